@@ -1,0 +1,83 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"frametop/stats"
+)
+
+// Beyond these, runs are not of the same test.
+const (
+	lengthRatio     = 1.2
+	temperatureStep = 5 // degrees Celsius
+)
+
+// differences warns of conditions that could explain a change by themselves. What is unknown is not compared.
+func differences(base, next []Run) (out []string) {
+	type condition struct {
+		name     string
+		describe func(*stats.Summary) *string
+	}
+	for _, c := range []condition{
+		{"phone", func(s *stats.Summary) *string { return s.Device.Model }},
+		{"Android version", func(s *stats.Summary) *string { return s.Device.Android }},
+		{"resolution", func(s *stats.Summary) *string { return s.Device.Resolution }},
+		{"app", func(s *stats.Summary) *string { return s.Layer.Package }},
+		{"refresh rate", func(s *stats.Summary) *string {
+			if s.Device.RefreshHz == nil {
+				return nil
+			}
+			return new(fmt.Sprintf("%.0f Hz", *s.Device.RefreshHz))
+		}},
+		{"heat (highest thermal status)", func(s *stats.Summary) *string {
+			if s.Conditions.ThermalStatus == nil {
+				return nil
+			}
+			return new(stats.ThermalName(int(s.Conditions.ThermalStatus.Max)))
+		}},
+	} {
+		a, b := known(base, c.describe), known(next, c.describe)
+		if len(a) > 0 && len(b) > 0 && (len(a) > 1 || !slices.Equal(a, b)) {
+			out = append(out, fmt.Sprintf("The runs differ in %s: %s against %s.", c.name, strings.Join(a, " and "), strings.Join(b, " and ")))
+		}
+	}
+
+	all := slices.Concat(base, next)
+	temperatures := known(all, func(s *stats.Summary) *float64 {
+		if s.Conditions.BatteryC == nil {
+			return nil
+		}
+		return &s.Conditions.BatteryC.Max
+	})
+	if lo, hi := extremes(temperatures); hi-lo >= temperatureStep {
+		out = append(out, fmt.Sprintf("The runs differ in heat: the battery reached from %.1f to %.1f °C.", lo, hi))
+	}
+	if lo, hi := extremes(known(all, func(s *stats.Summary) *float64 { return s.DurationS })); hi > lengthRatio*lo {
+		out = append(out, fmt.Sprintf("The runs differ in length: from %.1f to %.1f s.", lo, hi))
+	}
+	if slices.ContainsFunc(all, func(r Run) bool { return r.Summary.Source == stats.FromSimulator }) {
+		out = append(out, "Simulated runs are among these; they say nothing of a real phone.")
+	}
+	return out
+}
+
+// known returns the distinct values that the runs have, in ascending order.
+func known[T string | float64](runs []Run, get func(*stats.Summary) *T) (out []T) {
+	for i := range runs {
+		if v := get(&runs[i].Summary); v != nil {
+			out = append(out, *v)
+		}
+	}
+	slices.Sort(out)
+	return slices.Compact(out)
+}
+
+func extremes(sorted []float64) (lo, hi float64) {
+	if len(sorted) == 0 {
+		return math.NaN(), math.NaN()
+	}
+	return sorted[0], sorted[len(sorted)-1]
+}

@@ -1,0 +1,66 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"frametop/stats"
+	"frametop/stats/gate"
+)
+
+// Limit is how much worse one figure may get.
+type Limit struct {
+	text     string
+	field    stats.Field
+	amount   float64
+	relative bool // amount is a percentage of the base; otherwise it is in the figure's own unit
+}
+
+// ParseLimits reads a list such as "p99_ms=10%,janky_percent=0.5".
+func ParseLimits(list string) ([]Limit, error) {
+	var out []Limit
+	for text := range strings.SplitSeq(list, ",") {
+		name, amount, ok := strings.Cut(text, "=")
+		if !ok {
+			return nil, fmt.Errorf("%q is not a limit like p99_ms=10%%", text)
+		}
+		name, amount = strings.TrimSpace(name), strings.TrimSpace(amount)
+		field, err := stats.FieldNamed(name)
+		if err != nil {
+			return nil, err
+		}
+		if field.Worse == stats.NeitherWorse {
+			return nil, fmt.Errorf("%s is neither better nor worse for being higher, so it takes no limit", name)
+		}
+		l := Limit{text: name + "=" + amount, field: field}
+		amount, l.relative = strings.CutSuffix(amount, "%")
+		if l.amount, err = strconv.ParseFloat(amount, 64); err != nil || !(l.amount >= 0) || math.IsInf(l.amount, 0) {
+			return nil, fmt.Errorf("the limit in %q must be a number or a percentage, 0 or more", text)
+		}
+		out = append(out, l)
+	}
+	return out, nil
+}
+
+// check fails a change beyond the limit, unless there were enough runs to show that it is noise.
+func (l Limit) check(ch Change) gate.Verdict {
+	v := gate.Verdict{Condition: l.text, Detail: string(NotMeasured)}
+	if ch.Delta == nil {
+		return v
+	}
+	allowed := l.amount
+	if l.relative {
+		allowed = tidy(l.amount / 100 * ch.Base.Median)
+	}
+	v.Passed = *ch.Delta*float64(l.field.Worse) <= allowed
+	v.Detail = fmt.Sprintf("%g to %g", ch.Base.Median, ch.New.Median)
+	if ch.DeltaPercent != nil {
+		v.Detail += fmt.Sprintf(", %+.1f%%", *ch.DeltaPercent)
+	}
+	if !v.Passed && ch.P != nil && *ch.P >= alpha {
+		v.Passed, v.Detail = true, fmt.Sprintf("%s, but not significant at p=%.3f", v.Detail, *ch.P)
+	}
+	return v
+}

@@ -1,0 +1,114 @@
+package stats
+
+import (
+	"encoding/binary"
+	"iter"
+	"slices"
+	"sort"
+	"time"
+)
+
+// maxSpanFrames bounds what must be unpacked to reach one frame.
+const maxSpanFrames = 256
+
+// stretch is a part of the run.
+type stretch struct{ from, to time.Duration }
+
+func (s stretch) length() time.Duration   { return s.to - s.from }
+func (s stretch) overlaps(o stretch) bool { return s.from < o.to && o.from < s.to }
+
+// span is a batch of frames: those of one poll, or a run of exact ones.
+type span struct {
+	from, to time.Duration
+	worst    time.Duration
+	period   time.Duration
+	elapsed  time.Duration // of a poll: its frames' summed time
+	frames   int
+	packed   string // of exact frames: each one's microseconds as a varint, a quarter of a Duration's size
+}
+
+func (s *span) length() time.Duration { return s.to - s.from }
+
+// unpack yields the end and the length of each exact frame.
+func (s *span) unpack() iter.Seq2[time.Duration, time.Duration] {
+	return func(yield func(end, length time.Duration) bool) {
+		at := s.from
+		for rest := []byte(s.packed); len(rest) > 0; {
+			us, n := binary.Uvarint(rest)
+			d := time.Duration(us) * time.Microsecond
+			at, rest = at+d, rest[n:]
+			if !yield(at, d) {
+				return
+			}
+		}
+	}
+}
+
+// history is one surface's frames in time order. Its spans never change once appended,
+// so a Timeline may read them while the session goes on.
+type history struct {
+	polls, exact []span
+	covered      []stretch // where the exact frames are complete
+}
+
+func (h *history) view() history { return history{h.polls, h.exact, slices.Clone(h.covered)} }
+
+func (h *history) addPoll(p span) {
+	if n := len(h.polls); n > 0 {
+		p.to = max(p.to, h.polls[n-1].to)
+	}
+	h.polls = append(h.polls, p)
+}
+
+// addExact returns the end of the last frame.
+func (h *history) addExact(start, period time.Duration, intervals []time.Duration) time.Duration {
+	s := span{from: start, to: start, period: period, frames: len(intervals)}
+	packed := make([]byte, 0, maxSpanFrames*binary.MaxVarintLen32)
+	for _, d := range intervals {
+		d = d.Round(time.Microsecond)
+		packed = binary.AppendUvarint(packed, uint64(d/time.Microsecond))
+		s.to, s.worst = s.to+d, max(s.worst, d)
+	}
+	s.packed = string(packed)
+	h.exact = append(h.exact, s)
+	return s.to
+}
+
+func (h *history) exactEnd() (time.Duration, bool) {
+	if len(h.covered) == 0 {
+		return 0, false
+	}
+	return h.covered[len(h.covered)-1].to, true
+}
+
+func (h *history) cover(s stretch, afterGap bool) {
+	if afterGap || len(h.covered) == 0 {
+		h.covered = append(h.covered, s)
+		return
+	}
+	h.covered[len(h.covered)-1].to = s.to
+}
+
+// covers reports whether exact frames say all that a poll does.
+func (h *history) covers(p *span) bool {
+	// A poll's place in time is an estimate.
+	const slack = 150 * time.Millisecond
+	i := sort.Search(len(h.covered), func(i int) bool { return h.covered[i].to+slack >= p.to })
+	return i < len(h.covered) && h.covered[i].from-slack <= p.from
+}
+
+func endingAfter(spans []span, at time.Duration) []span {
+	return spans[sort.Search(len(spans), func(i int) bool { return spans[i].to > at }):]
+}
+
+// within yields the exact spans that touch the stretch, and the polls that stand in where they are missing.
+func (h *history) within(s stretch, yield func(*span)) {
+	for _, spans := range [][]span{h.exact, h.polls} {
+		spans = endingAfter(spans, s.from)
+		for i := 0; i < len(spans) && spans[i].from < s.to; i++ {
+			if spans[i].packed != "" || !h.covers(&spans[i]) {
+				yield(&spans[i])
+			}
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package stats
+
+import (
+	"slices"
+	"time"
+)
+
+// layer is what the user follows: a surface, and those that replaced it one after another.
+type layer struct{ surfaces []*surface }
+
+func (l *layer) newest() *surface { return l.surfaces[len(l.surfaces)-1] }
+
+func (l *layer) everFrames() (n int) {
+	for _, s := range l.surfaces {
+		n += s.everFrames
+	}
+	return n
+}
+
+func (l *layer) matches(f Filter) bool {
+	return slices.ContainsFunc(l.surfaces, func(s *surface) bool { return f.matches(s.identity) })
+}
+
+// replaces reports whether old stopped when s began. They may share the one poll of the handover.
+func (s *surface) replaces(old *surface) bool {
+	return old.firstPoll < s.firstPoll && old.lastPoll <= s.firstPoll && old.lastPoll < s.lastPoll
+}
+
+// regroup chains the surfaces of one family, given in order of appearance, into layers.
+// Counts stay with their surface, so a chain comes apart again if an old surface resumes.
+func regroup(family []*surface) {
+	var layers []*layer
+	for _, s := range family {
+		s.layer = nil
+		for _, l := range layers {
+			if s.replaces(l.newest()) && (s.layer == nil || l.newest().lastPoll > s.layer.newest().lastPoll) {
+				s.layer = l
+			}
+		}
+		if s.layer == nil {
+			s.layer = &layer{}
+			layers = append(layers, s.layer)
+		}
+		s.layer.surfaces = append(s.layer.surfaces, s)
+	}
+}
+
+// LayerInfo is a row in a list of layers.
+type LayerInfo struct {
+	Name    string    `json:"name"` // of its newest surface
+	Package *string   `json:"package"`
+	Kind    LayerKind `json:"kind"`
+	Frames  int       `json:"frames"`
+	AvgFPS  *float64  `json:"avg_fps"`
+	// Followed marks the layer that the summary is about.
+	Followed bool `json:"followed"`
+	// LiveFPS is the rate of the last two seconds, or 0 if the layer is idle.
+	LiveFPS float64 `json:"-"`
+}
+
+func (l *layer) info() LayerInfo {
+	id := l.newest().identity
+	info := LayerInfo{Name: id.name, Package: optional(id.pkg), Kind: id.kind}
+	var elapsed time.Duration
+	for _, s := range l.surfaces {
+		info.Frames, elapsed = info.Frames+s.frames, elapsed+s.elapsed
+	}
+	if elapsed > 0 {
+		info.AvgFPS = new(round(float64(info.Frames)/elapsed.Seconds(), 3))
+	}
+	return info
+}
+
+// meanFrameTime is taken over the polls that end within the stretch. It is 0 if there are none.
+func (l *layer) meanFrameTime(within stretch) time.Duration {
+	var frames int
+	var elapsed time.Duration
+	for _, s := range l.surfaces {
+		for _, p := range endingAfter(s.history.polls, within.from) {
+			if p.to > within.to {
+				break
+			}
+			frames, elapsed = frames+p.frames, elapsed+p.length()
+		}
+	}
+	return elapsed / time.Duration(max(frames, 1))
+}
+
+// optional turns a zero value into nil, which JSON writes as null.
+func optional[T comparable](v T) *T {
+	var zero T
+	if v == zero {
+		return nil
+	}
+	return &v
+}

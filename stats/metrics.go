@@ -1,0 +1,208 @@
+package stats
+
+import (
+	"math"
+	"time"
+)
+
+// Metrics is the set of figures that both resolutions give. docs/metrics.md defines them.
+// A nil figure needs more frames than there are.
+type Metrics struct {
+	Frames           int       `json:"frames"`
+	AvgFPS           float64   `json:"avg_fps"`
+	AvgMs            float64   `json:"avg_ms"`
+	MinMs            float64   `json:"min_ms"`
+	P1Ms             *float64  `json:"p1_ms"`
+	P25Ms            *float64  `json:"p25_ms"`
+	P50Ms            *float64  `json:"p50_ms"`
+	P75Ms            *float64  `json:"p75_ms"`
+	P90Ms            *float64  `json:"p90_ms"`
+	P90FPS           *float64  `json:"p90_fps"`
+	P99Ms            *float64  `json:"p99_ms"`
+	P99FPS           *float64  `json:"p99_fps"`
+	P999Ms           *float64  `json:"p999_ms"`
+	P999FPS          *float64  `json:"p999_fps"`
+	Low1AvgFPS       *float64  `json:"low_1_avg_fps"`
+	MaxMs            float64   `json:"max_ms"`
+	JankyAboveMs     float64   `json:"janky_above_ms"` // at the refresh rate with the most frames
+	JankyFrames      int       `json:"janky_frames"`
+	JankyPercent     float64   `json:"janky_percent"`
+	HitchMsPerS      float64   `json:"hitch_ms_per_s"`
+	FrozenFrames     int       `json:"frozen_frames"`
+	FrozenPercent    float64   `json:"frozen_percent"`
+	Slow20Frames     int       `json:"slow_20fps_frames"`
+	Slow20Percent    float64   `json:"slow_20fps_percent"`
+	Slow30Frames     int       `json:"slow_30fps_frames"`
+	Slow30Percent    float64   `json:"slow_30fps_percent"`
+	SlowSession20FPS bool      `json:"slow_session_20fps"`
+	SlowSession30FPS bool      `json:"slow_session_30fps"`
+	Histogram        Histogram `json:"histogram"`
+
+	detail bins // exact frame times, for Density; a saved summary has only the Histogram
+}
+
+// Millis is d in milliseconds.
+func Millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func round(x float64, places int) float64 {
+	scale := math.Pow10(places)
+	return math.Round(x*scale) / scale
+}
+
+func roundMs(d time.Duration) float64 { return round(Millis(d), 3) }
+func seconds(d time.Duration) float64 { return round(d.Seconds(), 3) }
+
+// Hertz is the rate of something that takes d, to two decimals.
+func Hertz(d time.Duration) float64 { return round(1/d.Seconds(), 2) }
+
+// percent keeps six decimals, so that one frame in a day's run is not 0.
+func percent(part, whole int) float64 { return round(100*float64(part)/float64(whole), 6) }
+
+func optionalMs(d *time.Duration) *float64 {
+	if d == nil {
+		return nil
+	}
+	return new(roundMs(*d))
+}
+
+func msAndFPS(d *time.Duration) (ms, fps *float64) {
+	if d != nil && *d > 0 {
+		fps = new(round(1/d.Seconds(), 3))
+	}
+	return optionalMs(d), fps
+}
+
+// elapsedMs is a float because a hostile count would overflow a Duration.
+func (bs bins) elapsedMs() (ms float64) {
+	for _, b := range bs {
+		ms += float64(b.count) * Millis(b.time)
+	}
+	return ms
+}
+
+// measure is the one place that computes Metrics. It returns nil without frames.
+func measure(d distribution, p pacing) *Metrics {
+	n := d.all.count()
+	if n == 0 {
+		return nil
+	}
+	elapsed := d.all.elapsedMs()
+	m := &Metrics{
+		Frames: n,
+		AvgFPS: round(1000*float64(n)/elapsed, 3),
+		AvgMs:  round(elapsed/float64(n), 3),
+		MinMs:  roundMs(d.all[0].label),
+		P1Ms:   optionalMs(d.all.percentile(10)),
+		P25Ms:  optionalMs(d.all.percentile(250)),
+		P50Ms:  optionalMs(d.all.percentile(500)),
+		P75Ms:  optionalMs(d.all.percentile(750)),
+		MaxMs:  roundMs(d.longest),
+	}
+	m.P90Ms, m.P90FPS = msAndFPS(d.all.percentile(900))
+	m.P99Ms, m.P99FPS = msAndFPS(d.all.percentile(990))
+	m.P999Ms, m.P999FPS = msAndFPS(d.all.percentile(999))
+	if m.P99Ms != nil {
+		m.Low1AvgFPS = new(round(1000/d.all.slowestMeanMs((n+99)/100), 3))
+	}
+	if !d.bucketed {
+		m.detail = d.all
+	}
+	m.countJank(d, p, elapsed)
+	m.countSlow(d.all)
+	return m
+}
+
+func (bs bins) slowestMeanMs(n int) float64 {
+	var sum float64
+	for i, left := len(bs)-1, n; left > 0; i-- {
+		take := min(left, bs[i].count)
+		sum += float64(take) * Millis(bs[i].time)
+		left -= take
+	}
+	return sum / float64(n)
+}
+
+func (m *Metrics) countJank(d distribution, p pacing, elapsedMs float64) {
+	var hitchMs float64
+	busiest := 0
+	for _, r := range d.rates {
+		pace, limit := p.pace(r.period), p.jankLimit(r.period)
+		if n := r.bins.count(); n > busiest {
+			busiest, m.JankyAboveMs = n, round(Millis(limit), 2)
+		}
+		for _, b := range r.bins {
+			if b.time > limit {
+				m.JankyFrames += b.count
+				hitchMs += float64(b.count) * Millis(b.time-pace)
+			}
+		}
+	}
+	m.JankyPercent = percent(m.JankyFrames, m.Frames)
+	m.HitchMsPerS = round(1000*hitchMs/elapsedMs, 3)
+}
+
+func (m *Metrics) countSlow(all bins) {
+	var in [Frozen + 1]int
+	for _, b := range all {
+		m.Histogram[BucketOf(b.label)] += b.count
+		in[slowBand(b.label)] += b.count
+	}
+	m.FrozenFrames = in[Frozen]
+	m.Slow20Frames = m.FrozenFrames + in[Slow20]
+	m.Slow30Frames = m.Slow20Frames + in[Slow30]
+	m.FrozenPercent = percent(m.FrozenFrames, m.Frames)
+	m.Slow20Percent = percent(m.Slow20Frames, m.Frames)
+	m.Slow30Percent = percent(m.Slow30Frames, m.Frames)
+	m.SlowSession20FPS = m.Slow20Percent > SlowSessionPercent
+	m.SlowSession30FPS = m.Slow30Percent > SlowSessionPercent
+}
+
+// Band judges a frame time by the pace of the refresh rate with the most frames.
+func (m *Metrics) Band(ms float64) Band {
+	band := slowBand(time.Duration(ms * float64(time.Millisecond)))
+	if band == OnPace && ms > m.JankyAboveMs {
+		return Janky
+	}
+	return band
+}
+
+// Density counts the frames in each of n cells. position maps milliseconds onto [0, n].
+// Where only buckets are known, a bucket's frames are spread over its range.
+func (m *Metrics) Density(n int, position func(ms float64) float64) []float64 {
+	out := make([]float64, n)
+	cell := func(x float64) int { return min(max(int(x), 0), n-1) }
+	if m.detail != nil {
+		for _, b := range m.detail {
+			out[cell(position(Millis(b.time)))] += float64(b.count)
+		}
+		return out
+	}
+	for b, count := range m.Histogram {
+		if count == 0 {
+			continue
+		}
+		lo, hi := Bucket(b).Range()
+		first, last := cell(position(Millis(lo))), cell(position(Millis(hi-1)))
+		for i := first; i <= last; i++ {
+			out[i] += float64(count) / float64(last-first+1)
+		}
+	}
+	return out
+}
+
+// Percentiles describes durations other than frame times: a latency or a render stage.
+type Percentiles struct {
+	P50Ms *float64 `json:"p50_ms"`
+	P90Ms *float64 `json:"p90_ms"`
+	P99Ms *float64 `json:"p99_ms"`
+	MaxMs float64  `json:"max_ms"`
+}
+
+func (bs bins) percentiles(longest time.Duration) *Percentiles {
+	if len(bs) == 0 {
+		return nil
+	}
+	return &Percentiles{
+		optionalMs(bs.percentile(500)), optionalMs(bs.percentile(900)), optionalMs(bs.percentile(990)), roundMs(longest),
+	}
+}

@@ -1,0 +1,132 @@
+package stats
+
+import "time"
+
+// Sample is what a source learned at one moment. Every part but At is optional.
+// Times count from the start of the run. A Session keeps no reference to a Sample's slices.
+type Sample struct {
+	At       time.Duration
+	Started  time.Time // wall clock at the start of the run
+	Phone    *Phone
+	Period   time.Duration // the refresh period, if it was just read
+	Poll     *Poll
+	Presents []Presents
+	Reading  *Reading
+	Render   *Render
+	Events   []Event // applied before the other parts
+}
+
+// Phone describes the device. An empty field is unknown.
+type Phone struct {
+	Manufacturer, Model, Android, Resolution string
+	SDK                                      int
+}
+
+// Poll is what timestats counted since the previous Poll.
+type Poll struct {
+	Layers  []Counts
+	Display Counters
+}
+
+// Counts is what timestats counted for one surface at one refresh rate.
+type Counts struct {
+	Surface       string
+	Period        time.Duration // 0 if unknown
+	Intervals     Histogram
+	PostToAcquire Histogram
+	PostToPresent Histogram
+	Counters      Counters
+	Vote          float64 // the frame rate that the app asked for, or 0
+	GameMode      string
+	PhoneFPS      float64 // a saved dump's averageFPS, or 0
+}
+
+// Presents is an unbroken run of one surface's exact frame times, at one refresh rate.
+type Presents struct {
+	Surface   string
+	Period    time.Duration // 0 if unknown
+	Start     time.Duration // the presentation that opens the first interval
+	Intervals []time.Duration
+	AfterGap  bool // frames were missed between the surface's previous Presents and this one
+}
+
+// Reading holds the conditions that change during a run. A nil field was not reported.
+type Reading struct {
+	Thermal      *int // Android's thermal status, 0 (none) to 6 (shutdown)
+	BatteryC     *float64
+	BatteryLevel *int // percent
+	Charging     *bool
+}
+
+// EventKind says what an Event is. The values are part of the recording format.
+type EventKind string
+
+// The kinds of Event.
+const (
+	EventGap     EventKind = "gap"     // nothing could be read since Since; Text is the cause
+	EventWarning EventKind = "warning" // Text belongs in the summary
+	EventMarker  EventKind = "marker"  // a new segment starts
+	EventName    EventKind = "name"    // Text names the latest marker
+	EventReset   EventKind = "reset"   // the figures start again
+	EventFollow  EventKind = "follow"  // the user chose surface Text; empty returns to the automatic choice
+)
+
+// Event is something that the user did or that went wrong.
+type Event struct {
+	Kind  EventKind
+	Text  string
+	Since time.Duration
+}
+
+// Warning makes an EventWarning.
+func Warning(text string) Event { return Event{Kind: EventWarning, Text: text} }
+
+// Counter names one of timestats' plain counters. The values are part of the recording format.
+type Counter int
+
+// The counters. The first two are the whole display's, the rest a layer's.
+const (
+	DisplayFrames Counter = iota
+	GPUComposited
+	Dropped
+	LateAcquire
+	BadDesiredPresent
+	TimelineFrames
+	TimelineJanky
+	BlameApp
+	BlameCompositorCPU
+	BlameCompositorGPU
+	BlameDisplay
+	BlameScheduling
+	BlamePrediction
+	BlameBufferStuffing
+	NumCounters
+)
+
+// Counters holds the counters that a phone prints; older versions lack some.
+type Counters struct {
+	values [NumCounters]int
+	known  [NumCounters]bool
+}
+
+// Get returns a counter, and whether the phone prints it.
+func (c *Counters) Get(k Counter) (int, bool) { return c.values[k], c.known[k] }
+
+// Set records a counter.
+func (c *Counters) Set(k Counter, n int) { c.values[k], c.known[k] = n, true }
+
+// Add adds the counters of o.
+func (c *Counters) Add(o *Counters) {
+	for k := range NumCounters {
+		if o.known[k] {
+			c.Set(k, c.values[k]+o.values[k])
+		}
+	}
+}
+
+func (c *Counters) optional(k Counter) *int {
+	if !c.known[k] {
+		return nil
+	}
+	return new(c.values[k])
+}

@@ -1,0 +1,207 @@
+package stats
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// MaxLayers bounds the number of surfaces in a run or a file.
+const MaxLayers = 10_000
+
+// Options are the user's choices that shape the figures.
+type Options struct {
+	Source    Source
+	Label     string
+	Filter    Filter
+	TargetFPS float64       // 0: the layer's vote, else 60
+	Warmup    time.Duration // the source sends an EventReset when it is over
+}
+
+// Session accumulates Samples for all layers at once. It is not safe for concurrent use,
+// but what it returns may be read while it goes on.
+type Session struct {
+	opts    Options
+	started time.Time
+	phone   Phone
+	period  time.Duration
+
+	// Times inside the session count from origin, the last reset.
+	origin, now  time.Duration
+	polls        int
+	previousPoll time.Duration
+	pollLength   time.Duration
+
+	surfaces map[string]*surface
+	families map[string][]*surface
+	ordered  []*surface // by first appearance
+	follow   follower
+	warnings []warning
+
+	runLog
+}
+
+// runLog is what is known of the run as a whole since the last reset.
+type runLog struct {
+	markers, gaps, switches []Mark
+	gapEnd                  time.Duration
+	rateTimes               rateTimes
+	readings                []timedReading
+	display                 Counters
+	renders                 map[string]*renderTally
+}
+
+type warning struct {
+	text  string
+	times int
+}
+
+// NewSession starts an empty session.
+func NewSession(opts Options) *Session {
+	return &Session{
+		opts:     opts,
+		surfaces: map[string]*surface{},
+		families: map[string][]*surface{},
+		follow:   follower{filter: opts.Filter},
+	}
+}
+
+// Add takes the next sample.
+func (s *Session) Add(sample Sample) {
+	now := max(s.now, sample.At-s.origin)
+	if !slices.ContainsFunc(sample.Events, func(e Event) bool { return e.Kind == EventGap }) {
+		s.rateTimes.add(cmp.Or(s.period, sample.Period), now-s.now)
+	}
+	s.now = now
+	for _, e := range sample.Events {
+		s.addEvent(e)
+	}
+	if !sample.Started.IsZero() {
+		s.started = sample.Started
+	}
+	if sample.Phone != nil {
+		s.phone = *sample.Phone
+	}
+	if sample.Period > 0 {
+		if s.period > 0 && s.period != sample.Period {
+			s.switches = append(s.switches, Mark{MarkRate, s.now, s.now, fmt.Sprintf("%.0f Hz", Hertz(sample.Period))})
+		}
+		s.period = sample.Period
+	}
+	if sample.Poll != nil {
+		s.addPoll(sample.Poll)
+	}
+	for _, p := range sample.Presents {
+		if sf := s.surface(p.Surface); sf != nil {
+			sf.addPresents(p, p.Start-s.origin, s.moment())
+			if s.polls == 0 && s.follow.chosen == nil { // a file of timestamps holds one layer
+				s.follow.chosen = sf
+			}
+		}
+	}
+	if sample.Reading != nil {
+		s.readings = append(s.readings, timedReading{s.now, *sample.Reading})
+	}
+	if sample.Render != nil {
+		entry(&s.renders, sample.Render.Package).add(sample.Render, s.origin)
+	}
+}
+
+func (s *Session) moment() moment {
+	return moment{s.now, s.previousPoll, s.gapEnd, s.polls, len(s.markers), s.opts.Source.live()}
+}
+
+func (s *Session) addPoll(p *Poll) {
+	s.polls++
+	s.display.Add(&p.Display)
+	var drew []*surface
+	blocks := map[*surface][]*Counts{}
+	for i := range p.Layers {
+		c := &p.Layers[i]
+		if c.Intervals.Total() == 0 && s.surfaces[c.Surface] == nil {
+			continue
+		}
+		if sf := s.surface(c.Surface); sf != nil {
+			if blocks[sf] == nil {
+				drew = append(drew, sf)
+			}
+			blocks[sf] = append(blocks[sf], c)
+		}
+	}
+	unsettled := map[string]bool{}
+	for _, sf := range drew {
+		sf.addPoll(blocks[sf], s.moment())
+		// Only a surface's first two polls can join it to a chain, and only an old one's return can break it.
+		if sf.activePolls <= 2 || sf != sf.layer.newest() {
+			unsettled[sf.family] = true
+		}
+	}
+	for family := range unsettled {
+		regroup(s.families[family])
+	}
+	s.follow.update(slices.DeleteFunc(drew, func(sf *surface) bool { return sf.lastPoll != s.polls }), s.now)
+	s.pollLength, s.previousPoll = s.now-max(s.previousPoll, s.gapEnd), s.now
+}
+
+// surface finds or starts the surface of that name. It returns nil past MaxLayers.
+func (s *Session) surface(name string) *surface {
+	if sf := s.surfaces[name]; sf != nil {
+		return sf
+	}
+	if len(s.ordered) >= MaxLayers {
+		s.warn(fmt.Sprintf("More than %d layers drew; frames of the later ones were left out.", MaxLayers))
+		return nil
+	}
+	sf := &surface{identity: identify(name)}
+	sf.layer = &layer{[]*surface{sf}}
+	s.surfaces[name], s.ordered = sf, append(s.ordered, sf)
+	s.families[sf.family] = append(s.families[sf.family], sf)
+	return sf
+}
+
+func (s *Session) addEvent(e Event) {
+	switch e.Kind {
+	case EventGap:
+		s.gaps = append(s.gaps, Mark{MarkGap, min(max(e.Since-s.origin, 0), s.now), s.now, e.Text})
+		s.gapEnd = s.now
+	case EventWarning:
+		s.warn(e.Text)
+	case EventMarker:
+		s.markers = append(s.markers, Mark{MarkUser, s.now, s.now, fmt.Sprintf("marker %d", len(s.markers)+1)})
+	case EventName:
+		if len(s.markers) > 0 && e.Text != "" {
+			s.markers[len(s.markers)-1].Text = e.Text
+		}
+	case EventReset:
+		s.reset()
+	case EventFollow:
+		sf := s.surfaces[e.Text]
+		if s.follow.pinned = sf != nil; sf != nil {
+			s.follow.chosen, s.follow.challenger = sf, nil
+		}
+	}
+}
+
+func (s *Session) warn(text string) {
+	i := slices.IndexFunc(s.warnings, func(w warning) bool { return w.text == text })
+	if i < 0 {
+		i, s.warnings = len(s.warnings), append(s.warnings, warning{text: text})
+	}
+	s.warnings[i].times++
+}
+
+// reset drops the figures. It keeps the layers, the choice among them and the current conditions.
+func (s *Session) reset() {
+	shift := s.now
+	fresh := runLog{gapEnd: s.gapEnd - shift}
+	if n := len(s.readings); n > 0 {
+		fresh.readings = []timedReading{{0, s.readings[n-1].Reading}}
+	}
+	s.runLog = fresh
+	s.origin, s.now, s.previousPoll = s.origin+shift, 0, s.previousPoll-shift
+	for _, sf := range s.ordered {
+		sf.measured = measured{}
+		sf.lastFrame, sf.steadySince = sf.lastFrame-shift, sf.steadySince-shift
+	}
+}
