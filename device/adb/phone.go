@@ -1,0 +1,116 @@
+package adb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+	"strings"
+	"sync"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"frametop/device"
+)
+
+// ErrNoPhone says what to do when adb knows no phone at all.
+var ErrNoPhone = errors.New("no phone found: connect one and turn on USB debugging under Settings > Developer options")
+
+// SeveralError lists the phones that the user must choose from.
+type SeveralError struct{ Devices []Device }
+
+func (e *SeveralError) Error() string {
+	return "several phones are connected; choose one with -s SERIAL or ANDROID_SERIAL:" + list(e.Devices)
+}
+
+func list(devices []Device) string {
+	var b strings.Builder
+	for _, d := range devices {
+		b.WriteString(strings.TrimRight(fmt.Sprintf("\n  %s  %s  %s", d.Serial, d.State, d.Model), " "))
+	}
+	return b.String()
+}
+
+// Phone is the phone with a given serial, or else the only one there is. It implements device.Phone.
+type Phone struct {
+	adb ADB
+
+	mu      sync.Mutex
+	serial  string
+	reached bool
+}
+
+// Phone does not look for the phone yet. serial may be empty.
+func (a ADB) Phone(serial string) *Phone { return &Phone{adb: a, serial: serial} }
+
+// Choose answers a SeveralError. Any goroutine may call it.
+func (p *Phone) Choose(serial string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.reached {
+		p.serial = serial
+	}
+}
+
+func (p *Phone) identity() (serial string, reached bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.serial, p.reached
+}
+
+// Connect implements device.Phone.
+func (p *Phone) Connect(ctx context.Context) (device.Shell, error) {
+	serial, reached := p.identity()
+	devices, err := p.adb.Devices(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := pick(devices, serial)
+	if err != nil {
+		if _, _, notAddress := net.SplitHostPort(serial); reached && notAddress == nil {
+			// A restarted server has forgotten its Wi-Fi phones. The next attempt shows whether this worked.
+			_ = run(p.adb.command(ctx, "connect", serial))
+		}
+		return nil, err
+	}
+	sh, err := openShell(p.adb, found.Serial)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := sh.exchange(ctx, ":"); err != nil {
+		sh.Close()
+		return nil, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.serial, p.reached = found.Serial, true
+	return sh, nil
+}
+
+func pick(devices []Device, serial string) (Device, error) {
+	candidates := slices.DeleteFunc(slices.Clone(devices), func(d Device) bool { return serial != "" && d.Serial != serial })
+	switch {
+	case len(candidates) > 1:
+		return Device{}, &SeveralError{candidates}
+	case len(candidates) == 1 && candidates[0].State == Ready:
+		return candidates[0], nil
+	case len(candidates) == 1:
+		d := candidates[0]
+		return d, fmt.Errorf("the phone %s is %s: %s", d.Serial, d.State, d.Remedy())
+	case serial == "":
+		return Device{}, ErrNoPhone
+	case len(devices) > 0:
+		return Device{}, fmt.Errorf("the phone %s is not connected; these are:%s", serial, list(devices))
+	}
+	return Device{}, fmt.Errorf("the phone %s is not connected: check its cable or Wi-Fi", serial)
+}
+
+// Pull implements device.Phone.
+func (p *Phone) Pull(ctx context.Context, path string, to io.Writer) error {
+	serial, _ := p.identity()
+	cmd := p.adb.command(ctx, "-s", serial, "exec-out", "cat "+shellescape.Quote(path))
+	cmd.Stdout = to
+	return run(cmd)
+}

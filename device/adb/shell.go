@@ -1,0 +1,134 @@
+package adb
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"frametop/device"
+)
+
+// maxReply is some thirty times a dump with a full pool of layers.
+const maxReply = 32 << 20
+
+// shell is one long-lived `adb shell`. A command through it costs the host a thirtieth of starting adb.
+type shell struct {
+	cmd    *exec.Cmd
+	stdin  io.WriteCloser
+	stdout io.ReadCloser
+	stderr bytes.Buffer
+	buf    []byte
+	stuck  bool
+}
+
+func openShell(a ADB, serial string) (*shell, error) {
+	s := &shell{cmd: a.command(context.Background(), "-s", serial, "shell", "-T")}
+	s.cmd.Stderr = &s.stderr
+	var err error
+	if s.stdin, err = s.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	if s.stdout, err = s.cmd.StdoutPipe(); err != nil {
+		return nil, err
+	}
+	return s, s.cmd.Start()
+}
+
+func script(cmd device.Command) string {
+	if cmd.Stdin != "" {
+		return "printf %s " + shellescape.Quote(cmd.Stdin) + " | " + shellescape.QuoteCommand(cmd.Args)
+	}
+	// The command must not read the shell's own input.
+	return shellescape.QuoteCommand(cmd.Args) + " </dev/null"
+}
+
+// Run implements device.Shell.
+func (s *shell) Run(ctx context.Context, cmd device.Command) (device.Reply, error) {
+	return s.exchange(ctx, script(cmd)+" 2>&1")
+}
+
+// AtExit implements device.Shell. A shell that dies of a signal skips its EXIT trap, so signals become exits.
+func (s *shell) AtExit(ctx context.Context, cmds ...device.Command) error {
+	var trap strings.Builder
+	for _, cmd := range cmds {
+		trap.WriteString(script(cmd) + " >/dev/null 2>&1; ")
+	}
+	_, err := s.exchange(ctx, "trap "+shellescape.Quote("trap '' HUP PIPE; "+trap.String())+" EXIT; trap exit HUP INT TERM PIPE")
+	return err
+}
+
+// exchange runs a line of shell. Its reply ends with a marker that is new each time, so no layer's name can hold it.
+func (s *shell) exchange(ctx context.Context, line string) (device.Reply, error) {
+	if ctx.Err() != nil {
+		return device.Reply{}, device.ErrNoAnswer
+	}
+	marker := "\nframetop-" + rand.Text() + " "
+	// Closing the pipes ends a blocked read or write even if a child of adb keeps them open.
+	unwatch := context.AfterFunc(ctx, func() {
+		_ = s.stdin.Close()
+		_ = s.stdout.Close()
+	})
+	_, err := io.WriteString(s.stdin, line+`; echo "`+marker+"$?\"\n")
+	var reply device.Reply
+	if err == nil {
+		reply, err = s.readUntil([]byte(marker))
+	}
+	switch {
+	case !unwatch():
+		s.stuck = true
+		return device.Reply{}, device.ErrNoAnswer
+	case errors.Is(err, errTooLong):
+		s.stuck = true
+	case err != nil:
+		s.Close()
+		err = errors.New(strings.TrimSuffix("the connection to the phone was lost: "+lastLine(s.stderr.String()), ": "))
+	}
+	return reply, err
+}
+
+var errTooLong = fmt.Errorf("the phone's reply is over the limit of %d MiB", maxReply>>20)
+
+func (s *shell) readUntil(marker []byte) (device.Reply, error) {
+	s.buf = s.buf[:0]
+	for from := 0; len(s.buf) <= maxReply; {
+		s.buf = slices.Grow(s.buf, 32<<10)
+		n, err := s.stdout.Read(s.buf[len(s.buf):cap(s.buf)])
+		s.buf = s.buf[:len(s.buf)+n]
+		if i := bytes.Index(s.buf[from:], marker); i < 0 {
+			from = max(0, len(s.buf)-len(marker))
+		} else if status, _, whole := bytes.Cut(s.buf[from+i+len(marker):], []byte("\n")); whole {
+			code, err := strconv.Atoi(string(bytes.TrimSpace(status)))
+			// adb on Windows ends lines with CRLF, the marker's among them.
+			return device.Reply{Output: bytes.TrimSuffix(s.buf[:from+i], []byte("\r")), Status: code}, err
+		}
+		if err != nil {
+			return device.Reply{}, err
+		}
+	}
+	return device.Reply{}, errTooLong
+}
+
+// Close implements device.Shell. The end of its input ends the phone's shell, and adb with it.
+func (s *shell) Close() {
+	if s.cmd.ProcessState != nil {
+		return
+	}
+	_ = s.stdin.Close()
+	patience := 250 * time.Millisecond
+	if s.stuck {
+		patience = 0
+	}
+	kill := time.AfterFunc(patience, func() { _ = s.cmd.Process.Kill() })
+	defer kill.Stop()
+	_ = s.cmd.Wait() // how adb ended says nothing that a failed exchange has not
+}

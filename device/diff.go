@@ -1,0 +1,165 @@
+package device
+
+import (
+	"frametop/device/dumpsys"
+	"frametop/stats"
+)
+
+type blockKey struct {
+	surface, gameMode    string
+	uid, refresh, render int
+}
+
+type baseline struct {
+	stats.Counts
+	dump int // the last dump that held the block
+}
+
+// upset is what someone else did to timestats between two dumps.
+type upset int
+
+const (
+	undisturbed upset = iota
+	cleared
+	disabled
+)
+
+// differ turns cumulative dumps into what is new in each. The zero value starts from cleared counters.
+//
+// It would rather lose a poll's frames than count any twice. A block that is missing from a dump may
+// have been cleared, or the dump may have been cut, so its baseline stays until a counter is seen to fall.
+type differ struct {
+	blocks  map[blockKey]*baseline
+	display stats.Counters
+	start   int
+	dumps   int
+}
+
+func sumBlocks(dump *dumpsys.Timestats) (keys []blockKey, sums map[blockKey]*stats.Counts) {
+	sums = make(map[blockKey]*stats.Counts, len(dump.Blocks))
+	for _, b := range dump.Blocks {
+		key := blockKey{b.Surface, b.GameMode, b.UID, b.RefreshRate, b.RenderRate}
+		if sum := sums[key]; sum != nil {
+			sum.Intervals.Add(&b.Intervals)
+			continue
+		}
+		keys, sums[key] = append(keys, key), &b.Counts
+	}
+	return keys, sums
+}
+
+// next returns the blocks that grew, each holding only its growth. It takes the dump over.
+func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display stats.Counters, what upset) {
+	keys, sums := sumBlocks(dump)
+	what = d.judge(dump, sums)
+	if what == cleared || d.blocks == nil {
+		d.blocks = map[blockKey]*baseline{}
+	}
+	d.dumps++
+	for _, key := range keys {
+		now, base := sums[key], d.blocks[key]
+		if base == nil || fell(&base.Intervals, &now.Intervals) {
+			base = &baseline{}
+			d.blocks[key] = base
+		}
+		base.dump = d.dumps
+		if base.Intervals == now.Intervals && base.Counters == now.Counters {
+			continue
+		}
+		growth := rated{*now, key.refresh}
+		growth.PhoneFPS = 0
+		advance(&base.Intervals, &growth.Intervals)
+		advance(&base.PostToAcquire, &growth.PostToAcquire)
+		advance(&base.PostToPresent, &growth.PostToPresent)
+		advanceCounters(&base.Counters, &growth.Counters)
+		grown = append(grown, growth)
+	}
+	if what == disabled {
+		dropOutage(grown)
+	}
+	if dump.Start != 0 {
+		if displayFell(&d.display, &dump.Display) {
+			d.display = stats.Counters{}
+		}
+		display, d.start = dump.Display, dump.Start
+		advanceCounters(&d.display, &display)
+	}
+	return grown, display, what
+}
+
+// rated is a block's counts with the rounded refresh rate that the dump gave them, or 0.
+type rated struct {
+	stats.Counts
+	refreshRate int
+}
+
+func (d *differ) judge(dump *dumpsys.Timestats, sums map[blockKey]*stats.Counts) upset {
+	vanished := false
+	for key, base := range d.blocks {
+		if base.dump != d.dumps {
+			continue
+		}
+		now := sums[key]
+		if now != nil && fell(&base.Intervals, &now.Intervals) {
+			return cleared
+		}
+		vanished = vanished || now == nil
+	}
+	restarted := d.start != 0 && dump.Start != 0 && dump.Start != d.start
+	switch {
+	case restarted && vanished:
+		return cleared
+	case restarted && !displayFell(&d.display, &dump.Display):
+		// statsd's pull of the display's counters moves statsStart too, but clears them.
+		return disabled
+	}
+	return undisturbed
+}
+
+func fell(before, now *stats.Histogram) bool {
+	for b := range before {
+		if now[b] < before[b] {
+			return true
+		}
+	}
+	return false
+}
+
+func displayFell(before, now *stats.Counters) bool {
+	a, _ := before.Get(stats.DisplayFrames)
+	b, known := now.Get(stats.DisplayFrames)
+	return known && b < a
+}
+
+// advance raises base to now, and leaves in now by how much.
+func advance(base, now *stats.Histogram) {
+	for b := range base {
+		now[b] = max(0, now[b]-base[b])
+		base[b] += now[b]
+	}
+}
+
+func advanceCounters(base, now *stats.Counters) {
+	for k := range stats.NumCounters {
+		if n, ok := now.Get(k); ok {
+			before, _ := base.Get(k)
+			now.Set(k, max(0, n-before))
+			base.Set(k, max(n, before))
+		}
+	}
+}
+
+// dropOutage removes each surface's longest interval. Disabling keeps a layer's last present time,
+// so its first interval afterwards spans the time for which timestats was off.
+func dropOutage(grown []rated) {
+	longest := map[string]*stats.Histogram{}
+	for i := range grown {
+		h, known := &grown[i].Intervals, longest[grown[i].Surface]
+		if h.Total() > 0 && (known == nil || h.Worst() > known.Worst()) {
+			longest[grown[i].Surface] = h
+		}
+	}
+	for _, h := range longest {
+		h[h.Worst()]--
+	}
+}

@@ -1,0 +1,67 @@
+package dumpsys
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+	"strings"
+
+	"frametop/stats"
+)
+
+// pairs reads "key: value" lines. Where a key repeats, the first stands.
+func pairs(text []byte) map[string]string {
+	out := map[string]string{}
+	for _, line := range lines(text) {
+		if key, value, ok := bytes.Cut(line, []byte(":")); ok && out[string(key)] == "" {
+			out[string(key)] = string(bytes.TrimSpace(value))
+		}
+	}
+	return out
+}
+
+func between(value string, lo, hi int) *int {
+	if n, err := strconv.Atoi(value); err == nil && n >= lo && n <= hi {
+		return &n
+	}
+	return nil
+}
+
+// ParsePhone reads the output of `getprop` and `wm size`.
+func ParsePhone(getprop, wmSize []byte) stats.Phone {
+	props, size := pairs(getprop), pairs(wmSize)
+	prop := func(name string) string {
+		return strings.TrimSuffix(strings.TrimPrefix(props["["+name+"]"], "["), "]")
+	}
+	sdk, _ := strconv.Atoi(prop("ro.build.version.sdk"))
+	return stats.Phone{
+		Manufacturer: prop("ro.product.manufacturer"),
+		Model:        prop("ro.product.model"),
+		Android:      prop("ro.build.version.release"),
+		SDK:          sdk,
+		Resolution:   cmp.Or(size["Override size"], size["Physical size"]),
+	}
+}
+
+// ParseReading reads the output of `dumpsys thermalservice` and `dumpsys battery`.
+func ParseReading(thermal, battery []byte) stats.Reading {
+	b := pairs(battery)
+	r := stats.Reading{Thermal: between(pairs(thermal)["Thermal Status"], 0, 6)}
+	if b["present"] == "false" { // a TV box or a board prints placeholders
+		return r
+	}
+	if tenths := between(b["temperature"], -500, 1500); tenths != nil {
+		r.BatteryC = new(float64(*tenths) / 10)
+	}
+	if scale := between(cmp.Or(b["scale"], "100"), 1, 1e6); scale != nil {
+		if level := between(b["level"], 0, *scale); level != nil {
+			r.BatteryLevel = new(100 * *level / *scale)
+		}
+	}
+	for _, supply := range []string{"AC", "USB", "Wireless", "Dock"} {
+		if on, err := strconv.ParseBool(b[supply+" powered"]); err == nil && (on || r.Charging == nil) {
+			r.Charging = &on
+		}
+	}
+	return r
+}

@@ -1,0 +1,98 @@
+package dumpsys
+
+import (
+	"bytes"
+	"strconv"
+	"time"
+
+	"frametop/stats"
+)
+
+// columns gives the place of each framestats column. There are 14 to 26, by Android version.
+type columns map[string]int
+
+func cells(line []byte) [][]byte { return bytes.Split(bytes.TrimRight(line, ","), []byte(",")) }
+
+func readColumns(header []byte) columns {
+	cols := columns{}
+	for i, name := range cells(header) {
+		cols[string(bytes.TrimSpace(name))] = i
+	}
+	return cols
+}
+
+func (c columns) has(name string) bool {
+	_, ok := c[name]
+	return ok
+}
+
+type row struct {
+	columns
+	values []time.Duration
+}
+
+func (c columns) read(n int, line []byte) (row, error) {
+	r := row{columns: c}
+	for _, cell := range cells(line) {
+		v, err := strconv.ParseInt(string(bytes.TrimSpace(cell)), 10, 64)
+		if err != nil {
+			return r, errorAt(n, "%s in a framestats row is not a whole number", clip(cell))
+		}
+		r.values = append(r.values, time.Duration(v))
+	}
+	if len(r.values) < len(c) {
+		return r, errorAt(n, "the framestats row has %d of its %d columns", len(r.values), len(c))
+	}
+	return r, nil
+}
+
+// get returns the first of the named columns that exists, or 0.
+func (r row) get(names ...string) time.Duration {
+	for _, name := range names {
+		if i, ok := r.columns[name]; ok && i < len(r.values) {
+			return r.values[i]
+		}
+	}
+	return 0
+}
+
+// between is stats.Unmeasured unless both columns hold times, in order. Unset ones hold 0, -1 or leftovers.
+func (r row) between(from string, to ...string) time.Duration {
+	a, b := r.get(from), r.get(to...)
+	if a <= 0 || b < a || b > maxUptime || b-a > time.Hour {
+		return stats.Unmeasured
+	}
+	return (b - a).Round(time.Microsecond)
+}
+
+// frame is false for a flagged row (a first draw, a skipped frame) and for one still in flight.
+func (r row) frame(period time.Duration) (stats.RenderFrame, bool) {
+	// Several versions print these two under each other's heading. The period is the small one.
+	for _, name := range []string{"FrameInterval", "FrameStartTime"} {
+		if v := r.get(name); plausiblePeriod(v) {
+			period = v
+		}
+	}
+	f := stats.RenderFrame{
+		At:       r.get("IntendedVsync"),
+		Total:    r.between("IntendedVsync", "FrameCompleted"),
+		Deadline: r.between("IntendedVsync", "FrameDeadline"),
+		Period:   period.Round(time.Microsecond),
+		Touch:    r.get("InputEventId", "NewestInputEvent") != 0,
+		Stages: [...]time.Duration{
+			stats.StageDelay:     r.between("IntendedVsync", "HandleInputStart"),
+			stats.StageInput:     r.between("HandleInputStart", "AnimationStart"),
+			stats.StageAnimation: r.between("AnimationStart", "PerformTraversalsStart"),
+			stats.StageLayout:    r.between("PerformTraversalsStart", "DrawStart"),
+			stats.StageDraw:      r.between("DrawStart", "SyncQueued"),
+			stats.StageSync:      r.between("SyncStart", "IssueDrawCommandsStart"),
+			stats.StageIssue:     r.between("IssueDrawCommandsStart", "SwapBuffers"),
+			stats.StageSwap:      r.between("SwapBuffers", "SwapBuffersCompleted", "FrameCompleted"),
+			stats.StageGPU:       r.between("CommandSubmissionCompleted", "GpuCompleted"),
+		},
+	}
+	if f.Deadline <= 0 {
+		f.Deadline = f.Period
+	}
+	return f, r.get("Flags") == 0 && f.Total > 0
+}

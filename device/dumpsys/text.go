@@ -1,0 +1,102 @@
+// Package dumpsys parses what a phone's commands print. The parsers take UTF-8 and skip
+// lines that they do not know, since vendors add their own and people add notes.
+package dumpsys
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"math"
+)
+
+// MaxLine is the length of the longest line that is read.
+const MaxLine = 1 << 20
+
+func errorAt(line int, format string, args ...any) error {
+	return fmt.Errorf("line %d: %w", line, fmt.Errorf(format, args...))
+}
+
+// lines yields each line that is not blank, trimmed, with its number.
+func lines(text []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		n := 0
+		for line := range bytes.Lines(text) {
+			n++
+			if line = bytes.TrimSpace(line); len(line) > 0 && !yield(n, line) {
+				return
+			}
+		}
+	}
+}
+
+// clip quotes the start of a line for a message.
+func clip(b []byte) string { return fmt.Sprintf("%.40q", b) }
+
+func hasPrefix(b []byte, prefix string) bool {
+	return len(b) >= len(prefix) && string(b[:len(prefix)]) == prefix
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+// leadingCount reads the digits at the start of b. Android's counters are 32 bits wide, so a larger one is no count.
+func leadingCount(b []byte) (n int, rest []byte, ok bool) {
+	i := 0
+	for ; i < len(b) && isDigit(b[i]); i++ {
+		if n = n*10 + int(b[i]-'0'); n > math.MaxInt32 {
+			return 0, b, false
+		}
+	}
+	return n, b[i:], i > 0
+}
+
+// Kind is which command a text came from.
+type Kind int
+
+// The kinds of text.
+const (
+	Unknown Kind = iota
+	TimestatsDump
+	LatencyTable
+	GfxinfoDump
+)
+
+// Identify tells the dumps apart by their content. It fails on a line longer than MaxLine.
+func Identify(text []byte) (Kind, error) {
+	kind, hint := Unknown, Unknown
+	for n, line := range lines(text) {
+		switch {
+		case len(line) > MaxLine:
+			return Unknown, errorAt(n, "longer than the limit of %d MiB", MaxLine>>20)
+		case kind != Unknown:
+		case hasPrefix(line, timestatsTitle), hasPrefix(line, "layerName"), bytes.HasSuffix(line, []byte(histogramHeading)):
+			kind = TimestatsDump
+		case hasPrefix(line, profileFence), hasPrefix(line, processHeading), hasPrefix(line, renderedKey), hasPrefix(line, columnsStart):
+			kind = GfxinfoDump
+		case isBucketLine(line):
+			hint = TimestatsDump
+		case hint == Unknown && isLatencyLine(line):
+			hint = LatencyTable
+		}
+	}
+	if kind == Unknown {
+		return hint, nil
+	}
+	return kind, nil
+}
+
+// Failure returns the complaint that dumpsys or the shell printed in place of a dump, or in the middle of one.
+// dumpsys exits 0 all the same.
+func Failure(text []byte) error {
+	complaints := []string{"Can't find service", "Permission Denial", "*** SERVICE", "Error dumping service", "No process found for"}
+	for _, line := range lines(text) {
+		if c := line[0]; c != 'C' && c != 'P' && c != '*' && c != 'E' && c != 'N' {
+			continue
+		}
+		for _, complaint := range complaints {
+			if hasPrefix(line, complaint) {
+				return fmt.Errorf("the phone answered %.200q", line)
+			}
+		}
+	}
+	return nil
+}

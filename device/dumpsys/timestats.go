@@ -1,0 +1,246 @@
+package dumpsys
+
+import (
+	"bytes"
+	"cmp"
+	"math"
+	"strconv"
+
+	"frametop/stats"
+)
+
+const timestatsTitle = "SurfaceFlinger TimeStats:"
+
+// Timestats is the output of `dumpsys SurfaceFlinger --timestats -dump`, or an excerpt of it.
+type Timestats struct {
+	Start, End int // Unix seconds, or 0
+	Display    stats.Counters
+	Blocks     []*Block // those with frames
+	PoolUse    int      // all blocks, which the phone limits
+	// Short is set if a whole histogram holds fewer frames than its block states. A phone does that
+	// when a present time runs backwards; in a file it is more likely to be damage.
+	Short error
+	// Cut is set if the text stops between histograms, so that further blocks may be missing.
+	Cut error
+}
+
+// Block is one layer's cumulative counters at one refresh rate, render rate and game mode.
+// Its Period is left for the caller, who may know the true rate.
+type Block struct {
+	stats.Counts
+	blockRates
+}
+
+type blockRates struct {
+	RefreshRate, RenderRate int // rounded to multiples of 30; 0 before Android 12
+	UID                     int
+}
+
+var layerCounters = map[string]stats.Counter{
+	"droppedFrames":                stats.Dropped,
+	"lateAcquireFrames":            stats.LateAcquire,
+	"badDesiredPresentFrames":      stats.BadDesiredPresent,
+	"totalTimelineFrames":          stats.TimelineFrames,
+	"jankyFrames":                  stats.TimelineJanky,
+	"appUnattributedJankyFrames":   stats.BlameApp,
+	"sfLongCpuJankyFrames":         stats.BlameCompositorCPU,
+	"sfLongGpuJankyFrames":         stats.BlameCompositorGPU,
+	"sfUnattributedJankyFrames":    stats.BlameDisplay,
+	"sfSchedulingJankyFrames":      stats.BlameScheduling,
+	"sfPredictionErrorJankyFrames": stats.BlamePrediction,
+	"appBufferStuffingJankyFrames": stats.BlameBufferStuffing,
+}
+
+// openBlock is a block while it is read.
+type openBlock struct {
+	*Block
+	line                        int
+	total                       int // -1 if not stated
+	named, sawHeading           bool
+	intervals, acquire, present histogramReader
+}
+
+type timestatsParser struct {
+	out     Timestats
+	block   openBlock  // before the first layerName it collects an unnamed excerpt
+	rates   blockRates // what precedes the next layerName
+	reading *histogramReader
+	titled  bool
+	whole   bool // the display's own section was seen, so nothing unnamed is a layer's
+}
+
+// ParseTimestats reads the dumps of Android 9 to 16. An empty text is an empty dump.
+func ParseTimestats(text []byte) (*Timestats, error) {
+	p := &timestatsParser{block: openBlock{Block: &Block{}, total: -1}}
+	var last []byte
+	var lastN int
+	for n, line := range lines(text) {
+		if err := p.line(n, line); err != nil {
+			return nil, err
+		}
+		last, lastN = line, n
+	}
+	if p.whole && (isBucketLine(last) && !bytes.Contains(last, []byte("1000ms=")) || bytes.HasSuffix(last, []byte(histogramHeading))) {
+		p.out.Cut = errorAt(lastN, "the dump stops inside a histogram")
+	}
+	if err := p.closeBlock(); err != nil {
+		return nil, err
+	}
+	return &p.out, nil
+}
+
+func (p *timestatsParser) line(n int, line []byte) error {
+	if isBucketLine(line) {
+		if !p.block.sawHeading { // a histogram pasted by itself
+			p.heading(n, []byte("presentToPresent"))
+		}
+		if p.reading == nil {
+			return nil
+		}
+		return p.reading.read(n, line)
+	}
+	key, value, isPair := bytes.Cut(line, []byte("="))
+	if name, _, ok := bytes.Cut(key, []byte(histogramHeading)); ok {
+		p.heading(n, bytes.TrimSpace(name))
+		if rest := bytes.TrimSpace(line[len(name)+len(histogramHeading):]); isBucketLine(rest) {
+			return p.line(n, rest)
+		}
+		return nil
+	}
+	if hasPrefix(line, timestatsTitle) {
+		if p.titled {
+			return errorAt(n, "a second dump starts here; dumps are cumulative, so keep only the last one")
+		}
+		p.titled, p.whole = true, true
+	}
+	if !isPair {
+		return nil
+	}
+	p.reading = nil
+	return p.pair(n, bytes.TrimSpace(key), bytes.TrimSpace(value))
+}
+
+func (p *timestatsParser) heading(n int, name []byte) {
+	b := &p.block
+	b.sawHeading, p.reading = true, nil
+	start := func(r *histogramReader, into *stats.Histogram) {
+		*into, *r, p.reading = stats.Histogram{}, histogramReader{into: into, line: n}, r
+	}
+	switch string(name) {
+	case "present2present":
+		start(&b.intervals, &b.Intervals)
+	case "presentToPresent": // the display's in a whole dump, but a layer's in Android's guide
+		if b.intervals.into == nil && (b.named || !p.whole) {
+			start(&b.intervals, &b.Intervals)
+		}
+	case "post2acquire":
+		start(&b.acquire, &b.PostToAcquire)
+	case "post2present":
+		start(&b.present, &b.PostToPresent)
+	}
+}
+
+func (p *timestatsParser) pair(n int, key, value []byte) error {
+	b := &p.block
+	count, rest, isCount := leadingCount(value)
+	switch string(key) {
+	case "layerName":
+		if err := p.closeBlock(); err != nil {
+			return err
+		}
+		p.block, p.rates = openBlock{Block: &Block{blockRates: p.rates}, line: n, total: -1, named: true}, blockRates{}
+		b.Surface = string(value)
+	case "displayRefreshRate":
+		p.rates = blockRates{RefreshRate: count}
+	case "renderRate":
+		p.rates.RenderRate = count
+	case "uid":
+		p.rates.UID = count
+	case "totalFrames":
+		if !isCount || len(rest) > 0 && isDigit(rest[len(rest)-1]) {
+			return errorAt(n, "totalFrames is %s, which is not a count", clip(value))
+		}
+		if b.named && b.total >= 0 {
+			return errorAt(n, "a second totalFrames for one layer; is a layerName line missing?")
+		}
+		b.total, b.line = count, cmp.Or(b.line, n)
+		if !b.named {
+			p.out.Display.Set(stats.DisplayFrames, count)
+		}
+	case "statsStart", "statsEnd", "missedFrames", "clientCompositionFrames", "displayOnTime", "totalP2PTime":
+		if !b.named { // Android 9 repeats the first two for each layer
+			p.displayPair(string(key), value, count)
+		}
+	case "gameMode":
+		b.GameMode = string(value)
+	case "frameRate":
+		b.Vote = rate(value)
+	case "averageFPS":
+		b.PhoneFPS = rate(value)
+	default:
+		counter, ok := layerCounters[string(key)]
+		if ok && isCount && b.named && p.rates.RefreshRate == 0 {
+			b.Counters.Set(counter, count)
+		}
+	}
+	return nil
+}
+
+func (p *timestatsParser) displayPair(key string, value []byte, count int) {
+	p.whole = true
+	unix, _ := strconv.ParseUint(string(value), 10, 33) // past 2038 it outgrows a count
+	switch key {
+	case "statsStart":
+		p.out.Start = int(unix)
+	case "statsEnd":
+		p.out.End = int(unix)
+	case "clientCompositionFrames":
+		p.out.Display.Set(stats.GPUComposited, count)
+	}
+}
+
+// rate is 0 for anything that is no frame rate, "nan" and "inf" included.
+func rate(value []byte) float64 {
+	f, err := strconv.ParseFloat(string(value), 64)
+	if err != nil || math.IsNaN(f) || f < 0 || f > 1e6 {
+		return 0
+	}
+	return f
+}
+
+func (p *timestatsParser) closeBlock() error {
+	b := &p.block
+	if !b.named {
+		if b.intervals.into == nil || p.whole {
+			return nil
+		}
+		b.blockRates, p.out.Display = p.rates, stats.Counters{}
+	}
+	if p.out.PoolUse++; p.out.PoolUse > stats.MaxLayers {
+		return errorAt(b.line, "more than the limit of %d layer blocks", stats.MaxLayers)
+	}
+	frames := b.Intervals.Total()
+	switch {
+	case b.total < 0 && frames == 0:
+		p.out.Cut = errorAt(b.line, "the block has neither totalFrames nor frames")
+	case frames < b.total:
+		err := errorAt(cmp.Or(b.intervals.line, b.line),
+			"the present2present histogram is cut off: it holds %d of the block's totalFrames = %d", frames, b.total)
+		if !b.intervals.complete() {
+			return err
+		}
+		p.out.Short = err
+	case b.total > 0 && frames-b.total < b.Intervals[stats.OpenBucket]:
+		// Android 10 and 11 count an interval of N seconds N times.
+		b.Intervals[stats.OpenBucket] -= frames - b.total
+	}
+	for _, r := range []histogramReader{b.acquire, b.present} {
+		if r.into != nil && !r.complete() && r.into.Total() < b.total {
+			*r.into = stats.Histogram{}
+		}
+	}
+	if frames > 0 {
+		p.out.Blocks = append(p.out.Blocks, b.Block)
+	}
+	return nil
+}

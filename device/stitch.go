@@ -1,0 +1,160 @@
+package device
+
+import (
+	"slices"
+	"time"
+
+	"frametop/device/dumpsys"
+	"frametop/stats"
+)
+
+// unsettledRows is how far from the end of a reply a pending row may still get its time.
+const unsettledRows = 4
+
+// track stitches one surface's replies into one sequence of presentations.
+type track struct {
+	last   time.Duration // the newest presentation taken, on the phone's clock; 0 before the first
+	period time.Duration // at the previous reply
+	broken bool          // frames were missed since the last interval that was passed on
+	readAt time.Duration // run time at which the previous reply was asked for
+}
+
+// settled returns a reply's times, ascending and distinct. It leaves those behind a fresh pending
+// row for the next reply: passing over that row now would make two frames into one long one.
+func settled(rows []time.Duration) []time.Duration {
+	tail := max(0, len(rows)-unsettledRows)
+	if i := slices.Index(rows[tail:], dumpsys.Pending); i >= 0 {
+		rows = rows[:tail+i]
+	}
+	return presented(rows)
+}
+
+func presented(rows []time.Duration) []time.Duration {
+	times := make([]time.Duration, 0, len(rows))
+	for _, t := range rows {
+		if t != dumpsys.Pending && t >= time.Microsecond {
+			times = append(times, t.Round(time.Microsecond)) // the resolution of a recording
+		}
+	}
+	slices.Sort(times)
+	return slices.Compact(times)
+}
+
+// extend takes a reply's times and returns the intervals that are new, split at a switch of period.
+// offset is the phone's clock minus the run's.
+func (t *track) extend(surface string, times []time.Duration, period, offset time.Duration) (out []stats.Presents) {
+	before := t.period
+	t.period = period
+	if len(times) == 0 || times[len(times)-1] <= t.last {
+		return nil
+	}
+	if known, _ := slices.BinarySearch(times, t.last+1); known > 0 {
+		times = times[known-1:]
+		times[0] = t.last
+	} else if t.last != 0 {
+		t.broken = true
+	}
+	t.last = times[len(times)-1]
+
+	intervals := make([]time.Duration, len(times)-1)
+	for i := range intervals {
+		intervals[i] = times[i+1] - times[i]
+	}
+	emit := func(from, to int, period time.Duration) {
+		if from < to {
+			out = append(out, stats.Presents{
+				Surface: surface, Period: period, Start: times[from] - offset, Intervals: intervals[from:to], AfterGap: t.broken,
+			})
+			t.broken = false
+		}
+	}
+	split := 0
+	if before != 0 && period != 0 && before != period {
+		split = switchPoint(intervals, before, period)
+	}
+	emit(0, split, before)
+	emit(split, len(intervals), period)
+	return out
+}
+
+// StitchSaved joins the replies of a saved --latency file, on a clock that starts with its first frame.
+func StitchSaved(tables []dumpsys.Latency) (out []stats.Presents, end time.Duration) {
+	var t track
+	var rates refresh
+	var zero time.Duration
+	for i, table := range tables {
+		times := settled(table.Presents)
+		if i == len(tables)-1 {
+			times = presented(table.Presents)
+		}
+		if zero == 0 && len(times) > 0 {
+			zero = times[0]
+		}
+		out = append(out, t.extend("", times, rates.observe(table.Period), zero)...)
+	}
+	return out, t.last - zero
+}
+
+// phoneClock estimates the phone's monotonic clock, which no unprivileged command prints, from its frames.
+type phoneClock struct {
+	known          bool
+	offset, steady time.Duration // phone minus run: the best estimate, and the one in use
+	at             time.Duration
+}
+
+// observe takes the newest frame of a reply that arrived at the run time replied. The frame came before that;
+// if it is new to its track, it also came after the previous reply was asked for, at the run time since.
+func (c *phoneClock) observe(newest, replied time.Duration, isNew bool, since time.Duration) {
+	const (
+		drift    = 5000 // the clocks may part by one in this many
+		fenceLag = 200 * time.Millisecond
+		deadband = 5 * time.Millisecond
+	)
+	atLeast := newest - replied
+	c.offset -= (replied - c.at) / drift
+	// The phone's clock stops while it sleeps.
+	if slept := isNew && c.offset > newest-since+fenceLag; !c.known || slept || atLeast > c.offset {
+		c.offset = atLeast
+	}
+	if !c.known || (c.offset-c.steady).Abs() > deadband {
+		c.steady = c.offset
+	}
+	c.known, c.at = true, replied
+}
+
+// stitcher holds the tracks of one boot of the phone.
+type stitcher struct {
+	tracks map[string]*track
+	clock  phoneClock
+	since  time.Duration // rows from before this run time are not ours
+}
+
+// latencyRead is a reply with the run times around it.
+type latencyRead struct {
+	dumpsys.Latency
+	asked, replied time.Duration
+}
+
+// add stitches a reply. atMost bounds the intervals that a surface's first reply may give: if the surface
+// has stopped, its rows say little of the phone's clock, and so of which are from before the run.
+func (s *stitcher) add(surface string, r latencyRead, atMost int) []stats.Presents {
+	t := s.tracks[surface]
+	if t == nil {
+		if s.tracks == nil {
+			s.tracks = map[string]*track{}
+		}
+		t = &track{}
+		s.tracks[surface] = t
+	}
+	times := settled(r.Presents)
+	if len(times) > 0 {
+		newest := times[len(times)-1]
+		s.clock.observe(newest, r.replied, t.last != 0 && newest > t.last, t.readAt)
+	}
+	if t.last == 0 {
+		first, _ := slices.BinarySearch(times, s.since+s.clock.offset)
+		times = times[max(first, len(times)-atMost-1):]
+	}
+	t.readAt = r.asked
+	return t.extend(surface, times, r.Period, s.clock.steady)
+}

@@ -1,0 +1,120 @@
+package device
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"frametop/device/dumpsys"
+	"frametop/stats"
+)
+
+const (
+	smallestRing = 63 // rows; newer builds keep 64 display frames, and do not pad the reply
+	// After this many replies without a row, the phone is only asked now and then.
+	emptyLimit = 3
+)
+
+// timestamps is the state of reading --latency.
+type timestamps struct {
+	stitch stitcher
+	ring   int // the most rows that a reply has had
+	empty  map[string]int
+
+	timestampsAt, periodAt time.Duration
+	watching               bool // the last round got rows
+	rhythm                 rhythm
+}
+
+// nextTimestamps spreads reads evenly between polls, as few as keep each within 60% of the ring.
+// The rest of the ring absorbs a slow reply.
+func (p *Poller) nextTimestamps() time.Duration {
+	if !p.watching {
+		return never
+	}
+	safe := time.Duration(max(p.ring, smallestRing)-1) * cmp.Or(p.rates.current, stats.DefaultPeriod) * 6 / 10
+	reads := (p.cfg.Interval + safe - 1) / safe
+	step := (p.cfg.Interval + reads - 1) / reads
+	poll := p.timestampsAt.Truncate(p.cfg.Interval)
+	return poll + ((p.timestampsAt-poll)/step+1)*step
+}
+
+func without(names, done []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(done, name) })
+}
+
+func (p *Poller) latency(ctx context.Context, sample *stats.Sample, surface ...string) (latencyRead, error) {
+	r := latencyRead{asked: p.now()}
+	out, err := p.optional(ctx, dumpsysCommand(append([]string{"SurfaceFlinger", "--latency"}, surface...)...))
+	r.replied, p.periodAt = p.now(), r.asked
+	// A reply that fails is passed over: the next one overlaps the last good one, or shows the gap.
+	if tables, parseErr := dumpsys.ParseLatency(out); parseErr == nil && len(tables) > 0 {
+		r.Latency = tables[0]
+		r.Period = p.rates.observe(r.Period)
+		sample.Period = r.Period
+	}
+	return r, err
+}
+
+// readTimestamps returns the surfaces that it has dealt with.
+func (p *Poller) readTimestamps(ctx context.Context, sample *stats.Sample, surfaces []string) ([]string, error) {
+	if p.cfg.HistogramsOnly || len(surfaces) == 0 {
+		p.timestampsAt = p.now()
+		return surfaces, nil
+	}
+	if p.empty == nil {
+		p.empty = map[string]int{}
+	}
+	p.timestampsAt, p.watching = p.now(), false
+	for _, surface := range surfaces {
+		if p.empty[surface] >= emptyLimit && p.now() < p.periodAt+slowEvery {
+			continue
+		}
+		r, err := p.latency(ctx, sample, surface)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(r.Presents, func(t time.Duration) bool { return t != 0 }) {
+			// A surface that is gone has no rows either, which is no news.
+			if p.empty[surface]++; p.empty[surface] == emptyLimit && p.stitch.tracks[surface] == nil {
+				p.warnOnce(sample, "The phone gave no timestamps for a layer (--latency has no rows on some Android 14 builds); "+
+					"its figures come from timestats.")
+			}
+			continue
+		}
+		p.empty[surface], p.watching, p.ring = 0, true, max(p.ring, len(r.Presents))
+		sincePoll := int((r.replied-p.polledAt)/cmp.Or(r.Period, stats.DefaultPeriod)) + unsettledRows
+		sample.Presents = append(sample.Presents, p.stitch.add(surface, r, p.counted[surface]+sincePoll)...)
+	}
+	return surfaces, nil
+}
+
+// rhythm is the rounded rate and the commonest bucket of a poll's busiest block. It moves when the refresh rate does.
+type rhythm struct{ rate, bucket int }
+
+// periodDue says whether to read the refresh period by itself, for want of a reply with rows.
+func (p *Poller) periodDue(grown []rated) bool {
+	const hastiest = 2 * time.Second
+	current, most := p.rhythm, 0
+	for i := range grown {
+		for bucket, n := range &grown[i].Intervals {
+			if n > most {
+				current, most = rhythm{grown[i].refreshRate, bucket}, n
+			}
+		}
+	}
+	// Zero is no bucket of a layer that draws, so the first frames do not count as a move.
+	moved := current != p.rhythm && p.rhythm != rhythm{}
+	waited := p.now() - p.periodAt
+	due := p.periodAt == 0 && p.rates.current == 0 || waited >= slowEvery || moved && waited >= hastiest
+	if due || !moved {
+		p.rhythm = current
+	}
+	return due
+}
+
+func (p *Poller) readPeriod(ctx context.Context, sample *stats.Sample) error {
+	_, err := p.latency(ctx, sample)
+	return err
+}
