@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	poolSize = 200 // blocks; past it the phone ignores new layers
 	// slowEvery paces the reads that change slowly, or that have been giving nothing.
 	slowEvery = 5 * time.Second
 	oldestSDK = 28
@@ -162,7 +161,7 @@ func (p *Poller) readTimestats(ctx context.Context, sample *stats.Sample) ([]rat
 		p.diff.start = 0 // the restart is explained
 	}
 
-	p.counting, p.poolFull = true, dump.PoolUse >= poolSize
+	p.counting, p.poolFull = true, dump.PoolUse >= dumpsys.PoolSize
 	switch {
 	case clearing:
 		if p.poolFull && !resuming {

@@ -19,6 +19,14 @@ type Options struct {
 	Warmup    time.Duration // the source sends an EventReset when it is over
 }
 
+// CheckTarget accepts a frame rate that a game could aim for, or 0 for none.
+func CheckTarget(fps float64) error {
+	if fps == 0 || fps >= 1 && fps <= 1000 {
+		return nil
+	}
+	return fmt.Errorf("a target of %g FPS is not between 1 and 1000", fps)
+}
+
 // Session accumulates Samples for all layers at once. It is not safe for concurrent use,
 // but what it returns may be read while it goes on.
 type Session struct {

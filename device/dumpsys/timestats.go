@@ -11,6 +11,9 @@ import (
 
 const timestatsTitle = "SurfaceFlinger TimeStats:"
 
+// PoolSize is the number of blocks past which the phone ignores new layers.
+const PoolSize = 200
+
 // Timestats is the output of `dumpsys SurfaceFlinger --timestats -dump`, or an excerpt of it.
 type Timestats struct {
 	Start, End int // Unix seconds, or 0

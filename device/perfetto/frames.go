@@ -1,0 +1,225 @@
+package perfetto
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"time"
+
+	"frametop/stats"
+)
+
+const (
+	// maxFrames is over four hours of one app at 120 FPS.
+	maxFrames = 4_000_000
+	// maxUnmatched bounds the starts and ends that wait for each other.
+	maxUnmatched = 500_000
+)
+
+// File is a trace whose frames have been read. Its slices take a second pass, so that only the
+// few that matter are ever held.
+type File struct {
+	stats.Trace
+	clocks       clocks
+	ftraceFrom   time.Duration // events before it are from an incomplete buffer
+	lostEvents   bool
+	frameCount   int
+	frameClock   clockID
+	defaultClock map[int32]clockID
+	cpus         map[int32]bool
+	layerIndex   map[string]int
+	// Packets are not in time order, so either half of a frame may come first.
+	starts map[int64]frameRef
+	ends   map[int64]time.Duration
+}
+
+// frameRef is a frame's place in Layers, or with one of the values below, elsewhere.
+type frameRef struct{ layer, index int }
+
+const (
+	displayLayer = -1
+	ignoredLayer = -2
+)
+
+// ReadFrames makes the first pass.
+func ReadFrames(r io.Reader) (*File, error) {
+	f := &File{
+		Trace: stats.Trace{Processes: map[string]int32{}}, clocks: clocks{}, defaultClock: map[int32]clockID{}, cpus: map[int32]bool{},
+		layerIndex: map[string]int{}, starts: map[int64]frameRef{}, ends: map[int64]time.Duration{},
+	}
+	cut, err := readPackets(r, f.visit)
+	if err != nil {
+		return nil, err
+	}
+	if cut {
+		f.Warnings = append(f.Warnings, "The trace is cut short or damaged; it was read up to that point.")
+	}
+	if f.lostEvents {
+		f.Warnings = append(f.Warnings, "The kernel lost some trace events, so jank stacks may be incomplete.")
+	}
+	f.clocks.sort()
+	f.convert(f.Display)
+	for _, l := range f.Layers {
+		f.convert(l.Frames)
+	}
+	f.starts, f.ends = nil, nil
+	return f, nil
+}
+
+func (f *File) convert(frames []stats.TraceFrame) {
+	for i := range frames {
+		frames[i].Start, frames[i].End = f.clocks.toBoot(f.frameClock, frames[i].Start), f.clocks.toBoot(f.frameClock, frames[i].End)
+	}
+}
+
+func (f *File) visit(p *packet) error {
+	for m := (message{rest: p.defaults}); m.next(); {
+		if m.field == 58 {
+			f.defaultClock[p.sequence] = clockID(m.id())
+		}
+	}
+	for m := (message{rest: p.service}); m.next(); {
+		if m.field == 2 && m.number != 0 { // tracing started
+			f.ftraceFrom = max(f.ftraceFrom, p.time)
+		}
+	}
+	if p.snapshot != nil {
+		f.clocks.add(p.snapshot)
+	}
+	f.addProcesses(p.processes)
+	f.noteBundle(p.ftrace)
+	if p.time < 0 || p.time > maxTime {
+		return nil
+	}
+	for m := (message{rest: p.frameEvent}); m.next(); {
+		// One producer stamps all frames, so one clock serves.
+		f.frameClock = cmp.Or(p.clock, f.defaultClock[p.sequence])
+		f.addFrameEvent(int(m.field), m.data, p.time)
+	}
+	switch {
+	case f.frameCount > maxFrames:
+		return fmt.Errorf("the trace has more than the limit of %d frames", maxFrames)
+	case len(f.Layers) > stats.MaxLayers:
+		return fmt.Errorf("the trace has more than the limit of %d layers", stats.MaxLayers)
+	case len(f.starts)+len(f.ends) > maxUnmatched:
+		return fmt.Errorf("the trace has more than the limit of %d frames without a start or an end", maxUnmatched)
+	}
+	return nil
+}
+
+func (f *File) addProcesses(tree []byte) {
+	for m := (message{rest: tree}); m.next(); {
+		if m.field != 1 {
+			continue
+		}
+		var pid int32
+		var name []byte
+		for process := (message{rest: m.data}); process.next(); {
+			if process.field == 1 {
+				pid = process.id()
+			} else if process.field == 3 && name == nil {
+				name, _, _ = bytes.Cut(process.data, []byte(" "))
+			}
+		}
+		if len(name) > 0 && len(f.Processes) < maxUnmatched {
+			f.Processes[string(name)] = pid
+		}
+	}
+}
+
+// noteBundle finds from when on all CPUs have their events: a ring buffer drops each one's oldest separately.
+func (f *File) noteBundle(bundle []byte) {
+	var cpu int32
+	var start time.Duration
+	for m := (message{rest: bundle}); m.next(); {
+		switch m.field {
+		case 1:
+			cpu = m.id()
+		case 3:
+			f.lostEvents = f.lostEvents || m.number != 0 && f.cpus[cpu]
+		case 9, 10:
+			start = time.Duration(m.number)
+		}
+	}
+	if bundle != nil && !f.cpus[cpu] && len(f.cpus) < maxUnmatched {
+		f.cpus[cpu], f.ftraceFrom = true, max(f.ftraceFrom, start)
+	}
+}
+
+// The kinds of FrameTimelineEvent.
+const (
+	actualDisplay = 2
+	actualSurface = 4
+	frameEnd      = 5
+)
+
+// frameEvent holds an event's numbers by field.
+type frameEvent struct {
+	numbers [10]int64
+	present uint // a bit for each field
+	layer   []byte
+}
+
+func (e *frameEvent) hasFieldsUpTo(last int) bool {
+	want := uint(1)<<(last+1) - 2
+	return e.present&want == want
+}
+
+//nolint:gosec // the conversions narrow enums and ids
+func (f *File) addFrameEvent(kind int, data []byte, at time.Duration) {
+	var e frameEvent
+	for m := (message{rest: data}); m.next(); {
+		if int(m.field) < len(e.numbers) {
+			e.numbers[m.field], e.present = m.number, e.present|1<<m.field
+		}
+		if m.field == 5 {
+			e.layer = m.data
+		}
+	}
+	if !e.hasFieldsUpTo(1) {
+		return
+	}
+	n, ref := &e.numbers, frameRef{layer: ignoredLayer}
+	cookie := n[1]
+	switch {
+	case kind == frameEnd:
+		if ref, ok := f.starts[cookie]; ok {
+			delete(f.starts, cookie)
+			f.finish(ref, at)
+		} else {
+			f.ends[cookie] = at
+		}
+		return
+	case kind == actualDisplay && e.hasFieldsUpTo(3):
+		ref = frameRef{displayLayer, len(f.Display)}
+		f.Display = append(f.Display, stats.TraceFrame{Start: at, Token: n[2], Present: stats.PresentType(n[4]), Jank: stats.JankMask(n[7])})
+		f.frameCount++
+	case kind == actualSurface && e.hasFieldsUpTo(4):
+		i, known := f.layerIndex[string(e.layer)]
+		if !known {
+			i, f.layerIndex[string(e.layer)] = len(f.Layers), len(f.Layers)
+			f.Layers = append(f.Layers, stats.TraceLayer{Name: string(e.layer)})
+		}
+		l := &f.Layers[i]
+		ref, l.PID = frameRef{i, len(l.Frames)}, int32(n[4])
+		l.Frames = append(l.Frames, stats.TraceFrame{Start: at, Token: n[3], Present: stats.PresentType(n[6]), Jank: stats.JankMask(n[9])})
+		f.frameCount++
+	}
+	if end, ok := f.ends[cookie]; ok {
+		delete(f.ends, cookie)
+		f.finish(ref, end)
+	} else {
+		f.starts[cookie] = ref
+	}
+}
+
+func (f *File) finish(ref frameRef, at time.Duration) {
+	switch ref.layer {
+	case ignoredLayer:
+	case displayLayer:
+		f.Display[ref.index].End = at
+	default:
+		f.Layers[ref.layer].Frames[ref.index].End = at
+	}
+}

@@ -1,0 +1,148 @@
+package perfetto
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"slices"
+	"strconv"
+	"time"
+
+	"frametop/stats"
+)
+
+const (
+	// A thread moves between CPUs, whose events are written in separate bundles, seconds apart at most.
+	// So events are sorted in a window of this many, of which the older three quarters are passed on.
+	reorderWindow = 1 << 19
+	maxNames      = 100_000
+	maxNameLength = 120
+)
+
+// sliceEvent begins a slice or, with a name of -1, ends one.
+type sliceEvent struct {
+	at           time.Duration
+	order        int
+	thread, name int32
+}
+
+type sliceReader struct {
+	*File
+	into    *stats.Stacks
+	pid     []byte // "123|"
+	events  []sliceEvent
+	order   int
+	names   []string
+	nameIDs map[string]int32
+	scratch []byte
+}
+
+// ReadSlices makes the second pass, over the atrace slices of one process.
+func (f *File) ReadSlices(r io.Reader, pid int32, into *stats.Stacks) error {
+	s := &sliceReader{
+		File: f, into: into, pid: append(strconv.AppendInt(nil, int64(pid), 10), '|'),
+		names: []string{"(other)"}, nameIDs: map[string]int32{},
+	}
+	_, err := readPackets(r, func(p *packet) error {
+		for m := (message{rest: p.ftrace}); m.next(); {
+			if m.field == 2 {
+				s.addEvent(m.data)
+			}
+		}
+		if len(s.events) >= reorderWindow {
+			s.flush(len(s.events) * 3 / 4)
+		}
+		return nil
+	})
+	s.flush(len(s.events))
+	return err
+}
+
+func (s *sliceReader) addEvent(data []byte) {
+	e := sliceEvent{order: s.order, name: -1}
+	var text []byte
+	for m := (message{rest: data}); m.next(); {
+		switch m.field {
+		case 1:
+			e.at = time.Duration(m.number)
+		case 2:
+			e.thread = m.id()
+		case 3:
+			for body := (message{rest: m.data}); body.next(); {
+				if body.field == 2 {
+					text = bytes.TrimRight(body.data, "\n\x00")
+				}
+			}
+		}
+	}
+	if len(text) == 0 || e.at < s.ftraceFrom || len(text) > 1 && text[1] != '|' {
+		return
+	}
+	owner := text[min(2, len(text)):]
+	switch text[0] {
+	case 'B':
+		name, ours := bytes.CutPrefix(owner, s.pid)
+		if !ours {
+			return
+		}
+		e.name = s.nameID(name)
+	case 'E':
+		// A bare E names no process. If it is another's, its thread has no open slice and it does nothing.
+		if pid := s.pid[:len(s.pid)-1]; len(owner) > 0 && !bytes.Equal(owner, pid) && !bytes.HasPrefix(owner, s.pid) {
+			return
+		}
+	default:
+		return
+	}
+	s.order, s.events = s.order+1, append(s.events, e)
+}
+
+func (s *sliceReader) flush(n int) {
+	slices.SortFunc(s.events, func(a, b sliceEvent) int {
+		if a.at != b.at {
+			return cmp.Compare(a.at, b.at)
+		}
+		return cmp.Compare(a.order, b.order)
+	})
+	for _, e := range s.events[:n] {
+		if e.name < 0 {
+			s.into.End(e.thread, e.at)
+		} else {
+			s.into.Begin(e.thread, e.at, s.names[e.name])
+		}
+	}
+	s.events = append(s.events[:0], s.events[n:]...)
+}
+
+func (s *sliceReader) nameID(name []byte) int32 {
+	s.scratch = appendWithoutNumbers(s.scratch[:0], name[:min(len(name), maxNameLength)])
+	id, known := s.nameIDs[string(s.scratch)]
+	if !known && len(s.names) < maxNames {
+		id = int32(len(s.names)) //nolint:gosec // bounded just above
+		s.names = append(s.names, string(bytes.ToValidUTF8(s.scratch, nil)))
+		s.nameIDs[string(s.scratch)] = id
+	}
+	return id
+}
+
+// appendWithoutNumbers makes one name of "DrawFrames 17" and "DrawFrames 18". A number that stands
+// by itself is dropped at the end, and becomes N elsewhere. Digits within a word, as in "Texture2D", stay.
+func appendWithoutNumbers(out, name []byte) []byte {
+	isDigit := func(c byte) bool { return c-'0' <= 9 }
+	inWord := false
+	for i := 0; i < len(name); i++ {
+		c := name[i]
+		if !isDigit(c) || inWord {
+			out, inWord = append(out, c), isDigit(c) || c|0x20-'a' <= 'z'-'a'
+			continue
+		}
+		for i+1 < len(name) && (isDigit(name[i+1]) || name[i+1] == '.') {
+			i++
+		}
+		if i+1 == len(name) && len(out) > 1 && out[len(out)-1] == ' ' {
+			return out[:len(out)-1]
+		}
+		out = append(out, 'N')
+	}
+	return out
+}

@@ -1,0 +1,94 @@
+// Package recording writes and reads a run as JSON Lines: a header, then a line for each stats.Sample.
+// docs/formats.md describes the format. The types here are that format, so they change only with Version.
+package recording
+
+import (
+	"time"
+
+	"frametop/stats"
+)
+
+// Version is the newest format that this build reads, and the one that it writes.
+const Version = 1
+
+// Magic is the header's first key, by which a recording is known.
+const Magic = `"frametop_recording"`
+
+type header struct {
+	Version   int          `json:"frametop_recording"`
+	Source    stats.Source `json:"source"`
+	Label     string       `json:"label,omitempty"`
+	Package   string       `json:"package,omitempty"`
+	Layer     string       `json:"layer,omitempty"`
+	TargetFPS float64      `json:"target_fps,omitempty"`
+	WarmupUs  int64        `json:"warmup_us,omitempty"`
+}
+
+type line struct {
+	Us       int64      `json:"t"`
+	Names    []string   `json:"names,omitempty"` // appended to the list that "l" indexes
+	Started  time.Time  `json:"started,omitzero"`
+	Phone    *phone     `json:"phone,omitempty"`
+	PeriodNs int64      `json:"period,omitempty"`
+	Events   []event    `json:"events,omitempty"`
+	Poll     *poll      `json:"poll,omitempty"`
+	Frames   []presents `json:"frames,omitempty"`
+	Reading  *reading   `json:"reading,omitempty"`
+	Render   *render    `json:"render,omitempty"`
+	End      bool       `json:"end,omitempty"`
+}
+
+type phone struct {
+	Manufacturer string `json:"manufacturer,omitempty"`
+	Model        string `json:"model,omitempty"`
+	Android      string `json:"android,omitempty"`
+	Resolution   string `json:"resolution,omitempty"`
+	SDK          int    `json:"sdk,omitempty"`
+}
+
+type event struct {
+	Kind    stats.EventKind `json:"kind"`
+	Text    string          `json:"text,omitempty"`
+	SinceUs int64           `json:"since,omitempty"`
+}
+
+// Histograms and counters are flat lists of key, count, key, count.
+type poll struct {
+	Layers  []counts `json:"layers,omitempty"`
+	Display numbers  `json:"display,omitempty"`
+}
+
+type counts struct {
+	Layer         int     `json:"l"`
+	PeriodNs      int64   `json:"period,omitempty"`
+	Intervals     numbers `json:"h,omitempty"`
+	PostToAcquire numbers `json:"acq,omitempty"`
+	PostToPresent numbers `json:"pre,omitempty"`
+	Counters      numbers `json:"c,omitempty"`
+	Vote          float64 `json:"vote,omitempty"`
+	GameMode      string  `json:"mode,omitempty"`
+}
+
+type presents struct {
+	Layer    int     `json:"l"`
+	PeriodNs int64   `json:"period,omitempty"`
+	StartUs  int64   `json:"start"`
+	Us       numbers `json:"us"`
+	AfterGap bool    `json:"gap,omitempty"`
+}
+
+type reading struct {
+	Thermal      *int     `json:"thermal,omitempty"`
+	BatteryC     *float64 `json:"battery_c,omitempty"`
+	BatteryLevel *int     `json:"battery_level,omitempty"`
+	Charging     *bool    `json:"charging,omitempty"`
+}
+
+type render struct {
+	Package string              `json:"package"`
+	Frames  []numbers           `json:"frames,omitempty"` // see renderColumns
+	Totals  *stats.RenderTotals `json:"totals,omitempty"`
+}
+
+// A render frame is its time, total, deadline, period and touch, then the stages.
+const renderColumns = 5 + int(stats.NumStages)

@@ -1,0 +1,99 @@
+package recording
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"frametop/stats"
+)
+
+// Writer appends samples, each with a single Write, so that a crash can tear only the last.
+type Writer struct {
+	out   *json.Encoder
+	names map[string]int
+	last  time.Duration
+}
+
+// NewWriter writes the header.
+func NewWriter(w io.Writer, opts stats.Options) (*Writer, error) {
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	return &Writer{out: out, names: map[string]int{}}, out.Encode(header{
+		Version, opts.Source, opts.Label, opts.Filter.Package, opts.Filter.Layer, opts.TargetFPS, opts.Warmup.Microseconds(),
+	})
+}
+
+// Write appends a sample. Times are kept to the microsecond, refresh periods to the nanosecond.
+func (w *Writer) Write(s stats.Sample) error {
+	l := line{
+		Us: s.At.Microseconds(), Started: s.Started, PeriodNs: int64(s.Period),
+		Phone: (*phone)(s.Phone), Reading: (*reading)(s.Reading),
+	}
+	w.last = s.At
+	for _, e := range s.Events {
+		l.Events = append(l.Events, event{e.Kind, e.Text, e.Since.Microseconds()})
+	}
+	if s.Poll != nil {
+		l.Poll = &poll{Display: flatCounters(&s.Poll.Display)}
+		for i := range s.Poll.Layers {
+			c := &s.Poll.Layers[i]
+			l.Poll.Layers = append(l.Poll.Layers, counts{
+				w.name(&l, c.Surface), int64(c.Period), flatHistogram(&c.Intervals), flatHistogram(&c.PostToAcquire),
+				flatHistogram(&c.PostToPresent), flatCounters(&c.Counters), c.Vote, c.GameMode,
+			})
+		}
+	}
+	for _, p := range s.Presents {
+		l.Frames = append(l.Frames, presents{w.name(&l, p.Surface), int64(p.Period), p.Start.Microseconds(), micros(p.Intervals...), p.AfterGap})
+	}
+	if s.Render != nil {
+		l.Render = &render{Package: s.Render.Package, Totals: s.Render.Totals}
+		for _, f := range s.Render.Frames {
+			var touch time.Duration
+			if f.Touch {
+				touch = time.Microsecond
+			}
+			l.Render.Frames = append(l.Render.Frames, append(micros(f.At, f.Total, f.Deadline, f.Period, touch), micros(f.Stages[:]...)...))
+		}
+	}
+	return w.out.Encode(&l)
+}
+
+// End marks the recording as whole.
+func (w *Writer) End() error { return w.out.Encode(line{Us: w.last.Microseconds(), End: true}) }
+
+func (w *Writer) name(l *line, name string) int {
+	i, known := w.names[name]
+	if !known {
+		i, l.Names = len(w.names), append(l.Names, name)
+		w.names[name] = i
+	}
+	return i
+}
+
+func micros(ds ...time.Duration) numbers {
+	out := make(numbers, len(ds))
+	for i, d := range ds {
+		out[i] = d.Microseconds()
+	}
+	return out
+}
+
+func flatHistogram(h *stats.Histogram) (out numbers) {
+	for b, n := range h {
+		if n > 0 {
+			out = append(out, int64(stats.Bucket(b).Label()), int64(n))
+		}
+	}
+	return out
+}
+
+func flatCounters(c *stats.Counters) (out numbers) {
+	for k := range stats.NumCounters {
+		if n, ok := c.Get(k); ok {
+			out = append(out, int64(k), int64(n))
+		}
+	}
+	return out
+}

@@ -1,0 +1,77 @@
+// Package pftrace writes the Perfetto packets that frametop reads, for the simulated phone and for tests.
+package pftrace
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+// Int encodes a varint field.
+func Int[T ~int | ~int32 | ~int64](field protowire.Number, v T) []byte {
+	return protowire.AppendVarint(protowire.AppendTag(nil, field, protowire.VarintType), uint64(v)) //nolint:gosec // as protobuf does
+}
+
+// Nested encodes a field that holds bytes or further fields.
+func Nested(field protowire.Number, parts ...[]byte) []byte {
+	return protowire.AppendBytes(protowire.AppendTag(nil, field, protowire.BytesType), slices.Concat(parts...))
+}
+
+// Packet encodes a TracePacket. A trace is packets one after another.
+func Packet(fields ...[]byte) []byte { return Nested(1, fields...) }
+
+// Process encodes a process list of one.
+func Process(pid int, name string) []byte {
+	return Packet(Nested(2, Nested(1, Int(1, pid), Nested(3, []byte(name)))))
+}
+
+// Frame is an actual FrameTimeline frame. An End of 0 leaves it unfinished.
+type Frame struct {
+	Cookie, Token int64 // Token is the display frame's
+	PID           int
+	Start, End    time.Duration
+	Jank, Present int
+	Clock         int // 0: the trace's own
+}
+
+func (f Frame) packets(start []byte) []byte {
+	var clock []byte
+	if f.Clock != 0 {
+		clock = Int(58, f.Clock)
+	}
+	out := Packet(Int(8, f.Start), clock, Nested(76, start))
+	if f.End == 0 {
+		return out
+	}
+	return append(out, Packet(Int(8, f.End), clock, Nested(76, Nested(5, Int(1, f.Cookie))))...)
+}
+
+// DisplayFrame encodes the start and the end of a display frame.
+func DisplayFrame(f Frame) []byte {
+	return f.packets(Nested(2, Int(1, f.Cookie), Int(2, f.Token), Int(3, f.PID), Int(4, f.Present), Int(7, f.Jank)))
+}
+
+// SurfaceFrame encodes the start and the end of a layer's frame.
+func SurfaceFrame(layer string, f Frame) []byte {
+	return f.packets(Nested(4, Int(1, f.Cookie), Int(2, f.Token), Int(3, f.Token), Int(4, f.PID),
+		Nested(5, []byte(layer)), Int(6, f.Present), Int(9, f.Jank)))
+}
+
+// Bundle encodes one CPU's ftrace events.
+func Bundle(cpu int, events ...[]byte) []byte {
+	return Packet(Nested(1, Int(1, cpu), slices.Concat(events...)))
+}
+
+func printEvent(at time.Duration, thread int, text string) []byte {
+	return Nested(2, Int(1, at), Int(2, thread), Nested(3, Nested(2, []byte(text+"\n"))))
+}
+
+// Begin encodes the ftrace event that opens an atrace slice.
+func Begin(at time.Duration, pid, thread int, name string) []byte {
+	return printEvent(at, thread, fmt.Sprintf("B|%d|%s", pid, name))
+}
+
+// End encodes the ftrace event that closes one.
+func End(at time.Duration, thread int) []byte { return printEvent(at, thread, "E") }

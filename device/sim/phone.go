@@ -1,0 +1,208 @@
+// Package sim is a simulated phone. It prints what a real one prints, into the same parsers,
+// and knows the true time of every frame. It is behind --demo and the tests.
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"frametop/device"
+)
+
+// Config describes a phone and what runs on it. Times count from its first command.
+type Config struct {
+	Android     int // 9 to 16
+	LatencyRows int // 0: --latency gives the period alone
+	Seed        uint64
+	Hz          func(at time.Duration) float64
+	Thermal     func(at time.Duration) int // nil: the phone reports no conditions
+	Layers      []Layer
+
+	// Presented, if set, is told the truth.
+	Presented func(layer string, at time.Duration)
+	// Tamper, if set, may change any reply.
+	Tamper func(args []string, output []byte) []byte
+}
+
+// Phone implements device.Phone. It is safe for concurrent use.
+type Phone struct {
+	cfg   Config
+	clock device.Clock
+
+	mu        sync.Mutex
+	zero      time.Time
+	now       time.Duration
+	uptime    time.Duration // of the phone's monotonic clock at zero
+	surfaces  []*surface
+	stats     timestats
+	tracing   tracing
+	shells    []*shell
+	unplugged bool
+	hung      bool
+}
+
+// New makes a phone that runs by clock.
+func New(cfg Config, clock device.Clock) *Phone {
+	p := &Phone{cfg: cfg, clock: clock, uptime: 26 * time.Hour}
+	for i, l := range cfg.Layers {
+		p.surfaces = append(p.surfaces, newSurface(l, cfg.Seed, i))
+	}
+	return p
+}
+
+var errUnplugged = errors.New("the connection to the phone was lost")
+
+// Connect implements device.Phone.
+func (p *Phone) Connect(context.Context) (device.Shell, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.unplugged {
+		return nil, errUnplugged
+	}
+	s := &shell{phone: p}
+	p.shells = append(p.shells, s)
+	return s, nil
+}
+
+// Pull implements device.Phone.
+func (p *Phone) Pull(_ context.Context, path string, to io.Writer) error {
+	_, err := to.Write(p.Exec(device.Command{Args: []string{"cat", path}}).Output)
+	return err
+}
+
+// Exec runs a command as any tool on the phone might.
+func (p *Phone) Exec(cmd device.Command) device.Reply {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.advance()
+	reply := p.dispatch(cmd)
+	if p.cfg.Tamper != nil {
+		reply.Output = p.cfg.Tamper(cmd.Args, reply.Output)
+	}
+	return reply
+}
+
+func (p *Phone) dispatch(cmd device.Command) device.Reply {
+	switch args := cmd.Args[1:]; cmd.Args[0] {
+	case "dumpsys":
+		if len(args) > 2 && args[0] == "-t" {
+			args = args[2:]
+		}
+		return device.Reply{Output: p.dumpsys(args)}
+	case "getprop":
+		sdk := p.cfg.Android + 19
+		if p.cfg.Android > 12 { // 12L took a number
+			sdk++
+		}
+		return device.Reply{Output: fmt.Appendf(nil, "[ro.build.version.release]: [%d]\n[ro.build.version.sdk]: [%d]\n"+
+			"[ro.product.manufacturer]: [frametop]\n[ro.product.model]: [Demo phone]\n", p.cfg.Android, sdk)}
+	case "wm":
+		return device.Reply{Output: []byte("Physical size: 1080x2400\n")}
+	}
+	return p.traceCommand(cmd)
+}
+
+func (p *Phone) dumpsys(args []string) []byte {
+	args = append(slices.Clone(args), "", "", "")
+	switch service := args[0]; {
+	case service == "SurfaceFlinger" && args[1] == "--timestats":
+		return p.timestats(args[2:])
+	case service == "SurfaceFlinger" && args[1] == "--latency":
+		return p.latency(args[2])
+	case service == "gfxinfo":
+		return p.gfxinfo(args[1])
+	case service == "thermalservice" && p.cfg.Thermal != nil:
+		return fmt.Appendf(nil, "IsStatusOverride: false\nThermal Status: %d\nHAL Ready: true\n", p.cfg.Thermal(p.now))
+	case service == "battery" && p.cfg.Thermal != nil:
+		minutes := int(p.now / time.Minute)
+		return fmt.Appendf(nil, "Current Battery Service state:\n  AC powered: false\n  USB powered: true\n  present: true\n"+
+			"  level: %d\n  scale: 100\n  temperature: %d\n", max(5, 82-minutes/4), 314+min(minutes, 30)+38*p.cfg.Thermal(p.now))
+	default:
+		return fmt.Appendf(nil, "Can't find service: %s\n", service)
+	}
+}
+
+// Counting reports whether timestats is on.
+func (p *Phone) Counting() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.stats.enabled
+}
+
+// SetUnplugged pulls the cable, which ends every shell, or puts it back.
+func (p *Phone) SetUnplugged(unplugged bool) {
+	p.mu.Lock()
+	p.unplugged = unplugged
+	shells := slices.Clone(p.shells)
+	p.mu.Unlock()
+	for _, s := range shells {
+		if unplugged {
+			s.Close()
+		}
+	}
+}
+
+// SetHung makes every command that comes through a shell wait for ever, or ends that.
+func (p *Phone) SetHung(hung bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.hung = hung
+}
+
+// Reboot restarts the phone's clock and SurfaceFlinger. The layers then draw on under the same names.
+func (p *Phone) Reboot() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.advance()
+	p.shells, p.stats, p.uptime = nil, timestats{}, 20*time.Second-p.now
+	for _, s := range p.surfaces {
+		s.ring, s.counted = nil, false
+	}
+}
+
+type shell struct {
+	phone  *Phone
+	atExit []device.Command
+}
+
+func (s *shell) state() (alive, hung bool) {
+	s.phone.mu.Lock()
+	defer s.phone.mu.Unlock()
+	return slices.Contains(s.phone.shells, s), s.phone.hung
+}
+
+func (s *shell) Run(ctx context.Context, cmd device.Command) (device.Reply, error) {
+	switch alive, hung := s.state(); {
+	case !alive:
+		return device.Reply{}, errUnplugged
+	case hung || ctx.Err() != nil:
+		<-ctx.Done()
+		return device.Reply{}, device.ErrNoAnswer
+	}
+	return s.phone.Exec(cmd), nil
+}
+
+func (s *shell) AtExit(_ context.Context, cmds ...device.Command) error {
+	s.phone.mu.Lock()
+	defer s.phone.mu.Unlock()
+	s.atExit = cmds
+	return nil
+}
+
+func (s *shell) Close() {
+	p := s.phone
+	p.mu.Lock()
+	var trap []device.Command
+	if i := slices.Index(p.shells, s); i >= 0 {
+		p.shells, trap = slices.Delete(p.shells, i, i+1), s.atExit
+	}
+	p.mu.Unlock()
+	for _, cmd := range trap {
+		p.Exec(cmd)
+	}
+}

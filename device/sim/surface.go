@@ -1,0 +1,123 @@
+package sim
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"time"
+)
+
+// Layer is a surface that draws from Start until Stop.
+type Layer struct {
+	Name        string
+	Start, Stop time.Duration // a Stop of 0 is never
+	Pace        Pace
+	Vote        float64
+	Tokens      bool // its frames carry vsync tokens, so Android can lay blame
+	Toolkit     bool // the UI toolkit draws it, so gfxinfo and FrameTimeline see it
+}
+
+// Pace returns the number of refresh periods that frame n, which begins at the given time, takes.
+type Pace func(n int, at, period time.Duration, r *rand.Rand) int
+
+// Every is a steady pace.
+func Every(vsyncs int) Pace {
+	return func(int, time.Duration, time.Duration, *rand.Rand) int { return vsyncs }
+}
+
+// ringSize is the most that a reply of --latency or gfxinfo can hold.
+const ringSize = 128
+
+type frame struct {
+	n          int
+	at, period time.Duration
+	vsyncs     int
+	luck       float64 // in [0, 1): the same frame gets the same details in every reply
+}
+
+type surface struct {
+	Layer
+	random  *rand.Rand
+	vsync   time.Duration // of the next frame, without jitter
+	next    frame
+	ring    []frame
+	counted bool // timestats knows its last present time
+	last    time.Duration
+}
+
+func newSurface(l Layer, seed uint64, index int) *surface {
+	return &surface{
+		Layer: l, random: rand.New(rand.NewPCG(seed, uint64(index))), //nolint:gosec // it must be repeatable
+		vsync: l.Start, next: frame{at: l.Start, vsyncs: 1},
+	}
+}
+
+func (s *surface) stopped() bool { return s.Stop != 0 && s.next.at > s.Stop }
+
+func (p *Phone) period(at time.Duration) time.Duration {
+	return time.Duration(float64(time.Second)/p.cfg.Hz(max(at, 0)) + 0.5)
+}
+
+// advance presents the frames that are due.
+func (p *Phone) advance() {
+	const jitter = 20 * time.Microsecond
+	if p.zero.IsZero() {
+		p.zero = p.clock.Now()
+	}
+	p.now = p.clock.Now().Sub(p.zero)
+	for _, s := range p.surfaces {
+		for s.next.at <= p.now && !s.stopped() {
+			f, period := s.next, p.period(s.vsync)
+			if f.period == 0 {
+				f.period = period
+			}
+			p.present(s, f)
+			vsyncs := max(1, s.Pace(f.n+1, s.vsync, period, s.random))
+			s.vsync += time.Duration(vsyncs) * period
+			s.next = frame{f.n + 1, s.vsync - jitter + time.Duration(s.random.Int64N(int64(2*jitter))), period, vsyncs, s.random.Float64()}
+		}
+	}
+}
+
+func (p *Phone) present(s *surface, f frame) {
+	if len(s.ring) == 2*ringSize {
+		s.ring = append(s.ring[:0], s.ring[ringSize:]...)
+	}
+	s.ring = append(s.ring, f)
+	p.count(s, f)
+	p.tracing.record(s, f)
+	if p.cfg.Presented != nil {
+		p.cfg.Presented(s.Name, f.at)
+	}
+}
+
+func (s *surface) newest(n int) []frame { return s.ring[max(0, len(s.ring)-n):] }
+
+func (p *Phone) latency(name string) []byte {
+	out := append(strconv.AppendInt(nil, int64(p.period(p.now)), 10), '\n')
+	row := func(desired, present, ready time.Duration) {
+		out = append(strconv.AppendInt(out, int64(desired), 10), '\t')
+		out = append(strconv.AppendInt(out, int64(present), 10), '\t')
+		out = append(strconv.AppendInt(out, int64(ready), 10), '\n')
+	}
+	for _, s := range p.surfaces {
+		if s.Name != name || p.cfg.LatencyRows == 0 || len(s.ring) == 0 {
+			continue
+		}
+		frames := s.newest(p.cfg.LatencyRows - 1)
+		if padded := p.cfg.LatencyRows == fullRing; padded {
+			for range fullRing - 1 - len(frames) {
+				row(0, 0, 0)
+			}
+		}
+		for _, f := range frames {
+			at := p.uptime + f.at
+			row(at-2*f.period, at, at-f.period)
+		}
+		if !s.stopped() {
+			const pending = 1<<63 - 1
+			row(p.uptime+p.now, pending, pending)
+		}
+		out = append(out, '\n')
+	}
+	return out
+}

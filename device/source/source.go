@@ -1,0 +1,109 @@
+// Package source opens any file that frametop reads, and knows it by its content.
+package source
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"frametop/device/dumpsys"
+	"frametop/device/perfetto"
+	"frametop/device/recording"
+	"frametop/stats"
+)
+
+const (
+	// MaxText bounds a dump or a summary, which is read whole. Recordings and traces are streamed.
+	MaxText  = 64 << 20
+	headSize = 64 << 10
+)
+
+// decoded is the one place where bytes become text.
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+}
+
+// Load summarises a file. Of opts it takes the filter, the target and the label, where they are set.
+// Even with a *stats.NoFramesError, the result lists the file's layers.
+func Load(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
+	head, err := io.ReadAll(io.LimitReader(file, headSize))
+	if err != nil {
+		return stats.Run{}, err
+	}
+	if perfetto.IsTrace(head) {
+		return loadTrace(file, opts)
+	}
+	in := bufio.NewReaderSize(decoded(io.MultiReader(bytes.NewReader(head), file)), headSize)
+	if head, _ = in.Peek(headSize); recordingHeader.Match(head) { // a failure shows again below
+		return loadRecording(in, opts)
+	}
+	if bytes.IndexByte(bytes.TrimRight(head, "\x00"), 0) >= 0 {
+		return stats.Run{}, errors.New("line 1: it is binary, or UTF-16 without a byte order mark; " + readable)
+	}
+	text, err := io.ReadAll(io.LimitReader(in, MaxText+1))
+	switch {
+	case err != nil:
+		return stats.Run{}, err
+	case len(text) > MaxText:
+		return stats.Run{}, fmt.Errorf("the file is over the limit of %d MiB for a dump or a summary", MaxText>>20)
+	case len(bytes.TrimSpace(text)) == 0:
+		return stats.Run{}, errors.New("line 1: the file is empty. A timestats dump is empty unless -enable came before it")
+	}
+	return loadText(text, opts)
+}
+
+const readable = "frametop reads timestats, --latency and gfxinfo dumps, Perfetto traces, and its own recordings and JSON summaries"
+
+var (
+	recordingHeader = regexp.MustCompile(`(?m)^\s*\{.*` + recording.Magic)
+	jsonObject      = regexp.MustCompile(`(?m)^\s*\{\s*"`)
+)
+
+func loadText(text []byte, opts stats.Options) (stats.Run, error) {
+	if bytes.Contains(text, []byte(`schema"`)) {
+		if at := jsonObject.FindIndex(text); at != nil {
+			return loadSummary(text, at[0], opts)
+		}
+	}
+	kind, err := dumpsys.Identify(text)
+	if err != nil {
+		return stats.Run{}, err
+	}
+	if load := loaders[kind]; load != nil {
+		return load(text, opts)
+	}
+	rest := bytes.TrimSpace(text)
+	line := lineAt(text, bytes.Index(text, rest))
+	if err := dumpsys.Failure(text); err != nil {
+		return stats.Run{}, fmt.Errorf("line %d: there is no dump: %w", line, err)
+	}
+	first, _, _ := bytes.Cut(rest, []byte("\n"))
+	return stats.Run{}, fmt.Errorf("line %d: %.40q begins no format that is known; %s", line, bytes.TrimSpace(first), readable)
+}
+
+func lineAt(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
+}
+
+func loadTrace(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return stats.Run{}, err
+	}
+	trace, err := perfetto.ReadFrames(file)
+	if err != nil {
+		return stats.Run{}, err
+	}
+	opts.Source = stats.FromTrace
+	return trace.Report(opts, func(pid int32, into *stats.Stacks) error {
+		if _, err := file.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		return trace.ReadSlices(file, pid, into)
+	})
+}
