@@ -18,7 +18,10 @@ const (
 	Throttling Diagnosis = "throttling"
 )
 
-const defaultTargetFPS = 60
+const (
+	defaultTargetFPS = 60
+	stutterPercent   = 1
+)
 
 // slowdown is the mean frame time in the first and last thirds of a run in which the phone heated up.
 type slowdown struct{ first, last time.Duration }
@@ -39,7 +42,7 @@ func (s *Summary) diagnose(d distribution, heat slowdown) {
 		say(Throttling, fmt.Sprintf("Throttling: the rate fell from %.0f to %.0f FPS as the phone heated up. "+
 			"Lower the sustained load or cap the frame rate.", Hertz(heat.first), Hertz(heat.last)))
 	}
-	if m.P99Ms != nil && m.JankyPercent >= 1 && *m.P99Ms >= 1.6*m.AvgMs {
+	if m.P99Ms != nil && m.JankyPercent >= stutterPercent && *m.P99Ms >= 1.6*m.AvgMs {
 		lead, tail := "the average is fine, but ", *m.P99Ms
 		if short {
 			lead = ""

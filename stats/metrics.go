@@ -206,3 +206,17 @@ func (bs bins) percentiles(longest time.Duration) *Percentiles {
 		optionalMs(bs.percentile(500)), optionalMs(bs.percentile(900)), optionalMs(bs.percentile(990)), roundMs(longest),
 	}
 }
+
+// Bucketed reports whether Density knows only buckets.
+func (m *Metrics) Bucketed() bool { return m.detail == nil }
+
+// JankBand colours the jank figure: from 1% on, it can amount to stutter.
+func (m *Metrics) JankBand() Band {
+	switch {
+	case m.FrozenFrames > 0:
+		return Frozen
+	case m.JankyPercent >= stutterPercent:
+		return Janky
+	}
+	return OnPace
+}

@@ -81,3 +81,11 @@ func (s *Session) silence(sf *surface) time.Duration {
 	}
 	return 0
 }
+
+// ForgetRates drops what would pass for current, for when the source cannot be read.
+func (s *Snapshot) ForgetRates() {
+	s.Recent, s.Latest, s.Silence = nil, nil, 0
+	for i := range s.Summary.Layers {
+		s.Summary.Layers[i].LiveFPS = 0
+	}
+}

@@ -21,10 +21,6 @@ func (s *Session) Report() (Run, error) {
 func (s *Session) summarize() Run {
 	sum := Summary{
 		Schema: Schema, Source: s.opts.Source, Label: optional(s.opts.Label), DurationS: optional(seconds(s.now)),
-		Device: Device{
-			Manufacturer: optional(s.phone.Manufacturer), Model: optional(s.phone.Model), Android: optional(s.phone.Android),
-			SDK: optional(s.phone.SDK), Resolution: optional(s.phone.Resolution),
-		},
 		Layer:     Layer{Surfaces: []string{}},
 		Diagnosis: []Diagnosis{}, Advice: []string{}, Warnings: []string{},
 		Gaps: []Gap{}, Pauses: []Period{}, Segments: []Segment{},
@@ -53,7 +49,8 @@ func (s *Session) summarize() Run {
 		sum.Timestats.DeviceAvgFPS = &total.phoneFPS[0]
 	}
 	sum.diagnose(best, s.slowdown(followed))
-	sum.Conditions, sum.Device.RefreshHz = s.conditions(total)
+	conditions, refreshHz := s.conditions(total)
+	sum.Conditions, sum.Device = conditions, DeviceOf(s.phone, refreshHz)
 	sum.Stages = s.renders[pkg].stages()
 	sum.Causes = s.causes(total, s.renders[pkg])
 

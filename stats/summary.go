@@ -54,6 +54,11 @@ type Device struct {
 	RefreshHz    *float64 `json:"refresh_hz"` // the rate that held longest
 }
 
+// DeviceOf describes a phone for a summary.
+func DeviceOf(p Phone, refreshHz *float64) Device {
+	return Device{optional(p.Manufacturer), optional(p.Model), optional(p.Android), optional(p.SDK), optional(p.Resolution), refreshHz}
+}
+
 // Layer is the layer that the figures are about.
 type Layer struct {
 	Name     *string  `json:"name"`

@@ -1,0 +1,37 @@
+// Command frametop is top for an Android game's frames.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"frametop/device"
+	"frametop/ui/cli"
+)
+
+// version is set by scripts/release.
+var version string
+
+func main() {
+	ctx, stop := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 4)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		// The first signal ends the run in good order. A closing terminal sends several, so only Ctrl-C can insist.
+		<-signals
+		stop()
+		for s := range signals {
+			if s == os.Interrupt {
+				os.Exit(1)
+			}
+		}
+	}()
+	// Handling it makes a write to a closed pipe an error, where it would end the run unsaved.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Clock: device.WallClock{}, Version: version,
+	}))
+}

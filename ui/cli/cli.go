@@ -1,0 +1,112 @@
+// Package cli is frametop's command line.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"frametop/device"
+	"frametop/ui/plain"
+)
+
+// The exit codes.
+const (
+	exitDone      = 0
+	exitNoMeasure = 1
+	exitUsage     = 2
+	exitMissed    = 3
+)
+
+// Env is the world outside. Only a Stdout that is a terminal gets the dashboard.
+type Env struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Clock          device.Clock
+	Version        string
+}
+
+// exitError gives an error its exit code. One without comes from cobra, and so is a usage error.
+type exitError struct {
+	error
+	code int
+}
+
+func (e exitError) Unwrap() error { return e.error }
+
+func usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exitError{err, exitUsage}
+}
+
+func usagef(format string, args ...any) error { return usage(fmt.Errorf(format, args...)) }
+
+var errMissed = errors.New("a requirement was not met")
+
+// action wraps a command's work. Failing to measure or to write outranks a missed requirement.
+func action(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		err := run(cmd.Context(), args)
+		if _, coded := errors.AsType[exitError](err); err == nil || coded {
+			return err
+		}
+		return exitError{err, exitNoMeasure}
+	}
+}
+
+// Run runs a command line and returns its exit code. When ctx ends, a measurement finishes in good order.
+func Run(ctx context.Context, args []string, env Env) int {
+	root := watchCommand(&env)
+	root.Version = cmp.Or(env.Version, moduleVersion())
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.AddCommand(reportCommand(&env), layersCommand(&env), devicesCommand(&env), replayCommand(&env), compareCommand(&env), traceCommand(&env))
+	root.SetArgs(append([]string{}, args...))
+	root.SetIn(env.Stdin)
+	root.SetOut(env.Stdout)
+	root.SetErr(env.Stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitDone
+	}
+	code := exitUsage
+	if e, ok := errors.AsType[exitError](err); ok {
+		code = e.code
+	}
+	env.status("frametop: " + err.Error())
+	if code == exitUsage {
+		env.status(fmt.Sprintf("See '%s --help'.", cmd.CommandPath()))
+	}
+	return code
+}
+
+func moduleVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// status writes a line to standard error. If that fails there is nowhere left to say so.
+func (e *Env) status(line string) { _, _ = fmt.Fprintln(e.Stderr, plain.SafeLines(line)) }
+
+// terminalWidth is 0 for anything but a terminal.
+func terminalWidth(w io.Writer) int {
+	f, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(f.Fd())) {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(f.Fd()))
+	return cmp.Or(max(width, 0), 80)
+}
+
+func (e *Env) hasScreen() bool { return terminalWidth(e.Stdout) > 0 && os.Getenv("TERM") != "dumb" }

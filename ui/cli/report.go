@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+)
+
+func reportCommand(env *Env) *cobra.Command {
+	var choice choiceFlags
+	var output outputFlags
+	cmd := &cobra.Command{
+		Use:   "report FILE",
+		Short: "Summarise a dump, a trace, a recording or a summary",
+		Long: "Summarise a file, known by its content: a timestats, --latency or gfxinfo dump, a Perfetto trace,\n" +
+			"a recording or a JSON summary. A FILE of - is standard input.",
+		Example: "  adb shell dumpsys SurfaceFlinger --timestats -dump | frametop report -\n" +
+			"  frametop report run.jsonl -o run.html -o frames.csv\n" +
+			"  frametop report run.jsonl --require 'avg_fps>=58,slow_20fps_percent<25'",
+		Args: cobra.ExactArgs(1),
+		RunE: action(func(ctx context.Context, args []string) error {
+			if err := choice.check(); err != nil {
+				return err
+			}
+			if err := output.check(args[0]); err != nil {
+				return err
+			}
+			run, err := load(ctx, env, args[0], choice.Options)
+			if err != nil {
+				return err
+			}
+			return output.deliverRun(env, &run)
+		}),
+	}
+	choice.add(cmd)
+	choice.addLabel(cmd)
+	output.add(cmd)
+	return cmd
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"frametop/stats"
+	"frametop/ui/dashboard"
+	"frametop/ui/live"
+	"frametop/ui/plain"
+)
+
+// showDashboard returns when the user quits or ctx ends, with the terminal restored.
+func showDashboard(ctx context.Context, env *Env, cfg dashboard.Config) error {
+	cfg.Renderer = lipgloss.NewRenderer(env.Stdout)
+	// main has the signals: bubbletea's own handler races with a context. The screen changes twice
+	// a second, and the default of 60 flushes a second would cost more than all the measuring.
+	p := tea.NewProgram(dashboard.New(cfg), tea.WithOutput(env.Stdout), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(15))
+	defer context.AfterFunc(ctx, p.Quit)()
+	if _, err := p.Run(); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("the dashboard failed: %w", err)
+	}
+	return nil
+}
+
+// statusLine is rewritten in place on a terminal. Elsewhere each one is a line of a log.
+type statusLine struct {
+	env   *Env
+	shown bool
+}
+
+func (s *statusLine) inPlace() bool { return terminalWidth(s.env.Stderr) > 0 }
+
+func (s *statusLine) show(text string) {
+	width := terminalWidth(s.env.Stderr)
+	if width == 0 {
+		s.env.status(text)
+		return
+	}
+	s.shown = true
+	_, _ = fmt.Fprint(s.env.Stderr, "\r"+ansi.Truncate(plain.Safe(text), width-1, "…")+ansi.EraseLineRight)
+}
+
+func (s *statusLine) clear() {
+	if s.shown {
+		s.shown = false
+		_, _ = fmt.Fprint(s.env.Stderr, "\r"+ansi.EraseLineRight)
+	}
+}
+
+// showProgress reports on a headless run until ctx ends.
+func showProgress(ctx context.Context, env *Env, r *live.Run, duration time.Duration) {
+	line := statusLine{env: env}
+	defer line.clear()
+	every := 5
+	if line.inPlace() {
+		every = 1
+	}
+	said := map[string]string{}
+	sayOnce := func(topic, text string) {
+		if said[topic] != text && text != "" {
+			line.clear()
+			env.status(text)
+		}
+		said[topic] = text
+	}
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	for tick := 0; ; tick++ {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		s := r.State(false)
+		if !s.Started {
+			continue
+		}
+		sayOnce("phone", describeFault("Reconnecting, with all figures kept: ", s.Trouble))
+		sayOnce("disk", describeFault("Still measuring, but ", s.DiskError))
+		sayOnce("warning", s.Notice)
+		if tick%every == 0 {
+			line.show(progress(&s, duration))
+		}
+	}
+}
+
+func describeFault(prefix string, err error) string {
+	if err == nil {
+		return ""
+	}
+	return prefix + err.Error()
+}
+
+func progress(s *live.State, duration time.Duration) string {
+	clock := plain.Clock(s.Timeline.End)
+	if s.Warmup > 0 {
+		clock = "warm-up " + plain.Clock(s.Warmup)
+	} else if duration > 0 {
+		clock += "/" + plain.Clock(duration)
+	}
+	if s.Summary.Source == stats.FromSimulator {
+		clock += " simulated"
+	}
+	m, _ := s.Summary.Best()
+	if m == nil {
+		return plain.Join(clock, "waiting for frames")
+	}
+	silence := ""
+	if s.Silence > 0 {
+		silence = fmt.Sprintf("no frames for %.0f s", s.Silence.Seconds())
+	}
+	return plain.Join(clock, silence, plain.Count(m.Frames)+" frames", fmt.Sprintf("average %.1f FPS", m.AvgFPS),
+		plain.Percent(m.JankyPercent)+" janky", stats.Title(*cmp.Or(s.Summary.Layer.Name, new(""))))
+}

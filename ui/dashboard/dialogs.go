@@ -1,0 +1,56 @@
+package dashboard
+
+import (
+	"fmt"
+
+	"frametop/stats"
+	"frametop/ui/grid"
+	"frametop/ui/plain"
+)
+
+func (m *model) drawHelp(a grid.Area) {
+	actions := m.available()
+	inside := dialog(a, "Keys", 74, len(actions)+4)
+	for y, action := range actions {
+		inside.Text(0, y, action.Help().Key, grid.Title)
+		inside.Text(12, y, action.Help().Desc, grid.Normal)
+	}
+	x := 0
+	for band := range stats.Frozen + 1 {
+		x = inside.Text(x, inside.H-1, "█ "+band.String(), grid.Band(band)) + 2
+	}
+}
+
+func (m *model) drawWaiting(a grid.Area) {
+	phones := m.phones()
+	if phones == nil {
+		text := "Looking for a phone…"
+		if m.state.Trouble != nil {
+			text = m.state.Trouble.Error() + "\n\nMeasuring starts as soon as it is ready.\nTo look around without one: frametop --demo"
+		}
+		message(dialog(a, "Waiting for a phone", 72, 11), text, grid.Normal)
+		return
+	}
+	inside := dialog(a, "Which phone?", 72, len(phones)+6)
+	at := min(m.phone, len(phones)-1)
+	for i, d := range phones {
+		row, style := inside.Row(i+1), grid.Normal
+		if i == at {
+			style = grid.Selected
+			row.Fill(' ', style)
+			row.Set(0, 0, '▸', style)
+		}
+		row.Right(0, fmt.Sprintf(" %s ", d.State), style).Text(2, 0, plain.Join(d.Model, d.Serial), style)
+	}
+	inside.Text(0, inside.H-1, phones[at].Remedy(), grid.Yellow)
+}
+
+func (m *model) phoneKey(pressed string) {
+	switch phones := m.phones(); {
+	case phones == nil:
+	case pressed == "up" || pressed == "down":
+		m.phone = min(max(m.phone+int(towards(pressed, "up")), 0), len(phones)-1)
+	case isEnter(pressed):
+		m.ChoosePhone(phones[min(m.phone, len(phones)-1)].Serial)
+	}
+}

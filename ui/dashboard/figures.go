@@ -1,0 +1,150 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"frametop/stats"
+	"frametop/ui/grid"
+	"frametop/ui/plain"
+)
+
+const digitRows = 3
+
+// figuresHeight makes room for large digits on a large screen.
+func figuresHeight(body grid.Area) int {
+	if body.W >= 140 && body.H >= 40 {
+		return 5 + digitRows
+	}
+	return 5
+}
+
+var digits = map[rune][digitRows]string{
+	'0': {"╭─╮", "│ │", "╰─╯"}, '1': {"╶╮ ", " │ ", "╶┴╴"}, '2': {"╶─╮", "╭─╯", "╰─╴"}, '3': {"╶─╮", " ─┤", "╶─╯"},
+	'4': {"╷ ╷", "╰─┤", "  ╵"}, '5': {"╭─╴", "╰─╮", "╶─╯"}, '6': {"╭─╴", "├─╮", "╰─╯"}, '7': {"╶─╮", "  │", "  ╵"},
+	'8': {"╭─╮", "├─┤", "╰─╯"}, '9': {"╭─╮", "╰─┤", "╶─╯"}, '.': {" ", " ", "."}, '<': {" ", "<", " "}, '%': {" ", " ", "%"},
+}
+
+// figure is a panel of three lines, the first of which begins with its number.
+type figure struct {
+	title, headline, second, third string
+	style                          grid.Style
+}
+
+func (f figure) draw(a grid.Area) {
+	inside := a.Box(f.title)
+	inside.W++ // the narrowest panels need their right margin
+	if inside.H > 3 {
+		var large grid.Area
+		large, inside = inside.SplitY(digitRows)
+		number, _, _ := strings.Cut(f.headline, " ")
+		x := 0
+		for _, r := range number {
+			for y, line := range digits[r] {
+				large.Text(x, y, line, f.style)
+			}
+			x += grid.Width(digits[r][0])
+		}
+	}
+	inside.Text(0, 0, f.headline, f.style)
+	inside.Text(0, 1, f.second, grid.Normal)
+	inside.Text(0, 2, f.third, grid.Dim)
+}
+
+// rate picks a figure's milliseconds and FPS from a set of Metrics.
+type rate func(*stats.Metrics) (ms, fps *float64)
+
+func (m *model) rateFigure(title string, width int, percentile bool, get rate) figure {
+	f := figure{title: title, headline: plain.Unknown, style: grid.Dim}
+	whole, basis := m.state.Summary.Best()
+	if whole == nil {
+		return f
+	}
+	frameTime := func(ms *float64, basis stats.Basis) string {
+		if !percentile {
+			basis = stats.Exact // an average is a time, whatever it was taken from
+		}
+		return plain.FrameTime(ms, basis, 1)
+	}
+	if ms, fps := get(whole); ms != nil {
+		f.headline, f.second, f.style = plain.Or("%.1f FPS", fps), frameTime(ms, basis), grid.Band(whole.Band(*ms))
+	} else {
+		f.second = "too few"
+	}
+	var ms, fps *float64
+	if m.state.Recent != nil {
+		ms, fps = get(m.state.Recent)
+	}
+	value := plain.Or("%.1f", fps)
+	for _, f.third = range []string{
+		"last 5s " + cmp.Or(plain.Join(plain.Or("%.1f FPS", fps), frameTime(ms, m.state.RecentBasis)), value), "last 5s " + value, "5s " + value,
+	} {
+		if grid.Width(f.third) <= width-3 {
+			break
+		}
+	}
+	return f
+}
+
+func (m *model) drawFigures(a grid.Area) {
+	whole, basis := m.state.Summary.Best()
+	width := (a.W - max(28, a.W*3/10)) / 4
+	jank := figure{title: "Jank", headline: plain.Unknown, style: grid.Dim}
+	if whole != nil {
+		jank.headline = plain.Percent(whole.JankyPercent)
+		if counted := jank.headline + "  " + plain.Count(whole.JankyFrames); len(counted) <= width-3 {
+			jank.headline = counted
+		}
+		jank.second, jank.third = fmt.Sprintf("%.0f ms/s", whole.HitchMsPerS), plain.Count(whole.FrozenFrames)+" frozen"
+		jank.style = grid.Band(whole.JankBand())
+	}
+	for i, f := range []figure{
+		m.rateFigure("Average", width, false, func(m *stats.Metrics) (ms, fps *float64) { return &m.AvgMs, &m.AvgFPS }),
+		m.rateFigure("P90", width, true, func(m *stats.Metrics) (ms, fps *float64) { return m.P90Ms, m.P90FPS }),
+		m.rateFigure("P99", width, true, func(m *stats.Metrics) (ms, fps *float64) { return m.P99Ms, m.P99FPS }),
+		jank,
+	} {
+		f.draw(a.Sub(i*width, 0, width, a.H))
+	}
+	if whole != nil {
+		a.Sub(0, 0, width, a.H).Caption(a.H-1, string(basis), grid.Dim)
+	}
+	_, slow := a.SplitX(4 * width)
+	m.drawSlowSession(slow.Box("Slow session"), whole)
+}
+
+// drawSlowSession puts the limit in the middle of each gauge.
+func (m *model) drawSlowSession(a grid.Area, whole *stats.Metrics) {
+	const label, reading = 7, 11
+	gauges := a.Sub(label, 0, a.W-label-reading+1, a.H)
+	limit, spacing := gauges.W/2, a.H/3
+	var zero stats.Metrics
+	figures := cmp.Or(whole, &zero)
+	for i, g := range []struct {
+		name    string
+		percent float64
+		slow    bool
+		band    stats.Band
+	}{
+		{"20 FPS", figures.Slow20Percent, figures.SlowSession20FPS, stats.Slow20},
+		{"30 FPS", figures.Slow30Percent, figures.SlowSession30FPS, stats.Slow30},
+	} {
+		y := i*spacing + spacing - 1
+		text, style := fmt.Sprintf("%s ok  ", plain.Percent(g.percent)), grid.Good
+		if g.slow {
+			text, style = fmt.Sprintf("%s SLOW", plain.Percent(g.percent)), grid.Band(g.band)
+		} else if whole == nil {
+			text, style = plain.Unknown, grid.Dim
+		}
+		a.Text(0, y, g.name, grid.Normal)
+		gauges.Row(y).Fill('·', grid.Border)
+		under, over := gauges.Sub(0, 0, limit, a.H), gauges.Sub(limit+1, 0, gauges.W, a.H)
+		m.bars.Row(under, y, g.percent/stats.SlowSessionPercent, grid.Band(g.band))
+		m.bars.Row(over, y, (g.percent-stats.SlowSessionPercent)/(100-stats.SlowSessionPercent), grid.Band(g.band))
+		a.Right(y, text, style)
+	}
+	bottom := 3*spacing - 1
+	gauges.Sub(limit, spacing-1, 1, bottom-spacing+1).Fill('│', grid.Normal)
+	a.Sub(0, 0, label+limit+1, a.H).Right(bottom, "limit 25% ╯", grid.Dim)
+}

@@ -1,0 +1,106 @@
+package dashboard
+
+import (
+	"slices"
+
+	"frametop/stats"
+	"frametop/ui/grid"
+)
+
+type hint struct{ key, does string }
+
+func (m *model) hints() []hint {
+	switch {
+	case m.mode == pickingLayer:
+		return []hint{{"type", "filter"}, {"↑ ↓", "move"}, {"Enter", "follow"}, {"Esc", "back"}}
+	case m.mode == helping:
+		return []hint{{"Esc", "back"}, {"q", "quit"}}
+	case m.phones() != nil:
+		return []hint{{"↑ ↓", "move"}, {"Enter", "choose"}, {"q", "quit"}}
+	case !m.state.Started:
+		return []hint{{"q", "quit"}}
+	case m.window.cursor != nil:
+		return []hint{{"← →", "move"}, {"+/-", "zoom"}, {"n N", "hitches"}, {"Esc", "back to now"}, {"?", "help"}, {"q", "quit"}}
+	}
+	var out []hint
+	for _, a := range m.available() {
+		if a.short != "" {
+			out = append(out, hint{a.Help().Key, a.short})
+		}
+	}
+	return out
+}
+
+func (m *model) drawFooter(a grid.Area) {
+	a = a.Sub(1, 0, a.W-2, 1)
+	switch {
+	case m.mode == namingMarker:
+		drawInput(a.Right(0, "  Enter names it, Esc skips", grid.Dim), "Marker dropped. Name: ", m.input)
+		return
+	case m.toast.text != "" && m.mode == watching:
+		a.Text(0, 0, m.toast.text, m.toast.style)
+		return
+	}
+	hints := m.hints()
+	width := func() (n int) {
+		for _, h := range hints {
+			n += grid.Width(h.key) + len(h.does) + 3
+		}
+		return n - 2
+	}
+	for width() > a.W && len(hints) > 2 { // help and quit always stay
+		hints = slices.Delete(hints, len(hints)-3, len(hints)-2)
+	}
+	x := 0
+	for _, h := range hints {
+		x = a.Text(a.Text(x, 0, h.key, grid.Title)+1, 0, h.does, grid.Dim) + 2
+	}
+}
+
+// drawInput shows the end of a line that is being typed.
+func drawInput(a grid.Area, prompt string, input []rune) {
+	x := a.Text(0, 0, prompt, grid.Title)
+	for len(input) > 0 && x+grid.Width(string(input)) >= a.W {
+		input = input[1:]
+	}
+	a.Set(a.Text(x, 0, string(input), grid.Normal), 0, '▏', grid.Accent)
+}
+
+var diagnosisStyles = map[stats.Diagnosis]grid.Style{
+	stats.Smooth: grid.Good, stats.Stutter: grid.Yellow, stats.Locked: grid.Orange, stats.LoadBound: grid.Orange,
+	stats.Throttling: grid.Red, stats.Freezes: grid.Magenta,
+}
+
+// drawDiagnosis gives way to a fault, which matters more.
+func (m *model) drawDiagnosis(a grid.Area) {
+	a = a.Sub(1, 0, a.W-2, a.H)
+	s := &m.state
+	switch {
+	case s.Trouble != nil && s.Replay == nil:
+		paragraph(a, 0, "Reconnecting, with all figures kept: "+s.Trouble.Error(), grid.Red)
+		return
+	case s.Trouble != nil:
+		paragraph(a, 0, s.Trouble.Error(), grid.Red)
+		return
+	case s.DiskError != nil:
+		paragraph(a, 0, "Still measuring, but "+s.DiskError.Error(), grid.Red)
+		return
+	}
+	y := 0
+	for i, sentence := range s.Summary.Advice {
+		if i >= len(s.Summary.Diagnosis) {
+			paragraph(a, y, sentence, grid.Dim)
+			break
+		}
+		// Each diagnosis gets a line before any gets two.
+		row := a.Sub(0, y, a.W, max(1, a.H-y-(len(s.Summary.Advice)-1-i)))
+		lines := 1
+		if row.H > 1 {
+			lines = paragraph(row, 0, sentence, grid.Normal)
+		} else {
+			row.Text(0, 0, sentence, grid.Normal)
+		}
+		row.Text(0, 0, sentence[:len(s.Summary.Diagnosis[i])+1], diagnosisStyles[s.Summary.Diagnosis[i]])
+		y += lines
+	}
+}

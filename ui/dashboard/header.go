@@ -1,0 +1,103 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+
+	"frametop/stats"
+	"frametop/ui/grid"
+	"frametop/ui/plain"
+	"frametop/ui/plot"
+)
+
+func (m *model) drawHeader(a grid.Area) {
+	a = a.Sub(1, 0, a.W-2, a.H)
+	s, sum := &m.state, &m.state.Summary
+
+	top := a.Row(0)
+	put := func(text string, style grid.Style) {
+		if text != "" {
+			top = top.Right(0, "  "+text, style)
+		}
+	}
+	put(heat(s.Reading))
+	put(m.status())
+	if s.Recording {
+		put("REC", grid.Red)
+	}
+	if sum.Source == stats.FromSimulator {
+		put("simulated", grid.Violet)
+	}
+	x := top.Text(0, 0, "frametop", grid.Title) + 2
+	if s.Following {
+		x = top.Text(x, 0, stats.Title(*cmp.Or(sum.Layer.Name, new(""))), grid.Bold)
+	}
+	if sum.Label != nil {
+		top.Text(x+2, 0, *sum.Label, grid.Dim)
+	}
+	if !s.Started {
+		return
+	}
+
+	tabs := a.Row(1)
+	x = m.drawTabs(tabs)
+	hz := ""
+	if s.Period > 0 {
+		hz = fmt.Sprintf("%.0f Hz", stats.Hertz(s.Period))
+	}
+	model, android := plain.Or("%s", sum.Device.Model), plain.Or("Android %s", sum.Device.Android)
+	for _, phone := range []string{plain.Join(model, android, hz), plain.Join(model, hz), hz} {
+		if grid.Width(phone) < tabs.W-x {
+			tabs.Right(0, phone, grid.Dim)
+			break
+		}
+	}
+}
+
+// drawTabs brackets the open tab, so that it shows without colour. It returns the column after the last.
+func (m *model) drawTabs(a grid.Area) (x int) {
+	for t := range numTabs {
+		name := t.String()
+		if a.W >= 100 {
+			name = fmt.Sprintf("%d %s", t+1, name)
+		}
+		if t == m.tab {
+			x = a.Text(x, 0, "["+name+"]", grid.Title)
+		} else {
+			x = a.Text(x, 0, " "+name+" ", grid.Dim)
+		}
+	}
+	return x
+}
+
+func (m *model) status() (string, grid.Style) {
+	s := &m.state
+	now := plain.Clock(s.Timeline.End)
+	switch p := s.Replay; {
+	case !s.Started:
+		return "○ waiting", grid.Dim
+	case m.frozen:
+		return "■ frozen " + now, grid.Accent
+	case p != nil:
+		word := fmt.Sprintf("► replay %g×", p.Speed)
+		if p.At >= p.Length {
+			word = "■ replay ended"
+		} else if p.Paused {
+			word = "■ replay paused"
+		}
+		return fmt.Sprintf("%s %s/%s", word, plain.Clock(p.At), plain.Clock(p.Length)), grid.Accent
+	case s.Trouble != nil:
+		return "○ reconnecting " + now, grid.Red
+	case s.Warmup > 0:
+		return "○ warm-up " + plain.Clock(s.Warmup), grid.Yellow
+	}
+	return "● live " + now, grid.Good
+}
+
+func heat(r stats.Reading) (string, grid.Style) {
+	status := *cmp.Or(r.Thermal, new(0))
+	if status == 0 {
+		return plain.Join(plain.Or("%.0f°C", r.BatteryC)), grid.Dim
+	}
+	return plain.Join(plain.Or("%.0f°C", r.BatteryC), stats.ThermalName(status)), grid.Band(plot.HeatBand(status))
+}

@@ -1,0 +1,32 @@
+package dashboard
+
+import (
+	"frametop/ui/grid"
+	"frametop/ui/plain"
+	"frametop/ui/plot"
+)
+
+func (m *model) drawHistogram(a grid.Area) {
+	inside := a.Box("Histogram · log scale")
+	whole, _ := m.state.Summary.Best()
+	if whole == nil {
+		message(inside, "no frames yet", grid.Dim)
+		return
+	}
+	bars := plot.Bars(whole, inside.H)
+	var labelWidth, countWidth int
+	for _, b := range bars {
+		labelWidth, countWidth = max(labelWidth, grid.Width(b.Label()+" ms")), max(countWidth, len(plain.Count(b.Count)))
+	}
+	const marksWidth = len(" P90 P99") + 1
+	labels, rest := inside.SplitX(labelWidth)
+	rest, marks := rest.SplitX(rest.W - marksWidth)
+	for y, b := range bars {
+		labels.Right(y, b.Label()+" ms", grid.Normal)
+		m.bars.Row(rest.Sub(1, 0, rest.W-countWidth-2, rest.H), y, b.Share, grid.Band(b.Band))
+		rest.Right(y, plain.Count(b.Count), grid.Normal)
+		if b.Marks != "" {
+			marks.Text(1, y, "◂"+b.Marks, grid.Title)
+		}
+	}
+}

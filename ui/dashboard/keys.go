@@ -1,0 +1,223 @@
+package dashboard
+
+import (
+	"slices"
+	"time"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"frametop/stats"
+	"frametop/ui/grid"
+)
+
+// scope says in which kind of run a key works.
+type scope int
+
+const (
+	always scope = iota
+	liveOnly
+	replayOnly
+)
+
+// action is a key with its help. One table drives the keys, the footer and the help screen.
+type action struct {
+	key.Binding
+	scope scope
+	short string // for the footer, or empty
+	run   func(m *model, pressed string) tea.Cmd
+}
+
+func bind(label, help string, keys ...string) key.Binding {
+	return key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, help))
+}
+
+// do is for an action that starts no command.
+func do(f func(m *model, pressed string)) func(*model, string) tea.Cmd {
+	return func(m *model, pressed string) tea.Cmd {
+		f(m, pressed)
+		return nil
+	}
+}
+
+// towards turns a pair of keys into a direction.
+func towards(pressed string, earlier ...string) stats.Direction {
+	if slices.Contains(earlier, pressed) {
+		return stats.Earlier
+	}
+	return stats.Later
+}
+
+var actions = []action{
+	{bind("space", "pause or resume", " "), replayOnly, "pause", do(func(m *model, _ string) {
+		m.transport.TogglePause()
+		m.refresh()
+	})},
+	{bind("[ ]", "seek 10 s; { } seek 1 min", "[", "]", "{", "}"), replayOnly, "seek", (*model).seek},
+	{bind("< >", "slower, faster", "<", ">", ",", "."), replayOnly, "speed", do(func(m *model, pressed string) {
+		m.transport.ScaleSpeed(map[stats.Direction]float64{stats.Earlier: 0.5, stats.Later: 2}[towards(pressed, "<", ",")])
+		m.refresh()
+	})},
+	{bind("l", "pick the layer to follow", "l"), always, "layer", do((*model).openPicker)},
+	{bind("+/-", "zoom, from single frames to the whole run", "+", "=", "-", "_"), always, "zoom", do((*model).zoom)},
+	{bind("← →", "move the cursor, and pan", "left", "right"), always, "", do(func(m *model, pressed string) {
+		m.pan(int(towards(pressed, "left")))
+	})},
+	{bind("PgUp PgDn", "pan by half a screen; also Shift ← →", "pgup", "pgdown", "shift+left", "shift+right"), always, "",
+		do(func(m *model, pressed string) { m.pan(int(towards(pressed, "pgup", "shift+left")) * m.columns() / 2) })},
+	{bind("n N", "next, previous hitch", "n", "N"), always, "", (*model).jumpToHitch},
+	{bind("Tab 1-5", "switch view", "tab", "shift+tab", "1", "2", "3", "4", "5"), always, "", do((*model).switchTab)},
+	{bind("↑ ↓", "scroll the details", "up", "down"), always, "", do(func(m *model, pressed string) {
+		m.scroll = max(0, m.scroll+int(towards(pressed, "up")))
+	})},
+	{bind("f", "freeze the screen; measuring goes on", "f"), always, "freeze", do(func(m *model, _ string) {
+		if m.frozen = !m.frozen; !m.frozen {
+			m.refresh()
+		}
+	})},
+	{bind("m", "drop a marker and name it", "m"), liveOnly, "mark", do(func(m *model, _ string) {
+		m.controls.Send(stats.Event{Kind: stats.EventMarker})
+		m.mode, m.input = namingMarker, nil
+	})},
+	{bind("r", "reset the figures", "r"), liveOnly, "reset", func(m *model, _ string) tea.Cmd {
+		m.controls.Send(stats.Event{Kind: stats.EventReset})
+		m.frozen, m.window.cursor = false, nil
+		return m.say("The figures start again.", grid.Good)
+	}},
+	{bind("s", "save a summary now", "s"), always, "snapshot", func(m *model, _ string) tea.Cmd {
+		return func() tea.Msg {
+			path, err := m.Save()
+			return savedMsg{path, err}
+		}
+	}},
+	{bind("Esc", "back: to now, then to the overview", "esc", "end"), always, "", do((*model).back)},
+	{bind("?", "this help", "?"), always, "help", do(func(m *model, _ string) { m.mode = helping })},
+	{bind("q", "quit; also Ctrl-C", "q"), always, "quit", func(*model, string) tea.Cmd { return tea.Quit }},
+}
+
+func (m *model) available() (out []action) {
+	for _, a := range actions {
+		if a.scope == always || a.scope == liveOnly && m.controls != nil || a.scope == replayOnly && m.transport != nil {
+			out = append(out, a)
+		}
+	}
+	return out
+}
+
+// keys takes apart what bubbletea joins when keys come faster than it reads them.
+func (m *model) keys(msg tea.KeyMsg) tea.Cmd {
+	if msg.Alt { // Esc, and the next key hard on its heels
+		msg.Alt = false
+		return tea.Batch(m.key(tea.KeyMsg{Type: tea.KeyEsc}), m.keys(msg))
+	}
+	if msg.Type != tea.KeyRunes || msg.Paste {
+		return m.key(msg)
+	}
+	var cmds []tea.Cmd
+	for _, r := range msg.Runes {
+		cmds = append(cmds, m.key(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}))
+	}
+	return tea.Batch(cmds...)
+}
+
+func (m *model) key(msg tea.KeyMsg) tea.Cmd {
+	switch pressed := msg.String(); {
+	case pressed == "ctrl+c":
+		m.finishMarker()
+		return tea.Quit
+	case m.mode == pickingLayer:
+		m.pickerKey(msg)
+	case m.mode == namingMarker:
+		m.markerKey(msg)
+	case !m.state.Started && pressed != "q":
+		m.phoneKey(pressed)
+	case m.mode == helping && pressed != "q":
+		m.mode = watching
+	default:
+		for _, a := range m.available() {
+			if key.Matches(msg, a.Binding) {
+				m.toast.text = ""
+				return a.run(m, pressed)
+			}
+		}
+	}
+	return nil
+}
+
+// edit applies a key to the input line, and reports whether it was one for that.
+func (m *model) edit(msg tea.KeyMsg) bool {
+	const longest = 200
+	switch msg.Type {
+	case tea.KeyRunes, tea.KeySpace:
+		m.input = append(m.input, msg.Runes...)
+		m.input = m.input[:min(len(m.input), longest)]
+	case tea.KeyBackspace, tea.KeyCtrlH:
+		m.input = m.input[:max(0, len(m.input)-1)]
+	case tea.KeyCtrlU:
+		m.input = nil
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *model) markerKey(msg tea.KeyMsg) {
+	switch {
+	case m.edit(msg):
+	case msg.Type == tea.KeyEsc:
+		m.mode = watching
+	case isEnter(msg.String()):
+		m.finishMarker()
+	}
+}
+
+func isEnter(pressed string) bool { return pressed == "enter" || pressed == "ctrl+j" }
+
+func (m *model) finishMarker() {
+	if m.mode == namingMarker && len(m.input) > 0 {
+		m.controls.Send(stats.Event{Kind: stats.EventName, Text: string(m.input)})
+	}
+	m.mode = watching
+}
+
+func (m *model) switchTab(pressed string) {
+	switch pressed {
+	case "tab":
+		m.tab = (m.tab + 1) % numTabs
+	case "shift+tab":
+		m.tab = (m.tab + numTabs - 1) % numTabs
+	default:
+		m.tab = tab(pressed[0] - '1')
+	}
+	if m.tab == causesTab && m.controls != nil {
+		m.controls.EnableStages()
+	}
+	if m.tab == detailsTab {
+		m.state.Summary.Segments = m.Feed.State(true).Summary.Segments
+	}
+}
+
+func (m *model) back(string) {
+	switch {
+	case m.window.cursor != nil:
+		m.window.cursor = nil
+	case m.frozen:
+		m.frozen = false
+		m.refresh()
+	default:
+		m.tab = overviewTab
+	}
+}
+
+// seek runs as a command: going back reads the recording again.
+func (m *model) seek(pressed string) tea.Cmd {
+	step := 10 * time.Second
+	if pressed == "{" || pressed == "}" {
+		step = time.Minute
+	}
+	m.frozen, m.window.cursor = false, nil
+	return func() tea.Msg {
+		m.transport.Skip(step * time.Duration(towards(pressed, "[", "{")))
+		return nil
+	}
+}

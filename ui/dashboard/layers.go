@@ -1,0 +1,120 @@
+package dashboard
+
+import (
+	"fmt"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"frametop/stats"
+	"frametop/ui/grid"
+	"frametop/ui/plain"
+)
+
+func (m *model) liveRate(l stats.LayerInfo) (string, grid.Style) {
+	switch {
+	case m.state.Trouble != nil:
+		return plain.Unknown, grid.Dim
+	case l.LiveFPS == 0:
+		return "idle", grid.Dim
+	}
+	return fmt.Sprintf("%.1f FPS", l.LiveFPS), grid.Normal
+}
+
+// drawLayers lists the followed layer, then those that draw, then the rest.
+func (m *model) drawLayers(a grid.Area) {
+	inside := a.Box("Layers")
+	all, y := m.state.Summary.Layers, 0
+	if len(all) == 0 {
+		message(inside, "none has drawn yet", grid.Dim)
+	}
+	for _, wanted := range []func(stats.LayerInfo) bool{
+		func(l stats.LayerInfo) bool { return l.Followed },
+		func(l stats.LayerInfo) bool { return !l.Followed && l.LiveFPS > 0 },
+		func(l stats.LayerInfo) bool { return !l.Followed && l.LiveFPS == 0 },
+	} {
+		for _, l := range all {
+			if y == inside.H || !wanted(l) {
+				continue
+			}
+			rate, style := m.liveRate(l)
+			if l.Followed {
+				style = grid.Bold
+				inside.Set(0, y, '▸', grid.Accent)
+			}
+			inside.Right(y, " "+rate, style).Text(2, y, stats.Title(l.Name), style)
+			y++
+		}
+	}
+	if m.state.Pinned {
+		a.Caption(0, "your choice", grid.Dim)
+	}
+	if len(all) > y {
+		a.Caption(a.H-1, fmt.Sprintf("%d more", len(all)-y), grid.Dim)
+	}
+}
+
+// choices are the picker's rows. Without a filter, the first is the automatic choice, which has no name.
+func (m *model) choices() (rows []stats.LayerInfo, picked int) {
+	if len(m.input) == 0 {
+		rows = append(rows, stats.LayerInfo{})
+	}
+	for _, l := range m.state.Summary.Layers {
+		if len(m.input) == 0 || (stats.Filter{Layer: string(m.input)}).Matches(l.Name+" "+stats.Title(l.Name)) {
+			rows = append(rows, l)
+		}
+	}
+	// The highlight goes by name, since rows change places as layers draw.
+	return rows, max(0, slices.IndexFunc(rows, func(l stats.LayerInfo) bool { return l.Name == m.picked }))
+}
+
+func (m *model) openPicker(string) {
+	m.mode, m.input, m.picked = pickingLayer, nil, ""
+	if name := m.state.Summary.Layer.Name; name != nil {
+		m.picked = *name
+	}
+}
+
+func (m *model) pickerKey(msg tea.KeyMsg) {
+	rows, at := m.choices()
+	switch pressed := msg.String(); {
+	case m.edit(msg):
+		m.picked = ""
+	case pressed == "esc":
+		m.mode = watching
+	case len(rows) == 0:
+	case pressed == "up" || pressed == "down":
+		m.picked = rows[min(max(at+int(towards(pressed, "up")), 0), len(rows)-1)].Name
+	case isEnter(pressed):
+		m.Feed.Follow(rows[at].Name)
+		m.mode, m.frozen, m.window.cursor = watching, false, nil
+		m.refresh()
+	}
+}
+
+func (m *model) drawPicker(a grid.Area) {
+	rows, at := m.choices()
+	inside := dialog(a, "Follow a layer", min(a.W-4, 130), min(max(len(m.state.Summary.Layers)+8, 12), 30))
+	drawInput(inside.Row(0), "Filter: ", m.input)
+	list, detail := inside.Sub(0, 2, inside.W, inside.H-5), inside.Sub(0, inside.H-2, inside.W, 2)
+	if len(rows) == 0 {
+		message(list, "No layer matches.", grid.Dim)
+		return
+	}
+	first := max(0, min(at-list.H/2, len(rows)-list.H))
+	for y, l := range rows[first:min(len(rows), first+list.H)] {
+		row := list.Row(y)
+		rate, style := m.liveRate(l)
+		name, figures := stats.Title(l.Name), fmt.Sprintf(" %9s frames %10s ", plain.Count(l.Frames), rate)
+		if l.Name == "" {
+			name, figures, style = "Automatic: follow the game", "", grid.Normal
+		}
+		if first+y == at {
+			style = grid.Selected
+			row.Fill(' ', style)
+			row.Set(0, 0, '▸', style)
+		}
+		row.Right(0, figures, style).Text(2, 0, name, style)
+	}
+	paragraph(detail, 0, rows[at].Name, grid.Dim)
+}

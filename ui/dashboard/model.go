@@ -1,0 +1,182 @@
+// Package dashboard is the live screen. It draws snapshots and holds no measurement of its own.
+//
+//	header      layer, state, heat; tabs, phone
+//	figures     average, P90, P99, jank, slow session
+//	timeline
+//	histogram   layers
+//	diagnosis
+//	footer      keys, or a passing message
+package dashboard
+
+import (
+	"errors"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
+	"frametop/device/adb"
+	"frametop/stats"
+	"frametop/ui/grid"
+	"frametop/ui/live"
+	_ "frametop/ui/noquery" // must be initialised before bubbletea
+)
+
+// Feed is a live run or a replay.
+type Feed interface {
+	State(withSegments bool) live.State
+	Changed() <-chan struct{}
+	Follow(name string)
+}
+
+// controls are what only a live run has.
+type controls interface {
+	Send(stats.Event)
+	EnableStages()
+}
+
+// transport is what only a replay has.
+type transport interface {
+	Skip(time.Duration)
+	TogglePause()
+	ScaleSpeed(float64)
+}
+
+// Config connects the screen to the rest of the program.
+type Config struct {
+	Feed        Feed
+	Save        func() (path string, err error) // writes a summary now
+	ChoosePhone func(serial string)
+	Renderer    *lipgloss.Renderer
+}
+
+// mode says what has the keyboard.
+type mode int
+
+const (
+	watching mode = iota
+	helping
+	pickingLayer
+	namingMarker
+)
+
+type tab int
+
+const (
+	overviewTab tab = iota
+	timelineTab
+	distributionTab
+	causesTab
+	detailsTab
+	numTabs
+)
+
+func (t tab) String() string {
+	return [...]string{"Overview", "Timeline", "Distribution", "Causes", "Details"}[t]
+}
+
+type model struct {
+	Config
+	controls  controls  // nil in a replay
+	transport transport // nil in a live run
+
+	state         live.State
+	width, height int
+	mode          mode
+	tab           tab
+	frozen        bool
+	window        window
+	scroll        int    // of the Details tab
+	input         []rune // the picker's filter, or a marker's name
+	picked        string // the highlighted layer; empty for the automatic choice
+	phone         int    // the highlighted phone
+	toast         toast
+
+	palette *grid.Palette
+	grid    grid.Grid
+	bars    grid.Bars
+	view    string // empty when it must be drawn again
+}
+
+// toast is a passing message in the footer.
+type toast struct {
+	text  string
+	style grid.Style
+	id    int
+}
+
+type (
+	changedMsg  struct{}
+	toastEndMsg struct{ id int }
+	savedMsg    struct {
+		path string
+		err  error
+	}
+)
+
+// New returns the screen.
+func New(cfg Config) tea.Model {
+	m := &model{Config: cfg, palette: grid.NewPalette(cfg.Renderer), window: window{zoom: defaultZoom}}
+	m.controls, _ = cfg.Feed.(controls)
+	m.transport, _ = cfg.Feed.(transport)
+	m.refresh()
+	return m
+}
+
+func (m *model) Init() tea.Cmd { return m.awaitChange }
+
+// awaitChange also wakes by itself, so that a phone which has stopped answering shows as such.
+func (m *model) awaitChange() tea.Msg {
+	select {
+	case <-m.Feed.Changed():
+	case <-time.After(time.Second):
+	}
+	return changedMsg{}
+}
+
+func (m *model) refresh() { m.state = m.Feed.State(m.tab == detailsTab) }
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var cmd tea.Cmd
+	switch msg := msg.(type) {
+	case changedMsg:
+		if m.frozen {
+			return m, m.awaitChange
+		}
+		notices := m.state.Notices
+		if m.refresh(); m.state.Notices != notices {
+			cmd = m.say(m.state.Notice, grid.Yellow)
+		}
+		cmd = tea.Batch(cmd, m.awaitChange)
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.KeyMsg:
+		cmd = m.keys(msg)
+	case savedMsg:
+		if cmd = m.say("Saved "+msg.path, grid.Good); msg.err != nil {
+			cmd = m.say("Not saved: "+msg.err.Error(), grid.Red)
+		}
+	case toastEndMsg:
+		if msg.id == m.toast.id {
+			m.toast.text = ""
+		}
+	default:
+		return m, nil
+	}
+	m.view = ""
+	return m, cmd
+}
+
+func (m *model) say(text string, style grid.Style) tea.Cmd {
+	m.toast = toast{text, style, m.toast.id + 1}
+	end := toastEndMsg{m.toast.id}
+	return tea.Tick(4*time.Second, func(time.Time) tea.Msg { return end })
+}
+
+// phones returns those to choose from, while a choice is awaited.
+func (m *model) phones() []adb.Device {
+	if several, ok := errors.AsType[*adb.SeveralError](m.state.Trouble); ok && !m.state.Started {
+		return several.Devices
+	}
+	return nil
+}

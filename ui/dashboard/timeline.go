@@ -1,0 +1,210 @@
+package dashboard
+
+import (
+	"fmt"
+	"time"
+
+	"frametop/stats"
+	"frametop/ui/grid"
+	"frametop/ui/plain"
+	"frametop/ui/plot"
+)
+
+const leftGutter = 5
+
+func rightGutter(width int) int {
+	if width >= 110 {
+		return 15
+	}
+	return 7
+}
+
+// columns is the number of bars in the timeline, which spans the screen.
+func (m *model) columns() int { return max(m.width, minWidth) - 3 - leftGutter - rightGutter(m.width) }
+
+func (m *model) drawTimeline(a grid.Area) {
+	s := &m.state
+	n := m.columns()
+	b := m.window.cut(&s.Timeline, n)
+	a.Box("Frame time · " + m.window.describe())
+	inside := a.Sub(1, 1, a.W-2, a.H-2) // the gutters take the margins too
+	readout, style := m.readout(&b)
+	a.Caption(0, readout, style)
+	drawTimeAxis(a.Sub(1+leftGutter, a.H-1, n, 1), &b, m.window.cursor == nil)
+	if s.Reading.Thermal != nil || s.Reading.BatteryC != nil {
+		var strip grid.Area
+		inside, strip = inside.SplitY(inside.H - 1)
+		m.drawHeat(strip, &b)
+	}
+	chart := inside.Sub(leftGutter, 0, n, inside.H)
+	top := scaleTop(b.frames, chart.H)
+	drawScale(inside, chart, top)
+	if !s.Following {
+		message(chart.Sub(2, 0, n-4, chart.H), " "+m.whyEmpty()+" ", grid.Normal)
+		return
+	}
+	for x, f := range b.frames {
+		style := grid.Band(f.Band)
+		if x == b.cursor {
+			chart.Sub(x, 0, 1, chart.H).Fill('│', grid.Accent)
+			style = grid.Accent
+		}
+		m.bars.Column(chart, x, stats.Millis(f.Time)/top, style)
+		if stats.Millis(f.Time) > top {
+			chart.Set(x, 0, '▲', style)
+		}
+	}
+	drawMarks(chart, &b, s.Timeline.Marks)
+	if b.cursor >= 0 {
+		a.Set(1+leftGutter+b.cursor, a.H-1, '▲', grid.Accent)
+	}
+}
+
+func (m *model) whyEmpty() string {
+	switch s := &m.state; {
+	case s.Filter != stats.Filter{}:
+		return fmt.Sprintf("No layer matches %s yet; l lists those that drew.", s.Filter)
+	case len(s.Summary.Layers) > 0:
+		return "Only system UI is drawing. Start the game, or press l."
+	}
+	return "Waiting for frames. Start the game, with the screen on."
+}
+
+// readout is the cursor's frame, or else the current one beside the rolling rate.
+func (m *model) readout(b *bars) (string, grid.Style) {
+	s := &m.state
+	switch {
+	case b.cursor >= 0:
+		f := b.frames[b.cursor]
+		if f.Time == 0 {
+			return plain.Instant(*m.window.cursor) + "  no frame", grid.Accent
+		}
+		length := fmt.Sprintf("%.2f ms", stats.Millis(f.Time))
+		if f.PollFrames > 0 {
+			length = fmt.Sprintf("bucket %d", stats.BucketOf(f.Time).Label())
+		}
+		return plain.Join(plain.Instant(f.At), length, f.Band.String()), grid.Band(f.Band)
+	case s.Trouble != nil:
+		return "no data", grid.Red
+	case s.Silence > 0:
+		return fmt.Sprintf("no frames for %.0f s", s.Silence.Seconds()), grid.Yellow
+	case s.Recent == nil:
+		return "no frames yet", grid.Dim
+	}
+	rolling := fmt.Sprintf("5s %.1f FPS", s.Recent.AvgFPS)
+	if f := s.Latest; f != nil {
+		return fmt.Sprintf("now %.1f ms, %.1f FPS · %s", stats.Millis(f.Time), stats.Hertz(f.Time), rolling), grid.Band(f.Band)
+	}
+	return "no timestamps · " + rolling, grid.Dim
+}
+
+// scaleTop shows both limits, and grows with the worst frame in view only so far that normal frames stay visible.
+func scaleTop(frames []stats.Frame, rows int) float64 {
+	var worst float64
+	for _, f := range frames {
+		worst = max(worst, stats.Millis(f.Time))
+	}
+	top := 56.0
+	for _, next := range []float64{70, 85, 105, 140} {
+		if worst > top && next <= 17*float64(rows) {
+			top = next
+		}
+	}
+	return top
+}
+
+func drawScale(a, chart grid.Area, top float64) {
+	labels := a.Sub(0, 0, leftGutter-1, a.H)
+	a.Sub(leftGutter-1, 0, 1, a.H).Fill('│', grid.Border)
+	label := func(ms float64, style grid.Style) int {
+		y := chart.H - 1 - min(int(ms/top*float64(chart.H)), chart.H-1)
+		labels.Right(y, fmt.Sprintf("%4.0f", ms), style)
+		a.Set(leftGutter-1, y, '┤', grid.Border)
+		return y
+	}
+	if chart.H >= 10 {
+		label(1000.0/120, grid.Dim)
+	}
+	label(top, grid.Dim)
+	label(1000.0/60, grid.Dim)
+	for _, limit := range plot.Limits {
+		style := grid.Band(limit.Band)
+		y := label(limit.Ms, style)
+		chart.Row(y).Fill('╌', style)
+		name := limit.Band.String()
+		if room := a.W - leftGutter - chart.W - 1; len(name) > room {
+			name = fmt.Sprintf("%d FPS", limit.FPS)
+		}
+		a.Text(leftGutter+chart.W+1, y, name, style)
+	}
+}
+
+// drawMarks draws around the bars, never over one.
+func drawMarks(chart grid.Area, b *bars, marks []stats.Mark) {
+	vacant := func(x, y int) bool {
+		return chart.At(x, y) == ' ' || chart.At(x, y) == '╌' || chart.At(x, y) == '░'
+	}
+	for _, mark := range marks {
+		if mark.To <= b.from || mark.From > b.ends[chart.W-1] {
+			continue
+		}
+		first, last := max(b.column(mark.From), 0), min(b.column(mark.To), chart.W-1)
+		fill, style := '┊', grid.Accent
+		if mark.Kind == stats.MarkGap || mark.Kind == stats.MarkPause {
+			fill, style = '░', grid.Dim
+		}
+		for x := first; x <= last; x++ {
+			for y := 0; y < chart.H && vacant(x, y); y++ {
+				chart.Set(x, y, fill, style)
+			}
+		}
+		label, room := plot.MarkLabel(mark), 0
+		for vacant(first+1+room, 0) && room < 24 {
+			room++
+		}
+		if room >= min(3, grid.Width(label)) {
+			chart.Sub(first+1, 0, room, 1).Text(0, 0, label, style)
+		}
+	}
+}
+
+// drawTimeAxis counts back from now, or gives the run's own clock where the cursor is in use.
+func drawTimeAxis(a grid.Area, b *bars, rolling bool) {
+	end := b.ends[len(b.ends)-1]
+	tick := plot.TimeTick((end - b.from) * 14 / time.Duration(a.W))
+	if rolling {
+		a.Right(0, " now", grid.Dim)
+		for back := tick; end-back >= b.from; back += tick {
+			if x := max(0, b.column(end-back)); x+12 < a.W {
+				a.Text(x, 0, " -"+plain.Span(back)+" ", grid.Dim)
+			}
+		}
+		return
+	}
+	for at, free := max(0, b.from).Truncate(tick), 0; at <= end; at += tick {
+		if x := b.column(at); x >= free && x+9 < a.W {
+			free = a.Text(x, 0, " "+plain.Clock(at)+" ", grid.Dim)
+		}
+	}
+}
+
+// drawHeat shows the thermal status by height and colour, and the battery's temperature at the end.
+func (m *model) drawHeat(a grid.Area, b *bars) {
+	a.Text(0, 0, "heat", grid.Dim)
+	strip := a.Sub(leftGutter, 0, len(b.ends), 1)
+	for x, at := range b.ends {
+		if status := m.state.Timeline.ReadingAt(at).Thermal; status != nil && at > 0 {
+			style := grid.Band(plot.HeatBand(*status))
+			if *status == 0 {
+				style = grid.Border
+			}
+			strip.Set(x, 0, []rune("▁▂▃▅▆▇█")[min(max(*status, 0), 6)], style)
+		}
+	}
+	reading := m.state.Timeline.ReadingAt(b.ends[len(b.ends)-1])
+	text, style := heat(reading)
+	if grid.Width(text) >= rightGutter(m.width) {
+		text = plain.Or("%.0f°C", reading.BatteryC)
+	}
+	a.Text(leftGutter+len(b.ends)+1, 0, text, style)
+}

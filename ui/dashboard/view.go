@@ -1,0 +1,113 @@
+package dashboard
+
+import (
+	"fmt"
+	"strings"
+
+	"frametop/ui/grid"
+	"frametop/ui/plain"
+	"frametop/ui/report"
+)
+
+const minWidth, minHeight = 76, 22
+
+// View runs after every message, so it keeps its string until something changes.
+func (m *model) View() string {
+	if m.view == "" && m.width > 0 && m.height > 0 {
+		m.draw(m.grid.Reset(m.width, m.height))
+		m.view = m.grid.Render(m.palette)
+	}
+	return m.view
+}
+
+func (m *model) draw(screen grid.Area) {
+	if screen.W < minWidth || screen.H < minHeight {
+		message(screen, fmt.Sprintf("The terminal is too small: frametop needs %dx%d, and this is %dx%d.\nMeasuring goes on; q quits.",
+			minWidth, minHeight, screen.W, screen.H), grid.Normal)
+		return
+	}
+	header, rest := screen.SplitY(2)
+	body, footer := rest.SplitY(rest.H - 1)
+	m.drawHeader(header)
+	m.drawFooter(footer)
+	if !m.state.Started {
+		m.drawWaiting(body)
+		return
+	}
+	switch m.tab {
+	case timelineTab:
+		chart, diagnosis := body.SplitY(body.H - 2)
+		m.drawTimeline(chart)
+		m.drawDiagnosis(diagnosis)
+	case distributionTab:
+		m.drawDistribution(body)
+	case causesTab:
+		m.drawCauses(body)
+	case detailsTab:
+		m.drawDetails(body)
+	default:
+		m.drawOverview(body)
+	}
+	switch m.mode {
+	case helping:
+		m.drawHelp(body)
+	case pickingLayer:
+		m.drawPicker(body)
+	case watching, namingMarker:
+	}
+}
+
+func (m *model) drawOverview(a grid.Area) {
+	figures, rest := a.SplitY(figuresHeight(a))
+	rest, diagnosis := rest.SplitY(rest.H - 2)
+	timeline, bottom := rest.SplitY(rest.H - min(max(rest.H*2/5, 6), 14))
+	histogram, layers := bottom.SplitX(bottom.W / 2)
+	m.drawFigures(figures)
+	m.drawTimeline(timeline)
+	m.drawHistogram(histogram)
+	m.drawLayers(layers)
+	m.drawDiagnosis(diagnosis)
+}
+
+func (m *model) drawDetails(a grid.Area) {
+	inside := a.Box("Details")
+	lines := report.Details(&m.state.Summary, inside.W)
+	m.scroll = min(m.scroll, max(0, len(lines)-inside.H))
+	for y, line := range lines[m.scroll:] {
+		style := grid.Normal
+		if !strings.HasPrefix(line, " ") {
+			style = grid.Title
+		}
+		inside.Text(0, y, line, style)
+	}
+	if len(lines) > inside.H {
+		a.Caption(a.H-1, "↑ ↓ scroll", grid.Dim)
+	}
+}
+
+func wrapped(text string, width int) []string {
+	return strings.Split(plain.Wrap(plain.SafeLines(text), width), "\n")
+}
+
+// paragraph writes wrapped text from row y, and returns the row after it.
+func paragraph(a grid.Area, y int, text string, style grid.Style) int {
+	for _, line := range wrapped(text, a.W) {
+		a.Text(0, y, line, style)
+		y++
+	}
+	return y
+}
+
+// message centres text in an area.
+func message(a grid.Area, text string, style grid.Style) {
+	lines := wrapped(text, a.W)
+	for i, line := range lines {
+		a.Centre(max(0, (a.H-len(lines))/2)+i, line, style)
+	}
+}
+
+// dialog clears a box in the middle of the area, and returns its inside.
+func dialog(a grid.Area, title string, w, h int) grid.Area {
+	w, h = min(w, a.W), min(h, a.H)
+	return a.Sub((a.W-w)/2, (a.H-h)/2, w, h).Box(title)
+}

@@ -1,0 +1,56 @@
+package grid
+
+import (
+	"github.com/NimbleMarkets/ntcharts/canvas"
+	"github.com/NimbleMarkets/ntcharts/canvas/graph"
+	"github.com/charmbracelet/lipgloss"
+)
+
+// sliver is the least that a bar is drawn: one eighth of a cell. Without it a rare frame would vanish.
+const sliver = 1.0 / 8
+
+// Bars draws with ntcharts, one bar at a time on a canvas of one line, because each cell of its canvas
+// holds a whole lipgloss style and a full-size one takes too long to clear. The zero value is ready.
+type Bars struct{ column, row canvas.Model }
+
+// Column draws a bar up from the bottom of column x. share is of the area's height.
+func (b *Bars) Column(a Area, x int, share float64, s Style) {
+	if a.H == 0 || !(share > 0) {
+		return
+	}
+	if b.column.Height() != a.H {
+		b.column = canvas.New(1, a.H)
+	}
+	graph.DrawColumnBottomToTop(&b.column, canvas.Point{Y: a.H - 1}, max(min(share, 1)*float64(a.H), sliver), lipgloss.Style{})
+	for y := a.H - 1; y >= 0; y-- {
+		if !move(&b.column, canvas.Point{Y: y}, a, x, y, s) {
+			break
+		}
+	}
+}
+
+// Row draws a bar from the left of row y. share is of the area's width.
+func (b *Bars) Row(a Area, y int, share float64, s Style) {
+	if a.W == 0 || !(share > 0) {
+		return
+	}
+	if b.row.Width() < a.W {
+		b.row = canvas.New(a.W, 1)
+	}
+	graph.DrawRowLeftToRight(&b.row, canvas.Point{}, max(min(share, 1)*float64(a.W), sliver), lipgloss.Style{})
+	for x := range a.W {
+		if !move(&b.row, canvas.Point{X: x}, a, x, y, s) {
+			break
+		}
+	}
+}
+
+// move takes a drawn cell off the canvas and onto the grid. It is false at the end of the bar.
+func move(c *canvas.Model, p canvas.Point, a Area, x, y int, s Style) bool {
+	r := c.Cell(p).Rune
+	if r != 0 {
+		a.Set(x, y, r, s)
+		c.SetCell(p, canvas.Cell{})
+	}
+	return r != 0
+}

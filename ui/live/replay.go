@@ -1,0 +1,131 @@
+package live
+
+import (
+	"context"
+	"io"
+	"sync"
+	"time"
+
+	"frametop/device"
+	"frametop/device/source"
+	"frametop/stats"
+)
+
+const (
+	replayTick         = 250 * time.Millisecond
+	slowest, fastest   = 0.25, 64
+	replayStartAdvance = time.Second // so that the first screen is not empty
+)
+
+// Replay plays a recording. It holds no more of it than a live run would, so seeking back reads it again.
+// Its methods are safe for concurrent use.
+type Replay struct {
+	file    io.ReadSeeker
+	opts    stats.Options
+	changed signal
+
+	mu       sync.Mutex
+	playback *source.Playback
+	position Position
+	pinned   *string // the viewer's choice of layer, which outweighs the recorded ones
+	err      error
+}
+
+// NewReplay reads the recording through once, for its length and its faults.
+func NewReplay(file io.ReadSeeker, opts stats.Options) (*Replay, error) {
+	r := &Replay{file: file, opts: opts, changed: newSignal(), position: Position{Speed: 1}}
+	if r.rewind(); r.err != nil {
+		return nil, r.err
+	}
+	if r.position.Length, r.err = r.playback.AdvanceTo(source.End); r.err != nil {
+		return nil, r.err
+	}
+	if _, err := r.playback.Report(); err != nil {
+		return nil, err
+	}
+	r.rewind()
+	r.moveTo(replayStartAdvance)
+	return r, r.err
+}
+
+func (r *Replay) rewind() {
+	if _, r.err = r.file.Seek(0, io.SeekStart); r.err != nil {
+		return
+	}
+	var playback *source.Playback
+	if playback, r.err = source.Play(r.file, r.opts); r.err == nil {
+		r.playback, r.position.At = playback, 0
+	}
+}
+
+func (r *Replay) moveTo(at time.Duration) {
+	if at = min(max(at, 0), r.position.Length); at < r.position.At {
+		r.rewind()
+	}
+	if r.err == nil {
+		r.position.At = at
+		_, r.err = r.playback.AdvanceTo(at)
+	}
+	if r.pinned != nil {
+		r.playback.Add(stats.Sample{Events: []stats.Event{{Kind: stats.EventFollow, Text: *r.pinned}}})
+	}
+	r.changed.raise()
+}
+
+// Play advances the replay until ctx ends.
+func (r *Replay) Play(ctx context.Context, clock device.Clock) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-clock.After(replayTick):
+			r.update(func(p *Position) {
+				if !p.Paused && p.At < p.Length {
+					r.moveTo(p.At + time.Duration(p.Speed*float64(replayTick)))
+				}
+			})
+		}
+	}
+}
+
+func (r *Replay) update(change func(*Position)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change(&r.position)
+}
+
+// Skip moves by d, within the recording.
+func (r *Replay) Skip(d time.Duration) { r.update(func(p *Position) { r.moveTo(p.At + d) }) }
+
+// TogglePause pauses or resumes.
+func (r *Replay) TogglePause() { r.update(func(p *Position) { p.Paused = !p.Paused }) }
+
+// ScaleSpeed multiplies the speed.
+func (r *Replay) ScaleSpeed(by float64) {
+	r.update(func(p *Position) { p.Speed = min(max(p.Speed*by, slowest), fastest) })
+}
+
+// Follow pins a layer by one of its names. An empty name returns to the automatic choice.
+func (r *Replay) Follow(name string) {
+	r.update(func(p *Position) {
+		r.pinned = &name
+		r.moveTo(p.At)
+	})
+}
+
+// Changed is signalled when State has something new.
+func (r *Replay) Changed() <-chan struct{} { return r.changed }
+
+// State returns the run as it stood at the current position.
+func (r *Replay) State(withSegments bool) State {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return State{Snapshot: snapshot(r.playback.Session, withSegments), Started: true, Trouble: r.err, Replay: new(r.position)}
+}
+
+// Report returns the result up to the current position.
+func (r *Replay) Report() (stats.Run, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.playback.Report()
+}

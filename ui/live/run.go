@@ -1,0 +1,166 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"frametop/device"
+	"frametop/device/recording"
+	"frametop/stats"
+)
+
+// stallAfter is how overdue a poll may be before the screen stops showing rates as current.
+const stallAfter = time.Second
+
+// Run is a live measurement. Its methods are safe for concurrent use.
+type Run struct {
+	poller  *device.Poller
+	cfg     device.Config
+	changed signal
+
+	mu        sync.Mutex
+	session   *stats.Session
+	recorder  *recording.Writer
+	last      time.Duration // of the newest sample
+	status    device.Status
+	settledAt time.Time
+	notice    string
+	notices   int
+	recordErr error
+	saveErr   error
+}
+
+// NewRun prepares a run. It appends the samples to record, unless that is nil.
+func NewRun(phone device.Phone, cfg device.Config, opts stats.Options, record io.Writer) (*Run, error) {
+	r := &Run{cfg: cfg, changed: newSignal(), session: stats.NewSession(opts)}
+	r.poller = device.NewPoller(phone, cfg, sink{r})
+	if record == nil {
+		return r, nil
+	}
+	var err error
+	r.recorder, err = recording.NewWriter(record, opts)
+	return r, err
+}
+
+// Guard turns a panic in f into an error, so that the summary can still be written.
+func Guard(f func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("internal error, which is a bug in frametop: %v\n%s", p, debug.Stack())
+		}
+	}()
+	return f()
+}
+
+// Measure returns when ctx ends or the duration is over. An error leaves the figures so far intact.
+func (r *Run) Measure(ctx context.Context) error {
+	err := Guard(func() error { return r.poller.Run(ctx) })
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.recorder != nil {
+		r.recorded(r.recorder.End())
+	}
+	return errors.Join(err, r.recordErr)
+}
+
+// recorded stops recording at the first failure: writing on after a torn line would damage the file.
+func (r *Run) recorded(err error) {
+	if err != nil {
+		r.recorder, r.recordErr = nil, fmt.Errorf("the recording stopped early: %w", err)
+	}
+}
+
+func (r *Run) add(s stats.Sample) {
+	r.last = max(r.last, s.At)
+	if r.recorder != nil {
+		r.recorded(r.recorder.Write(s))
+	}
+	r.session.Add(s)
+	for _, e := range s.Events {
+		if e.Kind == stats.EventWarning {
+			r.notice, r.notices = e.Text, r.notices+1
+		}
+	}
+}
+
+// sink is the Run as its poller sees it.
+type sink struct{ *Run }
+
+func (s sink) Add(sample stats.Sample) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.add(sample)
+}
+
+func (s sink) Watch() stats.Watch {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.session.Watch()
+}
+
+func (s sink) Settled(status device.Status) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.status, s.settledAt = status, s.cfg.Clock.Now()
+	s.changed.raise()
+}
+
+// Changed is signalled when State has something new.
+func (r *Run) Changed() <-chan struct{} { return r.changed }
+
+// State returns the run as it stands. Segments cost more the more there are.
+func (r *Run) State(withSegments bool) State {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s := State{
+		Snapshot: snapshot(r.session, withSegments), Started: r.status.Started, Trouble: r.status.Trouble,
+		DiskError: cmp.Or(r.recordErr, r.saveErr), Notice: r.notice, Notices: r.notices, Recording: r.recorder != nil,
+	}
+	if s.Started && r.cfg.Clock.Now().Sub(r.settledAt) > r.cfg.Interval+stallAfter {
+		s.Trouble = cmp.Or(s.Trouble, device.ErrNoAnswer)
+	}
+	if s.Trouble != nil {
+		s.ForgetRates()
+	}
+	return s
+}
+
+// Report returns the whole result so far. Without frames, its error tells of any trouble with the phone.
+func (r *Run) Report() (stats.Run, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	run, err := r.session.Report()
+	switch trouble := r.status.Trouble; {
+	case err != nil && !r.status.Started:
+		err = cmp.Or(trouble, errors.New("stopped before a phone was reached"))
+	case err != nil && trouble != nil:
+		err = fmt.Errorf("no frames: %w", trouble)
+	}
+	return run, err
+}
+
+// SetSaveError tells the screen whether the summary file could be refreshed.
+func (r *Run) SetSaveError(err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.saveErr = err
+}
+
+// Follow pins a layer by one of its names. An empty name returns to the automatic choice.
+func (r *Run) Follow(name string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.add(stats.Sample{At: r.last, Events: []stats.Event{{Kind: stats.EventFollow, Text: name}}})
+}
+
+// Send adds a marker, a marker's name or a reset to the run.
+func (r *Run) Send(e stats.Event) { r.poller.Send(e) }
+
+// EnableStages starts reading gfxinfo, which runs inside the app.
+func (r *Run) EnableStages() { r.poller.EnableStages() }

@@ -1,0 +1,48 @@
+// Package live holds a run while it goes on, between its source and whatever shows and saves it.
+// The measurements live here and not in the screen, so they outlast a frozen, slow or crashed screen.
+package live
+
+import (
+	"time"
+
+	"frametop/stats"
+)
+
+// State is what a screen shows.
+type State struct {
+	stats.Snapshot
+	Started   bool   // the phone has been reached
+	Trouble   error  // why the phone cannot be read just now
+	DiskError error  // why the summary or the recording cannot be written
+	Notice    string // the latest warning
+	Notices   int    // how many there have been
+	Recording bool
+	Replay    *Position // nil for a live run
+}
+
+// Position is where a replay stands.
+type Position struct {
+	At, Length time.Duration
+	Speed      float64
+	Paused     bool
+}
+
+// signal wakes a reader at most once, however often it is raised in the meantime.
+type signal chan struct{}
+
+func newSignal() signal { return make(signal, 1) }
+
+func (s signal) raise() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+func snapshot(s *stats.Session, withSegments bool) stats.Snapshot {
+	snap := s.Snapshot()
+	if withSegments {
+		snap.Summary.Segments = s.Segments()
+	}
+	return snap
+}

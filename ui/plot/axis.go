@@ -1,0 +1,75 @@
+// Package plot holds the geometry that the screen's charts and the reports' charts share.
+package plot
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"frametop/stats"
+)
+
+// Axis maps frame times onto [0, Length] by their logarithm, so that 8 ms and 800 ms both have room.
+type Axis struct {
+	lo, hi float64
+	Length float64
+}
+
+// NewAxis spans lo to hi milliseconds.
+func NewAxis(lo, hi, length float64) Axis {
+	lo = min(max(lo, 0.5), 1e6)
+	return Axis{lo, min(max(hi, 1.1*lo), 1e7), length}
+}
+
+// AxisFor spans all the runs, with a margin. It passes over nil ones.
+func AxisFor(length float64, runs ...*stats.Metrics) Axis {
+	lo, hi := math.Inf(1), 0.0
+	for _, m := range runs {
+		if m != nil {
+			start, _ := Bucket(m.MinMs).Range()
+			_, end := Bucket(m.MaxMs).Range()
+			lo, hi = min(lo, stats.Millis(start)), max(hi, stats.Millis(end), m.MaxMs)
+		}
+	}
+	return NewAxis(0.85*lo, 1.15*hi, length)
+}
+
+// Bucket is the bucket of a time or a label in milliseconds.
+func Bucket(ms float64) stats.Bucket {
+	return stats.BucketOf(time.Duration(min(ms, 1e6) * float64(time.Millisecond)))
+}
+
+// Position is held within the axis.
+func (a Axis) Position(ms float64) float64 {
+	return a.Length * math.Log(min(max(ms, a.lo), a.hi)/a.lo) / math.Log(a.hi/a.lo)
+}
+
+// Cell is the Position in whole cells.
+func (a Axis) Cell(ms float64) int { return min(int(a.Position(ms)), int(a.Length)-1) }
+
+// Value undoes Position.
+func (a Axis) Value(position float64) float64 {
+	return a.lo * math.Pow(a.hi/a.lo, position/a.Length)
+}
+
+// Ticks returns ascending round values that lie at least gap apart. The times of 60, 30 and 20 FPS come first.
+func (a Axis) Ticks(gap float64) (out []float64) {
+	for _, ms := range []float64{
+		16.7, 33.3, 50, 8.3, 100, 1000, 500, 200, 5000, 2000, 66.7, 25, 11.1, 4, 2, 1, 20, 40, 14, 6, 7, 10, 30, 80, 150, 300, 15, 18, 9, 36,
+	} {
+		near := func(other float64) bool { return math.Abs(a.Position(other)-a.Position(ms)) < gap }
+		if ms > a.lo && ms < a.hi && !slices.ContainsFunc(out, near) {
+			out = append(out, ms)
+		}
+	}
+	slices.Sort(out)
+	return out
+}
+
+// LogShare scales a count against the largest one, so that one frame among thousands still shows.
+func LogShare(count, most float64) float64 {
+	if count <= 0 || most <= 0 {
+		return 0
+	}
+	return math.Log1p(count) / math.Log1p(most)
+}

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"cmp"
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"frametop/stats"
+	"frametop/stats/compare"
+	"frametop/ui/plain"
+	"frametop/ui/plot"
+)
+
+// spreadsheetText keeps a spreadsheet from taking a cell for a formula.
+func spreadsheetText(s string) string {
+	if s = plain.Safe(s); strings.IndexAny(strings.TrimSpace(s), "=+-@") == 0 {
+		return "'" + s
+	}
+	return s
+}
+
+func decimal(x float64) string { return strconv.FormatFloat(x, 'f', 3, 64) }
+
+func optionalNumber(x *float64) string {
+	if x == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*x, 'f', -1, 64)
+}
+
+// csvRow is a row of a run's CSV. docs/formats.md says which kinds fill which cells.
+type csvRow struct {
+	kind, timeS, frameMs string
+	frames               int
+	worstMs, band, hz    string
+	segment              string
+	cause, costMs        string
+	stages               []string
+}
+
+type csvWriter struct {
+	*csv.Writer
+	layer, label, source string
+	stageColumns         int
+}
+
+// row leaves errors to Flush, which reports the first.
+func (w csvWriter) row(r csvRow) {
+	stages := append(r.stages, make([]string, w.stageColumns-len(r.stages))...) //nolint:gocritic // r is a copy
+	_ = w.Write(append([]string{
+		r.kind, r.timeS, r.frameMs, strconv.Itoa(r.frames), r.worstMs, r.band, r.hz, spreadsheetText(r.segment),
+		w.layer, w.label, w.source, spreadsheetText(r.cause), r.costMs,
+	}, stages...))
+}
+
+func runCSV(to io.Writer, run *stats.Run) error {
+	s := &run.Summary
+	w := csvWriter{
+		Writer: csv.NewWriter(to), layer: spreadsheetText(*cmp.Or(s.Layer.Name, s.Layer.Package, new(""))),
+		label: spreadsheetText(*cmp.Or(s.Label, new(""))), source: spreadsheetText(string(s.Source)),
+	}
+	head := []string{"kind", "time_s", "frame_ms", "frames", "worst_ms", "band", "refresh_hz", "segment", "layer", "label", "source", "cause", "cost_ms"}
+	if len(run.Renders) > 0 {
+		w.stageColumns = int(stats.NumStages)
+		for stage := range stats.NumStages {
+			head = append(head, strings.ToLower(strings.ReplaceAll(stage.String(), " ", "_"))+"_ms")
+		}
+	}
+	_ = w.Write(head)
+	if m, _ := s.Best(); !run.Timeline.Empty() {
+		w.frames(run)
+	} else if m != nil {
+		w.buckets(m)
+	}
+	w.renders(run.Renders)
+	w.causes(s)
+	w.Flush()
+	return w.Error()
+}
+
+func (w csvWriter) frames(run *stats.Run) {
+	segments := run.Summary.Segments
+	for f := range run.Timeline.All() {
+		r := csvRow{
+			kind: "frame", timeS: strconv.FormatFloat(f.At.Seconds(), 'f', 6, 64), frameMs: decimal(stats.Millis(f.Time)), frames: 1,
+			band: f.Band.String(), hz: optionalNumber(new(stats.Hertz(f.Period))),
+		}
+		if f.PollFrames > 0 {
+			r.kind, r.frames, r.worstMs = "poll", f.PollFrames, r.frameMs
+			r.frameMs = decimal(stats.Millis(f.PollTime) / float64(f.PollFrames))
+		}
+		if len(segments) > 0 {
+			later, _ := slices.BinarySearchFunc(segments, f.At.Seconds()-0.001, func(s stats.Segment, at float64) int { return cmp.Compare(s.StartS, at) })
+			r.segment = segments[max(later-1, 0)].Name
+		}
+		w.row(r)
+	}
+}
+
+func (w csvWriter) buckets(m *stats.Metrics) {
+	for _, b := range plot.Bars(m, stats.NumBuckets) {
+		w.row(csvRow{kind: "bucket", frameMs: strings.TrimSuffix(b.Label(), "+"), frames: b.Count, band: b.Band.String()})
+	}
+}
+
+func (w csvWriter) renders(frames []stats.RenderFrame) {
+	for _, f := range frames {
+		r := csvRow{kind: "render", timeS: decimal(f.At.Seconds()), frames: 1, costMs: decimal(stats.Millis(f.Total))}
+		if stage, late := f.Blame(); late {
+			r.cause = stage.String()
+		}
+		r.stages = make([]string, len(f.Stages))
+		for i, d := range f.Stages {
+			if d >= 0 {
+				r.stages[i] = decimal(stats.Millis(d))
+			}
+		}
+		w.row(r)
+	}
+}
+
+func (w csvWriter) causes(s *stats.Summary) {
+	for _, c := range cmp.Or(s.Causes.Blame, &stats.Blame{}).Causes {
+		w.row(csvRow{kind: "blame", cause: c.Cause, frames: c.Frames})
+	}
+	if stages := s.Stages; stages != nil && w.stageColumns == 0 { // render rows carry their own blame
+		for _, stage := range stages.Stages {
+			w.row(csvRow{kind: "stage", cause: stage.Name, frames: stage.BlamedFrames, worstMs: decimal(stage.MaxMs)})
+		}
+		if t := stages.DeviceTotals; stages.Frames == 0 && t != nil {
+			w.row(csvRow{kind: "totals", cause: "rendered", frames: t.Rendered})
+			if t.Janky != nil {
+				w.row(csvRow{kind: "totals", cause: "janky", frames: *t.Janky})
+			}
+		}
+	}
+	for _, c := range s.Causes.JankTypes {
+		w.row(csvRow{kind: "jank_type", cause: c.JankType + " / " + c.PresentType, frames: c.Frames})
+	}
+	for _, c := range s.Causes.JankStacks {
+		w.row(csvRow{kind: "jank_stack", cause: strings.Join(c.Stack, stackSeparator), frames: c.Frames, worstMs: decimal(c.WorstMs), costMs: decimal(c.TotalMs)})
+	}
+}
+
+func comparisonCSV(to io.Writer, c *compare.Comparison) error {
+	side := func(s *compare.Side) []string {
+		if s == nil {
+			return make([]string, 3)
+		}
+		return each([]*float64{&s.Median, &s.Min, &s.Max}, optionalNumber)
+	}
+	rows := [][]string{{"figure", "base", "base_min", "base_max", "new", "new_min", "new_max", "delta", "delta_percent", "p", "outcome", "basis"}}
+	for _, ch := range c.Changes {
+		rows = append(rows, slices.Concat([]string{ch.Figure}, side(ch.Base), side(ch.New),
+			each([]*float64{ch.Delta, ch.DeltaPercent, ch.P}, optionalNumber), []string{string(ch.Outcome), string(c.Basis)}))
+	}
+	return csv.NewWriter(to).WriteAll(rows)
+}

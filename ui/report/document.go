@@ -1,0 +1,188 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"frametop/ui/plain"
+)
+
+// document holds raw text. Each rendering escapes all of it, so a builder need not know which is foreign.
+type document struct {
+	title    string
+	tiles    []tile // HTML's headline figures
+	sections []section
+}
+
+type tile struct{ Name, Value, Detail, Class string }
+
+// section is rendered in the order of its fields.
+type section struct {
+	title     string
+	sentences []string
+	chart     chart
+	table     table
+	notes     []string
+}
+
+// chart has a form for each kind of output. Either may be missing.
+type chart struct {
+	lines []string
+	svg   func() string
+}
+
+type table struct {
+	head    []string // none for a list of names and values
+	rows    [][]string
+	numeric int // columns from this one on are aligned right; 0 for none
+}
+
+func (t *table) add(cells ...string) { t.rows = append(t.rows, cells) }
+
+// addKnown adds a name and a value, unless the value is unknown.
+func (t *table) addKnown(name, value string) {
+	if value != "" && value != plain.Unknown {
+		t.add(name, value)
+	}
+}
+
+func (t *table) right(column int) bool { return t.numeric > 0 && column >= t.numeric }
+
+func (s *section) emptyAsText() bool {
+	return len(s.sentences)+len(s.chart.lines)+len(s.table.rows)+len(s.notes) == 0
+}
+
+const textWidth = 80
+
+func (d document) text() string {
+	return strings.Join(append([]string{plain.Safe(d.title)}, textLines(d.sections, textWidth)...), "\n") + "\n"
+}
+
+func textLines(sections []section, width int) (out []string) {
+	indent := func(lines ...string) {
+		for _, l := range lines {
+			out = append(out, strings.TrimRight("  "+l, " "))
+		}
+	}
+	prose := func(sentences []string) {
+		for _, s := range sentences {
+			indent(strings.Split(strings.ReplaceAll(plain.Wrap(plain.Safe(s), width-4), "\n", "\n  "), "\n")...)
+		}
+	}
+	for _, s := range sections {
+		if s.emptyAsText() {
+			continue
+		}
+		if s.title != "" {
+			out = append(out, "", plain.Safe(s.title))
+		}
+		prose(s.sentences)
+		for _, l := range s.chart.lines {
+			indent(plain.Safe(l))
+		}
+		indent(s.table.lines()...)
+		prose(s.notes)
+	}
+	return out
+}
+
+func (t *table) lines() (out []string) {
+	rows := t.rows
+	if len(rows) > 0 && t.head != nil {
+		rows = append([][]string{t.head}, rows...)
+	}
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], ansi.StringWidth(plain.Safe(cell)))
+		}
+	}
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cell = plain.Safe(cell)
+			pad := strings.Repeat(" ", widths[i]-ansi.StringWidth(cell))
+			if cells[i] = cell + pad; t.right(i) {
+				cells[i] = pad + cell
+			}
+		}
+		out = append(out, strings.TrimRight(strings.Join(cells, "  "), " "))
+	}
+	return out
+}
+
+// Table aligns rows in columns for a terminal. The first row is the head.
+func Table(rows [][]string) string {
+	return strings.Join((&table{rows: rows}).lines(), "\n") + "\n"
+}
+
+var (
+	markdownEscapes = strings.NewReplacer(
+		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`, "!", `\!`,
+		"&", "&amp;", "<", "&lt;", ">", "&gt;", "://", `\://`, "www.", `www\.`,
+		// A backslash does not stop a code host from linking #412 or notifying @name.
+		"#", "&#35;&#8203;", "@", "&#64;&#8203;",
+	)
+	linkable = regexp.MustCompile(`#\d|@\w`)
+)
+
+func escapeMarkdown(s string) string {
+	s = plain.Safe(s)
+	if linkable.MatchString(s) && !strings.ContainsAny(s, "`|\\<>&") {
+		return "`" + s + "`" // a layer's name reads better as code
+	}
+	return markdownEscapes.Replace(s)
+}
+
+func (d document) markdown() string {
+	blocks := []string{"## " + escapeMarkdown(d.title)}
+	list := func(items []string) {
+		if len(items) > 0 {
+			blocks = append(blocks, "- "+strings.Join(each(items, escapeMarkdown), "\n- "))
+		}
+	}
+	for _, s := range d.sections {
+		if s.emptyAsText() {
+			continue
+		}
+		if s.title != "" {
+			blocks = append(blocks, "### "+escapeMarkdown(s.title))
+		}
+		list(s.sentences)
+		if len(s.chart.lines) > 0 {
+			// The indent keeps any line from closing the fence.
+			blocks = append(blocks, "```text\n    "+strings.Join(each(s.chart.lines, plain.Safe), "\n    ")+"\n```")
+		}
+		if len(s.table.rows) > 0 {
+			blocks = append(blocks, s.table.markdown())
+		}
+		list(s.notes)
+	}
+	return strings.Join(blocks, "\n\n") + "\n"
+}
+
+func (t *table) markdown() string {
+	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+	head, rule := make([]string, len(t.rows[0])), make([]string, len(t.rows[0]))
+	copy(head, t.head)
+	for i := range rule {
+		if rule[i] = "---"; t.right(i) {
+			rule[i] = "--:"
+		}
+	}
+	lines := []string{line(each(head, escapeMarkdown)), line(rule)}
+	for _, row := range t.rows {
+		lines = append(lines, line(each(row, escapeMarkdown)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func each[T, U any](items []T, f func(T) U) []U {
+	out := make([]U, len(items))
+	for i, item := range items {
+		out[i] = f(item)
+	}
+	return out
+}

@@ -1,0 +1,106 @@
+// Package report writes a run or a comparison as text, JSON, Markdown, CSV or HTML.
+// Text, Markdown and HTML are three renderings of one document.
+package report
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"frametop/stats"
+	"frametop/stats/compare"
+	"frametop/ui/plain"
+)
+
+// Format is a way to write a report.
+type Format string
+
+// The formats.
+const (
+	Text     Format = "text"
+	JSON     Format = "json"
+	Markdown Format = "md"
+	CSV      Format = "csv"
+	HTML     Format = "html"
+)
+
+// Formats lists the values of --format.
+func Formats() []string {
+	return []string{string(Text), string(JSON), string(Markdown), string(CSV), string(HTML)}
+}
+
+// FormatNamed reads a value of --format.
+func FormatNamed(name string) (Format, error) {
+	if !slices.Contains(Formats(), name) {
+		return "", fmt.Errorf("unknown format %q; the formats are %s", name, strings.Join(Formats(), ", "))
+	}
+	return Format(name), nil
+}
+
+// FormatOf goes by a file's extension.
+func FormatOf(path string) (Format, error) {
+	f, ok := map[string]Format{
+		".txt": Text, ".text": Text, ".json": JSON, ".md": Markdown, ".markdown": Markdown, ".csv": CSV, ".html": HTML, ".htm": HTML,
+	}[strings.ToLower(filepath.Ext(path))]
+	if !ok {
+		return "", fmt.Errorf("cannot tell the format of %q; end it in .txt, .json, .md, .csv or .html", path)
+	}
+	return f, nil
+}
+
+// Report is something that can be written in any format.
+type Report func(w io.Writer, f Format) error
+
+// OfRun is the report on one run.
+func OfRun(run *stats.Run) Report {
+	return report(&run.Summary, func() document { return runDocument(run) }, func(w io.Writer) error { return runCSV(w, run) })
+}
+
+// OfComparison is the report on a comparison.
+func OfComparison(c *compare.Comparison) Report {
+	return report(c, func() document { return comparisonDocument(c) }, func(w io.Writer) error { return comparisonCSV(w, c) })
+}
+
+func report[T stats.Summary | compare.Comparison](data *T, build func() document, csv func(io.Writer) error) Report {
+	return func(to io.Writer, f Format) (err error) {
+		w := bufio.NewWriter(to)
+		switch f {
+		case JSON:
+			err = WriteJSON(w, data)
+		case CSV:
+			err = csv(w)
+		case HTML:
+			err = build().html(w)
+		case Markdown:
+			_, err = w.WriteString(build().markdown())
+		case Text:
+			_, err = w.WriteString(build().text())
+		}
+		if err != nil {
+			return err
+		}
+		return w.Flush()
+	}
+}
+
+// WriteJSON writes indented JSON that is safe to print: the encoder escapes only some control characters itself.
+func WriteJSON[T any](w io.Writer, v T) error {
+	data, err := json.MarshalIndent(v, "", "  ")
+	if err != nil {
+		return err
+	}
+	var b strings.Builder
+	for _, r := range string(data) {
+		if r != '\n' && plain.Unsafe(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	_, err = io.WriteString(w, b.String()+"\n")
+	return err
+}

@@ -1,0 +1,251 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"frametop/stats"
+	"frametop/ui/plain"
+	"frametop/ui/plot"
+)
+
+func runDocument(run *stats.Run) document {
+	s := &run.Summary
+	d := document{title: plain.Join("frametop summary", plain.Or("%s", s.Label), simulated(s))}
+	d.sections = append(d.sections, section{table: facts(s)}, section{title: "Diagnosis", sentences: s.Advice})
+	if m, basis := s.Best(); m != nil {
+		d.tiles = tiles(m, basis)
+		if !run.Timeline.Empty() {
+			d.sections = append(d.sections, section{title: "Timeline", chart: chart{svg: func() string { return timelineSVG(&run.Timeline) }}})
+		}
+		d.sections = append(d.sections,
+			figuresSection(s),
+			section{title: "Histogram (log scale)", chart: chart{histogramLines(m), func() string { return histogramSVG(m) }}},
+			section{title: "Distribution", chart: chart{svg: func() string { return boxesSVG([]namedMetrics{{string(basis), m}}) }}},
+		)
+	}
+	d.sections = append(d.sections, displaySection(s.Display), segmentsSection(s))
+	d.sections = append(d.sections, causeSections(s)...)
+	d.sections = append(d.sections, conditionsSection(s), interruptionsSection(s), section{title: "Warnings", sentences: s.Warnings})
+	return d
+}
+
+// Details returns the parts of the text report that the dashboard has no panel for.
+func Details(s *stats.Summary, width int) []string {
+	return textLines([]section{
+		{table: facts(s)}, {title: "Warnings", sentences: s.Warnings}, segmentsSection(s), conditionsSection(s), interruptionsSection(s),
+	}, width)
+}
+
+func simulated(s *stats.Summary) string {
+	if s.Source == stats.FromSimulator {
+		return "simulated"
+	}
+	return ""
+}
+
+func phone(d stats.Device) string {
+	return plain.Join(plain.Or("%s", d.Model), plain.Or("Android %s", d.Android), plain.Or("%s", d.Resolution), plain.Or("%.0f Hz", d.RefreshHz))
+}
+
+func facts(s *stats.Summary) (t table) {
+	if s.Layer.Name == nil {
+		t.addKnown("App", plain.Or("%s", s.Layer.Package))
+	}
+	t.addKnown("Layer", plain.Or("%s", s.Layer.Name))
+	if n := len(s.Layer.Surfaces); n > 1 {
+		t.add("", fmt.Sprintf("and %s before it", stats.Plural(n-1, "surface")))
+	}
+	t.addKnown("Phone", phone(s.Device))
+	started := ""
+	if s.StartedAt != nil {
+		started = s.StartedAt.Format(time.DateTime)
+	}
+	t.addKnown("Run", plain.Join(started, plain.Or("%.1f s", s.DurationS), plain.Or("target %.4g FPS", s.TargetFPS), "source: "+string(s.Source)))
+	return t
+}
+
+func tiles(m *stats.Metrics, basis stats.Basis) []tile {
+	percentile := func(name string, fps, ms *float64) tile {
+		return tile{name, plain.Or("%.1f FPS", fps), plain.FrameTime(ms, basis, 1), bandClass(m.Band(*cmp.Or(ms, new(0.0))))}
+	}
+	slow := tile{"Slow at 20 FPS", plain.Percent(m.Slow20Percent), "ok; the limit is 25%", bandClass(stats.OnPace)}
+	if m.SlowSession20FPS {
+		slow.Detail, slow.Class = "a slow session", bandClass(stats.Slow20)
+	}
+	return []tile{
+		{"Average", fmt.Sprintf("%.1f FPS", m.AvgFPS), fmt.Sprintf("%.1f ms", m.AvgMs), bandClass(m.Band(m.AvgMs))},
+		percentile("P90", m.P90FPS, m.P90Ms), percentile("P99", m.P99FPS, m.P99Ms),
+		{"Jank", plain.Percent(m.JankyPercent), stats.Plural(m.JankyFrames, "frame"), bandClass(m.JankBand())},
+		slow,
+	}
+}
+
+func percentileCell(ms, fps *float64, basis stats.Basis) string {
+	if ms == nil {
+		return "too few frames"
+	}
+	if fps == nil {
+		return plain.FrameTime(ms, basis, 2)
+	}
+	return fmt.Sprintf("%s (%.2f FPS)", plain.FrameTime(ms, basis, 2), *fps)
+}
+
+func share(n int, percent float64) string {
+	return fmt.Sprintf("%s (%s)", plain.Count(n), plain.Percent(percent))
+}
+
+func verdict(slow bool) string {
+	if slow {
+		return ", SLOW SESSION"
+	}
+	return ", ok"
+}
+
+// figureRows gives the name and the value of each row of the main table.
+func figureRows(m *stats.Metrics, basis stats.Basis) [][2]string {
+	return [][2]string{
+		{"Frames", plain.Count(m.Frames)},
+		{"Average", fmt.Sprintf("%.2f FPS (%.2f ms)", m.AvgFPS, m.AvgMs)},
+		{"P50", percentileCell(m.P50Ms, nil, basis)},
+		{"P90", percentileCell(m.P90Ms, m.P90FPS, basis)},
+		{"P99", percentileCell(m.P99Ms, m.P99FPS, basis)},
+		{"P99.9", percentileCell(m.P999Ms, m.P999FPS, basis)},
+		{"1% low (mean)", strings.Replace(plain.Or("%.2f FPS", m.Low1AvgFPS), plain.Unknown, "too few frames", 1)},
+		{"Longest", plain.FrameTime(&m.MaxMs, basis, 2)},
+		{"Janky", share(m.JankyFrames, m.JankyPercent)},
+		{"Hitch rate", fmt.Sprintf("%.1f ms/s", m.HitchMsPerS)},
+		{"Frozen", share(m.FrozenFrames, m.FrozenPercent)},
+		{"Slow at 20 FPS", share(m.Slow20Frames, m.Slow20Percent) + verdict(m.SlowSession20FPS)},
+		{"Slow at 30 FPS", share(m.Slow30Frames, m.Slow30Percent) + verdict(m.SlowSession30FPS)},
+	}
+}
+
+func figuresSection(s *stats.Summary) section {
+	_, best := s.Best()
+	out := section{title: "Frame times", table: table{head: []string{""}}}
+	for _, basis := range []stats.Basis{stats.Exact, stats.Timestats} {
+		m := s.In(basis)
+		if m == nil {
+			continue
+		}
+		name := string(basis)
+		if basis == best && s.Exact != nil && s.Timestats != nil {
+			name += " (go by these)"
+		}
+		out.table.head = append(out.table.head, name)
+		for i, row := range figureRows(m, basis) {
+			if i == len(out.table.rows) {
+				out.table.add(row[0])
+			}
+			out.table.rows[i] = append(out.table.rows[i], row[1])
+		}
+	}
+	if e := s.Exact; e != nil && e.Coverage != nil {
+		out.notes = append(out.notes, fmt.Sprintf("Timestamps cover %s of the frames that timestats counted.", plain.Percent(100**e.Coverage)))
+	}
+	if t := s.Timestats; t != nil && t.DeviceAvgFPS != nil {
+		out.notes = append(out.notes, fmt.Sprintf("The phone's own averageFPS, from bucket labels, is %.3f.", *t.DeviceAvgFPS))
+	}
+	return out
+}
+
+func textBar(share float64, width int) string {
+	n := int(math.Ceil(min(max(share, 0), 1) * float64(width)))
+	return strings.Repeat("█", n) + strings.Repeat(" ", width-n)
+}
+
+func histogramLines(m *stats.Metrics) []string {
+	t := table{numeric: 2}
+	for _, b := range plot.Bars(m, 12) {
+		t.add(fmt.Sprintf("%9s ms", b.Label()), textBar(b.Share, 24), plain.Count(b.Count))
+	}
+	lines := t.lines()
+	for i, b := range plot.Bars(m, 12) {
+		lines[i] += "  " + plain.Join(b.Band.String(), b.Marks)
+	}
+	return lines
+}
+
+func displaySection(d *stats.Display) (s section) {
+	if d == nil {
+		return s
+	}
+	s.title = "Whole display (the query in Android's frame rate guide)"
+	s.table.add("total_presented_frames", fmt.Sprint(d.TotalPresentedFrames))
+	s.table.add("average_fps", plain.Or("%.2f", d.AverageFPS))
+	s.table.add("low_10_fps", plain.Or("%.2f", d.Low10FPS))
+	s.table.add("low_1_fps", plain.Or("%.2f", d.Low1FPS))
+	return s
+}
+
+func clock(seconds float64) string { return plain.Clock(time.Duration(seconds * float64(time.Second))) }
+
+func segmentsSection(s *stats.Summary) section {
+	t := table{head: []string{"Name", "Start", "Length", "Frames", "Average", "P99", "Janky", "Slow at 20"}, numeric: 1}
+	for _, seg := range s.Segments {
+		row := []string{seg.Name, clock(seg.StartS), fmt.Sprintf("%.1f s", seg.DurationS)}
+		if m, basis := seg.Best(); m != nil {
+			row = append(row, plain.Count(m.Frames), fmt.Sprintf("%.1f FPS", m.AvgFPS), plain.FrameTime(m.P99Ms, basis, 1),
+				plain.Percent(m.JankyPercent), plain.Percent(m.Slow20Percent))
+		} else {
+			row = append(row, "0", plain.Unknown, plain.Unknown, plain.Unknown, plain.Unknown)
+		}
+		t.add(row...)
+	}
+	return section{title: "Segments", table: t}
+}
+
+func trend(t *stats.Trend, format func(float64) string) string {
+	switch {
+	case t == nil:
+		return ""
+	case t.Max > max(t.Start, t.End):
+		return fmt.Sprintf("%s to %s, at most %s", format(t.Start), format(t.End), format(t.Max))
+	case t.Start != t.End:
+		return format(t.Start) + " to " + format(t.End)
+	}
+	return format(t.Start)
+}
+
+func conditionsSection(s *stats.Summary) section {
+	c, t := &s.Conditions, table{}
+	t.addKnown("Measured at", c.MeasuredAt)
+	t.addKnown("Refresh rate", strings.Join(each(c.RefreshRates, func(r stats.RefreshTime) string {
+		return fmt.Sprintf("%.0f Hz for %.1f s", r.Hz, r.Seconds)
+	}), ", "))
+	t.addKnown("Frame rate vote", plain.Or("%.4g FPS", c.FrameRateVote))
+	t.addKnown("Game mode", plain.Or("%s", c.GameMode))
+	t.addKnown("Thermal status", trend(c.ThermalStatus, func(v float64) string { return stats.ThermalName(int(v)) }))
+	charging := ""
+	if c.Charging != nil {
+		charging = map[bool]string{true: "charging", false: "not charging"}[*c.Charging]
+	}
+	t.addKnown("Battery", plain.Join(
+		trend(c.BatteryC, func(v float64) string { return fmt.Sprintf("%.1f °C", v) }),
+		trend(c.BatteryLevel, func(v float64) string { return fmt.Sprintf("%.0f%%", v) }), charging))
+	return section{title: "Conditions", table: t}
+}
+
+func interruptionsSection(s *stats.Summary) section {
+	const listed = 10
+	out := section{title: "Gaps and pauses"}
+	add := func(i int, kind string, p stats.Period, cause string) {
+		if i < listed {
+			out.table.add(kind, "at "+clock(p.StartS), fmt.Sprintf("%.1f s", p.DurationS), cause)
+		}
+	}
+	for i, g := range s.Gaps {
+		add(i, "Gap", g.Period, g.Cause)
+	}
+	for i, p := range s.Pauses {
+		add(i, "Pause", p, "no frame for over 5 s; not counted as one")
+	}
+	if more := len(s.Gaps) + len(s.Pauses) - len(out.table.rows); more > 0 {
+		out.notes = []string{fmt.Sprintf("The JSON summary lists %d more.", more)}
+	}
+	return out
+}
