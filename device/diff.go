@@ -1,6 +1,8 @@
 package device
 
 import (
+	"maps"
+
 	"frametop/device/dumpsys"
 	"frametop/stats"
 )
@@ -51,14 +53,15 @@ func sumBlocks(dump *dumpsys.Timestats) (keys []blockKey, sums map[blockKey]*sta
 // next returns the blocks that grew, each holding only its growth. It takes the dump over.
 func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display stats.Counters, what upset) {
 	keys, sums := sumBlocks(dump)
-	what = d.judge(dump, sums)
-	if what == cleared || d.blocks == nil {
+	what, clearedAfter := d.judge(dump, sums)
+	if d.blocks == nil {
 		d.blocks = map[blockKey]*baseline{}
 	}
+	maps.DeleteFunc(d.blocks, func(_ blockKey, b *baseline) bool { return b.dump <= clearedAfter })
 	d.dumps++
 	for _, key := range keys {
 		now, base := sums[key], d.blocks[key]
-		if base == nil || fell(&base.Intervals, &now.Intervals) {
+		if base == nil {
 			base = &baseline{}
 			d.blocks[key] = base
 		}
@@ -93,27 +96,20 @@ type rated struct {
 	refreshRate int
 }
 
-func (d *differ) judge(dump *dumpsys.Timestats, sums map[blockKey]*stats.Counts) upset {
-	vanished := false
-	for key, base := range d.blocks {
-		if base.dump != d.dumps {
-			continue
-		}
-		now := sums[key]
-		if now != nil && fell(&base.Intervals, &now.Intervals) {
-			return cleared
-		}
-		vanished = vanished || now == nil
-	}
+// judge also returns the last dump that is known to be from before a clear, or 0.
+func (d *differ) judge(dump *dumpsys.Timestats, sums map[blockKey]*stats.Counts) (what upset, clearedAfter int) {
 	restarted := d.start != 0 && dump.Start != 0 && dump.Start != d.start
-	switch {
-	case restarted && vanished:
-		return cleared
-	case restarted && !displayFell(&d.display, &dump.Display):
-		// statsd's pull of the display's counters moves statsStart too, but clears them.
-		return disabled
+	for key, base := range d.blocks {
+		now := sums[key]
+		if now != nil && fell(&base.Intervals, &now.Intervals) || now == nil && restarted && base.dump == d.dumps {
+			what, clearedAfter = cleared, max(clearedAfter, base.dump)
+		}
 	}
-	return undisturbed
+	// statsd's pull of the display's counters moves statsStart too, but it clears them.
+	if what == undisturbed && restarted && !displayFell(&d.display, &dump.Display) {
+		what = disabled
+	}
+	return what, clearedAfter
 }
 
 func fell(before, now *stats.Histogram) bool {

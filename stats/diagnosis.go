@@ -36,7 +36,7 @@ func (s *Summary) diagnose(d distribution, heat slowdown) {
 		s.Diagnosis, s.Advice = append(s.Diagnosis, what), append(s.Advice, sentence)
 	}
 	target := *s.TargetFPS
-	short := m.AvgFPS < 0.9*target
+	short := m.P90Ms != nil && m.AvgFPS < 0.9*target // a handful of frames has no rate to speak of
 
 	if heat.first > 0 && float64(heat.last) >= 1.1*float64(heat.first) {
 		say(Throttling, fmt.Sprintf("Throttling: the rate fell from %.0f to %.0f FPS as the phone heated up. "+
@@ -58,8 +58,11 @@ func (s *Summary) diagnose(d distribution, heat slowdown) {
 		say(Locked, fmt.Sprintf("Locked: a steady %.0f FPS against a target of %.4g. "+
 			"Look for a frame rate cap, or for frames that just miss a refresh.", Hertz(lock), target))
 	} else if short {
-		say(LoadBound, fmt.Sprintf("Load-bound: %.0f FPS against a target of %.4g, so the CPU or GPU cannot keep up. "+
-			"Lower the settings or resolution.", m.AvgFPS, target))
+		advice := "The CPU or GPU cannot keep up: lower the settings or resolution."
+		if d.all.at(900).time.Seconds() <= 1.1/target {
+			advice = "Most frames are on time, so fix the long ones before you lower the settings."
+		}
+		say(LoadBound, fmt.Sprintf("Load-bound: %.0f FPS against a target of %.4g. %s", m.AvgFPS, target, advice))
 	}
 	if m.FrozenFrames > 0 {
 		say(Freezes, fmt.Sprintf("Freezes: %s over 700 ms. Look for loading or blocking I/O on the game thread.",

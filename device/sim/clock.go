@@ -1,18 +1,21 @@
 package sim
 
-import "time"
+import (
+	"sync/atomic"
+	"time"
+)
 
-// Clock is a device.Clock for one goroutine, on which waiting takes no time. Hours run in seconds.
-type Clock struct{ elapsed time.Duration }
+// Clock is a device.Clock on which waiting takes no time, for one goroutine that waits. Hours run in seconds.
+type Clock struct{ elapsed atomic.Int64 }
 
 // Now implements device.Clock.
 func (c *Clock) Now() time.Time {
-	return time.Date(2026, time.March, 14, 9, 30, 0, 0, time.UTC).Add(c.elapsed)
+	return time.Date(2026, time.March, 14, 9, 30, 0, 0, time.UTC).Add(time.Duration(c.elapsed.Load()))
 }
 
 // After implements device.Clock.
 func (c *Clock) After(d time.Duration) <-chan time.Time {
-	c.elapsed += max(d, 0)
+	c.elapsed.Add(int64(max(d, 0)))
 	done := make(chan time.Time, 1)
 	done <- c.Now()
 	return done

@@ -77,14 +77,14 @@ func tour() Config {
 		}
 		return rare(n, at, period, r)
 	})
-	cfg.Layers[0].Start, cfg.Layers[0].Tokens = 450*time.Millisecond, true
-	cfg.Layers = append(cfg.Layers, Layer{Name: "VRI-Splash Screen " + Package + "#205", Stop: 450 * time.Millisecond, Pace: Every(1)})
+	cfg.Layers[0].Start, cfg.Layers[0].Tokens = 250*time.Millisecond, true
+	cfg.Layers = append(cfg.Layers, Layer{Name: "VRI-Splash Screen " + Package + "#205", Stop: 250 * time.Millisecond, Pace: Every(1)})
 	return cfg
 }
 
 func throttling() Config {
 	cfg := Game(working(func(at time.Duration) time.Duration {
-		return 15*time.Millisecond + min(max(at-time.Second, 0), 12*time.Second)/1000
+		return 15*time.Millisecond + min(max(at-time.Second, 0), 8*time.Second)/700
 	}))
 	cfg.Thermal = func(at time.Duration) int { return min(int(at/(4*time.Second)), 3) }
 	return cfg

@@ -116,6 +116,6 @@ func progress(s *live.State, duration time.Duration) string {
 	if s.Silence > 0 {
 		silence = fmt.Sprintf("no frames for %.0f s", s.Silence.Seconds())
 	}
-	return plain.Join(clock, silence, plain.Count(m.Frames)+" frames", fmt.Sprintf("average %.1f FPS", m.AvgFPS),
+	return plain.Join(clock, silence, plain.Frames(m.Frames), fmt.Sprintf("average %.1f FPS", m.AvgFPS),
 		plain.Percent(m.JankyPercent)+" janky", stats.Title(*cmp.Or(s.Summary.Layer.Name, new(""))))
 }

@@ -62,7 +62,7 @@ func drawPipeline(a grid.Area, c *stats.Causes) {
 }
 
 func (m *model) drawStages(a grid.Area, s *stats.Stages) {
-	const columns = "%6s%6s%7s"
+	const columns = "%5s%6s%7s"
 	table, bars := a.SplitX(min(a.W, 46))
 	table.Right(0, fmt.Sprintf(columns, "P50", "P99", "blamed"), grid.Dim)
 	for i, stage := range s.Stages {
@@ -92,7 +92,7 @@ func drawWorst(a grid.Area, s *stats.Stages) {
 		a.Text(0, y, fmt.Sprintf("%6.1f ms", f.TotalMs), grid.Bold)
 		cells := plot.StageCells(f, s.Worst[0].TotalMs, bars.W)
 		for x, stage := range cells {
-			r := '█'
+			r := '▇'
 			if x == 0 || cells[x-1] != stage {
 				r = plot.StageLetter(stage)
 			}

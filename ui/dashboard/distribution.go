@@ -31,7 +31,7 @@ func drawShape(a grid.Area, title string, m *stats.Metrics, basis stats.Basis, a
 	if basis == stats.Timestats {
 		unit = "in buckets"
 	}
-	a.Caption(0, plain.Join(plain.Count(m.Frames)+" frames", string(basis), unit), grid.Dim)
+	a.Caption(0, plain.Join(plain.Frames(m.Frames), string(basis), unit), grid.Dim)
 	format := map[stats.Basis]string{stats.Exact: "%.2f", stats.Timestats: "%.0f"}[basis]
 	type item struct{ name, value string }
 	for y, items := range [][]item{

@@ -19,7 +19,7 @@ func (m *model) hints() []hint {
 		return []hint{{"↑ ↓", "move"}, {"Enter", "choose"}, {"q", "quit"}}
 	case !m.state.Started:
 		return []hint{{"q", "quit"}}
-	case m.window.cursor != nil:
+	case m.window.cursor != nil && m.tab <= timelineTab:
 		return []hint{{"← →", "move"}, {"+/-", "zoom"}, {"n N", "hitches"}, {"Esc", "back to now"}, {"?", "help"}, {"q", "quit"}}
 	}
 	var out []hint

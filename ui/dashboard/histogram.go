@@ -21,7 +21,12 @@ func (m *model) drawHistogram(a grid.Area) {
 	const marksWidth = len(" P90 P99") + 1
 	labels, rest := inside.SplitX(labelWidth)
 	rest, marks := rest.SplitX(rest.W - marksWidth)
-	for y, b := range bars {
+	pitch := 1
+	if 2*len(bars) <= inside.H {
+		pitch = 2
+	}
+	for i, b := range bars {
+		y := (i+1)*pitch - 1
 		labels.Right(y, b.Label()+" ms", grid.Normal)
 		m.bars.Row(rest.Sub(1, 0, rest.W-countWidth-2, rest.H), y, b.Share, grid.Band(b.Band))
 		rest.Right(y, plain.Count(b.Count), grid.Normal)

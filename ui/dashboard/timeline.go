@@ -173,7 +173,7 @@ func drawTimeAxis(a grid.Area, b *bars, rolling bool) {
 	end := b.ends[len(b.ends)-1]
 	tick := plot.TimeTick((end - b.from) * 14 / time.Duration(a.W))
 	if rolling {
-		a.Right(0, " now", grid.Dim)
+		a.Right(0, " now ", grid.Dim)
 		for back := tick; end-back >= b.from; back += tick {
 			if x := max(0, b.column(end-back)); x+12 < a.W {
 				a.Text(x, 0, " -"+plain.Span(back)+" ", grid.Dim)

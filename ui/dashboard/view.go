@@ -61,7 +61,7 @@ func (m *model) drawOverview(a grid.Area) {
 	figures, rest := a.SplitY(figuresHeight(a))
 	rest, diagnosis := rest.SplitY(rest.H - 2)
 	timeline, bottom := rest.SplitY(rest.H - min(max(rest.H*2/5, 6), 14))
-	histogram, layers := bottom.SplitX(bottom.W / 2)
+	histogram, layers := bottom.SplitX(bottom.W - max(bottom.W/2, 43))
 	m.drawFigures(figures)
 	m.drawTimeline(timeline)
 	m.drawHistogram(histogram)

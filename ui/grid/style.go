@@ -53,7 +53,7 @@ func NewPalette(r *lipgloss.Renderer) *Palette {
 		Teal:     colour("#1b9aaa", "37", "6"),
 		Violet:   colour("#8b6ee0", "98", "12"),
 		Good:     colour("#2da44e", "35", "2"),
-		Yellow:   colour("#bf9700", "178", "3"),
+		Yellow:   colour("#b08c00", "136", "3"),
 		Orange:   colour("#e8710a", "202", "9"),
 		Red:      colour("#e5383b", "160", "1"),
 		Magenta:  colour("#c93fd0", "164", "5"),

@@ -56,6 +56,14 @@ func Count(n int) string {
 	return s
 }
 
+// Frames is a Count with its noun.
+func Frames(n int) string {
+	if n == 1 {
+		return "1 frame"
+	}
+	return Count(n) + " frames"
+}
+
 // Percent never rounds a few frames down to none.
 func Percent(p float64) string {
 	switch {

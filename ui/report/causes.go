@@ -68,11 +68,11 @@ func PipelineRows(c *stats.Causes) [][]string {
 func StageSentences(s *stats.Stages) (out []string) {
 	if s.OverDeadline != nil && s.FrozenFrames != nil && s.FrozenPercent != nil {
 		out = append(out, fmt.Sprintf("%s of %s over deadline; %s over 700 ms.",
-			plain.Count(*s.OverDeadline), stats.Plural(s.Frames, "frame"), share(*s.FrozenFrames, *s.FrozenPercent)))
+			plain.Count(*s.OverDeadline), plain.Frames(s.Frames), share(*s.FrozenFrames, *s.FrozenPercent)))
 	}
 	if t := s.Touch; t != nil {
 		out = append(out, fmt.Sprintf("Touch and scroll: %s, %.1f FPS, %s frozen, hitch rate %.0f ms/s.",
-			stats.Plural(t.Frames, "frame"), t.FPS, plain.Percent(t.FrozenPercent), t.HitchMsPerS))
+			plain.Frames(t.Frames), t.FPS, plain.Percent(t.FrozenPercent), t.HitchMsPerS))
 	} else if s.Frames > 0 {
 		out = append(out, "Touch and scroll: no frame was driven by input.")
 	}

@@ -79,7 +79,7 @@ func tiles(m *stats.Metrics, basis stats.Basis) []tile {
 	return []tile{
 		{"Average", fmt.Sprintf("%.1f FPS", m.AvgFPS), fmt.Sprintf("%.1f ms", m.AvgMs), bandClass(m.Band(m.AvgMs))},
 		percentile("P90", m.P90FPS, m.P90Ms), percentile("P99", m.P99FPS, m.P99Ms),
-		{"Jank", plain.Percent(m.JankyPercent), stats.Plural(m.JankyFrames, "frame"), bandClass(m.JankBand())},
+		{"Jank", plain.Percent(m.JankyPercent), plain.Frames(m.JankyFrames), bandClass(m.JankBand())},
 		slow,
 	}
 }

@@ -1,0 +1,120 @@
+package adb
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"frametop/device"
+	"frametop/device/sim"
+	"frametop/device/sim/loopback"
+)
+
+const listing = "* daemon not running; starting now at tcp:5037\r\n* daemon started successfully\r\nList of devices attached\r\n" +
+	"adb-XYZ (2)._adb-tls-connect._tcp device product:p model:Pixel_8 device:shiba transport_id:1\r\n" +
+	"R58M               unauthorized usb:1-1 transport_id:2\r\n" +
+	"0123\tno permissions (user is not in the plugdev group); see [somewhere] usb:1-2\r\n\r\n"
+
+func TestParseDevices(t *testing.T) {
+	want := []Device{{"adb-XYZ (2)._adb-tls-connect._tcp", Ready, "Pixel 8"}, {"R58M", "unauthorized", ""}, {"0123", "no permissions", ""}}
+	if got := parseDevices(listing); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzParseDevices(f *testing.F) {
+	f.Add(listing)
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, d := range parseDevices(text) {
+			if d.Serial == "" || d.State == "" || strings.Contains(d.Serial, "\n") {
+				t.Errorf("%q", d)
+			}
+		}
+	})
+}
+
+func TestPick(t *testing.T) {
+	all := parseDevices(listing)
+	for _, c := range []struct {
+		devices      []Device
+		serial, want string
+	}{
+		{nil, "", "USB debugging"},
+		{all, "", "several phones"},
+		{all, "R58M", "allow USB debugging"},
+		{all[2:], "", "udev"},
+		{all[:1], "gone", "gone is not connected; these are:\n  adb-XYZ"},
+	} {
+		if _, err := pick(c.devices, c.serial); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: %v, want %q", c.serial, err, c.want)
+		}
+	}
+	if d, err := pick(all, all[0].Serial); err != nil || d != all[0] {
+		t.Errorf("%v, %v", d, err)
+	}
+}
+
+func TestFindOrder(t *testing.T) {
+	sdk, onPath := t.TempDir(), t.TempDir()
+	inSDK := filepath.Join(sdk, "platform-tools", "adb")
+	t.Setenv("PATH", onPath)
+	t.Setenv("ANDROID_HOME", sdk)
+	t.Setenv("ANDROID_SDK_ROOT", "")
+	if _, err := Find(""); err == nil {
+		t.Fatal("found an adb that is not there")
+	}
+	for _, path := range []string{inSDK, filepath.Join(onPath, "adb")} {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o700)); err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := Find(""); string(got) != path {
+			t.Errorf("found %q, want %q", got, path)
+		}
+	}
+	if got, _ := Find(inSDK); string(got) != inSDK {
+		t.Errorf("--adb gave %q", got)
+	}
+}
+
+func TestShellKeepsArgumentsAsTheyAre(t *testing.T) {
+	cfg := sim.Game(sim.Every(1))
+	stuck := make(chan struct{})
+	defer close(stuck)
+	cfg.Tamper = func(args []string, _ []byte) []byte {
+		if args[1] == "hang" {
+			<-stuck
+		}
+		return []byte(args[1])
+	}
+	rig := loopback.Start(t, sim.New(cfg, device.WallClock{}))
+	for _, variable := range rig.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+	sh, err := ADB("adb").Phone("").Connect(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer sh.Close()
+	for _, arg := range []string{
+		"", `it's "quoted" \n`, "$(echo >ran) `echo >ran` ; echo >ran #", "\x1b[2J 漢字 🎮 \xff", "a\nframetop-AAAAAAAAAAAAAAAAAAAAAAAAAA 0\nb", strings.Repeat("long ", 20_000),
+	} {
+		if reply, err := sh.Run(t.Context(), device.Command{Args: []string{"dumpsys", arg}}); err != nil || string(reply.Output) != arg {
+			t.Errorf("%.80q came back as %.80q, %v", arg, reply.Output, err)
+		}
+	}
+	if _, err := os.Stat(filepath.Join(rig.Dir, "ran")); err == nil {
+		t.Error("an argument was run")
+	}
+
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if _, err := sh.Run(ctx, device.Command{Args: []string{"dumpsys", "hang"}}); !errors.Is(err, device.ErrNoAnswer) {
+		t.Errorf("a hung command gives %v", err)
+	}
+}

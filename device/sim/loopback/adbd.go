@@ -1,0 +1,173 @@
+package loopback
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"io"
+	"net"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+)
+
+// The phone's tools are shell functions, so that those which a shell has built in, such as kill,
+// reach the simulator too and never the host.
+const prelude = `for t in dumpsys getprop wm perfetto stat cat rm kill test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done` + "\n"
+
+// header starts each message of adb's transport protocol.
+type header struct {
+	Command                             [4]byte
+	Local, Remote, Length, Check, Magic uint32
+}
+
+// link is one connection from adb's server.
+type link struct {
+	conn    net.Conn
+	dir     string
+	writing sync.Mutex
+}
+
+//nolint:gosec // payloads are small
+func (l *link) send(command string, local, remote uint32, payload []byte) {
+	h := header{Command: [4]byte([]byte(command)), Local: local, Remote: remote, Length: uint32(len(payload))}
+	h.Magic = ^binary.LittleEndian.Uint32(h.Command[:])
+	message, _ := binary.Append(nil, binary.LittleEndian, h) // a fixed-size struct cannot fail
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	_, _ = l.conn.Write(append(message, payload...)) // a dead link shows on the reading side
+}
+
+func (r *Rig) serveLink(conn net.Conn) {
+	r.mu.Lock()
+	r.links = append(r.links, conn)
+	r.mu.Unlock()
+	l, streams := &link{conn: conn, dir: r.Dir}, map[uint32]*stream{}
+	defer func() {
+		for _, s := range streams {
+			s.hangUp()
+		}
+	}()
+	for {
+		var h header
+		if binary.Read(conn, binary.LittleEndian, &h) != nil {
+			return
+		}
+		payload := make([]byte, h.Length)
+		if _, err := io.ReadFull(conn, payload); err != nil {
+			return
+		}
+		// Both ends number a stream as the server does.
+		switch s, id := streams[h.Local], h.Local; {
+		case string(h.Command[:]) == "CNXN":
+			const version, maxPayload = 0x01000001, 1 << 18
+			l.send("CNXN", version, maxPayload, []byte("device::ro.product.model=Demo_phone;features=shell_v2"))
+		case string(h.Command[:]) == "OPEN":
+			if s := l.open(id, strings.TrimRight(string(payload), "\x00")); s != nil {
+				streams[id] = s
+			} else {
+				l.send("CLSE", 0, id, nil)
+			}
+		case s == nil:
+		case string(h.Command[:]) == "OKAY":
+			s.acked <- struct{}{}
+		case string(h.Command[:]) == "WRTE":
+			s.receive(payload)
+			l.send("OKAY", id, id, nil)
+		case string(h.Command[:]) == "CLSE":
+			delete(streams, id)
+			s.hangUp()
+		}
+	}
+}
+
+// The channels of adb's shell protocol.
+const (
+	stdinChannel  = 0
+	stdoutChannel = 1
+	exitChannel   = 3
+	closeChannel  = 4
+	frameHeader   = 5
+)
+
+// stream is one shell or exec service.
+type stream struct {
+	*link
+	id      uint32
+	framed  bool
+	cmd     *exec.Cmd
+	stdin   io.WriteCloser
+	pending bytes.Buffer
+	acked   chan struct{}
+}
+
+func (l *link) open(id uint32, service string) *stream {
+	kind, line, _ := strings.Cut(service, ":")
+	if kind != "exec" && !strings.HasPrefix(kind, "shell") {
+		return nil
+	}
+	mksh, _ := exec.LookPath("mksh")
+	s := &stream{link: l, id: id, framed: strings.Contains(kind, ",v2"), acked: make(chan struct{}, 1)}
+	s.cmd = exec.CommandContext(context.Background(), cmp.Or(mksh, "sh")) //nolint:gosec // the phone's shell
+	s.cmd.Dir, s.cmd.Stdout, s.cmd.Stderr = l.dir, s, s
+	var err error
+	if s.stdin, err = s.cmd.StdinPipe(); err != nil {
+		return nil
+	}
+	l.send("OKAY", id, id, nil)
+	if s.cmd.Start() != nil {
+		return nil
+	}
+	if line != "" {
+		line += "; exit\n"
+	}
+	_, _ = io.WriteString(s.stdin, prelude+line)
+	go func() {
+		_ = s.cmd.Wait()
+		if s.framed {
+			s.write(exitChannel, []byte{byte(s.cmd.ProcessState.ExitCode())}) //nolint:gosec // a status is a byte
+		}
+		l.send("CLSE", id, id, nil)
+	}()
+	return s
+}
+
+// Write takes the shell's output.
+func (s *stream) Write(p []byte) (int, error) {
+	s.write(stdoutChannel, p)
+	return len(p), nil
+}
+
+func (s *stream) write(channel byte, p []byte) {
+	if s.framed {
+		p = append(binary.LittleEndian.AppendUint32([]byte{channel}, uint32(len(p))), p...) //nolint:gosec // one read's worth
+	}
+	s.send("WRTE", s.id, s.id, p)
+	<-s.acked
+}
+
+// receive ignores errors: the shell may have ended.
+func (s *stream) receive(p []byte) {
+	s.pending.Write(p)
+	for s.framed && s.pending.Len() >= frameHeader {
+		size := frameHeader + int(binary.LittleEndian.Uint32(s.pending.Bytes()[1:]))
+		if s.pending.Len() < size {
+			return
+		}
+		switch frame := s.pending.Next(size); frame[0] {
+		case stdinChannel:
+			_, _ = s.stdin.Write(frame[frameHeader:])
+		case closeChannel:
+			_ = s.stdin.Close()
+		}
+	}
+}
+
+// hangUp does what adbd does when the host has gone.
+func (s *stream) hangUp() {
+	close(s.acked)
+	_ = s.cmd.Process.Signal(syscall.SIGHUP)
+	_ = s.stdin.Close()
+}

@@ -1,0 +1,217 @@
+package stats
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestIdentify(t *testing.T) {
+	for name, want := range map[string]string{
+		"SurfaceView - org.kite/org.kite.Main#0":                   "org.kite SurfaceView",
+		"SurfaceView[org.kite/org.kite.Main]@0(BLAST)#221":         "org.kite SurfaceView",
+		"1d3af67 SurfaceView[org.kite/.AndroidLauncher](BLAST)#54": "org.kite SurfaceView",
+		"org.kite/org.kite.AndroidLauncher#0":                      "org.kite window",
+		"TX - org.kite/org.kite.Main#50010":                        "org.kite window",
+		"VRI-Splash Screen org.kite#5443":                          "org.kite splash",
+		"VRI-com.example.nexuslauncher/com.example.Home#5":         "com.example.nexuslauncher system",
+		"Background for SurfaceView[org.kite/org.kite.Main]#413":   "org.kite system",
+		"com.android.systemui.wallpapers.ImageWallpaper#3":         "com.android.systemui.wallpapers.ImageWallpaper system",
+		"StatusBar$_17925#130071":                                  " system",
+		"[BBQ] Sprite#396#397":                                     " system",
+	} {
+		if id := identify(name); id.pkg+" "+string(id.kind) != want {
+			t.Errorf("%s is %q %s, want %q", name, id.pkg, id.kind, want)
+		}
+	}
+}
+
+func TestFollowsTheGameFromItsSplashScreen(t *testing.T) {
+	s := newScript(Options{})
+	s.draw(4, bar)
+	if _, err := s.Report(); err == nil || !strings.Contains(err.Error(), bar) {
+		t.Fatalf("with only system UI: %v", err)
+	}
+	s.draw(4, splash, bar)
+	s.wants(t, splash, 120)
+	s.draw(1, splash, game, bar)
+	s.wants(t, game, 30)
+}
+
+func TestDoesNotFlap(t *testing.T) {
+	s := newScript(Options{})
+	s.draw(40, game)
+	for range 5 { // a pause menu
+		s.draw(7, window, bar)
+		s.wants(t, game, s.surfaces[game].frames)
+		s.draw(1, game)
+	}
+	s.draw(20, window)
+	if got := s.Watch().Surfaces; !slices.Equal(got, []string{window}) {
+		t.Errorf("watches %v, want the window that may take over", got)
+	}
+}
+
+func TestMovesToAWindowThatOutdrawsAnIntroVideo(t *testing.T) {
+	s := newScript(Options{})
+	s.draw(4, game)
+	s.draw(8, window)
+	s.wants(t, window, 240)
+	s.poll(map[string]buckets{window: {16: 30}, game: {16: 1}})
+	s.wants(t, window, 270)
+}
+
+func TestUsersChoiceSticksAndHasItsHistory(t *testing.T) {
+	s := newScript(Options{})
+	s.draw(6, game, bar)
+	s.event(EventFollow, bar)
+	s.draw(20, game)
+	s.wants(t, bar, 180)
+	s.event(EventFollow, "")
+	s.draw(1, game)
+	s.wants(t, game, 810)
+}
+
+func TestFilter(t *testing.T) {
+	s := newScript(Options{Filter: Filter{Layer: "statusbar"}})
+	s.draw(2, game, bar)
+	s.wants(t, bar, 60)
+
+	s = newScript(Options{Filter: Filter{Package: "org.kit"}})
+	s.draw(2, game, bar)
+	if _, err := s.Report(); err == nil || !strings.Contains(err.Error(), game) || !strings.Contains(err.Error(), bar) {
+		t.Errorf("the error should name the layers: %v", err)
+	}
+}
+
+func TestRecreatedSurface(t *testing.T) {
+	t.Run("after a break", func(t *testing.T) {
+		s := newScript(Options{})
+		s.draw(4, game)
+		s.draw(3)
+		s.draw(1, game2)
+		s.wants(t, game2, 150)
+	})
+	t.Run("within one poll", func(t *testing.T) {
+		s := newScript(Options{})
+		s.draw(4, game)
+		s.draw(1, game, game2)
+		if got := s.Watch().Surfaces; !slices.Equal(got, []string{game, game2}) {
+			t.Errorf("watches %v", got)
+		}
+		s.draw(1, game2)
+		s.wants(t, game2, 210)
+	})
+	t.Run("two at once", func(t *testing.T) {
+		s := newScript(Options{})
+		s.draw(2, game)
+		s.draw(4, game, game2)
+		s.draw(2, game2)
+		s.wants(t, game, 180)
+	})
+	t.Run("the old one resumes", func(t *testing.T) {
+		s := newScript(Options{})
+		s.draw(4, game)
+		s.draw(2, game2)
+		s.draw(1, game, game2)
+		s.wants(t, game, 150)
+	})
+}
+
+func TestSilenceThenPause(t *testing.T) {
+	s := newScript(Options{})
+	s.draw(10, game)
+	s.draw(6)
+	if snap := s.Snapshot(); snap.Silence != 3*time.Second || snap.Recent != nil || snap.Summary.Layers[0].LiveFPS != 0 {
+		t.Errorf("after 3 s of nothing: silence %v, recent %v", snap.Silence, snap.Recent)
+	}
+	s.poll(map[string]buckets{game: {16: 20, 1000: 1}})
+	s.draw(20)
+	s.poll(map[string]buckets{game: {16: 20, 1000: 1}})
+	sum := mustReport(t, s.Session)
+	if sum.Timestats.FrozenFrames != 1 || len(sum.Pauses) != 1 {
+		t.Fatalf("3 s is a freeze and 10 s a pause; got %d frozen, pauses %v", sum.Timestats.FrozenFrames, sum.Pauses)
+	}
+	near(t, "pause", sum.Pauses[0].DurationS, 10, 0.5)
+}
+
+func TestRecentIsTheLastFiveSeconds(t *testing.T) {
+	s := newScript(Options{})
+	s.draw(20, game)
+	for range 10 {
+		s.poll(map[string]buckets{game: {33: 15}})
+	}
+	snap := s.Snapshot()
+	near(t, "recent", snap.Recent.AvgFPS, 30, 0.001)
+	near(t, "whole", snap.Summary.Timestats.AvgFPS, 50, 0.001)
+}
+
+func TestMarkersSplitAndResetStartsAgain(t *testing.T) {
+	s := newScript(Options{})
+	s.draw(4, game)
+	s.event(EventMarker, "")
+	s.poll(map[string]buckets{game: {33: 15}})
+	s.event(EventName, "boss fight")
+	s.event(EventMarker, "")
+	s.draw(2, game)
+	var got []string
+	for _, seg := range mustReport(t, s.Session).Segments {
+		got = append(got, fmt.Sprint(seg.Name, " ", seg.StartS, " ", seg.DurationS, " ", seg.Timestats.AvgFPS))
+	}
+	if want := []string{"start 0 2 60", "boss fight 2 0.5 30", "marker 2 2.5 1 60"}; !slices.Equal(got, want) {
+		t.Errorf("segments %q, want %q", got, want)
+	}
+
+	s.event(EventReset, "")
+	s.draw(2, game)
+	s.wants(t, game, 60)
+	if sum := mustReport(t, s.Session); *sum.DurationS != 1 || len(sum.Segments) != 0 {
+		t.Errorf("after a reset: %v s, %d segments", *sum.DurationS, len(sum.Segments))
+	}
+}
+
+func TestThrottlingNeedsBothHeatAndSlowdown(t *testing.T) {
+	for _, c := range []struct {
+		thermal int
+		late    buckets
+		want    bool
+	}{{2, buckets{16: 20, 33: 5}, true}, {0, buckets{16: 20, 33: 5}, false}, {2, buckets{16: 28, 33: 1}, false}} {
+		s := newScript(Options{})
+		s.Add(Sample{Reading: &Reading{Thermal: new(0)}})
+		s.draw(20, game)
+		s.Add(Sample{At: s.at, Reading: &Reading{Thermal: &c.thermal}})
+		for range 20 {
+			s.poll(map[string]buckets{game: c.late})
+		}
+		if got := mustReport(t, s.Session).Diagnosis; slices.Contains(got, Throttling) != c.want {
+			t.Errorf("thermal %d, %v: %v", c.thermal, c.late, got)
+		}
+	}
+}
+
+func TestMissingReadingsAreNil(t *testing.T) {
+	s := newScript(Options{})
+	s.Add(Sample{Reading: &Reading{BatteryC: new(31.5)}})
+	s.draw(2, game)
+	sum := mustReport(t, s.Session)
+	if c := sum.Conditions; c.ThermalStatus != nil || c.Charging != nil || c.FrameRateVote != nil || c.BatteryC.Max != 31.5 {
+		t.Errorf("%+v", c)
+	}
+	if sum.Exact != nil || sum.Causes.Blame != nil || sum.Causes.DroppedFrames != nil || sum.Causes.NotMeasured.Blame == "" {
+		t.Errorf("%+v", sum.Causes)
+	}
+}
+
+func TestLayerLimit(t *testing.T) {
+	p := &Poll{Layers: make([]Counts, MaxLayers+1)}
+	for i := range p.Layers {
+		p.Layers[i].Surface, p.Layers[i].Intervals[16] = fmt.Sprintf("a.b/c%d", i), 1
+	}
+	s := NewSession(Options{})
+	s.Add(Sample{Poll: p})
+	if sum := mustReport(t, s); len(sum.Layers) != MaxLayers || !strings.Contains(sum.Warnings[0], "More than 10000 layers") {
+		t.Errorf("%d layers, warnings %q", len(sum.Layers), sum.Warnings)
+	}
+}

@@ -1,0 +1,66 @@
+package stats
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestNoZoomHidesASpike(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 7))
+	for range 30 {
+		p := steady(hz60, hz60, 10_000)
+		p.Intervals[r.IntN(len(p.Intervals))] = 4 * hz60
+		timeline := sessionOf(Options{}, p).Snapshot().Timeline
+		n := 1 + r.IntN(3000)
+		columns := timeline.Columns(0, (timeline.End+time.Second)/time.Duration(n), n)
+		if !slices.ContainsFunc(columns, func(f Frame) bool { return f.Band == Slow20 && f.Time == 66667*time.Microsecond }) {
+			t.Fatalf("the spike is not among %d columns", n)
+		}
+	}
+}
+
+func TestPollStandsInWhereTimestampsAreMissing(t *testing.T) {
+	s := newScript(Options{})
+	for i := range 6 {
+		frames := buckets{16: 30}
+		if i == 3 {
+			frames = buckets{16: 26, 66: 1}
+		}
+		s.poll(map[string]buckets{game: frames})
+		if p := steady(hz60, hz60, 30); i != 3 {
+			p.Surface, p.Start, p.AfterGap = game, s.at-500*ms, i == 4
+			s.Add(Sample{At: s.at, Presents: []Presents{p}})
+		}
+	}
+	snap := s.Snapshot()
+	var exact, polled int
+	for f := range snap.Timeline.All() {
+		if polled += f.PollFrames; f.PollFrames == 0 {
+			exact++
+		}
+	}
+	if exact != 150 || polled != 27 || len(snap.Summary.Gaps) != 1 {
+		t.Errorf("%d exact frames, %d polled, gaps %v", exact, polled, snap.Summary.Gaps)
+	}
+	if whole := snap.Timeline.Columns(0, time.Minute, 1); whole[0].Band != Slow20 {
+		t.Errorf("the spike that only timestats saw is hidden: %+v", whole)
+	}
+}
+
+func TestHitchesAndNeighbours(t *testing.T) {
+	p := steady(10*ms, 10*ms, 1000)
+	p.Intervals[99], p.Intervals[599] = 30*ms, 50*ms
+	timeline := sessionOf(Options{}, p).Snapshot().Timeline
+	first, _ := timeline.NextHitch(0, Later)
+	second, _ := timeline.NextHitch(first.At, Later)
+	back, _ := timeline.NextHitch(second.At, Earlier)
+	if _, more := timeline.NextHitch(second.At, Later); more || first.At != 1020*ms || second.Time != 50*ms || back != first {
+		t.Errorf("first %+v, second %+v, back %+v, more %v", first, second, back, more)
+	}
+	before, after := timeline.Around(second.At, 300)
+	if len(before) != 300 || len(after) != 300 || before[299] != second || after[0].At != second.At+10*ms {
+		t.Errorf("%d before and %d after", len(before), len(after))
+	}
+}
