@@ -26,13 +26,13 @@ type clocks map[clockID][]snapshot
 
 func (c clocks) add(data []byte) {
 	times := map[clockID]time.Duration{}
-	for m := (message{rest: data}); m.next(); {
+	for m := fieldsOf(data); m.next(); {
 		if m.field != 1 {
 			continue
 		}
 		var id clockID
 		var at time.Duration
-		for clock := (message{rest: m.data}); clock.next(); {
+		for clock := fieldsOf(m.data); clock.next(); {
 			switch clock.field {
 			case 1:
 				id = clockID(clock.id())

@@ -74,12 +74,12 @@ func (f *File) convert(frames []stats.TraceFrame) {
 }
 
 func (f *File) visit(p *packet) error {
-	for m := (message{rest: p.defaults}); m.next(); {
+	for m := fieldsOf(p.defaults); m.next(); {
 		if m.field == 58 {
 			f.defaultClock[p.sequence] = clockID(m.id())
 		}
 	}
-	for m := (message{rest: p.service}); m.next(); {
+	for m := fieldsOf(p.service); m.next(); {
 		if m.field == 2 && m.number != 0 { // tracing started
 			f.ftraceFrom = max(f.ftraceFrom, p.time)
 		}
@@ -92,7 +92,7 @@ func (f *File) visit(p *packet) error {
 	if p.time < 0 || p.time > maxTime {
 		return nil
 	}
-	for m := (message{rest: p.frameEvent}); m.next(); {
+	for m := fieldsOf(p.frameEvent); m.next(); {
 		// One producer stamps all frames, so one clock serves.
 		f.frameClock = cmp.Or(p.clock, f.defaultClock[p.sequence])
 		f.addFrameEvent(int(m.field), m.data, p.time)
@@ -109,13 +109,13 @@ func (f *File) visit(p *packet) error {
 }
 
 func (f *File) addProcesses(tree []byte) {
-	for m := (message{rest: tree}); m.next(); {
+	for m := fieldsOf(tree); m.next(); {
 		if m.field != 1 {
 			continue
 		}
 		var pid int32
 		var name []byte
-		for process := (message{rest: m.data}); process.next(); {
+		for process := fieldsOf(m.data); process.next(); {
 			if process.field == 1 {
 				pid = process.id()
 			} else if process.field == 3 && name == nil {
@@ -132,7 +132,7 @@ func (f *File) addProcesses(tree []byte) {
 func (f *File) noteBundle(bundle []byte) {
 	var cpu int32
 	var start time.Duration
-	for m := (message{rest: bundle}); m.next(); {
+	for m := fieldsOf(bundle); m.next(); {
 		switch m.field {
 		case 1:
 			cpu = m.id()
@@ -169,7 +169,7 @@ func (e *frameEvent) hasFieldsUpTo(last int) bool {
 //nolint:gosec // the conversions narrow enums and ids
 func (f *File) addFrameEvent(kind int, data []byte, at time.Duration) {
 	var e frameEvent
-	for m := (message{rest: data}); m.next(); {
+	for m := fieldsOf(data); m.next(); {
 		if int(m.field) < len(e.numbers) {
 			e.numbers[m.field], e.present = m.number, e.present|1<<m.field
 		}

@@ -11,6 +11,9 @@ type message struct {
 	damaged bool
 }
 
+// fieldsOf returns a pointer because a loop copies its variable on every turn.
+func fieldsOf(data []byte) *message { return &message{rest: data} }
+
 func (m *message) next() bool {
 	if len(m.rest) == 0 {
 		return false

@@ -57,7 +57,7 @@ func IsTrace(head []byte) bool {
 	if n < 0 {
 		return true // it runs past the head
 	}
-	m := message{rest: packet}
+	m := fieldsOf(packet)
 	fields := 0
 	for m.next() {
 		fields++
@@ -158,7 +158,7 @@ func (s *stream) packets(in *bufio.Reader, buf *[]byte, compressed, outermost bo
 func (s *stream) decode(data []byte, outermost bool) error {
 	p := &s.packet
 	*p = packet{}
-	m := message{rest: data}
+	m := fieldsOf(data)
 	for m.next() {
 		switch m.field {
 		case 1:

@@ -98,7 +98,7 @@ func TestFigures(t *testing.T) {
 func TestEveryFormGivesTheSameSummary(t *testing.T) {
 	plain := trace(0, 0)
 	var packets [][]byte
-	for m := (message{rest: plain}); m.next(); {
+	for m := fieldsOf(plain); m.next(); {
 		packets = append(packets, pftrace.Packet(m.data))
 	}
 	slices.Reverse(packets)

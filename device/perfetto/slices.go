@@ -2,7 +2,6 @@ package perfetto
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"slices"
 	"strconv"
@@ -22,7 +21,6 @@ const (
 // sliceEvent begins a slice or, with a name of -1, ends one.
 type sliceEvent struct {
 	at           time.Duration
-	order        int
 	thread, name int32
 }
 
@@ -31,7 +29,7 @@ type sliceReader struct {
 	into    *stats.Stacks
 	pid     []byte // "123|"
 	events  []sliceEvent
-	order   int
+	spare   []sliceEvent
 	names   []string
 	nameIDs map[string]int32
 	scratch []byte
@@ -44,7 +42,7 @@ func (f *File) ReadSlices(r io.Reader, pid int32, into *stats.Stacks) error {
 		names: []string{"(other)"}, nameIDs: map[string]int32{},
 	}
 	_, err := readPackets(r, func(p *packet) error {
-		for m := (message{rest: p.ftrace}); m.next(); {
+		for m := fieldsOf(p.ftrace); m.next(); {
 			if m.field == 2 {
 				s.addEvent(m.data)
 			}
@@ -59,21 +57,24 @@ func (f *File) ReadSlices(r io.Reader, pid int32, into *stats.Stacks) error {
 }
 
 func (s *sliceReader) addEvent(data []byte) {
-	e := sliceEvent{order: s.order, name: -1}
+	e := sliceEvent{name: -1}
 	var text []byte
-	for m := (message{rest: data}); m.next(); {
+	for m := fieldsOf(data); m.next(); {
 		switch m.field {
 		case 1:
 			e.at = time.Duration(m.number)
 		case 2:
 			e.thread = m.id()
 		case 3:
-			for body := (message{rest: m.data}); body.next(); {
+			for body := fieldsOf(m.data); body.next(); {
 				if body.field == 2 {
-					text = bytes.TrimRight(body.data, "\n\x00")
+					text = body.data
 				}
 			}
 		}
+	}
+	for len(text) > 0 && (text[len(text)-1] == '\n' || text[len(text)-1] == 0) {
+		text = text[:len(text)-1]
 	}
 	if len(text) == 0 || e.at < s.ftraceFrom || len(text) > 1 && text[1] != '|' {
 		return
@@ -94,16 +95,12 @@ func (s *sliceReader) addEvent(data []byte) {
 	default:
 		return
 	}
-	s.order, s.events = s.order+1, append(s.events, e)
+	s.events = append(s.events, e)
 }
 
 func (s *sliceReader) flush(n int) {
-	slices.SortFunc(s.events, func(a, b sliceEvent) int {
-		if a.at != b.at {
-			return cmp.Compare(a.at, b.at)
-		}
-		return cmp.Compare(a.order, b.order)
-	})
+	s.spare = slices.Grow(s.spare[:0], len(s.events))
+	sortEvents(s.events, s.spare)
 	for _, e := range s.events[:n] {
 		if e.name < 0 {
 			s.into.End(e.thread, e.at)
@@ -112,6 +109,29 @@ func (s *sliceReader) flush(n int) {
 		}
 	}
 	s.events = append(s.events[:0], s.events[n:]...)
+}
+
+// sortEvents is a stable merge sort that costs next to nothing where events are in order already,
+// as most are. With the library's sorts, sorting was a third of the time to read a trace.
+func sortEvents(events, spare []sliceEvent) {
+	if len(events) < 2 {
+		return
+	}
+	mid := len(events) / 2
+	sortEvents(events[:mid], spare)
+	sortEvents(events[mid:], spare)
+	from := mid
+	for from > 0 && events[from-1].at > events[mid].at {
+		from--
+	}
+	left := append(spare[:0], events[from:mid]...)
+	for to, right := from, mid; len(left) > 0; to++ {
+		if right < len(events) && events[right].at < left[0].at {
+			events[to], right = events[right], right+1
+		} else {
+			events[to], left = left[0], left[1:]
+		}
+	}
 }
 
 func (s *sliceReader) nameID(name []byte) int32 {

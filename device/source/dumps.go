@@ -19,7 +19,7 @@ var loaders = map[dumpsys.Kind]func(text []byte, opts stats.Options) (stats.Run,
 	dumpsys.GfxinfoDump:   loadGfxinfo,
 }
 
-func report(opts stats.Options, source stats.Source, sample stats.Sample) (stats.Run, error) {
+func summarize(opts stats.Options, source stats.Source, sample stats.Sample) (stats.Run, error) {
 	opts.Source = source
 	s := stats.NewSession(opts)
 	s.Add(sample)
@@ -59,7 +59,7 @@ func loadTimestats(text []byte, opts stats.Options) (stats.Run, error) {
 		}
 		sample.Poll.Layers = append(sample.Poll.Layers, b.Counts)
 	}
-	return report(opts, stats.FromTimestats, sample)
+	return summarize(opts, stats.FromTimestats, sample)
 }
 
 func loadLatency(text []byte, opts stats.Options) (stats.Run, error) {
@@ -79,7 +79,7 @@ func loadLatency(text []byte, opts stats.Options) (stats.Run, error) {
 	if opts.Filter != (stats.Filter{}) {
 		sample.Events = []stats.Event{stats.Warning(fmt.Sprintf("A --latency table names no layer, so %s was not applied.", opts.Filter))}
 	}
-	return report(opts, stats.FromLatency, sample)
+	return summarize(opts, stats.FromLatency, sample)
 }
 
 func loadGfxinfo(text []byte, opts stats.Options) (stats.Run, error) {
@@ -107,7 +107,7 @@ func loadGfxinfo(text []byte, opts stats.Options) (stats.Run, error) {
 		sample.Events = []stats.Event{stats.Warning("These rows state no deadline; one refresh at 60 Hz is assumed.")}
 	}
 	opts.Filter = stats.Filter{Package: p.Package}
-	run, err := report(opts, stats.FromGfxinfo, sample)
+	run, err := summarize(opts, stats.FromGfxinfo, sample)
 	if err != nil {
 		return stats.Run{}, errNoRenders
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -21,7 +22,11 @@ func showDashboard(ctx context.Context, env *Env, cfg dashboard.Config) error {
 	cfg.Renderer = lipgloss.NewRenderer(env.Stdout)
 	// main has the signals: bubbletea's own handler races with a context. The screen changes twice
 	// a second, and the default of 60 flushes a second would cost more than all the measuring.
-	p := tea.NewProgram(dashboard.New(cfg), tea.WithOutput(env.Stdout), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(15))
+	options := []tea.ProgramOption{tea.WithOutput(env.Stdout), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(15)}
+	if env.Stdin != os.Stdin { // left to itself, bubbletea opens the terminal when standard input is a pipe
+		options = append(options, tea.WithInput(env.Stdin))
+	}
+	p := tea.NewProgram(dashboard.New(cfg), options...)
 	defer context.AfterFunc(ctx, p.Quit)()
 	if _, err := p.Run(); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("the dashboard failed: %w", err)

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -98,11 +96,9 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	w.choice.Source, w.choice.Warmup = phone.source, w.poll.Warmup
 
 	var record io.Writer
-	var file *os.File
+	var file *recordingFile
 	if w.record != "" {
-		if file, err = createNew(w.record); errors.Is(err, fs.ErrExist) {
-			return fmt.Errorf("%s exists, and --record never overwrites a file", w.record)
-		} else if err != nil {
+		if file, err = createRecording(w.record); err != nil {
 			return err
 		}
 		record = file
@@ -117,26 +113,12 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	}
 	started := r.State(false).Started
 	if file != nil {
-		err = errors.Join(err, closeRecording(file, started))
+		err = errors.Join(err, file.close(started))
 	}
 	if err != nil && !started {
 		return err
 	}
 	return w.finish(env, r, fallback, err)
-}
-
-// closeRecording removes a recording of nothing, which would only block the next attempt.
-func closeRecording(f *os.File, keep bool) error {
-	if !keep {
-		return errors.Join(f.Close(), os.Remove(f.Name()))
-	}
-	if err := errors.Join(f.Sync(), f.Close()); err != nil {
-		return cannotWrite(f.Name(), err)
-	}
-	if _, err := os.Stat(f.Name()); err != nil { // writing to a removed file goes on working
-		return cannotWrite(f.Name(), err)
-	}
-	return nil
 }
 
 // measure runs the poller, the screen and the autosave until one of the first two ends.

@@ -72,7 +72,7 @@ func (r *Run) Measure(ctx context.Context) error {
 // recorded stops recording at the first failure: writing on after a torn line would damage the file.
 func (r *Run) recorded(err error) {
 	if err != nil {
-		r.recorder, r.recordErr = nil, fmt.Errorf("the recording stopped early: %w", err)
+		r.recorder, r.recordErr = nil, fmt.Errorf("%w; the recording ends there", err)
 	}
 }
 

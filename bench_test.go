@@ -1,0 +1,143 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"frametop/device"
+	"frametop/device/sim"
+	"frametop/stats"
+	"frametop/ui/live"
+)
+
+// build returns the program as it is released, without the test binary's weight.
+func build(b *testing.B) string {
+	b.Helper()
+	path := filepath.Join(b.TempDir(), "frametop")
+	cmd := exec.CommandContext(b.Context(), "go", "build", "-o", path, ".")
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	return path
+}
+
+// cpuShare includes the children that the process waited for, so adb's client but not its server.
+func (p *process) cpuShare(over time.Duration) float64 {
+	p.wantsExit(0)
+	return 100 * float64(p.ProcessState.UserTime()+p.ProcessState.SystemTime()) / float64(over)
+}
+
+// The baseline, a headless run and the dashboard watch one phone at the same time.
+func BenchmarkHostCPU(b *testing.B) {
+	const length = 30 * time.Second
+	program := build(b)
+	cfg, err := sim.Scenario("stutter", 1)
+	if err != nil {
+		b.Fatal(err)
+	}
+	_, rig := plugIn(b, cfg)
+	loop := "for i in $(seq " + strconv.Itoa(2*int(length.Seconds())) + "); do adb shell dumpsys SurfaceFlinger --timestats -dump; " +
+		"adb shell " + shellescape.Quote("dumpsys SurfaceFlinger --latency "+shellescape.Quote(sim.GameLayer)) + "; sleep 0.5; done >/dev/null"
+	for b.Loop() {
+		headless := start(b, false, rig.Env, program, "--keep-stats", "--duration", length.String())
+		dashboard := start(b, true, rig.Env, program, "--keep-stats", "--duration", length.String())
+		baseline := start(b, false, rig.Env, "sh", "-c", loop).cpuShare(length)
+		b.ReportMetric(baseline, "baseline-%CPU")
+		b.ReportMetric(headless.cpuShare(length)/baseline, "headless/baseline")
+		b.ReportMetric(dashboard.cpuShare(length)/baseline, "dashboard/baseline")
+	}
+}
+
+func BenchmarkStartOnASilentTerminal(b *testing.B) {
+	program := build(b)
+	b.Run("version", func(b *testing.B) {
+		for b.Loop() {
+			start(b, true, nil, program, "--version").wantsExit(0)
+		}
+	})
+	b.Run("first screen", func(b *testing.B) {
+		for b.Loop() {
+			p := start(b, true, nil, program, "--demo")
+			p.await("Slow session")
+			b.StopTimer()
+			p.signal(syscall.SIGKILL)
+			p.wantsExit(-1)
+			b.StartTimer()
+		}
+	})
+}
+
+// simulate records a run that takes no real time, and returns it with its file.
+func simulate(b *testing.B, hz float64, length time.Duration, scenario string) (*live.Run, os.FileInfo, string) {
+	b.Helper()
+	cfg, err := sim.Scenario(scenario, 1)
+	if err != nil {
+		b.Fatal(err)
+	}
+	cfg.Hz = sim.Steady(hz)
+	file, err := os.Create(filepath.Join(b.TempDir(), "run.jsonl"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	clock := &sim.Clock{}
+	run, err := live.NewRun(sim.New(cfg, clock), device.Config{Interval: 500 * time.Millisecond, Duration: length, Clock: clock},
+		stats.Options{Source: stats.FromSimulator}, file)
+	if err != nil {
+		b.Fatal(err)
+	}
+	if cfg.Layers[0].Toolkit {
+		run.EnableStages()
+	}
+	if err := run.Measure(b.Context()); err != nil {
+		b.Fatal(err)
+	}
+	info, err := file.Stat()
+	if err != nil || file.Close() != nil {
+		b.Fatal(err)
+	}
+	return run, info, file.Name()
+}
+
+func BenchmarkHourRecording(b *testing.B) {
+	for _, scenario := range []string{"stutter", "causes"} {
+		b.Run(scenario, func(b *testing.B) {
+			for b.Loop() {
+				_, info, _ := simulate(b, 60, time.Hour, scenario)
+				b.ReportMetric(float64(info.Size())/1e6, "MB/hour")
+			}
+		})
+	}
+}
+
+// peakMB reads Linux's unit for Maxrss. It is no less than the parent's size at the fork.
+func peakMB(usage *syscall.Rusage) float64 { return float64(usage.Maxrss) * 1024 / 1e6 }
+
+// Run it by itself: the peak is that of the whole benchmark process, simulated phone included. Its time is the report's.
+func BenchmarkEightHours(b *testing.B) {
+	if runtime.GOOS != "linux" {
+		b.Skip("the unit of Maxrss varies")
+	}
+	program := build(b)
+	run, _, path := simulate(b, 120, 8*time.Hour, "smooth")
+	var self syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &self); err != nil || run.State(true).Summary.Exact.Frames < 8*3600*120-1 {
+		b.Fatal("the run is incomplete: ", err)
+	}
+	for b.Loop() {
+		p := start(b, false, nil, program, "report", path)
+		p.wantsExit(0)
+		b.ReportMetric(peakMB(&self), "live-peak-MB")
+		b.ReportMetric(peakMB(p.ProcessState.SysUsage().(*syscall.Rusage)), "report-peak-MB")
+	}
+}

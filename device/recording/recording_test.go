@@ -1,0 +1,128 @@
+package recording
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"frametop/stats"
+)
+
+var options = stats.Options{
+	Source: stats.FromPhone, Label: "a \"b\"\n", Filter: stats.Filter{Package: "p", Layer: "l"}, TargetFPS: 30, Warmup: time.Second,
+}
+
+func randomSample(r *rand.Rand, at time.Duration) stats.Sample {
+	us := func() time.Duration { return time.Duration(1+r.IntN(90_000)) * time.Microsecond }
+	name := func() string { return []string{"", "a#1", "<\x1b[2J 漢>\n"}[r.IntN(3)] }
+	s := stats.Sample{At: at}
+	switch r.IntN(5) {
+	case 0:
+		s.Started, s.Phone = time.Unix(1.7e9, 5).UTC(), &stats.Phone{Model: name(), SDK: 35}
+		s.Reading = &stats.Reading{Thermal: new(0), BatteryC: new(31.2), Charging: new(false)}
+	case 1:
+		s.Events = []stats.Event{{Kind: stats.EventGap, Text: name(), Since: us()}, {Kind: stats.EventMarker}}
+	case 2:
+		frame := stats.RenderFrame{At: us(), Total: us(), Deadline: us(), Period: us(), Touch: r.IntN(2) == 0}
+		frame.Stages[stats.StageDraw], frame.Stages[stats.StageGPU] = us(), stats.Unmeasured
+		s.Render = &stats.Render{Package: name(), Frames: []stats.RenderFrame{frame}, Totals: &stats.RenderTotals{Rendered: 3, Janky: new(0)}}
+	default:
+		c := stats.Counts{Surface: name(), Period: 8333333, Vote: 59.94, GameMode: "Battery"}
+		c.Intervals[r.IntN(stats.NumBuckets)], c.PostToAcquire[3], c.PostToPresent[stats.OpenBucket] = 1+r.IntN(60), 2, 3
+		c.Counters.Set(stats.Counter(r.IntN(int(stats.NumCounters))), r.IntN(2))
+		s.Period, s.Poll = 8333333, &stats.Poll{Layers: []stats.Counts{c}, Display: c.Counters}
+		s.Presents = []stats.Presents{{Surface: name(), Period: 8333333, Start: -us(), Intervals: []time.Duration{us(), us()}, AfterGap: r.IntN(2) == 0}}
+	}
+	return s
+}
+
+func record(tb testing.TB, seed uint64, n int) (data []byte, samples []stats.Sample) {
+	tb.Helper()
+	var b bytes.Buffer
+	w, err := NewWriter(&b, options)
+	r := rand.New(rand.NewPCG(seed, 0))
+	for i := range n {
+		samples = append(samples, randomSample(r, time.Duration(i)*time.Second))
+		err = errors.Join(err, w.Write(samples[i]))
+	}
+	if err := errors.Join(err, w.End()); err != nil {
+		tb.Fatal(err)
+	}
+	return b.Bytes(), samples
+}
+
+func readAll(data []byte) (samples []stats.Sample, opts stats.Options, err error) {
+	r, err := NewReader(bytes.NewReader(data))
+	for err == nil {
+		var s stats.Sample
+		if s, err = r.Next(); errors.Is(err, io.EOF) {
+			return samples, r.Options, nil
+		}
+		samples = append(samples, s)
+	}
+	return nil, opts, err
+}
+
+func TestRoundTrip(t *testing.T) {
+	for seed := range uint64(30) {
+		data, want := record(t, seed, 40)
+		if got, opts, err := readAll(data); err != nil || opts != options || !reflect.DeepEqual(got, want) {
+			t.Fatalf("seed %d: %v, %+v", seed, err, opts)
+		}
+	}
+}
+
+func TestCutAnywhereKeepsEveryWholeLine(t *testing.T) {
+	data, want := record(t, 1, 8)
+	for cut := bytes.IndexByte(data, '\n'); cut < len(data)-1; cut++ {
+		got, _, err := readAll(append(data[:cut:cut], make([]byte, cut%3)...)) // a power cut can leave zeros
+		if err != nil {
+			t.Fatalf("cut at %d: %v", cut, err)
+		}
+		whole := bytes.Count(data[:cut+1], []byte("\n")) - 1
+		if len(got) != whole+1 || !reflect.DeepEqual(got[:whole], want[:whole]) || got[whole].Events[0].Kind != stats.EventWarning {
+			t.Fatalf("cut at %d: %d samples, want %d and a warning", cut, len(got), whole)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	const head = `{"frametop_recording":1,"source":"phone"}` + "\n"
+	for text, want := range map[string]string{
+		`{"frametop_recording":2,"source":{"new":1}}`:                          "format version 2",
+		head + "{\"t\":1}\ngarbage\n{\"t\":2}\n":                               "line 3 is damaged",
+		head + `{"t":1,"frames":[{"l":0,"us":[1]}]}`:                           "line 2: 0 is no possible layer number",
+		head + `{"t":1,"names":["a"],"frames":[{"l":0,"us":[-5]}]}`:            "-5 is no possible time",
+		head + `{"t":1,"names":["a"],"poll":{"layers":[{"l":0,"h":[16]}]}}`:    "loose items",
+		head + `{"t":1,"end":true}` + "\n" + head:                              "more follows the end",
+		head + `{"t":1,"names":["` + strings.Repeat("x", maxLine) + `"]}`:      "line 2 is longer than the limit",
+		`{"frametop_recording":1,"source":"phone","target_fps":-1}` + "\n{}\n": "impossible",
+	} {
+		if _, _, err := readAll([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.120s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzReader(f *testing.F) {
+	data, _ := record(f, 2, 8)
+	f.Add(data)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		samples, opts, err := readAll(data)
+		if err != nil {
+			return
+		}
+		s := stats.NewSession(opts)
+		for _, sample := range samples {
+			s.Add(sample)
+		}
+		if m, _ := s.Snapshot().Summary.Best(); m != nil && m.Histogram.Total() != m.Frames {
+			t.Errorf("%+v", m)
+		}
+	})
+}

@@ -1,0 +1,122 @@
+package source
+
+import (
+	"encoding/csv"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"frametop/stats"
+)
+
+// capture reads a real phone's output. Those files are other people's, so they are not in the repository.
+func capture(t *testing.T, name string) []byte {
+	t.Helper()
+	dir := os.Getenv("FRAMETOP_CAPTURES")
+	if dir == "" {
+		t.Skip("FRAMETOP_CAPTURES is not set")
+	}
+	data, err := os.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func summaryOf(t *testing.T, name, layer string) stats.Summary {
+	t.Helper()
+	run, err := load(capture(t, name), stats.Options{Filter: stats.Filter{Layer: layer}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run.Summary
+}
+
+func table(t *testing.T, name string) [][]string {
+	t.Helper()
+	r := csv.NewReader(strings.NewReader(string(capture(t, name))))
+	r.Comma, r.LazyQuotes = '\t', true
+	rows, err := r.ReadAll()
+	if err != nil || len(rows) < 2 {
+		t.Fatal(err)
+	}
+	return rows[1:]
+}
+
+func TestRealDumps(t *testing.T) {
+	describe := func(s stats.Summary) string {
+		if st := s.Stages; st != nil {
+			return fmt.Sprintf("%d frames, longest %.2f; %d rendered, %d janky", st.Frames, *st.MaxTotalMs, st.DeviceTotals.Rendered, *st.DeviceTotals.Janky)
+		}
+		if m := s.Exact; m != nil && m.P99Ms != nil {
+			return fmt.Sprintf("%d at %.2f, P90 %.2f, P99 %.2f, longest %.2f", m.Frames, m.AvgFPS, *m.P90Ms, *m.P99Ms, m.MaxMs)
+		} else if m != nil {
+			return fmt.Sprintf("%d at %.2f, longest %.2f", m.Frames, m.AvgFPS, m.MaxMs)
+		}
+		m, name := s.Timestats, *s.Layer.Name
+		return fmt.Sprintf("%s: %d at %.1f, P90 %v, P99 %v, %d slow, %d frozen, slow session %v",
+			name[strings.LastIndex(name, "#"):], m.Frames, m.AvgFPS, *m.P90Ms, *m.P99Ms, m.Slow20Frames, m.FrozenFrames, m.SlowSession30FPS)
+	}
+	for name, want := range map[string]string{
+		"timestats/pixel9pro-unity-60fps-whole.txt":         "#5458: 6673 at 60.0, P90 16, P99 16, 2 slow, 0 frozen, slow session false",
+		"timestats/pixel9pro-unity-30fps-extract.txt":       "#8777: 1448 at 31.2, P90 33, P99 33, 2 slow, 0 frozen, slow session false",
+		"timestats/pixel5-a14-surfaceview-prose-header.txt": "#492: 530 at 35.9, P90 16, P99 1000, 6 slow, 6 frozen, slow session false",
+		"latency/pixel5-a14-prose-header.txt":               "125 at 39.87, P90 16.88, P99 17.08, longest 1067.13",
+		"latency/studio-full-127-rows.txt":                  "126 at 58.97, P90 16.84, P99 20.13, longest 33.42",
+		"latency/studio-leading-zero-rows.txt":              "35 at 56.23, longest 50.44",
+		"gfxinfo/120hz-23col-utf8bom.txt":                   "120 frames, longest 77.22; 516 rendered, 113 janky",
+		"gfxinfo/pixel6a-24col-workloadtarget-utf16.txt":    "1 frames, longest 4.35; 1 rendered, 0 janky",
+	} {
+		if got := describe(summaryOf(t, name, "")); got != want {
+			t.Errorf("%s:\ngot  %s\nwant %s", name, got, want)
+		}
+	}
+	if got := summaryOf(t, "timestats/pixel9pro-unity-30fps-extract.txt", "#8729").Timestats.Frames; got != 120 {
+		t.Errorf("the earlier surface has %d frames", got)
+	}
+	if got := summaryOf(t, "timestats/pixel5-a14-surfaceview-prose-header.txt", "").Warnings; !strings.Contains(got[0], "no upper end") {
+		t.Errorf("warnings: %q", got)
+	}
+	for _, name := range []string{"latency/studio-all-zero-rows.txt", "latency/pixel9pro-header-only.txt", "gfxinfo/pixel9pro-unity-no-frames.txt"} {
+		if _, err := load(capture(t, name), stats.Options{}); err == nil || !strings.HasPrefix(err.Error(), "no frames: ") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestRealTracesAgreeWithTheTraceProcessor(t *testing.T) {
+	for _, row := range table(t, "traces/EXPECTED.tsv") {
+		d := summaryOf(t, "traces/"+row[0], "").Display
+		if got := fmt.Sprintf("%d %.2f %.2f %.2f", d.TotalPresentedFrames, *d.AverageFPS, *d.Low10FPS, *d.Low1FPS); got != strings.Join(row[1:], " ") {
+			t.Errorf("got %s, want %s", got, row)
+		}
+	}
+	for _, row := range table(t, "traces/LAYERS.tsv") {
+		frames, _ := strconv.Atoi(row[5])
+		got := summaryOf(t, "traces/"+row[0], row[1]).Causes.JankTypes
+		if !slices.Contains(got, stats.JankCount{JankType: row[3], PresentType: row[4], Frames: frames}) {
+			t.Errorf("got %v, want %s", got, row)
+		}
+	}
+}
+
+func TestRealJankStacks(t *testing.T) {
+	const file = "a13_nowinandroid_no_package_list.pftrace"
+	stacks := summaryOf(t, "traces/"+file, "").Causes.JankStacks
+	for _, name := range []string{"AndroidOwner:measureAndLayout", "Recomposer:recompose", "Recomposer:animation"} {
+		longest := 0.0
+		for _, row := range table(t, "traces/OVERLAP.tsv") {
+			if ns, _ := strconv.ParseFloat(row[8], 64); row[0] == file && row[7] == name {
+				longest = max(longest, ns/1e6)
+			}
+		}
+		i := slices.IndexFunc(stacks, func(s stats.JankStack) bool { return slices.Equal(s.Stack, []string{name}) })
+		if i < 0 || i > 4 || fmt.Sprintf("%.3f", longest) != fmt.Sprintf("%.3f", stacks[i].WorstMs) {
+			t.Errorf("%s should rank high with a worst case of %.3f ms: %v", name, longest, stacks)
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"frametop/device/sim"
+	"frametop/ui/cli"
+)
+
+// realProgram is the test binary's name for main itself. In scripts, frametop runs on a clock that never waits.
+const realProgram = "frametop-real"
+
+func TestMain(m *testing.M) {
+	// The race detector would sleep for a second at the end of each command.
+	if err := os.Setenv("GORACE", "atexit_sleep_ms=0"); err != nil {
+		panic(err)
+	}
+	testscript.Main(m, map[string]func(){
+		realProgram: main,
+		"frametop": func() {
+			os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Clock: &sim.Clock{}}))
+		},
+	})
+}
+
+func scripts(t *testing.T, params testscript.Params) {
+	t.Helper()
+	data, err := filepath.Abs("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("DATA", data)
+		return nil
+	}
+	params.Cmds = map[string]func(*testscript.TestScript, bool, []string){
+		// exits CODE ARGS runs frametop and checks its exit code.
+		"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+			code := 0
+			if exit, ok := errors.AsType[*exec.ExitError](ts.Exec("frametop", args[1:]...)); ok {
+				code = exit.ExitCode()
+			}
+			if strconv.Itoa(code) != args[0] {
+				ts.Fatalf("exit code %d, want %s", code, args[0])
+			}
+		},
+	}
+	testscript.Run(t, params)
+}
+
+func TestScripts(t *testing.T) { scripts(t, testscript.Params{Dir: "testdata/scripts"}) }
+
+// The recipe runs as it stands in the docs, but for the demo in place of a phone.
+func TestCIRecipe(t *testing.T) {
+	page, err := os.ReadFile("docs/ci.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	recipe := regexp.MustCompile("(?s)```sh\n(#!/bin/sh.*?)```").FindSubmatch(page)
+	if recipe == nil {
+		t.Fatal("docs/ci.md has no recipe")
+	}
+	text := strings.ReplaceAll(string(recipe[1]), "frametop --headless", "frametop --demo=$SCENARIO --seed $run --headless")
+	path := filepath.Join(t.TempDir(), "recipe.txtar")
+	script := `env SCENARIO=smooth
+exec sh check.sh
+mv results baseline
+exec sh check.sh
+grep 'no significant change' results/comparison.md
+rm results
+env SCENARIO=stutter
+! exec sh check.sh
+stderr 'FAIL  p99_ms=10%'
+exists results/comparison.html
+rm results
+env SCENARIO=slow
+! exec sh check.sh
+stderr 'FAIL  slow_20fps_percent<25'
+-- check.sh --
+`
+	if err := os.WriteFile(path, []byte(script+text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	scripts(t, testscript.Params{Files: []string{path}})
+}

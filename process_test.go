@@ -1,0 +1,250 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+
+	"frametop/device"
+	"frametop/device/sim"
+	"frametop/device/sim/loopback"
+	"frametop/stats"
+)
+
+// process is frametop with real signals, a real clock and, if asked for, a terminal that never answers.
+type process struct {
+	*exec.Cmd
+	tb       testing.TB
+	terminal *os.File
+	drained  chan struct{}
+
+	mu     sync.Mutex
+	output bytes.Buffer
+}
+
+func (p *process) Write(b []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.Write(b)
+}
+
+func (p *process) printed() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.String()
+}
+
+func start(tb testing.TB, onTerminal bool, env []string, program string, args ...string) *process {
+	tb.Helper()
+	p := &process{Cmd: exec.CommandContext(tb.Context(), program, args...), tb: tb, drained: make(chan struct{})}
+	p.Dir, p.Env = tb.TempDir(), append(append(os.Environ(), "TERM=xterm-256color", "CI="), env...)
+	var err error
+	if onTerminal {
+		p.terminal, err = pty.StartWithSize(p.Cmd, &pty.Winsize{Cols: 120, Rows: 40})
+	} else {
+		p.Stdout, p.Stderr, p.WaitDelay = p, p, time.Second
+		err = p.Start()
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+	go func() {
+		defer close(p.drained)
+		if onTerminal {
+			_, _ = io.Copy(p, p.terminal) // it ends with an error when the process does
+			_ = p.terminal.Close()
+		}
+	}()
+	return p
+}
+
+// eventually has a deadline only so that a failure ends.
+func eventually(tb testing.TB, what string, done func() bool) {
+	tb.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			tb.Fatalf("still waiting for %s", what)
+		}
+	}
+}
+
+func (p *process) await(text string) {
+	p.tb.Helper()
+	eventually(p.tb, text, func() bool { return strings.Contains(p.printed(), text) })
+}
+
+func (p *process) press(keys string) {
+	p.tb.Helper()
+	if _, err := p.terminal.WriteString(keys); err != nil {
+		p.tb.Fatal(err)
+	}
+}
+
+func (p *process) signal(s os.Signal) {
+	p.tb.Helper()
+	if err := p.Process.Signal(s); err != nil {
+		p.tb.Fatal(err)
+	}
+}
+
+func (p *process) wantsExit(code int) {
+	p.tb.Helper()
+	_ = p.Wait() // the code says it all
+	<-p.drained
+	if got := p.ProcessState.ExitCode(); got != code {
+		p.tb.Fatalf("exit code %d, want %d:\n%s", got, code, p.printed())
+	}
+}
+
+func (p *process) summary() (s stats.Summary) {
+	p.tb.Helper()
+	files, _ := filepath.Glob(filepath.Join(p.Dir, "*.json"))
+	if len(files) != 1 {
+		p.tb.Fatalf("summaries: %q", files)
+	}
+	data, err := os.ReadFile(files[0])
+	if err != nil || json.Unmarshal(data, &s) != nil || s.Timestats == nil {
+		p.tb.Fatalf("%v: %s", err, data)
+	}
+	return s
+}
+
+func plugIn(tb testing.TB, cfg sim.Config) (*sim.Phone, *loopback.Rig) {
+	tb.Helper()
+	phone := sim.New(cfg, device.WallClock{})
+	return phone, loopback.Start(tb, phone)
+}
+
+func TestDashboardThroughRealADB(t *testing.T) {
+	t.Parallel()
+	cfg := sim.Game(sim.Every(1))
+	const name = "SurfaceView[com.example.game/'\"$(echo >ran)`echo >ran`\x1b]0;title\a 漢字 frametop-END 0](BLAST)#1"
+	cfg.Layers[0] = sim.Layer{Name: name, Start: time.Second, Stop: 2*time.Second + 5*time.Millisecond, Pace: sim.Every(1)}
+	phone, rig := plugIn(t, cfg)
+
+	p := start(t, true, rig.Env, realProgram)
+	p.await("no frames for")
+	p.press("q")
+	p.wantsExit(0)
+	if s := p.summary(); *s.Layer.Name != name || s.Timestats.Frames != 60 || s.Exact.Frames != 60 || s.Source != stats.FromPhone {
+		t.Errorf("%q: %d and %d frames, want 60", *s.Layer.Name, s.Timestats.Frames, s.Exact.Frames)
+	}
+	if _, err := os.Stat(filepath.Join(rig.Dir, "ran")); err == nil || strings.Contains(p.printed(), "\x1b]") || phone.Counting() {
+		t.Errorf("the name was run or printed raw, the terminal was queried, or timestats is still on (%v)", phone.Counting())
+	}
+}
+
+func TestSignalsEndTheRunInGoodOrder(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			phone, rig := plugIn(t, sim.Game(sim.Every(1)))
+			p := start(t, true, rig.Env, realProgram)
+			p.await("exact")
+			p.signal(signal)
+			p.wantsExit(0)
+			const leaveAltScreen = "\x1b[?1049l"
+			if _, after, _ := strings.Cut(p.printed(), leaveAltScreen); !strings.Contains(after, "frametop summary") || phone.Counting() {
+				t.Errorf("timestats on: %v; after the screen: %q", phone.Counting(), after)
+			}
+			p.summary()
+		})
+	}
+}
+
+func TestKilledRunLeavesItsRecordingAndTimestatsOff(t *testing.T) {
+	t.Parallel()
+	phone, rig := plugIn(t, sim.Game(sim.Every(1)))
+	p := start(t, false, rig.Env, realProgram, "--record", "run.jsonl")
+	p.await("frames · average")
+	p.signal(syscall.SIGKILL)
+	p.wantsExit(-1)
+	eventually(t, "the phone's trap", func() bool { return !phone.Counting() })
+
+	report := start(t, false, nil, realProgram, "report", filepath.Join(p.Dir, "run.jsonl"), "--require", "frames>=20")
+	report.wantsExit(0)
+	report.await("no end mark")
+}
+
+func TestReconnectsAfterWiFiDropsAndTheServerRestarts(t *testing.T) {
+	t.Parallel()
+	phone, rig := plugIn(t, sim.Game(sim.Every(1)))
+	p := start(t, false, rig.Env, realProgram, "--record", "run.jsonl")
+	recorded := func(text string, times int) func() bool {
+		return func() bool {
+			data, _ := os.ReadFile(filepath.Join(p.Dir, "run.jsonl"))
+			return strings.Count(string(data), text) >= times
+		}
+	}
+	eventually(t, "frames", recorded(`"frames"`, 1))
+	rig.DropLinks()
+	eventually(t, "the first gap to end", recorded(`"kind":"gap"`, 1))
+	rig.ADB("kill-server")
+	eventually(t, "the second gap to end", recorded(`"kind":"gap"`, 2))
+	p.signal(syscall.SIGINT)
+	p.wantsExit(0)
+	if s := p.summary(); len(s.Gaps) < 2 || s.Exact.JankyFrames > 0 || phone.Counting() {
+		t.Errorf("gaps %v, %d janky, timestats on: %v", s.Gaps, s.Exact.JankyFrames, phone.Counting())
+	}
+}
+
+func TestWithoutAPhone(t *testing.T) {
+	t.Parallel()
+	_, rig := plugIn(t, sim.Game(sim.Every(1)))
+	devices := start(t, false, rig.Env, realProgram, "devices")
+	devices.wantsExit(0)
+	devices.await(rig.Serial + "  device  Demo phone")
+
+	other := start(t, false, append(rig.Env, "ANDROID_SERIAL=other"), realProgram)
+	other.wantsExit(1)
+	other.await("other is not connected")
+
+	rig.ADB("disconnect")
+	headless := start(t, false, rig.Env, realProgram, "--record", "run.jsonl")
+	headless.wantsExit(1)
+	headless.await("no phone found")
+	if left, _ := os.ReadDir(headless.Dir); len(left) > 0 {
+		t.Errorf("it left %v", left)
+	}
+
+	dashboard := start(t, true, rig.Env, realProgram)
+	dashboard.await("USB debugging")
+	rig.ADB("connect", rig.Serial)
+	dashboard.await("exact")
+	dashboard.press("\x03")
+	dashboard.wantsExit(0)
+}
+
+func TestTraceThroughRealADB(t *testing.T) {
+	t.Parallel()
+	cfg, err := sim.Scenario("causes", 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	phone, rig := plugIn(t, cfg)
+	p := start(t, false, rig.Env, realProgram, "trace", "--package", sim.Package, "--until-over", "45ms")
+	p.wantsExit(0)
+	p.await("Choreographer#doFrame ›")
+	if phone.TraceLeft() || phone.Counting() {
+		t.Errorf("trace left: %v, timestats on: %v", phone.TraceLeft(), phone.Counting())
+	}
+
+	killed := start(t, false, rig.Env, realProgram, "trace")
+	killed.await("Tracing for")
+	killed.signal(syscall.SIGKILL)
+	killed.wantsExit(-1)
+	eventually(t, "the phone's trap", func() bool { return !phone.TraceLeft() })
+}

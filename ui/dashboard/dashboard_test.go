@@ -1,0 +1,299 @@
+package dashboard
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/termenv"
+
+	"frametop/device"
+	"frametop/device/adb"
+	"frametop/device/sim"
+	"frametop/stats"
+	"frametop/ui/live"
+	"frametop/ui/plain"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden screens")
+
+// feed is a run that has ended, with its controls noted.
+type feed struct {
+	*live.Run
+	sent   []stats.Event
+	stages bool
+	alter  func(*live.State)
+}
+
+func (f *feed) Send(e stats.Event) { f.sent = append(f.sent, e) }
+func (f *feed) EnableStages()      { f.stages = true }
+
+func (f *feed) State(withSegments bool) live.State {
+	s := f.Run.State(withSegments)
+	if f.alter != nil {
+		f.alter(&s)
+	}
+	return s
+}
+
+func scenario(tb testing.TB, name string) sim.Config {
+	tb.Helper()
+	cfg, err := sim.Scenario(name, 1)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return cfg
+}
+
+func play(tb testing.TB, cfg sim.Config, length time.Duration, record io.Writer) *feed {
+	tb.Helper()
+	clock := &sim.Clock{}
+	r, err := live.NewRun(sim.New(cfg, clock), device.Config{Interval: 500 * time.Millisecond, Duration: length, Clock: clock},
+		stats.Options{Source: stats.FromSimulator}, record)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	if cfg.Layers[0].Toolkit {
+		r.EnableStages()
+	}
+	if err := r.Measure(tb.Context()); err != nil {
+		tb.Fatal(err)
+	}
+	return &feed{Run: r}
+}
+
+func open(f Feed, w, h int, profile termenv.Profile) *model {
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(profile)
+	m := New(Config{Feed: f, Renderer: renderer}).(*model)
+	m.Update(tea.WindowSizeMsg{Width: w, Height: h})
+	return m
+}
+
+var namedKeys = map[string]tea.KeyType{
+	"esc": tea.KeyEsc, "enter": tea.KeyEnter, "up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight,
+	"pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown, "tab": tea.KeyTab, "space": tea.KeySpace, "backspace": tea.KeyBackspace, "ctrl+c": tea.KeyCtrlC,
+}
+
+// press takes keys and words between spaces, and returns the last command.
+func press(m *model, keys string) (cmd tea.Cmd) {
+	for k := range strings.FieldsSeq(keys) {
+		msg := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(k)}
+		if named, ok := namedKeys[k]; ok {
+			msg = tea.KeyMsg{Type: named, Runes: map[string][]rune{"space": {' '}}[k]}
+		}
+		_, cmd = m.Update(msg)
+	}
+	return cmd
+}
+
+func wants(t *testing.T, m *model, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(m.View(), part) {
+			t.Errorf("no %q on the screen:\n%s", part, m.View())
+		}
+	}
+}
+
+func TestGoldenScreens(t *testing.T) {
+	waiting := func(err error) func(*live.State) {
+		return func(s *live.State) { *s = live.State{Trouble: err} }
+	}
+	for name, c := range map[string]struct {
+		scenario, keys string
+		w, h           int
+		alter          func(*live.State)
+	}{
+		"overview":      {"tour", "", 80, 24, nil},
+		"large":         {"tour", "", 200, 60, nil},
+		"cursor":        {"stutter", "2 N + + +", 80, 24, nil},
+		"distribution":  {"tour", "3", 80, 24, nil},
+		"causes":        {"causes", "4", 80, 24, nil},
+		"causes-game":   {"smooth", "4", 80, 24, nil},
+		"details":       {"refresh-switch", "5", 80, 24, nil},
+		"switch":        {"refresh-switch", "+", 120, 30, nil},
+		"throttling":    {"throttling", "", 120, 30, nil},
+		"slow":          {"slow", "", 76, 22, nil},
+		"no-timestamps": {"no-timestamps", "", 80, 24, nil},
+		"picker":        {"tour", "l game", 80, 24, nil},
+		"help":          {"tour", "?", 80, 24, nil},
+		"too-small":     {"smooth", "", 50, 10, nil},
+		"no-phone":      {"smooth", "", 80, 24, waiting(adb.ErrNoPhone)},
+		"which-phone": {"smooth", "down", 80, 24, waiting(&adb.SeveralError{Devices: []adb.Device{
+			{Serial: "A1", State: adb.Ready, Model: "Pixel 8"}, {Serial: "B2", State: "unauthorized"},
+		}})},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := play(t, scenario(t, c.scenario), 26*time.Second, nil)
+			f.alter = c.alter
+			m := open(f, c.w, c.h, termenv.Ascii)
+			press(m, c.keys)
+			path := filepath.Join("../../testdata/screens", name+".txt")
+			if *update {
+				if err := os.WriteFile(path, []byte(m.View()+"\n"), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if want, err := os.ReadFile(path); err != nil || string(want) != m.View()+"\n" {
+				t.Errorf("%v; run with -update if this is right:\n%s", err, m.View())
+			}
+			coloured := open(f, c.w, c.h, termenv.TrueColor)
+			if press(coloured, c.keys); ansi.Strip(coloured.View()) != m.View() {
+				t.Error("colour changes the text")
+			}
+		})
+	}
+}
+
+func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
+	cfg := scenario(t, "causes")
+	cfg.Layers[1].Name = "漢字 🎮 e\u0301 👩‍👩‍👧 \x1b[2J\x1b]0;x\a \u202e\t$(reboot) " + strings.Repeat("広", 90) + "#1"
+	feeds := []*feed{play(t, cfg, 12*time.Second, nil), play(t, scenario(t, "no-timestamps"), 3*time.Second, nil), play(t, cfg, time.Nanosecond, nil)}
+	keys := strings.Fields("l enter up down esc left right pgup pgdown + - n N tab f m ? 1 2 3 4 5 backspace 字")
+	r := rand.New(rand.NewPCG(3, 3))
+	for i := range 60 {
+		w, h := 70+r.IntN(100), 20+r.IntN(30)
+		if i < 10 {
+			w, h = 1+r.IntN(20), 1+r.IntN(4)
+		}
+		m, pressed := open(feeds[i%len(feeds)], w, h, termenv.Ascii), ""
+		for range 15 {
+			k := keys[r.IntN(len(keys))]
+			press(m, k)
+			pressed += " " + k
+			lines := strings.Split(m.View(), "\n")
+			for _, line := range lines {
+				if len(lines) != h || ansi.StringWidth(line) != w || strings.ContainsFunc(line, plain.Unsafe) {
+					t.Fatalf("at %dx%d after%s:\n%s", w, h, pressed, m.View())
+				}
+			}
+		}
+	}
+}
+
+func TestOneSlowFrameInTenThousandShowsInBothCharts(t *testing.T) {
+	cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int { return map[bool]int{true: 4, false: 1}[n == 5000] })
+	m := open(play(t, cfg, 167*time.Second, nil), 80, 24, termenv.Ascii)
+	press(m, "- - - -")
+	wants(t, m, "whole run", "66 ms ▉", "<0.1%")
+	if top := strings.Split(m.View(), "\n")[8]; strings.Count(top, "▆") != 1 {
+		t.Errorf("the top row should hold the one spike: %s", top)
+	}
+}
+
+func TestStoppedOrLostLayerShowsNoRate(t *testing.T) {
+	cfg := scenario(t, "smooth")
+	cfg.Layers[0].Stop = 5 * time.Second
+	wants(t, open(play(t, cfg, 8*time.Second, nil), 80, 24, termenv.Ascii), "no frames for 3 s", "│ last 5s – ││", "SurfaceView     idle")
+
+	f := play(t, scenario(t, "smooth"), 8*time.Second, nil)
+	f.alter = func(s *live.State) {
+		s.Trouble = errors.New("cable")
+		s.ForgetRates()
+	}
+	wants(t, open(f, 80, 24, termenv.Ascii), "reconnecting", "no data", "with all figures kept: cable")
+}
+
+func TestKeys(t *testing.T) {
+	f := play(t, scenario(t, "stutter"), 8*time.Second, nil)
+	m := open(f, 100, 30, termenv.Ascii)
+
+	press(m, "l stat enter")
+	wants(t, m, "frametop  StatusBar", "your choice")
+	press(m, "l up up up enter")
+	if strings.Contains(m.View(), "your choice") {
+		t.Error("the first row should return to the automatic choice")
+	}
+
+	press(m, "m boss space fightq backspace enter m esc r")
+	if got := fmt.Sprint(f.sent); got != "[{marker  0s} {name boss fight 0s} {marker  0s} {reset  0s}]" {
+		t.Errorf("sent %s", got)
+	}
+
+	if f.stages {
+		t.Error("gfxinfo must wait for the Causes tab")
+	}
+	if press(m, "4 esc"); !f.stages || m.tab != overviewTab {
+		t.Errorf("stages %v, tab %v", f.stages, m.tab)
+	}
+
+	press(m, "f")
+	f.alter = func(s *live.State) { s.Timeline.End = time.Minute }
+	m.Update(changedMsg{})
+	wants(t, m, "frozen 00:08")
+	press(m, "f")
+	wants(t, m, "live 01:00")
+
+	m.Save = func() (string, error) { return "a.json", nil }
+	m.Update(press(m, "s")())
+	wants(t, m, "Saved a.json")
+
+	for _, keys := range []string{"q", "l ctrl+c", "? q"} {
+		if _, quit := press(m, keys)().(tea.QuitMsg); !quit {
+			t.Errorf("%s does not quit", keys)
+		}
+	}
+}
+
+func TestChoosingAPhone(t *testing.T) {
+	f := play(t, scenario(t, "smooth"), time.Second, nil)
+	f.alter = func(s *live.State) {
+		*s = live.State{Trouble: &adb.SeveralError{Devices: []adb.Device{{Serial: "A"}, {Serial: "B"}}}}
+	}
+	m, chosen := open(f, 80, 24, termenv.Ascii), ""
+	m.ChoosePhone = func(serial string) { chosen = serial }
+	if press(m, "down down enter"); chosen != "B" {
+		t.Errorf("chose %q", chosen)
+	}
+}
+
+func TestReplay(t *testing.T) {
+	var file strings.Builder
+	whole := open(play(t, scenario(t, "tour"), 25*time.Second, &file), 100, 30, termenv.Ascii)
+	replay, err := live.NewReplay(strings.NewReader(file.String()), stats.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := open(replay, 100, 30, termenv.Ascii)
+	seek := func(key string) {
+		press(m, key)()
+		m.Update(changedMsg{})
+	}
+	press(m, "> >")
+	wants(t, m, "replay 4× 00:01/00:25")
+	seek("}")
+	seek("[")
+	press(m, "space m")
+	wants(t, m, "replay paused 00:15/00:25", "[ ] seek")
+	seek("]")
+	body := func(m *model) string { return strings.Join(strings.Split(m.View(), "\n")[1:29], "\n") }
+	if body(m) != body(whole) {
+		t.Errorf("the end of the replay:\n%s\nthe end of the run:\n%s", m.View(), whole.View())
+	}
+}
+
+// A redraw includes taking the snapshot.
+func BenchmarkRedraw(b *testing.B) {
+	for _, length := range []time.Duration{time.Minute, 8 * time.Hour} {
+		cfg := scenario(b, "stutter")
+		cfg.Hz = sim.Steady(120)
+		m := open(play(b, cfg, length, nil), 120, 40, termenv.TrueColor)
+		b.Run(length.String(), func(b *testing.B) {
+			for b.Loop() {
+				m.Update(changedMsg{})
+				m.View()
+			}
+		})
+	}
+}
