@@ -120,9 +120,6 @@ func BenchmarkHourRecording(b *testing.B) {
 	}
 }
 
-// peakMB reads Linux's unit for Maxrss. It is no less than the parent's size at the fork.
-func peakMB(usage *syscall.Rusage) float64 { return float64(usage.Maxrss) * 1024 / 1e6 }
-
 // Run it by itself: the peak is that of the whole benchmark process, simulated phone included. Its time is the report's.
 func BenchmarkEightHours(b *testing.B) {
 	if runtime.GOOS != "linux" {
@@ -135,9 +132,7 @@ func BenchmarkEightHours(b *testing.B) {
 		b.Fatal("the run is incomplete: ", err)
 	}
 	for b.Loop() {
-		p := start(b, false, nil, program, "report", path)
-		p.wantsExit(0)
-		b.ReportMetric(peakMB(&self), "live-peak-MB")
-		b.ReportMetric(peakMB(p.ProcessState.SysUsage().(*syscall.Rusage)), "report-peak-MB")
+		start(b, false, nil, program, "report", path).wantsExit(0)
+		b.ReportMetric(float64(self.Maxrss)*1024/1e6, "live-peak-MB")
 	}
 }

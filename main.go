@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"frametop/device"
@@ -13,6 +14,10 @@ import (
 
 // version is set by scripts/release.
 var version string
+
+// A long run's frames are most of the heap and hold few pointers, so collecting early is cheap.
+// The default would let the heap grow to twice their size.
+func init() { debug.SetGCPercent(30) }
 
 func main() {
 	ctx, stop := context.WithCancel(context.Background())

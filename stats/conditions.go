@@ -57,6 +57,7 @@ func (r *rateTimes) add(period, d time.Duration) {
 	(*r)[i].time += d
 }
 
+// extend returns a new Trend, since a Summary may hold the old one.
 func extend[T int | float64](t *Trend, reading *T) *Trend {
 	if reading == nil {
 		return t
@@ -65,12 +66,23 @@ func extend[T int | float64](t *Trend, reading *T) *Trend {
 	if t == nil {
 		return &Trend{v, v, v}
 	}
-	t.End, t.Max = v, max(t.Max, v)
-	return t
+	return &Trend{t.Start, v, max(t.Max, v)}
+}
+
+func (l *runLog) addReading(at time.Duration, r Reading) {
+	l.readings = append(l.readings, timedReading{at, r})
+	c := &l.trends
+	c.ThermalStatus = extend(c.ThermalStatus, r.Thermal)
+	c.BatteryC = extend(c.BatteryC, r.BatteryC)
+	c.BatteryLevel = extend(c.BatteryLevel, r.BatteryLevel)
+	if r.Charging != nil && (c.Charging == nil || *r.Charging) {
+		c.Charging = r.Charging
+	}
 }
 
 // conditions also returns the refresh rate that held longest.
 func (s *Session) conditions(total *surface) (c Conditions, refreshHz *float64) {
+	c = s.trends
 	c.MeasuredAt = "presentation on the display, as SurfaceFlinger reports it"
 	if s.opts.Source == FromGfxinfo {
 		c.MeasuredAt = "rendering in the app's UI toolkit, before presentation"
@@ -90,25 +102,17 @@ func (s *Session) conditions(total *surface) (c Conditions, refreshHz *float64) 
 	if len(times) > 0 && (s.opts.Source.live() || !total.rateUnknown) {
 		refreshHz = &c.RefreshRates[0].Hz
 	}
-
-	for i := range s.readings {
-		r := &s.readings[i]
-		c.ThermalStatus = extend(c.ThermalStatus, r.Thermal)
-		c.BatteryC = extend(c.BatteryC, r.BatteryC)
-		c.BatteryLevel = extend(c.BatteryLevel, r.BatteryLevel)
-		if r.Charging != nil && (c.Charging == nil || *r.Charging) {
-			c.Charging = r.Charging
-		}
-	}
 	return c, refreshHz
 }
 
 // heatedUp reports whether the thermal status has stood above its first reading at any time since.
 func (s *Session) heatedUp(since time.Duration) bool {
-	first := slices.IndexFunc(s.readings, func(r timedReading) bool { return r.Thermal != nil })
-	for i := len(s.readings) - 1; first >= 0 && i > first; i-- {
-		r := s.readings[i]
-		if r.Thermal != nil && *r.Thermal > *s.readings[first].Thermal {
+	thermal := s.trends.ThermalStatus
+	if thermal == nil || thermal.Max == thermal.Start {
+		return false
+	}
+	for _, r := range slices.Backward(s.readings) {
+		if r.Thermal != nil && float64(*r.Thermal) > thermal.Start {
 			return true
 		}
 		if r.at <= since {

@@ -56,6 +56,7 @@ type runLog struct {
 	gapEnd                  time.Duration
 	rateTimes               rateTimes
 	readings                []timedReading
+	trends                  Conditions // of the readings
 	display                 Counters
 	renders                 map[string]*renderTally
 }
@@ -109,7 +110,7 @@ func (s *Session) Add(sample Sample) {
 		}
 	}
 	if sample.Reading != nil {
-		s.readings = append(s.readings, timedReading{s.now, *sample.Reading})
+		s.addReading(s.now, *sample.Reading)
 	}
 	if sample.Render != nil {
 		entry(&s.renders, sample.Render.Package).add(sample.Render, s.origin)
@@ -204,7 +205,7 @@ func (s *Session) reset() {
 	shift := s.now
 	fresh := runLog{gapEnd: s.gapEnd - shift}
 	if n := len(s.readings); n > 0 {
-		fresh.readings = []timedReading{{0, s.readings[n-1].Reading}}
+		fresh.addReading(0, s.readings[n-1].Reading)
 	}
 	s.runLog = fresh
 	s.origin, s.now, s.previousPoll = s.origin+shift, 0, s.previousPoll-shift
