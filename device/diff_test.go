@@ -13,7 +13,7 @@ type counters map[blockKey]*stats.Histogram
 
 func (c counters) grow(r *rand.Rand) (added int) {
 	for range r.IntN(40) {
-		key := blockKey{surface: string(rune('a' + r.IntN(3))), refresh: 60 * (1 + r.IntN(2))}
+		key := blockKey{surface: []string{"a", "b", "c"}[r.IntN(3)], refresh: 60 * (1 + r.IntN(2))}
 		if c[key] == nil {
 			c[key] = &stats.Histogram{}
 		}

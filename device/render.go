@@ -71,7 +71,7 @@ func (p *Poller) readRender(ctx context.Context, sample *stats.Sample, pkg strin
 	g, err := dumpsys.ParseGfxinfo(out, period)
 	if err != nil {
 		p.warnOnce(sample, "A gfxinfo reply could not be read, so some render stages are missing.")
-		return nil
+		return nil //nolint:nilerr // the run can do without stages
 	}
 	r, rows := renderOf(g, pkg, g.Uptime-asked, p.rendered)
 	sample.Render = r

@@ -50,7 +50,7 @@ func displayFigures(ends []time.Duration) *Display {
 }
 
 // Fastest first.
-var usualPeriods = []time.Duration{time.Second / 165, time.Second / 144, time.Second / 120, time.Second / 90, DefaultPeriod}
+var usualPeriods = [...]time.Duration{time.Second / 165, time.Second / 144, time.Second / 120, time.Second / 90, DefaultPeriod}
 
 // inferPeriods returns, for each display presentation, an index into usualPeriods: a trace names no refresh rate.
 // A rate holds where the display kept it both in the second before and in the second after,
@@ -62,12 +62,13 @@ func inferPeriods(ends []time.Duration) []uint8 {
 		seen := make([]time.Duration, len(usualPeriods))
 		for i := first; i > 0 && i < len(ends); i += step {
 			gap, fastest := ends[i]-ends[i-1], slowest
-			for r, period := range slices.Backward(usualPeriods) {
+			for r := range slowest {
+				period := usualPeriods[r]
 				if (gap - period).Abs() < period/20 {
 					seen[r] = ends[i]
 				}
 				if seen[r] != 0 && (ends[i]-seen[r]).Abs() <= time.Second {
-					fastest = uint8(r)
+					fastest = min(fastest, r)
 				}
 			}
 			out[i] = max(out[i], fastest)

@@ -24,7 +24,7 @@ type span struct {
 	period   time.Duration
 	elapsed  time.Duration // of a poll: its frames' summed time
 	frames   int
-	packed   string // of exact frames: each one's microseconds as a varint, a quarter of a Duration's size
+	packed   string // of exact frames: each one's difference from the period, as a varint of microseconds
 }
 
 func (s *span) length() time.Duration { return s.to - s.from }
@@ -34,8 +34,8 @@ func (s *span) unpack() iter.Seq2[time.Duration, time.Duration] {
 	return func(yield func(end, length time.Duration) bool) {
 		at := s.from
 		for rest := []byte(s.packed); len(rest) > 0; {
-			us, n := binary.Uvarint(rest)
-			d := time.Duration(us) * time.Microsecond
+			us, n := binary.Varint(rest)
+			d := s.period.Round(time.Microsecond) + time.Duration(us)*time.Microsecond
 			at, rest = at+d, rest[n:]
 			if !yield(at, d) {
 				return
@@ -48,10 +48,11 @@ func (s *span) unpack() iter.Seq2[time.Duration, time.Duration] {
 // so a Timeline may read them while the session goes on.
 type history struct {
 	polls, exact []span
+	newest       []span    // the exact span that can still grow, if any; it is replaced, not changed
 	covered      []stretch // where the exact frames are complete
 }
 
-func (h *history) view() history { return history{h.polls, h.exact, slices.Clone(h.covered)} }
+func (h *history) view() history { return history{h.polls, h.exact, h.newest, slices.Clone(h.covered)} }
 
 func (h *history) addPoll(p span) {
 	if n := len(h.polls); n > 0 {
@@ -63,14 +64,20 @@ func (h *history) addPoll(p span) {
 // addExact returns the end of the last frame.
 func (h *history) addExact(start, period time.Duration, intervals []time.Duration) time.Duration {
 	s := span{from: start, to: start, period: period, frames: len(intervals)}
-	packed := make([]byte, 0, maxSpanFrames*binary.MaxVarintLen32)
+	if len(h.newest) == 1 && h.newest[0].to == start && h.newest[0].period == period && h.newest[0].frames+s.frames <= maxSpanFrames {
+		s = h.newest[0]
+		s.frames += len(intervals)
+	} else {
+		h.exact = append(h.exact, h.newest...)
+	}
+	packed := append(make([]byte, 0, maxSpanFrames*binary.MaxVarintLen32), s.packed...)
 	for _, d := range intervals {
 		d = d.Round(time.Microsecond)
-		packed = binary.AppendUvarint(packed, uint64(d/time.Microsecond))
+		packed = binary.AppendVarint(packed, (d - period.Round(time.Microsecond)).Microseconds())
 		s.to, s.worst = s.to+d, max(s.worst, d)
 	}
 	s.packed = string(packed)
-	h.exact = append(h.exact, s)
+	h.newest = []span{s}
 	return s.to
 }
 
@@ -103,7 +110,7 @@ func endingAfter(spans []span, at time.Duration) []span {
 
 // within yields the exact spans that touch the stretch, and the polls that stand in where they are missing.
 func (h *history) within(s stretch, yield func(*span)) {
-	for _, spans := range [][]span{h.exact, h.polls} {
+	for _, spans := range [][]span{h.exact, h.newest, h.polls} {
 		spans = endingAfter(spans, s.from)
 		for i := 0; i < len(spans) && spans[i].from < s.to; i++ {
 			if spans[i].packed != "" || !h.covers(&spans[i]) {

@@ -56,8 +56,8 @@ func (s *Session) Snapshot() Snapshot {
 	d, basis := recent.exact(), Exact
 	if !complete {
 		for _, sf := range l.surfaces {
-			for i := range sf.recent {
-				if r := &sf.recent[i]; r.at > window.from {
+			for _, r := range sf.recent {
+				if r.at > window.from {
 					recent.addHistogram(r.period, &r.intervals)
 				}
 			}

@@ -31,7 +31,7 @@ type measured struct {
 	whole    tally
 	segments map[int]*tally
 	history  history
-	recent   []recentCounts
+	recent   []*recentCounts
 
 	frames      int
 	elapsed     time.Duration
@@ -74,7 +74,7 @@ func (s *surface) addPoll(blocks []*Counts, now moment) {
 		}
 		s.whole.addHistogram(period, &intervals)
 		entry(&s.segments, now.segment).addHistogram(period, &intervals)
-		s.recent = append(s.recent, recentCounts{now.at, period, intervals})
+		s.recent = append(s.recent, &recentCounts{now.at, period, intervals})
 
 		elapsed := intervals.elapsed(period)
 		s.rateTimes.add(c.Period, elapsed)
@@ -88,7 +88,9 @@ func (s *surface) addPoll(blocks []*Counts, now moment) {
 	if p.frames == 0 {
 		return
 	}
-	s.recent = slices.DeleteFunc(s.recent, func(r recentCounts) bool { return r.at <= now.at-recentWindow })
+	for s.recent[0].at <= now.at-recentWindow {
+		s.recent = s.recent[1:]
+	}
 
 	// Frames that fill only part of the poll came at its start if the surface was drawing already.
 	if continuing && p.elapsed < (now.at-now.previousPoll)*4/5 {

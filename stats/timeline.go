@@ -47,7 +47,7 @@ type Timeline struct {
 
 // Empty reports whether the timeline has no frame.
 func (t *Timeline) Empty() bool {
-	return !slices.ContainsFunc(t.surfaces, func(h history) bool { return len(h.polls)+len(h.exact) > 0 })
+	return !slices.ContainsFunc(t.surfaces, func(h history) bool { return len(h.polls)+len(h.newest) > 0 })
 }
 
 func (t *Timeline) within(s stretch, yield func(*span)) {

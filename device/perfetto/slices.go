@@ -124,7 +124,8 @@ func sortEvents(events, spare []sliceEvent) {
 	for from > 0 && events[from-1].at > events[mid].at {
 		from--
 	}
-	left := append(spare[:0], events[from:mid]...)
+	left := spare[:mid-from]
+	copy(left, events[from:mid])
 	for to, right := from, mid; len(left) > 0; to++ {
 		if right < len(events) && events[right].at < left[0].at {
 			events[to], right = events[right], right+1

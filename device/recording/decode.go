@@ -45,20 +45,20 @@ func (d *decoder) name(i int) string {
 }
 
 // pairs walks a flat list of keys and counts.
-func (d *decoder) pairs(flat numbers, lastKey int, set func(key, count int)) {
+func (d *decoder) pairs(flat []int64, lastKey int, set func(key, count int)) {
 	d.within("number of loose items in a list of pairs", int64(len(flat)%2), 0, 0)
 	for i := 0; i+1 < len(flat); i += 2 {
 		set(int(d.within("key", flat[i], 0, int64(lastKey))), int(d.within("count", flat[i+1], 0, math.MaxInt32)))
 	}
 }
 
-func (d *decoder) histogram(flat numbers, h *stats.Histogram) {
+func (d *decoder) histogram(flat []int64, h *stats.Histogram) {
 	d.pairs(flat, stats.OpenBucket.Label(), func(label, count int) {
 		h[stats.BucketOf(time.Duration(label)*time.Millisecond)] = count
 	})
 }
 
-func (d *decoder) counters(flat numbers, c *stats.Counters) {
+func (d *decoder) counters(flat []int64, c *stats.Counters) {
 	d.pairs(flat, int(stats.NumCounters-1), func(k, count int) { c.Set(stats.Counter(k), count) })
 }
 

@@ -55,16 +55,16 @@ type event struct {
 // Histograms and counters are flat lists of key, count, key, count.
 type poll struct {
 	Layers  []counts `json:"layers,omitempty"`
-	Display numbers  `json:"display,omitempty"`
+	Display []int64  `json:"display,omitempty"`
 }
 
 type counts struct {
 	Layer         int     `json:"l"`
 	PeriodNs      int64   `json:"period,omitempty"`
-	Intervals     numbers `json:"h,omitempty"`
-	PostToAcquire numbers `json:"acq,omitempty"`
-	PostToPresent numbers `json:"pre,omitempty"`
-	Counters      numbers `json:"c,omitempty"`
+	Intervals     []int64 `json:"h,omitempty"`
+	PostToAcquire []int64 `json:"acq,omitempty"`
+	PostToPresent []int64 `json:"pre,omitempty"`
+	Counters      []int64 `json:"c,omitempty"`
 	Vote          float64 `json:"vote,omitempty"`
 	GameMode      string  `json:"mode,omitempty"`
 }
@@ -73,7 +73,7 @@ type presents struct {
 	Layer    int     `json:"l"`
 	PeriodNs int64   `json:"period,omitempty"`
 	StartUs  int64   `json:"start"`
-	Us       numbers `json:"us"`
+	Us       []int64 `json:"us"`
 	AfterGap bool    `json:"gap,omitempty"`
 }
 
@@ -86,7 +86,7 @@ type reading struct {
 
 type render struct {
 	Package string              `json:"package"`
-	Frames  []numbers           `json:"frames,omitempty"` // see renderColumns
+	Frames  [][]int64           `json:"frames,omitempty"` // see renderColumns
 	Totals  *stats.RenderTotals `json:"totals,omitempty"`
 }
 

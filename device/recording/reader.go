@@ -3,16 +3,28 @@ package recording
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"time"
 
+	"github.com/segmentio/encoding/json" // encoding/json takes twice as long over a day's recording
+
 	"frametop/stats"
 )
 
-const maxLine = 16 << 20
+const (
+	maxLine = 16 << 20
+	// The decoder recurses without a limit of its own. A real line opens a few thousand lists and objects at most.
+	maxOpenings = 100_000
+)
+
+func unmarshal[T header | line](text []byte, into *T) error {
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxOpenings {
+		return fmt.Errorf("it is over the limit of %d lists and objects", maxOpenings)
+	}
+	return json.Unmarshal(text, into)
+}
 
 // Reader streams a recording's samples.
 type Reader struct {
@@ -41,7 +53,7 @@ func NewReader(r io.Reader) (*Reader, error) {
 func (r *Reader) readHeader(text []byte) error {
 	var h header
 	// A newer header may not fit this one's types, so its version is looked at before any error.
-	err := json.Unmarshal(text, &h)
+	err := unmarshal(text, &h)
 	switch {
 	case h.Version > Version:
 		return fmt.Errorf("the recording has format version %d, and this frametop reads up to version %d; get a newer frametop", h.Version, Version)
@@ -78,7 +90,7 @@ func (r *Reader) Next() (stats.Sample, error) {
 		return r.stop("The recording has no end mark: its run was killed or is still going. It was read as far as it goes.")
 	}
 	var l line
-	if err := json.Unmarshal(text, &l); err != nil {
+	if err := unmarshal(text, &l); err != nil {
 		torn := r.number
 		if r.scan() != nil {
 			return stats.Sample{}, fmt.Errorf("line %d is damaged, and is not the last: %w", torn, err)

@@ -99,6 +99,7 @@ func TestRefusals(t *testing.T) {
 		head + `{"t":1,"frames":[{"l":0,"us":[1]}]}`:                           "line 2: 0 is no possible layer number",
 		head + `{"t":1,"names":["a"],"frames":[{"l":0,"us":[-5]}]}`:            "-5 is no possible time",
 		head + `{"t":1,"names":["a"],"poll":{"layers":[{"l":0,"h":[16]}]}}`:    "loose items",
+		head + `{"x":` + strings.Repeat("[", 10e6) + "\n{}":                    "limit of 100000 lists",
 		head + `{"t":1,"end":true}` + "\n" + head:                              "more follows the end",
 		head + `{"t":1,"names":["` + strings.Repeat("x", maxLine) + `"]}`:      "line 2 is longer than the limit",
 		`{"frametop_recording":1,"source":"phone","target_fps":-1}` + "\n{}\n": "impossible",

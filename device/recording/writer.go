@@ -72,15 +72,15 @@ func (w *Writer) name(l *line, name string) int {
 	return i
 }
 
-func micros(ds ...time.Duration) numbers {
-	out := make(numbers, len(ds))
+func micros(ds ...time.Duration) []int64 {
+	out := make([]int64, len(ds))
 	for i, d := range ds {
 		out[i] = d.Microseconds()
 	}
 	return out
 }
 
-func flatHistogram(h *stats.Histogram) (out numbers) {
+func flatHistogram(h *stats.Histogram) (out []int64) {
 	for b, n := range h {
 		if n > 0 {
 			out = append(out, int64(stats.Bucket(b).Label()), int64(n))
@@ -89,7 +89,7 @@ func flatHistogram(h *stats.Histogram) (out numbers) {
 	return out
 }
 
-func flatCounters(c *stats.Counters) (out numbers) {
+func flatCounters(c *stats.Counters) (out []int64) {
 	for k := range stats.NumCounters {
 		if n, ok := c.Get(k); ok {
 			out = append(out, int64(k), int64(n))

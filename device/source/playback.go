@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"math"
 	"slices"
 	"time"
 
@@ -34,31 +33,65 @@ func play(text io.Reader, opts stats.Options) (*Playback, error) {
 	return &Playback{Session: stats.NewSession(o), reader: r, refilter: opts.Filter != stats.Filter{}}, nil
 }
 
-// End is a time that no recording reaches.
-const End = time.Duration(math.MaxInt64)
+func (p *Playback) add(s stats.Sample) {
+	if p.refilter {
+		s.Events = slices.DeleteFunc(s.Events, func(e stats.Event) bool { return e.Kind == stats.EventFollow })
+	}
+	p.Add(s)
+	p.at = max(p.at, s.At)
+}
 
-// AdvanceTo adds the samples up to that time, and returns the time of the last one added so far.
-func (p *Playback) AdvanceTo(until time.Duration) (time.Duration, error) {
+// AdvanceTo adds the samples up to that time.
+func (p *Playback) AdvanceTo(until time.Duration) error {
 	for {
 		if p.ahead == nil {
 			s, err := p.reader.Next()
-			if errors.Is(err, io.EOF) {
-				return p.at, nil
-			} else if err != nil {
-				return p.at, err
+			if err != nil {
+				return unlessEOF(err)
 			}
 			p.ahead = &s
 		}
-		s := *p.ahead
-		if s.At > until {
-			return p.at, nil
+		if p.ahead.At > until {
+			return nil
 		}
-		if p.refilter {
-			s.Events = slices.DeleteFunc(s.Events, func(e stats.Event) bool { return e.Kind == stats.EventFollow })
-		}
-		p.Add(s)
-		p.ahead, p.at = nil, max(p.at, s.At)
+		p.add(*p.ahead)
+		p.ahead = nil
 	}
+}
+
+func unlessEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// PlayAll adds every sample of a new Playback, and returns the recording's length.
+// Decoding takes as long as counting, so the two run side by side.
+func (p *Playback) PlayAll() (time.Duration, error) {
+	const batchSize = 64
+	batches := make(chan []stats.Sample, 2)
+	var err error
+	go func() {
+		defer close(batches)
+		for err == nil {
+			batch := make([]stats.Sample, 0, batchSize)
+			for len(batch) < batchSize {
+				var s stats.Sample
+				if s, err = p.reader.Next(); err != nil {
+					break
+				}
+				batch = append(batch, s)
+			}
+			batches <- batch
+		}
+	}()
+	for batch := range batches {
+		for _, s := range batch {
+			p.add(s)
+		}
+	}
+	return p.at, unlessEOF(err)
 }
 
 func loadRecording(text io.Reader, opts stats.Options) (stats.Run, error) {
@@ -66,7 +99,7 @@ func loadRecording(text io.Reader, opts stats.Options) (stats.Run, error) {
 	if err != nil {
 		return stats.Run{}, err
 	}
-	if _, err := p.AdvanceTo(End); err != nil {
+	if _, err := p.PlayAll(); err != nil {
 		return stats.Run{}, err
 	}
 	return p.Report()

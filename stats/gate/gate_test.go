@@ -11,11 +11,11 @@ import (
 func TestCheck(t *testing.T) {
 	figures := stats.Figures{Timestats: &stats.TimestatsMetrics{Metrics: stats.Metrics{Frames: 50, AvgFPS: 58}}}
 	for condition, want := range map[string]string{
-		"avg_fps>=58":    "PASS  avg_fps>=58  (is 58, timestats)",
-		" avg_fps > 58 ": "FAIL  avg_fps>58  (is 58, timestats)",
-		"frames==50":     "PASS  frames==50  (is 50, timestats)",
-		"p99_ms<=34":     "FAIL  p99_ms<=34  (not measured)",
-		"p99_ms!=34":     "FAIL  p99_ms!=34  (not measured)",
+		"avg_fps>=58":  "PASS  avg_fps>=58  (is 58, timestats)",
+		"avg_fps > 58": "FAIL  avg_fps>58  (is 58, timestats)",
+		"frames==50":   "PASS  frames==50  (is 50, timestats)",
+		"p99_ms<=34":   "FAIL  p99_ms<=34  (not measured)",
+		"p99_ms!=34":   "FAIL  p99_ms!=34  (not measured)",
 	} {
 		r, err := Parse(condition)
 		if err != nil {

@@ -37,7 +37,7 @@ func NewReplay(file io.ReadSeeker, opts stats.Options) (*Replay, error) {
 	if r.rewind(); r.err != nil {
 		return nil, r.err
 	}
-	if r.position.Length, r.err = r.playback.AdvanceTo(source.End); r.err != nil {
+	if r.position.Length, r.err = r.playback.PlayAll(); r.err != nil {
 		return nil, r.err
 	}
 	if _, err := r.playback.Report(); err != nil {
@@ -64,7 +64,7 @@ func (r *Replay) moveTo(at time.Duration) {
 	}
 	if r.err == nil {
 		r.position.At = at
-		_, r.err = r.playback.AdvanceTo(at)
+		r.err = r.playback.AdvanceTo(at)
 	}
 	if r.pinned != nil {
 		r.playback.Add(stats.Sample{Events: []stats.Event{{Kind: stats.EventFollow, Text: *r.pinned}}})

@@ -31,11 +31,11 @@ const (
 )
 
 func (s *svg) text(x, y float64, a anchor, text string) {
-	fmt.Fprintf(s, `<text x="%.1f" y="%.1f" text-anchor="%s">%s</text>`, x, y, a, html.EscapeString(plain.Safe(text)))
+	fmt.Fprintf(&s.Builder, `<text x="%.1f" y="%.1f" text-anchor="%s">%s</text>`, x, y, a, html.EscapeString(plain.Safe(text)))
 }
 
 func (s *svg) rect(class string, x, y, w, h float64) {
-	fmt.Fprintf(s, `<rect class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f"/>`, class, x, y, max(w, 1), h)
+	fmt.Fprintf(&s.Builder, `<rect class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f"/>`, class, x, y, max(w, 1), h)
 }
 
 func (s *svg) line(class string, x1, y1, x2, y2 float64) {
@@ -44,7 +44,7 @@ func (s *svg) line(class string, x1, y1, x2, y2 float64) {
 
 func (s *svg) path(class, d string) {
 	if d != "" {
-		fmt.Fprintf(s, `<path class="%s" d="%s"/>`, class, d)
+		fmt.Fprintf(&s.Builder, `<path class="%s" d="%s"/>`, class, d)
 	}
 }
 
@@ -106,7 +106,7 @@ func boxesSVG(runs []namedMetrics) string {
 			s.line("ink", x(tick[0]), y-tick[1], x(tick[0]), y+tick[1])
 		}
 		for _, at := range plot.Outliers(r.Metrics, axis, cells) {
-			fmt.Fprintf(&s, `<circle class="%s" cx="%.1f" cy="%.1f" r="2.5"/>`, bandClass(r.Band(axis.Value(at))), plotLeft+at, y)
+			fmt.Fprintf(&s.Builder, `<circle class="%s" cx="%.1f" cy="%.1f" r="2.5"/>`, bandClass(r.Band(axis.Value(at))), plotLeft+at, y)
 		}
 	}
 	s.text(plotLeft, bottom+36, start, "Violin: number of frames, on a log scale. Box: P25 to P75 with the median; whiskers at P1 and P99; dots are outliers.")

@@ -110,7 +110,7 @@ func (l *link) open(id uint32, service string) *stream {
 	}
 	mksh, _ := exec.LookPath("mksh")
 	s := &stream{link: l, id: id, framed: strings.Contains(kind, ",v2"), acked: make(chan struct{}, 1)}
-	s.cmd = exec.CommandContext(context.Background(), cmp.Or(mksh, "sh")) //nolint:gosec // the phone's shell
+	s.cmd = exec.CommandContext(context.Background(), cmp.Or(mksh, "sh"))
 	s.cmd.Dir, s.cmd.Stdout, s.cmd.Stderr = l.dir, s, s
 	var err error
 	if s.stdin, err = s.cmd.StdinPipe(); err != nil {

@@ -11,7 +11,7 @@ import (
 
 // Int encodes a varint field.
 func Int[T ~int | ~int32 | ~int64](field protowire.Number, v T) []byte {
-	return protowire.AppendVarint(protowire.AppendTag(nil, field, protowire.VarintType), uint64(v)) //nolint:gosec // as protobuf does
+	return protowire.AppendVarint(protowire.AppendTag(nil, field, protowire.VarintType), uint64(v))
 }
 
 // Nested encodes a field that holds bytes or further fields.
