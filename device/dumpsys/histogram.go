@@ -9,7 +9,7 @@ import (
 const histogramHeading = "histogram is as below:"
 
 // separators stand between buckets. People shorten a histogram with dots.
-const separators = " \t,.…\u00a0"
+const separators = " \t,.…"
 
 func isBucketLine(line []byte) bool {
 	if len(line) > 0 && !isDigit(line[0]) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"regexp"
 )
 
 // MaxLine is the length of the longest line that is read.
@@ -47,6 +48,28 @@ func leadingCount(b []byte) (n int, rest []byte, ok bool) {
 		}
 	}
 	return n, b[i:], i > 0
+}
+
+var (
+	colourCode    = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+	untouchedName = regexp.MustCompile(`^\s*layerName ?= `)
+)
+
+// Tidy undoes what copying a dump out of a terminal or a web page does to it: colour codes,
+// no-break spaces and bare carriage returns. It spares layer names, which may hold anything.
+func Tidy(text []byte) []byte {
+	if !bytes.Contains(bytes.TrimSpace(text), []byte("\n")) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
+	const noBreak = "\u00a0"
+	out := make([]byte, 0, len(text))
+	for line := range bytes.Lines(text) {
+		if bytes.ContainsAny(line, "\x1b"+noBreak) && !untouchedName.Match(line) {
+			line = bytes.ReplaceAll(colourCode.ReplaceAll(line, nil), []byte(noBreak), []byte(" "))
+		}
+		out = append(out, line...)
+	}
+	return out
 }
 
 // Kind is which command a text came from.

@@ -43,8 +43,8 @@ func Load(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
 	if head, _ = in.Peek(headSize); recordingHeader.Match(head) { // a failure shows again below
 		return loadRecording(in, opts)
 	}
-	if bytes.IndexByte(bytes.TrimRight(head, "\x00"), 0) >= 0 {
-		return stats.Run{}, errors.New("line 1: it is binary, or UTF-16 without a byte order mark; " + readable)
+	if at := bytes.IndexByte(bytes.TrimRight(head, "\x00"), 0); at >= 0 {
+		return stats.Run{}, fmt.Errorf("line %d: a zero byte, so this is binary, or UTF-16 without a byte order mark; %s", lineAt(head, at), readable)
 	}
 	text, err := io.ReadAll(io.LimitReader(in, MaxText+1))
 	switch {
@@ -71,6 +71,7 @@ func loadText(text []byte, opts stats.Options) (stats.Run, error) {
 			return loadSummary(text, at[0], opts)
 		}
 	}
+	text = dumpsys.Tidy(text)
 	kind, err := dumpsys.Identify(text)
 	if err != nil {
 		return stats.Run{}, err

@@ -80,6 +80,23 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestDumpsAsPeopleCopyThem(t *testing.T) {
+	for _, name := range samples[:4] {
+		clean := read(t, name)
+		for _, copied := range []*strings.Replacer{
+			strings.NewReplacer("\n", "\r"), strings.NewReplacer(" ", "\u00a0"), strings.NewReplacer("Frames", "\x1b[01;31m\x1b[KFrames\x1b[m\x1b[K"),
+		} {
+			if got, want := asJSON(t, []byte(copied.Replace(string(clean)))), asJSON(t, clean); !bytes.Equal(got, want) {
+				t.Errorf("got  %s\nwant %s", got, want)
+			}
+		}
+	}
+	const name = "a.b/\x1b[31mc\u00a0#1"
+	if run, err := load([]byte("layerName = "+name+"\n16ms=5\n"), stats.Options{}); err != nil || *run.Summary.Layer.Name != name {
+		t.Errorf("the name must stay as it is: %v", err)
+	}
+}
+
 // holds reports the path of the first value of want that got lacks. Later releases may add fields.
 func holds(got, want any, path string) string {
 	switch w := want.(type) {
