@@ -76,7 +76,7 @@ func TestCIRecipe(t *testing.T) {
 exec sh check.sh
 mv results baseline
 exec sh check.sh
-grep 'no significant change' results/comparison.md
+grep 'There is no significant change' results/comparison.md
 rm results
 env SCENARIO=stutter
 ! exec sh check.sh

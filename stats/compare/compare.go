@@ -30,7 +30,11 @@ const (
 	NotMeasured Outcome = "not measured"
 )
 
-var alpha = benchmath.DefaultThresholds.CompareAlpha
+const (
+	alpha = 0.05
+	// Among thirteen figures, one often reaches alpha by chance. Where there are enough runs, the table asks for more.
+	strictAlpha = 0.01
+)
 
 // minChange is the share of the base below which a change is of no consequence, however consistent it is.
 const minChange = 0.005
@@ -149,14 +153,19 @@ func (c *Comparison) change(field stats.Field) Change {
 	if ch.Base.Median != 0 {
 		ch.DeltaPercent = new(tidy(100 * delta / ch.Base.Median))
 	}
-	if !enoughRuns(len(c.Base), len(c.New)) {
+	least := leastP(len(c.Base), len(c.New))
+	if least >= alpha {
 		ch.Outcome = TooFewRuns
 		return ch
 	}
 	test := benchmath.AssumeNothing.Compare(base, next)
 	ch.P = new(tidy(min(test.P, 1)))
+	level := alpha
+	if least < strictAlpha {
+		level = strictAlpha
+	}
 	switch {
-	case test.P >= test.Alpha || math.Abs(delta) <= minChange*ch.Base.Median:
+	case test.P >= level || math.Abs(delta) <= minChange*ch.Base.Median:
 		ch.Outcome = NoChange
 	case delta*float64(field.Worse) > 0:
 		ch.Outcome = Worse
@@ -166,15 +175,14 @@ func (c *Comparison) change(field stats.Field) Change {
 	return ch
 }
 
-// enoughRuns reports whether samples of these sizes could differ significantly at all.
-func enoughRuns(n, m int) bool {
+// leastP is the p of two samples of these sizes that do not overlap at all.
+func leastP(n, m int) float64 {
 	apart := make([]float64, n+m)
 	for i := range apart {
 		apart[i] = float64(i)
 	}
 	t := &benchmath.DefaultThresholds
-	best := benchmath.AssumeNothing.Compare(benchmath.NewSample(apart[:n], t), benchmath.NewSample(apart[n:], t))
-	return best.P < best.Alpha
+	return benchmath.AssumeNothing.Compare(benchmath.NewSample(apart[:n], t), benchmath.NewSample(apart[n:], t)).P
 }
 
 // tidy drops the noise of float arithmetic.

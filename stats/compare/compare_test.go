@@ -42,6 +42,7 @@ func TestOutcomesAndLimits(t *testing.T) {
 		"worse":                {base, []float64{20, 21, 22, 23}, "avg_fps=3%", Worse, false},
 		"better":               {base, []float64{10, 11, 12, 13}, "avg_fps=3%", Better, true},
 		"noise":                {base, []float64{15, 15.5, 22, 23}, "avg_ms=10%", NoChange, true},
+		"one of many figures":  {append(base, 16.5), []float64{16.4, 17, 18, 19, 20}, "avg_ms=5%", NoChange, false},
 		"identical":            {[]float64{16, 16, 16, 16}, []float64{16, 16, 16, 16}, "avg_ms=0", NoChange, true},
 		"consistent but tiny":  {[]float64{16, 16, 16, 16}, []float64{16.01, 16.01, 16.01, 16.01}, "avg_ms=1%", NoChange, true},
 		"absolute limit":       {base[:1], []float64{18}, "avg_ms=1.5", TooFewRuns, false},

@@ -44,7 +44,7 @@ func comparisonDocument(c *compare.Comparison) document {
 
 func headline(c *compare.Comparison) string {
 	avg := c.Changes[0]
-	text := fmt.Sprintf("The average frame takes %+.2f ms (%.2f to %.2f ms).", *avg.Delta, avg.Base.Median, avg.New.Median)
+	text := fmt.Sprintf("The average frame time changes by %+.2f ms (%.2f to %.2f ms).", *avg.Delta, avg.Base.Median, avg.New.Median)
 	by := map[compare.Outcome][]string{}
 	for _, ch := range c.Changes {
 		by[ch.Outcome] = append(by[ch.Outcome], ch.Figure)
@@ -81,7 +81,7 @@ func changesSection(c *compare.Comparison) section {
 	tested := c.Changes[0].P != nil
 	if tested {
 		out.table.head = append(out.table.head, "Verdict")
-		out.notes = append(out.notes, "~ is no significant change (Mann-Whitney U test, p under 0.05).")
+		out.notes = append(out.notes, "~ is no significant change: within 0.5%, or p (Mann-Whitney U) is not under 0.01, or under 0.05 with four runs a side.")
 	}
 	if several {
 		out.notes = append(out.notes, "Each value is the median of its runs, ± the furthest run from it.")
