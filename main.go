@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"frametop/device"
 	"frametop/ui/cli"
@@ -24,11 +25,13 @@ func main() {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
-		// The first signal ends the run in good order. A closing terminal sends several, so only Ctrl-C can insist.
+		// The first signal ends the run in good order. Signals often come in bursts, from a closing
+		// terminal or from timeout(1), so only a Ctrl-C after the time that this may take can insist.
 		<-signals
 		stop()
+		patient := time.Now().Add(2 * time.Second)
 		for s := range signals {
-			if s == os.Interrupt {
+			if s == os.Interrupt && time.Now().After(patient) {
 				os.Exit(1)
 			}
 		}

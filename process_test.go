@@ -155,6 +155,7 @@ func TestSignalsEndTheRunInGoodOrder(t *testing.T) {
 			p := start(t, true, rig.Env, realProgram)
 			p.await("exact")
 			p.signal(signal)
+			p.signal(signal) // as timeout(1) does
 			p.wantsExit(0)
 			const leaveAltScreen = "\x1b[?1049l"
 			if _, after, _ := strings.Cut(p.printed(), leaveAltScreen); !strings.Contains(after, "frametop summary") || phone.Counting() {

@@ -59,7 +59,9 @@ type Poller struct {
 
 // NewPoller prepares a run.
 func NewPoller(phone Phone, cfg Config, sink Sink) *Poller {
-	return &Poller{phone: phone, cfg: cfg, sink: sink, events: make(chan stats.Event, 256), warmed: cfg.Warmup == 0}
+	p := &Poller{phone: phone, cfg: cfg, sink: sink, events: make(chan stats.Event, 256), warmed: cfg.Warmup == 0}
+	p.warned, p.rowless = map[string]bool{}, map[string]*rowless{}
+	return p
 }
 
 // Send adds a user's event to the stream, right after a poll that it brings forward,

@@ -1,6 +1,7 @@
 package device_test
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -96,6 +97,34 @@ func TestPhoneWithoutTimestamps(t *testing.T) {
 	if o.Exact != nil || o.count("--latency") > 7 {
 		t.Errorf("exact %v after %d reads", o.Exact, o.count("--latency"))
 	}
+}
+
+func TestTimestampsResumeAfterAnIdleSpellWithoutRows(t *testing.T) {
+	tr := game(60, func(n int, _, _ time.Duration, _ *rand.Rand) int { return map[bool]int{true: 180, false: 1}[n == 100] })
+	var last []byte
+	tr.phone.Tamper = func(args []string, out []byte) []byte {
+		if rows, _, _ := bytes.Cut(out, []byte("\t9223372036854775807")); slices.Contains(args, sim.GameLayer) {
+			if rows = rows[:bytes.LastIndexByte(rows, '\n')]; bytes.Equal(rows, last) {
+				return []byte("16666667\n") // other layers have filled the ring
+			}
+			last = rows
+		}
+		return out
+	}
+	if o := tr.run(t); o.Exact.Frames != o.frames() {
+		t.Errorf("%d frames of %d; %q", o.Exact.Frames, o.frames(), o.Warnings)
+	}
+}
+
+func TestVendorsAdditionsAreSkipped(t *testing.T) {
+	tr := game(60, sim.Every(1))
+	tr.phone.Tamper = func(args []string, out []byte) []byte {
+		if !slices.Contains(args, "--timestats") {
+			return out
+		}
+		return append(out, "avg nan, max 0, min 0\nvendor histogram is as below:\n0ms=0 35ms=4\n"...)
+	}
+	tr.run(t).wantsSteady(t, 0)
 }
 
 func TestRefreshSwitchIsNoJank(t *testing.T) {

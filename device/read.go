@@ -5,17 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"frametop/device/dumpsys"
 	"frametop/stats"
 )
 
-const (
-	// slowEvery paces the reads that change slowly, or that have been giving nothing.
-	slowEvery = 5 * time.Second
-	oldestSDK = 28
-)
+const oldestSDK = 28
 
 var (
 	errTooOld   = errors.New("timestats needs Android 9 or later")
@@ -37,6 +34,14 @@ type reader struct {
 	nextReading, nextClearOK time.Duration
 	timestamps
 	render
+}
+
+// slowEvery paces the reads of what changes slowly, or has been giving nothing.
+func (p *Poller) slowEvery() time.Duration {
+	if p.cfg.HistogramsOnly { // the mode that is there to leave the phone alone
+		return 10 * time.Second
+	}
+	return 5 * time.Second
 }
 
 // read does one round. Between polls of timestats, that is only what keeps up with the ring of timestamps.
@@ -99,9 +104,6 @@ func (p *Poller) takeGap() []stats.Event {
 
 func (p *Poller) warnOnce(sample *stats.Sample, text string) {
 	if !p.warned[text] {
-		if p.warned == nil {
-			p.warned = map[string]bool{}
-		}
 		p.warned[text] = true
 		sample.Events = append(sample.Events, stats.Warning(text))
 	}
@@ -116,10 +118,11 @@ func (p *Poller) dump(ctx context.Context, flags ...string) (*dumpsys.Timestats,
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errCutShort, err)
 	}
-	if dump.Cut != nil || len(out) > 0 && !bytes.HasSuffix(out, []byte("\n")) {
+	// A dump that is cut between lines only lacks blocks, which the differ makes up for.
+	if len(out) > 0 && !bytes.HasSuffix(out, []byte("\n")) {
 		return nil, errCutShort
 	}
-	if len(bytes.TrimSpace(out)) > 0 && dump.Start == 0 {
+	if len(bytes.TrimSpace(out)) > 0 && dump.Start == 0 && slices.Contains(flags, "-dump") {
 		return nil, fmt.Errorf("the phone answered %.80q, which is not a timestats dump", out)
 	}
 	return dump, nil
@@ -166,7 +169,7 @@ func (p *Poller) readTimestats(ctx context.Context, sample *stats.Sample) ([]rat
 	case clearing:
 		if p.poolFull && !resuming {
 			sample.Events = append(sample.Events, stats.Warning("The phone's pool of 200 layer blocks filled up and was cleared; each layer lost one interval."))
-			p.nextClearOK = p.now() + slowEvery
+			p.nextClearOK = p.now() + p.slowEvery()
 		}
 		p.diff, p.poolFull = differ{}, false
 	case p.poolFull && p.cfg.KeepStats:
@@ -213,7 +216,7 @@ func (p *Poller) readConditions(ctx context.Context, sample *stats.Sample) error
 	if p.polledAt < p.nextReading || p.shell == nil {
 		return nil
 	}
-	p.nextReading = p.polledAt + slowEvery
+	p.nextReading = p.polledAt + p.slowEvery()
 	thermal, err := p.optional(ctx, dumpsysCommand("thermalservice"))
 	if err != nil {
 		return err

@@ -62,7 +62,7 @@ func (p *Poller) readRender(ctx context.Context, sample *stats.Sample, pkg strin
 		return nil
 	}
 	period := cmp.Or(p.rates.current, stats.DefaultPeriod)
-	p.nextRender = p.polledAt + slowEvery
+	p.nextRender = p.polledAt + p.slowEvery()
 	asked := p.now()
 	out, err := p.optional(ctx, dumpsysCommand("gfxinfo", pkg, "framestats"))
 	if err != nil {

@@ -12,18 +12,21 @@ import (
 
 const (
 	smallestRing = 63 // rows; newer builds keep 64 display frames, and do not pad the reply
-	// After this many replies without a row, the phone is only asked now and then.
+	// After this many replies without a row for a layer that draws, the phone is only asked now and then.
 	emptyLimit = 3
 )
 
+// rowless counts the empty replies for a surface that has never had a row.
+type rowless struct{ replies, counted int }
+
 // timestamps is the state of reading --latency.
 type timestamps struct {
-	stitch stitcher
-	ring   int // the most rows that a reply has had
-	empty  map[string]int
+	stitch  stitcher
+	ring    int // the most rows that a reply has had
+	rowless map[string]*rowless
 
 	timestampsAt, periodAt time.Duration
-	watching               bool // the last round got rows
+	watching               bool // a surface of the last round has had rows
 	rhythm                 rhythm
 }
 
@@ -63,31 +66,41 @@ func (p *Poller) readTimestamps(ctx context.Context, sample *stats.Sample, surfa
 		p.timestampsAt = p.now()
 		return surfaces, nil
 	}
-	if p.empty == nil {
-		p.empty = map[string]int{}
-	}
 	p.timestampsAt, p.watching = p.now(), false
 	for _, surface := range surfaces {
-		if p.empty[surface] >= emptyLimit && p.now() < p.periodAt+slowEvery {
+		if none := p.rowless[surface]; none != nil && none.replies >= emptyLimit && p.now() < p.periodAt+p.slowEvery() {
 			continue
 		}
 		r, err := p.latency(ctx, sample, surface)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(r.Presents, func(t time.Duration) bool { return t != 0 }) {
-			// A surface that is gone has no rows either, which is no news.
-			if p.empty[surface]++; p.empty[surface] == emptyLimit && p.stitch.tracks[surface] == nil {
-				p.warnOnce(sample, "The phone gave no timestamps for a layer (--latency has no rows on some Android 14 builds); "+
-					"its figures come from timestats.")
-			}
+		if p.stitch.tracks[surface] == nil && !slices.ContainsFunc(r.Presents, func(t time.Duration) bool { return t != 0 }) {
+			p.noteRowless(sample, surface)
 			continue
 		}
-		p.empty[surface], p.watching, p.ring = 0, true, max(p.ring, len(r.Presents))
+		delete(p.rowless, surface)
+		p.watching, p.ring = true, max(p.ring, len(r.Presents))
 		sincePoll := int((r.replied-p.polledAt)/cmp.Or(r.Period, stats.DefaultPeriod)) + unsettledRows
 		sample.Presents = append(sample.Presents, p.stitch.add(surface, r, p.counted[surface]+sincePoll)...)
 	}
 	return surfaces, nil
+}
+
+// noteRowless passes over a surface that is idle: a ring of display frames soon has no row for one.
+func (p *Poller) noteRowless(sample *stats.Sample, surface string) {
+	none := p.rowless[surface]
+	if none == nil {
+		none = &rowless{}
+		p.rowless[surface] = none
+	}
+	if p.counted[surface] > none.counted {
+		none.replies, none.counted = none.replies+1, p.counted[surface]
+	}
+	if none.replies >= emptyLimit {
+		p.warnOnce(sample, "The phone gave no timestamps for a layer (--latency has no rows on some Android 14 builds); "+
+			"its figures come from timestats.")
+	}
 }
 
 // rhythm is the rounded rate and the commonest bucket of a poll's busiest block. It moves when the refresh rate does.
@@ -107,7 +120,7 @@ func (p *Poller) periodDue(grown []rated) bool {
 	// Zero is no bucket of a layer that draws, so the first frames do not count as a move.
 	moved := current != p.rhythm && p.rhythm != rhythm{}
 	waited := p.now() - p.periodAt
-	due := p.periodAt == 0 && p.rates.current == 0 || waited >= slowEvery || moved && waited >= hastiest
+	due := p.periodAt == 0 && p.rates.current == 0 || waited >= p.slowEvery() || moved && waited >= hastiest
 	if due || !moved {
 		p.rhythm = current
 	}

@@ -10,8 +10,8 @@ import (
 	"regexp"
 )
 
-// MaxLine is the length of the longest line that is read.
-const MaxLine = 1 << 20
+// maxLine is the length of the longest line that is read.
+const maxLine = 1 << 20
 
 func errorAt(line int, format string, args ...any) error {
 	return fmt.Errorf("line %d: %w", line, fmt.Errorf(format, args...))
@@ -83,13 +83,13 @@ const (
 	GfxinfoDump
 )
 
-// Identify tells the dumps apart by their content. It fails on a line longer than MaxLine.
+// Identify tells the dumps apart by their content. It fails on a line longer than maxLine.
 func Identify(text []byte) (Kind, error) {
 	kind, hint := Unknown, Unknown
 	for n, line := range lines(text) {
 		switch {
-		case len(line) > MaxLine:
-			return Unknown, errorAt(n, "longer than the limit of %d MiB", MaxLine>>20)
+		case len(line) > maxLine:
+			return Unknown, errorAt(n, "longer than the limit of %d MiB", maxLine>>20)
 		case kind != Unknown:
 		case hasPrefix(line, timestatsTitle), hasPrefix(line, "layerName"), bytes.HasSuffix(line, []byte(histogramHeading)):
 			kind = TimestatsDump

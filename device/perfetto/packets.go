@@ -1,5 +1,5 @@
 // Package perfetto streams the parts of a Perfetto trace that say why frames were late.
-// docs/traces.md lists the fields.
+// docs/android.md lists the fields.
 package perfetto
 
 import (

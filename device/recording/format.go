@@ -1,5 +1,5 @@
 // Package recording writes and reads a run as JSON Lines: a header, then a line for each stats.Sample.
-// docs/formats.md describes the format. The types here are that format, so they change only with Version.
+// docs/formats.md describes the format. The types here are that format, so they change only with its version.
 package recording
 
 import (
@@ -8,8 +8,8 @@ import (
 	"frametop/stats"
 )
 
-// Version is the newest format that this build reads, and the one that it writes.
-const Version = 1
+// version is the newest format that this build reads, and the one that it writes.
+const version = 1
 
 // Magic is the header's first key, by which a recording is known.
 const Magic = `"frametop_recording"`

@@ -55,8 +55,8 @@ func (r *Reader) readHeader(text []byte) error {
 	// A newer header may not fit this one's types, so its version is looked at before any error.
 	err := unmarshal(text, &h)
 	switch {
-	case h.Version > Version:
-		return fmt.Errorf("the recording has format version %d, and this frametop reads up to version %d; get a newer frametop", h.Version, Version)
+	case h.Version > version:
+		return fmt.Errorf("the recording has format version %d, and this frametop reads up to version %d; get a newer frametop", h.Version, version)
 	case err != nil:
 		return fmt.Errorf("line %d: the recording's header is damaged: %w", r.number, err)
 	case h.Version < 1, h.Source != stats.FromPhone && h.Source != stats.FromSimulator, stats.CheckTarget(h.TargetFPS) != nil:

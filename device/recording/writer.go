@@ -20,7 +20,7 @@ func NewWriter(w io.Writer, opts stats.Options) (*Writer, error) {
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
 	return &Writer{out: out, names: map[string]int{}}, out.Encode(header{
-		Version, opts.Source, opts.Label, opts.Filter.Package, opts.Filter.Layer, opts.TargetFPS, opts.Warmup.Microseconds(),
+		version, opts.Source, opts.Label, opts.Filter.Package, opts.Filter.Layer, opts.TargetFPS, opts.Warmup.Microseconds(),
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 const (
 	Package     = "com.example.game"
 	GameLayer   = "SurfaceView[" + Package + "/" + Package + ".MainActivity](BLAST)#214"
-	WindowLayer = "VRI-" + Package + "/" + Package + ".MainActivity#209"
+	windowLayer = "VRI-" + Package + "/" + Package + ".MainActivity#209"
 )
 
 const fullRing = 127
@@ -23,7 +23,7 @@ func Game(pace Pace) Config {
 		Layers: []Layer{
 			{Name: GameLayer, Start: -3 * time.Second, Pace: pace},
 			{Name: "VRI-StatusBar#88", Start: -time.Second, Pace: Every(60)},
-			{Name: WindowLayer, Start: 100 * time.Millisecond, Stop: 400 * time.Millisecond, Pace: Every(4)},
+			{Name: windowLayer, Start: 100 * time.Millisecond, Stop: 400 * time.Millisecond, Pace: Every(4)},
 		},
 	}
 }
@@ -104,7 +104,7 @@ func noTimestamps() Config {
 
 func toolkitApp() Config {
 	cfg := Game(nil)
-	cfg.Layers = []Layer{{Name: WindowLayer, Start: -3 * time.Second, Pace: hitches(40), Toolkit: true}, cfg.Layers[1]}
+	cfg.Layers = []Layer{{Name: windowLayer, Start: -3 * time.Second, Pace: hitches(40), Toolkit: true}, cfg.Layers[1]}
 	return cfg
 }
 

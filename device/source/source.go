@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// MaxText bounds a dump or a summary, which is read whole. Recordings and traces are streamed.
-	MaxText  = 64 << 20
+	// maxText bounds a dump or a summary, which is read whole. Recordings and traces are streamed.
+	maxText  = 64 << 20
 	headSize = 64 << 10
 )
 
@@ -46,12 +46,12 @@ func Load(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
 	if at := bytes.IndexByte(bytes.TrimRight(head, "\x00"), 0); at >= 0 {
 		return stats.Run{}, fmt.Errorf("line %d: a zero byte, so this is binary, or UTF-16 without a byte order mark; %s", lineAt(head, at), readable)
 	}
-	text, err := io.ReadAll(io.LimitReader(in, MaxText+1))
+	text, err := io.ReadAll(io.LimitReader(in, maxText+1))
 	switch {
 	case err != nil:
 		return stats.Run{}, err
-	case len(text) > MaxText:
-		return stats.Run{}, fmt.Errorf("the file is over the limit of %d MiB for a dump or a summary", MaxText>>20)
+	case len(text) > maxText:
+		return stats.Run{}, fmt.Errorf("the file is over the limit of %d MiB for a dump or a summary", maxText>>20)
 	case len(bytes.TrimSpace(text)) == 0:
 		return stats.Run{}, errors.New("line 1: the file is empty. A timestats dump is empty unless -enable came before it")
 	}

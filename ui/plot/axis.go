@@ -26,16 +26,16 @@ func AxisFor(length float64, runs ...*stats.Metrics) Axis {
 	lo, hi := math.Inf(1), 0.0
 	for _, m := range runs {
 		if m != nil {
-			start, _ := Bucket(m.MinMs).Range()
-			_, end := Bucket(m.MaxMs).Range()
+			start, _ := bucketOf(m.MinMs).Range()
+			_, end := bucketOf(m.MaxMs).Range()
 			lo, hi = min(lo, stats.Millis(start)), max(hi, stats.Millis(end), m.MaxMs)
 		}
 	}
 	return NewAxis(0.85*lo, 1.15*hi, length)
 }
 
-// Bucket is the bucket of a time or a label in milliseconds.
-func Bucket(ms float64) stats.Bucket {
+// bucketOf gives the bucket of a time or a label in milliseconds.
+func bucketOf(ms float64) stats.Bucket {
 	return stats.BucketOf(time.Duration(min(ms, 1e6) * float64(time.Millisecond)))
 }
 
@@ -66,8 +66,8 @@ func (a Axis) Ticks(gap float64) (out []float64) {
 	return out
 }
 
-// LogShare scales a count against the largest one, so that one frame among thousands still shows.
-func LogShare(count, most float64) float64 {
+// logShare scales a count against the largest one, so that one frame among thousands still shows.
+func logShare(count, most float64) float64 {
 	if count <= 0 || most <= 0 {
 		return 0
 	}

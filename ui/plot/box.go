@@ -24,7 +24,7 @@ func Violin(m *stats.Metrics, a Axis, n int) []float64 {
 	cells := m.Density(n, func(ms float64) float64 { return a.Position(ms) * float64(n) / a.Length })
 	most := slices.Max(cells)
 	for i, count := range cells {
-		cells[i] = LogShare(count, most)
+		cells[i] = logShare(count, most)
 	}
 	return cells
 }
@@ -34,8 +34,8 @@ func Outliers(m *stats.Metrics, a Axis, n int) (positions []float64) {
 	box, width := BoxOf(m), a.Length/float64(n)
 	lo, hi := box.P1, box.P99
 	if m.Bucketed() { // a whisker stands for its whole bucket
-		start, _ := Bucket(lo).Range()
-		_, end := Bucket(hi).Range()
+		start, _ := bucketOf(lo).Range()
+		_, end := bucketOf(hi).Range()
 		lo, hi = stats.Millis(start), stats.Millis(end)
 	}
 	for i, thickness := range Violin(m, a, n) {

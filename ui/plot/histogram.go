@@ -61,14 +61,14 @@ func Bars(m *stats.Metrics, n int) (bars []Bar) {
 	}
 	for i := range bars {
 		b := &bars[i]
-		b.Share = LogShare(float64(b.Count), float64(most))
+		b.Share = logShare(float64(b.Count), float64(most))
 		b.Marks = strings.TrimSpace(b.mark(m.P90Ms, "P90") + " " + b.mark(m.P99Ms, "P99"))
 	}
 	return bars
 }
 
 func (b Bar) mark(ms *float64, name string) string {
-	if ms != nil && Bucket(*ms) >= b.first && Bucket(*ms) <= b.last {
+	if ms != nil && bucketOf(*ms) >= b.first && bucketOf(*ms) <= b.last {
 		return name
 	}
 	return ""

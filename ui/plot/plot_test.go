@@ -10,7 +10,7 @@ import (
 func TestBarsJoinWithinBandsAndLoseNoFrame(t *testing.T) {
 	m := &stats.Metrics{JankyAboveMs: 25, P90Ms: new(16.0), P99Ms: new(17.0)}
 	for label, n := range map[float64]int{15: 300, 16: 9000, 17: 600, 33: 5, 50: 2, 66: 2, 102: 1, 1000: 1} {
-		m.Histogram[Bucket(label)], m.Frames = n, m.Frames+n
+		m.Histogram[bucketOf(label)], m.Frames = n, m.Frames+n
 	}
 	var got string
 	for _, b := range Bars(m, 5) {
@@ -23,7 +23,7 @@ func TestBarsJoinWithinBandsAndLoseNoFrame(t *testing.T) {
 
 func TestBoxRow(t *testing.T) {
 	m := &stats.Metrics{MinMs: 4, P1Ms: new(4.0), P25Ms: new(8.0), P50Ms: new(16.0), P75Ms: new(32.0), P99Ms: new(66.0), MaxMs: 250}
-	m.Histogram[16], m.Histogram[Bucket(250)] = 999, 1
+	m.Histogram[16], m.Histogram[bucketOf(250)] = 999, 1
 	if got, want := string(BoxRow(m, NewAxis(1.9, 1.9*256, 16))), "  ├─▒▒█▒▒─┤  •• "; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
