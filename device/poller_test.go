@@ -128,10 +128,13 @@ func TestVendorsAdditionsAreSkipped(t *testing.T) {
 }
 
 func TestRefreshSwitchIsNoJank(t *testing.T) {
-	for _, android := range []int{11, 15} {
-		tr := game(0, sim.Every(1))
-		tr.phone.Android = android
-		tr.phone.Hz = func(at time.Duration) float64 { return []float64{120, 60}[at/(2700*ms)%2] }
+	for _, c := range []struct {
+		android int
+		every   time.Duration
+	}{{11, 2700 * ms}, {15, 2700 * ms}, {15, 3 * sec}, {15, 2995 * ms}} { // the last two switch just as a poll is made
+		tr, android := game(0, sim.Every(1)), c.android
+		tr.phone.Android, tr.phone.Layers[0].Start = android, 1253*ms
+		tr.phone.Hz = func(at time.Duration) float64 { return []float64{120, 60}[at/c.every%2] }
 		o := tr.run(t)
 		o.wantsSteady(t, 0)
 		if rates := o.Conditions.RefreshRates; len(rates) != 2 || rates[0].Seconds+rates[1].Seconds != 10 {

@@ -13,10 +13,11 @@ const unsettledRows = 4
 
 // track stitches one surface's replies into one sequence of presentations.
 type track struct {
-	last   time.Duration // the newest presentation taken, on the phone's clock; 0 before the first
-	period time.Duration // at the previous reply
-	broken bool          // frames were missed since the last interval that was passed on
-	readAt time.Duration // run time at which the previous reply was asked for
+	last      time.Duration // the newest presentation taken, on the phone's clock; 0 before the first
+	period    time.Duration // of the newest frames
+	switching bool
+	broken    bool          // frames were missed since the last interval that was passed on
+	readAt    time.Duration // run time at which the previous reply was asked for
 }
 
 // settled returns a reply's times, ascending and distinct. It leaves those behind a fresh pending
@@ -43,8 +44,6 @@ func presented(rows []time.Duration) []time.Duration {
 // extend takes a reply's times and returns the intervals that are new, split at a switch of period.
 // offset is the phone's clock minus the run's.
 func (t *track) extend(surface string, times []time.Duration, period, offset time.Duration) (out []stats.Presents) {
-	before := t.period
-	t.period = period
 	if len(times) == 0 || times[len(times)-1] <= t.last {
 		return nil
 	}
@@ -68,9 +67,15 @@ func (t *track) extend(surface string, times []time.Duration, period, offset tim
 			t.broken = false
 		}
 	}
-	split := 0
-	if before != 0 && period != 0 && before != period {
+	before, split := t.period, 0
+	switched := before != 0 && period != 0 && before != period
+	if switched {
 		split = switchPoint(intervals, before, period)
+	}
+	// The phone names the new period while frames at the old one are still on their way, so
+	// a switch that no frame shows yet is looked for once more.
+	if t.switching = switched && split == len(intervals) && !t.switching; !t.switching {
+		t.period = period
 	}
 	emit(0, split, before)
 	emit(split, len(intervals), period)

@@ -97,8 +97,9 @@ func (s *surface) addPoll(blocks []*Counts, now moment) {
 		p.to = now.previousPoll + p.elapsed
 	}
 	p.from = p.to - p.elapsed
-	if open && s.activePolls > 0 {
-		p.from = min(p.from, max(s.lastFrame, now.gapEnd))
+	// The open bucket counts as a second, but polls may have shown the silence to be longer.
+	if since := max(s.lastFrame, now.gapEnd); open && s.activePolls > 0 && p.from-since > (now.at-now.previousPoll)*3/2 {
+		p.from = since
 	}
 	if now.timed {
 		s.history.addPoll(p)
