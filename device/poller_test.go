@@ -151,6 +151,7 @@ func TestCommandBudget(t *testing.T) {
 				t.Fatal(err)
 			}
 			o := trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: time.Minute, HistogramsOnly: histogramsOnly}}.run(t)
+			t.Logf("%s, histograms only %v: %.2f commands a second", name, histogramsOnly, float64(len(o.commands))/60)
 			if len(o.commands) > 60*perSecond || o.count("battery") > 13 || o.count("gfxinfo")+o.count("latency-clear") > 0 {
 				t.Errorf("%s, histograms only %v: %d commands in a minute", name, histogramsOnly, len(o.commands))
 			}

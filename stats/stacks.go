@@ -51,7 +51,8 @@ type openSlice struct {
 }
 
 func newStacks(frames []stretch) *Stacks {
-	slices.SortFunc(frames, func(a, b stretch) int { return cmp.Compare(a.from, b.from) })
+	slices.SortFunc(frames, func(a, b stretch) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })
+	frames = slices.Compact(frames)
 	s := &Stacks{frames: frames, nodes: make([]stackNode, 1), child: map[stackEdge]int{}}
 	var reach time.Duration
 	for _, f := range frames {

@@ -18,6 +18,20 @@ func (m *message) next() bool {
 	if len(m.rest) == 0 {
 		return false
 	}
+	// Nearly all fields have a one-byte tag, and hold a number or under 128 bytes. They take a short cut.
+	if b := m.rest; len(b) > 1 && b[0] >= 1<<3 && b[0] < 0x80 {
+		field, kind, size := protowire.Number(b[0]>>3), protowire.Type(b[0]&7), int(b[1])
+		if kind == protowire.BytesType && size < 0x80 && 2+size <= len(b) {
+			m.rest, m.field, m.number, m.data = b[2+size:], field, 0, b[2:2+size]
+			return true
+		}
+		if kind == protowire.VarintType {
+			if v, n := protowire.ConsumeVarint(b[1:]); n > 0 {
+				m.rest, m.field, m.number, m.data = b[1+n:], field, int64(v), nil //nolint:gosec // negative numbers are encoded so
+				return true
+			}
+		}
+	}
 	field, kind, n := protowire.ConsumeTag(m.rest)
 	if n > 0 {
 		m.rest, m.field, m.number, m.data = m.rest[n:], field, 0, nil

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"frametop/stats"
@@ -30,6 +31,8 @@ type sliceReader struct {
 	pid     []byte // "123|"
 	events  []sliceEvent
 	spare   []sliceEvent
+	passed  []sliceEvent // belongs to the ranking goroutine while it runs
+	ranking sync.WaitGroup
 	names   []string
 	nameIDs map[string]int32
 	scratch []byte
@@ -53,6 +56,7 @@ func (f *File) ReadSlices(r io.Reader, pid int32, into *stats.Stacks) error {
 		return nil
 	})
 	s.flush(len(s.events))
+	s.ranking.Wait()
 	return err
 }
 
@@ -98,16 +102,22 @@ func (s *sliceReader) addEvent(data []byte) {
 	s.events = append(s.events, e)
 }
 
+// flush passes on the n earliest events, which are ranked while reading goes on.
 func (s *sliceReader) flush(n int) {
 	s.spare = slices.Grow(s.spare[:0], len(s.events))
 	sortEvents(s.events, s.spare)
-	for _, e := range s.events[:n] {
-		if e.name < 0 {
-			s.into.End(e.thread, e.at)
-		} else {
-			s.into.Begin(e.thread, e.at, s.names[e.name])
+	s.ranking.Wait()
+	s.passed = append(s.passed[:0], s.events[:n]...)
+	names := s.names
+	s.ranking.Go(func() {
+		for _, e := range s.passed {
+			if e.name < 0 {
+				s.into.End(e.thread, e.at)
+			} else {
+				s.into.Begin(e.thread, e.at, names[e.name])
+			}
 		}
-	}
+	})
 	s.events = append(s.events[:0], s.events[n:]...)
 }
 

@@ -22,7 +22,7 @@ func showDashboard(ctx context.Context, env *Env, cfg dashboard.Config) error {
 	cfg.Renderer = lipgloss.NewRenderer(env.Stdout)
 	// main has the signals: bubbletea's own handler races with a context. The screen changes twice
 	// a second, and the default of 60 flushes a second would cost more than all the measuring.
-	options := []tea.ProgramOption{tea.WithOutput(env.Stdout), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(20)}
+	options := []tea.ProgramOption{tea.WithOutput(env.Stdout), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(15)}
 	if env.Stdin != os.Stdin { // left to itself, bubbletea opens the terminal when standard input is a pipe
 		options = append(options, tea.WithInput(env.Stdin))
 	}
