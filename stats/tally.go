@@ -25,7 +25,7 @@ type fineBins struct {
 
 func (f *fineBins) add(d time.Duration) {
 	key := int(d / binWidth)
-	// Written out because this runs for every frame, and the generic search takes three times as long.
+	// Written out, with no call for each comparison, because this runs for every frame.
 	lo, hi := 0, len(f.bins)
 	for lo < hi {
 		if mid := int(uint(lo+hi) >> 1); f.bins[mid].key < key {

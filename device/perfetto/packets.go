@@ -23,7 +23,6 @@ import (
 const (
 	maxPacket = 64 << 20
 	// Decompression may give freeInflation, and maxInflation times the bytes read on top of that.
-	// Real traces shrink by 3 to 10 times.
 	freeInflation = 128 << 20
 	maxInflation  = 100
 )

@@ -159,12 +159,12 @@ func textBar(share float64, width int) string {
 }
 
 func histogramLines(m *stats.Metrics) []string {
-	t := table{numeric: 2}
-	for _, b := range plot.Bars(m, 12) {
+	t, bars := table{numeric: 2}, plot.Bars(m, 12)
+	for _, b := range bars {
 		t.add(fmt.Sprintf("%9s ms", b.Label()), textBar(b.Share, 24), plain.Count(b.Count))
 	}
 	lines := t.lines()
-	for i, b := range plot.Bars(m, 12) {
+	for i, b := range bars {
 		lines[i] += "  " + plain.Join(b.Band.String(), b.Marks)
 	}
 	return lines
