@@ -48,7 +48,7 @@ func (p *Poller) slowEvery() time.Duration {
 func (p *Poller) read(ctx context.Context, pollNow bool) error {
 	var sample stats.Sample
 	if p.counting && !pollNow && p.outage == nil && p.now() < p.nextPoll {
-		_, err := p.readTimestamps(ctx, &sample, p.sink.Watch().Surfaces)
+		err := p.readTimestamps(ctx, &sample, p.sink.Watch().Surfaces)
 		p.add(sample)
 		return err
 	}
@@ -64,9 +64,10 @@ func (p *Poller) read(ctx context.Context, pollNow bool) error {
 	for i := range grown {
 		p.counted[grown[i].Surface] += grown[i].Intervals.Total()
 	}
-	read, err := p.readTimestamps(ctx, &sample, p.sink.Watch().Surfaces)
+	watched := p.sink.Watch().Surfaces
+	err = p.readTimestamps(ctx, &sample, watched)
 	if err == nil && sample.Period == 0 && p.periodDue(grown) {
-		err = p.readPeriod(ctx, &sample)
+		_, err = p.latency(ctx, &sample) // without a name it gives the period alone
 	}
 	sample.At, sample.Poll = asked, &stats.Poll{Layers: p.rates.assign(grown, periodBefore), Display: display}
 	p.sink.Add(sample)
@@ -78,7 +79,7 @@ func (p *Poller) read(ctx context.Context, pollNow bool) error {
 	var extra stats.Sample
 	defer func() { p.add(extra) }()
 	watch := p.sink.Watch()
-	if _, err := p.readTimestamps(ctx, &extra, without(watch.Surfaces, read)); err != nil {
+	if err := p.readTimestamps(ctx, &extra, without(watch.Surfaces, watched)); err != nil {
 		return err
 	}
 	return errors.Join(p.readPhone(ctx, &extra), p.readConditions(ctx, &extra), p.readRender(ctx, &extra, watch.Package))

@@ -60,20 +60,19 @@ func (p *Poller) latency(ctx context.Context, sample *stats.Sample, surface ...s
 	return r, err
 }
 
-// readTimestamps returns the surfaces that it has dealt with.
-func (p *Poller) readTimestamps(ctx context.Context, sample *stats.Sample, surfaces []string) ([]string, error) {
+func (p *Poller) readTimestamps(ctx context.Context, sample *stats.Sample, surfaces []string) error {
+	p.timestampsAt = p.now()
 	if p.cfg.HistogramsOnly || len(surfaces) == 0 {
-		p.timestampsAt = p.now()
-		return surfaces, nil
+		return nil
 	}
-	p.timestampsAt, p.watching = p.now(), false
+	p.watching = false
 	for _, surface := range surfaces {
 		if none := p.rowless[surface]; none != nil && none.replies >= emptyLimit && p.now() < p.periodAt+p.slowEvery() {
 			continue
 		}
 		r, err := p.latency(ctx, sample, surface)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if p.stitch.tracks[surface] == nil && !slices.ContainsFunc(r.Presents, func(t time.Duration) bool { return t != 0 }) {
 			p.noteRowless(sample, surface)
@@ -84,7 +83,7 @@ func (p *Poller) readTimestamps(ctx context.Context, sample *stats.Sample, surfa
 		sincePoll := int((r.replied-p.polledAt)/cmp.Or(r.Period, stats.DefaultPeriod)) + unsettledRows
 		sample.Presents = append(sample.Presents, p.stitch.add(surface, r, p.counted[surface]+sincePoll)...)
 	}
-	return surfaces, nil
+	return nil
 }
 
 // noteRowless passes over a surface that is idle: a ring of display frames soon has no row for one.
@@ -125,9 +124,4 @@ func (p *Poller) periodDue(grown []rated) bool {
 		p.rhythm = current
 	}
 	return due
-}
-
-func (p *Poller) readPeriod(ctx context.Context, sample *stats.Sample) error {
-	_, err := p.latency(ctx, sample)
-	return err
 }

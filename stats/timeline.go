@@ -50,6 +50,17 @@ func (t *Timeline) Empty() bool {
 	return !slices.ContainsFunc(t.surfaces, func(h history) bool { return len(h.polls)+len(h.newest) > 0 })
 }
 
+// Latest is End, or the end of the newest frame: timestamps are read a moment after the poll that dates them.
+func (t *Timeline) Latest() time.Duration {
+	latest := t.End
+	for _, h := range t.surfaces {
+		for _, s := range h.newest {
+			latest = max(latest, s.to)
+		}
+	}
+	return latest
+}
+
 func (t *Timeline) within(s stretch, yield func(*span)) {
 	for i := range t.surfaces {
 		t.surfaces[i].within(s, yield)

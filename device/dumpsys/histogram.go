@@ -19,13 +19,6 @@ func isBucketLine(line []byte) bool {
 	return ok && hasPrefix(rest, "ms=")
 }
 
-var bucketLabels = func() (l [stats.NumBuckets]int) {
-	for b := range l {
-		l[b] = stats.Bucket(b).Label()
-	}
-	return l
-}()
-
 // histogramReader fills one histogram from one or more lines.
 type histogramReader struct {
 	into    *stats.Histogram
@@ -57,7 +50,7 @@ func (h *histogramReader) read(n int, line []byte) error {
 			return errorAt(n, "the histogram is cut off or damaged at %s", clip(line))
 		}
 		b := h.next
-		if b >= stats.NumBuckets || bucketLabels[b] != label {
+		if b >= stats.NumBuckets || b.Label() != label {
 			if b, ok = stats.BucketLabelled(label); !ok {
 				return errorAt(n, "timestats has no bucket %dms", label)
 			} else if b < h.next {

@@ -112,9 +112,6 @@ func Identify(text []byte) (Kind, error) {
 func Failure(text []byte) error {
 	complaints := []string{"Can't find service", "Permission Denial", "*** SERVICE", "Error dumping service", "No process found for"}
 	for _, line := range lines(text) {
-		if c := line[0]; c != 'C' && c != 'P' && c != '*' && c != 'E' && c != 'N' {
-			continue
-		}
 		for _, complaint := range complaints {
 			if hasPrefix(line, complaint) {
 				return fmt.Errorf("the phone answered %.200q", line)

@@ -87,20 +87,13 @@ func showProgress(ctx context.Context, env *Env, r *live.Run, duration time.Dura
 		if !s.Started {
 			continue
 		}
-		sayOnce("phone", describeFault("Reconnecting, with all figures kept: ", s.Trouble))
-		sayOnce("disk", describeFault("Still measuring, but ", s.DiskError))
+		sayOnce("phone", s.TroubleLine())
+		sayOnce("disk", s.DiskLine())
 		sayOnce("warning", s.Notice)
 		if tick%every == 0 {
 			line.show(progress(&s, duration))
 		}
 	}
-}
-
-func describeFault(prefix string, err error) string {
-	if err == nil {
-		return ""
-	}
-	return prefix + err.Error()
 }
 
 func progress(s *live.State, duration time.Duration) string {

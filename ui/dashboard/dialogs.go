@@ -34,15 +34,19 @@ func (m *model) drawWaiting(a grid.Area) {
 	inside := dialog(a, "Which phone?", 72, len(phones)+6)
 	at := min(m.phone, len(phones)-1)
 	for i, d := range phones {
-		row, style := inside.Row(i+1), grid.Normal
-		if i == at {
-			style = grid.Selected
-			row.Fill(' ', style)
-			row.Set(0, 0, '▸', style)
-		}
-		row.Right(0, fmt.Sprintf(" %s ", d.State), style).Text(2, 0, plain.Join(d.Model, d.Serial), style)
+		drawChoice(inside.Row(i+1), plain.Join(d.Model, d.Serial), fmt.Sprintf(" %s ", d.State), grid.Normal, i == at)
 	}
 	inside.Text(0, inside.H-1, phones[at].Remedy(), grid.Yellow)
+}
+
+// drawChoice draws a row of a picker.
+func drawChoice(row grid.Area, name, detail string, style grid.Style, highlighted bool) {
+	if highlighted {
+		style = grid.Selected
+		row.Fill(' ', style)
+		row.Set(0, 0, '▸', style)
+	}
+	row.Right(0, detail, style).Text(2, 0, name, style)
 }
 
 func (m *model) phoneKey(pressed string) {

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"slices"
 
 	"frametop/stats"
@@ -75,15 +76,8 @@ var diagnosisStyles = map[stats.Diagnosis]grid.Style{
 func (m *model) drawDiagnosis(a grid.Area) {
 	a = a.Sub(1, 0, a.W-2, a.H)
 	s := &m.state
-	switch {
-	case s.Trouble != nil && s.Replay == nil:
-		paragraph(a, 0, "Reconnecting, with all figures kept: "+s.Trouble.Error(), grid.Red)
-		return
-	case s.Trouble != nil:
-		paragraph(a, 0, s.Trouble.Error(), grid.Red)
-		return
-	case s.DiskError != nil:
-		paragraph(a, 0, "Still measuring, but "+s.DiskError.Error(), grid.Red)
+	if fault := cmp.Or(s.TroubleLine(), s.DiskLine()); fault != "" {
+		paragraph(a, 0, fault, grid.Red)
 		return
 	}
 	y := 0

@@ -103,18 +103,12 @@ func (m *model) drawPicker(a grid.Area) {
 	}
 	first := max(0, min(at-list.H/2, len(rows)-list.H))
 	for y, l := range rows[first:min(len(rows), first+list.H)] {
-		row := list.Row(y)
 		rate, style := m.liveRate(l)
 		name, figures := stats.Title(l.Name), fmt.Sprintf(" %9s frames %10s ", plain.Count(l.Frames), rate)
 		if l.Name == "" {
 			name, figures, style = "Automatic: follow the game", "", grid.Normal
 		}
-		if first+y == at {
-			style = grid.Selected
-			row.Fill(' ', style)
-			row.Set(0, 0, '▸', style)
-		}
-		row.Right(0, figures, style).Text(2, 0, name, style)
+		drawChoice(list.Row(y), name, figures, style, first+y == at)
 	}
 	paragraph(detail, 0, rows[at].Name, grid.Dim)
 }

@@ -51,15 +51,6 @@ func (b *bars) column(at time.Duration) int {
 	return len(b.ends)
 }
 
-// latest is a moment past the last sample, since timestamps are read after the poll that dates it.
-func latest(t *stats.Timeline) time.Duration {
-	before, after := t.Around(t.End, 64)
-	if frames := append(before, after...); len(frames) > 0 { //nolint:gocritic // before is not used again
-		return max(t.End, frames[len(frames)-1].At)
-	}
-	return t.End
-}
-
 func (w window) step(t *stats.Timeline, n int) time.Duration {
 	span := max(t.End+t.End/50, spans[1])
 	if w.zoom != wholeRun {
@@ -70,7 +61,7 @@ func (w window) step(t *stats.Timeline, n int) time.Duration {
 
 func (w window) cut(t *stats.Timeline, n int) bars {
 	b := bars{frames: make([]stats.Frame, n), ends: make([]time.Duration, n), cursor: -1}
-	end := latest(t)
+	end := t.Latest()
 	if w.zoom == singleFrames {
 		at := end
 		if w.cursor != nil {
@@ -142,7 +133,7 @@ func (w *window) point(f stats.Frame, otherwise time.Duration) {
 // pan moves the cursor by columns. The window follows once the cursor is past its middle.
 func (m *model) pan(by int) {
 	t, w := &m.state.Timeline, &m.window
-	end := latest(t)
+	end := t.Latest()
 	if w.cursor == nil {
 		if by > 0 {
 			return

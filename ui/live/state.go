@@ -20,6 +20,24 @@ type State struct {
 	Replay    *Position // nil for a live run
 }
 
+// TroubleLine says why nothing can be read, or is empty.
+func (s *State) TroubleLine() string {
+	if s.Replay != nil {
+		return faultLine("", s.Trouble)
+	}
+	return faultLine("Reconnecting, with all figures kept: ", s.Trouble)
+}
+
+// DiskLine says what cannot be written, or is empty.
+func (s *State) DiskLine() string { return faultLine("Still measuring, but ", s.DiskError) }
+
+func faultLine(lead string, err error) string {
+	if err == nil {
+		return ""
+	}
+	return lead + err.Error()
+}
+
 // Position is where a replay stands.
 type Position struct {
 	At, Length time.Duration
