@@ -52,7 +52,7 @@ func (b *bars) column(at time.Duration) int {
 }
 
 func (w window) step(t *stats.Timeline, n int) time.Duration {
-	span := max(t.End+t.End/50, spans[1])
+	span := max(t.Latest()*51/50, spans[1])
 	if w.zoom != wholeRun {
 		span = spans[w.zoom]
 	}

@@ -113,3 +113,17 @@ func TestHourOfHTMLIsSmallAndKeepsEverySpike(t *testing.T) {
 		}
 	}
 }
+
+// Over a slow link, timestamps arrive well after the poll that dates them.
+func TestHTMLKeepsASpikeAfterTheLastPoll(t *testing.T) {
+	s := stats.NewSession(stats.Options{Source: stats.FromPhone})
+	intervals := append(steady(140), 6*period)
+	s.Add(stats.Sample{At: 120 * period, Presents: []stats.Presents{{Surface: "a", Period: period, Intervals: intervals}}})
+	run, err := s.Report()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(render(t, OfRun(&run), HTML), `<path class="bars band3" d="M`) {
+		t.Errorf("the chart lacks the run's one spike, of %v ms", run.Summary.Exact.MaxMs)
+	}
+}

@@ -19,8 +19,7 @@ const (
 
 // timelineSVG draws each column's worst frame, on a log scale so that none is clipped.
 func timelineSVG(t *stats.Timeline) string {
-	// Exact frames can end a moment after the last sample.
-	step := (t.End+100*time.Millisecond)/timelineColumns + 1
+	step := t.Latest()/timelineColumns + 1
 	columns := t.Columns(0, step, timelineColumns)
 	x := func(at time.Duration) float64 {
 		return plotLeft + plotWidth*float64(max(at, 0))/float64(step*timelineColumns)
