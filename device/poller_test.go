@@ -233,3 +233,20 @@ func TestScenarios(t *testing.T) {
 		}
 	}
 }
+
+func TestFrameRateVoteSetsTheTarget(t *testing.T) {
+	for _, c := range []struct {
+		vote, target float64
+		diagnosis    string
+	}{{30, 30, "[smooth]"}, {0, 60, "[locked]"}} {
+		tr := game(60, sim.Every(2))
+		tr.phone.Layers[0].Vote = c.vote
+		o := tr.run(t)
+		if *o.TargetFPS != c.target || fmt.Sprint(o.Diagnosis) != c.diagnosis {
+			t.Errorf("vote %v: target %v, diagnosis %v", c.vote, *o.TargetFPS, o.Diagnosis)
+		}
+		if vote := o.Conditions.FrameRateVote; (vote == nil) != (c.vote == 0) || vote != nil && *vote != c.vote || *o.Conditions.GameMode != "Standard" {
+			t.Errorf("vote %v: %+v", c.vote, o.Conditions)
+		}
+	}
+}

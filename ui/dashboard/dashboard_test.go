@@ -297,3 +297,19 @@ func BenchmarkRedraw(b *testing.B) {
 		})
 	}
 }
+
+func TestPausesAndGapsAreMarkedOnTheTimeline(t *testing.T) {
+	paused := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int {
+		if n == 300 {
+			return 60 * 10
+		}
+		return 1
+	})
+	wants(t, open(play(t, paused, 20*time.Second, nil), 80, 24, termenv.Ascii), "░pause░")
+
+	f := play(t, scenario(t, "smooth"), 20*time.Second, nil)
+	f.alter = func(s *live.State) {
+		s.Timeline.Marks = []stats.Mark{{Kind: stats.MarkGap, From: 5 * time.Second, To: 15 * time.Second, Text: "unplugged"}}
+	}
+	wants(t, open(f, 80, 24, termenv.Ascii), "░gap░")
+}
