@@ -168,7 +168,7 @@ func TestFaultScreenOff(t *testing.T) {
 			tr.phone.Android, tr.phone.Layers[0].Stop = android, 29*sec
 			tr.poll.Duration, tr.poll.HistogramsOnly = 30*sec, histogramsOnly
 			o := tr.run(t)
-			if o.wantsSteady(t, 1); len(o.Pauses) != 1 || fmt.Sprint(o.Diagnosis) != "[smooth]" {
+			if o.wantsSteady(t, 1); len(o.Pauses) != 1 || fmt.Sprint(o.Diagnosis) != "[incomplete]" {
 				t.Fatalf("pauses %v, diagnosis %v", o.Pauses, o.Diagnosis)
 			}
 			near(t, "pause", o.Pauses[0].DurationS, 20, 0.1)

@@ -227,7 +227,7 @@ func TestScenarios(t *testing.T) {
 				t.Fatal(err)
 			}
 			o := trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: 5 * sec}}.run(t)
-			if m, _ := o.Best(); len(o.Diagnosis) == 0 || o.Diagnosis[0] != want[name] || m.SlowSession20FPS != (name == "slow") {
+			if m, _ := o.Best(); !slices.Contains(o.Diagnosis, want[name]) || m.SlowSession20FPS != (name == "slow") {
 				t.Errorf("%s, seed %d, after 5 s: %v", name, seed, o.Diagnosis)
 			}
 		}
@@ -238,7 +238,7 @@ func TestFrameRateVoteSetsTheTarget(t *testing.T) {
 	for _, c := range []struct {
 		vote, target float64
 		diagnosis    string
-	}{{30, 30, "[smooth]"}, {0, 60, "[locked]"}} {
+	}{{30, 30, "[smooth]"}, {0, 60, "[locked]"}, {43.1, 60, "[locked]"}} {
 		tr := game(60, sim.Every(2))
 		tr.phone.Layers[0].Vote = c.vote
 		o := tr.run(t)

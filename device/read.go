@@ -58,6 +58,7 @@ func (p *Poller) read(ctx context.Context, pollNow bool) error {
 	if err != nil {
 		return err
 	}
+	took := p.now() - asked
 	sample.Events = append(p.takeGap(), sample.Events...)
 	p.polledAt = asked
 	p.nextPoll = (asked/p.cfg.Interval + 1) * p.cfg.Interval
@@ -69,7 +70,7 @@ func (p *Poller) read(ctx context.Context, pollNow bool) error {
 	if err == nil && sample.Period == 0 && p.periodDue(grown) {
 		_, err = p.latency(ctx, &sample) // without a name it gives the period alone
 	}
-	sample.At, sample.Poll = asked, &stats.Poll{Layers: p.rates.assign(grown, periodBefore), Display: display}
+	sample.At, sample.Poll = asked, &stats.Poll{Layers: p.rates.assign(grown, periodBefore), Display: display, Took: took}
 	p.sink.Add(sample)
 	if err != nil {
 		return err

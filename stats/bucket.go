@@ -101,16 +101,6 @@ func (h *Histogram) Worst() Bucket {
 	return b
 }
 
-// elapsed is the summed time of the frames.
-func (h *Histogram) elapsed(period time.Duration) (sum time.Duration) {
-	for b, c := range h {
-		if c > 0 {
-			sum += time.Duration(c) * Bucket(b).frameTime(period)
-		}
-	}
-	return sum
-}
-
 // PhoneFPS is the phone's own averageFPS formula, 1000 over the mean label. It is 0 without frames.
 func (h *Histogram) PhoneFPS() float64 {
 	var ms float64

@@ -75,6 +75,7 @@ func (l *runLog) addReading(at time.Duration, r Reading) {
 	c.ThermalStatus = extend(c.ThermalStatus, r.Thermal)
 	c.BatteryC = extend(c.BatteryC, r.BatteryC)
 	c.BatteryLevel = extend(c.BatteryLevel, r.BatteryLevel)
+	l.heating.add(at, r)
 	if r.Charging != nil && (c.Charging == nil || *r.Charging) {
 		c.Charging = r.Charging
 	}
@@ -103,21 +104,4 @@ func (s *Session) conditions(total *surface) (c Conditions, refreshHz *float64) 
 		refreshHz = &c.RefreshRates[0].Hz
 	}
 	return c, refreshHz
-}
-
-// heatedUp reports whether the thermal status has stood above its first reading at any time since.
-func (s *Session) heatedUp(since time.Duration) bool {
-	thermal := s.trends.ThermalStatus
-	if thermal == nil || thermal.Max == thermal.Start {
-		return false
-	}
-	for _, r := range slices.Backward(s.readings) {
-		if r.Thermal != nil && float64(*r.Thermal) > thermal.Start {
-			return true
-		}
-		if r.at <= since {
-			break
-		}
-	}
-	return false
 }

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -23,6 +24,13 @@ type TimestatsMetrics struct {
 	DeviceAvgFPS *float64 `json:"device_avg_fps"`
 	// AvgFPSRange holds whatever the frames' places in their buckets. The open bucket takes it down to 0.
 	AvgFPSRange *[2]float64 `json:"avg_fps_range"`
+	// UnboundedFrames are those of the open bucket whose length no poll gave. They count as a second each.
+	UnboundedFrames *int `json:"unbounded_frames"`
+}
+
+// unbounded takes the whole open bucket for a summary that does not say.
+func (t *TimestatsMetrics) unbounded() int {
+	return *cmp.Or(t.UnboundedFrames, &t.Histogram[OpenBucket])
 }
 
 // ExactMetrics are the figures from timestamps.
@@ -52,7 +60,7 @@ func (f Figures) In(b Basis) *Metrics {
 // Best returns the figures to go by, or nil if there were no frames.
 func (f Figures) Best() (*Metrics, Basis) {
 	switch {
-	case f.Exact != nil && (f.Timestats == nil || f.Exact.Coverage == nil || *f.Exact.Coverage >= minCoverage):
+	case f.Exact != nil && (f.Timestats == nil || f.Exact.Coverage == nil || *f.Exact.Coverage >= minCoverage && !f.exactLacksLongFrame()):
 		return &f.Exact.Metrics, Exact
 	case f.Timestats != nil:
 		return &f.Timestats.Metrics, Timestats
@@ -60,16 +68,33 @@ func (f Figures) Best() (*Metrics, Basis) {
 	return nil, ""
 }
 
+// exactLacksLongFrame reports whether timestats counted a spike, or a worst frame, that the timestamps missed.
+// A frame on the edge of two buckets may be in either.
+func (f Figures) exactLacksLongFrame() bool {
+	coarse, fine := &f.Timestats.Histogram, &f.Exact.Histogram
+	if worst := coarse.Worst(); worst > fine.Worst()+1 && f.Timestats.JankyFrames > 0 {
+		return true
+	}
+	counted, stamped := 0, fine[OpenBucket]
+	for b := OpenBucket; b > BucketOf(spikeLimit); b-- {
+		counted, stamped = counted+coarse[b], stamped+fine[b-1]
+		if counted > stamped {
+			return true
+		}
+	}
+	return false
+}
+
 // figures also returns the distribution behind the best ones.
-func (t *tally) figures(targetFPS float64) (f Figures, best distribution) {
+func (t *tally) figures(aim target) (f Figures, best distribution) {
 	coarse, fine := t.timestats(), t.exact()
-	if m := measure(coarse, newPacing(coarse, targetFPS)); m != nil {
-		f.Timestats = &TimestatsMetrics{Metrics: *m, AvgFPSRange: m.Histogram.fpsRange()}
+	if m := measure(coarse, newPacing(coarse, aim)); m != nil {
+		f.Timestats = &TimestatsMetrics{Metrics: *m, AvgFPSRange: m.Histogram.fpsRange(), UnboundedFrames: new(t.unbounded())}
 		if fps := m.Histogram.PhoneFPS(); fps > 0 {
 			f.Timestats.DeviceAvgFPS = new(round(fps, 3))
 		}
 	}
-	if m := measure(fine, newPacing(fine, targetFPS)); m != nil {
+	if m := measure(fine, newPacing(fine, aim)); m != nil {
 		f.Exact = &ExactMetrics{Metrics: *m}
 		if f.Timestats != nil {
 			f.Exact.Coverage = new(min(1, round(float64(m.Frames)/float64(f.Timestats.Frames), 6)))
@@ -106,12 +131,18 @@ func (h *Histogram) fpsRange() *[2]float64 {
 // caveats lists what a reader must know before trusting the figures.
 func (f Figures) caveats() (out []string) {
 	t, e := f.Timestats, f.Exact
-	if t != nil && t.Histogram[OpenBucket] > 0 {
-		out = append(out, fmt.Sprintf("The last bucket has no upper end: timestats counts its %s as 1 s each, "+
-			"so the true average may be lower.", Plural(t.Histogram[OpenBucket], "frame")))
+	if _, basis := f.Best(); basis == Timestats {
+		if n := t.unbounded(); n > 0 {
+			out = append(out, fmt.Sprintf("The last bucket has no upper end: timestats counts its %s as 1 s each, "+
+				"so the true average may be lower.", Plural(n, "frame")))
+		}
+		if n := t.Histogram[OpenBucket] - t.unbounded(); n > 0 {
+			out = append(out, fmt.Sprintf("The last bucket has no upper end, so the length of its %s comes from the polls, "+
+				"and may be too long by up to one poll.", Plural(n, "frame")))
+		}
 	}
 	if t != nil && e != nil {
-		out = append(out, disagreement(t, e)...)
+		out = append(out, f.disagreement()...)
 	}
 	if m, _ := f.Best(); m != nil && m.P99Ms == nil {
 		out = append(out, fmt.Sprintf("Too few frames (%d) for some percentiles: P90 needs 10, P99 and the 1%% low 100.", m.Frames))
@@ -119,7 +150,8 @@ func (f Figures) caveats() (out []string) {
 	return out
 }
 
-func disagreement(t *TimestatsMetrics, e *ExactMetrics) []string {
+func (f Figures) disagreement() []string {
+	t, e := f.Timestats, f.Exact
 	// The sources are read one after the other, so they differ by a moment's frames at each end.
 	const readSkew = 100 * time.Millisecond
 	spare := t.Frames/100 + int(e.AvgFPS*readSkew.Seconds()) + 2
@@ -127,18 +159,12 @@ func disagreement(t *TimestatsMetrics, e *ExactMetrics) []string {
 	case *e.Coverage < minCoverage:
 		return []string{fmt.Sprintf("Timestamps cover %.1f%% of the frames that timestats counted, so the figures come from timestats.",
 			100**e.Coverage)}
+	case f.exactLacksLongFrame():
+		return []string{"Timestamps missed a long frame that timestats counted, so the figures come from timestats."}
 	case e.Frames > t.Frames+spare:
 		return []string{fmt.Sprintf("The two sources disagree: %d frames from timestamps, %d from timestats.", e.Frames, t.Frames)}
 	case r != nil && (e.AvgFPS < 0.99*r[0] || e.AvgFPS > 1.01*r[1]):
 		return []string{fmt.Sprintf("The two sources disagree: %.1f FPS from timestamps, %.1f from timestats.", e.AvgFPS, t.AvgFPS)}
 	}
 	return nil
-}
-
-// Plural writes a count with its noun: "1 frame", "2 frames".
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -21,6 +21,56 @@ type follower struct {
 	chosen     *surface // stands for its layer, which changes as surfaces are regrouped
 	pinned     bool     // the user chose it
 	challenger *surface // may take over soon
+	choices    []choice // the automatic ones since the last reset, in order
+}
+
+type choice struct {
+	*surface
+	at time.Duration
+}
+
+func (f *follower) choose(s *surface, now time.Duration) {
+	f.chosen, f.choices = s, append(f.choices, choice{s, now})
+}
+
+// pin follows the user's choice. nil returns to the automatic one.
+func (f *follower) pin(s *surface) {
+	f.pinned = s != nil
+	if f.pinned {
+		f.chosen, f.challenger, f.choices = s, nil, nil
+	}
+}
+
+// forget drops the earlier choices at a reset. A game that gave way to another app during
+// the warm-up is remembered: it may have died, and the other app must not pass for it.
+func (f *follower) forget(warmup bool) {
+	f.choices = slices.DeleteFunc(f.choices, func(c choice) bool {
+		return !warmup || c.kind != SurfaceView || c.pkg == f.chosen.pkg
+	})
+	for i := range f.choices {
+		f.choices[i].at = 0
+	}
+	if f.chosen != nil && !f.pinned {
+		f.choose(f.chosen, 0)
+	}
+}
+
+// handover tells of the first layer that was followed before the present one, and was as likely to be the game.
+func (f *follower) handover() *Handover {
+	taken := slices.IndexFunc(f.choices, func(c choice) bool { return c.layer == f.layer() })
+	for _, c := range f.choices[:max(taken, 0)] {
+		if frames := c.layer.everFrames(); frames >= minGameFrames && c.kind.rank() >= f.chosen.kind.rank() {
+			return &Handover{seconds(f.choices[taken].at), c.layer.newest().name, c.pkg != f.chosen.pkg}
+		}
+	}
+	return nil
+}
+
+// Handover says that the automatic choice left a layer which may have been the game.
+type Handover struct {
+	AtS      float64 `json:"at_s"`
+	From     string  `json:"from"`
+	OtherApp bool    `json:"other_app"`
 }
 
 func (f *follower) layer() *layer {
@@ -59,12 +109,12 @@ func (f *follower) update(drew []*surface, now time.Duration) {
 		return
 	}
 	if f.chosen == nil {
-		f.chosen = best
+		f.choose(best, now)
 		return
 	}
 	switch win, contend := f.challenge(best, now); {
 	case win:
-		f.chosen = best
+		f.choose(best, now)
 	case contend:
 		f.challenger = best
 	}
@@ -110,7 +160,8 @@ func (s *Session) Watch() (w Watch) {
 		w.Surfaces = append(w.Surfaces, challenger.name)
 	}
 	family := s.families[current.family]
-	if heir := family[len(family)-1]; heir.firstPoll == s.polls && !slices.Contains(w.Surfaces, heir.name) {
+	heir := family[len(family)-1]
+	if (heir.firstPoll == s.polls || heir.isNew(s.previousPoll)) && !slices.Contains(w.Surfaces, heir.name) {
 		w.Surfaces = append(w.Surfaces, heir.name)
 	}
 	return w

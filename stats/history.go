@@ -3,6 +3,7 @@ package stats
 import (
 	"encoding/binary"
 	"iter"
+	"math"
 	"slices"
 	"sort"
 	"time"
@@ -11,21 +12,20 @@ import (
 // maxSpanFrames bounds what must be unpacked to reach one frame.
 const maxSpanFrames = 256
 
-// stretch is a part of the run.
-type stretch struct{ from, to time.Duration }
-
-func (s stretch) length() time.Duration   { return s.to - s.from }
-func (s stretch) overlaps(o stretch) bool { return s.from < o.to && o.from < s.to }
-
 // span is a batch of frames: those of one poll, or a run of exact ones.
 type span struct {
 	from, to time.Duration
 	worst    time.Duration
 	period   time.Duration
 	elapsed  time.Duration // of a poll: its frames' summed time
-	frames   int
-	packed   string // of exact frames: each one's difference from the period, as a varint of microseconds
+	frames   int32
+	spikes   int32         // of a poll: how many of its frames were spikes
+	spiked   time.Duration // and their summed time
+	packed   string        // of exact frames: each one's difference from the period, as a varint of microseconds
 }
+
+// count32 keeps a span small: a long run has several for each second.
+func count32(n int) int32 { return int32(min(n, math.MaxInt32)) } //nolint:gosec // it is bounded right here
 
 func (s *span) length() time.Duration { return s.to - s.from }
 
@@ -49,7 +49,7 @@ func (s *span) unpack() iter.Seq2[time.Duration, time.Duration] {
 type history struct {
 	polls, exact []span
 	newest       []span    // the exact span that can still grow, if any; it is replaced, not changed
-	covered      []stretch // where the exact frames are complete
+	covered      stretches // where the exact frames are complete
 }
 
 func (h *history) view() history { return history{h.polls, h.exact, h.newest, slices.Clone(h.covered)} }
@@ -63,10 +63,10 @@ func (h *history) addPoll(p span) {
 
 // addExact returns the end of the last frame.
 func (h *history) addExact(start, period time.Duration, intervals []time.Duration) time.Duration {
-	s := span{from: start, to: start, period: period, frames: len(intervals)}
+	s := span{from: start, to: start, period: period, frames: count32(len(intervals))}
 	if len(h.newest) == 1 && h.newest[0].to == start && h.newest[0].period == period && h.newest[0].frames+s.frames <= maxSpanFrames {
 		s = h.newest[0]
-		s.frames += len(intervals)
+		s.frames += count32(len(intervals))
 	} else {
 		h.exact = append(h.exact, h.newest...)
 	}

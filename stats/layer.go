@@ -21,9 +21,17 @@ func (l *layer) matches(f Filter) bool {
 	return slices.ContainsFunc(l.surfaces, func(s *surface) bool { return f.matches(s.identity) })
 }
 
-// replaces reports whether old stopped when s began. They may share the one poll of the handover.
+// maxOverlap is how long an old surface may draw on beside the one that replaces it: a second, and the doubt of a poll.
+const maxOverlap = 1600 * time.Millisecond
+
+// isNew reports whether the surface may still turn out to replace one that is drawing.
+func (s *surface) isNew(now time.Duration) bool {
+	return s.ledger.open && now-s.ledger.first <= maxOverlap
+}
+
+// replaces reports whether old stopped about when s began.
 func (s *surface) replaces(old *surface) bool {
-	return old.firstPoll < s.firstPoll && old.lastPoll <= s.firstPoll && old.lastPoll < s.lastPoll
+	return old.firstPoll < s.firstPoll && old.lastPoll < s.lastPoll && (old.lastPoll <= s.firstPoll || s.isNew(old.lastFrame))
 }
 
 // regroup chains the surfaces of one family, given in order of appearance, into layers.
@@ -71,19 +79,16 @@ func (l *layer) info() LayerInfo {
 	return info
 }
 
-// meanFrameTime is taken over the polls that end within the stretch. It is 0 if there are none.
-func (l *layer) meanFrameTime(within stretch) time.Duration {
-	var frames int
-	var elapsed time.Duration
+// polled sums the frames of the polls that end within the stretch, and the spikes among them.
+func (l *layer) polled(within stretch) (all, spikes frameSum) {
 	for _, s := range l.surfaces {
-		for _, p := range endingAfter(s.history.polls, within.from) {
-			if p.to > within.to {
-				break
-			}
-			frames, elapsed = frames+p.frames, elapsed+p.length()
+		polls := endingAfter(s.history.polls, within.from)
+		for i := 0; i < len(polls) && polls[i].to <= within.to; i++ {
+			all.merge(frameSum{int(polls[i].frames), Millis(polls[i].elapsed)})
+			spikes.merge(frameSum{int(polls[i].spikes), Millis(polls[i].spiked)})
 		}
 	}
-	return elapsed / time.Duration(max(frames, 1))
+	return all, spikes
 }
 
 // optional turns a zero value into nil, which JSON writes as null.

@@ -38,11 +38,29 @@ type Metrics struct {
 	SlowSession30FPS bool      `json:"slow_session_30fps"`
 	Histogram        Histogram `json:"histogram"`
 
+	// The first release's summaries lack these.
+	BelowTargetPercent *float64 `json:"below_target_percent"`
+	UsualMs            *float64 `json:"usual_ms"`
+	SpikeFrames        *int     `json:"spike_frames"`
+	Rates              []AtRate `json:"rates"`
+
 	detail bins // exact frame times, for Density; a saved summary has only the Histogram
+}
+
+// AtRate describes the frames that came at one refresh rate, which has a pace of its own.
+// The janky frames, and those below the target, are the slowest ones of the histogram.
+type AtRate struct {
+	Hz                float64   `json:"hz"`
+	PaceMs            float64   `json:"pace_ms"`
+	JankyFrames       int       `json:"janky_frames"`
+	BelowTargetFrames int       `json:"below_target_frames"`
+	Histogram         Histogram `json:"histogram"`
 }
 
 // Millis is d in milliseconds.
 func Millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func fromMillis(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }
 
 func round(x float64, places int) float64 {
 	scale := math.Pow10(places)
@@ -109,6 +127,8 @@ func measure(d distribution, p pacing) *Metrics {
 	}
 	m.countJank(d, p, elapsed)
 	m.countSlow(d.all)
+	spikes, _ := p.spikes(d)
+	m.SpikeFrames, m.UsualMs = &spikes.frames, new(round(usualMs(frameSum{n, elapsed}, spikes), 3))
 	return m
 }
 
@@ -124,20 +144,28 @@ func (bs bins) slowestMeanMs(n int) float64 {
 
 func (m *Metrics) countJank(d distribution, p pacing, elapsedMs float64) {
 	var hitchMs float64
-	busiest := 0
+	busiest, belowTarget := 0, 0
 	for _, r := range d.rates {
-		pace, limit := p.pace(r.period), p.jankLimit(r.period)
+		pace, limit, targetLimit := p.pace(r.period), p.jankLimit(r.period), p.targetLimit(r.period)
 		if n := r.bins.count(); n > busiest {
 			busiest, m.JankyAboveMs = n, round(Millis(limit), 2)
 		}
+		at := AtRate{Hz: Hertz(r.period), PaceMs: roundMs(pace)}
 		for _, b := range r.bins {
+			at.Histogram[BucketOf(b.label)] += b.count
 			if b.time > limit {
-				m.JankyFrames += b.count
+				at.JankyFrames += b.count
 				hitchMs += float64(b.count) * Millis(b.time-pace)
 			}
+			if b.time > targetLimit {
+				at.BelowTargetFrames += b.count
+			}
 		}
+		m.Rates = append(m.Rates, at)
+		m.JankyFrames += at.JankyFrames
+		belowTarget += at.BelowTargetFrames
 	}
-	m.JankyPercent = percent(m.JankyFrames, m.Frames)
+	m.JankyPercent, m.BelowTargetPercent = percent(m.JankyFrames, m.Frames), new(percent(belowTarget, m.Frames))
 	m.HitchMsPerS = round(1000*hitchMs/elapsedMs, 3)
 }
 
@@ -150,44 +178,15 @@ func (m *Metrics) countSlow(all bins) {
 	m.FrozenFrames = in[Frozen]
 	m.Slow20Frames = m.FrozenFrames + in[Slow20]
 	m.Slow30Frames = m.Slow20Frames + in[Slow30]
+	m.shareSlow()
+}
+
+func (m *Metrics) shareSlow() {
 	m.FrozenPercent = percent(m.FrozenFrames, m.Frames)
 	m.Slow20Percent = percent(m.Slow20Frames, m.Frames)
 	m.Slow30Percent = percent(m.Slow30Frames, m.Frames)
 	m.SlowSession20FPS = m.Slow20Percent > SlowSessionPercent
 	m.SlowSession30FPS = m.Slow30Percent > SlowSessionPercent
-}
-
-// Band judges a frame time by the pace of the refresh rate with the most frames.
-func (m *Metrics) Band(ms float64) Band {
-	band := slowBand(time.Duration(ms * float64(time.Millisecond)))
-	if band == OnPace && ms > m.JankyAboveMs {
-		return Janky
-	}
-	return band
-}
-
-// Density counts the frames in each of n cells. position maps milliseconds onto [0, n].
-// Where only buckets are known, a bucket's frames are spread over its range.
-func (m *Metrics) Density(n int, position func(ms float64) float64) []float64 {
-	out := make([]float64, n)
-	cell := func(x float64) int { return min(max(int(x), 0), n-1) }
-	if m.detail != nil {
-		for _, b := range m.detail {
-			out[cell(position(Millis(b.time)))] += float64(b.count)
-		}
-		return out
-	}
-	for b, count := range m.Histogram {
-		if count == 0 {
-			continue
-		}
-		lo, hi := Bucket(b).Range()
-		first, last := cell(position(Millis(lo))), cell(position(Millis(hi-1)))
-		for i := first; i <= last; i++ {
-			out[i] += float64(count) / float64(last-first+1)
-		}
-	}
-	return out
 }
 
 // Percentiles describes durations other than frame times: a latency or a render stage.
@@ -205,18 +204,4 @@ func (bs bins) percentiles(longest time.Duration) *Percentiles {
 	return &Percentiles{
 		optionalMs(bs.percentile(500)), optionalMs(bs.percentile(900)), optionalMs(bs.percentile(990)), roundMs(longest),
 	}
-}
-
-// Bucketed reports whether Density knows only buckets.
-func (m *Metrics) Bucketed() bool { return m.detail == nil }
-
-// JankBand colours the jank figure: from 1% on, it can amount to stutter.
-func (m *Metrics) JankBand() Band {
-	switch {
-	case m.FrozenFrames > 0:
-		return Frozen
-	case m.JankyPercent >= stutterPercent:
-		return Janky
-	}
-	return OnPace
 }

@@ -38,19 +38,20 @@ func TestDiagnosis(t *testing.T) {
 		want   []Diagnosis
 		advice string
 	}{
-		"guide: optimised":   {0, buckets{16: 880, 17: 100, 19: 20}, []Diagnosis{Smooth}, "Smooth"},
-		"guide: bound":       {0, buckets{21: 700, 22: 150, 25: 100, 26: 50}, []Diagnosis{LoadBound}, "settings or resolution"},
-		"guide: unstable":    {0, buckets{14: 500, 16: 380, 22: 105, 66: 15}, []Diagnosis{Stutter}, "shader compilation"},
-		"bound under vsync":  {hz60, buckets{16: 667, 33: 333}, []Diagnosis{LoadBound}, "cannot keep up"},
-		"steady 30":          {hz120, buckets{33: 1000}, []Diagnosis{Locked}, "steady 30 FPS"},
-		"one freeze":         {hz60, buckets{16: 2000, 750: 1}, []Diagnosis{Freezes}, "1 frame over 700 ms"},
-		"700 is not frozen":  {hz60, buckets{16: 2000, 700: 1}, []Diagnosis{Smooth}, ""},
-		"freezes pull down":  {hz60, buckets{16: 300, 1000: 2}, []Diagnosis{LoadBound, Freezes}, "long ones"},
-		"too few for smooth": {hz60, buckets{16: 50}, []Diagnosis{}, "Too few"},
-		"too few for a rate": {hz60, buckets{33: 2}, []Diagnosis{}, "Too few"},
+		"guide: optimised":    {0, buckets{16: 880, 17: 100, 19: 20}, []Diagnosis{Smooth}, "Smooth"},
+		"guide: bound":        {0, buckets{21: 700, 22: 150, 25: 100, 26: 50}, []Diagnosis{LoadBound}, "settings or resolution"},
+		"guide: unstable":     {0, buckets{14: 500, 16: 380, 22: 105, 66: 15}, []Diagnosis{Stutter}, "shader compilation"},
+		"bound under vsync":   {hz60, buckets{16: 667, 33: 333}, []Diagnosis{Uneven, LoadBound}, "cannot keep up"},
+		"steady 30":           {hz120, buckets{33: 1000}, []Diagnosis{Locked}, "steady 30 FPS"},
+		"one freeze":          {hz60, buckets{16: 2000, 750: 1}, []Diagnosis{Freezes}, "1 frame over 700 ms"},
+		"700 is not frozen":   {hz60, buckets{16: 2000, 700: 1}, []Diagnosis{Stutter}, "1 spike"},
+		"long ones pull down": {hz60, buckets{16: 920, 66: 80}, []Diagnosis{Stutter, LoadBound}, "long ones"},
+		"all spikes are none": {hz60, buckets{16: 60, 134: 140}, []Diagnosis{Uneven, LoadBound}, "cannot keep up"},
+		"too few for smooth":  {hz60, buckets{16: 50}, []Diagnosis{}, "Too few"},
+		"too few for a rate":  {hz60, buckets{33: 2}, []Diagnosis{}, "Too few"},
 	} {
 		s := ofBuckets(t, c.period, c.frames)
-		if !slices.Equal(s.Diagnosis, c.want) || !strings.Contains(s.Advice[0], c.advice) {
+		if !slices.Equal(s.Diagnosis, c.want) || !strings.Contains(strings.Join(s.Advice, " "), c.advice) {
 			t.Errorf("%s: %v %q, want %v with %q", name, s.Diagnosis, s.Advice, c.want, c.advice)
 		}
 	}

@@ -26,6 +26,7 @@ type Phone struct {
 type Poll struct {
 	Layers  []Counts
 	Display Counters
+	Took    time.Duration // from the Sample's time until the phone's reply; 0 if unknown
 }
 
 // Counts is what timestats counted for one surface at one refresh rate.
@@ -56,6 +57,7 @@ type Reading struct {
 	BatteryC     *float64
 	BatteryLevel *int // percent
 	Charging     *bool
+	SkinC        *float64 // the temperature of the phone's case
 }
 
 // EventKind says what an Event is. The values are part of the recording format.

@@ -17,6 +17,8 @@ type Options struct {
 	Filter    Filter
 	TargetFPS float64       // 0: the layer's vote, else 60
 	Warmup    time.Duration // the source sends an EventReset when it is over
+	Duration  time.Duration // the time asked for after the warm-up; 0 if the user ends the run
+	IdleOver  time.Duration // a longer interval is a rest, not a frame; 0 for none
 }
 
 // CheckTarget accepts a frame rate that a game could aim for, or 0 for none.
@@ -57,6 +59,7 @@ type runLog struct {
 	rateTimes               rateTimes
 	readings                []timedReading
 	trends                  Conditions // of the readings
+	heating                 heating
 	display                 Counters
 	renders                 map[string]*renderTally
 }
@@ -118,7 +121,10 @@ func (s *Session) Add(sample Sample) {
 }
 
 func (s *Session) moment() moment {
-	return moment{s.now, s.previousPoll, s.gapEnd, s.polls, len(s.markers), s.opts.Source.live()}
+	return moment{
+		at: s.now, previousPoll: s.previousPoll, gapEnd: s.gapEnd, idleOver: s.opts.IdleOver,
+		poll: s.polls, segment: len(s.markers), timed: s.opts.Source.live(),
+	}
 }
 
 func (s *Session) addPoll(p *Poll) {
@@ -138,11 +144,13 @@ func (s *Session) addPoll(p *Poll) {
 			blocks[sf] = append(blocks[sf], c)
 		}
 	}
+	now := s.moment()
+	now.took = p.Took
 	unsettled := map[string]bool{}
 	for _, sf := range drew {
-		sf.addPoll(blocks[sf], s.moment())
-		// Only a surface's first two polls can join it to a chain, and only an old one's return can break it.
-		if sf.activePolls <= 2 || sf != sf.layer.newest() {
+		sf.addPoll(blocks[sf], now)
+		// Only a new surface can join a chain, and only an old one's return can break it.
+		if sf.activePolls <= 2 || sf.isNew(s.previousPoll) || sf != sf.layer.newest() {
 			unsettled[sf.family] = true
 		}
 	}
@@ -185,10 +193,7 @@ func (s *Session) addEvent(e Event) {
 	case EventReset:
 		s.reset()
 	case EventFollow:
-		sf := s.surfaces[e.Text]
-		if s.follow.pinned = sf != nil; sf != nil {
-			s.follow.chosen, s.follow.challenger = sf, nil
-		}
+		s.follow.pin(s.surfaces[e.Text])
 	}
 }
 
@@ -208,9 +213,10 @@ func (s *Session) reset() {
 		fresh.addReading(0, s.readings[n-1].Reading)
 	}
 	s.runLog = fresh
+	s.follow.forget(s.warmingUp())
 	s.origin, s.now, s.previousPoll = s.origin+shift, 0, s.previousPoll-shift
 	for _, sf := range s.ordered {
 		sf.measured = measured{}
-		sf.lastFrame, sf.steadySince = sf.lastFrame-shift, sf.steadySince-shift
+		sf.shift(shift)
 	}
 }

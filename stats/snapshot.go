@@ -11,6 +11,8 @@ type Snapshot struct {
 	Warmup    time.Duration // how much of it is left
 	Period    time.Duration // the current refresh period, or 0
 	Reading   Reading
+	// LiveWindow is the time that each layer's LiveFPS is taken over.
+	LiveWindow time.Duration
 	// Silence is how long the layer has presented nothing, or 0 while it draws. Recent and Latest are nil meanwhile.
 	Silence     time.Duration
 	Recent      *Metrics // of the last 5 s
@@ -20,7 +22,7 @@ type Snapshot struct {
 
 // Snapshot costs the same however long the run is.
 func (s *Session) Snapshot() Snapshot {
-	snap := Snapshot{Run: s.summarize(), Pinned: s.follow.pinned, Filter: s.opts.Filter, Period: s.period}
+	snap := Snapshot{Run: s.summarize(false), Pinned: s.follow.pinned, Filter: s.opts.Filter, Period: s.period, LiveWindow: s.liveWindow()}
 	snap.Reading = snap.Timeline.ReadingAt(s.now)
 	if s.warmingUp() {
 		snap.Warmup = max(s.opts.Warmup-s.origin-s.now, 1)
@@ -58,7 +60,7 @@ func (s *Session) Snapshot() Snapshot {
 		for _, sf := range l.surfaces {
 			for _, r := range sf.recent {
 				if r.at > window.from {
-					recent.addHistogram(r.period, &r.intervals)
+					recent.addPolled(r)
 				}
 			}
 		}

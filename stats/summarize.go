@@ -2,39 +2,45 @@ package stats
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 	"time"
 )
 
-// Report returns the whole result so far, or a *NoFramesError.
+// ErrWarmingUp is Report's error until the warm-up is over: its frames are no result.
+var ErrWarmingUp = errors.New("no result: the run has not got past its warm-up")
+
+// Report returns the whole result so far, or ErrWarmingUp, or a *NoFramesError.
+// What is left of Options.Duration counts as missing.
 func (s *Session) Report() (Run, error) {
-	run := s.summarize()
+	run := s.summarize(true)
 	run.Summary.Segments = s.Segments()
-	if run.Summary.Basis == nil && (s.opts.Source != FromGfxinfo || run.Summary.Stages == nil) {
+	switch {
+	case s.warmingUp():
+		return Run{Summary: Summary{Layers: run.Summary.Layers}}, ErrWarmingUp
+	case run.Summary.Basis == nil && (s.opts.Source != FromGfxinfo || run.Summary.Stages == nil):
 		return run, &NoFramesError{s.opts.Filter, run.Summary.Layers, s.follow.chosen != nil}
 	}
 	return run, nil
 }
 
-// summarize leaves out the segments, whose cost grows with their number.
-func (s *Session) summarize() Run {
+// summarize leaves out the segments, whose cost grows with their number. ended says that no more will come.
+func (s *Session) summarize(ended bool) Run {
 	sum := Summary{
 		Schema: Schema, Source: s.opts.Source, Label: optional(s.opts.Label), DurationS: optional(seconds(s.now)),
-		Layer:     Layer{Surfaces: []string{}},
-		Diagnosis: []Diagnosis{}, Advice: []string{}, Warnings: []string{},
-		Gaps: []Gap{}, Pauses: []Period{}, Segments: []Segment{},
+		Layer: Layer{Surfaces: []string{}}, Missing: []Missing{}, Gaps: []Gap{}, Pauses: []Period{}, Segments: []Segment{},
 		Layers: s.layers(),
 	}
 	if !s.started.IsZero() {
 		sum.StartedAt = new(s.started.Add(s.origin).Truncate(time.Millisecond))
 	}
 	followed := cmp.Or(s.follow.layer(), &layer{})
-	total := followed.total()
-	pkg := s.opts.Filter.Package
+	total, aim := followed.total(), s.target()
+	pkg, kind := s.opts.Filter.Package, Window
 	if s.follow.chosen != nil {
-		pkg, sum.Layer.Name = followed.newest().pkg, optional(followed.newest().name)
-		sum.TargetFPS = new(cmp.Or(s.opts.TargetFPS, total.vote, defaultTargetFPS))
+		newest := followed.newest()
+		pkg, kind, sum.Layer.Name, sum.TargetFPS = newest.pkg, newest.kind, optional(newest.name), &aim.fps
+		sum.Handover = s.follow.handover()
 	}
 	sum.Layer.Package = optional(pkg)
 	for _, sf := range followed.surfaces {
@@ -43,27 +49,49 @@ func (s *Session) summarize() Run {
 		}
 	}
 
-	var best distribution
-	sum.Figures, best = total.whole.figures(s.opts.TargetFPS)
+	e := evidence{Summary: &sum, heat: s.slowdown(followed), mayRest: kind != SurfaceView && s.opts.IdleOver == 0}
+	sum.Figures, e.frames = total.whole.figures(aim)
+	e.m, e.basis = sum.Best()
+	e.pacing = newPacing(e.frames, aim)
 	if sum.Timestats != nil && len(total.phoneFPS) == 1 {
 		sum.Timestats.DeviceAvgFPS = &total.phoneFPS[0]
 	}
-	sum.diagnose(best, s.slowdown(followed))
 	conditions, refreshHz := s.conditions(total)
 	sum.Conditions, sum.Device = conditions, DeviceOf(s.phone, refreshHz)
 	sum.Stages = s.renders[pkg].stages()
 	sum.Causes = s.causes(total, s.renders[pkg])
 
-	timeline := s.timeline(followed, newPacing(best, s.opts.TargetFPS))
-	for _, m := range timeline.Marks {
-		if period := (stretch{m.From, m.To}).period(); m.Kind == MarkGap {
-			sum.Gaps = append(sum.Gaps, Gap{period, m.Text})
-		} else if m.Kind == MarkPause {
-			sum.Pauses = append(sum.Pauses, period)
+	var absences []absence
+	if e.m != nil && s.opts.Source != FromTimestats { // a saved dump does not say when its frames came
+		absences = s.absences(followed, e.basis, sum.Handover != nil)
+		asked := s.now
+		if rest, cut := s.cutOff(); cut && ended {
+			absences, asked = append(absences, rest), rest.to
+		}
+		sum.noteMissing(absences, asked)
+		if tail := s.silence(followed.newest()); tail <= pauseLimit && s.opts.IdleOver == 0 {
+			e.tail = tail
 		}
 	}
-	sum.Warnings = append(append(sum.Warnings, s.caveats(total)...), sum.caveats()...)
-	return Run{Summary: sum, Timeline: timeline}
+	sum.Rests = s.rests(followed, e.basis)
+	timeline := s.timeline(followed, e.pacing, absences)
+	for _, m := range timeline.Marks {
+		if m.Kind == MarkGap {
+			sum.Gaps = append(sum.Gaps, Gap{stretch{m.From, m.To}.period(), m.Text})
+		}
+	}
+	sum.Warnings = append([]string{}, slices.Concat(s.layerCaveats(&sum), s.caveats(&sum, total), sum.caveats())...)
+	findings := e.diagnose()
+	sum.setFindings(findings)
+	return Run{Summary: sum, Timeline: timeline, Findings: findings}
+}
+
+func (s *Session) target() target {
+	var vote float64
+	for _, sf := range cmp.Or(s.follow.layer(), &layer{}).surfaces {
+		vote = max(vote, sf.vote)
+	}
+	return chooseTarget(s.opts.TargetFPS, vote)
 }
 
 // total adds up the layer's surfaces, all but their history and segments.
@@ -83,36 +111,22 @@ func (l *layer) total() *surface {
 	return t
 }
 
-func (s *Session) caveats(total *surface) (out []string) {
-	for _, w := range s.warnings {
-		if w.times > 1 {
-			w.text = fmt.Sprintf("%s (%d times)", w.text, w.times)
-		}
-		out = append(out, w.text)
-	}
-	if s.warmingUp() {
-		out = append(out, "The warm-up is not over, so these figures are of the warm-up itself.")
-	}
-	if total.rateUnknown {
-		out = append(out, "Some frames came with no refresh rate; 60 Hz is assumed for them.")
-	}
-	return out
-}
-
 func (s *Session) warmingUp() bool { return s.origin < s.opts.Warmup }
+
+func (s *Session) liveWindow() time.Duration { return max(2*time.Second, s.pollLength) }
 
 // layers lists the layers, the likeliest game first.
 func (s *Session) layers() []LayerInfo {
 	out := []LayerInfo{}
-	live := stretch{s.now - max(2*time.Second, s.pollLength), s.now}
+	live := stretch{s.now - s.liveWindow(), s.now}
 	for _, sf := range s.ordered {
 		if sf != sf.layer.newest() {
 			continue
 		}
 		info := sf.layer.info()
 		info.Followed = sf.layer == s.follow.layer()
-		if mean := sf.layer.meanFrameTime(live); mean > 0 && s.silence(sf) == 0 {
-			info.LiveFPS = Hertz(mean)
+		if recent, _ := sf.layer.polled(live); recent.ms > 0 && s.silence(sf) == 0 {
+			info.LiveFPS = round(1000/recent.meanMs(), 2)
 		}
 		out = append(out, info)
 	}
@@ -142,41 +156,36 @@ func (s *Session) Segments() []Segment {
 				t.merge(part)
 			}
 		}
-		figures, _ := t.figures(s.opts.TargetFPS)
+		figures, _ := t.figures(s.target())
 		out = append(out, Segment{start.Text, within.period(), figures})
 	}
 	return out
 }
 
-func (s *Session) timeline(l *layer, p pacing) Timeline {
+func (s *Session) timeline(l *layer, p pacing, absences []absence) Timeline {
 	t := Timeline{End: s.now, Marks: slices.Concat(s.markers, s.gaps, s.switches), readings: s.readings, pacing: p}
+	var explained []stretch
+	for _, g := range s.gaps {
+		explained = append(explained, stretch{g.From, g.To})
+	}
+	for _, a := range absences {
+		switch a.kind {
+		case MissingPause:
+			t.Marks = append(t.Marks, Mark{MarkPause, a.from, a.to, "pause"})
+		case MissingUncounted:
+			t.Marks, explained = append(t.Marks, Mark{MarkGap, a.from, a.to, a.cause}), append(explained, a.stretch)
+		default:
+		}
+	}
+	marked := union(explained)
 	for _, sf := range l.surfaces {
 		t.surfaces = append(t.surfaces, sf.history.view())
-		for _, pause := range sf.allPauses() {
-			t.Marks = append(t.Marks, Mark{MarkPause, pause.from, pause.to, "pause"})
-		}
-		for _, gap := range sf.gaps {
-			explained := func(m Mark) bool { return gap.overlaps(stretch{m.From, m.To}) }
-			if !slices.ContainsFunc(s.gaps, explained) {
+		for _, gap := range sf.byTimestamps.holes {
+			if len(marked.touching(gap)) == 0 {
 				t.Marks = append(t.Marks, Mark{MarkGap, gap.from, gap.to, "timestamps were missed"})
 			}
 		}
 	}
 	slices.SortStableFunc(t.Marks, func(a, b Mark) int { return cmp.Compare(a.From, b.From) })
 	return t
-}
-
-// slowdown is zero unless the thermal status ended higher than it began.
-func (s *Session) slowdown(l *layer) slowdown {
-	drawn := stretch{from: s.now}
-	for _, sf := range l.surfaces {
-		if polls := sf.history.polls; len(polls) > 0 {
-			drawn = stretch{min(drawn.from, polls[0].from), max(drawn.to, polls[len(polls)-1].to)}
-		}
-	}
-	third := drawn.length() / 3
-	if third <= 0 || !s.heatedUp(drawn.to-third) {
-		return slowdown{}
-	}
-	return slowdown{l.meanFrameTime(stretch{drawn.from, drawn.from + third}), l.meanFrameTime(stretch{drawn.to - third, drawn.to})}
 }

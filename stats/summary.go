@@ -30,12 +30,19 @@ type Summary struct {
 	TargetFPS *float64   `json:"target_fps"`
 	Device    Device     `json:"device"`
 	Layer     Layer      `json:"layer"`
+
+	// What is missing or doubtful comes before the figures.
+	MissingPercent *float64    `json:"missing_percent"`
+	Missing        []Missing   `json:"missing"`
+	Warnings       []string    `json:"warnings"`
+	Diagnosis      []Diagnosis `json:"diagnosis"`
+	Advice         []string    `json:"advice"`
+	Gaps           []Gap       `json:"gaps"`
+	Pauses         []Period    `json:"pauses"`
+	Rests          *Rests      `json:"rests"`
+	Handover       *Handover   `json:"handover"`
+
 	Figures
-	Diagnosis  []Diagnosis `json:"diagnosis"`
-	Advice     []string    `json:"advice"`
-	Warnings   []string    `json:"warnings"`
-	Gaps       []Gap       `json:"gaps"`
-	Pauses     []Period    `json:"pauses"`
 	Segments   []Segment   `json:"segments"`
 	Conditions Conditions  `json:"conditions"`
 	Causes     Causes      `json:"causes"`
@@ -74,6 +81,8 @@ type Period struct {
 
 func (s stretch) period() Period { return Period{seconds(max(s.from, 0)), seconds(s.length())} }
 
+func (p Period) clock() string { return Clock(fromMillis(1000 * p.StartS)) }
+
 // Gap is a time in which frames may have been missed.
 type Gap struct {
 	Period
@@ -92,6 +101,7 @@ type Run struct {
 	Summary  Summary
 	Timeline Timeline
 	Renders  []RenderFrame // of a saved gfxinfo dump
+	Findings []Finding     // the parts of Summary.Advice; a saved summary has none
 }
 
 // ExactInBuckets returns the figures that timestats would have given for the exact frames, or nil.
@@ -99,12 +109,29 @@ func (s *Summary) ExactInBuckets() *Metrics {
 	if s.Exact == nil {
 		return nil
 	}
-	period := DefaultPeriod
-	if hz := s.Device.RefreshHz; hz != nil && *hz >= 1 && *hz <= 1000 {
-		period = time.Duration(float64(time.Second) / *hz)
-	}
 	var t tally
-	t.addHistogram(period, &s.Exact.Histogram)
-	f, _ := t.figures(0)
+	for _, r := range s.rates(&s.Exact.Metrics) {
+		t.addHistogram(frameTimeAt(r.Hz), &r.Histogram)
+	}
+	f, _ := t.figures(target{fps: s.targetFPS()})
 	return f.In(Timestats)
+}
+
+func (s *Summary) targetFPS() float64 {
+	if s.TargetFPS == nil || *s.TargetFPS == 0 || CheckTarget(*s.TargetFPS) != nil {
+		return defaultTargetFPS
+	}
+	return *s.TargetFPS
+}
+
+// rates returns a run's frames by refresh rate. The first release's summaries name only the commonest rate.
+func (s *Summary) rates(m *Metrics) []AtRate {
+	if len(m.Rates) > 0 {
+		return m.Rates
+	}
+	hz := Hertz(DefaultPeriod)
+	if stated := s.Device.RefreshHz; stated != nil && *stated >= 1 && *stated <= 1000 {
+		hz = *stated
+	}
+	return []AtRate{{Hz: hz, PaceMs: max(m.JankyAboveMs-500/hz, 1000/hz), JankyFrames: m.JankyFrames, Histogram: m.Histogram}}
 }

@@ -20,8 +20,8 @@ type surface struct {
 	everFrames          int
 	lastFrame           time.Duration
 	steadySince         time.Duration // since when it has drawn in every poll
-	vote                float64
 	gameMode            string
+	ledger              ledger
 
 	measured
 }
@@ -31,77 +31,98 @@ type measured struct {
 	whole    tally
 	segments map[int]*tally
 	history  history
-	recent   []*recentCounts
+	recent   []*polled
 
 	frames      int
 	elapsed     time.Duration
 	rateTimes   rateTimes
 	rateUnknown bool
 	phoneFPS    []float64
+	vote        float64 // the highest
 
 	counters                     Counters
 	postToAcquire, postToPresent Histogram
-	pauses, inferredPauses, gaps []stretch
+
+	// What each resolution saw besides frames.
+	byPolls, byTimestamps breaks
 }
 
-type recentCounts struct {
+// breaks are the times in which a surface has no counted frames.
+type breaks struct {
+	pauses []stretch
+	holes  []stretch // frames may have come, but were not counted
+	rests  frameSum
+}
+
+// add takes an interval that is too long for a frame, and reports whether it is one.
+func (b *breaks) add(interval stretch, idleOver time.Duration) bool {
+	switch d := interval.length(); {
+	case idleOver > 0 && d > idleOver:
+		b.rests.add(1, d)
+	case d > pauseLimit:
+		b.pauses = append(b.pauses, interval)
+	default:
+		return false
+	}
+	return true
+}
+
+// polled is a surface's frames of one poll at one refresh rate.
+type polled struct {
 	at, period time.Duration
 	intervals  Histogram
+	timed      []time.Duration // frames of the open bucket whose length is known; they are not in intervals
 }
 
 // moment places a sample in the run.
 type moment struct {
 	at, previousPoll, gapEnd time.Duration
+	took                     time.Duration // of a poll: from at until its reply; 0 if unknown
+	idleOver                 time.Duration
 	poll, segment            int
 	timed                    bool // false for a saved dump, which does not say when its frames came
 }
 
+// dumped is when the phone made the poll's dump, at the latest if the source says how long that took.
+func (m moment) dumped() time.Duration { return m.at + m.took }
+
+// dumpedBy allows for a slow reply where the source does not say.
+func (m moment) dumpedBy() time.Duration { return m.at + cmp.Or(m.took, time.Second) }
+
 // addPoll takes all of the surface's blocks from one poll.
 func (s *surface) addPoll(blocks []*Counts, now moment) {
-	continuing := s.activePolls > 0 && s.lastPoll == now.poll-1
-	p := span{to: now.at}
-	open := false
-	for _, c := range blocks {
-		period := cmp.Or(c.Period, DefaultPeriod)
-		intervals := c.Intervals
-		if s.takePause(&intervals, period, now) {
-			continuing = false
-		}
+	parts := make([]*polled, len(blocks))
+	drawn := 0
+	for i, c := range blocks {
 		s.addSideCounts(c)
-		n := intervals.Total()
-		if n == 0 {
-			continue
-		}
-		s.whole.addHistogram(period, &intervals)
-		entry(&s.segments, now.segment).addHistogram(period, &intervals)
-		s.recent = append(s.recent, &recentCounts{now.at, period, intervals})
-
-		elapsed := intervals.elapsed(period)
-		s.rateTimes.add(c.Period, elapsed)
-		s.rateUnknown = s.rateUnknown || c.Period == 0
-		p.frames, p.elapsed = p.frames+n, p.elapsed+elapsed
-		if worst := intervals.Worst().frameTime(period); worst > p.worst {
-			p.worst, p.period = worst, period
-		}
-		open = open || intervals[OpenBucket] > 0
+		parts[i] = &polled{at: now.at, period: cmp.Or(c.Period, DefaultPeriod), intervals: c.Intervals}
+		drawn += c.Intervals.Total()
 	}
-	if p.frames == 0 {
+	if drawn == 0 {
 		return
 	}
-	for s.recent[0].at <= now.at-recentWindow {
+	continuing := s.activePolls > 0 && s.lastPoll == now.poll-1
+	if now.timed {
+		s.account(parts, now)
+	}
+	p := span{to: now.at}
+	for i, part := range parts {
+		s.takeRests(part, now.idleOver)
+		if elapsed := s.count(part, &p, now.segment); elapsed > 0 {
+			s.rateTimes.add(blocks[i].Period, elapsed)
+			s.rateUnknown = s.rateUnknown || blocks[i].Period == 0
+		}
+	}
+	for len(s.recent) > 0 && s.recent[0].at <= now.at-recentWindow {
 		s.recent = s.recent[1:]
 	}
 
 	// Frames that fill only part of the poll came at its start if the surface was drawing already.
-	if continuing && p.elapsed < (now.at-now.previousPoll)*4/5 {
+	if continuing && int(p.frames) == drawn && p.elapsed < (now.at-now.previousPoll)*4/5 {
 		p.to = now.previousPoll + p.elapsed
 	}
 	p.from = p.to - p.elapsed
-	// The open bucket counts as a second, but polls may have shown the silence to be longer.
-	if since := max(s.lastFrame, now.gapEnd); open && s.activePolls > 0 && p.from-since > (now.at-now.previousPoll)*3/2 {
-		p.from = since
-	}
-	if now.timed {
+	if now.timed && p.frames > 0 {
 		s.history.addPoll(p)
 	}
 
@@ -113,30 +134,88 @@ func (s *surface) addPoll(blocks []*Counts, now moment) {
 	}
 	s.lastPoll, s.lastFrame = now.poll, max(s.lastFrame, p.to)
 	s.activePolls++
-	s.everFrames += p.frames
-	s.frames, s.elapsed = s.frames+p.frames, s.elapsed+p.elapsed
+	s.everFrames += drawn
+	s.frames, s.elapsed = s.frames+int(p.frames), s.elapsed+p.elapsed
 }
 
-// takePause takes a frame out of the open bucket if the surface was seen to be silent for over 5 s before it.
-func (s *surface) takePause(h *Histogram, period time.Duration, now moment) bool {
-	if h[OpenBucket] == 0 || s.activePolls == 0 {
-		return false
+// maxTimedFrames is more frames of a second than fit into the longest interval between polls.
+const maxTimedFrames = 4000
+
+// account enters a poll in the ledger, and gives its frames in the open bucket their lengths.
+func (s *surface) account(parts []*polled, now moment) {
+	var b batch
+	open := 0
+	for _, p := range parts {
+		b.add(&p.intervals, p.period)
+		open += p.intervals[OpenBucket]
 	}
-	pause := stretch{max(s.lastFrame, now.gapEnd), now.at - (h.elapsed(period) - time.Second)}
-	if pause.length() <= pauseLimit {
-		return false
+	switch {
+	case !s.ledger.open || open > maxTimedFrames:
+		s.ledger.start(b.elapsed+time.Duration(open)*time.Second, now)
+	case open == 0:
+		if hole, found := s.ledger.advance(b, now); found {
+			s.byPolls.holes = append(s.byPolls.holes, hole)
+		}
+	case s.ledger.takeAsSeconds(open, b, now):
+	default:
+		lengths, from := s.ledger.timeOpenFrames(open, b, now)
+		for _, p := range parts {
+			for range p.intervals[OpenBucket] {
+				d := lengths[0]
+				if !s.byPolls.add(stretch{from, from + d}, now.idleOver) {
+					p.timed = append(p.timed, d)
+				}
+				from, lengths = from+d, lengths[1:]
+			}
+			p.intervals[OpenBucket] = 0
+		}
 	}
-	h[OpenBucket]--
-	s.inferredPauses = append(s.inferredPauses, pause)
-	s.lastFrame = pause.to
-	return true
+}
+
+func (s *surface) takeRests(p *polled, idleOver time.Duration) {
+	for b := OpenBucket; idleOver > 0 && b >= 0 && b.frameTime(p.period) > idleOver; b-- {
+		s.byPolls.rests.add(p.intervals[b], b.frameTime(p.period))
+		p.intervals[b] = 0
+	}
+}
+
+// count adds a part's frames to the tallies and to the poll's span, and returns their summed time.
+func (s *surface) count(part *polled, into *span, segment int) (elapsed time.Duration) {
+	if part.intervals.Total()+len(part.timed) == 0 {
+		return 0
+	}
+	s.whole.addPolled(part)
+	entry(&s.segments, segment).addPolled(part)
+	s.recent = append(s.recent, part)
+
+	add := func(frames int, each time.Duration) {
+		sum := time.Duration(frames) * each
+		into.frames, elapsed = count32(int(into.frames)+frames), elapsed+sum
+		if each > into.worst {
+			into.worst, into.period = each, part.period
+		}
+		// The run's pace is not known yet, so the pace so far stands in.
+		if each > spikeLimit && each > spikeOver(s.whole.coarse[part.period].bins(part.period).pace(part.period)) {
+			into.spikes, into.spiked = count32(int(into.spikes)+frames), into.spiked+sum
+		}
+	}
+	for b, n := range &part.intervals {
+		if n > 0 {
+			add(n, Bucket(b).frameTime(part.period))
+		}
+	}
+	for _, d := range part.timed {
+		add(1, d)
+	}
+	into.elapsed += elapsed
+	return elapsed
 }
 
 func (s *surface) addSideCounts(c *Counts) {
 	s.counters.Add(&c.Counters)
 	s.postToAcquire.Add(&c.PostToAcquire)
 	s.postToPresent.Add(&c.PostToPresent)
-	s.vote, s.gameMode = cmp.Or(c.Vote, s.vote), cmp.Or(c.GameMode, s.gameMode)
+	s.vote, s.gameMode = max(c.Vote, s.vote), cmp.Or(c.GameMode, s.gameMode)
 	if c.PhoneFPS > 0 {
 		s.phoneFPS = append(s.phoneFPS, c.PhoneFPS)
 	}
@@ -148,47 +227,41 @@ func (s *surface) addPresents(p Presents, start time.Duration, now moment) {
 		return
 	}
 	period := cmp.Or(p.Period, DefaultPeriod)
-	end, seen := s.history.exactEnd()
-	if seen {
+	if end, seen := s.history.exactEnd(); seen {
 		// The phone's clock is mapped onto ours by estimate, which must not reorder frames.
 		start = max(start, end-p.Intervals[0]/2)
 		if p.AfterGap {
-			s.gaps = append(s.gaps, stretch{min(end, start), start})
+			s.byTimestamps.holes = append(s.byTimestamps.holes, stretch{min(end, start), start})
 		}
 	}
+	longestFrame := min(pauseLimit, cmp.Or(now.idleOver, pauseLimit))
 	covered := stretch{from: start}
 	for rest := p.Intervals; len(rest) > 0; {
-		n := slices.IndexFunc(rest, func(d time.Duration) bool { return d > pauseLimit })
-		if n == 0 {
-			s.pauses = append(s.pauses, stretch{start, start + rest[0]})
+		frames := rest[:min(len(rest), maxSpanFrames)]
+		if n := slices.IndexFunc(frames, func(d time.Duration) bool { return d > longestFrame }); n >= 0 {
+			frames = frames[:n]
+		}
+		if len(frames) == 0 {
+			s.byTimestamps.add(stretch{start, start + rest[0]}, now.idleOver)
 			start, rest = start+rest[0], rest[1:]
 			continue
 		}
-		if n < 0 {
-			n = len(rest)
-		}
-		n = min(n, maxSpanFrames)
-		s.whole.addExact(period, rest[:n]...)
-		entry(&s.segments, now.segment).addExact(period, rest[:n]...)
-		end := s.history.addExact(start, period, rest[:n])
+		s.whole.addExact(period, frames...)
+		entry(&s.segments, now.segment).addExact(period, frames...)
+		end := s.history.addExact(start, period, frames)
 		if now.poll == 0 { // a file of timestamps alone
-			s.frames, s.elapsed = s.frames+n, s.elapsed+end-start
+			s.frames, s.elapsed = s.frames+len(frames), s.elapsed+end-start
 			s.rateTimes.add(p.Period, end-start)
 			s.rateUnknown = s.rateUnknown || p.Period == 0
 		}
-		start, rest = end, rest[n:]
+		start, rest = end, rest[len(frames):]
 	}
 	covered.to = start
 	s.history.cover(covered, p.AfterGap)
 }
 
-// allPauses prefers a pause's exact length to the one inferred from polls.
-func (s *surface) allPauses() []stretch {
-	out := slices.Clone(s.pauses)
-	for _, p := range s.inferredPauses {
-		if !slices.ContainsFunc(s.pauses, p.overlaps) {
-			out = append(out, p)
-		}
-	}
-	return out
+// shift moves the times that outlive a reset onto the new clock.
+func (s *surface) shift(by time.Duration) {
+	s.lastFrame, s.steadySince = s.lastFrame-by, s.steadySince-by
+	s.ledger.first, s.ledger.reached = s.ledger.first-by, s.ledger.reached-by
 }

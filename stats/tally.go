@@ -72,6 +72,8 @@ func (f *fineBins) sorted() bins {
 type tally struct {
 	coarse map[time.Duration]*Histogram
 	fine   map[time.Duration]*fineBins
+	// timed holds the frames of the open bucket whose length the polls gave. They are not in coarse.
+	timed map[time.Duration]*fineBins
 }
 
 // entry returns the value under key, making the map and the value on first use.
@@ -89,6 +91,21 @@ func entry[K comparable, V any](m *map[K]*V, key K) *V {
 
 func (t *tally) addHistogram(period time.Duration, h *Histogram) { entry(&t.coarse, period).Add(h) }
 
+func (t *tally) addPolled(p *polled) {
+	t.addHistogram(p.period, &p.intervals)
+	for _, d := range p.timed {
+		entry(&t.timed, p.period).add(d)
+	}
+}
+
+// unbounded counts the frames of the open bucket whose length is not known.
+func (t *tally) unbounded() (n int) {
+	for _, h := range t.coarse {
+		n += h[OpenBucket]
+	}
+	return n
+}
+
 func (t *tally) addExact(period time.Duration, intervals ...time.Duration) {
 	f := entry(&t.fine, period)
 	for _, d := range intervals {
@@ -103,13 +120,22 @@ func (t *tally) merge(o *tally) {
 	for period, f := range o.fine {
 		entry(&t.fine, period).merge(f)
 	}
+	for period, f := range o.timed {
+		entry(&t.timed, period).merge(f)
+	}
 }
 
 func (t *tally) timestats() distribution {
 	d := distribution{bucketed: true}
 	for _, period := range slices.Sorted(maps.Keys(t.coarse)) {
-		h := t.coarse[period]
-		d.addRate(period, h.bins(period), h.Worst().labelTime())
+		bs := t.coarse[period].bins(period)
+		for _, b := range cmp.Or(t.timed[period], &fineBins{}).sorted() {
+			b.label = max(b.label.Round(time.Millisecond), OpenBucket.labelTime())
+			bs = append(bs, b)
+		}
+		if len(bs) > 0 {
+			d.addRate(period, bs, bs[len(bs)-1].label)
+		}
 	}
 	return d
 }

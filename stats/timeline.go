@@ -13,6 +13,8 @@ type Frame struct {
 	Time   time.Duration
 	Period time.Duration
 	Band   Band
+	// BelowTarget can hold for a frame that is on pace, as in a steady 30 FPS against a target of 60.
+	BelowTarget bool
 	// PollFrames and PollTime are the number and the summed time of a poll's frames. They are 0 for an exact frame.
 	PollFrames int
 	PollTime   time.Duration
@@ -71,9 +73,9 @@ func (t *Timeline) within(s stretch, yield func(*span)) {
 func (t *Timeline) frame(s *span, at, d time.Duration) Frame {
 	f, b := Frame{At: at, Time: d, Period: s.period}, bin{label: d, time: d}
 	if s.packed == "" {
-		f.PollFrames, f.PollTime, b.label = s.frames, s.elapsed, BucketOf(d).labelTime()
+		f.PollFrames, f.PollTime, b.label = int(s.frames), s.elapsed, BucketOf(d).labelTime()
 	}
-	f.Band = t.pacing.band(b, s.period)
+	f.Band, f.BelowTarget = t.pacing.band(b, s.period), d > t.pacing.targetLimit(s.period)
 	return f
 }
 

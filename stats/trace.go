@@ -63,7 +63,7 @@ func (t *Trace) Report(opts Options, readSlices SliceReader) (Run, error) {
 		notes = append(notes, "Frame times are the whole display's: the app has too few surface frames in the trace, "+
 			"as is usual for a SurfaceView game.")
 	}
-	run := sessionOver(opts, name, times, ends, notes).summarize()
+	run := sessionOver(opts, name, times, ends, notes).summarize(true)
 	sum := &run.Summary
 	sum.Display, sum.Layers = displayFigures(ends), layers
 	sum.Layer.Package = cmp.Or(sum.Layer.Package, optional(opts.Filter.Package))

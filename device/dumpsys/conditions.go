@@ -3,6 +3,7 @@ package dumpsys
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -46,7 +47,7 @@ func ParsePhone(getprop, wmSize []byte) stats.Phone {
 // ParseReading reads the output of `dumpsys thermalservice` and `dumpsys battery`.
 func ParseReading(thermal, battery []byte) stats.Reading {
 	b := pairs(battery)
-	r := stats.Reading{Thermal: between(pairs(thermal)["Thermal Status"], 0, 6)}
+	r := stats.Reading{Thermal: between(pairs(thermal)["Thermal Status"], 0, 6), SkinC: skinC(thermal)}
 	if b["present"] == "false" { // a TV box or a board prints placeholders
 		return r
 	}
@@ -64,4 +65,19 @@ func ParseReading(thermal, battery []byte) stats.Reading {
 		}
 	}
 	return r
+}
+
+var skinRow = regexp.MustCompile(`^Temperature\{mValue=([\d.]+), mType=3,`)
+
+// skinC is the hottest skin sensor's. It passes over the cached list, which comes first and can be far off.
+func skinC(thermal []byte) (hottest *float64) {
+	_, current, _ := bytes.Cut(thermal, []byte("Current temperatures from HAL:"))
+	for _, line := range lines(current) {
+		if m := skinRow.FindSubmatch(line); m != nil {
+			if c, err := strconv.ParseFloat(string(m[1]), 64); err == nil && c > 0 && c < 150 && (hottest == nil || c > *hottest) {
+				hottest = &c
+			}
+		}
+	}
+	return hottest
 }

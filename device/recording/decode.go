@@ -71,7 +71,7 @@ func (d *decoder) sample(l *line) stats.Sample {
 		s.Events = append(s.Events, stats.Event{Kind: e.Kind, Text: e.Text, Since: d.time(e.SinceUs, 0)})
 	}
 	if l.Poll != nil {
-		s.Poll = &stats.Poll{Layers: make([]stats.Counts, len(l.Poll.Layers))}
+		s.Poll = &stats.Poll{Layers: make([]stats.Counts, len(l.Poll.Layers)), Took: d.time(l.Poll.TookUs, 0)}
 		d.counters(l.Poll.Display, &s.Poll.Display)
 		for i, c := range l.Poll.Layers {
 			out := &s.Poll.Layers[i]

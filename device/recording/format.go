@@ -15,13 +15,15 @@ const version = 1
 const Magic = `"frametop_recording"`
 
 type header struct {
-	Version   int          `json:"frametop_recording"`
-	Source    stats.Source `json:"source"`
-	Label     string       `json:"label,omitempty"`
-	Package   string       `json:"package,omitempty"`
-	Layer     string       `json:"layer,omitempty"`
-	TargetFPS float64      `json:"target_fps,omitempty"`
-	WarmupUs  int64        `json:"warmup_us,omitempty"`
+	Version    int          `json:"frametop_recording"`
+	Source     stats.Source `json:"source"`
+	Label      string       `json:"label,omitempty"`
+	Package    string       `json:"package,omitempty"`
+	Layer      string       `json:"layer,omitempty"`
+	TargetFPS  float64      `json:"target_fps,omitempty"`
+	WarmupUs   int64        `json:"warmup_us,omitempty"`
+	DurationUs int64        `json:"duration_us,omitempty"`
+	IdleOverUs int64        `json:"idle_over_us,omitempty"`
 }
 
 type line struct {
@@ -56,6 +58,7 @@ type event struct {
 type poll struct {
 	Layers  []counts `json:"layers,omitempty"`
 	Display []int64  `json:"display,omitempty"`
+	TookUs  int64    `json:"took,omitempty"`
 }
 
 type counts struct {
@@ -82,6 +85,7 @@ type reading struct {
 	BatteryC     *float64 `json:"battery_c,omitempty"`
 	BatteryLevel *int     `json:"battery_level,omitempty"`
 	Charging     *bool    `json:"charging,omitempty"`
+	SkinC        *float64 `json:"skin_c,omitempty"`
 }
 
 type render struct {

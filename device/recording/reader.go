@@ -62,9 +62,13 @@ func (r *Reader) readHeader(text []byte) error {
 	case h.Version < 1, h.Source != stats.FromPhone && h.Source != stats.FromSimulator, stats.CheckTarget(h.TargetFPS) != nil:
 		return fmt.Errorf("line %d: the recording's header has an impossible version, source or target", r.number)
 	}
+	var d decoder
 	r.Options = stats.Options{
-		Source: h.Source, Label: h.Label, Filter: stats.Filter{Package: h.Package, Layer: h.Layer},
-		TargetFPS: h.TargetFPS, Warmup: time.Duration(h.WarmupUs) * time.Microsecond,
+		Source: h.Source, Label: h.Label, Filter: stats.Filter{Package: h.Package, Layer: h.Layer}, TargetFPS: h.TargetFPS,
+		Warmup: d.time(h.WarmupUs, 0), Duration: d.time(h.DurationUs, 0), IdleOver: d.time(h.IdleOverUs, 0),
+	}
+	if d.err != nil {
+		return fmt.Errorf("line %d: %w", r.number, d.err)
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 
 var options = stats.Options{
 	Source: stats.FromPhone, Label: "a \"b\"\n", Filter: stats.Filter{Package: "p", Layer: "l"}, TargetFPS: 30, Warmup: time.Second,
+	Duration: time.Minute, IdleOver: time.Second / 2,
 }
 
 func randomSample(r *rand.Rand, at time.Duration) stats.Sample {
@@ -35,7 +36,7 @@ func randomSample(r *rand.Rand, at time.Duration) stats.Sample {
 		c := stats.Counts{Surface: name(), Period: 8333333, Vote: 59.94, GameMode: "Battery"}
 		c.Intervals[r.IntN(stats.NumBuckets)], c.PostToAcquire[3], c.PostToPresent[stats.OpenBucket] = 1+r.IntN(60), 2, 3
 		c.Counters.Set(stats.Counter(r.IntN(int(stats.NumCounters))), r.IntN(2))
-		s.Period, s.Poll = 8333333, &stats.Poll{Layers: []stats.Counts{c}, Display: c.Counters}
+		s.Period, s.Poll = 8333333, &stats.Poll{Layers: []stats.Counts{c}, Display: c.Counters, Took: us()}
 		s.Presents = []stats.Presents{{Surface: name(), Period: 8333333, Start: -us(), Intervals: []time.Duration{us(), us()}, AfterGap: r.IntN(2) == 0}}
 	}
 	return s

@@ -20,7 +20,8 @@ func NewWriter(w io.Writer, opts stats.Options) (*Writer, error) {
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
 	return &Writer{out: out, names: map[string]int{}}, out.Encode(header{
-		version, opts.Source, opts.Label, opts.Filter.Package, opts.Filter.Layer, opts.TargetFPS, opts.Warmup.Microseconds(),
+		version, opts.Source, opts.Label, opts.Filter.Package, opts.Filter.Layer, opts.TargetFPS,
+		opts.Warmup.Microseconds(), opts.Duration.Microseconds(), opts.IdleOver.Microseconds(),
 	})
 }
 
@@ -35,7 +36,7 @@ func (w *Writer) Write(s stats.Sample) error {
 		l.Events = append(l.Events, event{e.Kind, e.Text, e.Since.Microseconds()})
 	}
 	if s.Poll != nil {
-		l.Poll = &poll{Display: flatCounters(&s.Poll.Display)}
+		l.Poll = &poll{Display: flatCounters(&s.Poll.Display), TookUs: s.Poll.Took.Microseconds()}
 		for i := range s.Poll.Layers {
 			c := &s.Poll.Layers[i]
 			l.Poll.Layers = append(l.Poll.Layers, counts{

@@ -78,6 +78,15 @@ func TestRealDumps(t *testing.T) {
 	if got := summaryOf(t, "timestats/pixel9pro-unity-30fps-extract.txt", "#8729").Timestats.Frames; got != 120 {
 		t.Errorf("the earlier surface has %d frames", got)
 	}
+	janky := 0
+	for _, g := range summaryOf(t, "timestats/pixel9pro-unity-30fps-extract.txt", "").Timestats.Groups() {
+		if g.Janky {
+			janky += g.Frames
+		}
+	}
+	if janky != 13 {
+		t.Errorf("the histogram shows %d of the 13 janky frames", janky)
+	}
 	if got := summaryOf(t, "timestats/pixel5-a14-surfaceview-prose-header.txt", "").Warnings; !strings.Contains(got[0], "no upper end") {
 		t.Errorf("warnings: %q", got)
 	}

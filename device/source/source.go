@@ -29,7 +29,7 @@ func decoded(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
-// Load summarises a file. Of opts it takes the filter, the target and the label, where they are set.
+// Load summarises a file. Of opts it takes the filter, the target, IdleOver and the label, where they are set.
 // Even with a *stats.NoFramesError, the result lists the file's layers.
 func Load(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
 	head, err := io.ReadAll(io.LimitReader(file, headSize))

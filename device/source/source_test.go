@@ -137,6 +137,9 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 		if json.Unmarshal(asJSON(t, read(t, file)), &got) != nil || json.Unmarshal(read(t, summary), &want) != nil {
 			t.Fatal("not JSON")
 		}
+		if strings.HasSuffix(file, ".jsonl") { // a recording is put into today's words
+			delete(want.(map[string]any), "advice")
+		}
 		if at := holds(got, want, ""); at != "" {
 			t.Errorf("%s differs from %s at %s", file, summary, at)
 		}
@@ -165,8 +168,11 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		`{"comparison_schema": 1}`:              "a comparison",
 		summary[:300]:                           "cut off or damaged",
 		summary + summary:                       "more JSON follows",
-		strings.Replace(summary, `"schema": 1`, `"schema": 2`, 1):   "schema 2",
-		strings.Replace(summary, `"frames": `, `"frames": 1000`, 1): "do not add up",
+		strings.Replace(summary, `"janky_percent"`, `"x"`, 1):                      "timestats.janky_percent is missing",
+		strings.Replace(summary, `"frozen_frames": 0`, `"frozen_frames": null`, 2): "timestats.frozen_frames is missing",
+		strings.Replace(summary, `"pauses"`, `"x"`, 1):                             "pauses is missing",
+		strings.Replace(summary, `"schema": 1`, `"schema": 2`, 1):                  "schema 2",
+		strings.Replace(summary, `"frames": `, `"frames": 1000`, 1):                "do not add up",
 	} {
 		if _, err := load([]byte(text), stats.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"frametop/stats"
 )
@@ -34,6 +36,9 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	if end := from + int(dec.InputOffset()); jsonObject.Match(text[end:]) {
 		return stats.Run{}, fmt.Errorf("line %d: more JSON follows the summary; keep each run in a file of its own", lineAt(text, end))
 	}
+	if path := absent(text[from:from+int(dec.InputOffset())], reflect.TypeFor[stats.Summary](), ""); path != "" {
+		return stats.Run{}, fmt.Errorf("the summary is damaged: %s is missing", path[1:])
+	}
 	if err := checkSummary(&sum); err != nil {
 		return stats.Run{}, err
 	}
@@ -42,15 +47,62 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	if opts.Label != "" {
 		run.Summary.Label = &opts.Label
 	}
-	const finished = "a summary holds finished figures, so %s needs the run's recording or dump"
 	ownPackage := opts.Filter.Layer == "" && sum.Layer.Package != nil && *sum.Layer.Package == opts.Filter.Package
-	if opts.Filter != (stats.Filter{}) && !ownPackage && !slices.ContainsFunc(sum.Layer.Surfaces, opts.Filter.Matches) {
+	switch {
+	case opts.Filter != (stats.Filter{}) && !ownPackage && !slices.ContainsFunc(sum.Layer.Surfaces, opts.Filter.Matches):
 		return run, fmt.Errorf(finished+"; this one is of %s", opts.Filter, *cmp.Or(sum.Layer.Name, new("an unnamed layer")))
-	}
-	if opts.TargetFPS != 0 && (sum.TargetFPS == nil || *sum.TargetFPS != opts.TargetFPS) {
-		return run, fmt.Errorf(finished, "another --target-fps")
+	case opts.IdleOver != 0 && (sum.Rests == nil || sum.Rests.OverMs != stats.Millis(opts.IdleOver)):
+		return run, fmt.Errorf(finished, "another --idle-over")
+	case opts.TargetFPS != 0 && (sum.TargetFPS == nil || *sum.TargetFPS != opts.TargetFPS):
+		return run, ErrOtherTarget
 	}
 	return run, nil
+}
+
+const finished = "a summary holds finished figures, so %s needs the run's recording or dump"
+
+// ErrOtherTarget comes with a summary that is whole, but was judged against another target than the one asked for.
+var ErrOtherTarget = fmt.Errorf(finished, "another --target-fps")
+
+// absent returns the path of a number or flag that the JSON lacks although it is never null, or else "".
+// It would read as 0, and might pass a check. So a field that is added to a released object must be a pointer.
+func absent(data json.RawMessage, t reflect.Type, path string) string {
+	null := len(data) == 0 || string(data) == "null"
+	switch t.Kind() {
+	case reflect.Int, reflect.Float64, reflect.Bool:
+		if null {
+			return path
+		}
+	case reflect.Pointer:
+		if !null {
+			return absent(data, t.Elem(), path)
+		}
+	case reflect.Slice:
+		if null && (path == ".pauses" || path == ".gaps") {
+			return path
+		}
+		var items []json.RawMessage
+		_ = json.Unmarshal(data, &items) // the whole has been decoded already
+		for _, item := range items {
+			if at := absent(item, t.Elem(), path+"[]"); at != "" {
+				return at
+			}
+		}
+	case reflect.Struct:
+		var members map[string]json.RawMessage
+		_ = json.Unmarshal(data, &members)
+		for _, f := range reflect.VisibleFields(t) {
+			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+			if name == "" || name == "-" {
+				continue
+			}
+			if at := absent(members[name], f.Type, path+"."+name); at != "" {
+				return at
+			}
+		}
+	default:
+	}
+	return ""
 }
 
 func faultAt(err error, otherwise int) int {
@@ -63,15 +115,27 @@ func faultAt(err error, otherwise int) int {
 	return otherwise
 }
 
-// checkSummary refuses figures that were edited away: a missing one would read as 0, and might pass a gate.
+// checkSummary refuses figures that contradict each other.
 func checkSummary(s *stats.Summary) error {
 	if m, _ := s.Best(); m == nil && s.Stages == nil && s.Display == nil {
 		return errors.New("no frames: the summary holds no figures")
 	}
 	for _, basis := range []stats.Basis{stats.Timestats, stats.Exact} {
-		if m := s.In(basis); m != nil && (m.Frames < 1 || m.Histogram.Total() != m.Frames || m.AvgFPS <= 0 || m.AvgMs <= 0) {
+		if m := s.In(basis); m != nil && !addsUp(m) {
 			return fmt.Errorf("the summary is damaged: its %s figures do not add up", basis)
 		}
 	}
 	return nil
+}
+
+func addsUp(m *stats.Metrics) bool {
+	var sum stats.Histogram
+	for _, r := range m.Rates {
+		if r.Hz < 1 || r.Hz > 1000 || r.PaceMs <= 0 || min(r.JankyFrames, r.BelowTargetFrames) < 0 {
+			return false
+		}
+		sum.Add(&r.Histogram)
+	}
+	return m.Frames > 0 && m.Histogram.Total() == m.Frames && m.AvgFPS > 0 && m.AvgMs > 0 && m.JankyFrames >= 0 &&
+		(len(m.Rates) == 0 || sum == m.Histogram)
 }

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/perf/benchmath"
-
 	"frametop/stats"
 	"frametop/stats/gate"
 )
@@ -28,12 +26,6 @@ const (
 	NoChange    Outcome = "no significant change"
 	TooFewRuns  Outcome = "too few runs"
 	NotMeasured Outcome = "not measured"
-)
-
-const (
-	alpha = 0.05
-	// Among thirteen figures, one often reaches alpha by chance. Where there are enough runs, the table asks for more.
-	strictAlpha = 0.01
 )
 
 // minChange is the share of the base below which a change is of no consequence, however consistent it is.
@@ -59,32 +51,55 @@ type Change struct {
 
 // Comparison is the result, as docs/formats.md describes it.
 type Comparison struct {
-	Schema   int            `json:"comparison_schema"`
-	Basis    stats.Basis    `json:"basis"`
-	Changes  []Change       `json:"changes"`
-	Limits   []gate.Verdict `json:"limits"`
-	Warnings []string       `json:"warnings"`
-	Base     []Run          `json:"base"`
-	New      []Run          `json:"new"`
+	Schema    int            `json:"comparison_schema"`
+	Warnings  []string       `json:"warnings"`
+	Basis     stats.Basis    `json:"basis"`
+	TargetFPS float64        `json:"target_fps"` // the one that all runs were judged by
+	Changes   []Change       `json:"changes"`
+	Limits    []gate.Verdict `json:"limits"`
+	Base      []Run          `json:"base"`
+	New       []Run          `json:"new"`
 }
 
 // Milliseconds come first: they are linear, and FPS is not.
 var figures = []string{
 	"avg_ms", "p50_ms", "p90_ms", "p99_ms", "p999_ms", "max_ms", "hitch_ms_per_s",
 	"avg_fps", "low_1_avg_fps", "janky_percent", "slow_30fps_percent", "slow_20fps_percent", "frozen_percent",
+	"below_target_percent", "missing_percent",
+}
+
+// Options say what a comparison checks, and by which target.
+type Options struct {
+	Limits    []Limit
+	Required  gate.Requirements // of each new run
+	TargetFPS float64           // 0: the highest of the runs' targets
 }
 
 // New compares the sides, each of at least one run, and judges the limits.
 func New(base, next []Run, limits []Limit) (*Comparison, error) {
+	return Options{Limits: limits}.Compare(base, next)
+}
+
+// Compare compares the sides, each of at least one run. The result's Limits hold every verdict.
+func (o Options) Compare(base, next []Run) (*Comparison, error) {
 	all := slices.Concat(base, next)
-	for _, r := range all {
+	summaries := make([]*stats.Summary, len(all))
+	for i, r := range all {
 		if m, _ := r.Summary.Best(); m == nil {
 			return nil, fmt.Errorf("%s has no frame intervals to compare; render durations from gfxinfo are not intervals", r.Name)
 		}
+		summaries[i] = &all[i].Summary
 	}
-	c := &Comparison{Schema: 1, Limits: []gate.Verdict{}, Warnings: []string{}, Base: base, New: next}
+	c := &Comparison{Schema: 1, Limits: []gate.Verdict{}, Warnings: []string{}, Base: all[:len(base):len(base)], New: all[len(base):]}
+	c.TargetFPS = stats.JudgeAlike(o.TargetFPS, summaries...)
 	c.chooseBasis(all)
-	for _, name := range figures {
+	names := slices.Clone(figures)
+	for _, l := range o.Limits {
+		if !slices.Contains(names, l.field.Name) {
+			names = append(names, l.field.Name)
+		}
+	}
+	for _, name := range names {
 		field, err := stats.FieldNamed(name)
 		if err != nil {
 			return nil, err
@@ -92,14 +107,32 @@ func New(base, next []Run, limits []Limit) (*Comparison, error) {
 		c.Changes = append(c.Changes, c.change(field))
 	}
 	if c.Changes[0].Outcome == TooFewRuns {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("Too few runs (%d and %d) to tell a change from noise: it takes 4 on each side.",
+		c.Warnings = append(c.Warnings, fmt.Sprintf("Too few runs (%d and %d) to tell a change from noise: it takes 4 on each side, or 3 and 5.",
 			len(base), len(next)))
 	}
-	c.Warnings = append(c.Warnings, differences(base, next)...)
-	for _, l := range limits {
-		c.Limits = append(c.Limits, l.check(c.change(l.field)))
-	}
+	c.Warnings = slices.Concat(c.Warnings, differences(base, next), differentTargets(base, next, c.TargetFPS), ownWarnings(all))
+	c.judge(o)
 	return c, nil
+}
+
+func (c *Comparison) judge(o Options) {
+	inRun := func(r *Run, verdicts []gate.Verdict) {
+		for _, v := range verdicts {
+			v.Detail += ", in " + r.Name
+			c.Limits = append(c.Limits, v)
+		}
+	}
+	for _, l := range o.Limits {
+		c.Limits = append(c.Limits, c.check(l, o.Required.Doubts()))
+	}
+	for i := range c.New {
+		inRun(&c.New[i], o.Required.Check(&c.New[i].Summary))
+	}
+	if len(o.Limits)+len(o.Required) > 0 {
+		for _, r := range slices.Concat(c.Base, c.New) {
+			inRun(&r, o.Required.Evidence(&r.Summary))
+		}
+	}
 }
 
 // chooseBasis compares like with like.
@@ -127,62 +160,21 @@ func (c *Comparison) Metrics(r Run) *stats.Metrics {
 	return r.Summary.ExactInBuckets()
 }
 
-func (c *Comparison) sample(runs []Run, field stats.Field) (*benchmath.Sample, *Side) {
-	var values []float64
-	for _, r := range runs {
-		v := field.Of(c.Metrics(r))
+// values returns one figure of each run, or nil if any of them lacks it.
+func values(runs []Run, get func(*Run) *float64) (out []float64) {
+	for i := range runs {
+		v := get(&runs[i])
 		if v == nil {
-			return nil, nil
+			return nil
 		}
-		values = append(values, *v)
+		out = append(out, *v)
 	}
-	s := benchmath.NewSample(values, &benchmath.DefaultThresholds)
-	return s, &Side{tidy(benchmath.AssumeNothing.Summary(s, 0.95).Center), slices.Min(values), slices.Max(values)}
+	return out
 }
 
 func (c *Comparison) change(field stats.Field) Change {
-	ch := Change{Figure: field.Name, Outcome: NotMeasured}
-	var base, next *benchmath.Sample
-	base, ch.Base = c.sample(c.Base, field)
-	next, ch.New = c.sample(c.New, field)
-	if base == nil || next == nil {
-		return ch
-	}
-	delta := tidy(ch.New.Median - ch.Base.Median)
-	ch.Delta = &delta
-	if ch.Base.Median != 0 {
-		ch.DeltaPercent = new(tidy(100 * delta / ch.Base.Median))
-	}
-	least := leastP(len(c.Base), len(c.New))
-	if least >= alpha {
-		ch.Outcome = TooFewRuns
-		return ch
-	}
-	test := benchmath.AssumeNothing.Compare(base, next)
-	ch.P = new(tidy(min(test.P, 1)))
-	level := alpha
-	if least < strictAlpha {
-		level = strictAlpha
-	}
-	switch {
-	case test.P >= level || math.Abs(delta) <= minChange*ch.Base.Median:
-		ch.Outcome = NoChange
-	case delta*float64(field.Worse) > 0:
-		ch.Outcome = Worse
-	default:
-		ch.Outcome = Better
-	}
-	return ch
-}
-
-// leastP is the p of two samples of these sizes that do not overlap at all.
-func leastP(n, m int) float64 {
-	apart := make([]float64, n+m)
-	for i := range apart {
-		apart[i] = float64(i)
-	}
-	t := &benchmath.DefaultThresholds
-	return benchmath.AssumeNothing.Compare(benchmath.NewSample(apart[:n], t), benchmath.NewSample(apart[n:], t)).P
+	get := func(r *Run) *float64 { return field.In(&r.Summary, c.Metrics(*r)) }
+	return changeOf(field, values(c.Base, get), values(c.New, get))
 }
 
 // tidy drops the noise of float arithmetic.

@@ -64,6 +64,30 @@ func differences(base, next []Run) (out []string) {
 	return out
 }
 
+func differentTargets(base, next []Run, judgedBy float64) []string {
+	targets := known(slices.Concat(base, next), func(s *stats.Summary) *float64 { return s.TargetFPS })
+	if lo, hi := extremes(targets); lo < hi {
+		return []string{fmt.Sprintf("The runs differ in target, from %.4g to %.4g FPS. All are judged against %.4g.", lo, hi, judgedBy)}
+	}
+	return nil
+}
+
+// ownWarnings repeats what each run says is missing or doubtful.
+func ownWarnings(runs []Run) (out []string) {
+	for _, r := range runs {
+		s := &r.Summary
+		if worst, found := s.WorstMissing(); found && s.MissingPercent != nil {
+			out = append(out, fmt.Sprintf("%s: %.1f%% of the run has no frames; %s.", r.Name, *s.MissingPercent, worst))
+		} else if n := len(s.Gaps) + len(s.Pauses); n > 0 && s.MissingPercent == nil {
+			out = append(out, fmt.Sprintf("%s: the run has %s and %s.", r.Name, stats.Plural(len(s.Gaps), "gap"), stats.Plural(len(s.Pauses), "pause")))
+		}
+		for _, w := range s.Warnings {
+			out = append(out, r.Name+": "+w)
+		}
+	}
+	return out
+}
+
 // known returns the distinct values that the runs have, in ascending order.
 func known[T string | float64](runs []Run, get func(*stats.Summary) *T) (out []T) {
 	for i := range runs {

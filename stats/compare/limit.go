@@ -45,7 +45,27 @@ func ParseLimits(list string) ([]Limit, error) {
 }
 
 // check fails a change beyond the limit, unless there were enough runs to show that it is noise.
-func (l Limit) check(ch Change) gate.Verdict {
+// A new run's figure is taken at its worse end, and a base run's at its better one.
+func (c *Comparison) check(l Limit, doubts stats.Doubts) gate.Verdict {
+	paused, bounded := 0, false
+	get := func(worst bool) func(*Run) *float64 {
+		return func(r *Run) *float64 {
+			got, measured := l.field.Check(&r.Summary, c.Metrics(*r), doubts)
+			if got.Paused {
+				paused = max(paused, len(r.Summary.Pauses))
+			}
+			switch {
+			case !measured:
+				return nil
+			case worst:
+				bounded = bounded || got.Worst != got.Value
+				return &got.Worst
+			}
+			return &got.Value
+		}
+	}
+	base, next := values(c.Base, get(false)), values(c.New, get(true))
+	ch := changeOf(l.field, base, next)
 	v := gate.Verdict{Condition: l.text, Detail: string(NotMeasured)}
 	if ch.Delta == nil {
 		return v
@@ -56,11 +76,20 @@ func (l Limit) check(ch Change) gate.Verdict {
 	}
 	v.Passed = *ch.Delta*float64(l.field.Worse) <= allowed
 	v.Detail = fmt.Sprintf("%g to %g", ch.Base.Median, ch.New.Median)
-	if ch.DeltaPercent != nil {
+	if ch.DeltaPercent != nil && !math.IsInf(*ch.DeltaPercent, 0) {
 		v.Detail += fmt.Sprintf(", %+.1f%%", *ch.DeltaPercent)
 	}
-	if !v.Passed && ch.P != nil && *ch.P >= alpha {
+	if gap, _ := separation(base, next, *ch.Delta); !v.Passed && ch.P != nil && *ch.P >= alpha && gap <= 0 {
 		v.Passed, v.Detail = true, fmt.Sprintf("%s, but not significant at p=%.3f", v.Detail, *ch.P)
+	}
+	if bounded {
+		v.Detail += " at worst, since the last bucket has no upper end"
+	}
+	if paused > 0 {
+		v.Detail += ", with pauses taken for hangs"
+		if !v.Passed {
+			v.AllowedBy = fmt.Sprintf("pauses<=%d", paused)
+		}
 	}
 	return v
 }

@@ -57,6 +57,8 @@ type Verdict struct {
 	Condition string `json:"condition"`
 	Passed    bool   `json:"passed"`
 	Detail    string `json:"detail"` // the value that decided it
+	// AllowedBy is a condition that the user can name to accept what made this one fail.
+	AllowedBy string `json:"allowed_by,omitempty"`
 }
 
 func (v Verdict) String() string {
@@ -67,15 +69,45 @@ func (v Verdict) String() string {
 	return fmt.Sprintf("%s  %s  (%s)", word, v.Condition, v.Detail)
 }
 
-// Check judges the figures that the run goes by. One that was not measured never passes.
+func (r Requirement) String() string { return r.field.Name + r.op + number(r.limit) }
+
+// Check judges the figures that the run goes by, and knows nothing else of the run.
+// Requirements.Check takes a whole summary.
 func (r Requirement) Check(f stats.Figures) Verdict {
-	v := Verdict{Condition: r.field.Name + r.op + number(r.limit), Detail: "not measured"}
-	m, basis := f.Best()
-	if value := r.field.Of(m); value != nil {
-		v.Passed = operators[r.op](*value, r.limit)
-		v.Detail = fmt.Sprintf("is %s, %s", number(*value), basis)
+	return r.check(&stats.Summary{Figures: f}, stats.PausesAreMeant)
+}
+
+// check never passes a figure that was not measured. One that is only a bound must hold at both ends.
+func (r Requirement) check(s *stats.Summary, doubts stats.Doubts) Verdict {
+	v := Verdict{Condition: r.String(), Detail: "not measured"}
+	m, basis := s.Best()
+	c, measured := r.field.Check(s, m, doubts)
+	if !measured {
+		return v
+	}
+	holds := func(value float64) bool { return operators[r.op](value, r.limit) }
+	v.Passed, v.Detail = holds(c.Value) && holds(c.Worst), "is "+number(c.Value)
+	if r.field.OfFrames() {
+		v.Detail += ", " + string(basis)
+	}
+	if c.Paused {
+		v.Detail += ", with " + stats.Plural(len(s.Pauses), "pause") + " taken for a hang"
+		if !v.Passed && holds(*r.field.In(s, m)) {
+			v.AllowedBy = fmt.Sprintf("pauses<=%d", len(s.Pauses))
+		}
+	}
+	if holds(c.Value) && !v.Passed {
+		v.Detail += ", but " + bound(c.Worst)
 	}
 	return v
+}
+
+// bound words the worse end of a figure that depends on frames of unknown length.
+func bound(worst float64) string {
+	if math.IsInf(worst, 0) || worst == 0 {
+		return "the last bucket has no upper end"
+	}
+	return "the last bucket has no upper end, so it may be " + number(worst)
 }
 
 func number(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

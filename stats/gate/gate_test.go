@@ -1,9 +1,14 @@
 package gate
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"frametop/stats"
 )
@@ -47,7 +52,7 @@ func TestEveryNumericMetricCanBeRequired(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, value := range fields {
-		numeric := string(value) == "0" || string(value) == "null"
+		numeric := (string(value) == "0" || string(value) == "null") && name != "rates"
 		if _, err := Parse(name + ">0"); (err == nil) != numeric {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -64,4 +69,81 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOtherFiguresOfASummary(t *testing.T) {
+	s := &stats.Summary{
+		DurationS: new(20.0), MissingPercent: new(2.5), Gaps: make([]stats.Gap, 2), Causes: stats.Causes{DroppedFrames: new(7)},
+		Figures: stats.Figures{Exact: &stats.ExactMetrics{Coverage: new(0.995)}},
+		Stages:  &stats.Stages{Total: &stats.Percentiles{MaxMs: 9}},
+	}
+	rs, err := Parse("duration_s==20,missing_percent==2.5,gaps==2,pauses==0,coverage==0.995,causes.dropped_frames==7,stages.total.max_ms==9," +
+		"display.average_fps>0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, v := range Requirements(rs).Check(s) {
+		if v.Passed == strings.HasPrefix(v.Condition, "display") {
+			t.Error(v)
+		}
+	}
+}
+
+func summaries(t *testing.T, intervals []time.Duration) (out []stats.Summary) {
+	t.Helper()
+	const period = time.Second / 60
+	var counts stats.Histogram
+	var end time.Duration
+	for _, d := range intervals {
+		counts[stats.BucketOf(d)]++
+		end += d
+	}
+	for source, sample := range map[stats.Source]stats.Sample{
+		stats.FromLatency:   {At: end, Presents: []stats.Presents{{Period: period, Intervals: intervals}}},
+		stats.FromTimestats: {At: end, Poll: &stats.Poll{Layers: []stats.Counts{{Period: period, Intervals: counts}}}},
+	} {
+		s := stats.NewSession(stats.Options{Source: source})
+		s.Add(sample)
+		run, err := s.Report()
+		if err != nil {
+			t.Fatal(err)
+		}
+		out = append(out, run.Summary)
+	}
+	slices.SortFunc(out, func(a, b stats.Summary) int { return cmp.Compare(a.Source, b.Source) })
+	return out
+}
+
+// Each limit lies just beyond the run's own figure, so the least improvement would pass it.
+func TestSlowingFramesNeverTurnsAFailureIntoAPass(t *testing.T) {
+	const period = time.Second / 60
+	for seed := range uint64(150) {
+		r := rand.New(rand.NewPCG(seed, 9))
+		slow := func(intervals []time.Duration) {
+			most := []int{2, 6, 60, 290, 500}[r.IntN(5)]
+			for range 1 + r.IntN(len(intervals)/most/4+1) {
+				i := r.IntN(len(intervals))
+				if r.IntN(3) == 0 {
+					i = slices.Index(intervals, slices.Max(intervals))
+				}
+				intervals[i] += time.Duration(1+r.IntN(most)) * period
+			}
+		}
+		intervals := slices.Repeat([]time.Duration{period}, 200+r.IntN(9000))
+		slow(intervals)
+		before := summaries(t, intervals)
+		slow(intervals)
+		for i, after := range summaries(t, intervals) {
+			m, _ := before[i].Best()
+			rs, err := Parse(fmt.Sprintf("avg_fps>%v,p99_ms<%v,max_ms<%v,below_target_percent<%v", m.AvgFPS, *m.P99Ms, m.MaxMs, *m.BelowTargetPercent))
+			if err != nil {
+				t.Fatal(err)
+			}
+			for j, v := range Requirements(rs).Check(&after) {
+				if was := Requirements(rs).Check(&before[i])[j]; v.Passed && !was.Passed {
+					t.Errorf("seed %d, %s: %v became %v", seed, after.Source, was, v)
+				}
+			}
+		}
+	}
 }

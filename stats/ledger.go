@@ -1,0 +1,91 @@
+package stats
+
+import (
+	"slices"
+	"time"
+)
+
+// A ledger sets the time of a surface's counted frames against the clock. Timestats says only how many
+// frames there were of each length, so this is the one way to learn the length of a frame in
+// the open bucket, and to notice time for which no frame was counted at all.
+type ledger struct {
+	open           bool
+	first, reached time.Duration // the start of the first counted frame, and the end of the last
+	doubt          time.Duration // how much further the frames may reach, given the width of their buckets
+}
+
+// ledgerSlack covers the time from a frame's presentation until timestats counts it.
+const ledgerSlack = 150 * time.Millisecond
+
+// batch sums up the frames of one poll that are not in the open bucket.
+type batch struct {
+	frames                   int
+	elapsed, atMost, longest time.Duration
+}
+
+func (b *batch) add(h *Histogram, period time.Duration) {
+	for bucket, n := range h[:OpenBucket] {
+		if n > 0 {
+			_, end := Bucket(bucket).Range()
+			b.frames += n
+			b.elapsed += time.Duration(n) * Bucket(bucket).frameTime(period)
+			b.atMost += time.Duration(n) * end
+			b.longest = max(b.longest, end)
+		}
+	}
+}
+
+func (l *ledger) start(elapsed time.Duration, now moment) {
+	*l = ledger{open: true, first: now.dumped() - elapsed, reached: now.dumped()}
+}
+
+// unexplained is the time up to the dump that the batch does not fill.
+func (l *ledger) unexplained(b batch, now moment) stretch {
+	return stretch{l.reached, now.dumped() - b.elapsed}
+}
+
+// takeAsSeconds enters a poll that has nothing but n frames in the open bucket, if a second each would explain it.
+// The last may have ended at any time since the previous poll, so the polls know no better.
+func (l *ledger) takeAsSeconds(n int, b batch, now moment) bool {
+	end := l.reached + time.Duration(n)*time.Second
+	if b.frames > 0 || end < now.previousPoll-ledgerSlack {
+		return false
+	}
+	l.reached = min(end, now.dumpedBy())
+	l.doubt = max(now.dumped()-l.reached, 0)
+	return true
+}
+
+// timeOpenFrames returns the lengths of a poll's n frames in the open bucket, and when the longest began.
+// That one gets all the time that may be its own.
+func (l *ledger) timeOpenFrames(n int, b batch, now moment) (lengths []time.Duration, from time.Duration) {
+	shortest, _ := OpenBucket.Range()
+	left := l.unexplained(b, now)
+	each := min(max(left.length()/time.Duration(n), shortest), time.Second)
+	lengths = slices.Repeat([]time.Duration{each}, n)
+	lengths[0] = max((left.length() - time.Duration(n-1)*each).Round(10*time.Millisecond), shortest)
+	l.reached, l.doubt = left.from+lengths[0]+time.Duration(n-1)*each+b.elapsed, 0
+	l.reached = min(l.reached, now.dumpedBy())
+	return lengths, left.from
+}
+
+// advance enters a poll without a frame in the open bucket. It returns the time before the poll's frames
+// for which none was counted, if that is certain.
+func (l *ledger) advance(b batch, now moment) (hole stretch, found bool) {
+	// Timestats counts a frame only when the next one arrives. So it is the second of
+	// the new frames that must have ended after the previous poll.
+	if earliest := now.previousPoll - 2*b.longest; b.frames >= 2 {
+		hole = l.unexplained(b, now)
+		afterOutage := now.gapEnd > now.previousPoll
+		found = (afterOutage || earliest > l.reached+l.doubt+ledgerSlack) && hole.length() > ledgerSlack+b.atMost-b.elapsed
+		if found {
+			l.reached = hole.to
+		} else {
+			l.reached = max(l.reached, min(earliest, hole.to))
+		}
+		l.doubt = 0
+	}
+	l.reached = min(l.reached+b.elapsed, now.dumpedBy())
+	l.doubt += b.atMost - b.elapsed
+	return hole, found
+}
