@@ -31,6 +31,8 @@ type Env struct {
 	Stdout, Stderr io.Writer
 	Clock          device.Clock
 	Version        string
+
+	phone device.Phone // a test's, in place of the one that the flags name
 }
 
 // exitError gives an error its exit code. One without comes from cobra, and so is a usage error.

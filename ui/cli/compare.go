@@ -2,10 +2,12 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"frametop/device/source"
 	"frametop/stats/compare"
 	"frametop/ui/report"
 )
@@ -73,21 +75,15 @@ func (c *compareFlags) run(ctx context.Context, env *Env, args []string) error {
 	var runs []compare.Run
 	for _, path := range slices.Concat(c.base, c.next) {
 		run, err := load(ctx, env, path, c.choice.Options)
-		if err != nil {
+		if err != nil && !errors.Is(err, source.ErrOtherTarget) { // the comparison judges it anew
 			return err
 		}
 		runs = append(runs, compare.Run{Name: inputName(path), Summary: run.Summary})
 	}
-	result, err := compare.New(runs[:len(c.base)], runs[len(c.base):], limits)
+	opts := compare.Options{Limits: limits, Required: c.output.requirements, TargetFPS: c.choice.TargetFPS}
+	result, err := opts.Compare(runs[:len(c.base)], runs[len(c.base):])
 	if err != nil {
 		return err
 	}
-	verdicts := slices.Clone(result.Limits)
-	for _, r := range result.New {
-		for _, v := range c.output.verdicts(r.Summary.Figures) {
-			v.Detail += ", in " + r.Name
-			verdicts = append(verdicts, v)
-		}
-	}
-	return c.output.deliver(env, report.OfComparison(result), verdicts)
+	return c.output.deliver(env, report.OfComparison(result), result.Limits)
 }

@@ -2,8 +2,11 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -25,20 +28,30 @@ func (c *choiceFlags) add(cmd *cobra.Command) {
 	f.StringVar(&c.Filter.Package, "package", "", "follow a layer of this `app`")
 	f.StringVar(&c.Filter.Layer, "layer", "", "follow a layer whose name holds this `text`")
 	f.Float64Var(&c.TargetFPS, "target-fps", 0, "the `rate` that the game aims for (default: its vote, else 60)")
+	f.DurationVar(&c.IdleOver, "idle-over", 0, "for a screen that draws only when touched: a longer interval is a rest, not a frame")
 }
 
 func (c *choiceFlags) addLabel(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&c.Label, "label", "", "a `name` for the run")
 }
 
-func (c *choiceFlags) check() error { return usage(stats.CheckTarget(c.TargetFPS)) }
+func (c *choiceFlags) check() error {
+	if c.IdleOver != 0 && (c.IdleOver < shortestRest || c.IdleOver > time.Hour) {
+		return usagef("--idle-over must be between %v and 1h; anything shorter would hide ordinary slow frames", shortestRest)
+	}
+	c.IdleOver = c.IdleOver.Truncate(time.Microsecond) // the resolution of a recording
+	return usage(stats.CheckTarget(c.TargetFPS))
+}
+
+const shortestRest = 50 * time.Millisecond
 
 // phoneFlags say which phone to use.
 type phoneFlags struct {
-	cmd         *cobra.Command
-	serial, adb string
-	demo        string
-	seed        uint64
+	cmd     *cobra.Command
+	serials []string
+	adb     string
+	demo    string
+	seed    uint64
 }
 
 func addADBFlag(cmd *cobra.Command, path *string) {
@@ -48,7 +61,7 @@ func addADBFlag(cmd *cobra.Command, path *string) {
 func (p *phoneFlags) add(cmd *cobra.Command) {
 	p.cmd = cmd
 	f := cmd.Flags()
-	f.StringVarP(&p.serial, "serial", "s", "", "the phone's `serial` (default: ANDROID_SERIAL, else the only phone)")
+	f.StringArrayVarP(&p.serials, "serial", "s", nil, "the phone's `serial` (default: ANDROID_SERIAL, else the only phone)")
 	addADBFlag(cmd, &p.adb)
 	f.StringVar(&p.demo, "demo", "", "use a simulated phone; the `scenario` is one of "+strings.Join(sim.Scenarios(), ", "))
 	f.Lookup("demo").NoOptDefVal = sim.Scenarios()[0]
@@ -61,14 +74,30 @@ type connection struct {
 	device.Phone
 	source stats.Source
 	choose func(serial string)
+	notice string // what the user should know of the choice
 }
 
-func (p *phoneFlags) open(clock device.Clock) (connection, error) {
-	if p.cmd.Flags().Changed("demo") {
+func (p *phoneFlags) open(env *Env) (connection, error) {
+	var c connection
+	serial := os.Getenv("ANDROID_SERIAL")
+	if n := len(p.serials); n > 0 {
+		serial = cmp.Or(p.serials[n-1], serial)
+		if slices.ContainsFunc(p.serials, func(other string) bool { return other != serial }) && n > 1 {
+			c.notice = fmt.Sprintf("-s was given %d times; only %s is watched.", n, serial)
+			env.status(c.notice)
+		}
+	}
+	switch {
+	case env.phone != nil:
+		c.Phone, c.source = env.phone, stats.FromSimulator
+		return c, nil
+	case p.cmd.Flags().Changed("demo"):
 		cfg, err := sim.Scenario(p.demo, p.seed)
-		return connection{Phone: sim.New(cfg, clock), source: stats.FromSimulator}, usage(err)
+		c.Phone, c.source = sim.New(cfg, env.Clock), stats.FromSimulator
+		return c, usage(err)
 	}
 	program, err := adb.Find(p.adb)
-	phone := program.Phone(cmp.Or(p.serial, os.Getenv("ANDROID_SERIAL")))
-	return connection{phone, stats.FromPhone, phone.Choose}, err
+	phone := program.Phone(serial)
+	c.Phone, c.source, c.choose = phone, stats.FromPhone, phone.Choose
+	return c, err
 }

@@ -120,7 +120,7 @@ func glance(ctx context.Context, env *Env, flags *phoneFlags, poll device.Config
 	if poll.Duration <= 0 || poll.Duration > longestRun {
 		return stats.Run{}, usagef("--duration must be above 0, and at most 720h")
 	}
-	phone, err := flags.open(env.Clock)
+	phone, err := flags.open(env)
 	if err != nil {
 		return stats.Run{}, err
 	}

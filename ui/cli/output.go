@@ -20,7 +20,7 @@ type outputFlags struct {
 
 	format       report.Format
 	files        []outputFile
-	requirements []gate.Requirement
+	requirements gate.Requirements
 }
 
 type outputFile struct {
@@ -84,24 +84,36 @@ func (o *outputFlags) deliver(env *Env, r report.Report, verdicts []gate.Verdict
 	for _, path := range written {
 		env.status("Wrote " + path)
 	}
-	missed := false
-	for _, v := range verdicts {
-		env.status(v.String())
-		missed = missed || !v.Passed
-	}
-	if len(errs) == 0 && missed {
-		return exitError{errMissed, exitMissed}
+	if missed := env.judge(verdicts); len(errs) == 0 {
+		return missed
 	}
 	return errors.Join(errs...)
 }
 
-func (o *outputFlags) verdicts(f stats.Figures) (out []gate.Verdict) {
-	for _, r := range o.requirements {
-		out = append(out, r.Check(f))
+// judge prints the verdicts, and returns an error if any is a failure.
+func (e *Env) judge(verdicts []gate.Verdict) (missed error) {
+	for _, v := range verdicts {
+		e.status(report.VerdictLine(v))
+		if !v.Passed {
+			missed = exitError{errMissed, exitMissed}
+		}
 	}
-	return out
+	return missed
 }
 
 func (o *outputFlags) deliverRun(env *Env, run *stats.Run, written ...string) error {
-	return o.deliver(env, report.OfRun(run), o.verdicts(run.Summary.Figures), written...)
+	var verdicts []gate.Verdict
+	if len(o.requirements) > 0 {
+		verdicts = append(o.requirements.Evidence(&run.Summary), o.requirements.Check(&run.Summary)...)
+	}
+	return o.deliver(env, report.OfRun(run), verdicts, written...)
+}
+
+// withoutResult fails the checks of a run that was stopped in its warm-up. Any other error is returned as it is.
+func (o *outputFlags) withoutResult(env *Env, err error) error {
+	if !errors.Is(err, stats.ErrWarmingUp) || len(o.requirements) == 0 {
+		return err
+	}
+	_ = env.judge(o.requirements.Check(&stats.Summary{}))
+	return exitError{err, exitMissed}
 }

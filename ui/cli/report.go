@@ -27,7 +27,7 @@ func reportCommand(env *Env) *cobra.Command {
 			}
 			run, err := load(ctx, env, args[0], choice.Options)
 			if err != nil {
-				return err
+				return output.withoutResult(env, err)
 			}
 			return output.deliverRun(env, &run)
 		}),

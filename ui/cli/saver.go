@@ -59,7 +59,8 @@ func (d *defaultFile) save(run *stats.Run) error {
 }
 
 // autosave refreshes the summary files until ctx ends, so that even a killed run leaves one. fallback may be nil.
-func autosave(ctx context.Context, r *live.Run, files []outputFile, fallback *defaultFile) {
+// It returns the files that it wrote.
+func autosave(ctx context.Context, r *live.Run, files []outputFile, fallback *defaultFile) (written []string) {
 	// A CSV grows by a row a frame, so it is refreshed only if it is all there is.
 	if small := slices.DeleteFunc(slices.Clone(files), func(f outputFile) bool { return f.format == report.CSV }); len(small) > 0 {
 		files = small
@@ -69,7 +70,7 @@ func autosave(ctx context.Context, r *live.Run, files []outputFile, fallback *de
 	for len(files) > 0 || fallback != nil {
 		select {
 		case <-ctx.Done():
-			return
+			return written
 		case <-ticker.C:
 		}
 		r.SetSaveError(live.Guard(func() (failed error) {
@@ -78,12 +79,19 @@ func autosave(ctx context.Context, r *live.Run, files []outputFile, fallback *de
 				return nil //nolint:nilerr // no frames yet, so nothing to lose
 			}
 			if fallback != nil {
-				failed = fallback.save(&run)
+				if failed = fallback.save(&run); failed == nil {
+					written = []string{fallback.path}
+				}
 			}
 			for _, f := range files {
-				failed = cmp.Or(writeFile(f.path, report.OfRun(&run), f.format), failed)
+				err := writeFile(f.path, report.OfRun(&run), f.format)
+				if err == nil && !slices.Contains(written, f.path) {
+					written = append(written, f.path)
+				}
+				failed = cmp.Or(err, failed)
 			}
 			return failed
 		}))
 	}
+	return written
 }

@@ -85,7 +85,7 @@ func (t *traceFlags) run(ctx context.Context, env *Env) error {
 	if err := t.check(); err != nil {
 		return err
 	}
-	phone, err := t.phone.open(env.Clock)
+	phone, err := t.phone.open(env)
 	if err != nil {
 		return err
 	}

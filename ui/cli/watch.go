@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -31,6 +32,8 @@ type watchFlags struct {
 
 	record                       string
 	headless, noSnapshot, stages bool
+
+	autosaved []string
 }
 
 func watchCommand(env *Env) *cobra.Command {
@@ -87,13 +90,13 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	if err := w.check(); err != nil {
 		return err
 	}
-	phone, err := w.phone.open(env.Clock)
+	phone, err := w.phone.open(env)
 	if err != nil {
 		return err
 	}
-	w.poll.Warmup = w.poll.Warmup.Truncate(time.Microsecond)
+	w.poll.Warmup, w.poll.Duration = w.poll.Warmup.Truncate(time.Microsecond), (w.poll.Duration + time.Microsecond - 1).Truncate(time.Microsecond)
 	w.poll.Clock, w.poll.Wait = env.Clock, !w.headless && env.hasScreen()
-	w.choice.Source, w.choice.Warmup = phone.source, w.poll.Warmup
+	w.choice.Source, w.choice.Warmup, w.choice.Duration = phone.source, w.poll.Warmup, w.poll.Duration
 
 	var record io.Writer
 	var file *recordingFile
@@ -133,13 +136,13 @@ func (w *watchFlags) measure(ctx context.Context, env *Env, r *live.Run, phone c
 		defer stop()
 		measureErr = r.Measure(ctx)
 	})
-	wg.Go(func() { autosave(ctx, r, w.output.files, fallback) })
+	wg.Go(func() { w.autosaved = autosave(ctx, r, w.output.files, fallback) })
 	showErr := live.Guard(func() error {
 		if !w.poll.Wait {
 			showProgress(ctx, env, r, w.poll.Duration)
 			return nil
 		}
-		return showDashboard(ctx, env, dashboard.Config{Feed: r, Save: snapshotKey(env, r.Report), ChoosePhone: phone.choose})
+		return showDashboard(ctx, env, dashboard.Config{Feed: r, Save: snapshotKey(env, r.Report), ChoosePhone: phone.choose, Notice: phone.notice})
 	})
 	stop()
 	wg.Wait()
@@ -150,7 +153,13 @@ func (w *watchFlags) measure(ctx context.Context, env *Env, r *live.Run, phone c
 func (w *watchFlags) finish(env *Env, r *live.Run, fallback *defaultFile, failed error) error {
 	run, err := r.Report()
 	if err != nil {
-		return errors.Join(failed, err)
+		for _, path := range w.autosaved { // its figures were dropped by a reset
+			failed = errors.Join(failed, os.Remove(target(path)))
+		}
+		if failed != nil {
+			return errors.Join(failed, err)
+		}
+		return w.output.withoutResult(env, err)
 	}
 	var written []string
 	if fallback != nil {

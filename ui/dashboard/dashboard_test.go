@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -186,7 +188,7 @@ func TestOneSlowFrameInTenThousandShowsInBothCharts(t *testing.T) {
 	cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int { return map[bool]int{true: 4, false: 1}[n == 5000] })
 	m := open(play(t, cfg, 167*time.Second, nil), 80, 24, termenv.Ascii)
 	press(m, "- - - -")
-	wants(t, m, "whole run", "66 ms ▉", "<0.1%")
+	wants(t, m, "whole run", "66 ms ▊", "<0.1%")
 	if top := strings.Split(m.View(), "\n")[8]; strings.Count(top, "▆") != 1 {
 		t.Errorf("the top row should hold the one spike: %s", top)
 	}
@@ -195,7 +197,7 @@ func TestOneSlowFrameInTenThousandShowsInBothCharts(t *testing.T) {
 func TestStoppedOrLostLayerShowsNoRate(t *testing.T) {
 	cfg := scenario(t, "smooth")
 	cfg.Layers[0].Stop = 5 * time.Second
-	wants(t, open(play(t, cfg, 8*time.Second, nil), 80, 24, termenv.Ascii), "no frames for 3 s", "│ last 5s – ││", "SurfaceView     idle")
+	wants(t, open(play(t, cfg, 8*time.Second, nil), 80, 24, termenv.Ascii), "no frames for 3 s", "│ 5s –     ││", "SurfaceView     idle")
 
 	f := play(t, scenario(t, "smooth"), 8*time.Second, nil)
 	f.alter = func(s *live.State) {
@@ -312,4 +314,58 @@ func TestPausesAndGapsAreMarkedOnTheTimeline(t *testing.T) {
 		s.Timeline.Marks = []stats.Mark{{Kind: stats.MarkGap, From: 5 * time.Second, To: 15 * time.Second, Text: "unplugged"}}
 	}
 	wants(t, open(f, 80, 24, termenv.Ascii), "░gap░")
+}
+
+func TestEveryDiagnosisIsShownWhole(t *testing.T) {
+	cfg := scenario(t, "throttling")
+	slowing := cfg.Layers[0].Pace
+	cfg.Layers[0].Stop = 40 * time.Second
+	cfg.Layers[0].Pace = func(n int, at, period time.Duration, r *rand.Rand) int {
+		return max(slowing(n, at, period, r), map[int]int{500: 50}[n])
+	}
+	f := play(t, cfg, time.Minute, nil)
+	if got := fmt.Sprint(f.State(false).Summary.Diagnosis); got != "[incomplete throttling uneven load-bound freezes]" {
+		t.Fatal(got)
+	}
+	for _, size := range [][2]int{{80, 24}, {81, 30}, {120, 40}} {
+		for _, tab := range []string{"1", "2"} {
+			m := open(f, size[0], size[1], termenv.Ascii)
+			press(m, tab)
+			screen := strings.Join(strings.Fields(m.View()), " ")
+			for _, sentence := range m.state.Summary.Advice {
+				if !strings.Contains(screen, sentence) {
+					t.Errorf("%q is not whole on:\n%s", sentence, m.View())
+				}
+			}
+		}
+	}
+}
+
+func TestOnlyWhatMeetsTheTargetIsGreen(t *testing.T) {
+	stopped := scenario(t, "smooth")
+	stopped.Layers[0].Stop = 3 * time.Second
+	const green = "\x1b[38;2;44;163;78m"
+	for name, c := range map[string]struct {
+		cfg   sim.Config
+		tabs  string
+		green *regexp.Regexp
+		want  bool
+	}{
+		"smooth":     {scenario(t, "smooth"), "1", regexp.MustCompile(`^\d+\.\d FPS`), true},
+		"locked":     {scenario(t, "locked"), "1 2 3", regexp.MustCompile(`FPS|ms|█`), false},
+		"load-bound": {scenario(t, "load-bound"), "1", regexp.MustCompile(`FPS`), false},
+		"incomplete": {stopped, "1", regexp.MustCompile(`FPS|%`), false},
+	} {
+		m := open(play(t, c.cfg, 20*time.Second, nil), 120, 40, termenv.TrueColor)
+		for tab := range strings.FieldsSeq(c.tabs) {
+			press(m, tab)
+			got := slices.ContainsFunc(strings.Split(m.View(), green)[1:], func(rest string) bool {
+				text, _, _ := strings.Cut(rest, "\x1b")
+				return c.green.MatchString(text)
+			})
+			if got != c.want {
+				t.Errorf("%s, tab %s: green is %v:\n%s", name, tab, got, m.View())
+			}
+		}
+	}
 }

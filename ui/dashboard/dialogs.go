@@ -3,23 +3,9 @@ package dashboard
 import (
 	"fmt"
 
-	"frametop/stats"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 )
-
-func (m *model) drawHelp(a grid.Area) {
-	actions := m.available()
-	inside := dialog(a, "Keys", 74, len(actions)+4)
-	for y, action := range actions {
-		inside.Text(0, y, action.Help().Key, grid.Title)
-		inside.Text(12, y, action.Help().Desc, grid.Normal)
-	}
-	x := 0
-	for band := range stats.Frozen + 1 {
-		x = inside.Text(x, inside.H-1, "█ "+band.String(), grid.Band(band)) + 2
-	}
-}
 
 func (m *model) drawWaiting(a grid.Area) {
 	phones := m.phones()

@@ -15,15 +15,15 @@ func (m *model) drawDistribution(a grid.Area) {
 	whole, basis := m.state.Summary.Best()
 	axis := plot.AxisFor(float64(a.W-4), whole, m.state.Recent)
 	top, bottom := a.SplitY((a.H + 1) / 2)
-	drawShape(top, "Whole run", whole, basis, axis)
-	drawShape(bottom, "Last 5 s", m.state.Recent, m.state.RecentBasis, axis)
+	m.drawShape(top, "Whole run", whole, basis, axis)
+	m.drawShape(bottom, "Last 5 s", m.state.Recent, m.state.RecentBasis, axis)
 	top.Caption(top.H-1, "frame time in ms; both scales are logarithmic", grid.Dim)
 	bottom.Caption(bottom.H-1, plot.BoxLegend, grid.Dim)
 }
 
-func drawShape(a grid.Area, title string, m *stats.Metrics, basis stats.Basis, axis plot.Axis) {
+func (m *model) drawShape(a grid.Area, title string, figures *stats.Metrics, basis stats.Basis, axis plot.Axis) {
 	inside := a.Box(title)
-	if m == nil {
+	if figures == nil {
 		message(inside, "no frames", grid.Dim)
 		return
 	}
@@ -31,17 +31,17 @@ func drawShape(a grid.Area, title string, m *stats.Metrics, basis stats.Basis, a
 	if basis == stats.Timestats {
 		unit = "in buckets"
 	}
-	a.Caption(0, plain.Join(plain.Frames(m.Frames), string(basis), unit), grid.Dim)
+	a.Caption(0, plain.Join(plain.Frames(figures.Frames), string(basis), unit), grid.Dim)
 	format := map[stats.Basis]string{stats.Exact: "%.2f", stats.Timestats: "%.0f"}[basis]
 	type item struct{ name, value string }
 	for y, items := range [][]item{
 		{
-			{"P1", plain.Or(format, m.P1Ms)}, {"P25", plain.Or(format, m.P25Ms)}, {"median", plain.Or(format, m.P50Ms)},
-			{"P75", plain.Or(format, m.P75Ms)}, {"P99", plain.Or(format, m.P99Ms)},
+			{"P1", plain.Or(format, figures.P1Ms)}, {"P25", plain.Or(format, figures.P25Ms)}, {"median", plain.Or(format, figures.P50Ms)},
+			{"P75", plain.Or(format, figures.P75Ms)}, {"P99", plain.Or(format, figures.P99Ms)},
 		},
 		{
-			{"P99.9", plain.Or(format, m.P999Ms)}, {"longest", fmt.Sprintf(format, m.MaxMs)},
-			{"1% low (mean of the slowest 1%)", plain.Or("%.1f FPS", m.Low1AvgFPS)},
+			{"P99.9", plain.Or(format, figures.P999Ms)}, {"longest", fmt.Sprintf(format, figures.MaxMs)},
+			{"1% low (mean of the slowest 1%)", plain.Or("%.1f FPS", figures.Low1AvgFPS)},
 		},
 	} {
 		x := 0
@@ -50,12 +50,14 @@ func drawShape(a grid.Area, title string, m *stats.Metrics, basis stats.Basis, a
 		}
 	}
 
-	styleAt := func(x int) grid.Style { return grid.Band(m.Band(axis.Value(float64(x) + 0.5))) }
+	styleAt := func(x int) grid.Style {
+		return shadeStyle(plot.TimeShade(&m.state.Summary, figures, axis.Value(float64(x)+0.5)))
+	}
 	violin := inside.Sub(0, 2, inside.W, (inside.H-5)|1)
-	for x, thickness := range plot.Violin(m, axis, inside.W) {
+	for x, thickness := range plot.Violin(figures, axis, inside.W) {
 		drawViolinColumn(violin, x, thickness, styleAt(x))
 	}
-	for x, r := range plot.BoxRow(m, axis) {
+	for x, r := range plot.BoxRow(figures, axis) {
 		style := grid.Accent
 		if r == '•' {
 			style = styleAt(x)

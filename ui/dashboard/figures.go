@@ -8,6 +8,7 @@ import (
 	"frametop/stats"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
+	"frametop/ui/plot"
 )
 
 const digitRows = 3
@@ -32,8 +33,9 @@ type figure struct {
 	style                          grid.Style
 }
 
-func (f figure) draw(a grid.Area) {
+func (f figure) draw(a grid.Area, window string) {
 	inside := a.Box(f.title)
+	a.Caption(a.H-1, window, grid.Dim)
 	inside.W++ // the narrowest panels need their right margin
 	if inside.H > 3 {
 		var large grid.Area
@@ -52,6 +54,20 @@ func (f figure) draw(a grid.Area) {
 	inside.Text(0, 2, f.third, grid.Dim)
 }
 
+// firstThatFits returns the last text if none does.
+func firstThatFits(width int, texts ...string) (text string) {
+	for _, text = range texts {
+		if grid.Width(text) <= width {
+			break
+		}
+	}
+	return text
+}
+
+func (m *model) figureStyle(s plot.Shade) grid.Style {
+	return shadeStyle(plot.FigureShade(&m.state.Summary, s))
+}
+
 // rate picks a figure's milliseconds and FPS from a set of Metrics.
 type rate func(*stats.Metrics) (ms, fps *float64)
 
@@ -68,7 +84,7 @@ func (m *model) rateFigure(title string, width int, percentile bool, get rate) f
 		return plain.FrameTime(ms, basis, 1)
 	}
 	if ms, fps := get(whole); ms != nil {
-		f.headline, f.second, f.style = plain.Or("%.1f FPS", fps), frameTime(ms, basis), grid.Band(whole.Band(*ms))
+		f.headline, f.second, f.style = plain.Or("%.1f FPS", fps), frameTime(ms, basis), m.figureStyle(plot.TimeShade(&m.state.Summary, whole, *ms))
 	} else {
 		f.second = "too few"
 	}
@@ -77,41 +93,43 @@ func (m *model) rateFigure(title string, width int, percentile bool, get rate) f
 		ms, fps = get(m.state.Recent)
 	}
 	value := plain.Or("%.1f", fps)
-	for _, f.third = range []string{
-		"last 5s " + cmp.Or(plain.Join(plain.Or("%.1f FPS", fps), frameTime(ms, m.state.RecentBasis)), value), "last 5s " + value, "5s " + value,
-	} {
-		if grid.Width(f.third) <= width-3 {
-			break
-		}
-	}
+	f.second = firstThatFits(width-3, f.second, strings.NewReplacer("about ", "~", "bucket 1000", "1 s+").Replace(f.second))
+	f.third = firstThatFits(width-4,
+		"last 5s "+cmp.Or(plain.Join(plain.Or("%.1f FPS", fps), frameTime(ms, m.state.RecentBasis)), value), "last 5s "+value, "5s "+value)
 	return f
 }
 
 func (m *model) drawFigures(a grid.Area) {
+	const narrowestJank = 16
 	whole, basis := m.state.Summary.Best()
-	width := (a.W - max(28, a.W*3/10)) / 4
-	jank := figure{title: "Jank", headline: plain.Unknown, style: grid.Dim}
-	if whole != nil {
-		jank.headline = plain.Percent(whole.JankyPercent)
-		if counted := jank.headline + "  " + plain.Count(whole.JankyFrames); len(counted) <= width-3 {
-			jank.headline = counted
-		}
-		jank.second, jank.third = fmt.Sprintf("%.0f ms/s", whole.HitchMsPerS), plain.Count(whole.FrozenFrames)+" frozen"
-		jank.style = grid.Band(whole.JankBand())
-	}
+	cards, slow := a.SplitX(a.W - max(28, a.W*3/10))
+	width := min(cards.W/4, max((cards.W-narrowestJank)/3, 12))
+	window := firstThatFits(width-4, "whole run", "so far")
 	for i, f := range []figure{
 		m.rateFigure("Average", width, false, func(m *stats.Metrics) (ms, fps *float64) { return &m.AvgMs, &m.AvgFPS }),
 		m.rateFigure("P90", width, true, func(m *stats.Metrics) (ms, fps *float64) { return m.P90Ms, m.P90FPS }),
 		m.rateFigure("P99", width, true, func(m *stats.Metrics) (ms, fps *float64) { return m.P99Ms, m.P99FPS }),
-		jank,
 	} {
-		f.draw(a.Sub(i*width, 0, width, a.H))
+		f.draw(cards.Sub(i*width, 0, width, a.H), window)
 	}
-	if whole != nil {
-		a.Sub(0, 0, width, a.H).Caption(a.H-1, string(basis), grid.Dim)
-	}
-	_, slow := a.SplitX(4 * width)
+	_, last := cards.SplitX(3 * width)
+	m.jankFigure(whole, last.W-3).draw(last, window)
 	m.drawSlowSession(slow.Box("Slow session"), whole)
+	slow.Caption(slow.H-1, plain.Join(window, string(basis)), grid.Dim)
+}
+
+func (m *model) jankFigure(whole *stats.Metrics, width int) figure {
+	if whole == nil {
+		return figure{title: "Jank", headline: plain.Unknown, style: grid.Dim}
+	}
+	share, lost := plain.Percent(whole.JankyPercent), fmt.Sprintf("%.0f ms/s lost", whole.HitchMsPerS)
+	return figure{
+		title:    "Jank",
+		headline: firstThatFits(width, share+" of frames: "+plain.Count(whole.JankyFrames), share+" late", share),
+		second:   firstThatFits(width, lost, fmt.Sprintf("%.0f%% lost", whole.HitchMsPerS/10)),
+		third:    plain.Count(whole.FrozenFrames) + " frozen",
+		style:    m.figureStyle(plot.Shade(whole.JankBand())),
+	}
 }
 
 // drawSlowSession puts the limit in the middle of each gauge.
@@ -131,7 +149,7 @@ func (m *model) drawSlowSession(a grid.Area, whole *stats.Metrics) {
 		{"30 FPS", figures.Slow30Percent, figures.SlowSession30FPS, stats.Slow30},
 	} {
 		y := i*spacing + spacing - 1
-		text, style := fmt.Sprintf("%s ok  ", plain.Percent(g.percent)), grid.Good
+		text, style := fmt.Sprintf("%s ok  ", plain.Percent(g.percent)), m.figureStyle(plot.Shade(stats.OnPace))
 		if g.slow {
 			text, style = fmt.Sprintf("%s SLOW", plain.Percent(g.percent)), grid.Band(g.band)
 		} else if whole == nil {

@@ -1,10 +1,8 @@
 package dashboard
 
 import (
-	"cmp"
 	"slices"
 
-	"frametop/stats"
 	"frametop/ui/grid"
 )
 
@@ -65,36 +63,4 @@ func drawInput(a grid.Area, prompt string, input []rune) {
 		input = input[1:]
 	}
 	a.Set(a.Text(x, 0, string(input), grid.Normal), 0, '▏', grid.Accent)
-}
-
-var diagnosisStyles = map[stats.Diagnosis]grid.Style{
-	stats.Smooth: grid.Good, stats.Stutter: grid.Yellow, stats.Locked: grid.Orange, stats.LoadBound: grid.Orange,
-	stats.Throttling: grid.Red, stats.Freezes: grid.Magenta,
-}
-
-// drawDiagnosis gives way to a fault, which matters more.
-func (m *model) drawDiagnosis(a grid.Area) {
-	a = a.Sub(1, 0, a.W-2, a.H)
-	s := &m.state
-	if fault := cmp.Or(s.TroubleLine(), s.DiskLine()); fault != "" {
-		paragraph(a, 0, fault, grid.Red)
-		return
-	}
-	y := 0
-	for i, sentence := range s.Summary.Advice {
-		if i >= len(s.Summary.Diagnosis) {
-			paragraph(a, y, sentence, grid.Dim)
-			break
-		}
-		// Each diagnosis gets a line before any gets two.
-		row := a.Sub(0, y, a.W, max(1, a.H-y-(len(s.Summary.Advice)-1-i)))
-		lines := 1
-		if row.H > 1 {
-			lines = paragraph(row, 0, sentence, grid.Normal)
-		} else {
-			row.Text(0, 0, sentence, grid.Normal)
-		}
-		row.Text(0, 0, sentence[:len(s.Summary.Diagnosis[i])+1], diagnosisStyles[s.Summary.Diagnosis[i]])
-		y += lines
-	}
 }

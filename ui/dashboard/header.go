@@ -20,7 +20,7 @@ func (m *model) drawHeader(a grid.Area) {
 			top = top.Right(0, "  "+text, style)
 		}
 	}
-	put(heat(s.Reading))
+	put(heat(s.Reading, a.W))
 	put(m.status())
 	if s.Recording {
 		put("REC", grid.Red)
@@ -94,10 +94,14 @@ func (m *model) status() (string, grid.Style) {
 	return "● live " + now, grid.Good
 }
 
-func heat(r stats.Reading) (string, grid.Style) {
-	status := *cmp.Or(r.Thermal, new(0))
+// heat is the battery's temperature in the colour of the thermal status, which it names where there is room.
+func heat(r stats.Reading, width int) (string, grid.Style) {
+	battery, status := plain.Join(plain.Or("battery %.0f°C", r.BatteryC)), *cmp.Or(r.Thermal, new(0))
 	if status == 0 {
-		return plain.Join(plain.Or("%.0f°C", r.BatteryC)), grid.Dim
+		return battery, grid.Dim
 	}
-	return plain.Join(plain.Or("%.0f°C", r.BatteryC), stats.ThermalName(status)), grid.Band(plot.HeatBand(status))
+	if width >= 100 || battery == "" {
+		battery = plain.Join(battery, stats.ThermalName(status)+" heat")
+	}
+	return battery, grid.Band(plot.HeatBand(status))
 }

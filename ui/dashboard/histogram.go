@@ -7,12 +7,13 @@ import (
 )
 
 func (m *model) drawHistogram(a grid.Area) {
-	inside := a.Box("Histogram · log scale")
+	inside := a.Box("Histogram · whole run")
 	whole, _ := m.state.Summary.Best()
 	if whole == nil {
 		message(inside, "no frames yet", grid.Dim)
 		return
 	}
+	a.Caption(a.H-1, "log scale · ▪ "+plain.Count(whole.JankyFrames)+" janky", grid.Dim)
 	bars := plot.Bars(whole, inside.H)
 	var labelWidth, countWidth int
 	for _, b := range bars {
@@ -28,7 +29,10 @@ func (m *model) drawHistogram(a grid.Area) {
 	for i, b := range bars {
 		y := (i+1)*pitch - 1
 		labels.Right(y, b.Label()+" ms", grid.Normal)
-		m.bars.Row(rest.Sub(1, 0, rest.W-countWidth-2, rest.H), y, b.Share, grid.Band(b.Band))
+		m.bars.Row(rest.Sub(1, 0, rest.W-countWidth-3, rest.H), y, b.Share, shadeStyle(b.Shade()))
+		if b.Janky {
+			rest.Set(rest.W-countWidth-1, y, '▪', grid.Dim)
+		}
 		rest.Right(y, plain.Count(b.Count), grid.Normal)
 		if b.Marks != "" {
 			marks.Text(1, y, "◂"+b.Marks, grid.Title)

@@ -53,24 +53,24 @@ var actions = []action{
 		m.transport.TogglePause()
 		m.refresh()
 	})},
-	{bind("[ ]", "seek 10 s; { } seek 1 min", "[", "]", "{", "}"), replayOnly, "seek", (*model).seek},
+	{bind("[ ]", "seek 10 s; { } 1 min", "[", "]", "{", "}"), replayOnly, "seek", (*model).seek},
 	{bind("< >", "slower, faster", "<", ">", ",", "."), replayOnly, "speed", do(func(m *model, pressed string) {
 		m.transport.ScaleSpeed(map[stats.Direction]float64{stats.Earlier: 0.5, stats.Later: 2}[towards(pressed, "<", ",")])
 		m.refresh()
 	})},
 	{bind("l", "pick the layer to follow", "l"), always, "layer", do((*model).openPicker)},
-	{bind("+/-", "zoom, from single frames to the whole run", "+", "=", "-", "_"), always, "zoom", do((*model).zoom)},
+	{bind("+/-", "zoom the timeline", "+", "=", "-", "_"), always, "zoom", do((*model).zoom)},
 	{bind("← →", "move the cursor, and pan", "left", "right"), always, "", do(func(m *model, pressed string) {
 		m.pan(int(towards(pressed, "left")))
 	})},
-	{bind("PgUp PgDn", "pan by half a screen; also Shift ← →", "pgup", "pgdown", "shift+left", "shift+right"), always, "",
+	{bind("PgUp PgDn", "pan by half a screen", "pgup", "pgdown", "shift+left", "shift+right"), always, "",
 		do(func(m *model, pressed string) { m.pan(int(towards(pressed, "pgup", "shift+left")) * m.columns() / 2) })},
 	{bind("n N", "next, previous hitch", "n", "N"), always, "", (*model).jumpToHitch},
 	{bind("Tab 1-5", "switch view", "tab", "shift+tab", "1", "2", "3", "4", "5"), always, "", do((*model).switchTab)},
-	{bind("↑ ↓", "scroll the details", "up", "down"), always, "", do(func(m *model, pressed string) {
+	{bind("↑ ↓", "scroll", "up", "down"), always, "", do(func(m *model, pressed string) {
 		m.scroll = max(0, m.scroll+int(towards(pressed, "up")))
 	})},
-	{bind("f", "freeze the screen; measuring goes on", "f"), always, "freeze", do(func(m *model, _ string) {
+	{bind("f", "freeze the screen only", "f"), always, "freeze", do(func(m *model, _ string) {
 		if m.frozen = !m.frozen; !m.frozen {
 			m.refresh()
 		}
@@ -90,8 +90,8 @@ var actions = []action{
 			return savedMsg{path, err}
 		}
 	}},
-	{bind("Esc", "back: to now, then to the overview", "esc", "end"), always, "", do((*model).back)},
-	{bind("?", "this help", "?"), always, "help", do(func(m *model, _ string) { m.mode = helping })},
+	{bind("Esc", "back to now, or overview", "esc", "end"), always, "", do((*model).back)},
+	{bind("?", "this help", "?"), always, "help", do(func(m *model, _ string) { m.mode, m.scroll = helping, 0 })},
 	{bind("q", "quit; also Ctrl-C", "q"), always, "quit", func(*model, string) tea.Cmd { return tea.Quit }},
 }
 
@@ -131,8 +131,8 @@ func (m *model) key(msg tea.KeyMsg) tea.Cmd {
 		m.markerKey(msg)
 	case !m.state.Started && pressed != "q":
 		m.phoneKey(pressed)
-	case m.mode == helping && pressed != "q":
-		m.mode = watching
+	case m.mode == helping && !slices.Contains([]string{"q", "up", "down"}, pressed):
+		m.mode, m.scroll = watching, 0
 	default:
 		for _, a := range m.available() {
 			if key.Matches(msg, a.Binding) {

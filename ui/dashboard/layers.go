@@ -3,6 +3,7 @@ package dashboard
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -23,7 +24,7 @@ func (m *model) liveRate(l stats.LayerInfo) (string, grid.Style) {
 
 // drawLayers lists the followed layer, then those that draw, then the rest.
 func (m *model) drawLayers(a grid.Area) {
-	inside := a.Box("Layers")
+	inside := a.Box("Layers · last " + plain.Span(m.state.LiveWindow.Round(time.Second)))
 	all, y := m.state.Summary.Layers, 0
 	if len(all) == 0 {
 		message(inside, "none has drawn yet", grid.Dim)
@@ -96,6 +97,7 @@ func (m *model) drawPicker(a grid.Area) {
 	rows, at := m.choices()
 	inside := dialog(a, "Follow a layer", min(a.W-4, 130), min(max(len(m.state.Summary.Layers)+8, 12), 30))
 	drawInput(inside.Row(0), "Filter: ", m.input)
+	inside.Right(1, "whole run   last "+plain.Span(m.state.LiveWindow.Round(time.Second))+" ", grid.Dim)
 	list, detail := inside.Sub(0, 2, inside.W, inside.H-5), inside.Sub(0, inside.H-2, inside.W, 2)
 	if len(rows) == 0 {
 		message(list, "No layer matches.", grid.Dim)

@@ -48,6 +48,7 @@ type Config struct {
 	Save        func() (path string, err error) // writes a summary now
 	ChoosePhone func(serial string)
 	Renderer    *lipgloss.Renderer
+	Notice      string // shown for a moment at the start
 }
 
 // mode says what has the keyboard.
@@ -86,7 +87,7 @@ type model struct {
 	tab           tab
 	frozen        bool
 	window        window
-	scroll        int    // of the Details tab
+	scroll        int    // of the Details tab, or the help
 	input         []rune // the picker's filter, or a marker's name
 	picked        string // the highlighted layer; empty for the automatic choice
 	phone         int    // the highlighted phone
@@ -123,7 +124,12 @@ func New(cfg Config) tea.Model {
 	return m
 }
 
-func (m *model) Init() tea.Cmd { return m.awaitChange }
+func (m *model) Init() tea.Cmd {
+	if m.Notice != "" {
+		return tea.Batch(m.awaitChange, m.say(m.Notice, grid.Yellow))
+	}
+	return m.awaitChange
+}
 
 // awaitChange also wakes by itself, so that a phone which has stopped answering shows as such.
 func (m *model) awaitChange() tea.Msg {

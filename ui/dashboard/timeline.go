@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -31,7 +32,7 @@ func (m *model) drawTimeline(a grid.Area) {
 	readout, style := m.readout(&b)
 	a.Caption(0, readout, style)
 	drawTimeAxis(a.Sub(1+leftGutter, a.H-1, n, 1), &b, m.window.cursor == nil)
-	if s.Reading.Thermal != nil || s.Reading.BatteryC != nil {
+	if s.Summary.Conditions.ThermalStatus != nil {
 		var strip grid.Area
 		inside, strip = inside.SplitY(inside.H - 1)
 		m.drawHeat(strip, &b)
@@ -44,7 +45,7 @@ func (m *model) drawTimeline(a grid.Area) {
 		return
 	}
 	for x, f := range b.frames {
-		style := grid.Band(f.Band)
+		style := shadeStyle(plot.FrameShade(f))
 		if x == b.cursor {
 			chart.Sub(x, 0, 1, chart.H).Fill('│', grid.Accent)
 			style = grid.Accent
@@ -81,9 +82,9 @@ func (m *model) readout(b *bars) (string, grid.Style) {
 		}
 		length := fmt.Sprintf("%.2f ms", stats.Millis(f.Time))
 		if f.PollFrames > 0 {
-			length = fmt.Sprintf("bucket %d", stats.BucketOf(f.Time).Label())
+			length = plain.FrameTime(new(max(float64(stats.BucketOf(f.Time).Label()), stats.Millis(f.Time.Truncate(time.Millisecond)))), stats.Timestats, 0)
 		}
-		return plain.Join(plain.Instant(f.At), length, f.Band.String()), grid.Band(f.Band)
+		return plain.Join(plain.Instant(f.At), length, plot.FrameShade(f).String()), shadeStyle(plot.FrameShade(f))
 	case s.Trouble != nil:
 		return "no data", grid.Red
 	case s.Silence > 0:
@@ -91,11 +92,17 @@ func (m *model) readout(b *bars) (string, grid.Style) {
 	case s.Recent == nil:
 		return "no frames yet", grid.Dim
 	}
-	rolling := fmt.Sprintf("5s %.1f FPS", s.Recent.AvgFPS)
+	rolling := fmt.Sprintf("last 5 s %.1f FPS", s.Recent.AvgFPS)
 	if f := s.Latest; f != nil {
-		return fmt.Sprintf("now %.1f ms, %.1f FPS · %s", stats.Millis(f.Time), stats.Hertz(f.Time), rolling), grid.Band(f.Band)
+		return fmt.Sprintf("last frame %.1f ms · %s", stats.Millis(f.Time), rolling), m.recentStyle(*f)
 	}
 	return "no timestamps · " + rolling, grid.Dim
+}
+
+// recentStyle is not green for one good frame among slow ones.
+func (m *model) recentStyle(latest stats.Frame) grid.Style {
+	s := &m.state
+	return shadeStyle(cmp.Or(plot.FrameShade(latest), plot.TimeShade(&s.Summary, s.Recent, s.Recent.AvgMs)))
 }
 
 // scaleTop shows both limits, and grows with the worst frame in view only so far that normal frames stay visible.
@@ -188,7 +195,7 @@ func drawTimeAxis(a grid.Area, b *bars, rolling bool) {
 	}
 }
 
-// drawHeat shows the thermal status by height and colour, and the battery's temperature at the end.
+// drawHeat shows the thermal status by height and colour, and names it at the end.
 func (m *model) drawHeat(a grid.Area, b *bars) {
 	a.Text(0, 0, "heat", grid.Dim)
 	strip := a.Sub(leftGutter, 0, len(b.ends), 1)
@@ -201,10 +208,8 @@ func (m *model) drawHeat(a grid.Area, b *bars) {
 			strip.Set(x, 0, []rune("▁▂▃▅▆▇█")[min(max(*status, 0), 6)], style)
 		}
 	}
-	reading := m.state.Timeline.ReadingAt(b.ends[len(b.ends)-1])
-	text, style := heat(reading)
-	if grid.Width(text) >= rightGutter(m.width) {
-		text = plain.Or("%.0f°C", reading.BatteryC)
+	if status := m.state.Timeline.ReadingAt(b.ends[len(b.ends)-1]).Thermal; status != nil {
+		name := firstThatFits(rightGutter(m.width)-1, stats.ThermalName(*status), fmt.Sprintf("%d of 6", *status))
+		a.Text(leftGutter+len(b.ends)+1, 0, name, grid.Dim)
 	}
-	a.Text(leftGutter+len(b.ends)+1, 0, text, style)
 }

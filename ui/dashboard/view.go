@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"frametop/stats"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
+	"frametop/ui/plot"
 	"frametop/ui/report"
 )
 
@@ -34,11 +36,13 @@ func (m *model) draw(screen grid.Area) {
 		m.drawWaiting(body)
 		return
 	}
+	if m.mode == helping {
+		m.drawHelp(body)
+		return
+	}
 	switch m.tab {
 	case timelineTab:
-		chart, diagnosis := body.SplitY(body.H - 2)
-		m.drawTimeline(chart)
-		m.drawDiagnosis(diagnosis)
+		m.drawTimeline(m.drawDiagnosis(body, minTimelineRows))
 	case distributionTab:
 		m.drawDistribution(body)
 	case causesTab:
@@ -48,25 +52,28 @@ func (m *model) draw(screen grid.Area) {
 	default:
 		m.drawOverview(body)
 	}
-	switch m.mode {
-	case helping:
-		m.drawHelp(body)
-	case pickingLayer:
+	if m.mode == pickingLayer {
 		m.drawPicker(body)
-	case watching, namingMarker:
 	}
 }
 
+const minTimelineRows, minPanelRows = 6, 4
+
+// drawOverview gives up the histogram and the layers before it cuts a diagnosis short.
 func (m *model) drawOverview(a grid.Area) {
 	figures, rest := a.SplitY(figuresHeight(a))
-	rest, diagnosis := rest.SplitY(rest.H - 2)
-	timeline, bottom := rest.SplitY(rest.H - min(max(rest.H*2/5, 6), 14))
-	histogram, layers := bottom.SplitX(bottom.W - max(bottom.W/2, 43))
 	m.drawFigures(figures)
+	rest = m.drawDiagnosis(rest, minTimelineRows)
+	panels := min(max(rest.H*2/5, 6), 14, rest.H-minTimelineRows)
+	if panels < minPanelRows {
+		m.drawTimeline(rest)
+		return
+	}
+	timeline, bottom := rest.SplitY(rest.H - panels)
+	histogram, layers := bottom.SplitX(bottom.W - max(bottom.W/2, 43))
 	m.drawTimeline(timeline)
 	m.drawHistogram(histogram)
 	m.drawLayers(layers)
-	m.drawDiagnosis(diagnosis)
 }
 
 func (m *model) drawDetails(a grid.Area) {
@@ -110,4 +117,15 @@ func message(a grid.Area, text string, style grid.Style) {
 func dialog(a grid.Area, title string, w, h int) grid.Area {
 	w, h = min(w, a.W), min(h, a.H)
 	return a.Sub((a.W-w)/2, (a.H-h)/2, w, h).Box(title)
+}
+
+func shadeStyle(s plot.Shade) grid.Style {
+	switch s {
+	case plot.Behind:
+		return grid.Violet
+	case plot.Unjudged:
+		return grid.Bold
+	default:
+		return grid.Band(stats.Band(s))
+	}
 }

@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"errors"
 	"io"
 	"sync"
 	"time"
@@ -40,7 +41,7 @@ func NewReplay(file io.ReadSeeker, opts stats.Options) (*Replay, error) {
 	if r.position.Length, r.err = r.playback.PlayAll(); r.err != nil {
 		return nil, r.err
 	}
-	if _, err := r.playback.Report(); err != nil {
+	if _, err := r.playback.Report(); err != nil && !errors.Is(err, stats.ErrWarmingUp) {
 		return nil, err
 	}
 	r.rewind()

@@ -139,7 +139,7 @@ func (r *Run) Report() (stats.Run, error) {
 	switch trouble := r.status.Trouble; {
 	case err != nil && !r.status.Started:
 		err = cmp.Or(trouble, errors.New("stopped before a phone was reached"))
-	case err != nil && trouble != nil:
+	case err != nil && trouble != nil && !errors.Is(err, stats.ErrWarmingUp):
 		err = fmt.Errorf("no frames: %w", trouble)
 	}
 	return run, err

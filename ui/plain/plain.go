@@ -88,6 +88,8 @@ func FrameTime(ms *float64, basis stats.Basis, decimals int) string {
 	switch {
 	case ms == nil:
 		return Unknown
+	case basis == stats.Timestats && *ms > float64(stats.OpenBucket.Label()): // the polls gave its length
+		return fmt.Sprintf("about %.1f s", *ms/1000)
 	case basis == stats.Timestats:
 		return fmt.Sprintf("bucket %.0f", *ms)
 	}
@@ -95,13 +97,7 @@ func FrameTime(ms *float64, basis stats.Basis, decimals int) string {
 }
 
 // Clock writes a time in the run: 02:14, or 1:02:14.
-func Clock(d time.Duration) string {
-	s := int(max(d, 0) / time.Second)
-	if s >= 3600 {
-		return fmt.Sprintf("%d:%02d:%02d", s/3600, s/60%60, s%60)
-	}
-	return fmt.Sprintf("%02d:%02d", s/60, s%60)
-}
+func Clock(d time.Duration) string { return stats.Clock(d) }
 
 // Instant is Clock to the millisecond.
 func Instant(d time.Duration) string {

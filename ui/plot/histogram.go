@@ -10,11 +10,12 @@ import (
 
 // Bar is one or more neighbouring buckets.
 type Bar struct {
-	first, last stats.Bucket
-	Count       int
-	Share       float64 // of the longest bar, on a log scale
-	Band        stats.Band
-	Marks       string // the percentiles that fall in it: "P90 P99"
+	first, last        stats.Bucket
+	Count              int
+	Share              float64 // of the longest bar, on a log scale
+	Band               stats.Band
+	Janky, BelowTarget bool
+	Marks              string // the percentiles that fall in it: "P90 P99"
 }
 
 // Label names the buckets: "16", "33–50" or "1000+".
@@ -29,18 +30,35 @@ func (b Bar) Label() string {
 	return label
 }
 
-// Bars returns the buckets that hold frames, in at most n bars. To fit, it joins the
-// emptiest neighbours within a band, so that no slow frame is dropped or shown as a good one.
+// Shade is the bar's colour.
+func (b Bar) Shade() Shade { return shadeOf(b.Band, b.BelowTarget) }
+
+// Verdict says what the bar's frames are. The bars that say janky add up to the janky frames.
+func (b Bar) Verdict() string {
+	if b.Janky && b.Band != stats.Janky {
+		return "janky, " + b.Band.String()
+	}
+	return b.Shade().String()
+}
+
+// Bars returns the buckets that hold frames, in at most n bars. A bucket whose frames were judged differently,
+// at different refresh rates, has a bar for each. To fit, it joins the emptiest neighbours that were
+// judged alike, so that no slow frame is dropped or shown as a good one.
 func Bars(m *stats.Metrics, n int) (bars []Bar) {
-	for i, count := range m.Histogram {
-		if b := stats.Bucket(i); count > 0 {
-			lo, hi := b.Range()
-			bars = append(bars, Bar{first: b, last: b, Count: count, Band: m.Band(stats.Millis(lo+hi) / 2)})
+	for _, g := range m.Groups() {
+		bar := Bar{first: g.Bucket, last: g.Bucket, Count: g.Frames, Band: g.Band, Janky: g.Janky, BelowTarget: g.BelowTarget}
+		if last := len(bars) - 1; last >= 0 && bars[last].last == g.Bucket && bars[last].Verdict() == bar.Verdict() {
+			bars[last].Count += g.Frames
+		} else {
+			bars = append(bars, bar)
 		}
 	}
 	for len(bars) > max(n, 1) {
 		cost := func(i int) int {
-			if bars[i].Band != bars[i+1].Band {
+			switch a, b := bars[i], bars[i+1]; {
+			case a.Janky != b.Janky:
+				return 2 * (m.Frames + len(bars))
+			case a.Shade() != b.Shade():
 				return m.Frames + len(bars) - i
 			}
 			return bars[i].Count + bars[i+1].Count
@@ -51,27 +69,27 @@ func Bars(m *stats.Metrics, n int) (bars []Bar) {
 				best = i
 			}
 		}
-		next := bars[best+1]
-		bars[best].last, bars[best].Band, bars[best].Count = next.last, next.Band, bars[best].Count+next.Count
-		bars = slices.Delete(bars, best+1, best+2)
+		joined := &bars[best+1]
+		joined.first, joined.Count = bars[best].first, bars[best].Count+joined.Count
+		bars = slices.Delete(bars, best, best+1)
 	}
-	most := 0
+	most, before := 0, 0
 	for _, b := range bars {
 		most = max(most, b.Count)
 	}
 	for i := range bars {
 		b := &bars[i]
+		mark := func(ms *float64, percent int) string {
+			if rank := (m.Frames*percent + 99) / 100; ms != nil && rank > before && rank <= before+b.Count {
+				return fmt.Sprint("P", percent)
+			}
+			return ""
+		}
 		b.Share = logShare(float64(b.Count), float64(most))
-		b.Marks = strings.TrimSpace(b.mark(m.P90Ms, "P90") + " " + b.mark(m.P99Ms, "P99"))
+		b.Marks = strings.TrimSpace(mark(m.P90Ms, 90) + " " + mark(m.P99Ms, 99))
+		before += b.Count
 	}
 	return bars
-}
-
-func (b Bar) mark(ms *float64, name string) string {
-	if ms != nil && bucketOf(*ms) >= b.first && bucketOf(*ms) <= b.last {
-		return name
-	}
-	return ""
 }
 
 // StageLetter stands for a stage in a stacked bar, where colour alone would not tell.

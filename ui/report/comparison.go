@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"frametop/stats"
@@ -15,10 +16,11 @@ import (
 type namedMetrics struct {
 	name string
 	*stats.Metrics
+	run *stats.Summary
 }
 
 func comparisonDocument(c *compare.Comparison) document {
-	runs := table{head: []string{"Run", "File", "Label", "Frames", "Diagnosis"}}
+	runs := table{head: []string{"Run", "File", "Label", "Frames", "Missing", "Diagnosis"}}
 	var boxes []namedMetrics
 	for i, side := range [][]compare.Run{c.Base, c.New} {
 		for j, r := range side {
@@ -28,23 +30,26 @@ func comparisonDocument(c *compare.Comparison) document {
 			}
 			m := c.Metrics(r)
 			diagnosis := strings.Join(each(r.Summary.Diagnosis, func(d stats.Diagnosis) string { return string(d) }), ", ")
-			runs.add(name, r.Name, plain.Or("%s", r.Summary.Label), plain.Count(m.Frames), plain.Join(diagnosis, simulated(&r.Summary)))
-			boxes = append(boxes, namedMetrics{name, m})
+			runs.add(name, r.Name, plain.Or("%s", r.Summary.Label), plain.Count(m.Frames), percentOrUnknown(r.Summary.MissingPercent), plain.Join(diagnosis, simulated(&r.Summary)))
+			boxes = append(boxes, namedMetrics{name, m, &r.Summary})
 		}
 	}
 	return document{title: "frametop comparison", sections: []section{
-		{sentences: []string{headline(c)}},
-		{title: "Limits", sentences: each(c.Limits, gate.Verdict.String)},
+		{title: "Missing or doubtful", class: "doubt", sentences: c.Warnings},
+		{title: "Result", sentences: []string{headline(c)}},
+		{title: "Limits", sentences: each(c.Limits, VerdictLine)},
 		changesSection(c),
 		{title: "Frame times (ms, log scale)", chart: chart{boxLines(boxes), func() string { return boxesSVG(boxes) }}},
 		{title: "Runs", table: runs},
-		{title: "Warnings", sentences: c.Warnings},
 	}}
 }
 
 func headline(c *compare.Comparison) string {
 	avg := c.Changes[0]
 	text := fmt.Sprintf("The average frame time changes by %+.2f ms (%.2f to %.2f ms).", *avg.Delta, avg.Base.Median, avg.New.Median)
+	if failed := slices.DeleteFunc(slices.Clone(c.Limits), func(v gate.Verdict) bool { return v.Passed }); len(failed) > 0 {
+		text = fmt.Sprintf("%s failed. %s", stats.Plural(len(failed), "check"), text)
+	}
 	by := map[compare.Outcome][]string{}
 	for _, ch := range c.Changes {
 		by[ch.Outcome] = append(by[ch.Outcome], ch.Figure)
@@ -75,13 +80,14 @@ func changesSection(c *compare.Comparison) section {
 		return fmt.Sprintf("%.2f", s.Median)
 	}
 	out := section{
-		title: fmt.Sprintf("Change (%s figures)", c.Basis),
+		title: fmt.Sprintf("Change (%s figures), against a target of %.4g FPS", c.Basis, c.TargetFPS),
 		table: table{head: []string{"Figure", "Base", "New", "Change", "%"}, numeric: 1},
 	}
 	tested := c.Changes[0].P != nil
 	if tested {
 		out.table.head = append(out.table.head, "Verdict")
-		out.notes = append(out.notes, "~ is no significant change: within 0.5%, or p (Mann-Whitney U) is not under 0.01, or under 0.05 with four runs a side.")
+		out.notes = append(out.notes, "~ is no significant change: within 0.5%, or p (Mann-Whitney U) is not under 0.01, or under 0.05 with four runs a side. "+
+			"Sides that lie far apart but for one run each differ whatever p is.")
 	}
 	if several {
 		out.notes = append(out.notes, "Each value is the median of its runs, ± the furthest run from it.")

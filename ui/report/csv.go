@@ -11,7 +11,6 @@ import (
 	"frametop/stats"
 	"frametop/stats/compare"
 	"frametop/ui/plain"
-	"frametop/ui/plot"
 )
 
 // spreadsheetText keeps a spreadsheet from taking a cell for a formula.
@@ -70,6 +69,12 @@ func runCSV(to io.Writer, run *stats.Run) error {
 		}
 	}
 	_ = w.Write(head)
+	for _, m := range s.Missing {
+		w.row(csvRow{kind: "missing", timeS: decimal(m.StartS), cause: m.Cause, costMs: decimal(1000 * m.DurationS)})
+	}
+	for _, warning := range s.Warnings {
+		w.row(csvRow{kind: "warning", cause: warning})
+	}
 	if m, _ := s.Best(); !run.Timeline.Empty() {
 		w.frames(run)
 	} else if m != nil {
@@ -100,9 +105,18 @@ func (w csvWriter) frames(run *stats.Run) {
 	}
 }
 
+// buckets gives a bucket whose frames were judged differently the band of most of them.
 func (w csvWriter) buckets(m *stats.Metrics) {
-	for _, b := range plot.Bars(m, stats.NumBuckets) {
-		w.row(csvRow{kind: "bucket", frameMs: strings.TrimSuffix(b.Label(), "+"), frames: b.Count, band: b.Band.String()})
+	var most [stats.NumBuckets]stats.Group
+	for _, g := range m.Groups() {
+		if g.Frames >= most[g.Bucket].Frames {
+			most[g.Bucket] = g
+		}
+	}
+	for _, g := range most {
+		if g.Frames > 0 {
+			w.row(csvRow{kind: "bucket", frameMs: strconv.Itoa(g.Bucket.Label()), frames: m.Histogram[g.Bucket], band: g.Band.String()})
+		}
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 // document holds raw text. Each rendering escapes all of it, so a builder need not know which is foreign.
 type document struct {
 	title    string
-	tiles    []tile // HTML's headline figures
 	sections []section
 }
 
@@ -21,6 +20,8 @@ type tile struct{ Name, Value, Detail, Class string }
 // section is rendered in the order of its fields.
 type section struct {
 	title     string
+	class     string // for HTML
+	tiles     []tile // HTML's headline figures
 	sentences []string
 	chart     chart
 	table     table
@@ -77,6 +78,8 @@ func textLines(sections []section, width int) (out []string) {
 		}
 		if s.title != "" {
 			out = append(out, "", plain.Safe(s.title))
+		} else if len(out) > 0 {
+			out = append(out, "")
 		}
 		prose(s.sentences)
 		for _, l := range s.chart.lines {

@@ -12,7 +12,8 @@ import (
 var page string
 
 type htmlSection struct {
-	Title            string
+	Title, Class     string
+	Tiles            []tile
 	Sentences, Notes []string
 	SVG              template.HTML
 	Head             []htmlCell
@@ -31,7 +32,7 @@ func (d document) html(w io.Writer) error {
 	}
 	var sections []htmlSection
 	for _, s := range d.sections {
-		if s.emptyAsText() && s.chart.svg == nil {
+		if s.emptyAsText() && s.chart.svg == nil && s.tiles == nil {
 			continue
 		}
 		cells := func(row []string) (out []htmlCell) {
@@ -41,7 +42,7 @@ func (d document) html(w io.Writer) error {
 			return out
 		}
 		h := htmlSection{
-			Title: s.title, Sentences: each(s.sentences, plain.Safe), Notes: each(s.notes, plain.Safe),
+			Title: s.title, Class: s.class, Tiles: s.tiles, Sentences: each(s.sentences, plain.Safe), Notes: each(s.notes, plain.Safe),
 			Head: cells(s.table.head), Rows: each(s.table.rows, cells),
 		}
 		if s.chart.svg != nil {
@@ -51,7 +52,6 @@ func (d document) html(w io.Writer) error {
 	}
 	return t.Execute(w, struct {
 		Title    string
-		Tiles    []tile
 		Sections []htmlSection
-	}{plain.Safe(d.title), d.tiles, sections})
+	}{plain.Safe(d.title), sections})
 }

@@ -76,10 +76,10 @@ func TestForeignTextStaysText(t *testing.T) {
 		t.Errorf("JSON must keep the text as it is: %v", err)
 	}
 	rows, err := csv.NewReader(strings.NewReader(render(t, OfRun(run), CSV))).ReadAll()
-	if err != nil || len(rows) != 202 {
-		t.Fatalf("%d rows, want a head, 200 frames and a stack: %v", len(rows), err)
+	if err != nil || len(rows) != 203 {
+		t.Fatalf("%d rows, want a head, a warning, 200 frames and a stack: %v", len(rows), err)
 	}
-	for _, cell := range slices.Concat(rows[1], rows[201]) {
+	for _, cell := range slices.Concat(rows[1], rows[2], rows[202]) {
 		if strings.Contains(cell, "1+1") && !strings.HasPrefix(cell, "'=") {
 			t.Errorf("a spreadsheet would compute %q", cell)
 		}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -15,29 +14,30 @@ import (
 func runDocument(run *stats.Run) document {
 	s := &run.Summary
 	d := document{title: plain.Join("frametop summary", plain.Or("%s", s.Label), simulated(s))}
-	d.sections = append(d.sections, section{table: facts(s)}, section{title: "Diagnosis", sentences: s.Advice})
+	d.sections = append(d.sections, doubtsSection(s), section{table: facts(s)}, section{title: "Diagnosis", sentences: s.Advice})
 	if m, basis := s.Best(); m != nil {
-		d.tiles = tiles(m, basis)
+		d.sections = append(d.sections, section{tiles: tiles(s, m, basis)})
 		if !run.Timeline.Empty() {
 			d.sections = append(d.sections, section{title: "Timeline", chart: chart{svg: func() string { return timelineSVG(&run.Timeline) }}})
 		}
 		d.sections = append(d.sections,
 			figuresSection(s),
 			section{title: "Histogram (log scale)", chart: chart{histogramLines(m), func() string { return histogramSVG(m) }}},
-			section{title: "Distribution", chart: chart{svg: func() string { return boxesSVG([]namedMetrics{{string(basis), m}}) }}},
+			section{title: "Distribution", chart: chart{svg: func() string { return boxesSVG([]namedMetrics{{string(basis), m, s}}) }}},
 		)
 	}
 	d.sections = append(d.sections, displaySection(s.Display), segmentsSection(s))
 	d.sections = append(d.sections, causeSections(s)...)
-	d.sections = append(d.sections, conditionsSection(s), interruptionsSection(s), section{title: "Warnings", sentences: s.Warnings})
+	d.sections = append(d.sections, conditionsSection(s))
 	return d
 }
 
 // Details returns the parts of the text report that the dashboard has no panel for.
 func Details(s *stats.Summary, width int) []string {
-	return textLines([]section{
-		{table: facts(s)}, {title: "Warnings", sentences: s.Warnings}, segmentsSection(s), conditionsSection(s), interruptionsSection(s),
+	lines := textLines([]section{
+		doubtsSection(s), {title: "Run", table: facts(s)}, {title: "Diagnosis", sentences: s.Advice}, segmentsSection(s), conditionsSection(s),
 	}, width)
+	return lines[1:] // without the blank line above the first title
 }
 
 func simulated(s *stats.Summary) string {
@@ -65,21 +65,28 @@ func facts(s *stats.Summary) (t table) {
 		started = s.StartedAt.Format(time.DateTime)
 	}
 	t.addKnown("Run", plain.Join(started, plain.Or("%.1f s", s.DurationS), plain.Or("target %.4g FPS", s.TargetFPS), "source: "+string(s.Source)))
+	if r := s.Rests; r != nil {
+		t.add("Rests", fmt.Sprintf("%s over %g ms left out, %.1f s in all", stats.Plural(r.Count, "interval"), r.OverMs, r.Seconds))
+	}
 	return t
 }
 
-func tiles(m *stats.Metrics, basis stats.Basis) []tile {
+func tiles(s *stats.Summary, m *stats.Metrics, basis stats.Basis) []tile {
+	class := func(shade plot.Shade) string { return shadeClass(plot.FigureShade(s, shade)) }
 	percentile := func(name string, fps, ms *float64) tile {
-		return tile{name, plain.Or("%.1f FPS", fps), plain.FrameTime(ms, basis, 1), bandClass(m.Band(*cmp.Or(ms, new(0.0))))}
+		if ms == nil {
+			return tile{name, plain.Unknown, "too few frames", shadeClass(plot.Unjudged)}
+		}
+		return tile{name, plain.Or("%.1f FPS", fps), plain.FrameTime(ms, basis, 1), class(plot.TimeShade(s, m, *ms))}
 	}
-	slow := tile{"Slow at 20 FPS", plain.Percent(m.Slow20Percent), "ok; the limit is 25%", bandClass(stats.OnPace)}
+	slow := tile{"Slow at 20 FPS", plain.Percent(m.Slow20Percent), "ok; the limit is 25%", class(plot.Shade(stats.OnPace))}
 	if m.SlowSession20FPS {
 		slow.Detail, slow.Class = "a slow session", bandClass(stats.Slow20)
 	}
 	return []tile{
-		{"Average", fmt.Sprintf("%.1f FPS", m.AvgFPS), fmt.Sprintf("%.1f ms", m.AvgMs), bandClass(m.Band(m.AvgMs))},
+		{"Average", fmt.Sprintf("%.1f FPS", m.AvgFPS), fmt.Sprintf("%.1f ms", m.AvgMs), class(plot.TimeShade(s, m, m.AvgMs))},
 		percentile("P90", m.P90FPS, m.P90Ms), percentile("P99", m.P99FPS, m.P99Ms),
-		{"Jank", plain.Percent(m.JankyPercent), plain.Frames(m.JankyFrames), bandClass(m.JankBand())},
+		{"Jank", plain.Percent(m.JankyPercent), plain.Frames(m.JankyFrames), class(plot.Shade(m.JankBand()))},
 		slow,
 	}
 }
@@ -96,6 +103,13 @@ func percentileCell(ms, fps *float64, basis stats.Basis) string {
 
 func share(n int, percent float64) string {
 	return fmt.Sprintf("%s (%s)", plain.Count(n), plain.Percent(percent))
+}
+
+func percentOrUnknown(p *float64) string {
+	if p == nil {
+		return plain.Unknown
+	}
+	return plain.Percent(*p)
 }
 
 func verdict(slow bool) string {
@@ -117,6 +131,7 @@ func figureRows(m *stats.Metrics, basis stats.Basis) [][2]string {
 		{"1% low (mean)", strings.Replace(plain.Or("%.2f FPS", m.Low1AvgFPS), plain.Unknown, "too few frames", 1)},
 		{"Longest", plain.FrameTime(&m.MaxMs, basis, 2)},
 		{"Janky", share(m.JankyFrames, m.JankyPercent)},
+		{"Below target", percentOrUnknown(m.BelowTargetPercent)},
 		{"Hitch rate", fmt.Sprintf("%.1f ms/s", m.HitchMsPerS)},
 		{"Frozen", share(m.FrozenFrames, m.FrozenPercent)},
 		{"Slow at 20 FPS", share(m.Slow20Frames, m.Slow20Percent) + verdict(m.SlowSession20FPS)},
@@ -165,7 +180,7 @@ func histogramLines(m *stats.Metrics) []string {
 	}
 	lines := t.lines()
 	for i, b := range bars {
-		lines[i] += "  " + plain.Join(b.Band.String(), b.Marks)
+		lines[i] += "  " + plain.Join(b.Verdict(), b.Marks)
 	}
 	return lines
 }
@@ -228,24 +243,4 @@ func conditionsSection(s *stats.Summary) section {
 		trend(c.BatteryC, func(v float64) string { return fmt.Sprintf("%.1f °C", v) }),
 		trend(c.BatteryLevel, func(v float64) string { return fmt.Sprintf("%.0f%%", v) }), charging))
 	return section{title: "Conditions", table: t}
-}
-
-func interruptionsSection(s *stats.Summary) section {
-	const listed = 10
-	out := section{title: "Gaps and pauses"}
-	add := func(i int, kind string, p stats.Period, cause string) {
-		if i < listed {
-			out.table.add(kind, "at "+clock(p.StartS), fmt.Sprintf("%.1f s", p.DurationS), cause)
-		}
-	}
-	for i, g := range s.Gaps {
-		add(i, "Gap", g.Period, g.Cause)
-	}
-	for i, p := range s.Pauses {
-		add(i, "Pause", p, "no frame for over 5 s; not counted as one")
-	}
-	if more := len(s.Gaps) + len(s.Pauses) - len(out.table.rows); more > 0 {
-		out.notes = []string{fmt.Sprintf("The JSON summary lists %d more.", more)}
-	}
-	return out
 }

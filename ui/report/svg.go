@@ -17,7 +17,8 @@ const (
 	plotWidth = svgWidth - plotLeft - 110
 )
 
-func bandClass(b stats.Band) string { return fmt.Sprintf("band%d", int(b)) }
+func shadeClass(s plot.Shade) string { return fmt.Sprintf("band%d", int(s)) }
+func bandClass(b stats.Band) string  { return shadeClass(plot.Shade(b)) }
 
 // svg builds a chart. Classes take their colours from page.html.
 type svg struct{ strings.Builder }
@@ -70,8 +71,8 @@ func histogramSVG(m *stats.Metrics) string {
 	for _, b := range plot.Bars(m, 24) {
 		width := b.Share * (plotWidth - 120)
 		s.text(plotLeft+12, y+14, end, b.Label()+" ms")
-		s.rect(bandClass(b.Band), plotLeft+20, y+2, width, row-6)
-		s.text(plotLeft+width+28, y+14, start, plain.Join(plain.Count(b.Count), b.Band.String(), b.Marks))
+		s.rect(shadeClass(b.Shade()), plotLeft+20, y+2, width, row-6)
+		s.text(plotLeft+width+28, y+14, start, plain.Join(plain.Count(b.Count), b.Verdict(), b.Marks))
 		y += row
 	}
 	return s.finish("Histogram of frame times", y)
@@ -106,7 +107,7 @@ func boxesSVG(runs []namedMetrics) string {
 			s.line("ink", x(tick[0]), y-tick[1], x(tick[0]), y+tick[1])
 		}
 		for _, at := range plot.Outliers(r.Metrics, axis, cells) {
-			fmt.Fprintf(&s.Builder, `<circle class="%s" cx="%.1f" cy="%.1f" r="2.5"/>`, bandClass(r.Band(axis.Value(at))), plotLeft+at, y)
+			fmt.Fprintf(&s.Builder, `<circle class="%s" cx="%.1f" cy="%.1f" r="2.5"/>`, shadeClass(plot.TimeShade(r.run, r.Metrics, axis.Value(at))), plotLeft+at, y)
 		}
 	}
 	s.text(plotLeft, bottom+36, start, "Violin: number of frames, on a log scale. Box: P25 to P75 with the median; whiskers at P1 and P99; dots are outliers.")

@@ -39,19 +39,19 @@ func timelineSVG(t *stats.Timeline) string {
 	drawMarks(&s, t.Marks, x)
 
 	// Neighbours of one height and band share a bar. The worse bands are drawn last, on top.
-	var paths [stats.Frozen + 1]strings.Builder
+	var paths [len(plot.Shades)]strings.Builder
 	top := func(i int) int { return int(y(stats.Millis(columns[i].Time)) + 0.5) }
 	for from, to := 0, 0; from < len(columns); from = to {
 		f := columns[from]
-		for to = from + 1; to < len(columns) && columns[to].Band == f.Band && top(to) == top(from); {
+		for to = from + 1; to < len(columns) && plot.FrameShade(columns[to]) == plot.FrameShade(f) && top(to) == top(from); {
 			to++
 		}
 		if f.Time > 0 {
-			fmt.Fprintf(&paths[f.Band], "M%.2f %.0fV%dH%.2fV%.0[2]f", x(time.Duration(from)*step), timelineBottom, top(from), x(time.Duration(to)*step))
+			fmt.Fprintf(&paths[plot.FrameShade(f)], "M%.2f %.0fV%dH%.2fV%.0[2]f", x(time.Duration(from)*step), timelineBottom, top(from), x(time.Duration(to)*step))
 		}
 	}
-	for band := range paths {
-		s.path("bars "+bandClass(stats.Band(band)), paths[band].String())
+	for _, shade := range plot.Shades {
+		s.path("bars "+shadeClass(shade), paths[shade].String())
 	}
 	for _, limit := range plot.Limits {
 		s.line("limit "+bandClass(limit.Band), plotLeft, y(limit.Ms), plotLeft+plotWidth, y(limit.Ms))
@@ -63,7 +63,7 @@ func timelineSVG(t *stats.Timeline) string {
 		s.text(x(at), timelineBottom+16, middle, plain.Clock(at))
 	}
 	bottom := timelineBottom + 24 + drawHeat(&s, t, timelineBottom+24, x)
-	s.legend(bottom+16, len(paths), func(i int) (class, name string) { return bandClass(stats.Band(i)), stats.Band(i).String() })
+	s.legend(bottom+16, len(paths), func(i int) (class, name string) { return shadeClass(plot.Shades[i]), plot.Shades[i].String() })
 	return s.finish("Frame times over the run", bottom+22)
 }
 
