@@ -36,19 +36,20 @@ func CheckPackage(pkg string) error {
 
 // traceConfig gives each source a ring of its own, so that slices cannot crowd out frames or the process list.
 func traceConfig(pkg string, limit time.Duration) string {
-	if pkg == "" {
-		pkg = "*"
+	apps := `atrace_apps: "*"`
+	if pkg != "" { // these are names of processes, and an engine may run in a child such as pkg:unity
+		apps = fmt.Sprintf("atrace_apps: %q atrace_apps: %q", pkg, pkg+":*")
 	}
 	return fmt.Sprintf(`buffers { size_kb: 65536 fill_policy: RING_BUFFER }
 buffers { size_kb: 8192 fill_policy: RING_BUFFER }
 buffers { size_kb: 2048 fill_policy: DISCARD }
 data_sources { config { name: "linux.ftrace" target_buffer: 0
-  ftrace_config { atrace_categories: "gfx" atrace_categories: "view" atrace_apps: %q } } }
+  ftrace_config { atrace_categories: "gfx" atrace_categories: "view" %s } } }
 data_sources { config { name: "android.surfaceflinger.frametimeline" target_buffer: 1 } }
 data_sources { config { name: "linux.process_stats" target_buffer: 2
   process_stats_config { scan_all_processes_on_start: true } } }
 duration_ms: %d
-`, pkg, limit.Milliseconds())
+`, apps, limit.Milliseconds())
 }
 
 // Capture is a Perfetto trace that is being recorded. If this process dies, the phone stops and removes it.

@@ -148,14 +148,23 @@ func advanceCounters(base, now *stats.Counters) {
 // dropOutage removes each surface's longest interval. Disabling keeps a layer's last present time,
 // so its first interval afterwards spans the time for which timestats was off.
 func dropOutage(grown []rated) {
-	longest := map[string]*stats.Histogram{}
+	done := map[string]bool{}
 	for i := range grown {
-		h, known := &grown[i].Intervals, longest[grown[i].Surface]
-		if h.Total() > 0 && (known == nil || h.Worst() > known.Worst()) {
-			longest[grown[i].Surface] = h
+		if surface := grown[i].Surface; !done[surface] {
+			done[surface] = true
+			dropLongest(grown, surface)
 		}
 	}
-	for _, h := range longest {
-		h[h.Worst()]--
+}
+
+func dropLongest(grown []rated, surface string) {
+	var longest *stats.Histogram
+	for i := range grown {
+		if h := &grown[i].Intervals; grown[i].Surface == surface && h.Total() > 0 && (longest == nil || h.Worst() > longest.Worst()) {
+			longest = h
+		}
+	}
+	if longest != nil {
+		longest[longest.Worst()]--
 	}
 }

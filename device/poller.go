@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
+	"frametop/device/dumpsys"
 	"frametop/stats"
 )
 
 const (
-	replyTimeout = 3 * time.Second
 	// After a stop, reading gets finishGrace and the clean-up gets what is left of stopGrace.
-	finishGrace = 900 * time.Millisecond
-	stopGrace   = 1300 * time.Millisecond
+	finishGrace = 1650 * time.Millisecond
+	stopGrace   = 1750 * time.Millisecond
 	retryEvery  = 500 * time.Millisecond
 )
 
@@ -45,23 +46,42 @@ type Status struct {
 
 // Poller reads one phone for the length of one run.
 type Poller struct {
-	phone  Phone
 	cfg    Config
 	sink   Sink
 	events chan stats.Event
 	stages atomic.Bool
 
-	zero   time.Time
-	shell  Shell
-	warmed bool
-	reader
+	clock  runClock
+	link   link
+	notes  notes
+	counts timestatsReader
+	stamps timestampReader
+	about  describer
+	render renderReader
+
+	warmed             bool
+	outage             error // the first fault since the last good poll
+	polledAt, nextPoll time.Duration
+	nextReading        time.Duration
 }
 
 // NewPoller prepares a run.
 func NewPoller(phone Phone, cfg Config, sink Sink) *Poller {
-	p := &Poller{phone: phone, cfg: cfg, sink: sink, events: make(chan stats.Event, 256), warmed: cfg.Warmup == 0}
-	p.warned, p.rowless = map[string]bool{}, map[string]*rowless{}
+	p := &Poller{cfg: cfg, sink: sink, events: make(chan stats.Event, 256), warmed: cfg.Warmup == 0}
+	p.clock = runClock{Clock: cfg.Clock, end: never}
+	p.link = link{phone: phone, clock: &p.clock}
+	p.counts = timestatsReader{link: &p.link, notes: &p.notes, keepStats: cfg.KeepStats}
+	p.stamps = timestampReader{link: &p.link, notes: &p.notes, interval: cfg.Interval, slowEvery: cfg.slowEvery(), rowless: map[string]*rowless{}}
+	p.about.uids = map[int]*backoff{}
 	return p
+}
+
+// slowEvery paces the reads of what changes slowly, or has been giving nothing.
+func (c Config) slowEvery() time.Duration {
+	if c.HistogramsOnly { // the mode that is there to leave the phone alone
+		return 10 * time.Second
+	}
+	return 5 * time.Second
 }
 
 // Send adds a user's event to the stream, right after a poll that it brings forward,
@@ -76,35 +96,10 @@ func (p *Poller) Send(e stats.Event) {
 // EnableStages starts reading gfxinfo. Any goroutine may call it.
 func (p *Poller) EnableStages() { p.stages.Store(true) }
 
-func (p *Poller) started() bool { return !p.zero.IsZero() }
-
-// now is the run time, at the resolution of a recording.
-func (p *Poller) now() time.Duration {
-	if !p.started() {
-		return 0
-	}
-	return p.cfg.Clock.Now().Sub(p.zero).Round(time.Microsecond)
-}
-
-const never = time.Duration(1 << 62)
-
-func (p *Poller) end() time.Duration {
-	if p.cfg.Duration == 0 || !p.started() {
-		return never
-	}
-	return p.cfg.Warmup + p.cfg.Duration
-}
-
-// outlast returns a context that ends grace after ctx does.
-func outlast(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
-	late, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
-	return late, func() { stop(); cancel() }
-}
-
 // Run measures until ctx ends or the duration is over. Once the phone has been reached,
 // no fault ends it early: it reconnects, and records the gap.
 func (p *Poller) Run(ctx context.Context) error {
+	p.link.stop = ctx
 	work, cancelWork := outlast(ctx, finishGrace)
 	defer cancelWork()
 	cleanup, cancelCleanup := outlast(ctx, stopGrace)
@@ -113,21 +108,25 @@ func (p *Poller) Run(ctx context.Context) error {
 
 	var event *stats.Event
 	for {
-		last := ctx.Err() != nil || p.now() >= p.end()
-		if last && p.shell == nil {
-			p.emit(event)
+		last := p.link.over()
+		if last && !p.link.up() {
+			p.endWarmup(p.outage)
+			p.emit(event, p.clock.now())
 			return nil
 		}
-		trouble := p.round(work, last || event != nil)
-		if errors.Is(trouble, errTooOld) || trouble != nil && !p.started() && !p.cfg.Wait && ctx.Err() == nil {
+		trouble := p.round(work, last, event != nil)
+		if errors.Is(trouble, errTooOld) || trouble != nil && !p.clock.started() && !p.cfg.Wait && ctx.Err() == nil {
 			return trouble
 		}
-		if !p.warmed && p.now() >= p.cfg.Warmup && (trouble != nil || p.polledAt >= p.cfg.Warmup) {
-			p.warmed = true
-			p.emit(&stats.Event{Kind: stats.EventReset})
+		if work.Err() != nil {
+			trouble = nil // we gave up on the reply, which is no fault of the phone
 		}
-		p.emit(event)
-		p.sink.Settled(Status{p.started(), trouble})
+		if p.clock.started() {
+			p.outage = cmp.Or(p.outage, trouble)
+		}
+		p.endWarmup(trouble)
+		p.emit(event, p.clock.now())
+		p.sink.Settled(Status{p.clock.started(), trouble})
 		if last {
 			return nil
 		}
@@ -135,19 +134,37 @@ func (p *Poller) Run(ctx context.Context) error {
 	}
 }
 
-func (p *Poller) emit(e *stats.Event) {
-	if e != nil && p.started() {
-		p.sink.Add(stats.Sample{At: p.now(), Events: []stats.Event{*e}})
+// endWarmup resets the figures after the first poll that follows the warm-up. In an outage it does so
+// on time, so that the rest of the outage is missing from the result.
+func (p *Poller) endWarmup(trouble error) {
+	at := p.clock.now()
+	if p.warmed || at < p.cfg.Warmup || trouble == nil && p.polledAt < p.cfg.Warmup {
+		return
 	}
+	if trouble != nil {
+		at = p.cfg.Warmup
+	}
+	p.warmed = true
+	p.emit(&stats.Event{Kind: stats.EventReset}, at)
+}
+
+func (p *Poller) emit(e *stats.Event, at time.Duration) {
+	if e == nil || !p.clock.started() {
+		return
+	}
+	if e.Kind == stats.EventReset {
+		p.notes = notes{} // the reset drops the warnings, and those that still hold must come again
+	}
+	p.sink.Add(stats.Sample{At: at, Events: []stats.Event{*e}})
 }
 
 // sleep waits for the next round, or returns the event that brings it forward.
 func (p *Poller) sleep(ctx context.Context, troubled bool) *stats.Event {
-	wake := min(p.nextPoll, p.nextTimestamps())
+	wake := min(p.nextPoll, p.stamps.next())
 	if troubled {
-		wake = p.now() + retryEvery
+		wake = p.clock.now() + retryEvery
 	}
-	if !p.warmed && p.started() {
+	if !p.warmed && p.clock.started() {
 		wake = min(wake, p.cfg.Warmup)
 	}
 	select {
@@ -159,85 +176,149 @@ func (p *Poller) sleep(ctx context.Context, troubled bool) *stats.Event {
 	case e := <-p.events:
 		return &e
 	case <-ctx.Done():
-	case <-p.cfg.Clock.After(min(wake, p.end()) - p.now()):
+	case <-p.clock.After(min(wake, p.clock.end) - p.clock.now()):
+	}
+	return nil
+}
+
+func (p *Poller) connect(ctx context.Context) error {
+	var atExit []Command
+	if !p.cfg.KeepStats {
+		atExit = append(atExit, timestats("-disable"))
+	}
+	if err := p.link.open(ctx, atExit...); err != nil {
+		return err
+	}
+	p.counts.counting = false
+	if !p.clock.started() {
+		p.clock.zero = p.clock.Now()
+		if p.cfg.Duration > 0 {
+			p.clock.end = p.cfg.Warmup + p.cfg.Duration
+		}
+		p.sink.Add(stats.Sample{Started: p.clock.zero.Round(0)})
 	}
 	return nil
 }
 
 // round does the reads that are due, and returns what kept it from them.
-func (p *Poller) round(ctx context.Context, pollNow bool) error {
-	err := p.connect(ctx)
-	if err == nil {
-		err = p.read(ctx, pollNow || !p.warmed && p.now() >= p.cfg.Warmup)
+// Between polls of timestats, that is only what keeps up with the ring of timestamps.
+func (p *Poller) round(ctx context.Context, last, pollNow bool) error {
+	if !p.link.up() {
+		if err := p.connect(ctx); err != nil {
+			return err
+		}
 	}
-	if err != nil && p.started() {
-		p.outage = cmp.Or(p.outage, err)
+	now := p.clock.now()
+	warmupOver := !p.warmed && now >= p.cfg.Warmup
+	var watched []string
+	if last || pollNow || warmupOver || now >= p.nextPoll || !p.counts.counting || p.outage != nil {
+		watched = p.watched()
+		if err := p.poll(ctx, watched, last); err != nil {
+			return err
+		}
+		if !last && p.link.over() {
+			return nil
+		}
+	}
+
+	// A poll may have changed the choice of layer.
+	var sample stats.Sample
+	defer p.add(&sample)
+	others := slices.DeleteFunc(p.watched(), func(name string) bool { return slices.Contains(watched, name) })
+	if err := p.stamps.read(ctx, &sample, others, p.counts.counted, p.polledAt); err != nil || p.polledAt < now || last && p.clock.now()-now > lastReply/5 {
+		return err
+	}
+	return p.readRest(ctx, &sample)
+}
+
+func (p *Poller) watched() []string {
+	if p.cfg.HistogramsOnly {
+		return nil
+	}
+	return p.sink.Watch().Surfaces
+}
+
+// poll reads timestats and then the timestamps, so that the two can be checked against each other.
+func (p *Poller) poll(ctx context.Context, watched []string, last bool) error {
+	asked, periodBefore := p.clock.now(), p.stamps.rates.current
+	grown, err := p.counts.read(ctx)
+	if err != nil {
+		return err
+	}
+	sample := stats.Sample{At: asked, Events: p.takeGap(), Poll: &stats.Poll{Display: grown.display, Took: p.clock.now() - asked}}
+	p.polledAt, p.nextPoll = asked, (asked/p.cfg.Interval+1)*p.cfg.Interval
+	if grown.baseline {
+		p.stamps.stitch, p.render = stitcher{since: p.clock.now()}, renderReader{}
+	}
+	// Once the run is over, the time that is left goes to its last poll.
+	if last || !p.link.over() {
+		err = p.stamps.read(ctx, &sample, watched, p.counts.counted, asked)
+	}
+	if err == nil && !p.link.over() {
+		err = p.stamps.readPeriod(ctx, &sample, grown.blocks)
+	}
+	sample.Poll.Layers = p.stamps.rates.assign(grown.blocks, periodBefore)
+	sample.Events = append(sample.Events, p.notes.take()...)
+	p.sink.Add(sample)
+	return err
+}
+
+// readRest reads what is no frame.
+func (p *Poller) readRest(ctx context.Context, sample *stats.Sample) (err error) {
+	watch := p.sink.Watch()
+	if err := cmp.Or(p.about.read(ctx, &p.link, sample, watch.UnknownUIDs), checkVersion(sample.Phone)); err != nil {
+		return err
+	}
+	p.counts.sdk = p.about.phone.SDK
+	if p.polledAt >= p.nextReading {
+		p.nextReading = p.polledAt + p.cfg.slowEvery()
+		thermal, _ := p.link.optional(ctx, dumpsysCommand("thermalservice"))
+		battery, err := p.link.optional(ctx, dumpsysCommand("battery"))
+		if err != nil {
+			return err
+		}
+		sample.Reading = new(dumpsys.ParseReading(thermal, battery))
+	}
+	if p.stages.Load() {
+		sample.Render, err = p.render.read(ctx, &p.link, &p.notes,
+			renderRequest{watch.Package, p.polledAt, cmp.Or(p.stamps.rates.current, stats.DefaultPeriod), p.cfg.Interval})
 	}
 	return err
 }
 
-func (p *Poller) connect(ctx context.Context) error {
-	if p.shell != nil {
+// add passes on a sample without a poll, unless it says nothing.
+func (p *Poller) add(s *stats.Sample) {
+	s.At, s.Events = p.clock.now(), p.notes.take()
+	if s.Period != 0 || s.Phone != nil || s.Reading != nil || s.Render != nil || len(s.Presents)+len(s.Events)+len(s.Owners) > 0 {
+		p.sink.Add(*s)
+	}
+}
+
+// takeGap ends an outage. The counters may have run on through it, but that is not certain.
+func (p *Poller) takeGap() []stats.Event {
+	if p.outage == nil {
 		return nil
 	}
-	// The first call may have to start adb's server.
-	ctx, cancel := context.WithTimeout(ctx, p.patience(5*replyTimeout))
-	defer cancel()
-	shell, err := p.phone.Connect(ctx)
-	if err != nil {
-		return err
-	}
-	if !p.cfg.KeepStats {
-		if err := shell.AtExit(ctx, timestats("-disable")); err != nil {
-			shell.Close()
-			return err
-		}
-	}
-	p.shell, p.counting = shell, false
-	if !p.started() {
-		p.zero = p.cfg.Clock.Now()
-		p.sink.Add(stats.Sample{Started: p.zero.Round(0)})
-	}
-	return nil
-}
-
-// patience shortens a timeout so that a hung phone cannot hold up the end of the run.
-func (p *Poller) patience(timeout time.Duration) time.Duration {
-	return min(timeout, p.end()+finishGrace-p.now())
-}
-
-// run returns a command's output, which is valid until the next. It closes a shell that has failed.
-func (p *Poller) run(ctx context.Context, cmd Command) ([]byte, error) {
-	if p.shell == nil {
-		return nil, ErrNoAnswer
-	}
-	ctx, cancel := context.WithTimeout(ctx, p.patience(replyTimeout))
-	defer cancel()
-	reply, err := p.shell.Run(ctx, cmd)
-	if err != nil {
-		p.shell.Close()
-		p.shell = nil
-		return nil, err
-	}
-	return reply.Output, reply.failure(cmd)
+	gap := stats.Event{Kind: stats.EventGap, Since: p.polledAt, Text: p.outage.Error()}
+	p.outage = nil
+	return []stats.Event{gap}
 }
 
 // finish also runs after a panic. If the phone does not answer, closing the shell sets off its trap.
 func (p *Poller) finish(ctx context.Context) {
-	if p.shell != nil {
-		ctx, cancel := context.WithTimeout(ctx, stopGrace-finishGrace)
-		defer cancel()
-		if !p.cfg.KeepStats {
-			if _, err := p.shell.Run(ctx, timestats("-disable")); err == nil {
-				_ = p.shell.AtExit(ctx) // failing that, timestats is disabled twice
-			}
+	at := p.clock.now()
+	if !p.cfg.KeepStats {
+		if _, err := p.link.reply(ctx, timestats("-disable")); err == nil {
+			ctx, cancel := p.link.patience(ctx, lastReply)
+			defer cancel()
+			_ = p.link.shell.AtExit(ctx) // failing that, timestats is disabled twice
 		}
-		p.shell.Close()
 	}
+	p.link.close()
 	if gap := p.takeGap(); gap != nil {
-		p.sink.Add(stats.Sample{At: p.now(), Events: gap})
+		p.sink.Add(stats.Sample{At: at, Events: gap})
 	}
 	for len(p.events) > 0 {
-		p.emit(new(<-p.events))
+		p.emit(new(<-p.events), at)
 	}
 }

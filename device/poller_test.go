@@ -47,7 +47,7 @@ func TestEveryAndroidVersion(t *testing.T) {
 			t.Errorf("Android %d: %d frames of %d, exact %v", android, o.Timestats.Frames, o.frames(), o.Exact)
 		}
 		near(t, "average", o.Timestats.AvgFPS, o.fps(), 0.001*o.fps())
-		if (o.Causes.DroppedFrames != nil) != (android >= 10) || o.Causes.Blame != nil {
+		if (o.Causes.DroppedFrames != nil) != (android == 10 || android == 11 || android >= 15) || o.Causes.Blame != nil {
 			t.Errorf("Android %d: %+v", android, o.Causes)
 		}
 	}

@@ -11,10 +11,12 @@ import (
 
 const renderRing = 120 // frames that gfxinfo keeps for each window
 
-// render is the state of reading gfxinfo, which is never reset: the counters are the app's.
-type render struct {
-	nextRender time.Duration
-	rendered   map[renderKey]bool // the rows of the previous reply
+// renderReader reads gfxinfo. It never resets the counters, which are the app's.
+type renderReader struct {
+	next, nextSearch time.Duration
+	pkg              string
+	drawing          []string                      // the app's processes that have had rows
+	rows             map[string]map[renderKey]bool // of each one's previous reply
 }
 
 // renderKey tells apart the frames that several windows draw for one vsync.
@@ -57,31 +59,72 @@ func renderOf(g *dumpsys.Gfxinfo, pkg string, zero time.Duration, seen map[rende
 	return r, all
 }
 
-func (p *Poller) readRender(ctx context.Context, sample *stats.Sample, pkg string) error {
-	if !p.stages.Load() || pkg == "" || p.polledAt < p.nextRender || p.shell == nil {
-		return nil
+// renderRequest says whose frames to read, and how often there is a chance to.
+type renderRequest struct {
+	pkg                  string
+	at, period, interval time.Duration
+}
+
+func (r *renderReader) read(ctx context.Context, l *link, notes *notes, req renderRequest) (*stats.Render, error) {
+	const searchEvery, mostProcesses = 10 * time.Second, 4
+	if req.pkg != r.pkg {
+		*r = renderReader{pkg: req.pkg, rows: map[string]map[renderKey]bool{}}
 	}
-	period := cmp.Or(p.rates.current, stats.DefaultPeriod)
-	p.nextRender = p.polledAt + p.slowEvery()
-	asked := p.now()
-	out, err := p.optional(ctx, dumpsysCommand("gfxinfo", pkg, "framestats"))
+	if req.pkg == "" || req.at < r.next {
+		return nil, nil
+	}
+	processes := r.drawing
+	if req.at >= r.nextSearch {
+		// gfxinfo goes by the name of a process, and the app may draw in a child such as pkg:unity.
+		r.next, r.nextSearch = req.at+searchEvery, req.at+searchEvery
+		out, err := l.optional(ctx, command("ps", "-A", "-o", "NAME"))
+		if err != nil {
+			return nil, err
+		}
+		processes = dumpsys.ParseProcessNames(out, req.pkg)
+		if len(processes) == 0 {
+			processes = []string{req.pkg}
+		}
+	}
+	all := &stats.Render{Package: req.pkg}
+	r.drawing, r.next = nil, r.nextSearch
+	for _, process := range processes[:min(len(processes), mostProcesses)] {
+		if err := r.readProcess(ctx, l, notes, process, req.period, all); err != nil {
+			return nil, err
+		}
+	}
+	if len(r.drawing) > 0 {
+		// The read falls on the first poll after this, and three quarters of the ring must last until then.
+		r.next = req.at + renderRing*req.period*3/4 - req.interval*9/10
+	}
+	return all, nil
+}
+
+func (r *renderReader) readProcess(ctx context.Context, l *link, notes *notes, process string, period time.Duration, into *stats.Render) error {
+	asked, cmd := l.clock.now(), dumpsysCommand("gfxinfo", process, "framestats")
+	reply, err := l.reply(ctx, cmd)
 	if err != nil {
 		return err
 	}
-	g, err := dumpsys.ParseGfxinfo(out, period)
-	if err != nil {
-		p.warnOnce(sample, "A gfxinfo reply could not be read, so some render stages are missing.")
-		return nil //nolint:nilerr // the run can do without stages
+	seen := r.rows[process]
+	g, err := dumpsys.ParseGfxinfo(reply.Output, period)
+	if cmp.Or(err, reply.failure(cmd)) != nil {
+		notes.warnOnce("A gfxinfo reply failed or could not be read, so some render stages are missing.")
+		if len(seen) > 0 {
+			r.drawing = append(r.drawing, process)
+		}
+		return nil // the run can do without stages
 	}
-	r, rows := renderOf(g, pkg, g.Uptime-asked, p.rendered)
-	sample.Render = r
-	if len(rows) == 0 {
-		return nil
+	got, rows := renderOf(g, process, g.Uptime-asked, seen)
+	into.Frames = append(into.Frames, got.Frames...)
+	if got.Totals != nil && (into.Totals == nil || got.Totals.Rendered > into.Totals.Rendered) {
+		into.Totals = got.Totals
 	}
-	if len(p.rendered) > 0 && len(r.Frames) == len(rows) && len(rows) >= renderRing {
-		p.warnOnce(sample, "gfxinfo's ring of 120 frames overran between reads, so some render stages are missing.")
+	if len(seen) > 0 && len(got.Frames) == len(rows) && len(rows) >= renderRing {
+		notes.warnOnce("gfxinfo's ring of 120 frames overran between reads, so some render stages are missing.")
 	}
-	// The read falls on the first poll after this, and three quarters of the ring must last until then.
-	p.rendered, p.nextRender = rows, p.polledAt+renderRing*period*3/4-p.cfg.Interval*9/10
+	if len(rows) > 0 {
+		r.rows[process], r.drawing = rows, append(r.drawing, process)
+	}
 	return nil
 }

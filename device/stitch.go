@@ -1,6 +1,7 @@
 package device
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -98,6 +99,38 @@ func StitchSaved(tables []dumpsys.Latency) (out []stats.Presents, end time.Durat
 		out = append(out, t.extend("", times, rates.observe(table.Period), zero)...)
 	}
 	return out, t.last - zero
+}
+
+// CheckSaved refuses replies that cannot be those of one layer, read one after another in one boot of the phone.
+// StitchSaved would drop or mix their frames.
+func CheckSaved(tables []dumpsys.Latency) error {
+	const keepApart = "keep each layer and each boot of the phone in a file of its own"
+	var previous []time.Duration
+	for _, table := range tables {
+		times := presented(table.Presents)
+		switch {
+		case table.Backwards > 0:
+			return fmt.Errorf("line %d: the times go backwards here; %s", table.Backwards, keepApart)
+		case len(times) == 0:
+			continue
+		case len(previous) > 0 && times[len(times)-1] < previous[len(previous)-1]:
+			return fmt.Errorf("line %d: this table is older than the one above it, as after a reboot; %s", table.Line, keepApart)
+		case len(previous) > 0 && max(unmatched(times, previous), unmatched(previous, times)) > unsettledRows:
+			return fmt.Errorf("line %d: this table has other frames than the one above it for the same time; %s", table.Line, keepApart)
+		}
+		previous = times
+	}
+	return nil
+}
+
+// unmatched counts the times that others lack, within the span of others.
+func unmatched(times, others []time.Duration) (n int) {
+	for _, t := range times {
+		if i, found := slices.BinarySearch(others, t); !found && i > 0 && i < len(others) {
+			n++
+		}
+	}
+	return n
 }
 
 // phoneClock estimates the phone's monotonic clock, which no unprivileged command prints, from its frames.

@@ -57,7 +57,7 @@ func (h *Histogram) percentiles() *Percentiles {
 	return h.bins(DefaultPeriod).percentiles(h.Worst().labelTime())
 }
 
-func (s *Session) causes(total *surface, render *renderTally) Causes {
+func (s *Session) causes(total *surface, render *renderTally, kind LayerKind) Causes {
 	counters := &total.counters
 	c := Causes{
 		DroppedFrames:     counters.optional(Dropped),
@@ -65,6 +65,16 @@ func (s *Session) causes(total *surface, render *renderTally) Causes {
 		BadDesiredPresent: counters.optional(BadDesiredPresent),
 		PostToAcquire:     total.postToAcquire.percentiles(),
 		PostToPresent:     total.postToPresent.percentiles(),
+	}
+	// A counter that this version cannot move says 0 whatever happens. A saved dump names no version,
+	// but shows by its blame counters that it is 12 or later.
+	_, modern := counters.Get(TimelineFrames)
+	unknown := modern && s.phone.SDK == 0
+	if (unknown || s.phone.stallsOnDrop()) && *orZero(c.DroppedFrames) == 0 {
+		c.DroppedFrames = nil
+	}
+	if (unknown || s.phone.SDK >= sdk14) && *orZero(c.BadDesiredPresent) == 0 {
+		c.BadDesiredPresent = nil
 	}
 	frames, _ := s.display.Get(DisplayFrames)
 	if gpu, ok := s.display.Get(GPUComposited); ok && frames > 0 {
@@ -96,8 +106,10 @@ func (s *Session) causes(total *surface, render *renderTally) Causes {
 		c.NotMeasured.Stages = "they come from dumpsys gfxinfo"
 	case render.frames == 0 && render.totals != nil && s.opts.Source == FromGfxinfo:
 		c.NotMeasured.Stages = "the dump has totals only; add framestats to the command"
+	case render.frames == 0 && kind == SurfaceView:
+		c.NotMeasured.Stages = "the app draws into a SurfaceView, which the UI toolkit does not see"
 	case render.frames == 0:
-		c.NotMeasured.Stages = "the app drew nothing with the UI toolkit; game engines bypass it"
+		c.NotMeasured.Stages = "gfxinfo listed no frames"
 	}
 	c.NotMeasured.JankStacks = "they come from a Perfetto trace; see frametop trace"
 	return c

@@ -11,14 +11,17 @@ func (s *Session) caveats(sum *Summary, total *surface) (out []string) {
 		out = append(out, w.text)
 	}
 	if lost := sum.missingS(MissingUncounted); lost > 0 {
-		out = append(out, fmt.Sprintf("The frames that timestats counted leave %.1f s unaccounted for, which count as missing. "+
-			"Android 12 to 15 stop counting for a moment after a dropped buffer.", lost))
+		text := fmt.Sprintf("The frames that timestats counted leave %.1f s unaccounted for, which count as missing.", lost)
+		if s.phone.stallsOnDrop() {
+			text += " This Android version can stop counting for 64 frames after a dropped buffer."
+		}
+		out = append(out, text)
 	}
 	if s.warmingUp() {
 		out = append(out, warmupCaveat)
 	}
-	if total.rateUnknown {
-		out = append(out, "Some frames came with no refresh rate; 60 Hz is assumed for them.")
+	if total.whole.assumed {
+		out = append(out, "Some frames came with no refresh rate; 60 Hz is assumed for them, unless most are faster than that.")
 	}
 	return out
 }
@@ -35,6 +38,11 @@ func (s *Session) layerCaveats(sum *Summary) []string {
 	if h := sum.Handover; h != nil {
 		return []string{fmt.Sprintf("The followed layer changed at %s, from %s to %s. The figures are of the second alone.",
 			Period{StartS: h.AtS}.clock(), h.From, current.name)}
+	}
+	for _, sf := range s.ordered {
+		if sf.kind == SurfaceView && sf.pkg == "" && current.kind != SurfaceView && sf.frames > current.frames && s.opts.Filter.Layer == "" {
+			return []string{fmt.Sprintf("%s drew more frames than the followed layer, and may be the game: it names no app.", sf.name)}
+		}
 	}
 	if !s.opts.Source.live() || s.previousPoll-current.lastFrame < abandonAfter {
 		return nil

@@ -100,7 +100,7 @@ func (s *Session) conditions(total *surface) (c Conditions, refreshHz *float64) 
 		c.RefreshRates = append(c.RefreshRates, RefreshTime{Hertz(t.period), seconds(t.time)})
 	}
 	// Most frames of an excerpt may have come at a rate that it does not name.
-	if len(times) > 0 && (s.opts.Source.live() || !total.rateUnknown) {
+	if len(times) > 0 && (s.opts.Source.live() || !total.whole.assumed) {
 		refreshHz = &c.RefreshRates[0].Hz
 	}
 	return c, refreshHz

@@ -210,7 +210,7 @@ func (e *evidence) lock() time.Duration {
 	// Frames may also swing around a cap. The target given as the pace would say nothing of that.
 	own := newPacing(e.frames, target{})
 	for _, r := range e.frames.rates {
-		whole, ok := multiple(own.pace(r.period), r.period)
+		whole, ok := multiple(own.pace(r.stated), r.period)
 		if ok && 2*r.bins.count() >= e.m.Frames && math.Abs(*e.m.UsualMs-Millis(whole)) <= 0.03*Millis(whole) {
 			return whole
 		}

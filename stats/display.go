@@ -58,6 +58,9 @@ var usualPeriods = [...]time.Duration{time.Second / 165, time.Second / 144, time
 func inferPeriods(ends []time.Duration) []uint8 {
 	slowest := uint8(len(usualPeriods) - 1)
 	out := make([]uint8, len(ends))
+	if span := ends[len(ends)-1] - ends[0]; span < 2*time.Second || len(ends) <= fewFrames {
+		return slices.Repeat([]uint8{commonestPeriod(ends)}, len(ends))
+	}
 	sweep := func(first, step int) {
 		seen := make([]time.Duration, len(usualPeriods))
 		for i := first; i > 0 && i < len(ends); i += step {
@@ -77,4 +80,29 @@ func inferPeriods(ends []time.Duration) []uint8 {
 	sweep(1, 1)
 	sweep(len(ends)-1, -1)
 	return out
+}
+
+// fewFrames is the number up to which one odd interval would mislead inferPeriods.
+const fewFrames = 30
+
+// commonestPeriod is the slowest of the usualPeriods that the commonest interval is a multiple of.
+func commonestPeriod(ends []time.Duration) uint8 {
+	intervals := intervalsOf(ends)
+	slices.Sort(intervals)
+	var commonest time.Duration
+	most := 0
+	for i, d := range intervals {
+		alike, _ := slices.BinarySearch(intervals[i:], d+d/20+1)
+		if alike > most {
+			commonest, most = intervals[i+alike/2], alike
+		}
+	}
+	slowest := uint8(len(usualPeriods) - 1)
+	for back := range slowest + 1 {
+		period := usualPeriods[slowest-back]
+		if whole := commonest.Round(period); whole > 0 && (commonest-whole).Abs() < period/20 {
+			return slowest - back
+		}
+	}
+	return slowest
 }

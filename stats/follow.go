@@ -143,10 +143,13 @@ func (f *follower) challenge(s *surface, now time.Duration) (win, contend bool) 
 type Watch struct {
 	Surfaces []string // those whose timestamps matter, the most important first
 	Package  string   // of the followed layer
+	// UnknownUIDs are those of surfaces that name no app. Sample.Owners can tell whose they are.
+	UnknownUIDs []int
 }
 
 // Watch includes surfaces that may soon be followed: the phone's ring of timestamps will not wait for the choice.
 func (s *Session) Watch() (w Watch) {
+	w.UnknownUIDs = s.owners.unknown()
 	l := s.follow.layer()
 	if l == nil {
 		return w

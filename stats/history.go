@@ -119,3 +119,71 @@ func (h *history) within(s stretch, yield func(*span)) {
 		}
 	}
 }
+
+func framesOf(spans []*span) (n int) {
+	for _, s := range spans {
+		n += int(s.frames)
+	}
+	return n
+}
+
+func pointersTo(lists ...[]span) (out []*span) {
+	for _, list := range lists {
+		for i := range list {
+			out = append(out, &list[i])
+		}
+	}
+	return out
+}
+
+// exactWithin counts the exact frames that end within a stretch.
+func (h *history) exactWithin(s stretch) (n int) {
+	for _, spans := range [][]span{h.exact, h.newest} {
+		spans = endingAfter(spans, s.from)
+		for i := 0; i < len(spans) && spans[i].from < s.to; i++ {
+			for end := range spans[i].unpack() {
+				if end > s.from && end <= s.to {
+					n++
+				}
+			}
+		}
+	}
+	return n
+}
+
+// partition returns spans that hold as many frames as the figures of a basis do.
+// A poll's place in time is an estimate, so the frames that timestamps missed are shared out among the polls that lack some.
+func (h *history) partition(basis Basis) []*span {
+	exact, polls := pointersTo(h.exact, h.newest), pointersTo(h.polls)
+	if basis == Exact {
+		return exact
+	}
+	missed := framesOf(polls) - framesOf(exact)
+	var lacking []*span
+	for _, p := range polls {
+		if h.covers(p) {
+			continue
+		}
+		if rest := int(p.frames) - h.exactWithin(stretch{p.from, p.to}); rest > 0 {
+			lacking = append(lacking, p.shrunk(rest))
+		}
+	}
+	estimate := framesOf(lacking)
+	if missed <= 0 || estimate == 0 {
+		return polls
+	}
+	seen, given := 0, 0
+	for _, p := range lacking {
+		seen += int(p.frames)
+		if share := int(math.Round(float64(missed)*float64(seen)/float64(estimate))) - given; share > 0 {
+			exact, given = append(exact, p.shrunk(share)), given+share
+		}
+	}
+	return exact
+}
+
+// shrunk returns a poll with another number of frames, of the same mean length.
+func (s span) shrunk(frames int) *span {
+	s.elapsed, s.frames = time.Duration(float64(s.elapsed)*float64(frames)/float64(s.frames)), count32(frames)
+	return &s
+}

@@ -34,11 +34,23 @@ func (s *surface) replaces(old *surface) bool {
 	return old.firstPoll < s.firstPoll && old.lastPoll < s.lastPoll && (old.lastPoll <= s.firstPoll || s.isNew(old.lastFrame))
 }
 
+// regroupedSurfaces is how many of a family's newest surfaces can still change their layer.
+const regroupedSurfaces = 32
+
 // regroup chains the surfaces of one family, given in order of appearance, into layers.
 // Counts stay with their surface, so a chain comes apart again if an old surface resumes.
 func regroup(family []*surface) {
+	fixed := max(0, len(family)-regroupedSurfaces)
+	for _, s := range slices.Backward(family[fixed:]) {
+		s.layer.surfaces = s.layer.surfaces[:len(s.layer.surfaces)-1]
+	}
 	var layers []*layer
-	for _, s := range family {
+	for _, s := range family[max(0, fixed-regroupedSurfaces):fixed] {
+		if s == s.layer.newest() {
+			layers = append(layers, s.layer)
+		}
+	}
+	for _, s := range family[fixed:] {
 		s.layer = nil
 		for _, l := range layers {
 			if s.replaces(l.newest()) && (s.layer == nil || l.newest().lastPoll > s.layer.newest().lastPoll) {

@@ -38,6 +38,9 @@ var (
 	packageAlone      = regexp.MustCompile(`^(?:Splash Screen |SurfaceView\[|SurfaceView - )?` + packagePattern + `(?:$|[\]$])`)
 	// What changes when a surface is re-created, and what a trace or a newer Android puts in front.
 	instanceParts = regexp.MustCompile(`^(?:TX - )?(?:[0-9a-f]{5,8} )?(?:VRI-)?|(?:\$_\d+)?(?:#\d+)+$`)
+	// Samsung numbers an activity's SurfaceViews, and some of its versions add a hash.
+	samsungParts  = regexp.MustCompile(`(?:@[0-9a-f]+)+(\(BLAST\))?$`)
+	systemName    = regexp.MustCompile(`(?i)^(?:status|navigation|task)bar|^(?:NotificationShade|ScreenDecor|InputMethod|Toast|VolumeDialog|Wallpaper)`)
 	systemPackage = regexp.MustCompile(`(?i)^com\.android\.systemui|wallpaper|inputmethod`)
 	homePackage   = regexp.MustCompile(`(?i)launcher\d*$|^com\.miui\.home$`)
 	scaffolding   = regexp.MustCompile(`^(?:Surface\(name=|Background for |Bounds for |SnapshotStartingWindow|ActivityRecord\{)`)
@@ -52,15 +55,20 @@ type identity struct {
 }
 
 func identify(name string) identity {
-	id := identity{name: name, family: instanceParts.ReplaceAllString(name, "")}
+	id := identity{name: name, family: samsungParts.ReplaceAllString(instanceParts.ReplaceAllString(name, ""), "$1")}
 	for _, pattern := range []*regexp.Regexp{packageOfActivity, packageAlone} {
 		if m := pattern.FindStringSubmatch(id.family); m != nil {
 			id.pkg = m[1]
 			break
 		}
 	}
+	id.classify()
+	return id
+}
+
+func (id *identity) classify() {
 	switch {
-	case name == "": // an excerpt that does not say whose frames it holds
+	case id.name == "": // an excerpt that does not say whose frames it holds
 		id.kind = Window
 	case scaffolding.MatchString(id.family), systemPackage.MatchString(id.pkg):
 		id.kind = System
@@ -73,7 +81,21 @@ func identify(name string) identity {
 	default:
 		id.kind = Window
 	}
-	return id
+}
+
+// ownerless reports whether a surface names no app, though it may be an app's.
+func (id *identity) ownerless() bool {
+	return id.pkg == "" && id.name != "" && !systemName.MatchString(id.family) && !scaffolding.MatchString(id.family)
+}
+
+// namesOwner is false for a splash screen and the like, which name the app that the system draws them for.
+func (id *identity) namesOwner() bool {
+	return id.pkg != "" && !strings.HasPrefix(id.family, "Splash Screen") && !scaffolding.MatchString(id.family)
+}
+
+// OwnsProcess reports whether a process is an app's: the main one, or a child such as "com.example.game:unity".
+func OwnsProcess(pkg, process string) bool {
+	return process == pkg || strings.HasPrefix(process, pkg+":")
 }
 
 // Title is a short name for a layer, such as "com.example.game SurfaceView".
@@ -82,7 +104,7 @@ func Title(name string) string {
 	case name == "":
 		return "unnamed layer"
 	case id.pkg == "" || scaffolding.MatchString(id.family):
-		return id.family
+		return instanceParts.ReplaceAllString(name, "")
 	case id.kind == System:
 		return id.pkg
 	default:

@@ -78,12 +78,12 @@ func (l *ledger) advance(b batch, now moment) (hole stretch, found bool) {
 		hole = l.unexplained(b, now)
 		afterOutage := now.gapEnd > now.previousPoll
 		found = (afterOutage || earliest > l.reached+l.doubt+ledgerSlack) && hole.length() > ledgerSlack+b.atMost-b.elapsed
-		if found {
-			l.reached = hole.to
-		} else {
-			l.reached = max(l.reached, min(earliest, hole.to))
+		switch {
+		case found:
+			l.reached, l.doubt = hole.to, 0
+		case hole.length() <= l.doubt+ledgerSlack+2*b.longest: // the frames fill the poll, so what they lack is rounding
+			l.reached, l.doubt = min(max(l.reached, hole.to-2*b.longest), l.reached+l.doubt), 0
 		}
-		l.doubt = 0
 	}
 	l.reached = min(l.reached+b.elapsed, now.dumpedBy())
 	l.doubt += b.atMost - b.elapsed

@@ -146,13 +146,12 @@ func (m *Metrics) countJank(d distribution, p pacing, elapsedMs float64) {
 	var hitchMs float64
 	busiest, belowTarget := 0, 0
 	for _, r := range d.rates {
-		pace, limit, targetLimit := p.pace(r.period), p.jankLimit(r.period), p.targetLimit(r.period)
+		pace, limit, targetLimit := p.pace(r.stated), p.jankLimit(r.stated), p.targetLimit(r.stated)
 		if n := r.bins.count(); n > busiest {
 			busiest, m.JankyAboveMs = n, round(Millis(limit), 2)
 		}
-		at := AtRate{Hz: Hertz(r.period), PaceMs: roundMs(pace)}
+		at := AtRate{Hz: Hertz(r.period), PaceMs: roundMs(pace), Histogram: r.bins.histogram()}
 		for _, b := range r.bins {
-			at.Histogram[BucketOf(b.label)] += b.count
 			if b.time > limit {
 				at.JankyFrames += b.count
 				hitchMs += float64(b.count) * Millis(b.time-pace)
@@ -161,6 +160,7 @@ func (m *Metrics) countJank(d distribution, p pacing, elapsedMs float64) {
 				at.BelowTargetFrames += b.count
 			}
 		}
+		m.Histogram.Add(&at.Histogram)
 		m.Rates = append(m.Rates, at)
 		m.JankyFrames += at.JankyFrames
 		belowTarget += at.BelowTargetFrames
@@ -172,7 +172,6 @@ func (m *Metrics) countJank(d distribution, p pacing, elapsedMs float64) {
 func (m *Metrics) countSlow(all bins) {
 	var in [Frozen + 1]int
 	for _, b := range all {
-		m.Histogram[BucketOf(b.label)] += b.count
 		in[slowBand(b.label)] += b.count
 	}
 	m.FrozenFrames = in[Frozen]

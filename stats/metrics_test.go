@@ -67,9 +67,9 @@ func TestBucketCountsAsItsMultipleOfThePeriod(t *testing.T) {
 		{90, buckets{11: 100}, 90, 90.909},
 		{120, buckets{8: 100}, 120, 125},
 		{144, buckets{6: 100}, 144, 166.667},
-		{120, buckets{24: 50, 25: 50}, 40, 40.816}, // 25.0 ms lies on an edge
-		{60, buckets{20: 100}, 48.78, 50},          // none: the middle
-		{60, buckets{200: 100}, 5.682, 5},          // several: the middle
+		{120, buckets{24: 50, 25: 50}, 40, 40.816},    // 25.0 ms lies on an edge
+		{60, buckets{28: 50, 19: 50}, 41.667, 42.553}, // none: the middle
+		{60, buckets{200: 100}, 5.682, 5},             // several: the middle
 	} {
 		m := ofBuckets(t, time.Second/c.hz, c.frames).Timestats
 		near(t, "average", m.AvgFPS, c.fps, 0.001)
@@ -172,4 +172,41 @@ func TestBasisAndDisagreement(t *testing.T) {
 			t.Errorf("%s: basis %s, warnings %q", name, *sum.Basis, said)
 		}
 	}
+}
+
+func TestPeriodThatFitsTheFrames(t *testing.T) {
+	for name, c := range map[string]struct {
+		stated time.Duration
+		frames buckets
+		hz     float64
+		janky  int
+	}{
+		"a cap of 30 on 60 Hz":    {30, buckets{33: 590, 50: 1}, 60, 1},
+		"a cap of 30 on 120 Hz":   {30, buckets{33: 590, 42: 13}, 120, 13},
+		"a cap of 40 on 120 Hz":   {30, buckets{24: 300, 25: 300, 33: 13}, 120, 13},
+		"a cap of 45 on 90 Hz":    {60, buckets{22: 900, 33: 9}, 90, 9},
+		"72 Hz":                   {60, buckets{13: 900, 27: 9}, 72, 9},
+		"a true 30 Hz":            {30, buckets{33: 590, 66: 4}, 30, 4},
+		"jitter":                  {60, buckets{14: 4, 15: 30, 16: 900, 17: 30, 19: 4}, 60, 0},
+		"a switch of rate":        {60, buckets{8: 1, 16: 900, 25: 1}, 60, 1},
+		"frames that fit nothing": {60, buckets{21: 700, 22: 150, 25: 100, 26: 50}, 60, 0},
+	} {
+		if m := ofBuckets(t, time.Second/c.stated, c.frames).Timestats; m.Rates[0].Hz != c.hz || m.JankyFrames != c.janky {
+			t.Errorf("%s: %v Hz, %d janky", name, m.Rates[0].Hz, m.JankyFrames)
+		}
+	}
+	near(t, "no rate, and faster than 60 Hz", ofBuckets(t, 0, buckets{11: 500}).Timestats.AvgFPS, 90, 0.001)
+	near(t, "no rate, and slower", ofBuckets(t, 0, buckets{22: 500}).Timestats.Rates[0].Hz, 60, 0)
+}
+
+func TestManyDifferentFrameTimes(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 5))
+	intervals := make([]time.Duration, 20_000)
+	for i := range intervals {
+		intervals[i] = time.Duration(1+r.IntN(400_000)) * time.Microsecond
+	}
+	m := mustReport(t, sessionOf(Options{}, Presents{Period: hz60, Intervals: intervals})).Exact
+	slices.Sort(intervals)
+	near(t, "frames", float64(m.Frames), 20_000, 0)
+	near(t, "P90", *m.P90Ms, Millis(intervals[17_999]), 0.005)
 }

@@ -37,17 +37,15 @@ func FallsShort(fps, targetFPS float64) bool { return fps < 0.9*targetFPS }
 // pacing knows the frame time to expect at each refresh period.
 type pacing struct {
 	target target
-	rates  []ratePace // empty if the target is the pace
+	rates  []ratePace
 }
 
-type ratePace struct{ period, pace time.Duration }
+type ratePace struct{ stated, period, pace time.Duration }
 
 func newPacing(d distribution, t target) pacing {
 	p := pacing{target: t}
-	if !t.given {
-		for _, r := range d.rates {
-			p.rates = append(p.rates, ratePace{r.period, r.bins.pace(r.period)})
-		}
+	for _, r := range d.rates {
+		p.rates = append(p.rates, ratePace{r.stated, r.period, r.bins.pace(r.period)})
 	}
 	return p
 }
@@ -71,16 +69,24 @@ func (bs bins) pace(period time.Duration) time.Duration {
 	return median
 }
 
-func (p pacing) pace(period time.Duration) time.Duration {
+// at returns the true period behind a stated one, and the pace there.
+func (p pacing) at(stated time.Duration) (period, pace time.Duration) {
+	period = stated
 	for _, r := range p.rates {
-		if r.period == period {
-			return max(r.pace, period)
+		if r.stated == stated {
+			period, pace = r.period, r.pace
+			break
 		}
 	}
 	if p.target.given {
-		return max(frameTimeAt(p.target.fps), period)
+		pace = frameTimeAt(p.target.fps)
 	}
-	return period
+	return period, max(pace, period)
+}
+
+func (p pacing) pace(stated time.Duration) time.Duration {
+	_, pace := p.at(stated)
+	return pace
 }
 
 // halfPeriodOver is half a period over d. Where that is a whole number of periods, as for 40 FPS
@@ -94,12 +100,14 @@ func halfPeriodOver(d, period time.Duration) time.Duration {
 }
 
 // jankLimit is the longest frame that is not janky.
-func (p pacing) jankLimit(period time.Duration) time.Duration {
-	return halfPeriodOver(p.pace(period), period)
+func (p pacing) jankLimit(stated time.Duration) time.Duration {
+	period, pace := p.at(stated)
+	return halfPeriodOver(pace, period)
 }
 
 // targetLimit is the longest frame that is not below the target.
-func (p pacing) targetLimit(period time.Duration) time.Duration {
+func (p pacing) targetLimit(stated time.Duration) time.Duration {
+	period, _ := p.at(stated)
 	// On a display too slow for the target, half a period of grace would excuse every frame.
 	if FallsShort(Hertz(period), p.target.fps) {
 		return frameTimeAt(0.9 * p.target.fps)
@@ -113,11 +121,11 @@ func spikeOver(pace time.Duration) time.Duration {
 	return max(spikeLimit, 3*pace) + jitter
 }
 
-func (p pacing) band(b bin, period time.Duration) Band {
+func (p pacing) band(b bin, stated time.Duration) Band {
 	if band := slowBand(b.label); band != OnPace {
 		return band
 	}
-	if b.time > p.jankLimit(period) {
+	if b.time > p.jankLimit(stated) {
 		return Janky
 	}
 	return OnPace
@@ -148,7 +156,7 @@ func usualMs(all, spikes frameSum) float64 {
 // spikes sums up a distribution's spikes, and those of them that are not frozen.
 func (p pacing) spikes(d distribution) (all, unfrozen frameSum) {
 	for _, r := range d.rates {
-		limit := spikeOver(p.pace(r.period))
+		limit := spikeOver(p.pace(r.stated))
 		for _, b := range r.bins {
 			if b.time <= limit {
 				continue

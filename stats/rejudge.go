@@ -32,9 +32,6 @@ func JudgeAlike(targetFPS float64, summaries ...*Summary) (judgedBy float64) {
 // commonPacing takes a run's pace at its commonest rate for the rates that it lacks.
 func commonPacing(aim target, basis Basis, summaries []*Summary) pacing {
 	p := pacing{target: aim}
-	if aim.given {
-		return p
-	}
 	var runs [][]AtRate
 	for _, s := range summaries {
 		best, _ := s.Best()
@@ -51,7 +48,7 @@ func commonPacing(aim target, basis Basis, summaries []*Summary) pacing {
 			}
 			fastest = min(fastest, at.PaceMs)
 		}
-		p.rates = append(p.rates, ratePace{frameTimeAt(r.Hz), fromMillis(fastest)})
+		p.rates = append(p.rates, ratePace{frameTimeAt(r.Hz), frameTimeAt(r.Hz), fromMillis(fastest)})
 	}
 	return p
 }
@@ -66,8 +63,8 @@ func (s *Summary) rejudge(basis Basis, common pacing) {
 	own, frames := pacing{target: target{fps: s.targetFPS()}}, distribution{bucketed: true}
 	for _, r := range s.rates(old) {
 		period := frameTimeAt(r.Hz)
-		own.rates = append(own.rates, ratePace{period, fromMillis(r.PaceMs)})
-		frames.addRate(period, r.Histogram.bins(period), r.Histogram.Worst().labelTime())
+		own.rates = append(own.rates, ratePace{period, period, fromMillis(r.PaceMs)})
+		frames.addRate(rateBins{period, period, r.Histogram.bins(period)}, r.Histogram.Worst().labelTime())
 	}
 	before, after := measure(frames, own), measure(frames, common)
 	if before == nil {

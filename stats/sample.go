@@ -13,6 +13,7 @@ type Sample struct {
 	Presents []Presents
 	Reading  *Reading
 	Render   *Render
+	Owners   []Owner
 	Events   []Event // applied before the other parts
 }
 
@@ -20,6 +21,19 @@ type Sample struct {
 type Phone struct {
 	Manufacturer, Model, Android, Resolution string
 	SDK                                      int
+}
+
+// The API levels of Android 12, 14 and 15.
+const sdk12, sdk14, sdk15 = 31, 34, 35
+
+// stallsOnDrop reports whether timestats may stop counting after a dropped buffer, and so never count the drop.
+// An update of Android 15 mends that, but has the same API level.
+func (p Phone) stallsOnDrop() bool { return p.SDK >= sdk12 && p.SDK <= sdk15 }
+
+// Owner says whose surfaces those with a uid are.
+type Owner struct {
+	UID     int
+	Package string
 }
 
 // Poll is what timestats counted since the previous Poll.
@@ -39,6 +53,7 @@ type Counts struct {
 	Counters      Counters
 	Vote          float64 // the frame rate that the app asked for, or 0
 	GameMode      string
+	UID           int     // of the surface's app; 0 before Android 12
 	PhoneFPS      float64 // a saved dump's averageFPS, or 0
 }
 

@@ -7,8 +7,14 @@ import (
 	"time"
 )
 
-// MaxLayers bounds the number of surfaces in a run or a file.
-const MaxLayers = 10_000
+// Limits on a run or a file, far above real use.
+const (
+	// MaxLayers bounds the number of surfaces.
+	MaxLayers = 10_000
+	// MaxMarkers bounds the number of segments.
+	MaxMarkers  = 5_000
+	maxWarnings = 200
+)
 
 // Options are the user's choices that shape the figures.
 type Options struct {
@@ -39,6 +45,7 @@ type Session struct {
 
 	// Times inside the session count from origin, the last reset.
 	origin, now  time.Duration
+	resetDue     time.Duration // on the source's clock: a poll from before it holds frames that the reset has dropped
 	polls        int
 	previousPoll time.Duration
 	pollLength   time.Duration
@@ -47,21 +54,24 @@ type Session struct {
 	families map[string][]*surface
 	ordered  []*surface // by first appearance
 	follow   follower
-	warnings []warning
+	owners   owners
 
 	runLog
 }
 
 // runLog is what is known of the run as a whole since the last reset.
 type runLog struct {
-	markers, gaps, switches []Mark
-	gapEnd                  time.Duration
-	rateTimes               rateTimes
-	readings                []timedReading
-	trends                  Conditions // of the readings
-	heating                 heating
-	display                 Counters
-	renders                 map[string]*renderTally
+	warnings      []warning
+	markers, gaps []Mark
+	markersFull   bool
+	marks         markList // those, and the switches of refresh rate
+	gapEnd        time.Duration
+	rateTimes     rateTimes
+	readings      []timedReading
+	trends        Conditions // of the readings
+	heating       heating
+	display       Counters
+	renders       map[string]*renderTally
 }
 
 type warning struct {
@@ -82,8 +92,12 @@ func NewSession(opts Options) *Session {
 // Add takes the next sample.
 func (s *Session) Add(sample Sample) {
 	now := max(s.now, sample.At-s.origin)
-	if !slices.ContainsFunc(sample.Events, func(e Event) bool { return e.Kind == EventGap }) {
+	gap := slices.IndexFunc(sample.Events, func(e Event) bool { return e.Kind == EventGap })
+	if gap < 0 {
 		s.rateTimes.add(cmp.Or(s.period, sample.Period), now-s.now)
+	} else if sample.Poll != nil && sample.Events[gap].Since < s.resetDue {
+		// The outage spans the reset, and nothing tells which of the poll's frames came after it.
+		sample.Poll = &Poll{}
 	}
 	s.now = now
 	for _, e := range sample.Events {
@@ -97,15 +111,18 @@ func (s *Session) Add(sample Sample) {
 	}
 	if sample.Period > 0 {
 		if s.period > 0 && s.period != sample.Period {
-			s.switches = append(s.switches, Mark{MarkRate, s.now, s.now, fmt.Sprintf("%.0f Hz", Hertz(sample.Period))})
+			s.marks.add(Mark{MarkRate, s.now, s.now, fmt.Sprintf("%.0f Hz", Hertz(sample.Period))})
 		}
 		s.period = sample.Period
+	}
+	for _, o := range sample.Owners {
+		s.owners.learn(o)
 	}
 	if sample.Poll != nil {
 		s.addPoll(sample.Poll)
 	}
 	for _, p := range sample.Presents {
-		if sf := s.surface(p.Surface); sf != nil {
+		if sf := s.surface(p.Surface, 0); sf != nil {
 			sf.addPresents(p, p.Start-s.origin, s.moment())
 			if s.polls == 0 && s.follow.chosen == nil { // a file of timestamps holds one layer
 				s.follow.chosen = sf
@@ -123,7 +140,7 @@ func (s *Session) Add(sample Sample) {
 func (s *Session) moment() moment {
 	return moment{
 		at: s.now, previousPoll: s.previousPoll, gapEnd: s.gapEnd, idleOver: s.opts.IdleOver,
-		poll: s.polls, segment: len(s.markers), timed: s.opts.Source.live(),
+		poll: s.polls, segment: len(s.markers), timed: s.opts.Source.live(), afterReset: s.origin > 0,
 	}
 }
 
@@ -137,7 +154,7 @@ func (s *Session) addPoll(p *Poll) {
 		if c.Intervals.Total() == 0 && s.surfaces[c.Surface] == nil {
 			continue
 		}
-		if sf := s.surface(c.Surface); sf != nil {
+		if sf := s.surface(c.Surface, c.UID); sf != nil {
 			if blocks[sf] == nil {
 				drew = append(drew, sf)
 			}
@@ -162,7 +179,7 @@ func (s *Session) addPoll(p *Poll) {
 }
 
 // surface finds or starts the surface of that name. It returns nil past MaxLayers.
-func (s *Session) surface(name string) *surface {
+func (s *Session) surface(name string, uid int) *surface {
 	if sf := s.surfaces[name]; sf != nil {
 		return sf
 	}
@@ -170,7 +187,11 @@ func (s *Session) surface(name string) *surface {
 		s.warn(fmt.Sprintf("More than %d layers drew; frames of the later ones were left out.", MaxLayers))
 		return nil
 	}
-	sf := &surface{identity: identify(name)}
+	sf := &surface{identity: identify(name), uid: uid}
+	if sf.pkg == "" { // two apps' surfaces can have the same name
+		sf.family += fmt.Sprint(" ", uid)
+	}
+	s.owners.meet(sf)
 	sf.layer = &layer{[]*surface{sf}}
 	s.surfaces[name], s.ordered = sf, append(s.ordered, sf)
 	s.families[sf.family] = append(s.families[sf.family], sf)
@@ -181,14 +202,22 @@ func (s *Session) addEvent(e Event) {
 	switch e.Kind {
 	case EventGap:
 		s.gaps = append(s.gaps, Mark{MarkGap, min(max(e.Since-s.origin, 0), s.now), s.now, e.Text})
+		s.marks.add(s.gaps[len(s.gaps)-1])
 		s.gapEnd = s.now
 	case EventWarning:
 		s.warn(e.Text)
 	case EventMarker:
+		if len(s.markers) >= MaxMarkers {
+			s.warn(fmt.Sprintf("More than %d markers were dropped; the later ones start no segment.", MaxMarkers))
+			s.markersFull = true
+			break
+		}
 		s.markers = append(s.markers, Mark{MarkUser, s.now, s.now, fmt.Sprintf("marker %d", len(s.markers)+1)})
+		s.marks.add(s.markers[len(s.markers)-1])
 	case EventName:
-		if len(s.markers) > 0 && e.Text != "" {
+		if len(s.markers) > 0 && e.Text != "" && !s.markersFull {
 			s.markers[len(s.markers)-1].Text = e.Text
+			s.marks.nameLastMarker(e.Text)
 		}
 	case EventReset:
 		s.reset()
@@ -199,15 +228,22 @@ func (s *Session) addEvent(e Event) {
 
 func (s *Session) warn(text string) {
 	i := slices.IndexFunc(s.warnings, func(w warning) bool { return w.text == text })
+	if i < 0 && len(s.warnings) >= maxWarnings {
+		return
+	}
 	if i < 0 {
 		i, s.warnings = len(s.warnings), append(s.warnings, warning{text: text})
 	}
 	s.warnings[i].times++
 }
 
-// reset drops the figures. It keeps the layers, the choice among them and the current conditions.
+// reset drops the figures and the warnings. It keeps the layers, the choice among them and the current conditions.
 func (s *Session) reset() {
 	shift := s.now
+	s.resetDue = s.origin + shift
+	if s.warmingUp() {
+		s.resetDue = min(s.opts.Warmup, s.resetDue)
+	}
 	fresh := runLog{gapEnd: s.gapEnd - shift}
 	if n := len(s.readings); n > 0 {
 		fresh.addReading(0, s.readings[n-1].Reading)

@@ -215,3 +215,44 @@ func TestLayerLimit(t *testing.T) {
 		t.Errorf("%d layers, warnings %q", len(sum.Layers), sum.Warnings)
 	}
 }
+
+func TestLongChainOfSurfacesIsOneLayer(t *testing.T) {
+	s := NewSession(Options{Source: FromPhone})
+	for i := range 300 {
+		name := fmt.Sprintf("SurfaceView[a.b/c](BLAST)#%d", i/3)
+		s.Add(Sample{At: time.Duration(i+1) * 500 * ms, Poll: &Poll{Layers: []Counts{{Surface: name, Period: hz60, Intervals: buckets{16: 30}.histogram()}}}})
+	}
+	if sum := mustReport(t, s); len(sum.Layers) != 1 || sum.Timestats.Frames != 9000 || len(sum.Layer.Surfaces) != 100 {
+		t.Errorf("%d layers, %d frames", len(sum.Layers), sum.Timestats.Frames)
+	}
+}
+
+func TestMarksStayInOrderAndSnapshotsStayAsTheyWere(t *testing.T) {
+	s := newScript(Options{})
+	s.draw(4, game)
+	s.event(EventMarker, "")
+	before := s.Snapshot().Timeline.Marks
+	s.event(EventName, "boss")
+	s.Add(Sample{At: s.at, Events: []Event{{Kind: EventGap, Since: time.Second, Text: "gap"}}})
+	s.draw(12)
+	if got := fmt.Sprint(before, s.Snapshot().Timeline.Marks); got != "[{3 2s 2s marker 1}] [{2 1s 2s gap} {3 2s 2s boss} {1 2s 8s pause}]" {
+		t.Error(got)
+	}
+}
+
+func BenchmarkSnapshotAfterRefreshSwitches(b *testing.B) {
+	for _, length := range []time.Duration{time.Minute, 8 * time.Hour} {
+		s := NewSession(Options{Source: FromPhone})
+		for at := 500 * ms; at <= length; at += 500 * ms {
+			period := []time.Duration{hz60, hz120}[at/(3*time.Second)%2]
+			c := Counts{Surface: game, Period: period}
+			c.Intervals[BucketOf(period)] = int(500 * ms / period)
+			s.Add(Sample{At: at, Period: period, Poll: &Poll{Layers: []Counts{c}}})
+		}
+		b.Run(length.String(), func(b *testing.B) {
+			for b.Loop() {
+				s.Snapshot()
+			}
+		})
+	}
+}

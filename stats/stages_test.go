@@ -71,3 +71,15 @@ func TestInferredRateFollowsASwitchButNotAHitch(t *testing.T) {
 		t.Errorf("%d janky frames, want the one hitch", sum.Exact.JankyFrames)
 	}
 }
+
+func TestRateOfAFewFramesFollowsTheCommonestInterval(t *testing.T) {
+	for hz, gaps := range map[float64][]time.Duration{60: {hz60, hz120, hz60, hz60}, 120: {hz60, hz120, hz120, 50 * ms, hz120}, 90: {time.Second / 45}} {
+		ends := []time.Duration{time.Hour}
+		for i, gap := range gaps {
+			ends = append(ends, ends[i]+gap)
+		}
+		if got := mustReport(t, sessionOver(Options{}, game, ends, ends, nil)).Device.RefreshHz; *got != hz {
+			t.Errorf("%v: %v Hz, want %v", gaps, *got, hz)
+		}
+	}
+}

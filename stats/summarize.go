@@ -59,7 +59,7 @@ func (s *Session) summarize(ended bool) Run {
 	conditions, refreshHz := s.conditions(total)
 	sum.Conditions, sum.Device = conditions, DeviceOf(s.phone, refreshHz)
 	sum.Stages = s.renders[pkg].stages()
-	sum.Causes = s.causes(total, s.renders[pkg])
+	sum.Causes = s.causes(total, s.renders[pkg], kind)
 
 	var absences []absence
 	if e.m != nil && s.opts.Source != FromTimestats { // a saved dump does not say when its frames came
@@ -74,11 +74,15 @@ func (s *Session) summarize(ended bool) Run {
 		}
 	}
 	sum.Rests = s.rests(followed, e.basis)
-	timeline := s.timeline(followed, e.pacing, absences)
-	for _, m := range timeline.Marks {
+	marks := s.layerMarks(followed, absences)
+	for _, m := range slices.SortedStableFunc(slices.Values(slices.Concat(s.gaps, marks)), byStart) {
 		if m.Kind == MarkGap {
 			sum.Gaps = append(sum.Gaps, Gap{stretch{m.From, m.To}.period(), m.Text})
 		}
+	}
+	timeline := Timeline{End: s.now, Marks: s.marks.with(marks), readings: s.readings, pacing: e.pacing, basis: e.basis}
+	for _, sf := range followed.surfaces {
+		timeline.surfaces = append(timeline.surfaces, sf.history.view())
 	}
 	sum.Warnings = append([]string{}, slices.Concat(s.layerCaveats(&sum), s.caveats(&sum, total), sum.caveats())...)
 	findings := e.diagnose()
@@ -103,7 +107,6 @@ func (l *layer) total() *surface {
 			Counters: s.counters, PostToAcquire: s.postToAcquire, PostToPresent: s.postToPresent, Vote: s.vote, GameMode: s.gameMode,
 		})
 		t.phoneFPS = append(t.phoneFPS, s.phoneFPS...)
-		t.rateUnknown = t.rateUnknown || s.rateUnknown
 		for _, r := range s.rateTimes {
 			t.rateTimes.add(r.period, r.time)
 		}
@@ -160,32 +163,4 @@ func (s *Session) Segments() []Segment {
 		out = append(out, Segment{start.Text, within.period(), figures})
 	}
 	return out
-}
-
-func (s *Session) timeline(l *layer, p pacing, absences []absence) Timeline {
-	t := Timeline{End: s.now, Marks: slices.Concat(s.markers, s.gaps, s.switches), readings: s.readings, pacing: p}
-	var explained []stretch
-	for _, g := range s.gaps {
-		explained = append(explained, stretch{g.From, g.To})
-	}
-	for _, a := range absences {
-		switch a.kind {
-		case MissingPause:
-			t.Marks = append(t.Marks, Mark{MarkPause, a.from, a.to, "pause"})
-		case MissingUncounted:
-			t.Marks, explained = append(t.Marks, Mark{MarkGap, a.from, a.to, a.cause}), append(explained, a.stretch)
-		default:
-		}
-	}
-	marked := union(explained)
-	for _, sf := range l.surfaces {
-		t.surfaces = append(t.surfaces, sf.history.view())
-		for _, gap := range sf.byTimestamps.holes {
-			if len(marked.touching(gap)) == 0 {
-				t.Marks = append(t.Marks, Mark{MarkGap, gap.from, gap.to, "timestamps were missed"})
-			}
-		}
-	}
-	slices.SortStableFunc(t.Marks, func(a, b Mark) int { return cmp.Compare(a.From, b.From) })
-	return t
 }

@@ -9,6 +9,9 @@ import (
 // recentWindow is the "last 5 s" of the screen.
 const recentWindow = 5 * time.Second
 
+// maxRecent is more polls than fit into that at the shortest interval.
+const maxRecent = 512
+
 // surface holds everything counted under one exact layer name.
 type surface struct {
 	identity
@@ -21,6 +24,7 @@ type surface struct {
 	lastFrame           time.Duration
 	steadySince         time.Duration // since when it has drawn in every poll
 	gameMode            string
+	uid                 int // of the app that owns it, or 0
 	ledger              ledger
 
 	measured
@@ -33,12 +37,11 @@ type measured struct {
 	history  history
 	recent   []*polled
 
-	frames      int
-	elapsed     time.Duration
-	rateTimes   rateTimes
-	rateUnknown bool
-	phoneFPS    []float64
-	vote        float64 // the highest
+	frames    int
+	elapsed   time.Duration
+	rateTimes rateTimes
+	phoneFPS  []float64
+	vote      float64 // the highest
 
 	counters                     Counters
 	postToAcquire, postToPresent Histogram
@@ -70,6 +73,7 @@ func (b *breaks) add(interval stretch, idleOver time.Duration) bool {
 // polled is a surface's frames of one poll at one refresh rate.
 type polled struct {
 	at, period time.Duration
+	assumed    bool // the source gave no period
 	intervals  Histogram
 	timed      []time.Duration // frames of the open bucket whose length is known; they are not in intervals
 }
@@ -80,6 +84,7 @@ type moment struct {
 	took                     time.Duration // of a poll: from at until its reply; 0 if unknown
 	idleOver                 time.Duration
 	poll, segment            int
+	afterReset               bool
 	timed                    bool // false for a saved dump, which does not say when its frames came
 }
 
@@ -95,7 +100,7 @@ func (s *surface) addPoll(blocks []*Counts, now moment) {
 	drawn := 0
 	for i, c := range blocks {
 		s.addSideCounts(c)
-		parts[i] = &polled{at: now.at, period: cmp.Or(c.Period, DefaultPeriod), intervals: c.Intervals}
+		parts[i] = &polled{at: now.at, period: cmp.Or(c.Period, DefaultPeriod), assumed: c.Period == 0, intervals: c.Intervals}
 		drawn += c.Intervals.Total()
 	}
 	if drawn == 0 {
@@ -106,14 +111,11 @@ func (s *surface) addPoll(blocks []*Counts, now moment) {
 		s.account(parts, now)
 	}
 	p := span{to: now.at}
-	for i, part := range parts {
+	for _, part := range parts {
 		s.takeRests(part, now.idleOver)
-		if elapsed := s.count(part, &p, now.segment); elapsed > 0 {
-			s.rateTimes.add(blocks[i].Period, elapsed)
-			s.rateUnknown = s.rateUnknown || blocks[i].Period == 0
-		}
+		s.count(part, &p, now.segment)
 	}
-	for len(s.recent) > 0 && s.recent[0].at <= now.at-recentWindow {
+	for len(s.recent) > maxRecent || len(s.recent) > 0 && s.recent[0].at <= now.at-recentWindow {
 		s.recent = s.recent[1:]
 	}
 
@@ -179,11 +181,13 @@ func (s *surface) takeRests(p *polled, idleOver time.Duration) {
 	}
 }
 
-// count adds a part's frames to the tallies and to the poll's span, and returns their summed time.
-func (s *surface) count(part *polled, into *span, segment int) (elapsed time.Duration) {
+// count adds a part's frames to the tallies and to the poll's span.
+func (s *surface) count(part *polled, into *span, segment int) {
 	if part.intervals.Total()+len(part.timed) == 0 {
-		return 0
+		return
 	}
+	var elapsed time.Duration
+	period := fitPeriod(part.period, &part.intervals, part.assumed)
 	s.whole.addPolled(part)
 	entry(&s.segments, segment).addPolled(part)
 	s.recent = append(s.recent, part)
@@ -201,14 +205,16 @@ func (s *surface) count(part *polled, into *span, segment int) (elapsed time.Dur
 	}
 	for b, n := range &part.intervals {
 		if n > 0 {
-			add(n, Bucket(b).frameTime(part.period))
+			add(n, Bucket(b).frameTime(period))
 		}
 	}
 	for _, d := range part.timed {
 		add(1, d)
 	}
 	into.elapsed += elapsed
-	return elapsed
+	if !part.assumed {
+		s.rateTimes.add(period, elapsed)
+	}
 }
 
 func (s *surface) addSideCounts(c *Counts) {
@@ -223,6 +229,10 @@ func (s *surface) addSideCounts(c *Counts) {
 
 // addPresents takes exact intervals that begin at start.
 func (s *surface) addPresents(p Presents, start time.Duration, now moment) {
+	// After a reset, the phone's ring may still hold frames from before it.
+	for now.afterReset && len(p.Intervals) > 0 && start+p.Intervals[0] <= 0 {
+		start, p.Intervals = start+p.Intervals[0], p.Intervals[1:]
+	}
 	if len(p.Intervals) == 0 {
 		return
 	}
@@ -252,7 +262,7 @@ func (s *surface) addPresents(p Presents, start time.Duration, now moment) {
 		if now.poll == 0 { // a file of timestamps alone
 			s.frames, s.elapsed = s.frames+len(frames), s.elapsed+end-start
 			s.rateTimes.add(p.Period, end-start)
-			s.rateUnknown = s.rateUnknown || p.Period == 0
+			s.whole.assumed = s.whole.assumed || p.Period == 0
 		}
 		start, rest = end, rest[len(frames):]
 	}

@@ -7,73 +7,14 @@ import (
 	"time"
 )
 
-// binWidth bounds the error of an exact percentile, however long the run.
-// It divides a millisecond, so no bin straddles two buckets.
-const binWidth = 5 * time.Microsecond
-
-type fineBin struct {
-	key   int
-	count int
-	sum   time.Duration
-}
-
-// fineBins holds durations in sparse, ascending bins.
-type fineBins struct {
-	bins    []fineBin
-	longest time.Duration
-}
-
-func (f *fineBins) add(d time.Duration) {
-	key := int(d / binWidth)
-	// Written out, with no call for each comparison, because this runs for every frame.
-	lo, hi := 0, len(f.bins)
-	for lo < hi {
-		if mid := int(uint(lo+hi) >> 1); f.bins[mid].key < key {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
-	}
-	if lo == len(f.bins) || f.bins[lo].key != key {
-		f.bins = slices.Insert(f.bins, lo, fineBin{key: key})
-	}
-	f.bins[lo].count++
-	f.bins[lo].sum += d
-	f.longest = max(f.longest, d)
-}
-
-func (f *fineBins) merge(o *fineBins) {
-	a, b := f.bins, o.bins
-	out := make([]fineBin, 0, max(len(a), len(b)))
-	for len(a) > 0 && len(b) > 0 {
-		switch {
-		case a[0].key < b[0].key:
-			out, a = append(out, a[0]), a[1:]
-		case b[0].key < a[0].key:
-			out, b = append(out, b[0]), b[1:]
-		default:
-			out = append(out, fineBin{a[0].key, a[0].count + b[0].count, a[0].sum + b[0].sum})
-			a, b = a[1:], b[1:]
-		}
-	}
-	f.bins, f.longest = append(append(out, a...), b...), max(f.longest, o.longest)
-}
-
-func (f *fineBins) sorted() bins {
-	out := make(bins, len(f.bins))
-	for i, b := range f.bins {
-		mean := b.sum / time.Duration(b.count)
-		out[i] = bin{label: mean, time: mean, count: b.count}
-	}
-	return out
-}
-
 // tally accumulates frame times in both resolutions, by refresh period. The zero value is empty.
 type tally struct {
 	coarse map[time.Duration]*Histogram
 	fine   map[time.Duration]*fineBins
 	// timed holds the frames of the open bucket whose length the polls gave. They are not in coarse.
 	timed map[time.Duration]*fineBins
+	// assumed is set if some frames came with no period, and are under DefaultPeriod.
+	assumed bool
 }
 
 // entry returns the value under key, making the map and the value on first use.
@@ -93,6 +34,7 @@ func (t *tally) addHistogram(period time.Duration, h *Histogram) { entry(&t.coar
 
 func (t *tally) addPolled(p *polled) {
 	t.addHistogram(p.period, &p.intervals)
+	t.assumed = t.assumed || p.assumed
 	for _, d := range p.timed {
 		entry(&t.timed, p.period).add(d)
 	}
@@ -114,6 +56,7 @@ func (t *tally) addExact(period time.Duration, intervals ...time.Duration) {
 }
 
 func (t *tally) merge(o *tally) {
+	t.assumed = t.assumed || o.assumed
 	for period, h := range o.coarse {
 		t.addHistogram(period, h)
 	}
@@ -125,26 +68,43 @@ func (t *tally) merge(o *tally) {
 	}
 }
 
+func (t *tally) fit(stated time.Duration, h *Histogram) time.Duration {
+	return fitPeriod(stated, h, t.assumed && stated == DefaultPeriod)
+}
+
 func (t *tally) timestats() distribution {
 	d := distribution{bucketed: true}
-	for _, period := range slices.Sorted(maps.Keys(t.coarse)) {
-		bs := t.coarse[period].bins(period)
-		for _, b := range cmp.Or(t.timed[period], &fineBins{}).sorted() {
+	for _, stated := range slices.Sorted(maps.Keys(t.coarse)) {
+		period := t.fit(stated, t.coarse[stated])
+		bs := t.coarse[stated].bins(period)
+		for _, b := range cmp.Or(t.timed[stated], &fineBins{}).sorted() {
 			b.label = max(b.label.Round(time.Millisecond), OpenBucket.labelTime())
 			bs = append(bs, b)
 		}
 		if len(bs) > 0 {
-			d.addRate(period, bs, bs[len(bs)-1].label)
+			d.addRate(rateBins{stated, period, bs}, bs[len(bs)-1].label)
 		}
 	}
 	return d
 }
 
 func (t *tally) exact() (d distribution) {
-	for _, period := range slices.Sorted(maps.Keys(t.fine)) {
-		d.addRate(period, t.fine[period].sorted(), t.fine[period].longest)
+	for _, stated := range slices.Sorted(maps.Keys(t.fine)) {
+		bs := t.fine[stated].sorted()
+		d.addRate(rateBins{stated, t.fit(stated, new(bs.histogram())), bs}, t.fine[stated].longest)
 	}
 	return d
+}
+
+func (bs bins) histogram() (h Histogram) {
+	b := Bucket(0)
+	for _, bin := range bs {
+		for b < OpenBucket && bin.label >= b.labelTime()+time.Millisecond {
+			b++
+		}
+		h[b] += bin.count
+	}
+	return h
 }
 
 func (h *Histogram) bins(period time.Duration) (out bins) {
@@ -197,8 +157,8 @@ func (bs bins) percentile(permille int) *time.Duration {
 }
 
 type rateBins struct {
-	period time.Duration
-	bins   bins
+	stated, period time.Duration // as the source gave it, and as it fits the frames
+	bins           bins
 }
 
 // distribution is the one form from which both resolutions get their figures.
@@ -209,11 +169,12 @@ type distribution struct {
 	bucketed bool
 }
 
-func (d *distribution) addRate(period time.Duration, bs bins, longest time.Duration) {
+func (d *distribution) addRate(r rateBins, longest time.Duration) {
+	bs := r.bins
 	if len(bs) == 0 {
 		return
 	}
-	d.rates = append(d.rates, rateBins{period, bs})
+	d.rates = append(d.rates, r)
 	d.longest = max(d.longest, longest)
 	if d.all == nil {
 		d.all = bs

@@ -20,24 +20,6 @@ type Frame struct {
 	PollTime   time.Duration
 }
 
-// MarkKind says what a Mark is.
-type MarkKind int
-
-// The kinds of Mark.
-const (
-	MarkRate MarkKind = iota
-	MarkPause
-	MarkGap
-	MarkUser
-)
-
-// Mark is something on the timeline other than a frame.
-type Mark struct {
-	Kind     MarkKind
-	From, To time.Duration
-	Text     string
-}
-
 // Timeline is a layer's frames over time. It is immutable, and empty for a source that has no times.
 type Timeline struct {
 	End      time.Duration
@@ -45,6 +27,7 @@ type Timeline struct {
 	surfaces []history
 	readings []timedReading
 	pacing   pacing
+	basis    Basis
 }
 
 // Empty reports whether the timeline has no frame.
@@ -183,11 +166,14 @@ func (t *Timeline) NextHitch(at time.Duration, dir Direction) (next Frame, found
 
 var everything = stretch{-1 << 62, 1 << 62}
 
-// All yields every exact frame, and every poll for which there are none, in the order in which they began.
+// All yields each of the run's frames once, in the order in which they began: by itself if it has a timestamp,
+// and else among those of its poll.
 func (t *Timeline) All() iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
 		var spans []*span
-		t.within(everything, func(s *span) { spans = append(spans, s) })
+		for i := range t.surfaces {
+			spans = append(spans, t.surfaces[i].partition(t.basis)...)
+		}
 		slices.SortStableFunc(spans, func(a, b *span) int { return cmp.Compare(a.from, b.from) })
 		for _, s := range spans {
 			for f := range t.frames(s) {

@@ -3,6 +3,7 @@ package stats
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 )
@@ -72,15 +73,28 @@ func (t *Trace) Report(opts Options, readSlices SliceReader) (Run, error) {
 	}
 	sum.Causes.JankTypes, sum.Causes.NotMeasured.Blame = countJankTypes(frames), ""
 
-	pid, janky := t.Processes[opts.Filter.Package], jankyStretches(frames)
+	pids, janky := t.processesOf(opts.Filter.Package), jankyStretches(frames)
 	if chosen != nil {
-		pid = chosen.PID
+		pids = []int32{chosen.PID}
 	} else {
 		// FrameTimeline cannot tell that a game's buffer was late, so long intervals stand in.
 		janky = longIntervals(&run.Timeline, ends[0])
 	}
-	sum.Causes.JankStacks, sum.Causes.NotMeasured.JankStacks, err = jankStacks(pid, janky, readSlices)
+	sum.Causes.JankStacks, sum.Causes.NotMeasured.JankStacks, err = jankStacks(pids, janky, readSlices)
 	return run, err
+}
+
+// maxProcesses bounds the passes over a trace, which take one for each of the app's processes.
+const maxProcesses = 8
+
+// processesOf includes an app's children: an engine may run in one.
+func (t *Trace) processesOf(pkg string) (pids []int32) {
+	for _, name := range slices.Sorted(maps.Keys(t.Processes)) {
+		if pkg != "" && OwnsProcess(pkg, name) && len(pids) < maxProcesses {
+			pids = append(pids, t.Processes[name])
+		}
+	}
+	return pids
 }
 
 func (t *Trace) layerList() []LayerInfo {
@@ -96,7 +110,7 @@ func (t *Trace) layerList() []LayerInfo {
 // choose returns nil where the display's frames have to stand in for the app's.
 func (t *Trace) choose(f Filter, likeliestFirst []LayerInfo) (*TraceLayer, error) {
 	i := slices.IndexFunc(likeliestFirst, func(l LayerInfo) bool { return f.Matches(l.Name) })
-	_, running := t.Processes[f.Package]
+	running := len(t.processesOf(f.Package)) > 0
 	switch {
 	case f.Layer == "" && t.mostlyUnexplained():
 		return nil, nil
@@ -191,19 +205,24 @@ func longIntervals(t *Timeline, zero time.Duration) (out []stretch) {
 }
 
 // jankStacks returns the ranking, or else the reason why there is none.
-func jankStacks(pid int32, janky []stretch, readSlices SliceReader) ([]JankStack, string, error) {
+func jankStacks(pids []int32, janky []stretch, readSlices SliceReader) ([]JankStack, string, error) {
 	switch {
 	case len(janky) == 0:
 		return nil, "no frame was janky", nil
-	case pid == 0:
+	case len(pids) == 0 || pids[0] == 0:
 		return nil, "the app's process is not known; it takes --package and a trace with a process list", nil
 	}
-	stacks := newStacks(janky)
-	if err := readSlices(pid, stacks); err != nil {
-		return nil, "", err
+	var ranked []JankStack
+	for _, pid := range pids {
+		stacks := newStacks(slices.Clone(janky))
+		if err := readSlices(pid, stacks); err != nil {
+			return nil, "", err
+		}
+		ranked = append(ranked, stacks.ranked()...)
 	}
-	if ranked := stacks.ranked(); len(ranked) > 0 {
-		return ranked, "", nil
+	if len(ranked) > 0 {
+		slices.SortStableFunc(ranked, func(a, b JankStack) int { return cmp.Compare(b.TotalMs, a.TotalMs) })
+		return ranked[:min(len(ranked), stacksListed)], "", nil
 	}
 	return nil, "no slice of the app overlaps a janky frame; was it traced, and is it profileable?", nil
 }

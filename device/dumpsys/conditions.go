@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,7 +48,12 @@ func ParsePhone(getprop, wmSize []byte) stats.Phone {
 // ParseReading reads the output of `dumpsys thermalservice` and `dumpsys battery`.
 func ParseReading(thermal, battery []byte) stats.Reading {
 	b := pairs(battery)
-	r := stats.Reading{Thermal: between(pairs(thermal)["Thermal Status"], 0, 6), SkinC: skinC(thermal)}
+	t := pairs(thermal)
+	r := stats.Reading{Thermal: between(t["Thermal Status"], 0, 6), SkinC: skinC(thermal)}
+	// The status is worked out from the skin sensor, and stays 0 without one. A developer can also fake it.
+	if r.Thermal != nil && (*r.Thermal == 0 && (r.SkinC == nil || t["HAL Ready"] == "false") || t["IsStatusOverride"] == "true") {
+		r.Thermal = nil
+	}
 	if b["present"] == "false" { // a TV box or a board prints placeholders
 		return r
 	}
@@ -80,4 +86,26 @@ func skinC(thermal []byte) (hottest *float64) {
 		}
 	}
 	return hottest
+}
+
+var packageRow = regexp.MustCompile(`(?m)^package:([\w.]+)\b.* uid:(\d+)`)
+
+// ParseOwners reads the output of `cmd package list packages -U`.
+func ParseOwners(text []byte) (out []stats.Owner) {
+	for _, m := range packageRow.FindAllSubmatch(text, -1) {
+		if uid, _, ok := leadingCount(m[2]); ok {
+			out = append(out, stats.Owner{UID: uid, Package: string(m[1])})
+		}
+	}
+	return out
+}
+
+// ParseProcessNames picks an app's processes from the output of `ps -A -o NAME`.
+func ParseProcessNames(text []byte, pkg string) (out []string) {
+	for _, line := range lines(text) {
+		if name := string(line); stats.OwnsProcess(pkg, name) && !slices.Contains(out, name) {
+			out = append(out, name)
+		}
+	}
+	return out
 }

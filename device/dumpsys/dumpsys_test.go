@@ -97,7 +97,7 @@ func TestTimestatsErrorsNameTheLine(t *testing.T) {
 
 func TestLatency(t *testing.T) {
 	got, err := ParseLatency([]byte("2026 was the year\n8333333\n0\t0\t0\n1 2000 3\n4 9223372036854775807 5\n\n$ again\n16666666\n1 3000 3\n1 40"))
-	want := []Latency{{8333333, []time.Duration{0, 2000, Pending}}, {16666666, []time.Duration{3000}}}
+	want := []Latency{{8333333, []time.Duration{0, 2000, Pending}, 2, 0}, {16666666, []time.Duration{3000}, 8, 0}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -146,6 +146,17 @@ func TestConditions(t *testing.T) {
 	}
 	if r := ParseReading(nil, []byte("present: false\nlevel: 42\ntemperature: 424")); r != (stats.Reading{}) {
 		t.Errorf("no battery gives %+v", r)
+	}
+	const skin = "Current temperatures from HAL:\nTemperature{mValue=31.5, mType=3, mName=SKIN, mStatus=0}\n"
+	for text, known := range map[string]bool{
+		"Thermal Status: 0\nHAL Ready: true\n" + skin:        true,
+		"Thermal Status: 0\nHAL Ready: false\n" + skin:       false,
+		"Thermal Status: 0\nHAL Ready: true\n":               false,
+		"IsStatusOverride: true\nThermal Status: 2\n" + skin: false,
+	} {
+		if r := ParseReading([]byte(text), nil); (r.Thermal != nil) != known {
+			t.Errorf("%q gives %+v", text, r)
+		}
 	}
 	got := ParsePhone([]byte("[ro.product.model]: [A: [B]]\n[ro.build.version.sdk]: [35]\n"), []byte("Physical size: 2x4\nOverride size: 1x2\n"))
 	if want := (stats.Phone{Model: "A: [B]", SDK: 35, Resolution: "1x2"}); got != want {

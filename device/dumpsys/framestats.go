@@ -73,6 +73,10 @@ func (r row) frame(period time.Duration) (stats.RenderFrame, bool) {
 			period = v
 		}
 	}
+	gpuFrom := "CommandSubmissionCompleted"
+	if !r.has(gpuFrom) { // Android 12
+		gpuFrom = "SwapBuffers"
+	}
 	f := stats.RenderFrame{
 		At:       r.get("IntendedVsync"),
 		Total:    r.between("IntendedVsync", "FrameCompleted"),
@@ -88,11 +92,53 @@ func (r row) frame(period time.Duration) (stats.RenderFrame, bool) {
 			stats.StageSync:      r.between("SyncStart", "IssueDrawCommandsStart"),
 			stats.StageIssue:     r.between("IssueDrawCommandsStart", "SwapBuffers"),
 			stats.StageSwap:      r.between("SwapBuffers", "SwapBuffersCompleted", "FrameCompleted"),
-			stats.StageGPU:       r.between("CommandSubmissionCompleted", "GpuCompleted"),
+			stats.StageGPU:       r.between(gpuFrom, "GpuCompleted"),
 		},
 	}
 	if f.Deadline <= 0 {
 		f.Deadline = f.Period
 	}
 	return f, r.get("Flags") == 0 && f.Total > 0
+}
+
+// profileStages maps the columns of the table that "Profile HWUI rendering" adds to a dump.
+// Its Draw covers all that the UI thread does from the start of drawing.
+var profileStages = map[string]stats.Stage{
+	"Draw": stats.StageDraw, "Prepare": stats.StageSync, "Process": stats.StageIssue, "Execute": stats.StageSwap,
+}
+
+// profileHeader returns the stage of each column, or nil for any other line.
+func profileHeader(line []byte) (out []stats.Stage) {
+	if !hasPrefix(line, "Draw") {
+		return nil
+	}
+	for name := range bytes.FieldsSeq(line) {
+		stage, known := profileStages[string(name)]
+		if !known {
+			return nil
+		}
+		out = append(out, stage)
+	}
+	return out
+}
+
+// profileFrame reads a row of milliseconds. It has no time of its own.
+func profileFrame(n int, line []byte, stages []stats.Stage, period time.Duration) (stats.RenderFrame, error) {
+	period = period.Round(time.Microsecond)
+	f := stats.RenderFrame{Deadline: period, Period: period}
+	for i := range f.Stages {
+		f.Stages[i] = stats.Unmeasured
+	}
+	cells := bytes.Fields(line)
+	if len(cells) != len(stages) {
+		return f, errorAt(n, "the profile row has %d of its %d columns", len(cells), len(stages))
+	}
+	for i, cell := range cells {
+		d, err := time.ParseDuration(string(cell) + "ms")
+		if err != nil || d < 0 || d > time.Hour {
+			return f, errorAt(n, "%s in a profile row is not a time", clip(cell))
+		}
+		f.Stages[stages[i]], f.Total = d, f.Total+d
+	}
+	return f, nil
 }

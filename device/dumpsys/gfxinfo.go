@@ -17,7 +17,7 @@ const (
 	columnsStart   = "Flags,"
 )
 
-var processName = regexp.MustCompile(`\[(.*)\]`)
+var processName = regexp.MustCompile(`(\d*) *\[(.*)\]`)
 
 // Gfxinfo is the output of `dumpsys gfxinfo PKG [framestats]`.
 type Gfxinfo struct {
@@ -33,6 +33,15 @@ type Process struct {
 	Frames []stats.RenderFrame
 	// PeriodAssumed is set if rows did not state their refresh period.
 	PeriodAssumed bool
+
+	PID, Line int
+	Uptime    time.Duration // at its dump, or 0
+	// Profiled holds the rows of the profile table, which say nothing of when they were drawn.
+	Profiled []stats.RenderFrame
+	// Failure is what the phone printed in place of the process's figures.
+	Failure string
+	// SurfaceView is set if the dump shows that the process draws into one.
+	SurfaceView bool
 }
 
 // ParseGfxinfo takes period for the deadline of rows from before Android 12, which have none.
@@ -41,6 +50,7 @@ func ParseGfxinfo(text []byte, period time.Duration) (*Gfxinfo, error) {
 	var (
 		p        = &Process{}
 		cols     columns
+		profile  []stats.Stage
 		inWindow bool  // a window repeats the totals for itself
 		damaged  error // forgiven on the last line, where it is the cut end of a file
 	)
@@ -48,12 +58,26 @@ func ParseGfxinfo(text []byte, period time.Duration) (*Gfxinfo, error) {
 		if damaged != nil {
 			return nil, damaged
 		}
+		if !isDigit(line[0]) {
+			profile = nil
+		}
+		p.SurfaceView = p.SurfaceView || bytes.Contains(line, []byte("SurfaceView"))
 		switch {
 		case hasPrefix(line, processHeading):
 			g.add(p)
-			p, cols, inWindow = &Process{}, nil, false
+			p, cols, inWindow = &Process{Line: n, Uptime: g.Uptime}, nil, false
 			if m := processName.FindSubmatch(line); m != nil {
-				p.Package = string(m[1])
+				p.PID, _, _ = leadingCount(m[1])
+				p.Package = string(m[2])
+			}
+		case hasPrefix(line, "Failure while dumping"), hasPrefix(line, "Got a RemoteException"), hasPrefix(line, "*** SERVICE"):
+			p.Failure = string(line)
+		case profileHeader(line) != nil:
+			profile = profileHeader(line)
+		case profile != nil:
+			var f stats.RenderFrame
+			if f, damaged = profileFrame(n, line, profile, period); damaged == nil {
+				p.Profiled = append(p.Profiled, f)
 			}
 		case hasPrefix(line, "Uptime:"):
 			ms, _ := strconv.ParseUint(string(firstField(line[len("Uptime:"):])), 10, 40)
@@ -83,7 +107,7 @@ func ParseGfxinfo(text []byte, period time.Duration) (*Gfxinfo, error) {
 }
 
 func (g *Gfxinfo) add(p *Process) {
-	if p.Package != "" || p.Totals != nil || len(p.Frames) > 0 {
+	if p.Package != "" || p.Totals != nil || len(p.Frames)+len(p.Profiled) > 0 || p.Failure != "" {
 		g.Processes = append(g.Processes, p)
 	}
 }

@@ -2,6 +2,7 @@ package dumpsys
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"strconv"
 	"time"
@@ -19,6 +20,9 @@ type Latency struct {
 	// Presents has each row's actual present time on the phone's monotonic clock,
 	// oldest first. An unused row is 0, an unfinished one Pending.
 	Presents []time.Duration
+	Line     int // on which it starts
+	// Backwards is the line of a row that is over a second older than one above it, or 0. No single reply has one.
+	Backwards int
 }
 
 func plausiblePeriod(d time.Duration) bool { return d >= time.Millisecond && d <= time.Second }
@@ -47,25 +51,33 @@ func isLatencyLine(line []byte) bool {
 // ParseLatency reads one reply, or several that a loop appended to a file.
 func ParseLatency(text []byte) ([]Latency, error) {
 	var out []Latency
+	var newest time.Duration
 	var damaged error // forgiven on the last row, where it is the cut end of a file
 	for n, line := range lines(text) {
 		v, count := numbers(line)
 		inTable := len(out) > 0 && len(out[len(out)-1].Presents) > 0
 		switch {
 		case count == 1 && plausiblePeriod(v[0]):
-			out, damaged = append(out, Latency{Period: v[0]}), nil
+			out, damaged = append(out, Latency{Period: v[0], Line: n}), nil
+			newest = 0
 		case count == 3:
 			if damaged != nil {
 				return nil, damaged
 			}
 			if len(out) == 0 {
-				out = append(out, Latency{})
+				out = append(out, Latency{Line: n})
 			}
 			if v[1] < 0 || v[1] > maxUptime {
 				v[1] = Pending
 			}
 			table := &out[len(out)-1]
 			table.Presents = append(table.Presents, v[1])
+			if v[1] > 0 && v[1] != Pending {
+				if v[1] < newest-time.Second {
+					table.Backwards = cmp.Or(table.Backwards, n)
+				}
+				newest = max(newest, v[1])
+			}
 		case inTable && damaged == nil:
 			// Skipping it would join its neighbours into one long frame.
 			damaged = errorAt(n, "%s stands among the rows, but is not three timestamps", clip(line))

@@ -4,10 +4,12 @@ package dumpsys
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
 	"regexp"
+	"time"
 )
 
 // maxLine is the length of the longest line that is read.
@@ -91,26 +93,51 @@ func Identify(text []byte) (Kind, error) {
 		case len(line) > maxLine:
 			return Unknown, errorAt(n, "longer than the limit of %d MiB", maxLine>>20)
 		case kind != Unknown:
-		case hasPrefix(line, timestatsTitle), hasPrefix(line, "layerName"), bytes.HasSuffix(line, []byte(histogramHeading)):
-			kind = TimestatsDump
-		case hasPrefix(line, profileFence), hasPrefix(line, processHeading), hasPrefix(line, renderedKey), hasPrefix(line, columnsStart):
-			kind = GfxinfoDump
+		case kindOf(line) != Unknown:
+			kind = kindOf(line)
 		case isBucketLine(line):
 			hint = TimestatsDump
 		case hint == Unknown && isLatencyLine(line):
 			hint = LatencyTable
 		}
 	}
-	if kind == Unknown {
-		return hint, nil
+	return cmp.Or(kind, hint), nil
+}
+
+// kindOf knows the lines that only one kind of dump has.
+func kindOf(line []byte) Kind {
+	switch {
+	case hasPrefix(line, timestatsTitle), hasPrefix(line, "layerName"), bytes.HasSuffix(line, []byte(histogramHeading)):
+		return TimestatsDump
+	case hasPrefix(line, profileFence), hasPrefix(line, processHeading), hasPrefix(line, renderedKey), hasPrefix(line, columnsStart),
+		len(profileHeader(line)) > 1:
+		return GfxinfoDump
 	}
-	return kind, nil
+	return Unknown
+}
+
+func (k Kind) String() string {
+	return [...]string{"text", "a timestats dump", "a --latency table", "a gfxinfo dump"}[k]
+}
+
+// Joined returns an error that names the first line of a dump of another kind than the one that is read.
+func Joined(text []byte, read Kind) error {
+	for n, line := range lines(text) {
+		other := kindOf(line)
+		if v, count := numbers(line); count == 3 && v[1] > time.Second {
+			other = LatencyTable
+		}
+		if other != Unknown && other != read {
+			return errorAt(n, "the file also holds %s; keep each in a file of its own", other)
+		}
+	}
+	return nil
 }
 
 // Failure returns the complaint that dumpsys or the shell printed in place of a dump, or in the middle of one.
 // dumpsys exits 0 all the same.
 func Failure(text []byte) error {
-	complaints := []string{"Can't find service", "Permission Denial", "*** SERVICE", "Error dumping service", "No process found for"}
+	complaints := []string{"Can't find service", "Permission Denial", "*** SERVICE", "Error dumping service", "No process found for", "Failure while dumping"}
 	for _, line := range lines(text) {
 		for _, complaint := range complaints {
 			if hasPrefix(line, complaint) {

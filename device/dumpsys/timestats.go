@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"math"
+	"regexp"
+	"slices"
 	"strconv"
 
 	"frametop/stats"
@@ -25,6 +27,10 @@ type Timestats struct {
 	Short error
 	// Cut is set if the text stops between histograms, so that further blocks may be missing.
 	Cut error
+	// Repeated is set if the text holds a block twice, as when excerpts of two dumps are joined.
+	Repeated error
+	// ConfigRates are the refresh rates that displayConfigStats gives any time.
+	ConfigRates []float64
 }
 
 // Block is one layer's cumulative counters at one refresh rate, render rate and game mode.
@@ -36,7 +42,6 @@ type Block struct {
 
 type blockRates struct {
 	RefreshRate, RenderRate int // rounded to multiples of 30; 0 before Android 12
-	UID                     int
 }
 
 var layerCounters = map[string]stats.Counter{
@@ -60,6 +65,7 @@ type openBlock struct {
 	line                        int
 	total                       int // -1 if not stated
 	named, sawHeading           bool
+	ownHeading                  bool // intervals came under present2present
 	intervals, acquire, present histogramReader
 }
 
@@ -67,18 +73,27 @@ type timestatsParser struct {
 	out     Timestats
 	block   openBlock  // before the first layerName it collects an unnamed excerpt
 	rates   blockRates // what precedes the next layerName
+	uid     int
 	reading *histogramReader
 	titled  bool
+	lenient bool
+	byName  map[string][]*Block
 	whole   bool // the display's own section was seen, so nothing unnamed is a layer's
 }
 
 // ParseTimestats reads the dumps of Android 9 to 16. An empty text is an empty dump.
-func ParseTimestats(text []byte) (*Timestats, error) {
-	p := &timestatsParser{block: openBlock{Block: &Block{}, total: -1}}
+func ParseTimestats(text []byte) (*Timestats, error) { return parseTimestats(text, false) }
+
+// ParseTimestatsReply is ParseTimestats for a phone's own reply. Any app can put line breaks and the
+// dump's keywords into its layer's name, so a block that makes no sense is left out, and spoils no other.
+func ParseTimestatsReply(text []byte) (*Timestats, error) { return parseTimestats(text, true) }
+
+func parseTimestats(text []byte, lenient bool) (*Timestats, error) {
+	p := &timestatsParser{block: openBlock{Block: &Block{}, total: -1}, lenient: lenient}
 	var last []byte
 	var lastN int
 	for n, line := range lines(text) {
-		if err := p.line(n, line); err != nil {
+		if err := p.line(n, line); err != nil && (!lenient || !p.block.named) {
 			return nil, err
 		}
 		last, lastN = line, n
@@ -131,10 +146,16 @@ func (p *timestatsParser) heading(n int, name []byte) {
 	}
 	switch string(name) {
 	case "present2present":
+		if b.intervals.into != nil && (b.named || !p.whole) && b.ownHeading {
+			p.repeated(n, "a second histogram of frame times for one layer")
+		}
+		b.ownHeading = true
 		start(&b.intervals, &b.Intervals)
 	case "presentToPresent": // the display's in a whole dump, but a layer's in Android's guide
 		if b.intervals.into == nil && (b.named || !p.whole) {
 			start(&b.intervals, &b.Intervals)
+		} else if !p.whole && !b.ownHeading {
+			p.repeated(n, "a second histogram of frame times for one layer")
 		}
 	case "post2acquire":
 		start(&b.acquire, &b.PostToAcquire)
@@ -148,22 +169,22 @@ func (p *timestatsParser) pair(n int, key, value []byte) error {
 	count, rest, isCount := leadingCount(value)
 	switch string(key) {
 	case "layerName":
-		if err := p.closeBlock(); err != nil {
+		if err := p.closeBlock(); err != nil && !p.lenient {
 			return err
 		}
 		p.block, p.rates = openBlock{Block: &Block{blockRates: p.rates}, line: n, total: -1, named: true}, blockRates{}
-		b.Surface = string(value)
+		b.Surface, b.UID, p.uid = string(value), p.uid, 0
 	case "displayRefreshRate":
 		p.rates = blockRates{RefreshRate: count}
 	case "renderRate":
 		p.rates.RenderRate = count
 	case "uid":
-		p.rates.UID = count
+		p.uid = count
 	case "totalFrames":
 		if !isCount || len(rest) > 0 && isDigit(rest[len(rest)-1]) {
 			return errorAt(n, "totalFrames is %s, which is not a count", clip(value))
 		}
-		if b.named && b.total >= 0 {
+		if b.named && b.total >= 0 && !p.lenient {
 			return errorAt(n, "a second totalFrames for one layer; is a layerName line missing?")
 		}
 		b.total, b.line = count, cmp.Or(b.line, n)
@@ -181,6 +202,9 @@ func (p *timestatsParser) pair(n int, key, value []byte) error {
 	case "averageFPS":
 		b.PhoneFPS = rate(value)
 	default:
+		if !b.named {
+			p.configRates(key, value)
+		}
 		counter, ok := layerCounters[string(key)]
 		if ok && isCount && b.named && p.rates.RefreshRate == 0 {
 			b.Counters.Set(counter, count)
@@ -243,7 +267,55 @@ func (p *timestatsParser) closeBlock() error {
 		}
 	}
 	if frames > 0 {
+		if !p.lenient {
+			p.noteBlock(b)
+		}
 		p.out.Blocks = append(p.out.Blocks, b.Block)
 	}
 	return nil
+}
+
+func (p *timestatsParser) repeated(line int, what string) {
+	p.out.Repeated = cmp.Or(p.out.Repeated, errorAt(line, "%s; dumps are cumulative, so keep only the last one", what))
+}
+
+// noteBlock looks for an earlier copy of a block. An excerpt may lack the rates that tell a layer's blocks
+// apart; then a copy is one that has at least the earlier one's frames in every bucket.
+func (p *timestatsParser) noteBlock(b *openBlock) {
+	const mostBlocks = 64 // of one layer, on a phone
+	for _, old := range p.byName[b.Surface] {
+		stated := old.RefreshRate > 0 && b.RefreshRate > 0
+		if old.GameMode == b.GameMode && (stated && old.blockRates == b.blockRates && old.UID == b.UID || !stated && covers(&b.Intervals, &old.Intervals)) {
+			p.repeated(b.line, "this layer's block comes a second time")
+		}
+	}
+	if p.byName == nil {
+		p.byName = map[string][]*Block{}
+	}
+	if len(p.byName[b.Surface]) < mostBlocks {
+		p.byName[b.Surface] = append(p.byName[b.Surface], b.Block)
+	}
+}
+
+func covers(later, earlier *stats.Histogram) bool {
+	for b := range later {
+		if later[b] < earlier[b] {
+			return false
+		}
+	}
+	return true
+}
+
+var configRate = regexp.MustCompile(`([\d.]+)fps ?= ?(\d+) ?ms`)
+
+// configRates reads a line such as "60fps=100ms 90fps=20000ms".
+func (p *timestatsParser) configRates(key, value []byte) {
+	if !bytes.HasSuffix(key, []byte("fps")) {
+		return
+	}
+	for _, m := range configRate.FindAllSubmatch(slices.Concat(key, []byte("="), value), -1) {
+		if hz := rate(m[1]); hz >= 1 && hz <= 1000 && len(bytes.Trim(m[2], "0")) > 0 && !slices.Contains(p.out.ConfigRates, hz) {
+			p.out.ConfigRates = append(p.out.ConfigRates, hz)
+		}
+	}
 }

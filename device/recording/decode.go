@@ -3,6 +3,7 @@ package recording
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"frametop/stats"
@@ -10,19 +11,36 @@ import (
 
 // decoder checks each number on its way into a Sample, and keeps the first fault.
 type decoder struct {
-	names []string
-	err   error
+	names   []string
+	periods []time.Duration // the distinct ones so far
+	err     error
 }
 
 const yearUs = 365 * 24 * 3600 * 1e6
+
+// Limits on what a few bytes can make the reader hold.
+const (
+	maxBlocks  = 1000 // in a poll; a phone has 200
+	maxPeriods = 250
+)
+
+func (d *decoder) fail(format string, args ...any) {
+	if d.err == nil {
+		d.err = fmt.Errorf(format, args...)
+	}
+}
+
+func checkRange[T int | float64](d *decoder, what string, v *T, lo, hi T) {
+	if v != nil && (*v < lo || *v > hi) {
+		d.fail("%v is no possible %s", *v, what)
+	}
+}
 
 func (d *decoder) within(what string, v, lo, hi int64) int64 {
 	if v >= lo && v <= hi {
 		return v
 	}
-	if d.err == nil {
-		d.err = fmt.Errorf("%d is no possible %s", v, what)
-	}
+	d.fail("%d is no possible %s", v, what)
 	return lo
 }
 
@@ -34,7 +52,15 @@ func (d *decoder) period(ns int64) time.Duration {
 	if ns == 0 {
 		return 0
 	}
-	return time.Duration(d.within("refresh period", ns, int64(time.Millisecond), int64(time.Second)))
+	period := time.Duration(d.within("refresh period", ns, int64(time.Millisecond), int64(time.Second)))
+	switch {
+	case slices.Contains(d.periods, period):
+	case len(d.periods) == maxPeriods:
+		d.fail("the recording has more than the limit of %d refresh rates", maxPeriods)
+	default:
+		d.periods = append(d.periods, period)
+	}
+	return period
 }
 
 func (d *decoder) name(i int) string {
@@ -54,6 +80,7 @@ func (d *decoder) pairs(flat []int64, lastKey int, set func(key, count int)) {
 
 func (d *decoder) histogram(flat []int64, h *stats.Histogram) {
 	d.pairs(flat, stats.OpenBucket.Label(), func(label, count int) {
+		d.within("sum of frame times", int64(label)*int64(count)*1000, 0, yearUs)
 		h[stats.BucketOf(time.Duration(label)*time.Millisecond)] = count
 	})
 }
@@ -70,12 +97,31 @@ func (d *decoder) sample(l *line) stats.Sample {
 	for _, e := range l.Events {
 		s.Events = append(s.Events, stats.Event{Kind: e.Kind, Text: e.Text, Since: d.time(e.SinceUs, 0)})
 	}
-	if l.Poll != nil {
+	for _, o := range l.Owners {
+		s.Owners = append(s.Owners, stats.Owner(o))
+	}
+	if r := l.Reading; r != nil {
+		checkRange(d, "thermal status", r.Thermal, 0, 6)
+		checkRange(d, "battery level", r.BatteryLevel, 0, 100)
+		checkRange(d, "temperature", r.BatteryC, -50, 150)
+		checkRange(d, "temperature", r.SkinC, -50, 150)
+	}
+	if l.Phone != nil {
+		checkRange(d, "API level", &l.Phone.SDK, 0, math.MaxInt)
+	}
+	if l.Poll != nil && len(l.Poll.Layers) > maxBlocks {
+		d.fail("the poll has more than the limit of %d layer blocks", maxBlocks)
+	} else if l.Poll != nil {
+		l.Poll.Layers = slices.DeleteFunc(l.Poll.Layers, func(c counts) bool {
+			checkRange(d, "frame rate vote", &c.Vote, 0, 1e6)
+			return len(c.Intervals)+len(c.PostToAcquire)+len(c.PostToPresent)+len(c.Counters) == 0
+		})
 		s.Poll = &stats.Poll{Layers: make([]stats.Counts, len(l.Poll.Layers)), Took: d.time(l.Poll.TookUs, 0)}
 		d.counters(l.Poll.Display, &s.Poll.Display)
 		for i, c := range l.Poll.Layers {
 			out := &s.Poll.Layers[i]
 			out.Surface, out.Period, out.Vote, out.GameMode = d.name(c.Layer), d.period(c.PeriodNs), c.Vote, c.GameMode
+			out.UID = c.UID
 			d.histogram(c.Intervals, &out.Intervals)
 			d.histogram(c.PostToAcquire, &out.PostToAcquire)
 			d.histogram(c.PostToPresent, &out.PostToPresent)
@@ -87,9 +133,12 @@ func (d *decoder) sample(l *line) stats.Sample {
 			Surface: d.name(p.Layer), Period: d.period(p.PeriodNs), Start: d.time(p.StartUs, -yearUs),
 			Intervals: make([]time.Duration, len(p.Us)), AfterGap: p.AfterGap,
 		}
+		var sumUs int64
 		for i, us := range p.Us {
 			out.Intervals[i] = d.time(us, 1)
+			sumUs += out.Intervals[i].Microseconds()
 		}
+		d.within("sum of frame times", sumUs, 0, yearUs)
 		s.Presents = append(s.Presents, out)
 	}
 	if l.Render != nil {
@@ -100,6 +149,13 @@ func (d *decoder) sample(l *line) stats.Sample {
 
 func (d *decoder) render(r *render) *stats.Render {
 	out := &stats.Render{Package: r.Package, Totals: r.Totals}
+	if t := r.Totals; t != nil {
+		checkRange(d, "count", &t.Rendered, 0, math.MaxInt32)
+		checkRange(d, "count", t.Janky, 0, math.MaxInt32)
+		for _, ms := range []*float64{t.P50Ms, t.P90Ms, t.P95Ms, t.P99Ms} {
+			checkRange(d, "time", ms, 0, math.MaxInt32)
+		}
+	}
 	for _, row := range r.Frames {
 		if d.within("length of a render frame", int64(len(row)), int64(renderColumns), int64(renderColumns)); d.err != nil {
 			break

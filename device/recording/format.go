@@ -37,6 +37,7 @@ type line struct {
 	Frames   []presents `json:"frames,omitempty"`
 	Reading  *reading   `json:"reading,omitempty"`
 	Render   *render    `json:"render,omitempty"`
+	Owners   []owner    `json:"owners,omitempty"`
 	End      bool       `json:"end,omitempty"`
 }
 
@@ -46,6 +47,11 @@ type phone struct {
 	Android      string `json:"android,omitempty"`
 	Resolution   string `json:"resolution,omitempty"`
 	SDK          int    `json:"sdk,omitempty"`
+}
+
+type owner struct {
+	UID     int    `json:"uid"`
+	Package string `json:"package"`
 }
 
 type event struct {
@@ -70,6 +76,7 @@ type counts struct {
 	Counters      []int64 `json:"c,omitempty"`
 	Vote          float64 `json:"vote,omitempty"`
 	GameMode      string  `json:"mode,omitempty"`
+	UID           int     `json:"uid,omitempty"` // only with a layer's first counts
 }
 
 type presents struct {

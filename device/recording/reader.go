@@ -3,13 +3,16 @@ package recording
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/segmentio/encoding/json" // encoding/json takes twice as long over a day's recording
 
+	"frametop/device/dumpsys"
 	"frametop/stats"
 )
 
@@ -19,9 +22,15 @@ const (
 	maxOpenings = 100_000
 )
 
+var (
+	errOverLimit = fmt.Errorf("it is over the limit of %d lists and objects", maxOpenings)
+	// No string can hold this, since a quote in one is escaped.
+	headerKey = []byte(Magic + ":")
+)
+
 func unmarshal[T header | line](text []byte, into *T) error {
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxOpenings {
-		return fmt.Errorf("it is over the limit of %d lists and objects", maxOpenings)
+		return errOverLimit
 	}
 	return json.Unmarshal(text, into)
 }
@@ -30,17 +39,19 @@ func unmarshal[T header | line](text []byte, into *T) error {
 type Reader struct {
 	// Options are those of the recorded run.
 	Options stats.Options
+	// Copy, if set, is given each line that is read. Resume can read such lines again.
+	Copy func(line []byte)
 
-	in     *bufio.Scanner
-	number int
-	names  []string
-	last   time.Duration
-	done   bool
+	in      *bufio.Scanner
+	number  int
+	decoder decoder
+	last    time.Duration
+	done    bool
 }
 
 // NewReader reads the header, passing over any text above it. r gives UTF-8.
 func NewReader(r io.Reader) (*Reader, error) {
-	rd := &Reader{in: bufio.NewScanner(r)}
+	rd := (&Reader{}).Resume(r)
 	rd.in.Buffer(make([]byte, 64<<10), maxLine)
 	for text := rd.scan(); text != nil; text = rd.scan() {
 		if text[0] == '{' && bytes.Contains(text, []byte(Magic)) {
@@ -48,6 +59,15 @@ func NewReader(r io.Reader) (*Reader, error) {
 		}
 	}
 	return nil, errors.Join(errors.New("the recording has no header line"), rd.in.Err())
+}
+
+// Resume returns a Reader that goes on from where r stands, with the lines of rest.
+func (r *Reader) Resume(rest io.Reader) *Reader {
+	c := *r
+	c.Copy, c.in = nil, bufio.NewScanner(rest)
+	c.in.Buffer(nil, maxLine)
+	c.decoder.names, c.decoder.periods = slices.Clip(c.decoder.names), slices.Clip(c.decoder.periods)
+	return &c
 }
 
 func (r *Reader) readHeader(text []byte) error {
@@ -77,6 +97,9 @@ func (r *Reader) readHeader(text []byte) error {
 func (r *Reader) scan() []byte {
 	for r.in.Scan() {
 		r.number++
+		if r.Copy != nil {
+			r.Copy(r.in.Bytes())
+		}
 		if text := bytes.TrimSpace(bytes.TrimRight(r.in.Bytes(), "\x00")); len(text) > 0 {
 			return text
 		}
@@ -93,29 +116,44 @@ func (r *Reader) Next() (stats.Sample, error) {
 	if text == nil {
 		return r.stop("The recording has no end mark: its run was killed or is still going. It was read as far as it goes.")
 	}
+	if bytes.Contains(text, headerKey) {
+		return stats.Sample{}, fmt.Errorf("line %d: a second recording starts here; keep each run in a file of its own", r.number)
+	}
 	var l line
 	if err := unmarshal(text, &l); err != nil {
 		torn := r.number
-		if r.scan() != nil {
+		if more := r.scan(); bytes.Contains(more, headerKey) {
+			return stats.Sample{}, fmt.Errorf("line %d: a second recording starts here; keep each run in a file of its own", r.number)
+		} else if more != nil {
 			return stats.Sample{}, fmt.Errorf("line %d is damaged, and is not the last: %w", torn, err)
+		}
+		if errors.Is(err, errOverLimit) {
+			return stats.Sample{}, fmt.Errorf("line %d: %w", torn, err)
 		}
 		return r.stop(fmt.Sprintf("The recording is torn at line %d. It was read up to the tear.", torn))
 	}
 	if l.End {
-		if more := r.scan(); bytes.HasPrefix(more, []byte("{")) {
-			return stats.Sample{}, fmt.Errorf("line %d: more follows the end of the recording; keep each run in a file of its own", r.number)
-		}
 		r.done = true
-		return stats.Sample{}, io.EOF
+		return stats.Sample{}, cmp.Or(r.checkRest(), io.EOF)
 	}
-	r.names = append(r.names, l.Names...)
-	d := decoder{names: r.names}
-	s := d.sample(&l)
-	if d.err != nil {
-		return stats.Sample{}, fmt.Errorf("line %d: %w", r.number, d.err)
+	r.decoder.names = append(r.decoder.names, l.Names...)
+	s := r.decoder.sample(&l)
+	if r.decoder.err != nil {
+		return stats.Sample{}, fmt.Errorf("line %d: %w", r.number, r.decoder.err)
 	}
 	r.last = s.At
 	return s, nil
+}
+
+// checkRest lets notes follow the end of the recording, but nothing that would go unread.
+func (r *Reader) checkRest() error {
+	for more := r.scan(); more != nil; more = r.scan() {
+		// Joining files puts the second one's byte order mark in front of its header.
+		if more[0] == '{' || bytes.Contains(more, headerKey) || dumpsys.Joined(more, dumpsys.Unknown) != nil {
+			return fmt.Errorf("line %d: more follows the end of the recording; keep each run in a file of its own", r.number)
+		}
+	}
+	return r.in.Err()
 }
 
 func (r *Reader) stop(warning string) (stats.Sample, error) {

@@ -12,6 +12,7 @@ import (
 type Writer struct {
 	out   *json.Encoder
 	names map[string]int
+	uids  map[int]int
 	last  time.Duration
 }
 
@@ -19,7 +20,7 @@ type Writer struct {
 func NewWriter(w io.Writer, opts stats.Options) (*Writer, error) {
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
-	return &Writer{out: out, names: map[string]int{}}, out.Encode(header{
+	return &Writer{out: out, names: map[string]int{}, uids: map[int]int{}}, out.Encode(header{
 		version, opts.Source, opts.Label, opts.Filter.Package, opts.Filter.Layer, opts.TargetFPS,
 		opts.Warmup.Microseconds(), opts.Duration.Microseconds(), opts.IdleOver.Microseconds(),
 	})
@@ -35,13 +36,21 @@ func (w *Writer) Write(s stats.Sample) error {
 	for _, e := range s.Events {
 		l.Events = append(l.Events, event{e.Kind, e.Text, e.Since.Microseconds()})
 	}
+	for _, o := range s.Owners {
+		l.Owners = append(l.Owners, owner(o))
+	}
 	if s.Poll != nil {
 		l.Poll = &poll{Display: flatCounters(&s.Poll.Display), TookUs: s.Poll.Took.Microseconds()}
 		for i := range s.Poll.Layers {
 			c := &s.Poll.Layers[i]
+			layer, uid := w.name(&l, c.Surface), c.UID
+			if w.uids[layer] == uid {
+				uid = 0
+			}
+			w.uids[layer] = c.UID
 			l.Poll.Layers = append(l.Poll.Layers, counts{
-				w.name(&l, c.Surface), int64(c.Period), flatHistogram(&c.Intervals), flatHistogram(&c.PostToAcquire),
-				flatHistogram(&c.PostToPresent), flatCounters(&c.Counters), c.Vote, c.GameMode,
+				layer, int64(c.Period), flatHistogram(&c.Intervals), flatHistogram(&c.PostToAcquire),
+				flatHistogram(&c.PostToPresent), flatCounters(&c.Counters), c.Vote, c.GameMode, uid,
 			})
 		}
 	}

@@ -1,8 +1,8 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 	"time"
 )
 
@@ -14,12 +14,16 @@ const framestatsHeader = "Flags,FrameTimelineVsyncId,IntendedVsync,Vsync,InputEv
 // began is the vsync at which the app started on the frame.
 func (f frame) began() time.Duration { return f.at - time.Duration(f.vsyncs+1)*f.period }
 
-func (p *Phone) gfxinfo(pkg string) []byte {
+// gfxinfo goes by the name of a process.
+func (p *Phone) gfxinfo(process string) []byte {
+	if process != Package && process != p.cfg.Process {
+		return fmt.Appendf(nil, "No process found for: %s\n", process)
+	}
 	uptime := (p.uptime + p.now).Milliseconds()
 	out := fmt.Appendf(nil, "Applications Graphics Acceleration Info:\nUptime: %d Realtime: %[1]d\n\n"+
-		"** Graphics info for pid %d [%s] **\n", uptime, appPID, pkg)
+		"** Graphics info for pid %d [%s] **\n", uptime, appPID, process)
 	for _, s := range p.surfaces {
-		if !s.Toolkit || !strings.Contains(s.Name, pkg+"/") {
+		if !s.Toolkit || process != cmp.Or(p.cfg.Process, Package) {
 			continue
 		}
 		out = fmt.Appendf(out, "\nTotal frames rendered: %d\n\nProfile data in ms:\n\n---PROFILEDATA---\n%s\n", s.next.n, framestatsHeader)

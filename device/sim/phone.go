@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -16,12 +17,20 @@ import (
 
 // Config describes a phone and what runs on it. Times count from its first command.
 type Config struct {
-	Android     int // 9 to 16
-	LatencyRows int // 0: --latency gives the period alone
-	Seed        uint64
-	Hz          func(at time.Duration) float64
-	Thermal     func(at time.Duration) int // nil: the phone reports no conditions
-	Layers      []Layer
+	Android int // 9 to 16
+	// FirstRelease is Android 15 before its first quarterly update.
+	FirstRelease bool
+	LatencyRows  int // 0: --latency gives the period alone
+	Seed         uint64
+	Hz           func(at time.Duration) float64
+	Thermal      func(at time.Duration) int // nil: the phone reports no conditions
+	Layers       []Layer
+	// RenderHz, if set, is the rate that the app may render at. From Android 14 the phone states it as the refresh rate.
+	RenderHz     float64
+	Process      string // the one that the app draws in, if not its main one
+	NoSkinSensor bool
+	// Delay, if set, is how long a command takes through a shell.
+	Delay func(args []string) time.Duration
 
 	// Presented, if set, is told the truth.
 	Presented func(layer string, at time.Duration)
@@ -101,6 +110,13 @@ func (p *Phone) dispatch(cmd device.Command) device.Reply {
 		}
 		return device.Reply{Output: fmt.Appendf(nil, "[ro.build.version.release]: [%d]\n[ro.build.version.sdk]: [%d]\n"+
 			"[ro.product.manufacturer]: [frametop]\n[ro.product.model]: [Demo phone]\n", p.cfg.Android, sdk)}
+	case "ps":
+		return device.Reply{Output: fmt.Appendf(nil, "NAME\ninit\n%s\n%s\n", Package, p.cfg.Process)}
+	case "cmd":
+		if slices.Equal(args, []string{"package", "list", "packages", "-U", "--uid", strconv.Itoa(AppUID)}) {
+			return device.Reply{Output: fmt.Appendf(nil, "package:%s uid:%d\n", Package, AppUID)}
+		}
+		return device.Reply{}
 	case "wm":
 		return device.Reply{Output: []byte("Physical size: 1080x2400\n")}
 	}
@@ -117,7 +133,11 @@ func (p *Phone) dumpsys(args []string) []byte {
 	case service == "gfxinfo":
 		return p.gfxinfo(args[1])
 	case service == "thermalservice" && p.cfg.Thermal != nil:
-		return fmt.Appendf(nil, "IsStatusOverride: false\nThermal Status: %d\nHAL Ready: true\n", p.cfg.Thermal(p.now))
+		if p.cfg.NoSkinSensor {
+			return []byte("IsStatusOverride: false\nThermal Status: 0\nCached temperatures:\nHAL Ready: false\n")
+		}
+		return fmt.Appendf(nil, "IsStatusOverride: false\nThermal Status: %d\nHAL Ready: true\nCurrent temperatures from HAL:\n"+
+			"\tTemperature{mValue=%d.0, mType=3, mName=SKIN, mStatus=%[1]d}\n", p.cfg.Thermal(p.now), 33+3*p.cfg.Thermal(p.now))
 	case service == "battery" && p.cfg.Thermal != nil:
 		minutes := int(p.now / time.Minute)
 		return fmt.Appendf(nil, "Current Battery Service state:\n  AC powered: false\n  USB powered: true\n  present: true\n"+
@@ -184,7 +204,30 @@ func (s *shell) Run(ctx context.Context, cmd device.Command) (device.Reply, erro
 		<-ctx.Done()
 		return device.Reply{}, device.ErrNoAnswer
 	}
-	return s.phone.Exec(cmd), nil
+	var delay time.Duration
+	if s.phone.cfg.Delay != nil {
+		delay = s.phone.cfg.Delay(cmd.Args)
+	}
+	if !s.wait(ctx, delay/2) {
+		return device.Reply{}, device.ErrNoAnswer
+	}
+	reply := s.phone.Exec(cmd)
+	if !s.wait(ctx, delay/2) {
+		return device.Reply{}, device.ErrNoAnswer
+	}
+	return reply, nil
+}
+
+func (s *shell) wait(ctx context.Context, d time.Duration) bool {
+	if d == 0 {
+		return true
+	}
+	select {
+	case <-ctx.Done():
+		return false
+	case <-s.phone.clock.After(d):
+		return true
+	}
 }
 
 func (s *shell) AtExit(_ context.Context, cmds ...device.Command) error {

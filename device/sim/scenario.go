@@ -10,6 +10,7 @@ import (
 // The app on the simulated phone, and its layers.
 const (
 	Package     = "com.example.game"
+	AppUID      = 10217
 	GameLayer   = "SurfaceView[" + Package + "/" + Package + ".MainActivity](BLAST)#214"
 	windowLayer = "VRI-" + Package + "/" + Package + ".MainActivity#209"
 )

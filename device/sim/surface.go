@@ -1,8 +1,10 @@
 package sim
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -12,8 +14,10 @@ type Layer struct {
 	Start, Stop time.Duration // a Stop of 0 is never
 	Pace        Pace
 	Vote        float64
-	Tokens      bool // its frames carry vsync tokens, so Android can lay blame
-	Toolkit     bool // the UI toolkit draws it, so gfxinfo and FrameTimeline see it
+	Tokens      bool  // its frames carry vsync tokens, so Android can lay blame
+	Toolkit     bool  // the UI toolkit draws it, so gfxinfo and FrameTimeline see it
+	UID         int   // of its owner, where the name does not tell
+	DropAt      []int // the frames before which it drops a buffer
 }
 
 // Pace returns the number of refresh periods that frame n, which begins at the given time, takes.
@@ -42,6 +46,7 @@ type surface struct {
 	ring    []frame
 	counted bool // timestats knows its last present time
 	last    time.Duration
+	stalled int // frames that timestats has yet to pass over
 }
 
 func newSurface(l Layer, seed uint64, index int) *surface {
@@ -50,6 +55,17 @@ func newSurface(l Layer, seed uint64, index int) *surface {
 		vsync: l.Start, next: frame{at: l.Start, vsyncs: 1},
 	}
 }
+
+func (s *surface) uid() int {
+	const systemUI = 10100
+	if strings.Contains(s.Name, Package+"/") {
+		return cmp.Or(s.UID, AppUID)
+	}
+	return cmp.Or(s.UID, systemUI)
+}
+
+// updated reports whether the phone has Android 15's first quarterly update.
+func (c *Config) updated() bool { return c.Android > 15 || c.Android == 15 && !c.FirstRelease }
 
 func (s *surface) stopped() bool { return s.Stop != 0 && s.next.at > s.Stop }
 
@@ -93,7 +109,11 @@ func (p *Phone) present(s *surface, f frame) {
 func (s *surface) newest(n int) []frame { return s.ring[max(0, len(s.ring)-n):] }
 
 func (p *Phone) latency(name string) []byte {
-	out := append(strconv.AppendInt(nil, int64(p.period(p.now)), 10), '\n')
+	period := p.period(p.now)
+	if p.cfg.RenderHz > 0 && p.cfg.updated() {
+		period = time.Duration(float64(time.Second) / p.cfg.RenderHz)
+	}
+	out := append(strconv.AppendInt(nil, int64(period), 10), '\n')
 	row := func(desired, present, ready time.Duration) {
 		out = append(strconv.AppendInt(out, int64(desired), 10), '\t')
 		out = append(strconv.AppendInt(out, int64(present), 10), '\t')

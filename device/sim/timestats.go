@@ -39,7 +39,7 @@ func (p *Phone) StatsdPull() {
 func (p *Phone) clearLayers() {
 	p.stats.blocks = nil
 	for _, s := range p.surfaces {
-		s.counted = false
+		s.counted = s.counted && p.cfg.Android == 9 // it keeps the last present time
 	}
 }
 
@@ -52,13 +52,25 @@ func (p *Phone) count(s *surface, f frame) {
 	if t.frames++; f.luck < 0.03 {
 		t.gpuFrames++
 	}
+	// One dropped buffer blocks the layer's queue of records until that overflows, and the drop is never counted.
+	stalls, dropped := p.cfg.Android >= 12 && !p.cfg.updated(), slices.Contains(s.DropAt, f.n)
+	if dropped && stalls && s.stalled == 0 {
+		s.stalled = 64
+	}
+	if s.stalled > 0 {
+		s.stalled, s.counted = s.stalled-1, false
+		return
+	}
 	interval, known := f.at-s.last, s.counted
 	s.last, s.counted = f.at, true
 	if !known {
 		return
 	}
 	rate := 0
-	if p.cfg.Android >= 12 {
+	switch {
+	case p.cfg.Android >= 14 && p.cfg.RenderHz > 0:
+		rate = 30 * int(math.Round(p.cfg.RenderHz/30))
+	case p.cfg.Android >= 12:
 		rate = 30 * int(math.Round(stats.Hertz(f.period)/30))
 	}
 	i := slices.IndexFunc(t.blocks, func(b *block) bool { return b.surface == s && b.rate == rate })
@@ -83,7 +95,7 @@ func (p *Phone) count(s *surface, f frame) {
 		b.app++
 	case late:
 		b.compositor++
-	case f.luck > 0.995:
+	case !stalls && (dropped || f.luck > 0.995):
 		b.dropped++
 	case f.luck > 0.98:
 		b.stuffing++
@@ -151,7 +163,7 @@ func (p *Phone) dump(unix int64) []byte {
 		}
 		pair(12, "displayRefreshRate", fmt.Sprintf("%d fps", b.rate))
 		pair(12, "renderRate", fmt.Sprintf("%d fps", b.rate))
-		count(12, "uid", 10217)
+		count(12, "uid", b.surface.uid())
 		pair(9, "layerName", b.surface.Name)
 		pair(9, "packageName", "")
 		pair(12, "gameMode", "Standard")

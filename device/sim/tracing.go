@@ -1,7 +1,10 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -21,6 +24,7 @@ const (
 type tracing struct {
 	running bool
 	path    string
+	config  string
 	frames  []tracedFrame
 	file    []byte
 }
@@ -36,6 +40,16 @@ func (t *tracing) record(s *surface, f frame) {
 	}
 }
 
+var tracedApp = regexp.MustCompile(`atrace_apps: "([^"]*)"`)
+
+// covers matches atrace's list of apps against the name of a process, as the phone does.
+func (t *tracing) covers(process string) bool {
+	return slices.ContainsFunc(tracedApp.FindAllStringSubmatch(t.config, -1), func(m []string) bool {
+		matches, _ := path.Match(m[1], process)
+		return matches
+	})
+}
+
 // TraceLeft reports whether a trace is still running or stored.
 func (p *Phone) TraceLeft() bool {
 	p.mu.Lock()
@@ -48,7 +62,7 @@ func (p *Phone) traceCommand(cmd device.Command) device.Reply {
 	last := cmd.Args[len(cmd.Args)-1]
 	switch tool := cmd.Args[0]; {
 	case tool == "perfetto" && cmd.Stdin != "" && slices.Contains(cmd.Args, "--background"):
-		*t = tracing{running: true, path: last}
+		*t = tracing{running: true, path: last, config: cmd.Stdin}
 		return device.Reply{Output: []byte(perfettoPID + "\n")}
 	case tool == "test" && t.running && last == "/proc/"+perfettoPID:
 	case tool == "kill" && t.running && last == perfettoPID:
@@ -66,7 +80,11 @@ func (p *Phone) traceCommand(cmd device.Command) device.Reply {
 }
 
 func (p *Phone) writeTrace() []byte {
-	out := pftrace.Process(appPID, Package)
+	process := cmp.Or(p.cfg.Process, Package)
+	out := pftrace.Process(appPID, process)
+	if process != Package {
+		out = append(out, pftrace.Process(appPID-1, Package)...)
+	}
 	cookie := int64(0)
 	for i, f := range p.tracing.frames {
 		if f.surface != p.surfaces[0] { // the status bar's frames share the display frames of the app's
@@ -92,6 +110,9 @@ func (p *Phone) writeTrace() []byte {
 		if f.surface.Toolkit {
 			verdict.Cookie, verdict.Token, verdict.PID, verdict.Start, verdict.End = cookie+1, token, appPID, began, began+work
 			out = append(out, pftrace.SurfaceFrame("TX - "+f.surface.Name, verdict)...)
+		}
+		if !p.tracing.covers(process) {
+			continue
 		}
 		out = append(out, pftrace.Bundle(0,
 			pftrace.Begin(began, appPID, appPID, outer), pftrace.Begin(began+f.period/4, appPID, appPID, task),

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"frametop/device"
@@ -31,8 +30,8 @@ func loadTimestats(text []byte, opts stats.Options) (stats.Run, error) {
 	if err != nil {
 		return stats.Run{}, err
 	}
-	if dump.Short != nil {
-		return stats.Run{}, dump.Short
+	if err := cmp.Or(dump.Repeated, dump.Short); err != nil {
+		return stats.Run{}, err
 	}
 	if len(dump.Blocks) == 0 && dump.Cut != nil {
 		return stats.Run{}, dump.Cut
@@ -52,10 +51,15 @@ func loadTimestats(text []byte, opts stats.Options) (stats.Run, error) {
 	if dump.PoolUse >= dumpsys.PoolSize {
 		warn("The phone's pool of 200 layer blocks was full, so it may have ignored layers.")
 	}
+	rated := slices.ContainsFunc(dump.Blocks, func(b *dumpsys.Block) bool { return b.RefreshRate > 0 })
 	for _, b := range dump.Blocks {
 		b.Period = device.NominalPeriod(b.RefreshRate)
 		if hz := int(stats.Hertz(cmp.Or(b.Period, time.Second))); b.Period > 0 && hz != b.RefreshRate {
 			warn(fmt.Sprintf("The dump rounds refresh rates; its %d Hz is taken to be %d Hz.", b.RefreshRate, hz))
+		}
+		// Before Android 12 a block names no rate. Later, the display's list often lacks the one in use.
+		if len(dump.ConfigRates) == 1 && !rated {
+			b.Period = time.Duration(float64(time.Second) / dump.ConfigRates[0])
 		}
 		sample.Poll.Layers = append(sample.Poll.Layers, b.Counts)
 	}
@@ -65,6 +69,9 @@ func loadTimestats(text []byte, opts stats.Options) (stats.Run, error) {
 func loadLatency(text []byte, opts stats.Options) (stats.Run, error) {
 	tables, err := dumpsys.ParseLatency(text)
 	if err != nil {
+		return stats.Run{}, err
+	}
+	if err := device.CheckSaved(tables); err != nil {
 		return stats.Run{}, err
 	}
 	var sample stats.Sample
@@ -80,62 +87,4 @@ func loadLatency(text []byte, opts stats.Options) (stats.Run, error) {
 		sample.Events = []stats.Event{stats.Warning(fmt.Sprintf("A --latency table names no layer, so %s was not applied.", opts.Filter))}
 	}
 	return summarize(opts, stats.FromLatency, sample)
-}
-
-func loadGfxinfo(text []byte, opts stats.Options) (stats.Run, error) {
-	g, err := dumpsys.ParseGfxinfo(text, stats.DefaultPeriod)
-	if err != nil {
-		return stats.Run{}, err
-	}
-	p, err := chooseProcess(g, opts.Filter)
-	if err != nil {
-		return stats.Run{}, err
-	}
-	var zero time.Duration
-	for _, other := range g.Processes {
-		for _, f := range other.Frames {
-			if other.Package == p.Package {
-				zero = min(cmp.Or(zero, f.At), f.At)
-			}
-		}
-	}
-	sample := stats.Sample{Render: device.RenderOf(g, p.Package, zero)}
-	for _, f := range sample.Render.Frames {
-		sample.At = max(sample.At, f.At+f.Total)
-	}
-	if p.PeriodAssumed {
-		sample.Events = []stats.Event{stats.Warning("These rows state no deadline; one refresh at 60 Hz is assumed.")}
-	}
-	opts.Filter = stats.Filter{Package: p.Package}
-	run, err := summarize(opts, stats.FromGfxinfo, sample)
-	if err != nil {
-		return stats.Run{}, errNoRenders
-	}
-	run.Renders = sample.Render.Frames
-	return run, nil
-}
-
-var errNoRenders = errors.New("no frames: gfxinfo sees only the UI toolkit, and this app draws outside it, as game engines do. " +
-	"Use timestats: run frametop live, or save dumpsys SurfaceFlinger --timestats -dump")
-
-// chooseProcess takes the busiest process that the filter lets through.
-func chooseProcess(g *dumpsys.Gfxinfo, f stats.Filter) (*dumpsys.Process, error) {
-	var matching []*dumpsys.Process
-	var names []string
-	for _, p := range g.Processes {
-		names = append(names, p.Package)
-		if p.Package == "" || cmp.Or(f.Package, p.Package) == p.Package && strings.Contains(p.Package, f.Layer) {
-			matching = append(matching, p)
-		}
-	}
-	switch {
-	case len(names) == 0:
-		return nil, errNoRenders
-	case len(matching) == 0:
-		return nil, fmt.Errorf("no process matches %s. The dump has: %s", f, strings.Join(names, ", "))
-	}
-	rendered := func(p *dumpsys.Process) int { return cmp.Or(p.Totals, &stats.RenderTotals{}).Rendered }
-	return slices.MaxFunc(matching, func(a, b *dumpsys.Process) int {
-		return cmp.Or(cmp.Compare(len(a.Frames), len(b.Frames)), cmp.Compare(rendered(a), rendered(b)))
-	}), nil
 }

@@ -70,19 +70,22 @@ func unlessEOF(err error) error {
 // PlayAll adds every sample of a new Playback, and returns the recording's length.
 // Decoding takes as long as counting, so the two run side by side.
 func (p *Playback) PlayAll() (time.Duration, error) {
-	const batchSize = 64
+	const batchSize = 64 // samples, and fewer where their polls are large
 	batches := make(chan []stats.Sample, 2)
 	var err error
 	go func() {
 		defer close(batches)
 		for err == nil {
 			batch := make([]stats.Sample, 0, batchSize)
-			for len(batch) < batchSize {
+			for size := 0; size < batchSize; size++ {
 				var s stats.Sample
 				if s, err = p.reader.Next(); err != nil {
 					break
 				}
 				batch = append(batch, s)
+				if s.Poll != nil {
+					size += len(s.Poll.Layers) / 4
+				}
 			}
 			batches <- batch
 		}

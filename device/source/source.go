@@ -40,7 +40,15 @@ func Load(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
 		return loadTrace(file, opts)
 	}
 	in := bufio.NewReaderSize(decoded(io.MultiReader(bytes.NewReader(head), file)), headSize)
-	if head, _ = in.Peek(headSize); recordingHeader.Match(head) { // a failure shows again below
+	head, _ = in.Peek(headSize) // a failure shows again below
+	if at := recordingHeader.FindIndex(head); at != nil {
+		above := head[:at[0]]
+		if bytes.Contains(above, []byte(`"schema"`)) {
+			return stats.Run{}, fmt.Errorf("line %d: a recording follows a summary; keep each in a file of its own", lineAt(head, at[1]))
+		}
+		if err := dumpsys.Joined(above, dumpsys.Unknown); err != nil {
+			return stats.Run{}, err
+		}
 		return loadRecording(in, opts)
 	}
 	if at := bytes.IndexByte(bytes.TrimRight(head, "\x00"), 0); at >= 0 {
@@ -66,6 +74,11 @@ var (
 )
 
 func loadText(text []byte, opts stats.Options) (stats.Run, error) {
+	if bytes.Contains(text, []byte(recording.Magic+":")) {
+		if at := recordingHeader.FindIndex(text); at != nil {
+			return stats.Run{}, fmt.Errorf("line %d: a recording starts here, after much other text; keep it in a file of its own", lineAt(text, at[1]))
+		}
+	}
 	if bytes.Contains(text, []byte(`schema"`)) {
 		if at := jsonObject.FindIndex(text); at != nil {
 			return loadSummary(text, at[0], opts)
@@ -73,6 +86,9 @@ func loadText(text []byte, opts stats.Options) (stats.Run, error) {
 	}
 	text = dumpsys.Tidy(text)
 	kind, err := dumpsys.Identify(text)
+	if err == nil && kind != dumpsys.Unknown {
+		err = dumpsys.Joined(text, kind)
+	}
 	if err != nil {
 		return stats.Run{}, err
 	}

@@ -139,6 +139,9 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 		}
 		if strings.HasSuffix(file, ".jsonl") { // a recording is put into today's words
 			delete(want.(map[string]any), "advice")
+			// Android 15 may be unable to move these two, so their 0 is no measurement.
+			delete(want.(map[string]any)["causes"].(map[string]any), "dropped_frames")
+			delete(want.(map[string]any)["causes"].(map[string]any), "bad_desired_present_frames")
 		}
 		if at := holds(got, want, ""); at != "" {
 			t.Errorf("%s differs from %s at %s", file, summary, at)

@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
+	"regexp"
 	"slices"
-	"strings"
 
+	"frametop/device/dumpsys"
 	"frametop/stats"
 )
 
@@ -18,6 +18,9 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	var file struct {
 		stats.Summary
 		Comparison int `json:"comparison_schema"`
+	}
+	if err := checkSize(text[from:]); err != nil {
+		return stats.Run{}, err
 	}
 	dec := json.NewDecoder(bytes.NewReader(text[from:]))
 	// A newer summary may not fit this one's types, so its schema is looked at before any error.
@@ -33,11 +36,17 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	case sum.Schema < 1 || sum.Source == "":
 		return stats.Run{}, fmt.Errorf("line %d: this JSON is not a frametop summary; %s", lineAt(text, from), readable)
 	}
-	if end := from + int(dec.InputOffset()); jsonObject.Match(text[end:]) {
-		return stats.Run{}, fmt.Errorf("line %d: more JSON follows the summary; keep each run in a file of its own", lineAt(text, end))
+	end := from + int(dec.InputOffset())
+	if at := moreJSON.FindIndex(text[end:]); at != nil {
+		return stats.Run{}, fmt.Errorf("line %d: more JSON follows the summary; keep each run in a file of its own", lineAt(text, end+at[0]))
 	}
-	if path := absent(text[from:from+int(dec.InputOffset())], reflect.TypeFor[stats.Summary](), ""); path != "" {
-		return stats.Run{}, fmt.Errorf("the summary is damaged: %s is missing", path[1:])
+	object := text[from:end]
+	around := slices.Concat(text[:from], bytes.Repeat([]byte("\n"), bytes.Count(object, []byte("\n"))), text[end:])
+	if err := dumpsys.Joined(around, dumpsys.Unknown); err != nil {
+		return stats.Run{}, err
+	}
+	if err := checkFigures(object); err != nil {
+		return stats.Run{}, fmt.Errorf("the summary is damaged: %w", err)
 	}
 	if err := checkSummary(&sum); err != nil {
 		return stats.Run{}, err
@@ -64,46 +73,7 @@ const finished = "a summary holds finished figures, so %s needs the run's record
 // ErrOtherTarget comes with a summary that is whole, but was judged against another target than the one asked for.
 var ErrOtherTarget = fmt.Errorf(finished, "another --target-fps")
 
-// absent returns the path of a number or flag that the JSON lacks although it is never null, or else "".
-// It would read as 0, and might pass a check. So a field that is added to a released object must be a pointer.
-func absent(data json.RawMessage, t reflect.Type, path string) string {
-	null := len(data) == 0 || string(data) == "null"
-	switch t.Kind() {
-	case reflect.Int, reflect.Float64, reflect.Bool:
-		if null {
-			return path
-		}
-	case reflect.Pointer:
-		if !null {
-			return absent(data, t.Elem(), path)
-		}
-	case reflect.Slice:
-		if null && (path == ".pauses" || path == ".gaps") {
-			return path
-		}
-		var items []json.RawMessage
-		_ = json.Unmarshal(data, &items) // the whole has been decoded already
-		for _, item := range items {
-			if at := absent(item, t.Elem(), path+"[]"); at != "" {
-				return at
-			}
-		}
-	case reflect.Struct:
-		var members map[string]json.RawMessage
-		_ = json.Unmarshal(data, &members)
-		for _, f := range reflect.VisibleFields(t) {
-			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-			if name == "" || name == "-" {
-				continue
-			}
-			if at := absent(members[name], f.Type, path+"."+name); at != "" {
-				return at
-			}
-		}
-	default:
-	}
-	return ""
-}
+var moreJSON = regexp.MustCompile(`\{\s*"`)
 
 func faultAt(err error, otherwise int) int {
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -113,29 +83,4 @@ func faultAt(err error, otherwise int) int {
 		return int(e.Offset)
 	}
 	return otherwise
-}
-
-// checkSummary refuses figures that contradict each other.
-func checkSummary(s *stats.Summary) error {
-	if m, _ := s.Best(); m == nil && s.Stages == nil && s.Display == nil {
-		return errors.New("no frames: the summary holds no figures")
-	}
-	for _, basis := range []stats.Basis{stats.Timestats, stats.Exact} {
-		if m := s.In(basis); m != nil && !addsUp(m) {
-			return fmt.Errorf("the summary is damaged: its %s figures do not add up", basis)
-		}
-	}
-	return nil
-}
-
-func addsUp(m *stats.Metrics) bool {
-	var sum stats.Histogram
-	for _, r := range m.Rates {
-		if r.Hz < 1 || r.Hz > 1000 || r.PaceMs <= 0 || min(r.JankyFrames, r.BelowTargetFrames) < 0 {
-			return false
-		}
-		sum.Add(&r.Histogram)
-	}
-	return m.Frames > 0 && m.Histogram.Total() == m.Frames && m.AvgFPS > 0 && m.AvgMs > 0 && m.JankyFrames >= 0 &&
-		(len(m.Rates) == 0 || sum == m.Histogram)
 }

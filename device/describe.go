@@ -1,0 +1,85 @@
+package device
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"frametop/device/dumpsys"
+	"frametop/stats"
+)
+
+const oldestSDK = 28
+
+var errTooOld = errors.New("timestats needs Android 9 or later")
+
+func describe(run func(Command) ([]byte, error)) (stats.Phone, error) {
+	props, err := run(command("getprop"))
+	if err != nil {
+		return stats.Phone{}, err
+	}
+	size, err := run(command("wm", "size"))
+	return dumpsys.ParsePhone(props, size), err
+}
+
+// describer asks what the phone is, and whose its nameless surfaces are, until it knows.
+type describer struct {
+	phone stats.Phone
+	retry backoff
+	uids  map[int]*backoff
+}
+
+// backoff spaces the attempts at something that keeps failing: after 1 s, 2 s, 4 s and so on.
+type backoff struct{ next, wait time.Duration }
+
+// try reports whether an attempt is due, and counts it.
+func (b *backoff) try(now time.Duration) bool {
+	if now < b.next {
+		return false
+	}
+	b.wait = min(max(2*b.wait, time.Second), 10*time.Minute)
+	b.next = now + b.wait
+	return true
+}
+
+func (d *describer) read(ctx context.Context, l *link, sample *stats.Sample, unknownUIDs []int) error {
+	known := d.phone
+	if (known.SDK == 0 || known.Resolution == "") && d.retry.try(l.clock.now()) {
+		got, err := describe(func(cmd Command) ([]byte, error) { return l.optional(ctx, cmd) })
+		if got.SDK != 0 || got.Model != "" {
+			d.phone = got
+		}
+		d.phone.Resolution = cmp.Or(got.Resolution, known.Resolution)
+		if d.phone != known {
+			sample.Phone = new(d.phone)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, uid := range unknownUIDs {
+		if d.uids[uid] == nil {
+			d.uids[uid] = &backoff{}
+		}
+		if !d.uids[uid].try(l.clock.now()) {
+			continue
+		}
+		out, err := l.optional(ctx, command("cmd", "package", "list", "packages", "-U", "--uid", strconv.Itoa(uid)))
+		if err != nil {
+			return err
+		}
+		sample.Owners = append(sample.Owners, slices.DeleteFunc(dumpsys.ParseOwners(out), func(o stats.Owner) bool { return o.UID != uid })...)
+	}
+	return nil
+}
+
+func checkVersion(p *stats.Phone) error {
+	if p != nil && p.SDK > 0 && p.SDK < oldestSDK {
+		return fmt.Errorf("the phone runs Android %s: %w", p.Android, errTooOld)
+	}
+	return nil
+}

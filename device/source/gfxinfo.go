@@ -1,0 +1,139 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"frametop/device"
+	"frametop/device/dumpsys"
+	"frametop/stats"
+)
+
+func loadGfxinfo(text []byte, opts stats.Options) (stats.Run, error) {
+	g, err := dumpsys.ParseGfxinfo(text, stats.DefaultPeriod)
+	if err != nil {
+		return stats.Run{}, err
+	}
+	chosen, err := chooseProcess(g, opts.Filter)
+	if err != nil {
+		return stats.Run{}, err
+	}
+	var dumps []*dumpsys.Process // of the chosen one
+	others := map[string]bool{}
+	for _, p := range g.Processes {
+		if p.Package == chosen.Package {
+			dumps = append(dumps, p)
+		} else {
+			others[p.Package] = true
+		}
+	}
+	render, err := joinDumps(dumps)
+	if err != nil {
+		return stats.Run{}, err
+	}
+
+	sample := stats.Sample{Render: render}
+	for _, f := range render.Frames {
+		sample.At = max(sample.At, f.At+f.Total)
+	}
+	warn := func(holds bool, format string, args ...any) {
+		if holds {
+			sample.Events = append(sample.Events, stats.Warning(fmt.Sprintf(format, args...)))
+		}
+	}
+	profiled := len(chosen.Frames) == 0 && len(chosen.Profiled) > 0
+	warn(len(others) > 0 && opts.Filter == stats.Filter{}, "The dump has other processes too (%s). The figures are of %s; --package picks another.",
+		listed(slices.Sorted(maps.Keys(others))), chosen.Package)
+	warn(len(dumps) > 1, "The file holds %d dumps of the app. Each frame counts once, but a dump keeps only 120, so some between them may be missing.", len(dumps))
+	warn(profiled, "The profile table leaves out input, animation and layout, and has no times; add framestats to the command.")
+	warn(chosen.PeriodAssumed || profiled, "These rows state no deadline; one refresh at 60 Hz is assumed.")
+	for _, p := range dumps {
+		warn(p.Failure != "", "The phone failed in the dump at line %d, so frames may be missing.", p.Line)
+	}
+	opts.Filter = stats.Filter{Package: chosen.Package}
+	run, err := summarize(opts, stats.FromGfxinfo, sample)
+	if err != nil {
+		return stats.Run{}, whyNoRenders(chosen)
+	}
+	run.Renders = render.Frames
+	return run, nil
+}
+
+func listed(names []string) string {
+	const most = 5
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// joinDumps takes the dumps of one process, on a clock that starts with its first frame.
+func joinDumps(dumps []*dumpsys.Process) (*stats.Render, error) {
+	var zero time.Duration
+	for i, p := range dumps {
+		switch {
+		case i > 0 && (p.PID != dumps[i-1].PID || p.Uptime < dumps[i-1].Uptime):
+			return nil, fmt.Errorf("line %d: a dump of another run of the app starts here; keep each run in a file of its own", p.Line)
+		case len(dumps) > 1 && len(p.Frames) == 0 && len(p.Profiled) > 0:
+			return nil, fmt.Errorf("line %d: a second dump starts here, and its rows have no times to tell them from the first's; keep only one", dumps[1].Line)
+		}
+		for _, f := range p.Frames {
+			zero = min(cmp.Or(zero, f.At), f.At)
+		}
+	}
+	render := device.RenderOf(&dumpsys.Gfxinfo{Processes: dumps}, dumps[0].Package, zero)
+	if len(render.Frames) == 0 {
+		for i, f := range dumps[0].Profiled {
+			f.At = time.Duration(i) * f.Period
+			render.Frames = append(render.Frames, f)
+		}
+	}
+	return render, nil
+}
+
+// whyNoRenders names a cause only where the dump shows it.
+func whyNoRenders(p *dumpsys.Process) error {
+	const useTimestats = "Use timestats: run frametop live, or save dumpsys SurfaceFlinger --timestats -dump"
+	switch {
+	case p.Failure != "":
+		return fmt.Errorf("no frames: the phone failed to dump the app, and said %.200q. It may have been frozen or hung; bring it to the front and try again", p.Failure)
+	case p.SurfaceView:
+		return errors.New("no frames: gfxinfo sees only the UI toolkit, and this app draws outside it, into a SurfaceView. " + useTimestats)
+	}
+	return errors.New("no frames: the dump lists none, and does not say why. gfxinfo sees only what the UI toolkit drew since its counters were reset. " + useTimestats)
+}
+
+// chooseProcess takes the busiest process that the filter lets through, and an app before system UI.
+func chooseProcess(g *dumpsys.Gfxinfo, f stats.Filter) (*dumpsys.Process, error) {
+	if len(g.Processes) > stats.MaxLayers {
+		return nil, fmt.Errorf("the file has more than the limit of %d processes", stats.MaxLayers)
+	}
+	var matching []*dumpsys.Process
+	var names []string
+	for _, p := range g.Processes {
+		names = append(names, p.Package)
+		if p.Package == "" || stats.OwnsProcess(cmp.Or(f.Package, p.Package), p.Package) && strings.Contains(p.Package, f.Layer) {
+			matching = append(matching, p)
+		}
+	}
+	switch {
+	case len(names) == 0:
+		return nil, whyNoRenders(&dumpsys.Process{})
+	case len(matching) == 0:
+		return nil, fmt.Errorf("no process matches %s. The dump has: %s", f, listed(names))
+	}
+	merit := func(p *dumpsys.Process) []int {
+		rows, rendered := len(p.Frames)+len(p.Profiled), cmp.Or(p.Totals, &stats.RenderTotals{}).Rendered
+		app := 0
+		if pkg, _, _ := strings.Cut(p.Package, ":"); rows+rendered > 0 && (stats.Filter{}).Matches(pkg+"/") {
+			app = 1
+		}
+		return []int{app, rows, rendered}
+	}
+	return slices.MaxFunc(matching, func(a, b *dumpsys.Process) int { return slices.Compare(merit(a), merit(b)) }), nil
+}

@@ -1,0 +1,135 @@
+package source
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"frametop/stats"
+)
+
+// The limits on a summary's parts. A run with all the markers that it may have stays within them.
+const (
+	maxObjects = 400_000
+	maxValues  = 4_000_000
+)
+
+// checkSize comes before decoding, in which two bytes of JSON can become a kilobyte.
+func checkSize(text []byte) error {
+	if bytes.Count(text, []byte("{")) > maxObjects || bytes.Count(text, []byte(",")) > maxValues {
+		return fmt.Errorf("the summary is over the limit of %d objects or %d values", maxObjects, maxValues)
+	}
+	return nil
+}
+
+// checkFigures walks the JSON beside the type that it was read into.
+func checkFigures(object []byte) error {
+	var tree any // JSON of any shape
+	if err := json.Unmarshal(object, &tree); err != nil {
+		return err
+	}
+	return checkValue(tree, reflect.TypeFor[stats.Summary](), nil)
+}
+
+// checkValue refuses a number that no run gives, and the lack of a number or a flag that is never null.
+// That one would read as 0, and might pass a check. So a field that is added to a released object must be a pointer.
+func checkValue(v any, t reflect.Type, path []string) error {
+	if t.Kind() == reflect.Pointer {
+		if v == nil {
+			return nil
+		}
+		t = t.Elem()
+	}
+	required := false
+	switch t.Kind() {
+	case reflect.Int, reflect.Float64, reflect.Bool:
+		required = true
+		if x, isNumber := v.(float64); isNumber && !possible(x, path) {
+			return fmt.Errorf("%g is no possible %s", x, strings.Join(path, "."))
+		}
+	case reflect.Slice:
+		required = len(path) == 1 && (path[0] == "pauses" || path[0] == "gaps")
+		items, _ := v.([]any)
+		for _, item := range items {
+			if err := checkValue(item, t.Elem(), path); err != nil {
+				return err
+			}
+		}
+	case reflect.Struct:
+		members, _ := v.(map[string]any)
+		if err := checkMembers(members, t, path); err != nil {
+			return err
+		}
+	default:
+	}
+	if required && v == nil {
+		return fmt.Errorf("%s is missing", strings.Join(path, "."))
+	}
+	return nil
+}
+
+func checkMembers(members map[string]any, t reflect.Type, path []string) (err error) {
+	for f := range t.Fields() {
+		switch name, options, _ := strings.Cut(f.Tag.Get("json"), ","); {
+		case f.Anonymous:
+			err = checkMembers(members, f.Type, path)
+		case name != "" && name != "-" && (options == "" || members[name] != nil):
+			err = checkValue(members[name], f.Type, append(path, name))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// possible knows a number's range by its name. Only temperatures are ever below 0.
+func possible(x float64, path []string) bool {
+	const most = 1e15
+	has := func(suffix string) bool {
+		return slices.ContainsFunc(path, func(name string) bool { return strings.HasSuffix(name, suffix) })
+	}
+	switch {
+	case has("_c"):
+		return x >= -100 && x <= 300
+	case has("_percent"):
+		return x >= 0 && x <= 100
+	case has("coverage"):
+		return x >= 0 && x <= 1
+	case has("thermal_status"):
+		return x >= 0 && x <= 6
+	}
+	return x >= 0 && x <= most
+}
+
+// checkSummary refuses figures that contradict each other.
+func checkSummary(s *stats.Summary) error {
+	if m, _ := s.Best(); m == nil && s.Stages == nil && s.Display == nil {
+		return errors.New("no frames: the summary holds no figures")
+	}
+	if len(s.Segments) > stats.MaxMarkers+1 || len(s.Layers) > stats.MaxLayers {
+		return fmt.Errorf("the summary is over the limit of %d markers or %d layers", stats.MaxMarkers, stats.MaxLayers)
+	}
+	for _, basis := range []stats.Basis{stats.Timestats, stats.Exact} {
+		if m := s.In(basis); m != nil && !addsUp(m) {
+			return fmt.Errorf("the summary is damaged: its %s figures do not add up", basis)
+		}
+	}
+	return nil
+}
+
+func addsUp(m *stats.Metrics) bool {
+	var sum stats.Histogram
+	for _, r := range m.Rates {
+		if r.Hz < 1 || r.Hz > 1000 || r.PaceMs <= 0 || min(r.JankyFrames, r.BelowTargetFrames) < 0 {
+			return false
+		}
+		sum.Add(&r.Histogram)
+	}
+	return m.Frames > 0 && m.Histogram.Total() == m.Frames && m.AvgFPS > 0 && m.AvgMs > 0 && m.JankyFrames >= 0 &&
+		(len(m.Rates) == 0 || sum == m.Histogram)
+}

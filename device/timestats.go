@@ -1,0 +1,154 @@
+package device
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"frametop/device/dumpsys"
+	"frametop/stats"
+)
+
+var errCutShort = errors.New("the phone's timestats dump was cut short")
+
+// timestatsReader keeps the phone's timestats going, and returns what is new in each dump.
+type timestatsReader struct {
+	*link
+	notes     *notes
+	keepStats bool
+	sdk       int // 0 until it is known
+
+	diff     differ
+	counting bool           // timestats has been set going through the current shell
+	counted  map[string]int // frames by surface, since the last baseline
+	poolFull bool
+	clearOK  time.Duration // when a full pool may be cleared again
+
+	startedAt time.Duration   // when counting last began
+	met       map[string]bool // the surfaces that have drawn since
+}
+
+// growth is what one dump adds.
+type growth struct {
+	blocks  []rated
+	display stats.Counters
+	// baseline says that the counters are not the ones that were being followed, as after a reboot. The dump then adds nothing.
+	baseline bool
+}
+
+// read undoes another tool's -disable with every poll: the phone runs its flags in the order
+// dump, clear, enable, and enabling what is on does nothing.
+func (t *timestatsReader) read(ctx context.Context) (g growth, err error) {
+	resuming, asked := !t.counting, t.clock.now()
+	clearing := !t.keepStats && (resuming || t.poolFull && asked >= t.clearOK)
+	flags := []string{"-dump", "-enable"}
+	switch {
+	case clearing && t.counted == nil:
+		flags = []string{"-clear", "-enable"}
+	case clearing:
+		flags = []string{"-dump", "-clear", "-enable"}
+	}
+	dump, err := t.dump(ctx, flags)
+	if err != nil {
+		return g, err
+	}
+
+	g.baseline = resuming && (t.diff.start == 0 || dump.Start != t.diff.start)
+	if g.baseline {
+		t.diff, t.counted = differ{}, map[string]int{}
+		t.diff.next(dump)
+	} else {
+		g.blocks, g.display = t.follow(dump)
+	}
+	t.counting, t.poolFull = true, dump.PoolUse >= dumpsys.PoolSize
+	if resuming && (clearing || g.baseline) {
+		t.startedAt, t.met = asked, map[string]bool{}
+	}
+	switch {
+	case clearing:
+		if t.poolFull && !resuming {
+			t.notes.warn("The phone's pool of 200 layer blocks filled up and was cleared; each layer lost one interval.")
+			t.clearOK = t.clock.now() + 5*time.Second
+		}
+		t.diff, t.poolFull = differ{}, false
+	case t.poolFull && t.keepStats:
+		t.notes.warnOnce("The phone's pool of 200 layer blocks is full, so it ignores new layers; --keep-stats forbids clearing it.")
+	}
+	return g, nil
+}
+
+func (t *timestatsReader) follow(dump *dumpsys.Timestats) ([]rated, stats.Counters) {
+	hadStarted := t.diff.start != 0
+	grown, display, what := t.diff.next(dump)
+	stopped := hadStarted && dump.Start == 0
+	switch {
+	case what == cleared:
+		t.notes.warn("Something else cleared timestats; up to one poll of frames was lost.")
+	case what == disabled || stopped:
+		t.notes.warn("Something else disabled timestats; it was enabled again, and up to one poll of frames was lost.")
+	}
+	if stopped {
+		t.diff.start = 0 // The warning above covers the new statsStart, so the next poll must not warn again.
+	}
+	t.dropStale(grown)
+	for i := range grown {
+		t.counted[grown[i].Surface] += grown[i].Intervals.Total()
+	}
+	return grown, display
+}
+
+// dropStale removes a surface's first interval if it began before counting did. The phone keeps each layer's
+// last present time while timestats is off, and Android 9 keeps it through a clear too.
+func (t *timestatsReader) dropStale(grown []rated) {
+	const slack = 50 * time.Millisecond
+	atLeast, open := map[string]time.Duration{}, map[string]bool{}
+	for i := range grown {
+		if g := &grown[i]; !t.met[g.Surface] {
+			for b, n := range &g.Intervals {
+				shortest, _ := stats.Bucket(b).Range()
+				atLeast[g.Surface] += time.Duration(n) * shortest
+			}
+			open[g.Surface] = open[g.Surface] || g.Intervals[stats.OpenBucket] > 0
+		}
+	}
+	for surface, sum := range atLeast {
+		t.met[surface] = sum > 0
+		// The open bucket hides how far back an interval reaches.
+		if sum > t.clock.now()-t.startedAt+slack || open[surface] && t.sdk == oldestSDK {
+			dropLongest(grown, surface)
+		}
+	}
+}
+
+func (t *timestatsReader) dump(ctx context.Context, flags []string) (*dumpsys.Timestats, error) {
+	cmd := timestats(flags...)
+	reply, err := t.reply(ctx, cmd)
+	if err != nil {
+		return nil, err
+	}
+	// dumpsys complains at the start or the end of its output. In between, a layer's name could say the same.
+	out := reply.Output
+	text := bytes.TrimSpace(out)
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	ends := Reply{slices.Concat(first, text[max(0, bytes.LastIndexByte(text, '\n')):]), reply.Status}
+	if !bytes.Contains(text, []byte("\n")) {
+		ends.Output = text
+	}
+	if err := ends.failure(cmd); err != nil {
+		return nil, err
+	}
+	dump, err := dumpsys.ParseTimestatsReply(out)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%w: %w", errCutShort, err)
+	case len(out) > 0 && !bytes.HasSuffix(out, []byte("\n")):
+		// A dump that is cut between lines only lacks blocks, which the differ makes up for.
+		return nil, errCutShort
+	case len(text) > 0 && dump.Start == 0 && slices.Contains(flags, "-dump"):
+		return nil, fmt.Errorf("the phone answered %.80q, which is not a timestats dump", out)
+	}
+	return dump, nil
+}
