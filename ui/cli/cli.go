@@ -9,11 +9,13 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"frametop/device"
+	"frametop/ui/live"
 	"frametop/ui/plain"
 )
 
@@ -63,6 +65,32 @@ func action(run func(ctx context.Context, args []string) error) func(*cobra.Comm
 		}
 		return exitError{err, exitNoMeasure}
 	}
+}
+
+// promptly returns soon after ctx ends, even if work does not: it is for work that has nothing to save.
+// What is left of it ends with the process.
+func promptly(ctx context.Context, work func() error) error {
+	const cleanUp = 700 * time.Millisecond
+	done := make(chan error, 1)
+	go func() { done <- live.Guard(work) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(cleanUp):
+		return errInterrupted
+	}
+}
+
+// offlineAction is action for a command that only reads files, and so just stops at a signal.
+func offlineAction(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return action(func(ctx context.Context, args []string) error {
+		return promptly(ctx, func() error { return run(ctx, args) })
+	})
 }
 
 // Run runs a command line and returns its exit code. When ctx ends, a measurement finishes in good order.

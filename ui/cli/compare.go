@@ -30,7 +30,7 @@ func compareCommand(env *Env) *cobra.Command {
 		Example: "  frametop compare before.json after.json\n" +
 			"  frametop compare --base a1.json,a2.json,a3.json,a4.json --new b1.json,b2.json,b3.json,b4.json\n" +
 			"  frametop compare before.json after.json --max-regression 'p99_ms=10%,avg_fps=3%'",
-		RunE: action(func(ctx context.Context, args []string) error { return c.run(ctx, env, args) }),
+		RunE: offlineAction(func(ctx context.Context, args []string) error { return c.run(ctx, env, args) }),
 	}
 	c.choice.add(cmd)
 	c.output.add(cmd)
@@ -41,7 +41,7 @@ func compareCommand(env *Env) *cobra.Command {
 	return cmd
 }
 
-func (c *compareFlags) check(args []string) (limits []compare.Limit, err error) {
+func (c *compareFlags) check(env *Env, args []string) (limits []compare.Limit, err error) {
 	if len(args) == 2 && len(c.base)+len(c.next) == 0 {
 		c.base, c.next = args[:1], args[1:]
 	} else if len(args) > 0 || len(c.base) == 0 || len(c.next) == 0 {
@@ -64,11 +64,11 @@ func (c *compareFlags) check(args []string) (limits []compare.Limit, err error) 
 	if err := c.choice.check(); err != nil {
 		return nil, err
 	}
-	return limits, c.output.check(slices.Concat(c.base, c.next)...)
+	return limits, c.output.check(env, slices.Concat(c.base, c.next)...)
 }
 
 func (c *compareFlags) run(ctx context.Context, env *Env, args []string) error {
-	limits, err := c.check(args)
+	limits, err := c.check(env, args)
 	if err != nil {
 		return err
 	}

@@ -100,7 +100,7 @@ func watch(t *testing.T, env *Env, phone device.Phone, record io.Writer) error {
 	w.output.add(&cobra.Command{})
 	w.poll = device.Config{Interval: defaultInterval, Duration: 8 * time.Second, Clock: env.Clock}
 	r, err := live.NewRun(phone, w.poll, stats.Options{Source: stats.FromSimulator}, record)
-	if err := errors.Join(err, w.check()); err != nil {
+	if err := errors.Join(err, w.check(env)); err != nil {
 		t.Fatal(err)
 	}
 	fallback := &defaultFile{}

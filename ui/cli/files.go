@@ -2,13 +2,14 @@ package cli
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/natefinch/atomic"
@@ -17,7 +18,8 @@ import (
 	"frametop/ui/report"
 )
 
-const fileMode = 0o644
+// fileMode is that of a new file, before the umask.
+const fileMode = 0o666
 
 func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
@@ -25,15 +27,26 @@ func sameFile(a, b string) bool {
 	if errA == nil && errB == nil {
 		return os.SameFile(infoA, infoB)
 	}
-	absA, errA := filepath.Abs(a)
-	absB, errB := filepath.Abs(b)
+	absA, errA := filepath.Abs(target(a))
+	absB, errB := filepath.Abs(target(b))
 	return errA == nil && errB == nil && absA == absB
 }
 
-// target follows a link, which replacing the file would otherwise break.
+// target follows links, which replacing the file would otherwise break. The last may point to no file yet.
 func target(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+	const mostLinks = 40
+	for range mostLinks {
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+			path = filepath.Join(dir, filepath.Base(path))
+		}
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(next) {
+			next = filepath.Join(filepath.Dir(path), next)
+		}
+		path = next
 	}
 	return path
 }
@@ -46,43 +59,86 @@ func cannotWrite(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
+// createDraft makes the temporary file that will replace path, with that file's mode if it exists.
+func createDraft(path string) (*os.File, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	}
+	name := fmt.Sprintf("%.100s.%.8s.tmp", filepath.Base(path), rand.Text())
+	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
+	if err == nil && info != nil {
+		_ = draft.Chmod(info.Mode().Perm()) // some file systems have no modes
+	}
+	return draft, err
+}
+
 // checkWritable tries what writeFile will need, and leaves nothing behind.
 func checkWritable(path string) error {
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return cannotWrite(path, errors.New("it is not a regular file"))
-		}
-		f, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return cannotWrite(path, err)
-		}
-		_ = f.Close() // nothing was written
-	}
-	resolved := target(path)
-	probe, err := os.CreateTemp(filepath.Dir(resolved), filepath.Base(resolved))
+	draft, err := createDraft(target(path))
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	if err := errors.Join(draft.Close(), os.Remove(draft.Name())); err != nil {
+		return err
+	}
+	// Replacing a read-only file would work, but is not what its owner wants.
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if errors.Is(err, fs.ErrPermission) {
+		return cannotWrite(path, err)
+	} else if err == nil {
+		_ = f.Close() // nothing was written
+	}
+	return nil
 }
+
+// errHeld is for a file that was written, but could not take the place of the old one.
+var errHeld = errors.New("another program may have it open")
+
+// replaceFile is a variable for tests: only Windows refuses to replace a file that a reader has open.
+var replaceFile = atomic.ReplaceFile
 
 // writeFile replaces a file in one step, so that a reader or a crash never meets half of it.
 func writeFile(path string, r report.Report, format report.Format) error {
-	if err := checkWritable(path); err != nil {
-		return err
-	}
-	_, missing := os.Stat(path)
-	content, w := io.Pipe()
-	go func() { w.CloseWithError(live.Guard(func() error { return r(w, format) })) }()
-	err := atomic.WriteFile(target(path), content)
-	_ = content.Close() // ends the writer, if it was cut short
+	const tries, wait = 6, 100 * time.Millisecond
+	resolved := target(path)
+	draft, err := createDraft(resolved)
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	if missing != nil {
-		_ = os.Chmod(path, fileMode) // it has a temporary file's mode; some file systems have none to set
+	err = live.Guard(func() error { return r(draft, format) })
+	if err = cmp.Or(err, draft.Sync(), draft.Close()); err == nil {
+		err = replaceFile(draft.Name(), resolved)
+		for try := 1; err != nil && try < tries; try++ {
+			time.Sleep(wait)
+			err = replaceFile(draft.Name(), resolved)
+		}
+		if err == nil {
+			return nil
+		}
+		err = fmt.Errorf("%w (%w)", errHeld, cmp.Or(errors.Unwrap(err), err))
 	}
-	return nil
+	_ = os.Remove(draft.Name()) // the error that matters is the first
+	return cannotWrite(path, err)
+}
+
+// writeOrAside is writeFile for a result that must not be lost. If the file is held, it takes a new name and returns that.
+func writeOrAside(env *Env, path string, r report.Report, format report.Format) (string, error) {
+	held := writeFile(path, r, format)
+	if !errors.Is(held, errHeld) {
+		return path, held
+	}
+	ext := filepath.Ext(path)
+	f, err := createNumbered(strings.TrimSuffix(path, ext), ext)
+	if err != nil {
+		return "", errors.Join(held, err)
+	}
+	env.status(held.Error())
+	return f.Name(), cmp.Or(r(f, format), f.Close())
 }
 
 // createNew never opens a file that exists.
@@ -99,7 +155,10 @@ var notInFileName = regexp.MustCompile(`[^\w.]+`)
 // createDefault claims frametop-<package>-<time><ext> in the working directory, with a number if that is taken.
 func createDefault(pkg *string, now time.Time, ext string) (*os.File, error) {
 	name := notInFileName.ReplaceAllString(*cmp.Or(pkg, new("layer")), "_")
-	stem := fmt.Sprintf("frametop-%.120s-%s", name, now.Format("20060102-150405"))
+	return createNumbered(fmt.Sprintf("frametop-%.120s-%s", name, now.Format("20060102-150405")), ext)
+}
+
+func createNumbered(stem, ext string) (*os.File, error) {
 	path := stem + ext
 	for n := 2; ; n++ {
 		f, err := createNew(path)

@@ -13,7 +13,6 @@ import (
 
 	"frametop/device/source"
 	"frametop/stats"
-	"frametop/ui/live"
 )
 
 const (
@@ -57,7 +56,8 @@ func openInput(ctx context.Context, env *Env, path string) (input, error) {
 	if err != nil {
 		return input{}, err
 	}
-	in := input{File: f, temporary: true}
+	// Where an open file can be removed, nothing is left behind however the process ends.
+	in := input{File: f, temporary: os.Remove(f.Name()) != nil}
 	copied := make(chan error, 1)
 	go func() {
 		_, err := io.CopyN(f, pipe, maxPiped)
@@ -134,18 +134,29 @@ func inFile(path string, err error) error {
 	return fmt.Errorf("%s: %w", inputName(path), err)
 }
 
-// load reads any file that frametop knows.
-func load(ctx context.Context, env *Env, path string, opts stats.Options) (run stats.Run, err error) {
-	in, err := openInput(ctx, env, path)
-	if err != nil {
-		return run, inFile(path, err)
-	}
-	defer in.close()
-	watched := &watchedInput{file: in, ctx: ctx, line: statusLine{env: env}, name: filepath.Base(inputName(path)), size: in.size}
-	defer watched.line.clear()
-	err = live.Guard(func() (err error) {
-		run, err = source.Load(watched, opts)
+// readInput gives a file to read, with a progress bar. It does not outlast a signal.
+func readInput[T any](ctx context.Context, env *Env, path string, read func(io.ReadSeeker) (T, error)) (result T, _ error) {
+	results := make(chan T, 1)
+	err := promptly(ctx, func() error {
+		in, err := openInput(ctx, env, path)
+		if err != nil {
+			return err
+		}
+		defer in.close()
+		watched := &watchedInput{file: in, ctx: ctx, line: statusLine{env: env}, name: filepath.Base(inputName(path)), size: in.size}
+		defer watched.line.clear()
+		got, err := read(watched)
+		results <- got
 		return err
 	})
-	return run, inFile(path, err)
+	select {
+	case result = <-results:
+	default:
+	}
+	return result, inFile(path, err)
+}
+
+// load reads any file that frametop knows.
+func load(ctx context.Context, env *Env, path string, opts stats.Options) (stats.Run, error) {
+	return readInput(ctx, env, path, func(file io.ReadSeeker) (stats.Run, error) { return source.Load(file, opts) })
 }

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,7 +40,7 @@ func (o *outputFlags) add(cmd *cobra.Command) {
 }
 
 // check finds what is wrong before any work is done. No output may replace one of the files in keep.
-func (o *outputFlags) check(keep ...string) (err error) {
+func (o *outputFlags) check(env *Env, keep ...string) (err error) {
 	if o.format, err = report.FormatNamed(o.formatName); err != nil {
 		return usage(err)
 	}
@@ -54,8 +57,8 @@ func (o *outputFlags) check(keep ...string) (err error) {
 			return usage(err)
 		}
 		for _, other := range keep {
-			if sameFile(path, other) {
-				return usagef("-o %s would overwrite %s", path, other)
+			if sameFile(path, other) || other == "-" && env.readsFrom(path) {
+				return usagef("-o %s would overwrite %s", path, inputName(other))
 			}
 		}
 		o.files = append(o.files, outputFile{path, format})
@@ -72,10 +75,10 @@ func (o *outputFlags) check(keep ...string) (err error) {
 func (o *outputFlags) deliver(env *Env, r report.Report, verdicts []gate.Verdict, written ...string) error {
 	var errs []error
 	for _, f := range o.files {
-		if err := writeFile(f.path, r, f.format); err != nil {
+		if path, err := writeOrAside(env, f.path, r, f.format); err != nil {
 			errs = append(errs, err)
 		} else {
-			written = append(written, f.path)
+			written = append(written, path)
 		}
 	}
 	if err := r(env.Stdout, o.format); err != nil {
@@ -102,11 +105,30 @@ func (e *Env) judge(verdicts []gate.Verdict) (missed error) {
 }
 
 func (o *outputFlags) deliverRun(env *Env, run *stats.Run, written ...string) error {
-	var verdicts []gate.Verdict
-	if len(o.requirements) > 0 {
-		verdicts = append(o.requirements.Evidence(&run.Summary), o.requirements.Check(&run.Summary)...)
+	return o.deliver(env, report.OfRun(run), o.verdicts(&run.Summary), written...)
+}
+
+func (o *outputFlags) verdicts(s *stats.Summary) []gate.Verdict {
+	if len(o.requirements) == 0 {
+		return nil
 	}
-	return o.deliver(env, report.OfRun(run), verdicts, written...)
+	return append(o.requirements.Evidence(s), o.requirements.Check(s)...)
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+// untilDone makes a report fail once ctx has ended, so that a signal leaves no half-written draft behind.
+func untilDone(ctx context.Context, r report.Report) report.Report {
+	return func(w io.Writer, f report.Format) error {
+		return r(writerFunc(func(p []byte) (int, error) {
+			if ctx.Err() != nil {
+				return 0, errInterrupted
+			}
+			return w.Write(p)
+		}), f)
+	}
 }
 
 // withoutResult fails the checks of a run that was stopped in its warm-up. Any other error is returned as it is.
@@ -116,4 +138,15 @@ func (o *outputFlags) withoutResult(env *Env, err error) error {
 	}
 	_ = env.judge(o.requirements.Check(&stats.Summary{}))
 	return exitError{err, exitMissed}
+}
+
+// readsFrom reports whether standard input is redirected from that file.
+func (e *Env) readsFrom(path string) bool {
+	stdin, isFile := e.Stdin.(*os.File)
+	if !isFile {
+		return false
+	}
+	a, errA := stdin.Stat()
+	b, errB := os.Stat(path)
+	return errA == nil && errB == nil && os.SameFile(a, b)
 }

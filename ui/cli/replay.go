@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -23,14 +24,9 @@ func replayCommand(env *Env) *cobra.Command {
 			if err := choice.check(); err != nil {
 				return err
 			}
-			in, err := openInput(ctx, env, args[0])
+			replay, err := readInput(ctx, env, args[0], func(file io.ReadSeeker) (*live.Replay, error) { return live.NewReplay(file, choice.Options) })
 			if err != nil {
-				return inFile(args[0], err)
-			}
-			defer in.close()
-			replay, err := live.NewReplay(in, choice.Options)
-			if err != nil {
-				return inFile(args[0], err)
+				return err
 			}
 			if !env.hasScreen() {
 				return errors.New("replay needs a terminal; frametop report prints a recording's figures")

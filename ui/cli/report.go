@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 
+	"frametop/ui/report"
+
 	"github.com/spf13/cobra"
 )
 
@@ -18,18 +20,18 @@ func reportCommand(env *Env) *cobra.Command {
 			"  frametop report run.jsonl -o run.html -o frames.csv\n" +
 			"  frametop report run.jsonl --require 'avg_fps>=58,slow_20fps_percent<25'",
 		Args: cobra.ExactArgs(1),
-		RunE: action(func(ctx context.Context, args []string) error {
+		RunE: offlineAction(func(ctx context.Context, args []string) error {
 			if err := choice.check(); err != nil {
 				return err
 			}
-			if err := output.check(args[0]); err != nil {
+			if err := output.check(env, args[0]); err != nil {
 				return err
 			}
 			run, err := load(ctx, env, args[0], choice.Options)
 			if err != nil {
 				return output.withoutResult(env, err)
 			}
-			return output.deliverRun(env, &run)
+			return output.deliver(env, untilDone(ctx, report.OfRun(&run)), output.verdicts(&run.Summary))
 		}),
 	}
 	choice.add(cmd)

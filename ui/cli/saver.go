@@ -42,10 +42,13 @@ func snapshotKey(env *Env, result func() (stats.Run, error)) func() (string, err
 type defaultFile struct{ path, pkg string }
 
 // save keeps one file for the run, named after the package that is followed at the time.
-func (d *defaultFile) save(run *stats.Run) error {
+// The last save takes a new name if a reader holds that file.
+func (d *defaultFile) save(run *stats.Run, last bool) error {
 	pkg := *cmp.Or(run.Summary.Layer.Package, new(""))
 	if d.path != "" && d.pkg == pkg {
-		return writeFile(d.path, report.OfRun(run), report.JSON)
+		if err := writeFile(d.path, report.OfRun(run), report.JSON); !last || !errors.Is(err, errHeld) {
+			return err
+		}
 	}
 	path, err := saveNew(run, *run.Summary.StartedAt)
 	if err != nil {
@@ -79,7 +82,7 @@ func autosave(ctx context.Context, r *live.Run, files []outputFile, fallback *de
 				return nil //nolint:nilerr // no frames yet, so nothing to lose
 			}
 			if fallback != nil {
-				if failed = fallback.save(&run); failed == nil {
+				if failed = fallback.save(&run, false); failed == nil {
 					written = []string{fallback.path}
 				}
 			}

@@ -81,7 +81,10 @@ func showProgress(ctx context.Context, env *Env, r *live.Run, duration time.Dura
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
+		case due := <-ticker.C:
+			if time.Since(due) > time.Second { // the computer slept, and the phone only seems to be silent
+				continue
+			}
 		}
 		s := r.State(false)
 		if !s.Started {

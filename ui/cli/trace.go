@@ -64,7 +64,7 @@ func traceCommand(env *Env) *cobra.Command {
 	return cmd
 }
 
-func (t *traceFlags) check() error {
+func (t *traceFlags) check(env *Env) error {
 	switch {
 	case t.duration <= 0 || t.duration > longestWatch:
 		return usagef("--duration must be above 0, and at most 8h")
@@ -78,11 +78,11 @@ func (t *traceFlags) check() error {
 	if err := t.choice.check(); err != nil {
 		return err
 	}
-	return t.output.check(t.file)
+	return t.output.check(env, t.file)
 }
 
 func (t *traceFlags) run(ctx context.Context, env *Env) error {
-	if err := t.check(); err != nil {
+	if err := t.check(env); err != nil {
 		return err
 	}
 	phone, err := t.phone.open(env)

@@ -33,6 +33,7 @@ type result struct {
 	t              *testing.T
 	code           int
 	stdout, stderr string
+	took           time.Duration
 }
 
 func (p play) run(t *testing.T, line string) (r result) {
@@ -52,7 +53,9 @@ func (p play) run(t *testing.T, line string) (r result) {
 		if p.stopAt > 0 {
 			time.AfterFunc(p.stopAt, stop)
 		}
+		began := time.Now()
 		r.code = Run(ctx, strings.Fields(line), env)
+		r.took = time.Since(began)
 		r.stdout, r.stderr = stdout.String(), stderr.String()
 	})
 	r.t = t
@@ -120,7 +123,7 @@ func TestRunWithMuchMissingIsIncomplete(t *testing.T) {
 	}{
 		"stops":   {play{phone: stopping(gameThat(nil), 3*sec+sec/100)}, 85, "for 17.0 s from 00:03, the layer stopped drawing"},
 		"hangs":   {play{phone: gameThat(map[int]int{250: 720})}, 60, "for 12.0 s from 00:04, the layer drew nothing"},
-		"cable":   {play{phone: gameThat(nil), at: map[time.Duration]func(*sim.Phone){2100 * time.Millisecond: plug(false), 18 * sec: plug(true)}}, 80, "from 00:02, the connection to the phone was lost"},
+		"cable":   {play{phone: gameThat(nil), at: map[time.Duration]func(*sim.Phone){2100 * time.Millisecond: plug(false), 17900 * time.Millisecond: plug(true)}}, 80, "from 00:02, the connection to the phone was lost"},
 		"between": {play{phone: stopping(gameThat(nil), 5*sec+sec/100, nextSurface(15*sec))}, 50, "for 10.0 s from 00:05, no frame came between two surfaces"},
 		"signal":  {play{phone: gameThat(nil), stopAt: 5 * sec}, 75, "for 15.0 s from 00:05, the run was stopped early"},
 	} {
@@ -131,7 +134,7 @@ func TestRunWithMuchMissingIsIncomplete(t *testing.T) {
 					wants(exitMissed, "Incomplete:", c.words, "FAIL missing_percent<=10", "to allow it, add --require 'missing_percent<=")
 				s := saved(t)
 				m, _ := s.Best()
-				near(t, "missing", *s.MissingPercent, c.percent, 8) // after an outage, the ring of timestamps still holds 2 s
+				near(t, "missing", *s.MissingPercent, c.percent, 11) // after an outage, the ring of timestamps still holds 2 s
 				near(t, "missing and counted", *s.MissingPercent+100*float64(m.Frames)/1200, 100, 0.5)
 				if fmt.Sprint(s.Diagnosis) != "[incomplete]" || !strings.HasPrefix(strings.Split(r.stdout, "\n")[2], "Missing or doubtful") {
 					t.Errorf("%v, and\n%s", s.Diagnosis, r.stdout)

@@ -73,7 +73,7 @@ func watchCommand(env *Env) *cobra.Command {
 	return cmd
 }
 
-func (w *watchFlags) check() error {
+func (w *watchFlags) check(env *Env) error {
 	switch p := w.poll; {
 	case p.Interval < shortestInterval || p.Interval > time.Hour:
 		return usagef("--interval must be between %v and 1h; each dump holds a lock that the phone's frames need", shortestInterval)
@@ -83,11 +83,11 @@ func (w *watchFlags) check() error {
 	if err := w.choice.check(); err != nil {
 		return err
 	}
-	return w.output.check(w.record)
+	return w.output.check(env, w.record)
 }
 
 func (w *watchFlags) run(ctx context.Context, env *Env) error {
-	if err := w.check(); err != nil {
+	if err := w.check(env); err != nil {
 		return err
 	}
 	phone, err := w.phone.open(env)
@@ -163,7 +163,7 @@ func (w *watchFlags) finish(env *Env, r *live.Run, fallback *defaultFile, failed
 	}
 	var written []string
 	if fallback != nil {
-		if err := fallback.save(&run); err != nil {
+		if err := fallback.save(&run, true); err != nil {
 			failed = errors.Join(failed, err)
 		} else {
 			written = append(written, fallback.path)

@@ -209,7 +209,7 @@ func (m *model) back(string) {
 	}
 }
 
-// seek runs as a command: going back reads the recording again.
+// seek runs as a command, so that a held key does not hold up the screen.
 func (m *model) seek(pressed string) tea.Cmd {
 	step := 10 * time.Second
 	if pressed == "{" || pressed == "}" {

@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"errors"
 	"io"
 	"sync"
 	"time"
@@ -18,11 +17,9 @@ const (
 	replayStartAdvance = time.Second // so that the first screen is not empty
 )
 
-// Replay plays a recording. It holds no more of it than a live run would, so seeking back reads it again.
-// Its methods are safe for concurrent use.
+// Replay plays a recording. Its methods are safe for concurrent use.
 type Replay struct {
-	file    io.ReadSeeker
-	opts    stats.Options
+	index   *source.Index
 	changed signal
 
 	mu       sync.Mutex
@@ -34,39 +31,18 @@ type Replay struct {
 
 // NewReplay reads the recording through once, for its length and its faults.
 func NewReplay(file io.ReadSeeker, opts stats.Options) (*Replay, error) {
-	r := &Replay{file: file, opts: opts, changed: newSignal(), position: Position{Speed: 1}}
-	if r.rewind(); r.err != nil {
-		return nil, r.err
-	}
-	if r.position.Length, r.err = r.playback.PlayAll(); r.err != nil {
-		return nil, r.err
-	}
-	if _, err := r.playback.Report(); err != nil && !errors.Is(err, stats.ErrWarmingUp) {
+	index, err := source.NewIndex(file, opts)
+	if err != nil {
 		return nil, err
 	}
-	r.rewind()
+	r := &Replay{index: index, changed: newSignal(), position: Position{Length: index.Length, Speed: 1}}
 	r.moveTo(replayStartAdvance)
 	return r, r.err
 }
 
-func (r *Replay) rewind() {
-	if _, r.err = r.file.Seek(0, io.SeekStart); r.err != nil {
-		return
-	}
-	var playback *source.Playback
-	if playback, r.err = source.Play(r.file, r.opts); r.err == nil {
-		r.playback, r.position.At = playback, 0
-	}
-}
-
 func (r *Replay) moveTo(at time.Duration) {
-	if at = min(max(at, 0), r.position.Length); at < r.position.At {
-		r.rewind()
-	}
-	if r.err == nil {
-		r.position.At = at
-		r.err = r.playback.AdvanceTo(at)
-	}
+	r.position.At = min(max(at, 0), r.position.Length)
+	r.playback, r.err = r.index.Seek(r.playback, r.position.At)
 	if r.pinned != nil {
 		r.playback.Add(stats.Sample{Events: []stats.Event{{Kind: stats.EventFollow, Text: *r.pinned}}})
 	}

@@ -23,6 +23,7 @@ type Run struct {
 	poller  *device.Poller
 	cfg     device.Config
 	changed signal
+	spool   *spool // nil without a recording
 
 	mu        sync.Mutex
 	session   *stats.Session
@@ -33,6 +34,8 @@ type Run struct {
 	notice    string
 	notices   int
 	recordErr error
+	ended     bool
+	slowest   time.Duration // of the phone's recent replies
 	saveErr   error
 }
 
@@ -44,8 +47,9 @@ func NewRun(phone device.Phone, cfg device.Config, opts stats.Options, record io
 		return r, nil
 	}
 	var err error
-	r.recorder, err = recording.NewWriter(record, opts)
-	return r, err
+	r.spool = &spool{to: record}
+	r.recorder, err = recording.NewWriter(r.spool, opts)
+	return r, cmp.Or(err, r.spool.flush())
 }
 
 // Guard turns a panic in f into an error, so that the summary can still be written.
@@ -61,12 +65,21 @@ func Guard(f func() error) (err error) {
 // Measure returns when ctx ends or the duration is over. An error leaves the figures so far intact.
 func (r *Run) Measure(ctx context.Context) error {
 	err := Guard(func() error { return r.poller.Run(ctx) })
+	return errors.Join(err, r.endRecording())
+}
+
+func (r *Run) endRecording() error {
 	r.mu.Lock()
-	defer r.mu.Unlock()
 	if r.recorder != nil {
 		r.recorded(r.recorder.End())
 	}
-	return errors.Join(err, r.recordErr)
+	r.ended = true
+	failed := r.recordErr
+	r.mu.Unlock()
+	if r.spool == nil {
+		return nil
+	}
+	return cmp.Or(failed, r.spool.flush())
 }
 
 // recorded stops recording at the first failure: writing on after a torn line would damage the file.
@@ -78,7 +91,7 @@ func (r *Run) recorded(err error) {
 
 func (r *Run) add(s stats.Sample) {
 	r.last = max(r.last, s.At)
-	if r.recorder != nil {
+	if r.recorder != nil && !r.ended {
 		r.recorded(r.recorder.Write(s))
 	}
 	r.session.Add(s)
@@ -96,6 +109,9 @@ func (s sink) Add(sample stats.Sample) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.add(sample)
+	if sample.Poll != nil {
+		s.slowest = max(sample.Poll.Took, s.slowest*3/4)
+	}
 }
 
 func (s sink) Watch() stats.Watch {
@@ -122,7 +138,8 @@ func (r *Run) State(withSegments bool) State {
 		Snapshot: snapshot(r.session, withSegments), Started: r.status.Started, Trouble: r.status.Trouble,
 		DiskError: cmp.Or(r.recordErr, r.saveErr), Notice: r.notice, Notices: r.notices, Recording: r.recorder != nil,
 	}
-	if s.Started && r.cfg.Clock.Now().Sub(r.settledAt) > r.cfg.Interval+stallAfter {
+	const repliesInARound = 6
+	if s.Started && r.cfg.Clock.Now().Sub(r.settledAt) > r.cfg.Interval+stallAfter+repliesInARound*r.slowest {
 		s.Trouble = cmp.Or(s.Trouble, device.ErrNoAnswer)
 	}
 	if s.Trouble != nil {

@@ -89,6 +89,9 @@ func runCSV(to io.Writer, run *stats.Run) error {
 func (w csvWriter) frames(run *stats.Run) {
 	segments := run.Summary.Segments
 	for f := range run.Timeline.All() {
+		if w.Error() != nil {
+			return
+		}
 		r := csvRow{
 			kind: "frame", timeS: strconv.FormatFloat(f.At.Seconds(), 'f', 6, 64), frameMs: decimal(stats.Millis(f.Time)), frames: 1,
 			band: f.Band.String(), hz: optionalNumber(new(stats.Hertz(f.Period))),
