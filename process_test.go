@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -248,4 +249,35 @@ func TestTraceThroughRealADB(t *testing.T) {
 	killed.signal(syscall.SIGKILL)
 	killed.wantsExit(-1)
 	eventually(t, "the phone's trap", func() bool { return !phone.TraceLeft() })
+}
+
+func TestKeysReachTheRun(t *testing.T) {
+	t.Parallel()
+	p := start(t, true, nil, realProgram, "--demo=smooth")
+	p.await("exact")
+	p.press("mgone\rrmboss\r")
+	p.press("5")
+	eventually(t, "frames in the segment", func() bool { return regexp.MustCompile(`boss .* FPS`).MatchString(p.printed()) })
+	p.press("q")
+	p.wantsExit(0)
+	if s := p.summary(); len(s.Segments) != 2 || s.Segments[1].Name != "boss" {
+		t.Errorf("segments: %+v", s.Segments)
+	}
+}
+
+func TestChoosingAmongPhones(t *testing.T) {
+	t.Parallel()
+	_, rig := plugIn(t, sim.Game(sim.Every(1)))
+	second := strings.Replace(rig.Serial, "127.0.0.1", "localhost", 1) // the same phone, under another serial
+	rig.ADB("connect", second)
+	rig.ADB("-s", second, "wait-for-device")
+
+	start(t, false, rig.Env, realProgram, "--duration", "1s").wantsExit(1)
+	start(t, false, rig.Env, realProgram, "--duration", "1s", "-s", second).wantsExit(0)
+	p := start(t, true, rig.Env, realProgram)
+	p.await("Which phone?")
+	p.press("\r")
+	p.await("exact")
+	p.press("q")
+	p.wantsExit(0)
 }

@@ -135,7 +135,7 @@ func (c *Capture) Finish(ctx context.Context, w io.Writer) error {
 		}
 		<-c.clock.After(100 * time.Millisecond)
 	}
-	if err := c.shell.AtExit(ctx, c.remove()); err != nil { // the process id is no longer ours
+	if err := c.shell.AtExit(ctx, c.remove()); err != nil { // drop the kill from the trap: another process may get that id
 		return err
 	}
 

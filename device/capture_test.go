@@ -47,7 +47,8 @@ func TestAbandonedCaptureLeavesNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if c.Close(); phone.TraceLeft() {
+	c.Close()
+	if phone.TraceLeft() {
 		t.Error("the trace is still running or stored")
 	}
 }

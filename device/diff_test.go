@@ -76,7 +76,8 @@ func TestResetsNeverGiveNegativeOrExtraFrames(t *testing.T) {
 			grown, _, _ := d.next(phone.dump())
 			for _, g := range grown {
 				for _, n := range g.Intervals {
-					if counted += n; n < 0 || counted > drawn {
+					counted += n
+					if n < 0 || counted > drawn {
 						t.Fatalf("seed %d: a count of %d; %d frames counted of %d drawn", seed, n, counted, drawn)
 					}
 				}

@@ -98,7 +98,8 @@ func TestFaultPoolFills(t *testing.T) {
 	}
 
 	tr.poll.KeepStats = true
-	if o = tr.run(t); o.count("-clear") > 0 || hasLatecomer(o) {
+	o = tr.run(t)
+	if o.count("-clear") > 0 || hasLatecomer(o) {
 		t.Errorf("%d clears with --keep-stats", o.count("-clear"))
 	}
 	o.wantsWarning(t, "is full")
@@ -111,7 +112,8 @@ func TestFaultDumpsysHangs(t *testing.T) {
 	tr := game(60, sim.Every(1))
 	tr.at = happenings{3200 * ms: hang(true), 5 * sec: hang(false)}
 	o := tr.run(t)
-	if o.wantsSteady(t, 2*60); len(o.Gaps) != 1 {
+	o.wantsSteady(t, 2*60)
+	if len(o.Gaps) != 1 {
 		t.Errorf("gaps: %v", o.Gaps)
 	}
 
@@ -145,7 +147,8 @@ func TestFaultBadReplies(t *testing.T) {
 				r, replies := rand.New(rand.NewPCG(seed, 0)), 0
 				tr := game(60, sim.Every(1))
 				tr.phone.Tamper = func(args []string, out []byte) []byte {
-					if replies++; slices.Contains(args, "SurfaceFlinger") && len(out) > 0 && replies > 12 && replies < 36 && replies%5 == 0 {
+					replies++
+					if slices.Contains(args, "SurfaceFlinger") && len(out) > 0 && replies > 12 && replies < 36 && replies%5 == 0 {
 						return spoil(r, out)
 					}
 					return out
@@ -168,7 +171,8 @@ func TestFaultScreenOff(t *testing.T) {
 			tr.phone.Android, tr.phone.Layers[0].Stop = android, 29*sec
 			tr.poll.Duration, tr.poll.HistogramsOnly = 30*sec, histogramsOnly
 			o := tr.run(t)
-			if o.wantsSteady(t, 1); len(o.Pauses) != 1 || fmt.Sprint(o.Diagnosis) != "[incomplete]" {
+			o.wantsSteady(t, 1)
+			if len(o.Pauses) != 1 || fmt.Sprint(o.Diagnosis) != "[incomplete]" {
 				t.Fatalf("pauses %v, diagnosis %v", o.Pauses, o.Diagnosis)
 			}
 			near(t, "pause", o.Pauses[0].DurationS, 20, 0.1)
@@ -183,7 +187,8 @@ func TestFaultGameRestarts(t *testing.T) {
 		second.Name, second.Start, tr.phone.Layers[0].Stop = "9f3ab01 "+strings.Replace(second.Name, "#214", "#290", 1), again, 4200*ms
 		tr.phone.Layers = append(tr.phone.Layers, second)
 		o := tr.run(t)
-		if o.wantsSteady(t, 1); len(o.Layer.Surfaces) != 2 || *o.Layer.Name != second.Name {
+		o.wantsSteady(t, 1)
+		if len(o.Layer.Surfaces) != 2 || *o.Layer.Name != second.Name {
 			t.Errorf("surfaces %q", o.Layer.Surfaces)
 		}
 	}

@@ -62,7 +62,8 @@ func (tr trial) run(t *testing.T) (o outcome) {
 	synctest.Test(t, func(t *testing.T) {
 		tamper := tr.phone.Tamper
 		tr.phone.Tamper = func(args []string, out []byte) []byte {
-			if o.commands = append(o.commands, strings.Join(args, " ")); tamper != nil {
+			o.commands = append(o.commands, strings.Join(args, " "))
+			if tamper != nil {
 				return tamper(args, out)
 			}
 			return out

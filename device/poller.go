@@ -3,12 +3,11 @@ package device
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"sync/atomic"
 	"time"
 
-	"frametop/device/dumpsys"
+	"frametop/device/probe"
 	"frametop/stats"
 )
 
@@ -56,13 +55,14 @@ type Poller struct {
 	notes  notes
 	counts timestatsReader
 	stamps timestampReader
-	about  describer
-	render renderReader
+	side   sideReader
 
+	resets             int
 	warmed             bool
 	outage             error // the first fault since the last good poll
 	polledAt, nextPoll time.Duration
-	nextReading        time.Duration
+	latest             time.Duration // of the newest sample
+	fatal              error         // why this phone cannot be measured at all
 }
 
 // NewPoller prepares a run.
@@ -72,7 +72,10 @@ func NewPoller(phone Phone, cfg Config, sink Sink) *Poller {
 	p.link = link{phone: phone, clock: &p.clock}
 	p.counts = timestatsReader{link: &p.link, notes: &p.notes, keepStats: cfg.KeepStats}
 	p.stamps = timestampReader{link: &p.link, notes: &p.notes, interval: cfg.Interval, slowEvery: cfg.slowEvery(), rowless: map[string]*rowless{}}
-	p.about.uids = map[int]*backoff{}
+	p.side = sideReader{link: p.link, results: make(chan sideResult, 1), about: describer{uids: map[int]*backoff{}}}
+	for _, pr := range probe.All(probe.Options{SlowEvery: cfg.slowEvery()}) {
+		p.side.probes = append(p.side.probes, timedProbe{Probe: pr})
+	}
 	return p
 }
 
@@ -89,7 +92,7 @@ func (c Config) slowEvery() time.Duration {
 func (p *Poller) Send(e stats.Event) {
 	select {
 	case p.events <- e:
-	default: // a key held down while the phone hangs
+	default: // the queue is full, as when a key is held down while the phone hangs; drop the event
 	}
 }
 
@@ -99,39 +102,44 @@ func (p *Poller) EnableStages() { p.stages.Store(true) }
 // Run measures until ctx ends or the duration is over. Once the phone has been reached,
 // no fault ends it early: it reconnects, and records the gap.
 func (p *Poller) Run(ctx context.Context) error {
-	p.link.stop = ctx
+	p.link.stop, p.side.link.stop = ctx, ctx
 	work, cancelWork := outlast(ctx, finishGrace)
 	defer cancelWork()
 	cleanup, cancelCleanup := outlast(ctx, stopGrace)
 	defer cancelCleanup()
 	defer p.finish(cleanup)
+	aside, stopAside := context.WithCancel(work)
+	defer p.finishAside(stopAside)
 
 	var event *stats.Event
-	for {
+	for p.fatal == nil {
 		last := p.link.over()
 		if last && !p.link.up() {
 			p.endWarmup(p.outage)
 			p.emit(event, p.clock.now())
-			return nil
+			break
 		}
 		trouble := p.round(work, last, event != nil)
-		if errors.Is(trouble, errTooOld) || trouble != nil && !p.clock.started() && !p.cfg.Wait && ctx.Err() == nil {
+		switch {
+		case trouble != nil && !p.clock.started() && !p.cfg.Wait && ctx.Err() == nil:
 			return trouble
-		}
-		if work.Err() != nil {
+		case work.Err() != nil:
 			trouble = nil // we gave up on the reply, which is no fault of the phone
-		}
-		if p.clock.started() {
+		case p.clock.started():
 			p.outage = cmp.Or(p.outage, trouble)
 		}
 		p.endWarmup(trouble)
 		p.emit(event, p.clock.now())
+		if trouble == nil {
+			p.readAside(aside)
+		}
 		p.sink.Settled(Status{p.clock.started(), trouble})
 		if last {
-			return nil
+			break
 		}
 		event = p.sleep(ctx, trouble != nil)
 	}
+	return p.fatal
 }
 
 // endWarmup resets the figures after the first poll that follows the warm-up. In an outage it does so
@@ -153,14 +161,14 @@ func (p *Poller) emit(e *stats.Event, at time.Duration) {
 		return
 	}
 	if e.Kind == stats.EventReset {
-		p.notes = notes{} // the reset drops the warnings, and those that still hold must come again
+		p.notes, p.resets = notes{}, p.resets+1 // the reset drops the warnings, and those that still hold must come again
 	}
-	p.sink.Add(stats.Sample{At: at, Events: []stats.Event{*e}})
+	p.add(stats.Sample{At: at, Events: []stats.Event{*e}})
 }
 
 // sleep waits for the next round, or returns the event that brings it forward.
 func (p *Poller) sleep(ctx context.Context, troubled bool) *stats.Event {
-	wake := min(p.nextPoll, p.stamps.next())
+	wake := min(p.nextPoll, p.stamps.next(), p.side.next)
 	if troubled {
 		wake = p.clock.now() + retryEvery
 	}
@@ -172,13 +180,22 @@ func (p *Poller) sleep(ctx context.Context, troubled bool) *stats.Event {
 		return &e
 	default:
 	}
-	select {
-	case e := <-p.events:
-		return &e
-	case <-ctx.Done():
-	case <-p.clock.After(min(wake, p.clock.end) - p.clock.now()):
+	due := p.clock.After(min(wake, p.clock.end) - p.clock.now())
+	for {
+		select {
+		case e := <-p.events:
+			return &e
+		case r := <-p.side.results:
+			p.takeAside(r)
+			if p.fatal != nil || !troubled && p.side.next < wake {
+				return nil
+			}
+		case <-ctx.Done():
+			return nil
+		case <-due:
+			return nil
+		}
 	}
-	return nil
 }
 
 func (p *Poller) connect(ctx context.Context) error {
@@ -210,25 +227,24 @@ func (p *Poller) round(ctx context.Context, last, pollNow bool) error {
 	}
 	now := p.clock.now()
 	warmupOver := !p.warmed && now >= p.cfg.Warmup
-	var watched []string
-	if last || pollNow || warmupOver || now >= p.nextPoll || !p.counts.counting || p.outage != nil {
-		watched = p.watched()
-		if err := p.poll(ctx, watched, last); err != nil {
+	var done []string
+	switch {
+	case last || pollNow || warmupOver || now >= p.nextPoll || !p.counts.counting || p.outage != nil:
+		done = p.watched()
+		if err := p.poll(ctx, done, last); err != nil || !last && p.link.over() {
 			return err
 		}
-		if !last && p.link.over() {
-			return nil
-		}
+	case now < p.stamps.next():
+		return nil // it is the second shell's turn
 	}
 
 	// A poll may have changed the choice of layer.
 	var sample stats.Sample
-	defer p.add(&sample)
-	others := slices.DeleteFunc(p.watched(), func(name string) bool { return slices.Contains(watched, name) })
-	if err := p.stamps.read(ctx, &sample, others, p.counts.counted, p.polledAt); err != nil || p.polledAt < now || last && p.clock.now()-now > lastReply/5 {
-		return err
-	}
-	return p.readRest(ctx, &sample)
+	others := slices.DeleteFunc(p.watched(), func(name string) bool { return slices.Contains(done, name) })
+	err := p.stamps.read(ctx, &sample, others, p.counts.counted, p.polledAt)
+	sample.At, sample.Events = p.clock.now(), p.notes.take()
+	p.add(sample)
+	return err
 }
 
 func (p *Poller) watched() []string {
@@ -248,7 +264,7 @@ func (p *Poller) poll(ctx context.Context, watched []string, last bool) error {
 	sample := stats.Sample{At: asked, Events: p.takeGap(), Poll: &stats.Poll{Display: grown.display, Took: p.clock.now() - asked}}
 	p.polledAt, p.nextPoll = asked, (asked/p.cfg.Interval+1)*p.cfg.Interval
 	if grown.baseline {
-		p.stamps.stitch, p.render = stitcher{since: p.clock.now()}, renderReader{}
+		p.stamps.stitch = stitcher{since: p.clock.now()}
 	}
 	// Once the run is over, the time that is left goes to its last poll.
 	if last || !p.link.over() {
@@ -259,38 +275,15 @@ func (p *Poller) poll(ctx context.Context, watched []string, last bool) error {
 	}
 	sample.Poll.Layers = p.stamps.rates.assign(grown.blocks, periodBefore)
 	sample.Events = append(sample.Events, p.notes.take()...)
-	p.sink.Add(sample)
+	p.add(sample)
 	return err
 }
 
-// readRest reads what is no frame.
-func (p *Poller) readRest(ctx context.Context, sample *stats.Sample) (err error) {
-	watch := p.sink.Watch()
-	if err := cmp.Or(p.about.read(ctx, &p.link, sample, watch.UnknownUIDs), checkVersion(sample.Phone)); err != nil {
-		return err
-	}
-	p.counts.sdk = p.about.phone.SDK
-	if p.polledAt >= p.nextReading {
-		p.nextReading = p.polledAt + p.cfg.slowEvery()
-		thermal, _ := p.link.optional(ctx, dumpsysCommand("thermalservice"))
-		battery, err := p.link.optional(ctx, dumpsysCommand("battery"))
-		if err != nil {
-			return err
-		}
-		sample.Reading = new(dumpsys.ParseReading(thermal, battery))
-	}
-	if p.stages.Load() {
-		sample.Render, err = p.render.read(ctx, &p.link, &p.notes,
-			renderRequest{watch.Package, p.polledAt, cmp.Or(p.stamps.rates.current, stats.DefaultPeriod), p.cfg.Interval})
-	}
-	return err
-}
-
-// add passes on a sample without a poll, unless it says nothing.
-func (p *Poller) add(s *stats.Sample) {
-	s.At, s.Events = p.clock.now(), p.notes.take()
-	if s.Period != 0 || s.Phone != nil || s.Reading != nil || s.Render != nil || len(s.Presents)+len(s.Events)+len(s.Owners) > 0 {
-		p.sink.Add(*s)
+// add passes on a sample, unless it says nothing.
+func (p *Poller) add(s stats.Sample) {
+	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.Render != nil || len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
+		p.latest = max(p.latest, s.At)
+		p.sink.Add(s)
 	}
 }
 
@@ -311,7 +304,7 @@ func (p *Poller) finish(ctx context.Context) {
 		if _, err := p.link.reply(ctx, timestats("-disable")); err == nil {
 			ctx, cancel := p.link.patience(ctx, lastReply)
 			defer cancel()
-			_ = p.link.shell.AtExit(ctx) // failing that, timestats is disabled twice
+			_ = p.link.shell.AtExit(ctx) // removes the trap; if that fails, timestats is only disabled once more
 		}
 	}
 	p.link.close()

@@ -104,7 +104,8 @@ func TestTimestampsResumeAfterAnIdleSpellWithoutRows(t *testing.T) {
 	var last []byte
 	tr.phone.Tamper = func(args []string, out []byte) []byte {
 		if rows, _, _ := bytes.Cut(out, []byte("\t9223372036854775807")); slices.Contains(args, sim.GameLayer) {
-			if rows = rows[:bytes.LastIndexByte(rows, '\n')]; bytes.Equal(rows, last) {
+			rows = rows[:bytes.LastIndexByte(rows, '\n')]
+			if bytes.Equal(rows, last) {
 				return []byte("16666667\n") // other layers have filled the ring
 			}
 			last = rows

@@ -65,12 +65,14 @@ func (r *refresh) assign(blocks []rated, before time.Duration) []stats.Counts {
 		}
 		// Before Android 12 a block names no rate. Across a switch, frames too short for the slower one were at the faster.
 		quick := stats.Counts{Surface: b.Surface, Period: faster}
-		if b.Period = slower; faster != slower {
+		b.Period = slower
+		if faster != slower {
 			for bucket := range stats.BucketOf((slower + faster) / 2) {
 				quick.Intervals[bucket], b.Intervals[bucket] = b.Intervals[bucket], 0
 			}
 		}
-		if out = append(out, b.Counts); quick.Intervals.Total() > 0 {
+		out = append(out, b.Counts)
+		if quick.Intervals.Total() > 0 {
 			out = append(out, quick)
 		}
 	}

@@ -52,7 +52,8 @@ func renderOf(g *dumpsys.Gfxinfo, pkg string, zero time.Duration, seen map[rende
 	}
 	frames, all := newRenders(frames, seen)
 	for _, f := range frames {
-		if f.At = (f.At - zero).Round(time.Microsecond); f.At >= 0 {
+		f.At = (f.At - zero).Round(time.Microsecond)
+		if f.At >= 0 {
 			r.Frames = append(r.Frames, f)
 		}
 	}

@@ -73,9 +73,10 @@ func (t *track) extend(surface string, times []time.Duration, period, offset tim
 	if switched {
 		split = switchPoint(intervals, before, period)
 	}
-	// The phone names the new period while frames at the old one are still on their way, so
-	// a switch that no frame shows yet is looked for once more.
-	if t.switching = switched && split == len(intervals) && !t.switching; !t.switching {
+	// The phone names the new period while frames at the old one are still on their way. If every
+	// frame of this reply is at the old period, keep that period and look for the switch in the next reply too.
+	t.switching = switched && split == len(intervals) && !t.switching
+	if !t.switching {
 		t.period = period
 	}
 	emit(0, split, before)

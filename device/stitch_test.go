@@ -47,7 +47,8 @@ func TestAnyPollingPatternYieldsOnlyTrueIntervals(t *testing.T) {
 						t.Fatalf("seed %d: interval %d is %v, want %v", seed, from+i, d, want)
 					}
 				}
-				if next = from + len(p.Intervals); p.AfterGap {
+				next = from + len(p.Intervals)
+				if p.AfterGap {
 					gaps++
 				}
 			}
@@ -81,7 +82,8 @@ func TestPhoneClockFollowsDriftAndSleep(t *testing.T) {
 		var c phoneClock
 		offset := time.Hour
 		for at := time.Duration(0); at < 8*time.Hour; at += 500 * time.Millisecond {
-			if offset += 500 * time.Millisecond * ppm / 1e6; at == time.Hour {
+			offset += 500 * time.Millisecond * ppm / 1e6
+			if at == time.Hour {
 				offset -= time.Minute
 			}
 			c.observe(at+offset-10*time.Millisecond, at, true, at-500*time.Millisecond)

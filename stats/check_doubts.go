@@ -162,7 +162,8 @@ func (m *Metrics) withPauses(pauses []Period, exact bool) *Metrics {
 // atRank is the bucket of the nth shortest frame, or the open bucket if there are fewer.
 func (h *Histogram) atRank(n int) Bucket {
 	for b := range OpenBucket {
-		if n -= h[b]; n <= 0 {
+		n -= h[b]
+		if n <= 0 {
 			return b
 		}
 	}

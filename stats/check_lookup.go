@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"frametop/stats/series"
 )
 
 // Worse says which way a figure moves when a build gets slower.
@@ -120,6 +122,15 @@ var fields = []Field{
 	ofRun("unbounded_frames", WorseIfHigher, func(s *Summary) *float64 { return asFloat(orZero(s.Timestats).UnboundedFrames) }),
 }
 
+func seriesFields() (out []Field) {
+	for def := range series.All() {
+		for _, stat := range series.Stats {
+			out = append(out, ofRun(string(def.Name)+"."+string(stat), Worse(def.Worse), func(s *Summary) *float64 { return s.Series[def.Name].Get(stat) }))
+		}
+	}
+	return out
+}
+
 // parts are the objects of a summary whose figures go by their path, such as causes.dropped_frames.
 var parts = []struct {
 	path  string
@@ -171,7 +182,8 @@ func jsonName(f reflect.StructField) string {
 
 func numberAt(s *Summary, index []int) *float64 {
 	v, err := reflect.ValueOf(s).Elem().FieldByIndexErr(index)
-	if v = reflect.Indirect(v); err != nil || !v.IsValid() {
+	v = reflect.Indirect(v)
+	if err != nil || !v.IsValid() {
 		return nil
 	}
 	return new(v.Convert(reflect.TypeFor[float64]()).Float())
@@ -179,15 +191,18 @@ func numberAt(s *Summary, index []int) *float64 {
 
 // FieldNamed is the one lookup of a figure by name. Its error lists the names that exist.
 func FieldNamed(name string) (Field, error) {
-	for _, f := range slices.Concat(fields, pathFields()) {
-		if f.Name == name {
+	for _, f := range slices.Concat(fields, seriesFields(), pathFields()) {
+		if f.Name == strings.TrimPrefix(name, "series.") {
 			return f, nil
 		}
 	}
-	var names []string
+	var names, readings []string
+	for def := range series.All() {
+		readings = append(readings, string(def.Name))
+	}
 	for _, f := range fields {
 		names = append(names, f.Name)
 	}
-	return Field{}, fmt.Errorf("unknown figure %q; the figures are %s, and any other number of the JSON summary by its path, such as causes.dropped_frames",
-		name, strings.Join(names, ", "))
+	return Field{}, fmt.Errorf("unknown figure %q; the figures are %s; the mean, min, max, start or end of %s, as in battery_c.max; "+
+		"and any other number of the JSON summary by its path, such as causes.dropped_frames", name, strings.Join(names, ", "), strings.Join(readings, ", "))
 }

@@ -1,5 +1,3 @@
-// Package stats says what frames mean: it turns a stream of Samples into figures.
-// It does no I/O and reads no clock, so a live run and its recording give the same result.
 package stats
 
 import (

@@ -137,7 +137,8 @@ func (bs bins) count() (n int) {
 func (bs bins) at(permille int) bin {
 	need := (bs.count()*permille + 999) / 1000
 	for _, b := range bs {
-		if need -= b.count; need <= 0 {
+		need -= b.count
+		if need <= 0 {
 			return b
 		}
 	}

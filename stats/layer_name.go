@@ -128,17 +128,6 @@ func (f Filter) matches(id identity) bool {
 	return (f.Package == "" || f.Package == id.pkg) && strings.Contains(strings.ToLower(id.name), strings.ToLower(f.Layer))
 }
 
-func (f Filter) String() string {
-	var parts []string
-	if f.Package != "" {
-		parts = append(parts, fmt.Sprintf("--package %q", f.Package))
-	}
-	if f.Layer != "" {
-		parts = append(parts, fmt.Sprintf("--layer %q", f.Layer))
-	}
-	return strings.Join(parts, " ")
-}
-
 // NoFramesError says why there is nothing to report on, and names the layers that exist.
 type NoFramesError struct {
 	Filter Filter
@@ -155,7 +144,7 @@ func (e *NoFramesError) Error() string {
 	case len(e.Layers) == 0:
 		return "no frames: no layer presented any. Was the game drawing, with the screen on?"
 	case e.Filter == Filter{}:
-		b.WriteString("no frames from an app: only system UI drew. Pass --layer to follow one of these:")
+		b.WriteString("no frames from an app: only system UI drew:")
 	default:
 		fmt.Fprintf(&b, "no layer matches %s. These drew:", e.Filter)
 	}

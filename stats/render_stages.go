@@ -78,7 +78,8 @@ type Stages struct {
 
 // StageFigures describes one stage over all frames.
 type StageFigures struct {
-	Name string `json:"name"`
+	Stage Stage  `json:"-"` // not known for a saved summary
+	Name  string `json:"name"`
 	Percentiles
 	BlamedFrames int `json:"blamed_frames"`
 }
@@ -91,6 +92,9 @@ type WorstFrame struct {
 	Blame      *string            `json:"blame"` // nil if it met its deadline
 	StagesMs   map[string]float64 `json:"stages_ms"`
 }
+
+// Ms returns the time of a stage, or 0.
+func (f *WorstFrame) Ms(s Stage) float64 { return f.StagesMs[s.String()] }
 
 // TouchFigures covers only the frames that a touch or scroll drove.
 type TouchFigures struct {
@@ -117,7 +121,8 @@ type renderTally struct {
 func (t *renderTally) add(r *Render, origin time.Duration) {
 	t.totals = cmp.Or(r.Totals, t.totals)
 	for _, f := range r.Frames {
-		if f.At -= origin; f.At >= 0 {
+		f.At -= origin
+		if f.At >= 0 {
 			t.addFrame(f)
 		}
 	}
@@ -168,7 +173,7 @@ func (t *renderTally) stages() *Stages {
 	s.FrozenFrames, s.FrozenPercent = new(t.frozen), new(percent(t.frozen, t.frames))
 	for stage := range NumStages {
 		if p := t.stage[stage].sorted().percentiles(t.stage[stage].longest); p != nil {
-			s.Stages = append(s.Stages, StageFigures{stage.String(), *p, t.blamed[stage]})
+			s.Stages = append(s.Stages, StageFigures{stage, stage.String(), *p, t.blamed[stage]})
 		}
 	}
 	slices.SortStableFunc(s.Stages, func(a, b StageFigures) int { return cmp.Compare(b.BlamedFrames, a.BlamedFrames) })

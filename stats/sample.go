@@ -1,6 +1,10 @@
 package stats
 
-import "time"
+import (
+	"time"
+
+	"frametop/stats/series"
+)
 
 // Sample is what a source learned at one moment. Every part but At is optional.
 // Times count from the start of the run. A Session keeps no reference to a Sample's slices.
@@ -11,7 +15,8 @@ type Sample struct {
 	Period   time.Duration // the refresh period, if it was just read
 	Poll     *Poll
 	Presents []Presents
-	Reading  *Reading
+	Series   []series.Reading
+	Reading  *Reading // heat and battery once more, for programs that know no Series
 	Render   *Render
 	Owners   []Owner
 	Events   []Event // applied before the other parts

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"frametop/stats/series"
 )
 
 // Limits on a run or a file, far above real use.
@@ -67,8 +69,8 @@ type runLog struct {
 	marks         markList // those, and the switches of refresh rate
 	gapEnd        time.Duration
 	rateTimes     rateTimes
-	readings      []timedReading
-	trends        Conditions // of the readings
+	readings      series.Store
+	lastReading   time.Duration
 	heating       heating
 	display       Counters
 	renders       map[string]*renderTally
@@ -129,9 +131,7 @@ func (s *Session) Add(sample Sample) {
 			}
 		}
 	}
-	if sample.Reading != nil {
-		s.addReading(s.now, *sample.Reading)
-	}
+	s.addReadings(&sample)
 	if sample.Render != nil {
 		entry(&s.renders, sample.Render.Package).add(sample.Render, s.origin)
 	}
@@ -244,10 +244,8 @@ func (s *Session) reset() {
 	if s.warmingUp() {
 		s.resetDue = min(s.opts.Warmup, s.resetDue)
 	}
-	fresh := runLog{gapEnd: s.gapEnd - shift}
-	if n := len(s.readings); n > 0 {
-		fresh.addReading(0, s.readings[n-1].Reading)
-	}
+	fresh := runLog{gapEnd: s.gapEnd - shift, readings: s.readings.Restarted(s.readingsEnd())}
+	fresh.heating.add(0, func(name series.Name) *float64 { return fresh.readings.Track(name).At(0) })
 	s.runLog = fresh
 	s.follow.forget(s.warmingUp())
 	s.origin, s.now, s.previousPoll = s.origin+shift, 0, s.previousPoll-shift

@@ -32,7 +32,7 @@ func (s *Session) Clone() *Session {
 
 func (l runLog) cloneLog() runLog {
 	l.warnings, l.markers, l.rateTimes = slices.Clone(l.warnings), slices.Clone(l.markers), slices.Clone(l.rateTimes)
-	l.gaps, l.readings, l.marks = slices.Clip(l.gaps), slices.Clip(l.readings), markList{own: slices.Clip(l.marks.own)}
+	l.gaps, l.readings, l.marks = slices.Clip(l.gaps), l.readings.Clone(), markList{own: slices.Clip(l.marks.own)}
 	l.renders = cloneEach(l.renders, renderTally.clone)
 	return l
 }

@@ -15,6 +15,7 @@ var ErrWarmingUp = errors.New("no result: the run has not got past its warm-up")
 func (s *Session) Report() (Run, error) {
 	run := s.summarize(true)
 	run.Summary.Segments = s.Segments()
+	run.Summary.Series, run.Summary.SeriesNotMeasured = s.Series()
 	switch {
 	case s.warmingUp():
 		return Run{Summary: Summary{Layers: run.Summary.Layers}}, ErrWarmingUp
@@ -80,7 +81,7 @@ func (s *Session) summarize(ended bool) Run {
 			sum.Gaps = append(sum.Gaps, Gap{stretch{m.From, m.To}.period(), m.Text})
 		}
 	}
-	timeline := Timeline{End: s.now, Marks: s.marks.with(marks), readings: s.readings, pacing: e.pacing, basis: e.basis}
+	timeline := Timeline{End: s.now, Marks: s.marks.with(marks), Readings: s.readings.Clone(), pacing: e.pacing, basis: e.basis}
 	for _, sf := range followed.surfaces {
 		timeline.surfaces = append(timeline.surfaces, sf.history.view())
 	}
@@ -160,7 +161,7 @@ func (s *Session) Segments() []Segment {
 			}
 		}
 		figures, _ := t.figures(s.target())
-		out = append(out, Segment{start.Text, within.period(), figures})
+		out = append(out, Segment{start.Text, within.period(), figures, new(s.readings.Figures(within.from, within.to))})
 	}
 	return out
 }

@@ -2,7 +2,7 @@ package stats
 
 import "time"
 
-// Snapshot is what a live screen shows. Its Summary has no segments; see Session.Segments.
+// Snapshot is what a live screen shows. Its Summary has no segments and no series; see Session.Segments and Session.Series.
 type Snapshot struct {
 	Run
 	Following bool
@@ -23,7 +23,7 @@ type Snapshot struct {
 // Snapshot costs the same however long the run is.
 func (s *Session) Snapshot() Snapshot {
 	snap := Snapshot{Run: s.summarize(false), Pinned: s.follow.pinned, Filter: s.opts.Filter, Period: s.period, LiveWindow: s.liveWindow()}
-	snap.Reading = snap.Timeline.ReadingAt(s.now)
+	snap.Reading = snap.Timeline.ReadingAt(s.readingsEnd())
 	if s.warmingUp() {
 		snap.Warmup = max(s.opts.Warmup-s.origin-s.now, 1)
 	}
@@ -32,7 +32,8 @@ func (s *Session) Snapshot() Snapshot {
 		return snap
 	}
 	snap.Following = true
-	if snap.Silence = s.silence(l.newest()); snap.Silence > 0 {
+	snap.Silence = s.silence(l.newest())
+	if snap.Silence > 0 {
 		return snap
 	}
 

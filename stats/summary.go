@@ -1,6 +1,10 @@
 package stats
 
-import "time"
+import (
+	"time"
+
+	"frametop/stats/series"
+)
 
 // Schema is the version of the Summary's JSON form.
 const Schema = 1
@@ -43,12 +47,14 @@ type Summary struct {
 	Handover       *Handover   `json:"handover"`
 
 	Figures
-	Segments   []Segment   `json:"segments"`
-	Conditions Conditions  `json:"conditions"`
-	Causes     Causes      `json:"causes"`
-	Display    *Display    `json:"display"`
-	Stages     *Stages     `json:"stages"`
-	Layers     []LayerInfo `json:"layers"`
+	Segments          []Segment              `json:"segments"`
+	Conditions        Conditions             `json:"conditions"`
+	Series            series.Set             `json:"series"`
+	SeriesNotMeasured map[series.Name]string `json:"series_not_measured"`
+	Causes            Causes                 `json:"causes"`
+	Display           *Display               `json:"display"`
+	Stages            *Stages                `json:"stages"`
+	Layers            []LayerInfo            `json:"layers"`
 }
 
 // Device is the phone.
@@ -94,6 +100,7 @@ type Segment struct {
 	Name string `json:"name"`
 	Period
 	Figures
+	Series *series.Set `json:"series"`
 }
 
 // Run is a Summary with the detail that charts and per-frame exports need, where the source has it.

@@ -101,7 +101,7 @@ func (s *Session) causes(total *surface, render *renderTally, kind LayerKind) Ca
 
 	switch {
 	case render == nil && s.opts.Source.live():
-		c.NotMeasured.Stages = "gfxinfo runs inside the app, so it is read only with --stages or the Causes tab"
+		c.NotMeasured.Stages = stagesNotAskedFor
 	case render == nil:
 		c.NotMeasured.Stages = "they come from dumpsys gfxinfo"
 	case render.frames == 0 && render.totals != nil && s.opts.Source == FromGfxinfo:
@@ -111,6 +111,6 @@ func (s *Session) causes(total *surface, render *renderTally, kind LayerKind) Ca
 	case render.frames == 0:
 		c.NotMeasured.Stages = "gfxinfo listed no frames"
 	}
-	c.NotMeasured.JankStacks = "they come from a Perfetto trace; see frametop trace"
+	c.NotMeasured.JankStacks = stacksNeedATrace
 	return c
 }

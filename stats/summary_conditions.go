@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"frametop/stats/series"
 )
 
 // Conditions are what the figures were measured under.
@@ -37,11 +39,6 @@ func ThermalName(status int) string {
 	return names[min(max(status, 0), len(names)-1)]
 }
 
-type timedReading struct {
-	at time.Duration
-	Reading
-}
-
 type rateTime struct{ period, time time.Duration }
 
 type rateTimes []rateTime
@@ -57,33 +54,18 @@ func (r *rateTimes) add(period, d time.Duration) {
 	(*r)[i].time += d
 }
 
-// extend returns a new Trend, since a Summary may hold the old one.
-func extend[T int | float64](t *Trend, reading *T) *Trend {
-	if reading == nil {
-		return t
-	}
-	v := float64(*reading)
-	if t == nil {
-		return &Trend{v, v, v}
-	}
-	return &Trend{t.Start, v, max(t.Max, v)}
-}
-
-func (l *runLog) addReading(at time.Duration, r Reading) {
-	l.readings = append(l.readings, timedReading{at, r})
-	c := &l.trends
-	c.ThermalStatus = extend(c.ThermalStatus, r.Thermal)
-	c.BatteryC = extend(c.BatteryC, r.BatteryC)
-	c.BatteryLevel = extend(c.BatteryLevel, r.BatteryLevel)
-	l.heating.add(at, r)
-	if r.Charging != nil && (c.Charging == nil || *r.Charging) {
-		c.Charging = r.Charging
-	}
-}
-
 // conditions also returns the refresh rate that held longest.
 func (s *Session) conditions(total *surface) (c Conditions, refreshHz *float64) {
-	c = s.trends
+	trend := func(name series.Name) *Trend {
+		if f := s.readings.Track(name).Figures(0, s.readingsEnd()); f != nil {
+			return &Trend{f.Start, f.End, f.Max}
+		}
+		return nil
+	}
+	c.ThermalStatus, c.BatteryC, c.BatteryLevel = trend(series.ThermalStatus), trend(series.BatteryC), trend(series.BatteryPercent)
+	if charging := trend(series.Charging); charging != nil {
+		c.Charging = new(charging.Max > 0)
+	}
 	c.MeasuredAt = "presentation on the display, as SurfaceFlinger reports it"
 	if s.opts.Source == FromGfxinfo {
 		c.MeasuredAt = "rendering in the app's UI toolkit, before presentation"

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"time"
+
+	"frametop/stats/series"
 )
 
 // Frame is one bar of a timeline: an exact frame, or the worst frame of a poll. The zero value is no frame.
@@ -24,8 +26,8 @@ type Frame struct {
 type Timeline struct {
 	End      time.Duration
 	Marks    []Mark // ordered by From
+	Readings series.Store
 	surfaces []history
-	readings []timedReading
 	pacing   pacing
 	basis    Basis
 }
@@ -185,11 +187,7 @@ func (t *Timeline) All() iter.Seq[Frame] {
 	}
 }
 
-// ReadingAt returns the conditions that were last read at or before at.
+// ReadingAt returns the heat and the battery as they were last read at or before at.
 func (t *Timeline) ReadingAt(at time.Duration) Reading {
-	i, _ := slices.BinarySearchFunc(t.readings, at+1, func(r timedReading, at time.Duration) int { return cmp.Compare(r.at, at) })
-	if i == 0 {
-		return Reading{}
-	}
-	return t.readings[i-1].Reading
+	return ReadingOf(func(name series.Name) *float64 { return t.Readings.Track(name).At(at) })
 }

@@ -96,7 +96,7 @@ func (h *history) cover(s stretch, afterGap bool) {
 	h.covered[len(h.covered)-1].to = s.to
 }
 
-// covers reports whether exact frames say all that a poll does.
+// covers reports whether there are timestamps for the whole time of a poll, which then need not be drawn.
 func (h *history) covers(p *span) bool {
 	// A poll's place in time is an estimate.
 	const slack = 150 * time.Millisecond

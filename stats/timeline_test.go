@@ -37,7 +37,8 @@ func TestPollStandsInWhereTimestampsAreMissing(t *testing.T) {
 	snap := s.Snapshot()
 	var exact, polled int
 	for f := range snap.Timeline.All() {
-		if polled += f.PollFrames; f.PollFrames == 0 {
+		polled += f.PollFrames
+		if f.PollFrames == 0 {
 			exact++
 		}
 	}

@@ -14,6 +14,9 @@ type Trace struct {
 	Layers    []TraceLayer
 	Processes map[string]int32 // pid by name; empty without a process list
 	Warnings  []string
+	// Started and Phone are known to whoever captured the trace. It does not hold them.
+	Started time.Time
+	Phone   Phone
 }
 
 // TraceLayer is one layer's surface frames.
@@ -44,10 +47,13 @@ func (t *Trace) Report(opts Options, readSlices SliceReader) (Run, error) {
 			ends = append(ends, f.End)
 		}
 	}
-	if ends = distinct(ends); len(ends) == 0 {
+	ends = distinct(ends)
+	if len(ends) == 0 {
 		return Run{}, errors.New("the trace has no FrameTimeline frames: it takes Android 12 or later " +
 			"and the data source android.surfaceflinger.frametimeline")
 	}
+	source := opts.Source
+	opts.Source = FromTrace // also for a simulated one, which was not polled
 	layers := t.layerList()
 	chosen, err := t.choose(opts.Filter, layers)
 	if err != nil {
@@ -64,7 +70,11 @@ func (t *Trace) Report(opts Options, readSlices SliceReader) (Run, error) {
 		notes = append(notes, "Frame times are the whole display's: the app has too few surface frames in the trace, "+
 			"as is usual for a SurfaceView game.")
 	}
-	run := sessionOver(opts, name, times, ends, notes).summarize(true)
+	session := sessionOver(opts, name, times, ends, notes)
+	session.Add(Sample{Started: t.Started, Phone: &t.Phone})
+	run := session.summarize(true)
+	run.Summary.Series, run.Summary.SeriesNotMeasured = session.Series()
+	run.Summary.Source = source
 	sum := &run.Summary
 	sum.Display, sum.Layers = displayFigures(ends), layers
 	sum.Layer.Package = cmp.Or(sum.Layer.Package, optional(opts.Filter.Package))
@@ -143,7 +153,8 @@ func (t *Trace) mostlyUnexplained() bool {
 		if i > 0 && f.Token == t.Display[i-1].Token {
 			continue
 		}
-		if tokens++; !explained[i] {
+		tokens++
+		if !explained[i] {
 			unexplained++
 		}
 	}
@@ -210,7 +221,7 @@ func jankStacks(pids []int32, janky []stretch, readSlices SliceReader) ([]JankSt
 	case len(janky) == 0:
 		return nil, "no frame was janky", nil
 	case len(pids) == 0 || pids[0] == 0:
-		return nil, "the app's process is not known; it takes --package and a trace with a process list", nil
+		return nil, stacksNeedAProcess, nil
 	}
 	var ranked []JankStack
 	for _, pid := range pids {

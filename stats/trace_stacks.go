@@ -65,7 +65,7 @@ func newStacks(frames []stretch) *Stacks {
 // Begin opens a slice on a thread. Slices are equal if their names are, so name holds no frame number.
 func (s *Stacks) Begin(thread int32, at time.Duration, name string) {
 	stack := entry(&s.threads, thread)
-	if len(*stack) >= 2*maxStackDepth { // its ends were lost
+	if len(*stack) >= 2*maxStackDepth { // so deep a stack means that the trace lost its end events
 		*stack = (*stack)[:0]
 	}
 	*stack = append(*stack, openSlice{name: name, start: at})
@@ -107,7 +107,8 @@ func (s *Stacks) node(stack []openSlice) int {
 		return top.node
 	}
 	edge := stackEdge{s.node(stack[:len(stack)-1]), top.name}
-	if top.node = s.child[edge]; top.node == 0 && len(s.nodes) < maxStackNodes && (edge.parent != 0 || len(stack) == 1) {
+	top.node = s.child[edge]
+	if top.node == 0 && len(s.nodes) < maxStackNodes && (edge.parent != 0 || len(stack) == 1) {
 		top.node = len(s.nodes)
 		s.child[edge], s.nodes = top.node, append(s.nodes, stackNode{stackEdge: edge})
 	}

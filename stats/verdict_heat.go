@@ -3,6 +3,8 @@ package stats
 import (
 	"fmt"
 	"time"
+
+	"frametop/stats/series"
 )
 
 // warmedBy is the rise in temperature, in °C, that counts as heating up.
@@ -10,13 +12,33 @@ const warmedBy = 5
 
 // heating notices when the phone begins to heat up.
 type heating struct {
-	status, skin, battery *Trend
+	status, skin, battery rise
 	began                 bool
 	at                    time.Duration
 }
 
-func (h *heating) add(at time.Duration, r Reading) {
-	h.status, h.skin, h.battery = extend(h.status, r.Thermal), extend(h.skin, r.SkinC), extend(h.battery, r.BatteryC)
+// rise is how far a reading has been above its first value.
+type rise struct {
+	known       bool
+	first, peak float64
+}
+
+func (r *rise) add(v *float64) {
+	switch {
+	case v == nil:
+	case r.known:
+		r.peak = max(r.peak, *v)
+	default:
+		*r = rise{true, *v, *v}
+	}
+}
+
+func (r *rise) size() float64 { return round(r.peak-r.first, 1) }
+
+func (h *heating) add(at time.Duration, value func(series.Name) *float64) {
+	h.status.add(value(series.ThermalStatus))
+	h.skin.add(value(series.SkinC))
+	h.battery.add(value(series.BatteryC))
 	if !h.began && h.evidence() != "" {
 		h.began, h.at = true, at
 	}
@@ -24,19 +46,13 @@ func (h *heating) add(at time.Duration, r Reading) {
 
 // evidence says how the phone has heated up, or is empty.
 func (h *heating) evidence() string {
-	rise := func(t *Trend) float64 {
-		if t == nil {
-			return 0
-		}
-		return round(t.Max-t.Start, 1)
-	}
 	switch {
-	case rise(h.status) > 0:
-		return "the thermal status rose to " + ThermalName(int(h.status.Max))
-	case rise(h.skin) >= warmedBy:
-		return fmt.Sprintf("the phone's skin warmed by %.0f °C", rise(h.skin))
-	case rise(h.battery) >= warmedBy:
-		return fmt.Sprintf("the battery warmed by %.0f °C", rise(h.battery))
+	case h.status.size() > 0:
+		return "the thermal status rose to " + ThermalName(int(h.status.peak))
+	case h.skin.size() >= warmedBy:
+		return fmt.Sprintf("the phone's skin warmed by %.0f °C", h.skin.size())
+	case h.battery.size() >= warmedBy:
+		return fmt.Sprintf("the battery warmed by %.0f °C", h.battery.size())
 	}
 	return ""
 }

@@ -105,8 +105,6 @@ func (s *Summary) setFindings(findings []Finding) {
 	}
 }
 
-const restAdvice = "If this screen draws only when touched, these are rests: pass --idle-over 300ms."
-
 // orRest allows for a screen at rest where long intervals are all that speaks against a run.
 func (e *evidence) orRest(advice string) string {
 	if e.mayRest {

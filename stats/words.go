@@ -2,6 +2,7 @@ package stats
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -20,4 +21,24 @@ func Clock(d time.Duration) string {
 		return fmt.Sprintf("%d:%02d:%02d", s/3600, s/60%60, s%60)
 	}
 	return fmt.Sprintf("%02d:%02d", s/60, s%60)
+}
+
+// These sentences are saved in a summary, so they are made here although they speak of the command line. Any other belongs in ui.
+const (
+	restAdvice         = "If this screen draws only when touched, these are rests: pass --idle-over 300ms."
+	stagesNotAskedFor  = "gfxinfo runs inside the app, so it is read only with --stages or the Causes tab"
+	stacksNeedATrace   = "they come from a Perfetto trace; see frametop trace"
+	stacksNeedAProcess = "the app's process is not known; it takes --package and a trace with a process list"
+)
+
+// String writes the filter as the flags that set it.
+func (f Filter) String() string {
+	var parts []string
+	if f.Package != "" {
+		parts = append(parts, fmt.Sprintf("--package %q", f.Package))
+	}
+	if f.Layer != "" {
+		parts = append(parts, fmt.Sprintf("--layer %q", f.Layer))
+	}
+	return strings.Join(parts, " ")
 }

@@ -40,6 +40,7 @@ type Phone struct {
 	mu      sync.Mutex
 	serial  string
 	reached bool
+	several *SeveralError // from the last attempt to connect
 }
 
 // Phone does not look for the phone yet. serial may be empty.
@@ -52,6 +53,16 @@ func (p *Phone) Choose(serial string) {
 	if !p.reached {
 		p.serial = serial
 	}
+}
+
+// Choices lists the phones, while there are several and none has been chosen. Any goroutine may call it.
+func (p *Phone) Choices() []Device {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.several == nil {
+		return nil
+	}
+	return p.several.Devices
 }
 
 func (p *Phone) identity() (serial string, reached bool) {
@@ -68,6 +79,9 @@ func (p *Phone) Connect(ctx context.Context) (device.Shell, error) {
 		return nil, err
 	}
 	found, err := pick(devices, serial)
+	p.mu.Lock()
+	p.several, _ = errors.AsType[*SeveralError](err)
+	p.mu.Unlock()
 	if err != nil {
 		if _, _, notAddress := net.SplitHostPort(serial); reached && notAddress == nil {
 			// A restarted server has forgotten its Wi-Fi phones. The next attempt shows whether this worked.

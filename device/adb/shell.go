@@ -35,10 +35,12 @@ func openShell(a ADB, serial string) (*shell, error) {
 	s := &shell{cmd: a.command(context.Background(), "-s", serial, "shell", "-T")}
 	s.cmd.Stderr = &s.stderr
 	var err error
-	if s.stdin, err = s.cmd.StdinPipe(); err != nil {
+	s.stdin, err = s.cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
-	if s.stdout, err = s.cmd.StdoutPipe(); err != nil {
+	s.stdout, err = s.cmd.StdoutPipe()
+	if err != nil {
 		return nil, err
 	}
 	return s, s.cmd.Start()
@@ -130,5 +132,5 @@ func (s *shell) Close() {
 	}
 	kill := time.AfterFunc(patience, func() { _ = s.cmd.Process.Kill() })
 	defer kill.Stop()
-	_ = s.cmd.Wait() // how adb ended says nothing that a failed exchange has not
+	_ = s.cmd.Wait() // if adb failed, the exchange has reported that already
 }

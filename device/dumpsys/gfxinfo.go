@@ -52,7 +52,7 @@ func ParseGfxinfo(text []byte, period time.Duration) (*Gfxinfo, error) {
 		cols     columns
 		profile  []stats.Stage
 		inWindow bool  // a window repeats the totals for itself
-		damaged  error // forgiven on the last line, where it is the cut end of a file
+		damaged  error // reported only if another line follows: a last line may just be cut off
 	)
 	for n, line := range lines(text) {
 		if damaged != nil {
@@ -76,7 +76,8 @@ func ParseGfxinfo(text []byte, period time.Duration) (*Gfxinfo, error) {
 			profile = profileHeader(line)
 		case profile != nil:
 			var f stats.RenderFrame
-			if f, damaged = profileFrame(n, line, profile, period); damaged == nil {
+			f, damaged = profileFrame(n, line, profile, period)
+			if damaged == nil {
 				p.Profiled = append(p.Profiled, f)
 			}
 		case hasPrefix(line, "Uptime:"):
@@ -85,13 +86,15 @@ func ParseGfxinfo(text []byte, period time.Duration) (*Gfxinfo, error) {
 		case hasPrefix(line, profileFence):
 			cols = nil
 		case hasPrefix(line, columnsStart):
-			if cols = readColumns(line); !cols.has("IntendedVsync") || !cols.has("FrameCompleted") {
+			cols = readColumns(line)
+			if !cols.has("IntendedVsync") || !cols.has("FrameCompleted") {
 				return nil, errorAt(n, "the framestats header lacks IntendedVsync or FrameCompleted")
 			}
 			p.PeriodAssumed = p.PeriodAssumed || !cols.has("FrameDeadline")
 		case cols != nil && isDigit(line[0]):
 			var r row
-			if r, damaged = cols.read(n, line); damaged == nil {
+			r, damaged = cols.read(n, line)
+			if damaged == nil {
 				if f, ok := r.frame(period); ok {
 					p.Frames = append(p.Frames, f)
 				}

@@ -37,7 +37,8 @@ func (h *histogramReader) read(n int, line []byte) error {
 			continue
 		}
 		if !isDigit(line[0]) {
-			if line = bytes.TrimLeft(line, separators); len(line) == 0 {
+			line = bytes.TrimLeft(line, separators)
+			if len(line) == 0 {
 				break
 			}
 		}
@@ -51,7 +52,8 @@ func (h *histogramReader) read(n int, line []byte) error {
 		}
 		b := h.next
 		if b >= stats.NumBuckets || b.Label() != label {
-			if b, ok = stats.BucketLabelled(label); !ok {
+			b, ok = stats.BucketLabelled(label)
+			if !ok {
 				return errorAt(n, "timestats has no bucket %dms", label)
 			} else if b < h.next {
 				return errorAt(n, "bucket %dms is repeated or out of order", label)

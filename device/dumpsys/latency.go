@@ -52,7 +52,7 @@ func isLatencyLine(line []byte) bool {
 func ParseLatency(text []byte) ([]Latency, error) {
 	var out []Latency
 	var newest time.Duration
-	var damaged error // forgiven on the last row, where it is the cut end of a file
+	var damaged error // reported only if another row follows: a last row may just be cut off
 	for n, line := range lines(text) {
 		v, count := numbers(line)
 		inTable := len(out) > 0 && len(out[len(out)-1].Presents) > 0

@@ -25,7 +25,8 @@ func lines(text []byte) iter.Seq2[int, []byte] {
 		n := 0
 		for line := range bytes.Lines(text) {
 			n++
-			if line = bytes.TrimSpace(line); len(line) > 0 && !yield(n, line) {
+			line = bytes.TrimSpace(line)
+			if len(line) > 0 && !yield(n, line) {
 				return
 			}
 		}
@@ -45,7 +46,8 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 func leadingCount(b []byte) (n int, rest []byte, ok bool) {
 	i := 0
 	for ; i < len(b) && isDigit(b[i]); i++ {
-		if n = n*10 + int(b[i]-'0'); n > math.MaxInt32 {
+		n = n*10 + int(b[i]-'0')
+		if n > math.MaxInt32 {
 			return 0, b, false
 		}
 	}

@@ -243,7 +243,8 @@ func (p *timestatsParser) closeBlock() error {
 		}
 		b.blockRates, p.out.Display = p.rates, stats.Counters{}
 	}
-	if p.out.PoolUse++; p.out.PoolUse > stats.MaxLayers {
+	p.out.PoolUse++
+	if p.out.PoolUse > stats.MaxLayers {
 		return errorAt(b.line, "more than the limit of %d layer blocks", stats.MaxLayers)
 	}
 	frames := b.Intervals.Total()

@@ -27,16 +27,16 @@ type clocks map[clockID][]snapshot
 func (c clocks) add(data []byte) {
 	times := map[clockID]time.Duration{}
 	for m := fieldsOf(data); m.next(); {
-		if m.field != 1 {
+		if m.field != snapshotClock {
 			continue
 		}
 		var id clockID
 		var at time.Duration
 		for clock := fieldsOf(m.data); clock.next(); {
 			switch clock.field {
-			case 1:
+			case clockIDField:
 				id = clockID(clock.id())
-			case 2:
+			case clockTime:
 				at = time.Duration(clock.number)
 			}
 		}

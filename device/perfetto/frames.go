@@ -75,12 +75,12 @@ func (f *File) convert(frames []stats.TraceFrame) {
 
 func (f *File) visit(p *packet) error {
 	for m := fieldsOf(p.defaults); m.next(); {
-		if m.field == 58 {
+		if m.field == packetClockID {
 			f.defaultClock[p.sequence] = clockID(m.id())
 		}
 	}
 	for m := fieldsOf(p.service); m.next(); {
-		if m.field == 2 && m.number != 0 { // tracing started
+		if m.field == serviceTracingStarted && m.number != 0 {
 			f.ftraceFrom = max(f.ftraceFrom, p.time)
 		}
 	}
@@ -110,15 +110,15 @@ func (f *File) visit(p *packet) error {
 
 func (f *File) addProcesses(tree []byte) {
 	for m := fieldsOf(tree); m.next(); {
-		if m.field != 1 {
+		if m.field != treeProcess {
 			continue
 		}
 		var pid int32
 		var name []byte
 		for process := fieldsOf(m.data); process.next(); {
-			if process.field == 1 {
+			if process.field == processPID {
 				pid = process.id()
-			} else if process.field == 3 && name == nil {
+			} else if process.field == processCmdline && name == nil {
 				name, _, _ = bytes.Cut(process.data, []byte(" "))
 			}
 		}
@@ -134,11 +134,11 @@ func (f *File) noteBundle(bundle []byte) {
 	var start time.Duration
 	for m := fieldsOf(bundle); m.next(); {
 		switch m.field {
-		case 1:
+		case bundleCPU:
 			cpu = m.id()
-		case 3:
+		case bundleLostEvents:
 			f.lostEvents = f.lostEvents || m.number != 0 && f.cpus[cpu]
-		case 9, 10:
+		case bundleLastRead, bundlePreviousEnd:
 			start = time.Duration(m.number)
 		}
 	}
@@ -147,16 +147,9 @@ func (f *File) noteBundle(bundle []byte) {
 	}
 }
 
-// The kinds of FrameTimelineEvent.
-const (
-	actualDisplay = 2
-	actualSurface = 4
-	frameEnd      = 5
-)
-
 // frameEvent holds an event's numbers by field.
 type frameEvent struct {
-	numbers [10]int64
+	numbers [surfaceJank + 1]int64
 	present uint // a bit for each field
 	layer   []byte
 }
@@ -173,15 +166,15 @@ func (f *File) addFrameEvent(kind int, data []byte, at time.Duration) {
 		if int(m.field) < len(e.numbers) {
 			e.numbers[m.field], e.present = m.number, e.present|1<<m.field
 		}
-		if m.field == 5 {
+		if m.field == surfaceLayer {
 			e.layer = m.data
 		}
 	}
-	if !e.hasFieldsUpTo(1) {
+	if !e.hasFieldsUpTo(frameCookie) {
 		return
 	}
 	n, ref := &e.numbers, frameRef{layer: ignoredLayer}
-	cookie := n[1]
+	cookie := n[frameCookie]
 	switch {
 	case kind == frameEnd:
 		if ref, ok := f.starts[cookie]; ok {
@@ -191,19 +184,19 @@ func (f *File) addFrameEvent(kind int, data []byte, at time.Duration) {
 			f.ends[cookie] = at
 		}
 		return
-	case kind == actualDisplay && e.hasFieldsUpTo(3):
+	case kind == actualDisplay && e.hasFieldsUpTo(displayPID):
 		ref = frameRef{displayLayer, len(f.Display)}
-		f.Display = append(f.Display, stats.TraceFrame{Start: at, Token: n[2], Present: stats.PresentType(n[4]), Jank: stats.JankMask(n[7])})
+		f.Display = append(f.Display, stats.TraceFrame{Start: at, Token: n[displayToken], Present: stats.PresentType(n[displayPresent]), Jank: stats.JankMask(n[displayJank])})
 		f.frameCount++
-	case kind == actualSurface && e.hasFieldsUpTo(4):
+	case kind == actualSurface && e.hasFieldsUpTo(surfacePID):
 		i, known := f.layerIndex[string(e.layer)]
 		if !known {
 			i, f.layerIndex[string(e.layer)] = len(f.Layers), len(f.Layers)
 			f.Layers = append(f.Layers, stats.TraceLayer{Name: string(e.layer)})
 		}
 		l := &f.Layers[i]
-		ref, l.PID = frameRef{i, len(l.Frames)}, int32(n[4])
-		l.Frames = append(l.Frames, stats.TraceFrame{Start: at, Token: n[3], Present: stats.PresentType(n[6]), Jank: stats.JankMask(n[9])})
+		ref, l.PID = frameRef{i, len(l.Frames)}, int32(n[surfacePID])
+		l.Frames = append(l.Frames, stats.TraceFrame{Start: at, Token: n[surfaceDisplayToken], Present: stats.PresentType(n[surfacePresent]), Jank: stats.JankMask(n[surfaceJank])})
 		f.frameCount++
 	}
 	if end, ok := f.ends[cookie]; ok {

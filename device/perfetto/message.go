@@ -46,7 +46,8 @@ func (m *message) next() bool {
 			n = protowire.ConsumeFieldValue(field, kind, m.rest)
 		}
 	}
-	if m.damaged = n < 0; m.damaged {
+	m.damaged = n < 0
+	if m.damaged {
 		return false
 	}
 	m.rest = m.rest[n:]

@@ -1,5 +1,4 @@
 // Package perfetto streams the parts of a Perfetto trace that say why frames were late.
-// docs/android.md lists the fields.
 package perfetto
 
 import (
@@ -54,7 +53,7 @@ func IsTrace(head []byte) bool {
 	}
 	packet, n := protowire.ConsumeBytes(head[1:])
 	if n < 0 {
-		return true // it runs past the head
+		return true // the first packet is longer than the part of the file that we have
 	}
 	m := fieldsOf(packet)
 	fields := 0
@@ -91,7 +90,8 @@ type stream struct {
 
 func (s *stream) Read(p []byte) (int, error) {
 	n, err := s.file.Read(p)
-	if s.read += int64(n); err != nil && !errors.Is(err, io.EOF) {
+	s.read += int64(n)
+	if err != nil && !errors.Is(err, io.EOF) {
 		s.failed = err
 	}
 	return n, err
@@ -101,7 +101,7 @@ func (s *stream) Read(p []byte) (int, error) {
 func readPackets(r io.Reader, visit func(*packet) error) (cut bool, err error) {
 	s := &stream{visit: visit, file: r}
 	in := bufio.NewReaderSize(s, bufferSize)
-	head, _ := in.Peek(len(zstdMagic)) // a failure shows in s.failed
+	head, _ := in.Peek(len(zstdMagic)) // if reading failed, s.failed has the error
 	gzipped := bytes.HasPrefix(head, gzipMagic)
 	if bytes.HasPrefix(head, zstdMagic) {
 		return false, errZstd
@@ -138,7 +138,8 @@ func (s *stream) packets(in *bufio.Reader, buf *[]byte, compressed, outermost bo
 		}
 		if compressed {
 			// The fixed charge makes a flood of empty packets trip the limit as quickly as large ones.
-			if s.inflated += int64(size) + 32; s.inflated > freeInflation+maxInflation*s.read {
+			s.inflated += int64(size) + 32
+			if s.inflated > freeInflation+maxInflation*s.read {
 				return errBomb
 			}
 		}
@@ -160,27 +161,27 @@ func (s *stream) decode(data []byte, outermost bool) error {
 	m := fieldsOf(data)
 	for m.next() {
 		switch m.field {
-		case 1:
+		case packetFtrace:
 			p.ftrace = m.data
-		case 2:
+		case packetProcessTree:
 			p.processes = m.data
-		case 6:
+		case packetClocks:
 			p.snapshot = m.data
-		case 8:
+		case packetTime:
 			p.time = time.Duration(m.number)
-		case 10:
+		case packetSequence:
 			p.sequence = m.id()
-		case 58:
+		case packetClockID:
 			p.clock = clockID(m.id())
-		case 59:
+		case packetDefaults:
 			p.defaults = m.data
-		case 69:
+		case packetService:
 			p.service = m.data
-		case 76:
+		case packetFrameEvent:
 			p.frameEvent = m.data
-		case 133:
+		case packetZstd:
 			return errZstd
-		case 50:
+		case packetDeflated:
 			if !outermost {
 				return errors.New("compressed packets are nested, which Perfetto never writes")
 			}

@@ -46,7 +46,7 @@ func (f *File) ReadSlices(r io.Reader, pid int32, into *stats.Stacks) error {
 	}
 	_, err := readPackets(r, func(p *packet) error {
 		for m := fieldsOf(p.ftrace); m.next(); {
-			if m.field == 2 {
+			if m.field == bundleEvent {
 				s.addEvent(m.data)
 			}
 		}
@@ -65,13 +65,13 @@ func (s *sliceReader) addEvent(data []byte) {
 	var text []byte
 	for m := fieldsOf(data); m.next(); {
 		switch m.field {
-		case 1:
+		case eventTime:
 			e.at = time.Duration(m.number)
-		case 2:
+		case eventThread:
 			e.thread = m.id()
-		case 3:
+		case eventPrint:
 			for body := fieldsOf(m.data); body.next(); {
-				if body.field == 2 {
+				if body.field == printText {
 					text = body.data
 				}
 			}

@@ -12,6 +12,7 @@ import (
 // decoder checks each number on its way into a Sample, and keeps the first fault.
 type decoder struct {
 	names   []string
+	keys    []seriesKey
 	periods []time.Duration // the distinct ones so far
 	err     error
 }
@@ -64,7 +65,8 @@ func (d *decoder) period(ns int64) time.Duration {
 }
 
 func (d *decoder) name(i int) string {
-	if d.within("layer number", int64(i), 0, int64(len(d.names))-1); d.err != nil {
+	d.within("layer number", int64(i), 0, int64(len(d.names))-1)
+	if d.err != nil {
 		return ""
 	}
 	return d.names[i]
@@ -96,6 +98,10 @@ func (d *decoder) sample(l *line) stats.Sample {
 	}
 	for _, e := range l.Events {
 		s.Events = append(s.Events, stats.Event{Kind: e.Kind, Text: e.Text, Since: d.time(e.SinceUs, 0)})
+	}
+	d.addKeys(l.Keys)
+	for i := range l.Series {
+		s.Series = append(s.Series, d.series(&l.Series[i]))
 	}
 	for _, o := range l.Owners {
 		s.Owners = append(s.Owners, stats.Owner(o))
@@ -157,7 +163,8 @@ func (d *decoder) render(r *render) *stats.Render {
 		}
 	}
 	for _, row := range r.Frames {
-		if d.within("length of a render frame", int64(len(row)), int64(renderColumns), int64(renderColumns)); d.err != nil {
+		d.within("length of a render frame", int64(len(row)), int64(renderColumns), int64(renderColumns))
+		if d.err != nil {
 			break
 		}
 		f := stats.RenderFrame{At: d.time(row[0], 0), Total: d.time(row[1], 0), Deadline: d.time(row[2], 0), Period: d.time(row[3], 0), Touch: row[4] != 0}

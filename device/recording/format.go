@@ -27,18 +27,20 @@ type header struct {
 }
 
 type line struct {
-	Us       int64      `json:"t"`
-	Names    []string   `json:"names,omitempty"` // appended to the list that "l" indexes
-	Started  time.Time  `json:"started,omitzero"`
-	Phone    *phone     `json:"phone,omitempty"`
-	PeriodNs int64      `json:"period,omitempty"`
-	Events   []event    `json:"events,omitempty"`
-	Poll     *poll      `json:"poll,omitempty"`
-	Frames   []presents `json:"frames,omitempty"`
-	Reading  *reading   `json:"reading,omitempty"`
-	Render   *render    `json:"render,omitempty"`
-	Owners   []owner    `json:"owners,omitempty"`
-	End      bool       `json:"end,omitempty"`
+	Us       int64           `json:"t"`
+	Names    []string        `json:"names,omitempty"` // appended to the list that "l" indexes
+	Started  time.Time       `json:"started,omitzero"`
+	Phone    *phone          `json:"phone,omitempty"`
+	PeriodNs int64           `json:"period,omitempty"`
+	Events   []event         `json:"events,omitempty"`
+	Poll     *poll           `json:"poll,omitempty"`
+	Frames   []presents      `json:"frames,omitempty"`
+	Reading  *reading        `json:"reading,omitempty"`
+	Render   *render         `json:"render,omitempty"`
+	Keys     [][2]string     `json:"keys,omitempty"` // series and instances, appended to the list that "series" indexes
+	Series   []seriesReading `json:"series,omitempty"`
+	Owners   []owner         `json:"owners,omitempty"`
+	End      bool            `json:"end,omitempty"`
 }
 
 type phone struct {
@@ -47,6 +49,12 @@ type phone struct {
 	Android      string `json:"android,omitempty"`
 	Resolution   string `json:"resolution,omitempty"`
 	SDK          int    `json:"sdk,omitempty"`
+}
+
+type seriesReading struct {
+	Us     int64             `json:"at"`
+	Values []float64         `json:"v,omitempty"` // key, value, key, value
+	Absent map[string]string `json:"absent,omitempty"`
 }
 
 type owner struct {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"frametop/stats"
+	"frametop/stats/series"
 )
 
 var options = stats.Options{
@@ -26,6 +27,10 @@ func randomSample(r *rand.Rand, at time.Duration) stats.Sample {
 	case 0:
 		s.Started, s.Phone = time.Unix(1.7e9, 5).UTC(), &stats.Phone{Model: name(), SDK: 35}
 		s.Reading = &stats.Reading{Thermal: new(0), BatteryC: new(31.2), Charging: new(false)}
+		reading := series.Reading{At: us()}
+		reading.AddOf(series.SkinC, name(), 31.5)
+		reading.Lack(name(), series.BatteryC)
+		s.Series = []series.Reading{reading}
 	case 1:
 		s.Events = []stats.Event{{Kind: stats.EventGap, Text: name(), Since: us()}, {Kind: stats.EventMarker}}
 	case 2:
@@ -61,7 +66,8 @@ func readAll(data []byte) (samples []stats.Sample, opts stats.Options, err error
 	r, err := NewReader(bytes.NewReader(data))
 	for err == nil {
 		var s stats.Sample
-		if s, err = r.Next(); errors.Is(err, io.EOF) {
+		s, err = r.Next()
+		if errors.Is(err, io.EOF) {
 			return samples, r.Options, nil
 		}
 		samples = append(samples, s)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"frametop/stats"
+	"frametop/stats/series"
 )
 
 // Writer appends samples, each with a single Write, so that a crash can tear only the last.
@@ -13,6 +14,7 @@ type Writer struct {
 	out   *json.Encoder
 	names map[string]int
 	uids  map[int]int
+	keys  map[series.Key]int
 	last  time.Duration
 }
 
@@ -20,7 +22,7 @@ type Writer struct {
 func NewWriter(w io.Writer, opts stats.Options) (*Writer, error) {
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
-	return &Writer{out: out, names: map[string]int{}, uids: map[int]int{}}, out.Encode(header{
+	return &Writer{out: out, names: map[string]int{}, uids: map[int]int{}, keys: map[series.Key]int{}}, out.Encode(header{
 		version, opts.Source, opts.Label, opts.Filter.Package, opts.Filter.Layer, opts.TargetFPS,
 		opts.Warmup.Microseconds(), opts.Duration.Microseconds(), opts.IdleOver.Microseconds(),
 	})
@@ -35,6 +37,9 @@ func (w *Writer) Write(s stats.Sample) error {
 	w.last = s.At
 	for _, e := range s.Events {
 		l.Events = append(l.Events, event{e.Kind, e.Text, e.Since.Microseconds()})
+	}
+	for i := range s.Series {
+		l.Series = append(l.Series, w.series(&l, &s.Series[i]))
 	}
 	for _, o := range s.Owners {
 		l.Owners = append(l.Owners, owner(o))

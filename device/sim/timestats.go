@@ -49,7 +49,8 @@ func (p *Phone) count(s *surface, f frame) {
 	if !t.enabled {
 		return
 	}
-	if t.frames++; f.luck < 0.03 {
+	t.frames++
+	if f.luck < 0.03 {
 		t.gpuFrames++
 	}
 	// One dropped buffer blocks the layer's queue of records until that overflows, and the drop is never counted.
@@ -114,7 +115,8 @@ func (p *Phone) timestats(flags []string) (out []byte) {
 	}
 	if slices.Contains(flags, "-clear") {
 		p.clearLayers()
-		if t.start, t.frames, t.gpuFrames = 0, 0, 0; t.enabled {
+		t.start, t.frames, t.gpuFrames = 0, 0, 0
+		if t.enabled {
 			t.start = unix
 		}
 	}

@@ -75,7 +75,8 @@ func loadLatency(text []byte, opts stats.Options) (stats.Run, error) {
 		return stats.Run{}, err
 	}
 	var sample stats.Sample
-	if sample.Presents, sample.At = device.StitchSaved(tables); len(sample.Presents) == 0 {
+	sample.Presents, sample.At = device.StitchSaved(tables)
+	if len(sample.Presents) == 0 {
 		if !slices.ContainsFunc(tables, func(t dumpsys.Latency) bool { return len(t.Presents) > 0 }) {
 			return stats.Run{}, errors.New("no frames: the --latency table has a refresh period but no rows. The layer name must equal " +
 				"timestats' layerName exactly, and some Android 14 builds give no rows at all; use timestats there")

@@ -41,7 +41,8 @@ func NewIndex(file io.Reader, opts stats.Options) (*Index, error) {
 		start := p.resume(nil)
 		for text = text[:0]; err == nil && len(text) < chunkSize; {
 			var s stats.Sample
-			if s, err = p.reader.Next(); err == nil {
+			s, err = p.reader.Next()
+			if err == nil {
 				p.add(s)
 			}
 		}
@@ -84,7 +85,8 @@ func (c *chunks) Read(p []byte) (_ int, err error) {
 		if len(c.rest) == 0 {
 			return 0, io.EOF
 		}
-		if c.text, err = s2.Decode(nil, c.rest[0].chunk); err != nil {
+		c.text, err = s2.Decode(nil, c.rest[0].chunk)
+		if err != nil {
 			return 0, err
 		}
 		c.rest = c.rest[1:]

@@ -79,7 +79,8 @@ func (p *Playback) PlayAll() (time.Duration, error) {
 			batch := make([]stats.Sample, 0, batchSize)
 			for size := 0; size < batchSize; size++ {
 				var s stats.Sample
-				if s, err = p.reader.Next(); err != nil {
+				s, err = p.reader.Next()
+				if err != nil {
 					break
 				}
 				batch = append(batch, s)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -37,10 +38,11 @@ func Load(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
 		return stats.Run{}, err
 	}
 	if perfetto.IsTrace(head) {
-		return loadTrace(file, opts)
+		opts.Source = stats.FromTrace
+		return LoadCapture(file, opts, Circumstances{})
 	}
 	in := bufio.NewReaderSize(decoded(io.MultiReader(bytes.NewReader(head), file)), headSize)
-	head, _ = in.Peek(headSize) // a failure shows again below
+	head, _ = in.Peek(headSize) // if reading failed, it fails again below
 	if at := recordingHeader.FindIndex(head); at != nil {
 		above := head[:at[0]]
 		if bytes.Contains(above, []byte(`"schema"`)) {
@@ -108,7 +110,15 @@ func lineAt(text []byte, offset int) int {
 	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
 }
 
-func loadTrace(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
+// Circumstances are what the one who captured a trace knows beyond it.
+type Circumstances struct {
+	Started  time.Time
+	Phone    stats.Phone
+	Warnings []string
+}
+
+// LoadCapture summarises a trace that was just captured. It takes the source from opts too.
+func LoadCapture(file io.ReadSeeker, opts stats.Options, c Circumstances) (stats.Run, error) {
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return stats.Run{}, err
 	}
@@ -116,7 +126,7 @@ func loadTrace(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
 	if err != nil {
 		return stats.Run{}, err
 	}
-	opts.Source = stats.FromTrace
+	trace.Started, trace.Phone, trace.Warnings = c.Started, c.Phone, append(trace.Warnings, c.Warnings...)
 	return trace.Report(opts, func(pid int32, into *stats.Stacks) error {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
 			return err

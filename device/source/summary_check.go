@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -56,6 +57,13 @@ func checkValue(v any, t reflect.Type, path []string) error {
 		items, _ := v.([]any)
 		for _, item := range items {
 			if err := checkValue(item, t.Elem(), path); err != nil {
+				return err
+			}
+		}
+	case reflect.Map:
+		members, _ := v.(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			if err := checkValue(members[name], t.Elem(), append(path, name)); err != nil {
 				return err
 			}
 		}

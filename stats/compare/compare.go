@@ -8,6 +8,7 @@ import (
 
 	"frametop/stats"
 	"frametop/stats/gate"
+	"frametop/stats/series"
 )
 
 // Run is one file's summary.
@@ -94,6 +95,11 @@ func (o Options) Compare(base, next []Run) (*Comparison, error) {
 	c.TargetFPS = stats.JudgeAlike(o.TargetFPS, summaries...)
 	c.chooseBasis(all)
 	names := slices.Clone(figures)
+	for def := range series.All() {
+		if def.Compared != "" && !slices.ContainsFunc(all, func(r Run) bool { return r.Summary.Series[def.Name] == nil }) {
+			names = append(names, string(def.Name)+"."+string(def.Compared))
+		}
+	}
 	for _, l := range o.Limits {
 		if !slices.Contains(names, l.field.Name) {
 			names = append(names, l.field.Name)

@@ -36,7 +36,8 @@ func ParseLimits(list string) ([]Limit, error) {
 		}
 		l := Limit{text: name + "=" + amount, field: field}
 		amount, l.relative = strings.CutSuffix(amount, "%")
-		if l.amount, err = strconv.ParseFloat(amount, 64); err != nil || !(l.amount >= 0) || math.IsInf(l.amount, 0) {
+		l.amount, err = strconv.ParseFloat(amount, 64)
+		if err != nil || !(l.amount >= 0) || math.IsInf(l.amount, 0) {
 			return nil, fmt.Errorf("the limit in %q must be a number or a percentage, 0 or more", text)
 		}
 		out = append(out, l)

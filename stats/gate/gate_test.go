@@ -147,3 +147,49 @@ func TestSlowingFramesNeverTurnsAFailureIntoAPass(t *testing.T) {
 		}
 	}
 }
+
+func TestEachFigureIsWorseInTheRightDirection(t *testing.T) {
+	steady := slices.Repeat([]time.Duration{time.Second / 60}, 2000)
+	slow := slices.Concat(slices.Repeat([]time.Duration{time.Second / 30}, 1200), slices.Repeat([]time.Duration{time.Second}, 800))
+	good, bad := summaries(t, steady)[0].Exact, summaries(t, slow)[0].Exact
+	var names map[string]json.RawMessage
+	if data, _ := json.Marshal(good.Metrics); json.Unmarshal(data, &names) != nil {
+		t.Fatal("no JSON")
+	}
+	for name := range names {
+		if f, err := stats.FieldNamed(name); err == nil && name != "frames" && name != "janky_above_ms" {
+			if change := *f.Of(&bad.Metrics) - *f.Of(&good.Metrics); change*float64(f.Worse) <= 0 {
+				t.Errorf("%s moves by %v in a slower run, and its direction is %d", name, change, f.Worse)
+			}
+		}
+	}
+	for name, want := range map[string]stats.Worse{
+		"missing_percent": stats.WorseIfHigher, "coverage": stats.WorseIfLower, "battery_c.max": stats.WorseIfHigher,
+		"battery_percent.end": stats.WorseIfLower, "display.average_fps": stats.WorseIfLower, "stages.touch.fps": stats.WorseIfLower,
+	} {
+		if f, _ := stats.FieldNamed(name); f.Worse != want {
+			t.Errorf("%s: %d", name, f.Worse)
+		}
+	}
+}
+
+func TestOperatorsAtAndAroundTheLimit(t *testing.T) {
+	for op, want := range map[string]string{">=": "-++", ">": "--+", "<=": "++-", "<": "+--", "==": "-+-", "=": "-+-", "!=": "+-+"} {
+		rs, err := Parse("duration_s" + op + "2")
+		got := ""
+		for _, v := range []float64{1, 2, 3} {
+			got += map[bool]string{true: "+", false: "-"}[err == nil && Requirements(rs).Check(&stats.Summary{DurationS: &v})[0].Passed]
+		}
+		if got != want {
+			t.Errorf("%s: %s, want %s", op, got, want)
+		}
+	}
+}
+
+func TestATenthMayBeMissing(t *testing.T) {
+	for percent, failures := range map[float64]int{10: 0, 10.001: 1} {
+		if got := Requirements(nil).Evidence(&stats.Summary{MissingPercent: &percent}); len(got) != failures {
+			t.Errorf("%v%%: %v", percent, got)
+		}
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"frametop/device"
+	"frametop/stats"
 	"frametop/ui/live"
 	"frametop/ui/plain"
 )
@@ -113,6 +114,9 @@ func Run(ctx context.Context, args []string, env Env) int {
 		code = e.code
 	}
 	env.status("frametop: " + err.Error())
+	if e, ok := errors.AsType[*stats.NoFramesError](err); ok && !e.Silent && len(e.Layers) > 0 {
+		env.status("Pass --layer to follow one of these.")
+	}
 	if code == exitUsage {
 		env.status(fmt.Sprintf("See '%s --help'.", cmd.CommandPath()))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"frametop/device/source"
 	"frametop/stats/compare"
+	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
 )
 
@@ -49,7 +50,7 @@ func (c *compareFlags) check(env *Env, args []string) (limits []compare.Limit, e
 	}
 	for _, side := range [][]string{c.base, c.next} {
 		for i, path := range side {
-			if slices.ContainsFunc(side[:i], func(other string) bool { return sameFile(path, other) }) {
+			if slices.ContainsFunc(side[:i], func(other string) bool { return outfile.Same(path, other) }) {
 				return nil, usagef("%s is given twice on one side, which would pass one run off as several", path)
 			}
 		}

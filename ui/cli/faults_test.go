@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,8 +11,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/spf13/cobra"
 
 	"frametop/device"
 	"frametop/device/sim"
@@ -59,7 +56,8 @@ func TestSummaryIsRefreshedForAKilledRun(t *testing.T) {
 			if got := savedSeconds(t, "*"); got < 19.5 || got > 20 {
 				t.Errorf("25 s in, the file holds %v s", got)
 			}
-			if run.Wait(); savedSeconds(t, "*") != 30 || !strings.Contains(stderr.String(), "/00:30 simulated · ") {
+			run.Wait()
+			if savedSeconds(t, "*") != 30 || !strings.Contains(stderr.String(), "/00:30 simulated · ") {
 				t.Errorf("at the end: %v s, with progress %q", savedSeconds(t, "*"), stderr)
 			}
 		})
@@ -82,42 +80,8 @@ func TestFolderGone(t *testing.T) {
 	}
 }
 
-type fullDisk struct{ room int }
-
-var errFull = errors.New("no space left on device")
-
-func (d *fullDisk) Write(p []byte) (int, error) {
-	if d.room -= len(p); d.room < 0 {
-		return 0, errFull
-	}
-	return len(p), nil
-}
-
-// watch is watchFlags.run for a phone and a recording that the command line cannot name.
-func watch(t *testing.T, env *Env, phone device.Phone, record io.Writer) error {
-	t.Helper()
-	var w watchFlags
-	w.output.add(&cobra.Command{})
-	w.poll = device.Config{Interval: defaultInterval, Duration: 8 * time.Second, Clock: env.Clock}
-	r, err := live.NewRun(phone, w.poll, stats.Options{Source: stats.FromSimulator}, record)
-	if err := errors.Join(err, w.check(env)); err != nil {
-		t.Fatal(err)
-	}
-	fallback := &defaultFile{}
-	return w.finish(env, r, fallback, w.measure(t.Context(), env, r, connection{}, fallback))
-}
-
-func TestDiskFull(t *testing.T) {
-	bubble(t, func(t *testing.T, env *Env, stdout, stderr *strings.Builder) {
-		err := watch(t, env, sim.New(sim.Game(sim.Every(1)), env.Clock), &fullDisk{3000})
-		if !errors.Is(err, errFull) || !strings.Contains(stdout.String(), "8.0 s") || !strings.Contains(stderr.String(), "Still measuring, but no space") {
-			t.Errorf("%v, and\n%s%s", err, stdout, stderr)
-		}
-	})
-}
-
 func TestPanicInThePoller(t *testing.T) {
-	bubble(t, func(t *testing.T, env *Env, stdout, _ *strings.Builder) {
+	bubble(t, func(t *testing.T, env *Env, stdout, stderr *strings.Builder) {
 		cfg, began := sim.Game(sim.Every(1)), time.Now()
 		cfg.Tamper = func(args []string, out []byte) []byte {
 			if slices.Contains(args, "-dump") && time.Since(began) > 3*time.Second {
@@ -126,9 +90,10 @@ func TestPanicInThePoller(t *testing.T) {
 			return out
 		}
 		phone := sim.New(cfg, env.Clock)
-		err := watch(t, env, phone, nil)
-		if err == nil || !strings.Contains(err.Error(), "boom") || savedSeconds(t, "*.json") != 3 || stdout.Len() == 0 || phone.Counting() {
-			t.Errorf("%v; timestats on: %v", err, phone.Counting())
+		env.phone = phone
+		code := Run(t.Context(), []string{"--duration", "8s"}, *env)
+		if code != exitNoMeasure || !strings.Contains(stderr.String(), "boom") || savedSeconds(t, "*.json") != 3 || stdout.Len() == 0 || phone.Counting() {
+			t.Errorf("exit code %d, timestats on: %v\n%s", code, phone.Counting(), stderr)
 		}
 	})
 }
@@ -140,7 +105,8 @@ type brokenFeed struct {
 }
 
 func (f *brokenFeed) State(withSegments bool) live.State {
-	if f.calls++; f.calls > 1 {
+	f.calls++
+	if f.calls > 1 {
 		panic("boom, on purpose")
 	}
 	return f.Run.State(withSegments)
@@ -168,5 +134,33 @@ func TestWatchdogStopsJustAfterTheLongFrame(t *testing.T) {
 				t.Errorf("exit code %d, and\n%s%s", code, stderr, out)
 			}
 		})
+	}
+}
+
+func TestWatchdogDescribesThePhoneAndFindsTheApp(t *testing.T) {
+	t.Chdir(t.TempDir())
+	cfg := sim.Game(late(100, 1, 6))
+	cfg.Tamper = func(args []string, out []byte) []byte {
+		if slices.Contains(args, "-clear") || slices.Contains(args, "-disable") {
+			t.Errorf("%q despite --keep-stats", args)
+		}
+		return out
+	}
+	play{phone: cfg}.run(t, "trace --until-over 90ms --keep-stats").wants(exitDone, "Demo phone · Android 15", "PlayerLoop ›", "2000-01-01")
+}
+
+func TestHeadlessRunTellsOfTroubleAsItHappens(t *testing.T) {
+	at := map[time.Duration]func(*sim.Phone){2200 * ms: (*sim.Phone).StatsdPull, 4200 * ms: plug(false), 7 * sec: plug(true)}
+	r := play{phone: gameThat(nil), at: at}.run(t, "--duration 10s --no-snapshot")
+	if strings.Count(r.stderr, "cleared timestats") != 1 || strings.Count(r.stderr, "Reconnecting") != 1 {
+		t.Error(r.stderr)
+	}
+}
+
+func TestDefaultFileFollowsTheApp(t *testing.T) {
+	t.Chdir(t.TempDir())
+	play{phone: stopping(gameThat(nil), 11*sec, sim.Layer{Name: "SurfaceView[org.other/a]#1", Start: 11 * sec, Pace: sim.Every(1)})}.run(t, "--duration 40s")
+	if files, _ := filepath.Glob("*"); len(files) != 1 || !strings.Contains(files[0], "org.other") {
+		t.Errorf("files: %q", files)
 	}
 }

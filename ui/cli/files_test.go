@@ -6,16 +6,12 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/natefinch/atomic"
 )
 
 const someDump = "layerName = a.b/c\n16ms=500\n"
@@ -54,25 +50,6 @@ func TestOutputFollowsLinksAndTheUmask(t *testing.T) {
 			t.Fatalf("%v: the file is %v, the link %v", err, file, link.Mode())
 		}
 		syscall.Umask(0)
-	}
-}
-
-func TestFileThatAReaderHoldsOpen(t *testing.T) {
-	for refusals, want := range map[int]string{2: "run.json", 100: "run-2.json"} {
-		inFolderWithDump(t)
-		offline(t, "report dump.txt -o run.json")
-		replaceFile = func(from, to string) error {
-			if refusals--; refusals >= 0 {
-				return fs.ErrPermission
-			}
-			return atomic.ReplaceFile(from, to)
-		}
-		offline(t, "report dump.txt --label new -o run.json").wants(exitDone, "Wrote "+want)
-		replaceFile = atomic.ReplaceFile
-		offline(t, "report "+want).wants(exitDone, "summary · new")
-		if drafts, _ := filepath.Glob("*.tmp"); len(drafts) > 0 {
-			t.Errorf("it left %q", drafts)
-		}
 	}
 }
 

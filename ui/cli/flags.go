@@ -14,6 +14,7 @@ import (
 	"frametop/device/adb"
 	"frametop/device/sim"
 	"frametop/stats"
+	"frametop/ui/internal/job"
 )
 
 func complete(cmd *cobra.Command, flag string, values []string) {
@@ -75,6 +76,11 @@ type connection struct {
 	source stats.Source
 	choose func(serial string)
 	notice string // what the user should know of the choice
+}
+
+func (c connection) plan(env *Env, poll device.Config, opts stats.Options) job.Plan {
+	poll.Clock, opts.Source = env.Clock, c.source
+	return job.Plan{Phone: c.Phone, Poll: poll, Options: opts}
 }
 
 func (p *phoneFlags) open(env *Env) (connection, error) {

@@ -48,7 +48,8 @@ func openInput(ctx context.Context, env *Env, path string) (input, error) {
 			return input{File: f, size: info.Size()}, nil
 		}
 		defer input{File: f}.close()
-		if pipe = f; err == nil && info.IsDir() {
+		pipe = f
+		if err == nil && info.IsDir() {
 			return input{}, errors.New("it is a folder, not a file")
 		}
 	}
@@ -72,7 +73,8 @@ func openInput(ctx context.Context, env *Env, path string) (input, error) {
 		in.close()
 		return input{}, cmp.Or(err, fmt.Errorf("the input is over the limit of %d GiB for a pipe; name a file", maxPiped>>30))
 	}
-	if in.size, err = f.Seek(0, io.SeekCurrent); err == nil {
+	in.size, err = f.Seek(0, io.SeekCurrent)
+	if err == nil {
 		_, err = f.Seek(0, io.SeekStart)
 	}
 	return in, err

@@ -13,7 +13,7 @@ import (
 	"frametop/device"
 	"frametop/device/adb"
 	"frametop/stats"
-	"frametop/ui/live"
+	"frametop/ui/internal/job"
 	"frametop/ui/plain"
 	"frametop/ui/report"
 )
@@ -124,15 +124,13 @@ func glance(ctx context.Context, env *Env, flags *phoneFlags, poll device.Config
 	if err != nil {
 		return stats.Run{}, err
 	}
-	if poll.Clock = env.Clock; phone.source == stats.FromSimulator {
+	if phone.source == stats.FromSimulator {
 		env.status("These layers are simulated.")
 	}
-	r, err := live.NewRun(phone, poll, stats.Options{Source: phone.source}, nil)
-	if err == nil {
-		err = r.Measure(ctx)
-	}
+	j, err := job.New(phone.plan(env, poll, stats.Options{}))
 	if err != nil {
 		return stats.Run{}, err
 	}
-	return r.Report()
+	result := j.Finish(ctx, nil)
+	return result.Run, result.Err()
 }

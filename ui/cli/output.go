@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"frametop/stats"
 	"frametop/stats/gate"
+	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
 )
 
@@ -22,13 +24,8 @@ type outputFlags struct {
 	require    []string
 
 	format       report.Format
-	files        []outputFile
+	files        []outfile.File
 	requirements gate.Requirements
-}
-
-type outputFile struct {
-	path   string
-	format report.Format
 }
 
 func (o *outputFlags) add(cmd *cobra.Command) {
@@ -41,7 +38,8 @@ func (o *outputFlags) add(cmd *cobra.Command) {
 
 // check finds what is wrong before any work is done. No output may replace one of the files in keep.
 func (o *outputFlags) check(env *Env, keep ...string) (err error) {
-	if o.format, err = report.FormatNamed(o.formatName); err != nil {
+	o.format, err = report.FormatNamed(o.formatName)
+	if err != nil {
 		return usage(err)
 	}
 	for _, list := range o.require {
@@ -57,40 +55,35 @@ func (o *outputFlags) check(env *Env, keep ...string) (err error) {
 			return usage(err)
 		}
 		for _, other := range keep {
-			if sameFile(path, other) || other == "-" && env.readsFrom(path) {
+			if outfile.Same(path, other) || other == "-" && env.readsFrom(path) {
 				return usagef("-o %s would overwrite %s", path, inputName(other))
 			}
 		}
-		o.files = append(o.files, outputFile{path, format})
+		o.files = append(o.files, outfile.File{Path: path, Format: format})
 	}
 	for _, f := range o.files {
-		if err := checkWritable(f.path); err != nil {
+		if err := outfile.CheckWritable(f.Path); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// deliver writes the files first: after a hang-up, standard output is gone. One failure stops nothing else.
-func (o *outputFlags) deliver(env *Env, r report.Report, verdicts []gate.Verdict, written ...string) error {
-	var errs []error
-	for _, f := range o.files {
-		if path, err := writeOrAside(env, f.path, r, f.format); err != nil {
-			errs = append(errs, err)
-		} else {
-			written = append(written, path)
-		}
-	}
+// deliver writes the files first: after a hang-up, standard output is gone.
+func (o *outputFlags) deliver(env *Env, r report.Report, verdicts []gate.Verdict) error {
+	written, failed := outfile.WriteAll(o.files, r)
+	return o.print(env, r, verdicts, written, failed)
+}
+
+// print prints a result whatever has failed before, which outranks a failed check.
+func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, written []string, failed error) error {
 	if err := r(env.Stdout, o.format); err != nil {
-		errs = append(errs, fmt.Errorf("cannot print the result: %w", err))
+		failed = errors.Join(failed, fmt.Errorf("cannot print the result: %w", err))
 	}
 	for _, path := range written {
 		env.status("Wrote " + path)
 	}
-	if missed := env.judge(verdicts); len(errs) == 0 {
-		return missed
-	}
-	return errors.Join(errs...)
+	return cmp.Or(failed, env.judge(verdicts))
 }
 
 // judge prints the verdicts, and returns an error if any is a failure.
@@ -102,10 +95,6 @@ func (e *Env) judge(verdicts []gate.Verdict) (missed error) {
 		}
 	}
 	return missed
-}
-
-func (o *outputFlags) deliverRun(env *Env, run *stats.Run, written ...string) error {
-	return o.deliver(env, report.OfRun(run), o.verdicts(&run.Summary), written...)
 }
 
 func (o *outputFlags) verdicts(s *stats.Summary) []gate.Verdict {

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"frametop/device/sim"
-	"frametop/device/source"
 	"frametop/stats"
 )
 
@@ -227,7 +226,8 @@ func TestGetpropIsAskedAgain(t *testing.T) {
 		if args[0] != "getprop" {
 			return out
 		}
-		if asked++; asked == 1 {
+		asked++
+		if asked == 1 {
 			return nil
 		}
 		return out
@@ -247,29 +247,4 @@ func TestAnotherAppsLayerNameSpoilsNoDump(t *testing.T) {
 		cfg.Layers = append(cfg.Layers, sim.Layer{Name: "a.b/c\n" + inject + "\nd#9", Start: sec, Pace: sim.Every(100)})
 		play{phone: cfg}.run(t, "--duration 10s --no-snapshot --require frames>=599,gaps==0").wants(exitDone)
 	}
-}
-
-// stuckDisk takes no write, but for the header, until it is let go.
-type stuckDisk struct {
-	bytes.Buffer
-	free chan struct{}
-}
-
-func (d *stuckDisk) Write(p []byte) (int, error) {
-	if d.Len() > 0 {
-		<-d.free
-	}
-	return d.Buffer.Write(p)
-}
-
-func TestSlowDiskCostsNoFrame(t *testing.T) {
-	bubble(t, func(t *testing.T, env *Env, stdout, _ *strings.Builder) {
-		disk := &stuckDisk{free: make(chan struct{})}
-		time.AfterFunc(20*sec, func() { close(disk.free) })
-		err := watch(t, env, sim.New(gameThat(nil), env.Clock), disk)
-		run, loadErr := source.Load(bytes.NewReader(disk.Bytes()), stats.Options{})
-		if errors.Join(err, loadErr) != nil || run.Summary.Exact.Frames < 479 || len(run.Summary.Warnings)+len(run.Summary.Gaps) > 0 {
-			t.Errorf("%v, %v:\n%s", err, loadErr, stdout)
-		}
-	})
 }

@@ -13,6 +13,7 @@ import (
 
 	"frametop/stats"
 	"frametop/ui/dashboard"
+	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
 	"frametop/ui/plain"
 )
@@ -119,4 +120,15 @@ func progress(s *live.State, duration time.Duration) string {
 	}
 	return plain.Join(clock, silence, plain.Frames(m.Frames), fmt.Sprintf("average %.1f FPS", m.AvgFPS),
 		plain.Percent(m.JankyPercent)+" janky", stats.Title(*cmp.Or(s.Summary.Layer.Name, new(""))))
+}
+
+// snapshotKey is what the s key does.
+func snapshotKey(env *Env, result func() (stats.Run, error)) func() (string, error) {
+	return func() (string, error) {
+		run, err := result()
+		if err != nil {
+			return "", err
+		}
+		return outfile.SaveNew(&run, env.Clock.Now())
+	}
 }

@@ -1,29 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"frametop/device"
-	"frametop/stats"
-	"frametop/ui/live"
-	"frametop/ui/plain"
+	"frametop/ui/internal/job"
+	"frametop/ui/report"
 )
 
-const (
-	// afterglow lets the frames after the long one into the trace, with the slices that end in them.
-	afterglow = 300 * time.Millisecond
-	// traceSlack is how long after its time a trace that nobody stops ends by itself.
-	traceSlack    = 30 * time.Second
-	longestWatch  = 8 * time.Hour
-	watchInterval = 250 * time.Millisecond
-)
+const longestWatch = 8 * time.Hour
 
 type traceFlags struct {
 	phone  phoneFlags
@@ -89,95 +77,10 @@ func (t *traceFlags) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	var file *os.File
-	if t.file != "" {
-		file, err = createNew(t.file)
-	} else {
-		file, err = createDefault(new(cmp.Or(t.choice.Filter.Package, "trace")), env.Clock.Now(), ".pftrace")
-	}
+	poll := device.Config{Duration: t.duration, KeepStats: t.keepStats}
+	run, err := job.Trace{Plan: phone.plan(env, poll, t.choice.Options), UntilOver: t.untilOver, File: t.file, Say: env.status}.Finish(ctx)
 	if err != nil {
 		return err
 	}
-	started := env.Clock.Now()
-	described, note, err := t.capture(ctx, env, phone, file)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	env.status("Wrote " + file.Name())
-
-	run, err := load(context.WithoutCancel(ctx), env, file.Name(), t.choice.Options)
-	if err != nil {
-		return err
-	}
-	sum := &run.Summary
-	sum.StartedAt, sum.Device = new(started.Truncate(time.Millisecond)), stats.DeviceOf(described, sum.Device.RefreshHz)
-	if phone.source == stats.FromSimulator {
-		sum.Source = phone.source
-	}
-	if note != "" {
-		sum.Warnings = append(sum.Warnings, note)
-	}
-	return t.output.deliverRun(env, &run)
-}
-
-// capture returns the phone's description, and what the summary should say of how the trace ended.
-func (t *traceFlags) capture(ctx context.Context, env *Env, phone connection, to *os.File) (_ stats.Phone, note string, _ error) {
-	starting, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	c, err := device.StartCapture(starting, phone, env.Clock, t.choice.Filter.Package, t.duration+traceSlack)
-	if err != nil {
-		return stats.Phone{}, "", err
-	}
-	defer c.Close()
-	if t.untilOver > 0 {
-		env.status(fmt.Sprintf("Tracing until a frame takes %v; Ctrl-C stops.", t.untilOver))
-		if note, err = t.watchdog(ctx, env, phone); err != nil {
-			return stats.Phone{}, "", err
-		}
-	} else {
-		env.status(fmt.Sprintf("Tracing for %v; Ctrl-C stops.", t.duration))
-		select {
-		case <-ctx.Done():
-		case <-env.Clock.After(t.duration):
-		}
-	}
-	return c.Phone, note, c.Finish(context.WithoutCancel(ctx), to)
-}
-
-// watchdog watches the frames until one is long enough, and says what it saw.
-func (t *traceFlags) watchdog(ctx context.Context, env *Env, phone connection) (string, error) {
-	opts := t.choice.Options
-	opts.Source = phone.source
-	r, err := live.NewRun(phone, device.Config{Interval: watchInterval, Duration: t.duration, KeepStats: t.keepStats, Clock: env.Clock}, opts, nil)
-	if err != nil {
-		return "", err
-	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	done := make(chan error, 1)
-	go func() { done <- r.Measure(ctx) }()
-	for {
-		var ended bool
-		select {
-		case err = <-done:
-			ended = true
-		case <-r.Changed():
-		}
-		s := r.State(false)
-		m, basis := s.Summary.Best()
-		if m != nil && m.MaxMs >= stats.Millis(t.untilOver) {
-			if stop(); !ended {
-				err = <-done
-			}
-			<-env.Clock.After(afterglow)
-			// Without --package, the trace's report needs the app that was watched.
-			if pkg := s.Summary.Layer.Package; pkg != nil && t.choice.Filter == (stats.Filter{}) {
-				t.choice.Filter.Package = *pkg
-			}
-			return fmt.Sprintf("The trace was stopped %s in, just after a long frame: %s.", plain.Clock(s.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)), err
-		}
-		if ended {
-			return fmt.Sprintf("No frame took %v before the trace was stopped.", t.untilOver), err
-		}
-	}
+	return t.output.deliver(env, report.OfRun(&run), t.output.verdicts(&run.Summary))
 }

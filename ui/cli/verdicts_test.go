@@ -160,6 +160,9 @@ func TestShortPauseIsAHangUnlessNamed(t *testing.T) {
 	play{phone: gameThat(nil)}.run(t, "--duration 100s -o base.json")
 	offline(t, "compare base.json run.json --max-regression frozen_frames=0").wants(exitMissed, "pauses<=1")
 	offline(t, "compare base.json run.json --max-regression frozen_frames=0 --require pauses<=1").wants(exitDone)
+	offline(t, "compare base.json run.json --require pauses==0").wants(exitMissed, "FAIL pauses==0 (is 1, in run.json)")
+	play{phone: stopping(gameThat(nil), 3*sec)}.run(t, "--duration 100s -o dead.json")
+	offline(t, "compare dead.json base.json --max-regression avg_fps=3%").wants(exitMissed, "FAIL missing_percent<=10", "in dead.json")
 }
 
 func TestWarmupIsNeverAResult(t *testing.T) {
@@ -252,6 +255,7 @@ func TestFreezeInTheLastBucket(t *testing.T) {
 		}
 		offline(t, "report dump.txt --require max_ms<=1500").wants(exitMissed, "no upper end")
 		offline(t, "report dump.txt --require avg_fps>=55").wants(exitMissed, "no upper end")
+		offline(t, "compare dump.txt dump.txt --max-regression max_ms=50%").wants(exitMissed, "no upper end")
 		offline(t, "report dump.txt --require p99_ms<=17").wants(exitDone)
 		offline(t, "report dump.txt --require max_ms<=5100,avg_fps>=45").wants(passes)
 	}

@@ -2,12 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,7 +11,8 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/ui/dashboard"
-	"frametop/ui/live"
+	"frametop/ui/internal/job"
+	"frametop/ui/report"
 )
 
 const (
@@ -32,8 +29,6 @@ type watchFlags struct {
 
 	record                       string
 	headless, noSnapshot, stages bool
-
-	autosaved []string
 }
 
 func watchCommand(env *Env) *cobra.Command {
@@ -94,83 +89,26 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	w.poll.Warmup, w.poll.Duration = w.poll.Warmup.Truncate(time.Microsecond), (w.poll.Duration + time.Microsecond - 1).Truncate(time.Microsecond)
-	w.poll.Clock, w.poll.Wait = env.Clock, !w.headless && env.hasScreen()
-	w.choice.Source, w.choice.Warmup, w.choice.Duration = phone.source, w.poll.Warmup, w.poll.Duration
-
-	var record io.Writer
-	var file *recordingFile
-	if w.record != "" {
-		if file, err = createRecording(w.record); err != nil {
-			return err
-		}
-		record = file
-	}
-	r, err := live.NewRun(phone, w.poll, w.choice.Options, record)
-	var fallback *defaultFile
-	if len(w.output.files) == 0 && !w.noSnapshot {
-		fallback = &defaultFile{}
-	}
-	if err == nil {
-		err = w.measure(ctx, env, r, phone, fallback)
-	}
-	started := r.State(false).Started
-	if file != nil {
-		err = errors.Join(err, file.close(started))
-	}
-	if err != nil && !started {
+	plan := phone.plan(env, w.poll, w.choice.Options)
+	plan.Poll.Wait = !w.headless && env.hasScreen()
+	plan.Stages, plan.Record, plan.Files = w.stages, w.record, w.output.files
+	plan.DefaultFile = len(plan.Files) == 0 && !w.noSnapshot
+	j, err := job.New(plan)
+	if err != nil {
 		return err
 	}
-	return w.finish(env, r, fallback, err)
-}
-
-// measure runs the poller, the screen and the autosave until one of the first two ends.
-func (w *watchFlags) measure(ctx context.Context, env *Env, r *live.Run, phone connection, fallback *defaultFile) error {
-	if w.stages {
-		r.EnableStages()
-	}
-	ctx, stop := context.WithCancel(ctx)
-	var measureErr error
-	var wg sync.WaitGroup
-	wg.Go(func() {
-		defer stop()
-		measureErr = r.Measure(ctx)
-	})
-	wg.Go(func() { w.autosaved = autosave(ctx, r, w.output.files, fallback) })
-	showErr := live.Guard(func() error {
-		if !w.poll.Wait {
-			showProgress(ctx, env, r, w.poll.Duration)
+	result := j.Finish(ctx, func(ctx context.Context) error {
+		if !plan.Poll.Wait {
+			showProgress(ctx, env, j.Run, w.poll.Duration)
 			return nil
 		}
-		return showDashboard(ctx, env, dashboard.Config{Feed: r, Save: snapshotKey(env, r.Report), ChoosePhone: phone.choose, Notice: phone.notice})
+		return showDashboard(ctx, env, dashboard.Config{Feed: j.Run, Save: snapshotKey(env, j.Report), ChoosePhone: phone.choose, Notice: phone.notice})
 	})
-	stop()
-	wg.Wait()
-	return errors.Join(measureErr, showErr)
-}
-
-// finish delivers the summary, whatever else has failed.
-func (w *watchFlags) finish(env *Env, r *live.Run, fallback *defaultFile, failed error) error {
-	run, err := r.Report()
-	if err != nil {
-		for _, path := range w.autosaved { // its figures were dropped by a reset
-			failed = errors.Join(failed, os.Remove(target(path)))
-		}
-		if failed != nil {
-			return errors.Join(failed, err)
-		}
-		return w.output.withoutResult(env, err)
+	switch {
+	case result.NoResult != nil && result.Failed != nil:
+		return result.Err()
+	case result.NoResult != nil:
+		return w.output.withoutResult(env, result.NoResult)
 	}
-	var written []string
-	if fallback != nil {
-		if err := fallback.save(&run, true); err != nil {
-			failed = errors.Join(failed, err)
-		} else {
-			written = append(written, fallback.path)
-		}
-	}
-	if err = w.output.deliverRun(env, &run, written...); failed != nil {
-		return exitError{errors.Join(failed, err), exitNoMeasure}
-	}
-	return err
+	return w.output.print(env, report.OfRun(&result.Run), w.output.verdicts(&result.Run.Summary), result.Written, result.Failed)
 }

@@ -68,12 +68,9 @@ func (m *model) drawStages(a grid.Area, s *stats.Stages) {
 	for i, stage := range s.Stages {
 		figures := fmt.Sprintf(columns, plain.Or("%.1f", stage.P50Ms), plain.Or("%.1f", stage.P99Ms), plain.Count(stage.BlamedFrames))
 		name := table.Right(i+1, figures, grid.Normal)
-		for id := range stats.NumStages {
-			if id.String() == stage.Name {
-				name.Text(0, i+1, fmt.Sprintf("%c %s", plot.StageLetter(id), id), stageStyles[id])
-				m.bars.Row(bars.Sub(1, 0, bars.W, bars.H), i+1, float64(stage.BlamedFrames)/float64(s.Stages[0].BlamedFrames), stageStyles[id])
-			}
-		}
+		style := stageStyles[stage.Stage]
+		name.Text(0, i+1, fmt.Sprintf("%c %s", plot.StageLetter(stage.Stage), stage.Name), style)
+		m.bars.Row(bars.Sub(1, 0, bars.W, bars.H), i+1, float64(stage.BlamedFrames)/float64(s.Stages[0].BlamedFrames), style)
 	}
 }
 

@@ -109,8 +109,8 @@ func wants(t *testing.T, m *model, parts ...string) {
 }
 
 func TestGoldenScreens(t *testing.T) {
-	waiting := func(err error) func(*live.State) {
-		return func(s *live.State) { *s = live.State{Trouble: err} }
+	waiting := func(err error, phones ...adb.Device) func(*live.State) {
+		return func(s *live.State) { *s = live.State{Trouble: err, Phones: phones} }
 	}
 	for name, c := range map[string]struct {
 		scenario, keys string
@@ -132,9 +132,9 @@ func TestGoldenScreens(t *testing.T) {
 		"help":          {"tour", "?", 80, 24, nil},
 		"too-small":     {"smooth", "", 50, 10, nil},
 		"no-phone":      {"smooth", "", 80, 24, waiting(adb.ErrNoPhone)},
-		"which-phone": {"smooth", "down", 80, 24, waiting(&adb.SeveralError{Devices: []adb.Device{
+		"which-phone": {"smooth", "down", 80, 24, waiting(nil, []adb.Device{
 			{Serial: "A1", State: adb.Ready, Model: "Pixel 8"}, {Serial: "B2", State: "unauthorized"},
-		}})},
+		}...)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := play(t, scenario(t, c.scenario), 26*time.Second, nil)
@@ -151,7 +151,8 @@ func TestGoldenScreens(t *testing.T) {
 				t.Errorf("%v; run with -update if this is right:\n%s", err, m.View())
 			}
 			coloured := open(f, c.w, c.h, termenv.TrueColor)
-			if press(coloured, c.keys); ansi.Strip(coloured.View()) != m.View() {
+			press(coloured, c.keys)
+			if ansi.Strip(coloured.View()) != m.View() {
 				t.Error("colour changes the text")
 			}
 		})
@@ -218,7 +219,7 @@ func TestKeys(t *testing.T) {
 		t.Error("the first row should return to the automatic choice")
 	}
 
-	press(m, "m boss space fightq backspace enter m esc r")
+	press(m, "m boss fightq backspace left left left left left space enter m esc r")
 	if got := fmt.Sprint(f.sent); got != "[{marker  0s} {name boss fight 0s} {marker  0s} {reset  0s}]" {
 		t.Errorf("sent %s", got)
 	}
@@ -226,7 +227,8 @@ func TestKeys(t *testing.T) {
 	if f.stages {
 		t.Error("gfxinfo must wait for the Causes tab")
 	}
-	if press(m, "4 esc"); !f.stages || m.tab != overviewTab {
+	press(m, "4 esc")
+	if !f.stages || m.tab != overviewTab {
 		t.Errorf("stages %v, tab %v", f.stages, m.tab)
 	}
 
@@ -251,11 +253,12 @@ func TestKeys(t *testing.T) {
 func TestChoosingAPhone(t *testing.T) {
 	f := play(t, scenario(t, "smooth"), time.Second, nil)
 	f.alter = func(s *live.State) {
-		*s = live.State{Trouble: &adb.SeveralError{Devices: []adb.Device{{Serial: "A"}, {Serial: "B"}}}}
+		*s = live.State{Phones: []adb.Device{{Serial: "A"}, {Serial: "B"}}}
 	}
 	m, chosen := open(f, 80, 24, termenv.Ascii), ""
 	m.ChoosePhone = func(serial string) { chosen = serial }
-	if press(m, "down down enter"); chosen != "B" {
+	press(m, "down down enter")
+	if chosen != "B" {
 		t.Errorf("chose %q", chosen)
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func (m *model) drawWaiting(a grid.Area) {
-	phones := m.phones()
+	phones := m.state.Phones
 	if phones == nil {
 		text := "Looking for a phone…"
 		if m.state.Trouble != nil {
@@ -36,7 +36,7 @@ func drawChoice(row grid.Area, name, detail string, style grid.Style, highlighte
 }
 
 func (m *model) phoneKey(pressed string) {
-	switch phones := m.phones(); {
+	switch phones := m.state.Phones; {
 	case phones == nil:
 	case pressed == "up" || pressed == "down":
 		m.phone = min(max(m.phone+int(towards(pressed, "up")), 0), len(phones)-1)

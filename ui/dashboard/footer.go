@@ -14,7 +14,7 @@ func (m *model) hints() []hint {
 		return []hint{{"type", "filter"}, {"↑ ↓", "move"}, {"Enter", "follow"}, {"Esc", "back"}}
 	case m.mode == helping:
 		return []hint{{"Esc", "back"}, {"q", "quit"}}
-	case m.phones() != nil:
+	case m.state.Phones != nil:
 		return []hint{{"↑ ↓", "move"}, {"Enter", "choose"}, {"q", "quit"}}
 	case !m.state.Started:
 		return []hint{{"q", "quit"}}
@@ -34,7 +34,7 @@ func (m *model) drawFooter(a grid.Area) {
 	a = a.Sub(1, 0, a.W-2, 1)
 	switch {
 	case m.mode == namingMarker:
-		drawInput(a.Right(0, "  Enter names it, Esc skips", grid.Dim), "Marker dropped. Name: ", m.input)
+		m.drawInput(a.Right(0, "  Enter names it, Esc skips", grid.Dim), "Marker dropped. Name: ")
 		return
 	case m.toast.text != "" && m.mode == watching:
 		a.Text(0, 0, m.toast.text, m.toast.style)
@@ -54,13 +54,4 @@ func (m *model) drawFooter(a grid.Area) {
 	for _, h := range hints {
 		x = a.Text(a.Text(x, 0, h.key, grid.Title)+1, 0, h.does, grid.Dim) + 2
 	}
-}
-
-// drawInput shows the end of a line that is being typed.
-func drawInput(a grid.Area, prompt string, input []rune) {
-	x := a.Text(0, 0, prompt, grid.Title)
-	for len(input) > 0 && x+grid.Width(string(input)) >= a.W {
-		input = input[1:]
-	}
-	a.Set(a.Text(x, 0, string(input), grid.Normal), 0, '▏', grid.Accent)
 }

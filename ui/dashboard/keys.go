@@ -71,13 +71,14 @@ var actions = []action{
 		m.scroll = max(0, m.scroll+int(towards(pressed, "up")))
 	})},
 	{bind("f", "freeze the screen only", "f"), always, "freeze", do(func(m *model, _ string) {
-		if m.frozen = !m.frozen; !m.frozen {
+		m.frozen = !m.frozen
+		if !m.frozen {
 			m.refresh()
 		}
 	})},
 	{bind("m", "drop a marker and name it", "m"), liveOnly, "mark", do(func(m *model, _ string) {
 		m.controls.Send(stats.Event{Kind: stats.EventMarker})
-		m.mode, m.input = namingMarker, nil
+		m.mode, m.input = namingMarker, newInput()
 	})},
 	{bind("r", "reset the figures", "r"), liveOnly, "reset", func(m *model, _ string) tea.Cmd {
 		m.controls.Send(stats.Event{Kind: stats.EventReset})
@@ -106,7 +107,7 @@ func (m *model) available() (out []action) {
 
 // keys takes apart what bubbletea joins when keys come faster than it reads them.
 func (m *model) keys(msg tea.KeyMsg) tea.Cmd {
-	if msg.Alt { // Esc, and the next key hard on its heels
+	if msg.Alt { // a terminal sends Esc and a key right after it just as it sends Alt with that key
 		msg.Alt = false
 		return tea.Batch(m.key(tea.KeyMsg{Type: tea.KeyEsc}), m.keys(msg))
 	}
@@ -144,38 +145,22 @@ func (m *model) key(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-// edit applies a key to the input line, and reports whether it was one for that.
-func (m *model) edit(msg tea.KeyMsg) bool {
-	const longest = 200
-	switch msg.Type {
-	case tea.KeyRunes, tea.KeySpace:
-		m.input = append(m.input, msg.Runes...)
-		m.input = m.input[:min(len(m.input), longest)]
-	case tea.KeyBackspace, tea.KeyCtrlH:
-		m.input = m.input[:max(0, len(m.input)-1)]
-	case tea.KeyCtrlU:
-		m.input = nil
-	default:
-		return false
-	}
-	return true
-}
-
 func (m *model) markerKey(msg tea.KeyMsg) {
 	switch {
-	case m.edit(msg):
 	case msg.Type == tea.KeyEsc:
 		m.mode = watching
 	case isEnter(msg.String()):
 		m.finishMarker()
+	default:
+		m.edit(msg)
 	}
 }
 
 func isEnter(pressed string) bool { return pressed == "enter" || pressed == "ctrl+j" }
 
 func (m *model) finishMarker() {
-	if m.mode == namingMarker && len(m.input) > 0 {
-		m.controls.Send(stats.Event{Kind: stats.EventName, Text: string(m.input)})
+	if m.mode == namingMarker && m.input.Value() != "" {
+		m.controls.Send(stats.Event{Kind: stats.EventName, Text: m.input.Value()})
 	}
 	m.mode = watching
 }
@@ -193,7 +178,8 @@ func (m *model) switchTab(pressed string) {
 		m.controls.EnableStages()
 	}
 	if m.tab == detailsTab {
-		m.state.Summary.Segments = m.Feed.State(true).Summary.Segments
+		full, sum := m.Feed.State(true).Summary, &m.state.Summary
+		sum.Segments, sum.Series, sum.SeriesNotMeasured = full.Segments, full.Series, full.SeriesNotMeasured
 	}
 }
 

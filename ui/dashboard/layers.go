@@ -57,11 +57,11 @@ func (m *model) drawLayers(a grid.Area) {
 
 // choices are the picker's rows. Without a filter, the first is the automatic choice, which has no name.
 func (m *model) choices() (rows []stats.LayerInfo, picked int) {
-	if len(m.input) == 0 {
+	if m.input.Value() == "" {
 		rows = append(rows, stats.LayerInfo{})
 	}
 	for _, l := range m.state.Summary.Layers {
-		if len(m.input) == 0 || (stats.Filter{Layer: string(m.input)}).Matches(l.Name+" "+stats.Title(l.Name)) {
+		if m.input.Value() == "" || (stats.Filter{Layer: m.input.Value()}).Matches(l.Name+" "+stats.Title(l.Name)) {
 			rows = append(rows, l)
 		}
 	}
@@ -70,7 +70,7 @@ func (m *model) choices() (rows []stats.LayerInfo, picked int) {
 }
 
 func (m *model) openPicker(string) {
-	m.mode, m.input, m.picked = pickingLayer, nil, ""
+	m.mode, m.input, m.picked = pickingLayer, newInput(), ""
 	if name := m.state.Summary.Layer.Name; name != nil {
 		m.picked = *name
 	}
@@ -96,7 +96,7 @@ func (m *model) pickerKey(msg tea.KeyMsg) {
 func (m *model) drawPicker(a grid.Area) {
 	rows, at := m.choices()
 	inside := dialog(a, "Follow a layer", min(a.W-4, 130), min(max(len(m.state.Summary.Layers)+8, 12), 30))
-	drawInput(inside.Row(0), "Filter: ", m.input)
+	m.drawInput(inside.Row(0), "Filter: ")
 	inside.Right(1, "whole run   last "+plain.Span(m.state.LiveWindow.Round(time.Second))+" ", grid.Dim)
 	list, detail := inside.Sub(0, 2, inside.W, inside.H-5), inside.Sub(0, inside.H-2, inside.W, 2)
 	if len(rows) == 0 {

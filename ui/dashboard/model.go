@@ -9,13 +9,13 @@
 package dashboard
 
 import (
-	"errors"
 	"time"
+
+	"github.com/charmbracelet/bubbles/textinput"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	"frametop/device/adb"
 	"frametop/stats"
 	"frametop/ui/grid"
 	"frametop/ui/live"
@@ -87,10 +87,10 @@ type model struct {
 	tab           tab
 	frozen        bool
 	window        window
-	scroll        int    // of the Details tab, or the help
-	input         []rune // the picker's filter, or a marker's name
-	picked        string // the highlighted layer; empty for the automatic choice
-	phone         int    // the highlighted phone
+	scroll        int             // of the Details tab, or the help
+	input         textinput.Model // the picker's filter, or a marker's name
+	picked        string          // the highlighted layer; empty for the automatic choice
+	phone         int             // the highlighted phone
 	toast         toast
 
 	palette *grid.Palette
@@ -150,7 +150,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			return m, m.awaitChange
 		}
 		notices := m.state.Notices
-		if m.refresh(); m.state.Notices != notices {
+		m.refresh()
+		if m.state.Notices != notices {
 			cmd = m.say(m.state.Notice, grid.Yellow)
 		}
 		cmd = tea.Batch(cmd, m.awaitChange)
@@ -159,7 +160,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyMsg:
 		cmd = m.keys(msg)
 	case savedMsg:
-		if cmd = m.say("Saved "+msg.path, grid.Good); msg.err != nil {
+		cmd = m.say("Saved "+msg.path, grid.Good)
+		if msg.err != nil {
 			cmd = m.say("Not saved: "+msg.err.Error(), grid.Red)
 		}
 	case toastEndMsg:
@@ -177,12 +179,4 @@ func (m *model) say(text string, style grid.Style) tea.Cmd {
 	m.toast = toast{text, style, m.toast.id + 1}
 	end := toastEndMsg{m.toast.id}
 	return tea.Tick(4*time.Second, func(time.Time) tea.Msg { return end })
-}
-
-// phones returns those to choose from, while a choice is awaited.
-func (m *model) phones() []adb.Device {
-	if several, ok := errors.AsType[*adb.SeveralError](m.state.Trouble); ok && !m.state.Started {
-		return several.Devices
-	}
-	return nil
 }

@@ -28,7 +28,7 @@ func (m *model) drawTimeline(a grid.Area) {
 	n := m.columns()
 	b := m.window.cut(&s.Timeline, n)
 	a.Box("Frame time · " + m.window.describe())
-	inside := a.Sub(1, 1, a.W-2, a.H-2) // the gutters take the margins too
+	inside := a.Sub(1, 1, a.W-2, a.H-2) // wider than a box's inside: the scale's labels stand in its margins
 	readout, style := m.readout(&b)
 	a.Caption(0, readout, style)
 	drawTimeAxis(a.Sub(1+leftGutter, a.H-1, n, 1), &b, m.window.cursor == nil)

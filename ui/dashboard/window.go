@@ -125,7 +125,8 @@ func (m *model) zoom(pressed string) {
 
 // point puts the cursor on a frame, or at the given time if there is none.
 func (w *window) point(f stats.Frame, otherwise time.Duration) {
-	if w.cursor = &otherwise; f.Time > 0 {
+	w.cursor = &otherwise
+	if f.Time > 0 {
 		w.cursor = &f.At
 	}
 }

@@ -26,7 +26,8 @@ type Grid struct {
 
 // Reset blanks the grid at a size, and returns the whole of it.
 func (g *Grid) Reset(w, h int) Area {
-	if g.w = w; len(g.cells) != w*h {
+	g.w = w
+	if len(g.cells) != w*h {
 		g.cells = make([]cell, w*h)
 	}
 	for i := range g.cells {
@@ -134,7 +135,8 @@ func (a Area) Text(x, y int, text string, s Style) int {
 		if text[0] >= utf8.RuneSelf || len(text) > 1 && text[1] >= utf8.RuneSelf {
 			cluster, _, width, _ = uniseg.FirstGraphemeClusterInString(text, -1)
 		}
-		if text = text[len(cluster):]; width == 0 {
+		text = text[len(cluster):]
+		if width == 0 {
 			continue
 		}
 		if width > 2 { // terminals disagree about these

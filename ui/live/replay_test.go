@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"frametop/device"
@@ -43,7 +44,8 @@ func TestSeekingGivesWhatPlayingFromTheStartDoes(t *testing.T) {
 		readings := 0
 		file := record(t, scenario, 120, 13*time.Minute, func(r *Run) {
 			r.EnableStages()
-			if readings++; readings%20 == 0 {
+			readings++
+			if readings%20 == 0 {
 				r.Send(stats.Event{Kind: stats.EventMarker})
 			}
 		})
@@ -79,4 +81,32 @@ func BenchmarkSeekInEightHours(b *testing.B) {
 		replay.Skip(-time.Duration(10+r.IntN(50)) * time.Second)
 		replay.State(false)
 	}
+}
+
+func TestReplayAdvancesAtItsSpeedUnlessPaused(t *testing.T) {
+	file := record(t, "smooth", 60, time.Minute, nil)
+	synctest.Test(t, func(t *testing.T) {
+		replay, err := NewReplay(bytes.NewReader(file), stats.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		go replay.Play(t.Context(), device.WallClock{})
+		time.Sleep(time.Millisecond)
+		for _, step := range []struct {
+			do   func()
+			want time.Duration
+		}{
+			{func() {}, 3}, {replay.TogglePause, 3}, {replay.TogglePause, 5}, {func() { replay.ScaleSpeed(4) }, 13},
+			{func() { replay.Follow("VRI-StatusBar#88"); replay.Skip(-10 * sec) }, 11}, {func() { replay.ScaleSpeed(1000) }, 60},
+		} {
+			step.do()
+			time.Sleep(2 * sec)
+			if s := replay.State(false); s.Replay.At != step.want*sec || s.Timeline.End != step.want*sec || s.Replay.Speed > 64 {
+				t.Fatalf("at %v, want %d s", s.Replay, step.want)
+			}
+		}
+		if !replay.State(false).Pinned {
+			t.Error("the viewer's choice of layer did not outlast a seek")
+		}
+	})
 }

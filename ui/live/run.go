@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/adb"
 	"frametop/device/recording"
 	"frametop/stats"
 )
@@ -20,6 +21,7 @@ const stallAfter = time.Second
 
 // Run is a live measurement. Its methods are safe for concurrent use.
 type Run struct {
+	phone   device.Phone
 	poller  *device.Poller
 	cfg     device.Config
 	changed signal
@@ -40,8 +42,10 @@ type Run struct {
 }
 
 // NewRun prepares a run. It appends the samples to record, unless that is nil.
+// The warm-up and the duration are those of cfg.
 func NewRun(phone device.Phone, cfg device.Config, opts stats.Options, record io.Writer) (*Run, error) {
-	r := &Run{cfg: cfg, changed: newSignal(), session: stats.NewSession(opts)}
+	opts.Warmup, opts.Duration = cfg.Warmup, cfg.Duration
+	r := &Run{phone: phone, cfg: cfg, changed: newSignal(), session: stats.NewSession(opts)}
 	r.poller = device.NewPoller(phone, cfg, sink{r})
 	if record == nil {
 		return r, nil
@@ -138,7 +142,10 @@ func (r *Run) State(withSegments bool) State {
 		Snapshot: snapshot(r.session, withSegments), Started: r.status.Started, Trouble: r.status.Trouble,
 		DiskError: cmp.Or(r.recordErr, r.saveErr), Notice: r.notice, Notices: r.notices, Recording: r.recorder != nil,
 	}
-	const repliesInARound = 6
+	if phone, ok := r.phone.(interface{ Choices() []adb.Device }); ok && !s.Started {
+		s.Phones = phone.Choices()
+	}
+	const repliesInARound = 3
 	if s.Started && r.cfg.Clock.Now().Sub(r.settledAt) > r.cfg.Interval+stallAfter+repliesInARound*r.slowest {
 		s.Trouble = cmp.Or(s.Trouble, device.ErrNoAnswer)
 	}

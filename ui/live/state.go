@@ -5,6 +5,7 @@ package live
 import (
 	"time"
 
+	"frametop/device/adb"
 	"frametop/stats"
 )
 
@@ -17,7 +18,8 @@ type State struct {
 	Notice    string // the latest warning
 	Notices   int    // how many there have been
 	Recording bool
-	Replay    *Position // nil for a live run
+	Phones    []adb.Device // to choose from, while a choice is awaited
+	Replay    *Position    // nil for a live run
 }
 
 // TroubleLine says why nothing can be read, or is empty.
@@ -61,6 +63,7 @@ func snapshot(s *stats.Session, withSegments bool) stats.Snapshot {
 	snap := s.Snapshot()
 	if withSegments {
 		snap.Summary.Segments = s.Segments()
+		snap.Summary.Series, snap.Summary.SeriesNotMeasured = s.Series()
 	}
 	return snap
 }

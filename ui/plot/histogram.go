@@ -99,7 +99,7 @@ func StageLetter(s stats.Stage) rune { return []rune("wiaLDsCxG")[s] }
 func StageCells(f stats.WorstFrame, scaleMs float64, n int) (cells []stats.Stage) {
 	var sum float64
 	for s := range stats.NumStages {
-		sum += f.StagesMs[s.String()]
+		sum += f.Ms(s)
 		for float64(len(cells))+0.5 < sum/scaleMs*float64(n) && len(cells) < n {
 			cells = append(cells, s)
 		}

@@ -10,12 +10,14 @@ import (
 
 	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/series"
 	"frametop/ui/plain"
 )
 
 // spreadsheetText keeps a spreadsheet from taking a cell for a formula.
 func spreadsheetText(s string) string {
-	if s = plain.Safe(s); strings.IndexAny(strings.TrimSpace(s), "=+-@") == 0 {
+	s = plain.Safe(s)
+	if strings.IndexAny(strings.TrimSpace(s), "=+-@") == 0 {
 		return "'" + s
 	}
 	return s
@@ -38,6 +40,8 @@ type csvRow struct {
 	segment              string
 	cause, costMs        string
 	stages               []string
+	series               series.Def
+	value                string
 }
 
 type csvWriter struct {
@@ -49,10 +53,10 @@ type csvWriter struct {
 // row leaves errors to Flush, which reports the first.
 func (w csvWriter) row(r csvRow) {
 	stages := append(r.stages, make([]string, w.stageColumns-len(r.stages))...) //nolint:gocritic // r is a copy
-	_ = w.Write(append([]string{
+	_ = w.Write(slices.Concat([]string{
 		r.kind, r.timeS, r.frameMs, strconv.Itoa(r.frames), r.worstMs, r.band, r.hz, spreadsheetText(r.segment),
 		w.layer, w.label, w.source, spreadsheetText(r.cause), r.costMs,
-	}, stages...))
+	}, stages, []string{string(r.series.Name), r.value, r.series.Unit}))
 }
 
 func runCSV(to io.Writer, run *stats.Run) error {
@@ -68,7 +72,7 @@ func runCSV(to io.Writer, run *stats.Run) error {
 			head = append(head, strings.ToLower(strings.ReplaceAll(stage.String(), " ", "_"))+"_ms")
 		}
 	}
-	_ = w.Write(head)
+	_ = w.Write(append(head, "series", "value", "unit"))
 	for _, m := range s.Missing {
 		w.row(csvRow{kind: "missing", timeS: decimal(m.StartS), cause: m.Cause, costMs: decimal(1000 * m.DurationS)})
 	}
@@ -82,12 +86,12 @@ func runCSV(to io.Writer, run *stats.Run) error {
 	}
 	w.renders(run.Renders)
 	w.causes(s)
+	w.readings(run)
 	w.Flush()
 	return w.Error()
 }
 
 func (w csvWriter) frames(run *stats.Run) {
-	segments := run.Summary.Segments
 	for f := range run.Timeline.All() {
 		if w.Error() != nil {
 			return
@@ -100,12 +104,18 @@ func (w csvWriter) frames(run *stats.Run) {
 			r.kind, r.frames, r.worstMs = "poll", f.PollFrames, r.frameMs
 			r.frameMs = decimal(stats.Millis(f.PollTime) / float64(f.PollFrames))
 		}
-		if len(segments) > 0 {
-			later, _ := slices.BinarySearchFunc(segments, f.At.Seconds()-0.001, func(s stats.Segment, at float64) int { return cmp.Compare(s.StartS, at) })
-			r.segment = segments[max(later-1, 0)].Name
-		}
+		r.segment = segmentAt(run.Summary.Segments, f.At.Seconds())
 		w.row(r)
 	}
+}
+
+// segmentAt names the segment of what ends at a time. A segment's start is rounded to a millisecond.
+func segmentAt(segments []stats.Segment, seconds float64) string {
+	if len(segments) == 0 {
+		return ""
+	}
+	later, _ := slices.BinarySearchFunc(segments, seconds-0.001, func(s stats.Segment, at float64) int { return cmp.Compare(s.StartS, at) })
+	return segments[max(later-1, 0)].Name
 }
 
 // buckets gives a bucket whose frames were judged differently the band of most of them.

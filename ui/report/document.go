@@ -107,7 +107,8 @@ func (t *table) lines() (out []string) {
 		for i, cell := range row {
 			cell = plain.Safe(cell)
 			pad := strings.Repeat(" ", widths[i]-ansi.StringWidth(cell))
-			if cells[i] = cell + pad; t.right(i) {
+			cells[i] = cell + pad
+			if t.right(i) {
 				cells[i] = pad + cell
 			}
 		}
@@ -171,7 +172,8 @@ func (t *table) markdown() string {
 	head, rule := make([]string, len(t.rows[0])), make([]string, len(t.rows[0]))
 	copy(head, t.head)
 	for i := range rule {
-		if rule[i] = "---"; t.right(i) {
+		rule[i] = "---"
+		if t.right(i) {
 			rule[i] = "--:"
 		}
 	}

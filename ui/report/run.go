@@ -28,14 +28,14 @@ func runDocument(run *stats.Run) document {
 	}
 	d.sections = append(d.sections, displaySection(s.Display), segmentsSection(s))
 	d.sections = append(d.sections, causeSections(s)...)
-	d.sections = append(d.sections, conditionsSection(s))
+	d.sections = append(d.sections, readingsSection(s), conditionsSection(s))
 	return d
 }
 
 // Details returns the parts of the text report that the dashboard has no panel for.
 func Details(s *stats.Summary, width int) []string {
 	lines := textLines([]section{
-		doubtsSection(s), {title: "Run", table: facts(s)}, {title: "Diagnosis", sentences: s.Advice}, segmentsSection(s), conditionsSection(s),
+		doubtsSection(s), {title: "Run", table: facts(s)}, {title: "Diagnosis", sentences: s.Advice}, segmentsSection(s), readingsSection(s), conditionsSection(s),
 	}, width)
 	return lines[1:] // without the blank line above the first title
 }

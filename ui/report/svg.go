@@ -126,8 +126,8 @@ func worstSVG(frames []stats.WorstFrame) string {
 		s.text(plotLeft-8, y+15, end, fmt.Sprintf("%.1f ms", f.TotalMs))
 		x := plotLeft
 		for stage := range int(stats.NumStages) {
-			class, name := stageClass(stage)
-			if width := f.StagesMs[name] * scale; width > 0 {
+			class, _ := stageClass(stage)
+			if width := f.Ms(stats.Stage(stage)) * scale; width > 0 {
 				s.rect(class, x, y+2, width, row-6)
 				x += width
 			}

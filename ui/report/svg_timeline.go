@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"frametop/stats"
+	"frametop/stats/series"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
 )
@@ -86,19 +87,16 @@ func drawMarks(s *svg, marks []stats.Mark, x func(time.Duration) float64) {
 
 // drawHeat returns the height that it took.
 func drawHeat(s *svg, t *stats.Timeline, y float64, x func(time.Duration) float64) float64 {
-	const cells = 200
-	last := t.ReadingAt(t.End)
-	if last.Thermal == nil {
+	last := -1
+	for span := range t.Readings.Track(series.ThermalStatus).Spans(0, t.End) {
+		last = int(span.Value)
+		height := 2 + 2*span.Value
+		s.rect("heat "+bandClass(plot.HeatBand(last)), x(span.From), y+14-height, x(span.To)-x(span.From)+0.3, height)
+	}
+	if last < 0 {
 		return 0
 	}
-	for i := range time.Duration(cells) {
-		from, to := t.End*i/cells, t.End*(i+1)/cells
-		if status := t.ReadingAt(to).Thermal; status != nil {
-			height := float64(2 + 2*min(max(*status, 0), 6))
-			s.rect(bandClass(plot.HeatBand(*status)), x(from), y+14-height, x(to)-x(from)+0.3, height)
-		}
-	}
 	s.text(plotLeft-8, y+14, end, "heat")
-	s.text(plotLeft+plotWidth+6, y+14, start, plain.Join(stats.ThermalName(*last.Thermal), plain.Or("%.0f °C", last.BatteryC)))
+	s.text(plotLeft+plotWidth+6, y+14, start, stats.ThermalName(last))
 	return 22
 }

@@ -113,7 +113,8 @@ func (l *link) open(id uint32, service string) *stream {
 	s.cmd = exec.CommandContext(context.Background(), cmp.Or(mksh, "sh"))
 	s.cmd.Dir, s.cmd.Stdout, s.cmd.Stderr = l.dir, s, s
 	var err error
-	if s.stdin, err = s.cmd.StdinPipe(); err != nil {
+	s.stdin, err = s.cmd.StdinPipe()
+	if err != nil {
 		return nil
 	}
 	l.send("OKAY", id, id, nil)

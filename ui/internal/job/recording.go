@@ -1,17 +1,19 @@
-package cli
+package job
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+
+	"frametop/ui/internal/outfile"
 )
 
 // recordingFile is the file of --record.
 type recordingFile struct{ file *os.File }
 
 func createRecording(path string) (*recordingFile, error) {
-	f, err := createNew(path)
+	f, err := outfile.CreateNew(path)
 	if errors.Is(err, fs.ErrExist) {
 		err = fmt.Errorf("%s exists, and --record never overwrites a file", path)
 	}
@@ -25,7 +27,7 @@ func (r *recordingFile) Write(p []byte) (int, error) {
 		_, err = os.Stat(r.file.Name())
 	}
 	if err != nil {
-		return n, cannotWrite(r.file.Name(), err)
+		return n, outfile.CannotWrite(r.file.Name(), err)
 	}
 	return n, nil
 }
@@ -36,7 +38,7 @@ func (r *recordingFile) close(keep bool) error {
 		return errors.Join(r.file.Close(), os.Remove(r.file.Name()))
 	}
 	if err := errors.Join(r.file.Sync(), r.file.Close()); err != nil {
-		return cannotWrite(r.file.Name(), err)
+		return outfile.CannotWrite(r.file.Name(), err)
 	}
 	return nil
 }

@@ -1,4 +1,5 @@
-package cli
+// Package outfile writes results so that no reader or crash meets half of one, and nothing is overwritten by chance.
+package outfile
 
 import (
 	"cmp"
@@ -14,14 +15,22 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"frametop/stats"
 	"frametop/ui/live"
 	"frametop/ui/report"
 )
 
+// File is a place for a report.
+type File struct {
+	Path   string
+	Format report.Format
+}
+
 // fileMode is that of a new file, before the umask.
 const fileMode = 0o666
 
-func sameFile(a, b string) bool {
+// Same reports whether two paths name one file, which need not exist yet.
+func Same(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	if errA == nil && errB == nil {
@@ -51,8 +60,8 @@ func target(path string) string {
 	return path
 }
 
-// cannotWrite leaves out the name of any temporary file.
-func cannotWrite(path string, err error) error {
+// CannotWrite leaves out the name of any temporary file.
+func CannotWrite(path string, err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		err = e.Err
 	}
@@ -77,11 +86,11 @@ func createDraft(path string) (*os.File, error) {
 	return draft, err
 }
 
-// checkWritable tries what writeFile will need, and leaves nothing behind.
-func checkWritable(path string) error {
+// CheckWritable tries what Write will need, and leaves nothing behind.
+func CheckWritable(path string) error {
 	draft, err := createDraft(target(path))
 	if err != nil {
-		return cannotWrite(path, err)
+		return CannotWrite(path, err)
 	}
 	if err := errors.Join(draft.Close(), os.Remove(draft.Name())); err != nil {
 		return err
@@ -89,29 +98,31 @@ func checkWritable(path string) error {
 	// Replacing a read-only file would work, but is not what its owner wants.
 	f, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if errors.Is(err, fs.ErrPermission) {
-		return cannotWrite(path, err)
+		return CannotWrite(path, err)
 	} else if err == nil {
 		_ = f.Close() // nothing was written
 	}
 	return nil
 }
 
-// errHeld is for a file that was written, but could not take the place of the old one.
-var errHeld = errors.New("another program may have it open")
+// ErrHeld is for a file that was written, but could not take the place of the old one.
+var ErrHeld = errors.New("another program may have it open")
 
 // replaceFile is a variable for tests: only Windows refuses to replace a file that a reader has open.
 var replaceFile = atomic.ReplaceFile
 
-// writeFile replaces a file in one step, so that a reader or a crash never meets half of it.
-func writeFile(path string, r report.Report, format report.Format) error {
+// Write replaces a file in one step, so that a reader or a crash never meets half of it.
+func (f File) Write(r report.Report) error {
+	path, format := f.Path, f.Format
 	const tries, wait = 6, 100 * time.Millisecond
 	resolved := target(path)
 	draft, err := createDraft(resolved)
 	if err != nil {
-		return cannotWrite(path, err)
+		return CannotWrite(path, err)
 	}
 	err = live.Guard(func() error { return r(draft, format) })
-	if err = cmp.Or(err, draft.Sync(), draft.Close()); err == nil {
+	err = cmp.Or(err, draft.Sync(), draft.Close())
+	if err == nil {
 		err = replaceFile(draft.Name(), resolved)
 		for try := 1; err != nil && try < tries; try++ {
 			time.Sleep(wait)
@@ -120,40 +131,66 @@ func writeFile(path string, r report.Report, format report.Format) error {
 		if err == nil {
 			return nil
 		}
-		err = fmt.Errorf("%w (%w)", errHeld, cmp.Or(errors.Unwrap(err), err))
+		err = fmt.Errorf("%w (%w)", ErrHeld, cmp.Or(errors.Unwrap(err), err))
 	}
 	_ = os.Remove(draft.Name()) // the error that matters is the first
-	return cannotWrite(path, err)
+	return CannotWrite(path, err)
 }
 
-// writeOrAside is writeFile for a result that must not be lost. If the file is held, it takes a new name and returns that.
-func writeOrAside(env *Env, path string, r report.Report, format report.Format) (string, error) {
-	held := writeFile(path, r, format)
-	if !errors.Is(held, errHeld) {
-		return path, held
+// writeOrAside is Write for a result that must not be lost. If the file is held, it takes a new name. It returns the name.
+func (f File) writeOrAside(r report.Report) (string, error) {
+	held := f.Write(r)
+	if !errors.Is(held, ErrHeld) {
+		return f.Path, held
 	}
-	ext := filepath.Ext(path)
-	f, err := createNumbered(strings.TrimSuffix(path, ext), ext)
+	ext := filepath.Ext(f.Path)
+	aside, err := createNumbered(strings.TrimSuffix(f.Path, ext), ext)
 	if err != nil {
 		return "", errors.Join(held, err)
 	}
-	env.status(held.Error())
-	return f.Name(), cmp.Or(r(f, format), f.Close())
+	return aside.Name(), cmp.Or(r(aside, f.Format), aside.Close())
 }
 
-// createNew never opens a file that exists.
-func createNew(path string) (*os.File, error) {
+// WriteAll writes a result into each file, and returns their names. One failure stops nothing else.
+func WriteAll(files []File, r report.Report) (written []string, failed error) {
+	for _, f := range files {
+		path, err := f.writeOrAside(r)
+		if err == nil {
+			written = append(written, path)
+		}
+		failed = errors.Join(failed, err)
+	}
+	return written, failed
+}
+
+// Remove removes the file, and leaves any link to it.
+func (f File) Remove() error { return os.Remove(target(f.Path)) }
+
+// SaveNew writes a JSON summary under a default name, which it returns.
+func SaveNew(run *stats.Run, now time.Time) (string, error) {
+	f, err := CreateDefault(run.Summary.Layer.Package, now, ".json")
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(f.Close(), File{f.Name(), report.JSON}.Write(report.OfRun(run))); err != nil {
+		return "", errors.Join(err, os.Remove(f.Name()))
+	}
+	return f.Name(), nil
+}
+
+// CreateNew never opens a file that exists.
+func CreateNew(path string) (*os.File, error) {
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
 	if err != nil {
-		return nil, cannotWrite(path, err)
+		return nil, CannotWrite(path, err)
 	}
 	return f, nil
 }
 
 var notInFileName = regexp.MustCompile(`[^\w.]+`)
 
-// createDefault claims frametop-<package>-<time><ext> in the working directory, with a number if that is taken.
-func createDefault(pkg *string, now time.Time, ext string) (*os.File, error) {
+// CreateDefault claims frametop-<package>-<time><ext> in the working directory, with a number if that is taken.
+func CreateDefault(pkg *string, now time.Time, ext string) (*os.File, error) {
 	name := notInFileName.ReplaceAllString(*cmp.Or(pkg, new("layer")), "_")
 	return createNumbered(fmt.Sprintf("frametop-%.120s-%s", name, now.Format("20060102-150405")), ext)
 }
@@ -161,7 +198,7 @@ func createDefault(pkg *string, now time.Time, ext string) (*os.File, error) {
 func createNumbered(stem, ext string) (*os.File, error) {
 	path := stem + ext
 	for n := 2; ; n++ {
-		f, err := createNew(path)
+		f, err := CreateNew(path)
 		if !errors.Is(err, fs.ErrExist) {
 			return f, err
 		}

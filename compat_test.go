@@ -1,0 +1,84 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"frametop/device/sim"
+	"frametop/ui/cli"
+)
+
+// The files in testdata/v1 were written by the first release, and are never regenerated.
+func released(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata/v1", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(string(data))
+}
+
+func output(t *testing.T, args ...string) string {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	if code := cli.Run(t.Context(), args, cli.Env{Stdout: &stdout, Stderr: &stderr, Clock: &sim.Clock{}}); code != 0 {
+		t.Fatalf("%q: exit code %d: %s", args, code, &stderr)
+	}
+	return stdout.String()
+}
+
+func TestReleasedCommandsAndFlagsRemain(t *testing.T) {
+	for line := range strings.SplitSeq(released(t, "flags.txt"), "\n") {
+		command, flags, _ := strings.Cut(line, " -")
+		help := output(t, append(strings.Fields(command)[1:], "--help")...)
+		if want := "-" + strings.Replace(flags, " ", ", ", 1); !regexp.MustCompile(`(?m)^ +(-\w, )?` + want + `\s`).MatchString(help) {
+			t.Errorf("%s has lost %s", command, want)
+		}
+	}
+}
+
+func TestReleasedCSVColumnsKeepTheirPlaces(t *testing.T) {
+	commands := []string{
+		"report testdata/v1/recording.jsonl", "report testdata/dumps/gfxinfo.txt", "compare testdata/v1/summary.json testdata/v1/recording.jsonl",
+	}
+	for i, want := range strings.Split(released(t, "columns.csv"), "\n") {
+		if head, _, _ := strings.Cut(output(t, strings.Fields(commands[i]+" --format csv")...), "\n"); !strings.HasPrefix(head+",", want+",") {
+			t.Errorf("%s:\ngot  %s\nwant %s", commands[i], head, want)
+		}
+	}
+}
+
+// paths lists where a JSON value has members.
+func paths(v any, at string, into map[string]bool) map[string]bool {
+	into[at] = true
+	switch v := v.(type) {
+	case map[string]any:
+		for key, member := range v {
+			paths(member, at+"."+key, into)
+		}
+	case []any:
+		for _, item := range v {
+			paths(item, at+"[]", into)
+		}
+	}
+	return into
+}
+
+func TestReleasedComparisonFieldsRemain(t *testing.T) {
+	now := output(t, strings.Fields("compare testdata/v1/summary.json testdata/v1/recording.jsonl --max-regression avg_fps=3% --format json")...)
+	var got, want any
+	if err := errors.Join(json.Unmarshal([]byte(now), &got), json.Unmarshal([]byte(released(t, "comparison.json")), &want)); err != nil {
+		t.Fatal(err)
+	}
+	have := paths(got, "", map[string]bool{})
+	for path := range paths(want, "", map[string]bool{}) {
+		if !have[path] {
+			t.Errorf("a comparison has lost %s", path)
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package device
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"frametop/stats"
+)
+
+// readAside starts a round on the second shell, if one is due and none is under way.
+func (p *Poller) readAside(ctx context.Context) {
+	req := sideRequest{p.clock.now(), p.sink.Watch(), cmp.Or(p.stamps.rates.current, stats.DefaultPeriod), p.cfg.Interval, p.stages.Load(), p.resets}
+	if !p.side.busy && p.link.up() && (req.at >= p.side.next || req.stages && p.side.link.up()) {
+		p.side.start(ctx, req)
+	}
+	select {
+	case r := <-p.side.results:
+		p.takeAside(r)
+	default:
+	}
+}
+
+// takeAside dates the sample like the last one: its readings have times of their own, and say nothing of frames.
+func (p *Poller) takeAside(r sideResult) {
+	sample := p.side.finished(r)
+	if sample.Phone != nil {
+		p.counts.sdk, p.fatal = sample.Phone.SDK, checkVersion(sample.Phone)
+	}
+	sample.At = p.latest
+	p.add(sample)
+}
+
+// finishAside gives a round that is under way a moment to end.
+func (p *Poller) finishAside(stop context.CancelFunc) {
+	defer p.side.link.close()
+	defer stop()
+	if !p.side.busy {
+		return
+	}
+	patience := lastReply / 2
+	if !p.link.up() {
+		patience = 0
+	}
+	defer time.AfterFunc(patience, stop).Stop()
+	p.takeAside(<-p.side.results)
+}

@@ -1,0 +1,68 @@
+package recording
+
+import (
+	"maps"
+	"slices"
+
+	"frametop/stats/series"
+)
+
+func (w *Writer) series(l *line, r *series.Reading) seriesReading {
+	out := seriesReading{Us: r.At.Microseconds()}
+	for _, p := range r.Points {
+		i, known := w.keys[p.Key]
+		if !known {
+			i, l.Keys = len(w.keys), append(l.Keys, [2]string{string(p.Name), p.Instance})
+			w.keys[p.Key] = i
+		}
+		out.Values = append(out.Values, float64(i), p.Value)
+	}
+	for _, a := range r.Absent {
+		if out.Absent == nil {
+			out.Absent = map[string]string{}
+		}
+		out.Absent[string(a.Name)] = a.Reason
+	}
+	return out
+}
+
+// series passes over the values of a series that only a later release knows.
+func (d *decoder) series(r *seriesReading) series.Reading {
+	out := series.Reading{At: d.time(r.Us, 0), Points: make([]series.Point, 0, len(r.Values)/2)}
+	d.within("number of loose items in a list of pairs", int64(len(r.Values)%2), 0, 0)
+	for i := 0; i+1 < len(r.Values); i += 2 {
+		checkRange(d, "series number", &r.Values[i], 0, float64(len(d.keys)-1))
+		if d.err != nil {
+			break
+		}
+		key, v := d.keys[int(r.Values[i])], r.Values[i+1]
+		if key.def != nil {
+			checkRange(d, key.def.Title, &v, key.def.Min, key.def.Max)
+			out.Points = append(out.Points, series.Point{Key: key.Key, Value: v})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Absent)) {
+		out.Lack(r.Absent[name], series.Name(name))
+	}
+	return out
+}
+
+type seriesKey struct {
+	series.Key
+	def *series.Def // nil if unknown
+}
+
+func (d *decoder) addKeys(keys [][2]string) {
+	const maxKeys = 10_000
+	if len(d.keys)+len(keys) > maxKeys {
+		d.fail("the recording has more than the limit of %d series", maxKeys)
+		return
+	}
+	for _, k := range keys {
+		key := seriesKey{Key: series.Key{Name: series.Name(k[0]), Instance: k[1]}}
+		if def, known := series.Lookup(key.Name); known {
+			key.def = &def
+		}
+		d.keys = append(d.keys, key)
+	}
+}

@@ -1,0 +1,146 @@
+package device
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"frametop/device/probe"
+	"frametop/stats"
+	"frametop/stats/series"
+)
+
+// sideReader reads all that is no frame, through a second shell, so that a slow reply never costs a frame.
+// The poller says when. While a round is under way its goroutine owns all but busy and next.
+type sideReader struct {
+	link   link
+	notes  notes
+	probes []timedProbe
+	about  describer
+	render renderReader
+	resets int
+
+	results chan sideResult
+	busy    bool
+	next    time.Duration // when something is due
+}
+
+type timedProbe struct {
+	probe.Probe
+	due   time.Duration
+	hangs int // in a row; each one holds up the other probes, so it is asked ever less often
+}
+
+// sideRequest is what the poller knows at the start of a round.
+type sideRequest struct {
+	at               time.Duration
+	watch            stats.Watch
+	period, interval time.Duration
+	stages           bool
+	resets           int // of the figures so far
+}
+
+type sideResult struct {
+	sample   stats.Sample
+	next     time.Duration
+	panicked string
+}
+
+// instant is a Clock on which waiting takes no time. Nothing can be slow there, and two goroutines
+// would make a run unrepeatable.
+type instant interface{ Instant() }
+
+func (s *sideReader) start(ctx context.Context, req sideRequest) {
+	s.busy, s.next = true, never
+	work := func() {
+		defer func() {
+			if p := recover(); p != nil {
+				s.results <- sideResult{panicked: fmt.Sprintf("%v\n%s", p, debug.Stack())}
+			}
+		}()
+		s.results <- s.round(ctx, req)
+	}
+	if _, ok := s.link.clock.Clock.(instant); ok {
+		work()
+	} else {
+		go work()
+	}
+}
+
+// finished takes a round's result. A panic in the round becomes the poller's.
+func (s *sideReader) finished(r sideResult) stats.Sample {
+	s.busy, s.next = false, r.next
+	if r.panicked != "" {
+		panic(r.panicked)
+	}
+	return r.sample
+}
+
+// round ends at the first reply that does not come. What that left unread is tried through a new shell a second later.
+func (s *sideReader) round(ctx context.Context, req sideRequest) (r sideResult) {
+	if s.resets != req.resets { // a reset drops the warnings, and those that still hold must come again
+		s.resets, s.notes = req.resets, notes{}
+	}
+	err := s.read(ctx, req, &r.sample)
+	r.sample.Events = s.notes.take()
+	r.next = never
+	for _, p := range s.probes {
+		r.next = min(r.next, p.due)
+	}
+	if err != nil {
+		r.next = max(r.next, s.link.clock.now()+time.Second)
+	}
+	if old := stats.ReadingOf(func(name series.Name) *float64 { return valueIn(r.sample.Series, name) }); old != (stats.Reading{}) {
+		r.sample.Reading = &old
+	}
+	return r
+}
+
+func valueIn(readings []series.Reading, name series.Name) (v *float64) {
+	for i := range readings {
+		v = cmp.Or(v, readings[i].Value(name))
+	}
+	return v
+}
+
+func (s *sideReader) read(ctx context.Context, req sideRequest, sample *stats.Sample) (err error) {
+	if !s.link.up() {
+		if err := s.link.open(ctx); err != nil {
+			return err
+		}
+	}
+	if err := s.about.read(ctx, &s.link, sample, req.watch.UnknownUIDs); err != nil {
+		return err
+	}
+	for i := range s.probes {
+		p := &s.probes[i]
+		if req.at < p.due {
+			continue
+		}
+		reading, err := p.Read(ctx, probeShell{&s.link}, probe.Game{Package: req.watch.Package})
+		p.due = req.at.Truncate(time.Second/2) + p.Every()
+		if err != nil {
+			p.due += time.Duration(p.hangs) * 10 * time.Second
+			p.hangs++
+			return err
+		}
+		p.hangs = 0
+		sample.Series = append(sample.Series, reading)
+	}
+	if req.stages {
+		sample.Render, err = s.render.read(ctx, &s.link, &s.notes, renderRequest{req.watch.Package, req.at, req.period, req.interval})
+	}
+	return err
+}
+
+// probeShell is a link as a probe sees it.
+type probeShell struct{ *link }
+
+func (s probeShell) Now() time.Duration { return s.clock.now() }
+
+func (s probeShell) Run(ctx context.Context, args ...string) ([]byte, error) {
+	reply, err := s.reply(ctx, command(args...))
+	return reply.Output, err
+}

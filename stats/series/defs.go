@@ -1,0 +1,99 @@
+// Package series holds the readings that are taken beside the frames: one table that defines them,
+// and one store. Whatever records, summarises, checks or draws readings loops over that table.
+package series
+
+import (
+	"iter"
+	"math"
+	"strconv"
+	"time"
+)
+
+// Name is a series' name in JSON, in recordings and in conditions such as battery_c.max<=40.
+type Name string
+
+// The series.
+const (
+	BatteryPercent Name = "battery_percent"
+	BatteryC       Name = "battery_c"
+	SkinC          Name = "skin_c"
+	ThermalStatus  Name = "thermal_status"
+	// Charging is 1 on external power. It is a condition, and no part of a summary's series.
+	Charging Name = "charging"
+)
+
+// Direction says which way a series moves when things get worse.
+type Direction int
+
+// The directions.
+const (
+	WorseIfLower  Direction = -1
+	NeitherWorse  Direction = 0
+	WorseIfHigher Direction = 1
+)
+
+// Def defines a series.
+type Def struct {
+	Name        Name
+	Title, Unit string
+	Worse       Direction
+	Min, Max    float64 // a value beyond these is no reading
+	Decimals    int
+	Every       time.Duration // how often it is usually read
+	// Rate says that a value is of the time since the previous reading. Otherwise it holds until the next.
+	Rate bool
+	// Compared is the figure that a comparison lists by itself, if any.
+	Compared Stat
+	hidden   bool
+}
+
+const slowly = 5 * time.Second
+
+var defs = []Def{
+	{Name: SkinC, Title: "Skin temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
+	{Name: BatteryC, Title: "Battery temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max},
+	{Name: ThermalStatus, Title: "Thermal status", Unit: "of 6", Worse: WorseIfHigher, Max: 6, Every: slowly},
+	{Name: BatteryPercent, Title: "Battery charge", Unit: "%", Worse: WorseIfLower, Max: 100, Every: slowly},
+	{Name: Charging, Max: 1, Every: slowly, hidden: true},
+}
+
+// All yields the series of a summary, in the order in which they are shown.
+func All() iter.Seq[Def] {
+	return func(yield func(Def) bool) {
+		for _, d := range defs {
+			if !d.hidden && !yield(d) {
+				return
+			}
+		}
+	}
+}
+
+// Lookup is false for a name that this release does not know.
+func Lookup(name Name) (Def, bool) {
+	for i := range defs {
+		if defs[i].Name == name {
+			return defs[i], true
+		}
+	}
+	return Def{}, false
+}
+
+// Allows reports whether a value can be a reading.
+func (d Def) Allows(v float64) bool { return v >= d.Min && v <= d.Max }
+
+// Round drops the digits that a reading does not have.
+func (d Def) Round(v float64) float64 { return round(v, d.Decimals) }
+
+func round(v float64, decimals int) float64 {
+	scale := math.Pow10(decimals)
+	return math.Round(v*scale) / scale
+}
+
+// Format writes a value with its unit.
+func (d Def) Format(v float64) string {
+	number := strconv.FormatFloat(v, 'f', d.Decimals, 64)
+	if d.Unit == "%" || d.Unit == "" {
+		return number + d.Unit
+	}
+	return number + " " + d.Unit
+}

@@ -1,0 +1,78 @@
+package series
+
+import (
+	"cmp"
+	"time"
+)
+
+// Figures sum up a series over a run or a part of one.
+type Figures struct {
+	Unit  string  `json:"unit"`
+	Mean  float64 `json:"mean"` // over time
+	Min   float64 `json:"min"`
+	Max   float64 `json:"max"`
+	Start float64 `json:"start"`
+	End   float64 `json:"end"`
+}
+
+// Stat names one of the Figures.
+type Stat string
+
+// The stats.
+const (
+	Mean  Stat = "mean"
+	Min   Stat = "min"
+	Max   Stat = "max"
+	Start Stat = "start"
+	End   Stat = "end"
+)
+
+// Stats lists them.
+var Stats = [...]Stat{Mean, Min, Max, Start, End}
+
+// Get returns nil for figures that are nil.
+func (f *Figures) Get(s Stat) *float64 {
+	if f == nil {
+		return nil
+	}
+	return map[Stat]*float64{Mean: &f.Mean, Min: &f.Min, Max: &f.Max, Start: &f.Start, End: &f.End}[s]
+}
+
+// Figures is nil if the track has no value between the two times.
+func (t *Track) Figures(from, to time.Duration) (f *Figures) {
+	var sum, seconds float64
+	for s := range t.Spans(from, to) {
+		if f == nil {
+			f = &Figures{Unit: t.Unit, Mean: s.Value, Min: s.Value, Max: s.Value, Start: s.Value}
+		}
+		f.Min, f.Max, f.End = min(f.Min, s.Value), max(f.Max, s.Value), s.Value
+		sum, seconds = sum+s.Value*(s.To-s.From).Seconds(), seconds+(s.To-s.From).Seconds()
+	}
+	if seconds > 0 {
+		f.Mean = round(sum/seconds, t.Decimals+1)
+	}
+	return f
+}
+
+// Set holds the figures of every series, and nil for one that was not measured.
+type Set map[Name]*Figures
+
+// Figures sums up every series between two times.
+func (s *Store) Figures(from, to time.Duration) Set {
+	set := Set{}
+	for def := range All() {
+		set[def.Name] = s.Track(def.Name).Figures(from, to)
+	}
+	return set
+}
+
+// Reasons says why each series of the set that is nil was not measured. otherwise is for one that was never tried.
+func (s *Store) Reasons(set Set, otherwise string) map[Name]string {
+	reasons := map[Name]string{}
+	for name, figures := range set {
+		if figures == nil {
+			reasons[name] = cmp.Or(s.Track(name).reason, otherwise)
+		}
+	}
+	return reasons
+}

@@ -1,0 +1,182 @@
+package series
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"sort"
+	"time"
+)
+
+const (
+	// grain is the resolution of stored times. 32 bits of it last over a year.
+	grain = 10 * time.Millisecond
+	// staleAfter is how many readings may be late before the last value no longer holds.
+	staleAfter = 3
+	maxTracks  = 400 // every series, and a hundred cores with their clusters
+)
+
+// step is a value that holds from its time until the next step's. NaN is no value.
+type step struct {
+	from  uint32
+	value float32
+}
+
+func (s step) at() time.Duration { return time.Duration(s.from) * grain }
+func (s step) blank() bool       { return s.value != s.value }
+
+// Track is one line of values. It holds only the changes, and only ever grows at its end, so a copy never changes.
+type Track struct {
+	Def
+	Instance string
+	steps    []step
+	readAt   time.Duration
+	reason   string // of the latest absence
+}
+
+func (t *Track) put(from time.Duration, v float64) {
+	s := step{uint32(min(max(from/grain, 0), math.MaxUint32)), float32(v)} //nolint:gosec // it is bounded right here
+	if n := len(t.steps); n > 0 {
+		last := t.steps[n-1]
+		if s.value == last.value || s.blank() && last.blank() {
+			return
+		}
+		s.from = max(s.from, last.from)
+	}
+	t.steps = append(t.steps, s)
+}
+
+func (t *Track) add(at time.Duration, v float64) {
+	from := at
+	switch stale := at-t.readAt > staleAfter*t.Every; {
+	case len(t.steps) > 0 && stale:
+		t.put(t.readAt+t.Every, math.NaN())
+		fallthrough
+	case len(t.steps) == 0:
+		if t.Rate {
+			from = at - t.Every
+		}
+	case t.Rate:
+		from = t.readAt
+	}
+	t.put(from, v)
+	t.readAt = at
+}
+
+// Span is a time in which a track had one value.
+type Span struct {
+	From, To time.Duration
+	Value    float64
+}
+
+// Spans yields the values between two times, cut to them. The last one holds on until it is stale.
+func (t *Track) Spans(from, to time.Duration) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		first := max(0, sort.Search(len(t.steps), func(i int) bool { return t.steps[i].at() > from })-1)
+		for i := first; i < len(t.steps) && t.steps[i].at() <= to; i++ {
+			s, end := t.steps[i], t.readAt+staleAfter*t.Every
+			if i+1 < len(t.steps) {
+				end = t.steps[i+1].at()
+			}
+			// A rate that begins at the very end says nothing of the time before.
+			if s.blank() || end < from || t.Rate && s.at() == to && from < to {
+				continue
+			}
+			if !yield(Span{max(s.at(), from), min(end, to), t.Round(float64(s.value))}) {
+				return
+			}
+		}
+	}
+}
+
+// At returns the value that held at a time, or nil.
+func (t *Track) At(at time.Duration) (v *float64) {
+	for s := range t.Spans(at, at) {
+		v = &s.Value
+	}
+	return v
+}
+
+// Store holds a run's readings. The zero value is empty.
+type Store struct{ tracks []Track }
+
+// Add takes a reading, whose time counts from origin.
+func (s *Store) Add(r Reading, origin time.Duration) {
+	at := r.At - origin
+	for _, p := range r.Points {
+		// A rate that was read before the origin is of no part of the run.
+		if t := s.open(p.Key); t != nil && (at > 0 || !t.Rate) {
+			t.add(max(at, 0), p.Value)
+		}
+	}
+	for _, a := range r.Absent {
+		if t := s.open(Key{Name: a.Name}); t != nil {
+			t.add(max(at, 0), math.NaN())
+			t.reason = a.Reason
+		}
+	}
+}
+
+func (s *Store) find(key Key) int {
+	for i := range s.tracks {
+		if t := &s.tracks[i]; t.Name == key.Name && t.Instance == key.Instance {
+			return i
+		}
+	}
+	return -1
+}
+
+func (s *Store) open(key Key) *Track {
+	if i := s.find(key); i >= 0 {
+		return &s.tracks[i]
+	}
+	def, known := Lookup(key.Name)
+	if !known || len(s.tracks) == maxTracks {
+		return nil
+	}
+	s.tracks = append(s.tracks, Track{Def: def, Instance: key.Instance})
+	return &s.tracks[len(s.tracks)-1]
+}
+
+// Track returns a series as a whole. It is empty if there never was a reading.
+func (s *Store) Track(name Name) *Track { return s.Instance(Key{Name: name}) }
+
+// Instance is Track for a core or a cluster.
+func (s *Store) Instance(key Key) *Track {
+	if i := s.find(key); i >= 0 {
+		return &s.tracks[i]
+	}
+	def, _ := Lookup(key.Name)
+	return &Track{Def: def}
+}
+
+// Instances returns a series' cores or clusters, in the order of their first readings.
+func (s *Store) Instances(name Name) (out []*Track) {
+	for i := range s.tracks {
+		if t := &s.tracks[i]; t.Name == name && t.Instance != "" {
+			out = append(out, t)
+		}
+	}
+	return out
+}
+
+// Clone returns a store that further readings of either leave alone. The two share their values so far.
+func (s *Store) Clone() Store {
+	tracks := slices.Clone(s.tracks)
+	for i := range tracks {
+		tracks[i].steps = slices.Clip(tracks[i].steps)
+	}
+	return Store{tracks}
+}
+
+// Restarted returns a store whose clock starts at a time of this one's, with the values that held then.
+func (s *Store) Restarted(at time.Duration) (out Store) {
+	for _, t := range s.tracks {
+		fresh := Track{Def: t.Def, Instance: t.Instance, reason: t.reason}
+		if v := t.At(at); v != nil && !t.Rate {
+			fresh.add(0, *v)
+		}
+		out.tracks = append(out.tracks, fresh)
+	}
+	return out
+}

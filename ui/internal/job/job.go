@@ -1,0 +1,116 @@
+// Package job owns a run's life: its source, warm-up, session, recording, autosave and result.
+// Every command that measures goes through it.
+package job
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"frametop/device"
+	"frametop/stats"
+	"frametop/ui/internal/outfile"
+	"frametop/ui/live"
+)
+
+// Plan is what to measure, and where to keep it.
+type Plan struct {
+	Phone   device.Phone
+	Poll    device.Config // with the warm-up and the duration
+	Options stats.Options
+	Stages  bool
+	Record  string         // a new file, or empty
+	Files   []outfile.File // refreshed as the run goes
+	// DefaultFile saves a JSON summary under a name made of the package and the time.
+	DefaultFile bool
+}
+
+// Job is a run that has been prepared.
+type Job struct {
+	*live.Run
+	recording *recordingFile
+	saver     saver
+}
+
+// New claims the recording's file. Finish must follow.
+func New(p Plan) (*Job, error) {
+	if p.Record == "" {
+		return newJob(p, nil)
+	}
+	file, err := createRecording(p.Record)
+	if err != nil {
+		return nil, err
+	}
+	j, err := newJob(p, file)
+	if err != nil {
+		return nil, errors.Join(err, file.close(false))
+	}
+	j.recording = file
+	return j, nil
+}
+
+func newJob(p Plan, record io.Writer) (*Job, error) {
+	// A recording keeps microseconds, and must give the same result.
+	p.Poll.Warmup, p.Poll.Duration = p.Poll.Warmup.Truncate(time.Microsecond), (p.Poll.Duration + time.Microsecond - 1).Truncate(time.Microsecond)
+	run, err := live.NewRun(p.Phone, p.Poll, p.Options, record)
+	if p.Stages {
+		run.EnableStages()
+	}
+	return &Job{Run: run, saver: saver{files: p.Files, byDefault: p.DefaultFile}}, err
+}
+
+// Result is how a run ended.
+type Result struct {
+	// Run lists the layers even if there is no result.
+	Run stats.Run
+	// NoResult says why there are no figures, or is nil.
+	NoResult error
+	// Failed is anything else that went wrong. The figures stand.
+	Failed  error
+	Written []string
+}
+
+// Err is nil only if all went well.
+func (r *Result) Err() error { return errors.Join(r.Failed, r.NoResult) }
+
+// Finish measures until the duration is over, ctx ends or beside returns, and then saves the result, whatever has failed.
+// beside may be nil. It shows or drives the run, and must return when its context ends.
+func (j *Job) Finish(ctx context.Context, beside func(context.Context) error) (r Result) {
+	r.Failed = j.measure(ctx, beside)
+	started := j.State(false).Started
+	if j.recording != nil {
+		r.Failed = errors.Join(r.Failed, j.recording.close(started))
+	}
+	if r.Failed != nil && !started {
+		return Result{NoResult: r.Failed}
+	}
+	var saveErr error
+	r.Run, r.NoResult = j.Report()
+	if r.NoResult == nil {
+		r.Written, saveErr = j.saver.finish(&r.Run)
+	} else {
+		saveErr = j.saver.withdraw()
+	}
+	r.Failed = errors.Join(r.Failed, saveErr)
+	return r
+}
+
+func (j *Job) measure(ctx context.Context, beside func(context.Context) error) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var measureErr, besideErr error
+	var wg sync.WaitGroup
+	wg.Go(func() {
+		defer stop()
+		measureErr = j.Measure(ctx)
+	})
+	wg.Go(func() { j.saver.keepFresh(ctx, j.Run) })
+	if beside != nil {
+		besideErr = live.Guard(func() error { return beside(ctx) })
+		stop()
+	}
+	wg.Wait()
+	return errors.Join(measureErr, besideErr)
+}

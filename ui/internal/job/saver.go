@@ -1,0 +1,106 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"frametop/stats"
+	"frametop/ui/internal/outfile"
+	"frametop/ui/live"
+	"frametop/ui/report"
+)
+
+const autosaveEvery = 10 * time.Second
+
+// saver keeps a run's files fresh, so that even a killed run leaves them.
+type saver struct {
+	files     []outfile.File
+	byDefault bool
+
+	refreshed []outfile.File
+	// The default file is named after the package that is followed at the time.
+	defaultFile outfile.File
+	defaultPkg  string
+}
+
+func (s *saver) keepFresh(ctx context.Context, r *live.Run) {
+	// A CSV grows by a row a frame, so it is refreshed only if it is all there is.
+	files := slices.DeleteFunc(slices.Clone(s.files), func(f outfile.File) bool { return f.Format == report.CSV })
+	if len(files) == 0 {
+		files = s.files
+	}
+	ticker := time.NewTicker(autosaveEvery)
+	defer ticker.Stop()
+	for len(files) > 0 || s.byDefault {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		r.SetSaveError(live.Guard(func() error {
+			run, err := r.Report()
+			if err != nil {
+				return nil //nolint:nilerr // no result yet, so nothing to lose
+			}
+			return s.refresh(&run, files)
+		}))
+	}
+}
+
+func (s *saver) refresh(run *stats.Run, files []outfile.File) (failed error) {
+	if s.byDefault {
+		failed = s.saveDefault(run, false)
+	}
+	for _, f := range files {
+		err := f.Write(report.OfRun(run))
+		if err == nil && !slices.Contains(s.refreshed, f) {
+			s.refreshed = append(s.refreshed, f)
+		}
+		failed = cmp.Or(err, failed)
+	}
+	return failed
+}
+
+// saveDefault keeps one file for the run. The last save takes a new name if a reader holds that file.
+func (s *saver) saveDefault(run *stats.Run, last bool) error {
+	pkg := *cmp.Or(run.Summary.Layer.Package, new(""))
+	if s.defaultFile.Path != "" && s.defaultPkg == pkg {
+		if err := s.defaultFile.Write(report.OfRun(run)); !last || !errors.Is(err, outfile.ErrHeld) {
+			return err
+		}
+	}
+	path, err := outfile.SaveNew(run, *run.Summary.StartedAt)
+	if err != nil {
+		return err
+	}
+	if s.defaultFile.Path != "" {
+		_ = s.defaultFile.Remove() // if it stays, it is only an earlier snapshot
+	}
+	s.defaultFile, s.defaultPkg = outfile.File{Path: path, Format: report.JSON}, pkg
+	return nil
+}
+
+// finish writes every file. One failure stops nothing else.
+func (s *saver) finish(run *stats.Run) (written []string, failed error) {
+	written, failed = outfile.WriteAll(s.files, report.OfRun(run))
+	if !s.byDefault {
+		return written, failed
+	}
+	if err := s.saveDefault(run, true); err != nil {
+		return written, errors.Join(failed, err)
+	}
+	return append(written, s.defaultFile.Path), failed
+}
+
+// withdraw removes the files of a run that ends without a result. They hold figures that a reset has dropped.
+func (s *saver) withdraw() (failed error) {
+	for _, f := range append(s.refreshed, s.defaultFile) {
+		if f.Path != "" {
+			failed = errors.Join(failed, f.Remove())
+		}
+	}
+	return failed
+}

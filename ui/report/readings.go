@@ -1,0 +1,51 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"frametop/stats"
+	"frametop/stats/series"
+)
+
+func readingsSection(s *stats.Summary) section {
+	out := section{title: "Readings", table: table{head: []string{"", "Mean", "Lowest", "Highest", "Start", "End"}, numeric: 1}}
+	for def := range series.All() {
+		if f := s.Series[def.Name]; f != nil {
+			out.table.add(append([]string{def.Title}, each([]float64{f.Mean, f.Min, f.Max, f.Start, f.End}, def.Format)...)...)
+		}
+	}
+	if len(out.table.rows) > 0 {
+		out.notes = NotMeasured(s.SeriesNotMeasured)
+	}
+	return out
+}
+
+// NotMeasured gives a sentence for each reason why series were not measured.
+func NotMeasured(reasons map[series.Name]string) (out []string) {
+	var order []string
+	titles := map[string][]string{}
+	for def := range series.All() {
+		reason := reasons[def.Name]
+		if reason != "" && titles[reason] == nil {
+			order = append(order, reason)
+		}
+		titles[reason] = append(titles[reason], def.Title)
+	}
+	for _, reason := range order {
+		out = append(out, fmt.Sprintf("%s: not measured, since %s.", strings.Join(titles[reason], ", "), reason))
+	}
+	return out
+}
+
+// readings writes a row for each change of a series' value.
+func (w csvWriter) readings(run *stats.Run) {
+	for def := range series.All() {
+		for s := range run.Timeline.Readings.Track(def.Name).Spans(0, run.Timeline.Latest()) {
+			w.row(csvRow{
+				kind: "series", timeS: decimal(s.From.Seconds()), segment: segmentAt(run.Summary.Segments, s.From.Seconds()+0.002),
+				series: def, value: optionalNumber(&s.Value),
+			})
+		}
+	}
+}
