@@ -24,6 +24,7 @@ type Phone interface {
 type Command struct {
 	Args  []string
 	Stdin string
+	Glob  bool // a * in an argument matches any file's name
 }
 
 func command(args ...string) Command { return Command{Args: args} }

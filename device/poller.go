@@ -24,6 +24,7 @@ type Config struct {
 	Warmup         time.Duration
 	Duration       time.Duration // after the warm-up; 0 runs until the context ends
 	HistogramsOnly bool
+	FramesOnly     bool // of the other readings only heat and battery; HistogramsOnly implies it
 	KeepStats      bool
 	Wait           bool // for a phone, if there is none at the start
 	Clock          Clock
@@ -73,7 +74,7 @@ func NewPoller(phone Phone, cfg Config, sink Sink) *Poller {
 	p.counts = timestatsReader{link: &p.link, notes: &p.notes, keepStats: cfg.KeepStats}
 	p.stamps = timestampReader{link: &p.link, notes: &p.notes, interval: cfg.Interval, slowEvery: cfg.slowEvery(), rowless: map[string]*rowless{}}
 	p.side = sideReader{link: p.link, results: make(chan sideResult, 1), about: describer{uids: map[int]*backoff{}}}
-	for _, pr := range probe.All(probe.Options{SlowEvery: cfg.slowEvery()}) {
+	for _, pr := range probe.All(probe.Options{SlowEvery: cfg.slowEvery(), FramesOnly: cfg.FramesOnly || cfg.HistogramsOnly}) {
 		p.side.probes = append(p.side.probes, timedProbe{Probe: pr})
 	}
 	return p
@@ -131,7 +132,7 @@ func (p *Poller) Run(ctx context.Context) error {
 		p.endWarmup(trouble)
 		p.emit(event, p.clock.now())
 		if trouble == nil {
-			p.readAside(aside)
+			p.readAside(aside, last)
 		}
 		p.sink.Settled(Status{p.clock.started(), trouble})
 		if last {
@@ -262,7 +263,11 @@ func (p *Poller) poll(ctx context.Context, watched []string, last bool) error {
 		return err
 	}
 	sample := stats.Sample{At: asked, Events: p.takeGap(), Poll: &stats.Poll{Display: grown.display, Took: p.clock.now() - asked}}
-	p.polledAt, p.nextPoll = asked, (asked/p.cfg.Interval+1)*p.cfg.Interval
+	every := p.cfg.Interval
+	if p.stages.Load() && p.stamps.watching && every < time.Second {
+		every *= 2 // pays for gfxinfo's process starts; the timestamps are read as often as before
+	}
+	p.polledAt, p.nextPoll = asked, (asked/every+1)*every
 	if grown.baseline {
 		p.stamps.stitch = stitcher{since: p.clock.now()}
 	}
@@ -281,7 +286,7 @@ func (p *Poller) poll(ctx context.Context, watched []string, last bool) error {
 
 // add passes on a sample, unless it says nothing.
 func (p *Poller) add(s stats.Sample) {
-	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.Render != nil || len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
+	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.Render != nil || s.Load != nil || len(s.Deaths)+len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
 		p.latest = max(p.latest, s.At)
 		p.sink.Add(s)
 	}

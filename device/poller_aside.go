@@ -9,9 +9,15 @@ import (
 )
 
 // readAside starts a round on the second shell, if one is due and none is under way.
-func (p *Poller) readAside(ctx context.Context) {
-	req := sideRequest{p.clock.now(), p.sink.Watch(), cmp.Or(p.stamps.rates.current, stats.DefaultPeriod), p.cfg.Interval, p.stages.Load(), p.resets}
-	if !p.side.busy && p.link.up() && (req.at >= p.side.next || req.stages && p.side.link.up()) {
+func (p *Poller) readAside(ctx context.Context, last bool) {
+	if last {
+		p.awaitAside()
+	}
+	req := sideRequest{
+		at: p.clock.now(), watch: p.sink.Watch(), period: cmp.Or(p.stamps.rates.current, stats.DefaultPeriod), interval: p.cfg.Interval,
+		stages: p.stages.Load(), last: last, resets: p.resets,
+	}
+	if !p.side.busy && p.link.up() && (req.at >= p.side.next || (req.stages || last) && p.side.link.up()) {
 		p.side.start(ctx, req)
 	}
 	select {
@@ -31,7 +37,19 @@ func (p *Poller) takeAside(r sideResult) {
 	p.add(sample)
 }
 
-// finishAside gives a round that is under way a moment to end.
+// awaitAside gives a round that is under way a moment to end.
+func (p *Poller) awaitAside() {
+	if !p.side.busy {
+		return
+	}
+	select {
+	case r := <-p.side.results:
+		p.takeAside(r)
+	case <-time.After(lastReply / 5):
+	}
+}
+
+// finishAside cuts the last round short if it takes long.
 func (p *Poller) finishAside(stop context.CancelFunc) {
 	defer p.side.link.close()
 	defer stop()

@@ -11,6 +11,7 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/stats"
+	"frametop/stats/series"
 )
 
 func hitchEvery(every int) sim.Pace {
@@ -144,18 +145,36 @@ func TestRefreshSwitchIsNoJank(t *testing.T) {
 	}
 }
 
+// Each command is one process start on the phone.
 func TestCommandBudget(t *testing.T) {
-	for histogramsOnly, perSecond := range map[bool]int{false: 5, true: 3} {
-		for _, name := range []string{"smooth", "load-bound", "tour"} {
-			cfg, err := sim.Scenario(name, 1)
-			if err != nil {
-				t.Fatal(err)
-			}
-			o := trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: time.Minute, HistogramsOnly: histogramsOnly}}.run(t)
-			t.Logf("%s, histograms only %v: %.2f commands a second", name, histogramsOnly, float64(len(o.commands))/60)
-			if len(o.commands) > 60*perSecond || o.count("battery") > 13 || o.count("gfxinfo")+o.count("latency-clear") > 0 {
-				t.Errorf("%s, histograms only %v: %d commands in a minute", name, histogramsOnly, len(o.commands))
-			}
+	const length = 2 * time.Minute
+	for _, c := range []struct {
+		name      string
+		poll      device.Config
+		stages    bool
+		perSecond float64
+	}{
+		{"default", device.Config{}, false, 6},
+		{"with stages", device.Config{}, true, 6},
+		{"frames only", device.Config{FramesOnly: true}, false, 5},
+		{"histograms only", device.Config{HistogramsOnly: true}, false, 3},
+	} {
+		// The costliest phone: its GPU's time and its current each take a command.
+		cfg := sim.Game(sim.Every(1))
+		cfg.Machine, cfg.Layers[0].Toolkit = sim.Machine{GPU: sim.GPUWork, Unplugged: true}, c.stages
+		tr := trial{phone: cfg, poll: c.poll}
+		tr.poll.Interval, tr.poll.Duration = 500*ms, length
+		if c.stages {
+			tr.at = map[time.Duration]func(*sim.Phone, *device.Poller){ms: func(_ *sim.Phone, p *device.Poller) { p.EnableStages() }}
+		}
+		o := tr.run(t)
+		rate := float64(len(o.commands)) / length.Seconds()
+		t.Logf("%s: %.2f commands a second", c.name, rate)
+		if rate > c.perSecond || (o.count("gfxinfo") > 0) != c.stages || o.count("latency-clear")+o.count("dumpsys -t 2 meminfo") > 0 {
+			t.Errorf("%s: %.2f commands a second", c.name, rate)
+		}
+		if reads := o.count("/proc/") > 0; reads != (c.perSecond == 6) || reads != (o.Threads != nil) || reads != (o.Series[series.Power] != nil) {
+			t.Errorf("%s: /proc is read: %v; threads %v", c.name, reads, o.Threads)
 		}
 	}
 }
@@ -220,6 +239,7 @@ func TestScenarios(t *testing.T) {
 	want := map[string]stats.Diagnosis{
 		"tour": stats.Stutter, "smooth": stats.Smooth, "load-bound": stats.LoadBound, "stutter": stats.Stutter, "locked": stats.Locked,
 		"slow": stats.LoadBound, "throttling": stats.Throttling, "refresh-switch": stats.Smooth, "no-timestamps": stats.Stutter, "causes": stats.Stutter,
+		"cpu-bound": stats.LoadBound, "gpu-bound": stats.LoadBound, "crash": stats.Crashed,
 	}
 	for _, name := range sim.Scenarios() {
 		for seed := range uint64(5) {

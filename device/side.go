@@ -39,7 +39,8 @@ type sideRequest struct {
 	watch            stats.Watch
 	period, interval time.Duration
 	stages           bool
-	resets           int // of the figures so far
+	last             bool // the run ends
+	resets           int  // of the figures so far
 }
 
 type sideResult struct {
@@ -116,10 +117,15 @@ func (s *sideReader) read(ctx context.Context, req sideRequest, sample *stats.Sa
 	}
 	for i := range s.probes {
 		p := &s.probes[i]
-		if req.at < p.due {
+		// A crash in the run's last second must not go unnoticed.
+		if req.at < p.due && (!req.last || p.Every() > time.Second) {
 			continue
 		}
-		reading, err := p.Read(ctx, probeShell{&s.link}, probe.Game{Package: req.watch.Package})
+		got, err := p.Read(ctx, probeShell{&s.link}, probe.Game{Package: req.watch.Package, Surface: req.watch.Newest, Last: req.last})
+		sample.Load, sample.Deaths = cmp.Or(got.Load, sample.Load), append(sample.Deaths, got.Deaths...)
+		if len(got.Points)+len(got.Absent) > 0 {
+			sample.Series = append(sample.Series, got.Reading)
+		}
 		p.due = req.at.Truncate(time.Second/2) + p.Every()
 		if err != nil {
 			p.due += time.Duration(p.hangs) * 10 * time.Second
@@ -127,7 +133,6 @@ func (s *sideReader) read(ctx context.Context, req sideRequest, sample *stats.Sa
 			return err
 		}
 		p.hangs = 0
-		sample.Series = append(sample.Series, reading)
 	}
 	if req.stages {
 		sample.Render, err = s.render.read(ctx, &s.link, &s.notes, renderRequest{req.watch.Package, req.at, req.period, req.interval})
@@ -142,5 +147,10 @@ func (s probeShell) Now() time.Duration { return s.clock.now() }
 
 func (s probeShell) Run(ctx context.Context, args ...string) ([]byte, error) {
 	reply, err := s.reply(ctx, command(args...))
+	return reply.Output, err
+}
+
+func (s probeShell) Cat(ctx context.Context, paths ...string) ([]byte, error) {
+	reply, err := s.reply(ctx, Command{Args: append([]string{"cat"}, paths...), Glob: true})
 	return reply.Output, err
 }

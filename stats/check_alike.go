@@ -96,12 +96,13 @@ func (s *Summary) rejudge(basis Basis, common pacing) {
 
 // diagnoseAgain keeps throttling, for which a summary lacks the evidence and which depends on no target.
 func (s *Summary) diagnoseAgain(e *evidence) {
+	// Slow stretches were found against the run's own target, and a summary cannot find them again.
 	findings := e.diagnose()
 	if i := slices.Index(s.Diagnosis, Throttling); i >= 0 && i < len(s.Advice) {
 		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Diagnosis == Smooth || f.Diagnosis == "" })
 		at := 0
-		if len(findings) > 0 && findings[0].Diagnosis == Incomplete {
-			at = 1
+		for at < len(findings) && (findings[at].Diagnosis == Incomplete || findings[at].Diagnosis == Crashed) {
+			at++
 		}
 		findings = slices.Insert(findings, at, Finding{Diagnosis: Throttling, Fact: strings.TrimPrefix(s.Advice[i], Throttling.Heading()+" ")})
 	}

@@ -114,6 +114,7 @@ var fields = []Field{
 	ofRun("missing_percent", WorseIfHigher, func(s *Summary) *float64 { return s.MissingPercent }),
 	ofRun("pauses", WorseIfHigher, func(s *Summary) *float64 { return s.timedCount(len(s.Pauses)) }),
 	ofRun("gaps", WorseIfHigher, func(s *Summary) *float64 { return s.timedCount(len(s.Gaps)) }),
+	ofRun("crashes", WorseIfHigher, func(s *Summary) *float64 { return asFloat(s.Crashes) }),
 	ofRun("app_changes", WorseIfHigher, (*Summary).appChanges),
 	ofRun("duration_s", NeitherWorse, func(s *Summary) *float64 { return s.DurationS }),
 	ofRun("target_fps", NeitherWorse, func(s *Summary) *float64 { return s.TargetFPS }),

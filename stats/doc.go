@@ -15,5 +15,5 @@
 //	trace     a Perfetto trace's frames and slices
 //	words     small helpers, and the few sentences in a summary that name a flag or a command
 //
-// Readings other than frames are in the package series.
+// Readings other than frames are in the package series, and the rules that say why frames were slow in cause.
 package stats

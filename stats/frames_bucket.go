@@ -101,14 +101,17 @@ func (h *Histogram) Worst() Bucket {
 
 // PhoneFPS is the phone's own averageFPS formula, 1000 over the mean label. It is 0 without frames.
 func (h *Histogram) PhoneFPS() float64 {
-	var ms float64
+	if ms := h.labelSum(); ms > 0 {
+		return 1000 * float64(h.Total()) / ms
+	}
+	return 0
+}
+
+func (h *Histogram) labelSum() (ms float64) {
 	for b, c := range h {
 		ms += float64(c) * float64(labels[b])
 	}
-	if ms == 0 {
-		return 0
-	}
-	return 1000 * float64(h.Total()) / ms
+	return ms
 }
 
 // MarshalJSON writes the buckets that hold frames, by label in ascending order.

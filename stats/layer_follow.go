@@ -143,6 +143,7 @@ func (f *follower) challenge(s *surface, now time.Duration) (win, contend bool) 
 type Watch struct {
 	Surfaces []string // those whose timestamps matter, the most important first
 	Package  string   // of the followed layer
+	Newest   string   // its newest surface
 	// UnknownUIDs are those of surfaces that name no app. Sample.Owners can tell whose they are.
 	UnknownUIDs []int
 }
@@ -155,7 +156,7 @@ func (s *Session) Watch() (w Watch) {
 		return w
 	}
 	current, challenger := l.newest(), s.follow.challenger
-	w.Package = current.pkg
+	w.Package, w.Newest = current.pkg, current.name
 	if challenger == nil || current.lastPoll == s.polls {
 		w.Surfaces = append(w.Surfaces, current.name)
 	}

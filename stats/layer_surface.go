@@ -98,10 +98,12 @@ func (m moment) dumpedBy() time.Duration { return m.at + cmp.Or(m.took, time.Sec
 func (s *surface) addPoll(blocks []*Counts, now moment) {
 	parts := make([]*polled, len(blocks))
 	drawn := 0
+	var fences Histogram
 	for i, c := range blocks {
 		s.addSideCounts(c)
 		parts[i] = &polled{at: now.at, period: cmp.Or(c.Period, DefaultPeriod), assumed: c.Period == 0, intervals: c.Intervals}
 		drawn += c.Intervals.Total()
+		fences.Add(&c.PostToAcquire)
 	}
 	if drawn == 0 {
 		return
@@ -110,7 +112,14 @@ func (s *surface) addPoll(blocks []*Counts, now moment) {
 	if now.timed {
 		s.account(parts, now)
 	}
-	p := span{to: now.at}
+	p := span{to: now.at, fenceMs: -1}
+	if n := fences.Total(); n > 0 {
+		lo, hi := fences.Worst().Range()
+		p.fenceMs, p.worstFenceMs = float32(fences.labelSum()/float64(n)), float32(Millis(lo+hi)/2)
+		if fences.Worst() == OpenBucket {
+			p.worstFenceMs = float32(Millis(pauseLimit))
+		}
+	}
 	for _, part := range parts {
 		s.takeRests(part, now.idleOver)
 		s.count(part, &p, now.segment)

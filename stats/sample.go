@@ -3,6 +3,7 @@ package stats
 import (
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/series"
 )
 
@@ -17,6 +18,8 @@ type Sample struct {
 	Presents []Presents
 	Series   []series.Reading
 	Reading  *Reading // heat and battery once more, for programs that know no Series
+	Load     *cause.Load
+	Deaths   []cause.Death
 	Render   *Render
 	Owners   []Owner
 	Events   []Event // applied before the other parts

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/series"
 )
 
@@ -70,6 +71,10 @@ type runLog struct {
 	gapEnd        time.Duration
 	rateTimes     rateTimes
 	readings      series.Store
+	threads       cause.Log
+	exits         []cause.Exit
+	stretches     stretchCache
+	markerChanges int
 	lastReading   time.Duration
 	heating       heating
 	display       Counters
@@ -126,6 +131,7 @@ func (s *Session) Add(sample Sample) {
 	for _, p := range sample.Presents {
 		if sf := s.surface(p.Surface, 0); sf != nil {
 			sf.addPresents(p, p.Start-s.origin, s.moment())
+			s.stretches.changedAt(p.Start - s.origin)
 			if s.polls == 0 && s.follow.chosen == nil { // a file of timestamps holds one layer
 				s.follow.chosen = sf
 			}
@@ -166,6 +172,9 @@ func (s *Session) addPoll(p *Poll) {
 	unsettled := map[string]bool{}
 	for _, sf := range drew {
 		sf.addPoll(blocks[sf], now)
+		if polls := sf.history.polls; len(polls) > 0 && sf.layer == s.follow.layer() && sf.lastPoll == s.polls {
+			s.stretches.changedAt(polls[len(polls)-1].from)
+		}
 		// Only a new surface can join a chain, and only an old one's return can break it.
 		if sf.activePolls <= 2 || sf.isNew(s.previousPoll) || sf != sf.layer.newest() {
 			unsettled[sf.family] = true
@@ -214,9 +223,12 @@ func (s *Session) addEvent(e Event) {
 		}
 		s.markers = append(s.markers, Mark{MarkUser, s.now, s.now, fmt.Sprintf("marker %d", len(s.markers)+1)})
 		s.marks.add(s.markers[len(s.markers)-1])
+		s.markerChanges++
 	case EventName:
 		if len(s.markers) > 0 && e.Text != "" && !s.markersFull {
+			s.markers = slices.Clone(s.markers) // timelines share it
 			s.markers[len(s.markers)-1].Text = e.Text
+			s.markerChanges++
 			s.marks.nameLastMarker(e.Text)
 		}
 	case EventReset:

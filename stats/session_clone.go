@@ -33,6 +33,8 @@ func (s *Session) Clone() *Session {
 func (l runLog) cloneLog() runLog {
 	l.warnings, l.markers, l.rateTimes = slices.Clone(l.warnings), slices.Clone(l.markers), slices.Clone(l.rateTimes)
 	l.gaps, l.readings, l.marks = slices.Clip(l.gaps), l.readings.Clone(), markList{own: slices.Clip(l.marks.own)}
+	l.threads, l.exits = l.threads.Clone(), slices.Clip(l.exits)
+	l.stretches.finder, l.stretches.worded = l.stretches.finder.Clone(), slices.Clip(l.stretches.worded)
 	l.renders = cloneEach(l.renders, renderTally.clone)
 	return l
 }

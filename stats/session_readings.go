@@ -3,6 +3,7 @@ package stats
 import (
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/series"
 )
 
@@ -16,14 +17,24 @@ func (s *Session) addReadings(sample *Sample) {
 		s.readings.Add(r, s.origin)
 		s.lastReading = max(s.lastReading, r.At-s.origin)
 		s.heating.add(max(r.At-s.origin, 0), r.Value)
+		s.stretches.changedAt(r.At - max(r.Over, 3*time.Second) - s.origin)
+	}
+	if load := sample.Load; load != nil {
+		s.threads.Add(load, s.origin)
+		s.stretches.changedAt(load.From - s.origin)
+	}
+	for _, d := range sample.Deaths {
+		if d.At >= s.origin && len(s.exits) < MaxMarkers {
+			s.exits = append(s.exits, cause.Exit{AtS: round((d.At - s.origin).Seconds(), 1), Reason: d.Reason})
+		}
 	}
 }
 
 // readingsEnd can be a moment after the last poll, since readings come through a shell of their own.
 func (s *Session) readingsEnd() time.Duration { return max(s.now, s.lastReading) }
 
-// Series sums up the readings so far, and says why those that are nil were not measured.
-func (s *Session) Series() (series.Set, map[series.Name]string) {
+// series sums up the readings so far, and says why those that are nil were not measured.
+func (s *Session) series() (series.Set, map[series.Name]string) {
 	otherwise := "this kind of file has no readings"
 	if s.opts.Source.live() {
 		otherwise = "it was not read in this run"

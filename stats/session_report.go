@@ -14,8 +14,7 @@ var ErrWarmingUp = errors.New("no result: the run has not got past its warm-up")
 // What is left of Options.Duration counts as missing.
 func (s *Session) Report() (Run, error) {
 	run := s.summarize(true)
-	run.Summary.Segments = s.Segments()
-	run.Summary.Series, run.Summary.SeriesNotMeasured = s.Series()
+	s.Complete(&run)
 	switch {
 	case s.warmingUp():
 		return Run{Summary: Summary{Layers: run.Summary.Layers}}, ErrWarmingUp
@@ -25,7 +24,7 @@ func (s *Session) Report() (Run, error) {
 	return run, nil
 }
 
-// summarize leaves out the segments, whose cost grows with their number. ended says that no more will come.
+// summarize leaves out what Complete adds. ended says that no more will come.
 func (s *Session) summarize(ended bool) Run {
 	sum := Summary{
 		Schema: Schema, Source: s.opts.Source, Label: optional(s.opts.Label), DurationS: optional(seconds(s.now)),
@@ -62,6 +61,7 @@ func (s *Session) summarize(ended bool) Run {
 	sum.Stages = s.renders[pkg].stages()
 	sum.Causes = s.causes(total, s.renders[pkg], kind)
 
+	s.noteExits(&sum)
 	var absences []absence
 	if e.m != nil && s.opts.Source != FromTimestats { // a saved dump does not say when its frames came
 		absences = s.absences(followed, e.basis, sum.Handover != nil)
@@ -81,11 +81,13 @@ func (s *Session) summarize(ended bool) Run {
 			sum.Gaps = append(sum.Gaps, Gap{stretch{m.From, m.To}.period(), m.Text})
 		}
 	}
-	timeline := Timeline{End: s.now, Marks: s.marks.with(marks), Readings: s.readings.Clone(), pacing: e.pacing, basis: e.basis}
+	timeline := Timeline{End: s.now, Marks: s.marks.with(marks), Readings: s.readings.Clone(), Threads: s.threads.Clone(),
+		markers: slices.Clip(s.markers), pacing: e.pacing, basis: e.basis}
 	for _, sf := range followed.surfaces {
 		timeline.surfaces = append(timeline.surfaces, sf.history.view())
 	}
 	sum.Warnings = append([]string{}, slices.Concat(s.layerCaveats(&sum), s.caveats(&sum, total), sum.caveats())...)
+	s.explain(&e, &timeline, total)
 	findings := e.diagnose()
 	sum.setFindings(findings)
 	return Run{Summary: sum, Timeline: timeline, Findings: findings}
@@ -142,13 +144,16 @@ func sortLayers(layers []LayerInfo) {
 	slices.SortStableFunc(layers, func(a, b LayerInfo) int { return compareCandidates(b.Kind, b.Frames, a.Kind, a.Frames) })
 }
 
+// firstSegment names the part of a run before its first marker.
+const firstSegment = "start"
+
 // Segments returns the followed layer's figures from marker to marker. There are none without a marker.
 func (s *Session) Segments() []Segment {
 	out := []Segment{}
 	if len(s.markers) == 0 {
 		return out
 	}
-	starts := append([]Mark{{Text: "start"}}, s.markers...)
+	starts := append([]Mark{{Text: firstSegment}}, s.markers...)
 	for i, start := range starts {
 		within := stretch{start.From, s.now}
 		if i+1 < len(starts) {

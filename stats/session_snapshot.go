@@ -2,7 +2,7 @@ package stats
 
 import "time"
 
-// Snapshot is what a live screen shows. Its Summary has no segments and no series; see Session.Segments and Session.Series.
+// Snapshot is what a live screen shows. Its Summary lacks what Session.Complete adds.
 type Snapshot struct {
 	Run
 	Following bool

@@ -3,6 +3,7 @@ package stats
 import (
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/series"
 )
 
@@ -47,8 +48,15 @@ type Summary struct {
 	Handover       *Handover   `json:"handover"`
 
 	Figures
-	Segments          []Segment              `json:"segments"`
-	Conditions        Conditions             `json:"conditions"`
+	Segments   []Segment  `json:"segments"`
+	Conditions Conditions `json:"conditions"`
+	// These are nil where the source cannot say.
+	SlowStretches []cause.SlowStretch `json:"slow_stretches"`
+	Hitches       []cause.Hitch       `json:"hitches"`
+	Threads       []cause.Thread      `json:"threads"`
+	Exits         []cause.Exit        `json:"exits"`
+	Crashes       *int                `json:"crashes"`
+
 	Series            series.Set             `json:"series"`
 	SeriesNotMeasured map[series.Name]string `json:"series_not_measured"`
 	Causes            Causes                 `json:"causes"`

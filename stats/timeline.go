@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/series"
 )
 
@@ -27,6 +28,8 @@ type Timeline struct {
 	End      time.Duration
 	Marks    []Mark // ordered by From
 	Readings series.Store
+	Threads  cause.Log
+	markers  []Mark // of the user
 	surfaces []history
 	pacing   pacing
 	basis    Basis

@@ -22,6 +22,8 @@ type span struct {
 	spikes   int32         // of a poll: how many of its frames were spikes
 	spiked   time.Duration // and their summed time
 	packed   string        // of exact frames: each one's difference from the period, as a varint of microseconds
+	// Of a poll: the mean and the longest post2acquire, or -1.
+	fenceMs, worstFenceMs float32
 }
 
 // count32 keeps a span small: a long run has several for each second.
@@ -48,17 +50,41 @@ func (s *span) unpack() iter.Seq2[time.Duration, time.Duration] {
 // so a Timeline may read them while the session goes on.
 type history struct {
 	polls, exact []span
-	newest       []span    // the exact span that can still grow, if any; it is replaced, not changed
-	covered      stretches // where the exact frames are complete
+	newest       []span // the exact span that can still grow, if any; it is replaced, not changed
+	// The longest frames of each resolution, longest first; of a poll only its worst. They are replaced, not changed.
+	longestExact, longestPolled []longFrame
+	covered                     stretches // where the exact frames are complete
 }
 
-func (h *history) view() history { return history{h.polls, h.exact, h.newest, slices.Clone(h.covered)} }
+func (h history) view() history {
+	h.covered = slices.Clone(h.covered)
+	return h
+}
+
+// longFrame is a frame that may be among a run's worst hitches.
+type longFrame struct {
+	stretch      // the frame itself, or its poll
+	time, period time.Duration
+	polled       bool
+}
+
+// longestKept leaves room for those that turn out not to be janky, or to be known from the other resolution.
+const longestKept = 40
+
+func keepIfLong(list []longFrame, f longFrame) []longFrame {
+	if f.time <= f.period*5/4 || len(list) == longestKept && f.time <= list[longestKept-1].time {
+		return list
+	}
+	at := sort.Search(len(list), func(i int) bool { return list[i].time < f.time })
+	return slices.Insert(slices.Clone(list[:min(len(list), longestKept-1)]), at, f)
+}
 
 func (h *history) addPoll(p span) {
 	if n := len(h.polls); n > 0 {
 		p.to = max(p.to, h.polls[n-1].to)
 	}
 	h.polls = append(h.polls, p)
+	h.longestPolled = keepIfLong(h.longestPolled, longFrame{stretch{p.from, p.to}, p.worst, p.period, true})
 }
 
 // addExact returns the end of the last frame.
@@ -74,6 +100,7 @@ func (h *history) addExact(start, period time.Duration, intervals []time.Duratio
 	for _, d := range intervals {
 		d = d.Round(time.Microsecond)
 		packed = binary.AppendVarint(packed, (d - period.Round(time.Microsecond)).Microseconds())
+		h.longestExact = keepIfLong(h.longestExact, longFrame{stretch{s.to, s.to + d}, d, period, false})
 		s.to, s.worst = s.to+d, max(s.worst, d)
 	}
 	s.packed = string(packed)

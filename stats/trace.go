@@ -73,7 +73,7 @@ func (t *Trace) Report(opts Options, readSlices SliceReader) (Run, error) {
 	session := sessionOver(opts, name, times, ends, notes)
 	session.Add(Sample{Started: t.Started, Phone: &t.Phone})
 	run := session.summarize(true)
-	run.Summary.Series, run.Summary.SeriesNotMeasured = session.Series()
+	session.Complete(&run)
 	run.Summary.Source = source
 	sum := &run.Summary
 	sum.Display, sum.Layers = displayFigures(ends), layers

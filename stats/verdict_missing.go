@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"time"
 )
 
@@ -103,12 +104,21 @@ func (s *Session) absences(l *layer, basis Basis, waitCounts bool) (out []absenc
 		}
 	}
 	for _, quiet := range silent.minus(union(outages)) {
-		if kind, cause := c.judge(quiet); kind != "" {
-			out = append(out, absence{quiet, kind, cause})
+		if kind, why := c.judge(quiet); kind != "" {
+			out = append(out, absence{quiet, kind, why + s.exitWithin(quiet)})
 		}
 	}
 	slices.SortStableFunc(out, func(a, b absence) int { return cmp.Compare(a.from, b.from) })
 	return out
+}
+
+// exitWithin adds to a silence's cause that the game ended in it.
+func (s *Session) exitWithin(quiet stretch) string {
+	i := sort.Search(len(s.exits), func(i int) bool { return s.exits[i].AtS >= quiet.from.Seconds()-1 })
+	if i < len(s.exits) && s.exits[i].AtS <= quiet.to.Seconds() {
+		return ": the game " + s.exits[i].Reason.Phrase()
+	}
+	return ""
 }
 
 // silenceJudge says what a time without frames is, if the phone could be read throughout.

@@ -13,6 +13,7 @@ type Diagnosis string
 // The diagnoses. docs/metrics.md defines them.
 const (
 	Incomplete Diagnosis = "incomplete"
+	Crashed    Diagnosis = "crashed"
 	Throttling Diagnosis = "throttling"
 	Stutter    Diagnosis = "stutter"
 	Uneven     Diagnosis = "uneven"
@@ -68,6 +69,7 @@ var rules = []struct {
 	apply func(*evidence) (fact, advice string)
 }{
 	{Incomplete, (*evidence).incomplete},
+	{Crashed, (*evidence).crashed},
 	{Throttling, (*evidence).throttling},
 	{Stutter, (*evidence).stutter},
 	{Uneven, (*evidence).uneven},
@@ -88,11 +90,11 @@ func (e *evidence) diagnose() (out []Finding) {
 	}
 	switch {
 	case len(out) > 0:
-		return out
+		return e.withCauses(out)
 	case e.m.P99Ms == nil:
 		return []Finding{{Fact: "Too few frames for a diagnosis: it takes 100 to tell smooth from stutter."}}
 	}
-	return []Finding{{Smooth, e.smooth(), ""}}
+	return e.withCauses([]Finding{{Smooth, e.smooth(), ""}})
 }
 
 func (s *Summary) setFindings(findings []Finding) {
@@ -127,6 +129,23 @@ func (e *evidence) incomplete() (fact, advice string) {
 		advice = e.orRest(advice)
 	}
 	return fact + ".", advice
+}
+
+func (e *evidence) crashed() (fact, advice string) {
+	if crash := e.FirstCrash(); crash != "" {
+		return crash + ".", "adb logcat -b crash may say more."
+	}
+	return "", ""
+}
+
+// FirstCrash tells of the run's first crash, or is empty.
+func (s *Summary) FirstCrash() string {
+	for _, exit := range s.Exits {
+		if exit.Reason.IsCrash() {
+			return fmt.Sprintf("the game %s at %s", exit.Reason.Phrase(), Period{StartS: exit.AtS}.clock())
+		}
+	}
+	return ""
 }
 
 func (e *evidence) throttling() (fact, advice string) {
@@ -241,6 +260,9 @@ func (e *evidence) smooth() string {
 		but = append(but, "1 spike of "+e.longest())
 	} else if n > 1 {
 		but = append(but, fmt.Sprintf("%d spikes, the longest of %s", n, e.longest()))
+	}
+	if n := len(e.SlowStretches); n > 0 {
+		but = append(but, Plural(n, "slow stretch"))
 	}
 	if worst, found := e.WorstMissing(); found {
 		but = append(but, fmt.Sprintf("%.1f s without frames (%s)", e.missingS(), worst))

@@ -47,6 +47,17 @@ func openShell(a ADB, serial string) (*shell, error) {
 }
 
 func script(cmd device.Command) string {
+	if cmd.Glob {
+		words := make([]string, len(cmd.Args))
+		for i, arg := range cmd.Args {
+			parts := strings.Split(arg, "*")
+			for j := range parts {
+				parts[j] = shellescape.Quote(parts[j])
+			}
+			words[i] = strings.Join(parts, "*")
+		}
+		return strings.Join(words, " ") + " </dev/null"
+	}
 	if cmd.Stdin != "" {
 		return "printf %s " + shellescape.Quote(cmd.Stdin) + " | " + shellescape.QuoteCommand(cmd.Args)
 	}

@@ -47,45 +47,8 @@ func ParsePhone(getprop, wmSize []byte) stats.Phone {
 
 // ParseReading reads the output of `dumpsys thermalservice` and `dumpsys battery`.
 func ParseReading(thermal, battery []byte) stats.Reading {
-	b := pairs(battery)
-	t := pairs(thermal)
-	r := stats.Reading{Thermal: between(t["Thermal Status"], 0, 6), SkinC: skinC(thermal)}
-	// The status is worked out from the skin sensor, and stays 0 without one. A developer can also fake it.
-	if r.Thermal != nil && (*r.Thermal == 0 && (r.SkinC == nil || t["HAL Ready"] == "false") || t["IsStatusOverride"] == "true") {
-		r.Thermal = nil
-	}
-	if b["present"] == "false" { // a TV box or a board prints placeholders
-		return r
-	}
-	if tenths := between(b["temperature"], -500, 1500); tenths != nil {
-		r.BatteryC = new(float64(*tenths) / 10)
-	}
-	if scale := between(cmp.Or(b["scale"], "100"), 1, 1e6); scale != nil {
-		if level := between(b["level"], 0, *scale); level != nil {
-			r.BatteryLevel = new(100 * *level / *scale)
-		}
-	}
-	for _, supply := range []string{"AC", "USB", "Wireless", "Dock"} {
-		if on, err := strconv.ParseBool(b[supply+" powered"]); err == nil && (on || r.Charging == nil) {
-			r.Charging = &on
-		}
-	}
-	return r
-}
-
-var skinRow = regexp.MustCompile(`^Temperature\{mValue=([\d.]+), mType=3,`)
-
-// skinC is the hottest skin sensor's. It passes over the cached list, which comes first and can be far off.
-func skinC(thermal []byte) (hottest *float64) {
-	_, current, _ := bytes.Cut(thermal, []byte("Current temperatures from HAL:"))
-	for _, line := range lines(current) {
-		if m := skinRow.FindSubmatch(line); m != nil {
-			if c, err := strconv.ParseFloat(string(m[1]), 64); err == nil && c > 0 && c < 150 && (hottest == nil || c > *hottest) {
-				hottest = &c
-			}
-		}
-	}
-	return hottest
+	t, b := ParseThermal(thermal), ParseBattery(battery)
+	return stats.Reading{Thermal: t.Status, SkinC: t.SkinC, BatteryC: b.Celsius, BatteryLevel: b.Percent, Charging: b.Powered}
 }
 
 var packageRow = regexp.MustCompile(`(?m)^package:([\w.]+)\b.* uid:(\d+)`)

@@ -1,26 +1,71 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 
 	"frametop/device/dumpsys"
 	"frametop/stats/series"
 )
 
-type battery struct{ pace }
+// gauges are the commands that may give a fresh current. The one in the battery's dump, if any, is cached.
+var gauges = [][]string{
+	{"cmd", "battery", "get", "-f", "current_now"},
+	{"cat", "/sys/class/power_supply/battery/current_now"},
+}
 
-func (b *battery) Read(ctx context.Context, sh Shell, _ Game) (series.Reading, error) {
-	r := series.Reading{At: sh.Now()}
+type battery struct {
+	pace
+	noPower bool
+	gauge   int  // the first of the gauges that has not failed
+	proven  bool // it has given a current
+}
+
+func (b *battery) Read(ctx context.Context, sh Shell, _ Game) (r Result, _ error) {
+	r.At = sh.Now()
 	out, err := askService(ctx, sh, "battery")
 	if err != nil {
 		return r, err
 	}
-	got, why := dumpsys.ParseReading(nil, out), complaint(out, "the phone reports no battery")
-	series.AddOr(&r, series.BatteryC, got.BatteryC, why)
-	series.AddOr(&r, series.BatteryPercent, got.BatteryLevel, why)
-	if got.Charging != nil {
-		r.Add(series.Charging, map[bool]float64{true: 1}[*got.Charging])
+	got, why := dumpsys.ParseBattery(out), complaint(out, "the phone reports no battery")
+	if got.Frozen {
+		why = "the battery's state is faked; adb shell dumpsys battery reset ends that"
+	}
+	series.AddOr(&r.Reading, series.BatteryC, got.Celsius, why)
+	series.AddOr(&r.Reading, series.BatteryPercent, got.Percent, why)
+	if got.Powered != nil {
+		r.Add(series.Charging, map[bool]float64{true: 1}[*got.Powered])
 	}
 	b.note(&r)
+	switch {
+	case b.noPower:
+	case got.Powered == nil || got.Volts == nil && !*got.Powered:
+		if got.Percent != nil {
+			why = "the phone does not give the battery's voltage and supply"
+		}
+		r.Lack(why, series.Power)
+	case *got.Powered: // the gauge sees only what enters or leaves the battery
+		r.Lack("the phone is plugged in; unplug it and use adb over Wi-Fi", series.Power)
+	default:
+		amps, err := b.current(ctx, sh)
+		amps = cmp.Or(amps, got.Amps)
+		if amps != nil {
+			r.Add(series.Power, *amps**got.Volts)
+		} else {
+			r.Lack("the phone does not give the battery's current", series.Power)
+		}
+		return r, err
+	}
 	return r, nil
+}
+
+func (b *battery) current(ctx context.Context, sh Shell) (*float64, error) {
+	for ; b.gauge < len(gauges); b.gauge++ {
+		out, err := sh.Run(ctx, gauges[b.gauge]...)
+		if amps := dumpsys.ParseCurrent(out); err != nil || amps != nil || b.proven {
+			b.proven = b.proven || amps != nil
+			return amps, err
+		}
+	}
+	return nil, nil
 }

@@ -3,9 +3,11 @@ package probe
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/stats/cause"
 	"frametop/stats/series"
 )
 
@@ -13,29 +15,71 @@ import (
 type Shell interface {
 	// Run returns what a command printed, on both streams. That is valid until the next call.
 	Run(ctx context.Context, args ...string) ([]byte, error)
+	// Cat prints files. A * in a path matches any name.
+	Cat(ctx context.Context, paths ...string) ([]byte, error)
 	// Now is the time since the start of the run.
 	Now() time.Duration
 }
 
 // Game is the app whose layer is followed. Its Package is empty until there is one.
-type Game struct{ Package string }
+type Game struct {
+	Package, Surface string
+	Last             bool // this is the run's last reading
+}
+
+// Result is a reading, and what else a probe learned of the game's process.
+type Result struct {
+	series.Reading
+	Load   *cause.Load
+	Deaths []cause.Death
+}
 
 // Probe reads one source. What this phone does not have is an absence in the reading, with its reason.
 // An error means that the shell broke.
 type Probe interface {
 	// Every is the time until the next reading, as things stand after the last.
 	Every() time.Duration
-	Read(ctx context.Context, sh Shell, game Game) (series.Reading, error)
+	Read(ctx context.Context, sh Shell, game Game) (Result, error)
 }
 
 // Options say how much to read.
 type Options struct {
-	SlowEvery time.Duration // for heat and battery
+	SlowEvery  time.Duration // for heat and battery
+	FramesOnly bool          // no more than those two
 }
 
 // All returns new probes for one run.
 func All(o Options) []Probe {
-	return []Probe{&thermal{pace{every: o.SlowEvery}}, &battery{pace: pace{every: o.SlowEvery}}}
+	heat, charge := &thermal{pace{every: o.SlowEvery}, o.FramesOnly}, &battery{pace: pace{every: o.SlowEvery}, noPower: o.FramesOnly}
+	if o.FramesOnly {
+		return []Probe{heat, charge, off{}}
+	}
+	counter, game := &gpu{}, &process{}
+	return []Probe{&load{pace: pace{every: time.Second}, gpu: counter, game: game}, heat, charge, &gpuWork{gpu: counter, game: game}}
+}
+
+// off gives the reason for the series that are not read.
+type off struct{}
+
+func (off) Every() time.Duration { return 1000 * time.Hour }
+
+func (off) Read(_ context.Context, sh Shell, _ Game) (r Result, _ error) {
+	r.At = sh.Now()
+	r.Lack("only frames were asked for",
+		slices.Concat(loadSeries, processSeries, []series.Name{series.GPU, series.Power, series.CPUC, series.GPUC, series.Headroom})...)
+	return r, nil
+}
+
+// retry spaces the attempts at something that may keep failing, each twice as far from the last.
+type retry struct{ next, wait time.Duration }
+
+func (r *retry) due(now, first time.Duration) bool {
+	if now < r.next {
+		return false
+	}
+	r.wait = min(max(2*r.wait, first), 60*first)
+	r.next = now + r.wait - time.Second/10 // readings do not come exactly on time
+	return true
 }
 
 // pace asks a source that keeps giving nothing only now and then.
@@ -52,7 +96,7 @@ func (p *pace) Every() time.Duration {
 	return p.every
 }
 
-func (p *pace) note(r *series.Reading) {
+func (p *pace) note(r *Result) {
 	p.empty++
 	if len(r.Points) > 0 {
 		p.empty = 0

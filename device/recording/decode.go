@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"frametop/stats"
+	"frametop/stats/cause"
 )
 
 // decoder checks each number on its way into a Sample, and keeps the first fault.
 type decoder struct {
 	names   []string
 	keys    []seriesKey
+	threads threadNames
 	periods []time.Duration // the distinct ones so far
 	err     error
 }
@@ -102,6 +104,12 @@ func (d *decoder) sample(l *line) stats.Sample {
 	d.addKeys(l.Keys)
 	for i := range l.Series {
 		s.Series = append(s.Series, d.series(&l.Series[i]))
+	}
+	if l.Load != nil {
+		s.Load = d.load(l.Load)
+	}
+	for _, e := range l.Exits {
+		s.Deaths = append(s.Deaths, cause.Death{At: d.time(e.Us, 0), Reason: e.Reason})
 	}
 	for _, o := range l.Owners {
 		s.Owners = append(s.Owners, stats.Owner(o))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"frametop/stats"
+	"frametop/stats/cause"
 )
 
 // version is the newest format that this build reads, and the one that it writes.
@@ -39,6 +40,8 @@ type line struct {
 	Render   *render         `json:"render,omitempty"`
 	Keys     [][2]string     `json:"keys,omitempty"` // series and instances, appended to the list that "series" indexes
 	Series   []seriesReading `json:"series,omitempty"`
+	Load     *load           `json:"load,omitempty"`
+	Exits    []exit          `json:"exits,omitempty"`
 	Owners   []owner         `json:"owners,omitempty"`
 	End      bool            `json:"end,omitempty"`
 }
@@ -53,8 +56,23 @@ type phone struct {
 
 type seriesReading struct {
 	Us     int64             `json:"at"`
+	OverUs int64             `json:"over,omitempty"`
 	Values []float64         `json:"v,omitempty"` // key, value, key, value
 	Absent map[string]string `json:"absent,omitempty"`
+}
+
+type load struct {
+	// from, to, doubt and elapsed in microseconds, the process's ticks, and its major faults
+	Process []int64 `json:"p"`
+	// For each thread: its id, ticks, clock and cluster.
+	Threads []int64 `json:"t,omitempty"`
+	// A thread's name is given when it first appears, and when it changes.
+	Names map[int32]string `json:"n,omitempty"`
+}
+
+type exit struct {
+	Us     int64            `json:"at"`
+	Reason cause.ExitReason `json:"reason"`
 }
 
 type owner struct {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"time"
 
@@ -67,7 +68,7 @@ func (r *Reader) Resume(rest io.Reader) *Reader {
 	c.Copy, c.in = nil, bufio.NewScanner(rest)
 	c.in.Buffer(nil, maxLine)
 	c.decoder.names, c.decoder.periods = slices.Clip(c.decoder.names), slices.Clip(c.decoder.periods)
-	c.decoder.keys = slices.Clip(c.decoder.keys)
+	c.decoder.keys, c.decoder.threads = slices.Clip(c.decoder.keys), maps.Clone(c.decoder.threads)
 	return &c
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"frametop/stats"
+	"frametop/stats/cause"
 	"frametop/stats/series"
 )
 
@@ -30,7 +31,10 @@ func randomSample(r *rand.Rand, at time.Duration) stats.Sample {
 		reading := series.Reading{At: us()}
 		reading.AddOf(series.SkinC, name(), 31.5)
 		reading.Lack(name(), series.BatteryC)
-		s.Series = []series.Reading{reading}
+		s.Series, s.Deaths = []series.Reading{reading}, []cause.Death{{At: us(), Reason: cause.ANR}}
+		s.Load = &cause.Load{From: us(), To: us(), Doubt: us(), Elapsed: us(), CPU: time.Second, Faults: 3, Threads: []cause.ThreadLoad{
+			{TID: 1 + r.Int32N(2), Name: name(), CPU: 5 * cause.Tick, Clock: 50, Cluster: 100},
+		}}
 	case 1:
 		s.Events = []stats.Event{{Kind: stats.EventGap, Text: name(), Since: us()}, {Kind: stats.EventMarker}}
 	case 2:

@@ -8,7 +8,7 @@ import (
 )
 
 func (w *Writer) series(l *line, r *series.Reading) seriesReading {
-	out := seriesReading{Us: r.At.Microseconds()}
+	out := seriesReading{Us: r.At.Microseconds(), OverUs: r.Over.Microseconds()}
 	for _, p := range r.Points {
 		i, known := w.keys[p.Key]
 		if !known {
@@ -28,7 +28,7 @@ func (w *Writer) series(l *line, r *series.Reading) seriesReading {
 
 // series passes over the values of a series that only a later release knows.
 func (d *decoder) series(r *seriesReading) series.Reading {
-	out := series.Reading{At: d.time(r.Us, 0), Points: make([]series.Point, 0, len(r.Values)/2)}
+	out := series.Reading{At: d.time(r.Us, 0), Over: d.time(r.OverUs, 0), Points: make([]series.Point, 0, len(r.Values)/2)}
 	d.within("number of loose items in a list of pairs", int64(len(r.Values)%2), 0, 0)
 	for i := 0; i+1 < len(r.Values); i += 2 {
 		checkRange(d, "series number", &r.Values[i], 0, float64(len(d.keys)-1))

@@ -11,11 +11,12 @@ import (
 
 // Writer appends samples, each with a single Write, so that a crash can tear only the last.
 type Writer struct {
-	out   *json.Encoder
-	names map[string]int
-	uids  map[int]int
-	keys  map[series.Key]int
-	last  time.Duration
+	out     *json.Encoder
+	names   map[string]int
+	uids    map[int]int
+	keys    map[series.Key]int
+	threads threadNames
+	last    time.Duration
 }
 
 // NewWriter writes the header.
@@ -40,6 +41,12 @@ func (w *Writer) Write(s stats.Sample) error {
 	}
 	for i := range s.Series {
 		l.Series = append(l.Series, w.series(&l, &s.Series[i]))
+	}
+	if s.Load != nil {
+		l.Load = w.load(s.Load)
+	}
+	for _, d := range s.Deaths {
+		l.Exits = append(l.Exits, exit{d.At.Microseconds(), d.Reason})
 	}
 	for _, o := range s.Owners {
 		l.Owners = append(l.Owners, owner(o))

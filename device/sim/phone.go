@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,6 +29,7 @@ type Config struct {
 	RenderHz     float64
 	Process      string // the one that the app draws in, if not its main one
 	NoSkinSensor bool
+	Machine      Machine
 	// Delay, if set, is how long a command takes through a shell.
 	Delay func(args []string) time.Duration
 
@@ -50,6 +51,7 @@ type Phone struct {
 	surfaces  []*surface
 	stats     timestats
 	tracing   tracing
+	machine   machineState
 	shells    []*shell
 	unplugged bool
 	hung      bool
@@ -89,6 +91,7 @@ func (p *Phone) Exec(cmd device.Command) device.Reply {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.advance()
+	p.accumulate()
 	reply := p.dispatch(cmd)
 	if p.cfg.Tamper != nil {
 		reply.Output = p.cfg.Tamper(cmd.Args, reply.Output)
@@ -111,12 +114,15 @@ func (p *Phone) dispatch(cmd device.Command) device.Reply {
 		return device.Reply{Output: fmt.Appendf(nil, "[ro.build.version.release]: [%d]\n[ro.build.version.sdk]: [%d]\n"+
 			"[ro.product.manufacturer]: [frametop]\n[ro.product.model]: [Demo phone]\n", p.cfg.Android, sdk)}
 	case "ps":
-		return device.Reply{Output: fmt.Appendf(nil, "NAME\ninit\n%s\n%s\n", Package, p.cfg.Process)}
+		return device.Reply{Output: p.ps(strings.Join(args, " "))}
 	case "cmd":
-		if slices.Equal(args, []string{"package", "list", "packages", "-U", "--uid", strconv.Itoa(AppUID)}) {
-			return device.Reply{Output: fmt.Appendf(nil, "package:%s uid:%d\n", Package, AppUID)}
+		return device.Reply{Output: p.cmd(args)}
+	case "logcat":
+		return device.Reply{Output: p.eventLog()}
+	case "cat":
+		if len(args) > 0 && !strings.HasPrefix(args[0], "/data/") {
+			return p.cat(args)
 		}
-		return device.Reply{}
 	case "wm":
 		return device.Reply{Output: []byte("Physical size: 1080x2400\n")}
 	}
@@ -133,15 +139,13 @@ func (p *Phone) dumpsys(args []string) []byte {
 	case service == "gfxinfo":
 		return p.gfxinfo(args[1])
 	case service == "thermalservice" && p.cfg.Thermal != nil:
-		if p.cfg.NoSkinSensor {
-			return []byte("IsStatusOverride: false\nThermal Status: 0\nCached temperatures:\nHAL Ready: false\n")
-		}
-		return fmt.Appendf(nil, "IsStatusOverride: false\nThermal Status: %d\nHAL Ready: true\nCurrent temperatures from HAL:\n"+
-			"\tTemperature{mValue=%d.0, mType=3, mName=SKIN, mStatus=%[1]d}\n", p.cfg.Thermal(p.now), 33+3*p.cfg.Thermal(p.now))
+		return p.thermal()
 	case service == "battery" && p.cfg.Thermal != nil:
-		minutes := int(p.now / time.Minute)
-		return fmt.Appendf(nil, "Current Battery Service state:\n  AC powered: false\n  USB powered: true\n  present: true\n"+
-			"  level: %d\n  scale: 100\n  temperature: %d\n", max(5, 82-minutes/4), 314+min(minutes, 30)+38*p.cfg.Thermal(p.now))
+		return p.battery()
+	case service == "gpu":
+		return p.gpuWork()
+	case service == "activity":
+		return p.exitInfo()
 	default:
 		return fmt.Appendf(nil, "Can't find service: %s\n", service)
 	}

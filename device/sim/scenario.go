@@ -59,35 +59,25 @@ func constant(work time.Duration) Pace {
 	return working(func(time.Duration) time.Duration { return work })
 }
 
-func tour() Config {
-	stutter, rare, heavy, frozen := hitches(70), hitches(300), constant(22*time.Millisecond), time.Duration(-1)
-	const lap = 80 * time.Second
-	cfg := Game(func(n int, at, period time.Duration, r *rand.Rand) int {
-		switch t := at % lap / time.Second; {
-		case t < 24 && n%170 == 0:
-			return 2
-		case t < 24:
-			return stutter(n, at, period, r)
-		case t >= 36 && t < 44:
-			return heavy(n, at, period, r)
-		case t >= 52 && t < 58:
-			return 2
-		case t == 66 && frozen != at/lap:
-			frozen = at / lap
-			return 50
-		}
-		return rare(n, at, period, r)
-	})
-	cfg.Layers[0].Start, cfg.Layers[0].Tokens = 250*time.Millisecond, true
-	cfg.Layers = append(cfg.Layers, Layer{Name: "VRI-Splash Screen " + Package + "#205", Stop: 250 * time.Millisecond, Pace: Every(1)})
+func costing(cost Cost, pace Pace) Config {
+	cfg := Game(pace)
+	cfg.Layers[0].Cost = cost
 	return cfg
 }
 
 func throttling() Config {
-	cfg := Game(working(func(at time.Duration) time.Duration {
+	work := func(at time.Duration) time.Duration {
 		return 15*time.Millisecond + min(max(at-time.Second, 0), 8*time.Second)/700
-	}))
+	}
+	cfg := costing(MainBusy, working(work))
 	cfg.Thermal = func(at time.Duration) int { return min(int(at/(4*time.Second)), 3) }
+	cfg.Machine = Machine{Unplugged: true, GrowMB: 2, Limit: func(at time.Duration) float64 { return float64(work(0)) / float64(work(at)) }}
+	return cfg
+}
+
+func crash() Config {
+	cfg := Game(Every(1))
+	cfg.Layers[0].Stop, cfg.Layers[0].Exit = 4*time.Second, NativeCrash
 	return cfg
 }
 
@@ -115,14 +105,17 @@ var scenarios = []struct {
 }{
 	{"tour", tour},
 	{"smooth", func() Config { return Game(Every(1)) }},
-	{"load-bound", func() Config { return Game(constant(22222 * time.Microsecond)) }},
-	{"stutter", func() Config { return Game(hitches(40)) }},
+	{"load-bound", func() Config { return costing(MainBusy, constant(22222*time.Microsecond)) }},
+	{"stutter", func() Config { return costing(whenLate(MainBusy), hitches(40)) }},
 	{"locked", func() Config { return Game(Every(2)) }},
-	{"slow", func() Config { return Game(constant(61 * time.Millisecond)) }},
+	{"slow", func() Config { return costing(GPUBusy, constant(61*time.Millisecond)) }},
 	{"throttling", throttling},
 	{"refresh-switch", refreshSwitch},
 	{"no-timestamps", noTimestamps},
 	{"causes", toolkitApp},
+	{"cpu-bound", func() Config { return costing(MainBusy, constant(29*time.Millisecond)) }},
+	{"gpu-bound", func() Config { return costing(GPUBusy, constant(26*time.Millisecond)) }},
+	{"crash", crash},
 }
 
 // Scenarios lists the demo's scenarios, the default first.

@@ -17,8 +17,13 @@ type Layer struct {
 	Tokens      bool  // its frames carry vsync tokens, so Android can lay blame
 	Toolkit     bool  // the UI toolkit draws it, so gfxinfo and FrameTimeline see it
 	UID         int   // of its owner, where the name does not tell
+	Cost        Cost  // default: Light
+	Exit        int   // Android's number for the reason why the game's process ends at Stop; 0 if it lives on
 	DropAt      []int // the frames before which it drops a buffer
 }
+
+// Two of the reasons for Layer.Exit.
+const NativeCrash, UserStopped = 5, 10
 
 // Pace returns the number of refresh periods that frame n, which begins at the given time, takes.
 type Pace func(n int, at, period time.Duration, r *rand.Rand) int
@@ -35,12 +40,15 @@ type frame struct {
 	n          int
 	at, period time.Duration
 	vsyncs     int
+	work       Work
 	luck       float64 // in [0, 1): the same frame gets the same details in every reply
 }
 
 type surface struct {
 	Layer
 	random  *rand.Rand
+	noise   *rand.Rand // of the work, which leaves the frames as they are
+	spent   spent
 	vsync   time.Duration // of the next frame, without jitter
 	next    frame
 	ring    []frame
@@ -52,6 +60,7 @@ type surface struct {
 func newSurface(l Layer, seed uint64, index int) *surface {
 	return &surface{
 		Layer: l, random: rand.New(rand.NewPCG(seed, uint64(index))), //nolint:gosec // it must be repeatable
+		noise: rand.New(rand.NewPCG(^seed, uint64(index))), //nolint:gosec // likewise
 		vsync: l.Start, next: frame{at: l.Start, vsyncs: 1},
 	}
 }
@@ -88,8 +97,9 @@ func (p *Phone) advance() {
 			}
 			p.present(s, f)
 			vsyncs := max(1, s.Pace(f.n+1, s.vsync, period, s.random))
+			work := p.cost(s, s.vsync, time.Duration(vsyncs)*period)
 			s.vsync += time.Duration(vsyncs) * period
-			s.next = frame{f.n + 1, s.vsync - jitter + time.Duration(s.random.Int64N(int64(2*jitter))), period, vsyncs, s.random.Float64()}
+			s.next = frame{f.n + 1, s.vsync - jitter + time.Duration(s.random.Int64N(int64(2*jitter))), period, vsyncs, work, s.random.Float64()}
 		}
 	}
 }
@@ -98,7 +108,7 @@ func (p *Phone) present(s *surface, f frame) {
 	if len(s.ring) == 2*ringSize {
 		s.ring = append(s.ring[:0], s.ring[ringSize:]...)
 	}
-	s.ring = append(s.ring, f)
+	s.ring, s.spent = append(s.ring, f), s.spent.plus(f.work, 1)
 	p.count(s, f)
 	p.tracing.record(s, f)
 	if p.cfg.Presented != nil {

@@ -88,7 +88,7 @@ func (p *Phone) count(s *surface, f frame) {
 	if whole := int(interval / time.Second); whole > 1 && (p.cfg.Android == 10 || p.cfg.Android == 11) {
 		b.intervals[stats.OpenBucket] += whole - 1
 	}
-	gpu := time.Duration((0.2 + 0.3*f.luck) * float64(f.period))
+	gpu := time.Duration((0.85 + 0.3*f.luck) * float64(f.work.Fence))
 	b.acquire[stats.BucketOf(gpu)]++
 	b.present[stats.BucketOf(gpu+f.period*time.Duration(min(f.vsyncs+1, 3))*3/4)]++
 	switch late := f.vsyncs > 1; {

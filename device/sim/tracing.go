@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	appPID        = 7120
 	compositorPID = 612
-	// Above any real process id, so that a test which lets a kill slip through to the host hits nothing.
-	perfettoPID = "5000001"
+	// Above any real process id, so that a test which lets a kill or a path slip through to the host hits nothing.
+	appPID, launcherPID = 5_007_120, 5_007_000
+	perfettoPID         = "5000001"
 )
 
 // tracing is Perfetto on the phone.
@@ -83,7 +83,7 @@ func (p *Phone) writeTrace() []byte {
 	process := cmp.Or(p.cfg.Process, Package)
 	out := pftrace.Process(appPID, process)
 	if process != Package {
-		out = append(out, pftrace.Process(appPID-1, Package)...)
+		out = append(out, pftrace.Process(launcherPID, Package)...)
 	}
 	cookie := int64(0)
 	for i, f := range p.tracing.frames {

@@ -46,6 +46,7 @@ var implied = []struct {
 		}
 		return "the run's frames do not account for that much of its time"
 	}},
+	{"crashes", 0, func(s *stats.Summary) string { return s.FirstCrash() }},
 	{"app_changes", 0, func(s *stats.Summary) string { return "the figures are of another app than " + s.Handover.From }},
 }
 

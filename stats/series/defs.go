@@ -14,6 +14,20 @@ type Name string
 
 // The series.
 const (
+	GameCPU        Name = "game_cpu_percent"
+	SystemCPU      Name = "system_cpu_percent" // with an instance for each core
+	BusiestThread  Name = "busiest_thread_percent"
+	CPUClock       Name = "cpu_clock_mhz"     // of the fastest cluster, with an instance for each
+	CPULimit       Name = "cpu_limit_percent" // likewise
+	GPU            Name = "gpu_percent"
+	RSS            Name = "rss_mb"
+	Swap           Name = "swap_mb"
+	Available      Name = "available_mb"
+	MajorFaults    Name = "major_faults_per_s"
+	Power          Name = "power_w"
+	CPUC           Name = "cpu_c"
+	GPUC           Name = "gpu_c"
+	Headroom       Name = "thermal_headroom"
 	BatteryPercent Name = "battery_percent"
 	BatteryC       Name = "battery_c"
 	SkinC          Name = "skin_c"
@@ -47,11 +61,25 @@ type Def struct {
 	hidden   bool
 }
 
-const slowly = 5 * time.Second
+const often, slowly = time.Second, 5 * time.Second
 
 var defs = []Def{
+	{Name: BusiestThread, Title: "Busiest thread", Unit: "%", Worse: WorseIfHigher, Max: 100, Every: often, Rate: true, Compared: Mean},
+	{Name: GameCPU, Title: "Game's CPU", Unit: "%", Worse: WorseIfHigher, Max: 100, Decimals: 1, Every: often, Rate: true, Compared: Mean},
+	{Name: SystemCPU, Title: "Phone's CPU", Unit: "%", Worse: WorseIfHigher, Max: 100, Decimals: 1, Every: often, Rate: true},
+	{Name: CPUClock, Title: "CPU clock", Unit: "MHz", Min: 50, Max: 10_000, Every: often, Rate: true},
+	{Name: CPULimit, Title: "CPU clock limit", Unit: "%", Worse: WorseIfLower, Min: 1, Max: 100, Every: often},
+	{Name: GPU, Title: "GPU", Unit: "%", Worse: WorseIfHigher, Max: 100, Every: often, Rate: true, Compared: Mean},
+	{Name: RSS, Title: "Game's memory", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, Compared: Max},
+	{Name: Swap, Title: "Game's swap", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often},
+	{Name: Available, Title: "Available memory", Unit: "MB", Worse: WorseIfLower, Max: 1e7, Every: often},
+	{Name: MajorFaults, Title: "Major page faults", Unit: "/s", Worse: WorseIfHigher, Max: 1e7, Every: often, Rate: true},
+	{Name: Power, Title: "Power", Unit: "W", Worse: WorseIfHigher, Min: 0.05, Max: 40, Decimals: 2, Every: slowly, Compared: Mean},
 	{Name: SkinC, Title: "Skin temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
 	{Name: BatteryC, Title: "Battery temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max},
+	{Name: CPUC, Title: "CPU temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
+	{Name: GPUC, Title: "GPU temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
+	{Name: Headroom, Title: "Thermal headroom used", Worse: WorseIfHigher, Max: 5, Decimals: 3, Every: slowly},
 	{Name: ThermalStatus, Title: "Thermal status", Unit: "of 6", Worse: WorseIfHigher, Max: 6, Every: slowly},
 	{Name: BatteryPercent, Title: "Battery charge", Unit: "%", Worse: WorseIfLower, Max: 100, Every: slowly},
 	{Name: Charging, Max: 1, Every: slowly, hidden: true},
@@ -92,7 +120,7 @@ func round(v float64, decimals int) float64 {
 // Format writes a value with its unit.
 func (d Def) Format(v float64) string {
 	number := strconv.FormatFloat(v, 'f', d.Decimals, 64)
-	if d.Unit == "%" || d.Unit == "" {
+	if d.Unit == "%" || d.Unit == "/s" || d.Unit == "" {
 		return number + d.Unit
 	}
 	return number + " " + d.Unit

@@ -26,6 +26,7 @@ type Absence struct {
 // Reading is what one probe learned at one moment.
 type Reading struct {
 	At     time.Duration // since the start of the run
+	Over   time.Duration // how far back its rates reach, where that is further than usual
 	Points []Point
 	Absent []Absence
 }

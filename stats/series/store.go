@@ -1,6 +1,7 @@
 package series
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -46,21 +47,35 @@ func (t *Track) put(from time.Duration, v float64) {
 	t.steps = append(t.steps, s)
 }
 
-func (t *Track) add(at time.Duration, v float64) {
+func (t *Track) add(at, over time.Duration, v float64) {
 	from := at
-	switch stale := at-t.readAt > staleAfter*t.Every; {
+	switch stale := at-t.readAt > staleAfter*max(t.Every, over); {
 	case len(t.steps) > 0 && stale:
 		t.put(t.readAt+t.Every, math.NaN())
 		fallthrough
 	case len(t.steps) == 0:
 		if t.Rate {
-			from = at - t.Every
+			from = at - max(t.Every, over)
 		}
+	case t.Rate && over > 0:
+		from = at - over
 	case t.Rate:
 		from = t.readAt
 	}
 	t.put(from, v)
 	t.readAt = at
+}
+
+// Mean is the mean over a time, or nil unless there are values for most of it.
+func (t *Track) Mean(from, to time.Duration) *float64 {
+	var sum, seconds float64
+	for s := range t.Spans(from, to) {
+		sum, seconds = sum+s.Value*(s.To-s.From).Seconds(), seconds+(s.To-s.From).Seconds()
+	}
+	if seconds <= (to-from).Seconds()/2 {
+		return nil
+	}
+	return new(sum / seconds)
 }
 
 // Span is a time in which a track had one value.
@@ -69,12 +84,15 @@ type Span struct {
 	Value    float64
 }
 
-// Spans yields the values between two times, cut to them. The last one holds on until it is stale.
+// Spans yields the values between two times, cut to them. The last one holds on until it is stale, unless it is a rate.
 func (t *Track) Spans(from, to time.Duration) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		first := max(0, sort.Search(len(t.steps), func(i int) bool { return t.steps[i].at() > from })-1)
 		for i := first; i < len(t.steps) && t.steps[i].at() <= to; i++ {
 			s, end := t.steps[i], t.readAt+staleAfter*t.Every
+			if t.Rate {
+				end = t.readAt
+			}
 			if i+1 < len(t.steps) {
 				end = t.steps[i+1].at()
 			}
@@ -97,6 +115,18 @@ func (t *Track) At(at time.Duration) (v *float64) {
 	return v
 }
 
+// Current is At, or for a time that no reading has reached yet the latest value, unless that is old.
+func (t *Track) Current(at time.Duration) *float64 {
+	const old = 7 * time.Second
+	if at > t.readAt && at-t.readAt < old {
+		return cmp.Or(t.At(at), t.At(t.readAt))
+	}
+	return t.At(at)
+}
+
+// Reason says why the latest reading that had no value had none.
+func (t *Track) Reason() string { return t.reason }
+
 // Store holds a run's readings. The zero value is empty.
 type Store struct{ tracks []Track }
 
@@ -106,12 +136,12 @@ func (s *Store) Add(r Reading, origin time.Duration) {
 	for _, p := range r.Points {
 		// A rate that was read before the origin is of no part of the run.
 		if t := s.open(p.Key); t != nil && (at > 0 || !t.Rate) {
-			t.add(max(at, 0), p.Value)
+			t.add(max(at, 0), r.Over, p.Value)
 		}
 	}
 	for _, a := range r.Absent {
 		if t := s.open(Key{Name: a.Name}); t != nil {
-			t.add(max(at, 0), math.NaN())
+			t.add(max(at, 0), r.Over, math.NaN())
 			t.reason = a.Reason
 		}
 	}
@@ -174,7 +204,7 @@ func (s *Store) Restarted(at time.Duration) (out Store) {
 	for _, t := range s.tracks {
 		fresh := Track{Def: t.Def, Instance: t.Instance, reason: t.reason}
 		if v := t.At(at); v != nil && !t.Rate {
-			fresh.add(0, *v)
+			fresh.add(0, 0, *v)
 		}
 		out.tracks = append(out.tracks, fresh)
 	}

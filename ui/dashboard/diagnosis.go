@@ -8,7 +8,7 @@ import (
 )
 
 var diagnosisStyles = map[stats.Diagnosis]grid.Style{
-	stats.Incomplete: grid.Red, stats.Throttling: grid.Red, stats.Stutter: grid.Yellow, stats.Uneven: grid.Yellow,
+	stats.Incomplete: grid.Red, stats.Crashed: grid.Red, stats.Throttling: grid.Red, stats.Stutter: grid.Yellow, stats.Uneven: grid.Yellow,
 	stats.Locked: grid.Orange, stats.LoadBound: grid.Orange, stats.Freezes: grid.Magenta, stats.Smooth: grid.Good,
 }
 

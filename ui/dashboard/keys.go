@@ -178,8 +178,7 @@ func (m *model) switchTab(pressed string) {
 		m.controls.EnableStages()
 	}
 	if m.tab == detailsTab {
-		full, sum := m.Feed.State(true).Summary, &m.state.Summary
-		sum.Segments, sum.Series, sum.SeriesNotMeasured = full.Segments, full.Series, full.SeriesNotMeasured
+		m.state.Summary = m.Feed.State(true).Summary
 	}
 }
 

@@ -62,8 +62,7 @@ func (s signal) raise() {
 func snapshot(s *stats.Session, withSegments bool) stats.Snapshot {
 	snap := s.Snapshot()
 	if withSegments {
-		snap.Summary.Segments = s.Segments()
-		snap.Summary.Series, snap.Summary.SeriesNotMeasured = s.Series()
+		s.Complete(&snap.Run)
 	}
 	return snap
 }

@@ -3,6 +3,7 @@ package plain
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -102,6 +103,12 @@ func Clock(d time.Duration) string { return stats.Clock(d) }
 // Instant is Clock to the millisecond.
 func Instant(d time.Duration) string {
 	return fmt.Sprintf("%s.%03d", Clock(d), max(d, 0).Milliseconds()%1000)
+}
+
+// Tenths is Clock to a tenth of a second, for a time in seconds.
+func Tenths(seconds float64) string {
+	instant := Instant(time.Duration(math.Round(10*seconds)) * time.Second / 10)
+	return instant[:len(instant)-2]
 }
 
 // Span writes a length of time: 30 s, 5 min, 1.5 h.

@@ -37,7 +37,8 @@ type chart struct {
 type table struct {
 	head    []string // none for a list of names and values
 	rows    [][]string
-	numeric int // columns from this one on are aligned right; 0 for none
+	wraps   bool // the last column holds sentences
+	numeric int  // columns from this one on are aligned right; 0 for none
 }
 
 func (t *table) add(cells ...string) { t.rows = append(t.rows, cells) }
@@ -85,13 +86,16 @@ func textLines(sections []section, width int) (out []string) {
 		for _, l := range s.chart.lines {
 			indent(plain.Safe(l))
 		}
-		indent(s.table.lines()...)
+		indent(s.table.linesWithin(width - 2)...)
 		prose(s.notes)
 	}
 	return out
 }
 
-func (t *table) lines() (out []string) {
+func (t *table) lines() []string { return t.linesWithin(0) }
+
+// linesWithin wraps a last column of sentences, where there is room for that.
+func (t *table) linesWithin(width int) (out []string) {
 	rows := t.rows
 	if len(rows) > 0 && t.head != nil {
 		rows = append([][]string{t.head}, rows...)
@@ -112,7 +116,12 @@ func (t *table) lines() (out []string) {
 				cells[i] = pad + cell
 			}
 		}
-		out = append(out, strings.TrimRight(strings.Join(cells, "  "), " "))
+		last := len(cells) - 1
+		lead := ansi.StringWidth(strings.Join(cells[:last], "  ")) + 2
+		if t.wraps && width-lead >= 24 {
+			cells[last] = strings.ReplaceAll(plain.Wrap(strings.TrimRight(cells[last], " "), width-lead), "\n", "\n"+strings.Repeat(" ", lead))
+		}
+		out = append(out, strings.Split(strings.TrimRight(strings.Join(cells, "  "), " "), "\n")...)
 	}
 	return out
 }

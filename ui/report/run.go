@@ -21,21 +21,22 @@ func runDocument(run *stats.Run) document {
 			d.sections = append(d.sections, section{title: "Timeline", chart: chart{svg: func() string { return timelineSVG(&run.Timeline) }}})
 		}
 		d.sections = append(d.sections,
-			figuresSection(s),
+			hitchesSection(s), stretchesSection(s), figuresSection(s),
 			section{title: "Histogram (log scale)", chart: chart{histogramLines(m), func() string { return histogramSVG(m) }}},
 			section{title: "Distribution", chart: chart{svg: func() string { return boxesSVG([]namedMetrics{{string(basis), m, s}}) }}},
 		)
 	}
 	d.sections = append(d.sections, displaySection(s.Display), segmentsSection(s))
 	d.sections = append(d.sections, causeSections(s)...)
-	d.sections = append(d.sections, readingsSection(s), conditionsSection(s))
+	d.sections = append(d.sections, threadsSection(s), readingsSection(s), conditionsSection(s))
 	return d
 }
 
 // Details returns the parts of the text report that the dashboard has no panel for.
 func Details(s *stats.Summary, width int) []string {
 	lines := textLines([]section{
-		doubtsSection(s), {title: "Run", table: facts(s)}, {title: "Diagnosis", sentences: s.Advice}, segmentsSection(s), readingsSection(s), conditionsSection(s),
+		doubtsSection(s), {title: "Run", table: facts(s)}, {title: "Diagnosis", sentences: s.Advice}, stretchesSection(s), segmentsSection(s),
+		threadsSection(s), readingsSection(s), conditionsSection(s),
 	}, width)
 	return lines[1:] // without the blank line above the first title
 }

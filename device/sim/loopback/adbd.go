@@ -15,7 +15,7 @@ import (
 
 // The phone's tools are shell functions, so that those which a shell has built in, such as kill,
 // reach the simulator too and never the host.
-const prelude = `for t in dumpsys getprop wm ps cmd perfetto stat cat rm kill test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done` + "\n"
+const prelude = `for t in dumpsys getprop wm ps cmd logcat perfetto stat cat rm kill test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done` + "\n"
 
 // header starts each message of adb's transport protocol.
 type header struct {

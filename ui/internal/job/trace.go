@@ -89,7 +89,7 @@ func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.
 // watchdog watches the frames until one is long enough, and says what it saw.
 func (t *Trace) watchdog(ctx context.Context) (string, error) {
 	plan := Plan{Phone: t.Phone, Poll: t.Poll, Options: t.Options}
-	plan.Poll.Interval = watchInterval
+	plan.Poll.Interval, plan.Poll.FramesOnly = watchInterval, true
 	j, err := New(plan)
 	if err != nil {
 		return "", err

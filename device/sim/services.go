@@ -1,0 +1,82 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+func (p *Phone) skinC() float64 {
+	if p.cfg.Machine.SkinC != nil {
+		return p.cfg.Machine.SkinC(p.now)
+	}
+	return float64(33 + 3*p.cfg.Thermal(p.now))
+}
+
+func (p *Phone) thermal() []byte {
+	if p.cfg.NoSkinSensor {
+		return []byte("IsStatusOverride: false\nThermal Status: 0\nCached temperatures:\nHAL Ready: false\n")
+	}
+	const row = "\tTemperature{mValue=%.1f, mType=%d, mName=%s, mStatus=0}\n"
+	out := fmt.Appendf(nil, "IsStatusOverride: false\nThermal Status: %d\nCached temperatures:\n"+row, p.cfg.Thermal(p.now), 55.0, 3, "SKIN")
+	out = fmt.Appendf(out, "HAL Ready: true\nCurrent temperatures from HAL:\n"+row+row, 2*p.skinC()-12, 0, "AP", p.skinC(), 3, "SKIN")
+	return append(out, "Temperature static thresholds from HAL:\n"+
+		"\tTemperatureThreshold{mType=3, mName=SKIN, mHotThrottlingThresholds=[NaN, 36.0, 39.0, 42.0, 45.0, 60.0, 90.0]}\n"...)
+}
+
+func (p *Phone) battery() []byte {
+	minutes := int(p.now / time.Minute)
+	return fmt.Appendf(nil, "Current Battery Service state:\n  AC powered: false\n  USB powered: %v\n  present: true\n"+
+		"  level: %d\n  scale: 100\n  voltage: 4000\n  temperature: %d\n",
+		!p.cfg.Machine.Unplugged, max(5, 82-minutes/4), 314+min(minutes, 30)+38*p.cfg.Thermal(p.now))
+}
+
+func (p *Phone) cmd(args []string) []byte {
+	switch line := strings.Join(args, " "); {
+	case line == fmt.Sprint("package list packages -U --uid ", AppUID):
+		return fmt.Appendf(nil, "package:%s uid:%d\n", Package, AppUID)
+	case line == "battery get -f current_now" && p.cfg.Android >= 15:
+		return fmt.Appendf(nil, "%.0f\n", -(0.6+0.9*p.gpuShare(p.now))*1e6)
+	case strings.HasPrefix(line, "battery get"):
+		return []byte("Unknown get option: -f\n")
+	}
+	return nil
+}
+
+// gpuWork reports in lumps of 900 ms, as Adreno's driver does.
+func (p *Phone) gpuWork() []byte {
+	if p.cfg.Machine.GPU != GPUWork {
+		return []byte("GPU work information is not available.\n")
+	}
+	return fmt.Appendf(nil, "GPU work information.\ngpu_id uid total_active_duration_ns total_inactive_duration_ns\n1 1000 500 0\n[errors:3]1 %d %.0f 0\n",
+		AppUID, p.gpuBusyBy(p.now.Truncate(900*time.Millisecond)))
+}
+
+// exitInfo learns of an exit half a second after it.
+func (p *Phone) exitInfo() []byte {
+	if p.cfg.Android < 11 {
+		return []byte("Bad activity command, or no activities match: exit-info\n")
+	}
+	out := []byte("ACTIVITY MANAGER PROCESS EXIT INFO (dumpsys activity exit-info)\n")
+	for i, g := range slices.Backward(p.games()) {
+		if g.dead(p.now - time.Second/2) {
+			out = fmt.Appendf(out, "  ApplicationExitInfo #%d:\n    timestamp=2026-03-14 09:30:00.000 pid=%d realUid=%d\n"+
+				"    process=%s reason=%d (LABEL (IN BRACKETS)) subreason=3 (TOO MANY EMPTY PROCS) status=0\n", i, g.pid, AppUID, Package, g.reason)
+		}
+	}
+	return out
+}
+
+func (p *Phone) eventLog() (out []byte) {
+	const row = "03-14 09:30:00.000   800   900 I %s: [%s]\n"
+	for _, g := range p.games() {
+		if p.now >= g.born {
+			out = fmt.Appendf(out, row, "am_proc_start", fmt.Sprintf("0,%d,%d,%s,activity,{}", g.pid, AppUID, Package))
+		}
+		if g.dead(p.now) && g.reason == NativeCrash {
+			out = fmt.Appendf(out, row, "am_crash", fmt.Sprintf("800,0,%s,0,Native crash,Aborted,unknown,0", Package))
+		}
+	}
+	return out
+}

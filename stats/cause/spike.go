@@ -1,0 +1,235 @@
+package cause
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+)
+
+// Kind is why one frame took long.
+type Kind string
+
+// The kinds.
+const (
+	Busy    Kind = "busy"
+	GPU     Kind = "gpu"
+	Waiting Kind = "waiting"
+	Unknown Kind = "unknown"
+)
+
+// Hitch is a janky frame in a summary.
+type Hitch struct {
+	AtS      float64 `json:"at_s"` // when it began
+	Ms       float64 `json:"ms"`
+	Segment  *string `json:"segment"`
+	Cause    Kind    `json:"cause"`
+	Thread   *string `json:"thread"`
+	Evidence string  `json:"evidence"`
+}
+
+// Brief is the cause in a word or two.
+func (h Hitch) Brief() string {
+	switch {
+	case h.Cause == Busy && h.Thread != nil:
+		return *h.Thread + " busy"
+	case h.Cause == GPU:
+		return "GPU"
+	}
+	return string(h.Cause)
+}
+
+// Spike is a long frame to explain.
+type Spike struct {
+	// From and To hold it. They are those of its poll if it has no timestamp.
+	From, To time.Duration
+	Length   time.Duration
+}
+
+const traceHint = "; frametop trace can show what ran."
+
+// TooShort is the cause of a janky frame that is no spike.
+func TooShort() Hitch {
+	return Hitch{Cause: Unknown, Evidence: "it is too short for readings of a second, in ticks of 10 ms" + traceHint}
+}
+
+func unknown(why string) Hitch { return Hitch{Cause: Unknown, Evidence: why + traceHint} }
+
+// Explain fills in a Hitch's cause, thread and evidence.
+func (r *Run) Explain(s Spike) Hitch {
+	lengthMs := ms(s.Length)
+	if fence, long := r.longFence(s); long {
+		// Two spikes of one poll share its worst fence.
+		if near := r.Frames(s.From-time.Second/2, s.To+time.Second/2); near.Spikes > 1.5 {
+			return unknown("a frame waited long for the GPU, but there were several spikes at the time")
+		}
+		return Hitch{Cause: GPU, Evidence: fmt.Sprintf("the GPU took about %.0f ms to finish it.", min(fence, lengthMs))}
+	}
+	during, usual := r.around(s)
+	switch {
+	case len(during) == 0:
+		return unknown("the game's threads were not read then")
+	case len(usual) == 0:
+		return unknown("there is no quiet second beside it to compare the threads with")
+	}
+	c := newComparison(during, usual, r.Frames(during[0].from, during[len(during)-1].to), lengthMs)
+	var busiest, likeliest excess
+	for _, e := range c.excesses() {
+		// A thread that is always this busy, frames or none, is not what changed.
+		if e.byTime < lengthMs/6 && !RoleOf(e.thread).Paces {
+			continue
+		}
+		if e.atLeast > busiest.atLeast {
+			busiest = e
+		}
+		if e.atMost > likeliest.atMost {
+			likeliest = e
+		}
+	}
+	switch {
+	case busiest.atLeast >= c.otherSpikesMs+lengthMs/2:
+		return Hitch{Cause: Busy, Thread: &busiest.thread,
+			Evidence: fmt.Sprintf("%s ran %.0f ms longer than usual.", busiest.thread, min(busiest.atLeast, lengthMs))}
+	case likeliest.atMost >= lengthMs/2.5:
+		return unknown(fmt.Sprintf("%s ran up to %.0f ms longer than usual, which is not clear enough", likeliest.thread, likeliest.atMost))
+	case c.overUsual(func(s *sample) float64 { return float64(s.cpuMs) }) >= lengthMs/2:
+		return unknown("the game was busy, but on several threads or on one that has ended")
+	}
+	h := Hitch{Cause: Waiting, Evidence: "no thread ran much longer than usual, so it waited for a lock, storage or the system."}
+	const manyFaults = 20
+	if faults := c.overUsual(func(s *sample) float64 { return float64(s.faults) }); faults >= manyFaults {
+		h.Evidence = fmt.Sprintf("no thread was busy, and major faults rose by %.0f: it waited for pages from storage or swap.", faults)
+	}
+	return h
+}
+
+// longFence reports whether the GPU took half of the spike, beyond what it takes for any frame there.
+func (r *Run) longFence(s Spike) (fenceMs float64, long bool) {
+	const pollDoubt = time.Second
+	own := r.Fences(s.From-pollDoubt, s.To+pollDoubt, s.Length*2/3)
+	if own == nil {
+		return 0, false
+	}
+	usual := 0.0
+	for _, f := range []*Fences{r.Fences(s.From-3*pollDoubt, s.From-pollDoubt, 0), r.Fences(s.To+pollDoubt, s.To+3*pollDoubt, 0)} {
+		if f != nil {
+			usual = max(usual, f.MeanMs)
+		}
+	}
+	return own.WorstMs, own.WorstMs-usual >= ms(s.Length)/2
+}
+
+// quiet is a reading without spikes, and the frame time during it.
+type quiet struct {
+	*sample
+	frameMs float64
+}
+
+// around returns the readings that hold a spike, or none if they leave part of it out, and the quiet ones nearest to them.
+func (r *Run) around(s Spike) (during []*sample, usual []quiet) {
+	const eachSide, reach, longest = 2, 5, 3 * time.Second
+	all := r.Log.samples
+	first := r.Log.after(s.From)
+	if first == len(all) {
+		return nil, nil
+	}
+	margin := time.Duration(min(max(all[first].doubtMs, 60), 400)) * time.Millisecond
+	first = r.Log.after(s.From - margin)
+	end := min(r.Log.after(s.To+margin)+1, len(all))
+	covered := s.From
+	for i := first; i < end; i++ {
+		if all[i].from <= covered && all[i].to-all[i].from <= longest {
+			covered = max(covered, all[i].to)
+			during = append(during, &all[i])
+		}
+	}
+	if covered < s.To {
+		return nil, nil
+	}
+	for _, side := range [][2]int{{first - 1, -1}, {end, 1}} {
+		for i, found := side[0], 0; i >= 0 && i < len(all) && found < eachSide && (i-side[0])*side[1] < reach; i += side[1] {
+			// The part of a spike that lies in a reading may belong to a frame that ends in the next.
+			own, next := r.Frames(all[i].from-margin, all[i].to+margin), r.Frames(all[i].to, all[i].to+time.Second/2)
+			if own.Count > 0 && own.Spikes+next.Spikes == 0 {
+				usual, found = append(usual, quiet{&all[i], r.Frames(all[i].from, all[i].to).UsualMs}), found+1
+			}
+		}
+	}
+	return during, usual
+}
+
+// comparison sets the readings that hold a spike against the quiet ones.
+type comparison struct {
+	during                   []*sample
+	usual                    []quiet
+	elapsedMs, otherSpikesMs float64
+	frames                   float64 // that came in that time, the spike among them
+}
+
+func newComparison(during []*sample, usual []quiet, f Frames, lengthMs float64) comparison {
+	c := comparison{during: during, usual: usual}
+	for _, s := range during {
+		c.elapsedMs += float64(s.elapsedMs)
+	}
+	if f.Spikes > 1 {
+		c.otherSpikesMs = max(0, f.SpikeMs-lengthMs)
+	}
+	// The count comes from the phone's own clock, so that it does not depend on where the readings were placed.
+	frameMs := usual[0].frameMs
+	if f.Count-f.Spikes >= 3 {
+		frameMs = (f.Ms - f.SpikeMs) / (f.Count - f.Spikes)
+	}
+	c.frames = 1 + max(0, c.elapsedMs-lengthMs-c.otherSpikesMs)/frameMs
+	return c
+}
+
+// overUsual is how much more there was of something than in the fullest quiet reading, for the same time.
+func (c comparison) overUsual(amount func(*sample) float64) (extra float64) {
+	var rate float64
+	for _, q := range c.usual {
+		rate = max(rate, amount(q.sample)/float64(q.elapsedMs))
+	}
+	for _, s := range c.during {
+		extra += amount(s)
+	}
+	return extra - rate*c.elapsedMs
+}
+
+// excess is how much longer a thread ran, in ms: than for that many frames in the quiet readings, and than in that much time.
+type excess struct {
+	thread                  string
+	atLeast, atMost, byTime float64
+}
+
+func (s *sample) ranMs(tid int32) float64 {
+	for _, u := range s.threads {
+		if u.tid == tid {
+			return float64(u.ticks) * ms(Tick)
+		}
+	}
+	return 0
+}
+
+func (c comparison) excesses() (out []excess) {
+	var seen []int32
+	for _, s := range c.during {
+		for _, u := range s.threads {
+			if slices.Contains(seen, u.tid) {
+				continue
+			}
+			seen = append(seen, u.tid)
+			var ran, most float64
+			least := math.Inf(1)
+			for _, s := range c.during {
+				ran += s.ranMs(u.tid)
+			}
+			for _, q := range c.usual {
+				each := q.ranMs(u.tid) / float64(q.elapsedMs) * q.frameMs
+				most, least = max(most, each), min(least, each)
+			}
+			byTime := c.overUsual(func(s *sample) float64 { return s.ranMs(u.tid) })
+			out = append(out, excess{label(u.name.Value(), u.tid), ran - most*c.frames, ran - least*c.frames, byTime})
+		}
+	}
+	return out
+}

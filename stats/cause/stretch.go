@@ -1,0 +1,205 @@
+package cause
+
+import (
+	"slices"
+	"time"
+)
+
+// shortest is the least length of a slow stretch: 2 s, less the jitter of the readings that bound it.
+const shortest = 1900 * time.Millisecond
+
+// Stretch is a time in which the game was too slow for one reason.
+type Stretch struct {
+	From, To time.Duration
+	FPS      float64
+	Bound    Bound
+	Thread   string  // for the CPU
+	Limit    float64 // the clock limit in percent, if it was lower than at the start for most of the time; else 0
+	Evidence string
+}
+
+// run is a Stretch while it grows.
+type run struct {
+	verdict
+	from, to    time.Duration
+	frames, ms  float64
+	first, last window // of those that have the run's verdict
+	inner       evidence
+	own         int     // how many those are
+	slowest     float64 // FPS of a window
+	startFPS    float64 // of its first window, if the game was fast before it
+	startLength time.Duration
+}
+
+func (r *run) extend(w window) {
+	if r.to == 0 {
+		r.from, r.slowest = w.from, w.fps()
+	}
+	r.to, r.frames, r.ms, r.slowest = w.to, r.frames+w.frames.Count, r.ms+w.frames.Ms, min(r.slowest, w.fps())
+	if w.verdict != r.verdict && r.bound != UnknownBound {
+		return
+	}
+	r.own++
+	switch {
+	case r.own == 1:
+		r.first = w
+	case r.own > 2:
+		r.inner = r.inner.plus(r.last.evidence)
+		fallthrough
+	default:
+		r.last = w
+	}
+}
+
+// trim takes off the part of an edge window in which the game was still, or again, at its target.
+func (r *run) trim(length time.Duration, fps, targetFPS float64) time.Duration {
+	fast := time.Duration(float64(length) * (fps - r.slowest) / (targetFPS - r.slowest))
+	r.frames, r.ms = r.frames-fast.Seconds()*targetFPS, r.ms-ms(fast)
+	return fast
+}
+
+func (r run) stretch() Stretch {
+	// The windows at the edges are partly of another scene.
+	e := r.inner
+	if r.own < 3 || !e.frameMs.known() {
+		e = e.plus(r.first.evidence).plus(r.last.evidence)
+	}
+	s := Stretch{From: r.from, To: r.to, FPS: r.slowest, Bound: r.bound, Thread: r.thread, Evidence: e.sentence(r.bound, r.thread)}
+	if r.frames > 0 && r.ms > 0 {
+		s.FPS = 1000 * r.frames / r.ms
+	}
+	if 2*e.limitPercent.weight > e.frameMs.weight {
+		s.Limit = e.limitPercent.value()
+	}
+	return s
+}
+
+// Finder finds the slow stretches of a run as it goes on. The zero value is at the start.
+type Finder struct {
+	at      time.Duration
+	done    []Stretch
+	current *run
+	strays  []window // the slow windows since the last that had the current verdict
+	fresh   bool     // the strays follow a window that was not slow
+	latest  window   // the last slow one
+}
+
+// Reached is the time up to which the finder has looked.
+func (f *Finder) Reached() time.Duration { return f.at }
+
+// Advance takes the windows that end by a time. Nothing may change in them afterwards.
+func (f *Finder) Advance(r *Run, until time.Duration) {
+	for {
+		favoured := ""
+		if f.current != nil {
+			favoured = f.current.thread
+		}
+		w := r.windowAt(f.at, favoured)
+		if w.to > until {
+			return
+		}
+		f.at = w.to
+		if w.slow {
+			f.add(w, r.TargetFPS)
+			continue
+		}
+		f.end(r.TargetFPS, w.frames.Count > 0)
+		f.fresh = w.frames.Count > 0
+		if w.frames.Count == 0 { // a silence can last for days
+			f.at += max(0, min(r.NextFrame(f.at), until)-f.at-time.Second).Truncate(time.Second)
+		}
+	}
+}
+
+// add lets a verdict change only once two windows agree on it: the one between two scenes is of neither.
+func (f *Finder) add(w window, targetFPS float64) {
+	f.latest, f.strays = w, append(slices.Clip(f.strays), w)
+	n := len(f.strays)
+	switch {
+	case f.current != nil && w.verdict == f.current.verdict:
+		f.absorb(n)
+	case n >= 2 && w.verdict == f.strays[n-2].verdict:
+		if f.current != nil {
+			f.absorb(n - 2)
+		}
+		f.begin(w.verdict, targetFPS)
+		f.absorb(len(f.strays))
+	case n >= 3:
+		if f.current == nil || f.current.bound != UnknownBound {
+			f.begin(verdict{bound: UnknownBound}, targetFPS)
+		}
+		f.absorb(n - 1)
+	}
+}
+
+func (f *Finder) absorb(n int) {
+	r := *f.current // a copy of the finder may share it
+	for _, w := range f.strays[:n] {
+		r.extend(w)
+	}
+	f.current, f.strays = &r, f.strays[n:]
+}
+
+func (f *Finder) begin(v verdict, targetFPS float64) {
+	next := &run{verdict: v}
+	if f.current != nil {
+		f.emit(*f.current, targetFPS)
+	} else if f.fresh {
+		next.startFPS, next.startLength = f.strays[0].fps(), f.strays[0].to-f.strays[0].from
+	}
+	f.current = next
+}
+
+func (f *Finder) emit(r run, targetFPS float64) {
+	if r.startFPS > 0 {
+		r.from += r.trim(r.startLength, r.startFPS, targetFPS)
+	}
+	if r.to-r.from >= shortest {
+		f.done = append(f.done, r.stretch())
+	}
+}
+
+// end closes the slow time. recovered says that the game is fast again, as opposed to silent.
+func (f *Finder) end(targetFPS float64, recovered bool) {
+	if f.current == nil && len(f.strays) >= 2 {
+		f.begin(verdict{bound: UnknownBound}, targetFPS)
+	}
+	if f.current != nil {
+		f.absorb(len(f.strays))
+		r := *f.current
+		if recovered {
+			r.to -= r.trim(f.latest.to-f.latest.from, f.latest.fps(), targetFPS)
+		}
+		f.emit(r, targetFPS)
+	}
+	f.current, f.strays = nil, nil
+}
+
+// Clone returns a finder that goes on by itself.
+func (f Finder) Clone() Finder {
+	f.done = slices.Clip(f.done)
+	return f
+}
+
+// Done returns the stretches that have ended. The list only ever grows.
+func (f *Finder) Done() []Stretch { return f.done }
+
+// Rest returns the stretches after those, as they stand if the run ends at a time.
+func (f Finder) Rest(r *Run, end time.Duration) []Stretch {
+	f.done = nil
+	f.Advance(r, end)
+	f.end(r.TargetFPS, false)
+	return f.done
+}
+
+// SlowStretch is a Stretch in a summary.
+type SlowStretch struct {
+	StartS    float64 `json:"start_s"`
+	DurationS float64 `json:"duration_s"`
+	AvgFPS    float64 `json:"avg_fps"`
+	Segment   *string `json:"segment"`
+	Bound     Bound   `json:"bound"`
+	Thread    *string `json:"thread"`
+	Throttled bool    `json:"throttled"`
+	Evidence  string  `json:"evidence"`
+}
