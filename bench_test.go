@@ -110,7 +110,7 @@ func simulate(b *testing.B, hz float64, length time.Duration, scenario string) (
 }
 
 func BenchmarkHourRecording(b *testing.B) {
-	for _, scenario := range []string{"stutter", "causes"} {
+	for _, scenario := range []string{"tour", "causes"} {
 		b.Run(scenario, func(b *testing.B) {
 			for b.Loop() {
 				_, info, _ := simulate(b, 60, time.Hour, scenario)
@@ -126,9 +126,9 @@ func BenchmarkEightHours(b *testing.B) {
 		b.Skip("the unit of Maxrss varies")
 	}
 	program := build(b)
-	run, _, path := simulate(b, 120, 8*time.Hour, "smooth")
+	run, _, path := simulate(b, 120, 8*time.Hour, "tour")
 	var self syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &self); err != nil || run.State(true).Summary.Exact.Frames < 8*3600*120-1 {
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &self); err != nil || run.State(true).Summary.Exact.Frames < 8*3600*80 {
 		b.Fatal("the run is incomplete: ", err)
 	}
 	for b.Loop() {

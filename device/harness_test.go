@@ -26,6 +26,7 @@ type trial struct {
 	// at holds what happens to the phone, and when.
 	at     map[time.Duration]func(*sim.Phone, *device.Poller)
 	stopAt time.Duration
+	each   func(stats.Sample) // sees each sample too
 }
 
 type outcome struct {
@@ -41,6 +42,14 @@ type outcome struct {
 type sink struct {
 	*stats.Session
 	troubles *[]string
+	each     func(stats.Sample)
+}
+
+func (s sink) Add(sample stats.Sample) {
+	s.Session.Add(sample)
+	if s.each != nil {
+		s.each(sample)
+	}
 }
 
 func (s sink) Settled(status device.Status) {
@@ -75,7 +84,7 @@ func (tr trial) run(t *testing.T) (o outcome) {
 		}
 		tr.poll.Clock = device.WallClock{}
 		phone, session := sim.New(tr.phone, tr.poll.Clock), stats.NewSession(stats.Options{Source: stats.FromSimulator, Warmup: tr.poll.Warmup})
-		poller := device.NewPoller(phone, tr.poll, sink{session, &o.troubles})
+		poller := device.NewPoller(phone, tr.poll, sink{session, &o.troubles, tr.each})
 		for at, do := range tr.at {
 			defer time.AfterFunc(at, func() { do(phone, poller) }).Stop()
 		}

@@ -219,7 +219,12 @@ func FuzzGfxinfo(f *testing.F) {
 
 func FuzzConditions(f *testing.F) {
 	f.Add([]byte("Thermal Status: 1\nlevel: 5\nscale: 100\ntemperature: 312\n[ro.product.model]: [x]\nPhysical size: 1x2"))
+	f.Add([]byte("voltage: 4000\ncurrent now: -5\nCurrent temperatures from HAL:\nTemperature{mValue=43.1, mType=3, mName=S, mStatus=2}\n" +
+		"{.type = SKIN, .name = S, .hotThrottlingThresholds = [NaN, 1, 2, 45.0"))
 	f.Fuzz(func(t *testing.T, text []byte) {
+		if heat, battery := ParseThermal(text), ParseBattery(text); heat.Headroom != nil && !(*heat.Headroom >= 0) || battery.Amps != nil && *battery.Amps <= 0 {
+			t.Errorf("%+v %+v", heat, battery)
+		}
 		r, phone := ParseReading(text, text), ParsePhone(text, text)
 		if r.BatteryLevel != nil && (*r.BatteryLevel < 0 || *r.BatteryLevel > 100) || strings.Contains(phone.Model, "\n") {
 			t.Errorf("%+v %+v", r, phone)

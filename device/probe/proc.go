@@ -68,6 +68,7 @@ func parseTask(line []byte) (t task, ok bool) {
 	if err != nil || id <= 0 {
 		return t, false
 	}
+	t.id = int32(id)
 	n := 2
 	for word := range bytes.FieldsSeq(line[shut+1:]) {
 		n++
@@ -81,7 +82,7 @@ func parseTask(line []byte) (t task, ok bool) {
 			t.start, _ = number(word)
 		case core:
 			t.core, ok = number(word)
-			t.id, t.name = int32(id), strings.ToValidUTF8(string(line[open+2:shut]), "")
+			t.name = strings.ToValidUTF8(string(line[open+2:shut]), "")
 			return t, ok
 		}
 	}

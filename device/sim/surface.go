@@ -23,7 +23,10 @@ type Layer struct {
 }
 
 // Two of the reasons for Layer.Exit.
-const NativeCrash, UserStopped = 5, 10
+const (
+	NativeCrash = 5
+	UserStopped = 10
+)
 
 // Pace returns the number of refresh periods that frame n, which begins at the given time, takes.
 type Pace func(n int, at, period time.Duration, r *rand.Rand) int

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"frametop/stats"
+	"frametop/stats/cause"
 )
 
 // capture reads a real phone's output. Those files are other people's, so they are not in the repository.
@@ -126,6 +127,15 @@ func TestRealJankStacks(t *testing.T) {
 		i := slices.IndexFunc(stacks, func(s stats.JankStack) bool { return slices.Equal(s.Stack, []string{name}) })
 		if i < 0 || i > 4 || fmt.Sprintf("%.3f", longest) != fmt.Sprintf("%.3f", stacks[i].WorstMs) {
 			t.Errorf("%s should rank high with a worst case of %.3f ms: %v", name, longest, stacks)
+		}
+	}
+}
+
+func TestRealDumpsAndTheGPU(t *testing.T) {
+	for name, want := range map[string]bool{"load/gpu/a15-timestats-gpu-bound.txt": true, "timestats/pixel9pro-unity-30fps-extract.txt": false} {
+		s := summaryOf(t, name, "")
+		if len(s.SlowStretches) != 1 || (s.SlowStretches[0].Bound == cause.GPUBound) != want || strings.Contains(fmt.Sprint(s.Advice), "GPU-bound") != want {
+			t.Errorf("%s: %+v, %q", name, s.SlowStretches, s.Advice)
 		}
 	}
 }

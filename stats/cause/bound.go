@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"frametop/stats/series"
@@ -73,21 +74,27 @@ type window struct {
 	slow     bool
 	verdict
 	busiest string
+	load    *sample // nil if the threads were not read
 	evidence
 }
 
 func (w *window) fps() float64 { return 1000 / w.frames.UsualMs }
 
-// windowAt judges the window that begins at a time. A thread that is to blame together with another stays the favoured one.
-func (r *Run) windowAt(at time.Duration, favoured string) window {
+// before is what a window's verdict takes from earlier ones.
+type before struct {
+	favoured string  // a thread that is to blame together with another stays the one that is named
+	calm     *sample // the last reading at which the game was on target, if any
+}
+
+// windowAt judges the window that begins at a time.
+func (r *Run) windowAt(at time.Duration, earlier before) window {
 	const slack, longest = 400 * time.Millisecond, 5 * time.Second
 	w := window{from: at, to: at + time.Second, verdict: verdict{bound: UnknownBound}}
-	var load *sample
 	if i := r.Log.after(at + slack); i < len(r.Log.samples) {
 		switch s := &r.Log.samples[i]; {
 		case s.to-s.from > longest:
 		case s.from <= at+slack:
-			load, w.to = s, s.to
+			w.load, w.to = s, s.to
 		case s.from < w.to+slack:
 			w.to = s.from
 		}
@@ -97,7 +104,7 @@ func (r *Run) windowAt(at time.Duration, favoured string) window {
 	w.slow = w.frames.Count >= fewest && w.fps() < 0.9*r.TargetFPS
 	// A spike's work would pass for that of the frames around it.
 	if w.slow && (w.frames.SpikeMs < w.frames.Ms/10 || 2*w.frames.Spikes > w.frames.Count) {
-		r.judge(&w, load, favoured)
+		r.judge(&w, earlier)
 	}
 	return w
 }
@@ -112,16 +119,17 @@ const (
 	full
 )
 
-func (r *Run) judge(w *window, load *sample, favoured string) {
+func (r *Run) judge(w *window, earlier before) {
 	seconds, frameMs := (w.to - w.from).Seconds(), w.frames.Ms/w.frames.Count
-	w.frameMs, w.gpuPercent = meanOf(&frameMs, seconds), meanOf(r.Readings.Track(series.GPU).Mean(w.from, w.to), seconds)
+	w.frameMs = meanOf(&frameMs, seconds)
 	if f := r.Fences(w.from, w.to, 0); f != nil {
 		w.fenceMs = meanOf(&f.MeanMs, seconds)
 	}
+	w.gpuPercent = meanOf(r.gpuCounter(w), seconds)
 	w.limitPercent = meanOf(r.loweredLimit(w.to), seconds)
 	gpu, cpu, share := w.gpuLevel(r.TargetFPS), unmeasured, 0.0
-	if load != nil {
-		cpu, share = w.weighThreads(load, 1000/r.TargetFPS, favoured)
+	if w.load != nil {
+		cpu, share = w.weighThreads(1000/r.TargetFPS, earlier)
 	}
 	switch {
 	case gpu == full:
@@ -132,6 +140,23 @@ func (r *Run) judge(w *window, load *sample, favoured string) {
 	case cpu == far && gpu == far:
 		w.bound = WaitingBound
 	}
+}
+
+// gpuCounter allows for counters that are slow to follow the fences, which are always of the moment.
+func (r *Run) gpuCounter(w *window) *float64 {
+	const lag, coarse, working = time.Second, 3 * time.Second, 35
+	track := r.Readings.Track(series.GPU)
+	now := track.Mean(w.from, w.to)
+	if now == nil || *now >= gpuFull || !w.fenceMs.known() || w.fenceRatio() < fenceFull {
+		return now
+	}
+	if next := track.Mean(w.from+lag, w.to+lag); next != nil && *next >= gpuFull { // Adreno gives the last second that has ended
+		return next
+	}
+	if track.Over >= coarse && *now >= working { // a mean over several seconds may be of two scenes
+		return nil
+	}
+	return now
 }
 
 func (e evidence) fenceRatio() float64 { return e.fenceMs.value() / e.frameMs.value() }
@@ -156,11 +181,11 @@ func (e evidence) gpuLevel(targetFPS float64) level {
 }
 
 // weighThreads finds the thread that comes closest, and returns its share of a core too.
-func (w *window) weighThreads(load *sample, targetMs float64, favoured string) (worst level, share float64) {
+func (w *window) weighThreads(targetMs float64, earlier before) (worst level, share float64) {
 	worst = far
 	var most float64
-	for _, u := range load.threads {
-		name, busy := label(u.name.Value(), u.tid), load.share(u)
+	for _, u := range w.load.threads {
+		name, busy := label(u.name.Value(), u.tid), w.load.share(u)
 		frameMs := busy * w.frameMs.value()
 		// A capped game is given a slower clock and a smaller core, and then seems to need more time.
 		needed := frameMs * float64(cmp.Or(u.clock, 100)) / 100
@@ -172,7 +197,17 @@ func (w *window) weighThreads(load *sample, targetMs float64, favoured string) (
 		case needed > cpuClose*targetMs:
 			l = near
 		}
-		if l == full && name == favoured {
+		if l > far && !RoleOf(name).Paces {
+			// Audio, network and the like run by the clock, so with fewer frames they seem to need more for each.
+			steady := earlier.calm != nil && earlier.calm.ranMs(u.tid)/float64(earlier.calm.elapsedMs) >= 0.8*busy
+			switch aside := !RoleOf(name).Engine && w.load.hasEngine(); {
+			case steady && aside:
+				continue
+			case steady || aside && busy < wholeCore:
+				l = near
+			}
+		}
+		if l == full && name == earlier.favoured {
 			needed = math.Inf(1)
 		}
 		if l > worst || l == worst && needed > most {
@@ -181,6 +216,11 @@ func (w *window) weighThreads(load *sample, targetMs float64, favoured string) (
 		}
 	}
 	return worst, share
+}
+
+// hasEngine reports whether a thread is known to make the frames.
+func (s *sample) hasEngine() bool {
+	return slices.ContainsFunc(s.threads, func(u use) bool { role := RoleOf(u.name.Value()); return role.Engine && role.Paces })
 }
 
 // loweredLimit is the limit of the cluster that has lost most since the start, or nil if none has lost any.

@@ -53,6 +53,9 @@ func TooShort() Hitch {
 	return Hitch{Cause: Unknown, Evidence: "it is too short for readings of a second, in ticks of 10 ms" + traceHint}
 }
 
+// IsTooShort reports whether that is the hitch's cause.
+func (h Hitch) IsTooShort() bool { return h.Evidence == TooShort().Evidence }
+
 func unknown(why string) Hitch { return Hitch{Cause: Unknown, Evidence: why + traceHint} }
 
 // Explain fills in a Hitch's cause, thread and evidence.
@@ -178,6 +181,11 @@ func newComparison(during []*sample, usual []quiet, f Frames, lengthMs float64) 
 	frameMs := usual[0].frameMs
 	if f.Count-f.Spikes >= 3 {
 		frameMs = (f.Ms - f.SpikeMs) / (f.Count - f.Spikes)
+	}
+	// A quiet reading at another frame rate is of another scene.
+	alike := slices.DeleteFunc(slices.Clone(usual), func(q quiet) bool { return math.Abs(q.frameMs-frameMs) > 0.1*frameMs })
+	if len(alike) > 0 {
+		c.usual = alike
 	}
 	c.frames = 1 + max(0, c.elapsedMs-lengthMs-c.otherSpikesMs)/frameMs
 	return c

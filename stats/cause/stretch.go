@@ -24,6 +24,7 @@ type run struct {
 	from, to    time.Duration
 	frames, ms  float64
 	first, last window // of those that have the run's verdict
+	beforeLast  window
 	inner       evidence
 	own         int     // how many those are
 	slowest     float64 // FPS of a window
@@ -42,13 +43,44 @@ func (r *run) extend(w window) {
 	r.own++
 	switch {
 	case r.own == 1:
-		r.first = w
+		r.first, r.last = w, w
 	case r.own > 2:
 		r.inner = r.inner.plus(r.last.evidence)
 		fallthrough
 	default:
-		r.last = w
+		r.beforeLast, r.last = r.last, w
 	}
+}
+
+// changeTo estimates when the run gave way to the verdict of the last two of the windows that follow it.
+// Each window about the change is shared out by how far its numbers have moved from the one verdict to the other.
+func (r *run) changeTo(next []window) time.Duration {
+	settled := &next[len(next)-1]
+	lean := func(w *window) float64 { return w.sign(r.verdict) - w.sign(settled.verdict) }
+	apart := lean(&r.beforeLast) - lean(settled)
+	if r.own < 2 || !(apart > 0.1) {
+		return next[len(next)-2].from
+	}
+	at := r.last.from
+	for _, w := range slices.Concat([]window{r.last}, next[:len(next)-1]) {
+		at += time.Duration(float64(w.to-w.from) * min(max((lean(&w)-lean(settled))/apart, 0), 1))
+	}
+	return at
+}
+
+// sign is a number that is high while a verdict holds.
+func (w *window) sign(v verdict) (share float64) {
+	switch {
+	case v.bound == GPUBound && w.fenceMs.known():
+		return w.fenceRatio()
+	case v.bound == CPUBound && w.load != nil:
+		for _, u := range w.load.threads {
+			if label(u.name.Value(), u.tid) == v.thread {
+				share = max(share, w.load.share(u))
+			}
+		}
+	}
+	return share
 }
 
 // trim takes off the part of an edge window in which the game was still, or again, at its target.
@@ -82,6 +114,7 @@ type Finder struct {
 	strays  []window // the slow windows since the last that had the current verdict
 	fresh   bool     // the strays follow a window that was not slow
 	latest  window   // the last slow one
+	calm    *sample
 }
 
 // Reached is the time up to which the finder has looked.
@@ -90,11 +123,11 @@ func (f *Finder) Reached() time.Duration { return f.at }
 // Advance takes the windows that end by a time. Nothing may change in them afterwards.
 func (f *Finder) Advance(r *Run, until time.Duration) {
 	for {
-		favoured := ""
+		earlier := before{calm: f.calm}
 		if f.current != nil {
-			favoured = f.current.thread
+			earlier.favoured = f.current.thread
 		}
-		w := r.windowAt(f.at, favoured)
+		w := r.windowAt(f.at, earlier)
 		if w.to > until {
 			return
 		}
@@ -105,6 +138,9 @@ func (f *Finder) Advance(r *Run, until time.Duration) {
 		}
 		f.end(r.TargetFPS, w.frames.Count > 0)
 		f.fresh = w.frames.Count > 0
+		if w.load != nil && w.frames.Spikes == 0 && w.fps() >= 0.98*r.TargetFPS && f.fresh {
+			f.calm = w.load
+		}
 		if w.frames.Count == 0 { // a silence can last for days
 			f.at += max(0, min(r.NextFrame(f.at), until)-f.at-time.Second).Truncate(time.Second)
 		}
@@ -119,11 +155,15 @@ func (f *Finder) add(w window, targetFPS float64) {
 	case f.current != nil && w.verdict == f.current.verdict:
 		f.absorb(n)
 	case n >= 2 && w.verdict == f.strays[n-2].verdict:
+		change := f.strays[0].from
 		if f.current != nil {
+			change = f.current.changeTo(f.strays)
 			f.absorb(n - 2)
+			f.current.to = change
 		}
 		f.begin(w.verdict, targetFPS)
 		f.absorb(len(f.strays))
+		f.current.from = change
 	case n >= 3:
 		if f.current == nil || f.current.bound != UnknownBound {
 			f.begin(verdict{bound: UnknownBound}, targetFPS)

@@ -62,8 +62,8 @@ func (r *Reading) Lack(reason string, names ...Name) {
 
 // Value returns the reading's value of a series as a whole, or nil.
 func (r *Reading) Value(name Name) *float64 {
-	for _, p := range r.Points {
-		if p.Key == (Key{Name: name}) {
+	for i := range r.Points {
+		if p := &r.Points[i]; p.Key == (Key{Name: name}) {
 			return &p.Value
 		}
 	}

@@ -30,6 +30,7 @@ func (s step) blank() bool       { return s.value != s.value }
 type Track struct {
 	Def
 	Instance string
+	Over     time.Duration // how far back a reading has reached, if further than usual
 	steps    []step
 	readAt   time.Duration
 	reason   string // of the latest absence
@@ -63,7 +64,7 @@ func (t *Track) add(at, over time.Duration, v float64) {
 		from = t.readAt
 	}
 	t.put(from, v)
-	t.readAt = at
+	t.readAt, t.Over = at, max(t.Over, over)
 }
 
 // Mean is the mean over a time, or nil unless there are values for most of it.

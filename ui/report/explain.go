@@ -22,13 +22,27 @@ func (t table) withoutEmptyColumn(i int) table {
 	return t
 }
 
+// TellingHitches leaves out the ordinary frames of a slow stretch, and all but a few of those that are too short to explain.
+func TellingHitches(s *stats.Summary) (out []cause.Hitch) {
+	const fewest = 3
+	for _, h := range s.Hitches {
+		ordinary := func(st cause.SlowStretch) bool {
+			return h.AtS >= st.StartS-1 && h.AtS <= st.StartS+st.DurationS+1 && h.Ms < 2000/st.AvgFPS
+		}
+		if !h.IsTooShort() || len(out) < fewest && !slices.ContainsFunc(s.SlowStretches, ordinary) {
+			out = append(out, h)
+		}
+	}
+	return out
+}
+
 func hitchesSection(s *stats.Summary) section {
 	const listed = 10
 	t := table{head: []string{"At", "Length", "Segment", "Cause"}, wraps: true}
-	short := false
-	for _, h := range s.Hitches[:min(len(s.Hitches), listed)] {
+	short, hitches := false, TellingHitches(s)
+	for _, h := range hitches[:min(len(hitches), listed)] {
 		why := HitchCause(h)
-		if h.Evidence == cause.TooShort().Evidence {
+		if h.IsTooShort() {
 			why, short = "Too short to tell.", true
 		}
 		t.add(plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), inSegment(h.Segment), why)

@@ -1,0 +1,242 @@
+package device_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"frametop/device"
+	"frametop/device/sim"
+	"frametop/stats"
+	"frametop/stats/cause"
+)
+
+func named(kind string, thread *string) string {
+	if thread == nil {
+		return kind
+	}
+	return kind + " " + *thread
+}
+
+func (o outcome) bounds() (out []string) {
+	for _, s := range o.SlowStretches {
+		out = append(out, named(string(s.Bound), s.Thread)+map[bool]string{true: " throttled"}[s.Throttled])
+	}
+	return out
+}
+
+func (o outcome) spikes() (out []string) {
+	for _, h := range o.Hitches {
+		if h.Ms > 100 {
+			out = append(out, fmt.Sprintf("%.0f %s", h.AtS, named(string(h.Cause), h.Thread)))
+		}
+	}
+	slices.Sort(out)
+	return out
+}
+
+func demo(t *testing.T, name string, length time.Duration) trial {
+	t.Helper()
+	cfg, err := sim.Scenario(name, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: length}}
+}
+
+func TestTourHasEachCause(t *testing.T) {
+	for _, counter := range []sim.GPUCounter{sim.SamsungCounter, sim.AdrenoCounter, sim.GPUWork, sim.NoCounter} {
+		tr := demo(t, "tour", 80*sec)
+		tr.phone.Machine.GPU = counter
+		o := tr.run(t)
+		if got := strings.Join(o.bounds(), ", "); got != "cpu UnityMain, gpu, waiting, cpu UnityMain throttled" {
+			t.Errorf("counter %v: %+v", counter, o.SlowStretches)
+		}
+		if got := strings.Join(o.spikes(), ", "); got != "38 busy UnityMain, 43 busy Loading.Preload, 48 waiting, 53 gpu, 66 busy Loading.Preload" {
+			t.Errorf("counter %v: %s", counter, got)
+		}
+		for i, want := range [][2]float64{{8, 8}, {20, 6}, {29, 5}, {71, 6}} {
+			near(t, "start", o.SlowStretches[i].StartS, want[0], 0.3)
+			near(t, "length", o.SlowStretches[i].DurationS, want[1], 0.3)
+		}
+		if o.Causes.Blame != nil || len(o.Hitches) != 20 || !strings.Contains(o.Hitches[3].Evidence, "major faults rose by 500") {
+			t.Errorf("blame %v, hitches %+v", o.Causes.Blame, o.Hitches)
+		}
+	}
+}
+
+// scripted is a game at 60 FPS that is slow from 6 s to 14 s.
+func scripted(machine sim.Machine, slow sim.Pace, cost sim.Cost) trial {
+	cfg := sim.Game(nil)
+	cfg.Machine = machine
+	cfg.Layers[0].Play(time.Hour, sim.Scene{Pace: sim.Every(1), Cost: sim.Light},
+		sim.Scene{From: 6 * sec, Pace: slow, Cost: cost}, sim.Scene{From: 14 * sec, Pace: sim.Every(1), Cost: sim.Light})
+	return trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: 20 * sec}}
+}
+
+func whileSlow(share float64) func(time.Duration) float64 {
+	return func(at time.Duration) float64 {
+		if at >= 6*sec && at < 14*sec {
+			return share
+		}
+		return 1
+	}
+}
+
+func TestBoundsThatCouldMislead(t *testing.T) {
+	fixed := func(w sim.Work) sim.Cost { return func(_, _ time.Duration) sim.Work { return w } }
+	for name, c := range map[string]struct {
+		machine sim.Machine
+		cost    sim.Cost
+		want    string
+	}{
+		"a cap, on a clock that has slowed to fit": {sim.Machine{Clock: whileSlow(0.3)}, sim.Light, "waiting"},
+		"a cap, beside a thread that always spins": {sim.Machine{Background: 0.97}, sim.Light, "waiting"},
+		"a cap, on a slowed clock that is hidden":  {sim.Machine{Clock: whileSlow(0.35), Denied: []string{"cpufreq"}}, sim.Light, "unknown"},
+		"a cap, with the threads hidden":           {sim.Machine{Denied: []string{"/task/"}}, sim.Light, "unknown"},
+		"the main thread, beside one that spins":   {sim.Machine{Background: 0.97}, sim.MainBusy, "cpu UnityMain"},
+		"the main thread, just missing a refresh":  {sim.Machine{}, fixed(sim.Work{Main: 18 * ms, GPU: 5 * ms, Fence: 5 * ms}), "cpu UnityMain"},
+		"the render thread":                        {sim.Machine{}, fixed(sim.Work{Main: 9 * ms, Render: 31 * ms, Fence: 5 * ms}), "cpu UnityGfxDeviceW"},
+		"a power mode, without heat":               {sim.Machine{Limit: whileSlow(0.5)}, sim.MainBusy, "cpu UnityMain"},
+		"the GPU, with a thread that spins for it": {sim.Machine{}, fixed(sim.Work{Main: 32 * ms, GPU: 33 * ms, Fence: 55 * ms}), "gpu"},
+		"the GPU nearly full":                      {sim.Machine{}, fixed(sim.Work{Main: 7 * ms, GPU: 26 * ms, Fence: 27 * ms}), "unknown"},
+		"fences between the thresholds":            {sim.Machine{GPU: sim.NoCounter}, fixed(sim.Work{Main: 7 * ms, Fence: 25 * ms}), "unknown"},
+		"long fences beside an idle counter":       {sim.Machine{}, fixed(sim.Work{Main: 7 * ms, GPU: 5 * ms, Fence: 50 * ms}), "unknown"},
+	} {
+		if o := scripted(c.machine, sim.Every(2), c.cost).run(t); strings.Join(o.bounds(), ", ") != c.want {
+			t.Errorf("%s: %+v", name, o.SlowStretches)
+		}
+	}
+}
+
+// episode is a slow stretch or a spike whose cause is known.
+type episode struct {
+	from, to time.Duration
+	cause    string
+}
+
+// randomGame has scenes of 4 to 9 s, and the phone's replies are often late.
+func randomGame(seed uint64, length time.Duration) (tr trial, slow, spikes []episode) {
+	r := rand.New(rand.NewPCG(seed, 12))
+	hz := []float64{60, 60, 90, 120}[r.IntN(4)]
+	renderBusy := func(at, length time.Duration) sim.Work {
+		w := sim.Light(at, length)
+		w.Render = length * 94 / 100
+		return w
+	}
+	costs := map[string]sim.Cost{
+		"cpu UnityMain": sim.MainBusy, "cpu UnityGfxDeviceW": renderBusy, "gpu": sim.GPUBusy, "waiting": sim.Light,
+		"busy UnityMain": sim.MainBusy, "busy UnityGfxDeviceW": renderBusy, "busy Loading.Preload": sim.LoaderBusy,
+	}
+	onTarget := sim.Every(int(hz / 60))
+	scenes := []sim.Scene{{Pace: onTarget, Cost: sim.Light}}
+	for at, last := 4*sec, ""; at < length-10*sec; {
+		end := at + 4*sec + time.Duration(r.Int64N(int64(5*sec)))
+		switch bound := []string{"cpu UnityMain", "cpu UnityGfxDeviceW", "gpu", "waiting"}[r.IntN(4)]; {
+		case r.IntN(2) == 0 && bound != last:
+			scenes = append(scenes, sim.Scene{From: at, Pace: sim.Every(int(math.Ceil(hz * (0.024 + 0.025*r.Float64())))), Cost: costs[bound]})
+			slow, last = append(slow, episode{at, end, bound}), bound
+		default:
+			kind := []string{"busy UnityMain", "busy UnityGfxDeviceW", "busy Loading.Preload", "gpu", "waiting"}[r.IntN(5)]
+			long, middle := 155*ms+time.Duration(r.ExpFloat64()*float64(150*ms)), (at+end)/2
+			scenes = append(scenes, sim.Scene{From: at, Pace: onTarget, Cost: sim.Light},
+				sim.Scene{From: middle, Pace: onTarget, Cost: costs[kind], Spike: int(math.Ceil(long.Seconds() * hz))})
+			spikes, last = append(spikes, episode{middle, middle + long, kind}), ""
+		}
+		at = end
+		scenes = append(scenes, sim.Scene{From: at, Pace: onTarget, Cost: sim.Light})
+	}
+	cfg := sim.Game(nil)
+	cfg.Seed, cfg.Hz, cfg.LatencyRows = seed, sim.Steady(hz), []int{127, 127, 127, 0}[r.IntN(4)]
+	cfg.Layers[0].Play(time.Hour, scenes...)
+	cfg.Machine = sim.Machine{GPU: sim.GPUCounter(r.IntN(4)), Background: []float64{0, 0.1, 0.3, 0.9}[r.IntN(4)]}
+	cfg.Machine.Clock = func(at time.Duration) float64 { // a capped game gets a slow clock
+		if slices.ContainsFunc(slow, func(e episode) bool { return e.cause == "waiting" && at > e.from && at < e.to }) {
+			return 0.45
+		}
+		return 1
+	}
+	// Each shell has its own dice, so that their order does not matter.
+	var mu sync.Mutex
+	dice := map[bool]*rand.Rand{true: rand.New(rand.NewPCG(seed, 1)), false: rand.New(rand.NewPCG(seed, 2))}
+	cfg.Delay = func(args []string) time.Duration {
+		mu.Lock()
+		defer mu.Unlock()
+		r := dice[slices.Contains(args, "SurfaceFlinger")]
+		return time.Duration(float64([]time.Duration{30 * ms, 600 * ms}[r.IntN(20)/19]) * r.Float64())
+	}
+	return trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: length}}, slow, spikes
+}
+
+type score struct{ all, right, wrong int }
+
+func (s *score) add(got, want string) {
+	s.all++
+	if got == want {
+		s.right++
+	} else if got != "" && got != "unknown" {
+		s.wrong++
+	}
+}
+
+// With -v it prints the figures of docs/causes.md.
+func TestCausesOfRandomGames(t *testing.T) {
+	var seconds, spikes score
+	for seed := range uint64(20) {
+		tr, slow, long := randomGame(seed, 150*sec)
+		o := tr.run(t)
+		at := func(moment time.Duration) string {
+			for _, s := range o.SlowStretches {
+				if moment.Seconds() >= s.StartS && moment.Seconds() < s.StartS+s.DurationS {
+					return named(string(s.Bound), s.Thread)
+				}
+			}
+			return ""
+		}
+		for _, e := range slow {
+			for middle := e.from + sec/2; middle <= e.to-sec/2; middle += sec {
+				seconds.add(at(middle), e.cause)
+			}
+		}
+		for _, e := range long {
+			got := ""
+			if i := slices.IndexFunc(o.Hitches, func(h cause.Hitch) bool { return h.Ms > 100 && math.Abs(h.AtS-e.from.Seconds()) < 1.5 }); i >= 0 {
+				got = named(string(o.Hitches[i].Cause), o.Hitches[i].Thread)
+			}
+			spikes.add(got, e.cause)
+		}
+	}
+	for name, s := range map[string]score{"slow seconds": seconds, "spikes": spikes} {
+		right, wrong := 100*float64(s.right)/float64(s.all), 100*float64(s.wrong)/float64(s.all)
+		t.Logf("%d %s: %.1f%% true, %.1f%% false", s.all, name, right, wrong)
+		if !(right >= 95 && wrong < 1) {
+			t.Fail()
+		}
+	}
+}
+
+func TestWatchingARunDoesNotChangeItsCauses(t *testing.T) {
+	for seed := range uint64(3) {
+		tr, _, _ := randomGame(seed, 90*sec)
+		tr.at = map[time.Duration]func(*sim.Phone, *device.Poller){
+			30 * sec: func(p *sim.Phone, _ *device.Poller) { p.SetUnplugged(true) },
+			45 * sec: func(p *sim.Phone, _ *device.Poller) { p.SetUnplugged(false) },
+			60 * sec: func(_ *sim.Phone, p *device.Poller) { p.Send(stats.Event{Kind: stats.EventMarker}) },
+		}
+		watched := stats.NewSession(stats.Options{Source: stats.FromSimulator})
+		tr.each = func(s stats.Sample) {
+			watched.Add(s)
+			watched.Snapshot()
+		}
+		o := tr.run(t)
+		if run, _ := watched.Report(); len(o.SlowStretches) == 0 || !reflect.DeepEqual(run.Summary.SlowStretches, o.SlowStretches) {
+			t.Errorf("watched %+v\nunwatched %+v", run.Summary.SlowStretches, o.SlowStretches)
+		}
+	}
+}

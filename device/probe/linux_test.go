@@ -1,0 +1,172 @@
+//go:build linux
+
+package probe_test
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"frametop/device"
+	"frametop/device/adb"
+	"frametop/device/probe"
+	"frametop/stats/series"
+)
+
+var game = probe.Game{Package: "test.frametop.game"}
+
+var work = map[string]time.Duration{"UnityMain": 400 * time.Millisecond, "a (b) c": 200 * time.Millisecond}
+
+func TestMain(m *testing.M) {
+	if os.Args[0] == game.Package {
+		beGame()
+		return
+	}
+	m.Run()
+}
+
+func cpuTime(who int) time.Duration {
+	var used syscall.Rusage
+	_ = syscall.Getrusage(who, &used) // it fails only for a wrong argument
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
+}
+
+// beGame has 150 threads. After a line of input, those in work use up their CPU time.
+func beGame() {
+	const thisThread = 1
+	var named, done sync.WaitGroup
+	begin := make(chan struct{})
+	for i := range 150 {
+		name := append([]string{"UnityMain", "a (b) c"}, "idle")[min(i, 2)]
+		named.Add(1)
+		done.Add(1)
+		go func() {
+			runtime.LockOSThread()
+			_ = os.WriteFile("/proc/thread-self/comm", []byte(name), 0) // the test looks at the names
+			named.Done()
+			<-begin
+			for cpuTime(thisThread) < work[name] {
+				continue
+			}
+			done.Done()
+			select {}
+		}()
+	}
+	input := bufio.NewScanner(os.Stdin)
+	named.Wait()
+	fmt.Println("ready")
+	input.Scan()
+	close(begin)
+	done.Wait()
+	fmt.Println("done")
+	input.Scan()
+}
+
+// startGame returns what makes the game work, and waits for that.
+func startGame(tb testing.TB) (pid int, play func()) {
+	tb.Helper()
+	cmd := exec.CommandContext(tb.Context(), "/proc/self/exe")
+	cmd.Args[0] = game.Package
+	in, inErr := cmd.StdinPipe()
+	out, outErr := cmd.StdoutPipe()
+	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { _ = cmd.Wait() }) // the context has killed it
+	lines := bufio.NewScanner(out)
+	lines.Scan()
+	return cmd.Process.Pid, func() {
+		if _, err := io.WriteString(in, "\n"); err != nil || !lines.Scan() {
+			tb.Fatal("the game has gone: ", err)
+		}
+	}
+}
+
+// localShell is Android's shell and tools on this computer, behind frametop's own code for an adb shell.
+type localShell struct {
+	shell device.Shell
+	zero  time.Time
+}
+
+func openShell(tb testing.TB) localShell {
+	tb.Helper()
+	mksh, shellErr := exec.LookPath("mksh")
+	toybox, toolsErr := exec.LookPath("toybox")
+	if shellErr != nil || toolsErr != nil {
+		tb.Skip("mksh and toybox are not installed")
+	}
+	dir := tb.TempDir()
+	path := filepath.Join(dir, "adb")
+	err := errors.Join(os.Symlink(toybox, filepath.Join(dir, "cat")), os.Symlink(toybox, filepath.Join(dir, "ps")),
+		os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\n[ $1 = devices ] && exec echo 'List of devices attached\nhere device'\nPATH='%s' exec '%s'\n", dir, mksh), 0o700))
+	shell, connectErr := adb.ADB(path).Phone("here").Connect(tb.Context())
+	if err := errors.Join(err, connectErr); err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(shell.Close)
+	return localShell{shell, time.Now()}
+}
+
+func (s localShell) Now() time.Duration { return time.Since(s.zero) }
+
+func (s localShell) Run(ctx context.Context, args ...string) ([]byte, error) {
+	reply, err := s.shell.Run(ctx, device.Command{Args: args})
+	return reply.Output, err
+}
+
+func (s localShell) Cat(ctx context.Context, paths ...string) ([]byte, error) {
+	reply, err := s.shell.Run(ctx, device.Command{Args: append([]string{"cat"}, paths...), Glob: true})
+	return reply.Output, err
+}
+
+func read(tb testing.TB, p probe.Probe, sh localShell) probe.Result {
+	tb.Helper()
+	r, err := p.Read(tb.Context(), sh, game)
+	if err != nil || r.Value(series.RSS) == nil {
+		tb.Fatal(err, r)
+	}
+	return r
+}
+
+func TestThreadsOfARealProcess(t *testing.T) {
+	_, play := startGame(t)
+	sh, load := openShell(t), probe.All(probe.Options{})[0]
+	read(t, load, sh)
+	play()
+	r := read(t, load, sh)
+	if r.Load == nil || len(r.Load.Threads) < 2 || r.Value(series.GameCPU) == nil || r.Value(series.Available) == nil {
+		t.Fatalf("%+v", r)
+	}
+	for _, thread := range r.Load.Threads[:2] {
+		if (thread.CPU-work[thread.Name]).Abs() > 40*time.Millisecond || work[thread.Name] == 0 {
+			t.Errorf("%+v", r.Load.Threads)
+		}
+	}
+}
+
+// It counts the shell and its tools, which on a phone take that time from the game. A bare cat of the threads is the yardstick.
+func BenchmarkLoadSample(b *testing.B) {
+	pid, _ := startGame(b)
+	ours, bare, load := openShell(b), openShell(b), probe.All(probe.Options{})[0]
+	for b.Loop() {
+		read(b, load, ours)
+		if _, err := bare.Cat(b.Context(), fmt.Sprintf("/proc/%d/task/*/stat", pid)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for unit, sh := range map[string]localShell{"sample-CPU-ms": ours, "bare-cat-CPU-ms": bare} {
+		before := cpuTime(syscall.RUSAGE_CHILDREN)
+		sh.shell.Close()
+		b.ReportMetric(1000*(cpuTime(syscall.RUSAGE_CHILDREN)-before).Seconds()/float64(b.N), unit)
+	}
+}

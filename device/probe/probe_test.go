@@ -1,0 +1,128 @@
+package probe
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"frametop/device/dumpsys"
+	"frametop/stats/series"
+)
+
+func statLine(id int, name string, ticks int) string {
+	return fmt.Sprintf("%d (%s) S 1 1 0 0 -1 0 0 0 7 0 %d 1 0 0 20 0 9 0 500 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 17 6 0 0\n", id, name, ticks)
+}
+
+var oddTasks = statLine(1, "", 1) + statLine(2, "a (b) c", 2) + "cat: /proc/1/task/9/stat: No such process\n" +
+	statLine(3, ") S 1 (", 3) + statLine(4, "two\nlines", 4) + statLine(5, "cut \xe6\x97", 5) + statLine(6, "short", 6)[:40]
+
+func TestThreadNames(t *testing.T) {
+	var got []string
+	for _, task := range parseTasks([]byte(oddTasks)) {
+		got = append(got, fmt.Sprintf("%q:%d", task.name, task.ticks))
+	}
+	same(t, strings.Join(got, " "), `"":2 "a (b) c":3 ") S 1 (":4 "two\nlines":5 "cut ":6`)
+}
+
+func TestThreadsThatComeAndGo(t *testing.T) {
+	before := map[int32]task{1: {id: 1, ticks: 500, start: 5}, 2: {id: 2, ticks: 900, start: 5}, 3: {id: 3, ticks: 70, start: 5}}
+	now := []task{{id: 1, ticks: 520, start: 5}, {id: 2, ticks: 30, start: 99}, {id: 4, ticks: 40, start: 99}, {id: 5, ticks: 8000, start: 5}}
+	same(t, fmt.Sprint(busiest(now, before, time.Second, &clusters{})), "[{4  400ms 0 0} {2  300ms 0 0} {1  200ms 0 0}]")
+}
+
+func TestAnotherProcessWithTheSameID(t *testing.T) {
+	game := process{pid: 1}
+	for _, stat := range []string{statLine(1, "a", 5), strings.Replace(statLine(1, "b", 9), " 500 ", " 777 ", 1)} {
+		game.read(&contents{byPath: map[string][]byte{"/proc/1/stat": []byte(stat)}}, 0, &clusters{}, &Result{})
+	}
+	if game.death == nil || game.pid != 0 {
+		t.Errorf("it still follows %d", game.pid)
+	}
+}
+
+func TestCoresThatGoOfflineOrStepBack(t *testing.T) {
+	var all cores
+	var r series.Reading
+	for _, text := range []string{"cpu  100 0 0 100\ncpu0 50 0 0 50\ncpu1 50 0 0 50\n", "cpu  130 0 0 150 20\ncpu0 10 0 0 200\ncpu2 5 0 0 5\n"} {
+		all.read(&contents{byPath: map[string][]byte{coresFile: []byte(text)}}, &r)
+	}
+	same(t, fmt.Sprint(r.Points), "[{{system_cpu_percent } 30}]")
+}
+
+func TestGPUCounters(t *testing.T) {
+	for text, want := range map[string]string{" 250000 1000000\n": "[{{gpu_percent } 25}] []", "      0       0\n": "[] [{gpu_percent the GPU's counter stands still}]"} {
+		var r series.Reading
+		(&gpu{counter: 1}).read(&contents{byPath: map[string][]byte{gpuCounters[1].path: []byte(text)}}, &r)
+		same(t, fmt.Sprint(r.Points, r.Absent), want)
+	}
+	same(t, fmt.Sprint(parseGPUWork([]byte(gpuWorkTable), 10217)), "7000 true")
+}
+
+const gpuWorkTable = "GPU work information.\ngpu_id uid total_active_duration_ns total_inactive_duration_ns\n0 10217 5000 1\n[errors:3]1 10217 2000 9\n1 102170 4 4\n"
+
+func TestCurrentInEachMakersUnit(t *testing.T) {
+	for text, want := range map[string]string{"-850000\n": " 0.85", "850\n": " 0.85", "-850": " 0.85", "0": " -", "Unknown get option: -f": " -"} {
+		same(t, shown(dumpsys.ParseCurrent([]byte(text))), want)
+	}
+}
+
+const (
+	exitsBefore13 = "ApplicationExitInfo #0:\n  pid=71\n  reason=2 (SIGNALED)\n  status=11\nApplicationExitInfo #1:\n  pid=7\n  reason=2 (SIGNALED)\n  status=9\n"
+	events        = "I am_crash: [800,0,a.b,0,java.lang.Error,old,X.java,1]\nI am_proc_start: [0,7,10217,a.b,activity,{}]\nI am_anr  : [0,8,a.b,0,Input]\n"
+)
+
+func TestExitReasons(t *testing.T) {
+	crash := "I am_crash: [800,0,a.b,0,java.lang.Error,new,X.java,1]\n"
+	same(t, fmt.Sprintf("%q", []string{
+		string(parseExitInfo([]byte(exitsBefore13), 71)), string(parseExitInfo([]byte(exitsBefore13), 7)),
+		string(parseEvents([]byte(events), 7, "a.b")), string(parseEvents([]byte(events), 8, "a.b")), string(parseEvents([]byte(events+crash), 7, "a.b")),
+	}), `["native-crash" "unknown" "" "anr" "crash"]`)
+}
+
+func TestReadingsArePlacedByTheQuickestReply(t *testing.T) {
+	const s, ms = time.Second, time.Millisecond
+	var c bootClock
+	c.place(1001*s, 1*s, 1*s+10*ms)
+	if at, doubt := c.place(1002*s, 2*s, 2*s+700*ms); (at-2*s).Abs() > 15*ms || doubt > 25*ms {
+		t.Errorf("a late reply is placed at %v ± %v", at, doubt)
+	}
+	if at, _ := c.place(5000*s, 3*s, 3*s+10*ms); (at - 3*s).Abs() > 15*ms {
+		t.Errorf("after the computer has slept, at %v", at)
+	}
+}
+
+// Whatever a file holds, a reading has only values that its series allows.
+func FuzzFiles(f *testing.F) {
+	f.Add("cpu  1 2 3 4\ncpu0 1 2 3 4\n"+oddTasks+"VmRSS: 5 kB\n300000 5\n", "cpu  9 9 9 9\ncpu0 9 9 9 9\n"+statLine(1, "", 50)+"300000 9\n")
+	f.Add("98 %\n", gpuWorkTable+exitsBefore13+events)
+	f.Fuzz(func(t *testing.T, first, second string) {
+		var all cores
+		game, clocks := process{pid: 1}, clusters{all: []*cluster{{cores: []int64{6}, topKHz: 1e6, timed: true}}}
+		for i, text := range [][]byte{[]byte(first), []byte(second)} {
+			var r Result
+			c := &contents{uptime: time.Duration(i) * time.Second, byPath: map[string][]byte{}}
+			for _, path := range append(append(game.paths(), clocks.paths()...), coresFile, gpuCounters[0].path, gpuCounters[1].path) {
+				c.byPath[path] = text
+			}
+			clocks.read(c, &r.Reading)
+			game.read(c, all.read(c, &r.Reading), &clocks, &r)
+			(&gpu{counter: i}).read(c, &r.Reading)
+			parseGPUWork(text, 10217)
+			parseExitInfo(text, 7)
+			parseEvents(text, 7, "a.b")
+			parsePIDs(text, "a.b")
+			for _, p := range r.Points {
+				if def, _ := series.Lookup(p.Name); !def.Allows(p.Value) {
+					t.Error(p)
+				}
+			}
+			for i := 0; r.Load != nil && i < len(r.Load.Threads); i++ {
+				if thread := r.Load.Threads[i]; thread.CPU <= 0 || thread.CPU > 2*r.Load.Elapsed || thread.Clock > 100 || !utf8.ValidString(thread.Name) {
+					t.Error(thread)
+				}
+			}
+		}
+	})
+}
