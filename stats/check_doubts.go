@@ -100,12 +100,21 @@ func (p percentileField) set(ms float64) { *p.ms, *p.fps = new(round(ms, 3)), ne
 
 // grow gives m more frames and more time, all of it in frames that are janky.
 func (m *Metrics) grow(frames int, ms float64) {
-	before, slowest := m.elapsedMs(), float64((m.Frames+99)/100)
+	before := m.elapsedMs()
+	for oneIn, low := range map[int]**float64{100: &m.Low1AvgFPS, 1000: &m.Low01AvgFPS} {
+		if slowest := float64((m.Frames + oneIn - 1) / oneIn); *low != nil {
+			*low = new(round(1000/(1000 / **low + ms/slowest), 3))
+		}
+	}
 	m.Frames += frames
 	m.AvgMs, m.AvgFPS = round((before+ms)/float64(m.Frames), 3), round(1000*float64(m.Frames)/(before+ms), 3)
 	m.HitchMsPerS = round(1000-(1000-m.HitchMsPerS)*before/(before+ms), 3)
-	if m.Low1AvgFPS != nil {
-		m.Low1AvgFPS = new(round(1000/(1000 / *m.Low1AvgFPS + ms/slowest), 3))
+	if m.PerfDogJank != nil && m.PerfDogBigJank != nil && m.PerfDogStutterPercent != nil {
+		m.PerfDogJank, m.PerfDogBigJank = new(*m.PerfDogJank+frames), new(*m.PerfDogBigJank+frames)
+		m.PerfDogStutterPercent = new(round(100-(100-*m.PerfDogStutterPercent)*before/(before+ms), 3))
+	}
+	if m.FrameDeltaMs != nil { // into each long frame, and out of it
+		m.FrameDeltaMs = new(round(*m.FrameDeltaMs+2*ms/float64(m.Frames), 3))
 	}
 }
 

@@ -110,6 +110,11 @@ var fields = []Field{
 	metric("below_target_percent", WorseIfHigher, func(m *Metrics) *float64 { return m.BelowTargetPercent }),
 	metric("usual_ms", WorseIfHigher, func(m *Metrics) *float64 { return m.UsualMs }),
 	metric("spike_frames", WorseIfHigher, func(m *Metrics) *float64 { return asFloat(m.SpikeFrames) }),
+	metric("low_01_avg_fps", WorseIfLower, func(m *Metrics) *float64 { return m.Low01AvgFPS }),
+	metric("frame_delta_ms", WorseIfHigher, func(m *Metrics) *float64 { return m.FrameDeltaMs }),
+	metric("perfdog_jank", WorseIfHigher, func(m *Metrics) *float64 { return asFloat(m.PerfDogJank) }),
+	metric("perfdog_big_jank", WorseIfHigher, func(m *Metrics) *float64 { return asFloat(m.PerfDogBigJank) }),
+	metric("perfdog_stutter_percent", WorseIfHigher, func(m *Metrics) *float64 { return m.PerfDogStutterPercent }),
 
 	ofRun("missing_percent", WorseIfHigher, func(s *Summary) *float64 { return s.MissingPercent }),
 	ofRun("pauses", WorseIfHigher, func(s *Summary) *float64 { return s.timedCount(len(s.Pauses)) }),
@@ -138,12 +143,13 @@ var parts = []struct {
 	worse Worse
 }{
 	{"causes", WorseIfHigher}, {"stages", WorseIfHigher}, {"display", WorseIfLower}, {"rests", NeitherWorse},
-	{"conditions", NeitherWorse}, {"device", NeitherWorse},
+	{"conditions", NeitherWorse}, {"device", NeitherWorse}, {"soak", WorseIfHigher},
 }
 
 // worseByEnding overrules a part's direction.
 var worseByEnding = map[string]Worse{
 	".fps": WorseIfLower, ".frames": NeitherWorse, ".rendered": NeitherWorse, ".timeline_frames": NeitherWorse, ".total_presented_frames": NeitherWorse,
+	".sustained_fps": WorseIfLower, ".throttled_after_s": WorseIfLower,
 }
 
 // pathFields finds the numbers in the parts by their JSON tags, so that a new one needs no entry here.

@@ -95,6 +95,7 @@ func (t *tally) figures(aim target) (f Figures, best distribution) {
 		}
 	}
 	if m := measure(fine, newPacing(fine, aim)); m != nil {
+		m.noteSequence(t.order)
 		f.Exact = &ExactMetrics{Metrics: *m}
 		if f.Timestats != nil {
 			f.Exact.Coverage = new(min(1, round(float64(m.Frames)/float64(f.Timestats.Frames), 6)))

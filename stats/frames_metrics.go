@@ -44,6 +44,13 @@ type Metrics struct {
 	SpikeFrames        *int     `json:"spike_frames"`
 	Rates              []AtRate `json:"rates"`
 
+	// Only timestamps give these.
+	Low01AvgFPS           *float64 `json:"low_01_avg_fps"`
+	FrameDeltaMs          *float64 `json:"frame_delta_ms"`
+	PerfDogJank           *int     `json:"perfdog_jank"`
+	PerfDogBigJank        *int     `json:"perfdog_big_jank"`
+	PerfDogStutterPercent *float64 `json:"perfdog_stutter_percent"`
+
 	detail bins // exact frame times, for Density; a saved summary has only the Histogram
 }
 
@@ -124,6 +131,9 @@ func measure(d distribution, p pacing) *Metrics {
 	}
 	if !d.bucketed {
 		m.detail = d.all
+		if m.P999Ms != nil {
+			m.Low01AvgFPS = new(round(1000/d.all.slowestMeanMs((n+999)/1000), 3))
+		}
 	}
 	m.countJank(d, p, elapsed)
 	m.countSlow(d.all)

@@ -15,6 +15,7 @@ type tally struct {
 	timed map[time.Duration]*fineBins
 	// assumed is set if some frames came with no period, and are under DefaultPeriod.
 	assumed bool
+	order   sequence
 }
 
 // entry returns the value under key, making the map and the value on first use.
@@ -57,6 +58,7 @@ func (t *tally) addExact(period time.Duration, intervals ...time.Duration) {
 
 func (t *tally) merge(o *tally) {
 	t.assumed = t.assumed || o.assumed
+	t.order.add(o.order)
 	for period, h := range o.coarse {
 		t.addHistogram(period, h)
 	}

@@ -36,6 +36,7 @@ type measured struct {
 	segments map[int]*tally
 	history  history
 	recent   []*polled
+	last     lastFrames
 
 	frames    int
 	elapsed   time.Duration
@@ -250,6 +251,7 @@ func (s *surface) addPresents(p Presents, start time.Duration, now moment) {
 		// The phone's clock is mapped onto ours by estimate, which must not reorder frames.
 		start = max(start, end-p.Intervals[0]/2)
 		if p.AfterGap {
+			s.last = lastFrames{}
 			s.byTimestamps.holes = append(s.byTimestamps.holes, stretch{min(end, start), start})
 		}
 	}
@@ -262,11 +264,14 @@ func (s *surface) addPresents(p Presents, start time.Duration, now moment) {
 		}
 		if len(frames) == 0 {
 			s.byTimestamps.add(stretch{start, start + rest[0]}, now.idleOver)
-			start, rest = start+rest[0], rest[1:]
+			start, rest, s.last = start+rest[0], rest[1:], lastFrames{}
 			continue
 		}
-		s.whole.addExact(period, frames...)
-		entry(&s.segments, now.segment).addExact(period, frames...)
+		order := s.last.follow(frames)
+		for _, t := range []*tally{&s.whole, entry(&s.segments, now.segment)} {
+			t.addExact(period, frames...)
+			t.order.add(order)
+		}
 		end := s.history.addExact(start, period, frames)
 		if now.poll == 0 { // a file of timestamps alone
 			s.frames, s.elapsed = s.frames+len(frames), s.elapsed+end-start

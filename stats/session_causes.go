@@ -101,7 +101,7 @@ const threadsListed = 12
 // The session must not have gone on since.
 func (s *Session) Complete(run *Run) {
 	sum := &run.Summary
-	sum.Segments = s.Segments()
+	sum.Segments, sum.PooledSegments = s.segments(&run.Timeline)
 	sum.Series, sum.SeriesNotMeasured = s.series()
 	sum.Threads = s.threads.Busiest(0, s.readingsEnd(), threadsListed)
 	if sum.Hitches != nil {

@@ -15,6 +15,7 @@ var ErrWarmingUp = errors.New("no result: the run has not got past its warm-up")
 func (s *Session) Report() (Run, error) {
 	run := s.summarize(true)
 	s.Complete(&run)
+	s.chart(&run)
 	switch {
 	case s.warmingUp():
 		return Run{Summary: Summary{Layers: run.Summary.Layers}}, ErrWarmingUp
@@ -142,31 +143,4 @@ func (s *Session) layers() []LayerInfo {
 
 func sortLayers(layers []LayerInfo) {
 	slices.SortStableFunc(layers, func(a, b LayerInfo) int { return compareCandidates(b.Kind, b.Frames, a.Kind, a.Frames) })
-}
-
-// firstSegment names the part of a run before its first marker.
-const firstSegment = "start"
-
-// Segments returns the followed layer's figures from marker to marker. There are none without a marker.
-func (s *Session) Segments() []Segment {
-	out := []Segment{}
-	if len(s.markers) == 0 {
-		return out
-	}
-	starts := append([]Mark{{Text: firstSegment}}, s.markers...)
-	for i, start := range starts {
-		within := stretch{start.From, s.now}
-		if i+1 < len(starts) {
-			within.to = starts[i+1].From
-		}
-		var t tally
-		for _, sf := range cmp.Or(s.follow.layer(), &layer{}).surfaces {
-			if part := sf.segments[i]; part != nil {
-				t.merge(part)
-			}
-		}
-		figures, _ := t.figures(s.target())
-		out = append(out, Segment{start.Text, within.period(), figures, new(s.readings.Figures(within.from, within.to))})
-	}
-	return out
 }

@@ -48,8 +48,10 @@ type Summary struct {
 	Handover       *Handover   `json:"handover"`
 
 	Figures
-	Segments   []Segment  `json:"segments"`
-	Conditions Conditions `json:"conditions"`
+	Segments []Segment `json:"segments"`
+	// PooledSegments has one entry for each name that several Segments have.
+	PooledSegments []Segment  `json:"pooled_segments"`
+	Conditions     Conditions `json:"conditions"`
 	// These are nil where the source cannot say.
 	SlowStretches []cause.SlowStretch `json:"slow_stretches"`
 	Hitches       []cause.Hitch       `json:"hitches"`
@@ -63,6 +65,8 @@ type Summary struct {
 	Display           *Display               `json:"display"`
 	Stages            *Stages                `json:"stages"`
 	Layers            []LayerInfo            `json:"layers"`
+	Soak              *Soak                  `json:"soak"`
+	Overview          *Overview              `json:"overview"`
 }
 
 // Device is the phone.
@@ -101,14 +105,6 @@ func (p Period) clock() string { return Clock(fromMillis(1000 * p.StartS)) }
 type Gap struct {
 	Period
 	Cause string `json:"cause"`
-}
-
-// Segment is the part of a run from one marker to the next.
-type Segment struct {
-	Name string `json:"name"`
-	Period
-	Figures
-	Series *series.Set `json:"series"`
 }
 
 // Run is a Summary with the detail that charts and per-frame exports need, where the source has it.

@@ -74,6 +74,7 @@ func (t *Trace) Report(opts Options, readSlices SliceReader) (Run, error) {
 	session.Add(Sample{Started: t.Started, Phone: &t.Phone})
 	run := session.summarize(true)
 	session.Complete(&run)
+	session.chart(&run)
 	run.Summary.Source = source
 	sum := &run.Summary
 	sum.Display, sum.Layers = displayFigures(ends), layers

@@ -10,6 +10,9 @@ import (
 // warmedBy is the rise in temperature, in °C, that counts as heating up.
 const warmedBy = 5
 
+// throttledBy is how many times longer frames must have become.
+const throttledBy = 1.1
+
 // heating notices when the phone begins to heat up.
 type heating struct {
 	status, skin, battery rise

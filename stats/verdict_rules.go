@@ -149,7 +149,7 @@ func (s *Summary) FirstCrash() string {
 }
 
 func (e *evidence) throttling() (fact, advice string) {
-	if h := e.heat; h.firstMs > 0 && h.lastMs >= 1.1*h.firstMs {
+	if h := e.heat; h.firstMs > 0 && h.lastMs >= throttledBy*h.firstMs {
 		return fmt.Sprintf("the rate fell from %.0f to %.0f FPS as %s.", 1000/h.firstMs, 1000/h.lastMs, h.heat),
 			"Lower the sustained load or cap the frame rate."
 	}

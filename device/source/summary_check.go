@@ -95,7 +95,7 @@ func checkMembers(members map[string]any, t reflect.Type, path []string) (err er
 	return nil
 }
 
-// possible knows a number's range by its name. Only temperatures are ever below 0.
+// possible knows a number's range by its name. Only temperatures and growth are ever below 0.
 func possible(x float64, path []string) bool {
 	const most = 1e15
 	has := func(suffix string) bool {
@@ -104,6 +104,8 @@ func possible(x float64, path []string) bool {
 	switch {
 	case has("_c"):
 		return x >= -100 && x <= 300
+	case has("growth_mb_per_min"):
+		return x >= -most && x <= most
 	case has("_percent"):
 		return x >= 0 && x <= 100
 	case has("coverage"):
@@ -121,6 +123,9 @@ func checkSummary(s *stats.Summary) error {
 	}
 	if len(s.Segments) > stats.MaxMarkers+1 || len(s.Layers) > stats.MaxLayers {
 		return fmt.Errorf("the summary is over the limit of %d markers or %d layers", stats.MaxMarkers, stats.MaxLayers)
+	}
+	if o := s.Overview; o != nil && (o.StepS < 0.001 || o.StepS > 1e6 || len(o.FPS) == 0 || len(o.FPS) > stats.MaxOverviewPoints || len(o.WorstMs) != len(o.FPS)) {
+		return errors.New("the summary is damaged: its overview does not add up")
 	}
 	for _, basis := range []stats.Basis{stats.Timestats, stats.Exact} {
 		if m := s.In(basis); m != nil && !addsUp(m) {

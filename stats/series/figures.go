@@ -76,3 +76,17 @@ func (s *Store) Reasons(set Set, otherwise string) map[Name]string {
 	}
 	return reasons
 }
+
+// Joined returns the figures of two parts of a run together, given their lengths.
+func (s Set) Joined(seconds float64, later Set, laterSeconds float64) Set {
+	out := Set{}
+	for def := range All() {
+		a, b := s[def.Name], later[def.Name]
+		out[def.Name] = cmp.Or(a, b)
+		if a != nil && b != nil && seconds+laterSeconds > 0 {
+			mean := round((a.Mean*seconds+b.Mean*laterSeconds)/(seconds+laterSeconds), def.Decimals+1)
+			out[def.Name] = &Figures{a.Unit, mean, min(a.Min, b.Min), max(a.Max, b.Max), a.Start, b.End}
+		}
+	}
+	return out
+}

@@ -79,6 +79,21 @@ func (t *Track) Mean(from, to time.Duration) *float64 {
 	return new(sum / seconds)
 }
 
+// Means returns the mean over each of n steps of time, or NaN for a step without a value.
+func (t *Track) Means(from, step time.Duration, n int) []float64 {
+	sums, seconds := make([]float64, n), make([]float64, n)
+	for s := range t.Spans(from, from+step*time.Duration(n)) {
+		for i := int((s.From - from) / step); i < n && s.From < s.To; i++ {
+			end := min(s.To, from+step*time.Duration(i+1))
+			sums[i], seconds[i], s.From = sums[i]+s.Value*(end-s.From).Seconds(), seconds[i]+(end-s.From).Seconds(), end
+		}
+	}
+	for i := range sums {
+		sums[i] /= seconds[i]
+	}
+	return sums
+}
+
 // Span is a time in which a track had one value.
 type Span struct {
 	From, To time.Duration
