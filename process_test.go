@@ -257,7 +257,7 @@ func TestKeysReachTheRun(t *testing.T) {
 	p.await("exact")
 	p.press("mgone\rrmboss\r")
 	p.press("5")
-	eventually(t, "frames in the segment", func() bool { return regexp.MustCompile(`boss .* FPS`).MatchString(p.printed()) })
+	eventually(t, "frames in the segment", func() bool { return regexp.MustCompile(`boss .* s +\d+\.\d `).MatchString(p.printed()) })
 	p.press("q")
 	p.wantsExit(0)
 	if s := p.summary(); len(s.Segments) != 2 || s.Segments[1].Name != "boss" {

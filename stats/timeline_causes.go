@@ -153,6 +153,11 @@ func (t *Timeline) Hitches(n int) []cause.Hitch {
 	return out
 }
 
+// FrameOf returns the bar of one of the Hitches.
+func (t *Timeline) FrameOf(h cause.Hitch) Frame {
+	return t.Columns(fromMillis(1000*h.AtS+h.Ms/2), fromMillis(h.Ms*3/4), 1)[0]
+}
+
 // Explain returns the cause of a bar of the timeline. It is false for one that is not janky.
 func (t *Timeline) Explain(f Frame) (cause.Hitch, bool) {
 	if f.Time <= t.pacing.jankLimit(f.Period) {

@@ -71,9 +71,9 @@ func (e *evidence) longestBound() (longest *cause.SlowStretch, seconds float64) 
 }
 
 func (e *evidence) describe(s *cause.SlowStretch, seconds float64) string {
-	when := fmt.Sprintf(" for %.0f s at %s", s.DurationS, Period{StartS: s.StartS}.clock())
+	when := fmt.Sprintf(" for %s at %s", Lasting(s.DurationS), Period{StartS: s.StartS}.clock())
 	if seconds > s.DurationS {
-		when = fmt.Sprintf(" for %.0f s in all, longest at %s", seconds, Period{StartS: s.StartS}.clock())
+		when = fmt.Sprintf(" for %s in all, longest at %s", Lasting(seconds), Period{StartS: s.StartS}.clock())
 	}
 	if s.Segment != nil {
 		when += ` in "` + *s.Segment + `"`

@@ -243,7 +243,11 @@ func (e *evidence) loadBound() (fact, advice string) {
 	if !FallsShort(Hertz(e.frames.all.at(900).time), e.pacing.target.fps) {
 		advice = "Most frames are on time, so fix the long ones before you lower the settings."
 	}
-	return fmt.Sprintf("%.0f FPS against a target of %.4g.", e.usualFPS(), e.pacing.target.fps), advice
+	apart := ""
+	if math.Round(e.usualFPS()) != math.Round(e.m.AvgFPS) {
+		apart = ", spikes aside"
+	}
+	return fmt.Sprintf("%.0f FPS against a target of %.4g%s.", e.usualFPS(), e.pacing.target.fps, apart), advice
 }
 
 func (e *evidence) freezes() (fact, advice string) {

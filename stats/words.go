@@ -45,3 +45,11 @@ func (f Filter) String() string {
 	}
 	return strings.Join(parts, " ")
 }
+
+// Lasting writes a number of seconds roughly: 6 s, or 10 min.
+func Lasting(seconds float64) string {
+	if seconds >= 120 {
+		return fmt.Sprintf("%.0f min", seconds/60)
+	}
+	return fmt.Sprintf("%.0f s", seconds)
+}

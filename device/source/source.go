@@ -68,6 +68,15 @@ func Load(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
 	return loadText(text, opts)
 }
 
+// IsRecording looks at the start of a file, and seeks back there.
+func IsRecording(file io.ReadSeeker) (bool, error) {
+	head, err := io.ReadAll(io.LimitReader(decoded(file), headSize))
+	if err == nil {
+		_, err = file.Seek(0, io.SeekStart)
+	}
+	return recordingHeader.Match(head), err
+}
+
 const readable = "frametop reads timestats, --latency and gfxinfo dumps, Perfetto traces, and its own recordings and JSON summaries"
 
 var (

@@ -78,7 +78,7 @@ func (c *Comparison) check(l Limit, doubts stats.Doubts) gate.Verdict {
 	v.Passed = *ch.Delta*float64(l.field.Worse) <= allowed
 	v.Detail = fmt.Sprintf("%g to %g", ch.Base.Median, ch.New.Median)
 	if ch.DeltaPercent != nil && !math.IsInf(*ch.DeltaPercent, 0) {
-		v.Detail += fmt.Sprintf(", %+.1f%%", *ch.DeltaPercent)
+		v.Detail += strings.Replace(fmt.Sprintf(", %+.1f%%", *ch.DeltaPercent), "-0.0%", "+0.0%", 1)
 	}
 	if gap, _ := separation(base, next, *ch.Delta); !v.Passed && ch.P != nil && *ch.P >= alpha && gap <= 0 {
 		v.Passed, v.Detail = true, fmt.Sprintf("%s, but not significant at p=%.3f", v.Detail, *ch.P)

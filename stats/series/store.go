@@ -140,6 +140,9 @@ func (t *Track) Current(at time.Duration) *float64 {
 	return t.At(at)
 }
 
+// Measured reports whether there has ever been a value.
+func (t *Track) Measured() bool { return len(t.steps) > 1 || len(t.steps) == 1 && !t.steps[0].blank() }
+
 // Reason says why the latest reading that had no value had none.
 func (t *Track) Reason() string { return t.reason }
 

@@ -33,14 +33,14 @@ func TestHeatIsASeries(t *testing.T) {
 		t.Errorf("%+v", c)
 	}
 	for file, want := range map[string]string{
-		"run.html": `class="heat band2"`, "run.csv": "series,10.000,,0,,,,,", "run.jsonl": `"reading":{"thermal":2,"battery_c":39,"battery_level":82,"charging":true`,
+		"run.html": "Thermal status</text>", "run.csv": "series,10.000,,0,,,,,", "run.jsonl": `"reading":{"thermal":2,"battery_c":39,"battery_level":82,"charging":true`,
 	} {
 		if data, _ := os.ReadFile(file); !strings.Contains(string(data), want) {
 			t.Errorf("%s lacks %s", file, want)
 		}
 	}
 	play{phone: gameThat(nil)}.run(t, "--duration 30s -o cool.json")
-	offline(t, "compare cool.json run.json --max-regression battery_c.max=5").wants(exitMissed, "battery_c.max 31.40 39.00")
+	offline(t, "compare cool.json run.json --max-regression battery_c.max=5").wants(exitMissed, "Battery temperature, highest (°C) 31.40 39.00")
 	offline(t, "compare run.json cool.json --max-regression battery_c.max=5").wants(exitDone)
 }
 

@@ -8,37 +8,80 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"frametop/device/source"
+	"frametop/stats"
 	"frametop/ui/dashboard"
 	"frametop/ui/live"
 )
 
+// shown is a file in the dashboard.
+type shown interface {
+	dashboard.Feed
+	Report() (stats.Run, error)
+}
+
 func replayCommand(env *Env) *cobra.Command {
 	var choice choiceFlags
+	var mouse bool
 	cmd := &cobra.Command{
-		Use:     "replay FILE",
-		Short:   "Open a recording in the dashboard",
-		Long:    "Open a recording in the dashboard. Space pauses, [ and ] seek, < and > change the speed.",
+		Use:   "replay FILE",
+		Short: "Open a recording, a trace or a --latency table in the dashboard",
+		Long: "Open a file in the dashboard. A recording plays: space pauses, [ and ] seek, < and > change the speed.\n" +
+			"A Perfetto trace or a --latency table is shown whole.",
 		Example: "  frametop --record run.jsonl\n  frametop replay run.jsonl",
 		Args:    cobra.ExactArgs(1),
 		RunE: action(func(ctx context.Context, args []string) error {
 			if err := choice.check(); err != nil {
 				return err
 			}
-			replay, err := readInput(ctx, env, args[0], func(file io.ReadSeeker) (*live.Replay, error) { return live.NewReplay(file, choice.Options) })
+			file, err := openShown(ctx, env, args[0], choice.Options)
 			if err != nil {
 				return err
 			}
 			if !env.hasScreen() {
-				return errors.New("replay needs a terminal; frametop report prints a recording's figures")
+				return errors.New("replay needs a terminal; frametop report prints a file's figures")
 			}
 			ctx, stop := context.WithCancel(ctx)
 			var playing sync.WaitGroup
 			defer playing.Wait()
 			defer stop()
-			playing.Go(func() { replay.Play(ctx, env.Clock) })
-			return showDashboard(ctx, env, dashboard.Config{Feed: replay, Save: snapshotKey(env, replay.Report)})
+			if replay, plays := file.(*live.Replay); plays {
+				playing.Go(func() { replay.Play(ctx, env.Clock) })
+			}
+			return showDashboard(ctx, env, dashboard.Config{Feed: file, Save: snapshotKey(env, file.Report), Mouse: mouse})
 		}),
 	}
 	choice.add(cmd)
+	addMouse(cmd, &mouse)
 	return cmd
+}
+
+func addMouse(cmd *cobra.Command, to *bool) {
+	cmd.Flags().BoolVar(to, "mouse", false, "let a click set the cursor, in place of selecting text; M switches")
+}
+
+func openShown(ctx context.Context, env *Env, path string, opts stats.Options) (shown, error) {
+	reload := func(layer string) (stats.Run, error) {
+		if path == "-" {
+			return stats.Run{}, errors.New("standard input cannot be read again; use --layer")
+		}
+		own, quiet := opts, *env
+		if layer != "" {
+			own.Filter = stats.Filter{Layer: layer}
+		}
+		quiet.Stderr = io.Discard // a progress bar would spoil the screen
+		return load(ctx, &quiet, path, own)
+	}
+	return readInput(ctx, env, path, func(file io.ReadSeeker) (shown, error) {
+		if plays, err := source.IsRecording(file); err != nil {
+			return nil, err
+		} else if plays {
+			return live.NewReplay(file, opts)
+		}
+		run, err := source.Load(file, opts)
+		if err != nil {
+			return nil, err
+		}
+		return live.NewStill(run, reload)
+	})
 }

@@ -27,8 +27,8 @@ type watchFlags struct {
 	output outputFlags
 	poll   device.Config
 
-	record                       string
-	headless, noSnapshot, stages bool
+	record                              string
+	headless, noSnapshot, stages, mouse bool
 }
 
 func watchCommand(env *Env) *cobra.Command {
@@ -55,6 +55,7 @@ func watchCommand(env *Env) *cobra.Command {
 	w.choice.add(cmd)
 	w.choice.addLabel(cmd)
 	w.output.add(cmd)
+	addMouse(cmd, &w.mouse)
 	f := cmd.Flags()
 	f.DurationVar(&w.poll.Interval, "interval", defaultInterval, "how often to read timestats")
 	f.DurationVar(&w.poll.Duration, "duration", 0, "stop after measuring this long, such as 90s (default: on q or Ctrl-C)")
@@ -103,7 +104,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 			showProgress(ctx, env, j.Run, w.poll.Duration)
 			return nil
 		}
-		return showDashboard(ctx, env, dashboard.Config{Feed: j.Run, Save: snapshotKey(env, j.Report), ChoosePhone: phone.choose, Notice: phone.notice})
+		return showDashboard(ctx, env, dashboard.Config{Feed: j.Run, Save: snapshotKey(env, j.Report), ChoosePhone: phone.choose, Notice: phone.notice, Mouse: w.mouse})
 	})
 	switch {
 	case result.NoResult != nil && result.Failed != nil:

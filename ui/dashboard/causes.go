@@ -3,6 +3,8 @@ package dashboard
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"sort"
 
 	"frametop/stats"
 	"frametop/ui/grid"
@@ -15,31 +17,91 @@ var stageStyles = [stats.NumStages]grid.Style{
 	grid.Dim, grid.Accent, grid.Good, grid.Yellow, grid.Orange, grid.Teal, grid.Red, grid.Violet, grid.Magenta,
 }
 
-func (m *model) drawCauses(a grid.Area) {
+// drawCauses has a panel only for what was measured. For an app that draws with the UI toolkit, that is its render stages.
+func (m *model) drawCauses(a grid.Area, b *bars) {
 	sum := &m.state.Summary
-	top, bottom := a.SplitY(max(12, a.H*2/5))
-	left, right := top.SplitX(max(38, top.W*2/5))
-	blame, pipeline := left.SplitY(left.H - 6)
-	m.drawBlame(blame, &sum.Causes)
-	drawPipeline(pipeline.Box("Pipeline"), &sum.Causes)
-	if sum.Stages == nil || sum.Stages.Frames == 0 {
-		notMeasured(right.Box("Render stages"), sum.Causes.NotMeasured.Stages)
-		message(bottom.Box("Jank stacks"), "To see what the app was doing in its janky frames, record a trace:\nframetop trace --package "+
-			*cmp.Or(sum.Layer.Package, new("PACKAGE")), grid.Dim)
+	toolkit := sum.Stages != nil && sum.Stages.Frames > 0
+	if !toolkit || b.cursor >= 0 || a.H >= 32 {
+		a = m.explainView(b).draw(a)
+	}
+	if !toolkit || a.H >= 30 {
+		var chart grid.Area
+		chart, a = a.SplitY(max(7, a.H*map[bool]int{true: 3, false: 4}[toolkit]/10))
+		m.drawTimeline(chart, b)
+	}
+	if toolkit {
+		top, bottom := a.SplitY(max(12, a.H*2/5))
+		left, right := top.SplitX(max(38, top.W*2/5))
+		m.drawCounters(left, b, false)
+		m.drawStages(right.Box("Render stages · ms in the app"), sum.Stages)
+		drawWorst(bottom.Box("Worst frames"), sum.Stages)
 		return
 	}
-	m.drawStages(right.Box("Render stages · ms in the app"), sum.Stages)
-	drawWorst(bottom.Box("Worst frames"), sum.Stages)
+	left, right := a.SplitX(a.W - max(38, a.W/3))
+	if !m.drawCounters(right, b, true) {
+		left = a
+	}
+	m.drawEpisodes(left.Box("Slow stretches and spikes"))
 }
 
-func notMeasured(a grid.Area, why string) { message(a, "Not measured: "+why+".", grid.Dim) }
+// drawCounters stacks the small panels that have something to show, and reports whether any has.
+func (m *model) drawCounters(a grid.Area, b *bars, withThreads bool) bool {
+	c, pipeline := &m.state.Summary.Causes, report.PipelineRows(&m.state.Summary.Causes)
+	var above []func(grid.Area)
+	if !m.state.Timeline.Threads.Empty() && (withThreads || c.Blame == nil) {
+		above = append(above, func(a grid.Area) { m.drawThreads(a, m.moment(b)) })
+	}
+	if c.Blame != nil {
+		above = append(above, func(a grid.Area) { m.drawBlame(a, c) })
+	}
+	if rows := len(pipeline) + 2; len(pipeline) > 0 && a.H >= rows+4*len(above) {
+		var own grid.Area
+		a, own = a.SplitY(min(len(above), 1) * (a.H - rows))
+		drawPipeline(own.Box("Pipeline"), pipeline)
+	}
+	for i, draw := range above {
+		draw(a.Sub(0, i*a.H/len(above), a.W, (i+1)*a.H/len(above)-i*a.H/len(above)))
+	}
+	return len(above)+len(pipeline) > 0
+}
+
+// drawEpisodes lists what was slow in order of time, up to now or around the cursor.
+func (m *model) drawEpisodes(a grid.Area) {
+	type episode struct {
+		from, seconds float64
+		length, why   string
+		style         grid.Style
+	}
+	at := cmp.Or(m.window.cursor, new(m.state.Timeline.Latest())).Seconds()
+	var all []episode
+	stretches := m.state.Summary.SlowStretches
+	near := len(stretches) - len(m.stretchesAfter(fromSeconds(at)))
+	for _, s := range stretches[max(0, near-a.H):min(len(stretches), near+a.H)] {
+		why := firstThatFits(a.W-20, fmt.Sprintf("%.0f FPS, %s", s.AvgFPS, report.StretchCause(s)), fmt.Sprintf("%.0f FPS, %s", s.AvgFPS, report.StretchLabels(s)[0]), report.StretchLabels(s)[0])
+		all = append(all, episode{s.StartS, s.DurationS, fmt.Sprintf("%.1f s", s.DurationS), why, boundStyles[s.Bound]})
+	}
+	for _, h := range m.state.Timeline.Hitches(stats.HitchesListed) {
+		if !h.IsTooShort() {
+			all = append(all, episode{h.AtS, h.Ms / 1000, fmt.Sprintf("%.0f ms", h.Ms), firstThatFits(a.W-20, report.HitchCause(h), h.Brief()), grid.Red})
+		}
+	}
+	if len(all) == 0 {
+		message(a, "None so far. For shorter hitches, record a trace:\nframetop trace --package "+*cmp.Or(m.state.Summary.Layer.Package, new("PACKAGE")), grid.Dim)
+	}
+	slices.SortStableFunc(all, func(a, b episode) int { return cmp.Compare(a.from, b.from) })
+	next := sort.Search(len(all), func(i int) bool { return all[i].from > at })
+	first := max(0, min(next-1-a.H/2, len(all)-a.H))
+	for y, e := range all[first:min(len(all), first+a.H)] {
+		if m.window.cursor != nil && at >= e.from && at <= e.from+e.seconds+0.01 {
+			a.Set(0, y, '▸', grid.Accent)
+		}
+		x := a.Text(2, y, plain.Tenths(e.from), grid.Dim)
+		a.Text(a.Text(x, y, fmt.Sprintf("%8s  ", e.length), e.style), y, e.why, grid.Normal)
+	}
+}
 
 func (m *model) drawBlame(a grid.Area, c *stats.Causes) {
 	inside := a.Box("Android's blame")
-	if c.Blame == nil {
-		notMeasured(inside, c.NotMeasured.Blame)
-		return
-	}
 	a.Caption(a.H-1, report.BlameSentence(c.Blame), grid.Dim)
 	for y, cause := range c.Blame.Causes {
 		style := grid.Normal
@@ -52,11 +114,8 @@ func (m *model) drawBlame(a grid.Area, c *stats.Causes) {
 	}
 }
 
-func drawPipeline(a grid.Area, c *stats.Causes) {
-	if c.NotMeasured.Pipeline != "" {
-		notMeasured(a, c.NotMeasured.Pipeline)
-	}
-	for y, row := range report.PipelineRows(c) {
+func drawPipeline(a grid.Area, rows [][]string) {
+	for y, row := range rows {
 		a.Right(y, row[1], grid.Normal).Text(0, y, row[0], grid.Dim)
 	}
 }

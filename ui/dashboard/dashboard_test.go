@@ -129,6 +129,11 @@ func TestGoldenScreens(t *testing.T) {
 		"slow":          {"slow", "", 76, 22, nil},
 		"no-timestamps": {"no-timestamps", "", 80, 24, nil},
 		"picker":        {"tour", "l game", 80, 24, nil},
+		"system":        {"tour", "6 pgup pgup", 80, 24, nil},
+		"system-large":  {"tour", "6", 160, 48, nil},
+		"causes-cursor": {"tour", "4 pgup pgup", 80, 24, nil},
+		"hitches":       {"tour", "w down", 80, 24, nil},
+		"fps":           {"tour", "v 2", 80, 24, nil},
 		"help":          {"tour", "?", 80, 24, nil},
 		"too-small":     {"smooth", "", 50, 10, nil},
 		"no-phone":      {"smooth", "", 80, 24, waiting(adb.ErrNoPhone)},
@@ -162,8 +167,8 @@ func TestGoldenScreens(t *testing.T) {
 func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 	cfg := scenario(t, "causes")
 	cfg.Layers[1].Name = "漢字 🎮 e\u0301 👩‍👩‍👧 \x1b[2J\x1b]0;x\a \u202e\t$(reboot) " + strings.Repeat("広", 90) + "#1"
-	feeds := []*feed{play(t, cfg, 12*time.Second, nil), play(t, scenario(t, "no-timestamps"), 3*time.Second, nil), play(t, cfg, time.Nanosecond, nil)}
-	keys := strings.Fields("l enter up down esc left right pgup pgdown + - n N tab f m ? 1 2 3 4 5 backspace 字")
+	feeds := []*feed{play(t, cfg, 12*time.Second, nil), play(t, scenario(t, "tour"), 50*time.Second, nil), play(t, scenario(t, "no-timestamps"), 3*time.Second, nil), play(t, cfg, time.Nanosecond, nil)}
+	keys := strings.Fields("l enter up down esc left right pgup pgdown + - n N tab f m ? 1 2 3 4 5 6 w v backspace 字")
 	r := rand.New(rand.NewPCG(3, 3))
 	for i := range 60 {
 		w, h := 70+r.IntN(100), 20+r.IntN(30)
@@ -291,15 +296,20 @@ func TestReplay(t *testing.T) {
 // A redraw includes taking the snapshot.
 func BenchmarkRedraw(b *testing.B) {
 	for _, length := range []time.Duration{time.Minute, 8 * time.Hour} {
-		cfg := scenario(b, "stutter")
+		cfg := scenario(b, "tour")
 		cfg.Hz = sim.Steady(120)
-		m := open(play(b, cfg, length, nil), 120, 40, termenv.TrueColor)
-		b.Run(length.String(), func(b *testing.B) {
-			for b.Loop() {
-				m.Update(changedMsg{})
-				m.View()
-			}
-		})
+		f := play(b, cfg, length, nil)
+		for name, keys := range map[string]string{"overview": "", "causes": "4", "system": "6", "system, whole run": "6" + strings.Repeat(" -", 12)} {
+			m := open(f, 120, 40, termenv.TrueColor)
+			press(m, keys)
+			m.View()
+			b.Run(fmt.Sprint(length, "/", name), func(b *testing.B) {
+				for b.Loop() {
+					m.Update(changedMsg{})
+					m.View()
+				}
+			})
+		}
 	}
 }
 

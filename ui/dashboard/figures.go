@@ -93,7 +93,11 @@ func (m *model) rateFigure(title string, width int, percentile bool, get rate) f
 		ms, fps = get(m.state.Recent)
 	}
 	value := plain.Or("%.1f", fps)
-	f.second = firstThatFits(width-3, f.second, strings.NewReplacer("about ", "~", "bucket 1000", "1 s+").Replace(f.second))
+	f.second = firstThatFits(width-3, f.second, strings.NewReplacer("about ", "~", " to ", "–", " or more", "+").Replace(f.second),
+		strings.NewReplacer(" to ", "–", " ms", "ms").Replace(f.second))
+	if m.state.Still {
+		return f
+	}
 	f.third = firstThatFits(width-4,
 		"last 5s "+cmp.Or(plain.Join(plain.Or("%.1f FPS", fps), frameTime(ms, m.state.RecentBasis)), value), "last 5s "+value, "5s "+value)
 	return f

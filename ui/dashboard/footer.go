@@ -12,14 +12,18 @@ func (m *model) hints() []hint {
 	switch {
 	case m.mode == pickingLayer:
 		return []hint{{"type", "filter"}, {"↑ ↓", "move"}, {"Enter", "follow"}, {"Esc", "back"}}
+	case m.mode == listingHitches:
+		return []hint{{"↑ ↓", "move"}, {"Enter", "go there"}, {"Esc", "back"}}
 	case m.mode == helping:
 		return []hint{{"Esc", "back"}, {"q", "quit"}}
 	case m.state.Phones != nil:
 		return []hint{{"↑ ↓", "move"}, {"Enter", "choose"}, {"q", "quit"}}
 	case !m.state.Started:
 		return []hint{{"q", "quit"}}
-	case m.window.cursor != nil && m.tab <= timelineTab:
-		return []hint{{"← →", "move"}, {"+/-", "zoom"}, {"n N", "hitches"}, {"Esc", "back to now"}, {"?", "help"}, {"q", "quit"}}
+	case m.window.cursor != nil && m.tab != distributionTab && m.tab != detailsTab:
+		return []hint{{"← →", "move"}, {"+/-", "zoom"}, {"w", "hitches"}, {"Esc", "back to now"}, {"n N", "next hitch"}, {"?", "help"}, {"q", "quit"}}
+	case m.tab == timelineTab && m.transport == nil:
+		return []hint{{"←", "cursor"}, {"+/-", "zoom"}, {"v", "frames or FPS"}, {"w", "hitches"}, {"M", "mouse"}, {"f", "freeze"}, {"?", "help"}, {"q", "quit"}}
 	}
 	var out []hint
 	for _, a := range m.available() {

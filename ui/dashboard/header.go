@@ -76,6 +76,8 @@ func (m *model) status() (string, grid.Style) {
 	switch p := s.Replay; {
 	case !s.Started:
 		return "○ waiting", grid.Dim
+	case s.Still:
+		return "■ file " + now, grid.Accent
 	case m.frozen:
 		return "■ frozen " + now, grid.Accent
 	case p != nil:

@@ -59,6 +59,7 @@ var actions = []action{
 		m.refresh()
 	})},
 	{bind("l", "pick the layer to follow", "l"), always, "layer", do((*model).openPicker)},
+	{bind("w", "list the worst hitches", "w"), always, "hitches", (*model).listHitches},
 	{bind("+/-", "zoom the timeline", "+", "=", "-", "_"), always, "zoom", do((*model).zoom)},
 	{bind("← →", "move the cursor, and pan", "left", "right"), always, "", do(func(m *model, pressed string) {
 		m.pan(int(towards(pressed, "left")))
@@ -66,9 +67,15 @@ var actions = []action{
 	{bind("PgUp PgDn", "pan by half a screen", "pgup", "pgdown", "shift+left", "shift+right"), always, "",
 		do(func(m *model, pressed string) { m.pan(int(towards(pressed, "pgup", "shift+left")) * m.columns() / 2) })},
 	{bind("n N", "next, previous hitch", "n", "N"), always, "", (*model).jumpToHitch},
-	{bind("Tab 1-5", "switch view", "tab", "shift+tab", "1", "2", "3", "4", "5"), always, "", do((*model).switchTab)},
-	{bind("↑ ↓", "scroll", "up", "down"), always, "", do(func(m *model, pressed string) {
-		m.scroll = max(0, m.scroll+int(towards(pressed, "up")))
+	{bind("v", "worst frames, or FPS", "v"), always, "", do((*model).switchMeasure)},
+	{bind("M", "mouse: click, or select", "M"), always, "", (*model).toggleMouse},
+	{bind("Tab 1-6", "switch view", "tab", "shift+tab", "1", "2", "3", "4", "5", "6"), always, "", do((*model).switchTab)},
+	{bind("↑ ↓ wheel", "scroll, or zoom", "up", "down"), always, "", do(func(m *model, pressed string) {
+		if m.mode == helping || m.tab == detailsTab {
+			m.scroll = max(0, m.scroll+int(towards(pressed, "up")))
+		} else if m.tab != distributionTab {
+			m.zoom(pressed)
+		}
 	})},
 	{bind("f", "freeze the screen only", "f"), always, "freeze", do(func(m *model, _ string) {
 		m.frozen = !m.frozen
@@ -130,9 +137,11 @@ func (m *model) key(msg tea.KeyMsg) tea.Cmd {
 		m.pickerKey(msg)
 	case m.mode == namingMarker:
 		m.markerKey(msg)
+	case m.mode == listingHitches && pressed != "q":
+		m.hitchKey(pressed)
 	case !m.state.Started && pressed != "q":
 		m.phoneKey(pressed)
-	case m.mode == helping && !slices.Contains([]string{"q", "up", "down"}, pressed):
+	case m.mode == helping && !slices.Contains([]string{"q", "w", "up", "down"}, pressed):
 		m.mode, m.scroll = watching, 0
 	default:
 		for _, a := range m.available() {

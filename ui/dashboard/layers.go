@@ -16,6 +16,8 @@ func (m *model) liveRate(l stats.LayerInfo) (string, grid.Style) {
 	switch {
 	case m.state.Trouble != nil:
 		return plain.Unknown, grid.Dim
+	case m.state.Still:
+		return plain.Frames(l.Frames), grid.Normal
 	case l.LiveFPS == 0:
 		return "idle", grid.Dim
 	}
@@ -24,7 +26,11 @@ func (m *model) liveRate(l stats.LayerInfo) (string, grid.Style) {
 
 // drawLayers lists the followed layer, then those that draw, then the rest.
 func (m *model) drawLayers(a grid.Area) {
-	inside := a.Box("Layers · last " + plain.Span(m.state.LiveWindow.Round(time.Second)))
+	title := "Layers"
+	if !m.state.Still {
+		title += " · last " + plain.Span(m.state.LiveWindow.Round(time.Second))
+	}
+	inside := a.Box(title)
 	all, y := m.state.Summary.Layers, 0
 	if len(all) == 0 {
 		message(inside, "none has drawn yet", grid.Dim)
@@ -97,7 +103,9 @@ func (m *model) drawPicker(a grid.Area) {
 	rows, at := m.choices()
 	inside := dialog(a, "Follow a layer", min(a.W-4, 130), min(max(len(m.state.Summary.Layers)+8, 12), 30))
 	m.drawInput(inside.Row(0), "Filter: ")
-	inside.Right(1, "whole run   last "+plain.Span(m.state.LiveWindow.Round(time.Second))+" ", grid.Dim)
+	if !m.state.Still {
+		inside.Right(1, "whole run   last "+plain.Span(m.state.LiveWindow.Round(time.Second))+" ", grid.Dim)
+	}
 	list, detail := inside.Sub(0, 2, inside.W, inside.H-5), inside.Sub(0, inside.H-2, inside.W, 2)
 	if len(rows) == 0 {
 		message(list, "No layer matches.", grid.Dim)
@@ -107,6 +115,9 @@ func (m *model) drawPicker(a grid.Area) {
 	for y, l := range rows[first:min(len(rows), first+list.H)] {
 		rate, style := m.liveRate(l)
 		name, figures := stats.Title(l.Name), fmt.Sprintf(" %9s frames %10s ", plain.Count(l.Frames), rate)
+		if m.state.Still {
+			figures = " " + rate + " "
+		}
 		if l.Name == "" {
 			name, figures, style = "Automatic: follow the game", "", grid.Normal
 		}

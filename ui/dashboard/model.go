@@ -17,6 +17,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"frametop/stats"
+	"frametop/stats/cause"
 	"frametop/ui/grid"
 	"frametop/ui/live"
 	_ "frametop/ui/noquery" // must be initialised before bubbletea
@@ -49,6 +50,7 @@ type Config struct {
 	ChoosePhone func(serial string)
 	Renderer    *lipgloss.Renderer
 	Notice      string // shown for a moment at the start
+	Mouse       bool   // take the mouse from the start, and with it the terminal's own selection of text
 }
 
 // mode says what has the keyboard.
@@ -59,6 +61,7 @@ const (
 	helping
 	pickingLayer
 	namingMarker
+	listingHitches
 )
 
 type tab int
@@ -69,11 +72,12 @@ const (
 	distributionTab
 	causesTab
 	detailsTab
+	systemTab
 	numTabs
 )
 
 func (t tab) String() string {
-	return [...]string{"Overview", "Timeline", "Distribution", "Causes", "Details"}[t]
+	return [...]string{"Overview", "Timeline", "Distribution", "Causes", "Details", "System"}[t]
 }
 
 type model struct {
@@ -92,10 +96,15 @@ type model struct {
 	picked        string          // the highlighted layer; empty for the automatic choice
 	phone         int             // the highlighted phone
 	toast         toast
+	hitches       []cause.Hitch // as they were when their list was opened
+	hitch         int           // the highlighted one
+	chart         chartPlace    // of the last redraw
+	columnCache   columnCache
 
 	palette *grid.Palette
 	grid    grid.Grid
 	bars    grid.Bars
+	lines   grid.Lines
 	view    string // empty when it must be drawn again
 }
 
@@ -121,14 +130,21 @@ func New(cfg Config) tea.Model {
 	m.controls, _ = cfg.Feed.(controls)
 	m.transport, _ = cfg.Feed.(transport)
 	m.refresh()
+	if m.state.Still {
+		m.window.zoom = wholeRun
+	}
 	return m
 }
 
 func (m *model) Init() tea.Cmd {
+	cmds := []tea.Cmd{m.awaitChange}
 	if m.Notice != "" {
-		return tea.Batch(m.awaitChange, m.say(m.Notice, grid.Yellow))
+		cmds = append(cmds, m.say(m.Notice, grid.Yellow))
 	}
-	return m.awaitChange
+	if m.Mouse {
+		cmds = append(cmds, tea.EnableMouseCellMotion)
+	}
+	return tea.Batch(cmds...)
 }
 
 // awaitChange also wakes by itself, so that a phone which has stopped answering shows as such.
@@ -159,6 +175,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyMsg:
 		cmd = m.keys(msg)
+	case tea.MouseMsg:
+		m.mouse(msg)
 	case savedMsg:
 		cmd = m.say("Saved "+msg.path, grid.Good)
 		if msg.err != nil {

@@ -3,9 +3,11 @@ package dashboard
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"time"
 
 	"frametop/stats"
+	"frametop/stats/series"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -20,30 +22,51 @@ func rightGutter(width int) int {
 	return 7
 }
 
-// columns is the number of bars in the timeline, which spans the screen.
-func (m *model) columns() int { return max(m.width, minWidth) - 3 - leftGutter - rightGutter(m.width) }
+// columns is the number of bars in the open tab's chart.
+func (m *model) columns() int {
+	width := max(m.width, minWidth)
+	if m.tab == systemTab {
+		return width - m.sideWidth() - 3 - laneLabel - laneValue
+	}
+	return width - 3 - leftGutter - rightGutter(m.width)
+}
 
-func (m *model) drawTimeline(a grid.Area) {
-	s := &m.state
-	n := m.columns()
-	b := m.window.cut(&s.Timeline, n)
-	a.Box("Frame time · " + m.window.describe())
+// drawTimeline spans the screen.
+func (m *model) drawTimeline(a grid.Area, b *bars) {
+	s, n := &m.state, len(b.ends)
+	title, fps := "Frame time", []float64(nil)
+	if m.window.showsFPS(b) {
+		title, fps = "FPS", m.line(b, "")
+	}
+	a.Box(title + " · " + m.window.describe())
 	inside := a.Sub(1, 1, a.W-2, a.H-2) // wider than a box's inside: the scale's labels stand in its margins
-	readout, style := m.readout(&b)
+	readout, style := m.readout(b, fps)
 	a.Caption(0, readout, style)
-	drawTimeAxis(a.Sub(1+leftGutter, a.H-1, n, 1), &b, m.window.cursor == nil)
-	if s.Summary.Conditions.ThermalStatus != nil {
+	m.drawTimeAxis(a.Sub(1+leftGutter, 0, n, a.H), b)
+	if s.Summary.Conditions.ThermalStatus != nil && m.tab != causesTab {
 		var strip grid.Area
 		inside, strip = inside.SplitY(inside.H - 1)
-		m.drawHeat(strip, &b)
+		m.drawHeat(strip, b)
+	}
+	if m.tab != overviewTab && len(s.Summary.SlowStretches) > 0 {
+		var strip grid.Area
+		inside, strip = inside.SplitY(inside.H - 1)
+		m.drawWhy(strip, leftGutter, b)
 	}
 	chart := inside.Sub(leftGutter, 0, n, inside.H)
-	top := scaleTop(b.frames, chart.H)
-	drawScale(inside, chart, top)
+	if fps != nil {
+		m.drawFPS(inside, leftGutter, b, fps)
+	} else {
+		m.drawFrames(inside, chart, b)
+	}
 	if !s.Following {
 		message(chart.Sub(2, 0, n-4, chart.H), " "+m.whyEmpty()+" ", grid.Normal)
-		return
 	}
+}
+
+func (m *model) drawFrames(a, chart grid.Area, b *bars) {
+	top := scaleTop(b.frames, chart.H)
+	drawScale(a, chart, top)
 	for x, f := range b.frames {
 		style := shadeStyle(plot.FrameShade(f))
 		if x == b.cursor {
@@ -55,10 +78,7 @@ func (m *model) drawTimeline(a grid.Area) {
 			chart.Set(x, 0, '▲', style)
 		}
 	}
-	drawMarks(chart, &b, s.Timeline.Marks)
-	if b.cursor >= 0 {
-		a.Set(1+leftGutter+b.cursor, a.H-1, '▲', grid.Accent)
-	}
+	drawMarks(chart, b, m.state.Timeline.Marks)
 }
 
 func (m *model) whyEmpty() string {
@@ -72,7 +92,7 @@ func (m *model) whyEmpty() string {
 }
 
 // readout is the cursor's frame, or else the current one beside the rolling rate.
-func (m *model) readout(b *bars) (string, grid.Style) {
+func (m *model) readout(b *bars, fps []float64) (string, grid.Style) {
 	s := &m.state
 	switch {
 	case b.cursor >= 0:
@@ -84,7 +104,12 @@ func (m *model) readout(b *bars) (string, grid.Style) {
 		if f.PollFrames > 0 {
 			length = plain.FrameTime(new(max(float64(stats.BucketOf(f.Time).Label()), stats.Millis(f.Time.Truncate(time.Millisecond)))), stats.Timestats, 0)
 		}
+		if fps != nil && b.step > 0 && !math.IsNaN(fps[b.cursor]) {
+			return plain.Join(plain.Clock(f.At), fmt.Sprintf("%.1f FPS", fps[b.cursor]), "worst "+length), shadeStyle(plot.FrameShade(f))
+		}
 		return plain.Join(plain.Instant(f.At), length, plot.FrameShade(f).String()), shadeStyle(plot.FrameShade(f))
+	case s.Still:
+		return "← moves the cursor", grid.Dim
 	case s.Trouble != nil:
 		return "no data", grid.Red
 	case s.Silence > 0:
@@ -93,7 +118,9 @@ func (m *model) readout(b *bars) (string, grid.Style) {
 		return "no frames yet", grid.Dim
 	}
 	rolling := fmt.Sprintf("last 5 s %.1f FPS", s.Recent.AvgFPS)
-	if f := s.Latest; f != nil {
+	if f := s.Latest; f != nil && fps != nil {
+		return rolling, m.recentStyle(*f)
+	} else if f != nil {
 		return fmt.Sprintf("last frame %.1f ms · %s", stats.Millis(f.Time), rolling), m.recentStyle(*f)
 	}
 	return "no timestamps · " + rolling, grid.Dim
@@ -175,8 +202,16 @@ func drawMarks(chart grid.Area, b *bars, marks []stats.Mark) {
 	}
 }
 
-// drawTimeAxis counts back from now, or gives the run's own clock where the cursor is in use.
-func drawTimeAxis(a grid.Area, b *bars, rolling bool) {
+// drawTimeAxis writes into the last row of a chart's columns, and notes their place for the mouse.
+func (m *model) drawTimeAxis(columns grid.Area, b *bars) {
+	m.chart = chartPlace{columns, b}
+	axis := columns.Row(columns.H - 1)
+	drawTimes(axis, b, m.window.cursor == nil && m.window.zoom != wholeRun && m.tab != systemTab && m.tab != causesTab && !m.state.Still)
+	axis.Set(b.cursor, 0, '▲', grid.Accent)
+}
+
+// drawTimes counts back from now, or gives the run's own clock.
+func drawTimes(a grid.Area, b *bars, rolling bool) {
 	end := b.ends[len(b.ends)-1]
 	tick := plot.TimeTick((end - b.from) * 14 / time.Duration(a.W))
 	if rolling {
@@ -188,8 +223,9 @@ func drawTimeAxis(a grid.Area, b *bars, rolling bool) {
 		}
 		return
 	}
+	tick = plot.TimeTick((end - b.from) * 10 / time.Duration(a.W))
 	for at, free := max(0, b.from).Truncate(tick), 0; at <= end; at += tick {
-		if x := b.column(at); x >= free && x+9 < a.W {
+		if x := b.column(at + 1); x >= free && x+9 < a.W {
 			free = a.Text(x, 0, " "+plain.Clock(at)+" ", grid.Dim)
 		}
 	}
@@ -199,13 +235,14 @@ func drawTimeAxis(a grid.Area, b *bars, rolling bool) {
 func (m *model) drawHeat(a grid.Area, b *bars) {
 	a.Text(0, 0, "heat", grid.Dim)
 	strip := a.Sub(leftGutter, 0, len(b.ends), 1)
+	track := m.state.Timeline.Readings.Track(series.ThermalStatus)
 	for x, at := range b.ends {
-		if status := m.state.Timeline.ReadingAt(at).Thermal; status != nil && at > 0 {
-			style := grid.Band(plot.HeatBand(*status))
+		if status := track.At(at); status != nil && at > 0 {
+			style := grid.Band(plot.HeatBand(int(*status)))
 			if *status == 0 {
 				style = grid.Border
 			}
-			strip.Set(x, 0, []rune("▁▂▃▅▆▇█")[min(max(*status, 0), 6)], style)
+			strip.Set(x, 0, []rune("▁▂▃▅▆▇█")[int(min(max(*status, 0), 6))], style)
 		}
 	}
 	if status := m.state.Timeline.ReadingAt(b.ends[len(b.ends)-1]).Thermal; status != nil {

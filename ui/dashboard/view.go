@@ -23,6 +23,7 @@ func (m *model) View() string {
 }
 
 func (m *model) draw(screen grid.Area) {
+	m.chart = chartPlace{}
 	if screen.W < minWidth || screen.H < minHeight {
 		message(screen, fmt.Sprintf("The terminal is too small: frametop needs %dx%d, and this is %dx%d.\nMeasuring goes on; q quits.",
 			minWidth, minHeight, screen.W, screen.H), grid.Normal)
@@ -42,36 +43,51 @@ func (m *model) draw(screen grid.Area) {
 	}
 	switch m.tab {
 	case timelineTab:
-		m.drawTimeline(m.drawDiagnosis(body, minTimelineRows))
+		b := new(m.cut())
+		m.drawTimeline(m.drawVerdict(body, b), b)
 	case distributionTab:
 		m.drawDistribution(body)
 	case causesTab:
-		m.drawCauses(body)
+		m.drawCauses(body, new(m.cut()))
 	case detailsTab:
 		m.drawDetails(body)
+	case systemTab:
+		m.drawSystem(body, new(m.cut()))
 	default:
-		m.drawOverview(body)
+		m.drawOverview(body, new(m.cut()))
 	}
-	if m.mode == pickingLayer {
+	switch m.mode {
+	case pickingLayer:
 		m.drawPicker(body)
+	case listingHitches:
+		m.drawHitches(body)
+	default:
 	}
+}
+
+// drawVerdict explains the cursor's place, or else gives the diagnosis. It returns the area above.
+func (m *model) drawVerdict(a grid.Area, b *bars) grid.Area {
+	if b.cursor >= 0 && m.state.Trouble == nil && m.state.DiskError == nil {
+		return m.explainCursor(b).draw(a)
+	}
+	return m.drawDiagnosis(a, minTimelineRows)
 }
 
 const minTimelineRows, minPanelRows = 6, 4
 
 // drawOverview gives up the histogram and the layers before it cuts a diagnosis short.
-func (m *model) drawOverview(a grid.Area) {
+func (m *model) drawOverview(a grid.Area, b *bars) {
 	figures, rest := a.SplitY(figuresHeight(a))
 	m.drawFigures(figures)
-	rest = m.drawDiagnosis(rest, minTimelineRows)
+	rest = m.drawVerdict(rest, b)
 	panels := min(max(rest.H*2/5, 6), 14, rest.H-minTimelineRows)
 	if panels < minPanelRows {
-		m.drawTimeline(rest)
+		m.drawTimeline(rest, b)
 		return
 	}
 	timeline, bottom := rest.SplitY(rest.H - panels)
 	histogram, layers := bottom.SplitX(bottom.W - max(bottom.W/2, 43))
-	m.drawTimeline(timeline)
+	m.drawTimeline(timeline, b)
 	m.drawHistogram(histogram)
 	m.drawLayers(layers)
 }

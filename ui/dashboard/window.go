@@ -1,6 +1,9 @@
 package dashboard
 
 import (
+	"cmp"
+	"math"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -28,6 +31,22 @@ const (
 type window struct {
 	zoom   zoom
 	cursor *time.Duration
+	held   *time.Duration // after a click: the end of the view, which must not slip from under the mouse
+	shows  measure
+}
+
+// measure is what the timeline draws.
+type measure int
+
+const (
+	byZoom measure = iota
+	worstFrames
+	frameRate
+)
+
+// showsFPS goes over to the rate once a column is so long that nearly each has a bad frame.
+func (w window) showsFPS(b *bars) bool {
+	return w.shows == frameRate || w.shows == byZoom && b.step >= 3*time.Second
 }
 
 // bars is a window cut into columns.
@@ -35,7 +54,8 @@ type bars struct {
 	frames []stats.Frame
 	ends   []time.Duration // when each column ends; ascending
 	from   time.Duration
-	cursor int // -1 without one
+	step   time.Duration // 0 for single frames
+	cursor int           // -1 without one
 }
 
 // column returns the column that holds a time, which may lie outside the window.
@@ -43,23 +63,22 @@ func (b *bars) column(at time.Duration) int {
 	if at <= b.from {
 		return -1
 	}
-	for i, end := range b.ends {
-		if at <= end {
-			return i
-		}
-	}
-	return len(b.ends)
+	i, _ := slices.BinarySearch(b.ends, at)
+	return i
 }
 
 func (w window) step(t *stats.Timeline, n int) time.Duration {
 	span := max(t.Latest()*51/50, spans[1])
 	if w.zoom != wholeRun {
 		span = spans[w.zoom]
+	} else if span > cachedFrom { // it grows by jumps, so that the columns last
+		span = time.Duration(math.Pow(1.01, math.Ceil(math.Log(float64(span))/math.Log(1.01))))
 	}
 	return span/time.Duration(n) + 1
 }
 
-func (w window) cut(t *stats.Timeline, n int) bars {
+func (m *model) cut() bars {
+	w, t, n := m.window, &m.state.Timeline, m.columns()
 	b := bars{frames: make([]stats.Frame, n), ends: make([]time.Duration, n), cursor: -1}
 	end := t.Latest()
 	if w.zoom == singleFrames {
@@ -81,10 +100,10 @@ func (w window) cut(t *stats.Timeline, n int) bars {
 		// Columns keep to a fixed grid in time, so that bars scroll rather than shimmer.
 		step := w.step(t, n)
 		if w.cursor != nil && w.zoom != wholeRun {
-			end = min(end, max(*w.cursor+step*time.Duration(n/2), step*time.Duration(n)))
+			end = *cmp.Or(w.held, new(min(end, max(*w.cursor+step*time.Duration(n/2), step*time.Duration(n)))))
 		}
-		b.from = ((end+step-1)/step - time.Duration(n)) * step
-		b.frames = t.Columns(b.from, step, n)
+		b.from, b.step = ((end+step-1)/step-time.Duration(n))*step, step
+		b.frames = m.columnCache.frames.get(m.cacheKey(step), &b, t.Latest(), t.Columns)
 		for i := range b.ends {
 			b.ends[i] = b.from + time.Duration(i+1)*step
 		}
@@ -110,9 +129,9 @@ func (w window) describe() string {
 // zoom passes over the spans that are longer than the run, but for the default one.
 func (m *model) zoom(pressed string) {
 	useful := func(z zoom) bool { return z <= defaultZoom || z == wholeRun || spans[z] < m.state.Timeline.End }
-	step := zoom(towards(pressed, "+", "="))
+	step := zoom(towards(pressed, "+", "=", "up"))
 	if w := &m.window; w.cursor != nil { // stay on the frame that the cursor reads out
-		b := w.cut(&m.state.Timeline, m.columns())
+		b := m.cut()
 		w.point(b.frames[b.cursor], *w.cursor)
 	}
 	for z := m.window.zoom + step; z >= singleFrames && z <= wholeRun; z += step {
@@ -125,7 +144,7 @@ func (m *model) zoom(pressed string) {
 
 // point puts the cursor on a frame, or at the given time if there is none.
 func (w *window) point(f stats.Frame, otherwise time.Duration) {
-	w.cursor = &otherwise
+	w.cursor, w.held = &otherwise, nil
 	if f.Time > 0 {
 		w.cursor = &f.At
 	}
@@ -135,6 +154,7 @@ func (w *window) point(f stats.Frame, otherwise time.Duration) {
 func (m *model) pan(by int) {
 	t, w := &m.state.Timeline, &m.window
 	end := t.Latest()
+	w.held = nil
 	if w.cursor == nil {
 		if by > 0 {
 			return
@@ -163,12 +183,24 @@ func (m *model) jumpToHitch(pressed string) tea.Cmd {
 	}
 	for _, from := range starts {
 		if f, found := t.NextHitch(from, dir); found {
-			m.window.cursor = &f.At
-			if m.tab != overviewTab {
-				m.tab = timelineTab
-			}
+			m.showFrame(f)
 			return nil
 		}
 	}
 	return m.say("No hitch so far.", grid.Good)
+}
+
+// showFrame puts the cursor on a frame, in a tab that has one.
+func (m *model) showFrame(f stats.Frame) {
+	m.window.point(f, f.At)
+	if m.tab == distributionTab || m.tab == detailsTab {
+		m.tab = timelineTab
+	}
+}
+
+func (m *model) switchMeasure(string) {
+	m.window.shows = map[bool]measure{true: worstFrames, false: frameRate}[m.window.showsFPS(new(m.cut()))]
+	if m.tab != overviewTab {
+		m.tab = timelineTab
+	}
 }

@@ -3,6 +3,7 @@ package grid
 import (
 	"github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 	"github.com/charmbracelet/lipgloss"
 )
 
@@ -53,4 +54,22 @@ func move(c *canvas.Model, p canvas.Point, a Area, x, y int, s Style) bool {
 		c.SetCell(p, canvas.Cell{})
 	}
 	return r != 0
+}
+
+// Lines draws curves with ntcharts, a column at a time for the same reason. The zero value is ready.
+type Lines struct{ column canvas.Model }
+
+// Step draws column x of a curve that goes from one row to another.
+func (l *Lines) Step(a Area, x, from, to int, s Style) {
+	if from == to { // by far the commonest, and the canvas is slow
+		a.Set(x, to, runes.LineHorizontal, s)
+		return
+	}
+	if l.column.Height() < a.H {
+		l.column = canvas.New(1, a.H)
+	}
+	graph.DrawLineSequenceLeftToRight(&l.column, canvas.Point{X: -1, Y: from}, canvas.Point{Y: to}, runes.ArcLineStyle, lipgloss.Style{})
+	for y := min(from, to); y <= max(from, to); y++ {
+		move(&l.column, canvas.Point{Y: y}, a, x, y, s)
+	}
 }

@@ -86,6 +86,9 @@ func (a Area) SplitX(w int) (left, rest Area) { return a.Sub(0, 0, w, a.H), a.Su
 
 func (a Area) holds(x, y int) bool { return x >= 0 && y >= 0 && x < a.W && y < a.H }
 
+// Column takes a cell of the whole grid, and returns its column in the area.
+func (a Area) Column(x, y int) (column int, inside bool) { return x - a.x, a.holds(x-a.x, y-a.y) }
+
 // put keeps the line's width by blanking the other half of a wide character that it overwrites.
 func (a Area) put(x, y int, c cell) {
 	cells, i := a.grid.cells, (a.y+y)*a.grid.w+a.x+x

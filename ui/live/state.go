@@ -19,12 +19,13 @@ type State struct {
 	Notices   int    // how many there have been
 	Recording bool
 	Phones    []adb.Device // to choose from, while a choice is awaited
+	Still     bool         // a file that is shown whole
 	Replay    *Position    // nil for a live run
 }
 
 // TroubleLine says why nothing can be read, or is empty.
 func (s *State) TroubleLine() string {
-	if s.Replay != nil {
+	if s.Replay != nil || s.Still {
 		return faultLine("", s.Trouble)
 	}
 	return faultLine("Reconnecting, with all figures kept: ", s.Trouble)

@@ -84,7 +84,7 @@ func Or[T int | float64 | string](format string, v *T) string {
 	return fmt.Sprintf(format, *v)
 }
 
-// FrameTime writes a percentile. From timestats it is the name of a bucket, not a time.
+// FrameTime writes a percentile. From timestats it is the range of a bucket.
 func FrameTime(ms *float64, basis stats.Basis, decimals int) string {
 	switch {
 	case ms == nil:
@@ -92,7 +92,12 @@ func FrameTime(ms *float64, basis stats.Basis, decimals int) string {
 	case basis == stats.Timestats && *ms > float64(stats.OpenBucket.Label()): // the polls gave its length
 		return fmt.Sprintf("about %.1f s", *ms/1000)
 	case basis == stats.Timestats:
-		return fmt.Sprintf("bucket %.0f", *ms)
+		bucket := stats.BucketOf(time.Duration(*ms * float64(time.Millisecond)))
+		lo, hi := bucket.Range()
+		if bucket == stats.OpenBucket {
+			return fmt.Sprintf("%d ms or more", lo.Milliseconds())
+		}
+		return fmt.Sprintf("%d to %d ms", lo.Milliseconds(), hi.Milliseconds())
 	}
 	return fmt.Sprintf("%.*f ms", decimals, *ms)
 }
@@ -138,4 +143,16 @@ func Join(parts ...string) string {
 func Wrap(s string, width int) string {
 	const hyphen, unbreakable = "-", "\u2011"
 	return strings.ReplaceAll(ansi.Wrap(strings.ReplaceAll(s, hyphen, unbreakable), max(width, 1), ""), unbreakable, hyphen)
+}
+
+// Signed writes a change, with no sign if it rounds to nothing. unit follows the number.
+func Signed(v *float64, decimals int, unit string) string {
+	if v == nil {
+		return Unknown
+	}
+	text := fmt.Sprintf("%+.*f", decimals, *v)
+	if strings.Trim(text, "+-0.") == "" {
+		text = text[1:]
+	}
+	return text + unit
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"frametop/stats"
+	"frametop/stats/series"
 )
 
 // Axis maps frame times onto [0, Length] by their logarithm, so that 8 ms and 800 ms both have room.
@@ -72,4 +73,35 @@ func logShare(count, most float64) float64 {
 		return 0
 	}
 	return math.Log1p(count) / math.Log1p(most)
+}
+
+// RateScale spans the target and all the rates, in round numbers. It leaves out the empty range above 0, so that a slow decline shows.
+func RateScale(target float64, fps []float64) (lo, hi float64) {
+	const step, jitter = 10, 0.5
+	lo, hi = target*2/3, target
+	for _, v := range fps {
+		if !math.IsNaN(v) {
+			lo, hi = min(lo, v+jitter), max(hi, v*0.98)
+		}
+	}
+	return step * math.Floor(lo/step), step * math.Ceil(hi/step)
+}
+
+// SeriesScale spans a series' values. A share goes from 0 to 100. Memory and temperatures
+// move little against their size, so their scale does not start at 0, but it never magnifies mere noise.
+func SeriesScale(def series.Def, values []float64) (lo, hi float64) {
+	lo, hi = math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			lo, hi = min(lo, v), max(hi, v)
+		}
+	}
+	switch {
+	case def.Unit == "%" || def.Name == series.ThermalStatus || lo > hi:
+		return 0, def.Max
+	case def.Unit == "MB" || def.Unit == "°C":
+		margin := max((hi-lo)/4, map[string]float64{"MB": 20, "°C": 3}[def.Unit])
+		return max(lo-margin, def.Min), hi + margin/2
+	}
+	return 0, max(hi, 1)
 }

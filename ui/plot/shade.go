@@ -49,3 +49,14 @@ func FigureShade(s *stats.Summary, shade Shade) Shade {
 	}
 	return shade
 }
+
+// RateShade colours a frame rate.
+func RateShade(fps, target float64) Shade {
+	band := stats.OnPace
+	for _, limit := range Limits {
+		if 1000/fps > limit.Ms {
+			band = limit.Band
+		}
+	}
+	return shadeOf(band, stats.FallsShort(fps, target))
+}

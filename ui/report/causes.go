@@ -104,7 +104,7 @@ func stageSections(s *stats.Stages) []section {
 	if len(s.Worst) == 0 {
 		return []section{stages}
 	}
-	return []section{stages, {title: "Causes: worst frames", chart: chart{worstLines(s.Worst), func() string { return worstSVG(s.Worst) }}}}
+	return []section{stages, {title: "Causes: worst frames", chart: chart{lines: worstLines(s.Worst), svg: func() string { return worstSVG(s.Worst) }}}}
 }
 
 func worstLines(frames []stats.WorstFrame) (out []string) {

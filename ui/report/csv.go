@@ -41,7 +41,8 @@ type csvRow struct {
 	cause, costMs        string
 	stages               []string
 	series               series.Def
-	value                string
+	value, unit          string
+	thread, evidence     string
 }
 
 type csvWriter struct {
@@ -56,7 +57,7 @@ func (w csvWriter) row(r csvRow) {
 	_ = w.Write(slices.Concat([]string{
 		r.kind, r.timeS, r.frameMs, strconv.Itoa(r.frames), r.worstMs, r.band, r.hz, spreadsheetText(r.segment),
 		w.layer, w.label, w.source, spreadsheetText(r.cause), r.costMs,
-	}, stages, []string{string(r.series.Name), r.value, r.series.Unit}))
+	}, stages, []string{string(r.series.Name), r.value, cmp.Or(r.unit, r.series.Unit), spreadsheetText(r.thread), spreadsheetText(r.evidence)}))
 }
 
 func runCSV(to io.Writer, run *stats.Run) error {
@@ -72,7 +73,7 @@ func runCSV(to io.Writer, run *stats.Run) error {
 			head = append(head, strings.ToLower(strings.ReplaceAll(stage.String(), " ", "_"))+"_ms")
 		}
 	}
-	_ = w.Write(append(head, "series", "value", "unit"))
+	_ = w.Write(append(head, "series", "value", "unit", "thread", "evidence"))
 	for _, m := range s.Missing {
 		w.row(csvRow{kind: "missing", timeS: decimal(m.StartS), cause: m.Cause, costMs: decimal(1000 * m.DurationS)})
 	}
@@ -86,6 +87,7 @@ func runCSV(to io.Writer, run *stats.Run) error {
 	}
 	w.renders(run.Renders)
 	w.causes(s)
+	w.episodes(s)
 	w.readings(run)
 	w.Flush()
 	return w.Error()
@@ -169,6 +171,21 @@ func (w csvWriter) causes(s *stats.Summary) {
 	}
 	for _, c := range s.Causes.JankStacks {
 		w.row(csvRow{kind: "jank_stack", cause: strings.Join(c.Stack, stackSeparator), frames: c.Frames, worstMs: decimal(c.WorstMs), costMs: decimal(c.TotalMs)})
+	}
+}
+
+func (w csvWriter) episodes(s *stats.Summary) {
+	text := func(s *string) string { return *cmp.Or(s, new("")) }
+	for _, h := range s.Hitches {
+		w.row(csvRow{
+			kind: "hitch", timeS: decimal(h.AtS), costMs: decimal(h.Ms), segment: text(h.Segment), cause: string(h.Cause), thread: text(h.Thread), evidence: h.Evidence,
+		})
+	}
+	for _, st := range s.SlowStretches {
+		w.row(csvRow{
+			kind: "stretch", timeS: decimal(st.StartS), costMs: decimal(1000 * st.DurationS), segment: text(st.Segment), cause: string(st.Bound),
+			value: optionalNumber(&st.AvgFPS), unit: "FPS", thread: text(st.Thread), evidence: st.Evidence,
+		})
 	}
 }
 

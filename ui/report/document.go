@@ -11,8 +11,8 @@ import (
 
 // document holds raw text. Each rendering escapes all of it, so a builder need not know which is foreign.
 type document struct {
-	title    string
-	sections []section
+	title, subtitle string
+	sections        []section
 }
 
 type tile struct{ Name, Value, Detail, Class string }
@@ -22,6 +22,7 @@ type section struct {
 	title     string
 	class     string // for HTML
 	tiles     []tile // HTML's headline figures
+	lead      string // a first sentence that stands out
 	sentences []string
 	chart     chart
 	table     table
@@ -32,13 +33,15 @@ type section struct {
 type chart struct {
 	lines []string
 	svg   func() string
+	data  func() *timelineData // for the page's script, which draws in place of the SVG
 }
 
 type table struct {
 	head    []string // none for a list of names and values
 	rows    [][]string
-	wraps   bool // the last column holds sentences
-	numeric int  // columns from this one on are aligned right; 0 for none
+	wraps   bool         // the last column holds sentences
+	times   [][2]float64 // for each row, if any: from when to when, in seconds
+	numeric int          // columns from this one on are aligned right; 0 for none
 }
 
 func (t *table) add(cells ...string) { t.rows = append(t.rows, cells) }
@@ -50,16 +53,19 @@ func (t *table) addKnown(name, value string) {
 	}
 }
 
-func (t *table) right(column int) bool { return t.numeric > 0 && column >= t.numeric }
+func (t *table) right(column int) bool {
+	return t.numeric > 0 && column >= t.numeric && !(t.wraps && column == len(t.head)-1)
+}
 
 func (s *section) emptyAsText() bool {
-	return len(s.sentences)+len(s.chart.lines)+len(s.table.rows)+len(s.notes) == 0
+	return len(s.lead)+len(s.sentences)+len(s.chart.lines)+len(s.table.rows)+len(s.notes) == 0
 }
 
 const textWidth = 80
 
 func (d document) text() string {
-	return strings.Join(append([]string{plain.Safe(d.title)}, textLines(d.sections, textWidth)...), "\n") + "\n"
+	head := strings.TrimSuffix(plain.Safe(d.title)+"\n"+plain.Safe(d.subtitle), "\n")
+	return strings.Join(append([]string{head}, textLines(explained(d.sections, false), textWidth)...), "\n") + "\n"
 }
 
 func textLines(sections []section, width int) (out []string) {
@@ -81,6 +87,9 @@ func textLines(sections []section, width int) (out []string) {
 			out = append(out, "", plain.Safe(s.title))
 		} else if len(out) > 0 {
 			out = append(out, "")
+		}
+		if s.lead != "" {
+			prose([]string{s.lead})
 		}
 		prose(s.sentences)
 		for _, l := range s.chart.lines {
@@ -151,17 +160,23 @@ func escapeMarkdown(s string) string {
 
 func (d document) markdown() string {
 	blocks := []string{"## " + escapeMarkdown(d.title)}
+	if d.subtitle != "" {
+		blocks = append(blocks, escapeMarkdown(d.subtitle))
+	}
 	list := func(items []string) {
 		if len(items) > 0 {
 			blocks = append(blocks, "- "+strings.Join(each(items, escapeMarkdown), "\n- "))
 		}
 	}
-	for _, s := range d.sections {
+	for _, s := range explained(d.sections, false) {
 		if s.emptyAsText() {
 			continue
 		}
 		if s.title != "" {
 			blocks = append(blocks, "### "+escapeMarkdown(s.title))
+		}
+		if s.lead != "" {
+			blocks = append(blocks, "**"+escapeMarkdown(s.lead)+"**")
 		}
 		list(s.sentences)
 		if len(s.chart.lines) > 0 {

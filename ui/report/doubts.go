@@ -10,10 +10,12 @@ import (
 	"frametop/ui/plain"
 )
 
+const doubtClass = "doubt"
+
 // doubtsSection leads every report: what is missing, and what else a reader must know before trusting the figures.
 func doubtsSection(s *stats.Summary) section {
 	const listed = 10
-	out := section{title: "Missing or doubtful", class: "doubt", sentences: slices.Concat(missingSentence(s), exitSentences(s), s.Warnings)}
+	out := section{title: "Missing or doubtful", class: doubtClass, sentences: slices.Concat(missingSentence(s), exitSentences(s), s.Warnings)}
 	all := interruptions(s)
 	slices.SortStableFunc(all, func(a, b stats.Missing) int { return cmp.Compare(b.DurationS, a.DurationS) })
 	if len(all) > listed {

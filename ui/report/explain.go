@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"frametop/stats"
 	"frametop/stats/cause"
@@ -18,18 +19,18 @@ func (t table) withoutEmptyColumn(i int) table {
 		return t
 	}
 	drop := func(row []string) []string { return slices.Delete(slices.Clone(row), i, i+1) }
+	t.wraps = t.wraps && i < len(t.head)-1
 	t.head, t.rows = drop(t.head), each(t.rows, drop)
 	return t
 }
 
-// TellingHitches leaves out the ordinary frames of a slow stretch, and all but a few of those that are too short to explain.
-func TellingHitches(s *stats.Summary) (out []cause.Hitch) {
-	const fewest = 3
+// tellingHitches leaves out the ordinary frames of a slow stretch.
+func tellingHitches(s *stats.Summary) (out []cause.Hitch) {
 	for _, h := range s.Hitches {
 		ordinary := func(st cause.SlowStretch) bool {
 			return h.AtS >= st.StartS-1 && h.AtS <= st.StartS+st.DurationS+1 && h.Ms < 2000/st.AvgFPS
 		}
-		if !h.IsTooShort() || len(out) < fewest && !slices.ContainsFunc(s.SlowStretches, ordinary) {
+		if !h.IsTooShort() || !slices.ContainsFunc(s.SlowStretches, ordinary) {
 			out = append(out, h)
 		}
 	}
@@ -39,13 +40,14 @@ func TellingHitches(s *stats.Summary) (out []cause.Hitch) {
 func hitchesSection(s *stats.Summary) section {
 	const listed = 10
 	t := table{head: []string{"At", "Length", "Segment", "Cause"}, wraps: true}
-	short, hitches := false, TellingHitches(s)
+	short, hitches := false, tellingHitches(s)
 	for _, h := range hitches[:min(len(hitches), listed)] {
 		why := HitchCause(h)
 		if h.IsTooShort() {
 			why, short = "Too short to tell.", true
 		}
 		t.add(plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), inSegment(h.Segment), why)
+		t.times = append(t.times, [2]float64{h.AtS, h.AtS + h.Ms/1000})
 	}
 	out := section{title: "Worst hitches", table: t.withoutEmptyColumn(2)}
 	if short {
@@ -70,6 +72,7 @@ func stretchesSection(s *stats.Summary) section {
 	t := table{head: []string{"At", "Length", "FPS", "Segment", "Cause"}, wraps: true}
 	for _, st := range longest {
 		t.add(plain.Tenths(st.StartS), fmt.Sprintf("%.1f s", st.DurationS), fmt.Sprintf("%.0f", st.AvgFPS), inSegment(st.Segment), StretchCause(st))
+		t.times = append(t.times, [2]float64{st.StartS, st.StartS + st.DurationS})
 	}
 	out.table = t.withoutEmptyColumn(3)
 	return out
@@ -95,4 +98,17 @@ func threadsSection(s *stats.Summary) section {
 
 func exitSentences(s *stats.Summary) []string {
 	return each(s.Exits, func(e cause.Exit) string { return fmt.Sprintf("The game %s at %s.", e.Reason.Phrase(), clock(e.AtS)) })
+}
+
+// StretchLabels are ever shorter names for a slow stretch's cause.
+func StretchLabels(s cause.SlowStretch) []string {
+	word := cmp.Or(map[cause.Bound]string{cause.CPUBound: "CPU", cause.GPUBound: "GPU", cause.WaitingBound: "waiting"}[s.Bound], "slow")
+	full, short := word, strings.TrimSuffix(word, "ing")
+	if s.Thread != nil {
+		full += " " + *s.Thread
+	}
+	if s.Throttled {
+		return []string{full + ", throttled", word + ", throttled", word + ", hot", short}
+	}
+	return []string{full, short}
 }

@@ -4,10 +4,12 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,7 +67,7 @@ func OfComparison(c *compare.Comparison) Report {
 	return report(c, func() document { return comparisonDocument(c) }, func(w io.Writer) error { return comparisonCSV(w, c) })
 }
 
-func report[T stats.Summary | compare.Comparison](data *T, build func() document, csv func(io.Writer) error) Report {
+func report[T stats.Summary | compare.Comparison](data *T, compose func() document, csv func(io.Writer) error) Report {
 	return func(to io.Writer, f Format) (err error) {
 		w := bufio.NewWriter(to)
 		switch f {
@@ -74,11 +76,11 @@ func report[T stats.Summary | compare.Comparison](data *T, build func() document
 		case CSV:
 			err = csv(w)
 		case HTML:
-			err = build().html(w)
+			err = compose().html(w)
 		case Markdown:
-			_, err = w.WriteString(build().markdown())
+			_, err = w.WriteString(compose().markdown())
 		case Text:
-			_, err = w.WriteString(build().text())
+			_, err = w.WriteString(compose().text())
 		}
 		if err != nil {
 			return err
@@ -87,12 +89,16 @@ func report[T stats.Summary | compare.Comparison](data *T, build func() document
 	}
 }
 
+// longList matches a list of numbers that is better on one line. No string can hold it, for its line breaks.
+var longList = regexp.MustCompile(`\[\n(?: *(?:[-\d.e+]+|null),\n){2,} *(?:[-\d.e+]+|null)\n *\]`)
+
 // WriteJSON writes indented JSON that is safe to print: the encoder escapes only some control characters itself.
 func WriteJSON[T any](w io.Writer, v T) error {
 	data, err := json.MarshalIndent(v, "", "  ")
 	if err != nil {
 		return err
 	}
+	data = longList.ReplaceAllFunc(data, func(list []byte) []byte { return bytes.Join(bytes.Fields(list), nil) })
 	var b strings.Builder
 	for _, r := range string(data) {
 		if r != '\n' && plain.Unsafe(r) {

@@ -1,57 +1,97 @@
 package report
 
 import (
-	_ "embed" // the page
+	"crypto/sha256"
+	_ "embed" // the page and its parts
+	"encoding/base64"
 	"html/template"
 	"io"
+	"strings"
 
 	"frametop/ui/plain"
 )
 
-//go:embed page.html
-var page string
+var (
+	//go:embed page.html
+	page string
+	//go:embed page.css
+	style string
+	//go:embed timeline.js
+	script string
+)
+
+type htmlPage struct {
+	Title, Subtitle string
+	Sections        []htmlSection
+	Style           template.CSS
+	// The page's policy lets it run this one script, and load nothing.
+	Script     template.JS
+	ScriptHash string
+	Data       *timelineData
+}
 
 type htmlSection struct {
-	Title, Class     string
-	Tiles            []tile
-	Sentences, Notes []string
-	SVG              template.HTML
-	Head             []htmlCell
-	Rows             [][]htmlCell
+	Title, Class, Lead string
+	Tiles              []tile
+	Sentences, Notes   []string
+	SVG                template.HTML
+	Zooms              bool
+	Head               []htmlCell
+	Rows               []htmlRow
 }
 
-type htmlCell struct {
-	Text  string
-	Right bool
+type htmlRow struct {
+	Cells []htmlCell
+	Times *[2]float64 // its place on the timeline
 }
 
+type htmlCell struct{ Text, Class string }
+
+func (t *table) htmlCells(row []string) (out []htmlCell) {
+	for i, text := range row {
+		class := ""
+		if t.right(i) {
+			class = "right"
+		} else if i == len(row)-1 && (t.wraps || len(text) > 30) {
+			class = "prose"
+		}
+		out = append(out, htmlCell{plain.Safe(text), class})
+	}
+	return out
+}
+
+//nolint:gosec // the style and the script are our own, and svg.text escapes all that is not a number
 func (d document) html(w io.Writer) error {
 	t, err := template.New("page").Parse(page)
 	if err != nil {
 		return err
 	}
-	var sections []htmlSection
-	for _, s := range d.sections {
-		if s.emptyAsText() && s.chart.svg == nil && s.tiles == nil {
-			continue
-		}
-		cells := func(row []string) (out []htmlCell) {
-			for i, text := range row {
-				out = append(out, htmlCell{plain.Safe(text), s.table.right(i)})
-			}
-			return out
-		}
+	code := strings.ReplaceAll(script, "\r", "") // as a browser hashes it, however git checked it out
+	hash := sha256.Sum256([]byte(code))
+	p := htmlPage{
+		Title: plain.Safe(d.title), Subtitle: plain.Safe(d.subtitle), Style: template.CSS(style),
+		Script: template.JS(code), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+	}
+	for _, s := range explained(d.sections, true) {
 		h := htmlSection{
-			Title: s.title, Class: s.class, Tiles: s.tiles, Sentences: each(s.sentences, plain.Safe), Notes: each(s.notes, plain.Safe),
-			Head: cells(s.table.head), Rows: each(s.table.rows, cells),
+			Title: plain.Safe(s.title), Class: s.class, Lead: plain.Safe(s.lead), Tiles: s.tiles, Sentences: each(s.sentences, plain.Safe),
+			Notes: each(s.notes, plain.Safe), Head: s.table.htmlCells(s.table.head),
 		}
 		if s.chart.svg != nil {
-			h.SVG = template.HTML(s.chart.svg()) //nolint:gosec // svg.text escapes all that is not a number
+			h.SVG = template.HTML(s.chart.svg())
 		}
-		sections = append(sections, h)
+		if s.chart.data != nil {
+			h.Zooms, p.Data = true, s.chart.data()
+		}
+		for i, row := range s.table.rows {
+			h.Rows = append(h.Rows, htmlRow{Cells: s.table.htmlCells(row)})
+			if s.table.times != nil && p.Data != nil {
+				h.Rows[i].Times = &s.table.times[i]
+			}
+		}
+		if !s.emptyAsText() || h.SVG != "" || s.tiles != nil {
+			p.Sections = append(p.Sections, h)
+		}
 	}
-	return t.Execute(w, struct {
-		Title    string
-		Sections []htmlSection
-	}{plain.Safe(d.title), sections})
+	return t.Execute(w, p)
 }

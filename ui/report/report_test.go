@@ -38,7 +38,7 @@ func runOf(t *testing.T, name string, intervals []time.Duration) *stats.Run {
 
 func steady(n int) []time.Duration { return slices.Repeat([]time.Duration{period}, n) }
 
-func render(t *testing.T, r Report, f Format) string {
+func render(t testing.TB, r Report, f Format) string {
 	t.Helper()
 	var b strings.Builder
 	if err := r(&b, f); err != nil {
@@ -57,7 +57,7 @@ func TestForeignTextStaysText(t *testing.T) {
 	}
 	for _, r := range []Report{OfRun(run), OfComparison(comparison)} {
 		for format, forbidden := range map[Format][]string{
-			Text: {"\n# c"}, JSON: nil, CSV: {"\n# c"}, HTML: {"<script"}, Markdown: {"<script", "[x](", " | `b", "@team", "\n# c", "p://"},
+			Text: {"\n# c"}, JSON: nil, CSV: {"\n# c"}, HTML: {"<script>alert", "(1)</script"}, Markdown: {"<script", "[x](", " | `b", "@team", "\n# c", "p://"},
 		} {
 			out := render(t, r, format)
 			if strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && plain.Unsafe(r) }) {
@@ -94,7 +94,7 @@ func TestLayerNameIsCodeInMarkdown(t *testing.T) {
 }
 
 func TestHourOfHTMLIsSmallAndKeepsEverySpike(t *testing.T) {
-	intervals := steady(3600 * 60)
+	intervals := steady(3600 * 120)
 	for i := range intervals {
 		intervals[i] += time.Duration(i*7919%9000) * time.Microsecond // so that neighbouring columns differ
 		if i%90 == 45 {
@@ -102,10 +102,14 @@ func TestHourOfHTMLIsSmallAndKeepsEverySpike(t *testing.T) {
 		}
 	}
 	out := render(t, OfRun(runOf(t, "a", intervals)), HTML)
-	_, spikes, _ := strings.Cut(out, `<path class="bars band3" d="`)
-	spikes, _, _ = strings.Cut(spikes, `"`)
-	if n := strings.Count(spikes, "M"); len(out) > 2e6 || n != 2400 {
-		t.Errorf("%d bytes, with %d spikes of 2400", len(out), n)
+	_, text, _ := strings.Cut(out, `id="data">`)
+	var data timelineData
+	if err := json.NewDecoder(strings.NewReader(text)).Decode(&data); err != nil || len(data.Frames) != len(intervals) {
+		t.Fatalf("%d frames: %v", len(data.Frames), err)
+	}
+	spikes := slices.DeleteFunc(data.Frames, func(code int64) bool { return code%shadeCount != int64(stats.Slow20) })
+	if len(out) > 5e6 || len(spikes) != 4800 {
+		t.Errorf("%d bytes, with %d spikes of 4800", len(out), len(spikes))
 	}
 	for _, external := range []string{"src=", "href=", "url(", "@import"} {
 		if strings.Contains(out, external) {
@@ -125,5 +129,53 @@ func TestHTMLKeepsASpikeAfterTheLastPoll(t *testing.T) {
 	}
 	if !strings.Contains(render(t, OfRun(&run), HTML), `<path class="bars band3" d="M`) {
 		t.Errorf("the chart lacks the run's one spike, of %v ms", run.Summary.Exact.MaxMs)
+	}
+}
+
+func wants(t *testing.T, text string, partsInOrder ...string) {
+	t.Helper()
+	rest := strings.Join(strings.Fields(text), " ")
+	for _, part := range partsInOrder {
+		var found bool
+		_, rest, found = strings.Cut(rest, part)
+		if !found {
+			t.Fatalf("no %q at its place in:\n%s", part, text)
+		}
+	}
+}
+
+func TestReportLeadsWithTheVerdict(t *testing.T) {
+	run := simulate(t, "tour", 60, 80*time.Second, "menu", "menu", "crowd", "town", "fog", "town")
+	run.Summary.Label = new("build 7")
+	text := render(t, OfRun(run), Text)
+	wants(t, text, "com.example.game · build 7 · Demo phone", "Needs work: 51 FPS on average", "Worst hitches", "01:06.0 833 ms town", "Slow stretches",
+		"Segments", "menu ×2 10.0 s", "fog 5.0 s 41.", "slow: GPU", "Frame times", "33 to 34 ms")
+	wants(t, text, "town ×2 60.0 s", "833 ms 1 slow:", "hitch: Loading.Preload")
+	if strings.Count(text, "P99 is the frame time") != 1 || strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {
+		t.Error(text)
+	}
+	wants(t, render(t, OfRun(&stats.Run{Summary: run.Summary}), CSV), "hitch,66.000,,0,,,,town,", ",busy,833.3", "Loading.Preload,Loading.Preload ran",
+		"stretch,20.000,", ",gpu,6000.000,,41.", ",gpu_percent,97,%")
+}
+
+func TestSoak(t *testing.T) {
+	wants(t, render(t, OfRun(simulate(t, "throttling", 60, 9*time.Minute)), Text), "Throttling after 00:04", "Sustained rate 37.9 FPS",
+		"Memory growth +2.0 MB a minute", "Battery 15.0% an hour", "Energy 87.", "08:00 37.", "42.0 °C", "severe")
+	wants(t, render(t, OfRun(simulate(t, "smooth", 60, 301*time.Second)), Text), "Throttling none was seen", "Sustained rate 60.0 FPS",
+		"Battery not measured: the phone was plugged in", "Energy not measured")
+}
+
+func TestComparisonLeadsWithTheLargestChange(t *testing.T) {
+	side := func(intervals []time.Duration) []compare.Run {
+		return []compare.Run{{Name: "run", Summary: runOf(t, "a", intervals).Summary}}
+	}
+	c, err := compare.New(side(append(steady(1999), period+time.Microsecond)), side(append(steady(1999), 6*period)), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := render(t, OfComparison(c), Text)
+	wants(t, text, "The largest change: Longest frame, from 16.7 ms to 100.0 ms.", "P99.9 (ms) 16.67 16.67 0.00 0.0%")
+	if strings.Contains(text, "p999") || strings.Contains(text, "-0.0%") {
+		t.Error(text)
 	}
 }

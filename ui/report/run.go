@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,22 +14,25 @@ import (
 
 func runDocument(run *stats.Run) document {
 	s := &run.Summary
-	d := document{title: plain.Join("frametop summary", plain.Or("%s", s.Label), simulated(s))}
-	d.sections = append(d.sections, doubtsSection(s), section{table: facts(s)}, section{title: "Diagnosis", sentences: s.Advice})
-	if m, basis := s.Best(); m != nil {
+	d := document{title: runTitle(s), subtitle: runSubtitle(s), sections: []section{doubtsSection(s), verdictSection(s)}}
+	m, basis := s.Best()
+	if m != nil {
 		d.sections = append(d.sections, section{tiles: tiles(s, m, basis)})
-		if !run.Timeline.Empty() {
-			d.sections = append(d.sections, section{title: "Timeline", chart: chart{svg: func() string { return timelineSVG(&run.Timeline) }}})
-		}
-		d.sections = append(d.sections,
-			hitchesSection(s), stretchesSection(s), figuresSection(s),
-			section{title: "Histogram (log scale)", chart: chart{histogramLines(m), func() string { return histogramSVG(m) }}},
+	}
+	if s.Overview != nil {
+		d.sections = append(d.sections, section{title: "Timeline", chart: chart{
+			svg: func() string { return timelineSVG(run) }, data: func() *timelineData { return newTimelineData(run) },
+		}})
+	}
+	d.sections = append(d.sections, hitchesSection(s), stretchesSection(s), segmentsSection(s), soakSection(s), minutesSection(s))
+	if m != nil {
+		d.sections = append(d.sections, figuresSection(s),
+			section{title: "Histogram (log scale)", chart: chart{lines: histogramLines(m), svg: func() string { return histogramSVG(m) }}},
 			section{title: "Distribution", chart: chart{svg: func() string { return boxesSVG([]namedMetrics{{string(basis), m, s}}) }}},
 		)
 	}
-	d.sections = append(d.sections, displaySection(s.Display), segmentsSection(s))
-	d.sections = append(d.sections, causeSections(s)...)
-	d.sections = append(d.sections, threadsSection(s), readingsSection(s), conditionsSection(s))
+	d.sections = append(append(d.sections, displaySection(s.Display)), causeSections(s)...)
+	d.sections = append(d.sections, threadsSection(s), readingsSection(s), section{title: "Run", table: facts(s)}, conditionsSection(s))
 	return d
 }
 
@@ -72,26 +76,6 @@ func facts(s *stats.Summary) (t table) {
 	return t
 }
 
-func tiles(s *stats.Summary, m *stats.Metrics, basis stats.Basis) []tile {
-	class := func(shade plot.Shade) string { return shadeClass(plot.FigureShade(s, shade)) }
-	percentile := func(name string, fps, ms *float64) tile {
-		if ms == nil {
-			return tile{name, plain.Unknown, "too few frames", shadeClass(plot.Unjudged)}
-		}
-		return tile{name, plain.Or("%.1f FPS", fps), plain.FrameTime(ms, basis, 1), class(plot.TimeShade(s, m, *ms))}
-	}
-	slow := tile{"Slow at 20 FPS", plain.Percent(m.Slow20Percent), "ok; the limit is 25%", class(plot.Shade(stats.OnPace))}
-	if m.SlowSession20FPS {
-		slow.Detail, slow.Class = "a slow session", bandClass(stats.Slow20)
-	}
-	return []tile{
-		{"Average", fmt.Sprintf("%.1f FPS", m.AvgFPS), fmt.Sprintf("%.1f ms", m.AvgMs), class(plot.TimeShade(s, m, m.AvgMs))},
-		percentile("P90", m.P90FPS, m.P90Ms), percentile("P99", m.P99FPS, m.P99Ms),
-		{"Jank", plain.Percent(m.JankyPercent), plain.Frames(m.JankyFrames), class(plot.Shade(m.JankBand()))},
-		slow,
-	}
-}
-
 func percentileCell(ms, fps *float64, basis stats.Basis) string {
 	if ms == nil {
 		return "too few frames"
@@ -130,10 +114,15 @@ func figureRows(m *stats.Metrics, basis stats.Basis) [][2]string {
 		{"P99", percentileCell(m.P99Ms, m.P99FPS, basis)},
 		{"P99.9", percentileCell(m.P999Ms, m.P999FPS, basis)},
 		{"1% low (mean)", strings.Replace(plain.Or("%.2f FPS", m.Low1AvgFPS), plain.Unknown, "too few frames", 1)},
+		{"0.1% low (mean)", plain.Or("%.2f FPS", m.Low01AvgFPS)},
 		{"Longest", plain.FrameTime(&m.MaxMs, basis, 2)},
 		{"Janky", share(m.JankyFrames, m.JankyPercent)},
 		{"Below target", percentOrUnknown(m.BelowTargetPercent)},
 		{"Hitch rate", fmt.Sprintf("%.1f ms/s", m.HitchMsPerS)},
+		{"Frame to frame", plain.Or("%.2f ms change", m.FrameDeltaMs)},
+		{"PerfDog jank", plain.Or("%d", m.PerfDogJank)},
+		{"PerfDog big jank", plain.Or("%d", m.PerfDogBigJank)},
+		{"PerfDog stutter", percentOrUnknown(m.PerfDogStutterPercent)},
 		{"Frozen", share(m.FrozenFrames, m.FrozenPercent)},
 		{"Slow at 20 FPS", share(m.Slow20Frames, m.Slow20Percent) + verdict(m.SlowSession20FPS)},
 		{"Slow at 30 FPS", share(m.Slow30Frames, m.Slow30Percent) + verdict(m.SlowSession30FPS)},
@@ -160,11 +149,12 @@ func figuresSection(s *stats.Summary) section {
 			out.table.rows[i] = append(out.table.rows[i], row[1])
 		}
 	}
+	out.table.rows = slices.DeleteFunc(out.table.rows, func(row []string) bool { return plain.Join(row[1:]...) == "" })
 	if e := s.Exact; e != nil && e.Coverage != nil {
 		out.notes = append(out.notes, fmt.Sprintf("Timestamps cover %s of the frames that timestats counted.", plain.Percent(100**e.Coverage)))
 	}
 	if t := s.Timestats; t != nil && t.DeviceAvgFPS != nil {
-		out.notes = append(out.notes, fmt.Sprintf("The phone's own averageFPS, from bucket labels, is %.3f.", *t.DeviceAvgFPS))
+		out.notes = append(out.notes, fmt.Sprintf("The phone's own averageFPS, which rounds frame times down, is %.3f.", *t.DeviceAvgFPS))
 	}
 	return out
 }
@@ -199,21 +189,6 @@ func displaySection(d *stats.Display) (s section) {
 }
 
 func clock(seconds float64) string { return plain.Clock(time.Duration(seconds * float64(time.Second))) }
-
-func segmentsSection(s *stats.Summary) section {
-	t := table{head: []string{"Name", "Start", "Length", "Frames", "Average", "P99", "Janky", "Slow at 20"}, numeric: 1}
-	for _, seg := range s.Segments {
-		row := []string{seg.Name, clock(seg.StartS), fmt.Sprintf("%.1f s", seg.DurationS)}
-		if m, basis := seg.Best(); m != nil {
-			row = append(row, plain.Count(m.Frames), fmt.Sprintf("%.1f FPS", m.AvgFPS), plain.FrameTime(m.P99Ms, basis, 1),
-				plain.Percent(m.JankyPercent), plain.Percent(m.Slow20Percent))
-		} else {
-			row = append(row, "0", plain.Unknown, plain.Unknown, plain.Unknown, plain.Unknown)
-		}
-		t.add(row...)
-	}
-	return section{title: "Segments", table: t}
-}
 
 func trend(t *stats.Trend, format func(float64) string) string {
 	switch {

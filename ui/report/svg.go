@@ -14,13 +14,13 @@ import (
 const (
 	svgWidth  = 1000.0
 	plotLeft  = 76.0
-	plotWidth = svgWidth - plotLeft - 110
+	plotWidth = svgWidth - plotLeft - 150
 )
 
 func shadeClass(s plot.Shade) string { return fmt.Sprintf("band%d", int(s)) }
 func bandClass(b stats.Band) string  { return shadeClass(plot.Shade(b)) }
 
-// svg builds a chart. Classes take their colours from page.html.
+// svg builds a chart. Classes take their colours from page.css.
 type svg struct{ strings.Builder }
 
 type anchor string

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,92 +12,107 @@ import (
 	"frametop/ui/plot"
 )
 
-const (
-	// Far more columns than pixels, so that zooming in parts spikes that lie a third of a second apart in an hour.
-	timelineColumns = 12_000
-	timelineTop     = 20.0
-	timelineBottom  = 240.0
-)
+// timeAxis maps seconds onto the plot.
+type timeAxis struct{ length float64 }
 
-// timelineSVG draws each column's worst frame, on a log scale so that none is clipped.
-func timelineSVG(t *stats.Timeline) string {
-	step := t.Latest()/timelineColumns + 1
-	columns := t.Columns(0, step, timelineColumns)
-	x := func(at time.Duration) float64 {
-		return plotLeft + plotWidth*float64(max(at, 0))/float64(step*timelineColumns)
-	}
-	worst := 60.0
-	for _, f := range columns {
-		worst = max(worst, stats.Millis(f.Time))
-	}
-	axis := plot.NewAxis(3.5, 1.15*worst, timelineBottom-timelineTop)
-	y := func(ms float64) float64 { return timelineBottom - axis.Position(ms) }
+func (a timeAxis) x(seconds float64) float64 {
+	return plotLeft + plotWidth*min(max(seconds/a.length, 0), 1)
+}
 
+func (a timeAxis) label(s *svg, y float64) {
+	length := time.Duration(min(a.length, 1e9) * float64(time.Second))
+	for at, every := time.Duration(0), plot.TimeTick(length/8); at <= length; at += every {
+		s.text(a.x(at.Seconds()), y, middle, plain.Clock(at))
+	}
+}
+
+// curve joins the middles of the spans, and breaks off between those that do not touch.
+func (a timeAxis) curve(spans []series.Span, y func(float64) float64) string {
+	var d strings.Builder
+	for i, s := range spans {
+		if i == 0 || spans[i-1].To < s.From {
+			fmt.Fprintf(&d, "M%.1f %.1f", a.x(s.From.Seconds()), y(s.Value))
+		}
+		fmt.Fprintf(&d, "L%.1f %.1f", a.x((s.From+s.To).Seconds()/2), y(s.Value))
+	}
+	return d.String()
+}
+
+// rateScale draws the rules of a chart of FPS, and returns its scale.
+func rateScale(s *svg, lo, hi, top, height float64) func(float64) float64 {
+	y := func(v float64) float64 { return top + height*(hi-min(max(v, lo), hi))/(hi-lo) }
+	for _, fps := range []float64{lo, (lo + hi) / 2, hi} {
+		s.line("rule", plotLeft, y(fps), plotLeft+plotWidth, y(fps))
+		s.text(plotLeft-8, y(fps)+4, end, fmt.Sprintf("%.0f FPS", fps))
+	}
+	return y
+}
+
+// timelineSVG draws the summary's overview, for a reader without scripts.
+func timelineSVG(run *stats.Run) string {
+	const framesTop, framesBottom, rateHeight, laneHeight = 20.0, 180.0, 100.0, 30.0
 	var s svg
-	for _, ms := range axis.Ticks(18) {
+	d := outline(run, false)
+	axis := timeAxis{d.Length}
+	drawWorstFrames(&s, &run.Summary, axis, framesTop, framesBottom)
+	top, rate := framesBottom+20, d.Lanes[0]
+	s.path("curve accent", axis.curve(rate.spans, rateScale(&s, rate.Low, rate.High, top, rateHeight)))
+	s.text(plotLeft+plotWidth+6, top+rateHeight/2, start, rate.Title)
+	top += rateHeight + 8
+	for _, n := range slices.Concat(d.Stretches, d.Hitches) {
+		width := axis.x(n.To) - axis.x(n.From)
+		s.rect(n.Class+map[bool]string{true: " soft"}[len(n.Labels) > 0], axis.x(n.From), top, max(width, 2), 18)
+		if i := slices.IndexFunc(n.Labels, func(l string) bool { return 7*float64(len(l)) < width }); i >= 0 {
+			s.text(axis.x(n.From)+3, top+13, start, n.Labels[i])
+		}
+	}
+	s.text(plotLeft-8, top+13, end, "why")
+	axis.label(&s, top+34)
+	for _, n := range d.Breaks {
+		s.rect("quiet soft", axis.x(n.From), framesTop, axis.x(n.To)-axis.x(n.From), top-framesTop)
+	}
+	free := 0.0 // where the next label may start
+	for _, m := range d.Marks {
+		s.line("limit "+m.Class, axis.x(m.From), framesTop-14, axis.x(m.From), top)
+		if label := []rune(m.Text); axis.x(m.From) >= free {
+			label = label[:min(len(label), 30)]
+			s.text(axis.x(m.From)+4, framesTop-5, start, string(label))
+			free = axis.x(m.From) + 10 + 6.5*float64(len(label))
+		}
+	}
+	top += 44
+	for _, l := range d.Lanes[1:] {
+		s.path("curve "+l.Class, axis.curve(l.spans, func(v float64) float64 { return top + (laneHeight-6)*(l.High-v)/(l.High-l.Low) }))
+		s.line("rule", plotLeft, top+laneHeight-5, plotLeft+plotWidth, top+laneHeight-5)
+		s.text(plotLeft-8, top+8, end, series.Def{Unit: l.Unit}.Format(l.High))
+		s.text(plotLeft+plotWidth+6, top+20, start, l.Title)
+		top += laneHeight
+	}
+	s.legend(top+16, len(plot.Shades), func(i int) (class, name string) { return shadeClass(plot.Shades[i]), plot.Shades[i].String() })
+	return s.finish("Frame times, frame rate and readings over the run", top+22)
+}
+
+// drawWorstFrames has a log scale, so that no frame is clipped.
+func drawWorstFrames(s *svg, sum *stats.Summary, axis timeAxis, top, bottom float64) {
+	spans, worst := overviewSpans(sum.Overview, sum.Overview.WorstMs), 60.0
+	for _, span := range spans {
+		worst = max(worst, span.Value)
+	}
+	scale := plot.NewAxis(3.5, 1.15*worst, bottom-top)
+	y := func(ms float64) float64 { return bottom - scale.Position(ms) }
+	for _, ms := range scale.Ticks(18) {
 		s.line("rule", plotLeft, y(ms), plotLeft+plotWidth, y(ms))
 		s.text(plotLeft-8, y(ms)+4, end, plot.Tick(ms)+" ms")
 	}
-	drawMarks(&s, t.Marks, x)
-
-	// Neighbours of one height and band share a bar. The worse bands are drawn last, on top.
-	var paths [len(plot.Shades)]strings.Builder
-	top := func(i int) int { return int(y(stats.Millis(columns[i].Time)) + 0.5) }
-	for from, to := 0, 0; from < len(columns); from = to {
-		f := columns[from]
-		for to = from + 1; to < len(columns) && plot.FrameShade(columns[to]) == plot.FrameShade(f) && top(to) == top(from); {
-			to++
-		}
-		if f.Time > 0 {
-			fmt.Fprintf(&paths[plot.FrameShade(f)], "M%.2f %.0fV%dH%.2fV%.0[2]f", x(time.Duration(from)*step), timelineBottom, top(from), x(time.Duration(to)*step))
-		}
+	paths := map[plot.Shade]string{}
+	for _, span := range spans {
+		paths[worstShade(sum, span.Value)] += fmt.Sprintf("M%.1f %.0fV%.0fH%.1fV%.0[2]f", axis.x(span.From.Seconds()), bottom, y(span.Value), axis.x(span.To.Seconds()))
 	}
 	for _, shade := range plot.Shades {
-		s.path("bars "+shadeClass(shade), paths[shade].String())
+		s.path("bars "+shadeClass(shade), paths[shade])
 	}
 	for _, limit := range plot.Limits {
 		s.line("limit "+bandClass(limit.Band), plotLeft, y(limit.Ms), plotLeft+plotWidth, y(limit.Ms))
-		s.text(plotLeft+plotWidth+6, y(limit.Ms)+4, start, limit.Band.String())
 	}
-
-	every := plot.TimeTick(t.End / 8)
-	for at := time.Duration(0); at <= t.End; at += every {
-		s.text(x(at), timelineBottom+16, middle, plain.Clock(at))
-	}
-	bottom := timelineBottom + 24 + drawHeat(&s, t, timelineBottom+24, x)
-	s.legend(bottom+16, len(paths), func(i int) (class, name string) { return shadeClass(plot.Shades[i]), plot.Shades[i].String() })
-	return s.finish("Frame times over the run", bottom+22)
-}
-
-func drawMarks(s *svg, marks []stats.Mark, x func(time.Duration) float64) {
-	free := 0.0 // where the next label may start
-	for _, m := range marks {
-		from := x(m.From)
-		if m.To > m.From {
-			s.rect("quiet soft", from, timelineTop, x(m.To)-from, timelineBottom-timelineTop)
-		} else {
-			s.line("limit accent", from, timelineTop-14, from, timelineBottom)
-		}
-		if label := []rune(plot.MarkLabel(m)); from >= free {
-			label = label[:min(len(label), 30)]
-			s.text(from+4, timelineTop-5, start, string(label))
-			free = from + 10 + 6.5*float64(len(label))
-		}
-	}
-}
-
-// drawHeat returns the height that it took.
-func drawHeat(s *svg, t *stats.Timeline, y float64, x func(time.Duration) float64) float64 {
-	last := -1
-	for span := range t.Readings.Track(series.ThermalStatus).Spans(0, t.End) {
-		last = int(span.Value)
-		height := 2 + 2*span.Value
-		s.rect("heat "+bandClass(plot.HeatBand(last)), x(span.From), y+14-height, x(span.To)-x(span.From)+0.3, height)
-	}
-	if last < 0 {
-		return 0
-	}
-	s.text(plotLeft-8, y+14, end, "heat")
-	s.text(plotLeft+plotWidth+6, y+14, start, stats.ThermalName(last))
-	return 22
+	s.text(plotLeft+plotWidth+6, (top+bottom)/2, start, "Worst frames")
 }

@@ -27,8 +27,8 @@ type saver struct {
 }
 
 func (s *saver) keepFresh(ctx context.Context, r *live.Run) {
-	// A CSV grows by a row a frame, so it is refreshed only if it is all there is.
-	files := slices.DeleteFunc(slices.Clone(s.files), func(f outfile.File) bool { return f.Format == report.CSV })
+	// A CSV and a page grow with each frame, so they are refreshed only if they are all there is.
+	files := slices.DeleteFunc(slices.Clone(s.files), func(f outfile.File) bool { return f.Format == report.CSV || f.Format == report.HTML })
 	if len(files) == 0 {
 		files = s.files
 	}

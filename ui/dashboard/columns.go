@@ -1,0 +1,97 @@
+package dashboard
+
+import (
+	"math"
+	"time"
+
+	"frametop/stats"
+	"frametop/stats/series"
+)
+
+const (
+	// cachedFrom is the length of a view from which going through all its frames would slow each redraw.
+	cachedFrom = 2 * time.Minute
+	// settleTime is how long after a moment all that is known of it has come in.
+	settleTime = 20 * time.Second
+)
+
+// columnCache keeps the columns of a long view that can no longer change.
+type columnCache struct {
+	frames cached[stats.Frame]
+	lines  map[series.Name]*cached[float64] // the frame rate has no name
+}
+
+// cacheKey is all else that a column depends on.
+type cacheKey struct {
+	step              time.Duration
+	started           time.Time
+	layer             string
+	breaks            int
+	jankLimit, target float64
+}
+
+func (m *model) cacheKey(step time.Duration) cacheKey {
+	s := &m.state.Summary
+	key := cacheKey{step: step, breaks: len(s.Gaps) + len(s.Pauses) + len(s.Layer.Surfaces)}
+	if best, _ := s.Best(); best != nil && s.StartedAt != nil && s.Layer.Name != nil && s.TargetFPS != nil {
+		key.started, key.layer, key.jankLimit, key.target = *s.StartedAt, *s.Layer.Name, math.Round(best.JankyAboveMs), *s.TargetFPS
+	}
+	return key
+}
+
+type cached[T stats.Frame | float64] struct {
+	key          cacheKey
+	from, latest time.Duration
+	values       []T
+}
+
+// get returns a value for each of the bars. latest is the end of the run just now.
+func (c *cached[T]) get(key cacheKey, b *bars, latest time.Duration, compute func(from, step time.Duration, n int) []T) []T {
+	n, step := len(b.ends), b.step
+	out := make([]T, 0, n)
+	fill := func(until int) {
+		if until > len(out) {
+			out = append(out, compute(b.from+time.Duration(len(out))*step, step, until-len(out))...)
+		}
+	}
+	if c.key == key && step*time.Duration(n) > cachedFrom {
+		shift := int((c.from - b.from) / step)
+		first, end := max(shift, 0), min(n, shift+len(c.values), int((min(latest, c.latest)-settleTime-b.from)/step))
+		if first < end {
+			fill(first)
+			out = append(out, c.values[first-shift:end-shift]...)
+		}
+	}
+	fill(n)
+	*c = cached[T]{key, b.from, latest, out}
+	return out
+}
+
+// line returns a series' value for each of the bars, or without a name the frame rate. NaN is unknown.
+func (m *model) line(b *bars, name series.Name) []float64 {
+	t, c := &m.state.Timeline, &m.columnCache
+	track := t.Readings.Track(name)
+	if b.step == 0 {
+		out := make([]float64, len(b.frames))
+		for i, f := range b.frames {
+			out[i] = math.NaN()
+			if v := track.At(f.At); v != nil && f.Time > 0 {
+				out[i] = *v
+			} else if name == "" && f.Time > 0 {
+				out[i] = float64(max(f.PollFrames, 1)) / max(f.Time, f.PollTime).Seconds()
+			}
+		}
+		return out
+	}
+	compute := track.Means
+	if name == "" {
+		compute = t.FPS
+	}
+	if c.lines == nil {
+		c.lines = map[series.Name]*cached[float64]{}
+	}
+	if c.lines[name] == nil {
+		c.lines[name] = &cached[float64]{}
+	}
+	return c.lines[name].get(m.cacheKey(b.step), b, t.Latest(), compute)
+}

@@ -1,0 +1,128 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"frametop/stats/series"
+	"frametop/ui/grid"
+	"frametop/ui/plain"
+	"frametop/ui/plot"
+)
+
+// The System tab:
+//
+//	FPS curve            threads
+//	why
+//	a lane each          cores
+//	lanes that are lacking
+//	explanation
+
+const laneLabel, laneValue = 7, 9
+
+// lane shows the first of its series that the phone has.
+type lane struct {
+	label  string
+	style  grid.Style
+	series []series.Name
+}
+
+var lanes = []lane{
+	{"thread", grid.Orange, []series.Name{series.BusiestThread}},
+	{"GPU", grid.Teal, []series.Name{series.GPU}},
+	{"clock", grid.Accent, []series.Name{series.CPUClock}},
+	{"memory", grid.Violet, []series.Name{series.RSS}},
+	{"power", grid.Yellow, []series.Name{series.Power}},
+	{"heat", grid.Red, []series.Name{series.SkinC, series.BatteryC}},
+}
+
+// lanes returns those that have had a value, each with that series alone, and a line for each reason why others have not.
+func (m *model) lanes() (shown []lane, lacking []string) {
+	readings := &m.state.Timeline.Readings
+	var reasons []string
+	labels := map[string][]string{}
+	for _, l := range lanes {
+		if i := slices.IndexFunc(l.series, func(name series.Name) bool { return readings.Track(name).Measured() }); i >= 0 {
+			shown = append(shown, lane{l.label, l.style, l.series[i : i+1]})
+			continue
+		}
+		reason := cmp.Or(readings.Track(l.series[0]).Reason(), map[bool]string{true: "not in this file", false: "not read yet"}[m.controls == nil])
+		if labels[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		labels[reason] = append(labels[reason], l.label)
+	}
+	for _, reason := range reasons {
+		lacking = append(lacking, fmt.Sprintf("No %s: %s.", strings.Join(labels[reason], ", "), reason))
+	}
+	return shown, lacking
+}
+
+func (m *model) sideWidth() int {
+	if t := &m.state.Timeline; t.Threads.Empty() && !t.Readings.Track(series.SystemCPU).Measured() {
+		return 0
+	}
+	return min(max(m.width/4, 26), 42)
+}
+
+func (m *model) drawSystem(a grid.Area, b *bars) {
+	shown, lacking := m.lanes()
+	a = m.explainView(b).draw(a)
+	a, notes := a.SplitY(a.H - len(lacking))
+	for y, line := range lacking {
+		notes.Text(1, y, line, grid.Dim)
+	}
+	box, side := a.SplitX(a.W - m.sideWidth())
+	if side.W > 0 {
+		m.drawLoad(side, b)
+	}
+	box.Box("FPS · " + m.window.describe())
+	fps := m.line(b, "")
+	if readout, style := m.readout(b, fps); grid.Width(readout)+grid.Width(m.window.describe())+14 < box.W {
+		box.Caption(0, readout, style)
+	}
+	m.drawTimeAxis(box.Sub(2+laneLabel, 0, len(b.ends), box.H), b)
+	inside := box.Sub(2, 1, box.W-3, box.H-2)
+	pitch := max(1, (inside.H*3/5+2)/len(lanes)-1+inside.H/24)
+	curve, rest := inside.SplitY(inside.H - 1 - pitch*len(shown))
+	m.drawFPS(curve, laneLabel, b, fps)
+	m.drawWhy(rest, laneLabel, b)
+	for i, l := range shown {
+		m.drawLane(rest.Sub(0, 1+i*pitch, rest.W, pitch), l, b)
+	}
+}
+
+func (m *model) drawLane(a grid.Area, l lane, b *bars) {
+	if a.H >= 4 { // a row of air between lanes
+		a = a.Sub(0, 1, a.W, a.H)
+	}
+	track, values := m.state.Timeline.Readings.Track(l.series[0]), m.line(b, l.series[0])
+	lo, hi := plot.SeriesScale(track.Def, values)
+	chart := a.Sub(laneLabel, 0, len(values), a.H)
+	a.Text(0, a.H-1, l.label, grid.Dim)
+	for x, v := range values {
+		style := l.style
+		if x == b.cursor {
+			chart.Sub(x, 0, 1, chart.H).Fill('│', grid.Accent)
+			style = grid.Bold
+		}
+		// The top eighth stays empty, or the lane would run into the one above.
+		m.bars.Column(chart, x, max((v-lo)/(hi-lo), 1e-9)*(1-0.125/float64(chart.H)), style)
+	}
+	now := track.Current(m.state.Timeline.Latest())
+	if b.cursor >= 0 && !math.IsNaN(values[b.cursor]) {
+		now = &values[b.cursor]
+	} else if b.cursor >= 0 {
+		now = nil
+	}
+	text := plain.Unknown
+	if now != nil {
+		whole := track.Def
+		whole.Decimals = 0
+		text = firstThatFits(laneValue-1, track.Format(*now), whole.Format(*now))
+	}
+	a.Text(laneLabel+chart.W+1, a.H-1, text, grid.Normal)
+}

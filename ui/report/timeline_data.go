@@ -1,0 +1,191 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"frametop/stats"
+	"frametop/stats/cause"
+	"frametop/stats/series"
+	"frametop/ui/plain"
+	"frametop/ui/plot"
+)
+
+// timelineData is what timeline.js draws. Times are seconds. All judging is done here, and none in the script.
+type timelineData struct {
+	Length float64 `json:"length"`
+	// Frames is a list of numbers, since an hour has half a million. See addFrame.
+	Frames    []int64     `json:"frames"`
+	Shades    []string    `json:"shades"`
+	Limits    []pageLimit `json:"limits"`
+	Lanes     []pageLane  `json:"lanes"`
+	Marks     []pageNote  `json:"marks"`
+	Breaks    []pageNote  `json:"breaks"`
+	Stretches []pageNote  `json:"stretches"`
+	Hitches   []pageNote  `json:"hitches"`
+
+	end int64 // of the last frame, in ticks
+}
+
+type pageLimit struct {
+	Ms    float64 `json:"ms"`
+	Class string  `json:"class"`
+}
+
+type pageLane struct {
+	Title    string  `json:"title"`
+	Unit     string  `json:"unit"`
+	Decimals int     `json:"decimals"`
+	Class    string  `json:"class"`
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
+	Target   float64 `json:"target"`
+	// Steps has pairs of a time and the value from then on, which is null where there is none.
+	Steps []*float64 `json:"steps"`
+
+	spans []series.Span
+}
+
+type pageNote struct {
+	From   float64  `json:"from"`
+	To     float64  `json:"to"`
+	Labels []string `json:"labels"` // ever shorter
+	Text   string   `json:"text"`
+	Class  string   `json:"class"`
+}
+
+// The script has these too.
+const (
+	pageTick   = 10 * time.Microsecond
+	shadeCount = 8
+	jumpCode   = -1
+	groupCode  = -2
+)
+
+func ticks(d time.Duration) int64 { return int64(d.Round(pageTick) / pageTick) }
+
+// addFrame writes a frame as its ticks times shadeCount plus its shade. It begins where the last one ended, unless jumpCode and a start come first.
+// Before the worst frame of a poll come groupCode, the poll's start and length, and its number of frames.
+func (d *timelineData) addFrame(f stats.Frame, shade plot.Shade) {
+	end, length := ticks(f.At), ticks(f.Time)
+	switch {
+	case f.PollTime > 0:
+		d.Frames = append(d.Frames, groupCode, end-ticks(f.PollTime), ticks(f.PollTime), int64(f.PollFrames))
+	case math.Abs(float64(end-length-d.end)) > 1:
+		d.Frames = append(d.Frames, jumpCode, end-length)
+	default:
+		length = end - d.end // so that rounding does not add up
+	}
+	d.Frames, d.end = append(d.Frames, length*shadeCount+int64(shade)), end
+}
+
+func newTimelineData(run *stats.Run) *timelineData {
+	d := outline(run, !run.Timeline.Empty())
+	for f := range run.Timeline.All() {
+		d.addFrame(f, plot.FrameShade(f))
+	}
+	if run.Timeline.Empty() {
+		for _, s := range overviewSpans(run.Summary.Overview, run.Summary.Overview.WorstMs) {
+			d.addFrame(stats.Frame{At: s.To, Time: time.Duration(s.Value * float64(time.Millisecond)), PollTime: s.To - s.From}, worstShade(&run.Summary, s.Value))
+		}
+	}
+	for i := range d.Lanes {
+		l := &d.Lanes[i]
+		l.Steps = []*float64{}
+		at := func(t time.Duration) *float64 { return new(math.Round(100*t.Seconds()) / 100) }
+		for j, s := range l.spans {
+			l.Steps = append(l.Steps, at(s.From), &s.Value)
+			if j+1 == len(l.spans) || l.spans[j+1].From > s.To {
+				l.Steps = append(l.Steps, at(s.To), nil)
+			}
+		}
+	}
+	return d
+}
+
+func worstShade(s *stats.Summary, ms float64) plot.Shade {
+	if m, _ := s.Best(); m != nil {
+		return plot.TimeShade(s, m, ms)
+	}
+	return plot.Behind
+}
+
+var laneClasses = map[string]string{"%": "band2", "MHz": "accent", "MB": "band5", "W": "band1", "°C": "band3"}
+
+// outline is all but the frames and the lanes' steps. fine takes the lanes from the timeline, and not from the overview.
+func outline(run *stats.Run, fine bool) *timelineData {
+	s, o := &run.Summary, run.Summary.Overview
+	d := &timelineData{Length: max(o.StepS*float64(len(o.FPS)), run.Timeline.Latest().Seconds())}
+	for shade := range plot.Shade(len(plot.Shades)) {
+		d.Shades = append(d.Shades, shade.String())
+	}
+	for _, limit := range plot.Limits {
+		d.Limits = append(d.Limits, pageLimit{limit.Ms, bandClass(limit.Band)})
+	}
+	values := func(spans []series.Span) []float64 {
+		return each(spans, func(s series.Span) float64 { return s.Value })
+	}
+	rate := pageLane{Title: "Frame rate", Unit: "FPS", Decimals: 1, Class: "accent", Target: max(*cmp.Or(s.TargetFPS, new(60.0)), 1), spans: overviewSpans(o, o.FPS)}
+	if fine {
+		rate.spans = fineRate(&run.Timeline)
+	}
+	rate.Low, rate.High = plot.RateScale(rate.Target, values(rate.spans))
+	d.Lanes = []pageLane{rate}
+	for def := range series.All() {
+		l := pageLane{Title: def.Title, Unit: def.Unit, Decimals: def.Decimals, Class: cmp.Or(laneClasses[def.Unit], "quiet"), spans: overviewSpans(o, o.Series[def.Name])}
+		if fine {
+			l.spans = spansOf(run, def.Name)
+		}
+		if def.Name == series.GPU {
+			l.Class = "gpu"
+		}
+		if len(l.spans) > 0 {
+			l.Low, l.High = plot.SeriesScale(def, values(l.spans))
+			d.Lanes = append(d.Lanes, l)
+		}
+	}
+	d.addNotes(run)
+	return d
+}
+
+func fineRate(t *stats.Timeline) (out []series.Span) {
+	const most = 100_000
+	step := max(time.Second/2, t.Latest()/most)
+	for i, fps := range t.FPS(0, step, int(t.Latest()/step)+1) {
+		if from := time.Duration(i) * step; !math.IsNaN(fps) && (i == 0 || from+step/5 < t.Latest()) {
+			out = append(out, series.Span{From: from, To: from + step, Value: math.Round(10*fps) / 10})
+		}
+	}
+	return out
+}
+
+func (d *timelineData) addNotes(run *stats.Run) {
+	s := &run.Summary
+	note := func(to *[]pageNote, from, seconds float64, class, text string, labels ...string) {
+		*to = append(*to, pageNote{from, from + seconds, each(labels, plain.Safe), plain.Safe(text), class})
+	}
+	for _, seg := range s.Segments {
+		note(&d.Marks, seg.StartS, seg.DurationS, "accent", seg.Name)
+	}
+	for _, m := range run.Timeline.Marks {
+		if m.Kind == stats.MarkRate {
+			note(&d.Marks, m.From.Seconds(), 0, "quiet", m.Text)
+		}
+	}
+	slices.SortStableFunc(d.Marks, func(a, b pageNote) int { return cmp.Compare(a.From, b.From) })
+	for _, m := range interruptions(s) {
+		note(&d.Breaks, m.StartS, m.DurationS, "quiet", fmt.Sprintf("%s: %s.", m.Kind, m.Cause), string(m.Kind))
+	}
+	for _, st := range s.SlowStretches {
+		class := cmp.Or(map[cause.Bound]string{cause.CPUBound: "band2", cause.GPUBound: "gpu", cause.WaitingBound: "band5"}[st.Bound], "quiet")
+		note(&d.Stretches, st.StartS, st.DurationS, class, StretchCause(st), StretchLabels(st)...)
+	}
+	for _, h := range s.Hitches {
+		if !h.IsTooShort() {
+			note(&d.Hitches, h.AtS, h.Ms/1000, shadeClass(worstShade(s, h.Ms)), HitchCause(h))
+		}
+	}
+}
