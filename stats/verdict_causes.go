@@ -30,6 +30,10 @@ func (e *evidence) withCauses(findings []Finding) []Finding {
 				f.Advice = ""
 			}
 		}
+		// So may that on stutter, where the stretch alone fills the slowest 1% of frames.
+		if f := first(Stutter); f != nil && 100*seconds*s.AvgFPS >= stutterPercent*float64(e.m.Frames) {
+			f.Advice = ""
+		}
 		told = first(order...)
 		if told != nil {
 			told.Fact, told.Advice = told.Fact+" "+e.describe(s, seconds), adviceFor(s)

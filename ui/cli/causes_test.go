@@ -19,7 +19,9 @@ func TestCausesLiveAndFromARecording(t *testing.T) {
 	if again := offline(t, "report run.jsonl --format json"); err != nil || again.stdout != string(live) {
 		t.Errorf("%v; the recording gives:\n%s", err, again.stdout)
 	}
-	offline(t, "report run.json").wants(exitDone, sentences...)
+	if r := offline(t, "report run.json").wants(exitDone, sentences...); strings.Contains(r.stdout, "shader compilation") {
+		t.Error("the slow stretches explain the stutter, yet it gets general advice")
+	}
 }
 
 func TestAdviceMatchesTheCause(t *testing.T) {

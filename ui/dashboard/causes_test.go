@@ -62,7 +62,7 @@ func TestMouse(t *testing.T) {
 	x := slices.Index([]rune(lines[row]), '▲')
 	m.Update(tea.MouseMsg{X: x, Y: 5, Button: tea.MouseButtonLeft})
 	wants(t, m, "300 ms at 00:38.0", "Threads · 00:38")
-	if after := strings.Split(m.View(), "\n")[row]; after[:strings.Index(after, "││")] != lines[row][:strings.Index(lines[row], "││")] {
+	if after := strings.Split(m.View(), "\n")[row]; strings.Split(after, "││")[0] != strings.Split(lines[row], "││")[0] {
 		t.Errorf("the view slipped:\n%s", m.View())
 	}
 	m.Update(tea.MouseMsg{Button: tea.MouseButtonWheelUp})

@@ -54,7 +54,7 @@ func (t *table) addKnown(name, value string) {
 }
 
 func (t *table) right(column int) bool {
-	return t.numeric > 0 && column >= t.numeric && !(t.wraps && column == len(t.head)-1)
+	return t.numeric > 0 && column >= t.numeric && (!t.wraps || column < len(t.head)-1)
 }
 
 func (s *section) emptyAsText() bool {
