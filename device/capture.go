@@ -78,7 +78,7 @@ func StartCapture(ctx context.Context, phone Phone, clock Clock, pkg string, lim
 }
 
 func (c *Capture) start(ctx context.Context, pkg string, limit time.Duration) (err error) {
-	c.Phone, err = describe(func(cmd Command) ([]byte, error) {
+	c.Phone, err = describe(c.phone, func(cmd Command) ([]byte, error) {
 		reply, err := c.run(ctx, cmd)
 		return bytes.Clone(reply.Output), err
 	})

@@ -17,20 +17,37 @@ const oldestSDK = 28
 
 var errTooOld = errors.New("timestats needs Android 9 or later")
 
-func describe(run func(Command) ([]byte, error)) (stats.Phone, error) {
+// addressed is a Phone that adb knows by a name, which stands in where the phone has no serial of its own.
+type addressed interface{ Address() string }
+
+func describe(phone Phone, run func(Command) ([]byte, error)) (stats.Phone, error) {
 	props, err := run(command("getprop"))
 	if err != nil {
 		return stats.Phone{}, err
 	}
 	size, err := run(command("wm", "size"))
-	return dumpsys.ParsePhone(props, size), err
+	about := dumpsys.ParsePhone(props, size)
+	if a, has := phone.(addressed); has {
+		about.Serial = cmp.Or(about.Serial, a.Address())
+	}
+	return about, err
 }
 
-// describer asks what the phone is, and whose its nameless surfaces are, until it knows.
+// askApp returns nil if the phone names no version.
+func askApp(ctx context.Context, l *link, pkg string) (*stats.App, error) {
+	out, err := l.optional(ctx, dumpsysCommand("package", pkg))
+	if app := dumpsys.ParseApp(out, pkg); app.VersionName != nil || app.VersionCode != nil {
+		return &app, err
+	}
+	return nil, err
+}
+
+// describer asks what the phone is, which build the game is, and whose its nameless surfaces are, until it knows.
 type describer struct {
 	phone stats.Phone
 	retry backoff
 	uids  map[int]*backoff
+	apps  map[string]*backoff
 }
 
 // backoff spaces the attempts at something that keeps failing: after 1 s, 2 s, 4 s and so on.
@@ -46,10 +63,10 @@ func (b *backoff) try(now time.Duration) bool {
 	return true
 }
 
-func (d *describer) read(ctx context.Context, l *link, sample *stats.Sample, unknownUIDs []int) error {
+func (d *describer) read(ctx context.Context, l *link, sample *stats.Sample, watch stats.Watch) error {
 	known := d.phone
 	if (known.SDK == 0 || known.Resolution == "") && d.retry.try(l.clock.now()) {
-		got, err := describe(func(cmd Command) ([]byte, error) { return l.optional(ctx, cmd) })
+		got, err := describe(l.phone, func(cmd Command) ([]byte, error) { return l.optional(ctx, cmd) })
 		if got.SDK != 0 || got.Model != "" {
 			d.phone = got
 		}
@@ -61,7 +78,19 @@ func (d *describer) read(ctx context.Context, l *link, sample *stats.Sample, unk
 			return err
 		}
 	}
-	for _, uid := range unknownUIDs {
+	if pkg := watch.Package; pkg != "" {
+		d.apps[pkg] = cmp.Or(d.apps[pkg], &backoff{wait: 5 * time.Second}) // the dump is long, so it is not asked for again soon
+		if d.apps[pkg].try(l.clock.now()) {
+			app, err := askApp(ctx, l, pkg)
+			if err != nil {
+				return err
+			}
+			if app != nil {
+				sample.App, d.apps[pkg].next = app, never
+			}
+		}
+	}
+	for _, uid := range watch.UnknownUIDs {
 		if d.uids[uid] == nil {
 			d.uids[uid] = &backoff{}
 		}

@@ -43,6 +43,18 @@ type Shell interface {
 	Close()
 }
 
+// Streamer is a Phone that can also run a command which goes on printing.
+type Streamer interface {
+	Stream(cmd Command) (Stream, error)
+}
+
+// Stream is such a command. It ends on the phone when it is closed, or when this process dies.
+type Stream interface {
+	// Lines returns the lines that have come since the last call, and never waits. ended says that there will be no more.
+	Lines() (lines []string, ended bool)
+	Close()
+}
+
 // ErrNoAnswer is a Shell's error when the context ends before the reply does.
 var ErrNoAnswer = errors.New("the phone did not answer in time")
 

@@ -28,6 +28,8 @@ type Config struct {
 	KeepStats      bool
 	Wait           bool // for a phone, if there is none at the start
 	Clock          Clock
+	LogMarkers     bool      // start a segment at each "frametop: NAME" in the phone's log
+	Launched       time.Time // if set, markers count from here, and not only from the start of the run
 }
 
 // Sink takes a Poller's results. All calls come from the goroutine of Run.
@@ -73,7 +75,10 @@ func NewPoller(phone Phone, cfg Config, sink Sink) *Poller {
 	p.link = link{phone: phone, clock: &p.clock}
 	p.counts = timestatsReader{link: &p.link, notes: &p.notes, keepStats: cfg.KeepStats}
 	p.stamps = timestampReader{link: &p.link, notes: &p.notes, interval: cfg.Interval, slowEvery: cfg.slowEvery(), rowless: map[string]*rowless{}}
-	p.side = sideReader{link: p.link, results: make(chan sideResult, 1), about: describer{uids: map[int]*backoff{}}}
+	p.side = sideReader{link: p.link, results: make(chan sideResult, 1), about: describer{uids: map[int]*backoff{}, apps: map[string]*backoff{}}}
+	if cfg.LogMarkers {
+		p.side.scenes = &sceneReader{launched: cfg.Launched}
+	}
 	for _, pr := range probe.All(probe.Options{SlowEvery: cfg.slowEvery(), FramesOnly: cfg.FramesOnly || cfg.HistogramsOnly}) {
 		p.side.probes = append(p.side.probes, timedProbe{Probe: pr})
 	}
@@ -286,7 +291,7 @@ func (p *Poller) poll(ctx context.Context, watched []string, last bool) error {
 
 // add passes on a sample, unless it says nothing.
 func (p *Poller) add(s stats.Sample) {
-	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.Render != nil || s.Load != nil || len(s.Deaths)+len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
+	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.App != nil || s.Render != nil || s.Load != nil || len(s.Deaths)+len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
 		p.latest = max(p.latest, s.At)
 		p.sink.Add(s)
 	}

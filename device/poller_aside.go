@@ -51,7 +51,7 @@ func (p *Poller) awaitAside() {
 
 // finishAside cuts the last round short if it takes long.
 func (p *Poller) finishAside(stop context.CancelFunc) {
-	defer p.side.link.close()
+	defer p.side.close()
 	defer stop()
 	if !p.side.busy {
 		return

@@ -20,6 +20,7 @@ type sideReader struct {
 	probes []timedProbe
 	about  describer
 	render renderReader
+	scenes *sceneReader // nil unless they are asked for
 	resets int
 
 	results chan sideResult
@@ -79,6 +80,13 @@ func (s *sideReader) finished(r sideResult) stats.Sample {
 	return r.sample
 }
 
+func (s *sideReader) close() {
+	if s.scenes != nil {
+		s.scenes.close()
+	}
+	s.link.close()
+}
+
 // round ends at the first reply that does not come. What that left unread is tried through a new shell a second later.
 func (s *sideReader) round(ctx context.Context, req sideRequest) (r sideResult) {
 	if s.resets != req.resets { // a reset drops the warnings, and those that still hold must come again
@@ -87,6 +95,9 @@ func (s *sideReader) round(ctx context.Context, req sideRequest) (r sideResult) 
 	err := s.read(ctx, req, &r.sample)
 	r.sample.Events = s.notes.take()
 	r.next = never
+	if s.scenes != nil {
+		r.next = req.at.Truncate(time.Second/2) + time.Second
+	}
 	for _, p := range s.probes {
 		r.next = min(r.next, p.due)
 	}
@@ -112,8 +123,13 @@ func (s *sideReader) read(ctx context.Context, req sideRequest, sample *stats.Sa
 			return err
 		}
 	}
-	if err := s.about.read(ctx, &s.link, sample, req.watch.UnknownUIDs); err != nil {
+	if err := s.about.read(ctx, &s.link, sample, req.watch); err != nil {
 		return err
+	}
+	if s.scenes != nil {
+		if err := s.scenes.read(ctx, &s.link, &s.notes); err != nil {
+			return err
+		}
 	}
 	for i := range s.probes {
 		p := &s.probes[i]

@@ -53,6 +53,17 @@ func commonPacing(aim target, basis Basis, summaries []*Summary) pacing {
 	return p
 }
 
+// inBuckets returns what a summary keeps of its frames, and how it judged them.
+func (s *Summary) inBuckets(m *Metrics) (distribution, pacing) {
+	frames, own := distribution{bucketed: true}, pacing{target: target{fps: s.targetFPS()}}
+	for _, r := range s.rates(m) {
+		period := frameTimeAt(r.Hz)
+		own.rates = append(own.rates, ratePace{period, period, fromMillis(r.PaceMs)})
+		frames.addRate(rateBins{period, period, r.Histogram.bins(period)}, r.Histogram.Worst().labelTime())
+	}
+	return frames, own
+}
+
 // rejudge counts the frames again from their buckets, where another pace or target makes a difference.
 // It replaces what it changes, since copies of the summary share their figures.
 func (s *Summary) rejudge(basis Basis, common pacing) {
@@ -60,12 +71,7 @@ func (s *Summary) rejudge(basis Basis, common pacing) {
 	if old == nil {
 		return
 	}
-	own, frames := pacing{target: target{fps: s.targetFPS()}}, distribution{bucketed: true}
-	for _, r := range s.rates(old) {
-		period := frameTimeAt(r.Hz)
-		own.rates = append(own.rates, ratePace{period, period, fromMillis(r.PaceMs)})
-		frames.addRate(rateBins{period, period, r.Histogram.bins(period)}, r.Histogram.Worst().labelTime())
-	}
+	frames, own := s.inBuckets(old)
 	before, after := measure(frames, own), measure(frames, common)
 	if before == nil {
 		return

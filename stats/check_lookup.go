@@ -120,6 +120,8 @@ var fields = []Field{
 	ofRun("pauses", WorseIfHigher, func(s *Summary) *float64 { return s.timedCount(len(s.Pauses)) }),
 	ofRun("gaps", WorseIfHigher, func(s *Summary) *float64 { return s.timedCount(len(s.Gaps)) }),
 	ofRun("crashes", WorseIfHigher, func(s *Summary) *float64 { return asFloat(s.Crashes) }),
+	ofRun("failures", WorseIfHigher, func(s *Summary) *float64 { return new(float64(len(s.Failures))) }),
+	ofRun("launch_ms", WorseIfHigher, func(s *Summary) *float64 { return s.LaunchMs }),
 	ofRun("app_changes", WorseIfHigher, (*Summary).appChanges),
 	ofRun("duration_s", NeitherWorse, func(s *Summary) *float64 { return s.DurationS }),
 	ofRun("target_fps", NeitherWorse, func(s *Summary) *float64 { return s.TargetFPS }),
@@ -143,7 +145,7 @@ var parts = []struct {
 	worse Worse
 }{
 	{"causes", WorseIfHigher}, {"stages", WorseIfHigher}, {"display", WorseIfLower}, {"rests", NeitherWorse},
-	{"conditions", NeitherWorse}, {"device", NeitherWorse}, {"soak", WorseIfHigher},
+	{"conditions", NeitherWorse}, {"device", NeitherWorse}, {"app", NeitherWorse}, {"soak", WorseIfHigher},
 }
 
 // worseByEnding overrules a part's direction.
@@ -153,7 +155,7 @@ var worseByEnding = map[string]Worse{
 }
 
 // pathFields finds the numbers in the parts by their JSON tags, so that a new one needs no entry here.
-var pathFields = sync.OnceValue(func() (out []Field) {
+func pathFields() (out []Field) {
 	var walk func(t reflect.Type, path string, index []int, worse Worse)
 	walk = func(t reflect.Type, path string, index []int, worse Worse) {
 		if t.Kind() == reflect.Pointer {
@@ -180,7 +182,7 @@ var pathFields = sync.OnceValue(func() (out []Field) {
 		}
 	}
 	return out
-})
+}
 
 func jsonName(f reflect.StructField) string {
 	name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
@@ -196,9 +198,11 @@ func numberAt(s *Summary, index []int) *float64 {
 	return new(v.Convert(reflect.TypeFor[float64]()).Float())
 }
 
+var allFields = sync.OnceValue(func() []Field { return slices.Concat(fields, seriesFields(), pathFields()) })
+
 // FieldNamed is the one lookup of a figure by name. Its error lists the names that exist.
 func FieldNamed(name string) (Field, error) {
-	for _, f := range slices.Concat(fields, seriesFields(), pathFields()) {
+	for _, f := range allFields() {
 		if f.Name == strings.TrimPrefix(name, "series.") {
 			return f, nil
 		}

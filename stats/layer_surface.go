@@ -200,7 +200,7 @@ func (s *surface) count(part *polled, into *span, segment int) {
 	period := fitPeriod(part.period, &part.intervals, part.assumed)
 	s.whole.addPolled(part)
 	entry(&s.segments, segment).addPolled(part)
-	s.recent = append(s.recent, part)
+	s.recent, into.buckets = append(s.recent, part), into.buckets+part.pack()
 
 	add := func(frames int, each time.Duration) {
 		sum := time.Duration(frames) * each

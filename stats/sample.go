@@ -1,6 +1,8 @@
 package stats
 
 import (
+	"fmt"
+	"strconv"
 	"time"
 
 	"frametop/stats/cause"
@@ -13,6 +15,7 @@ type Sample struct {
 	At       time.Duration
 	Started  time.Time // wall clock at the start of the run
 	Phone    *Phone
+	App      *App
 	Period   time.Duration // the refresh period, if it was just read
 	Poll     *Poll
 	Presents []Presents
@@ -29,6 +32,27 @@ type Sample struct {
 type Phone struct {
 	Manufacturer, Model, Android, Resolution string
 	SDK                                      int
+	Serial, SoC                              string
+}
+
+// App is the build of an app that is installed. What the phone did not say is nil.
+type App struct {
+	Package     string  `json:"-"`
+	VersionName *string `json:"version_name"`
+	VersionCode *int    `json:"version_code"`
+}
+
+// Version is the name with the code, as in 2.7.1 (412), or nil. a may be nil.
+func (a *App) Version() *string {
+	switch {
+	case a == nil:
+		return nil
+	case a.VersionCode == nil:
+		return a.VersionName
+	case a.VersionName == nil:
+		return new(strconv.Itoa(*a.VersionCode))
+	}
+	return new(fmt.Sprintf("%s (%d)", *a.VersionName, *a.VersionCode))
 }
 
 // The API levels of Android 12, 14 and 15.
@@ -88,12 +112,15 @@ type EventKind string
 
 // The kinds of Event.
 const (
-	EventGap     EventKind = "gap"     // nothing could be read since Since; Text is the cause
-	EventWarning EventKind = "warning" // Text belongs in the summary
-	EventMarker  EventKind = "marker"  // a new segment starts
-	EventName    EventKind = "name"    // Text names the latest marker
-	EventReset   EventKind = "reset"   // the figures start again
-	EventFollow  EventKind = "follow"  // the user chose surface Text; empty returns to the automatic choice
+	EventGap      EventKind = "gap"      // nothing could be read since Since; Text is the cause
+	EventWarning  EventKind = "warning"  // Text belongs in the summary
+	EventMarker   EventKind = "marker"   // a new segment starts
+	EventName     EventKind = "name"     // Text names the latest marker
+	EventReset    EventKind = "reset"    // the figures start again
+	EventFollow   EventKind = "follow"   // the user chose surface Text; empty returns to the automatic choice
+	EventScene    EventKind = "scene"    // a segment named Text began at Since, when the phone logged that
+	EventFailure  EventKind = "failure"  // Text says what went wrong around the run, such as the command that plays the game
+	EventFinished EventKind = "finished" // the game has played to its end, so the time after its last frame is not missing
 )
 
 // Event is something that the user did or that went wrong.

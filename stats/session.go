@@ -28,6 +28,7 @@ type Options struct {
 	Warmup    time.Duration // the source sends an EventReset when it is over
 	Duration  time.Duration // the time asked for after the warm-up; 0 if the user ends the run
 	IdleOver  time.Duration // a longer interval is a rest, not a frame; 0 for none
+	Notes     *Notes
 }
 
 // CheckTarget accepts a frame rate that a game could aim for, or 0 for none.
@@ -41,10 +42,13 @@ func CheckTarget(fps float64) error {
 // Session accumulates Samples for all layers at once. It is not safe for concurrent use,
 // but what it returns may be read while it goes on.
 type Session struct {
-	opts    Options
-	started time.Time
-	phone   Phone
-	period  time.Duration
+	opts     Options
+	started  time.Time
+	phone    Phone
+	apps     []App
+	period   time.Duration
+	failures []string
+	finished bool
 
 	// Times inside the session count from origin, the last reset.
 	origin, now  time.Duration
@@ -64,21 +68,20 @@ type Session struct {
 
 // runLog is what is known of the run as a whole since the last reset.
 type runLog struct {
-	warnings      []warning
-	markers, gaps []Mark
-	markersFull   bool
-	marks         markList // those, and the switches of refresh rate
-	gapEnd        time.Duration
-	rateTimes     rateTimes
-	readings      series.Store
-	threads       cause.Log
-	exits         []cause.Exit
-	stretches     stretchCache
-	markerChanges int
-	lastReading   time.Duration
-	heating       heating
-	display       Counters
-	renders       map[string]*renderTally
+	warnings    []warning
+	markers     markerLog
+	gaps        []Mark
+	marks       markList // the markers, the gaps and the switches of refresh rate
+	gapEnd      time.Duration
+	rateTimes   rateTimes
+	readings    series.Store
+	threads     cause.Log
+	exits       []cause.Exit
+	stretches   stretchCache
+	lastReading time.Duration
+	heating     heating
+	display     Counters
+	renders     map[string]*renderTally
 }
 
 type warning struct {
@@ -116,6 +119,9 @@ func (s *Session) Add(sample Sample) {
 	if sample.Phone != nil {
 		s.phone = *sample.Phone
 	}
+	if sample.App != nil {
+		s.apps = append(slices.DeleteFunc(slices.Clone(s.apps), func(a App) bool { return a.Package == sample.App.Package }), *sample.App)
+	}
 	if sample.Period > 0 {
 		if s.period > 0 && s.period != sample.Period {
 			s.marks.add(Mark{MarkRate, s.now, s.now, fmt.Sprintf("%.0f Hz", Hertz(sample.Period))})
@@ -146,7 +152,7 @@ func (s *Session) Add(sample Sample) {
 func (s *Session) moment() moment {
 	return moment{
 		at: s.now, previousPoll: s.previousPoll, gapEnd: s.gapEnd, idleOver: s.opts.IdleOver,
-		poll: s.polls, segment: len(s.markers), timed: s.opts.Source.live(), afterReset: s.origin > 0,
+		poll: s.polls, segment: len(s.markers.list), timed: s.opts.Source.live(), afterReset: s.origin > 0,
 	}
 }
 
@@ -216,21 +222,15 @@ func (s *Session) addEvent(e Event) {
 	case EventWarning:
 		s.warn(e.Text)
 	case EventMarker:
-		if len(s.markers) >= MaxMarkers {
-			s.warn(fmt.Sprintf("More than %d markers were dropped; the later ones start no segment.", MaxMarkers))
-			s.markersFull = true
-			break
-		}
-		s.markers = append(s.markers, Mark{MarkUser, s.now, s.now, fmt.Sprintf("marker %d", len(s.markers)+1)})
-		s.marks.add(s.markers[len(s.markers)-1])
-		s.markerChanges++
+		s.markByKey()
 	case EventName:
-		if len(s.markers) > 0 && e.Text != "" && !s.markersFull {
-			s.markers = slices.Clone(s.markers) // timelines share it
-			s.markers[len(s.markers)-1].Text = e.Text
-			s.markerChanges++
-			s.marks.nameLastMarker(e.Text)
-		}
+		s.nameMarker(e.Text)
+	case EventScene:
+		s.markScene(e.Text, e.Since-s.origin)
+	case EventFailure:
+		s.failures = append(slices.Clip(s.failures), e.Text)
+	case EventFinished:
+		s.finished = true
 	case EventReset:
 		s.reset()
 	case EventFollow:
@@ -249,7 +249,7 @@ func (s *Session) warn(text string) {
 	s.warnings[i].times++
 }
 
-// reset drops the figures and the warnings. It keeps the layers, the choice among them and the current conditions.
+// reset drops the figures and the warnings. It keeps the layers, the choice among them, the scene and the current conditions.
 func (s *Session) reset() {
 	shift := s.now
 	s.resetDue = s.origin + shift
@@ -258,7 +258,11 @@ func (s *Session) reset() {
 	}
 	fresh := runLog{gapEnd: s.gapEnd - shift, readings: s.readings.Restarted(s.readingsEnd())}
 	fresh.heating.add(0, func(name series.Name) *float64 { return fresh.readings.Track(name).At(0) })
+	scene := s.markers.scene
 	s.runLog = fresh
+	if scene != "" {
+		s.markScene(scene, 0)
+	}
 	s.follow.forget(s.warmingUp())
 	s.origin, s.now, s.previousPoll = s.origin+shift, 0, s.previousPoll-shift
 	for _, sf := range s.ordered {

@@ -41,7 +41,7 @@ func (s *Session) slowStretches(t *Timeline, surfaces []string) []cause.SlowStre
 		*c = stretchCache{surfaces: surfaces, targetFPS: run.TargetFPS}
 	}
 	c.finder.Advance(run, s.now-settleTime)
-	if now := (wording{s.markerChanges, s.heating.began}); c.wording != now {
+	if now := (wording{s.markers.changes, s.heating.began}); c.wording != now {
 		c.wording, c.worded = now, nil
 	}
 	for _, done := range c.finder.Done()[len(c.worded):] {
@@ -84,14 +84,14 @@ func (s *Session) explain(e *evidence, t *Timeline, total *surface) {
 
 // noteExits leaves them unknown if the game's process was never found.
 func (s *Session) noteExits(sum *Summary) {
-	if s.threads.Empty() && len(s.exits) == 0 {
-		return
+	if !s.threads.Empty() || len(s.exits) > 0 {
+		sum.setExits(append([]cause.Exit{}, s.exits...))
 	}
-	sum.Exits, sum.Crashes = append([]cause.Exit{}, s.exits...), new(0)
-	for _, e := range s.exits {
-		if e.Reason.IsCrash() {
-			*sum.Crashes++
-		}
+}
+
+func (s *Summary) setExits(exits []cause.Exit) {
+	if exits != nil {
+		s.Exits, s.Crashes = exits, new(len(without(exits, func(e cause.Exit) bool { return !e.Reason.IsCrash() })))
 	}
 }
 

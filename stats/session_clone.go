@@ -12,7 +12,7 @@ func (s *Session) Clone() *Session {
 	copies, layers := make(map[*surface]*surface, len(s.ordered)), map[*layer]*layer{}
 	c.surfaces, c.families, c.ordered = make(map[string]*surface, len(s.ordered)), map[string][]*surface{}, nil
 	for _, sf := range s.ordered {
-		twin := sf.clone(len(s.markers))
+		twin := sf.clone(len(s.markers.list))
 		twin.layer = entry(&layers, sf.layer)
 		twin.layer.surfaces = append(twin.layer.surfaces, twin)
 		copies[sf], c.surfaces[sf.name] = twin, twin
@@ -31,7 +31,7 @@ func (s *Session) Clone() *Session {
 }
 
 func (l runLog) cloneLog() runLog {
-	l.warnings, l.markers, l.rateTimes = slices.Clone(l.warnings), slices.Clone(l.markers), slices.Clone(l.rateTimes)
+	l.warnings, l.rateTimes = slices.Clone(l.warnings), slices.Clone(l.rateTimes)
 	l.gaps, l.readings, l.marks = slices.Clip(l.gaps), l.readings.Clone(), markList{own: slices.Clip(l.marks.own)}
 	l.threads, l.exits = l.threads.Clone(), slices.Clip(l.exits)
 	l.stretches.finder, l.stretches.worded = l.stretches.finder.Clone(), slices.Clip(l.stretches.worded)

@@ -25,12 +25,22 @@ func (s *Session) Report() (Run, error) {
 	return run, nil
 }
 
+// WithoutResult is the summary of a run that gave no figures. about says whose run it was, and has its EventFailures.
+func WithoutResult(opts Options, about Sample) Summary {
+	opts.Warmup = 0
+	s := NewSession(opts)
+	s.Add(about)
+	run := s.summarize(false)
+	s.Complete(&run)
+	return run.Summary
+}
+
 // summarize leaves out what Complete adds. ended says that no more will come.
 func (s *Session) summarize(ended bool) Run {
 	sum := Summary{
 		Schema: Schema, Source: s.opts.Source, Label: optional(s.opts.Label), DurationS: optional(seconds(s.now)),
 		Layer: Layer{Surfaces: []string{}}, Missing: []Missing{}, Gaps: []Gap{}, Pauses: []Period{}, Segments: []Segment{},
-		Layers: s.layers(),
+		Layers: s.layers(), Notes: *orZero(s.opts.Notes).With(nil), Failures: append([]string{}, s.failures...),
 	}
 	if !s.started.IsZero() {
 		sum.StartedAt = new(s.started.Add(s.origin).Truncate(time.Millisecond))
@@ -43,7 +53,10 @@ func (s *Session) summarize(ended bool) Run {
 		pkg, kind, sum.Layer.Name, sum.TargetFPS = newest.pkg, newest.kind, optional(newest.name), &aim.fps
 		sum.Handover = s.follow.handover()
 	}
-	sum.Layer.Package = optional(pkg)
+	sum.Layer.Package, sum.App = optional(pkg), &App{}
+	if i := slices.IndexFunc(s.apps, func(a App) bool { return a.Package == pkg }); i >= 0 {
+		sum.App = &s.apps[i]
+	}
 	for _, sf := range followed.surfaces {
 		if sf.name != "" {
 			sum.Layer.Surfaces = append(sum.Layer.Surfaces, sf.name)
@@ -71,7 +84,7 @@ func (s *Session) summarize(ended bool) Run {
 			absences, asked = append(absences, rest), rest.to
 		}
 		sum.noteMissing(absences, asked)
-		if tail := s.silence(followed.newest()); tail <= pauseLimit && s.opts.IdleOver == 0 {
+		if tail := s.silence(followed.newest()); tail <= pauseLimit && s.opts.IdleOver == 0 && !s.finished {
 			e.tail = tail
 		}
 	}
@@ -83,7 +96,7 @@ func (s *Session) summarize(ended bool) Run {
 		}
 	}
 	timeline := Timeline{End: s.now, Marks: s.marks.with(marks), Readings: s.readings.Clone(), Threads: s.threads.Clone(),
-		markers: slices.Clip(s.markers), pacing: e.pacing, basis: e.basis}
+		markers: s.markers.list, pacing: e.pacing, basis: e.basis}
 	for _, sf := range followed.surfaces {
 		timeline.surfaces = append(timeline.surfaces, sf.history.view())
 	}

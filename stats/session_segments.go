@@ -3,7 +3,6 @@ package stats
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"frametop/stats/cause"
 	"frametop/stats/series"
@@ -29,31 +28,53 @@ func (s *Session) Segments() []Segment {
 
 func (s *Session) segments(t *Timeline) (each, pooled []Segment) {
 	each, pooled = []Segment{}, []Segment{}
-	if len(s.markers) == 0 {
+	if len(s.markers.list) == 0 {
 		return each, pooled
 	}
-	starts, numbers := append([]Mark{{Text: firstSegment}}, s.markers...), map[string][]int{}
+	starts, numbers := s.markers.list, map[string][]int{}
+	if !s.markers.logged() || starts[0].From > 0 {
+		starts = append([]Mark{{Text: firstSegment}}, starts...)
+	}
+	// A marker can be logged a moment after the last poll.
+	for starts[len(starts)-1].From > s.now {
+		starts = starts[:len(starts)-1]
+	}
+	times := make([]stretch, len(starts))
 	for i, start := range starts {
-		within := stretch{start.From, s.now}
+		times[i] = stretch{start.From, s.now}
 		if i+1 < len(starts) {
-			within.to = starts[i+1].From
+			times[i].to = starts[i+1].From
 		}
-		each = append(each, Segment{start.Text, within.period(), s.figuresOf(i), new(s.readings.Figures(within.from, within.to)), t.worstHitch(within)})
-		numbers[start.Text] = append(numbers[start.Text], i)
+	}
+	figuresOf := func(numbers ...int) Figures {
+		if !s.markers.logged() {
+			return s.counted(numbers)
+		}
+		var set []stretch
+		for _, n := range numbers {
+			set = append(set, times[n])
+		}
+		return t.figuresWithin(union(set))
+	}
+	for i, within := range times {
+		name := starts[i].Text
+		each = append(each, Segment{name, within.period(), figuresOf(i), new(s.readings.Figures(within.from, within.to)), t.worstHitch(within)})
+		numbers[name] = append(numbers[name], i)
 	}
 	for i, first := range each {
 		if all := numbers[first.Name]; len(all) > 1 && all[0] == i {
 			for _, n := range all[1:] {
 				first.pool(&each[n])
 			}
-			first.Figures = s.figuresOf(all...)
+			first.Figures = figuresOf(all...)
 			pooled = append(pooled, first)
 		}
 	}
 	return each, pooled
 }
 
-func (s *Session) figuresOf(segments ...int) Figures {
+// counted gives the figures that were tallied as the frames came. A key marks right after a poll, so both resolutions split there.
+func (s *Session) counted(segments []int) Figures {
 	var t tally
 	for _, sf := range cmp.Or(s.follow.layer(), &layer{}).surfaces {
 		for _, i := range segments {
@@ -75,15 +96,23 @@ func (s *Segment) pool(later *Segment) {
 	}
 }
 
-// worstHitch is nil if no frame that ends within the stretch is janky.
+// worstHitch is nil if no frame of the stretch is janky.
 func (t *Timeline) worstHitch(within stretch) *cause.Hitch {
-	if within.length() < time.Millisecond {
+	var worst longFrame
+	t.within(within, func(s *span) {
+		if s.worst <= worst.time {
+			return
+		}
+		for f := range t.frames(s) {
+			if long := f.long(); f.Time > worst.time && (stretches{within}).holds(long.stretch) {
+				worst = long
+			}
+		}
+	})
+	if worst.time <= t.pacing.jankLimit(worst.period) {
 		return nil
 	}
-	if h, janky := t.Explain(t.Columns(within.from, within.length(), 1)[0]); janky {
-		return &h
-	}
-	return nil
+	return new(t.explain(worst))
 }
 
 // Scenes returns a segment for each name, in the order of their first appearance. A summary from before there was pooling has each segment.

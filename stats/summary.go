@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"maps"
 	"time"
 
 	"frametop/stats/cause"
@@ -35,10 +36,14 @@ type Summary struct {
 	TargetFPS *float64   `json:"target_fps"`
 	Device    Device     `json:"device"`
 	Layer     Layer      `json:"layer"`
+	App       *App       `json:"app"`
+	Notes
+	Part *Excerpt `json:"part"`
 
 	// What is missing or doubtful comes before the figures.
 	MissingPercent *float64    `json:"missing_percent"`
 	Missing        []Missing   `json:"missing"`
+	Failures       []string    `json:"failures"`
 	Warnings       []string    `json:"warnings"`
 	Diagnosis      []Diagnosis `json:"diagnosis"`
 	Advice         []string    `json:"advice"`
@@ -77,11 +82,37 @@ type Device struct {
 	SDK          *int     `json:"sdk"`
 	Resolution   *string  `json:"resolution"`
 	RefreshHz    *float64 `json:"refresh_hz"` // the rate that held longest
+	Serial       *string  `json:"serial"`
+	SoC          *string  `json:"soc"`
+}
+
+// Notes are what the one who started a run knows of it.
+type Notes struct {
+	Tags     map[string]string `json:"tags"`
+	LaunchMs *float64          `json:"launch_ms"`
+	Bench    *Turn             `json:"bench"`
+}
+
+// Turn is a run's place in a benchmark.
+type Turn struct {
+	Number  int     `json:"run"` // from 1, for each variant
+	Variant *string `json:"variant"`
+	// Address is adb's name for a phone whose own serial another phone has too.
+	Address *string `json:"address"`
+}
+
+// With returns the notes with more tags, which replace those of the same key.
+func (n Notes) With(more *Notes) *Notes {
+	tags := map[string]string{}
+	maps.Copy(tags, n.Tags)
+	maps.Copy(tags, orZero(more).Tags)
+	n.Tags = tags
+	return &n
 }
 
 // DeviceOf describes a phone for a summary.
 func DeviceOf(p Phone, refreshHz *float64) Device {
-	return Device{optional(p.Manufacturer), optional(p.Model), optional(p.Android), optional(p.SDK), optional(p.Resolution), refreshHz}
+	return Device{optional(p.Manufacturer), optional(p.Model), optional(p.Android), optional(p.SDK), optional(p.Resolution), refreshHz, optional(p.Serial), optional(p.SoC)}
 }
 
 // Layer is the layer that the figures are about.
@@ -121,11 +152,15 @@ func (s *Summary) ExactInBuckets() *Metrics {
 		return nil
 	}
 	var t tally
-	for _, r := range s.rates(&s.Exact.Metrics) {
-		t.addHistogram(frameTimeAt(r.Hz), &r.Histogram)
-	}
+	s.addBuckets(&t, &s.Exact.Metrics)
 	f, _ := t.figures(target{fps: s.targetFPS()})
 	return f.In(Timestats)
+}
+
+func (s *Summary) addBuckets(t *tally, m *Metrics) {
+	for _, r := range s.rates(m) {
+		t.addHistogram(frameTimeAt(r.Hz), &r.Histogram)
+	}
 }
 
 func (s *Summary) targetFPS() float64 {

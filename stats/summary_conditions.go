@@ -54,16 +54,21 @@ func (r *rateTimes) add(period, d time.Duration) {
 	(*r)[i].time += d
 }
 
-// conditions also returns the refresh rate that held longest.
-func (s *Session) conditions(total *surface) (c Conditions, refreshHz *float64) {
+func (c *Conditions) noteTrends(figures func(series.Name) *series.Figures) {
 	trend := func(name series.Name) *Trend {
-		if f := s.readings.Track(name).Figures(0, s.readingsEnd()); f != nil {
+		if f := figures(name); f != nil {
 			return &Trend{f.Start, f.End, f.Max}
 		}
 		return nil
 	}
 	c.ThermalStatus, c.BatteryC, c.BatteryLevel = trend(series.ThermalStatus), trend(series.BatteryC), trend(series.BatteryPercent)
-	if charging := trend(series.Charging); charging != nil {
+}
+
+// conditions also returns the refresh rate that held longest.
+func (s *Session) conditions(total *surface) (c Conditions, refreshHz *float64) {
+	figures := func(name series.Name) *series.Figures { return s.readings.Track(name).Figures(0, s.readingsEnd()) }
+	c.noteTrends(figures)
+	if charging := figures(series.Charging); charging != nil {
 		c.Charging = new(charging.Max > 0)
 	}
 	c.MeasuredAt = "presentation on the display, as SurfaceFlinger reports it"

@@ -1,7 +1,9 @@
 package stats
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"time"
 
 	"frametop/stats/series"
@@ -54,4 +56,22 @@ func (s *Session) chart(run *Run) {
 		}
 	}
 	run.Summary.Overview, run.Summary.Soak = o, s.soak(run)
+}
+
+// only returns the overview with nothing known outside a set of times.
+func (o Overview) only(set stretches) *Overview {
+	keep := func(values []*float64) []*float64 {
+		values = slices.Clone(values)
+		for i := range values {
+			if !set.holds(Period{float64(i) * o.StepS, o.StepS}.stretch()) {
+				values[i] = nil
+			}
+		}
+		return values
+	}
+	o.FPS, o.WorstMs, o.Series = keep(o.FPS), keep(o.WorstMs), maps.Clone(o.Series)
+	for name, values := range o.Series {
+		o.Series[name] = keep(values)
+	}
+	return &o
 }

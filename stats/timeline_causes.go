@@ -163,7 +163,11 @@ func (t *Timeline) Explain(f Frame) (cause.Hitch, bool) {
 	if f.Time <= t.pacing.jankLimit(f.Period) {
 		return cause.Hitch{}, false
 	}
-	return t.explain(longFrame{stretch{f.At - max(f.Time, f.PollTime), f.At}, f.Time, f.Period, f.PollFrames > 0}), true
+	return t.explain(f.long()), true
+}
+
+func (f Frame) long() longFrame {
+	return longFrame{stretch{f.At - max(f.Time, f.PollTime), f.At}, f.Time, f.Period, f.PollFrames > 0}
 }
 
 func (t *Timeline) explain(f longFrame) cause.Hitch {

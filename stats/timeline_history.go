@@ -22,6 +22,7 @@ type span struct {
 	spikes   int32         // of a poll: how many of its frames were spikes
 	spiked   time.Duration // and their summed time
 	packed   string        // of exact frames: each one's difference from the period, as a varint of microseconds
+	buckets  string        // of a poll: its frames, as polled.pack writes them
 	// Of a poll: the mean and the longest post2acquire, or -1.
 	fenceMs, worstFenceMs float32
 }

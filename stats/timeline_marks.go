@@ -45,16 +45,6 @@ func (l *markList) add(m Mark) {
 	l.merged = nil
 }
 
-func (l *markList) nameLastMarker(name string) {
-	l.own, l.merged = slices.Clone(l.own), nil
-	for i := len(l.own) - 1; i >= 0; i-- {
-		if l.own[i].Kind == MarkUser {
-			l.own[i].Text = name
-			return
-		}
-	}
-}
-
 // with returns the run's marks and a layer's, which it sorts.
 func (l *markList) with(others []Mark) []Mark {
 	if len(others) == 0 {

@@ -59,3 +59,9 @@ func (set stretches) length() (sum time.Duration) {
 	}
 	return sum
 }
+
+// holds goes by the middle of a frame or a poll, so that each belongs to one side of any cut.
+func (set stretches) holds(s stretch) bool {
+	middle := (s.from + s.to) / 2
+	return len(set.touching(stretch{middle, middle + 1})) > 0
+}

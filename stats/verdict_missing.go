@@ -143,7 +143,9 @@ func (c silenceJudge) judge(quiet stretch) (MissingKind, string) {
 		return MissingUncounted, "the phone did not count the frames"
 	case resting || quiet.length() <= pauseLimit:
 	case quiet.from >= c.lives[len(c.lives)-1].to:
-		return MissingPause, "the layer stopped drawing"
+		if !c.finished {
+			return MissingPause, "the layer stopped drawing"
+		}
 	case len(c.lives.touching(quiet)) == 0:
 		return MissingPause, "no frame came between two surfaces"
 	default:
@@ -155,7 +157,7 @@ func (c silenceJudge) judge(quiet stretch) (MissingKind, string) {
 // cutOff is the rest of the time asked for, if there is any.
 func (s *Session) cutOff() (absence, bool) {
 	rest := stretch{s.now, s.opts.Warmup + s.opts.Duration - s.origin}
-	return absence{rest, MissingCutOff, "the run was stopped early"}, s.opts.Duration > 0 && rest.length() > ledgerSlack
+	return absence{rest, MissingCutOff, "the run was stopped early"}, s.opts.Duration > 0 && !s.finished && rest.length() > ledgerSlack
 }
 
 // noteMissing fills in what a summary says of the time without frames. asked is the length of the whole.

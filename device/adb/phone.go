@@ -65,6 +65,12 @@ func (p *Phone) Choices() []Device {
 	return p.several.Devices
 }
 
+// Address is the name by which adb knows the phone. It is empty until there is one.
+func (p *Phone) Address() string {
+	serial, _ := p.identity()
+	return serial
+}
+
 func (p *Phone) identity() (serial string, reached bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -123,8 +129,7 @@ func pick(devices []Device, serial string) (Device, error) {
 
 // Pull implements device.Phone.
 func (p *Phone) Pull(ctx context.Context, path string, to io.Writer) error {
-	serial, _ := p.identity()
-	cmd := p.adb.command(ctx, "-s", serial, "exec-out", "cat "+shellescape.Quote(path))
+	cmd := p.adb.command(ctx, "-s", p.Address(), "exec-out", "cat "+shellescape.Quote(path))
 	cmd.Stdout = to
 	return run(cmd)
 }

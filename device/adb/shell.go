@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -131,17 +130,13 @@ func (s *shell) readUntil(marker []byte) (device.Reply, error) {
 	return device.Reply{}, errTooLong
 }
 
-// Close implements device.Shell. The end of its input ends the phone's shell, and adb with it.
+// Close implements device.Shell.
 func (s *shell) Close() {
-	if s.cmd.ProcessState != nil {
-		return
+	switch {
+	case s.cmd.ProcessState != nil:
+	case s.stuck:
+		hangUp(s.cmd, s.stdin, 0)
+	default:
+		hangUp(s.cmd, s.stdin, closePatience)
 	}
-	_ = s.stdin.Close()
-	patience := 250 * time.Millisecond
-	if s.stuck {
-		patience = 0
-	}
-	kill := time.AfterFunc(patience, func() { _ = s.cmd.Process.Kill() })
-	defer kill.Stop()
-	_ = s.cmd.Wait() // if adb failed, the exchange has reported that already
 }

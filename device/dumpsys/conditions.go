@@ -3,6 +3,7 @@ package dumpsys
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -42,7 +43,35 @@ func ParsePhone(getprop, wmSize []byte) stats.Phone {
 		Android:      prop("ro.build.version.release"),
 		SDK:          sdk,
 		Resolution:   cmp.Or(size["Override size"], size["Physical size"]),
+		Serial:       ownSerial(prop("ro.serialno")),
+		SoC:          cmp.Or(prop("ro.soc.model"), prop("ro.board.platform")), // the first is from Android 12
 	}
+}
+
+// ownSerial drops the serials that many devices share.
+func ownSerial(serial string) string {
+	if serial == "unknown" || serial == "0123456789ABCDEF" || strings.HasPrefix(serial, "EMULATOR") {
+		return ""
+	}
+	return serial
+}
+
+var (
+	versionName = regexp.MustCompile(`(?m)^\s*versionName=(.*?)\r?$`)
+	versionCode = regexp.MustCompile(`(?m)^\s*versionCode=(\d+)`)
+)
+
+// ParseApp reads the output of `dumpsys package PKG`. An updated system app is listed twice, the installed build first.
+func ParseApp(text []byte, pkg string) stats.App {
+	app := stats.App{Package: pkg}
+	_, text, _ = bytes.Cut(text, []byte("Package ["+pkg+"]"))
+	if m := versionName.FindSubmatch(text); m != nil && string(m[1]) != "null" {
+		app.VersionName = new(string(m[1]))
+	}
+	if m := versionCode.FindSubmatch(text); m != nil {
+		app.VersionCode = between(string(m[1]), 0, math.MaxInt)
+	}
+	return app
 }
 
 // ParseReading reads the output of `dumpsys thermalservice` and `dumpsys battery`.

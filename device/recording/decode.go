@@ -96,7 +96,7 @@ func (d *decoder) counters(flat []int64, c *stats.Counters) {
 func (d *decoder) sample(l *line) stats.Sample {
 	s := stats.Sample{
 		At: d.time(l.Us, 0), Started: l.Started, Period: d.period(l.PeriodNs),
-		Phone: (*stats.Phone)(l.Phone), Reading: (*stats.Reading)(l.Reading),
+		Phone: (*stats.Phone)(l.Phone), App: (*stats.App)(l.App), Reading: (*stats.Reading)(l.Reading),
 	}
 	for _, e := range l.Events {
 		s.Events = append(s.Events, stats.Event{Kind: e.Kind, Text: e.Text, Since: d.time(e.SinceUs, 0)})
@@ -119,6 +119,9 @@ func (d *decoder) sample(l *line) stats.Sample {
 		checkRange(d, "battery level", r.BatteryLevel, 0, 100)
 		checkRange(d, "temperature", r.BatteryC, -50, 150)
 		checkRange(d, "temperature", r.SkinC, -50, 150)
+	}
+	if l.App != nil {
+		checkRange(d, "version code", l.App.VersionCode, 0, math.MaxInt)
 	}
 	if l.Phone != nil {
 		checkRange(d, "API level", &l.Phone.SDK, 0, math.MaxInt)

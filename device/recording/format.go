@@ -25,6 +25,7 @@ type header struct {
 	WarmupUs   int64        `json:"warmup_us,omitempty"`
 	DurationUs int64        `json:"duration_us,omitempty"`
 	IdleOverUs int64        `json:"idle_over_us,omitempty"`
+	Notes      *stats.Notes `json:"notes,omitempty"`
 }
 
 type line struct {
@@ -32,6 +33,7 @@ type line struct {
 	Names    []string        `json:"names,omitempty"` // appended to the list that "l" indexes
 	Started  time.Time       `json:"started,omitzero"`
 	Phone    *phone          `json:"phone,omitempty"`
+	App      *app            `json:"app,omitempty"`
 	PeriodNs int64           `json:"period,omitempty"`
 	Events   []event         `json:"events,omitempty"`
 	Poll     *poll           `json:"poll,omitempty"`
@@ -52,6 +54,14 @@ type phone struct {
 	Android      string `json:"android,omitempty"`
 	Resolution   string `json:"resolution,omitempty"`
 	SDK          int    `json:"sdk,omitempty"`
+	Serial       string `json:"serial,omitempty"`
+	SoC          string `json:"soc,omitempty"`
+}
+
+type app struct {
+	Package     string  `json:"package"`
+	VersionName *string `json:"version_name,omitempty"`
+	VersionCode *int    `json:"version_code,omitempty"`
 }
 
 type seriesReading struct {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -87,7 +88,10 @@ func (r *Reader) readHeader(text []byte) error {
 	var d decoder
 	r.Options = stats.Options{
 		Source: h.Source, Label: h.Label, Filter: stats.Filter{Package: h.Package, Layer: h.Layer}, TargetFPS: h.TargetFPS,
-		Warmup: d.time(h.WarmupUs, 0), Duration: d.time(h.DurationUs, 0), IdleOver: d.time(h.IdleOverUs, 0),
+		Warmup: d.time(h.WarmupUs, 0), Duration: d.time(h.DurationUs, 0), IdleOver: d.time(h.IdleOverUs, 0), Notes: h.Notes,
+	}
+	if h.Notes != nil {
+		checkRange(&d, "launch time", h.Notes.LaunchMs, 0, math.MaxInt32)
 	}
 	if d.err != nil {
 		return fmt.Errorf("line %d: %w", r.number, d.err)

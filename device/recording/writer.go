@@ -25,7 +25,7 @@ func NewWriter(w io.Writer, opts stats.Options) (*Writer, error) {
 	out.SetEscapeHTML(false)
 	return &Writer{out: out, names: map[string]int{}, uids: map[int]int{}, keys: map[series.Key]int{}}, out.Encode(header{
 		version, opts.Source, opts.Label, opts.Filter.Package, opts.Filter.Layer, opts.TargetFPS,
-		opts.Warmup.Microseconds(), opts.Duration.Microseconds(), opts.IdleOver.Microseconds(),
+		opts.Warmup.Microseconds(), opts.Duration.Microseconds(), opts.IdleOver.Microseconds(), opts.Notes,
 	})
 }
 
@@ -33,7 +33,7 @@ func NewWriter(w io.Writer, opts stats.Options) (*Writer, error) {
 func (w *Writer) Write(s stats.Sample) error {
 	l := line{
 		Us: s.At.Microseconds(), Started: s.Started, PeriodNs: int64(s.Period),
-		Phone: (*phone)(s.Phone), Reading: (*reading)(s.Reading),
+		Phone: (*phone)(s.Phone), App: (*app)(s.App), Reading: (*reading)(s.Reading),
 	}
 	w.last = s.At
 	for _, e := range s.Events {

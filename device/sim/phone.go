@@ -3,6 +3,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,9 @@ type Config struct {
 	Process      string // the one that the app draws in, if not its main one
 	NoSkinSensor bool
 	Machine      Machine
+	Serial       string // default: DEMO1
+	// Launch, if set, gives the layers of the game's nth launch, from 0, with times from there. Default: the app's Layers.
+	Launch func(n int) []Layer
 	// Delay, if set, is how long a command takes through a shell.
 	Delay func(args []string) time.Duration
 
@@ -52,7 +56,10 @@ type Phone struct {
 	stats     timestats
 	tracing   tracing
 	machine   machineState
+	life      life
+	log       []logLine
 	shells    []*shell
+	streams   []*logStream
 	unplugged bool
 	hung      bool
 }
@@ -112,7 +119,15 @@ func (p *Phone) dispatch(cmd device.Command) device.Reply {
 			sdk++
 		}
 		return device.Reply{Output: fmt.Appendf(nil, "[ro.build.version.release]: [%d]\n[ro.build.version.sdk]: [%d]\n"+
-			"[ro.product.manufacturer]: [frametop]\n[ro.product.model]: [Demo phone]\n", p.cfg.Android, sdk)}
+			"[ro.product.manufacturer]: [frametop]\n[ro.product.model]: [Demo phone]\n[ro.serialno]: [%s]\n[ro.soc.model]: [Demo 1]\n",
+			p.cfg.Android, sdk, cmp.Or(p.cfg.Serial, "DEMO1"))}
+	case "am":
+		return device.Reply{Output: p.am(args)}
+	case "sh":
+		return device.Reply{Output: fmt.Appendf(nil, "%.6f\n", wallClock(p.now).Seconds())}
+	case "log":
+		p.log = append(p.log, logLine{p.now, "log", strings.Join(args, " ")})
+		return device.Reply{}
 	case "ps":
 		return device.Reply{Output: p.ps(strings.Join(args, " "))}
 	case "cmd":
@@ -144,6 +159,10 @@ func (p *Phone) dumpsys(args []string) []byte {
 		return p.battery()
 	case service == "gpu":
 		return p.gpuWork()
+	case service == "package":
+		return packageDump(args[1])
+	case service == "activity" && args[1] == "activities":
+		return p.activities()
 	case service == "activity":
 		return p.exitInfo()
 	default:
@@ -163,6 +182,9 @@ func (p *Phone) SetUnplugged(unplugged bool) {
 	p.mu.Lock()
 	p.unplugged = unplugged
 	shells := slices.Clone(p.shells)
+	if unplugged {
+		p.streams = nil
+	}
 	p.mu.Unlock()
 	for _, s := range shells {
 		if unplugged {
@@ -183,6 +205,7 @@ func (p *Phone) Reboot() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.advance()
+	p.streams, p.log = nil, nil
 	p.shells, p.stats, p.uptime = nil, timestats{}, 20*time.Second-p.now
 	for _, s := range p.surfaces {
 		s.ring, s.counted = nil, false

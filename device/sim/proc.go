@@ -70,13 +70,15 @@ func share(f func(time.Duration) float64, at time.Duration) float64 {
 	return f(max(at, 0))
 }
 
-func (p *Phone) clockShare(at time.Duration) float64 { return share(p.cfg.Machine.Clock, at) }
+func (p *Phone) clockShare(at time.Duration) float64 {
+	return share(p.cfg.Machine.Clock, at-p.life.began)
+}
 
 func (p *Phone) limitKHz(cluster int) float64 {
 	if cluster == 0 {
 		return clusters[0].topKHz
 	}
-	return clusters[cluster].topKHz * share(p.cfg.Machine.Limit, p.now)
+	return clusters[cluster].topKHz * share(p.cfg.Machine.Limit, p.now-p.life.began)
 }
 
 // game is a life of the game's process: the surfaces up to one that ends with an exit.
@@ -89,10 +91,17 @@ type game struct {
 	anyLayer bool
 }
 
+// exitLag is the time from a game's last frame until its process has gone.
+const exitLag = 200 * time.Millisecond
+
+func (p *Phone) ofGame(s *surface) bool {
+	return s.uid() == AppUID && (s.Cost != nil || strings.HasPrefix(s.Name, "SurfaceView") || s.Toolkit || s == p.surfaces[0])
+}
+
 func (p *Phone) games() (out []game) {
 	g := game{pid: appPID}
 	for _, s := range p.surfaces {
-		if s.uid() != AppUID || s.Cost == nil && !strings.HasPrefix(s.Name, "SurfaceView") && !s.Toolkit && s != p.surfaces[0] {
+		if !p.ofGame(s) {
 			continue
 		}
 		if !g.anyLayer {
@@ -101,7 +110,7 @@ func (p *Phone) games() (out []game) {
 		own := s.spentBy(p.now)
 		g.spent = spent{g.spent.main + own.main, g.spent.render + own.render, g.spent.loader + own.loader, g.spent.gpu + own.gpu, g.spent.faults + own.faults}
 		if s.Exit != 0 {
-			g.died, g.reason = s.Stop+200*time.Millisecond, s.Exit
+			g.died, g.reason = s.Stop+exitLag, s.Exit
 			out, g = append(out, g), game{pid: g.pid + 1000}
 		}
 	}

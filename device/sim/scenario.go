@@ -131,7 +131,7 @@ func Scenario(name string, seed uint64) (Config, error) {
 	for _, s := range scenarios {
 		if s.name == name {
 			cfg := s.config()
-			cfg.Seed = seed
+			cfg.Seed, cfg.Launch = seed, func(int) []Layer { return s.config().Layers }
 			return cfg, nil
 		}
 	}

@@ -9,9 +9,9 @@ import (
 
 func (p *Phone) skinC() float64 {
 	if p.cfg.Machine.SkinC != nil {
-		return p.cfg.Machine.SkinC(p.now)
+		return p.cfg.Machine.SkinC(p.playedFor())
 	}
-	return float64(33 + 3*p.cfg.Thermal(p.now))
+	return float64(33 + 3*p.cfg.Thermal(p.playedFor()))
 }
 
 func (p *Phone) thermal() []byte {
@@ -19,7 +19,7 @@ func (p *Phone) thermal() []byte {
 		return []byte("IsStatusOverride: false\nThermal Status: 0\nCached temperatures:\nHAL Ready: false\n")
 	}
 	const row = "\tTemperature{mValue=%.1f, mType=%d, mName=%s, mStatus=0}\n"
-	out := fmt.Appendf(nil, "IsStatusOverride: false\nThermal Status: %d\nCached temperatures:\n"+row, p.cfg.Thermal(p.now), 55.0, 3, "SKIN")
+	out := fmt.Appendf(nil, "IsStatusOverride: false\nThermal Status: %d\nCached temperatures:\n"+row, p.cfg.Thermal(p.playedFor()), 55.0, 3, "SKIN")
 	out = fmt.Appendf(out, "HAL Ready: true\nCurrent temperatures from HAL:\n"+row+row, 2*p.skinC()-12, 0, "AP", p.skinC(), 3, "SKIN")
 	return append(out, "Temperature static thresholds from HAL:\n"+
 		"\tTemperatureThreshold{mType=3, mName=SKIN, mHotThrottlingThresholds=[NaN, 36.0, 39.0, 42.0, 45.0, 60.0, 90.0]}\n"...)
@@ -29,13 +29,17 @@ func (p *Phone) battery() []byte {
 	minutes := int(p.now / time.Minute)
 	return fmt.Appendf(nil, "Current Battery Service state:\n  AC powered: false\n  USB powered: %v\n  present: true\n"+
 		"  level: %d\n  scale: 100\n  voltage: 4000\n  temperature: %d\n",
-		!p.cfg.Machine.Unplugged, max(5, 82-minutes/4), 314+min(minutes, 30)+38*p.cfg.Thermal(p.now))
+		!p.cfg.Machine.Unplugged, max(5, 82-minutes/4), 314+min(minutes, 30)+38*p.cfg.Thermal(p.playedFor()))
 }
 
 func (p *Phone) cmd(args []string) []byte {
 	switch line := strings.Join(args, " "); {
 	case line == fmt.Sprint("package list packages -U --uid ", AppUID):
 		return fmt.Appendf(nil, "package:%s uid:%d\n", Package, AppUID)
+	case strings.HasPrefix(line, "package resolve-activity") && args[len(args)-1] == Package:
+		return []byte("priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false\n" + activity + "\n")
+	case strings.HasPrefix(line, "package resolve-activity"):
+		return []byte("No activity found\n")
 	case line == "battery get -f current_now" && p.cfg.Android >= 15:
 		return fmt.Appendf(nil, "%.0f\n", -(0.6+0.9*p.gpuShare(p.now))*1e6)
 	case strings.HasPrefix(line, "battery get"):

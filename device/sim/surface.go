@@ -20,6 +20,8 @@ type Layer struct {
 	Cost        Cost  // default: Light
 	Exit        int   // Android's number for the reason why the game's process ends at Stop; 0 if it lives on
 	DropAt      []int // the frames before which it drops a buffer
+	// Log, if set, gives what the game logs as the frame that Pace was last asked about begins, or nothing.
+	Log func() string
 }
 
 // Two of the reasons for Layer.Exit.
@@ -101,6 +103,9 @@ func (p *Phone) advance() {
 			p.present(s, f)
 			vsyncs := max(1, s.Pace(f.n+1, s.vsync, period, s.random))
 			work := p.cost(s, s.vsync, time.Duration(vsyncs)*period)
+			if s.Log != nil && s.Log() != "" {
+				p.log = append(p.log, logLine{s.vsync, "Unity", s.Log()}, logLine{s.vsync, "Unity", "UnityEngine.Debug:Log(Object)"})
+			}
 			s.vsync += time.Duration(vsyncs) * period
 			s.next = frame{f.n + 1, s.vsync - jitter + time.Duration(s.random.Int64N(int64(2*jitter))), period, vsyncs, work, s.random.Float64()}
 		}

@@ -27,6 +27,12 @@ func (l *Layer) Play(lap time.Duration, scenes ...Scene) {
 		}
 		return scenes[i].Pace(n, at, period, r)
 	}
+	l.Log = func() string {
+		if !entered || scenes[current].Name == "" {
+			return ""
+		}
+		return "frametop: " + scenes[current].Name
+	}
 	l.Cost = func(at, length time.Duration) Work {
 		if s := scenes[current]; entered || s.Spike == 0 {
 			return s.Cost(at, length)

@@ -31,6 +31,7 @@ func play(text io.Reader, opts stats.Options) (*Playback, error) {
 	o := r.Options
 	o.Filter, o.TargetFPS, o.Label = cmp.Or(opts.Filter, o.Filter), cmp.Or(opts.TargetFPS, o.TargetFPS), cmp.Or(opts.Label, o.Label)
 	o.IdleOver = cmp.Or(opts.IdleOver, o.IdleOver)
+	o.Notes = cmp.Or(o.Notes, &stats.Notes{}).With(opts.Notes)
 	return &Playback{Session: stats.NewSession(o), reader: r, refilter: opts.Filter != stats.Filter{}}, nil
 }
 

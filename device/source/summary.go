@@ -53,6 +53,9 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	}
 
 	run := stats.Run{Summary: sum}
+	if opts.Notes != nil {
+		run.Summary.Notes = *sum.With(opts.Notes)
+	}
 	if opts.Label != "" {
 		run.Summary.Label = &opts.Label
 	}

@@ -104,6 +104,8 @@ func possible(x float64, path []string) bool {
 	switch {
 	case has("_c"):
 		return x >= -100 && x <= 300
+	case has("version_code"):
+		return x >= 0
 	case has("growth_mb_per_min"):
 		return x >= -most && x <= most
 	case has("_percent"):
@@ -118,7 +120,7 @@ func possible(x float64, path []string) bool {
 
 // checkSummary refuses figures that contradict each other.
 func checkSummary(s *stats.Summary) error {
-	if m, _ := s.Best(); m == nil && s.Stages == nil && s.Display == nil {
+	if m, _ := s.Best(); m == nil && s.Stages == nil && s.Display == nil && len(s.Failures) == 0 {
 		return errors.New("no frames: the summary holds no figures")
 	}
 	if len(s.Segments) > stats.MaxMarkers+1 || len(s.Layers) > stats.MaxLayers {

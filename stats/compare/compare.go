@@ -8,7 +8,6 @@ import (
 
 	"frametop/stats"
 	"frametop/stats/gate"
-	"frametop/stats/series"
 )
 
 // Run is one file's summary.
@@ -52,14 +51,18 @@ type Change struct {
 
 // Comparison is the result, as docs/formats.md describes it.
 type Comparison struct {
-	Schema    int            `json:"comparison_schema"`
-	Warnings  []string       `json:"warnings"`
-	Basis     stats.Basis    `json:"basis"`
-	TargetFPS float64        `json:"target_fps"` // the one that all runs were judged by
-	Changes   []Change       `json:"changes"`
-	Limits    []gate.Verdict `json:"limits"`
-	Base      []Run          `json:"base"`
-	New       []Run          `json:"new"`
+	Schema      int            `json:"comparison_schema"`
+	Warnings    []string       `json:"warnings"`
+	Basis       stats.Basis    `json:"basis"`
+	TargetFPS   float64        `json:"target_fps"` // the one that all runs were judged by
+	Changes     []Change       `json:"changes"`
+	Limits      []gate.Verdict `json:"limits"`
+	Differences []Difference   `json:"differences"`
+	Segments    []Segment      `json:"segments"`
+	Base        []Run          `json:"base"`
+	New         []Run          `json:"new"`
+
+	counted [2][]Run
 }
 
 // Milliseconds come first: they are linear, and FPS is not.
@@ -71,9 +74,10 @@ var figures = []string{
 
 // Options say what a comparison checks, and by which target.
 type Options struct {
-	Limits    []Limit
-	Required  gate.Requirements // of each new run
-	TargetFPS float64           // 0: the highest of the runs' targets
+	Limits      []Limit
+	Required    gate.Requirements // of each new run
+	TargetFPS   float64           // 0: the highest of the runs' targets
+	EachSegment bool              // the checks hold for each segment too
 }
 
 // New compares the sides, each of at least one run, and judges the limits.
@@ -83,88 +87,76 @@ func New(base, next []Run, limits []Limit) (*Comparison, error) {
 
 // Compare compares the sides, each of at least one run. The result's Limits hold every verdict.
 func (o Options) Compare(base, next []Run) (*Comparison, error) {
+	c, err := o.figures(base, next)
+	if err != nil {
+		return nil, err
+	}
+	counted, countedNext := c.Counted()
+	if c.Changes[0].Outcome == TooFewRuns {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("Too few runs (%d and %d) to tell a change from noise: it takes 4 on each side, or 3 and 5.",
+			len(counted), len(countedNext)))
+	}
+	c.Differences = identities(base, next)
+	c.Warnings = slices.Concat(c.Warnings, o.leftOut(slices.Concat(base, next)), differences(counted, countedNext), differentTargets(base, next, c.TargetFPS), ownWarnings(slices.Concat(c.Base, c.New)))
+	if len(o.Limits)+len(o.Required) > 0 {
+		for _, r := range slices.Concat(c.Base, c.New) {
+			c.Limits = append(c.Limits, gate.In(r.Name, o.Required.Evidence(&r.Summary))...)
+		}
+	}
+	return c, c.addSegments(o, o.Sound(base), o.Sound(next))
+}
+
+// figures compares the figures, and judges the conditions that were named.
+func (o Options) figures(base, next []Run) (*Comparison, error) {
 	all := slices.Concat(base, next)
-	summaries := make([]*stats.Summary, len(all))
-	for i, r := range all {
-		if m, _ := r.Summary.Best(); m == nil {
+	for _, r := range all {
+		if m, _ := r.Summary.Best(); m == nil && len(r.Summary.Failures) == 0 {
 			return nil, fmt.Errorf("%s has no frame intervals to compare; render durations from gfxinfo are not intervals", r.Name)
 		}
-		summaries[i] = &all[i].Summary
 	}
-	c := &Comparison{Schema: 1, Limits: []gate.Verdict{}, Warnings: []string{}, Base: all[:len(base):len(base)], New: all[len(base):]}
-	c.TargetFPS = stats.JudgeAlike(o.TargetFPS, summaries...)
-	c.chooseBasis(all)
+	c := &Comparison{Schema: 1, Limits: []gate.Verdict{}, Warnings: []string{}, Segments: []Segment{}, Base: all[:len(base):len(base)], New: all[len(base):]}
+	c.TargetFPS = JudgeAlike(o.TargetFPS, all)
+	c.counted = [2][]Run{o.Sound(c.Base), o.Sound(c.New)}
+	counted := slices.Concat(c.counted[:]...)
+	c.Basis = BasisOf(counted)
+	if c.Basis == stats.Timestats && slices.ContainsFunc(counted, func(r Run) bool { return r.Summary.Timestats == nil }) {
+		c.Warnings = append(c.Warnings, "Some runs have only timestamps and others only buckets, so the timestamps were sorted into buckets too.")
+	}
 	names := slices.Clone(figures)
-	for def := range series.All() {
-		if def.Compared != "" && !slices.ContainsFunc(all, func(r Run) bool { return r.Summary.Series[def.Name] == nil }) {
-			names = append(names, string(def.Name)+"."+string(def.Compared))
+	for _, field := range Readings() {
+		if values(counted, func(r *Run) *float64 { return field.In(&r.Summary, nil) }) != nil {
+			names = append(names, field.Name)
 		}
 	}
 	for _, l := range o.Limits {
 		if !slices.Contains(names, l.field.Name) {
 			names = append(names, l.field.Name)
 		}
+		c.Limits = append(c.Limits, c.check(l, o.Required.Doubts()))
 	}
-	for _, name := range names {
-		field, err := stats.FieldNamed(name)
-		if err != nil {
-			return nil, err
-		}
+	for _, field := range Fields(names...) {
 		c.Changes = append(c.Changes, c.change(field))
 	}
-	if c.Changes[0].Outcome == TooFewRuns {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("Too few runs (%d and %d) to tell a change from noise: it takes 4 on each side, or 3 and 5.",
-			len(base), len(next)))
+	for _, r := range c.New {
+		c.Limits = append(c.Limits, gate.In(r.Name, o.Required.Check(&r.Summary))...)
 	}
-	c.Warnings = slices.Concat(c.Warnings, differences(base, next), differentTargets(base, next, c.TargetFPS), ownWarnings(all))
-	c.judge(o)
 	return c, nil
 }
 
-func (c *Comparison) judge(o Options) {
-	inRun := func(r *Run, verdicts []gate.Verdict) {
-		for _, v := range verdicts {
-			v.Detail += ", in " + r.Name
-			c.Limits = append(c.Limits, v)
+// Counted returns the runs that the figures are of: each side without its spoiled ones.
+func (c *Comparison) Counted() (base, next []Run) { return c.counted[0], c.counted[1] }
+
+func (o Options) leftOut(runs []Run) (out []string) {
+	for _, r := range runs {
+		if why := o.Spoiled(&r.Summary); why != "" {
+			out = append(out, fmt.Sprintf("%s is spoiled, and left out of the figures: %s.", r.Name, why))
 		}
 	}
-	for _, l := range o.Limits {
-		c.Limits = append(c.Limits, c.check(l, o.Required.Doubts()))
-	}
-	for i := range c.New {
-		inRun(&c.New[i], o.Required.Check(&c.New[i].Summary))
-	}
-	if len(o.Limits)+len(o.Required) > 0 {
-		for _, r := range slices.Concat(c.Base, c.New) {
-			inRun(&r, o.Required.Evidence(&r.Summary))
-		}
-	}
+	return out
 }
 
-// chooseBasis compares like with like.
-func (c *Comparison) chooseBasis(all []Run) {
-	exact, polled := true, true
-	for _, r := range all {
-		_, basis := r.Summary.Best()
-		exact, polled = exact && basis == stats.Exact, polled && r.Summary.Timestats != nil
-	}
-	c.Basis = stats.Timestats
-	switch {
-	case exact:
-		c.Basis = stats.Exact
-	case !polled:
-		c.Warnings = append(c.Warnings, "Some runs have only timestamps and others only buckets, "+
-			"so the timestamps were sorted into buckets too.")
-	}
-}
-
-// Metrics returns the figures of a run that are being compared.
-func (c *Comparison) Metrics(r Run) *stats.Metrics {
-	if m := r.Summary.In(c.Basis); m != nil {
-		return m
-	}
-	return r.Summary.ExactInBuckets()
-}
+// Metrics returns the figures of a run that are being compared. They are nil for a run that failed without any.
+func (c *Comparison) Metrics(r Run) *stats.Metrics { return r.In(c.Basis) }
 
 // values returns one figure of each run, or nil if any of them lacks it.
 func values(runs []Run, get func(*Run) *float64) (out []float64) {
@@ -180,7 +172,8 @@ func values(runs []Run, get func(*Run) *float64) (out []float64) {
 
 func (c *Comparison) change(field stats.Field) Change {
 	get := func(r *Run) *float64 { return field.In(&r.Summary, c.Metrics(*r)) }
-	return changeOf(field, values(c.Base, get), values(c.New, get))
+	base, next := c.Counted()
+	return changeOf(field, values(base, get), values(next, get))
 }
 
 // tidy drops the noise of float arithmetic.

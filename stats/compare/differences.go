@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ func differences(base, next []Run) (out []string) {
 	}
 	for _, c := range []condition{
 		{"phone", func(s *stats.Summary) *string { return s.Device.Model }},
+		{"serial", serial}, {"chipset", chipset},
 		{"Android version", func(s *stats.Summary) *string { return s.Device.Android }},
 		{"resolution", func(s *stats.Summary) *string { return s.Device.Resolution }},
 		{"app", func(s *stats.Summary) *string { return s.Layer.Package }},
@@ -60,6 +62,43 @@ func differences(base, next []Run) (out []string) {
 	}
 	if slices.ContainsFunc(all, func(r Run) bool { return r.Summary.Source == stats.FromSimulator }) {
 		out = append(out, "Simulated runs are among these; they say nothing of a real phone.")
+	}
+	return out
+}
+
+func serial(s *stats.Summary) *string  { return s.Device.Serial }
+func chipset(s *stats.Summary) *string { return s.Device.SoC }
+
+// Difference is a part of the runs' identity that is not the same in all. A side lists the values that it has.
+type Difference struct {
+	What string   `json:"what"`
+	Base []string `json:"base"`
+	New  []string `json:"new"`
+}
+
+func identities(base, next []Run) []Difference {
+	out, all := []Difference{}, slices.Concat(base, next)
+	add := func(what string, get func(*stats.Summary) *string, evenIfLacking bool) {
+		a, b := append([]string{}, known(base, get)...), append([]string{}, known(next, get)...)
+		if len(known(all, get)) > 1 || evenIfLacking && !slices.Equal(a, b) {
+			out = append(out, Difference{what, a, b})
+		}
+	}
+	add("serial", serial, false)
+	add("chipset", chipset, false)
+	add("app version", func(s *stats.Summary) *string { return s.App.Version() }, false)
+	var keys []string
+	for _, r := range all {
+		keys = slices.AppendSeq(keys, maps.Keys(r.Summary.Tags))
+	}
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		add("tag "+key, func(s *stats.Summary) *string {
+			if value, has := s.Tags[key]; has {
+				return &value
+			}
+			return nil
+		}, true)
 	}
 	return out
 }

@@ -18,6 +18,8 @@ type Limit struct {
 	relative bool // amount is a percentage of the base; otherwise it is in the figure's own unit
 }
 
+func (l Limit) String() string { return l.text }
+
 // ParseLimits reads a list such as "p99_ms=10%,janky_percent=0.5".
 func ParseLimits(list string) ([]Limit, error) {
 	var out []Limit
@@ -65,7 +67,7 @@ func (c *Comparison) check(l Limit, doubts stats.Doubts) gate.Verdict {
 			return &got.Value
 		}
 	}
-	base, next := values(c.Base, get(false)), values(c.New, get(true))
+	base, next := values(c.counted[0], get(false)), values(c.counted[1], get(true))
 	ch := changeOf(l.field, base, next)
 	v := gate.Verdict{Condition: l.text, Detail: string(NotMeasured)}
 	if ch.Delta == nil {

@@ -23,6 +23,17 @@ func sideOf(values []float64) *Side {
 	return &Side{tidy((sorted[(n-1)/2] + sorted[n/2]) / 2), sorted[0], sorted[n-1]}
 }
 
+// MedianAndScatter takes at least one value. The scatter is their standard deviation, but for any few that lie far out.
+func MedianAndScatter(values []float64) (median, scatter float64) {
+	const madToSigma = 1.4826
+	median = sideOf(values).Median
+	distances := make([]float64, len(values))
+	for i, v := range values {
+		distances[i] = math.Abs(v - median)
+	}
+	return median, madToSigma * sideOf(distances).Median
+}
+
 func changeOf(field stats.Field, base, next []float64) Change {
 	ch := Change{Figure: field.Name, Base: sideOf(base), New: sideOf(next), Outcome: NotMeasured}
 	if base == nil || next == nil {

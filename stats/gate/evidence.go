@@ -1,9 +1,11 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"frametop/stats"
 )
@@ -40,34 +42,52 @@ var implied = []struct {
 	atMost float64
 	why    func(*stats.Summary) string
 }{
+	{"failures", 0, func(s *stats.Summary) string { return strings.Join(s.Failures, "; ") }},
+	{"crashes", 0, func(s *stats.Summary) string { return s.FirstCrash() }},
 	{"missing_percent", stats.MaxMissingPercent, func(s *stats.Summary) string {
 		if worst, found := s.WorstMissing(); found {
 			return worst.String()
 		}
 		return "the run's frames do not account for that much of its time"
 	}},
-	{"crashes", 0, func(s *stats.Summary) string { return s.FirstCrash() }},
 	{"app_changes", 0, func(s *stats.Summary) string { return "the figures are of another app than " + s.Handover.From }},
+}
+
+// Spoiled says why a run is no evidence, or is empty.
+func (rs Requirements) Spoiled(s *stats.Summary) string {
+	for _, c := range implied {
+		if _, broken := rs.breaks(s, c.figure, c.atMost); broken {
+			return c.why(s)
+		}
+	}
+	if m, _ := s.Best(); m == nil {
+		return cmp.Or(strings.Join(s.Failures, "; "), "it has no frames")
+	}
+	return ""
+}
+
+// breaks also returns the figure, at its worst.
+func (rs Requirements) breaks(s *stats.Summary, figure string, atMost float64) (float64, bool) {
+	field, err := stats.FieldNamed(figure)
+	if err != nil {
+		panic(err) // the table above is wrong
+	}
+	m, _ := s.Best()
+	got, measured := field.Check(s, m, rs.Doubts())
+	return got.Worst, measured && got.Worst > atMost && !rs.names(figure)
 }
 
 // Evidence returns a failure for each implied condition that the run breaks, unless the user named its figure.
 // A file that cannot say, such as a saved dump, breaks none.
 func (rs Requirements) Evidence(s *stats.Summary) (out []Verdict) {
-	m, _ := s.Best()
 	for _, c := range implied {
-		field, err := stats.FieldNamed(c.figure)
-		if err != nil {
-			panic(err) // the table above is wrong
+		if worst, broken := rs.breaks(s, c.figure, c.atMost); broken {
+			out = append(out, Verdict{
+				Condition: c.figure + "<=" + number(c.atMost),
+				Detail:    fmt.Sprintf("is %s: %s", number(worst), c.why(s)),
+				AllowedBy: c.figure + "<=" + number(math.Ceil(worst)),
+			})
 		}
-		got, measured := field.Check(s, m, rs.Doubts())
-		if !measured || got.Worst <= c.atMost || rs.names(c.figure) {
-			continue
-		}
-		out = append(out, Verdict{
-			Condition: Requirement{field, "<=", c.atMost}.String(),
-			Detail:    fmt.Sprintf("is %s: %s", number(got.Worst), c.why(s)),
-			AllowedBy: Requirement{field, "<=", math.Ceil(got.Worst)}.String(),
-		})
 	}
 	return out
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -59,6 +60,18 @@ type Verdict struct {
 	Detail    string `json:"detail"` // the value that decided it
 	// AllowedBy is a condition that the user can name to accept what made this one fail.
 	AllowedBy string `json:"allowed_by,omitempty"`
+	// Of names the run, phone or segment that was judged, where there are several.
+	Of string `json:"of,omitempty"`
+}
+
+// In returns verdicts that say what they are of.
+func In(place string, verdicts []Verdict) []Verdict {
+	out := slices.Clone(verdicts)
+	for i := range out {
+		out[i].Detail += ", in " + place
+		out[i].Of = strings.TrimSpace(place + " " + out[i].Of)
+	}
+	return out
 }
 
 func (v Verdict) String() string {

@@ -26,6 +26,7 @@ type Run struct {
 	cfg     device.Config
 	changed signal
 	spool   *spool // nil without a recording
+	settled func()
 
 	mu        sync.Mutex
 	session   *stats.Session
@@ -126,10 +127,16 @@ func (s sink) Watch() stats.Watch {
 
 func (s sink) Settled(status device.Status) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.status, s.settledAt = status, s.cfg.Clock.Now()
+	s.mu.Unlock()
 	s.changed.raise()
+	if s.settled != nil {
+		s.settled()
+	}
 }
+
+// AfterEachRound has f called between the poller's rounds, which wait for it. It must come before Measure.
+func (r *Run) AfterEachRound(f func()) { r.settled = f }
 
 // Changed is signalled when State has something new.
 func (r *Run) Changed() <-chan struct{} { return r.changed }
@@ -177,10 +184,13 @@ func (r *Run) SetSaveError(err error) {
 }
 
 // Follow pins a layer by one of its names. An empty name returns to the automatic choice.
-func (r *Run) Follow(name string) {
+func (r *Run) Follow(name string) { r.Note(stats.Event{Kind: stats.EventFollow, Text: name}) }
+
+// Note adds an event that need not wait for a poll.
+func (r *Run) Note(e stats.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.add(stats.Sample{At: r.last, Events: []stats.Event{{Kind: stats.EventFollow, Text: name}}})
+	r.add(stats.Sample{At: r.last, Events: []stats.Event{e}})
 }
 
 // Send adds a marker, a marker's name or a reset to the run.

@@ -25,6 +25,8 @@ type Plan struct {
 	Files   []outfile.File // refreshed as the run goes
 	// DefaultFile saves a JSON summary under a name made of the package and the time.
 	DefaultFile bool
+	// Until, if set, is asked after each round of reading, and ends the run with true.
+	Until func(*live.Run) bool
 }
 
 // Job is a run that has been prepared.
@@ -32,6 +34,7 @@ type Job struct {
 	*live.Run
 	recording *recordingFile
 	saver     saver
+	until     func(*live.Run) bool
 }
 
 // New claims the recording's file. Finish must follow.
@@ -58,7 +61,7 @@ func newJob(p Plan, record io.Writer) (*Job, error) {
 	if p.Stages {
 		run.EnableStages()
 	}
-	return &Job{Run: run, saver: saver{files: p.Files, byDefault: p.DefaultFile}}, err
+	return &Job{Run: run, until: p.Until, saver: saver{files: p.Files, byDefault: p.DefaultFile}}, err
 }
 
 // Result is how a run ended.
@@ -100,6 +103,13 @@ func (j *Job) Finish(ctx context.Context, beside func(context.Context) error) (r
 func (j *Job) measure(ctx context.Context, beside func(context.Context) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	if j.until != nil {
+		j.AfterEachRound(func() {
+			if ctx.Err() == nil && j.until(j.Run) {
+				stop()
+			}
+		})
+	}
 	var measureErr, besideErr error
 	var wg sync.WaitGroup
 	wg.Go(func() {

@@ -13,6 +13,7 @@ import (
 	"frametop/device/source"
 	"frametop/stats"
 	"frametop/ui/internal/outfile"
+	"frametop/ui/live"
 	"frametop/ui/plain"
 )
 
@@ -90,23 +91,16 @@ func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.
 func (t *Trace) watchdog(ctx context.Context) (string, error) {
 	plan := Plan{Phone: t.Phone, Poll: t.Poll, Options: t.Options}
 	plan.Poll.Interval, plan.Poll.FramesOnly = watchInterval, true
-	j, err := New(plan)
-	if err != nil {
-		return "", err
-	}
 	long := func(s *stats.Summary) bool {
 		m, _ := s.Best()
 		return m != nil && m.MaxMs >= stats.Millis(t.UntilOver)
 	}
-	result := j.Finish(ctx, func(ctx context.Context) error {
-		for ctx.Err() == nil && !long(new(j.State(false).Summary)) {
-			select {
-			case <-ctx.Done():
-			case <-j.Changed():
-			}
-		}
-		return nil
-	})
+	plan.Until = func(r *live.Run) bool { return long(new(r.State(false).Summary)) }
+	j, err := New(plan)
+	if err != nil {
+		return "", err
+	}
+	result := j.Finish(ctx, nil)
 	s := &result.Run.Summary
 	if !long(s) {
 		return fmt.Sprintf("No frame took %v before the trace was stopped.", t.UntilOver), result.Failed

@@ -1,0 +1,80 @@
+package adb
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"os/exec"
+	"sync"
+	"time"
+
+	"frametop/device"
+)
+
+// maxWaitingLines bounds what a phone that floods the stream can make us hold.
+const maxWaitingLines = 10_000
+
+// stream is an `adb shell` of its own.
+type stream struct {
+	cmd   *exec.Cmd
+	stdin io.Closer
+
+	mu    sync.Mutex
+	lines []string
+	ended bool
+}
+
+// Stream implements device.Streamer.
+func (p *Phone) Stream(cmd device.Command) (device.Stream, error) {
+	// A command that prints nothing would not notice that we have gone, so a second process ends it at the end of our input.
+	line := "exec 3<&0; (read -r _ <&3; kill $$) >/dev/null 2>&1 & exec " + script(cmd) + " 2>&1"
+	s := &stream{cmd: p.adb.command(context.Background(), "-s", p.Address(), "shell", "-T", line)}
+	stdin, err := s.cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	stdout, err := s.cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.cmd.Start(); err != nil {
+		return nil, err
+	}
+	s.stdin = stdin
+	go s.collect(stdout)
+	return s, nil
+}
+
+func (s *stream) collect(stdout io.Reader) {
+	in := bufio.NewScanner(stdout)
+	for more := true; more; {
+		more = in.Scan()
+		s.mu.Lock()
+		if more && len(s.lines) < maxWaitingLines {
+			s.lines = append(s.lines, in.Text())
+		}
+		s.ended = !more
+		s.mu.Unlock()
+	}
+}
+
+// Lines implements device.Stream.
+func (s *stream) Lines() (lines []string, ended bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	lines, s.lines = s.lines, nil
+	return lines, s.ended
+}
+
+// Close implements device.Stream.
+func (s *stream) Close() { hangUp(s.cmd, s.stdin, closePatience) }
+
+const closePatience = 250 * time.Millisecond
+
+// hangUp ends adb's input, which ends the phone's shell, and adb with it.
+func hangUp(cmd *exec.Cmd, stdin io.Closer, patience time.Duration) {
+	_ = stdin.Close()
+	kill := time.AfterFunc(patience, func() { _ = cmd.Process.Kill() })
+	defer kill.Stop()
+	_ = cmd.Wait() // if adb failed, the reader has met that already
+}

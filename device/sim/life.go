@@ -1,0 +1,115 @@
+package sim
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+)
+
+const activity = Package + "/.MainActivity"
+
+// life is the game's launches and stops.
+type life struct {
+	launches int
+	began    time.Duration // the times of the last launch's layers count from here
+	stopped  bool
+	// The phone was as warm at heatedAt as after playing for heat.
+	heat, heatedAt time.Duration
+}
+
+// playedFor is how long the game would have to play to warm the phone as it is. It cools twice as fast.
+func (p *Phone) playedFor() time.Duration {
+	if l := p.life; l.stopped {
+		return max(l.heat-2*(p.now-l.heatedAt), 0)
+	}
+	return p.life.heat + p.now - p.life.heatedAt
+}
+
+// Playing reports whether the game's process lives.
+func (p *Phone) Playing() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.advance()
+	return p.living() != nil
+}
+
+func (p *Phone) am(args []string) []byte {
+	switch line := strings.Join(args, " "); {
+	case line == "force-stop "+Package:
+		p.forceStop()
+		return nil
+	case !strings.HasSuffix(line, "-n "+activity):
+		return []byte("Error type 3\nError: Activity class does not exist.\n")
+	case p.living() != nil:
+		return []byte("Warning: Activity not started, its current task has been brought to the front\nStatus: ok\nComplete\n")
+	}
+	p.launch()
+	return fmt.Appendf(nil, "Starting: Intent { cmp=%s }\nStatus: ok\nLaunchState: COLD\nActivity: %[1]s\nTotalTime: %d\nWaitTime: 660\nComplete\n",
+		activity, 630+p.surfaces[len(p.surfaces)-1].noise.IntN(20))
+}
+
+func (p *Phone) forceStop() {
+	var last *surface
+	for _, s := range p.surfaces {
+		if s.uid() == AppUID && (s.Stop == 0 || s.Stop > p.now) {
+			s.Stop, s.Exit = max(p.now, 1), 0
+		}
+		if p.ofGame(s) {
+			last = s
+		}
+	}
+	if last != nil && last.Exit == 0 {
+		last.Stop, last.Exit = p.now-exitLag-1, UserStopped
+	}
+	p.life.heat, p.life.heatedAt, p.life.stopped = p.playedFor(), p.now, true
+}
+
+func (p *Phone) launch() {
+	const loading = 700 * time.Millisecond
+	layers := p.cfg.Layers
+	if p.cfg.Launch != nil {
+		layers = p.cfg.Launch(p.life.launches)
+	}
+	began := p.now + loading
+	p.life = life{launches: p.life.launches + 1, began: began, heat: p.playedFor(), heatedAt: p.now}
+	for _, l := range slices.Clone(layers) {
+		if !strings.Contains(l.Name, Package) {
+			continue
+		}
+		name, _, _ := strings.Cut(l.Name, "#")
+		l.Name = fmt.Sprintf("%s#%d", name, 300+len(p.surfaces))
+		p.surfaces = append(p.surfaces, newSurface(l.from(began), p.cfg.Seed, len(p.surfaces)))
+	}
+}
+
+// from moves a layer to a later launch.
+func (l Layer) from(began time.Duration) Layer {
+	pace, cost := l.Pace, l.Cost
+	l.Start = began + max(l.Start, 0)
+	if l.Stop != 0 {
+		l.Stop += began
+	}
+	l.Pace = func(n int, at, period time.Duration, r *rand.Rand) int { return pace(n, at-began, period, r) }
+	if cost != nil {
+		l.Cost = func(at, length time.Duration) Work { return cost(at-began, length) }
+	}
+	return l
+}
+
+// activities has the game in front until its process or its last surface ends.
+func (p *Phone) activities() []byte {
+	front := "com.android.launcher3/.Launcher"
+	if slices.ContainsFunc(p.surfaces, func(s *surface) bool { return p.ofGame(s) && !s.stopped() }) {
+		front = activity
+	}
+	return fmt.Appendf(nil, "    topResumedActivity=ActivityRecord{5d2 u0 %s t41}\n  ResumedActivity: ActivityRecord{5d2 u0 %[1]s t41}\n", front)
+}
+
+func packageDump(pkg string) []byte {
+	if pkg != Package {
+		return []byte("Unable to find package: " + pkg + "\n")
+	}
+	return []byte("Packages:\n  Package [" + Package + "] (4be1):\n    versionCode=140 minSdk=26 targetSdk=35\n    versionName=1.4.0\n")
+}

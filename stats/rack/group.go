@@ -1,0 +1,74 @@
+// Package rack sums up many runs on several phones. It never pools two phones, or two variants.
+package rack
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"frametop/stats"
+	"frametop/stats/compare"
+)
+
+// Kind is what runs must share to be pooled. Either part may be empty.
+type Kind struct {
+	Phone   string `json:"phone"` // its serial, or its model if that is not known
+	Variant string `json:"variant"`
+}
+
+func (k Kind) String() string { return strings.TrimSpace(cmp.Or(k.Phone, "phone") + " " + k.Variant) }
+
+func text(s *string) string { return *cmp.Or(s, new("")) }
+
+// KindOf reads a run's kind from its summary.
+func KindOf(s *stats.Summary) Kind {
+	turn := cmp.Or(s.Bench, &stats.Turn{})
+	return Kind{text(cmp.Or(turn.Address, s.Device.Serial, s.Device.Model)), text(turn.Variant)}
+}
+
+// Group is the runs of one kind.
+type Group struct {
+	Kind
+	Runs []compare.Run
+}
+
+func (g Group) model() string { return text(g.Runs[0].Summary.Device.Model) }
+
+// Split keeps the order of the runs.
+func Split(runs []compare.Run) (out []Group) {
+	for _, r := range runs {
+		kind := KindOf(&r.Summary)
+		i := slices.IndexFunc(out, func(g Group) bool { return g.Kind == kind })
+		if i < 0 {
+			i, out = len(out), append(out, Group{Kind: kind})
+		}
+		out[i].Runs = append(out[i].Runs, r)
+	}
+	return out
+}
+
+// match finds the base for a group: that of its own phone, else of the same model. It is nil if there is none.
+func match(g Group, bases []Group) (*Group, error) {
+	i := slices.IndexFunc(bases, func(b Group) bool { return b.Phone == g.Phone })
+	if i < 0 {
+		i = slices.IndexFunc(bases, func(b Group) bool { return b.model() == g.model() && g.model() != "" })
+	}
+	if i < 0 {
+		return nil, nil
+	}
+	var variants []string
+	for j, b := range bases {
+		switch {
+		case b.Phone != bases[i].Phone:
+		case b.Variant == g.Variant:
+			return &bases[j], nil
+		default:
+			variants = append(variants, b.Variant)
+		}
+	}
+	if len(variants) > 1 {
+		return nil, fmt.Errorf("the base has the variants %s for %s; give the folder of one", strings.Join(variants, " and "), bases[i].Phone)
+	}
+	return &bases[i], nil
+}

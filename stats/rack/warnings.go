@@ -1,0 +1,69 @@
+package rack
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"frametop/stats"
+	"frametop/stats/compare"
+	"frametop/stats/series"
+)
+
+// warnings say what may have disturbed a group's runs, and what to try.
+func warnings(kind Kind, runs []compare.Run) []string {
+	return append(outliers(runs), beganHot(kind, runs)...)
+}
+
+// outliers go by the average frame time.
+func outliers(runs []compare.Run) (out []string) {
+	const (
+		fewest       = 3
+		leastShare   = 0.03
+		timesScatter = 5
+	)
+	if len(runs) < fewest {
+		return nil
+	}
+	basis, times := compare.BasisOf(runs), make([]float64, len(runs))
+	for i := range runs {
+		times[i] = runs[i].In(basis).AvgMs
+	}
+	usual, scatter := compare.MedianAndScatter(times)
+	for i, ms := range times {
+		off := ms - usual
+		switch {
+		case math.Abs(off) <= max(leastShare*usual, timesScatter*scatter):
+		case off > 0 && cmp.Or(runs[i].Summary.Bench, &stats.Turn{}).Number == 1:
+			out = append(out, fmt.Sprintf("The first run, %s, was slower than the rest: %.1f ms a frame against %.1f. Caches and shaders may have been cold: "+
+				"play the scene once beforehand, or use a longer --warmup.", runs[i].Name, ms, usual))
+		default:
+			out = append(out, fmt.Sprintf("%s is an outlier: %.1f ms a frame, where %.1f is usual. Something else may have used the phone: "+
+				"turn on airplane mode, close other apps, or use more --runs.", runs[i].Name, ms, usual))
+		}
+	}
+	return out
+}
+
+func beganHot(kind Kind, runs []compare.Run) []string {
+	const hotC, warmerByC = 40, 5
+	startC := func(r compare.Run) float64 {
+		return *cmp.Or(cmp.Or(r.Summary.Series[series.SkinC], r.Summary.Series[series.BatteryC]).Get(series.Start), new(math.NaN()))
+	}
+	var hot []string
+	for _, r := range runs {
+		status, celsius := r.Summary.Conditions.ThermalStatus, startC(r)
+		switch {
+		case celsius >= hotC || slices.ContainsFunc(runs, func(other compare.Run) bool { return celsius >= startC(other)+warmerByC }):
+			hot = append(hot, fmt.Sprintf("%s (%.0f °C)", r.Name, celsius))
+		case status != nil && status.Start > 0:
+			hot = append(hot, fmt.Sprintf("%s (thermal status %s)", r.Name, stats.ThermalName(int(status.Start))))
+		}
+	}
+	if hot == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s began hot in %s, and may have been throttled. Use --cool-to, or a fan.", kind, strings.Join(hot, ", "))}
+}

@@ -1,0 +1,89 @@
+package trend
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"frametop/stats"
+	"frametop/stats/compare"
+	"frametop/stats/series"
+)
+
+// thirtyNights has five runs a night, with 0.7% of noise between nights and 1% between runs, and a tail that flips between two refreshes.
+// slower gives each night's frame time as a share of the usual.
+func thirtyNights(r *rand.Rand, slower func(night int) float64) (nights []Night) {
+	noisy := func(v, share float64) float64 { return v * (1 + share*r.NormFloat64()) }
+	for n := range 30 {
+		night, level, memory := Night{Name: fmt.Sprint("night", n)}, noisy(20*slower(n), 0.007), noisy(800, 0.02)
+		for range 5 {
+			ms := noisy(level, 0.01)
+			m := stats.Metrics{
+				Frames: 1000, AvgMs: ms, AvgFPS: 1000 / ms, P90Ms: new(noisy(33.3, 0.001)), P99Ms: new([]float64{33.3, 33.3, 50}[r.IntN(3)]),
+				Low1AvgFPS: new(noisy(20, 0.1)), JankyPercent: r.ExpFloat64(), HitchMsPerS: 10 * r.ExpFloat64(), BelowTargetPercent: new(0.0),
+			}
+			night.Runs = append(night.Runs, compare.Run{Summary: stats.Summary{
+				StartedAt: new(time.Date(2026, 1, 1+n, 2, 0, 0, 0, time.UTC)), Figures: stats.Figures{Exact: &stats.ExactMetrics{Metrics: m}},
+				Notes:  stats.Notes{LaunchMs: new(noisy(800, 0.08)), Tags: map[string]string{"commit": fmt.Sprint("c", n)}},
+				Series: series.Set{series.RSS: {Max: noisy(memory, 0.01)}}, MissingPercent: new(0.0),
+			}})
+		}
+		nights = append(nights, night)
+	}
+	r.Shuffle(len(nights), func(i, j int) { nights[i], nights[j] = nights[j], nights[i] })
+	return nights
+}
+
+func stepsIn(t *Trend, figure string) (at []string) {
+	for _, s := range t.Steps {
+		if s.Figure == figure {
+			at = append(at, s.At)
+		}
+	}
+	return at
+}
+
+func TestStepsAndNoise(t *testing.T) {
+	const histories = 200
+	r := rand.New(rand.NewPCG(1, 2))
+	invented, placed := 0, 0
+	for i := range histories {
+		bad, from := -1, lasting+r.IntN(31-2*lasting)
+		if i%2 == 0 {
+			bad = r.IntN(30)
+		}
+		flat := func(night int) float64 { return map[bool]float64{true: 1.3, false: 1}[night == bad] }
+		if got := New(thirtyNights(r, flat), 0); len(got.Steps)+len(got.Drifts) > 0 {
+			invented++
+		}
+		got := New(thirtyNights(r, func(night int) float64 { return flat(night) * map[bool]float64{true: 1.05, false: 1}[night >= from] }), 0)
+		if slices.Equal(stepsIn(got, "avg_ms"), []string{fmt.Sprint("night", from)}) {
+			placed++
+		}
+	}
+	t.Logf("of %d histories, %d flat ones show a change, and %d steps are placed right", histories, invented, placed)
+	if invented >= histories*5/100 || placed < histories*95/100 {
+		t.Fail()
+	}
+}
+
+func TestAStepNamesItsNightAndADriftNone(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	got := New(thirtyNights(r, func(night int) float64 { return map[bool]float64{true: 1.2, false: 1}[night >= 10 && night < 18] }), 0)
+	if at := stepsIn(got, "avg_fps"); !slices.Equal(at, []string{"night10", "night18"}) {
+		t.Fatal(at)
+	}
+	if s := got.Steps[0]; !s.Worse || got.Steps[1].Worse || s.Tags["commit"] != "c10" || math.Abs(s.From-50) > 0.5 || math.Abs(s.To-41.7) > 0.5 {
+		t.Errorf("%+v", got.Steps)
+	}
+	got = New(thirtyNights(r, func(night int) float64 { return 1 + 0.01*float64(night) }), 0)
+	if len(got.Steps) > 0 || len(got.Drifts) != 2 || got.Drifts[1].To < 1.2*got.Drifts[1].From {
+		t.Errorf("steps %+v, drifts %+v", got.Steps, got.Drifts)
+	}
+	if got := New(thirtyNights(r, func(night int) float64 { return map[bool]float64{true: 1.2, false: 1}[night >= 28] }), 0); len(got.Steps) > 0 {
+		t.Errorf("two nights are a step: %+v", got.Steps)
+	}
+}
