@@ -4,6 +4,7 @@ package source
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -94,6 +95,9 @@ func loadText(text []byte, opts stats.Options) (stats.Run, error) {
 		if at := jsonObject.FindIndex(text); at != nil {
 			return loadSummary(text, at[0], opts)
 		}
+	}
+	if json.Valid(text) {
+		return stats.Run{}, foreignJSON(1)
 	}
 	text = dumpsys.Tidy(text)
 	kind, err := dumpsys.Identify(text)

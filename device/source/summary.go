@@ -18,6 +18,8 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	var file struct {
 		stats.Summary
 		Comparison int `json:"comparison_schema"`
+		Bench      int `json:"bench_schema"`
+		Trend      int `json:"trend_schema"`
 	}
 	if err := checkSize(text[from:]); err != nil {
 		return stats.Run{}, err
@@ -30,11 +32,13 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	case sum.Schema > stats.Schema:
 		return stats.Run{}, fmt.Errorf("the summary has schema %d, and this frametop reads up to schema %d; get a newer frametop", sum.Schema, stats.Schema)
 	case file.Comparison > 0:
-		return stats.Run{}, errors.New("this is a comparison, not the summary of one run")
+		return stats.Run{}, fmt.Errorf("this is a comparison, %w", ErrNoRun)
+	case file.Bench+file.Trend > 0:
+		return stats.Run{}, fmt.Errorf("this is a report on many runs, %w", ErrNoRun)
 	case err != nil:
 		return stats.Run{}, fmt.Errorf("line %d: the JSON summary is cut off or damaged: %w", lineAt(text, from+faultAt(err, len(text))), err)
 	case sum.Schema < 1 || sum.Source == "":
-		return stats.Run{}, fmt.Errorf("line %d: this JSON is not a frametop summary; %s", lineAt(text, from), readable)
+		return stats.Run{}, foreignJSON(lineAt(text, from))
 	}
 	end := from + int(dec.InputOffset())
 	if at := moreJSON.FindIndex(text[end:]); at != nil {
@@ -62,19 +66,31 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	ownPackage := opts.Filter.Layer == "" && sum.Layer.Package != nil && *sum.Layer.Package == opts.Filter.Package
 	switch {
 	case opts.Filter != (stats.Filter{}) && !ownPackage && !slices.ContainsFunc(sum.Layer.Surfaces, opts.Filter.Matches):
-		return run, fmt.Errorf(finished+"; this one is of %s", opts.Filter, *cmp.Or(sum.Layer.Name, new("an unnamed layer")))
+		return run, fmt.Errorf("%w; this one is of %s", finished(opts.Filter.String()), *cmp.Or(sum.Layer.Name, new("an unnamed layer")))
 	case opts.IdleOver != 0 && (sum.Rests == nil || sum.Rests.OverMs != stats.Millis(opts.IdleOver)):
-		return run, fmt.Errorf(finished, "another --idle-over")
+		return run, finished("another --idle-over")
 	case opts.TargetFPS != 0 && (sum.TargetFPS == nil || *sum.TargetFPS != opts.TargetFPS):
 		return run, ErrOtherTarget
 	}
 	return run, nil
 }
 
-const finished = "a summary holds finished figures, so %s needs the run's recording or dump"
+// ErrNoRun is for JSON that is whole, but is a report or another program's file.
+var ErrNoRun = errors.New("not the summary of one run")
+
+func foreignJSON(line int) error {
+	return fmt.Errorf("line %d: this JSON is not a frametop summary, and so %w; %s", line, ErrNoRun, readable)
+}
+
+// ErrFinished is for a choice that only the run's frames could answer.
+var ErrFinished = errors.New("a summary holds finished figures")
+
+func finished(choice string) error {
+	return fmt.Errorf("%w, so %s needs the run's recording or dump", ErrFinished, choice)
+}
 
 // ErrOtherTarget comes with a summary that is whole, but was judged against another target than the one asked for.
-var ErrOtherTarget = fmt.Errorf(finished, "another --target-fps")
+var ErrOtherTarget = finished("another --target-fps")
 
 var moreJSON = regexp.MustCompile(`\{\s*"`)
 

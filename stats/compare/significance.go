@@ -55,8 +55,9 @@ func changeOf(field stats.Field, base, next []float64) Change {
 		level = strictAlpha
 	}
 	gap, spread := separation(base, next, delta)
+	apart := gap > clearGap*spread && math.Abs(delta) > clearChange*ch.Base.Median
 	switch {
-	case *ch.P >= level && gap <= clearGap*spread || math.Abs(delta) <= minChange*ch.Base.Median:
+	case *ch.P >= level && !apart || math.Abs(delta) <= minChange*ch.Base.Median:
 		ch.Outcome = NoChange
 	case delta*float64(field.Worse) > 0:
 		ch.Outcome = Worse
@@ -67,7 +68,8 @@ func changeOf(field stats.Field, base, next []float64) Change {
 }
 
 // clearGap is how many times their own spread two sides must lie apart for a rank test to be needless.
-const clearGap = 3
+// A few steady runs lie that far apart by chance, so the change must also be over clearChange of the base.
+const clearGap, clearChange = 3, 0.02
 
 // separation returns how far apart the sides lie in the direction of delta, and the wider of their ranges,
 // once each has lost the run that most contradicts that. A rank test lets one disturbed run hide any change.

@@ -48,6 +48,18 @@ func Split(runs []compare.Run) (out []Group) {
 	return out
 }
 
+// CheckBase says beforehand if runs of a variant, which may be empty, could not be set against the base.
+func CheckBase(base []compare.Run, variant string) error {
+	bases := Split(base)
+	for _, g := range bases {
+		g.Variant = variant
+		if _, err := match(g, bases); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // match finds the base for a group: that of its own phone, else of the same model. It is nil if there is none.
 func match(g Group, bases []Group) (*Group, error) {
 	i := slices.IndexFunc(bases, func(b Group) bool { return b.Phone == g.Phone })

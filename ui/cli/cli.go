@@ -99,7 +99,8 @@ func Run(ctx context.Context, args []string, env Env) int {
 	root := watchCommand(&env)
 	root.Version = cmp.Or(env.Version, moduleVersion())
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.AddCommand(reportCommand(&env), layersCommand(&env), devicesCommand(&env), replayCommand(&env), compareCommand(&env), traceCommand(&env))
+	root.AddCommand(reportCommand(&env), layersCommand(&env), devicesCommand(&env), replayCommand(&env), compareCommand(&env), traceCommand(&env),
+		benchCommand(&env), trendCommand(&env))
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)

@@ -1,14 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"frametop/device/source"
 	"frametop/stats/compare"
+	"frametop/stats/rack"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
 )
@@ -17,7 +18,31 @@ type compareFlags struct {
 	choice     choiceFlags
 	output     outputFlags
 	base, next []string
-	limits     []string
+	limits     limitFlags
+}
+
+// limitFlags say how much worse new runs may be.
+type limitFlags struct {
+	lists       []string
+	eachSegment bool
+}
+
+func (l *limitFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&l.lists, "max-regression", nil, "exit 3 past these `limits`, such as 'p99_ms=10%,janky_percent=0.5'")
+	cmd.Flags().BoolVar(&l.eachSegment, "each-segment", false, "apply the checks to each segment too")
+}
+
+// options leaves the requirements to be filled in.
+func (l *limitFlags) options(targetFPS float64) (compare.Options, error) {
+	o := compare.Options{TargetFPS: targetFPS, EachSegment: l.eachSegment}
+	for _, list := range l.lists {
+		parsed, err := compare.ParseLimits(list)
+		if err != nil {
+			return o, usagef("--max-regression: %w", err)
+		}
+		o.Limits = append(o.Limits, parsed...)
+	}
+	return o, nil
 }
 
 func compareCommand(env *Env) *cobra.Command {
@@ -25,10 +50,10 @@ func compareCommand(env *Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare BASE NEW",
 		Short: "Compare runs of two builds",
-		Long: "Compare runs of two builds. Any file with frame intervals that report reads will do.\n" +
+		Long: "Compare runs of two builds. Any file with frame intervals that report reads will do, or a folder of runs.\n" +
 			"With four or more runs on each side, it also says which changes are significant.\n" +
 			"--require applies to each of the new runs.",
-		Example: "  frametop compare before.json after.json\n" +
+		Example: "  frametop compare before.json after.json\n  frametop compare last-night tonight --each-segment --max-regression avg_ms=5%\n" +
 			"  frametop compare --base a1.json,a2.json,a3.json,a4.json --new b1.json,b2.json,b3.json,b4.json\n" +
 			"  frametop compare before.json after.json --max-regression 'p99_ms=10%,avg_fps=3%'",
 		RunE: offlineAction(func(ctx context.Context, args []string) error { return c.run(ctx, env, args) }),
@@ -38,53 +63,61 @@ func compareCommand(env *Env) *cobra.Command {
 	f := cmd.Flags()
 	f.StringSliceVar(&c.base, "base", nil, "the base build's `files`, separated by commas; repeatable")
 	f.StringSliceVar(&c.next, "new", nil, "the new build's `files`")
-	f.StringArrayVar(&c.limits, "max-regression", nil, "exit 3 past these `limits`, such as 'p99_ms=10%,janky_percent=0.5'")
+	c.limits.add(cmd)
+	c.choice.addPart(cmd)
 	return cmd
 }
 
-func (c *compareFlags) check(env *Env, args []string) (limits []compare.Limit, err error) {
+func (c *compareFlags) check(env *Env, args []string) (opts compare.Options, err error) {
 	if len(args) == 2 && len(c.base)+len(c.next) == 0 {
 		c.base, c.next = args[:1], args[1:]
 	} else if len(args) > 0 || len(c.base) == 0 || len(c.next) == 0 {
-		return nil, usagef("give two files, BASE and NEW, or else both --base and --new with commas between the files")
+		return opts, usagef("give two files or folders, BASE and NEW, or else both --base and --new with commas between the files")
 	}
 	for _, side := range [][]string{c.base, c.next} {
 		for i, path := range side {
 			if slices.ContainsFunc(side[:i], func(other string) bool { return outfile.Same(path, other) }) {
-				return nil, usagef("%s is given twice on one side, which would pass one run off as several", path)
+				return opts, usagef("%s is given twice on one side, which would pass one run off as several", path)
 			}
 		}
 	}
-	for _, list := range c.limits {
-		parsed, err := compare.ParseLimits(list)
-		if err != nil {
-			return nil, usagef("--max-regression: %w", err)
-		}
-		limits = append(limits, parsed...)
+	opts, err = c.limits.options(c.choice.TargetFPS)
+	if err := cmp.Or(err, c.choice.check()); err != nil {
+		return opts, err
 	}
-	if err := c.choice.check(); err != nil {
-		return nil, err
-	}
-	return limits, c.output.check(env, slices.Concat(c.base, c.next)...)
+	err = c.output.check(env, slices.Concat(c.base, c.next)...)
+	opts.Required = c.output.requirements
+	return opts, err
 }
 
 func (c *compareFlags) run(ctx context.Context, env *Env, args []string) error {
-	limits, err := c.check(env, args)
+	opts, err := c.check(env, args)
 	if err != nil {
 		return err
 	}
-	var runs []compare.Run
-	for _, path := range slices.Concat(c.base, c.next) {
-		run, err := load(ctx, env, path, c.choice.Options)
-		if err != nil && !errors.Is(err, source.ErrOtherTarget) { // the comparison judges it anew
-			return err
+	base, err := c.choice.loadSide(ctx, env, c.base)
+	if err != nil {
+		return c.output.withoutResult(env, err)
+	}
+	next, err := c.choice.loadSide(ctx, env, c.next)
+	if err != nil {
+		return c.output.withoutResult(env, err)
+	}
+	// Files were picked one by one. A folder may hold several phones, which are never pooled.
+	if slices.ContainsFunc(slices.Concat(c.base, c.next), isFolder) && max(len(rack.Split(base)), len(rack.Split(next))) > 1 {
+		result, err := rack.Against(base, next, opts)
+		if err != nil {
+			return c.output.withoutResult(env, err)
 		}
-		runs = append(runs, compare.Run{Name: inputName(path), Summary: run.Summary})
+		return c.output.deliver(env, report.OfRack(result), result.Limits)
 	}
-	opts := compare.Options{Limits: limits, Required: c.output.requirements, TargetFPS: c.choice.TargetFPS}
-	result, err := opts.Compare(runs[:len(c.base)], runs[len(c.base):])
+	result, err := opts.Compare(base, next)
 	if err != nil {
-		return err
+		return c.output.withoutResult(env, err)
 	}
-	return c.output.deliver(env, report.OfComparison(result), result.Limits)
+	err = c.output.deliver(env, report.OfComparison(result), result.Limits)
+	if err == nil && result.Changes[0].Delta == nil {
+		return errors.New("one side has no run that is not spoiled")
+	}
+	return err
 }

@@ -2,19 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"frametop/device"
-	"frametop/device/adb"
-	"frametop/device/sim"
 	"frametop/stats"
-	"frametop/ui/internal/job"
 )
 
 func complete(cmd *cobra.Command, flag string, values []string) {
@@ -22,7 +15,11 @@ func complete(cmd *cobra.Command, flag string, values []string) {
 }
 
 // choiceFlags shape the figures.
-type choiceFlags struct{ stats.Options }
+type choiceFlags struct {
+	stats.Options
+	tags []string
+	part stats.Part
+}
 
 func (c *choiceFlags) add(cmd *cobra.Command) {
 	f := cmd.Flags()
@@ -34,9 +31,27 @@ func (c *choiceFlags) add(cmd *cobra.Command) {
 
 func (c *choiceFlags) addLabel(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&c.Label, "label", "", "a `name` for the run")
+	cmd.Flags().StringArrayVar(&c.tags, "tag", nil, "keep this `KEY=VALUE` with the run, such as commit=4f2a; repeatable")
+}
+
+func (c *choiceFlags) addPart(cmd *cobra.Command) {
+	f := cmd.Flags()
+	f.StringVar(&c.part.Segment, "segment", "", "take only the segments of this `name`")
+	f.DurationVar(&c.part.From, "from", 0, "take only what comes after this time in the run, such as 90s")
+	f.DurationVar(&c.part.To, "to", 0, "take only what comes before this time")
 }
 
 func (c *choiceFlags) check() error {
+	if p := c.part; min(p.From, p.To) < 0 || max(p.From, p.To) > longestRun || p.To != 0 && p.To <= p.From {
+		return usagef("--from and --to must be between 0 and 720h, and --to the later")
+	}
+	for _, tag := range c.tags {
+		key, value, paired := strings.Cut(tag, "=")
+		if !paired || key == "" {
+			return usagef("--tag takes KEY=VALUE, not %q", tag)
+		}
+		c.Notes = cmp.Or(c.Notes, &stats.Notes{}).With(&stats.Notes{Tags: map[string]string{key: value}})
+	}
 	if c.IdleOver != 0 && (c.IdleOver < shortestRest || c.IdleOver > time.Hour) {
 		return usagef("--idle-over must be between %v and 1h; anything shorter would hide ordinary slow frames", shortestRest)
 	}
@@ -45,65 +60,3 @@ func (c *choiceFlags) check() error {
 }
 
 const shortestRest = 50 * time.Millisecond
-
-// phoneFlags say which phone to use.
-type phoneFlags struct {
-	cmd     *cobra.Command
-	serials []string
-	adb     string
-	demo    string
-	seed    uint64
-}
-
-func addADBFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "adb", "", "the `path` of adb (default: from PATH, then ANDROID_HOME)")
-}
-
-func (p *phoneFlags) add(cmd *cobra.Command) {
-	p.cmd = cmd
-	f := cmd.Flags()
-	f.StringArrayVarP(&p.serials, "serial", "s", nil, "the phone's `serial` (default: ANDROID_SERIAL, else the only phone)")
-	addADBFlag(cmd, &p.adb)
-	f.StringVar(&p.demo, "demo", "", "use a simulated phone; the `scenario` is one of "+strings.Join(sim.Scenarios(), ", "))
-	f.Lookup("demo").NoOptDefVal = sim.Scenarios()[0]
-	f.Uint64Var(&p.seed, "seed", 1, "the demo's random `seed`")
-	complete(cmd, "demo", sim.Scenarios())
-}
-
-// connection is a phone that has not been looked for yet.
-type connection struct {
-	device.Phone
-	source stats.Source
-	choose func(serial string)
-	notice string // what the user should know of the choice
-}
-
-func (c connection) plan(env *Env, poll device.Config, opts stats.Options) job.Plan {
-	poll.Clock, opts.Source = env.Clock, c.source
-	return job.Plan{Phone: c.Phone, Poll: poll, Options: opts}
-}
-
-func (p *phoneFlags) open(env *Env) (connection, error) {
-	var c connection
-	serial := os.Getenv("ANDROID_SERIAL")
-	if n := len(p.serials); n > 0 {
-		serial = cmp.Or(p.serials[n-1], serial)
-		if slices.ContainsFunc(p.serials, func(other string) bool { return other != serial }) && n > 1 {
-			c.notice = fmt.Sprintf("-s was given %d times; only %s is watched.", n, serial)
-			env.status(c.notice)
-		}
-	}
-	switch {
-	case env.phone != nil:
-		c.Phone, c.source = env.phone, stats.FromSimulator
-		return c, nil
-	case p.cmd.Flags().Changed("demo"):
-		cfg, err := sim.Scenario(p.demo, p.seed)
-		c.Phone, c.source = sim.New(cfg, env.Clock), stats.FromSimulator
-		return c, usage(err)
-	}
-	program, err := adb.Find(p.adb)
-	phone := program.Phone(serial)
-	c.Phone, c.source, c.choose = phone, stats.FromPhone, phone.Choose
-	return c, err
-}

@@ -13,6 +13,7 @@ import (
 
 	"frametop/device/source"
 	"frametop/stats"
+	"frametop/stats/gate"
 )
 
 const (
@@ -156,6 +157,20 @@ func readInput[T any](ctx context.Context, env *Env, path string, read func(io.R
 	default:
 	}
 	return result, inFile(path, err)
+}
+
+// loadPart reads the part of a file that the flags pick.
+func (c *choiceFlags) loadPart(ctx context.Context, env *Env, path string) (stats.Run, error) {
+	run, err := load(ctx, env, path, c.Options)
+	if err != nil && !errors.Is(err, source.ErrOtherTarget) {
+		return run, err
+	}
+	part, cutErr := run.Cut(c.part)
+	// A benchmark's run that was spoiled may never have got to that part, and is kept to say so.
+	if cutErr != nil && run.Summary.Bench != nil && (gate.Requirements{}).Spoiled(&run.Summary) != "" {
+		return run, err
+	}
+	return part, cmp.Or(inFile(path, cutErr), err)
 }
 
 // load reads any file that frametop knows.

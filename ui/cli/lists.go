@@ -60,9 +60,7 @@ func devicesCommand(env *Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
-			defer cancel()
-			devices, err := program.Devices(ctx)
+			devices, err := listDevices(ctx, program)
 			if err != nil {
 				return err
 			}

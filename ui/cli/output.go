@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,15 +30,27 @@ type outputFlags struct {
 }
 
 func (o *outputFlags) add(cmd *cobra.Command) {
+	o.addFormats(cmd)
+	cmd.Flags().StringArrayVar(&o.require, "require", nil, "exit 3 unless these `conditions` hold, such as 'avg_fps>=58,p99_ms<=34'")
+}
+
+func (o *outputFlags) addFormats(cmd *cobra.Command) {
 	f := cmd.Flags()
 	f.StringVar(&o.formatName, "format", string(report.Text), "the `format` of standard output: "+strings.Join(report.Formats(), ", "))
 	f.StringArrayVarP(&o.paths, "out", "o", nil, "also write this `file`, in the format of its extension; repeatable")
-	f.StringArrayVar(&o.require, "require", nil, "exit 3 unless these `conditions` hold, such as 'avg_fps>=58,p99_ms<=34'")
 	complete(cmd, "format", report.Formats())
 }
 
-// check finds what is wrong before any work is done. No output may replace one of the files in keep.
-func (o *outputFlags) check(env *Env, keep ...string) (err error) {
+// check finds what is wrong before any work is done.
+func (o *outputFlags) check(env *Env, keep ...string) error {
+	if err := o.parse(env, keep...); err != nil {
+		return err
+	}
+	return o.checkWritable()
+}
+
+// parse lets no output replace one of the files in keep, or a run in one of the folders.
+func (o *outputFlags) parse(env *Env, keep ...string) (err error) {
 	o.format, err = report.FormatNamed(o.formatName)
 	if err != nil {
 		return usage(err)
@@ -58,9 +71,16 @@ func (o *outputFlags) check(env *Env, keep ...string) (err error) {
 			if outfile.Same(path, other) || other == "-" && env.readsFrom(path) {
 				return usagef("-o %s would overwrite %s", path, inputName(other))
 			}
+			if holdsRun(other, path) {
+				return usagef("-o %s would overwrite a run in %s", path, other)
+			}
 		}
 		o.files = append(o.files, outfile.File{Path: path, Format: format})
 	}
+	return nil
+}
+
+func (o *outputFlags) checkWritable() error {
 	for _, f := range o.files {
 		if err := outfile.CheckWritable(f.Path); err != nil {
 			return err
@@ -69,15 +89,27 @@ func (o *outputFlags) check(env *Env, keep ...string) (err error) {
 	return nil
 }
 
+// reportFiles are all but the JUnit ones, which wait for the checks.
+func (o *outputFlags) reportFiles() []outfile.File {
+	return slices.DeleteFunc(slices.Clone(o.files), func(f outfile.File) bool { return f.Format == report.JUnit })
+}
+
+func (o *outputFlags) writeChecks(verdicts []gate.Verdict, failed error) (written []string, _ error) {
+	files := slices.DeleteFunc(slices.Clone(o.files), func(f outfile.File) bool { return f.Format != report.JUnit })
+	return outfile.WriteAll(files, report.Report(nil).WithChecks(verdicts, failed))
+}
+
 // deliver writes the files first: after a hang-up, standard output is gone.
 func (o *outputFlags) deliver(env *Env, r report.Report, verdicts []gate.Verdict) error {
-	written, failed := outfile.WriteAll(o.files, r)
+	written, failed := outfile.WriteAll(o.reportFiles(), r)
 	return o.print(env, r, verdicts, written, failed)
 }
 
 // print prints a result whatever has failed before, which outranks a failed check.
 func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, written []string, failed error) error {
-	if err := r(env.Stdout, o.format); err != nil {
+	checks, err := o.writeChecks(verdicts, failed)
+	written, failed = append(written, checks...), errors.Join(failed, err)
+	if err := r.WithChecks(verdicts, failed)(env.Stdout, o.format); err != nil {
 		failed = errors.Join(failed, fmt.Errorf("cannot print the result: %w", err))
 	}
 	for _, path := range written {
@@ -120,13 +152,20 @@ func untilDone(ctx context.Context, r report.Report) report.Report {
 	}
 }
 
-// withoutResult fails the checks of a run that was stopped in its warm-up. Any other error is returned as it is.
-func (o *outputFlags) withoutResult(env *Env, err error) error {
-	if !errors.Is(err, stats.ErrWarmingUp) || len(o.requirements) == 0 {
-		return err
+// withoutResult returns the error of a command that has no figures, and puts it where a CI looks for tests.
+// For a run that was only stopped in its warm-up, that is a failed check.
+func (o *outputFlags) withoutResult(env *Env, why error, also ...error) error {
+	failed := errors.Join(append(also, why)...)
+	var verdicts []gate.Verdict
+	if errors.Is(why, stats.ErrWarmingUp) && len(o.requirements) > 0 && errors.Join(also...) == nil {
+		verdicts, failed = o.requirements.Check(&stats.Summary{}), exitError{why, exitMissed}
+		_ = env.judge(verdicts)
 	}
-	_ = env.judge(o.requirements.Check(&stats.Summary{}))
-	return exitError{err, exitMissed}
+	if o.format == report.JUnit {
+		_ = report.Report(nil).WithChecks(verdicts, failed)(env.Stdout, o.format) // the error that matters is the first
+	}
+	_, err := o.writeChecks(verdicts, failed)
+	return errors.Join(failed, err)
 }
 
 // readsFrom reports whether standard input is redirected from that file.

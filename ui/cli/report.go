@@ -27,7 +27,7 @@ func reportCommand(env *Env) *cobra.Command {
 			if err := output.check(env, args[0]); err != nil {
 				return err
 			}
-			run, err := load(ctx, env, args[0], choice.Options)
+			run, err := choice.loadPart(ctx, env, args[0])
 			if err != nil {
 				return output.withoutResult(env, err)
 			}
@@ -36,6 +36,7 @@ func reportCommand(env *Env) *cobra.Command {
 	}
 	choice.add(cmd)
 	choice.addLabel(cmd)
+	choice.addPart(cmd)
 	output.add(cmd)
 	return cmd
 }

@@ -75,12 +75,12 @@ func (t *traceFlags) run(ctx context.Context, env *Env) error {
 	}
 	phone, err := t.phone.open(env)
 	if err != nil {
-		return err
+		return t.output.withoutResult(env, err)
 	}
 	poll := device.Config{Duration: t.duration, KeepStats: t.keepStats}
 	run, err := job.Trace{Plan: phone.plan(env, poll, t.choice.Options), UntilOver: t.untilOver, File: t.file, Say: env.status}.Finish(ctx)
 	if err != nil {
-		return err
+		return t.output.withoutResult(env, err)
 	}
 	return t.output.deliver(env, report.OfRun(&run), t.output.verdicts(&run.Summary))
 }

@@ -63,6 +63,7 @@ func watchCommand(env *Env) *cobra.Command {
 	f.BoolVar(&w.poll.HistogramsOnly, "histograms-only", false, "read no timestamps; implies --frames-only")
 	f.BoolVar(&w.poll.FramesOnly, "frames-only", false, "read no CPU, GPU, memory or power")
 	f.BoolVar(&w.poll.KeepStats, "keep-stats", false, "never clear or disable timestats, for the sake of another tool")
+	f.BoolVar(&w.poll.LogMarkers, "log-markers", false, "start a segment at each line \"frametop: NAME\" in the phone's log")
 	f.BoolVar(&w.stages, "stages", false, "read render stages from gfxinfo, which runs inside the app")
 	f.BoolVar(&w.headless, "headless", false, "show a progress line in place of the dashboard")
 	f.BoolVar(&w.noSnapshot, "no-snapshot", false, "write no summary file, unless -o names one")
@@ -89,15 +90,15 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	}
 	phone, err := w.phone.open(env)
 	if err != nil {
-		return err
+		return w.output.withoutResult(env, err)
 	}
 	plan := phone.plan(env, w.poll, w.choice.Options)
 	plan.Poll.Wait = !w.headless && env.hasScreen()
-	plan.Stages, plan.Record, plan.Files = w.stages, w.record, w.output.files
-	plan.DefaultFile = len(plan.Files) == 0 && !w.noSnapshot
+	plan.Stages, plan.Record, plan.Files = w.stages, w.record, w.output.reportFiles()
+	plan.DefaultFile = len(w.output.files) == 0 && !w.noSnapshot
 	j, err := job.New(plan)
 	if err != nil {
-		return err
+		return w.output.withoutResult(env, err)
 	}
 	result := j.Finish(ctx, func(ctx context.Context) error {
 		if !plan.Poll.Wait {
@@ -106,11 +107,8 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 		}
 		return showDashboard(ctx, env, dashboard.Config{Feed: j.Run, Save: snapshotKey(env, j.Report), ChoosePhone: phone.choose, Notice: phone.notice, Mouse: w.mouse})
 	})
-	switch {
-	case result.NoResult != nil && result.Failed != nil:
-		return result.Err()
-	case result.NoResult != nil:
-		return w.output.withoutResult(env, result.NoResult)
+	if result.NoResult != nil {
+		return w.output.withoutResult(env, result.NoResult, result.Failed)
 	}
 	return w.output.print(env, report.OfRun(&result.Run), w.output.verdicts(&result.Run.Summary), result.Written, result.Failed)
 }

@@ -9,7 +9,6 @@ import (
 
 	"frametop/stats"
 	"frametop/stats/compare"
-	"frametop/stats/gate"
 	"frametop/stats/series"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -21,40 +20,93 @@ type namedMetrics struct {
 	run *stats.Summary
 }
 
-func comparisonDocument(c *compare.Comparison) document {
-	runs := table{head: []string{"Run", "File", "Label", "Frames", "Missing", "Diagnosis"}}
-	var sides [2][]namedMetrics
-	for i, side := range [][]compare.Run{c.Base, c.New} {
-		for j, r := range side {
-			name := sideNames[i]
-			if len(side) > 1 {
-				name += fmt.Sprint(" ", j+1)
-			}
-			m := c.Metrics(r)
-			diagnosis := strings.Join(each(r.Summary.Diagnosis, func(d stats.Diagnosis) string { return string(d) }), ", ")
-			runs.add(name, r.Name, plain.Or("%s", r.Summary.Label), plain.Count(m.Frames), percentOrUnknown(r.Summary.MissingPercent), plain.Join(diagnosis, simulated(&r.Summary)))
-			sides[i] = append(sides[i], namedMetrics{name, m, &r.Summary})
+func diagnosisList(s *stats.Summary) string {
+	return strings.Join(each(s.Diagnosis, func(d stats.Diagnosis) string { return string(d) }), ", ")
+}
+
+func runName(side, number, of int) string {
+	if of == 1 {
+		return sideNames[side]
+	}
+	return fmt.Sprint(sideNames[side], " ", number+1)
+}
+
+// counted returns the runs that the comparison's figures are of.
+func counted(c *compare.Comparison) (sides [2][]namedMetrics) {
+	base, next := c.Counted()
+	for i, all := range [][]compare.Run{c.Base, c.New} {
+		for _, r := range [][]compare.Run{base, next}[i] {
+			number := slices.IndexFunc(all, func(other compare.Run) bool { return other.Name == r.Name })
+			sides[i] = append(sides[i], namedMetrics{runName(i, number, len(all)), c.Metrics(r), &r.Summary})
 		}
 	}
-	boxes, base, next := slices.Concat(sides[:]...), &c.Base[0].Summary, &c.New[0].Summary
-	builds := ""
+	return sides
+}
+
+func comparisonDocument(c *compare.Comparison) document {
+	runs := table{head: []string{"Run", "File", "Label", "Frames", "Missing", "Diagnosis"}}
+	for i, side := range [][]compare.Run{c.Base, c.New} {
+		for j, r := range side {
+			s := &r.Summary
+			runs.add(runName(i, j, len(side)), r.Name, plain.Or("%s", s.Label), plain.Count(cmp.Or(c.Metrics(r), &stats.Metrics{}).Frames),
+				percentOrUnknown(s.MissingPercent), plain.Join(diagnosisList(s), simulated(s)))
+		}
+	}
+	base, next, builds := &c.Base[0].Summary, &c.New[0].Summary, ""
 	if build(base) != build(next) {
 		builds = cmp.Or(build(base), "base") + " against " + cmp.Or(build(next), "new")
 	}
-	return document{
-		title:    cmp.Or(plain.Join(gameName(next), builds, plain.Or("%s", next.Device.Model), simulated(next)), "Base against new"),
+	d := document{
+		title:    cmp.Or(plain.Join(gameName(next), builds, plain.Or("%s", next.Device.Model), part(next), simulated(next)), "Base against new"),
 		subtitle: plain.Join("frametop comparison", stats.Plural(len(c.Base), "base run"), stats.Plural(len(c.New), "new run")),
 		sections: []section{
-			{title: "Missing or doubtful", class: doubtClass, sentences: c.Warnings},
-			resultSection(c),
-			{title: "Limits", sentences: each(c.Limits, VerdictLine)},
-			{title: "Frame rate", chart: chart{svg: func() string { return ratesSVG(sides, c.TargetFPS) }}},
-			{title: "Share of frames that take longer (log scales)", chart: chart{svg: func() string { return distributionsSVG(sides) }}},
-			changesSection(c),
-			{title: "Frame times (ms, log scale)", chart: chart{lines: boxLines(boxes), svg: func() string { return boxesSVG(boxes) }}},
-			{title: "Runs", table: runs},
+			{title: "Missing or doubtful", class: doubtClass, sentences: c.Warnings}, resultSection(c), {title: "Limits", sentences: each(c.Limits, VerdictLine)},
 		},
 	}
+	d.sections = append(d.sections, comparisonDetail(c)...)
+	if sides := counted(c); c.Changes[0].Delta != nil {
+		boxes := slices.Concat(sides[:]...)
+		d.sections = append(d.sections, section{title: "Frame times (ms, log scale)", chart: chart{lines: boxLines(boxes), svg: func() string { return boxesSVG(boxes) }}})
+	}
+	d.sections = append(d.sections, section{title: "Runs", table: runs})
+	return d
+}
+
+// comparisonDetail is empty if a side has no figures.
+func comparisonDetail(c *compare.Comparison) []section {
+	if c.Changes[0].Delta == nil {
+		return nil
+	}
+	differences, sides := table{head: []string{"", "Base", "New"}}, counted(c)
+	for _, d := range c.Differences {
+		differences.add(d.What, cmp.Or(strings.Join(d.Base, ", "), plain.Unknown), cmp.Or(strings.Join(d.New, ", "), plain.Unknown))
+	}
+	return []section{
+		{title: "What differs", table: differences},
+		{title: "Frame rate", chart: chart{svg: func() string { return ratesSVG(sides, c.TargetFPS) }}},
+		{title: "Share of frames that take longer (log scales)", chart: chart{svg: func() string { return distributionsSVG(sides) }}},
+		changesSection(c), segmentChangesSection(c),
+	}
+}
+
+func segmentChangesSection(c *compare.Comparison) section {
+	t := table{head: []string{"Segment", "Runs", "Average (ms)", "%", "P99 (ms)", "Longest (ms)", "Verdict"}, numeric: 1, wraps: true}
+	for _, seg := range c.Segments {
+		pair := func(figure, format string) string {
+			ch := seg.Changes[slices.IndexFunc(seg.Changes, func(ch compare.Change) bool { return ch.Figure == figure })]
+			if ch.Delta == nil {
+				return plain.Unknown
+			}
+			return fmt.Sprintf(format+" to "+format, ch.Base.Median, ch.New.Median)
+		}
+		avg, outcome := seg.Changes[0], ""
+		if avg.P != nil {
+			outcome = strings.Replace(string(avg.Outcome), string(compare.NoChange), "~", 1)
+		}
+		t.add(seg.Name, fmt.Sprintf("%d, %d", seg.BaseRuns, seg.NewRuns), pair("avg_ms", "%.1f"), plain.Signed(avg.DeltaPercent, 1, "%"),
+			pair("p99_ms", "%.0f"), pair("max_ms", "%.0f"), outcome)
+	}
+	return section{title: "Segments", table: t.withoutEmptyColumn(len(t.head) - 1)}
 }
 
 // changeSize puts all figures on one scale, on which noise is 0. A share moves by its points: from 0.01% to 0.03% is not threefold worse.
@@ -80,7 +132,7 @@ func resultSection(c *compare.Comparison) section {
 		out.lead = fmt.Sprintf("The largest change: %s, from %s to %s.", title, value(largest.Base.Median), value(largest.New.Median))
 		out.class += map[compare.Outcome]string{compare.Worse: " bad", compare.Better: " good"}[largest.Outcome]
 	}
-	if slices.ContainsFunc(c.Limits, func(v gate.Verdict) bool { return !v.Passed }) {
+	if len(failures(c.Limits)) > 0 {
 		out.class = "verdict bad"
 	}
 	return out
@@ -88,8 +140,11 @@ func resultSection(c *compare.Comparison) section {
 
 func headline(c *compare.Comparison) string {
 	avg := c.Changes[0]
+	if avg.Delta == nil {
+		return "There is no comparison: one side has no run that is not spoiled."
+	}
 	text := fmt.Sprintf("The average frame time changes by %s (%.2f to %.2f ms).", plain.Signed(avg.Delta, 2, " ms"), avg.Base.Median, avg.New.Median)
-	if failed := slices.DeleteFunc(slices.Clone(c.Limits), func(v gate.Verdict) bool { return v.Passed }); len(failed) > 0 {
+	if failed := failures(c.Limits); len(failed) > 0 {
 		text = fmt.Sprintf("%s failed. %s", stats.Plural(len(failed), "check"), text)
 	}
 	by := map[compare.Outcome][]string{}
@@ -113,15 +168,6 @@ func headline(c *compare.Comparison) string {
 
 func changesSection(c *compare.Comparison) section {
 	several := len(c.Base)+len(c.New) > 2
-	side := func(s *compare.Side) string {
-		switch {
-		case s == nil:
-			return plain.Unknown
-		case several:
-			return fmt.Sprintf("%.2f ±%.2f", s.Median, math.Max(s.Max-s.Median, s.Median-s.Min))
-		}
-		return fmt.Sprintf("%.2f", s.Median)
-	}
 	out := section{
 		title: fmt.Sprintf("Change (%s figures), against a target of %.4g FPS", c.Basis, c.TargetFPS),
 		table: table{head: []string{"Figure", "Base", "New", "Change", "%"}, numeric: 1},
@@ -133,10 +179,10 @@ func changesSection(c *compare.Comparison) section {
 			"Sides that lie far apart but for one run each differ whatever p is.")
 	}
 	if several {
-		out.notes = append(out.notes, "Each value is the median of its runs, ± the furthest run from it.")
+		out.notes = append(out.notes, spreadNote)
 	}
 	for _, ch := range c.Changes {
-		row := []string{figureHeading(ch.Figure), side(ch.Base), side(ch.New), plain.Signed(ch.Delta, 2, ""), plain.Signed(ch.DeltaPercent, 1, "%")}
+		row := []string{figureHeading(ch.Figure), spread(ch.Base, 2), spread(ch.New, 2), plain.Signed(ch.Delta, 2, ""), plain.Signed(ch.DeltaPercent, 1, "%")}
 		if tested {
 			row = append(row, strings.Replace(string(ch.Outcome), string(compare.NoChange), "~", 1)+strings.TrimPrefix(plain.Or(" p=%.3f", ch.P), plain.Unknown))
 		}

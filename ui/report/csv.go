@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"frametop/stats"
-	"frametop/stats/compare"
 	"frametop/stats/series"
 	"frametop/ui/plain"
 )
@@ -187,19 +186,4 @@ func (w csvWriter) episodes(s *stats.Summary) {
 			value: optionalNumber(&st.AvgFPS), unit: "FPS", thread: text(st.Thread), evidence: st.Evidence,
 		})
 	}
-}
-
-func comparisonCSV(to io.Writer, c *compare.Comparison) error {
-	side := func(s *compare.Side) []string {
-		if s == nil {
-			return make([]string, 3)
-		}
-		return each([]*float64{&s.Median, &s.Min, &s.Max}, optionalNumber)
-	}
-	rows := [][]string{{"figure", "base", "base_min", "base_max", "new", "new_min", "new_max", "delta", "delta_percent", "p", "outcome", "basis"}}
-	for _, ch := range c.Changes {
-		rows = append(rows, slices.Concat([]string{ch.Figure}, side(ch.Base), side(ch.New),
-			each([]*float64{ch.Delta, ch.DeltaPercent, ch.P}, optionalNumber), []string{string(ch.Outcome), string(c.Basis)}))
-	}
-	return csv.NewWriter(to).WriteAll(rows)
 }

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"frametop/stats"
 	"frametop/stats/gate"
@@ -15,7 +18,7 @@ const doubtClass = "doubt"
 // doubtsSection leads every report: what is missing, and what else a reader must know before trusting the figures.
 func doubtsSection(s *stats.Summary) section {
 	const listed = 10
-	out := section{title: "Missing or doubtful", class: doubtClass, sentences: slices.Concat(missingSentence(s), exitSentences(s), s.Warnings)}
+	out := section{title: "Missing or doubtful", class: doubtClass, sentences: slices.Concat(each(s.Failures, sentence), missingSentence(s), exitSentences(s), s.Warnings)}
 	all := interruptions(s)
 	slices.SortStableFunc(all, func(a, b stats.Missing) int { return cmp.Compare(b.DurationS, a.DurationS) })
 	if len(all) > listed {
@@ -26,6 +29,12 @@ func doubtsSection(s *stats.Summary) section {
 		out.table.add(string(m.Kind), "at "+clock(m.StartS), fmt.Sprintf("%.1f s", m.DurationS), m.Cause)
 	}
 	return out
+}
+
+// sentence makes one of a clause.
+func sentence(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(clause[size:], ".") + "."
 }
 
 func missingSentence(s *stats.Summary) []string {

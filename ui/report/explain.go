@@ -19,6 +19,9 @@ func (t table) withoutEmptyColumn(i int) table {
 		return t
 	}
 	drop := func(row []string) []string { return slices.Delete(slices.Clone(row), i, i+1) }
+	if i < t.numeric {
+		t.numeric--
+	}
 	t.wraps = t.wraps && i < len(t.head)-1
 	t.head, t.rows = drop(t.head), each(t.rows, drop)
 	return t

@@ -1,4 +1,4 @@
-// Package report writes a run or a comparison as text, JSON, Markdown, CSV or HTML.
+// Package report writes a run, a comparison, a benchmark or a trend as text, JSON, Markdown, CSV or HTML, and checks as JUnit XML.
 // Text, Markdown and HTML are three renderings of one document.
 package report
 
@@ -15,6 +15,8 @@ import (
 
 	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/rack"
+	"frametop/stats/trend"
 	"frametop/ui/plain"
 )
 
@@ -28,11 +30,12 @@ const (
 	Markdown Format = "md"
 	CSV      Format = "csv"
 	HTML     Format = "html"
+	JUnit    Format = "junit"
 )
 
 // Formats lists the values of --format.
 func Formats() []string {
-	return []string{string(Text), string(JSON), string(Markdown), string(CSV), string(HTML)}
+	return []string{string(Text), string(JSON), string(Markdown), string(CSV), string(HTML), string(JUnit)}
 }
 
 // FormatNamed reads a value of --format.
@@ -47,9 +50,10 @@ func FormatNamed(name string) (Format, error) {
 func FormatOf(path string) (Format, error) {
 	f, ok := map[string]Format{
 		".txt": Text, ".text": Text, ".json": JSON, ".md": Markdown, ".markdown": Markdown, ".csv": CSV, ".html": HTML, ".htm": HTML,
+		".xml": JUnit,
 	}[strings.ToLower(filepath.Ext(path))]
 	if !ok {
-		return "", fmt.Errorf("cannot tell the format of %q; end it in .txt, .json, .md, .csv or .html", path)
+		return "", fmt.Errorf("cannot tell the format of %q; end it in .txt, .json, .md, .csv, .html or .xml", path)
 	}
 	return f, nil
 }
@@ -62,12 +66,22 @@ func OfRun(run *stats.Run) Report {
 	return report(&run.Summary, func() document { return runDocument(run) }, func(w io.Writer) error { return runCSV(w, run) })
 }
 
+// OfRack is the report on a benchmark, or on a comparison of several phones.
+func OfRack(r *rack.Result) Report {
+	return report(r, func() document { return rackDocument(r) }, func(w io.Writer) error { return rackCSV(w, r) })
+}
+
+// OfTrend is the report on a trend.
+func OfTrend(t *trend.Trend) Report {
+	return report(t, func() document { return trendDocument(t) }, func(w io.Writer) error { return trendCSV(w, t) })
+}
+
 // OfComparison is the report on a comparison.
 func OfComparison(c *compare.Comparison) Report {
 	return report(c, func() document { return comparisonDocument(c) }, func(w io.Writer) error { return comparisonCSV(w, c) })
 }
 
-func report[T stats.Summary | compare.Comparison](data *T, compose func() document, csv func(io.Writer) error) Report {
+func report[T stats.Summary | compare.Comparison | rack.Result | trend.Trend](data *T, compose func() document, csv func(io.Writer) error) Report {
 	return func(to io.Writer, f Format) (err error) {
 		w := bufio.NewWriter(to)
 		switch f {
@@ -79,6 +93,8 @@ func report[T stats.Summary | compare.Comparison](data *T, compose func() docume
 			err = compose().html(w)
 		case Markdown:
 			_, err = w.WriteString(compose().markdown())
+		case JUnit:
+			err = writeJUnit(w, nil, nil)
 		case Text:
 			_, err = w.WriteString(compose().text())
 		}

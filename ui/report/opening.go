@@ -3,7 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"frametop/stats"
@@ -20,10 +22,23 @@ func gameName(s *stats.Summary) string {
 	return plain.Or("%s", s.Layer.Package)
 }
 
-func build(s *stats.Summary) string { return plain.Join(plain.Or("%s", s.Label)) }
+func build(s *stats.Summary) string {
+	return plain.Join(plain.Or("%s", cmp.Or(s.Bench, &stats.Turn{}).Variant), plain.Or("%s", s.App.Version()), plain.Or("%s", s.Label))
+}
+
+func part(s *stats.Summary) string {
+	if s.Part == nil {
+		return ""
+	}
+	return "only " + s.Part.String()
+}
+
+func tagList(tags map[string]string) string {
+	return strings.Join(each(slices.Sorted(maps.Keys(tags)), func(key string) string { return key + "=" + tags[key] }), ", ")
+}
 
 func runTitle(s *stats.Summary) string {
-	return cmp.Or(plain.Join(gameName(s), build(s), plain.Or("%s", s.Device.Model), simulated(s)), "Frame times")
+	return cmp.Or(plain.Join(gameName(s), build(s), plain.Or("%s", s.Device.Model), part(s), simulated(s)), "Frame times")
 }
 
 func runSubtitle(s *stats.Summary) string {
@@ -43,6 +58,8 @@ func verdictSection(s *stats.Summary) section {
 	m, basis := s.Best()
 	has := func(d stats.Diagnosis) bool { return slices.Contains(s.Diagnosis, d) }
 	switch {
+	case len(s.Failures) > 0:
+		out.lead = "No verdict: the run is spoiled."
 	case m == nil || len(s.Diagnosis) == 0:
 		out.class = "verdict"
 	case has(stats.Crashed):

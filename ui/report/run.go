@@ -53,7 +53,7 @@ func simulated(s *stats.Summary) string {
 }
 
 func phone(d stats.Device) string {
-	return plain.Join(plain.Or("%s", d.Model), plain.Or("Android %s", d.Android), plain.Or("%s", d.Resolution), plain.Or("%.0f Hz", d.RefreshHz))
+	return plain.Join(plain.Or("%s", d.Model), plain.Or("%s", d.Serial), plain.Or("%s", d.SoC), plain.Or("Android %s", d.Android), plain.Or("%s", d.Resolution), plain.Or("%.0f Hz", d.RefreshHz))
 }
 
 func facts(s *stats.Summary) (t table) {
@@ -64,6 +64,9 @@ func facts(s *stats.Summary) (t table) {
 	if n := len(s.Layer.Surfaces); n > 1 {
 		t.add("", fmt.Sprintf("and %s before it", stats.Plural(n-1, "surface")))
 	}
+	t.addKnown("Version", plain.Or("%s", s.App.Version()))
+	t.addKnown("Tags", tagList(s.Tags))
+	t.addKnown("Launch", plain.Or("%.0f ms", s.LaunchMs))
 	t.addKnown("Phone", phone(s.Device))
 	started := ""
 	if s.StartedAt != nil {
@@ -190,7 +193,7 @@ func displaySection(d *stats.Display) (s section) {
 
 func clock(seconds float64) string { return plain.Clock(time.Duration(seconds * float64(time.Second))) }
 
-func trend(t *stats.Trend, format func(float64) string) string {
+func course(t *stats.Trend, format func(float64) string) string {
 	switch {
 	case t == nil:
 		return ""
@@ -210,13 +213,13 @@ func conditionsSection(s *stats.Summary) section {
 	}), ", "))
 	t.addKnown("Frame rate vote", plain.Or("%.4g FPS", c.FrameRateVote))
 	t.addKnown("Game mode", plain.Or("%s", c.GameMode))
-	t.addKnown("Thermal status", trend(c.ThermalStatus, func(v float64) string { return stats.ThermalName(int(v)) }))
+	t.addKnown("Thermal status", course(c.ThermalStatus, func(v float64) string { return stats.ThermalName(int(v)) }))
 	charging := ""
 	if c.Charging != nil {
 		charging = map[bool]string{true: "charging", false: "not charging"}[*c.Charging]
 	}
 	t.addKnown("Battery", plain.Join(
-		trend(c.BatteryC, func(v float64) string { return fmt.Sprintf("%.1f °C", v) }),
-		trend(c.BatteryLevel, func(v float64) string { return fmt.Sprintf("%.0f%%", v) }), charging))
+		course(c.BatteryC, func(v float64) string { return fmt.Sprintf("%.1f °C", v) }),
+		course(c.BatteryLevel, func(v float64) string { return fmt.Sprintf("%.0f%%", v) }), charging))
 	return section{title: "Conditions", table: t}
 }

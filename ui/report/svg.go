@@ -39,6 +39,10 @@ func (s *svg) rect(class string, x, y, w, h float64) {
 	fmt.Fprintf(&s.Builder, `<rect class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f"/>`, class, x, y, max(w, 1), h)
 }
 
+func (s *svg) dot(class string, x, y float64, hint string) {
+	fmt.Fprintf(&s.Builder, `<circle class="%s" cx="%.1f" cy="%.1f" r="3"><title>%s</title></circle>`, class, x, y, html.EscapeString(plain.Safe(hint)))
+}
+
 func (s *svg) line(class string, x1, y1, x2, y2 float64) {
 	s.path(class, fmt.Sprintf("M%.1f %.1fL%.1f %.1f", x1, y1, x2, y2))
 }

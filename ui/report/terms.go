@@ -69,7 +69,7 @@ var figureTitles = map[string][2]string{
 	"hitch_ms_per_s": {"Hitch rate", "ms/s"}, "frame_delta_ms": {"Frame-to-frame change", "ms"},
 	"janky_percent": {"Janky frames", "%"}, "janky_frames": {"Janky frames", ""}, "frozen_percent": {"Frozen frames", "%"}, "frozen_frames": {"Frozen frames", ""},
 	"slow_30fps_percent": {"Slow at 30 FPS", "%"}, "slow_20fps_percent": {"Slow at 20 FPS", "%"}, "spike_frames": {"Spikes", ""},
-	"below_target_percent": {"Below target", "%"}, "missing_percent": {"Missing time", "%"},
+	"below_target_percent": {"Below target", "%"}, "missing_percent": {"Missing time", "%"}, "launch_ms": {"Launch", "ms"},
 	"perfdog_jank": {"PerfDog jank", ""}, "perfdog_big_jank": {"PerfDog big jank", ""}, "perfdog_stutter_percent": {"PerfDog stutter", "%"},
 }
 

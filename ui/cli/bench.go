@@ -1,0 +1,227 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"frametop/device"
+	"frametop/device/sim"
+	"frametop/stats"
+	"frametop/stats/compare"
+	"frametop/stats/gate"
+	"frametop/stats/rack"
+	"frametop/ui/internal/bench"
+	"frametop/ui/internal/outfile"
+	"frametop/ui/report"
+)
+
+const (
+	defaultBenchDuration = 30 * time.Second
+	mostRuns             = 1000
+)
+
+type benchFlags struct {
+	phone  phoneFlags
+	choice choiceFlags
+	output outputFlags
+	limits limitFlags
+	plan   bench.Plan
+
+	variants  []string
+	baseline  string
+	allPhones bool
+}
+
+func benchCommand(env *Env) *cobra.Command {
+	var b benchFlags
+	cmd := &cobra.Command{
+		Use:   "bench --package APP --dir FOLDER",
+		Short: "Launch and measure a game again and again, on one phone or many",
+		Long: "For each run: let the phone cool, launch the game, wait for its first frame, warm up, measure, and stop it.\n" +
+			"Each run leaves a summary and a recording in FOLDER/PHONE/[VARIANT/], and the report goes into FOLDER.\n" +
+			"The commands of --exec and --variant get ANDROID_SERIAL, FRAMETOP_RUN, FRAMETOP_VARIANT and FRAMETOP_PACKAGE.",
+		Example: "  frametop bench --package com.example.game --dir tonight --duration 1m --all-phones --baseline last-night\n" +
+			"  frametop bench --package com.example.game --dir ab --variant 'old=adb install -r -d old.apk' --variant 'new=adb install -r -d new.apk'\n" +
+			"  frametop bench --demo --dir demo --runs 2 --duration 10s",
+		Args: cobra.NoArgs,
+	}
+	cmd.RunE = action(func(ctx context.Context, _ []string) error {
+		if !cmd.Flags().Changed("duration") && b.plan.Exec == "" && b.plan.GameLoop == 0 {
+			b.plan.Poll.Duration = defaultBenchDuration
+		}
+		return b.run(ctx, env)
+	})
+	b.phone.add(cmd)
+	b.choice.add(cmd)
+	b.choice.addLabel(cmd)
+	b.output.add(cmd)
+	b.limits.add(cmd)
+	f := cmd.Flags()
+	f.Lookup("serial").Usage = "a phone's `serial`; repeatable (default: ANDROID_SERIAL, else the only phone)"
+	f.Lookup("package").Usage = "the `app` to launch"
+	f.BoolVar(&b.allPhones, "all-phones", false, "use every phone that adb knows")
+	f.StringVar(&b.plan.Dir, "dir", "", "the `folder` for the results; it must hold none yet")
+	f.IntVar(&b.plan.Runs, "runs", 5, "how many runs of each variant on each phone")
+	f.DurationVar(&b.plan.Poll.Duration, "duration", 0, "how long to measure each run (default: as long as --exec or --game-loop lasts, else 30s)")
+	f.DurationVar(&b.plan.Poll.Warmup, "warmup", 0, "leave out this much after the first frame")
+	f.Float64Var(&b.plan.CoolTo, "cool-to", 0, "before each run, wait until the skin, else the battery, is down to this many `degrees` Celsius")
+	f.DurationVar(&b.plan.CoolFor, "cool-limit", 10*time.Minute, "the longest wait for that")
+	f.StringVar(&b.plan.Exec, "exec", "", "run this `command` on the computer during each run, to play the game")
+	f.IntVar(&b.plan.GameLoop, "game-loop", 0, "launch the Firebase game loop of this `number`, and end when it does")
+	f.StringArrayVar(&b.variants, "variant", nil, "`NAME=COMMAND`, run before each of that variant's runs; the first is the base; repeatable")
+	f.StringVar(&b.baseline, "baseline", "", "compare with the runs in this `folder`")
+	return cmd
+}
+
+var variantName = regexp.MustCompile(`^\w[\w.+-]{0,60}$`)
+
+func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
+	p, pkg := &b.plan, &b.choice.Filter.Package
+	if b.phone.isDemo() {
+		*pkg = cmp.Or(*pkg, sim.Package)
+	}
+	for _, text := range b.variants {
+		name, command, paired := strings.Cut(text, "=")
+		if !paired || !variantName.MatchString(name) || slices.ContainsFunc(p.Variants, func(v bench.Variant) bool { return strings.EqualFold(v.Name, name) }) {
+			return opts, usagef("--variant takes NAME=COMMAND, each with a name of its own in letters, digits, dots and dashes; not %q", text)
+		}
+		p.Variants = append(p.Variants, bench.Variant{Name: name, Command: command})
+	}
+	compares := len(p.Variants) > 1 || b.baseline != ""
+	switch {
+	case *pkg == "" || p.Dir == "":
+		err = errors.New("bench needs --package and --dir")
+	case p.Runs < 1 || p.Runs > mostRuns:
+		err = fmt.Errorf("--runs must be between 1 and %d", mostRuns)
+	case min(p.Poll.Duration, p.Poll.Warmup, p.CoolFor) < 0 || max(p.Poll.Duration, p.Poll.Warmup) > longestRun:
+		err = errors.New("--duration, --warmup and --cool-limit must be between 0 and 720h")
+	case p.GameLoop < 0 || p.Poll.Duration == 0 && p.Exec == "" && p.GameLoop == 0:
+		err = errors.New("a run needs an end: a --duration above 0, --exec, or a --game-loop from 1")
+	case !(p.CoolTo >= 0 && p.CoolTo <= 60):
+		err = errors.New("--cool-to is in degrees Celsius, and at most 60")
+	case b.allPhones && len(b.phone.serials) > 0:
+		err = errors.New("give either -s or --all-phones")
+	case len(p.Variants) > 1 && b.baseline != "":
+		err = errors.New("the first variant is the base, so there is no place for --baseline")
+	case !compares && (len(b.limits.lists) > 0 || b.limits.eachSegment):
+		err = errors.New("--max-regression and --each-segment need something to compare with: --baseline, or two variants")
+	default:
+		err = device.CheckPackage(*pkg)
+	}
+	if err := cmp.Or(usage(err), b.choice.check()); err != nil {
+		return opts, err
+	}
+	opts, err = b.limits.options(b.choice.TargetFPS)
+	if err := cmp.Or(err, b.output.parse(env, b.baseline)); err != nil {
+		return opts, err
+	}
+	opts.Required = b.output.requirements
+	return opts, nil
+}
+
+// claimFolder adds the folder's own reports to the output.
+func (b *benchFlags) claimFolder(checks bool) error {
+	dir := b.plan.Dir
+	own := []outfile.File{{Path: "report.json", Format: report.JSON}, {Path: "report.md", Format: report.Markdown}, {Path: "report.html", Format: report.HTML}}
+	if checks {
+		own = append(own, outfile.File{Path: "junit.xml", Format: report.JUnit})
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil { //nolint:gosec // the umask decides
+		return outfile.CannotWrite(dir, err)
+	}
+	taken, err := runFiles(dir)
+	for _, f := range own {
+		f.Path = filepath.Join(dir, f.Path)
+		if _, err := os.Lstat(f.Path); err == nil {
+			taken = append(taken, f.Path)
+		}
+		if !slices.ContainsFunc(b.output.files, func(given outfile.File) bool { return outfile.Same(given.Path, f.Path) }) {
+			b.output.files = append(b.output.files, f)
+		}
+	}
+	if len(taken) > 0 {
+		return fmt.Errorf("%s already holds results, such as %s, which bench never overwrites; give another --dir", dir, taken[0])
+	}
+	return cmp.Or(err, b.output.checkWritable())
+}
+
+func (b *benchFlags) run(ctx context.Context, env *Env) error {
+	opts, err := b.check(env)
+	if err != nil {
+		return err
+	}
+	var base []compare.Run
+	if b.baseline != "" {
+		base, err = new(choiceFlags).loadSide(ctx, env, []string{b.baseline})
+		if err := cmp.Or(err, rack.CheckBase(base, append(b.plan.Variants, bench.Variant{})[0].Name)); err != nil {
+			return err
+		}
+	}
+	phones, absent, err := b.phone.openAll(ctx, env, b.allPhones)
+	if err != nil {
+		return err
+	}
+	board := &board{env: env, options: opts, duration: b.plan.Poll.Duration}
+	b.plan.Options, b.plan.Poll.Interval, b.plan.Tell = b.choice.Options, defaultInterval, board.show
+	b.plan.Options.Source = b.phone.source(env)
+	ready, err := bench.Prepare(ctx, b.plan, phones)
+	if err != nil {
+		return err
+	}
+	defer ready.Close()
+	checks := len(opts.Limits)+len(opts.Required) > 0
+	if err := b.claimFolder(checks); err != nil {
+		return err
+	}
+	runs, failed := ready.Run(ctx)
+	board.clear()
+	if len(runs) == 0 {
+		return cmp.Or(failed, errors.New("stopped before any run had ended"))
+	}
+
+	var result *rack.Result
+	if base != nil {
+		result, err = rack.Against(base, runs, opts)
+	} else {
+		result, err = rack.OfVariants(runs, opts)
+	}
+	if err != nil {
+		return errors.Join(failed, fmt.Errorf("the runs are saved, but cannot be compared: %w", err))
+	}
+	var lacking []gate.Verdict
+	for _, phone := range absent {
+		lacking = append(lacking, gate.Verdict{Condition: "--all-phones", Detail: phone})
+	}
+	if len(runs) < ready.Planned() {
+		lacking = append(lacking, gate.Verdict{Condition: "--runs", Detail: fmt.Sprintf("the benchmark was stopped after %d of %d runs", len(runs), ready.Planned())})
+	}
+	result.Warnings = append(result.Warnings, ready.Warnings...)
+	for _, v := range lacking {
+		result.Warnings = append(result.Warnings, "Runs are lacking: "+v.Detail+".")
+	}
+	if checks {
+		result.Limits = append(result.Limits, lacking...)
+	}
+	r := report.OfRack(result)
+	written, unwritten := outfile.WriteAll(b.output.reportFiles(), r)
+	if err := b.output.print(env, r, result.Limits, written, errors.Join(failed, unwritten)); err != nil {
+		return err
+	}
+	if spoiled, all := result.Spoiled(); spoiled > 0 {
+		return fmt.Errorf("%d of %s spoiled", spoiled, stats.Plural(all, "run"))
+	}
+	if len(absent) > 0 {
+		return errors.New(absent[0])
+	}
+	return nil
+}

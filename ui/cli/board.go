@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"frametop/stats/compare"
+	"frametop/ui/internal/bench"
+	"frametop/ui/plain"
+)
+
+// board shows a benchmark's progress: on a terminal a row for each phone, below the runs that have ended. Elsewhere it is a log.
+type board struct {
+	env      *Env
+	options  compare.Options
+	duration time.Duration
+
+	mu    sync.Mutex
+	rows  []string
+	drawn int // rows that are on the screen
+}
+
+func (b *board) show(phone int, p bench.Progress) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	width := terminalWidth(b.env.Stderr)
+	row := plain.Join(p.Phone, p.Run, p.Stage)
+	switch {
+	case p.Result != nil:
+		row = plain.Join(row, b.outcome(p))
+	case p.State != nil && width > 0:
+		row = plain.Join(p.Phone, p.Run, cmp.Or(p.State.TroubleLine(), progress(p.State, b.duration)))
+	}
+	for len(b.rows) <= phone {
+		b.rows = append(b.rows, "")
+	}
+	if b.rows[phone] == row {
+		return
+	}
+	b.rows[phone] = row
+	if width == 0 {
+		b.env.status(row)
+		return
+	}
+	text := b.erased()
+	if p.Result != nil {
+		text, b.rows[phone] = text+plain.Safe(row)+"\n", ""
+	}
+	for _, row := range b.rows {
+		if row != "" {
+			text, b.drawn = text+ansi.Truncate(plain.Safe(row), width-1, "…")+"\n", b.drawn+1
+		}
+	}
+	_, _ = fmt.Fprint(b.env.Stderr, text)
+}
+
+func (b *board) outcome(p bench.Progress) string {
+	if why := b.options.Spoiled(p.Result); why != "" {
+		return "spoiled: " + why
+	}
+	m, _ := p.Result.Best()
+	return plain.Join(fmt.Sprintf("%.1f FPS", m.AvgFPS), strings.Trim(fmt.Sprint(p.Result.Diagnosis), "[]"))
+}
+
+// erased returns what takes the rows off the screen.
+func (b *board) erased() (text string) {
+	if b.drawn > 0 {
+		text, b.drawn = "\r"+ansi.CursorUp(b.drawn)+ansi.EraseScreenBelow, 0
+	}
+	return text
+}
+
+func (b *board) clear() { _, _ = fmt.Fprint(b.env.Stderr, b.erased()) }

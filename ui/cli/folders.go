@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"frametop/device/source"
+	"frametop/stats"
+	"frametop/stats/compare"
+	"frametop/ui/internal/outfile"
+)
+
+const summaryExt, recordingExt = ".json", ".jsonl"
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// runFiles lists the summaries and recordings in a folder and below it.
+func runFiles(folder string) (paths []string, _ error) {
+	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, d fs.DirEntry, err error) error {
+		switch ext := strings.ToLower(filepath.Ext(path)); {
+		case err != nil:
+			return err
+		case path != "." && strings.HasPrefix(d.Name(), ".") && d.IsDir():
+			return fs.SkipDir
+		case !d.IsDir() && !strings.HasPrefix(d.Name(), ".") && (ext == summaryExt || ext == recordingExt):
+			paths = append(paths, filepath.Join(folder, path))
+		}
+		return nil
+	})
+	return paths, inFile(folder, err)
+}
+
+// holdsRun reports whether a file is one of a folder's runs.
+func holdsRun(folder, path string) bool {
+	if !isFolder(folder) {
+		return false
+	}
+	inside, _ := runFiles(folder) // if it cannot be listed, loading it says so
+	if !slices.ContainsFunc(inside, func(other string) bool { return outfile.Same(path, other) }) {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	_, err = source.Load(file, stats.Options{})
+	return !errors.Is(err, source.ErrNoRun)
+}
+
+// loadRun reads a file to set beside others, which judges it anew by their target.
+func (c *choiceFlags) loadRun(ctx context.Context, env *Env, path string) (compare.Run, error) {
+	run, err := c.loadPart(ctx, env, path)
+	if errors.Is(err, source.ErrOtherTarget) {
+		err = nil
+	}
+	return compare.Run{Name: inputName(path), Summary: run.Summary}, err
+}
+
+// loadFolder counts a run once though it has both a summary and a recording. It passes over reports and other programs' files.
+func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, keep func(*stats.Summary)) ([]compare.Run, error) {
+	all, err := runFiles(folder)
+	if err != nil {
+		return nil, err
+	}
+	paths := slices.DeleteFunc(slices.Clone(all), func(path string) bool {
+		stem, recording := strings.CutSuffix(path, recordingExt)
+		return recording && slices.Contains(all, stem+summaryExt)
+	})
+	quiet := *env
+	quiet.Stderr = io.Discard // several progress bars would fight for one line
+	runs, errs := make([]compare.Run, len(paths)), make([]error, len(paths))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		workers.Go(func() error {
+			runs[i], errs[i] = c.loadRun(ctx, &quiet, path)
+			twin := strings.TrimSuffix(path, summaryExt) + recordingExt
+			if (errors.Is(errs[i], source.ErrFinished) || errors.Is(errs[i], stats.ErrNoTimeline)) && slices.Contains(all, twin) {
+				runs[i], errs[i] = c.loadRun(ctx, &quiet, twin)
+			}
+			keep(&runs[i].Summary)
+			return nil
+		})
+	}
+	_ = workers.Wait() // each has its own error
+	var out []compare.Run
+	for i, run := range runs {
+		switch {
+		case errs[i] == nil:
+			out = append(out, run)
+		case !errors.Is(errs[i], source.ErrNoRun):
+			return nil, errs[i]
+		}
+	}
+	return withoutTwins(out), nil
+}
+
+// withoutTwins drops each recording whose run is there as a summary of another name.
+func withoutTwins(runs []compare.Run) []compare.Run {
+	key := func(r compare.Run) string {
+		s := &r.Summary
+		return fmt.Sprint(cmp.Or(s.StartedAt, &time.Time{}).UnixMilli(), *cmp.Or(s.Device.Serial, new("")), s.Source)
+	}
+	recorded := func(r compare.Run) bool { return strings.EqualFold(filepath.Ext(r.Name), recordingExt) }
+	summaries := map[string]int{}
+	for _, r := range runs {
+		if !recorded(r) {
+			summaries[key(r)]++
+		}
+	}
+	return slices.DeleteFunc(runs, func(r compare.Run) bool {
+		twin := recorded(r) && summaries[key(r)] > 0
+		if twin {
+			summaries[key(r)]--
+		}
+		return twin
+	})
+}
+
+// loadSide reads files and folders.
+func (c *choiceFlags) loadSide(ctx context.Context, env *Env, paths []string) (runs []compare.Run, _ error) {
+	for _, path := range paths {
+		if !isFolder(path) {
+			run, err := c.loadRun(ctx, env, path)
+			if err != nil {
+				return nil, err
+			}
+			runs = append(runs, run)
+			continue
+		}
+		found, err := c.loadFolder(ctx, env, path, func(*stats.Summary) {})
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("%s holds no summary or recording", path)
+		}
+		runs = append(runs, found...)
+	}
+	return runs, nil
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"frametop/stats"
+	"frametop/stats/trend"
+	"frametop/ui/internal/outfile"
+	"frametop/ui/report"
+)
+
+func trendCommand(env *Env) *cobra.Command {
+	var choice choiceFlags
+	var output outputFlags
+	cmd := &cobra.Command{
+		Use:   "trend FOLDER...",
+		Short: "Show each figure over the nights, and where it changed for good",
+		Long: "Show each phone's figures over many folders of runs, in order of time, and name the folder where a lasting step began.\n" +
+			"Each folder is one point.",
+		Example: "  frametop trend nights/*\n  frametop trend nights/* --segment boss -o trend.html",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: offlineAction(func(ctx context.Context, folders []string) error {
+			if err := choice.check(); err != nil {
+				return err
+			}
+			if err := output.check(env, folders...); err != nil {
+				return err
+			}
+			nights, warnings, err := choice.loadNights(ctx, env, folders)
+			if err != nil {
+				return err
+			}
+			result := trend.New(nights, choice.TargetFPS)
+			result.Warnings = slices.Insert(result.Warnings, 0, warnings...)
+			return output.deliver(env, report.OfTrend(result), nil)
+		}),
+	}
+	choice.add(cmd)
+	choice.addPart(cmd)
+	output.addFormats(cmd)
+	return cmd
+}
+
+func (c *choiceFlags) loadNights(ctx context.Context, env *Env, folders []string) (nights []trend.Night, warnings []string, _ error) {
+	names, uses := make([]string, len(folders)), map[string]int{}
+	for i, folder := range folders {
+		abs, err := filepath.Abs(folder)
+		if err != nil {
+			return nil, nil, err
+		}
+		names[i] = filepath.Base(abs)
+		uses[names[i]]++
+	}
+	for i, folder := range folders {
+		if uses[names[i]] > 1 {
+			if slices.ContainsFunc(folders[:i], func(other string) bool { return outfile.Same(folder, other) }) {
+				return nil, nil, usagef("%s is given twice, which would pass one night off as several", folder)
+			}
+			names[i] = filepath.Clean(folder)
+		}
+		if _, err := os.Stat(folder); err != nil {
+			return nil, nil, inFile(folder, err)
+		}
+		var night trend.Night
+		if isFolder(folder) {
+			runs, err := c.loadFolder(ctx, env, folder, func(s *stats.Summary) { s.Overview, s.Segments, s.PooledSegments = nil, nil, nil })
+			if err != nil {
+				return nil, nil, err
+			}
+			night = trend.Night{Name: names[i], Runs: runs}
+		}
+		if len(night.Runs) == 0 {
+			warnings = append(warnings, fmt.Sprintf("%s is no folder of runs, and is left out.", folder))
+			continue
+		}
+		nights = append(nights, night)
+	}
+	if len(nights) == 0 {
+		return nil, nil, errors.New("none of these is a folder that holds a summary or a recording")
+	}
+	if len(folders) == 1 {
+		warnings = append(warnings, fmt.Sprintf("Each folder is one point. If the nights lie within this one, give %s.", filepath.Join(folders[0], "*")))
+	}
+	return nights, warnings, nil
+}

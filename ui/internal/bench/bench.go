@@ -1,0 +1,164 @@
+// Package bench runs a game again and again on several phones. This file says what runs when, and run.go how one run is made.
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"frametop/device"
+	"frametop/stats"
+	"frametop/stats/compare"
+	"frametop/ui/live"
+)
+
+// Plan is a benchmark.
+type Plan struct {
+	Dir      string
+	Runs     int // of each variant
+	Variants []Variant
+	Options  stats.Options // with the package in its Filter
+	Poll     device.Config
+	CoolTo   float64       // in °C; 0 for no wait
+	CoolFor  time.Duration // at most
+	Exec     string
+	GameLoop int
+	// Tell is given each phone's progress, from that phone's goroutine.
+	Tell func(phone int, p Progress)
+
+	shell shell // a test's
+}
+
+// Variant is a build, or a setting, that a command puts in place. The command may be empty.
+type Variant struct{ Name, Command string }
+
+// Phone is one of the rack.
+type Phone struct {
+	device.Phone
+	Address string // adb's name for it
+	Clock   device.Clock
+}
+
+// Progress is what a phone is doing.
+type Progress struct {
+	Phone, Run string
+	Stage      string
+	State      *live.State    // while it is measured
+	Result     *stats.Summary // when a run has ended
+}
+
+// turn is one run's place.
+type turn struct {
+	number int
+	Variant
+}
+
+// turns go A B B A A B, so that heat and drift fall on all variants alike.
+func (p *Plan) turns() (out []turn) {
+	variants := slices.Clone(p.Variants)
+	if len(variants) == 0 {
+		variants = []Variant{{}}
+	}
+	for number := 1; number <= p.Runs; number++ {
+		for _, v := range variants {
+			out = append(out, turn{number, v})
+		}
+		slices.Reverse(variants)
+	}
+	return out
+}
+
+// Bench is a benchmark whose phones are ready. Close must follow.
+type Bench struct {
+	plan     Plan
+	stations []*station
+	// Warnings are about the phones.
+	Warnings []string
+}
+
+// Prepare checks that each phone answers and has the game. It changes nothing on them.
+func Prepare(ctx context.Context, plan Plan, phones []Phone) (*Bench, error) {
+	b := &Bench{plan: plan}
+	boots := map[string]string{}
+	for _, phone := range phones {
+		s := &station{Plan: &b.plan, phone: phone, number: len(b.stations)}
+		s.game = device.NewGame(phone.Phone, phone.Clock, plan.Options.Filter.Package)
+		about, boot, err := s.game.Describe(ctx)
+		if err == nil {
+			_, err = s.game.Activity(ctx)
+		}
+		switch {
+		case err != nil:
+			s.game.Close()
+			b.Close()
+			return nil, fmt.Errorf("%s: %w", cmp.Or(phone.Address, about.Serial, "the phone"), err)
+		case boot != "" && boots[boot] != "":
+			s.game.Close()
+			b.Warnings = append(b.Warnings, fmt.Sprintf("%s is %s on a second connection, and is measured once.", phone.Address, boots[boot]))
+		default:
+			s.about, s.name, boots[boot] = about, about.Serial, about.Serial
+			b.stations = append(b.stations, s)
+		}
+	}
+	b.tellApart()
+	return b, nil
+}
+
+// tellApart names phones by their address where they have the same serial.
+func (b *Bench) tellApart() {
+	for _, s := range b.stations {
+		if slices.ContainsFunc(b.stations, func(other *station) bool { return other != s && other.about.Serial == s.about.Serial }) {
+			s.name, s.address = s.phone.Address, &s.phone.Address
+		}
+	}
+}
+
+// Phones is the number that take part.
+func (b *Bench) Phones() int { return len(b.stations) }
+
+// Planned is the number of runs on all of them.
+func (b *Bench) Planned() int { return len(b.stations) * len(b.plan.turns()) }
+
+// Run returns the runs that ended before ctx did, spoiled ones too, and what could not be saved.
+func (b *Bench) Run(ctx context.Context) ([]compare.Run, error) {
+	runs, failed := make([][]compare.Run, len(b.stations)), make([]error, len(b.stations))
+	var wg sync.WaitGroup
+	for i, s := range b.stations {
+		wg.Go(func() {
+			failed[i] = errors.Join(live.Guard(func() error {
+				for _, t := range b.plan.turns() {
+					run, whole := s.run(ctx, t)
+					if !whole {
+						break
+					}
+					runs[i] = append(runs[i], run)
+				}
+				return nil
+			}), s.unsaved)
+		})
+	}
+	wg.Wait()
+	return slices.Concat(runs...), errors.Join(failed...)
+}
+
+// Close lets go of the phones.
+func (b *Bench) Close() {
+	for _, s := range b.stations {
+		s.game.Close()
+	}
+}
+
+var notInFolderName = regexp.MustCompile(`[^\w.-]+`)
+
+// stem is a run's files without their extension, within the benchmark's folder.
+func (s *station) stem(t turn) string {
+	folder := cmp.Or(strings.Trim(notInFolderName.ReplaceAllString(s.name, "_"), "."), "phone")
+	return filepath.Join(fmt.Sprintf("%.100s", folder), t.Name, fmt.Sprintf("run-%0*d", len(fmt.Sprint(s.Runs)), t.number))
+}

@@ -1,0 +1,58 @@
+package bench
+
+import (
+	"context"
+	"time"
+
+	"frametop/stats"
+	"frametop/ui/live"
+)
+
+const (
+	// hungAfter is how long a game loop may stay open without a frame.
+	hungAfter = time.Minute
+	// overAfter stands in where the phone does not list its activities. It is just short of a pause.
+	overAfter = 4 * time.Second
+)
+
+// ending watches a run for a reason to end it before its time.
+type ending struct {
+	*attempt
+	crash    string
+	warned   bool
+	answered time.Time // when the phone last did
+	asked    time.Time // whether the game loop is over
+}
+
+func (e *ending) reached(ctx context.Context, r *live.Run) bool {
+	s, now := r.State(false), e.phone.Clock.Now()
+	e.tell(Progress{Stage: "measuring", State: &s})
+	if s.Warmup == 0 && !e.warned { // the end of the warm-up drops all warnings
+		e.warned = true
+		for _, w := range e.warnings {
+			r.Note(w)
+		}
+	}
+	if s.Trouble == nil || e.answered.IsZero() {
+		e.answered = now
+	}
+	e.crash = s.Summary.FirstCrash()
+	switch {
+	case e.crash != "":
+		return true
+	case e.Poll.Duration == 0 && e.since(e.answered) > lostAfter:
+		return true
+	case e.GameLoop == 0 || s.Silence == 0 || e.since(e.asked) < time.Second:
+		return false
+	}
+	e.asked = now
+	open, known := e.game.Open(ctx)
+	switch {
+	case open || !known && s.Silence < overAfter && len(s.Summary.Exits) == 0:
+		return s.Silence > hungAfter
+	case !known && len(s.Summary.Exits) == 0:
+		r.Note(stats.Warning("The phone does not list its activities, so the game loop was taken to be over when it stopped drawing. A hang would look the same."))
+	}
+	r.Note(stats.Event{Kind: stats.EventFinished})
+	return true
+}

@@ -1,0 +1,247 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"frametop/device"
+	"frametop/stats"
+	"frametop/stats/compare"
+	"frametop/ui/internal/job"
+	"frametop/ui/internal/outfile"
+	"frametop/ui/live"
+	"frametop/ui/report"
+)
+
+const (
+	// lostAfter is how long a phone may be away before a run gives it up.
+	lostAfter      = 30 * time.Second
+	firstFrameWait = time.Minute
+	stopPatience   = 3 * time.Second
+)
+
+// station is a phone at work. One goroutine owns it.
+type station struct {
+	*Plan
+	phone   Phone
+	number  int
+	name    string
+	address *string // if its serial is another phone's too
+	about   stats.Phone
+	game    *device.Game
+	unsaved error
+}
+
+// attempt is one run.
+type attempt struct {
+	*station
+	turn
+	path     string // of its files, without their extension
+	opts     stats.Options
+	helpers  helpers
+	warnings []stats.Event
+	launched time.Time
+}
+
+// run is not whole if ctx ended first, and then leaves no file.
+func (s *station) run(ctx context.Context, t turn) (run compare.Run, whole bool) {
+	if ctx.Err() != nil {
+		return run, false
+	}
+	a := &attempt{station: s, turn: t, path: filepath.Join(s.Dir, s.stem(t)), opts: s.Options}
+	a.opts.Notes = stats.Notes{Bench: &stats.Turn{Number: t.number, Address: s.address}}.With(s.Options.Notes)
+	if t.Name != "" {
+		a.opts.Notes.Bench.Variant = &t.Name
+	}
+	a.helpers = helpers{shell: s.shell, log: a.path + ".log", env: []string{
+		"ANDROID_SERIAL=" + s.phone.Address, "FRAMETOP_RUN=" + strconv.Itoa(t.number), "FRAMETOP_VARIANT=" + t.Name, "FRAMETOP_PACKAGE=" + s.Options.Filter.Package,
+	}}
+	began := s.phone.Clock.Now()
+	summary, failure := a.play(ctx)
+	whole = ctx.Err() == nil
+	a.tidyUp(ctx)
+	if !whole {
+		for _, ext := range []string{".json", ".jsonl", ".log"} {
+			_ = os.Remove(a.path + ext) // most were never made
+		}
+		return run, false
+	}
+	if failure != nil {
+		events := append(a.warnings, stats.Event{Kind: stats.EventFailure, Text: failure.Error()}) //nolint:gocritic // a is done with
+		summary = stats.WithoutResult(a.opts, stats.Sample{Started: began.Round(0), Phone: &s.about, Events: events})
+		s.unsaved = cmp.Or(s.unsaved, a.file().Write(report.OfRun(&stats.Run{Summary: summary})))
+	}
+	a.tell(Progress{Result: &summary})
+	return compare.Run{Name: filepath.ToSlash(s.stem(t)) + ".json", Summary: summary}, true
+}
+
+func (a *attempt) file() outfile.File {
+	return outfile.File{Path: a.path + ".json", Format: report.JSON}
+}
+
+func (a *attempt) tell(p Progress) {
+	p.Phone, p.Run = a.name, strings.TrimSpace(fmt.Sprintf("%s run %d/%d", a.Name, a.turn.number, a.Runs))
+	a.Tell(a.station.number, p)
+}
+
+func (a *attempt) tidyUp(ctx context.Context) {
+	a.helpers.stop()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
+	defer cancel()
+	_ = a.game.Stop(ctx) // on a phone that has gone, the shell's trap does it
+}
+
+// play returns an error if the run has no figures.
+func (a *attempt) play(ctx context.Context) (stats.Summary, error) {
+	for _, step := range []func(context.Context) error{a.makeFolder, a.stopGame, a.putVariant, a.cool, a.stopGame, a.launch, a.awaitFirstFrame} {
+		if err := step(ctx); err != nil || ctx.Err() != nil {
+			return stats.Summary{}, cmp.Or(err, ctx.Err())
+		}
+	}
+	return a.measure(ctx)
+}
+
+func (a *attempt) makeFolder(context.Context) error {
+	err := os.MkdirAll(filepath.Dir(a.path), 0o777) //nolint:gosec // the umask decides
+	a.unsaved = cmp.Or(a.unsaved, err)
+	return err
+}
+
+func (a *attempt) wait(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+	case <-a.phone.Clock.After(d):
+	}
+	return ctx.Err()
+}
+
+func (a *attempt) since(t time.Time) time.Duration { return a.phone.Clock.Now().Sub(t) }
+
+// stopGame also waits for a phone that was lost.
+func (a *attempt) stopGame(ctx context.Context) error {
+	for began := a.phone.Clock.Now(); ; {
+		err := a.game.Stop(ctx)
+		if err == nil {
+			return nil
+		}
+		a.tell(Progress{Stage: "waiting for the phone"})
+		if a.since(began) >= lostAfter || a.wait(ctx, time.Second) != nil {
+			return fmt.Errorf("the phone could not be reached: %w", err)
+		}
+	}
+}
+
+func (a *attempt) putVariant(ctx context.Context) error {
+	if a.Command == "" {
+		return nil
+	}
+	a.tell(Progress{Stage: "running the variant's command"})
+	return a.helpers.run(ctx, "the command of variant "+a.Name, a.Command)
+}
+
+func (a *attempt) cool(ctx context.Context) error {
+	const every = 2 * time.Second
+	for began := a.phone.Clock.Now(); a.CoolTo != 0; {
+		celsius, err := a.game.Warmth(ctx)
+		switch {
+		case err != nil:
+			return fmt.Errorf("the phone was lost as it cooled: %w", err)
+		case celsius == nil:
+			a.warnings = append(a.warnings, stats.Warning("The phone gives no temperature, so --cool-to did not wait. Pause in a variant's command instead."))
+			return nil
+		case *celsius <= a.CoolTo:
+			return nil
+		case a.since(began) >= a.CoolFor:
+			a.warnings = append(a.warnings, stats.Warning(fmt.Sprintf(
+				"The phone began hot: after %v it was at %.1f °C, not %g. Raise --cool-to or --cool-limit, or use a fan.", a.CoolFor, *celsius, a.CoolTo)))
+			return nil
+		}
+		a.tell(Progress{Stage: fmt.Sprintf("cooling from %.0f to %g °C", math.Ceil(*celsius), a.CoolTo)})
+		if err := a.wait(ctx, every); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *attempt) launch(ctx context.Context) (err error) {
+	a.tell(Progress{Stage: "launching"})
+	a.launched = a.phone.Clock.Now()
+	a.opts.Notes.LaunchMs, err = a.game.Launch(ctx, a.GameLoop)
+	if err != nil {
+		return fmt.Errorf("the game could not be launched: %w", err)
+	}
+	return nil
+}
+
+func (a *attempt) awaitFirstFrame(ctx context.Context) error {
+	drew, gone, looked := false, false, a.phone.Clock.Now()
+	j, err := job.New(job.Plan{
+		Phone: a.phone.Phone, Options: stats.Options{Source: a.opts.Source, Filter: a.opts.Filter},
+		Poll: device.Config{Interval: 100 * time.Millisecond, Duration: firstFrameWait, HistogramsOnly: true, Clock: a.phone.Clock},
+		Until: func(r *live.Run) bool {
+			drew = slices.ContainsFunc(r.State(false).Summary.Layers, func(l stats.LayerInfo) bool { return l.Followed && l.Kind != stats.Splash })
+			if !drew && a.since(looked) > 2*time.Second {
+				gone, looked = a.game.Gone(ctx), a.phone.Clock.Now()
+			}
+			return drew || gone
+		},
+	})
+	if err != nil {
+		return err
+	}
+	switch result := j.Finish(ctx, nil); {
+	case drew:
+		return nil
+	case gone:
+		return errors.New("the game ended before its first frame; adb logcat -b crash may say why")
+	default:
+		return fmt.Errorf("the game drew nothing for %v; is the screen on and unlocked? (%w)", firstFrameWait, cmp.Or(result.Err(), errors.New("only a splash screen")))
+	}
+}
+
+func (a *attempt) measure(ctx context.Context) (stats.Summary, error) {
+	watch := &ending{attempt: a}
+	plan := job.Plan{
+		Phone: a.phone.Phone, Poll: a.Poll, Options: a.opts, Record: a.path + ".jsonl", Files: []outfile.File{a.file()},
+		Until: func(r *live.Run) bool { return watch.reached(ctx, r) },
+	}
+	plan.Poll.Clock, plan.Poll.LogMarkers, plan.Poll.Launched = a.phone.Clock, true, a.launched
+	j, err := job.New(plan)
+	if err != nil {
+		a.unsaved = cmp.Or(a.unsaved, err)
+		return stats.Summary{}, err
+	}
+	var playErr error
+	result := j.Finish(ctx, func(ctx context.Context) error {
+		if a.Exec != "" {
+			playErr = a.helpers.run(ctx, "the --exec command", a.Exec)
+		}
+		switch {
+		case ctx.Err() != nil:
+			playErr = nil // it was we who ended it
+		case playErr != nil:
+			j.Note(stats.Event{Kind: stats.EventFailure, Text: playErr.Error()})
+		case a.Exec == "" || a.Poll.Duration > 0 || a.GameLoop > 0:
+			<-ctx.Done()
+		}
+		return nil
+	})
+	a.unsaved = cmp.Or(a.unsaved, result.Failed)
+	switch {
+	case result.NoResult == nil:
+		return result.Run.Summary, nil
+	case watch.crash != "":
+		return stats.Summary{}, fmt.Errorf("%s, which leaves no figures", watch.crash)
+	}
+	return stats.Summary{}, cmp.Or(playErr, result.NoResult)
+}

@@ -1,0 +1,76 @@
+package report
+
+import (
+	"cmp"
+	"encoding/xml"
+	"io"
+
+	"frametop/stats/gate"
+	"frametop/ui/plain"
+)
+
+// WithChecks gives a report its JUnit form. failed is what kept the work from being done, or nil.
+func (r Report) WithChecks(verdicts []gate.Verdict, failed error) Report {
+	return func(w io.Writer, f Format) error {
+		if f == JUnit {
+			return writeJUnit(w, verdicts, failed)
+		}
+		return r(w, f)
+	}
+}
+
+type junitCounts struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+}
+
+type junitFile struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suite struct {
+		junitCounts
+		Cases []junitCase `xml:"testcase"`
+	} `xml:"testsuite"`
+}
+
+type junitCase struct {
+	Name    string      `xml:"name,attr"`
+	Class   string      `xml:"classname,attr"`
+	Failure *junitFault `xml:"failure"`
+	Error   *junitFault `xml:"error"`
+	Output  string      `xml:"system-out,omitempty"`
+}
+
+type junitFault struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+func writeJUnit(w io.Writer, verdicts []gate.Verdict, failed error) error {
+	var file junitFile
+	suite := &file.Suite
+	suite.Name = "frametop"
+	for _, v := range verdicts {
+		c := junitCase{Name: plain.Safe(v.Condition), Class: plain.Safe(cmp.Or(v.Of, suite.Name))}
+		if v.Passed {
+			c.Output = plain.Safe(v.Detail)
+		} else {
+			c.Failure = &junitFault{plain.Safe(v.Detail), plain.Safe(VerdictLine(v))}
+			suite.Failures++
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	if failed != nil {
+		text := plain.Safe(failed.Error())
+		suite.Cases, suite.Errors = append(suite.Cases, junitCase{Name: "measured and saved", Class: suite.Name, Error: &junitFault{text, text}}), 1
+	}
+	suite.Tests = len(suite.Cases)
+	file.junitCounts = suite.junitCounts
+	text, err := xml.MarshalIndent(file, "", "  ")
+	if err == nil {
+		_, err = io.WriteString(w, xml.Header+string(text)+"\n")
+	}
+	return err
+}

@@ -1,0 +1,201 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"frametop/stats"
+	"frametop/stats/compare"
+	"frametop/stats/gate"
+	"frametop/stats/rack"
+	"frametop/ui/plain"
+)
+
+func rackDocument(r *rack.Result) document {
+	var phones []string
+	var first *stats.Summary
+	for _, row := range r.Rows {
+		phones, first = append(phones, row.Phone), cmp.Or(first, row.Runs[0].Summary)
+	}
+	_, all := r.Spoiled()
+	d := document{
+		title:    cmp.Or(plain.Join(gameName(first), tagList(first.Tags), part(first), simulated(first)), "Benchmark"),
+		subtitle: plain.Join("frametop benchmark", stats.Plural(len(slices.Compact(slices.Sorted(slices.Values(phones)))), "phone"), stats.Plural(all, "run")),
+		sections: []section{rackDoubts(r), rackResult(r), checksSection(r.Limits), phonesSection(r)},
+	}
+	said := map[string]bool{spreadNote: true}
+	for _, row := range r.Rows {
+		var detail []section
+		if row.Comparison != nil {
+			detail = comparisonDetail(row.Comparison)
+		} else if !isBase(r, row) {
+			detail = []section{rowSegments(row)}
+		}
+		for _, s := range detail {
+			s.title = row.String() + ": " + s.title
+			s.notes = slices.DeleteFunc(s.notes, func(note string) bool { return said[note] })
+			for _, note := range s.notes {
+				said[note] = true
+			}
+			d.sections = append(d.sections, s)
+		}
+	}
+	d.sections = append(d.sections, rackRuns(r))
+	return d
+}
+
+func isBase(r *rack.Result, row rack.Row) bool {
+	return slices.ContainsFunc(r.Rows, func(other rack.Row) bool { return other.Base != nil && *other.Base == row.Kind })
+}
+
+// rackDoubts tells once what several runs or phones say alike.
+func rackDoubts(r *rack.Result) section {
+	var texts []string
+	places := map[string][]string{}
+	note := func(place, text string) {
+		if places[text] == nil {
+			texts = append(texts, text)
+		}
+		places[text] = append(places[text], place)
+	}
+	for _, row := range r.Rows {
+		for _, run := range row.Runs {
+			if run.Spoiled != nil {
+				note(run.Name, "Spoiled, and left out of the figures: "+*run.Spoiled+".")
+				continue
+			}
+			for _, w := range slices.Concat(missingSentence(run.Summary), run.Summary.Warnings) {
+				note(run.Name, w)
+			}
+		}
+		for _, w := range cmp.Or(row.Comparison, &compare.Comparison{}).Warnings {
+			if !ofListedRun(r, w) {
+				note(row.String(), w)
+			}
+		}
+	}
+	out := section{title: "Missing or doubtful", class: doubtClass}
+	for _, text := range texts {
+		const named = 3
+		where := strings.Join(places[text], ", ")
+		if n := len(places[text]); n > named {
+			where = fmt.Sprintf("%s and %d more", places[text][0], n-1)
+		}
+		out.sentences = append(out.sentences, where+": "+text)
+	}
+	out.sentences = append(out.sentences, r.Warnings...)
+	return out
+}
+
+// ofListedRun reports whether a comparison's warning is about a run that has a line of its own.
+func ofListedRun(r *rack.Result, warning string) bool {
+	return slices.ContainsFunc(r.Rows, func(row rack.Row) bool {
+		return slices.ContainsFunc(row.Runs, func(run rack.Run) bool { return strings.HasPrefix(warning, run.Name) })
+	})
+}
+
+func failures(verdicts []gate.Verdict) []gate.Verdict {
+	return slices.DeleteFunc(slices.Clone(verdicts), func(v gate.Verdict) bool { return v.Passed })
+}
+
+func rackResult(r *rack.Result) section {
+	out := section{title: "Result", class: "verdict"}
+	var leads []string
+	if spoiled, all := r.Spoiled(); spoiled > 0 {
+		leads, out.class = append(leads, fmt.Sprintf("%d of %s spoiled.", spoiled, stats.Plural(all, "run"))), "verdict bad"
+	}
+	switch failed := len(failures(r.Limits)); {
+	case failed > 0:
+		leads, out.class = append(leads, stats.Plural(failed, "check")+" failed."), "verdict bad"
+	case len(r.Limits) > 0 && leads == nil:
+		leads, out.class = []string{"Every check passed."}, "verdict good"
+	}
+	out.lead = strings.Join(leads, " ")
+	for _, row := range r.Rows {
+		if c := row.Comparison; c != nil {
+			against := cmp.Or(row.Base.Variant, "the base")
+			out.sentences = append(out.sentences, strings.TrimSpace(fmt.Sprintf("%s against %s: %s %s", row.Kind, against, headline(c), resultSection(c).lead)))
+		} else if run := middleRun(row); run != nil && !isBase(r, row) {
+			out.sentences = append(out.sentences, fmt.Sprintf("%s, in its middle run: %s", row.Kind, strings.Join(run.Advice, " ")))
+		}
+	}
+	return out
+}
+
+// middleRun is the sound run with the median rate, or the slower of two. It is nil if there is none.
+func middleRun(row rack.Row) *stats.Summary {
+	sound := slices.DeleteFunc(slices.Clone(row.Runs), func(r rack.Run) bool { return r.Spoiled != nil })
+	if len(sound) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(sound, func(a, b rack.Run) int {
+		ma, _ := a.Summary.Best()
+		mb, _ := b.Summary.Best()
+		return cmp.Compare(ma.AvgMs, mb.AvgMs)
+	})
+	return sound[len(sound)/2].Summary
+}
+
+func checksSection(verdicts []gate.Verdict) section {
+	failed := failures(verdicts)
+	out := section{title: "Checks", sentences: each(failed, VerdictLine)}
+	if passed := len(verdicts) - len(failed); passed > 0 {
+		out.notes = []string{fmt.Sprintf("%d of %d passed.", passed, len(verdicts))}
+	}
+	return out
+}
+
+func spread(s *compare.Side, decimals int) string {
+	if s == nil {
+		return plain.Unknown
+	}
+	if s.Min == s.Max {
+		return fmt.Sprintf("%.*f", decimals, s.Median)
+	}
+	return fmt.Sprintf("%.*f ±%.*f", decimals, s.Median, decimals, max(s.Max-s.Median, s.Median-s.Min))
+}
+
+var figureHeads = []string{"FPS", "P99 ms", "Longest ms"}
+
+func figureCells(f rack.Figures) []string {
+	return []string{spread(f["avg_fps"], 1), spread(f["p99_ms"], 0), spread(f["max_ms"], 0)}
+}
+
+const spreadNote = "Each value is the median of its runs, ± the furthest run from it."
+
+func phonesSection(r *rack.Result) section {
+	t := table{head: slices.Concat([]string{"Phone", "Model", "Variant", "Runs"}, figureHeads, []string{"Launch ms"}), numeric: 3}
+	for _, row := range r.Rows {
+		spoiled, all := (&rack.Result{Rows: []rack.Row{row}}).Spoiled()
+		runs := strings.TrimPrefix(fmt.Sprintf("%d of %d", all-spoiled, all), fmt.Sprint(all, " of "))
+		t.add(slices.Concat([]string{row.Phone, row.Model, row.Variant, runs}, figureCells(row.Figures), []string{spread(row.Figures["launch_ms"], 0)})...)
+	}
+	return section{title: "Phones", table: t.withoutEmptyColumn(2), notes: []string{spreadNote}}
+}
+
+func rowSegments(row rack.Row) section {
+	t := table{head: slices.Concat([]string{"Name"}, figureHeads), numeric: 1}
+	for _, seg := range row.Segments {
+		t.add(append([]string{seg.Name}, figureCells(seg.Figures)...)...)
+	}
+	return section{title: "Segments", table: t}
+}
+
+func rackRuns(r *rack.Result) section {
+	t := table{head: []string{"File", "Frames", "FPS", "Diagnosis"}, numeric: 1, wraps: true}
+	for _, row := range r.Rows {
+		for _, run := range row.Runs {
+			frames, fps, diagnosis := plain.Unknown, plain.Unknown, diagnosisList(run.Summary)
+			if m, _ := run.Summary.Best(); m != nil {
+				frames, fps = plain.Count(m.Frames), fmt.Sprintf("%.1f", m.AvgFPS)
+			}
+			if run.Spoiled != nil {
+				diagnosis = "spoiled: " + *run.Spoiled
+			}
+			t.add(run.Name, frames, fps, diagnosis)
+		}
+	}
+	return section{title: "Runs", table: t}
+}
