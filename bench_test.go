@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -134,5 +135,27 @@ func BenchmarkEightHours(b *testing.B) {
 	for b.Loop() {
 		start(b, false, nil, program, "report", path).wantsExit(0)
 		b.ReportMetric(float64(self.Maxrss)*1024/1e6, "live-peak-MB")
+	}
+}
+
+// Each summary has the full overview of a run of ten minutes.
+func BenchmarkTrendOfAThousandRuns(b *testing.B) {
+	program := build(b)
+	_, _, recording := simulate(b, 60, 10*time.Minute, "tour")
+	summary, err := exec.CommandContext(b.Context(), program, "report", recording, "--format", "json").Output()
+	args := []string{"trend"}
+	for night := range 200 {
+		args = append(args, filepath.Join(filepath.Dir(recording), strconv.Itoa(night)))
+		err = errors.Join(err, os.Mkdir(args[night+1], 0o700))
+		for run := range 5 {
+			err = errors.Join(err, os.WriteFile(filepath.Join(args[night+1], strconv.Itoa(run)+".json"), summary, 0o600))
+		}
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		start(b, false, nil, program, args...).wantsExit(0)
+		b.ReportMetric(float64(len(summary))/1e3, "kB/run")
 	}
 }

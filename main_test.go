@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -60,35 +61,51 @@ func scripts(t *testing.T, params testscript.Params) {
 
 func TestScripts(t *testing.T) { scripts(t, testscript.Params{Dir: "testdata/scripts"}) }
 
-// The recipe runs as it stands in the docs, but for the demo in place of a phone.
+// The commands run as they stand in the docs, but for the demo in place of the phones and for shorter runs.
 func TestCIRecipe(t *testing.T) {
 	page, err := os.ReadFile("docs/ci.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	recipe := regexp.MustCompile("(?s)```sh\n(#!/bin/sh.*?)```").FindSubmatch(page)
-	if recipe == nil {
-		t.Fatal("docs/ci.md has no recipe")
+	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```|run: \\|\n(.*?)\n      -").FindAllStringSubmatch(string(page), -1)
+	if len(blocks) != 4 {
+		t.Fatalf("docs/ci.md has %d scripts", len(blocks))
 	}
-	text := strings.ReplaceAll(string(recipe[1]), "frametop --headless", "frametop --demo=$SCENARIO --seed $run --headless")
-	path := filepath.Join(t.TempDir(), "recipe.txtar")
-	script := `env SCENARIO=smooth
-exec sh check.sh
-mv results baseline
-exec sh check.sh
-grep 'There is no significant change' results/comparison.md
+	script := `mkdir bin
+cp adb bin/adb
+chmod 755 bin/adb
+env PATH=$WORK/bin${:}$PATH HOME=$WORK GITHUB_SHA=c0ffee GITHUB_STEP_SUMMARY=page.md
+env SCENARIO=smooth
+exec sh -e 0.sh
+grep 'DEMO2 change against main.*no significant change' results/report.md
+grep -count=10 'DEMO2 install -r -d' installed
 rm results
-env SCENARIO=stutter
-! exec sh check.sh
-stderr 'FAIL  p99_ms=10%'
-exists results/comparison.html
+env GITHUB_RUN_NUMBER=1
+exec sh -e 1.sh
+exec sh -e 2.sh
 rm results
-env SCENARIO=slow
-! exec sh check.sh
-stderr 'FAIL  slow_20fps_percent<25'
--- check.sh --
+env SCENARIO=slow GITHUB_RUN_NUMBER=2
+! exec sh -e 1.sh
+exec sh -e 2.sh
+grep '<failure' results/junit.xml
+grep 'slow\\?_20fps' page.md
+grep 'frametop trend' page.md
+exists results/trend.html
+exec frametop --demo --duration 20s --log-markers -o before.json -o after.json
+mkdir last-night tonight
+cp before.json last-night
+cp after.json tonight
+exec sh -e 3.sh
+-- adb --
+#!/bin/sh
+echo "$ANDROID_SERIAL $*" >> installed
 `
-	if err := os.WriteFile(path, []byte(script+text), 0o600); err != nil {
+	for i, block := range blocks {
+		script += fmt.Sprintf("-- %d.sh --\n%s\n", i, block[1]+block[2])
+	}
+	script = strings.NewReplacer("frametop bench", "frametop bench --demo=$SCENARIO", "--warmup 10s --duration 1m", "--warmup 1s --duration 8s", "boss", "crowd").Replace(script)
+	path := filepath.Join(t.TempDir(), "recipe.txtar")
+	if err := os.WriteFile(path, []byte(script), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	scripts(t, testscript.Params{Files: []string{path}})

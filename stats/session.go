@@ -29,6 +29,8 @@ type Options struct {
 	Duration  time.Duration // the time asked for after the warm-up; 0 if the user ends the run
 	IdleOver  time.Duration // a longer interval is a rest, not a frame; 0 for none
 	Notes     *Notes
+	// NoOverview spares the reader of many summaries the largest part of each.
+	NoOverview bool
 }
 
 // CheckTarget accepts a frame rate that a game could aim for, or 0 for none.

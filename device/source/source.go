@@ -44,7 +44,7 @@ func Load(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
 	}
 	in := bufio.NewReaderSize(decoded(io.MultiReader(bytes.NewReader(head), file)), headSize)
 	head, _ = in.Peek(headSize) // if reading failed, it fails again below
-	if at := recordingHeader.FindIndex(head); at != nil {
+	if at := findRecording(head); at != nil {
 		above := head[:at[0]]
 		if bytes.Contains(above, []byte(`"schema"`)) {
 			return stats.Run{}, fmt.Errorf("line %d: a recording follows a summary; keep each in a file of its own", lineAt(head, at[1]))
@@ -85,18 +85,24 @@ var (
 	jsonObject      = regexp.MustCompile(`(?m)^\s*\{\s*"`)
 )
 
+// findRecording returns the bounds of a recording's header, or nil. The pattern alone is slow over a long text.
+func findRecording(text []byte) []int {
+	if !bytes.Contains(text, []byte(recording.Magic)) {
+		return nil
+	}
+	return recordingHeader.FindIndex(text)
+}
+
 func loadText(text []byte, opts stats.Options) (stats.Run, error) {
-	if bytes.Contains(text, []byte(recording.Magic+":")) {
-		if at := recordingHeader.FindIndex(text); at != nil {
-			return stats.Run{}, fmt.Errorf("line %d: a recording starts here, after much other text; keep it in a file of its own", lineAt(text, at[1]))
-		}
+	if at := findRecording(text); at != nil {
+		return stats.Run{}, fmt.Errorf("line %d: a recording starts here, after much other text; keep it in a file of its own", lineAt(text, at[1]))
 	}
 	if bytes.Contains(text, []byte(`schema"`)) {
 		if at := jsonObject.FindIndex(text); at != nil {
 			return loadSummary(text, at[0], opts)
 		}
 	}
-	if json.Valid(text) {
+	if json.Valid(text) && bytes.ContainsAny(text, "{[") { // a bare number is the head of a --latency table
 		return stats.Run{}, foreignJSON(1)
 	}
 	text = dumpsys.Tidy(text)

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"frametop/device/dumpsys"
 	"frametop/stats"
 )
@@ -17,16 +19,19 @@ import (
 func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	var file struct {
 		stats.Summary
-		Comparison int `json:"comparison_schema"`
-		Bench      int `json:"bench_schema"`
-		Trend      int `json:"trend_schema"`
+		Overview   json.RawMessage `json:"overview"`
+		Comparison int             `json:"comparison_schema"`
+		Bench      int             `json:"bench_schema"`
+		Trend      int             `json:"trend_schema"`
 	}
 	if err := checkSize(text[from:]); err != nil {
 		return stats.Run{}, err
 	}
-	dec := json.NewDecoder(bytes.NewReader(text[from:]))
 	// A newer summary may not fit this one's types, so its schema is looked at before any error.
-	err := dec.Decode(&file)
+	rest, err := fastjson.Parse(text[from:], &file, fastjson.DontCopyRawMessage)
+	if err != nil { // only the standard decoder reads on past a fault, and says where it was
+		err = cmp.Or(json.NewDecoder(bytes.NewReader(text[from:])).Decode(&file), err)
+	}
 	sum := file.Summary
 	switch {
 	case sum.Schema > stats.Schema:
@@ -40,7 +45,12 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	case sum.Schema < 1 || sum.Source == "":
 		return stats.Run{}, foreignJSON(lineAt(text, from))
 	}
-	end := from + int(dec.InputOffset())
+	if file.Overview != nil && !opts.NoOverview {
+		if err := fastjson.Unmarshal(file.Overview, &sum.Overview); err != nil {
+			return stats.Run{}, fmt.Errorf("the summary's overview is damaged: %w", err)
+		}
+	}
+	end := len(text) - len(rest)
 	if at := moreJSON.FindIndex(text[end:]); at != nil {
 		return stats.Run{}, fmt.Errorf("line %d: more JSON follows the summary; keep each run in a file of its own", lineAt(text, end+at[0]))
 	}
@@ -49,7 +59,7 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	if err := dumpsys.Joined(around, dumpsys.Unknown); err != nil {
 		return stats.Run{}, err
 	}
-	if err := checkFigures(object); err != nil {
+	if err := cmp.Or(checkFigures(object), checkOverview(sum.Overview)); err != nil {
 		return stats.Run{}, fmt.Errorf("the summary is damaged: %w", err)
 	}
 	if err := checkSummary(&sum); err != nil {

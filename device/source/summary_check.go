@@ -2,15 +2,18 @@ package source
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/segmentio/encoding/json"
+
 	"frametop/stats"
+	"frametop/stats/series"
 )
 
 // The limits on a summary's parts. A run with all the markers that it may have stays within them.
@@ -27,13 +30,39 @@ func checkSize(text []byte) error {
 	return nil
 }
 
-// checkFigures walks the JSON beside the type that it was read into.
+// checkFigures walks the JSON beside the type that it was read into. It leaves the overview, which is most of the file, to checkOverview.
 func checkFigures(object []byte) error {
-	var tree any // JSON of any shape
-	if err := json.Unmarshal(object, &tree); err != nil {
+	var members map[string]json.RawMessage
+	if _, err := json.Parse(object, &members, json.ZeroCopy); err != nil {
 		return err
 	}
+	delete(members, "overview")
+	tree := map[string]any{} // JSON of any shape
+	for name, text := range members {
+		var member any
+		if _, err := json.Parse(text, &member, json.ZeroCopy); err != nil {
+			return err
+		}
+		tree[name] = member
+	}
 	return checkValue(tree, reflect.TypeFor[stats.Summary](), nil)
+}
+
+func checkOverview(o *stats.Overview) error {
+	if o == nil {
+		return nil
+	}
+	lists := map[series.Name][]*float64{"fps": o.FPS, "worst_ms": o.WorstMs}
+	maps.Copy(lists, o.Series)
+	for _, name := range slices.Sorted(maps.Keys(lists)) {
+		least, most := rangeOf([]string{string(name)})
+		for _, x := range lists[name] {
+			if x != nil && (*x < least || *x > most) {
+				return fmt.Errorf("%g is no possible %s in the overview", *x, name)
+			}
+		}
+	}
+	return nil
 }
 
 // checkValue refuses a number that no run gives, and the lack of a number or a flag that is never null.
@@ -49,7 +78,8 @@ func checkValue(v any, t reflect.Type, path []string) error {
 	switch t.Kind() {
 	case reflect.Int, reflect.Float64, reflect.Bool:
 		required = true
-		if x, isNumber := v.(float64); isNumber && !possible(x, path) {
+		least, most := rangeOf(path)
+		if x, isNumber := v.(float64); isNumber && (x < least || x > most) {
 			return fmt.Errorf("%g is no possible %s", x, strings.Join(path, "."))
 		}
 	case reflect.Slice:
@@ -95,27 +125,27 @@ func checkMembers(members map[string]any, t reflect.Type, path []string) (err er
 	return nil
 }
 
-// possible knows a number's range by its name. Only temperatures and growth are ever below 0.
-func possible(x float64, path []string) bool {
-	const most = 1e15
+// rangeOf knows a number's range by its name. Only temperatures and growth are ever below 0.
+func rangeOf(path []string) (least, most float64) {
+	const huge = 1e15
 	has := func(suffix string) bool {
 		return slices.ContainsFunc(path, func(name string) bool { return strings.HasSuffix(name, suffix) })
 	}
 	switch {
 	case has("_c"):
-		return x >= -100 && x <= 300
+		return -100, 300
 	case has("version_code"):
-		return x >= 0
+		return 0, math.MaxInt64
 	case has("growth_mb_per_min"):
-		return x >= -most && x <= most
+		return -huge, huge
 	case has("_percent"):
-		return x >= 0 && x <= 100
+		return 0, 100
 	case has("coverage"):
-		return x >= 0 && x <= 1
+		return 0, 1
 	case has("thermal_status"):
-		return x >= 0 && x <= 6
+		return 0, 6
 	}
-	return x >= 0 && x <= most
+	return 0, huge
 }
 
 // checkSummary refuses figures that contradict each other.

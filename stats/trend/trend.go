@@ -92,6 +92,10 @@ func New(nights []Night, targetFPS float64) *Trend {
 	} else {
 		slices.SortStableFunc(nights, func(a, b Night) int { return startOf(a.Runs).Compare(*startOf(b.Runs)) })
 	}
+	simulated := func(r compare.Run) bool { return r.Summary.Source == stats.FromSimulator }
+	if slices.ContainsFunc(nights, func(n Night) bool { return slices.ContainsFunc(n.Runs, simulated) }) {
+		t.warn("Simulated runs are among these; they say nothing of a real phone.")
+	}
 	var kinds []rack.Kind
 	histories := map[rack.Kind][]Night{}
 	for _, n := range nights {

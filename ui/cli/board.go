@@ -70,7 +70,8 @@ func (b *board) outcome(p bench.Progress) string {
 // erased returns what takes the rows off the screen.
 func (b *board) erased() (text string) {
 	if b.drawn > 0 {
-		text, b.drawn = "\r"+ansi.CursorUp(b.drawn)+ansi.EraseScreenBelow, 0
+		// Line by line: tmux takes an erasure from the top of the screen for a clear, and keeps each in its history.
+		text, b.drawn = "\r"+strings.Repeat(ansi.CursorUp(1)+ansi.EraseEntireLine, b.drawn), 0
 	}
 	return text
 }

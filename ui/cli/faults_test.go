@@ -146,7 +146,7 @@ func TestWatchdogDescribesThePhoneAndFindsTheApp(t *testing.T) {
 		}
 		return out
 	}
-	play{phone: cfg}.run(t, "trace --until-over 90ms --keep-stats").wants(exitDone, "Demo phone · Android 15", "PlayerLoop ›", "2000-01-01")
+	play{phone: cfg}.run(t, "trace --until-over 90ms --keep-stats").wants(exitDone, "Demo phone", "Android 15", "PlayerLoop ›", "2000-01-01")
 }
 
 func TestHeadlessRunTellsOfTroubleAsItHappens(t *testing.T) {

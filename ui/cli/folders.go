@@ -85,20 +85,14 @@ func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, k
 	quiet := *env
 	quiet.Stderr = io.Discard // several progress bars would fight for one line
 	runs, errs := make([]compare.Run, len(paths)), make([]error, len(paths))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		workers.Go(func() error {
-			runs[i], errs[i] = c.loadRun(ctx, &quiet, path)
-			twin := strings.TrimSuffix(path, summaryExt) + recordingExt
-			if (errors.Is(errs[i], source.ErrFinished) || errors.Is(errs[i], stats.ErrNoTimeline)) && slices.Contains(all, twin) {
-				runs[i], errs[i] = c.loadRun(ctx, &quiet, twin)
-			}
-			keep(&runs[i].Summary)
-			return nil
-		})
-	}
-	_ = workers.Wait() // each has its own error
+	inParallel(len(paths), func(i int) {
+		runs[i], errs[i] = c.loadRun(ctx, &quiet, paths[i])
+		twin := strings.TrimSuffix(paths[i], summaryExt) + recordingExt
+		if (errors.Is(errs[i], source.ErrFinished) || errors.Is(errs[i], stats.ErrNoTimeline)) && slices.Contains(all, twin) {
+			runs[i], errs[i] = c.loadRun(ctx, &quiet, twin)
+		}
+		keep(&runs[i].Summary)
+	})
 	var out []compare.Run
 	for i, run := range runs {
 		switch {
@@ -109,6 +103,15 @@ func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, k
 		}
 	}
 	return withoutTwins(out), nil
+}
+
+func inParallel(n int, work func(i int)) {
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		workers.Go(func() error { work(i); return nil })
+	}
+	_ = workers.Wait() // none returns an error
 }
 
 // withoutTwins drops each recording whose run is there as a summary of another name.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ func trendCommand(env *Env) *cobra.Command {
 			if err := output.check(env, folders...); err != nil {
 				return err
 			}
+			choice.NoOverview = true
 			nights, warnings, err := choice.loadNights(ctx, env, folders)
 			if err != nil {
 				return err
@@ -58,26 +60,30 @@ func (c *choiceFlags) loadNights(ctx context.Context, env *Env, folders []string
 		names[i] = filepath.Base(abs)
 		uses[names[i]]++
 	}
+	all := make([]trend.Night, len(folders))
 	for i, folder := range folders {
+		all[i].Name = names[i]
 		if uses[names[i]] > 1 {
 			if slices.ContainsFunc(folders[:i], func(other string) bool { return outfile.Same(folder, other) }) {
 				return nil, nil, usagef("%s is given twice, which would pass one night off as several", folder)
 			}
-			names[i] = filepath.Clean(folder)
+			all[i].Name = filepath.Clean(folder)
 		}
-		if _, err := os.Stat(folder); err != nil {
-			return nil, nil, inFile(folder, err)
+	}
+	errs := make([]error, len(folders))
+	inParallel(len(folders), func(i int) {
+		_, err := os.Stat(folders[i])
+		errs[i] = inFile(folders[i], err)
+		if isFolder(folders[i]) {
+			all[i].Runs, errs[i] = c.loadFolder(ctx, env, folders[i], func(s *stats.Summary) { s.Overview, s.Segments, s.PooledSegments = nil, nil, nil })
 		}
-		var night trend.Night
-		if isFolder(folder) {
-			runs, err := c.loadFolder(ctx, env, folder, func(s *stats.Summary) { s.Overview, s.Segments, s.PooledSegments = nil, nil, nil })
-			if err != nil {
-				return nil, nil, err
-			}
-			night = trend.Night{Name: names[i], Runs: runs}
-		}
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, nil, err
+	}
+	for i, night := range all {
 		if len(night.Runs) == 0 {
-			warnings = append(warnings, fmt.Sprintf("%s is no folder of runs, and is left out.", folder))
+			warnings = append(warnings, fmt.Sprintf("%s is no folder of runs, and is left out.", folders[i]))
 			continue
 		}
 		nights = append(nights, night)

@@ -25,8 +25,8 @@ type Run struct {
 	poller  *device.Poller
 	cfg     device.Config
 	changed signal
-	spool   *spool // nil without a recording
-	settled func()
+	spool   *spool  // nil without a recording
+	settled *func() // a pointer keeps the released type comparable
 
 	mu        sync.Mutex
 	session   *stats.Session
@@ -131,12 +131,12 @@ func (s sink) Settled(status device.Status) {
 	s.mu.Unlock()
 	s.changed.raise()
 	if s.settled != nil {
-		s.settled()
+		(*s.settled)()
 	}
 }
 
 // AfterEachRound has f called between the poller's rounds, which wait for it. It must come before Measure.
-func (r *Run) AfterEachRound(f func()) { r.settled = f }
+func (r *Run) AfterEachRound(f func()) { r.settled = &f }
 
 // Changed is signalled when State has something new.
 func (r *Run) Changed() <-chan struct{} { return r.changed }

@@ -151,10 +151,11 @@ func spread(s *compare.Side, decimals int) string {
 	if s == nil {
 		return plain.Unknown
 	}
-	if s.Min == s.Max {
-		return fmt.Sprintf("%.*f", decimals, s.Median)
+	furthest := fmt.Sprintf(" ±%.*f", decimals, max(s.Max-s.Median, s.Median-s.Min))
+	if !strings.ContainsAny(furthest, "123456789") {
+		furthest = ""
 	}
-	return fmt.Sprintf("%.*f ±%.*f", decimals, s.Median, decimals, max(s.Max-s.Median, s.Median-s.Min))
+	return fmt.Sprintf("%.*f%s", decimals, s.Median, furthest)
 }
 
 var figureHeads = []string{"FPS", "P99 ms", "Longest ms"}

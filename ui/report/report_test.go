@@ -148,7 +148,7 @@ func TestReportLeadsWithTheVerdict(t *testing.T) {
 	run := simulate(t, "tour", 60, 80*time.Second, "menu", "menu", "crowd", "town", "fog", "town")
 	run.Summary.Label = new("build 7")
 	text := render(t, OfRun(run), Text)
-	wants(t, text, "com.example.game · build 7 · Demo phone", "Needs work: 51 FPS on average", "Worst hitches", "01:06.0 833 ms town", "Slow stretches",
+	wants(t, text, "com.example.game · 1.4.0 (140) · build 7 · Demo phone", "Needs work: 51 FPS on average", "Worst hitches", "01:06.0 833 ms town", "Slow stretches",
 		"Segments", "menu ×2 10.0 s", "fog 5.0 s 41.", "slow: GPU", "Frame times", "33 to 34 ms")
 	wants(t, text, "town ×2 60.0 s", "833 ms 1 slow:", "hitch: Loading.Preload")
 	if strings.Count(text, "P99 is the frame time") != 1 || strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {

@@ -36,6 +36,10 @@ func figureValue(figure string, v float64) string {
 	return series.Def{Unit: unit, Decimals: map[bool]int{true: 1}[v < 100]}.Format(v)
 }
 
+func fromTo(s trend.Step) string {
+	return figureValue(s.Figure, s.From) + " to " + figureValue(s.Figure, s.To)
+}
+
 func stepsOf(steps []trend.Step, phone trend.Phone, figure string) []trend.Step {
 	return slices.DeleteFunc(slices.Clone(steps), func(s trend.Step) bool { return s.Kind != phone.Kind || s.Figure != figure })
 }
@@ -44,10 +48,17 @@ func stepsOf(steps []trend.Step, phone trend.Phone, figure string) []trend.Step 
 func stepsSection(t *trend.Trend) section {
 	out := section{title: "Lasting changes", class: "verdict", lead: "No figure shows a lasting step."}
 	words := func(steps []trend.Step, of func(trend.Step) bool) string {
-		return strings.Join(each(slices.DeleteFunc(slices.Clone(steps), func(s trend.Step) bool { return !of(s) }), func(s trend.Step) string {
+		const named = 3
+		steps = slices.DeleteFunc(slices.Clone(steps), func(s trend.Step) bool { return !of(s) })
+		slices.SortStableFunc(steps, func(a, b trend.Step) int { return strings.Compare(direction(b), direction(a)) }) // worse first
+		text := strings.Join(each(steps[:min(named, len(steps))], func(s trend.Step) string {
 			title, _ := figureTitle(s.Figure)
-			return fmt.Sprintf("%s %s to %s (%s)", title, figureValue(s.Figure, s.From), figureValue(s.Figure, s.To), direction(s))
+			return fmt.Sprintf("%s %s (%s)", title, fromTo(s), direction(s))
 		}), "; ")
+		if len(steps) > named {
+			text += fmt.Sprintf("; and %d more", len(steps)-named)
+		}
+		return text
 	}
 	for _, phone := range t.Phones {
 		for _, p := range phone.Points {
@@ -96,7 +107,7 @@ func sparkTable(t *trend.Trend, phone trend.Phone) []string {
 			latest = figureValue(f.Name, *v)
 		}
 		for _, s := range stepsOf(t.Steps, phone, f.Name) {
-			step = direction(s) + " at " + s.At
+			step = fmt.Sprintf("%s at %s, from %s", direction(s), s.At, figureValue(s.Figure, s.From))
 		}
 		out.add(title, spark, latest, step)
 	}

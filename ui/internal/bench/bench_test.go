@@ -1,0 +1,89 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"frametop/device"
+	"frametop/device/sim"
+	"frametop/stats"
+	"frametop/stats/compare"
+)
+
+// perform runs a plan on one phone, and checks that it leaves the phone at rest.
+func perform(t *testing.T, plan Plan, stopAfter time.Duration) (runs []compare.Run) {
+	t.Helper()
+	plan.Dir, plan.Tell, plan.Poll.Interval = t.TempDir(), func(int, Progress) {}, 500*time.Millisecond
+	plan.Options = stats.Options{Source: stats.FromSimulator, Filter: stats.Filter{Package: sim.Package}}
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), stopAfter)
+		defer cancel()
+		phone := sim.New(sim.Game(sim.Every(1)), device.WallClock{})
+		b, err := Prepare(ctx, plan, []Phone{{phone, "usb1", device.WallClock{}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer b.Close()
+		runs, err = b.Run(ctx)
+		if err != nil || phone.Playing() || phone.Counting() {
+			t.Errorf("%v; the game runs: %v; timestats is on: %v", err, phone.Playing(), phone.Counting())
+		}
+	})
+	return runs
+}
+
+// fakeShell takes a command for the time that it lasts, and fails on any other.
+func fakeShell(log *[]string) shell {
+	return func(ctx context.Context, line string, env []string) error {
+		*log = append(*log, line+" "+strings.Join(env[:3], " "))
+		length, err := time.ParseDuration(line)
+		select {
+		case <-time.After(length):
+		case <-ctx.Done():
+		}
+		return errors.Join(err, ctx.Err())
+	}
+}
+
+func TestARunLastsAsLongAsItsCommand(t *testing.T) {
+	for duration, want := range map[time.Duration]float64{0: 7, 3 * time.Second: 3, 9 * time.Second: 9} {
+		var log []string
+		s := perform(t, Plan{Runs: 1, Exec: "7s", Poll: device.Config{Duration: duration}, shell: fakeShell(&log)}, time.Hour)[0].Summary
+		if math.Abs(*s.DurationS-want) > 0.1 || len(s.Failures) > 0 {
+			t.Errorf("with a duration of %v it lasted %v s; failures: %q", duration, *s.DurationS, s.Failures)
+		}
+	}
+}
+
+func TestAFailedCommandSpoilsItsRunAlone(t *testing.T) {
+	var log []string
+	runs := perform(t, Plan{Runs: 2, Exec: "2s", Variants: []Variant{{"a", "1s"}, {"b", "bad"}}, shell: fakeShell(&log)}, time.Hour)
+	const phone = " ANDROID_SERIAL=usb1 FRAMETOP_RUN="
+	if want := []string{
+		"1s" + phone + "1 FRAMETOP_VARIANT=a", "2s" + phone + "1 FRAMETOP_VARIANT=a", "bad" + phone + "1 FRAMETOP_VARIANT=b",
+		"bad" + phone + "2 FRAMETOP_VARIANT=b", "1s" + phone + "2 FRAMETOP_VARIANT=a", "2s" + phone + "2 FRAMETOP_VARIANT=a",
+	}; !slices.Equal(log, want) {
+		t.Errorf("it ran %q", log)
+	}
+	for i, r := range runs {
+		if failed := len(r.Summary.Failures) > 0; failed != (i == 1 || i == 2) {
+			t.Errorf("%s: %q", r.Name, r.Summary.Failures)
+		}
+	}
+	if s := perform(t, Plan{Runs: 1, Exec: "bad", shell: fakeShell(&log)}, time.Hour)[0].Summary; len(s.Failures) != 1 || !strings.Contains(s.Failures[0], "--exec") {
+		t.Errorf("a failed --exec: %q", s.Failures)
+	}
+}
+
+func TestASignalEndsTheGameAndItsCommand(t *testing.T) {
+	var log []string
+	if runs := perform(t, Plan{Runs: 3, Exec: "10s", shell: fakeShell(&log)}, 15*time.Second); len(runs) != 1 || len(log) != 2 {
+		t.Errorf("%d runs, after %q", len(runs), log)
+	}
+}
