@@ -2,6 +2,7 @@ package device
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"frametop/device/dumpsys"
 	"frametop/stats"
 )
 
@@ -34,50 +36,41 @@ func CheckPackage(pkg string) error {
 	return nil
 }
 
-// traceConfig gives each source a ring of its own, so that slices cannot crowd out frames or the process list.
-func traceConfig(pkg string, limit time.Duration) string {
-	apps := `atrace_apps: "*"`
-	if pkg != "" { // these are names of processes, and an engine may run in a child such as pkg:unity
-		apps = fmt.Sprintf("atrace_apps: %q atrace_apps: %q", pkg, pkg+":*")
-	}
-	return fmt.Sprintf(`buffers { size_kb: 65536 fill_policy: RING_BUFFER }
-buffers { size_kb: 8192 fill_policy: RING_BUFFER }
-buffers { size_kb: 2048 fill_policy: DISCARD }
-data_sources { config { name: "linux.ftrace" target_buffer: 0
-  ftrace_config { atrace_categories: "gfx" atrace_categories: "view" %s } } }
-data_sources { config { name: "android.surfaceflinger.frametimeline" target_buffer: 1 } }
-data_sources { config { name: "linux.process_stats" target_buffer: 2
-  process_stats_config { scan_all_processes_on_start: true } } }
-duration_ms: %d
-`, apps, limit.Milliseconds())
-}
-
 // Capture is a Perfetto trace that is being recorded. If this process dies, the phone stops and removes it.
 type Capture struct {
 	Phone stats.Phone
+	// NotProfileable is set if call stacks were asked for, and the phone says beforehand that the app does not allow it.
+	NotProfileable bool
 
 	phone     Phone
 	shell     Shell
 	clock     Clock
 	path, pid string
+	began     time.Time
+	greeting  string // what perfetto printed beside its id
 }
 
 // StartCapture traces pkg, or all apps if it is empty. The trace ends by itself after limit.
 // Close must follow.
 func StartCapture(ctx context.Context, phone Phone, clock Clock, pkg string, limit time.Duration) (*Capture, error) {
+	return TracePlan{Package: pkg, Limit: limit}.Start(ctx, phone, clock)
+}
+
+// Start begins the trace. Close must follow.
+func (p TracePlan) Start(ctx context.Context, phone Phone, clock Clock) (*Capture, error) {
 	shell, err := phone.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
 	c := &Capture{phone: phone, shell: shell, clock: clock, path: traceFolder + "frametop-" + rand.Text() + ".pftrace"}
-	if err := c.start(ctx, pkg, limit); err != nil {
+	if err := c.start(ctx, p); err != nil {
 		c.Close()
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Capture) start(ctx context.Context, pkg string, limit time.Duration) (err error) {
+func (c *Capture) start(ctx context.Context, plan TracePlan) (err error) {
 	c.Phone, err = describe(c.phone, func(cmd Command) ([]byte, error) {
 		reply, err := c.run(ctx, cmd)
 		return bytes.Clone(reply.Output), err
@@ -88,8 +81,18 @@ func (c *Capture) start(ctx context.Context, pkg string, limit time.Duration) (e
 	if c.Phone.SDK > 0 && c.Phone.SDK < frameTimelineSDK {
 		return fmt.Errorf("the phone runs Android %s, and a trace has frames only from Android 12", c.Phone.Android)
 	}
+	var processes []string
+	if plan.Stacks {
+		list, err := c.run(ctx, command("ps", "-A", "-o", "NAME"))
+		processes = dumpsys.ParseProcessNames(list.Output, plan.Package)
+		kind, askErr := c.run(ctx, command("simpleperf_app_runner", plan.app(), "--show-app-type")) // from Android 13
+		if err := cmp.Or(err, askErr); err != nil {
+			return err
+		}
+		c.NotProfileable = bytes.Contains(kind.Output, []byte("non_profileable"))
+	}
 	cmd := command("perfetto", "--background", "--txt", "-c", "-", "-o", c.path)
-	cmd.Stdin = traceConfig(pkg, limit)
+	cmd.Stdin = plan.config(processes)
 	reply, err := c.run(ctx, cmd)
 	if err != nil {
 		return err
@@ -101,7 +104,7 @@ func (c *Capture) start(ctx context.Context, pkg string, limit time.Duration) (e
 	if m == nil {
 		return fmt.Errorf("perfetto did not print its process id, but %.200q", reply.Output)
 	}
-	c.pid = string(m[1])
+	c.pid, c.began, c.greeting = string(m[1]), c.clock.Now(), string(bytes.TrimSpace(printedPID.ReplaceAll(reply.Output, nil)))
 	return c.shell.AtExit(ctx, c.stop(), c.remove())
 }
 
@@ -112,6 +115,47 @@ func (c *Capture) run(ctx context.Context, cmd Command) (Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, 3*replyTimeout)
 	defer cancel()
 	return c.shell.Run(ctx, cmd)
+}
+
+// Running returns an error if Perfetto has gone without a trace. It prints its id before it knows whether it can start.
+func (c *Capture) Running(ctx context.Context) (bool, error) {
+	alive, err := c.run(ctx, command("test", "-d", "/proc/"+c.pid))
+	if err != nil || alive.Status == 0 {
+		return err == nil, err
+	}
+	if size, _, err := c.size(ctx); size > 0 || err != nil {
+		return false, err
+	}
+	said := ""
+	if c.greeting != "" {
+		said = fmt.Sprintf(" It said %.300q.", c.greeting)
+	}
+	return false, fmt.Errorf("perfetto ended without recording anything.%s Its service may be off: try adb shell setprop persist.traced.enable 1; adb logcat -s perfetto says more", said)
+}
+
+// Wait returns after d, when ctx ends, or when Perfetto does.
+func (c *Capture) Wait(ctx context.Context, d time.Duration) error {
+	for end := c.clock.Now().Add(d); c.clock.Now().Before(end); {
+		step := min(max(c.clock.Now().Sub(c.began)/4, 250*time.Millisecond), 5*time.Second, end.Sub(c.clock.Now()))
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-c.clock.After(step):
+		}
+		// A command that is cut off would end the shell, and the trace with it.
+		if running, err := c.Running(context.WithoutCancel(ctx)); !running {
+			return err
+		}
+	}
+	return nil
+}
+
+// size is 0 for a file that is not there.
+func (c *Capture) size(ctx context.Context) (size int64, said []byte, _ error) {
+	reply, err := c.run(ctx, command("stat", "-c", "%s", c.path))
+	said = bytes.TrimSpace(reply.Output)
+	size, _ = strconv.ParseInt(string(said), 10, 64)
+	return size, said, err
 }
 
 // Finish ends the trace and copies it to w.
@@ -139,13 +183,12 @@ func (c *Capture) Finish(ctx context.Context, w io.Writer) error {
 		return err
 	}
 
-	reply, err := c.run(ctx, command("stat", "-c", "%s", c.path))
+	size, said, err := c.size(ctx)
 	if err != nil {
 		return err
 	}
-	size, err := strconv.ParseInt(string(bytes.TrimSpace(reply.Output)), 10, 64)
-	if err != nil || size == 0 {
-		return fmt.Errorf("perfetto wrote no trace; the phone says %.200q", bytes.TrimSpace(reply.Output))
+	if size == 0 {
+		return fmt.Errorf("perfetto wrote no trace; the phone says %.200q", said)
 	}
 	counted := &countingWriter{Writer: w}
 	if err := c.phone.Pull(ctx, c.path, counted); err != nil {

@@ -255,6 +255,9 @@ func (s *surface) addPresents(p Presents, start time.Duration, now moment) {
 			s.byTimestamps.holes = append(s.byTimestamps.holes, stretch{min(end, start), start})
 		}
 	}
+	if p.resting {
+		now.idleOver = time.Nanosecond
+	}
 	longestFrame := min(pauseLimit, cmp.Or(now.idleOver, pauseLimit))
 	covered := stretch{from: start}
 	for rest := p.Intervals; len(rest) > 0; {

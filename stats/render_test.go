@@ -1,7 +1,9 @@
 package stats
 
 import (
+	"cmp"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 )
@@ -34,7 +36,7 @@ func TestStages(t *testing.T) {
 }
 
 func TestStacksCountOnlyTheOverlap(t *testing.T) {
-	s := newStacks([]stretch{{100 * ms, 200 * ms}, {300 * ms, 400 * ms}})
+	s := newStacks([]stretch{{100 * ms, 200 * ms}, {300 * ms, 400 * ms}}, nil)
 	s.End(1, 0) // its beginning is before the trace
 	s.Begin(1, 50*ms, "frame")
 	s.Begin(1, 120*ms, "layout")
@@ -49,11 +51,14 @@ func TestStacksCountOnlyTheOverlap(t *testing.T) {
 	s.Begin(1, 390*ms, "frame")
 	s.End(1, 500*ms)
 	want := []JankStack{
-		{[]string{"frame"}, 2, 110, 50, 100},
-		{[]string{"frame", "layout"}, 1, 60, 60, 60},
-		{[]string{"wrapper", "decode"}, 1, 10, 10, 10},
+		{[]string{"frame"}, 2, 110, 50, 100, nil},
+		{[]string{"frame", "layout"}, 1, 60, 60, 60, nil},
+		{[]string{"wrapper", "decode"}, 1, 10, 10, 10, nil},
 	}
-	if got := s.ranked(); !reflect.DeepEqual(got, want) {
+	var got []JankStack
+	s.rank(func(_ int32, found JankStack) { got = append(got, found) })
+	slices.SortFunc(got, func(a, b JankStack) int { return cmp.Compare(b.TotalMs, a.TotalMs) })
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -67,7 +72,7 @@ func TestInferredRateFollowsASwitchButNotAHitch(t *testing.T) {
 		}
 		ends = append(ends, ends[i]+gap)
 	}
-	if sum := mustReport(t, sessionOver(Options{}, game, ends, ends, nil)); sum.Exact.JankyFrames != 1 {
+	if sum := mustReport(t, displayOf(ends)); sum.Exact.JankyFrames != 1 {
 		t.Errorf("%d janky frames, want the one hitch", sum.Exact.JankyFrames)
 	}
 }
@@ -78,8 +83,16 @@ func TestRateOfAFewFramesFollowsTheCommonestInterval(t *testing.T) {
 		for i, gap := range gaps {
 			ends = append(ends, ends[i]+gap)
 		}
-		if got := mustReport(t, sessionOver(Options{}, game, ends, ends, nil)).Device.RefreshHz; *got != hz {
+		if got := mustReport(t, displayOf(ends)).Device.RefreshHz; *got != hz {
 			t.Errorf("%v: %v Hz, want %v", gaps, *got, hz)
 		}
 	}
+}
+
+func displayOf(ends []time.Duration) *Session {
+	var t Trace
+	for i, end := range ends {
+		t.Display = append(t.Display, TraceFrame{Start: end - ms, End: end, Token: int64(i)})
+	}
+	return t.shown(nil, ends).session(Options{Source: FromTrace})
 }

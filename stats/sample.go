@@ -96,6 +96,8 @@ type Presents struct {
 	Start     time.Duration // the presentation that opens the first interval
 	Intervals []time.Duration
 	AfterGap  bool // frames were missed between the surface's previous Presents and this one
+
+	resting bool // the intervals are rests, whatever their length
 }
 
 // Reading holds the conditions that change during a run. A nil field was not reported.

@@ -31,6 +31,7 @@ type Options struct {
 	Notes     *Notes
 	// NoOverview spares the reader of many summaries the largest part of each.
 	NoOverview bool
+	Symbols    string // a folder of unstripped libraries, to name the call stacks of a trace
 }
 
 // CheckTarget accepts a frame rate that a game could aim for, or 0 for none.
@@ -51,6 +52,9 @@ type Session struct {
 	period   time.Duration
 	failures []string
 	finished bool
+	// A trace knows when the app sat idle, and what ran in its hitches.
+	restsKnown bool
+	traced     []tracedHitch
 
 	// Times inside the session count from origin, the last reset.
 	origin, now  time.Duration

@@ -88,7 +88,7 @@ func (s *Session) summarize(ended bool) Run {
 			e.tail = tail
 		}
 	}
-	sum.Rests = s.rests(followed, e.basis)
+	sum.Rests, e.mayRest = s.rests(followed, e.basis), e.mayRest && (!s.restsKnown || len(sum.Pauses) > 0)
 	marks := s.layerMarks(followed, absences)
 	for _, m := range slices.SortedStableFunc(slices.Values(slices.Concat(s.gaps, marks)), byStart) {
 		if m.Kind == MarkGap {
@@ -96,7 +96,7 @@ func (s *Session) summarize(ended bool) Run {
 		}
 	}
 	timeline := Timeline{End: s.now, Marks: s.marks.with(marks), Readings: s.readings.Clone(), Threads: s.threads.Clone(),
-		markers: s.markers.list, pacing: e.pacing, basis: e.basis}
+		markers: s.markers.list, pacing: e.pacing, basis: e.basis, traced: s.traced}
 	for _, sf := range followed.surfaces {
 		timeline.surfaces = append(timeline.surfaces, sf.history.view())
 	}

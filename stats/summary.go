@@ -6,6 +6,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/series"
+	"frametop/stats/stack"
 )
 
 // Schema is the version of the Summary's JSON form.
@@ -144,6 +145,8 @@ type Run struct {
 	Timeline Timeline
 	Renders  []RenderFrame // of a saved gfxinfo dump
 	Findings []Finding     // the parts of Summary.Advice; a saved summary has none
+	// CallStacks are all of which the Summary lists the first.
+	CallStacks []stack.Cluster
 }
 
 // ExactInBuckets returns the figures that timestats would have given for the exact frames, or nil.

@@ -3,20 +3,25 @@ package stats
 import (
 	"cmp"
 	"slices"
+
+	"frametop/stats/stack"
 )
 
 // Causes says where to look. A part that was not measured is nil, and NotMeasured says why.
 type Causes struct {
-	Blame                 *Blame       `json:"blame"`
-	DroppedFrames         *int         `json:"dropped_frames"`
-	LateAcquireFrames     *int         `json:"late_acquire_frames"`
-	BadDesiredPresent     *int         `json:"bad_desired_present_frames"`
-	GPUCompositionPercent *float64     `json:"gpu_composition_percent"` // of the whole display's frames
-	PostToAcquire         *Percentiles `json:"post_to_acquire"`         // bucket labels
-	PostToPresent         *Percentiles `json:"post_to_present"`
-	JankTypes             []JankCount  `json:"jank_types"`
-	JankStacks            []JankStack  `json:"jank_stacks"`
-	NotMeasured           NotMeasured  `json:"not_measured"`
+	Blame                 *Blame          `json:"blame"`
+	DroppedFrames         *int            `json:"dropped_frames"`
+	LateAcquireFrames     *int            `json:"late_acquire_frames"`
+	BadDesiredPresent     *int            `json:"bad_desired_present_frames"`
+	GPUCompositionPercent *float64        `json:"gpu_composition_percent"` // of the whole display's frames
+	PostToAcquire         *Percentiles    `json:"post_to_acquire"`         // bucket labels
+	PostToPresent         *Percentiles    `json:"post_to_present"`
+	JankTypes             []JankCount     `json:"jank_types"`
+	JankStacks            []JankStack     `json:"jank_stacks"`
+	JankNote              *string         `json:"jank_note"` // why those counts differ from the frame times'
+	CallStacks            []stack.Cluster `json:"call_stacks"`
+	Samples               *SampleCounts   `json:"samples"`
+	NotMeasured           NotMeasured     `json:"not_measured"`
 }
 
 // NotMeasured holds a reason for each part that is missing.
@@ -25,6 +30,7 @@ type NotMeasured struct {
 	Pipeline   string `json:"pipeline,omitempty"`
 	Stages     string `json:"stages,omitempty"`
 	JankStacks string `json:"jank_stacks,omitempty"`
+	CallStacks string `json:"call_stacks,omitempty"`
 }
 
 // Blame is Android's own verdict on the frames that it could follow. One frame can have several causes.

@@ -33,6 +33,7 @@ type Timeline struct {
 	surfaces []history
 	pacing   pacing
 	basis    Basis
+	traced   []tracedHitch // nil unless it is a trace's
 }
 
 // Empty reports whether the timeline has no frame.

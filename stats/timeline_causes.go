@@ -172,7 +172,9 @@ func (f Frame) long() longFrame {
 
 func (t *Timeline) explain(f longFrame) cause.Hitch {
 	h := cause.TooShort()
-	if f.time > spikeOver(t.pacing.pace(f.period)) {
+	if t.traced != nil {
+		h = t.tracedCause(f)
+	} else if f.time > spikeOver(t.pacing.pace(f.period)) {
 		h = t.causes().Explain(cause.Spike{From: f.from, To: f.to, Length: f.time})
 	}
 	// Of a poll's frame, only the middle of the poll is known.

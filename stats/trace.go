@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -14,10 +15,29 @@ type Trace struct {
 	Layers    []TraceLayer
 	Processes map[string]int32 // pid by name; empty without a process list
 	Warnings  []string
+	Failures  []string // what keeps its figures from passing a check
 	// Started and Phone are known to whoever captured the trace. It does not hold them.
 	Started time.Time
 	Phone   Phone
+	Capture Capture
+
+	// Began and Ended are on the frames' clock, and 0 if the trace does not say.
+	Began, Ended time.Duration
+	// Holes are where Perfetto lost frames, in order.
+	Holes   []Hole
+	Threads map[int32]string // names by id; reading slices may add to them
+	Sampler *Sampler         // nil if call stacks were not asked for
 }
+
+// Capture is how a trace was taken.
+type Capture struct {
+	Asked time.Duration // how long it was to last, if that is known and fixed
+	// Trigger is the frame that stopped a watchdog, and TriggerAgo how long before the trace's end it came, roughly.
+	Trigger, TriggerAgo time.Duration
+}
+
+// Hole is a time whose frames are not in the trace.
+type Hole struct{ From, To time.Duration }
 
 // TraceLayer is one layer's surface frames.
 type TraceLayer struct {
@@ -30,9 +50,12 @@ type TraceLayer struct {
 // a surface frame when the app is done with it.
 type TraceFrame struct {
 	Start, End time.Duration // End is 0 if the trace ends first
-	Token      int64         // of the display frame
-	Jank       JankMask
-	Present    PresentType
+	// Due is when a surface frame was meant to start, or 0. A blocked thread starts it late.
+	Due     time.Duration
+	Token   int64 // of the display frame
+	Jank    JankMask
+	Present PresentType
+	Expired bool // it was so late that Android had forgotten when it was due
 }
 
 // SliceReader feeds a process's slices to into.
@@ -60,39 +83,51 @@ func (t *Trace) Report(opts Options, readSlices SliceReader) (Run, error) {
 		return Run{Summary: Summary{Layers: layers}}, err
 	}
 
-	name, frames, times := "display", t.Display, []time.Duration(nil)
-	notes := append(slices.Clone(t.Warnings), "A trace names no refresh rate; it is inferred from the display's frames.")
-	if chosen != nil {
-		name, frames, times = chosen.Name, chosen.Frames, t.presentations(chosen.Frames)
+	shown := t.shown(chosen, ends)
+	blame := blamer{Trace: t, shown: shown, readSlices: readSlices, pids: t.gameProcesses(chosen, opts.Filter.Package), pkg: opts.Filter.Package}
+	if err := blame.checkRests(); err != nil {
+		return Run{}, err
 	}
-	if len(times) < 2 {
-		times = t.presentations(t.Display)
-		notes = append(notes, "Frame times are the whole display's: the app has too few surface frames in the trace, "+
-			"as is usual for a SurfaceView game.")
+	shown.includeTrigger()
+	session := shown.session(opts)
+	causes, err := blame.explain(session)
+	if err != nil {
+		return Run{}, err
 	}
-	session := sessionOver(opts, name, times, ends, notes)
-	session.Add(Sample{Started: t.Started, Phone: &t.Phone})
 	run := session.summarize(true)
 	session.Complete(&run)
 	session.chart(&run)
-	run.Summary.Source = source
 	sum := &run.Summary
-	sum.Display, sum.Layers = displayFigures(ends), layers
+	sum.Source, sum.Display, sum.Layers = source, displayFigures(ends), layers
 	sum.Layer.Package = cmp.Or(sum.Layer.Package, optional(opts.Filter.Package))
 	for i := range layers {
-		layers[i].Followed = chosen != nil && layers[i].Name == name
+		layers[i].Followed = chosen != nil && layers[i].Name == chosen.Name
 	}
-	sum.Causes.JankTypes, sum.Causes.NotMeasured.Blame = countJankTypes(frames), ""
+	causes.addTo(&run)
+	sum.Causes.JankTypes, sum.Causes.JankNote, sum.Causes.NotMeasured.Blame = countJankTypes(shown.frames), shown.jankNote(sum), ""
+	return run, nil
+}
 
-	pids, janky := t.processesOf(opts.Filter.Package), jankyStretches(frames)
-	if chosen != nil {
-		pids = []int32{chosen.PID}
-	} else {
-		// FrameTimeline cannot tell that a game's buffer was late, so long intervals stand in.
-		janky = longIntervals(&run.Timeline, ends[0])
+// gameProcesses are those whose slices and samples count.
+func (t *Trace) gameProcesses(chosen *TraceLayer, pkg string) []int32 {
+	switch {
+	case chosen != nil && chosen.PID != 0:
+		return []int32{chosen.PID}
+	case pkg != "" || t.Sampler == nil:
+		return t.processesOf(pkg)
 	}
-	sum.Causes.JankStacks, sum.Causes.NotMeasured.JankStacks, err = jankStacks(pids, janky, readSlices)
-	return run, err
+	// Sampling that was scoped to one app shows which is meant.
+	apps := map[string]bool{}
+	for name, pid := range t.Processes {
+		if slices.Contains(t.Sampler.Processes, pid) {
+			app, _, _ := strings.Cut(name, ":")
+			apps[app] = true
+		}
+	}
+	if n := len(t.Sampler.Processes); n == 1 || len(apps) == 1 && n <= maxProcesses {
+		return t.Sampler.Processes
+	}
+	return nil
 }
 
 // maxProcesses bounds the passes over a trace, which take one for each of the app's processes.
@@ -160,81 +195,4 @@ func (t *Trace) mostlyUnexplained() bool {
 		}
 	}
 	return unexplained >= enough && 3*unexplained > 2*tokens
-}
-
-// presentations returns when the frames reached the display.
-func (t *Trace) presentations(frames []TraceFrame) []time.Duration {
-	times := make([]time.Duration, 0, len(frames))
-	for _, f := range frames {
-		if i, ok := t.displayFrame(f.Token); ok && f.Present != presentDropped && t.Display[i].End > t.Display[i].Start {
-			times = append(times, t.Display[i].End)
-		}
-	}
-	return distinct(times)
-}
-
-// sessionOver makes a session of one layer's presentations, on a clock that starts with the display's first.
-func sessionOver(opts Options, name string, times, displayEnds []time.Duration, warnings []string) *Session {
-	periods := inferPeriods(displayEnds)
-	sample := Sample{At: displayEnds[len(displayEnds)-1] - displayEnds[0]}
-	for _, w := range warnings {
-		sample.Events = append(sample.Events, Warning(w))
-	}
-	intervals, from := intervalsOf(times), 0
-	periodOf := func(i int) time.Duration {
-		at, _ := slices.BinarySearch(displayEnds, times[i+1])
-		return usualPeriods[periods[at]]
-	}
-	for i := range intervals {
-		if period := periodOf(i); i+1 == len(intervals) || periodOf(i+1) != period {
-			sample.Presents = append(sample.Presents, Presents{
-				Surface: name, Period: period, Start: times[from] - displayEnds[0], Intervals: intervals[from : i+1],
-			})
-			from = i + 1
-		}
-	}
-	s := NewSession(opts)
-	s.Add(sample)
-	return s
-}
-
-func jankyStretches(frames []TraceFrame) (out []stretch) {
-	for _, f := range frames {
-		if f.Jank.janky() && f.End > f.Start {
-			out = append(out, stretch{f.Start, f.End})
-		}
-	}
-	return out
-}
-
-func longIntervals(t *Timeline, zero time.Duration) (out []stretch) {
-	for f := range t.All() {
-		if f.Time > t.pacing.jankLimit(f.Period) {
-			out = append(out, stretch{zero + f.At - f.Time, zero + f.At})
-		}
-	}
-	return out
-}
-
-// jankStacks returns the ranking, or else the reason why there is none.
-func jankStacks(pids []int32, janky []stretch, readSlices SliceReader) ([]JankStack, string, error) {
-	switch {
-	case len(janky) == 0:
-		return nil, "no frame was janky", nil
-	case len(pids) == 0 || pids[0] == 0:
-		return nil, stacksNeedAProcess, nil
-	}
-	var ranked []JankStack
-	for _, pid := range pids {
-		stacks := newStacks(slices.Clone(janky))
-		if err := readSlices(pid, stacks); err != nil {
-			return nil, "", err
-		}
-		ranked = append(ranked, stacks.ranked()...)
-	}
-	if len(ranked) > 0 {
-		slices.SortStableFunc(ranked, func(a, b JankStack) int { return cmp.Compare(b.TotalMs, a.TotalMs) })
-		return ranked[:min(len(ranked), stacksListed)], "", nil
-	}
-	return nil, "no slice of the app overlaps a janky frame; was it traced, and is it profileable?", nil
 }

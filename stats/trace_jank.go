@@ -9,7 +9,12 @@ import (
 // JankMask is FrameTimeline's verdict on a frame.
 type JankMask uint32
 
-const jankNone JankMask = 1
+const (
+	jankNone JankMask = 1
+	// jankStuffing says that the frame queued behind another. It comes late, but as evenly as any.
+	jankStuffing JankMask = 128
+	jankOfApp    JankMask = 64 | 256 | 4096
+)
 
 // In the order, and with the words, of Perfetto's trace processor.
 var jankNames = []struct {
@@ -23,7 +28,8 @@ var jankNames = []struct {
 	{16384, "ModeChange in progress"}, {32768, "PowerModeChange in progress"},
 }
 
-func (m JankMask) janky() bool { return m > jankNone }
+func (m JankMask) janky() bool     { return m&^jankStuffing > jankNone }
+func (m JankMask) blamesApp() bool { return m&jankOfApp != 0 }
 
 func (m JankMask) String() string {
 	if m == jankNone {

@@ -46,7 +46,9 @@ func (e *evidence) withCauses(findings []Finding) []Finding {
 		f.Fact += fmt.Sprintf(" In the worst hitch, %.0f ms at %s, %s", h.Ms, Period{StartS: h.AtS}.clock(), h.Evidence)
 		if f != told {
 			f.Advice = e.orRest("")
-			if h.Cause == cause.Busy {
+			if h.Stack != nil { // it says better where to look
+				f.Advice = ""
+			} else if h.Cause == cause.Busy {
 				f.Advice = cause.ThreadAdvice(*orZero(h.Thread))
 			}
 		}

@@ -30,7 +30,7 @@ type Missing struct {
 	Cause string      `json:"cause"`
 }
 
-// Rests are the intervals that were left out for being longer than Options.IdleOver.
+// Rests are the intervals that were left out for being longer than Options.IdleOver, or since a trace shows that the app sat idle.
 type Rests struct {
 	OverMs  float64 `json:"over_ms"`
 	Count   int     `json:"count"`
@@ -174,9 +174,6 @@ func (s *Summary) noteMissing(absences []absence, asked time.Duration) {
 }
 
 func (s *Session) rests(l *layer, basis Basis) *Rests {
-	if s.opts.IdleOver == 0 {
-		return nil
-	}
 	var sum frameSum
 	for _, sf := range l.surfaces {
 		if basis == Exact {
@@ -184,6 +181,9 @@ func (s *Session) rests(l *layer, basis Basis) *Rests {
 		} else {
 			sum.merge(sf.byPolls.rests)
 		}
+	}
+	if s.opts.IdleOver == 0 && sum.frames == 0 {
+		return nil
 	}
 	return &Rests{Millis(s.opts.IdleOver), sum.frames, round(sum.ms/1000, 3)}
 }

@@ -28,11 +28,17 @@ func Clock(d time.Duration) string {
 
 // These sentences are saved in a summary, so they are made here although they speak of the command line. Any other belongs in ui.
 const (
-	restAdvice         = "If this screen draws only when touched, these are rests: pass --idle-over 300ms."
-	stagesNotAskedFor  = "gfxinfo runs inside the app, so it is read only with --stages or the Causes tab"
-	stacksNeedATrace   = "they come from a Perfetto trace; see frametop trace"
-	stacksNeedAProcess = "the app's process is not known; it takes --package and a trace with a process list"
+	restAdvice            = "If this screen draws only when touched, these are rests: pass --idle-over 300ms."
+	stagesNotAskedFor     = "gfxinfo runs inside the app, so it is read only with --stages or the Causes tab"
+	stacksNeedATrace      = "they come from a Perfetto trace; see frametop trace"
+	stacksNeedAProcess    = "the app's process is not known; it takes --package and a trace with a process list"
+	callStacksNotAskedFor = "frametop trace --stacks samples them"
+	nothingTraced         = "the trace has no slice or call stack of the app then; frametop trace --stacks samples what runs."
+	profileableAdvice     = `it needs <profileable android:shell="true"/> inside <application> in AndroidManifest.xml`
 )
+
+// NotProfileable is why a release build has no call stacks.
+const NotProfileable = "the app is not profileable; " + profileableAdvice
 
 // String writes the filter as the flags that set it.
 func (f Filter) String() string {

@@ -64,3 +64,11 @@ func (c clocks) toBoot(id clockID, t time.Duration) time.Duration {
 	after := sort.Search(len(snapshots), func(i int) bool { return snapshots[i].at > t })
 	return max(0, t+snapshots[max(after-1, 0)].offset)
 }
+
+// earliest is the time of the first snapshot if that is well before t, else 0.
+func (c clocks) earliest(t time.Duration) time.Duration {
+	if all := c[monotonic]; len(all) > 0 && all[0].at+all[0].offset < t-time.Second {
+		return all[0].at + all[0].offset
+	}
+	return 0
+}

@@ -9,6 +9,13 @@ const (
 	packetClocks      = 6
 	packetTime        = 8
 	packetSequence    = 10
+	packetInterned    = 12
+	packetFlags       = 13
+	packetConfig      = 33
+	packetStats       = 35
+	packetAfterLoss   = 42
+	packetPackages    = 47
+	packetSample      = 66
 	packetDeflated    = 50
 	packetClockID     = 58 // also in the defaults of a sequence
 	packetDefaults    = 59
@@ -17,7 +24,74 @@ const (
 	packetZstd        = 133
 )
 
-const serviceTracingStarted = 2
+// TracingServiceEvent.
+const (
+	serviceTracingStarted = 2
+	serviceTracingStopped = 5
+)
+
+// TraceConfig, a data source's config in it, and its triggers.
+const (
+	configSource      = 2
+	configDurationMs  = 3
+	configTriggers    = 17
+	configSessionName = 22
+
+	sourceConfig = 1
+	sourceName   = 1
+	sourceBuffer = 2
+
+	triggerMode   = 1
+	triggerStarts = 1 // a mode; any other ends or copies a ring
+)
+
+// TraceStats, and each buffer in it.
+const (
+	statsBuffer       = 1
+	chunksOverwritten = 3
+	chunksDiscarded   = 18
+)
+
+// PackagesList, and each package in it.
+const (
+	listPackage        = 1
+	packageName        = 1
+	packageDebuggable  = 3
+	packageProfileable = 4
+)
+
+// PerfSample, and the path to its frequency in the defaults of a sequence.
+const (
+	samplePID    = 2
+	sampleThread = 3
+	sampleStack  = 4
+
+	defaultsSample    = 12
+	defaultsTimebase  = 1
+	timebaseFrequency = 2
+
+	flagStateCleared = 1 // a bit of packetFlags
+)
+
+// InternedData. Each entry has an id, and a text or the fields below.
+const (
+	internedFunction = 5
+	internedFrame    = 6
+	internedStack    = 7
+	internedBuildID  = 16
+	internedPathPart = 17
+	internedMapping  = 19
+
+	entryID   = 1
+	entryText = 2
+
+	stackFrame     = 2
+	frameFunction  = 2
+	frameMapping   = 3
+	frameOffset    = 4
+	mappingBuildID = 2
+	mappingPath    = 7
+)
 
 // ClockSnapshot, and each clock in it.
 const (
@@ -31,6 +105,9 @@ const (
 	treeProcess    = 1
 	processPID     = 1
 	processCmdline = 3
+	treeThread     = 2
+	threadID       = 1
+	threadName     = 2
 )
 
 // FtraceEventBundle, each event in it, and an event's print.
@@ -46,23 +123,36 @@ const (
 	eventThread = 2
 	eventPrint  = 3
 	printText   = 2
+
+	// A switch of threads names the next one, either in an event or in a bundle's packed lists.
+	eventSwitch   = 4
+	switchName    = 5
+	switchThread  = 6
+	bundleCompact = 4
+	compactThread = 3
+	compactNames  = 5
+	compactNameOf = 6
 )
 
-// FrameTimelineEvent, and the three kinds of it that are read. The cookie matches a start with its end.
+// FrameTimelineEvent, and the kinds of it that are read. The cookie matches a start with its end.
 const (
-	actualDisplay = 2
-	actualSurface = 4
-	frameEnd      = 5
-	frameCookie   = 1
+	actualDisplay   = 2
+	expectedSurface = 3
+	actualSurface   = 4
+	frameEnd        = 5
+	frameCookie     = 1
 
 	displayToken   = 2
 	displayPID     = 3
 	displayPresent = 4
 	displayJank    = 7
 
+	surfaceToken        = 2
 	surfaceDisplayToken = 3
 	surfacePID          = 4
 	surfaceLayer        = 5
 	surfacePresent      = 6
 	surfaceJank         = 9
+	surfacePrediction   = 10
+	predictionExpired   = 2 // a value
 )

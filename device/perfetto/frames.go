@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"time"
 
 	"frametop/stats"
@@ -32,7 +34,14 @@ type File struct {
 	// Packets are not in time order, so either half of a frame may come first.
 	starts map[int64]frameRef
 	ends   map[int64]time.Duration
+	// due holds the latest expected starts. SurfaceFlinger writes each just before its frame.
+	due     map[dueKey]time.Duration
+	session session
+	sampled map[int32]bool
+	allowed map[string]bool
 }
+
+type dueKey struct{ pid, token int64 }
 
 // frameRef is a frame's place in Layers, or with one of the values below, elsewhere.
 type frameRef struct{ layer, index int }
@@ -43,9 +52,13 @@ const (
 )
 
 // ReadFrames makes the first pass.
-func ReadFrames(r io.Reader) (*File, error) {
+func ReadFrames(r io.Reader) (*File, error) { return ReadRing(r, false) }
+
+// ReadRing is ReadFrames for a trace that may be known to be a watchdog's, whose overwritten start is no loss.
+func ReadRing(r io.Reader, watchdog bool) (*File, error) {
 	f := &File{
-		Trace: stats.Trace{Processes: map[string]int32{}}, clocks: clocks{}, defaultClock: map[int32]clockID{}, cpus: map[int32]bool{},
+		due: map[dueKey]time.Duration{}, session: session{lastFrame: map[int32]time.Duration{}}, sampled: map[int32]bool{}, allowed: map[string]bool{},
+		Trace: stats.Trace{Processes: map[string]int32{}, Threads: map[int32]string{}}, clocks: clocks{}, defaultClock: map[int32]clockID{}, cpus: map[int32]bool{},
 		layerIndex: map[string]int{}, starts: map[int64]frameRef{}, ends: map[int64]time.Duration{},
 	}
 	cut, err := readPackets(r, f.visit)
@@ -63,13 +76,18 @@ func ReadFrames(r io.Reader) (*File, error) {
 	for _, l := range f.Layers {
 		f.convert(l.Frames)
 	}
-	f.starts, f.ends = nil, nil
+	f.noteLosses(watchdog)
+	if f.session.sampling {
+		f.Sampler = &stats.Sampler{Processes: slices.Sorted(maps.Keys(f.sampled)), Profileable: f.allowed}
+	}
+	f.starts, f.ends, f.due = nil, nil, nil
 	return f, nil
 }
 
 func (f *File) convert(frames []stats.TraceFrame) {
 	for i := range frames {
 		frames[i].Start, frames[i].End = f.clocks.toBoot(f.frameClock, frames[i].Start), f.clocks.toBoot(f.frameClock, frames[i].End)
+		frames[i].Due = f.clocks.toBoot(f.frameClock, frames[i].Due)
 	}
 }
 
@@ -79,19 +97,17 @@ func (f *File) visit(p *packet) error {
 			f.defaultClock[p.sequence] = clockID(m.id())
 		}
 	}
-	for m := fieldsOf(p.service); m.next(); {
-		if m.field == serviceTracingStarted && m.number != 0 {
-			f.ftraceFrom = max(f.ftraceFrom, p.time)
-		}
-	}
 	if p.snapshot != nil {
 		f.clocks.add(p.snapshot)
 	}
 	f.addProcesses(p.processes)
 	f.noteBundle(p.ftrace)
+	f.noteSampling(p)
 	if p.time < 0 || p.time > maxTime {
 		return nil
 	}
+	f.session.visit(p)
+	f.ftraceFrom = max(f.ftraceFrom, f.session.began)
 	for m := fieldsOf(p.frameEvent); m.next(); {
 		// One producer stamps all frames, so one clock serves.
 		f.frameClock = cmp.Or(p.clock, f.defaultClock[p.sequence])
@@ -110,6 +126,9 @@ func (f *File) visit(p *packet) error {
 
 func (f *File) addProcesses(tree []byte) {
 	for m := fieldsOf(tree); m.next(); {
+		if m.field == treeThread {
+			f.nameThread(idIn(m.data, threadID), nested(m.data, threadName))
+		}
 		if m.field != treeProcess {
 			continue
 		}
@@ -124,6 +143,18 @@ func (f *File) addProcesses(tree []byte) {
 		}
 		if len(name) > 0 && len(f.Processes) < maxUnmatched {
 			f.Processes[string(name)] = pid
+		}
+	}
+}
+
+func (f *File) noteSampling(p *packet) {
+	f.session.sampling = f.session.sampling || p.sample != nil
+	if numberIn(p.sample, sampleStack) != 0 && len(f.sampled) < maxUnmatched {
+		f.sampled[idIn(p.sample, samplePID)] = true
+	}
+	for m := fieldsOf(p.packages); m.next() && len(f.allowed) < maxUnmatched; {
+		if m.field == listPackage {
+			f.allowed[string(nested(m.data, packageName))] = numberIn(m.data, packageDebuggable)+numberIn(m.data, packageProfileable) > 0
 		}
 	}
 }
@@ -149,7 +180,7 @@ func (f *File) noteBundle(bundle []byte) {
 
 // frameEvent holds an event's numbers by field.
 type frameEvent struct {
-	numbers [surfaceJank + 1]int64
+	numbers [surfacePrediction + 1]int64
 	present uint // a bit for each field
 	layer   []byte
 }
@@ -184,6 +215,11 @@ func (f *File) addFrameEvent(kind int, data []byte, at time.Duration) {
 			f.ends[cookie] = at
 		}
 		return
+	case kind == expectedSurface:
+		if len(f.due) >= maxUnmatched/10 { // their frames have long been read
+			clear(f.due)
+		}
+		f.due[dueKey{n[surfacePID], n[surfaceToken]}] = at
 	case kind == actualDisplay && e.hasFieldsUpTo(displayPID):
 		ref = frameRef{displayLayer, len(f.Display)}
 		f.Display = append(f.Display, stats.TraceFrame{Start: at, Token: n[displayToken], Present: stats.PresentType(n[displayPresent]), Jank: stats.JankMask(n[displayJank])})
@@ -196,7 +232,8 @@ func (f *File) addFrameEvent(kind int, data []byte, at time.Duration) {
 		}
 		l := &f.Layers[i]
 		ref, l.PID = frameRef{i, len(l.Frames)}, int32(n[surfacePID])
-		l.Frames = append(l.Frames, stats.TraceFrame{Start: at, Token: n[surfaceDisplayToken], Present: stats.PresentType(n[surfacePresent]), Jank: stats.JankMask(n[surfaceJank])})
+		l.Frames = append(l.Frames, stats.TraceFrame{Start: at, Token: n[surfaceDisplayToken], Present: stats.PresentType(n[surfacePresent]), Jank: stats.JankMask(n[surfaceJank]),
+			Due: f.due[dueKey{n[surfacePID], n[surfaceToken]}], Expired: n[surfacePrediction] == predictionExpired})
 		f.frameCount++
 	}
 	if end, ok := f.ends[cookie]; ok {

@@ -56,3 +56,47 @@ func (m *message) next() bool {
 
 // id reads a field that holds a process, thread or sequence id.
 func (m *message) id() int32 { return int32(m.number) } //nolint:gosec // they are 32 bits wide
+
+// nested follows a path of fields, and returns the last of each number. It is nil if one is absent.
+func nested(data []byte, path ...protowire.Number) []byte {
+	for _, field := range path {
+		var inner []byte
+		for m := fieldsOf(data); m.next(); {
+			if m.field == field {
+				inner = m.data
+			}
+		}
+		data = inner
+	}
+	return data
+}
+
+// numberIn is 0 for a field that is absent.
+func numberIn(data []byte, field protowire.Number) (n int64) {
+	for m := fieldsOf(data); m.next(); {
+		if m.field == field {
+			n = m.number
+		}
+	}
+	return n
+}
+
+// idIn is numberIn for a process or thread id.
+func idIn(data []byte, field protowire.Number) int32 { return int32(numberIn(data, field)) } //nolint:gosec // they are 32 bits wide
+
+// numbersIn reads a repeated field, packed or not.
+func numbersIn(data []byte, field protowire.Number) (out []int64) {
+	for m := fieldsOf(data); m.next(); {
+		if m.field == field && m.data == nil {
+			out = append(out, m.number)
+		}
+		for packed := m.data; m.field == field && len(packed) > 0; {
+			v, n := protowire.ConsumeVarint(packed)
+			if n < 0 {
+				break
+			}
+			out, packed = append(out, int64(v)), packed[n:] //nolint:gosec // negative numbers are encoded so
+		}
+	}
+	return out
+}

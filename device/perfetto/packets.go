@@ -65,12 +65,15 @@ func IsTrace(head []byte) bool {
 
 // packet holds the fields of a TracePacket that are read.
 type packet struct {
-	time                 time.Duration
-	clock                clockID
-	sequence             int32
-	ftrace, processes    []byte
-	snapshot, service    []byte
-	defaults, frameEvent []byte
+	time                    time.Duration
+	clock                   clockID
+	sequence                int32
+	ftrace, processes       []byte
+	snapshot, service       []byte
+	defaults, frameEvent    []byte
+	config, stats, packages []byte
+	sample, interned        []byte
+	cleared, afterLoss      bool
 }
 
 // stream is one pass over a trace's packets.
@@ -179,6 +182,20 @@ func (s *stream) decode(data []byte, outermost bool) error {
 			p.service = m.data
 		case packetFrameEvent:
 			p.frameEvent = m.data
+		case packetConfig:
+			p.config = m.data
+		case packetStats:
+			p.stats = m.data
+		case packetPackages:
+			p.packages = m.data
+		case packetSample:
+			p.sample = m.data
+		case packetInterned:
+			p.interned = m.data
+		case packetFlags:
+			p.cleared = m.number&flagStateCleared != 0
+		case packetAfterLoss:
+			p.afterLoss = m.number != 0
 		case packetZstd:
 			return errZstd
 		case packetDeflated:

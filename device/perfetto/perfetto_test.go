@@ -87,7 +87,10 @@ func TestFigures(t *testing.T) {
 	if got := fmt.Sprint(s.Causes.JankTypes); got != "[{None On-time Present 91} {App Deadline Missed, Buffer Stuffing Late Present 10}]" {
 		t.Errorf("jank types: %s", got)
 	}
-	if got := fmt.Sprint(s.Causes.JankStacks); got != "[{[doFrame] 10 60 20 6} {[doFrame a|b] 10 40 40 4}]" {
+	for i := range s.Causes.JankStacks {
+		s.Causes.JankStacks[i].Thread = nil
+	}
+	if got := fmt.Sprint(s.Causes.JankStacks); got != "[{[doFrame] 10 60 20 6 <nil>} {[doFrame a|b] 10 40 40 4 <nil>}]" {
 		t.Errorf("jank stacks: %s", got)
 	}
 	if *s.Layer.Name != layer || s.Exact.Frames != 100 || s.Exact.MaxMs != 20 {

@@ -38,7 +38,7 @@ type sliceReader struct {
 	scratch []byte
 }
 
-// ReadSlices makes the second pass, over the atrace slices of one process.
+// ReadSlices makes the second pass, over the atrace slices of one process. It also learns the names of threads.
 func (f *File) ReadSlices(r io.Reader, pid int32, into *stats.Stacks) error {
 	s := &sliceReader{
 		File: f, into: into, pid: append(strconv.AppendInt(nil, int64(pid), 10), '|'),
@@ -46,8 +46,11 @@ func (f *File) ReadSlices(r io.Reader, pid int32, into *stats.Stacks) error {
 	}
 	_, err := readPackets(r, func(p *packet) error {
 		for m := fieldsOf(p.ftrace); m.next(); {
-			if m.field == bundleEvent {
+			switch m.field {
+			case bundleEvent:
 				s.addEvent(m.data)
+			case bundleCompact:
+				f.nameSwitched(m.data)
 			}
 		}
 		if len(s.events) >= reorderWindow {
@@ -69,6 +72,8 @@ func (s *sliceReader) addEvent(data []byte) {
 			e.at = time.Duration(m.number)
 		case eventThread:
 			e.thread = m.id()
+		case eventSwitch:
+			s.nameThread(idIn(m.data, switchThread), nested(m.data, switchName))
 		case eventPrint:
 			for body := fieldsOf(m.data); body.next(); {
 				if body.field == printText {

@@ -27,11 +27,13 @@ type Config struct {
 	Thermal      func(at time.Duration) int // nil: the phone reports no conditions
 	Layers       []Layer
 	// RenderHz, if set, is the rate that the app may render at. From Android 14 the phone states it as the refresh rate.
-	RenderHz     float64
-	Process      string // the one that the app draws in, if not its main one
-	NoSkinSensor bool
-	Machine      Machine
-	Serial       string // default: DEMO1
+	RenderHz       float64
+	Process        string // the one that the app draws in, if not its main one
+	NoSkinSensor   bool
+	TracingOff     bool // Perfetto's service does not run
+	NotProfileable bool
+	Machine        Machine
+	Serial         string // default: DEMO1
 	// Launch, if set, gives the layers of the game's nth launch, from 0, with times from there. Default: the app's Layers.
 	Launch func(n int) []Layer
 	// Delay, if set, is how long a command takes through a shell.

@@ -1,16 +1,15 @@
 package sim
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"frametop/device"
-	"frametop/device/sim/pftrace"
 )
 
 const (
@@ -27,6 +26,8 @@ type tracing struct {
 	config  string
 	frames  []tracedFrame
 	file    []byte
+	began   time.Duration // a moment after the command
+	lost    int           // frames that the ring has overwritten
 }
 
 type tracedFrame struct {
@@ -34,18 +35,31 @@ type tracedFrame struct {
 	frame
 }
 
+// ringFrames is what 8 MB holds.
+const ringFrames = 23_400
+
 func (t *tracing) record(s *surface, f frame) {
-	if t.running {
-		t.frames = append(t.frames, tracedFrame{s, f})
+	if !t.running || f.at < t.began {
+		return
+	}
+	t.frames = append(t.frames, tracedFrame{s, f})
+	if len(t.frames) > ringFrames && !strings.Contains(t.config, "write_into_file: true") {
+		t.frames, t.lost = t.frames[1:], t.lost+1
 	}
 }
 
-var tracedApp = regexp.MustCompile(`atrace_apps: "([^"]*)"`)
+// setting returns the quoted values of a key in the configuration.
+func (t *tracing) setting(key string) (values []string) {
+	for _, m := range regexp.MustCompile(key+`: "([^"]*)"`).FindAllStringSubmatch(t.config, -1) {
+		values = append(values, m[1])
+	}
+	return values
+}
 
-// covers matches atrace's list of apps against the name of a process, as the phone does.
-func (t *tracing) covers(process string) bool {
-	return slices.ContainsFunc(tracedApp.FindAllStringSubmatch(t.config, -1), func(m []string) bool {
-		matches, _ := path.Match(m[1], process)
+// covers matches a list of patterns against the name of a process, as the phone does.
+func covers(patterns []string, process string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, process)
 		return matches
 	})
 }
@@ -62,8 +76,10 @@ func (p *Phone) traceCommand(cmd device.Command) device.Reply {
 	last := cmd.Args[len(cmd.Args)-1]
 	switch tool := cmd.Args[0]; {
 	case tool == "perfetto" && cmd.Stdin != "" && slices.Contains(cmd.Args, "--background"):
-		*t = tracing{running: true, path: last, config: cmd.Stdin}
+		*t = tracing{running: !p.cfg.TracingOff, path: last, config: cmd.Stdin, began: p.now + 300*millisecond}
 		return device.Reply{Output: []byte(perfettoPID + "\n")}
+	case tool == "simpleperf_app_runner" && p.cfg.Android >= 13:
+		return device.Reply{Output: []byte(map[bool]string{true: "non_"}[p.cfg.NotProfileable] + "profileable\n")}
 	case tool == "test" && t.running && last == "/proc/"+perfettoPID:
 	case tool == "kill" && t.running && last == perfettoPID:
 		t.running, t.file = false, p.writeTrace()
@@ -77,46 +93,4 @@ func (p *Phone) traceCommand(cmd device.Command) device.Reply {
 		return device.Reply{Output: fmt.Appendf(nil, "%s: %s: not found\n", tool, last), Status: 1}
 	}
 	return device.Reply{}
-}
-
-func (p *Phone) writeTrace() []byte {
-	process := cmp.Or(p.cfg.Process, Package)
-	out := pftrace.Process(appPID, process)
-	if process != Package {
-		out = append(out, pftrace.Process(launcherPID, Package)...)
-	}
-	cookie := int64(0)
-	for i, f := range p.tracing.frames {
-		if f.surface != p.surfaces[0] { // the status bar's frames share the display frames of the app's
-			continue
-		}
-		token, at, began := int64(i+1), p.uptime+f.at, p.uptime+f.began()
-		cookie += 2
-		out = append(out, pftrace.DisplayFrame(pftrace.Frame{
-			Cookie: cookie, Token: token, PID: compositorPID, Start: at - f.period, End: at, Jank: 1, Present: 1,
-		})...)
-
-		outer, inner := "PlayerLoop", []string{"Update", "Shader.Compile", "Texture.Upload"}
-		if f.surface.Toolkit {
-			outer, inner = fmt.Sprintf("Choreographer#doFrame %d", token), []string{"draw", "inflate", "measure"}
-		} else {
-			began += f.period // the game's work fills the interval itself
-		}
-		work, task, verdict := f.period/2, inner[0], pftrace.Frame{Jank: 1, Present: 1}
-		if f.vsyncs > 1 {
-			work += time.Duration(f.vsyncs-1) * f.period
-			task, verdict = inner[1+int(f.luck*1.4)], pftrace.Frame{Jank: 64, Present: 2}
-		}
-		if f.surface.Toolkit {
-			verdict.Cookie, verdict.Token, verdict.PID, verdict.Start, verdict.End = cookie+1, token, appPID, began, began+work
-			out = append(out, pftrace.SurfaceFrame("TX - "+f.surface.Name, verdict)...)
-		}
-		if !p.tracing.covers(process) {
-			continue
-		}
-		out = append(out, pftrace.Bundle(0,
-			pftrace.Begin(began, appPID, appPID, outer), pftrace.Begin(began+f.period/4, appPID, appPID, task),
-			pftrace.End(began+work-f.period/10, appPID), pftrace.End(began+work, appPID))...)
-	}
-	return out
 }

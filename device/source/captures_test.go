@@ -3,6 +3,7 @@ package source
 import (
 	"encoding/csv"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -137,5 +138,29 @@ func TestRealDumpsAndTheGPU(t *testing.T) {
 		if len(s.SlowStretches) != 1 || (s.SlowStretches[0].Bound == cause.GPUBound) != want || strings.Contains(fmt.Sprint(s.Advice), "GPU-bound") != want {
 			t.Errorf("%s: %+v, %q", name, s.SlowStretches, s.Advice)
 		}
+	}
+}
+
+func TestRealRestsAndThreads(t *testing.T) {
+	s := summaryOf(t, "traces/a13_nowinandroid_no_package_list.pftrace", "")
+	if h := s.Hitches[0]; math.Round(s.Exact.MaxMs) != 75 || *h.Thread != "main thread" || !slices.Contains(h.Stack, "AndroidOwner:measureAndLayout") {
+		t.Errorf("longest %v ms: %+v", s.Exact.MaxMs, h)
+	}
+	if c := s.Causes; *c.JankStacks[0].Thread != "main thread" || !strings.Contains(*c.JankNote, "16 frames janky") {
+		t.Errorf("%+v", c)
+	}
+}
+
+func TestRealCallStacks(t *testing.T) {
+	c := summaryOf(t, "traces/a12_call_stack_samples.pftrace", "chrome.Main").Causes
+	sum := 0
+	for _, s := range c.CallStacks {
+		sum += s.Samples
+		if strings.HasPrefix(s.Lead, "_") && !strings.HasPrefix(s.Lead, "__") || strings.Contains(s.Lead, "__start_thread") {
+			t.Errorf("it leads with %s", s.Lead)
+		}
+	}
+	if got := fmt.Sprint(c.Samples.All, c.Samples.Janky, sum, c.Samples.Leaves[0]); got != "130 99 99 {read_hpet 25}" {
+		t.Error(got)
 	}
 }

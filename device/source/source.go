@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -127,29 +126,4 @@ func loadText(text []byte, opts stats.Options) (stats.Run, error) {
 
 func lineAt(text []byte, offset int) int {
 	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
-}
-
-// Circumstances are what the one who captured a trace knows beyond it.
-type Circumstances struct {
-	Started  time.Time
-	Phone    stats.Phone
-	Warnings []string
-}
-
-// LoadCapture summarises a trace that was just captured. It takes the source from opts too.
-func LoadCapture(file io.ReadSeeker, opts stats.Options, c Circumstances) (stats.Run, error) {
-	if _, err := file.Seek(0, io.SeekStart); err != nil {
-		return stats.Run{}, err
-	}
-	trace, err := perfetto.ReadFrames(file)
-	if err != nil {
-		return stats.Run{}, err
-	}
-	trace.Started, trace.Phone, trace.Warnings = c.Started, c.Phone, append(trace.Warnings, c.Warnings...)
-	return trace.Report(opts, func(pid int32, into *stats.Stacks) error {
-		if _, err := file.Seek(0, io.SeekStart); err != nil {
-			return err
-		}
-		return trace.ReadSlices(file, pid, into)
-	})
 }

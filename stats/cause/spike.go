@@ -20,12 +20,13 @@ const (
 
 // Hitch is a janky frame in a summary.
 type Hitch struct {
-	AtS      float64 `json:"at_s"` // when it began
-	Ms       float64 `json:"ms"`
-	Segment  *string `json:"segment"`
-	Cause    Kind    `json:"cause"`
-	Thread   *string `json:"thread"`
-	Evidence string  `json:"evidence"`
+	AtS      float64  `json:"at_s"` // when it began
+	Ms       float64  `json:"ms"`
+	Segment  *string  `json:"segment"`
+	Cause    Kind     `json:"cause"`
+	Thread   *string  `json:"thread"`
+	Evidence string   `json:"evidence"`
+	Stack    []string `json:"stack"` // from a trace: the calls or slices that the thread was in, innermost first
 }
 
 // Brief is the cause in a word or two.

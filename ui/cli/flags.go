@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 
@@ -41,7 +42,14 @@ func (c *choiceFlags) addPart(cmd *cobra.Command) {
 	f.DurationVar(&c.part.To, "to", 0, "take only what comes before this time")
 }
 
+func (c *choiceFlags) addSymbols(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&c.Symbols, "symbols", "", "name a trace's call stacks from the unstripped libraries in this `folder`")
+}
+
 func (c *choiceFlags) check() error {
+	if c.Symbols != "" && !isFolder(c.Symbols) {
+		return fmt.Errorf("--symbols: %s is no folder", c.Symbols)
+	}
 	if p := c.part; min(p.From, p.To) < 0 || max(p.From, p.To) > longestRun || p.To != 0 && p.To <= p.From {
 		return usagef("--from and --to must be between 0 and 720h, and --to the later")
 	}

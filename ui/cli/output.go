@@ -23,6 +23,7 @@ type outputFlags struct {
 	formatName string
 	paths      []string
 	require    []string
+	profiles   bool // the result may have call stacks
 
 	format       report.Format
 	files        []outfile.File
@@ -66,6 +67,9 @@ func (o *outputFlags) parse(env *Env, keep ...string) (err error) {
 		format, err := report.FormatOf(path)
 		if err != nil {
 			return usage(err)
+		}
+		if format == report.Pprof && !o.profiles {
+			return usagef("-o %s takes call stacks, which come from trace --stacks or the report on such a trace", path)
 		}
 		for _, other := range keep {
 			if outfile.Same(path, other) || other == "-" && env.readsFrom(path) {

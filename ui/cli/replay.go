@@ -52,6 +52,7 @@ func replayCommand(env *Env) *cobra.Command {
 		}),
 	}
 	choice.add(cmd)
+	choice.addSymbols(cmd)
 	addMouse(cmd, &mouse)
 	return cmd
 }

@@ -10,7 +10,7 @@ import (
 
 func reportCommand(env *Env) *cobra.Command {
 	var choice choiceFlags
-	var output outputFlags
+	output := outputFlags{profiles: true}
 	cmd := &cobra.Command{
 		Use:   "report FILE",
 		Short: "Summarise a dump, a trace, a recording or a summary",
@@ -37,6 +37,7 @@ func reportCommand(env *Env) *cobra.Command {
 	choice.add(cmd)
 	choice.addLabel(cmd)
 	choice.addPart(cmd)
+	choice.addSymbols(cmd)
 	output.add(cmd)
 	return cmd
 }

@@ -19,7 +19,7 @@ type traceFlags struct {
 	output outputFlags
 
 	duration, untilOver time.Duration
-	keepStats           bool
+	keepStats, stacks   bool
 	file                string
 }
 
@@ -31,7 +31,7 @@ func traceCommand(env *Env) *cobra.Command {
 		Long: "Capture a Perfetto trace on the phone (Android 12 or later), move it here and report on it.\n" +
 			"Ctrl-C ends the trace early, and still reports.",
 		Example: "  frametop trace --package com.example.game --duration 20s\n" +
-			"  frametop trace --package com.example.game --until-over 100ms",
+			"  frametop trace --package com.example.game --until-over 100ms --stacks --symbols build/symbols -o hitch.pprof",
 		Args: cobra.NoArgs,
 	}
 	cmd.RunE = action(func(ctx context.Context, _ []string) error {
@@ -43,11 +43,13 @@ func traceCommand(env *Env) *cobra.Command {
 	t.phone.add(cmd)
 	t.choice.add(cmd)
 	t.choice.addLabel(cmd)
+	t.choice.addSymbols(cmd)
 	t.output.add(cmd)
 	f := cmd.Flags()
 	f.DurationVar(&t.duration, "duration", 20*time.Second, "how long to trace; with --until-over, how long to wait (8h)")
 	f.DurationVar(&t.untilOver, "until-over", 0, "trace into a ring buffer, and stop just after the first frame this long")
-	f.BoolVar(&t.keepStats, "keep-stats", false, "with --until-over, never clear or disable timestats")
+	f.BoolVar(&t.stacks, "stacks", false, "sample the game's call stacks; it must be profileable or debuggable")
+	f.BoolVar(&t.keepStats, "keep-stats", false, "never clear or disable timestats, which --until-over reads")
 	f.StringVar(&t.file, "trace-file", "", "keep the trace in this new `file` (default: frametop-<package>-<time>.pftrace)")
 	return cmd
 }
@@ -58,6 +60,8 @@ func (t *traceFlags) check(env *Env) error {
 		return usagef("--duration must be above 0, and at most 8h")
 	case t.untilOver < 0 || t.untilOver > 5*time.Second:
 		return usagef("--until-over must be between 0 and 5s; anything longer is a pause, not a frame")
+	case t.choice.Symbols != "" && !t.stacks:
+		return usagef("--symbols names call stacks, and so needs --stacks")
 	case t.choice.Filter.Package != "":
 		if err := device.CheckPackage(t.choice.Filter.Package); err != nil {
 			return usage(err)
@@ -66,6 +70,7 @@ func (t *traceFlags) check(env *Env) error {
 	if err := t.choice.check(); err != nil {
 		return err
 	}
+	t.output.profiles = t.stacks
 	return t.output.check(env, t.file)
 }
 
@@ -78,7 +83,7 @@ func (t *traceFlags) run(ctx context.Context, env *Env) error {
 		return t.output.withoutResult(env, err)
 	}
 	poll := device.Config{Duration: t.duration, KeepStats: t.keepStats}
-	run, err := job.Trace{Plan: phone.plan(env, poll, t.choice.Options), UntilOver: t.untilOver, File: t.file, Say: env.status}.Finish(ctx)
+	run, err := job.Trace{Plan: phone.plan(env, poll, t.choice.Options), UntilOver: t.untilOver, Stacks: t.stacks, File: t.file, Say: env.status}.Finish(ctx)
 	if err != nil {
 		return t.output.withoutResult(env, err)
 	}

@@ -14,7 +14,7 @@ func causeSections(s *stats.Summary) []section {
 	var missing []string
 	for _, part := range [][2]string{
 		{"Android's blame", c.NotMeasured.Blame}, {"Pipeline", c.NotMeasured.Pipeline},
-		{"Render stages", c.NotMeasured.Stages}, {"Jank stacks", c.NotMeasured.JankStacks},
+		{"Render stages", c.NotMeasured.Stages}, {"Jank stacks", c.NotMeasured.JankStacks}, {"Call stacks", c.NotMeasured.CallStacks},
 	} {
 		if part[1] != "" {
 			missing = append(missing, fmt.Sprintf("%s: %s.", part[0], part[1]))
@@ -22,7 +22,7 @@ func causeSections(s *stats.Summary) []section {
 	}
 	out := []section{blameSection(c.Blame), {title: "Causes: pipeline", table: table{rows: PipelineRows(c)}}}
 	out = append(out, stageSections(s.Stages)...)
-	return append(out, jankTypesSection(c.JankTypes), stacksSection(c.JankStacks), section{title: "Causes not measured", sentences: missing})
+	return append(out, jankTypesSection(c), stacksSection(c.JankStacks), section{title: "Causes not measured", sentences: missing})
 }
 
 // BlameSentence sums up Android's own verdict.
@@ -118,23 +118,4 @@ func worstLines(frames []stats.WorstFrame) (out []string) {
 		legend = append(legend, fmt.Sprintf("%c %s", plot.StageLetter(s), s))
 	}
 	return append(out, strings.Join(legend[:5], "  "), strings.Join(legend[5:], "  "))
-}
-
-func jankTypesSection(counts []stats.JankCount) section {
-	t := table{head: []string{"Jank type", "Present type", "Frames"}, numeric: 2}
-	for _, c := range counts {
-		t.add(c.JankType, c.PresentType, plain.Count(c.Frames))
-	}
-	return section{title: "Causes: jank types", table: t}
-}
-
-const stackSeparator = " › "
-
-func stacksSection(stacks []stats.JankStack) section {
-	t := table{head: []string{"Cost", "Self", "Frames", "Worst", "Stack"}}
-	for _, s := range stacks {
-		t.add(fmt.Sprintf("%.1f ms", s.TotalMs), fmt.Sprintf("%.1f ms", s.SelfMs), plain.Count(s.Frames), fmt.Sprintf("%.1f ms", s.WorstMs),
-			strings.Join(s.Stack, stackSeparator))
-	}
-	return section{title: "Causes: jank stacks (the app's slices during janky frames)", table: t}
 }

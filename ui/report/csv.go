@@ -10,6 +10,7 @@ import (
 
 	"frametop/stats"
 	"frametop/stats/series"
+	"frametop/stats/stack"
 	"frametop/ui/plain"
 )
 
@@ -169,7 +170,11 @@ func (w csvWriter) causes(s *stats.Summary) {
 		w.row(csvRow{kind: "jank_type", cause: c.JankType + " / " + c.PresentType, frames: c.Frames})
 	}
 	for _, c := range s.Causes.JankStacks {
-		w.row(csvRow{kind: "jank_stack", cause: strings.Join(c.Stack, stackSeparator), frames: c.Frames, worstMs: decimal(c.WorstMs), costMs: decimal(c.TotalMs)})
+		w.row(csvRow{kind: "jank_stack", cause: strings.Join(c.Stack, stackSeparator), frames: c.Frames, worstMs: decimal(c.WorstMs), costMs: decimal(c.TotalMs),
+			thread: *cmp.Or(c.Thread, new(""))})
+	}
+	for _, c := range s.Causes.CallStacks {
+		w.row(csvRow{kind: "call_stack", cause: c.Lead, costMs: decimal(c.TotalMs), thread: c.Thread, evidence: strings.Join(c.Stack, stack.Separator)})
 	}
 }
 

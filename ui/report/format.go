@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -31,6 +32,7 @@ const (
 	CSV      Format = "csv"
 	HTML     Format = "html"
 	JUnit    Format = "junit"
+	Pprof    Format = "pprof" // binary, and so only for a file
 )
 
 // Formats lists the values of --format.
@@ -50,10 +52,10 @@ func FormatNamed(name string) (Format, error) {
 func FormatOf(path string) (Format, error) {
 	f, ok := map[string]Format{
 		".txt": Text, ".text": Text, ".json": JSON, ".md": Markdown, ".markdown": Markdown, ".csv": CSV, ".html": HTML, ".htm": HTML,
-		".xml": JUnit,
+		".xml": JUnit, ".pprof": Pprof,
 	}[strings.ToLower(filepath.Ext(path))]
 	if !ok {
-		return "", fmt.Errorf("cannot tell the format of %q; end it in .txt, .json, .md, .csv, .html or .xml", path)
+		return "", fmt.Errorf("cannot tell the format of %q; end it in .txt, .json, .md, .csv, .html, .xml or .pprof", path)
 	}
 	return f, nil
 }
@@ -63,7 +65,13 @@ type Report func(w io.Writer, f Format) error
 
 // OfRun is the report on one run.
 func OfRun(run *stats.Run) Report {
-	return report(&run.Summary, func() document { return runDocument(run) }, func(w io.Writer) error { return runCSV(w, run) })
+	others := report(&run.Summary, func() document { return runDocument(run) }, func(w io.Writer) error { return runCSV(w, run) })
+	return func(w io.Writer, f Format) error {
+		if f == Pprof {
+			return writeProfile(w, run)
+		}
+		return others(w, f)
+	}
 }
 
 // OfRack is the report on a benchmark, or on a comparison of several phones.
@@ -95,6 +103,8 @@ func report[T stats.Summary | compare.Comparison | rack.Result | trend.Trend](da
 			_, err = w.WriteString(compose().markdown())
 		case JUnit:
 			err = writeJUnit(w, nil, nil)
+		case Pprof:
+			err = errors.New("only one run has call stacks")
 		case Text:
 			_, err = w.WriteString(compose().text())
 		}

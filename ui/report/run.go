@@ -24,7 +24,7 @@ func runDocument(run *stats.Run) document {
 			svg: func() string { return timelineSVG(run) }, data: func() *timelineData { return newTimelineData(run) },
 		}})
 	}
-	d.sections = append(d.sections, hitchesSection(s), stretchesSection(s), segmentsSection(s), soakSection(s), minutesSection(s))
+	d.sections = append(d.sections, hitchesSection(s), callStacksSection(&s.Causes), stretchesSection(s), segmentsSection(s), soakSection(s), minutesSection(s))
 	if m != nil {
 		d.sections = append(d.sections, figuresSection(s),
 			section{title: "Histogram (log scale)", chart: chart{lines: histogramLines(m), svg: func() string { return histogramSVG(m) }}},
@@ -74,7 +74,11 @@ func facts(s *stats.Summary) (t table) {
 	}
 	t.addKnown("Run", plain.Join(started, plain.Or("%.1f s", s.DurationS), plain.Or("target %.4g FPS", s.TargetFPS), "source: "+string(s.Source)))
 	if r := s.Rests; r != nil {
-		t.add("Rests", fmt.Sprintf("%s over %g ms left out, %.1f s in all", stats.Plural(r.Count, "interval"), r.OverMs, r.Seconds))
+		over := ""
+		if r.OverMs > 0 {
+			over = fmt.Sprintf(" over %g ms", r.OverMs)
+		}
+		t.add("Rests", fmt.Sprintf("%s%s left out, %.1f s in all", stats.Plural(r.Count, "interval"), over, r.Seconds))
 	}
 	return t
 }

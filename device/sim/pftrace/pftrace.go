@@ -75,3 +75,41 @@ func Begin(at time.Duration, pid, thread int, name string) []byte {
 
 // End encodes the ftrace event that closes one.
 func End(at time.Duration, thread int) []byte { return printEvent(at, thread, "E") }
+
+// Thread encodes a process list that names one thread.
+func Thread(pid, id int, name string) []byte {
+	return Packet(Nested(2, Nested(2, Int(1, id), Nested(2, []byte(name)), Int(3, pid))))
+}
+
+// Due encodes when the app's frame of a token was meant to start.
+func Due(f Frame) []byte {
+	return f.packets(Nested(3, Int(1, f.Cookie), Int(2, f.Token), Int(3, f.Token), Int(4, f.PID)))
+}
+
+// Span encodes the events that tracing started and stopped.
+func Span(began, ended time.Duration) []byte {
+	return slices.Concat(Packet(Int(8, began), Nested(69, Int(2, 1))), Packet(Int(8, ended), Nested(69, Int(5, 1))))
+}
+
+// Config encodes a trace's configuration, with a buffer for each source in turn.
+func Config(session string, sources ...string) []byte {
+	config := Nested(22, []byte(session))
+	for i, name := range sources {
+		config = append(config, Nested(2, Nested(1, Nested(1, []byte(name)), Int(2, i)))...)
+	}
+	return Packet(Nested(33, config))
+}
+
+// Overwritten encodes how many chunks each buffer lost.
+func Overwritten(chunks ...int) []byte {
+	var buffers []byte
+	for _, n := range chunks {
+		buffers = append(buffers, Nested(1, Int(3, n))...)
+	}
+	return Packet(Nested(35, buffers))
+}
+
+// Package encodes a package list of one.
+func Package(name string, profileable bool) []byte {
+	return Packet(Nested(47, Nested(1, Nested(1, []byte(name)), Int(4, map[bool]int{true: 1}[profileable]))))
+}

@@ -23,6 +23,9 @@ const (
 	// traceSlack is how long after its time a trace that nobody stops ends by itself.
 	traceSlack    = 30 * time.Second
 	watchInterval = 250 * time.Millisecond
+	// headStart lets Perfetto begin before the watchdog does, so that the frame which stops it is in the trace.
+	headStart   = time.Second
+	lookForGame = 5 * time.Second
 )
 
 // Trace is a run that Perfetto records. Of the Plan it takes the phone, the options, the clock, the duration and KeepStats.
@@ -30,17 +33,23 @@ type Trace struct {
 	Plan
 	// UntilOver, if set, ends the trace just after a frame this long.
 	UntilOver time.Duration
+	Stacks    bool
 	File      string            // a new file; empty for a default name
 	Say       func(line string) // tells the user how far it is
 }
 
 // Finish captures the trace, moves it here and reads it. When ctx ends, the trace ends early and is still read.
 func (t Trace) Finish(ctx context.Context) (stats.Run, error) {
+	if t.Stacks && t.Options.Filter.Package == "" {
+		if err := t.findGame(ctx); err != nil {
+			return stats.Run{}, err
+		}
+	}
 	file, err := t.create()
 	if err != nil {
 		return stats.Run{}, err
 	}
-	about := source.Circumstances{Started: t.Poll.Clock.Now()}
+	about := source.Circumstances{Started: t.Poll.Clock.Now(), Watchdog: t.UntilOver > 0, Sampled: t.Stacks}
 	if err := errors.Join(t.capture(ctx, &about, file), file.Close()); err != nil {
 		return stats.Run{}, errors.Join(err, os.Remove(file.Name()))
 	}
@@ -64,53 +73,91 @@ func (t *Trace) create() (*os.File, error) {
 func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.Writer) error {
 	starting, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	c, err := device.StartCapture(starting, t.Phone, t.Poll.Clock, t.Options.Filter.Package, t.Poll.Duration+traceSlack)
+	plan := device.TracePlan{Package: t.Options.Filter.Package, Limit: t.Poll.Duration + traceSlack, Ring: t.UntilOver > 0, Stacks: t.Stacks}
+	c, err := plan.Start(starting, t.Phone, t.Poll.Clock)
 	if err != nil {
 		return err
 	}
 	defer c.Close()
 	about.Phone = c.Phone
+	if c.NotProfileable {
+		t.Say("Unless the phone runs a debug build of Android, there will be no call stacks: " + stats.NotProfileable + ".")
+	}
 	if t.UntilOver > 0 {
 		t.Say(fmt.Sprintf("Tracing until a frame takes %v; Ctrl-C stops.", t.UntilOver))
-		note, err := t.watchdog(ctx)
-		if err != nil {
-			return err
-		}
-		about.Warnings = append(about.Warnings, note)
+		err = t.watchdog(ctx, c, about)
 	} else {
 		t.Say(fmt.Sprintf("Tracing for %v; Ctrl-C stops.", t.Poll.Duration))
-		select {
-		case <-ctx.Done():
-		case <-t.Poll.Clock.After(t.Poll.Duration):
-		}
+		about.Capture.Asked = t.Poll.Duration
+		err = c.Wait(ctx, t.Poll.Duration)
+	}
+	if err != nil {
+		return err
 	}
 	return c.Finish(context.WithoutCancel(ctx), to)
 }
 
-// watchdog watches the frames until one is long enough, and says what it saw.
-func (t *Trace) watchdog(ctx context.Context) (string, error) {
-	plan := Plan{Phone: t.Phone, Poll: t.Poll, Options: t.Options}
-	plan.Poll.Interval, plan.Poll.FramesOnly = watchInterval, true
+// watch polls the frames until the duration is over or done holds.
+func (t *Trace) watch(ctx context.Context, duration time.Duration, done func(*stats.Summary) bool) (Result, error) {
+	plan := Plan{Phone: t.Phone, Poll: t.Poll, Options: t.Options, Until: func(r *live.Run) bool { return done(new(r.State(false).Summary)) }}
+	plan.Poll.Interval, plan.Poll.FramesOnly, plan.Poll.Duration = watchInterval, true, duration
+	j, err := New(plan)
+	if err != nil {
+		return Result{}, err
+	}
+	result := j.Finish(ctx, nil)
+	return result, result.Failed
+}
+
+// findGame takes the app that draws, since sampling every app would overload the phone.
+func (t *Trace) findGame(ctx context.Context) error {
+	result, err := t.watch(ctx, lookForGame, func(s *stats.Summary) bool { return s.Layer.Package != nil && *cmp.Or(s.DurationS, new(0.0)) >= 1 })
+	if pkg := result.Run.Summary.Layer.Package; pkg != nil && err == nil {
+		t.Options.Filter.Package = *pkg
+		t.Say("Sampling " + *pkg + ".")
+		return device.CheckPackage(*pkg)
+	}
+	return errors.Join(err, result.NoResult, errors.New("--stacks needs to know the game: start it, or give --package"))
+}
+
+// watchdog watches the frames until one is long enough, and notes what it saw.
+func (t *Trace) watchdog(ctx context.Context, c *device.Capture, about *source.Circumstances) error {
+	if err := c.Wait(ctx, headStart); err != nil {
+		return err
+	}
 	long := func(s *stats.Summary) bool {
 		m, _ := s.Best()
 		return m != nil && m.MaxMs >= stats.Millis(t.UntilOver)
 	}
-	plan.Until = func(r *live.Run) bool { return long(new(r.State(false).Summary)) }
-	j, err := New(plan)
-	if err != nil {
-		return "", err
+	running, looked := true, t.Poll.Clock.Now()
+	var gone error
+	result, err := t.watch(ctx, t.Poll.Duration, func(s *stats.Summary) bool {
+		if now := t.Poll.Clock.Now(); now.Sub(looked) >= 5*time.Second {
+			looked = now
+			running, gone = c.Running(context.WithoutCancel(ctx))
+		}
+		return long(s) || !running
+	})
+	if err := cmp.Or(gone, err); err != nil && (ctx.Err() == nil || gone != nil) {
+		return err
 	}
-	result := j.Finish(ctx, nil)
-	s := &result.Run.Summary
-	if !long(s) {
-		return fmt.Sprintf("No frame took %v before the trace was stopped.", t.UntilOver), result.Failed
-	}
-	<-t.Poll.Clock.After(afterglow)
+	s, timeline := &result.Run.Summary, &result.Run.Timeline
 	// Without --package, the trace's report needs the app that was watched.
 	if s.Layer.Package != nil && t.Options.Filter == (stats.Filter{}) {
 		t.Options.Filter.Package = *s.Layer.Package
 	}
+	if !long(s) {
+		why := "the trace was stopped"
+		if !running {
+			why = "Perfetto ended by itself"
+		}
+		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame took %v before %s.", t.UntilOver, why))
+		return nil
+	}
+	<-t.Poll.Clock.After(afterglow)
 	m, basis := s.Best()
-	return fmt.Sprintf("The trace was stopped %s in, just after a long frame: %s.",
-		plain.Clock(result.Run.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)), result.Failed
+	about.Capture = stats.Capture{Trigger: time.Duration(m.MaxMs * float64(time.Millisecond)), TriggerAgo: afterglow + watchInterval/2}
+	about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped %s in, just after a long frame: %s.",
+		plain.Clock(headStart+timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
+	return nil
 }

@@ -1,0 +1,75 @@
+package device
+
+import (
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"time"
+
+	"frametop/device/perfetto"
+)
+
+// TracePlan says what a trace records.
+type TracePlan struct {
+	Package string        // empty for all apps
+	Limit   time.Duration // after which it ends by itself
+	// Ring keeps only the last moments, in memory. Any other trace is written to its file as it goes.
+	Ring   bool
+	Stacks bool // sample the package's call stacks
+}
+
+const (
+	samplesPerSecond = 100 // of each thread that runs
+	maxTraceBytes    = 4_000_000_000
+)
+
+// config gives each source a buffer of its own, so that slices cannot crowd out frames or the process list.
+// processes are those of the package that run now.
+func (p TracePlan) config(processes []string) string {
+	// These are names of processes, and an engine may run in a child such as pkg:unity. Android 12 knows no wildcard for sampling.
+	names := func(key string) string {
+		if p.Package == "" {
+			return key + `: "*"`
+		}
+		list := fmt.Sprintf("%s: %q %[1]s: %[3]q", key, p.Package, p.Package+":*")
+		for _, name := range processes {
+			if name != p.Package && CheckPackage(name) == nil {
+				list += fmt.Sprintf(" %s: %q", key, name)
+			}
+		}
+		return list
+	}
+	listPolicy := "RING_BUFFER"
+	mode := fmt.Sprintf("write_into_file: true\nfile_write_period_ms: 2500\nflush_period_ms: 10000\nmax_file_size_bytes: %d", int64(maxTraceBytes))
+	if p.Ring {
+		listPolicy, mode = "DISCARD", fmt.Sprintf("unique_session_name: %q", perfetto.WatchdogSession+"-"+rand.Text())
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, `buffers { size_kb: 65536 fill_policy: RING_BUFFER }
+buffers { size_kb: 8192 fill_policy: RING_BUFFER }
+buffers { size_kb: 2048 fill_policy: %s }
+data_sources { config { name: "linux.ftrace" target_buffer: 0
+  ftrace_config { atrace_categories: "gfx" atrace_categories: "view" %s } } }
+data_sources { config { name: "android.surfaceflinger.frametimeline" target_buffer: 1 } }
+data_sources { config { name: "linux.process_stats" target_buffer: 2
+  process_stats_config { scan_all_processes_on_start: true record_thread_names: true } } }
+duration_ms: %d
+%s
+`, listPolicy, names("atrace_apps"), p.Limit.Milliseconds(), mode)
+	if p.Stacks {
+		// A sample names its stack by an id. The ids are defined afresh now and then, or a ring would lose their only definition.
+		fmt.Fprintf(&b, `buffers { size_kb: 32768 fill_policy: RING_BUFFER }
+data_sources { config { name: "linux.perf" target_buffer: 3
+  perf_event_config { timebase { frequency: %d } callstack_sampling { scope { %s } } } } }
+data_sources { config { name: "android.packages_list" target_buffer: 2 packages_list_config { package_name_filter: %q } } }
+incremental_state_config { clear_period_ms: 5000 }
+`, samplesPerSecond, names("target_cmdline"), p.app())
+	}
+	return b.String()
+}
+
+// app is the package without the name of a process.
+func (p TracePlan) app() string {
+	app, _, _ := strings.Cut(p.Package, ":")
+	return app
+}

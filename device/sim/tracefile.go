@@ -1,0 +1,131 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"frametop/device/sim/pftrace"
+)
+
+const (
+	mainThread, loaderThread = appPID + 1, appPID + 2
+	sampleHz                 = 100
+)
+
+func (p *Phone) writeTrace() []byte {
+	t, process := &p.tracing, cmp.Or(p.cfg.Process, Package)
+	out := slices.Concat(
+		pftrace.Config(strings.Join(t.setting("unique_session_name"), ""), t.setting(`\{ name`)...), pftrace.Span(p.uptime+t.began, p.uptime+p.now),
+		pftrace.Process(appPID, process), pftrace.Thread(appPID, mainThread, "UnityMain"), pftrace.Thread(appPID, loaderThread, "Loading.Preload"))
+	if process != Package {
+		out = append(out, pftrace.Process(launcherPID, Package)...)
+	}
+	sliced := covers(t.setting("atrace_apps"), process) && !p.cfg.NotProfileable
+	for i, f := range t.frames {
+		token, at := int64(i+1), p.uptime+f.at
+		// A frame of another layer shares the app's display frame, unless the app has none then.
+		if f.surface != p.surfaces[0] && !p.aloneOnDisplay(i) {
+			continue
+		}
+		out = append(out, pftrace.DisplayFrame(pftrace.Frame{Cookie: 2 * token, Token: token, PID: compositorPID, Start: at - f.period, End: at, Jank: 1, Present: 1})...)
+		if f.surface == p.surfaces[0] {
+			out = append(out, p.appFrame(f, token, sliced)...)
+		}
+	}
+	return slices.Concat(out, p.samples(process), pftrace.Overwritten(0, t.lost, 0))
+}
+
+// aloneOnDisplay holds for a frame of another layer that came in the midst of one of the app's spikes.
+func (p *Phone) aloneOnDisplay(i int) bool {
+	const spike = 6
+	frames := p.tracing.frames
+	for _, f := range frames[max(i-200, 0):min(i+200, len(frames))] {
+		if f.surface == p.surfaces[0] && f.vsyncs > spike && frames[i].at < f.at-f.period/2 && frames[i].at > f.at-time.Duration(f.vsyncs)*f.period+f.period/2 {
+			return true
+		}
+	}
+	return false
+}
+
+// appFrame writes a frame's slices and, for the UI toolkit, Android's verdict on it.
+func (p *Phone) appFrame(f tracedFrame, token int64, sliced bool) (out []byte) {
+	began, thread := p.uptime+f.began(), mainThread
+	outer, inner := "PlayerLoop", []string{"Update", "Shader.Compile", "Texture.Upload"}
+	if f.surface.Toolkit {
+		outer, inner, thread = fmt.Sprintf("Choreographer#doFrame %d", token), []string{"draw", "inflate", "measure"}, appPID
+	} else {
+		began += f.period // the game's work fills the interval itself
+	}
+	work, task, verdict := f.period/2, inner[0], pftrace.Frame{Jank: 1, Present: 1}
+	if f.vsyncs > 1 {
+		work += time.Duration(f.vsyncs-1) * f.period
+		task, verdict = inner[1+int(f.luck*1.4)], pftrace.Frame{Jank: 64, Present: 2}
+	}
+	switch {
+	case f.surface.Toolkit:
+		verdict.Cookie, verdict.Token, verdict.PID, verdict.Start, verdict.End = 2*token+1, token, appPID, began, began+work
+		out = pftrace.SurfaceFrame("TX - "+f.surface.Name, verdict)
+	case f.work.GPU > work:
+		task = "dequeueBuffer"
+	case f.work.Loader > work/2:
+		task = "Resources.Load"
+	}
+	if !sliced {
+		return out
+	}
+	return append(out, pftrace.Bundle(0,
+		pftrace.Begin(began, appPID, thread, outer), pftrace.Begin(began+f.period/4, appPID, thread, task),
+		pftrace.End(began+work-f.period/10, thread), pftrace.End(began+work, thread))...)
+}
+
+func engineCalls(names ...string) []pftrace.Call {
+	calls := []pftrace.Call{{Function: "__start_thread", Library: "libc.so"}, {Function: "_ZL15__pthread_startPv", Library: "libc.so"}, {Library: "base.apk!libunity.so", Offset: 0x5d2a10}}
+	for _, name := range names {
+		calls = append(calls, pftrace.Call{Function: name, Library: "libil2cpp.so"})
+	}
+	return calls
+}
+
+var (
+	usualCalls  = engineCalls("_ZN5World6UpdateEf", "_ZN8Animator4StepEf")
+	hitchCalls  = engineCalls("_ZN5World6UpdateEf", "_ZN7Spawner9SpawnWaveEi", "_ZN10Pathfinder9BuildGridEv")
+	loaderCalls = append(engineCalls("_ZN11AssetBundle4LoadEPKc", "_ZN7Texture10DecompressEv"), pftrace.Call{Function: "memcpy", Library: "libc.so"})
+)
+
+// samples catches each thread once for each period of CPU time. A frame's work begins with its interval.
+func (p *Phone) samples(process string) []byte {
+	t := &p.tracing
+	targets := t.setting("target_cmdline")
+	if targets == nil {
+		return nil
+	}
+	sampler := pftrace.Sampler{Hz: sampleHz}
+	out := slices.Concat(pftrace.Package(Package, !p.cfg.NotProfileable), sampler.Restart(p.uptime+t.began))
+	if !slices.Contains(targets, process) && (p.cfg.Android < 13 || !covers(targets, process)) {
+		return out
+	}
+	due := map[int]time.Duration{}
+	run := func(thread int, from, length time.Duration, calls []pftrace.Call) {
+		if p.cfg.NotProfileable {
+			calls = nil
+		}
+		for ; due[thread] < length; due[thread] += time.Second / sampleHz {
+			out = append(out, sampler.Sample(from+due[thread], appPID, thread, calls...)...)
+		}
+		due[thread] -= length
+	}
+	for _, f := range t.frames {
+		if f.surface == p.surfaces[0] {
+			from, calls := p.uptime+f.at-time.Duration(f.vsyncs)*f.period, usualCalls
+			if f.work.Main > f.period {
+				calls = hitchCalls
+			}
+			run(mainThread, from, f.work.Main, calls)
+			run(loaderThread, from, f.work.Loader, loaderCalls)
+		}
+	}
+	return out
+}

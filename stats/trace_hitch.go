@@ -1,0 +1,145 @@
+package stats
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"frametop/stats/cause"
+	"frametop/stats/stack"
+)
+
+// tracedHitch is the cause of the frame that ends at a time in the run.
+type tracedHitch struct {
+	end time.Duration
+	cause.Hitch
+}
+
+// tracedCause allows for the rounding of a timeline's frame times.
+func (t *Timeline) tracedCause(f longFrame) cause.Hitch {
+	if i := sort.Search(len(t.traced), func(i int) bool { return t.traced[i].end > f.to-f.time/2 }); i < len(t.traced) && t.traced[i].end < f.to+f.time/2 {
+		return t.traced[i].Hitch
+	}
+	return cause.Hitch{Cause: cause.Unknown, Evidence: fmt.Sprintf("only a trace's %d longest hitches are looked into.", mostExplained)}
+}
+
+// waitSlice matches the slices in which a thread is known to wait for another, or for a buffer.
+var waitSlice = regexp.MustCompile(`(?i)wait|sleep|contention|dequeueBuffer|binder transaction|SwapBuffers|QueuePresent|AcquireNextImage`)
+
+// blame names the cause of hitch n, whose frame was worked on in that stretch.
+func (b *blamer) blame(n int, work stretch, length time.Duration, p presentation) cause.Hitch {
+	if f := p.frame; f != nil && f.Jank.janky() && !f.Jank.blamesApp() && work.length() < length/2 {
+		return cause.Hitch{Cause: cause.Unknown, Evidence: fmt.Sprintf("the app was on time; Android says %s.", f.Jank)}
+	}
+	runner, ran := b.busiest(n, work, length)
+	if ran && b.thread(runner).Draws {
+		return b.blameSamples(n, runner, length)
+	}
+	held, found := b.heldIn(n, length, false)
+	if found && !ran && !b.offCPU(n, work, held) {
+		return b.blameSlice(cause.Busy, held, "%s spent %.0f ms in %s.")
+	}
+	if ran {
+		return b.blameSamples(n, runner, length)
+	}
+	if found {
+		return b.blameSlice(cause.Waiting, held, "%s spent %.0f ms in %s, and hardly ran.")
+	}
+	if held, found := b.heldIn(n, length, true); found {
+		return b.blameSlice(cause.Waiting, held, "%s spent %.0f ms in %s.")
+	}
+	if all := b.drawingSlices(n); len(all) > 0 {
+		return b.blameSlice(cause.Unknown, all[0], "no one slice accounts for it; %s spent %.0f ms in %s.")
+	}
+	if all := stack.Rank(b.samples.inHitch[n], b.thread); len(all) > 0 {
+		return cause.Hitch{Cause: cause.Unknown, Thread: &all[0].Thread, Stack: all[0].Stack,
+			Evidence: fmt.Sprintf("no one thread accounts for it; %s has %s in %s.", all[0].Thread, Plural(all[0].Samples, "sample"), all[0].Lead)}
+	}
+	if s := &b.samples; s.withStack > 0 && s.span.from < work.from && work.to < s.span.to {
+		return cause.Hitch{Cause: cause.Unknown, Evidence: "no thread was sampled running, and none that draws has a slice then."}
+	}
+	return cause.Hitch{Cause: cause.Unknown, Evidence: nothingTraced}
+}
+
+// busiest finds a thread that ran for most of a hitch, beyond what it runs anyway.
+func (b *blamer) busiest(n int, work stretch, length time.Duration) (thread int32, found bool) {
+	const fewest = 3
+	s, counts := &b.samples, map[int32]int{}
+	for _, sample := range s.inHitch[n] {
+		counts[sample.Thread]++
+	}
+	var most time.Duration
+	for _, id := range slices.Sorted(maps.Keys(counts)) {
+		ran := time.Duration(counts[id]) * s.period
+		usual := min(float64(s.byThread[id]-counts[id])*float64(s.period)/float64(max(s.span.length()-work.length(), time.Second)), 1)
+		// The frames around the hitch had their share of the stretch. A thread that draws nothing would have run throughout.
+		anyway, draws := work.length(), b.thread(id).Draws
+		if draws {
+			anyway = max(work.length()-length, 0)
+		}
+		extra := ran - time.Duration(usual*float64(anyway))
+		if extra < max(length*6/10, fewest*s.period, 1) {
+			continue
+		}
+		if draws {
+			extra += length // it goes before any other
+		}
+		if extra > most {
+			thread, found, most = id, true, extra
+		}
+	}
+	return thread, found
+}
+
+func (b *blamer) samplesOf(n int, thread int32) []stack.Sample {
+	return without(b.samples.inHitch[n], func(s stack.Sample) bool { return s.Thread != thread })
+}
+
+func (b *blamer) blameSamples(n int, id int32, length time.Duration) cause.Hitch {
+	own, thread := b.samplesOf(n, id), b.thread(id).Name
+	names, lead := stack.Hottest(own)
+	evidence := fmt.Sprintf("%s ran for about %.0f ms", thread, Millis(min(time.Duration(len(own))*b.samples.period, length)))
+	if lead != "" {
+		evidence += ", mostly in " + lead
+	}
+	return cause.Hitch{Cause: cause.Busy, Thread: &thread, Stack: names, Evidence: evidence + "."}
+}
+
+// offCPU holds if sampling was on, and caught the thread in too little of a slice for chance to explain.
+func (b *blamer) offCPU(n int, work stretch, l longSlice) bool {
+	s := &b.samples
+	return s.period > 0 && s.span.from < work.from && work.to < s.span.to && l.time >= 8*s.period && time.Duration(len(b.samplesOf(n, l.thread)))*s.period < l.time/3
+}
+
+// drawingSlices returns the longest slice of each thread that draws, longest first.
+func (b *blamer) drawingSlices(n int) (all []longSlice) {
+	for _, s := range b.slices {
+		all = append(all, without(s.longestIn(n), func(l longSlice) bool { return !b.thread(l.thread).Draws })...)
+	}
+	slices.SortFunc(all, func(a, b longSlice) int {
+		return cmp.Or(cmp.Compare(b.worst, a.worst), cmp.Compare(a.thread, b.thread))
+	})
+	return all
+}
+
+// heldIn finds a slice that takes up over half of a hitch.
+func (b *blamer) heldIn(n int, length time.Duration, waiting bool) (longSlice, bool) {
+	for _, l := range b.drawingSlices(n) {
+		if l.worst > length/2 && waitSlice.MatchString(l.names[0]) == waiting {
+			return l, true
+		}
+	}
+	return longSlice{}, false
+}
+
+func (b *blamer) blameSlice(kind cause.Kind, l longSlice, format string) cause.Hitch {
+	const named = 3
+	thread := b.thread(l.thread).Name
+	return cause.Hitch{Cause: kind, Thread: &thread, Stack: l.names,
+		Evidence: fmt.Sprintf(format, thread, Millis(l.time), strings.Join(l.names[:min(len(l.names), named)], stack.Separator))}
+}
