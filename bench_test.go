@@ -41,15 +41,16 @@ func (p *process) cpuShare(over time.Duration) float64 {
 
 // The baseline, a headless run and the dashboard watch one phone at the same time.
 func BenchmarkHostCPU(b *testing.B) {
-	const length = 30 * time.Second
+	const length = 40 * time.Second
 	program := build(b)
 	cfg, err := sim.Scenario("stutter", 1)
 	if err != nil {
 		b.Fatal(err)
 	}
 	_, rig := plugIn(b, cfg)
-	loop := "for i in $(seq " + strconv.Itoa(2*int(length.Seconds())) + "); do adb shell dumpsys SurfaceFlinger --timestats -dump; " +
-		"adb shell " + shellescape.Quote("dumpsys SurfaceFlinger --latency "+shellescape.Quote(sim.GameLayer)) + "; sleep 0.5; done >/dev/null"
+	frames := "adb shell dumpsys SurfaceFlinger --timestats -dump; adb shell " + shellescape.Quote("dumpsys SurfaceFlinger --latency "+shellescape.Quote(sim.GameLayer)) + "; sleep 0.5; "
+	load := "adb shell 'cat /proc/stat /proc/meminfo /proc/5007120/status /proc/5007120/stat /proc/5007120/task/*/stat'; "
+	loop := "for i in $(seq " + strconv.Itoa(int(length.Seconds())) + "); do " + load + frames + frames + "done >/dev/null"
 	for b.Loop() {
 		headless := start(b, false, rig.Env, program, "--keep-stats", "--duration", length.String())
 		dashboard := start(b, true, rig.Env, program, "--keep-stats", "--duration", length.String())

@@ -143,7 +143,7 @@ func (f Figures) caveats() (out []string) {
 		}
 	}
 	if t != nil && e != nil {
-		out = append(out, f.disagreement()...)
+		out = append(out, f.Disagreement()...)
 	}
 	if m, _ := f.Best(); m != nil && m.P99Ms == nil {
 		out = append(out, fmt.Sprintf("Too few frames (%d) for some percentiles: P90 needs 10, P99 and the 1%% low 100.", m.Frames))
@@ -151,7 +151,8 @@ func (f Figures) caveats() (out []string) {
 	return out
 }
 
-func (f Figures) disagreement() []string {
+// Disagreement says how the two sources differ, if they do. It needs both.
+func (f Figures) Disagreement() []string {
 	t, e := f.Timestats, f.Exact
 	// The sources are read one after the other, so they differ by a moment's frames at each end.
 	const readSkew = 100 * time.Millisecond

@@ -163,26 +163,3 @@ func (d *decoder) sample(l *line) stats.Sample {
 	}
 	return s
 }
-
-func (d *decoder) render(r *render) *stats.Render {
-	out := &stats.Render{Package: r.Package, Totals: r.Totals}
-	if t := r.Totals; t != nil {
-		checkRange(d, "count", &t.Rendered, 0, math.MaxInt32)
-		checkRange(d, "count", t.Janky, 0, math.MaxInt32)
-		for _, ms := range []*float64{t.P50Ms, t.P90Ms, t.P95Ms, t.P99Ms} {
-			checkRange(d, "time", ms, 0, math.MaxInt32)
-		}
-	}
-	for _, row := range r.Frames {
-		d.within("length of a render frame", int64(len(row)), int64(renderColumns), int64(renderColumns))
-		if d.err != nil {
-			break
-		}
-		f := stats.RenderFrame{At: d.time(row[0], 0), Total: d.time(row[1], 0), Deadline: d.time(row[2], 0), Period: d.time(row[3], 0), Touch: row[4] != 0}
-		for stage := range f.Stages {
-			f.Stages[stage] = d.time(row[renderColumns-len(f.Stages)+stage], -1)
-		}
-		out.Frames = append(out.Frames, f)
-	}
-	return out
-}

@@ -133,9 +133,7 @@ type reading struct {
 
 type render struct {
 	Package string              `json:"package"`
-	Frames  [][]int64           `json:"frames,omitempty"` // see renderColumns
+	Frames  [][]int64           `json:"frames,omitempty"` // as the first release wrote them; see renderColumns
+	Packed  []byte              `json:"packed,omitempty"` // see packRenders
 	Totals  *stats.RenderTotals `json:"totals,omitempty"`
 }
-
-// A render frame is its time, total, deadline, period and touch, then the stages.
-const renderColumns = 5 + int(stats.NumStages)

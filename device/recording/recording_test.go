@@ -40,7 +40,7 @@ func randomSample(r *rand.Rand, at time.Duration) stats.Sample {
 	case 2:
 		frame := stats.RenderFrame{At: us(), Total: us(), Deadline: us(), Period: us(), Touch: r.IntN(2) == 0}
 		frame.Stages[stats.StageDraw], frame.Stages[stats.StageGPU] = us(), stats.Unmeasured
-		s.Render = &stats.Render{Package: name(), Frames: []stats.RenderFrame{frame}, Totals: &stats.RenderTotals{Rendered: 3, Janky: new(0)}}
+		s.Render = &stats.Render{Package: name(), Frames: []stats.RenderFrame{frame, {At: us(), Total: us()}, frame}, Totals: &stats.RenderTotals{Rendered: 3, Janky: new(0)}}
 	default:
 		c := stats.Counts{Surface: name(), Period: 8333333, Vote: 59.94, GameMode: "Battery"}
 		c.Intervals[r.IntN(stats.NumBuckets)], c.PostToAcquire[3], c.PostToPresent[stats.OpenBucket] = 1+r.IntN(60), 2, 3

@@ -70,14 +70,7 @@ func (w *Writer) Write(s stats.Sample) error {
 		l.Frames = append(l.Frames, presents{w.name(&l, p.Surface), int64(p.Period), p.Start.Microseconds(), micros(p.Intervals...), p.AfterGap})
 	}
 	if s.Render != nil {
-		l.Render = &render{Package: s.Render.Package, Totals: s.Render.Totals}
-		for _, f := range s.Render.Frames {
-			var touch time.Duration
-			if f.Touch {
-				touch = time.Microsecond
-			}
-			l.Render.Frames = append(l.Render.Frames, append(micros(f.At, f.Total, f.Deadline, f.Period, touch), micros(f.Stages[:]...)...))
-		}
+		l.Render = &render{Package: s.Render.Package, Totals: s.Render.Totals, Packed: packRenders(s.Render.Frames)}
 	}
 	return w.out.Encode(&l)
 }

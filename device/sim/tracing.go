@@ -78,6 +78,8 @@ func (p *Phone) traceCommand(cmd device.Command) device.Reply {
 	case tool == "perfetto" && cmd.Stdin != "" && slices.Contains(cmd.Args, "--background"):
 		*t = tracing{running: !p.cfg.TracingOff, path: last, config: cmd.Stdin, began: p.now + 300*millisecond}
 		return device.Reply{Output: []byte(perfettoPID + "\n")}
+	case tool == "perfetto" && last == "--query" && p.cfg.Android >= 12 && !p.cfg.TracingOff:
+		return device.Reply{Output: []byte("DATA SOURCES REGISTERED:\nandroid.surfaceflinger.frametimeline  /system/bin/surfaceflinger\ntrack_event  org.example.chat\n")}
 	case tool == "simpleperf_app_runner" && p.cfg.Android >= 13:
 		return device.Reply{Output: []byte(map[bool]string{true: "non_"}[p.cfg.NotProfileable] + "profileable\n")}
 	case tool == "test" && t.running && last == "/proc/"+perfettoPID:

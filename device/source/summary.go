@@ -22,6 +22,7 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 		Overview   json.RawMessage `json:"overview"`
 		Comparison int             `json:"comparison_schema"`
 		Bench      int             `json:"bench_schema"`
+		Doctor     int             `json:"doctor_schema"`
 		Trend      int             `json:"trend_schema"`
 	}
 	if err := checkSize(text[from:]); err != nil {
@@ -38,6 +39,8 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 		return stats.Run{}, fmt.Errorf("the summary has schema %d, and this frametop reads up to schema %d; get a newer frametop", sum.Schema, stats.Schema)
 	case file.Comparison > 0:
 		return stats.Run{}, fmt.Errorf("this is a comparison, %w", ErrNoRun)
+	case file.Doctor > 0:
+		return stats.Run{}, fmt.Errorf("this is what doctor printed, %w; report on the folder of its --save", ErrNoRun)
 	case file.Bench+file.Trend > 0:
 		return stats.Run{}, fmt.Errorf("this is a report on many runs, %w", ErrNoRun)
 	case err != nil:

@@ -100,7 +100,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 	root.Version = cmp.Or(env.Version, moduleVersion())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.AddCommand(reportCommand(&env), layersCommand(&env), devicesCommand(&env), replayCommand(&env), compareCommand(&env), traceCommand(&env),
-		benchCommand(&env), trendCommand(&env))
+		benchCommand(&env), trendCommand(&env), doctorCommand(&env))
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)

@@ -15,7 +15,7 @@ func reportCommand(env *Env) *cobra.Command {
 		Use:   "report FILE",
 		Short: "Summarise a dump, a trace, a recording or a summary",
 		Long: "Summarise a file, known by its content: a timestats, --latency or gfxinfo dump, a Perfetto trace,\n" +
-			"a recording or a JSON summary. A FILE of - is standard input.",
+			"a recording or a JSON summary. A FILE of - is standard input; it may also be the folder that doctor saved.",
 		Example: "  adb shell dumpsys SurfaceFlinger --timestats -dump | frametop report -\n" +
 			"  frametop report run.jsonl -o run.html -o frames.csv\n" +
 			"  frametop report run.jsonl --require 'avg_fps>=58,slow_20fps_percent<25'",
@@ -27,7 +27,7 @@ func reportCommand(env *Env) *cobra.Command {
 			if err := output.check(env, args[0]); err != nil {
 				return err
 			}
-			run, err := choice.loadPart(ctx, env, args[0])
+			run, err := choice.loadPart(ctx, env, onlyRunIn(args[0]))
 			if err != nil {
 				return output.withoutResult(env, err)
 			}

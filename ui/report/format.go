@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/device/doctor"
 	"frametop/stats"
 	"frametop/stats/compare"
 	"frametop/stats/rack"
@@ -89,7 +90,7 @@ func OfComparison(c *compare.Comparison) Report {
 	return report(c, func() document { return comparisonDocument(c) }, func(w io.Writer) error { return comparisonCSV(w, c) })
 }
 
-func report[T stats.Summary | compare.Comparison | rack.Result | trend.Trend](data *T, compose func() document, csv func(io.Writer) error) Report {
+func report[T stats.Summary | compare.Comparison | rack.Result | trend.Trend | doctor.Checkup](data *T, compose func() document, csv func(io.Writer) error) Report {
 	return func(to io.Writer, f Format) (err error) {
 		w := bufio.NewWriter(to)
 		switch f {

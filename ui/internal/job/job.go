@@ -21,8 +21,10 @@ type Plan struct {
 	Poll    device.Config // with the warm-up and the duration
 	Options stats.Options
 	Stages  bool
-	Record  string         // a new file, or empty
-	Files   []outfile.File // refreshed as the run goes
+	Record  string // a new file, or empty
+	// RecordTo takes the recording in place of a file.
+	RecordTo io.Writer
+	Files    []outfile.File // refreshed as the run goes
 	// DefaultFile saves a JSON summary under a name made of the package and the time.
 	DefaultFile bool
 	// Until, if set, is asked after each round of reading, and ends the run with true.
@@ -40,7 +42,7 @@ type Job struct {
 // New claims the recording's file. Finish must follow.
 func New(p Plan) (*Job, error) {
 	if p.Record == "" {
-		return newJob(p, nil)
+		return newJob(p, p.RecordTo)
 	}
 	file, err := createRecording(p.Record)
 	if err != nil {

@@ -1,0 +1,153 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"frametop/stats"
+)
+
+// mask takes out the phone's serials and the names of apps other than the game.
+type mask struct {
+	game    string
+	layers  map[string]string // the stand-in for each name
+	apps    map[string]bool
+	secrets *strings.Replacer
+}
+
+const hiddenApp = "hidden.app"
+
+var (
+	dottedName = regexp.MustCompile(`[A-Za-z]\w*(?:\.[A-Za-z_]\w*)+`)
+	serialProp = regexp.MustCompile(`(?m)^\[[^\]]*serial[^\]]*\]: \[(.{4,})\]`)
+	dumpField  = regexp.MustCompile(`^\s*\w+ = `)
+	// Of these replies, only the lines that frametop reads are kept. The rest may hold anything.
+	keptLines = map[string]*regexp.Regexp{
+		"getprop":   regexp.MustCompile(`^\[ro\.(product\.(manufacturer|model)|build\.(version\.(release|sdk)|type|id)|soc\.model|board\.platform)\]`),
+		"package":   regexp.MustCompile(`^\s*(Package \[|version(Code|Name)=|Unable to find|Can't find)`),
+		"exit-info": regexp.MustCompile(`exit-info|ApplicationExitInfo #|\b(pid|reason|status)=\d|^Can't find`),
+	}
+	// Some makers print the battery's own serial or code, and an exit's description may name the app that caused it.
+	privateLine = regexp.MustCompile(`(?i)serial|imei|uuid|qr ?(data|code)|description=`)
+)
+
+func (t *Tap) newMask(s *stats.Summary) *mask {
+	m := &mask{game: *cmp.Or(s.Layer.Package, new("")), layers: map[string]string{}, apps: map[string]bool{}}
+	for _, name := range s.Layer.Surfaces {
+		m.layers[name] = name
+	}
+	for _, l := range s.Layers {
+		pkg := *cmp.Or(l.Package, new(""))
+		m.apps[pkg] = true
+		switch app := fmt.Sprintf("%s%d/%[1]s.Main", hiddenApp, len(m.layers)); {
+		case m.layers[l.Name] != "" || pkg == m.game && pkg != "":
+			m.layers[l.Name] = l.Name
+		case l.Kind == stats.SurfaceView:
+			m.layers[l.Name] = "SurfaceView[" + app + "](BLAST)"
+		case l.Kind == stats.Window:
+			m.layers[l.Name] = app
+		default:
+			m.layer(l.Name)
+		}
+	}
+	secrets := map[string]string{*cmp.Or(s.Device.Serial, new("")): "SERIAL"}
+	if a, has := t.Phone.(interface{ Address() string }); has {
+		secrets[a.Address()] = "SERIAL"
+	}
+	for _, e := range t.log {
+		switch e.name() {
+		case "getprop":
+			for _, found := range serialProp.FindAllSubmatch(e.reply.Output, -1) {
+				secrets[string(found[1])] = "SERIAL"
+			}
+		case "ps", "cmd-package":
+			for _, name := range dottedName.FindAll(e.reply.Output, -1) {
+				m.apps[string(name)] = true
+			}
+		}
+	}
+	delete(m.apps, m.game)
+	delete(m.apps, "")
+	maps.Copy(secrets, m.layers)
+	var pairs []string
+	for _, secret := range slices.SortedFunc(maps.Keys(secrets), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
+		if len(secret) >= 4 { // anything shorter would match by chance
+			pairs = append(pairs, secret, secrets[secret])
+		}
+	}
+	m.secrets = strings.NewReplacer(pairs...)
+	return m
+}
+
+// layer also serves for one that counted no frames, and so is in no summary.
+func (m *mask) layer(name string) string {
+	if m.layers[name] == "" {
+		m.layers[name] = fmt.Sprint("hidden layer ", len(m.layers))
+		if name == "none" || m.game != "" && strings.Contains(name, m.game+"/") {
+			m.layers[name] = name
+		}
+	}
+	return m.layers[name]
+}
+
+func (m *mask) text(text string) string {
+	return dottedName.ReplaceAllStringFunc(m.secrets.Replace(text), func(name string) string {
+		for end := len(name); end > 0 && name[:end] != m.game; end = strings.LastIndexByte(name[:end], '.') {
+			if m.apps[name[:end]] {
+				return hiddenApp
+			}
+		}
+		return name
+	})
+}
+
+func (m *mask) reply(read, text string) string {
+	var out strings.Builder
+	inName := false // a layer's name may go on over several lines
+	for line := range strings.Lines(text) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), " = ")
+		inName = inName && !dumpField.MatchString(line)
+		switch kept := keptLines[read]; {
+		case inName, kept != nil && !kept.MatchString(line), read != "timestats" && privateLine.MatchString(line):
+		case (read == "ps" || read == "cmd-package") && !strings.Contains(line, "NAME") && !slices.Contains(dottedName.FindAllString(line, -1), m.game):
+		case key == "layerName":
+			out.WriteString("layerName = " + m.layer(value) + "\n")
+			inName = m.layer(value) != value
+		case key == "packageName" && value != m.game:
+			out.WriteString("packageName = \n")
+		default:
+			out.WriteString(m.text(line))
+		}
+	}
+	return out.String()
+}
+
+func (m *mask) sample(s *stats.Sample) {
+	if s.Phone != nil {
+		s.Phone.Serial = ""
+	}
+	if s.App != nil && s.App.Package != m.game {
+		s.App = nil
+	}
+	if s.Render != nil && s.Render.Package != m.game {
+		s.Render = nil
+	}
+	for i := range s.Owners {
+		if s.Owners[i].Package != m.game {
+			s.Owners[i].Package = fmt.Sprint(hiddenApp, s.Owners[i].UID)
+		}
+	}
+	for i := range s.Events {
+		s.Events[i].Text = m.text(s.Events[i].Text)
+	}
+	for i := range s.Presents {
+		s.Presents[i].Surface = m.layer(s.Presents[i].Surface)
+	}
+	for i := 0; s.Poll != nil && i < len(s.Poll.Layers); i++ {
+		s.Poll.Layers[i].Surface = m.layer(s.Poll.Layers[i].Surface)
+	}
+}
