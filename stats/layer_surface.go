@@ -2,6 +2,7 @@ package stats
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 )
@@ -113,7 +114,7 @@ func (s *surface) addPoll(blocks []*Counts, now moment) {
 	if now.timed {
 		s.account(parts, now)
 	}
-	p := span{to: now.at, fenceMs: -1}
+	p := span{to: now.at, fenceMs: -1, polled: true}
 	if n := fences.Total(); n > 0 {
 		lo, hi := fences.Worst().Range()
 		p.fenceMs, p.worstFenceMs = float32(fences.labelSum()/float64(n)), float32(Millis(lo+hi)/2)
@@ -200,7 +201,7 @@ func (s *surface) count(part *polled, into *span, segment int) {
 	period := fitPeriod(part.period, &part.intervals, part.assumed)
 	s.whole.addPolled(part)
 	entry(&s.segments, segment).addPolled(part)
-	s.recent, into.buckets = append(s.recent, part), into.buckets+part.pack()
+	s.recent, into.packed = append(s.recent, part), into.packed+part.pack()
 
 	add := func(frames int, each time.Duration) {
 		sum := time.Duration(frames) * each
@@ -210,7 +211,7 @@ func (s *surface) count(part *polled, into *span, segment int) {
 		}
 		// The run's pace is not known yet, so the pace so far stands in.
 		if each > spikeLimit && each > spikeOver(s.whole.coarse[part.period].bins(part.period).pace(part.period)) {
-			into.spikes, into.spiked = count32(int(into.spikes)+frames), into.spiked+sum
+			into.spikes, into.spiked = uint16(min(int(into.spikes)+frames, math.MaxUint16)), into.spiked+sum //nolint:gosec // it is bounded right here
 		}
 	}
 	for b, n := range &part.intervals {

@@ -41,7 +41,7 @@ func (s *Session) Snapshot() Snapshot {
 	var recent tally
 	complete := true
 	snap.Timeline.within(window, func(sp *span) {
-		if sp.packed == "" {
+		if sp.polled {
 			complete = false
 			return
 		}

@@ -61,7 +61,7 @@ func (t *Timeline) within(s stretch, yield func(*span)) {
 // frame describes a frame of s. For a poll it is the worst one.
 func (t *Timeline) frame(s *span, at, d time.Duration) Frame {
 	f, b := Frame{At: at, Time: d, Period: s.period}, bin{label: d, time: d}
-	if s.packed == "" {
+	if s.polled {
 		f.PollFrames, f.PollTime, b.label = int(s.frames), s.elapsed, BucketOf(d).labelTime()
 	}
 	f.Band, f.BelowTarget = t.pacing.band(b, s.period), d > t.pacing.targetLimit(s.period)
@@ -70,7 +70,7 @@ func (t *Timeline) frame(s *span, at, d time.Duration) Frame {
 
 func (t *Timeline) frames(s *span) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
-		if s.packed == "" {
+		if s.polled {
 			yield(t.frame(s, s.to, s.worst))
 			return
 		}
@@ -95,7 +95,7 @@ func (t *Timeline) Columns(from, step time.Duration, n int) []Frame {
 	}
 	t.within(stretch{from, to}, func(s *span) {
 		first, last := column(s.from+1), column(s.to)
-		if s.packed == "" {
+		if s.polled {
 			for i := column(s.from + min(step, s.length())/2); i <= last; i++ {
 				keep(i, s, s.to, s.worst)
 			}

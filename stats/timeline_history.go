@@ -18,11 +18,12 @@ type span struct {
 	worst    time.Duration
 	period   time.Duration
 	elapsed  time.Duration // of a poll: its frames' summed time
-	frames   int32
-	spikes   int32         // of a poll: how many of its frames were spikes
-	spiked   time.Duration // and their summed time
-	packed   string        // of exact frames: each one's difference from the period, as a varint of microseconds
-	buckets  string        // of a poll: its frames, as polled.pack writes them
+	spiked   time.Duration // and that of its spikes
+	// Of exact frames: each one's difference from the period, as a varint of microseconds. Of a poll: what polled.pack writes.
+	packed string
+	frames int32
+	spikes uint16
+	polled bool
 	// Of a poll: the mean and the longest post2acquire, or -1.
 	fenceMs, worstFenceMs float32
 }
@@ -141,7 +142,7 @@ func (h *history) within(s stretch, yield func(*span)) {
 	for _, spans := range [][]span{h.exact, h.newest, h.polls} {
 		spans = endingAfter(spans, s.from)
 		for i := 0; i < len(spans) && spans[i].from < s.to; i++ {
-			if spans[i].packed != "" || !h.covers(&spans[i]) {
+			if !spans[i].polled || !h.covers(&spans[i]) {
 				yield(&spans[i])
 			}
 		}

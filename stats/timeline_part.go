@@ -32,7 +32,7 @@ func (p *polled) pack() string {
 // parts undoes polled.pack.
 func (s *span) parts() iter.Seq[*polled] {
 	return func(yield func(*polled) bool) {
-		rest := []byte(s.buckets)
+		rest := []byte(s.packed)
 		next := func() int64 {
 			v, n := binary.Varint(rest)
 			rest = rest[n:]

@@ -17,7 +17,7 @@ func (t *Timeline) FPS(from, step time.Duration, n int) []float64 {
 		}
 	}
 	t.within(window, func(s *span) {
-		if s.packed == "" || s.from >= from && column(s.from) == column(s.to) {
+		if s.polled || s.from >= from && column(s.from) == column(s.to) {
 			spread(stretch{s.from, s.to}, float64(s.frames))
 			return
 		}

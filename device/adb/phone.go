@@ -80,6 +80,11 @@ func (p *Phone) identity() (serial string, reached bool) {
 // Connect implements device.Phone.
 func (p *Phone) Connect(ctx context.Context) (device.Shell, error) {
 	serial, reached := p.identity()
+	if reached { // the list of phones is needed only to say what is wrong
+		if sh, err := p.open(ctx, serial); err == nil {
+			return sh, nil
+		}
+	}
 	devices, err := p.adb.Devices(ctx)
 	if err != nil {
 		return nil, err
@@ -95,7 +100,18 @@ func (p *Phone) Connect(ctx context.Context) (device.Shell, error) {
 		}
 		return nil, err
 	}
-	sh, err := openShell(p.adb, found.Serial)
+	sh, err := p.open(ctx, found.Serial)
+	if err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.serial, p.reached = found.Serial, true
+	return sh, nil
+}
+
+func (p *Phone) open(ctx context.Context, serial string) (*shell, error) {
+	sh, err := openShell(p.adb, serial)
 	if err != nil {
 		return nil, err
 	}
@@ -103,9 +119,6 @@ func (p *Phone) Connect(ctx context.Context) (device.Shell, error) {
 		sh.Close()
 		return nil, err
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.serial, p.reached = found.Serial, true
 	return sh, nil
 }
 

@@ -26,6 +26,9 @@ type Checkup struct {
 	Files map[string][]byte `json:"-"`
 }
 
+// RecordingFile is among a Checkup's Files.
+const RecordingFile = "run.jsonl"
+
 // Offer is something that frametop can use.
 type Offer struct {
 	What   string `json:"what"`
@@ -70,7 +73,7 @@ func (c *Checkup) rerecord(recorded io.Reader, m *mask) error {
 	}
 	run, _ := session.Report() // a run without frames still describes the phone
 	c.Summary, err = run.Summary, out.End()
-	c.Files["run.jsonl"] = file.Bytes()
+	c.Files[RecordingFile] = file.Bytes()
 	return err
 }
 

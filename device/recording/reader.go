@@ -47,6 +47,7 @@ type Reader struct {
 	in      *bufio.Scanner
 	number  int
 	decoder decoder
+	spare   *lists
 	last    time.Duration
 	done    bool
 }
@@ -66,7 +67,7 @@ func NewReader(r io.Reader) (*Reader, error) {
 // Resume returns a Reader that goes on from where r stands, with the lines of rest.
 func (r *Reader) Resume(rest io.Reader) *Reader {
 	c := *r
-	c.Copy, c.in = nil, bufio.NewScanner(rest)
+	c.Copy, c.in, c.spare = nil, bufio.NewScanner(rest), nil
 	c.in.Buffer(nil, maxLine)
 	c.decoder.names, c.decoder.periods = slices.Clip(c.decoder.names), slices.Clip(c.decoder.periods)
 	c.decoder.keys, c.decoder.threads = slices.Clip(c.decoder.keys), maps.Clone(c.decoder.threads)
@@ -125,7 +126,7 @@ func (r *Reader) Next() (stats.Sample, error) {
 	if bytes.Contains(text, headerKey) {
 		return stats.Sample{}, fmt.Errorf("line %d: a second recording starts here; keep each run in a file of its own", r.number)
 	}
-	var l line
+	l := r.blankLine(text)
 	if err := unmarshal(text, &l); err != nil {
 		torn := r.number
 		if more := r.scan(); bytes.Contains(more, headerKey) {
@@ -149,6 +150,27 @@ func (r *Reader) Next() (stats.Sample, error) {
 	}
 	r.last = s.At
 	return s, nil
+}
+
+// lists is room for the lists of a usual line. Left to itself, the decoder would allocate more for them than for all else.
+type lists struct {
+	poll   poll
+	layers [8]counts
+	frames [2]presents
+	series [4]seriesReading
+}
+
+func (r *Reader) blankLine(text []byte) line {
+	if r.spare == nil {
+		r.spare = &lists{}
+	}
+	room := r.spare
+	*room = lists{}
+	l := line{Frames: room.frames[:0], Series: room.series[:0]}
+	if bytes.Contains(text[:min(len(text), 64)], []byte(`,"poll":{`)) {
+		l.Poll, room.poll.Layers = &room.poll, room.layers[:0]
+	}
+	return l
 }
 
 // checkRest lets notes follow the end of the recording, but nothing that would go unread.

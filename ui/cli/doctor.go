@@ -90,7 +90,7 @@ func (d *doctorFlags) keep(env *Env, c *doctor.Checkup, r report.Report) error {
 	}
 	var text bytes.Buffer
 	err := cmp.Or(r(&text, report.Text), os.MkdirAll(d.save, 0o777)) //nolint:gosec // the umask decides
-	c.Files["doctor.txt"] = text.Bytes()
+	c.Files[checkupFile] = text.Bytes()
 	for name, data := range c.Files {
 		err = cmp.Or(err, os.WriteFile(filepath.Join(d.save, name), data, 0o666)) //nolint:gosec // likewise
 	}
@@ -99,4 +99,14 @@ func (d *doctorFlags) keep(env *Env, c *doctor.Checkup, r report.Report) error {
 	}
 	env.status(fmt.Sprintf("Wrote %s. Look it over before you share it.", d.save))
 	return nil
+}
+
+const checkupFile = "doctor.txt"
+
+// savedRun returns the recording in a folder that doctor saved, and any other path as it is.
+func savedRun(path string) string {
+	if _, err := os.Stat(filepath.Join(path, checkupFile)); err == nil {
+		return filepath.Join(path, doctor.RecordingFile)
+	}
+	return path
 }

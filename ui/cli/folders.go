@@ -158,14 +158,3 @@ func (c *choiceFlags) loadSide(ctx context.Context, env *Env, paths []string) (r
 	}
 	return runs, nil
 }
-
-// onlyRunIn returns the file of a folder that holds one run, as doctor's does. It returns any other path as it is.
-func onlyRunIn(path string) string {
-	if !isFolder(path) {
-		return path
-	}
-	if files, _ := runFiles(path); len(files) == 1 { // if it cannot be listed, opening it fails too
-		return files[0]
-	}
-	return path
-}

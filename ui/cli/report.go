@@ -27,7 +27,7 @@ func reportCommand(env *Env) *cobra.Command {
 			if err := output.check(env, args[0]); err != nil {
 				return err
 			}
-			run, err := choice.loadPart(ctx, env, onlyRunIn(args[0]))
+			run, err := choice.loadPart(ctx, env, savedRun(args[0]))
 			if err != nil {
 				return output.withoutResult(env, err)
 			}

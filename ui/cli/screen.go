@@ -23,7 +23,7 @@ func showDashboard(ctx context.Context, env *Env, cfg dashboard.Config) error {
 	cfg.Renderer = lipgloss.NewRenderer(env.Stdout)
 	// main has the signals: bubbletea's own handler races with a context. The screen changes twice
 	// a second, and the default of 60 flushes a second would cost more than all the measuring.
-	options := []tea.ProgramOption{tea.WithOutput(env.Stdout), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(15)}
+	options := []tea.ProgramOption{tea.WithOutput(env.Stdout), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(12)}
 	if env.Stdin != os.Stdin { // left to itself, bubbletea opens the terminal when standard input is a pipe
 		options = append(options, tea.WithInput(env.Stdin))
 	}
@@ -64,9 +64,9 @@ func (s *statusLine) clear() {
 func showProgress(ctx context.Context, env *Env, r *live.Run, duration time.Duration) {
 	line := statusLine{env: env}
 	defer line.clear()
-	every := 5
+	every := 5 * time.Second
 	if line.inPlace() {
-		every = 1
+		every = time.Second
 	}
 	said := map[string]string{}
 	sayOnce := func(topic, text string) {
@@ -76,26 +76,33 @@ func showProgress(ctx context.Context, env *Env, r *live.Run, duration time.Dura
 		}
 		said[topic] = text
 	}
-	ticker := time.NewTicker(time.Second)
-	defer ticker.Stop()
-	for tick := 0; ; tick++ {
+	const early, patience = 100 * time.Millisecond, 1200 * time.Millisecond
+	looked, shown := time.Now(), time.Time{}
+	for {
+		// Waking with the poller costs less than by a timer, which is only for a phone that has stopped answering.
 		select {
 		case <-ctx.Done():
 			return
-		case due := <-ticker.C:
+		case <-r.Changed():
+			if time.Since(looked) < time.Second-early {
+				continue
+			}
+		case due := <-time.After(patience):
 			if time.Since(due) > time.Second { // the computer slept, and the phone only seems to be silent
 				continue
 			}
 		}
-		s := r.State(false)
+		looked = time.Now()
+		s := r.Health()
 		if !s.Started {
 			continue
 		}
 		sayOnce("phone", s.TroubleLine())
 		sayOnce("disk", s.DiskLine())
 		sayOnce("warning", s.Notice)
-		if tick%every == 0 {
-			line.show(progress(&s, duration))
+		if time.Since(shown) >= every-early {
+			shown = looked
+			line.show(progress(new(r.State(false)), duration))
 		}
 	}
 }

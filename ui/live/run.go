@@ -145,8 +145,24 @@ func (r *Run) Changed() <-chan struct{} { return r.changed }
 func (r *Run) State(withSegments bool) State {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	s := r.health()
+	s.Snapshot = snapshot(r.session, withSegments)
+	if s.Trouble != nil {
+		s.ForgetRates()
+	}
+	return s
+}
+
+// Health is State without the figures, which cost far more.
+func (r *Run) Health() State {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.health()
+}
+
+func (r *Run) health() State {
 	s := State{
-		Snapshot: snapshot(r.session, withSegments), Started: r.status.Started, Trouble: r.status.Trouble,
+		Started: r.status.Started, Trouble: r.status.Trouble,
 		DiskError: cmp.Or(r.recordErr, r.saveErr), Notice: r.notice, Notices: r.notices, Recording: r.recorder != nil,
 	}
 	if phone, ok := r.phone.(interface{ Choices() []adb.Device }); ok && !s.Started {
@@ -155,9 +171,6 @@ func (r *Run) State(withSegments bool) State {
 	const repliesInARound = 3
 	if s.Started && r.cfg.Clock.Now().Sub(r.settledAt) > r.cfg.Interval+stallAfter+repliesInARound*r.slowest {
 		s.Trouble = cmp.Or(s.Trouble, device.ErrNoAnswer)
-	}
-	if s.Trouble != nil {
-		s.ForgetRates()
 	}
 	return s
 }

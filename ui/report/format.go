@@ -10,9 +10,9 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"frametop/device/doctor"
 	"frametop/stats"
@@ -116,8 +116,28 @@ func report[T stats.Summary | compare.Comparison | rack.Result | trend.Trend | d
 	}
 }
 
-// longList matches a list of numbers that is better on one line. No string can hold it, for its line breaks.
-var longList = regexp.MustCompile(`\[\n(?: *(?:[-\d.e+]+|null),\n){2,} *(?:[-\d.e+]+|null)\n *\]`)
+// joinLists puts each long list of numbers on one line. No string can hold the start of one, for its line break.
+func joinLists(data []byte) []byte {
+	out := make([]byte, 0, len(data))
+	for {
+		before, rest, found := bytes.Cut(data, []byte("[\n"))
+		out, data = append(out, before...), rest
+		if !found {
+			return out
+		}
+		after := bytes.TrimLeft(rest, "0123456789-+.e nul,\n")
+		list := rest[:len(rest)-len(after)]
+		out = append(out, '[')
+		if !bytes.HasPrefix(after, []byte("]")) || bytes.Count(list, []byte(",")) < 2 {
+			out = append(out, '\n')
+			continue
+		}
+		for word := range bytes.FieldsSeq(list) {
+			out = append(out, word...)
+		}
+		data = after
+	}
+}
 
 // WriteJSON writes indented JSON that is safe to print: the encoder escapes only some control characters itself.
 func WriteJSON[T any](w io.Writer, v T) error {
@@ -125,15 +145,15 @@ func WriteJSON[T any](w io.Writer, v T) error {
 	if err != nil {
 		return err
 	}
-	data = longList.ReplaceAllFunc(data, func(list []byte) []byte { return bytes.Join(bytes.Fields(list), nil) })
-	var b strings.Builder
+	data = joinLists(data)
+	out := make([]byte, 0, len(data)+1)
 	for _, r := range string(data) {
-		if r != '\n' && plain.Unsafe(r) {
-			fmt.Fprintf(&b, `\u%04x`, r)
+		if r > '~' && plain.Unsafe(r) {
+			out = fmt.Appendf(out, `\u%04x`, r)
 		} else {
-			b.WriteRune(r)
+			out = utf8.AppendRune(out, r)
 		}
 	}
-	_, err = io.WriteString(w, b.String()+"\n")
+	_, err = w.Write(append(out, '\n'))
 	return err
 }
