@@ -263,7 +263,8 @@ func (s *surface) addPresents(p Presents, start time.Duration, now moment) {
 	covered := stretch{from: start}
 	for rest := p.Intervals; len(rest) > 0; {
 		frames := rest[:min(len(rest), maxSpanFrames)]
-		if n := slices.IndexFunc(frames, func(d time.Duration) bool { return d > longestFrame }); n >= 0 {
+		var length time.Duration
+		if n := slices.IndexFunc(frames, func(d time.Duration) bool { length += d; return d > longestFrame || length > maxSpanLength }); n >= 0 {
 			frames = frames[:n]
 		}
 		if len(frames) == 0 {

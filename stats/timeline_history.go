@@ -9,8 +9,11 @@ import (
 	"time"
 )
 
-// maxSpanFrames bounds what must be unpacked to reach one frame.
-const maxSpanFrames = 256
+// These bound what must be unpacked to reach one frame, or to go through a run second by second.
+const (
+	maxSpanFrames = 256
+	maxSpanLength = 10 * time.Second
+)
 
 // span is a batch of frames: those of one poll, or a run of exact ones.
 type span struct {
@@ -92,7 +95,8 @@ func (h *history) addPoll(p span) {
 // addExact returns the end of the last frame.
 func (h *history) addExact(start, period time.Duration, intervals []time.Duration) time.Duration {
 	s := span{from: start, to: start, period: period, frames: count32(len(intervals))}
-	if len(h.newest) == 1 && h.newest[0].to == start && h.newest[0].period == period && h.newest[0].frames+s.frames <= maxSpanFrames {
+	if len(h.newest) == 1 && h.newest[0].to == start && h.newest[0].period == period && h.newest[0].frames+s.frames <= maxSpanFrames &&
+		h.newest[0].length() < maxSpanLength {
 		s = h.newest[0]
 		s.frames += count32(len(intervals))
 	} else {

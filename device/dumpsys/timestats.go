@@ -283,7 +283,10 @@ func (p *timestatsParser) repeated(line int, what string) {
 // noteBlock looks for an earlier copy of a block. An excerpt may lack the rates that tell a layer's blocks
 // apart; then a copy is one that has at least the earlier one's frames in every bucket.
 func (p *timestatsParser) noteBlock(b *openBlock) {
-	const mostBlocks = 64 // of one layer, on a phone
+	const mostBlocks = 64      // of one layer, on a phone
+	if p.out.Repeated != nil { // only the first is told
+		return
+	}
 	for _, old := range p.byName[b.Surface] {
 		stated := old.RefreshRate > 0 && b.RefreshRate > 0
 		if old.GameMode == b.GameMode && (stated && old.blockRates == b.blockRates && old.UID == b.UID || !stated && covers(&b.Intervals, &old.Intervals)) {
