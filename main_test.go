@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -109,4 +111,42 @@ echo "$ANDROID_SERIAL $*" >> installed
 		t.Fatal(err)
 	}
 	scripts(t, testscript.Params{Files: []string{path}})
+}
+
+// Each page's commands run in order, on the demo. TestCIRecipe has those of ci.md.
+func TestDocsCommands(t *testing.T) {
+	pages, _ := filepath.Glob("docs/*.md")
+	for _, page := range slices.DeleteFunc(pages, func(page string) bool { return filepath.Base(page) == "ci.md" }) {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var script string
+		for _, line := range regexp.MustCompile(`(?m)^frametop (.*)`).FindAllStringSubmatch(strings.Join(regexp.MustCompile("(?s)```sh.*?```").FindAllString(string(text), -1), ""), -1) {
+			args, code := strings.ReplaceAll(line[1], "testdata", "$DATA"), "0"
+			switch command, _, _ := strings.Cut(args, " "); {
+			case command == "replay": // it needs a terminal, and says so only once it has read the file
+				script += "exits 1 " + args + "\nstderr 'needs a terminal'\n"
+				continue
+			case command == "bench":
+				code = "3"
+			case command == "--demo" && !strings.Contains(args, "--duration"):
+				args += " --duration 45s"
+			case (command == "trace" || command == "doctor") && !strings.Contains(args, "--demo"):
+				args += " --demo"
+			}
+			script += "exits " + code + " " + args + "\n"
+			if strings.Contains(args, "--until-over 200ms") {
+				quoted := regexp.MustCompile(`(?m)^00:36.*`).FindString(string(text))
+				script += "stdout '" + cmp.Or(quoted, "the page's quotation") + "'\n"
+			}
+		}
+		if script != "" {
+			path := filepath.Join(t.TempDir(), filepath.Base(page)+".txtar")
+			if err := os.WriteFile(path, []byte(script), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			scripts(t, testscript.Params{Files: []string{path}})
+		}
+	}
 }

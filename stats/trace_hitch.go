@@ -37,18 +37,19 @@ func (b *blamer) blame(n int, work stretch, length time.Duration, p presentation
 		return cause.Hitch{Cause: cause.Unknown, Evidence: fmt.Sprintf("the app was on time; Android says %s.", f.Jank)}
 	}
 	runner, ran := b.busiest(n, work, length)
-	if ran && b.thread(runner).Draws {
-		return b.blameSamples(n, runner, length)
-	}
 	held, found := b.heldIn(n, length, false)
-	if found && !ran && !b.offCPU(n, work, held) {
-		return b.blameSlice(cause.Busy, held, "%s spent %.0f ms in %s.")
-	}
-	if ran {
+	onCPU, sampled := b.onCPU(n, held.thread, work, length)
+	const enough = 8 // samples, for their lack to be no chance
+	switch {
+	case ran:
 		return b.blameSamples(n, runner, length)
-	}
-	if found {
+	case !found:
+	case !sampled || onCPU > held.time*2/3:
+		return b.blameSlice(cause.Busy, held, "%s spent %.0f ms in %s.")
+	case onCPU < held.time/3 && held.time >= enough*b.samples.period:
 		return b.blameSlice(cause.Waiting, held, "%s spent %.0f ms in %s, and hardly ran.")
+	default:
+		return b.blameSlice(cause.Unknown, held, "%s spent %.0f ms in %s, and may have been waiting there.")
 	}
 	if held, found := b.heldIn(n, length, true); found {
 		return b.blameSlice(cause.Waiting, held, "%s spent %.0f ms in %s.")
@@ -60,7 +61,7 @@ func (b *blamer) blame(n int, work stretch, length time.Duration, p presentation
 		return cause.Hitch{Cause: cause.Unknown, Thread: &all[0].Thread, Stack: all[0].Stack,
 			Evidence: fmt.Sprintf("no one thread accounts for it; %s has %s in %s.", all[0].Thread, Plural(all[0].Samples, "sample"), all[0].Lead)}
 	}
-	if s := &b.samples; s.withStack > 0 && s.span.from < work.from && work.to < s.span.to {
+	if sampled {
 		return cause.Hitch{Cause: cause.Unknown, Evidence: "no thread was sampled running, and none that draws has a slice then."}
 	}
 	return cause.Hitch{Cause: cause.Unknown, Evidence: nothingTraced}
@@ -110,10 +111,11 @@ func (b *blamer) blameSamples(n int, id int32, length time.Duration) cause.Hitch
 	return cause.Hitch{Cause: cause.Busy, Thread: &thread, Stack: names, Evidence: evidence + "."}
 }
 
-// offCPU holds if sampling was on, and caught the thread in too little of a slice for chance to explain.
-func (b *blamer) offCPU(n int, work stretch, l longSlice) bool {
+// onCPU is how long a thread ran for a hitch's length, if sampling was on then. The frames before a game's hitch do not count.
+func (b *blamer) onCPU(n int, thread int32, work stretch, length time.Duration) (_ time.Duration, sampled bool) {
 	s := &b.samples
-	return s.period > 0 && s.span.from < work.from && work.to < s.span.to && l.time >= 8*s.period && time.Duration(len(b.samplesOf(n, l.thread)))*s.period < l.time/3
+	during := without(b.samplesOf(n, thread), func(sample stack.Sample) bool { return sample.At < work.to-length })
+	return time.Duration(len(during)) * s.period, s.period > 0 && s.span.from < work.from && work.to < s.span.to
 }
 
 // drawingSlices returns the longest slice of each thread that draws, longest first.

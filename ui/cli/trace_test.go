@@ -9,6 +9,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"frametop/device/sim"
+	"frametop/stats/cause"
 )
 
 func busyIn(long map[int]int) sim.Config {
@@ -94,5 +95,14 @@ func TestPerfettoThatDiesAtTheStart(t *testing.T) {
 			t.Errorf("%s took %v", line, r.took)
 		}
 		wantsFiles(t, "*", 0)
+	}
+}
+
+func TestASliceInWhichAThreadSleptIsNotBusy(t *testing.T) {
+	t.Chdir(t.TempDir())
+	play{phone: gameThat(map[int]int{100: 3, 130: 4, 200: 18})}.run(t, "trace --stacks --duration 5s -o run.json").wants(exitDone)
+	hitches := saved(t).Hitches
+	if len(hitches) != 3 || hitches[0].Cause != cause.Waiting || hitches[1].Cause == cause.Busy || hitches[2].Cause == cause.Busy {
+		t.Errorf("%+v", hitches)
 	}
 }
