@@ -12,8 +12,8 @@
 //	summary   the result, as it is saved
 //	check     figures by name, as a gate or a comparison must take them
 //	render    gfxinfo's stages
-//	trace     a Perfetto trace's frames and slices
+//	trace     a Perfetto trace's frames, slices and samples
 //	words     small helpers, and the few sentences in a summary that name a flag or a command
 //
-// Readings other than frames are in the package series, and the rules that say why frames were slow in cause.
+// Readings other than frames are in the package series, the rules that say why frames were slow in cause, and call stacks in stack.
 package stats

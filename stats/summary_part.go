@@ -212,7 +212,11 @@ func (s *Summary) keepReadings(readings series.Set, set stretches) {
 	}
 	s.Series, s.SeriesNotMeasured = readings.Joined(0, nil, 0), reasons // with a key for every series
 	s.Conditions.noteTrends(func(name series.Name) *series.Figures { return readings[name] })
+	sampled := s.Causes.Samples != nil
 	s.Causes = Causes{NotMeasured: NotMeasured{Blame: onlyOfTheWhole, Pipeline: onlyOfTheWhole, Stages: onlyOfTheWhole, JankStacks: onlyOfTheWhole}}
+	if sampled {
+		s.Causes.NotMeasured.CallStacks = onlyOfTheWhole
+	}
 	s.Threads, s.Display, s.Stages, s.Soak, s.Rests = nil, nil, nil, nil, nil
 	if s.Overview != nil {
 		s.Overview = s.Overview.only(set)

@@ -31,7 +31,8 @@ type Trace struct {
 
 // Capture is how a trace was taken.
 type Capture struct {
-	Asked time.Duration // how long it was to last, if that is known and fixed
+	Asked  time.Duration // how long it was to last, if that is known and fixed
+	CutOff bool          // the user ended it before that
 	// Trigger is the frame that stopped a watchdog, and TriggerAgo how long before the trace's end it came, roughly.
 	Trigger, TriggerAgo time.Duration
 }
@@ -75,6 +76,9 @@ func (t *Trace) Report(opts Options, readSlices SliceReader) (Run, error) {
 		return Run{}, errors.New("the trace has no FrameTimeline frames: it takes Android 12 or later " +
 			"and the data source android.surfaceflinger.frametimeline")
 	}
+	if t.Sampler != nil && t.Sampler.Read == nil { // the caller wants only slices
+		t.Sampler = nil
+	}
 	source := opts.Source
 	opts.Source = FromTrace // also for a simulated one, which was not polled
 	layers := t.layerList()
@@ -117,14 +121,14 @@ func (t *Trace) gameProcesses(chosen *TraceLayer, pkg string) []int32 {
 		return t.processesOf(pkg)
 	}
 	// Sampling that was scoped to one app shows which is meant.
-	apps := map[string]bool{}
+	apps, named := map[string]bool{}, 0
 	for name, pid := range t.Processes {
 		if slices.Contains(t.Sampler.Processes, pid) {
 			app, _, _ := strings.Cut(name, ":")
-			apps[app] = true
+			apps[app], named = true, named+1
 		}
 	}
-	if n := len(t.Sampler.Processes); n == 1 || len(apps) == 1 && n <= maxProcesses {
+	if n := len(t.Sampler.Processes); n == 1 || len(apps) == 1 && named >= n && n <= maxProcesses {
 		return t.Sampler.Processes
 	}
 	return nil

@@ -196,7 +196,7 @@ func (s *shown) includeTrigger() {
 // session makes a run of the presentations.
 func (s *shown) session(opts Options) *Session {
 	const startAndStop = 2 * time.Second // what a trace may be shorter than the time that it was given
-	if s.Capture.Asked > s.end-s.zero+startAndStop {
+	if s.Capture.CutOff || s.Capture.Asked > s.end-s.zero+startAndStop {
 		opts.Duration = s.Capture.Asked
 	}
 	if longest := slices.MaxFunc(append(s.list, presentation{}), func(a, b presentation) int { return cmp.Compare(a.rest, b.rest) }); longest.rest > spikeLimit {

@@ -42,6 +42,7 @@ func openShell(a ADB, serial string) (*shell, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.stdin, s.stdout = quiet(s.stdin), quiet(s.stdout)
 	return s, s.cmd.Start()
 }
 

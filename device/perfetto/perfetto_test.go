@@ -168,6 +168,7 @@ func TestFrameNumbersAreIgnored(t *testing.T) {
 func FuzzTrace(f *testing.F) {
 	small := slices.Concat(pftrace.Process(pid, "org.kite"), frame(9, 3, 0), frame(10, 0, 0), frame(11, 0, 0))
 	f.Add(small)
+	f.Add(slices.Concat(small, pftrace.Config("", "linux.perf")))
 	f.Add(inZlibPacket(small))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		IsTrace(data)

@@ -231,7 +231,7 @@ func TestCallStacks(t *testing.T) {
 	}
 }
 
-// library writes an ELF file with a build ID and one function, from 0x1000 to 0x1100.
+// library writes an ELF file with a build ID of 8 bytes and one function, from 0x1000 to 0x1100.
 func library(t *testing.T, path, buildID, function string) {
 	t.Helper()
 	pack := func(parts ...any) (out []byte) {
@@ -244,7 +244,7 @@ func library(t *testing.T, path, buildID, function string) {
 	for i, data := range [][]byte{
 		[]byte("\x00" + function + "\x00"),
 		pack(elf.Sym64{}, elf.Sym64{Name: 1, Info: byte(elf.STT_FUNC), Shndx: 1, Value: 0x1000, Size: 0x100}),
-		pack([]uint32{4, uint32(len(buildID)), 3}, []byte("GNU\x00"+buildID)),
+		pack([]uint32{4, 8, 3}, []byte("GNU\x00"+buildID)),
 	} {
 		kind := []elf.SectionType{elf.SHT_STRTAB, elf.SHT_SYMTAB, elf.SHT_NOTE}[i]
 		sections = append(sections, elf.Section64{Type: uint32(kind), Off: uint64(64 + len(body)), Size: uint64(len(data)), Link: 1})
@@ -285,4 +285,11 @@ func FuzzSampledTrace(f *testing.F) {
 			t.Errorf("%+v", n)
 		}
 	})
+}
+
+func TestSamplesOfSeveralAppsNeedAPackage(t *testing.T) {
+	run, err := Load(bytes.NewReader(sampled(nil).data), stats.Options{})
+	if c := run.Summary.Causes; err != nil || c.CallStacks != nil || !strings.Contains(c.NotMeasured.CallStacks, "--package") {
+		t.Errorf("%v, %+v", err, c)
+	}
 }

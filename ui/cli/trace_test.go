@@ -74,7 +74,7 @@ func TestTracesThatMustNotPass(t *testing.T) {
 	const line = "trace --require avg_fps>=58"
 	t.Chdir(t.TempDir())
 	play{phone: gameThat(nil)}.run(t, line).wants(exitDone)
-	play{phone: gameThat(nil), stopAt: 5 * sec}.run(t, line).wants(exitMissed, "stopped early")
+	play{phone: gameThat(nil), stopAt: 2 * sec}.run(t, line+" --duration 3s").wants(exitMissed, "stopped early")
 	play{phone: stopping(gameThat(nil), 3*sec)}.run(t, line).wants(exitMissed, "stopped drawing")
 }
 

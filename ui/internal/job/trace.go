@@ -88,8 +88,8 @@ func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.
 		err = t.watchdog(ctx, c, about)
 	} else {
 		t.Say(fmt.Sprintf("Tracing for %v; Ctrl-C stops.", t.Poll.Duration))
-		about.Capture.Asked = t.Poll.Duration
 		err = c.Wait(ctx, t.Poll.Duration)
+		about.Capture = stats.Capture{Asked: t.Poll.Duration, CutOff: ctx.Err() != nil}
 	}
 	if err != nil {
 		return err

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package adb
+
+import "io"
+
+func quiet[P io.Closer](pipe P) P { return pipe }
