@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -91,11 +92,7 @@ func TestShellKeepsArgumentsAsTheyAre(t *testing.T) {
 		}
 		return []byte(args[1])
 	}
-	rig := loopback.Start(t, sim.New(cfg, device.WallClock{}))
-	for _, variable := range rig.Env {
-		name, value, _ := strings.Cut(variable, "=")
-		t.Setenv(name, value)
-	}
+	rig := plugIn(t, cfg)
 	sh, err := ADB("adb").Phone("").Connect(t.Context())
 	if err != nil {
 		t.Fatal(err)
@@ -117,4 +114,34 @@ func TestShellKeepsArgumentsAsTheyAre(t *testing.T) {
 	if _, err := sh.Run(ctx, device.Command{Args: []string{"dumpsys", "hang"}}); !errors.Is(err, device.ErrNoAnswer) {
 		t.Errorf("a hung command gives %v", err)
 	}
+}
+
+func plugIn(t *testing.T, cfg sim.Config) *loopback.Rig {
+	t.Helper()
+	rig := loopback.Start(t, sim.New(cfg, device.WallClock{}))
+	for _, variable := range rig.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+	return rig
+}
+
+func TestAStreamEndsOnThePhoneWhenItIsClosed(t *testing.T) {
+	rig := plugIn(t, sim.Game(sim.Every(1)))
+	phone := ADB("adb").Phone(rig.Serial)
+	stream, err := phone.Stream(device.Command{Args: []string{"sh", "-c", `trap 'echo >ended; exit' TERM; echo "$0"; while sleep 0.05; do :; done`, "it's $(text)"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The deadline is only so that a failure ends.
+	await := func(what string, done func() bool) {
+		for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatal("still waiting for ", what)
+			}
+		}
+	}
+	await("the line", func() bool { lines, _ := stream.Lines(); return slices.Equal(lines, []string{"it's $(text)"}) })
+	stream.Close()
+	await("the end", func() bool { _, err := os.Stat(filepath.Join(rig.Dir, "ended")); return err == nil })
 }

@@ -84,6 +84,8 @@ func TestTheTriggerFrameIsReported(t *testing.T) {
 		offline(t, "trace --until-over 60ms -o run.json "+line).wants(exitDone)
 		near(t, line, saved(t).Exact.MaxMs, 66.7, 0.1)
 	}
+	// A frame from before Perfetto has begun must not stop it.
+	play{phone: gameThat(map[int]int{5: 12, 200: 6})}.run(t, "trace --until-over 60ms -o run.json --require failures==0").wants(exitDone, "long frame: 100.0 ms")
 }
 
 func TestPerfettoThatDiesAtTheStart(t *testing.T) {

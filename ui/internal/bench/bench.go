@@ -120,9 +120,6 @@ func (b *Bench) tellApart() {
 	}
 }
 
-// Phones is the number that take part.
-func (b *Bench) Phones() int { return len(b.stations) }
-
 // Planned is the number of runs on all of them.
 func (b *Bench) Planned() int { return len(b.stations) * len(b.plan.turns()) }
 
