@@ -14,8 +14,10 @@ import (
 )
 
 // The phone's tools are shell functions, so that those which a shell has built in, such as kill,
-// reach the simulator too and never the host.
-const prelude = `for t in dumpsys getprop wm ps cmd logcat perfetto stat cat rm kill test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done` + "\n"
+// reach the simulator too and never the host. A shell may signal only itself.
+const prelude = `for t in dumpsys getprop wm ps cmd logcat perfetto stat cat rm test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done
+kill() { if [ "$*" = $$ ]; then command kill $$; else bash ./tool kill "$@"; fi; }
+`
 
 // header starts each message of adb's transport protocol.
 type header struct {
