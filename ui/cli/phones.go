@@ -127,7 +127,6 @@ func (p *phoneFlags) openAll(ctx context.Context, env *Env, all bool) (phones []
 	if serials == nil {
 		return nil, nil, errors.New(cmp.Or(strings.Join(absent, "\n"), adb.ErrNoPhone.Error()))
 	}
-	slices.Sort(serials)
 	for _, serial := range serials {
 		phones = append(phones, bench.Phone{Phone: program.Phone(serial), Address: serial, Clock: env.Clock})
 	}

@@ -88,7 +88,7 @@ func Prepare(ctx context.Context, plan Plan, phones []Phone) (*Bench, error) {
 	b := &Bench{plan: plan}
 	boots := map[string]string{}
 	for _, phone := range phones {
-		s := &station{Plan: &b.plan, phone: phone, number: len(b.stations)}
+		s := &station{Plan: &b.plan, phone: phone}
 		s.game = device.NewGame(phone.Phone, phone.Clock, plan.Options.Filter.Package)
 		about, boot, err := s.game.Describe(ctx)
 		if err == nil {
@@ -108,6 +108,11 @@ func Prepare(ctx context.Context, plan Plan, phones []Phone) (*Bench, error) {
 		}
 	}
 	b.tellApart()
+	// adb's own order, and a phone's address, can change from night to night.
+	slices.SortStableFunc(b.stations, func(a, b *station) int { return cmp.Compare(a.name, b.name) })
+	for i, s := range b.stations {
+		s.number = i
+	}
 	return b, nil
 }
 

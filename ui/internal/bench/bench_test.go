@@ -87,3 +87,20 @@ func TestASignalEndsTheGameAndItsCommand(t *testing.T) {
 		t.Errorf("%d runs, after %q", len(runs), log)
 	}
 }
+
+func TestPhonesAreInOrderOfSerial(t *testing.T) {
+	var phones []Phone
+	for _, names := range [][2]string{{"usb1", "B"}, {"usb2", "A"}} {
+		cfg, clock := sim.Game(sim.Every(1)), &sim.Clock{}
+		cfg.Serial = names[1]
+		phones = append(phones, Phone{sim.New(cfg, clock), names[0], clock})
+	}
+	b, err := Prepare(t.Context(), Plan{Options: stats.Options{Filter: stats.Filter{Package: sim.Package}}}, phones)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.Close()
+	if len(b.stations) != 2 || b.stations[0].name != "A" || b.stations[1].number != 1 {
+		t.Errorf("%+v", b.stations)
+	}
+}
