@@ -83,7 +83,7 @@ func (c *Capture) start(ctx context.Context, plan TracePlan) (err error) {
 	}
 	var processes []string
 	if plan.Stacks {
-		list, err := c.run(ctx, command("ps", "-A", "-o", "NAME"))
+		list, err := c.run(ctx, listProcesses())
 		processes = dumpsys.ParseProcessNames(list.Output, plan.Package)
 		kind, askErr := c.run(ctx, command("simpleperf_app_runner", plan.app(), "--show-app-type")) // from Android 13
 		if err := cmp.Or(err, askErr); err != nil {
@@ -117,11 +117,15 @@ func (c *Capture) run(ctx context.Context, cmd Command) (Reply, error) {
 	return c.shell.Run(ctx, cmd)
 }
 
+func (c *Capture) alive(ctx context.Context) (bool, error) {
+	reply, err := c.run(ctx, command("test", "-d", "/proc/"+c.pid))
+	return err == nil && reply.Status == 0, err
+}
+
 // Running returns an error if Perfetto has gone without a trace. It prints its id before it knows whether it can start.
 func (c *Capture) Running(ctx context.Context) (bool, error) {
-	alive, err := c.run(ctx, command("test", "-d", "/proc/"+c.pid))
-	if err != nil || alive.Status == 0 {
-		return err == nil, err
+	if alive, err := c.alive(ctx); alive || err != nil {
+		return alive, err
 	}
 	if size, _, err := c.size(ctx); size > 0 || err != nil {
 		return false, err
@@ -162,11 +166,11 @@ func (c *Capture) size(ctx context.Context) (size int64, said []byte, _ error) {
 func (c *Capture) Finish(ctx context.Context, w io.Writer) error {
 	// Perfetto writes its buffers out after the signal, so the file is whole only once the process has gone.
 	for began, signalled := c.clock.Now(), false; ; signalled = true {
-		alive, err := c.run(ctx, command("test", "-d", "/proc/"+c.pid))
+		alive, err := c.alive(ctx)
 		if err != nil {
 			return err
 		}
-		if alive.Status != 0 {
+		if !alive {
 			break
 		}
 		if !signalled {

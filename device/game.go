@@ -17,9 +17,6 @@ import (
 // launchTimeout is well over the time after which Android itself stops waiting for an activity.
 const launchTimeout = time.Minute
 
-// ErrNotInstalled is for a package that the phone cannot launch.
-var ErrNotInstalled = errors.New("is not installed, or has no launcher activity")
-
 // Game starts and stops an app on a phone. If this process dies, the phone stops the app by itself.
 // Its methods reconnect where they must, and are not safe for concurrent use. Close must follow.
 type Game struct {
@@ -74,7 +71,7 @@ func (g *Game) Activity(ctx context.Context) (string, error) {
 	case strings.HasPrefix(last, g.pkg+"/"):
 		return last, nil
 	case strings.Contains(last, "No activity found"):
-		return "", fmt.Errorf("%s %w", g.pkg, ErrNotInstalled)
+		return "", fmt.Errorf("%s is not installed, or has no launcher activity", g.pkg)
 	default:
 		return "", fmt.Errorf("the phone names no one activity that launches %s, but says %.200q", g.pkg, last)
 	}
@@ -127,7 +124,7 @@ func (g *Game) Stop(ctx context.Context) error {
 
 // Gone is true only if the phone lists its processes, and none is the game's.
 func (g *Game) Gone(ctx context.Context) bool {
-	out, err := g.run(ctx, command("ps", "-A", "-o", "NAME"))
+	out, err := g.run(ctx, listProcesses())
 	return err == nil && bytes.Contains(out, []byte("NAME")) && len(dumpsys.ParseProcessNames(out, g.pkg)) == 0
 }
 

@@ -73,6 +73,9 @@ func (WallClock) Now() time.Time { return time.Now() }
 // After implements Clock.
 func (WallClock) After(d time.Duration) <-chan time.Time { return time.After(d) }
 
+// listProcesses prints what dumpsys.ParseProcessNames reads.
+func listProcesses() Command { return command("ps", "-A", "-o", "NAME") }
+
 // dumpsysCommand has dumpsys give up by itself before we do, which keeps the shell alive.
 func dumpsysCommand(args ...string) Command {
 	return command(append([]string{"dumpsys", "-t", "2"}, args...)...)

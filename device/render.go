@@ -78,7 +78,7 @@ func (r *renderReader) read(ctx context.Context, l *link, notes *notes, req rend
 	if req.at >= r.nextSearch {
 		// gfxinfo goes by the name of a process, and the app may draw in a child such as pkg:unity.
 		r.next, r.nextSearch = req.at+searchEvery, req.at+searchEvery
-		out, err := l.optional(ctx, command("ps", "-A", "-o", "NAME"))
+		out, err := l.optional(ctx, listProcesses())
 		if err != nil {
 			return nil, err
 		}

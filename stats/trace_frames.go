@@ -199,8 +199,12 @@ func (s *shown) session(opts Options) *Session {
 	if s.Capture.CutOff || s.Capture.Asked > s.end-s.zero+startAndStop {
 		opts.Duration = s.Capture.Asked
 	}
-	if longest := slices.MaxFunc(append(s.list, presentation{}), func(a, b presentation) int { return cmp.Compare(a.rest, b.rest) }); longest.rest > spikeLimit {
-		s.warn(fmt.Sprintf("Times in which the app asked for no frame are left out as rests; the longest is %.0f ms. A game that draws into a TextureView would look the same in a hitch.", Millis(longest.rest)))
+	var longestRest time.Duration
+	for _, p := range s.list {
+		longestRest = max(longestRest, p.rest)
+	}
+	if longestRest > spikeLimit {
+		s.warn(fmt.Sprintf("Times in which the app asked for no frame are left out as rests; the longest is %.0f ms. A game that draws into a TextureView would look the same in a hitch.", Millis(longestRest)))
 	}
 	session := NewSession(opts)
 	session.restsKnown = s.ownTimes

@@ -37,7 +37,8 @@ func (b *blamer) blame(n int, work stretch, length time.Duration, p presentation
 		return cause.Hitch{Cause: cause.Unknown, Evidence: fmt.Sprintf("the app was on time; Android says %s.", f.Jank)}
 	}
 	runner, ran := b.busiest(n, work, length)
-	held, found := b.heldIn(n, length, false)
+	drawing := b.drawingSlices(n)
+	held, found := heldIn(drawing, length, false)
 	onCPU, sampled := b.onCPU(n, held.thread, work, length)
 	const enough = 8 // samples, for their lack to be no chance
 	switch {
@@ -51,11 +52,11 @@ func (b *blamer) blame(n int, work stretch, length time.Duration, p presentation
 	default:
 		return b.blameSlice(cause.Unknown, held, "%s spent %.0f ms in %s, and may have been waiting there.")
 	}
-	if held, found := b.heldIn(n, length, true); found {
+	if held, found := heldIn(drawing, length, true); found {
 		return b.blameSlice(cause.Waiting, held, "%s spent %.0f ms in %s.")
 	}
-	if all := b.drawingSlices(n); len(all) > 0 {
-		return b.blameSlice(cause.Unknown, all[0], "no one slice accounts for it; %s spent %.0f ms in %s.")
+	if len(drawing) > 0 {
+		return b.blameSlice(cause.Unknown, drawing[0], "no one slice accounts for it; %s spent %.0f ms in %s.")
 	}
 	if all := stack.Rank(b.samples.inHitch[n], b.thread); len(all) > 0 {
 		return cause.Hitch{Cause: cause.Unknown, Thread: &all[0].Thread, Stack: all[0].Stack,
@@ -130,8 +131,8 @@ func (b *blamer) drawingSlices(n int) (all []longSlice) {
 }
 
 // heldIn finds a slice that takes up over half of a hitch.
-func (b *blamer) heldIn(n int, length time.Duration, waiting bool) (longSlice, bool) {
-	for _, l := range b.drawingSlices(n) {
+func heldIn(drawing []longSlice, length time.Duration, waiting bool) (longSlice, bool) {
+	for _, l := range drawing {
 		if l.worst > length/2 && waitSlice.MatchString(l.names[0]) == waiting {
 			return l, true
 		}

@@ -125,8 +125,13 @@ func (s *Stacks) End(thread int32, at time.Duration) {
 // draws reports whether a thread's slices show that it makes frames. Where none has a telling name, one for about each frame does.
 func (s *Stacks) draws(thread int32, frames int) bool {
 	t := s.threads[thread]
-	if t == nil || t.presents || 2*t.outermost < frames {
-		return t != nil && t.presents
+	switch {
+	case t == nil:
+		return false
+	case t.presents:
+		return true
+	case 2*t.outermost < frames:
+		return false
 	}
 	for _, other := range s.threads {
 		if other.presents {

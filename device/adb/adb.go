@@ -77,6 +77,14 @@ type Device struct {
 	Model  string `json:"model"`
 }
 
+// Trouble says why a phone cannot be used and what to do. It is nil for one that is Ready.
+func (d Device) Trouble() error {
+	if d.State == Ready {
+		return nil
+	}
+	return fmt.Errorf("the phone %s is %s: %s", d.Serial, d.State, d.Remedy())
+}
+
 // Remedy says what to do about a phone that is not Ready.
 func (d Device) Remedy() string {
 	switch d.State {

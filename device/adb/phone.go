@@ -127,11 +127,8 @@ func pick(devices []Device, serial string) (Device, error) {
 	switch {
 	case len(candidates) > 1:
 		return Device{}, &SeveralError{candidates}
-	case len(candidates) == 1 && candidates[0].State == Ready:
-		return candidates[0], nil
 	case len(candidates) == 1:
-		d := candidates[0]
-		return d, fmt.Errorf("the phone %s is %s: %s", d.Serial, d.State, d.Remedy())
+		return candidates[0], candidates[0].Trouble()
 	case serial == "":
 		return Device{}, ErrNoPhone
 	case len(devices) > 0:

@@ -66,7 +66,7 @@ func (f *File) ReadSamples(r io.Reader, name Namer, pids []int32, wanted func(ti
 		clock := cmp.Or(p.clock, seq.clock, f.defaultClock[p.sequence])
 		sample := stack.Sample{At: f.clocks.toBoot(clock, p.time), Period: seq.period, Thread: idIn(p.sample, sampleThread)}
 		id := numberIn(p.sample, sampleStack)
-		known := seq.entries[entryKey{internedStack, id}] != nil
+		known := seq.entry(internedStack, id) != nil
 		if known && wanted(sample.At) {
 			sample.Calls = s.resolve(seq, id)
 		}

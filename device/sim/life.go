@@ -74,7 +74,7 @@ func (p *Phone) launch() {
 	}
 	began := p.now + loading
 	p.life = life{launches: p.life.launches + 1, began: began, heat: p.playedFor(), heatedAt: p.now}
-	for _, l := range slices.Clone(layers) {
+	for _, l := range layers {
 		if !strings.Contains(l.Name, Package) {
 			continue
 		}

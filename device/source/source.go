@@ -74,7 +74,7 @@ func IsRecording(file io.ReadSeeker) (bool, error) {
 	if err == nil {
 		_, err = file.Seek(0, io.SeekStart)
 	}
-	return recordingHeader.Match(head), err
+	return findRecording(head) != nil, err
 }
 
 const readable = "frametop reads timestats, --latency and gfxinfo dumps, Perfetto traces, and its own recordings and JSON summaries"

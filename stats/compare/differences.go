@@ -60,10 +60,15 @@ func differences(base, next []Run) (out []string) {
 	if lo, hi := extremes(known(all, func(s *stats.Summary) *float64 { return s.DurationS })); hi > lengthRatio*lo {
 		out = append(out, fmt.Sprintf("The runs differ in length: from %.1f to %.1f s.", lo, hi))
 	}
-	if slices.ContainsFunc(all, func(r Run) bool { return r.Summary.Source == stats.FromSimulator }) {
-		out = append(out, "Simulated runs are among these; they say nothing of a real phone.")
+	return append(out, WarnOfSimulated(all)...)
+}
+
+// WarnOfSimulated returns a warning if any run is of the simulated phone.
+func WarnOfSimulated(runs []Run) []string {
+	if slices.ContainsFunc(runs, func(r Run) bool { return r.Summary.Source == stats.FromSimulator }) {
+		return []string{"Simulated runs are among these; they say nothing of a real phone."}
 	}
-	return out
+	return nil
 }
 
 func serial(s *stats.Summary) *string  { return s.Device.Serial }

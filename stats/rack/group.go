@@ -21,8 +21,7 @@ func (k Kind) String() string { return strings.TrimSpace(cmp.Or(k.Phone, "phone"
 
 func text(s *string) string { return *cmp.Or(s, new("")) }
 
-// KindOf reads a run's kind from its summary.
-func KindOf(s *stats.Summary) Kind {
+func kindOf(s *stats.Summary) Kind {
 	turn := cmp.Or(s.Bench, &stats.Turn{})
 	return Kind{text(cmp.Or(turn.Address, s.Device.Serial, s.Device.Model)), text(turn.Variant)}
 }
@@ -38,7 +37,7 @@ func (g Group) model() string { return text(g.Runs[0].Summary.Device.Model) }
 // Split keeps the order of the runs.
 func Split(runs []compare.Run) (out []Group) {
 	for _, r := range runs {
-		kind := KindOf(&r.Summary)
+		kind := kindOf(&r.Summary)
 		i := slices.IndexFunc(out, func(g Group) bool { return g.Kind == kind })
 		if i < 0 {
 			i, out = len(out), append(out, Group{Kind: kind})

@@ -48,11 +48,9 @@ type Run struct {
 	Summary *stats.Summary `json:"-"`
 }
 
-var listed = compare.Fields("avg_fps", "avg_ms", "p99_ms", "max_ms", "janky_percent", "launch_ms")
-
 func figuresOf(runs []compare.Run) Figures {
 	out, basis := Figures{}, compare.BasisOf(runs)
-	for _, field := range listed {
+	for _, field := range compare.Fields("avg_fps", "avg_ms", "p99_ms", "max_ms", "janky_percent", "launch_ms") {
 		out[field.Name] = compare.Over(runs, basis, field)
 	}
 	return out
@@ -100,7 +98,8 @@ func build(groups []Group, o compare.Options, baseOf func(Group) (base *Group, i
 		if err != nil {
 			return nil, err
 		}
-		row := rowOf(g, o)
+		sound := o.Sound(g.Runs)
+		row := rowOf(g, sound, o)
 		if base != nil {
 			row.Base = &base.Kind
 			row.Comparison, err = o.Compare(base.Runs, g.Runs)
@@ -111,13 +110,12 @@ func build(groups []Group, o compare.Options, baseOf func(Group) (base *Group, i
 		} else if !isBase {
 			r.judge(g.Kind, g.Runs, checkAlone(g, o))
 		}
-		r.Rows, r.Warnings = append(r.Rows, row), append(r.Warnings, warnings(g.Kind, o.Sound(g.Runs))...)
+		r.Rows, r.Warnings = append(r.Rows, row), append(r.Warnings, warnings(g.Kind, sound)...)
 	}
 	return r, nil
 }
 
-func rowOf(g Group, o compare.Options) Row {
-	sound := o.Sound(g.Runs)
+func rowOf(g Group, sound []compare.Run, o compare.Options) Row {
 	row := Row{Kind: g.Kind, Model: g.model(), Figures: figuresOf(sound), Segments: []Segment{}}
 	for _, name := range compare.SegmentNames(sound) {
 		if parts := compare.InSegment(sound, name); len(parts) > 0 {
@@ -160,12 +158,17 @@ func (r *Result) judge(kind Kind, runs []compare.Run, verdicts []gate.Verdict) {
 // Spoiled counts the runs that are.
 func (r *Result) Spoiled() (spoiled, all int) {
 	for _, row := range r.Rows {
-		for _, run := range row.Runs {
-			if run.Spoiled != nil {
-				spoiled++
-			}
-		}
-		all += len(row.Runs)
+		spoiled, all = spoiled+row.Spoiled(), all+len(row.Runs)
 	}
 	return spoiled, all
+}
+
+// Spoiled counts the row's runs that are.
+func (r *Row) Spoiled() (n int) {
+	for _, run := range r.Runs {
+		if run.Spoiled != nil {
+			n++
+		}
+	}
+	return n
 }

@@ -17,7 +17,10 @@ type Call struct {
 }
 
 func (c Call) String() string {
-	return cmp.Or(c.Function, fmt.Sprintf("%s+%#x", cmp.Or(c.File, "?"), c.Offset))
+	if c.Function != "" {
+		return c.Function
+	}
+	return fmt.Sprintf("%s+%#x", cmp.Or(c.File, "?"), c.Offset)
 }
 
 // isPlumbing holds for what any work may end in, and so says little of whose work it is.
@@ -60,7 +63,7 @@ func Rank(samples []Sample, threadOf func(int32) Thread) (out []Cluster) {
 		if len(s.Calls) == 0 {
 			continue
 		}
-		thread, names := threadOf(s.Thread), Names(s.Calls)
+		thread, names := threadOf(s.Thread), namesOf(s.Calls)
 		if name, merged := ranges[siteOf(s)]; merged {
 			names[0] = name
 		}
@@ -86,8 +89,8 @@ func Rank(samples []Sample, threadOf func(int32) Thread) (out []Cluster) {
 	return out
 }
 
-// Names words a stack.
-func Names(calls []Call) []string {
+// namesOf words a stack.
+func namesOf(calls []Call) []string {
 	names := make([]string, len(calls))
 	for i, c := range calls {
 		names[i] = c.String()
@@ -100,7 +103,7 @@ func siteOf(s Sample) string {
 	if len(s.Calls) < 2 || s.Calls[0].Function != "" {
 		return ""
 	}
-	return s.Calls[0].File + "\x00" + strings.Join(Names(s.Calls[1:]), "\x00")
+	return s.Calls[0].File + "\x00" + strings.Join(namesOf(s.Calls[1:]), "\x00")
 }
 
 // offsetRanges names the sites whose samples are scattered. A nameless function is sampled at many offsets, and would fall into as many clusters.
@@ -185,7 +188,7 @@ func Hottest(samples []Sample) (names []string, lead string) {
 	if !slices.ContainsFunc(shared, func(c Call) bool { return !startsThread(c.Function) }) {
 		return nil, ""
 	}
-	c := Cluster{Stack: Names(shared), calls: shared}
+	c := Cluster{Stack: namesOf(shared), calls: shared}
 	return c.Stack, c.leadAmong(nil)
 }
 

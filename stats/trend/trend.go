@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"frametop/stats"
@@ -69,9 +70,9 @@ type Step struct {
 // leastChange is the least that is worth telling, in a figure's own unit.
 var leastChange = map[string]float64{"janky_percent": 0.5, "hitch_ms_per_s": 2, "battery_c.max": 2, "p90_ms": 1, "p99_ms": 1}
 
-func fields() []stats.Field {
+var fields = sync.OnceValue(func() []stats.Field {
 	return append(compare.Fields("avg_fps", "avg_ms", "p90_ms", "p99_ms", "low_1_avg_fps", "janky_percent", "hitch_ms_per_s"), compare.Readings()...)
-}
+})
 
 // startOf is nil if no run says when it began.
 func startOf(runs []compare.Run) (first *time.Time) {
@@ -92,17 +93,19 @@ func New(nights []Night, targetFPS float64) *Trend {
 	} else {
 		slices.SortStableFunc(nights, func(a, b Night) int { return startOf(a.Runs).Compare(*startOf(b.Runs)) })
 	}
-	simulated := func(r compare.Run) bool { return r.Summary.Source == stats.FromSimulator }
-	if slices.ContainsFunc(nights, func(n Night) bool { return slices.ContainsFunc(n.Runs, simulated) }) {
-		t.warn("Simulated runs are among these; they say nothing of a real phone.")
+	for _, n := range nights {
+		if warning := compare.WarnOfSimulated(n.Runs); warning != nil {
+			t.Warnings = append(t.Warnings, warning...)
+			break
+		}
 	}
 	var kinds []rack.Kind
 	histories := map[rack.Kind][]Night{}
 	for _, n := range nights {
 		for _, g := range rack.Split(n.Runs) {
-			sound := slices.DeleteFunc(slices.Clone(g.Runs), func(r compare.Run) bool { return spoiled(&r.Summary) != "" })
-			if i := slices.IndexFunc(g.Runs, func(r compare.Run) bool { return spoiled(&r.Summary) != "" }); i >= 0 {
-				t.warn("%s, %s: %d of %s left out as spoiled; in the first, %s.", n.Name, g.Kind, len(g.Runs)-len(sound), stats.Plural(len(g.Runs), "run"), spoiled(&g.Runs[i].Summary))
+			sound, spoiled := sift(g.Runs)
+			if len(spoiled) > 0 {
+				t.warn("%s, %s: %d of %s left out as spoiled; in the first, %s.", n.Name, g.Kind, len(spoiled), stats.Plural(len(g.Runs), "run"), spoiled[0])
 			}
 			if histories[g.Kind] == nil {
 				kinds = append(kinds, g.Kind)
@@ -116,7 +119,17 @@ func New(nights []Night, targetFPS float64) *Trend {
 	return t
 }
 
-func spoiled(s *stats.Summary) string { return gate.Requirements{}.Spoiled(s) }
+// sift returns the sound runs, and what spoiled each of the others.
+func sift(runs []compare.Run) (sound []compare.Run, spoiled []string) {
+	for i := range runs {
+		if why := (gate.Requirements{}).Spoiled(&runs[i].Summary); why != "" {
+			spoiled = append(spoiled, why)
+		} else {
+			sound = append(sound, runs[i])
+		}
+	}
+	return sound, spoiled
+}
 
 func (t *Trend) warn(format string, args ...any) {
 	t.Warnings = append(t.Warnings, fmt.Sprintf(format, args...))

@@ -71,7 +71,7 @@ func (d *doctorFlags) run(ctx context.Context, env *Env) error {
 	}
 	env.status(fmt.Sprintf("Trying each read for %v; keep the game drawing.", d.poll.Duration))
 	result := j.Finish(ctx, nil)
-	if !j.State(false).Started {
+	if !j.Health().Started {
 		return result.Err()
 	}
 	summary := result.Run.Summary

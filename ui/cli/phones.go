@@ -117,10 +117,10 @@ func (p *phoneFlags) openAll(ctx context.Context, env *Env, all bool) (phones []
 			return nil, nil, fmt.Errorf("%w\nor use them all with --all-phones", &adb.SeveralError{Devices: devices})
 		}
 		for _, d := range devices {
-			if d.State == adb.Ready {
-				serials = append(serials, d.Serial)
+			if err := d.Trouble(); err != nil {
+				absent = append(absent, err.Error())
 			} else {
-				absent = append(absent, fmt.Sprintf("the phone %s is %s: %s", d.Serial, d.State, d.Remedy()))
+				serials = append(serials, d.Serial)
 			}
 		}
 	}

@@ -64,7 +64,7 @@ func runCSV(to io.Writer, run *stats.Run) error {
 	s := &run.Summary
 	w := csvWriter{
 		Writer: csv.NewWriter(to), layer: spreadsheetText(*cmp.Or(s.Layer.Name, s.Layer.Package, new(""))),
-		label: spreadsheetText(*cmp.Or(s.Label, new(""))), source: spreadsheetText(string(s.Source)),
+		label: spreadsheetText(orEmpty(s.Label)), source: spreadsheetText(string(s.Source)),
 	}
 	head := []string{"kind", "time_s", "frame_ms", "frames", "worst_ms", "band", "refresh_hz", "segment", "layer", "label", "source", "cause", "cost_ms"}
 	if len(run.Renders) > 0 {
@@ -171,7 +171,7 @@ func (w csvWriter) causes(s *stats.Summary) {
 	}
 	for _, c := range s.Causes.JankStacks {
 		w.row(csvRow{kind: "jank_stack", cause: strings.Join(c.Stack, stackSeparator), frames: c.Frames, worstMs: decimal(c.WorstMs), costMs: decimal(c.TotalMs),
-			thread: *cmp.Or(c.Thread, new(""))})
+			thread: orEmpty(c.Thread)})
 	}
 	for _, c := range s.Causes.CallStacks {
 		w.row(csvRow{kind: "call_stack", cause: c.Lead, costMs: decimal(c.TotalMs), thread: c.Thread, evidence: strings.Join(c.Stack, stack.Separator)})
@@ -179,16 +179,15 @@ func (w csvWriter) causes(s *stats.Summary) {
 }
 
 func (w csvWriter) episodes(s *stats.Summary) {
-	text := func(s *string) string { return *cmp.Or(s, new("")) }
 	for _, h := range s.Hitches {
 		w.row(csvRow{
-			kind: "hitch", timeS: decimal(h.AtS), costMs: decimal(h.Ms), segment: text(h.Segment), cause: string(h.Cause), thread: text(h.Thread), evidence: h.Evidence,
+			kind: "hitch", timeS: decimal(h.AtS), costMs: decimal(h.Ms), segment: orEmpty(h.Segment), cause: string(h.Cause), thread: orEmpty(h.Thread), evidence: h.Evidence,
 		})
 	}
 	for _, st := range s.SlowStretches {
 		w.row(csvRow{
-			kind: "stretch", timeS: decimal(st.StartS), costMs: decimal(1000 * st.DurationS), segment: text(st.Segment), cause: string(st.Bound),
-			value: optionalNumber(&st.AvgFPS), unit: "FPS", thread: text(st.Thread), evidence: st.Evidence,
+			kind: "stretch", timeS: decimal(st.StartS), costMs: decimal(1000 * st.DurationS), segment: orEmpty(st.Segment), cause: string(st.Bound),
+			value: optionalNumber(&st.AvgFPS), unit: "FPS", thread: orEmpty(st.Thread), evidence: st.Evidence,
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"encoding/csv"
 	"io"
 	"maps"
@@ -72,7 +71,7 @@ func trendCSV(to io.Writer, t *trend.Trend) error {
 						step = direction(s)
 					}
 				}
-				about := []string{phone.Phone, phone.Variant, p.Name, started, strconv.Itoa(p.Runs), *cmp.Or(p.AppVersion, new("")), tagList(p.Tags)}
+				about := []string{phone.Phone, phone.Variant, p.Name, started, strconv.Itoa(p.Runs), orEmpty(p.AppVersion), tagList(p.Tags)}
 				rows = append(rows, append(each(about, spreadsheetText), figure.Name, optionalNumber(figure.Values[i]), step))
 			}
 		}

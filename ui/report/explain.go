@@ -11,7 +11,7 @@ import (
 	"frametop/ui/plain"
 )
 
-func inSegment(name *string) string { return *cmp.Or(name, new("")) }
+func orEmpty(s *string) string { return *cmp.Or(s, new("")) }
 
 // withoutEmptyColumn drops a column in which no row has anything.
 func (t table) withoutEmptyColumn(i int) table {
@@ -49,7 +49,7 @@ func hitchesSection(s *stats.Summary) section {
 		if h.IsTooShort() {
 			why, short = "Too short to tell.", true
 		}
-		t.add(plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), inSegment(h.Segment), why)
+		t.add(plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), orEmpty(h.Segment), why)
 		t.times = append(t.times, [2]float64{h.AtS, h.AtS + h.Ms/1000})
 	}
 	out := section{title: "Worst hitches", table: t.withoutEmptyColumn(2)}
@@ -74,7 +74,7 @@ func stretchesSection(s *stats.Summary) section {
 	slices.SortStableFunc(longest, func(a, b cause.SlowStretch) int { return cmp.Compare(a.StartS, b.StartS) })
 	t := table{head: []string{"At", "Length", "FPS", "Segment", "Cause"}, wraps: true}
 	for _, st := range longest {
-		t.add(plain.Tenths(st.StartS), fmt.Sprintf("%.1f s", st.DurationS), fmt.Sprintf("%.0f", st.AvgFPS), inSegment(st.Segment), StretchCause(st))
+		t.add(plain.Tenths(st.StartS), fmt.Sprintf("%.1f s", st.DurationS), fmt.Sprintf("%.0f", st.AvgFPS), orEmpty(st.Segment), StretchCause(st))
 		t.times = append(t.times, [2]float64{st.StartS, st.StartS + st.DurationS})
 	}
 	out.table = t.withoutEmptyColumn(3)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"frametop/stats"
@@ -169,8 +170,10 @@ const spreadNote = "Each value is the median of its runs, ± the furthest run fr
 func phonesSection(r *rack.Result) section {
 	t := table{head: slices.Concat([]string{"Phone", "Model", "Variant", "Runs"}, figureHeads, []string{"Launch ms"}), numeric: 3}
 	for _, row := range r.Rows {
-		spoiled, all := (&rack.Result{Rows: []rack.Row{row}}).Spoiled()
-		runs := strings.TrimPrefix(fmt.Sprintf("%d of %d", all-spoiled, all), fmt.Sprint(all, " of "))
+		runs := strconv.Itoa(len(row.Runs))
+		if spoiled := row.Spoiled(); spoiled > 0 {
+			runs = fmt.Sprintf("%d of %s", len(row.Runs)-spoiled, runs)
+		}
 		t.add(slices.Concat([]string{row.Phone, row.Model, row.Variant, runs}, figureCells(row.Figures), []string{spread(row.Figures["launch_ms"], 0)})...)
 	}
 	return section{title: "Phones", table: t.withoutEmptyColumn(2), notes: []string{spreadNote}}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,7 +41,7 @@ func segmentCause(s *stats.Summary, seg *stats.Segment) string {
 	var parts []string
 	var longest cause.SlowStretch
 	for _, st := range s.SlowStretches {
-		if *cmp.Or(st.Segment, new("")) == seg.Name && st.DurationS > longest.DurationS && st.Bound != cause.UnknownBound {
+		if orEmpty(st.Segment) == seg.Name && st.DurationS > longest.DurationS && st.Bound != cause.UnknownBound {
 			longest = st
 		}
 	}

@@ -138,7 +138,10 @@ func (t *Trace) watchdog(ctx context.Context, c *device.Capture, about *source.C
 		}
 		return long(s) || !running
 	})
-	if err := cmp.Or(gone, err); err != nil && (ctx.Err() == nil || gone != nil) {
+	if gone != nil {
+		return gone
+	}
+	if err != nil && ctx.Err() == nil {
 		return err
 	}
 	s, timeline := &result.Run.Summary, &result.Run.Timeline
