@@ -17,7 +17,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats"
+	"frametop/stats/sample"
 	"frametop/ui/live"
 )
 
@@ -94,7 +94,7 @@ func simulate(b *testing.B, hz float64, length time.Duration, scenario string) (
 	}
 	clock := &sim.Clock{}
 	run, err := live.NewRun(sim.New(cfg, clock), device.Config{Interval: 500 * time.Millisecond, Duration: length, Clock: clock},
-		stats.Options{Source: stats.FromSimulator}, file)
+		sample.Options{Source: sample.FromSimulator}, file)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -13,7 +13,7 @@ import (
 	"frametop/ui/cli"
 )
 
-// The files in testdata/v1 were written by the first release, and are never regenerated.
+// The files in testdata/v1 were written by a release, and are never regenerated.
 func released(t *testing.T, name string) string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join("testdata/v1", name))
@@ -33,7 +33,7 @@ func output(t *testing.T, args ...string) string {
 }
 
 func TestReleasedCommandsAndFlagsRemain(t *testing.T) {
-	for line := range strings.SplitSeq(released(t, "flags.txt"), "\n") {
+	for line := range strings.SplitSeq(released(t, "flags.txt")+"\n"+released(t, "b027902/flags.txt"), "\n") {
 		command, flags, _ := strings.Cut(line, " -")
 		help := output(t, append(strings.Fields(command)[1:], "--help")...)
 		if want := "-" + strings.Replace(flags, " ", ", ", 1); !regexp.MustCompile(`(?m)^ +(-\w, )?` + want + `\s`).MatchString(help) {
@@ -69,16 +69,25 @@ func paths(v any, at string, into map[string]bool) map[string]bool {
 	return into
 }
 
-func TestReleasedComparisonFieldsRemain(t *testing.T) {
-	now := output(t, strings.Fields("compare testdata/v1/summary.json testdata/v1/recording.jsonl --max-regression avg_fps=3% --format json")...)
-	var got, want any
-	if err := errors.Join(json.Unmarshal([]byte(now), &got), json.Unmarshal([]byte(released(t, "comparison.json")), &want)); err != nil {
-		t.Fatal(err)
-	}
-	have := paths(got, "", map[string]bool{})
-	for path := range paths(want, "", map[string]bool{}) {
-		if !have[path] {
-			t.Errorf("a comparison has lost %s", path)
+func TestReleasedJSONFieldsRemain(t *testing.T) {
+	const bench = "testdata/v1/b027902/bench"
+	for file, line := range map[string]string{
+		"comparison.json":           "compare testdata/v1/summary.json testdata/v1/recording.jsonl --max-regression avg_fps=3%",
+		"b027902/bench/report.json": "bench --demo --runs 1 --duration 2s --variant a= --variant b= --max-regression avg_fps=50% --dir " + t.TempDir(),
+		"b027902/trend.json":        "trend " + bench,
+		"b027902/doctor.json":       "doctor --demo --duration 1s",
+	} {
+		var got, want any
+		now := output(t, strings.Fields(line+" --format json")...)
+		if err := errors.Join(json.Unmarshal([]byte(now), &got), json.Unmarshal([]byte(released(t, file)), &want)); err != nil {
+			t.Fatal(err)
+		}
+		have := paths(got, "", map[string]bool{})
+		for path := range paths(want, "", map[string]bool{}) {
+			if !have[path] && !strings.Contains(path, "histogram.") {
+				t.Errorf("%s has lost %s", file, path)
+			}
 		}
 	}
+	output(t, "compare", bench, bench, "--max-regression", "avg_fps=1%")
 }

@@ -21,7 +21,8 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/device/sim/loopback"
-	"frametop/stats"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
 )
 
 // process is frametop with real signals, a real clock and, if asked for, a terminal that never answers.
@@ -109,7 +110,7 @@ func (p *process) wantsExit(code int) {
 	}
 }
 
-func (p *process) summary() (s stats.Summary) {
+func (p *process) summary() (s summary.Summary) {
 	p.tb.Helper()
 	files, _ := filepath.Glob(filepath.Join(p.Dir, "*.json"))
 	if len(files) != 1 {
@@ -139,7 +140,7 @@ func TestDashboardThroughRealADB(t *testing.T) {
 	p.await("no frames for")
 	p.press("q")
 	p.wantsExit(0)
-	if s := p.summary(); *s.Layer.Name != name || s.Timestats.Frames != 60 || s.Exact.Frames != 60 || s.Source != stats.FromPhone {
+	if s := p.summary(); *s.Layer.Name != name || s.Timestats.Frames != 60 || s.Exact.Frames != 60 || s.Source != sample.FromPhone {
 		t.Errorf("%q: %d and %d frames, want 60", *s.Layer.Name, s.Timestats.Frames, s.Exact.Frames)
 	}
 	if _, err := os.Stat(filepath.Join(rig.Dir, "ran")); err == nil || strings.Contains(p.printed(), "\x1b]") || phone.Counting() {

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 const (
@@ -38,7 +38,7 @@ func CheckPackage(pkg string) error {
 
 // Capture is a Perfetto trace that is being recorded. If this process dies, the phone stops and removes it.
 type Capture struct {
-	Phone stats.Phone
+	Phone sample.Phone
 	// NotProfileable is set if call stacks were asked for, and the phone says beforehand that the app does not allow it.
 	NotProfileable bool
 
@@ -48,12 +48,6 @@ type Capture struct {
 	path, pid string
 	began     time.Time
 	greeting  string // what perfetto printed beside its id
-}
-
-// StartCapture traces pkg, or all apps if it is empty. The trace ends by itself after limit.
-// Close must follow.
-func StartCapture(ctx context.Context, phone Phone, clock Clock, pkg string, limit time.Duration) (*Capture, error) {
-	return TracePlan{Package: pkg, Limit: limit}.Start(ctx, phone, clock)
 }
 
 // Start begins the trace. Close must follow.

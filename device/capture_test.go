@@ -10,14 +10,14 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/device/source"
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 func startCapture(t *testing.T, cfg sim.Config) (*sim.Phone, *device.Capture, error) {
 	t.Helper()
 	clock := &sim.Clock{}
 	phone := sim.New(cfg, clock)
-	c, err := device.StartCapture(t.Context(), phone, clock, sim.Package, time.Minute)
+	c, err := device.TracePlan{Package: sim.Package, Limit: time.Minute}.Start(t.Context(), phone, clock)
 	<-clock.After(5 * sec)
 	return phone, c, err
 }
@@ -31,7 +31,7 @@ func TestCaptureOfASurfaceViewGame(t *testing.T) {
 	if err := c.Finish(t.Context(), &trace); err != nil || phone.TraceLeft() {
 		t.Fatalf("error %v; left on the phone: %v", err, phone.TraceLeft())
 	}
-	run, err := source.Load(bytes.NewReader(trace.Bytes()), stats.Options{Filter: stats.Filter{Package: sim.Package}})
+	run, err := source.Load(bytes.NewReader(trace.Bytes()), sample.Options{Filter: sample.Filter{Package: sim.Package}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,8 +13,9 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats"
 	"frametop/stats/cause"
+	"frametop/stats/sample"
+	"frametop/stats/session"
 )
 
 func named(kind string, thread *string) string {
@@ -227,10 +228,10 @@ func TestWatchingARunDoesNotChangeItsCauses(t *testing.T) {
 		tr.at = map[time.Duration]func(*sim.Phone, *device.Poller){
 			30 * sec: func(p *sim.Phone, _ *device.Poller) { p.SetUnplugged(true) },
 			45 * sec: func(p *sim.Phone, _ *device.Poller) { p.SetUnplugged(false) },
-			60 * sec: func(_ *sim.Phone, p *device.Poller) { p.Send(stats.Event{Kind: stats.EventMarker}) },
+			60 * sec: func(_ *sim.Phone, p *device.Poller) { p.Send(sample.Event{Kind: sample.EventMarker}) },
 		}
-		watched := stats.NewSession(stats.Options{Source: stats.FromSimulator})
-		tr.each = func(s stats.Sample) {
+		watched := session.New(sample.Options{Source: sample.FromSimulator})
+		tr.each = func(s sample.Sample) {
 			watched.Add(s)
 			watched.Snapshot()
 		}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 const oldestSDK = 28
@@ -20,10 +20,10 @@ var errTooOld = errors.New("timestats needs Android 9 or later")
 // addressed is a Phone that adb knows by a name, which stands in where the phone has no serial of its own.
 type addressed interface{ Address() string }
 
-func describe(phone Phone, run func(Command) ([]byte, error)) (stats.Phone, error) {
+func describe(phone Phone, run func(Command) ([]byte, error)) (sample.Phone, error) {
 	props, err := run(command("getprop"))
 	if err != nil {
-		return stats.Phone{}, err
+		return sample.Phone{}, err
 	}
 	size, err := run(command("wm", "size"))
 	about := dumpsys.ParsePhone(props, size)
@@ -34,7 +34,7 @@ func describe(phone Phone, run func(Command) ([]byte, error)) (stats.Phone, erro
 }
 
 // askApp returns nil if the phone names no version.
-func askApp(ctx context.Context, l *link, pkg string) (*stats.App, error) {
+func askApp(ctx context.Context, l *link, pkg string) (*sample.App, error) {
 	out, err := l.optional(ctx, dumpsysCommand("package", pkg))
 	if app := dumpsys.ParseApp(out, pkg); app.VersionName != nil || app.VersionCode != nil {
 		return &app, err
@@ -44,7 +44,7 @@ func askApp(ctx context.Context, l *link, pkg string) (*stats.App, error) {
 
 // describer asks what the phone is, which build the game is, and whose its nameless surfaces are, until it knows.
 type describer struct {
-	phone stats.Phone
+	phone sample.Phone
 	retry backoff
 	uids  map[int]*backoff
 	apps  map[string]*backoff
@@ -63,7 +63,7 @@ func (b *backoff) try(now time.Duration) bool {
 	return true
 }
 
-func (d *describer) read(ctx context.Context, l *link, sample *stats.Sample, watch stats.Watch) error {
+func (d *describer) read(ctx context.Context, l *link, into *sample.Sample, watch sample.Watch) error {
 	known := d.phone
 	if (known.SDK == 0 || known.Resolution == "") && d.retry.try(l.clock.now()) {
 		got, err := describe(l.phone, func(cmd Command) ([]byte, error) { return l.optional(ctx, cmd) })
@@ -72,7 +72,7 @@ func (d *describer) read(ctx context.Context, l *link, sample *stats.Sample, wat
 		}
 		d.phone.Resolution = cmp.Or(got.Resolution, known.Resolution)
 		if d.phone != known {
-			sample.Phone = new(d.phone)
+			into.Phone = new(d.phone)
 		}
 		if err != nil {
 			return err
@@ -86,7 +86,7 @@ func (d *describer) read(ctx context.Context, l *link, sample *stats.Sample, wat
 				return err
 			}
 			if app != nil {
-				sample.App, d.apps[pkg].next = app, never
+				into.App, d.apps[pkg].next = app, never
 			}
 		}
 	}
@@ -101,12 +101,12 @@ func (d *describer) read(ctx context.Context, l *link, sample *stats.Sample, wat
 		if err != nil {
 			return err
 		}
-		sample.Owners = append(sample.Owners, slices.DeleteFunc(dumpsys.ParseOwners(out), func(o stats.Owner) bool { return o.UID != uid })...)
+		into.Owners = append(into.Owners, slices.DeleteFunc(dumpsys.ParseOwners(out), func(o sample.Owner) bool { return o.UID != uid })...)
 	}
 	return nil
 }
 
-func checkVersion(p *stats.Phone) error {
+func checkVersion(p *sample.Phone) error {
 	if p != nil && p.SDK > 0 && p.SDK < oldestSDK {
 		return fmt.Errorf("the phone runs Android %s: %w", p.Android, errTooOld)
 	}

@@ -4,7 +4,8 @@ import (
 	"maps"
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
 )
 
 type blockKey struct {
@@ -13,7 +14,7 @@ type blockKey struct {
 }
 
 type baseline struct {
-	stats.Counts
+	sample.Counts
 	dump int // the last dump that held the block
 }
 
@@ -32,13 +33,13 @@ const (
 // have been cleared, or the dump may have been cut, so its baseline stays until a counter is seen to fall.
 type differ struct {
 	blocks  map[blockKey]*baseline
-	display stats.Counters
+	display sample.Counters
 	start   int
 	dumps   int
 }
 
-func sumBlocks(dump *dumpsys.Timestats) (keys []blockKey, sums map[blockKey]*stats.Counts) {
-	sums = make(map[blockKey]*stats.Counts, len(dump.Blocks))
+func sumBlocks(dump *dumpsys.Timestats) (keys []blockKey, sums map[blockKey]*sample.Counts) {
+	sums = make(map[blockKey]*sample.Counts, len(dump.Blocks))
 	for _, b := range dump.Blocks {
 		key := blockKey{b.Surface, b.GameMode, b.UID, b.RefreshRate, b.RenderRate}
 		if sum := sums[key]; sum != nil {
@@ -51,7 +52,7 @@ func sumBlocks(dump *dumpsys.Timestats) (keys []blockKey, sums map[blockKey]*sta
 }
 
 // next returns the blocks that grew, each holding only its growth. It takes the dump over.
-func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display stats.Counters, what upset) {
+func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display sample.Counters, what upset) {
 	keys, sums := sumBlocks(dump)
 	what, clearedAfter := d.judge(dump, sums)
 	if d.blocks == nil {
@@ -82,7 +83,7 @@ func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display stats.Cou
 	}
 	if dump.Start != 0 {
 		if displayFell(&d.display, &dump.Display) {
-			d.display = stats.Counters{}
+			d.display = sample.Counters{}
 		}
 		display, d.start = dump.Display, dump.Start
 		advanceCounters(&d.display, &display)
@@ -92,12 +93,12 @@ func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display stats.Cou
 
 // rated is a block's counts with the rounded refresh rate that the dump gave them, or 0.
 type rated struct {
-	stats.Counts
+	sample.Counts
 	refreshRate int
 }
 
 // judge also returns the last dump that is known to be from before a clear, or 0.
-func (d *differ) judge(dump *dumpsys.Timestats, sums map[blockKey]*stats.Counts) (what upset, clearedAfter int) {
+func (d *differ) judge(dump *dumpsys.Timestats, sums map[blockKey]*sample.Counts) (what upset, clearedAfter int) {
 	restarted := d.start != 0 && dump.Start != 0 && dump.Start != d.start
 	for key, base := range d.blocks {
 		now := sums[key]
@@ -112,7 +113,7 @@ func (d *differ) judge(dump *dumpsys.Timestats, sums map[blockKey]*stats.Counts)
 	return what, clearedAfter
 }
 
-func fell(before, now *stats.Histogram) bool {
+func fell(before, now *frames.Histogram) bool {
 	for b := range before {
 		if now[b] < before[b] {
 			return true
@@ -121,22 +122,22 @@ func fell(before, now *stats.Histogram) bool {
 	return false
 }
 
-func displayFell(before, now *stats.Counters) bool {
-	a, _ := before.Get(stats.DisplayFrames)
-	b, known := now.Get(stats.DisplayFrames)
+func displayFell(before, now *sample.Counters) bool {
+	a, _ := before.Get(sample.DisplayFrames)
+	b, known := now.Get(sample.DisplayFrames)
 	return known && b < a
 }
 
 // advance raises base to now, and leaves in now by how much.
-func advance(base, now *stats.Histogram) {
+func advance(base, now *frames.Histogram) {
 	for b := range base {
 		now[b] = max(0, now[b]-base[b])
 		base[b] += now[b]
 	}
 }
 
-func advanceCounters(base, now *stats.Counters) {
-	for k := range stats.NumCounters {
+func advanceCounters(base, now *sample.Counters) {
+	for k := range sample.NumCounters {
 		if n, ok := now.Get(k); ok {
 			before, _ := base.Get(k)
 			now.Set(k, max(0, n-before))
@@ -158,7 +159,7 @@ func dropOutage(grown []rated) {
 }
 
 func dropLongest(grown []rated, surface string) {
-	var longest *stats.Histogram
+	var longest *frames.Histogram
 	for i := range grown {
 		if h := &grown[i].Intervals; grown[i].Surface == surface && h.Total() > 0 && (longest == nil || h.Worst() > longest.Worst()) {
 			longest = h

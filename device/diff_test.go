@@ -5,17 +5,18 @@ import (
 	"testing"
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
 )
 
 // counters stands for the phone's cumulative blocks.
-type counters map[blockKey]*stats.Histogram
+type counters map[blockKey]*frames.Histogram
 
 func (c counters) grow(r *rand.Rand) (added int) {
 	for range r.IntN(40) {
 		key := blockKey{surface: []string{"a", "b", "c"}[r.IntN(3)], refresh: 60 * (1 + r.IntN(2))}
 		if c[key] == nil {
-			c[key] = &stats.Histogram{}
+			c[key] = &frames.Histogram{}
 		}
 		c[key][16+r.IntN(3)]++
 		added++
@@ -26,7 +27,7 @@ func (c counters) grow(r *rand.Rand) (added int) {
 func (c counters) dump() *dumpsys.Timestats {
 	d := &dumpsys.Timestats{Start: 1}
 	for key, h := range c { // in any order, as on a phone
-		b := &dumpsys.Block{Counts: stats.Counts{Surface: key.surface, Intervals: *h}}
+		b := &dumpsys.Block{Counts: sample.Counts{Surface: key.surface, Intervals: *h}}
 		b.RefreshRate = key.refresh
 		d.Blocks = append(d.Blocks, b)
 	}
@@ -37,7 +38,7 @@ func TestDiffsAddUpToTheLastDump(t *testing.T) {
 	for seed := range uint64(100) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		var d differ
-		phone, sum := counters{}, map[blockKey]stats.Histogram{}
+		phone, sum := counters{}, map[blockKey]frames.Histogram{}
 		for poll := range 30 {
 			phone.grow(r)
 			dump := phone.dump()

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 // launchTimeout is well over the time after which Android itself stops waiting for an activity.
@@ -51,7 +51,7 @@ func (g *Game) run(ctx context.Context, cmd Command) ([]byte, error) {
 }
 
 // Describe says what the phone is. The id of its boot, which may be empty, tells one phone on two connections from two phones.
-func (g *Game) Describe(ctx context.Context) (phone stats.Phone, boot string, err error) {
+func (g *Game) Describe(ctx context.Context) (phone sample.Phone, boot string, err error) {
 	phone, err = describe(g.link.phone, func(cmd Command) ([]byte, error) { return g.run(ctx, cmd) })
 	if err != nil {
 		return phone, "", err

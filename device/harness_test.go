@@ -2,8 +2,8 @@ package device_test
 
 import (
 	"context"
+	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -11,7 +11,10 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
+	"frametop/stats/session"
+	"frametop/stats/summary"
 )
 
 const (
@@ -26,11 +29,11 @@ type trial struct {
 	// at holds what happens to the phone, and when.
 	at     map[time.Duration]func(*sim.Phone, *device.Poller)
 	stopAt time.Duration
-	each   func(stats.Sample) // sees each sample too
+	each   func(sample.Sample) // sees each sample too
 }
 
 type outcome struct {
-	stats.Summary
+	summary.Summary
 	err      error
 	truth    []time.Duration // the game's presentations within the run
 	commands []string
@@ -40,12 +43,12 @@ type outcome struct {
 }
 
 type sink struct {
-	*stats.Session
+	*session.Session
 	troubles *[]string
-	each     func(stats.Sample)
+	each     func(sample.Sample)
 }
 
-func (s sink) Add(sample stats.Sample) {
+func (s sink) Add(sample sample.Sample) {
 	s.Session.Add(sample)
 	if s.each != nil {
 		s.each(sample)
@@ -83,7 +86,7 @@ func (tr trial) run(t *testing.T) (o outcome) {
 			}
 		}
 		tr.poll.Clock = device.WallClock{}
-		phone, session := sim.New(tr.phone, tr.poll.Clock), stats.NewSession(stats.Options{Source: stats.FromSimulator, Warmup: tr.poll.Warmup})
+		phone, session := sim.New(tr.phone, tr.poll.Clock), session.New(sample.Options{Source: sample.FromSimulator, Warmup: tr.poll.Warmup})
 		poller := device.NewPoller(phone, tr.poll, sink{session, &o.troubles, tr.each})
 		for at, do := range tr.at {
 			defer time.AfterFunc(at, func() { do(phone, poller) }).Stop()
@@ -119,7 +122,7 @@ func (o outcome) count(part string) (n int) {
 
 func (o outcome) wantsWarning(t *testing.T, part string) {
 	t.Helper()
-	if !slices.ContainsFunc(o.Warnings, func(w string) bool { return strings.Contains(w, part) }) {
+	if !strings.Contains(fmt.Sprint(o.Warnings), part) {
 		t.Errorf("no warning of %q in %q", part, o.Warnings)
 	}
 }
@@ -130,7 +133,7 @@ func (o outcome) wantsSteady(t *testing.T, lost int) {
 	if o.err != nil || o.Timestats == nil || o.counting {
 		t.Fatalf("error %v, figures %v, timestats left on: %v", o.err, o.Timestats, o.counting)
 	}
-	for _, basis := range []stats.Basis{stats.Timestats, stats.Exact} {
+	for _, basis := range []frames.Basis{frames.Timestats, frames.Exact} {
 		if m := o.In(basis); m != nil && (m.Frames > o.frames() || m.Frames < o.frames()-lost || m.JankyFrames > 0) {
 			t.Errorf("%s: %d frames of %d, %d janky, longest %v ms", basis, m.Frames, o.frames(), m.JankyFrames, m.MaxMs)
 		}

@@ -1,14 +1,14 @@
 package device
 
-import "frametop/stats"
+import "frametop/stats/sample"
 
 // notes collects warnings until the next sample takes them.
 type notes struct {
-	pending []stats.Event
+	pending []sample.Event
 	said    map[string]bool
 }
 
-func (n *notes) warn(text string) { n.pending = append(n.pending, stats.Warning(text)) }
+func (n *notes) warn(text string) { n.pending = append(n.pending, sample.Warning(text)) }
 
 // warnOnce is for a state that lasts, and so is noticed again and again.
 func (n *notes) warnOnce(text string) {
@@ -22,7 +22,7 @@ func (n *notes) warnOnce(text string) {
 	n.warn(text)
 }
 
-func (n *notes) take() []stats.Event {
+func (n *notes) take() []sample.Event {
 	events := n.pending
 	n.pending = nil
 	return events

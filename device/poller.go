@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"frametop/device/probe"
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 const (
@@ -34,8 +34,8 @@ type Config struct {
 
 // Sink takes a Poller's results. All calls come from the goroutine of Run.
 type Sink interface {
-	Add(stats.Sample)
-	Watch() stats.Watch
+	Add(sample.Sample)
+	Watch() sample.Watch
 	// Settled is called when the samples of one round are in, or a round has failed.
 	Settled(Status)
 }
@@ -50,7 +50,7 @@ type Status struct {
 type Poller struct {
 	cfg    Config
 	sink   Sink
-	events chan stats.Event
+	events chan sample.Event
 	stages atomic.Bool
 
 	clock  runClock
@@ -70,7 +70,7 @@ type Poller struct {
 
 // NewPoller prepares a run.
 func NewPoller(phone Phone, cfg Config, sink Sink) *Poller {
-	p := &Poller{cfg: cfg, sink: sink, events: make(chan stats.Event, 256), warmed: cfg.Warmup == 0}
+	p := &Poller{cfg: cfg, sink: sink, events: make(chan sample.Event, 256), warmed: cfg.Warmup == 0}
 	p.clock = runClock{Clock: cfg.Clock, end: never}
 	p.link = link{phone: phone, clock: &p.clock}
 	p.counts = timestatsReader{link: &p.link, notes: &p.notes, keepStats: cfg.KeepStats}
@@ -95,7 +95,7 @@ func (c Config) slowEvery() time.Duration {
 
 // Send adds a user's event to the stream, right after a poll that it brings forward,
 // so that both resolutions split at the same frame. Any goroutine may call it.
-func (p *Poller) Send(e stats.Event) {
+func (p *Poller) Send(e sample.Event) {
 	select {
 	case p.events <- e:
 	default: // the queue is full, as when a key is held down while the phone hangs; drop the event
@@ -117,7 +117,7 @@ func (p *Poller) Run(ctx context.Context) error {
 	aside, stopAside := context.WithCancel(work)
 	defer p.finishAside(stopAside)
 
-	var event *stats.Event
+	var event *sample.Event
 	for p.fatal == nil {
 		last := p.link.over()
 		if last && !p.link.up() {
@@ -159,21 +159,21 @@ func (p *Poller) endWarmup(trouble error) {
 		at = p.cfg.Warmup
 	}
 	p.warmed = true
-	p.emit(&stats.Event{Kind: stats.EventReset}, at)
+	p.emit(&sample.Event{Kind: sample.EventReset}, at)
 }
 
-func (p *Poller) emit(e *stats.Event, at time.Duration) {
+func (p *Poller) emit(e *sample.Event, at time.Duration) {
 	if e == nil || !p.clock.started() {
 		return
 	}
-	if e.Kind == stats.EventReset {
+	if e.Kind == sample.EventReset {
 		p.notes, p.resets = notes{}, p.resets+1 // the reset drops the warnings, and those that still hold must come again
 	}
-	p.add(stats.Sample{At: at, Events: []stats.Event{*e}})
+	p.add(sample.Sample{At: at, Events: []sample.Event{*e}})
 }
 
 // sleep waits for the next round, or returns the event that brings it forward.
-func (p *Poller) sleep(ctx context.Context, troubled bool) *stats.Event {
+func (p *Poller) sleep(ctx context.Context, troubled bool) *sample.Event {
 	wake := min(p.nextPoll, p.stamps.next(), p.side.next)
 	if troubled {
 		wake = p.clock.now() + retryEvery
@@ -218,7 +218,7 @@ func (p *Poller) connect(ctx context.Context) error {
 		if p.cfg.Duration > 0 {
 			p.clock.end = p.cfg.Warmup + p.cfg.Duration
 		}
-		p.sink.Add(stats.Sample{Started: p.clock.zero.Round(0)})
+		p.sink.Add(sample.Sample{Started: p.clock.zero.Round(0)})
 	}
 	return nil
 }
@@ -245,7 +245,7 @@ func (p *Poller) round(ctx context.Context, last, pollNow bool) error {
 	}
 
 	// A poll may have changed the choice of layer.
-	var sample stats.Sample
+	var sample sample.Sample
 	others := slices.DeleteFunc(p.watched(), func(name string) bool { return slices.Contains(done, name) })
 	err := p.stamps.read(ctx, &sample, others, p.counts.counted, p.polledAt)
 	sample.At, sample.Events = p.clock.now(), p.notes.take()
@@ -267,7 +267,7 @@ func (p *Poller) poll(ctx context.Context, watched []string, last bool) error {
 	if err != nil {
 		return err
 	}
-	sample := stats.Sample{At: asked, Events: p.takeGap(), Poll: &stats.Poll{Display: grown.display, Took: p.clock.now() - asked}}
+	sample := sample.Sample{At: asked, Events: p.takeGap(), Poll: &sample.Poll{Display: grown.display, Took: p.clock.now() - asked}}
 	every := p.cfg.Interval
 	if p.stages.Load() && p.stamps.watching && every < time.Second {
 		every *= 2 // pays for gfxinfo's process starts; the timestamps are read as often as before
@@ -290,7 +290,7 @@ func (p *Poller) poll(ctx context.Context, watched []string, last bool) error {
 }
 
 // add passes on a sample, unless it says nothing.
-func (p *Poller) add(s stats.Sample) {
+func (p *Poller) add(s sample.Sample) {
 	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.App != nil || s.Render != nil || s.Load != nil || len(s.Deaths)+len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
 		p.latest = max(p.latest, s.At)
 		p.sink.Add(s)
@@ -298,13 +298,13 @@ func (p *Poller) add(s stats.Sample) {
 }
 
 // takeGap ends an outage. The counters may have run on through it, but that is not certain.
-func (p *Poller) takeGap() []stats.Event {
+func (p *Poller) takeGap() []sample.Event {
 	if p.outage == nil {
 		return nil
 	}
-	gap := stats.Event{Kind: stats.EventGap, Since: p.polledAt, Text: p.outage.Error()}
+	gap := sample.Event{Kind: sample.EventGap, Since: p.polledAt, Text: p.outage.Error()}
 	p.outage = nil
-	return []stats.Event{gap}
+	return []sample.Event{gap}
 }
 
 // finish also runs after a panic. If the phone does not answer, closing the shell sets off its trap.
@@ -319,7 +319,7 @@ func (p *Poller) finish(ctx context.Context) {
 	}
 	p.link.close()
 	if gap := p.takeGap(); gap != nil {
-		p.sink.Add(stats.Sample{At: at, Events: gap})
+		p.sink.Add(sample.Sample{At: at, Events: gap})
 	}
 	for len(p.events) > 0 {
 		p.emit(new(<-p.events), at)

@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/frames"
 )
 
 // readAside starts a round on the second shell, if one is due and none is under way.
@@ -14,7 +14,7 @@ func (p *Poller) readAside(ctx context.Context, last bool) {
 		p.awaitAside()
 	}
 	req := sideRequest{
-		at: p.clock.now(), watch: p.sink.Watch(), period: cmp.Or(p.stamps.rates.current, stats.DefaultPeriod), interval: p.cfg.Interval,
+		at: p.clock.now(), watch: p.sink.Watch(), period: cmp.Or(p.stamps.rates.current, frames.DefaultPeriod), interval: p.cfg.Interval,
 		stages: p.stages.Load(), last: last, resets: p.resets,
 	}
 	if !p.side.busy && p.link.up() && (req.at >= p.side.next || (req.stages || last) && p.side.link.up()) {

@@ -10,8 +10,10 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats"
+	"frametop/stats/sample"
 	"frametop/stats/series"
+	"frametop/stats/summary"
+	"frametop/stats/verdict"
 )
 
 func hitchEvery(every int) sim.Pace {
@@ -217,7 +219,7 @@ func TestWarmupIsLeftOut(t *testing.T) {
 func TestMarkerSplitsBothResolutionsAtTheSameFrame(t *testing.T) {
 	tr := game(60, sim.Every(1))
 	tr.at = map[time.Duration]func(*sim.Phone, *device.Poller){
-		4230 * ms: func(_ *sim.Phone, p *device.Poller) { p.Send(stats.Event{Kind: stats.EventMarker}) },
+		4230 * ms: func(_ *sim.Phone, p *device.Poller) { p.Send(sample.Event{Kind: sample.EventMarker}) },
 	}
 	segments := tr.run(t).Segments
 	if len(segments) != 2 || segments[1].StartS != 4.23 || segments[0].Exact.Frames != 178 || segments[0].Timestats.Frames != 178 {
@@ -236,10 +238,10 @@ func TestStagesAreReadOnceAskedFor(t *testing.T) {
 }
 
 func TestScenarios(t *testing.T) {
-	want := map[string]stats.Diagnosis{
-		"tour": stats.Stutter, "smooth": stats.Smooth, "load-bound": stats.LoadBound, "stutter": stats.Stutter, "locked": stats.Locked,
-		"slow": stats.LoadBound, "throttling": stats.Throttling, "refresh-switch": stats.Smooth, "no-timestamps": stats.Stutter, "causes": stats.Stutter,
-		"cpu-bound": stats.LoadBound, "gpu-bound": stats.LoadBound, "crash": stats.Crashed,
+	want := map[string]summary.Diagnosis{
+		"tour": verdict.Stutter, "smooth": verdict.Smooth, "load-bound": verdict.LoadBound, "stutter": verdict.Stutter, "locked": verdict.Locked,
+		"slow": verdict.LoadBound, "throttling": verdict.Throttling, "refresh-switch": verdict.Smooth, "no-timestamps": verdict.Stutter, "causes": verdict.Stutter,
+		"cpu-bound": verdict.LoadBound, "gpu-bound": verdict.LoadBound, "crash": verdict.Crashed,
 	}
 	for _, name := range sim.Scenarios() {
 		for seed := range uint64(5) {

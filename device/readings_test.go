@@ -10,8 +10,9 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats/cause"
+	"frametop/stats/sample"
 	"frametop/stats/series"
+	"frametop/stats/summary"
 )
 
 func steadyGame(length time.Duration) trial {
@@ -90,17 +91,17 @@ func TestGameInAChildProcess(t *testing.T) {
 func TestExitsAndTheNextProcess(t *testing.T) {
 	for _, c := range []struct {
 		android, number int
-		want            cause.ExitReason
+		want            sample.ExitReason
 	}{
-		{15, 1, cause.OwnExit}, {15, 3, cause.LowMemory}, {15, 4, cause.Crash}, {15, 5, cause.NativeCrash}, {15, 6, cause.ANR},
-		{15, 10, cause.Stopped}, {15, 13, cause.UnknownExit}, {10, 5, cause.NativeCrash}, {10, 10, cause.UnknownExit},
+		{15, 1, sample.OwnExit}, {15, 3, sample.LowMemory}, {15, 4, sample.Crash}, {15, 5, sample.NativeCrash}, {15, 6, sample.ANR},
+		{15, 10, sample.Stopped}, {15, 13, sample.UnknownExit}, {10, 5, sample.NativeCrash}, {10, 10, sample.UnknownExit},
 	} {
 		tr := steadyGame(16 * sec)
 		tr.phone.Android, tr.phone.Layers[0].Stop, tr.phone.Layers[0].Exit = c.android, 4*sec, c.number
 		tr.phone.Layers = append(tr.phone.Layers,
 			sim.Layer{Name: strings.Replace(sim.GameLayer, "#214", "#300", 1), Start: 8 * sec, Pace: sim.Every(2), Cost: sim.MainBusy})
 		o := tr.run(t)
-		if len(o.Exits) != 1 || o.Exits[0] != (cause.Exit{AtS: 5, Reason: c.want}) || (*o.Crashes == 1) != (c.number >= 3 && c.number <= 6) {
+		if len(o.Exits) != 1 || o.Exits[0] != (summary.Exit{AtS: 5, Reason: c.want}) || (*o.Crashes == 1) != (c.number >= 3 && c.number <= 6) {
 			t.Errorf("Android %d, reason %d: %v", c.android, c.number, o.Exits)
 		}
 		if !slices.Contains(o.bounds(), "cpu UnityMain") || o.count("ps -A") > 8 {
@@ -110,7 +111,7 @@ func TestExitsAndTheNextProcess(t *testing.T) {
 }
 
 func TestCrashInTheLastSecond(t *testing.T) {
-	if o := demo(t, "crash", 4900*ms).run(t); len(o.Exits) != 1 || o.Exits[0].Reason != cause.NativeCrash {
+	if o := demo(t, "crash", 4900*ms).run(t); len(o.Exits) != 1 || o.Exits[0].Reason != sample.NativeCrash {
 		t.Error(o.Exits)
 	}
 }

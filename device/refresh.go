@@ -5,7 +5,9 @@ import (
 	"math"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
+	"frametop/stats/units"
 )
 
 // NominalPeriod is the likeliest refresh period behind a dump's rounded rate, or 0 if it gives none.
@@ -46,7 +48,7 @@ func (r *refresh) observe(period time.Duration) time.Duration {
 func (r *refresh) behind(roundedRate int) time.Duration {
 	best, nearest := NominalPeriod(roundedRate), 29.0
 	for _, period := range r.seen {
-		if off := math.Abs(stats.Hertz(period) - float64(roundedRate)); off < nearest {
+		if off := math.Abs(units.Hertz(period) - float64(roundedRate)); off < nearest {
 			best, nearest = period, off
 		}
 	}
@@ -54,8 +56,8 @@ func (r *refresh) behind(roundedRate int) time.Duration {
 }
 
 // assign gives each block its period. before is the period at the previous poll.
-func (r *refresh) assign(blocks []rated, before time.Duration) []stats.Counts {
-	out := make([]stats.Counts, 0, len(blocks))
+func (r *refresh) assign(blocks []rated, before time.Duration) []sample.Counts {
+	out := make([]sample.Counts, 0, len(blocks))
 	slower, faster := max(before, r.current), min(cmp.Or(before, r.current), r.current)
 	for _, b := range blocks {
 		if b.refreshRate > 0 {
@@ -64,10 +66,10 @@ func (r *refresh) assign(blocks []rated, before time.Duration) []stats.Counts {
 			continue
 		}
 		// Before Android 12 a block names no rate. Across a switch, frames too short for the slower one were at the faster.
-		quick := stats.Counts{Surface: b.Surface, Period: faster}
+		quick := sample.Counts{Surface: b.Surface, Period: faster}
 		b.Period = slower
 		if faster != slower {
-			for bucket := range stats.BucketOf((slower + faster) / 2) {
+			for bucket := range frames.BucketOf((slower + faster) / 2) {
 				quick.Intervals[bucket], b.Intervals[bucket] = b.Intervals[bucket], 0
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/render"
 )
 
 const renderRing = 120 // frames that gfxinfo keeps for each window
@@ -23,10 +23,10 @@ type renderReader struct {
 type renderKey struct{ at, delay, draw time.Duration }
 
 // newRenders drops the frames that are in seen, and returns the keys of all.
-func newRenders(frames []stats.RenderFrame, seen map[renderKey]bool) (fresh []stats.RenderFrame, all map[renderKey]bool) {
+func newRenders(frames []render.Frame, seen map[renderKey]bool) (fresh []render.Frame, all map[renderKey]bool) {
 	all = make(map[renderKey]bool, len(frames))
 	for _, f := range frames {
-		key := renderKey{f.At, f.Stages[stats.StageDelay], f.Stages[stats.StageDraw]}
+		key := renderKey{f.At, f.Stages[render.Delay], f.Stages[render.Draw]}
 		if !seen[key] && !all[key] {
 			fresh = append(fresh, f)
 		}
@@ -37,14 +37,14 @@ func newRenders(frames []stats.RenderFrame, seen map[renderKey]bool) (fresh []st
 
 // RenderOf joins the parts of a dump that are one app's, on a clock that reads 0 at the phone's zero.
 // It leaves out frames from before that.
-func RenderOf(g *dumpsys.Gfxinfo, pkg string, zero time.Duration) *stats.Render {
+func RenderOf(g *dumpsys.Gfxinfo, pkg string, zero time.Duration) *render.Reading {
 	r, _ := renderOf(g, pkg, zero, nil)
 	return r
 }
 
-func renderOf(g *dumpsys.Gfxinfo, pkg string, zero time.Duration, seen map[renderKey]bool) (*stats.Render, map[renderKey]bool) {
-	r := &stats.Render{Package: pkg}
-	var frames []stats.RenderFrame
+func renderOf(g *dumpsys.Gfxinfo, pkg string, zero time.Duration, seen map[renderKey]bool) (*render.Reading, map[renderKey]bool) {
+	r := &render.Reading{Package: pkg}
+	var frames []render.Frame
 	for _, process := range g.Processes {
 		if process.Package == pkg {
 			r.Totals, frames = cmp.Or(process.Totals, r.Totals), append(frames, process.Frames...)
@@ -66,7 +66,7 @@ type renderRequest struct {
 	at, period, interval time.Duration
 }
 
-func (r *renderReader) read(ctx context.Context, l *link, notes *notes, req renderRequest) (*stats.Render, error) {
+func (r *renderReader) read(ctx context.Context, l *link, notes *notes, req renderRequest) (*render.Reading, error) {
 	const searchEvery, mostProcesses = 10 * time.Second, 4
 	if req.pkg != r.pkg {
 		*r = renderReader{pkg: req.pkg, rows: map[string]map[renderKey]bool{}}
@@ -87,7 +87,7 @@ func (r *renderReader) read(ctx context.Context, l *link, notes *notes, req rend
 			processes = []string{req.pkg}
 		}
 	}
-	all := &stats.Render{Package: req.pkg}
+	all := &render.Reading{Package: req.pkg}
 	r.drawing, r.next = nil, r.nextSearch
 	for _, process := range processes[:min(len(processes), mostProcesses)] {
 		if err := r.readProcess(ctx, l, notes, process, req.period, all); err != nil {
@@ -101,7 +101,7 @@ func (r *renderReader) read(ctx context.Context, l *link, notes *notes, req rend
 	return all, nil
 }
 
-func (r *renderReader) readProcess(ctx context.Context, l *link, notes *notes, process string, period time.Duration, into *stats.Render) error {
+func (r *renderReader) readProcess(ctx context.Context, l *link, notes *notes, process string, period time.Duration, into *render.Reading) error {
 	asked, cmd := l.clock.now(), dumpsysCommand("gfxinfo", process, "framestats")
 	reply, err := l.reply(ctx, cmd)
 	if err != nil {

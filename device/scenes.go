@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 // sceneLine is a marker as logcat prints it. Unreal puts its own time and category in front of each message.
@@ -54,7 +54,7 @@ func (r *sceneReader) read(ctx context.Context, l *link, n *notes) error {
 		return err
 	}
 	for _, s := range r.pending {
-		n.pending = append(n.pending, stats.Event{Kind: stats.EventScene, Text: s.name, Since: min(max(s.at-zero, 0), l.clock.now()).Round(time.Microsecond)})
+		n.pending = append(n.pending, sample.Event{Kind: sample.EventScene, Text: s.name, Since: min(max(s.at-zero, 0), l.clock.now()).Round(time.Microsecond)})
 	}
 	r.pending = nil
 	return nil

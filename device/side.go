@@ -8,8 +8,7 @@ import (
 	"time"
 
 	"frametop/device/probe"
-	"frametop/stats"
-	"frametop/stats/series"
+	"frametop/stats/sample"
 )
 
 // sideReader reads all that is no frame, through a second shell, so that a slow reply never costs a frame.
@@ -37,7 +36,7 @@ type timedProbe struct {
 // sideRequest is what the poller knows at the start of a round.
 type sideRequest struct {
 	at               time.Duration
-	watch            stats.Watch
+	watch            sample.Watch
 	period, interval time.Duration
 	stages           bool
 	last             bool // the run ends
@@ -45,7 +44,7 @@ type sideRequest struct {
 }
 
 type sideResult struct {
-	sample   stats.Sample
+	sample   sample.Sample
 	next     time.Duration
 	panicked string
 }
@@ -72,7 +71,7 @@ func (s *sideReader) start(ctx context.Context, req sideRequest) {
 }
 
 // finished takes a round's result. A panic in the round becomes the poller's.
-func (s *sideReader) finished(r sideResult) stats.Sample {
+func (s *sideReader) finished(r sideResult) sample.Sample {
 	s.busy, s.next = false, r.next
 	if r.panicked != "" {
 		panic(r.panicked)
@@ -104,20 +103,10 @@ func (s *sideReader) round(ctx context.Context, req sideRequest) (r sideResult) 
 	if err != nil {
 		r.next = max(r.next, s.link.clock.now()+time.Second)
 	}
-	if old := stats.ReadingOf(func(name series.Name) *float64 { return valueIn(r.sample.Series, name) }); old != (stats.Reading{}) {
-		r.sample.Reading = &old
-	}
 	return r
 }
 
-func valueIn(readings []series.Reading, name series.Name) (v *float64) {
-	for i := range readings {
-		v = cmp.Or(v, readings[i].Value(name))
-	}
-	return v
-}
-
-func (s *sideReader) read(ctx context.Context, req sideRequest, sample *stats.Sample) (err error) {
+func (s *sideReader) read(ctx context.Context, req sideRequest, sample *sample.Sample) (err error) {
 	if !s.link.up() {
 		if err := s.link.open(ctx); err != nil {
 			return err

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 // unsettledRows is how far from the end of a reply a pending row may still get its time.
@@ -44,7 +44,7 @@ func presented(rows []time.Duration) []time.Duration {
 
 // extend takes a reply's times and returns the intervals that are new, split at a switch of period.
 // offset is the phone's clock minus the run's.
-func (t *track) extend(surface string, times []time.Duration, period, offset time.Duration) (out []stats.Presents) {
+func (t *track) extend(surface string, times []time.Duration, period, offset time.Duration) (out []sample.Presents) {
 	if len(times) == 0 || times[len(times)-1] <= t.last {
 		return nil
 	}
@@ -62,7 +62,7 @@ func (t *track) extend(surface string, times []time.Duration, period, offset tim
 	}
 	emit := func(from, to int, period time.Duration) {
 		if from < to {
-			out = append(out, stats.Presents{
+			out = append(out, sample.Presents{
 				Surface: surface, Period: period, Start: times[from] - offset, Intervals: intervals[from:to], AfterGap: t.broken,
 			})
 			t.broken = false
@@ -85,7 +85,7 @@ func (t *track) extend(surface string, times []time.Duration, period, offset tim
 }
 
 // StitchSaved joins the replies of a saved --latency file, on a clock that starts with its first frame.
-func StitchSaved(tables []dumpsys.Latency) (out []stats.Presents, end time.Duration) {
+func StitchSaved(tables []dumpsys.Latency) (out []sample.Presents, end time.Duration) {
 	var t track
 	var rates refresh
 	var zero time.Duration
@@ -176,7 +176,7 @@ type latencyRead struct {
 
 // add stitches a reply. atMost bounds the intervals that a surface's first reply may give: if the surface
 // has stopped, its rows say little of the phone's clock, and so of which are from before the run.
-func (s *stitcher) add(surface string, r latencyRead, atMost int) []stats.Presents {
+func (s *stitcher) add(surface string, r latencyRead, atMost int) []sample.Presents {
 	t := s.tracks[surface]
 	if t == nil {
 		if s.tracks == nil {

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
 )
 
 const (
@@ -42,7 +43,7 @@ func (t *timestampReader) next() time.Duration {
 	if !t.watching {
 		return never
 	}
-	safe := time.Duration(max(t.ring, smallestRing)-1) * cmp.Or(t.rates.current, stats.DefaultPeriod) * 6 / 10
+	safe := time.Duration(max(t.ring, smallestRing)-1) * cmp.Or(t.rates.current, frames.DefaultPeriod) * 6 / 10
 	reads := (t.interval + safe - 1) / safe
 	step := (t.interval + reads - 1) / reads
 	poll := t.readAt.Truncate(t.interval)
@@ -50,7 +51,7 @@ func (t *timestampReader) next() time.Duration {
 }
 
 // latency asks for the period alone if it is given no surface.
-func (t *timestampReader) latency(ctx context.Context, sample *stats.Sample, surface ...string) (latencyRead, error) {
+func (t *timestampReader) latency(ctx context.Context, sample *sample.Sample, surface ...string) (latencyRead, error) {
 	r := latencyRead{asked: t.clock.now()}
 	out, err := t.optional(ctx, dumpsysCommand(append([]string{"SurfaceFlinger", "--latency"}, surface...)...))
 	r.replied, t.periodAt = t.clock.now(), r.asked
@@ -64,7 +65,7 @@ func (t *timestampReader) latency(ctx context.Context, sample *stats.Sample, sur
 }
 
 // read adds the surfaces' new frames to the sample. counted is what timestats had counted of each by polledAt.
-func (t *timestampReader) read(ctx context.Context, sample *stats.Sample, surfaces []string, counted map[string]int, polledAt time.Duration) error {
+func (t *timestampReader) read(ctx context.Context, sample *sample.Sample, surfaces []string, counted map[string]int, polledAt time.Duration) error {
 	t.readAt = t.clock.now()
 	if len(surfaces) == 0 {
 		return nil
@@ -84,7 +85,7 @@ func (t *timestampReader) read(ctx context.Context, sample *stats.Sample, surfac
 		}
 		delete(t.rowless, surface)
 		t.watching, t.ring = true, max(t.ring, len(r.Presents))
-		sincePoll := int((r.replied-polledAt)/cmp.Or(r.Period, stats.DefaultPeriod)) + unsettledRows
+		sincePoll := int((r.replied-polledAt)/cmp.Or(r.Period, frames.DefaultPeriod)) + unsettledRows
 		sample.Presents = append(sample.Presents, t.stitch.add(surface, r, counted[surface]+sincePoll)...)
 	}
 	return nil
@@ -112,7 +113,7 @@ type rhythm struct{ rate, bucket int }
 
 // readPeriod asks for the refresh period separately, if no --latency reply has carried it lately
 // or the poll's frames suggest that it has changed.
-func (t *timestampReader) readPeriod(ctx context.Context, sample *stats.Sample, grown []rated) error {
+func (t *timestampReader) readPeriod(ctx context.Context, sample *sample.Sample, grown []rated) error {
 	const hastiest = 2 * time.Second
 	if sample.Period != 0 {
 		return nil

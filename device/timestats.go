@@ -9,7 +9,8 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
 )
 
 var errCutShort = errors.New("the phone's timestats dump was cut short")
@@ -34,7 +35,7 @@ type timestatsReader struct {
 // growth is what one dump adds.
 type growth struct {
 	blocks  []rated
-	display stats.Counters
+	display sample.Counters
 	// baseline says that the counters are not the ones that were being followed, as after a reboot. The dump then adds nothing.
 	baseline bool
 }
@@ -80,7 +81,7 @@ func (t *timestatsReader) read(ctx context.Context) (g growth, err error) {
 	return g, nil
 }
 
-func (t *timestatsReader) follow(dump *dumpsys.Timestats) ([]rated, stats.Counters) {
+func (t *timestatsReader) follow(dump *dumpsys.Timestats) ([]rated, sample.Counters) {
 	hadStarted := t.diff.start != 0
 	grown, display, what := t.diff.next(dump)
 	stopped := hadStarted && dump.Start == 0
@@ -108,10 +109,10 @@ func (t *timestatsReader) dropStale(grown []rated) {
 	for i := range grown {
 		if g := &grown[i]; !t.met[g.Surface] {
 			for b, n := range &g.Intervals {
-				shortest, _ := stats.Bucket(b).Range()
+				shortest, _ := frames.Bucket(b).Range()
 				atLeast[g.Surface] += time.Duration(n) * shortest
 			}
-			open[g.Surface] = open[g.Surface] || g.Intervals[stats.OpenBucket] > 0
+			open[g.Surface] = open[g.Surface] || g.Intervals[frames.OpenBucket] > 0
 		}
 	}
 	for surface, sum := range atLeast {

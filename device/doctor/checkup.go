@@ -10,17 +10,22 @@ import (
 	"strings"
 
 	"frametop/device/recording"
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
+	"frametop/stats/session"
+	"frametop/stats/summary"
+	"frametop/stats/trace"
+	"frametop/stats/words"
 )
 
 // Checkup is what doctor found. It holds no serial, and names no app but the game.
 type Checkup struct {
 	Schema int `json:"doctor_schema"`
 	// Agree is nil unless both frame sources gave figures.
-	Agree   *bool         `json:"sources_agree"`
-	Offers  []Offer       `json:"offers"`
-	Reads   []Read        `json:"reads"`
-	Summary stats.Summary `json:"summary"`
+	Agree   *bool           `json:"sources_agree"`
+	Offers  []Offer         `json:"offers"`
+	Reads   []Read          `json:"reads"`
+	Summary summary.Summary `json:"summary"`
 
 	// Files are the replies and the recording, by a name for each.
 	Files map[string][]byte `json:"-"`
@@ -37,7 +42,7 @@ type Offer struct {
 }
 
 // Examine takes the summary and the recording of a run through the Tap.
-func (t *Tap) Examine(s *stats.Summary, recorded io.Reader) (*Checkup, error) {
+func (t *Tap) Examine(s *summary.Summary, recorded io.Reader) (*Checkup, error) {
 	m := t.newMask(s)
 	c := &Checkup{Schema: 1, Reads: t.reads(m), Files: t.files(m)}
 	if err := c.rerecord(recorded, m); err != nil {
@@ -57,10 +62,10 @@ func (c *Checkup) rerecord(recorded io.Reader, m *mask) error {
 		return err
 	}
 	var file bytes.Buffer
-	session := stats.NewSession(in.Options)
+	session := session.New(in.Options)
 	out, err := recording.NewWriter(&file, in.Options)
 	for err == nil {
-		var sample stats.Sample
+		var sample sample.Sample
 		sample, err = in.Next()
 		if err == nil {
 			m.sample(&sample)
@@ -77,7 +82,7 @@ func (c *Checkup) rerecord(recorded io.Reader, m *mask) error {
 	return err
 }
 
-func (t *Tap) offers(s *stats.Summary) (out []Offer) {
+func (t *Tap) offers(s *summary.Summary) (out []Offer) {
 	add := func(what string, known, works bool, ifSo, ifNot string) {
 		o := Offer{what, &works, map[bool]string{true: ifSo, false: ifNot}[works]}
 		if !known {
@@ -85,14 +90,14 @@ func (t *Tap) offers(s *stats.Summary) (out []Offer) {
 		}
 		out = append(out, o)
 	}
-	figures := func(basis stats.Basis) string {
-		m := cmp.Or(s.In(basis), &stats.Metrics{})
-		return fmt.Sprintf("%s, %.1f FPS", stats.Plural(m.Frames, "frame"), m.AvgFPS)
+	figures := func(basis frames.Basis) string {
+		m := cmp.Or(s.In(basis), &frames.Metrics{})
+		return fmt.Sprintf("%s, %.1f FPS", words.Plural(m.Frames, "frame"), m.AvgFPS)
 	}
 	_, dumped := t.last("timestats")
 	drew := s.Timestats != nil
-	add("Timestats", drew || !dumped, drew, figures(stats.Timestats), "the phone gives no dump, so frametop cannot measure it")
-	add("Timestamps", drew, s.Exact != nil, figures(stats.Exact), "--latency has no rows, so figures come from timestats' buckets")
+	add("Timestats", drew || !dumped, drew, figures(frames.Timestats), "the phone gives no dump, so frametop cannot measure it")
+	add("Timestamps", drew, s.Exact != nil, figures(frames.Exact), "--latency has no rows, so figures come from timestats' buckets")
 	add("Android's blame", drew, s.Causes.Blame != nil, "", s.Causes.NotMeasured.Blame)
 	add("Render stages", drew, s.Causes.NotMeasured.Stages == "", "", s.Causes.NotMeasured.Stages)
 	add("The game's threads", drew, len(s.Threads) > 0, "", "see the readings")
@@ -103,7 +108,7 @@ func (t *Tap) offers(s *stats.Summary) (out []Offer) {
 	sources, answered := t.last("perfetto")
 	add("Traces", true, answered && strings.Contains(sources, "android.surfaceflinger.frametimeline"), "", "they take Android 12, and Perfetto's service")
 	kind, answered := t.last("profileable")
-	add("Call stacks", answered, !strings.Contains(kind, "non_profileable"), "", stats.NotProfileable)
+	add("Call stacks", answered, !strings.Contains(kind, "non_profileable"), "", trace.NotProfileable)
 	if drew && !answered {
 		out[len(out)-1].Detail = "the phone does not say; frametop trace --stacks can tell"
 	}

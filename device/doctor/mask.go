@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/maybe"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
 )
 
 // mask takes out the phone's serials and the names of apps other than the game.
@@ -35,26 +37,26 @@ var (
 	privateLine = regexp.MustCompile(`(?i)serial|imei|uuid|qr ?(data|code)|description=`)
 )
 
-func (t *Tap) newMask(s *stats.Summary) *mask {
-	m := &mask{game: *cmp.Or(s.Layer.Package, new("")), layers: map[string]string{}, apps: map[string]bool{}}
+func (t *Tap) newMask(s *summary.Summary) *mask {
+	m := &mask{game: maybe.Value(s.Layer.Package), layers: map[string]string{}, apps: map[string]bool{}}
 	for _, name := range s.Layer.Surfaces {
 		m.layers[name] = name
 	}
 	for _, l := range s.Layers {
-		pkg := *cmp.Or(l.Package, new(""))
+		pkg := maybe.Value(l.Package)
 		m.apps[pkg] = true
 		switch app := fmt.Sprintf("%s%d/%[1]s.Main", hiddenApp, len(m.layers)); {
 		case m.layers[l.Name] != "" || pkg == m.game && pkg != "":
 			m.layers[l.Name] = l.Name
-		case l.Kind == stats.SurfaceView:
+		case l.Kind == sample.SurfaceView:
 			m.layers[l.Name] = "SurfaceView[" + app + "](BLAST)"
-		case l.Kind == stats.Window:
+		case l.Kind == sample.Window:
 			m.layers[l.Name] = app
 		default:
 			m.layer(l.Name)
 		}
 	}
-	secrets := map[string]string{*cmp.Or(s.Device.Serial, new("")): "SERIAL"}
+	secrets := map[string]string{maybe.Value(s.Device.Serial): "SERIAL"}
 	if a, has := t.Phone.(interface{ Address() string }); has {
 		secrets[a.Address()] = "SERIAL"
 	}
@@ -126,7 +128,7 @@ func (m *mask) reply(read, text string) string {
 	return out.String()
 }
 
-func (m *mask) sample(s *stats.Sample) {
+func (m *mask) sample(s *sample.Sample) {
 	if s.Phone != nil {
 		s.Phone.Serial = ""
 	}

@@ -12,7 +12,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/units"
 )
 
 // Tap is a phone that keeps each command and its reply.
@@ -155,7 +155,7 @@ func (t *Tap) reads(m *mask) []Read {
 			}
 		}
 		slices.SortFunc(group, func(a, b exchange) int { return cmp.Compare(a.took, b.took) })
-		ms := func(i int) float64 { return stats.Millis(group[i].took.Round(100 * time.Microsecond)) }
+		ms := func(i int) float64 { return units.Millis(group[i].took.Round(100 * time.Microsecond)) }
 		r.UsualMs, r.LongestMs = ms(len(group)/2), ms(len(group)-1)
 		out = append(out, r)
 	}

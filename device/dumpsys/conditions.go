@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 // pairs reads "key: value" lines. Where a key repeats, the first stands.
@@ -31,13 +31,13 @@ func between(value string, lo, hi int) *int {
 }
 
 // ParsePhone reads the output of `getprop` and `wm size`.
-func ParsePhone(getprop, wmSize []byte) stats.Phone {
+func ParsePhone(getprop, wmSize []byte) sample.Phone {
 	props, size := pairs(getprop), pairs(wmSize)
 	prop := func(name string) string {
 		return strings.TrimSuffix(strings.TrimPrefix(props["["+name+"]"], "["), "]")
 	}
 	sdk, _ := strconv.Atoi(prop("ro.build.version.sdk"))
-	return stats.Phone{
+	return sample.Phone{
 		Manufacturer: prop("ro.product.manufacturer"),
 		Model:        prop("ro.product.model"),
 		Android:      prop("ro.build.version.release"),
@@ -62,8 +62,8 @@ var (
 )
 
 // ParseApp reads the output of `dumpsys package PKG`. An updated system app is listed twice, the installed build first.
-func ParseApp(text []byte, pkg string) stats.App {
-	app := stats.App{Package: pkg}
+func ParseApp(text []byte, pkg string) sample.App {
+	app := sample.App{Package: pkg}
 	_, text, _ = bytes.Cut(text, []byte("Package ["+pkg+"]"))
 	if m := versionName.FindSubmatch(text); m != nil && string(m[1]) != "null" {
 		app.VersionName = new(string(m[1]))
@@ -74,19 +74,13 @@ func ParseApp(text []byte, pkg string) stats.App {
 	return app
 }
 
-// ParseReading reads the output of `dumpsys thermalservice` and `dumpsys battery`.
-func ParseReading(thermal, battery []byte) stats.Reading {
-	t, b := ParseThermal(thermal), ParseBattery(battery)
-	return stats.Reading{Thermal: t.Status, SkinC: t.SkinC, BatteryC: b.Celsius, BatteryLevel: b.Percent, Charging: b.Powered}
-}
-
 var packageRow = regexp.MustCompile(`(?m)^package:([\w.]+)\b.* uid:(\d+)`)
 
 // ParseOwners reads the output of `cmd package list packages -U`.
-func ParseOwners(text []byte) (out []stats.Owner) {
+func ParseOwners(text []byte) (out []sample.Owner) {
 	for _, m := range packageRow.FindAllSubmatch(text, -1) {
 		if uid, _, ok := leadingCount(m[2]); ok {
-			out = append(out, stats.Owner{UID: uid, Package: string(m[1])})
+			out = append(out, sample.Owner{UID: uid, Package: string(m[1])})
 		}
 	}
 	return out
@@ -95,7 +89,7 @@ func ParseOwners(text []byte) (out []stats.Owner) {
 // ParseProcessNames picks an app's processes from the output of `ps -A -o NAME`.
 func ParseProcessNames(text []byte, pkg string) (out []string) {
 	for _, line := range lines(text) {
-		if name := string(line); stats.OwnsProcess(pkg, name) && !slices.Contains(out, name) {
+		if name := string(line); sample.OwnsProcess(pkg, name) && !slices.Contains(out, name) {
 			out = append(out, name)
 		}
 	}

@@ -9,10 +9,12 @@ import (
 	"testing"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/render"
+	"frametop/stats/sample"
 )
 
-func sample(tb testing.TB, name string) []byte {
+func saved(tb testing.TB, name string) []byte {
 	tb.Helper()
 	data, err := os.ReadFile("../../testdata/dumps/" + name)
 	if err != nil {
@@ -60,12 +62,12 @@ func TestTimestatsForms(t *testing.T) {
 }
 
 func TestTimestatsWholeDump(t *testing.T) {
-	d, err := ParseTimestats(sample(t, "timestats.txt"))
+	d, err := ParseTimestats(saved(t, "timestats.txt"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	gpu, _ := d.Display.Get(stats.GPUComposited)
-	app, _ := d.Blocks[1].Counters.Get(stats.BlameApp)
+	gpu, _ := d.Display.Get(sample.GPUComposited)
+	app, _ := d.Blocks[1].Counters.Get(sample.BlameApp)
 	if d.End-d.Start != 40 || len(d.Blocks) != 4 || d.PoolUse != 5 || gpu != 125 || app != 6 || d.Cut != nil || d.Short != nil {
 		t.Errorf("%+v; GPU %d, app %d", d, gpu, app)
 	}
@@ -107,13 +109,13 @@ func TestLatency(t *testing.T) {
 }
 
 func TestGfxinfo(t *testing.T) {
-	g, err := ParseGfxinfo(sample(t, "gfxinfo.txt"), stats.DefaultPeriod)
+	g, err := ParseGfxinfo(saved(t, "gfxinfo.txt"), frames.DefaultPeriod)
 	if err != nil {
 		t.Fatal(err)
 	}
 	const us = time.Microsecond
 	p := g.Processes[0]
-	want := stats.RenderFrame{
+	want := render.Frame{
 		At: 5000200 * time.Millisecond, Total: 26000 * us, Deadline: 11111 * us, Period: 11111 * us, Touch: true,
 		Stages: [...]time.Duration{500 * us, 100 * us, 200 * us, 20000 * us, 2000 * us, 200 * us, 1000 * us, 500 * us, 2000 * us},
 	}
@@ -124,27 +126,27 @@ func TestGfxinfo(t *testing.T) {
 
 func TestGfxinfoOldColumnsAndDamage(t *testing.T) {
 	const head = "Flags,IntendedVsync,NewestInputEvent,SwapBuffers,FrameCompleted,\n"
-	g, err := ParseGfxinfo([]byte(head+"0,1000000,5,3000000,21000000,\n0,2000000,0,0,0,\n0,30"), stats.DefaultPeriod)
+	g, err := ParseGfxinfo([]byte(head+"0,1000000,5,3000000,21000000,\n0,2000000,0,0,0,\n0,30"), frames.DefaultPeriod)
 	if err != nil {
 		t.Fatal(err)
 	}
 	f := g.Processes[0].Frames
 	if len(f) != 1 || !f[0].Touch || f[0].Deadline != 16667*time.Microsecond ||
-		f[0].Stages[stats.StageSwap] != 18*time.Millisecond || f[0].Stages[stats.StageGPU] != stats.Unmeasured {
+		f[0].Stages[render.Swap] != 18*time.Millisecond || f[0].Stages[render.GPU] != render.Unmeasured {
 		t.Errorf("%+v", f)
 	}
-	if _, err := ParseGfxinfo([]byte(head+"0,1.5E+12,0,0,0\n"+profileFence), stats.DefaultPeriod); err == nil || !strings.Contains(err.Error(), "line 2") {
+	if _, err := ParseGfxinfo([]byte(head+"0,1.5E+12,0,0,0\n"+profileFence), frames.DefaultPeriod); err == nil || !strings.Contains(err.Error(), "line 2") {
 		t.Errorf("numbers that a spreadsheet rounded: %v", err)
 	}
 }
 
 func TestConditions(t *testing.T) {
-	r := ParseReading([]byte("Thermal Status: 3\r\n"), []byte("  AC powered: false\n  USB powered: true\n  Wireless powered: false\n"+
+	status, r := ParseThermal([]byte("Thermal Status: 3\r\n")).Status, ParseBattery([]byte("  AC powered: false\n  USB powered: true\n  Wireless powered: false\n"+
 		"  level: 100\n  scale: 200\n  temperature: 405\n"))
-	if *r.Thermal != 3 || *r.BatteryC != 40.5 || *r.BatteryLevel != 50 || !*r.Charging {
+	if *status != 3 || *r.Celsius != 40.5 || *r.Percent != 50 || !*r.Powered {
 		t.Errorf("%+v", r)
 	}
-	if r := ParseReading(nil, []byte("present: false\nlevel: 42\ntemperature: 424")); r != (stats.Reading{}) {
+	if r := ParseBattery([]byte("present: false\nlevel: 42\ntemperature: 424")); r != (Battery{}) {
 		t.Errorf("no battery gives %+v", r)
 	}
 	const skin = "Current temperatures from HAL:\nTemperature{mValue=31.5, mType=3, mName=SKIN, mStatus=0}\n"
@@ -154,12 +156,12 @@ func TestConditions(t *testing.T) {
 		"Thermal Status: 0\nHAL Ready: true\n":               false,
 		"IsStatusOverride: true\nThermal Status: 2\n" + skin: false,
 	} {
-		if r := ParseReading([]byte(text), nil); (r.Thermal != nil) != known {
+		if r := ParseThermal([]byte(text)); (r.Status != nil) != known {
 			t.Errorf("%q gives %+v", text, r)
 		}
 	}
 	got := ParsePhone([]byte("[ro.product.model]: [A: [B]]\n[ro.build.version.sdk]: [35]\n"), []byte("Physical size: 2x4\nOverride size: 1x2\n"))
-	if want := (stats.Phone{Model: "A: [B]", SDK: 35, Resolution: "1x2"}); got != want {
+	if want := (sample.Phone{Model: "A: [B]", SDK: 35, Resolution: "1x2"}); got != want {
 		t.Errorf("%+v", got)
 	}
 }
@@ -171,15 +173,15 @@ func TestFailureIsNotFooledByALayerName(t *testing.T) {
 }
 
 func FuzzTimestats(f *testing.F) {
-	f.Add(sample(f, "timestats.txt"))
-	f.Add(sample(f, "guide-excerpt.txt"))
+	f.Add(saved(f, "timestats.txt"))
+	f.Add(saved(f, "guide-excerpt.txt"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		d, err := ParseTimestats(text)
 		if err != nil {
 			return
 		}
 		for _, b := range d.Blocks {
-			if b.Intervals.Total() <= 0 || b.Intervals[stats.OpenBucket] < 0 || !(b.Vote >= 0) {
+			if b.Intervals.Total() <= 0 || b.Intervals[frames.OpenBucket] < 0 || !(b.Vote >= 0) {
 				t.Errorf("%+v", b)
 			}
 		}
@@ -187,7 +189,7 @@ func FuzzTimestats(f *testing.F) {
 }
 
 func FuzzLatency(f *testing.F) {
-	f.Add(sample(f, "latency.txt"))
+	f.Add(saved(f, "latency.txt"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		tables, _ := ParseLatency(text)
 		for _, table := range tables {
@@ -201,9 +203,9 @@ func FuzzLatency(f *testing.F) {
 }
 
 func FuzzGfxinfo(f *testing.F) {
-	f.Add(sample(f, "gfxinfo.txt"))
+	f.Add(saved(f, "gfxinfo.txt"))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		g, err := ParseGfxinfo(text, stats.DefaultPeriod)
+		g, err := ParseGfxinfo(text, frames.DefaultPeriod)
 		if err != nil {
 			return
 		}
@@ -225,15 +227,16 @@ func FuzzConditions(f *testing.F) {
 		if heat, battery := ParseThermal(text), ParseBattery(text); heat.Headroom != nil && !(*heat.Headroom >= 0) || battery.Amps != nil && *battery.Amps <= 0 {
 			t.Errorf("%+v %+v", heat, battery)
 		}
-		r, phone := ParseReading(text, text), ParsePhone(text, text)
-		if r.BatteryLevel != nil && (*r.BatteryLevel < 0 || *r.BatteryLevel > 100) || strings.Contains(phone.Model, "\n") {
+		_ = ParseThermal(text)
+		r, phone := ParseBattery(text), ParsePhone(text, text)
+		if r.Percent != nil && (*r.Percent < 0 || *r.Percent > 100) || strings.Contains(phone.Model, "\n") {
 			t.Errorf("%+v %+v", r, phone)
 		}
 	})
 }
 
 func BenchmarkParse200Blocks(b *testing.B) {
-	parts := bytes.Split(sample(b, "timestats.txt"), []byte("\n\n"))
+	parts := bytes.Split(saved(b, "timestats.txt"), []byte("\n\n"))
 	// A phone prints three more histograms for each layer than the sample has.
 	_, histogram, _ := bytes.Cut(parts[3], []byte("post2acquire"))
 	block := fmt.Sprintf("\n\n%s\nlatch2present%s\ndesired2present%[2]s\nacquire2present%[2]s", parts[3], histogram)

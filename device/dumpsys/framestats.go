@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/render"
 )
 
 // columns gives the place of each framestats column. There are 14 to 26, by Android version.
@@ -60,13 +60,13 @@ func (r row) get(names ...string) time.Duration {
 func (r row) between(from string, to ...string) time.Duration {
 	a, b := r.get(from), r.get(to...)
 	if a <= 0 || b < a || b > maxUptime || b-a > time.Hour {
-		return stats.Unmeasured
+		return render.Unmeasured
 	}
 	return (b - a).Round(time.Microsecond)
 }
 
 // frame is false for a flagged row (a first draw, a skipped frame) and for one still in flight.
-func (r row) frame(period time.Duration) (stats.RenderFrame, bool) {
+func (r row) frame(period time.Duration) (render.Frame, bool) {
 	// Several versions print these two under each other's heading. The period is the small one.
 	for _, name := range []string{"FrameInterval", "FrameStartTime"} {
 		if v := r.get(name); plausiblePeriod(v) {
@@ -77,22 +77,22 @@ func (r row) frame(period time.Duration) (stats.RenderFrame, bool) {
 	if !r.has(gpuFrom) { // Android 12
 		gpuFrom = "SwapBuffers"
 	}
-	f := stats.RenderFrame{
+	f := render.Frame{
 		At:       r.get("IntendedVsync"),
 		Total:    r.between("IntendedVsync", "FrameCompleted"),
 		Deadline: r.between("IntendedVsync", "FrameDeadline"),
 		Period:   period.Round(time.Microsecond),
 		Touch:    r.get("InputEventId", "NewestInputEvent") != 0,
 		Stages: [...]time.Duration{
-			stats.StageDelay:     r.between("IntendedVsync", "HandleInputStart"),
-			stats.StageInput:     r.between("HandleInputStart", "AnimationStart"),
-			stats.StageAnimation: r.between("AnimationStart", "PerformTraversalsStart"),
-			stats.StageLayout:    r.between("PerformTraversalsStart", "DrawStart"),
-			stats.StageDraw:      r.between("DrawStart", "SyncQueued"),
-			stats.StageSync:      r.between("SyncStart", "IssueDrawCommandsStart"),
-			stats.StageIssue:     r.between("IssueDrawCommandsStart", "SwapBuffers"),
-			stats.StageSwap:      r.between("SwapBuffers", "SwapBuffersCompleted", "FrameCompleted"),
-			stats.StageGPU:       r.between(gpuFrom, "GpuCompleted"),
+			render.Delay:     r.between("IntendedVsync", "HandleInputStart"),
+			render.Input:     r.between("HandleInputStart", "AnimationStart"),
+			render.Animation: r.between("AnimationStart", "PerformTraversalsStart"),
+			render.Layout:    r.between("PerformTraversalsStart", "DrawStart"),
+			render.Draw:      r.between("DrawStart", "SyncQueued"),
+			render.Sync:      r.between("SyncStart", "IssueDrawCommandsStart"),
+			render.Issue:     r.between("IssueDrawCommandsStart", "SwapBuffers"),
+			render.Swap:      r.between("SwapBuffers", "SwapBuffersCompleted", "FrameCompleted"),
+			render.GPU:       r.between(gpuFrom, "GpuCompleted"),
 		},
 	}
 	if f.Deadline <= 0 {
@@ -103,12 +103,12 @@ func (r row) frame(period time.Duration) (stats.RenderFrame, bool) {
 
 // profileStages maps the columns of the table that "Profile HWUI rendering" adds to a dump.
 // Its Draw covers all that the UI thread does from the start of drawing.
-var profileStages = map[string]stats.Stage{
-	"Draw": stats.StageDraw, "Prepare": stats.StageSync, "Process": stats.StageIssue, "Execute": stats.StageSwap,
+var profileStages = map[string]render.Stage{
+	"Draw": render.Draw, "Prepare": render.Sync, "Process": render.Issue, "Execute": render.Swap,
 }
 
 // profileHeader returns the stage of each column, or nil for any other line.
-func profileHeader(line []byte) (out []stats.Stage) {
+func profileHeader(line []byte) (out []render.Stage) {
 	if !hasPrefix(line, "Draw") {
 		return nil
 	}
@@ -123,11 +123,11 @@ func profileHeader(line []byte) (out []stats.Stage) {
 }
 
 // profileFrame reads a row of milliseconds. It has no time of its own.
-func profileFrame(n int, line []byte, stages []stats.Stage, period time.Duration) (stats.RenderFrame, error) {
+func profileFrame(n int, line []byte, stages []render.Stage, period time.Duration) (render.Frame, error) {
 	period = period.Round(time.Microsecond)
-	f := stats.RenderFrame{Deadline: period, Period: period}
+	f := render.Frame{Deadline: period, Period: period}
 	for i := range f.Stages {
-		f.Stages[i] = stats.Unmeasured
+		f.Stages[i] = render.Unmeasured
 	}
 	cells := bytes.Fields(line)
 	if len(cells) != len(stages) {

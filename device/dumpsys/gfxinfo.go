@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/render"
 )
 
 const (
@@ -28,16 +28,16 @@ type Gfxinfo struct {
 // Process is one process's part of a dump.
 type Process struct {
 	Package string
-	Totals  *stats.RenderTotals
+	Totals  *render.Totals
 	// Frames holds the finished, unflagged rows of all windows. At is on the phone's monotonic clock.
-	Frames []stats.RenderFrame
+	Frames []render.Frame
 	// PeriodAssumed is set if rows did not state their refresh period.
 	PeriodAssumed bool
 
 	PID, Line int
 	Uptime    time.Duration // at its dump, or 0
 	// Profiled holds the rows of the profile table, which say nothing of when they were drawn.
-	Profiled []stats.RenderFrame
+	Profiled []render.Frame
 	// Failure is what the phone printed in place of the process's figures.
 	Failure string
 	// SurfaceView is set if the dump shows that the process draws into one.
@@ -50,7 +50,7 @@ func ParseGfxinfo(text []byte, period time.Duration) (*Gfxinfo, error) {
 	var (
 		p        = &Process{}
 		cols     columns
-		profile  []stats.Stage
+		profile  []render.Stage
 		inWindow bool  // a window repeats the totals for itself
 		damaged  error // reported only if another line follows: a last line may just be cut off
 	)
@@ -75,7 +75,7 @@ func ParseGfxinfo(text []byte, period time.Duration) (*Gfxinfo, error) {
 		case profileHeader(line) != nil:
 			profile = profileHeader(line)
 		case profile != nil:
-			var f stats.RenderFrame
+			var f render.Frame
 			f, damaged = profileFrame(n, line, profile, period)
 			if damaged == nil {
 				p.Profiled = append(p.Profiled, f)
@@ -129,7 +129,7 @@ func (p *Process) readTotal(line []byte) {
 		return
 	}
 	if hasPrefix(line, renderedKey) {
-		p.Totals = cmp.Or(p.Totals, &stats.RenderTotals{Rendered: n})
+		p.Totals = cmp.Or(p.Totals, &render.Totals{Rendered: n})
 	}
 	t := p.Totals
 	if t == nil || t.Rendered == 0 { // with no frames, Android prints 4950 ms for each percentile

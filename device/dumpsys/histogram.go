@@ -3,7 +3,7 @@ package dumpsys
 import (
 	"bytes"
 
-	"frametop/stats"
+	"frametop/stats/frames"
 )
 
 const histogramHeading = "histogram is as below:"
@@ -21,13 +21,13 @@ func isBucketLine(line []byte) bool {
 
 // histogramReader fills one histogram from one or more lines.
 type histogramReader struct {
-	into    *stats.Histogram
-	next    stats.Bucket
+	into    *frames.Histogram
+	next    frames.Bucket
 	buckets int // how many were printed
 	line    int // the last one read
 }
 
-func (h *histogramReader) complete() bool { return h.buckets == stats.NumBuckets }
+func (h *histogramReader) complete() bool { return h.buckets == frames.NumBuckets }
 
 func (h *histogramReader) read(n int, line []byte) error {
 	h.line = n
@@ -51,8 +51,8 @@ func (h *histogramReader) read(n int, line []byte) error {
 			return errorAt(n, "the histogram is cut off or damaged at %s", clip(line))
 		}
 		b := h.next
-		if b >= stats.NumBuckets || b.Label() != label {
-			b, ok = stats.BucketLabelled(label)
+		if b >= frames.NumBuckets || b.Label() != label {
+			b, ok = frames.BucketLabelled(label)
 			if !ok {
 				return errorAt(n, "timestats has no bucket %dms", label)
 			} else if b < h.next {

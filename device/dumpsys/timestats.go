@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strconv"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
 )
 
 const timestatsTitle = "SurfaceFlinger TimeStats:"
@@ -19,7 +20,7 @@ const PoolSize = 200
 // Timestats is the output of `dumpsys SurfaceFlinger --timestats -dump`, or an excerpt of it.
 type Timestats struct {
 	Start, End int // Unix seconds, or 0
-	Display    stats.Counters
+	Display    sample.Counters
 	Blocks     []*Block // those with frames
 	PoolUse    int      // all blocks, which the phone limits
 	// Short is set if a whole histogram holds fewer frames than its block states. A phone does that
@@ -36,7 +37,7 @@ type Timestats struct {
 // Block is one layer's cumulative counters at one refresh rate, render rate and game mode.
 // Its Period is left for the caller, who may know the true rate.
 type Block struct {
-	stats.Counts
+	sample.Counts
 	blockRates
 }
 
@@ -44,19 +45,19 @@ type blockRates struct {
 	RefreshRate, RenderRate int // rounded to multiples of 30; 0 before Android 12
 }
 
-var layerCounters = map[string]stats.Counter{
-	"droppedFrames":                stats.Dropped,
-	"lateAcquireFrames":            stats.LateAcquire,
-	"badDesiredPresentFrames":      stats.BadDesiredPresent,
-	"totalTimelineFrames":          stats.TimelineFrames,
-	"jankyFrames":                  stats.TimelineJanky,
-	"appUnattributedJankyFrames":   stats.BlameApp,
-	"sfLongCpuJankyFrames":         stats.BlameCompositorCPU,
-	"sfLongGpuJankyFrames":         stats.BlameCompositorGPU,
-	"sfUnattributedJankyFrames":    stats.BlameDisplay,
-	"sfSchedulingJankyFrames":      stats.BlameScheduling,
-	"sfPredictionErrorJankyFrames": stats.BlamePrediction,
-	"appBufferStuffingJankyFrames": stats.BlameBufferStuffing,
+var layerCounters = map[string]sample.Counter{
+	"droppedFrames":                sample.Dropped,
+	"lateAcquireFrames":            sample.LateAcquire,
+	"badDesiredPresentFrames":      sample.BadDesiredPresent,
+	"totalTimelineFrames":          sample.TimelineFrames,
+	"jankyFrames":                  sample.TimelineJanky,
+	"appUnattributedJankyFrames":   sample.BlameApp,
+	"sfLongCpuJankyFrames":         sample.BlameCompositorCPU,
+	"sfLongGpuJankyFrames":         sample.BlameCompositorGPU,
+	"sfUnattributedJankyFrames":    sample.BlameDisplay,
+	"sfSchedulingJankyFrames":      sample.BlameScheduling,
+	"sfPredictionErrorJankyFrames": sample.BlamePrediction,
+	"appBufferStuffingJankyFrames": sample.BlameBufferStuffing,
 }
 
 // openBlock is a block while it is read.
@@ -141,8 +142,8 @@ func (p *timestatsParser) line(n int, line []byte) error {
 func (p *timestatsParser) heading(n int, name []byte) {
 	b := &p.block
 	b.sawHeading, p.reading = true, nil
-	start := func(r *histogramReader, into *stats.Histogram) {
-		*into, *r, p.reading = stats.Histogram{}, histogramReader{into: into, line: n}, r
+	start := func(r *histogramReader, into *frames.Histogram) {
+		*into, *r, p.reading = frames.Histogram{}, histogramReader{into: into, line: n}, r
 	}
 	switch string(name) {
 	case "present2present":
@@ -189,7 +190,7 @@ func (p *timestatsParser) pair(n int, key, value []byte) error {
 		}
 		b.total, b.line = count, cmp.Or(b.line, n)
 		if !b.named {
-			p.out.Display.Set(stats.DisplayFrames, count)
+			p.out.Display.Set(sample.DisplayFrames, count)
 		}
 	case "statsStart", "statsEnd", "missedFrames", "clientCompositionFrames", "displayOnTime", "totalP2PTime":
 		if !b.named { // Android 9 repeats the first two for each layer
@@ -222,7 +223,7 @@ func (p *timestatsParser) displayPair(key string, value []byte, count int) {
 	case "statsEnd":
 		p.out.End = int(unix)
 	case "clientCompositionFrames":
-		p.out.Display.Set(stats.GPUComposited, count)
+		p.out.Display.Set(sample.GPUComposited, count)
 	}
 }
 
@@ -241,33 +242,33 @@ func (p *timestatsParser) closeBlock() error {
 		if b.intervals.into == nil || p.whole {
 			return nil
 		}
-		b.blockRates, p.out.Display = p.rates, stats.Counters{}
+		b.blockRates, p.out.Display = p.rates, sample.Counters{}
 	}
 	p.out.PoolUse++
-	if p.out.PoolUse > stats.MaxLayers {
-		return errorAt(b.line, "more than the limit of %d layer blocks", stats.MaxLayers)
+	if p.out.PoolUse > sample.MaxLayers {
+		return errorAt(b.line, "more than the limit of %d layer blocks", sample.MaxLayers)
 	}
-	frames := b.Intervals.Total()
+	counted := b.Intervals.Total()
 	switch {
-	case b.total < 0 && frames == 0:
+	case b.total < 0 && counted == 0:
 		p.out.Cut = errorAt(b.line, "the block has neither totalFrames nor frames")
-	case frames < b.total:
+	case counted < b.total:
 		err := errorAt(cmp.Or(b.intervals.line, b.line),
-			"the present2present histogram is cut off: it holds %d of the block's totalFrames = %d", frames, b.total)
+			"the present2present histogram is cut off: it holds %d of the block's totalFrames = %d", counted, b.total)
 		if !b.intervals.complete() {
 			return err
 		}
 		p.out.Short = err
-	case b.total > 0 && frames-b.total < b.Intervals[stats.OpenBucket]:
+	case b.total > 0 && counted-b.total < b.Intervals[frames.OpenBucket]:
 		// Android 10 and 11 count an interval of N seconds N times.
-		b.Intervals[stats.OpenBucket] -= frames - b.total
+		b.Intervals[frames.OpenBucket] -= counted - b.total
 	}
 	for _, r := range []histogramReader{b.acquire, b.present} {
 		if r.into != nil && !r.complete() && r.into.Total() < b.total {
-			*r.into = stats.Histogram{}
+			*r.into = frames.Histogram{}
 		}
 	}
-	if frames > 0 {
+	if counted > 0 {
 		if !p.lenient {
 			p.noteBlock(b)
 		}
@@ -301,7 +302,7 @@ func (p *timestatsParser) noteBlock(b *openBlock) {
 	}
 }
 
-func covers(later, earlier *stats.Histogram) bool {
+func covers(later, earlier *frames.Histogram) bool {
 	for b := range later {
 		if later[b] < earlier[b] {
 			return false

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/sample"
+	"frametop/stats/trace"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 // File is a trace whose frames have been read. Its slices take a second pass, so that only the
 // few that matter are ever held.
 type File struct {
-	stats.Trace
+	trace.Trace
 	clocks       clocks
 	ftraceFrom   time.Duration // events before it are from an incomplete buffer
 	lostEvents   bool
@@ -58,7 +59,7 @@ func ReadFrames(r io.Reader) (*File, error) { return ReadRing(r, false) }
 func ReadRing(r io.Reader, watchdog bool) (*File, error) {
 	f := &File{
 		due: map[dueKey]time.Duration{}, session: session{lastFrame: map[int32]time.Duration{}}, sampled: map[int32]bool{}, allowed: map[string]bool{},
-		Trace: stats.Trace{Processes: map[string]int32{}, Threads: map[int32]string{}}, clocks: clocks{}, defaultClock: map[int32]clockID{}, cpus: map[int32]bool{},
+		Trace: trace.Trace{Processes: map[string]int32{}, Threads: map[int32]string{}}, clocks: clocks{}, defaultClock: map[int32]clockID{}, cpus: map[int32]bool{},
 		layerIndex: map[string]int{}, starts: map[int64]frameRef{}, ends: map[int64]time.Duration{},
 	}
 	cut, err := readPackets(r, f.visit)
@@ -78,13 +79,13 @@ func ReadRing(r io.Reader, watchdog bool) (*File, error) {
 	}
 	f.noteLosses(watchdog)
 	if f.session.sampling {
-		f.Sampler = &stats.Sampler{Processes: slices.Sorted(maps.Keys(f.sampled)), Profileable: f.allowed}
+		f.Sampler = &trace.Sampler{Processes: slices.Sorted(maps.Keys(f.sampled)), Profileable: f.allowed}
 	}
 	f.starts, f.ends, f.due = nil, nil, nil
 	return f, nil
 }
 
-func (f *File) convert(frames []stats.TraceFrame) {
+func (f *File) convert(frames []trace.Frame) {
 	for i := range frames {
 		frames[i].Start, frames[i].End = f.clocks.toBoot(f.frameClock, frames[i].Start), f.clocks.toBoot(f.frameClock, frames[i].End)
 		frames[i].Due = f.clocks.toBoot(f.frameClock, frames[i].Due)
@@ -116,8 +117,8 @@ func (f *File) visit(p *packet) error {
 	switch {
 	case f.frameCount > maxFrames:
 		return fmt.Errorf("the trace has more than the limit of %d frames", maxFrames)
-	case len(f.Layers) > stats.MaxLayers:
-		return fmt.Errorf("the trace has more than the limit of %d layers", stats.MaxLayers)
+	case len(f.Layers) > sample.MaxLayers:
+		return fmt.Errorf("the trace has more than the limit of %d layers", sample.MaxLayers)
 	case len(f.starts)+len(f.ends) > maxUnmatched:
 		return fmt.Errorf("the trace has more than the limit of %d frames without a start or an end", maxUnmatched)
 	}
@@ -222,17 +223,17 @@ func (f *File) addFrameEvent(kind int, data []byte, at time.Duration) {
 		f.due[dueKey{n[surfacePID], n[surfaceToken]}] = at
 	case kind == actualDisplay && e.hasFieldsUpTo(displayPID):
 		ref = frameRef{displayLayer, len(f.Display)}
-		f.Display = append(f.Display, stats.TraceFrame{Start: at, Token: n[displayToken], Present: stats.PresentType(n[displayPresent]), Jank: stats.JankMask(n[displayJank])})
+		f.Display = append(f.Display, trace.Frame{Start: at, Token: n[displayToken], Present: trace.PresentType(n[displayPresent]), Jank: trace.JankMask(n[displayJank])})
 		f.frameCount++
 	case kind == actualSurface && e.hasFieldsUpTo(surfacePID):
 		i, known := f.layerIndex[string(e.layer)]
 		if !known {
 			i, f.layerIndex[string(e.layer)] = len(f.Layers), len(f.Layers)
-			f.Layers = append(f.Layers, stats.TraceLayer{Name: string(e.layer)})
+			f.Layers = append(f.Layers, trace.Layer{Name: string(e.layer)})
 		}
 		l := &f.Layers[i]
 		ref, l.PID = frameRef{i, len(l.Frames)}, int32(n[surfacePID])
-		l.Frames = append(l.Frames, stats.TraceFrame{Start: at, Token: n[surfaceDisplayToken], Present: stats.PresentType(n[surfacePresent]), Jank: stats.JankMask(n[surfaceJank]),
+		l.Frames = append(l.Frames, trace.Frame{Start: at, Token: n[surfaceDisplayToken], Present: trace.PresentType(n[surfacePresent]), Jank: trace.JankMask(n[surfaceJank]),
 			Due: f.due[dueKey{n[surfacePID], n[surfaceToken]}], Expired: n[surfacePrediction] == predictionExpired})
 		f.frameCount++
 	}

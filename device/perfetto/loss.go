@@ -7,7 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/trace"
+	"frametop/stats/words"
 )
 
 // WatchdogSession begins the name of a session that is meant to keep only its last moments.
@@ -24,7 +25,7 @@ type session struct {
 	overwritten, discarded []bool
 
 	lastFrame map[int32]time.Duration // the latest time of a frame's packet, by sequence
-	holes     []stats.Hole            // on the frames' own clock
+	holes     []trace.Hole            // on the frames' own clock
 }
 
 func (s *session) visit(p *packet) {
@@ -52,7 +53,7 @@ func (s *session) visit(p *packet) {
 	// The first packet of a sequence has that flag whatever was lost.
 	last := s.lastFrame[p.sequence]
 	if p.afterLoss && last > 0 && p.time > last && len(s.holes) < maxUnmatched {
-		s.holes = append(s.holes, stats.Hole{From: last, To: p.time})
+		s.holes = append(s.holes, trace.Hole{From: last, To: p.time})
 	}
 	if last > 0 || len(s.lastFrame) < maxUnmatched {
 		s.lastFrame[p.sequence] = max(last, p.time)
@@ -103,7 +104,7 @@ func (f *File) noteLosses(watchdog bool) {
 	switch overwritten := s.ofFrames(s.overwritten); {
 	case overwritten && (s.ring || watchdog):
 		f.Began = 0
-		f.Warnings = append(f.Warnings, fmt.Sprintf("The trace is a ring that has been overwritten: it holds only the last %s of frames.", stats.Lasting((last-first).Seconds())))
+		f.Warnings = append(f.Warnings, fmt.Sprintf("The trace is a ring that has been overwritten: it holds only the last %s of frames.", words.Lasting((last-first).Seconds())))
 	case overwritten:
 		began := cmp.Or(s.began, f.clocks.earliest(first))
 		if began == 0 && s.limit > 0 {
@@ -120,11 +121,11 @@ func (f *File) noteLosses(watchdog bool) {
 	case slices.Contains(s.overwritten, true) || slices.Contains(s.discarded, true):
 		f.Warnings = append(f.Warnings, "A buffer of the trace was overwritten or full. The frames are whole, but slices and call stacks cover only part of them.")
 	}
-	slices.SortFunc(f.Holes, func(a, b stats.Hole) int { return cmp.Compare(a.From, b.From) })
+	slices.SortFunc(f.Holes, func(a, b trace.Hole) int { return cmp.Compare(a.From, b.From) })
 }
 
 func (f *File) addHole(from, to time.Duration) {
 	if from > 0 && to > from {
-		f.Holes = append(f.Holes, stats.Hole{From: from, To: to})
+		f.Holes = append(f.Holes, trace.Hole{From: from, To: to})
 	}
 }

@@ -17,7 +17,9 @@ import (
 	"time"
 
 	"frametop/device/sim/pftrace"
-	"frametop/stats"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+	"frametop/stats/trace"
 )
 
 const (
@@ -41,23 +43,23 @@ func frame(n int64, clock int, offset time.Duration) []byte {
 	)
 }
 
-func trace(clock int, offset time.Duration) (out []byte) {
+func traceFile(clock int, offset time.Duration) (out []byte) {
 	for n := range int64(101) {
 		out = append(out, frame(n+1, clock, offset)...)
 	}
 	return out
 }
 
-func summarise(data []byte) (stats.Summary, error) {
+func summarise(data []byte) (summary.Summary, error) {
 	f, err := ReadFrames(bytes.NewReader(data))
 	if err != nil {
-		return stats.Summary{}, err
+		return summary.Summary{}, err
 	}
-	run, err := f.Report(stats.Options{}, func(pid int32, into *stats.Stacks) error { return f.ReadSlices(bytes.NewReader(data), pid, into) })
+	run, err := f.Report(sample.Options{}, func(pid int32, into *trace.Stacks) error { return f.ReadSlices(bytes.NewReader(data), pid, into) })
 	return run.Summary, err
 }
 
-func mustSummarise(t *testing.T, data []byte) stats.Summary {
+func mustSummarise(t *testing.T, data []byte) summary.Summary {
 	t.Helper()
 	s, err := summarise(data)
 	if err != nil {
@@ -79,9 +81,9 @@ func inZlibPacket(data []byte) []byte {
 }
 
 func TestFigures(t *testing.T) {
-	s := mustSummarise(t, trace(0, 0))
+	s := mustSummarise(t, traceFile(0, 0))
 	// 90 gaps of 10 ms and 10 of 20: the query's rank 90 is still a short one.
-	if want := (stats.Display{TotalPresentedFrames: 100, AverageFPS: new(90.91), Low10FPS: new(100.0), Low1FPS: new(50.0)}); !reflect.DeepEqual(*s.Display, want) {
+	if want := (summary.Display{TotalPresentedFrames: 100, AverageFPS: new(90.91), Low10FPS: new(100.0), Low1FPS: new(50.0)}); !reflect.DeepEqual(*s.Display, want) {
 		t.Errorf("display: %+v", *s.Display)
 	}
 	if got := fmt.Sprint(s.Causes.JankTypes); got != "[{None On-time Present 91} {App Deadline Missed, Buffer Stuffing Late Present 10}]" {
@@ -99,7 +101,7 @@ func TestFigures(t *testing.T) {
 }
 
 func TestEveryFormGivesTheSameSummary(t *testing.T) {
-	plain := trace(0, 0)
+	plain := traceFile(0, 0)
 	var packets [][]byte
 	for m := fieldsOf(plain); m.next(); {
 		packets = append(packets, pftrace.Packet(m.data))
@@ -113,7 +115,7 @@ func TestEveryFormGivesTheSameSummary(t *testing.T) {
 		"gzip":         compressed(gzip.NewWriter, plain),
 		"zlib packets": slices.Concat(inZlibPacket(slices.Concat(packets[:300]...)), inZlibPacket(slices.Concat(packets[300:]...))),
 		"backwards":    slices.Concat(packets...),
-		"monotonic":    append(trace(3, 700*ms), pftrace.Packet(pftrace.Nested(6, clock(3, 2*time.Second), clock(6, 2700*ms)))...),
+		"monotonic":    append(traceFile(3, 700*ms), pftrace.Packet(pftrace.Nested(6, clock(3, 2*time.Second), clock(6, 2700*ms)))...),
 		"unfinished":   append(slices.Clone(plain), pftrace.DisplayFrame(pftrace.Frame{Cookie: 999, Token: 999, PID: 9, Start: time.Minute})...),
 	} {
 		if got := mustSummarise(t, data); !IsTrace(data) || !reflect.DeepEqual(got, want) {
@@ -123,9 +125,9 @@ func TestEveryFormGivesTheSameSummary(t *testing.T) {
 }
 
 func TestCutTraceIsReadUpToTheCut(t *testing.T) {
-	for _, data := range [][]byte{trace(0, 0), compressed(gzip.NewWriter, trace(0, 0))} {
+	for _, data := range [][]byte{traceFile(0, 0), compressed(gzip.NewWriter, traceFile(0, 0))} {
 		s := mustSummarise(t, data[:len(data)*3/4+1])
-		if n := s.Display.TotalPresentedFrames; n < 50 || n > 90 || !strings.Contains(s.Warnings[0], "cut short") {
+		if n := s.Display.TotalPresentedFrames; n < 50 || n > 90 || !strings.Contains(s.Warnings[0].String(), "cut short") {
 			t.Errorf("%d frames, warnings %q", n, s.Warnings)
 		}
 	}
@@ -138,7 +140,7 @@ func TestRefusals(t *testing.T) {
 		"no FrameTimeline":  pftrace.Process(1, "init"),
 		"limit of 64 MiB":   {packetTag, 0xff, 0xff, 0xff, 0xff, 0x07},
 		"times its size":    bytes.Repeat(bomb, 6),
-		"nested":            inZlibPacket(inZlibPacket(trace(0, 0))),
+		"nested":            inZlibPacket(inZlibPacket(traceFile(0, 0))),
 		"no Perfetto trace": compressed(gzip.NewWriter, []byte("hello")),
 	} {
 		if _, err := summarise(data); err == nil || !strings.Contains(err.Error(), want) {
@@ -205,7 +207,7 @@ func BenchmarkTrace500MB(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		run, err := f.Report(stats.Options{}, func(pid int32, into *stats.Stacks) error { return f.ReadSlices(whole(), pid, into) })
+		run, err := f.Report(sample.Options{}, func(pid int32, into *trace.Stacks) error { return f.ReadSlices(whole(), pid, into) })
 		if err != nil || len(run.Summary.Causes.JankStacks) == 0 {
 			b.Fatal(err)
 		}

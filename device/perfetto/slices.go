@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/trace"
 )
 
 const (
@@ -27,7 +27,7 @@ type sliceEvent struct {
 
 type sliceReader struct {
 	*File
-	into    *stats.Stacks
+	into    *trace.Stacks
 	pid     []byte // "123|"
 	events  []sliceEvent
 	spare   []sliceEvent
@@ -39,7 +39,7 @@ type sliceReader struct {
 }
 
 // ReadSlices makes the second pass, over the atrace slices of one process. It also learns the names of threads.
-func (f *File) ReadSlices(r io.Reader, pid int32, into *stats.Stacks) error {
+func (f *File) ReadSlices(r io.Reader, pid int32, into *trace.Stacks) error {
 	s := &sliceReader{
 		File: f, into: into, pid: append(strconv.AppendInt(nil, int64(pid), 10), '|'),
 		names: []string{"(other)"}, nameIDs: map[string]int32{},

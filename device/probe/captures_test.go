@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
-	"frametop/stats/cause"
+	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
@@ -127,7 +127,7 @@ func TestRealBatteriesAndHeat(t *testing.T) {
 }
 
 func TestRealExits(t *testing.T) {
-	var got []cause.ExitReason
+	var got []sample.ExitReason
 	for _, pid := range []int32{3120, 2850, 6204, 3510, 312} {
 		got = append(got, parseExitInfo(capture(t, "life/mtk-exit-info.txt"), pid))
 	}

@@ -10,8 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"frametop/stats"
-	"frametop/stats/cause"
+	"frametop/stats/sample"
 )
 
 // death is the end of a process whose reason is not known yet.
@@ -23,7 +22,7 @@ type death struct {
 }
 
 // explainDeath asks a few times, since the phone notes an exit a moment after it. last says that there is no next time.
-func (p *process) explainDeath(ctx context.Context, sh Shell, last bool) ([]cause.Death, error) {
+func (p *process) explainDeath(ctx context.Context, sh Shell, last bool) ([]sample.Death, error) {
 	const patience = 3
 	d := p.death
 	if d == nil {
@@ -43,13 +42,13 @@ func (p *process) explainDeath(ctx context.Context, sh Shell, last bool) ([]caus
 		return nil, err
 	}
 	p.death = nil
-	return []cause.Death{{At: d.at, Reason: cmp.Or(reason, cause.UnknownExit)}}, err
+	return []sample.Death{{At: d.at, Reason: cmp.Or(reason, sample.UnknownExit)}}, err
 }
 
 var exitField = regexp.MustCompile(`(?:^|\s)(pid|reason|status)=(\d+)`)
 
 // parseExitInfo goes by the reason's number, since its label holds brackets. It is empty if the process is not listed.
-func parseExitInfo(text []byte, pid int32) cause.ExitReason {
+func parseExitInfo(text []byte, pid int32) sample.ExitReason {
 	for entry := range bytes.SplitSeq(text, []byte("ApplicationExitInfo #")) {
 		fields := map[string]string{}
 		for _, m := range exitField.FindAllSubmatch(entry, -1) {
@@ -61,11 +60,11 @@ func parseExitInfo(text []byte, pid int32) cause.ExitReason {
 		const signalled = "2"
 		fatal := []string{"4", "5", "6", "7", "8", "11"} // SIGILL to SIGFPE, and SIGSEGV
 		if fields["reason"] == signalled && slices.Contains(fatal, fields["status"]) {
-			return cause.NativeCrash
+			return sample.NativeCrash
 		}
-		return cmp.Or(map[string]cause.ExitReason{
-			"1": cause.OwnExit, "3": cause.LowMemory, "4": cause.Crash, "5": cause.NativeCrash, "6": cause.ANR, "10": cause.Stopped,
-		}[fields["reason"]], cause.UnknownExit)
+		return cmp.Or(map[string]sample.ExitReason{
+			"1": sample.OwnExit, "3": sample.LowMemory, "4": sample.Crash, "5": sample.NativeCrash, "6": sample.ANR, "10": sample.Stopped,
+		}[fields["reason"]], sample.UnknownExit)
 	}
 	return ""
 }
@@ -73,7 +72,7 @@ func parseExitInfo(text []byte, pid int32) cause.ExitReason {
 var eventRow = regexp.MustCompile(`(am_\w+) *(?:\( *\d+\))?: \[(.*)`)
 
 // parseEvents finds a crash or an ANR in the event log. A crash does not name the process's id, so it counts only after that one's start.
-func parseEvents(text []byte, pid int32, pkg string) (reason cause.ExitReason) {
+func parseEvents(text []byte, pid int32, pkg string) (reason sample.ExitReason) {
 	started := false
 	for _, m := range eventRow.FindAllSubmatch(text, -1) {
 		values := strings.Split(string(m[2]), ",")
@@ -82,18 +81,18 @@ func parseEvents(text []byte, pid int32, pkg string) (reason cause.ExitReason) {
 		}
 		switch own := values[1] == fmt.Sprint(pid); string(m[1]) {
 		case "am_proc_start":
-			if stats.OwnsProcess(pkg, values[3]) {
+			if sample.OwnsProcess(pkg, values[3]) {
 				started = own || started && strings.Contains(values[3], ":")
 			}
 		case "am_anr":
 			if own {
-				reason = cause.ANR
+				reason = sample.ANR
 			}
 		case "am_crash":
-			if started && stats.OwnsProcess(pkg, values[2]) {
-				reason = cause.Crash
+			if started && sample.OwnsProcess(pkg, values[2]) {
+				reason = sample.Crash
 				if slices.Contains(values, "Native crash") {
-					reason = cause.NativeCrash
+					reason = sample.NativeCrash
 				}
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"frametop/stats/cause"
+	"frametop/stats/sample"
 )
 
 const uptimeFile = "/proc/uptime"
@@ -127,7 +127,7 @@ type bootClock struct {
 func (c *bootClock) place(uptime, asked, replied time.Duration) (at, doubt time.Duration) {
 	const drift = 5000 // the clocks may part by one in this many
 	slack := (replied - c.at) / drift
-	least, most := uptime-replied, uptime-asked+cause.Tick
+	least, most := uptime-replied, uptime-asked+sample.Tick
 	if c.known && c.least-slack <= most && c.most+slack >= least { // otherwise one side has slept
 		least, most = max(least, c.least-slack), min(most, c.most+slack)
 	}

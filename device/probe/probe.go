@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
-	"frametop/stats/cause"
+	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
@@ -30,8 +30,8 @@ type Game struct {
 // Result is a reading, and what else a probe learned of the game's process.
 type Result struct {
 	series.Reading
-	Load   *cause.Load
-	Deaths []cause.Death
+	Load   *sample.Load
+	Deaths []sample.Death
 }
 
 // Probe reads one source. What this phone does not have is an absence in the reading, with its reason.

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"time"
 
-	"frametop/stats"
 	"frametop/stats/cause"
+	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
@@ -80,7 +80,7 @@ func (p *process) find(ctx context.Context, sh Shell, game Game) error {
 func parsePIDs(ps []byte, pkg string) (pids []int32) {
 	const most = 6
 	for line := range bytes.Lines(ps) {
-		if words := bytes.Fields(line); len(words) == 2 && stats.OwnsProcess(pkg, string(words[1])) && len(pids) < most {
+		if words := bytes.Fields(line); len(words) == 2 && sample.OwnsProcess(pkg, string(words[1])) && len(pids) < most {
 			if pid, err := strconv.ParseInt(string(words[0]), 10, 32); err == nil && pid > 0 {
 				pids = append(pids, int32(pid))
 			}
@@ -149,7 +149,7 @@ func (p *process) read(c *contents, allTicks int64, clusters *clusters, r *Resul
 
 func (p *process) readThreads(c *contents, now task, allTicks int64, clusters *clusters, r *Result) {
 	// Over less, a tick more or less would be a large share.
-	const shortest = 30 * cause.Tick
+	const shortest = 30 * sample.Tick
 	elapsed := c.uptime - p.uptime
 	if p.threads != nil && elapsed >= 0 && elapsed < shortest {
 		return
@@ -163,9 +163,9 @@ func (p *process) readThreads(c *contents, now task, allTicks int64, clusters *c
 	if before == nil || elapsed < 0 || now.ticks < last.ticks {
 		return
 	}
-	load := &cause.Load{
+	load := &sample.Load{
 		From: from, To: c.at, Doubt: c.doubt, Elapsed: elapsed,
-		CPU: time.Duration(now.ticks-last.ticks) * cause.Tick, Faults: int(max(now.faults-last.faults, 0)),
+		CPU: time.Duration(now.ticks-last.ticks) * sample.Tick, Faults: int(max(now.faults-last.faults, 0)),
 	}
 	p.idle = load.CPU < elapsed/20
 	if allTicks > 0 {
@@ -185,21 +185,21 @@ func (p *process) readThreads(c *contents, now task, allTicks int64, clusters *c
 	r.Load = load
 }
 
-func busiest(tasks []task, before map[int32]task, elapsed time.Duration, clusters *clusters) (out []cause.ThreadLoad) {
+func busiest(tasks []task, before map[int32]task, elapsed time.Duration, clusters *clusters) (out []sample.ThreadLoad) {
 	const always = 4
 	for _, t := range tasks {
 		if old := before[t.id]; old.start == t.start { // otherwise it is new, and all its time is
 			t.ticks -= old.ticks
 		}
 		// More than the time that passed: the previous reading must have missed the thread.
-		if cpu := time.Duration(t.ticks) * cause.Tick; cpu > 0 && cpu <= elapsed*5/4 {
+		if cpu := time.Duration(t.ticks) * sample.Tick; cpu > 0 && cpu <= elapsed*5/4 {
 			clock, size := clusters.speedOf(t.core)
-			out = append(out, cause.ThreadLoad{TID: t.id, Name: t.name, CPU: cpu, Clock: clock, Cluster: size})
+			out = append(out, sample.ThreadLoad{TID: t.id, Name: t.name, CPU: cpu, Clock: clock, Cluster: size})
 		}
 	}
-	slices.SortStableFunc(out, func(a, b cause.ThreadLoad) int { return cmp.Compare(b.CPU, a.CPU) })
-	n := min(len(out), cause.MaxThreads)
-	for n > always && out[n-1].CPU < cause.Listed {
+	slices.SortStableFunc(out, func(a, b sample.ThreadLoad) int { return cmp.Compare(b.CPU, a.CPU) })
+	n := min(len(out), sample.MaxThreads)
+	for n > always && out[n-1].CPU < sample.Listed {
 		n--
 	}
 	return out[:n]

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats"
-	"frametop/stats/cause"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
+	"frametop/stats/series"
 )
 
 // decoder checks each number on its way into a Sample, and keeps the first fault.
@@ -15,6 +16,7 @@ type decoder struct {
 	names   []string
 	keys    []seriesKey
 	threads threadNames
+	uids    map[int]int     // by layer; each is written once, maybe with counts that hold no frame
 	periods []time.Duration // the distinct ones so far
 	err     error
 }
@@ -82,24 +84,24 @@ func (d *decoder) pairs(flat []int64, lastKey int, set func(key, count int)) {
 	}
 }
 
-func (d *decoder) histogram(flat []int64, h *stats.Histogram) {
-	d.pairs(flat, stats.OpenBucket.Label(), func(label, count int) {
+func (d *decoder) histogram(flat []int64, h *frames.Histogram) {
+	d.pairs(flat, frames.OpenBucket.Label(), func(label, count int) {
 		d.within("sum of frame times", int64(label)*int64(count)*1000, 0, yearUs)
-		h[stats.BucketOf(time.Duration(label)*time.Millisecond)] = count
+		h[frames.BucketOf(time.Duration(label)*time.Millisecond)] = count
 	})
 }
 
-func (d *decoder) counters(flat []int64, c *stats.Counters) {
-	d.pairs(flat, int(stats.NumCounters-1), func(k, count int) { c.Set(stats.Counter(k), count) })
+func (d *decoder) counters(flat []int64, c *sample.Counters) {
+	d.pairs(flat, int(sample.NumCounters-1), func(k, count int) { c.Set(sample.Counter(k), count) })
 }
 
-func (d *decoder) sample(l *line) stats.Sample {
-	s := stats.Sample{
+func (d *decoder) sample(l *line) sample.Sample {
+	s := sample.Sample{
 		At: d.time(l.Us, 0), Started: l.Started, Period: d.period(l.PeriodNs),
-		Phone: (*stats.Phone)(l.Phone), App: (*stats.App)(l.App), Reading: (*stats.Reading)(l.Reading),
+		Phone: (*sample.Phone)(l.Phone), App: (*sample.App)(l.App),
 	}
 	for _, e := range l.Events {
-		s.Events = append(s.Events, stats.Event{Kind: e.Kind, Text: e.Text, Since: d.time(e.SinceUs, 0)})
+		s.Events = append(s.Events, sample.Event{Kind: e.Kind, Text: e.Text, Since: d.time(e.SinceUs, 0)})
 	}
 	d.addKeys(l.Keys)
 	for i := range l.Series {
@@ -109,16 +111,13 @@ func (d *decoder) sample(l *line) stats.Sample {
 		s.Load = d.load(l.Load)
 	}
 	for _, e := range l.Exits {
-		s.Deaths = append(s.Deaths, cause.Death{At: d.time(e.Us, 0), Reason: e.Reason})
+		s.Deaths = append(s.Deaths, sample.Death{At: d.time(e.Us, 0), Reason: e.Reason})
 	}
 	for _, o := range l.Owners {
-		s.Owners = append(s.Owners, stats.Owner(o))
+		s.Owners = append(s.Owners, sample.Owner(o))
 	}
-	if r := l.Reading; r != nil {
-		checkRange(d, "thermal status", r.Thermal, 0, 6)
-		checkRange(d, "battery level", r.BatteryLevel, 0, 100)
-		checkRange(d, "temperature", r.BatteryC, -50, 150)
-		checkRange(d, "temperature", r.SkinC, -50, 150)
+	if l.Reading != nil && s.Series == nil {
+		s.Series = []series.Reading{d.reading(l.Reading, s.At)}
 	}
 	if l.App != nil {
 		checkRange(d, "version code", l.App.VersionCode, 0, math.MaxInt)
@@ -131,14 +130,17 @@ func (d *decoder) sample(l *line) stats.Sample {
 	} else if l.Poll != nil {
 		l.Poll.Layers = slices.DeleteFunc(l.Poll.Layers, func(c counts) bool {
 			checkRange(d, "frame rate vote", &c.Vote, 0, 1e6)
+			if c.UID != 0 && d.name(c.Layer) != "" {
+				d.uids[c.Layer] = c.UID
+			}
 			return len(c.Intervals)+len(c.PostToAcquire)+len(c.PostToPresent)+len(c.Counters) == 0
 		})
-		s.Poll = &stats.Poll{Layers: make([]stats.Counts, len(l.Poll.Layers)), Took: d.time(l.Poll.TookUs, 0)}
+		s.Poll = &sample.Poll{Layers: make([]sample.Counts, len(l.Poll.Layers)), Took: d.time(l.Poll.TookUs, 0)}
 		d.counters(l.Poll.Display, &s.Poll.Display)
 		for i, c := range l.Poll.Layers {
 			out := &s.Poll.Layers[i]
 			out.Surface, out.Period, out.Vote, out.GameMode = d.name(c.Layer), d.period(c.PeriodNs), c.Vote, c.GameMode
-			out.UID = c.UID
+			out.UID = d.uids[c.Layer]
 			d.histogram(c.Intervals, &out.Intervals)
 			d.histogram(c.PostToAcquire, &out.PostToAcquire)
 			d.histogram(c.PostToPresent, &out.PostToPresent)
@@ -146,7 +148,7 @@ func (d *decoder) sample(l *line) stats.Sample {
 		}
 	}
 	for _, p := range l.Frames {
-		out := stats.Presents{
+		out := sample.Presents{
 			Surface: d.name(p.Layer), Period: d.period(p.PeriodNs), Start: d.time(p.StartUs, -yearUs),
 			Intervals: make([]time.Duration, len(p.Us)), AfterGap: p.AfterGap,
 		}

@@ -5,8 +5,8 @@ package recording
 import (
 	"time"
 
-	"frametop/stats"
-	"frametop/stats/cause"
+	"frametop/stats/render"
+	"frametop/stats/sample"
 )
 
 // version is the newest format that this build reads, and the one that it writes.
@@ -16,16 +16,16 @@ const version = 1
 const Magic = `"frametop_recording"`
 
 type header struct {
-	Version    int          `json:"frametop_recording"`
-	Source     stats.Source `json:"source"`
-	Label      string       `json:"label,omitempty"`
-	Package    string       `json:"package,omitempty"`
-	Layer      string       `json:"layer,omitempty"`
-	TargetFPS  float64      `json:"target_fps,omitempty"`
-	WarmupUs   int64        `json:"warmup_us,omitempty"`
-	DurationUs int64        `json:"duration_us,omitempty"`
-	IdleOverUs int64        `json:"idle_over_us,omitempty"`
-	Notes      *stats.Notes `json:"notes,omitempty"`
+	Version    int           `json:"frametop_recording"`
+	Source     sample.Source `json:"source"`
+	Label      string        `json:"label,omitempty"`
+	Package    string        `json:"package,omitempty"`
+	Layer      string        `json:"layer,omitempty"`
+	TargetFPS  float64       `json:"target_fps,omitempty"`
+	WarmupUs   int64         `json:"warmup_us,omitempty"`
+	DurationUs int64         `json:"duration_us,omitempty"`
+	IdleOverUs int64         `json:"idle_over_us,omitempty"`
+	Notes      *sample.Notes `json:"notes,omitempty"`
 }
 
 type line struct {
@@ -39,7 +39,7 @@ type line struct {
 	Poll     *poll           `json:"poll,omitempty"`
 	Frames   []presents      `json:"frames,omitempty"`
 	Reading  *reading        `json:"reading,omitempty"`
-	Render   *render         `json:"render,omitempty"`
+	Render   *renderReading  `json:"render,omitempty"`
 	Keys     [][2]string     `json:"keys,omitempty"` // series and instances, appended to the list that "series" indexes
 	Series   []seriesReading `json:"series,omitempty"`
 	Load     *load           `json:"load,omitempty"`
@@ -81,8 +81,8 @@ type load struct {
 }
 
 type exit struct {
-	Us     int64            `json:"at"`
-	Reason cause.ExitReason `json:"reason"`
+	Us     int64             `json:"at"`
+	Reason sample.ExitReason `json:"reason"`
 }
 
 type owner struct {
@@ -91,9 +91,9 @@ type owner struct {
 }
 
 type event struct {
-	Kind    stats.EventKind `json:"kind"`
-	Text    string          `json:"text,omitempty"`
-	SinceUs int64           `json:"since,omitempty"`
+	Kind    sample.EventKind `json:"kind"`
+	Text    string           `json:"text,omitempty"`
+	SinceUs int64            `json:"since,omitempty"`
 }
 
 // Histograms and counters are flat lists of key, count, key, count.
@@ -131,9 +131,9 @@ type reading struct {
 	SkinC        *float64 `json:"skin_c,omitempty"`
 }
 
-type render struct {
-	Package string              `json:"package"`
-	Frames  [][]int64           `json:"frames,omitempty"` // as the first release wrote them; see renderColumns
-	Packed  []byte              `json:"packed,omitempty"` // see packRenders
-	Totals  *stats.RenderTotals `json:"totals,omitempty"`
+type renderReading struct {
+	Package string         `json:"package"`
+	Frames  [][]int64      `json:"frames,omitempty"` // as the first release wrote them; see renderColumns
+	Packed  []byte         `json:"packed,omitempty"` // see packRenders
+	Totals  *render.Totals `json:"totals,omitempty"`
 }

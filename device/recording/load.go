@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats/cause"
+	"frametop/stats/sample"
 )
 
 const processColumns, threadColumns = 6, 4
@@ -22,11 +22,11 @@ func (n *threadNames) makeRoom() {
 	}
 }
 
-func (w *Writer) load(l *cause.Load) *load {
+func (w *Writer) load(l *sample.Load) *load {
 	w.threads.makeRoom()
-	out := &load{Process: append(micros(l.From, l.To, l.Doubt, l.Elapsed), int64(l.CPU/cause.Tick), int64(l.Faults))}
+	out := &load{Process: append(micros(l.From, l.To, l.Doubt, l.Elapsed), int64(l.CPU/sample.Tick), int64(l.Faults))}
 	for _, t := range l.Threads {
-		out.Threads = append(out.Threads, int64(t.TID), int64(t.CPU/cause.Tick), int64(t.Clock), int64(t.Cluster))
+		out.Threads = append(out.Threads, int64(t.TID), int64(t.CPU/sample.Tick), int64(t.Clock), int64(t.Cluster))
 		if name, known := w.threads[t.TID]; !known || name != t.Name {
 			if out.Names == nil {
 				out.Names = map[int32]string{}
@@ -38,7 +38,7 @@ func (w *Writer) load(l *cause.Load) *load {
 }
 
 //nolint:gosec // each number is checked against its type's range
-func (d *decoder) load(l *load) *cause.Load {
+func (d *decoder) load(l *load) *sample.Load {
 	d.within("length of a load", int64(len(l.Process)), processColumns, processColumns)
 	d.within("number of loose items in a list of threads", int64(len(l.Threads)%threadColumns), 0, 0)
 	if d.err != nil {
@@ -48,15 +48,15 @@ func (d *decoder) load(l *load) *cause.Load {
 	maps.Copy(d.threads, l.Names)
 	count := func(v, most int64) int64 { return d.within("count", v, 0, most) }
 	p := l.Process
-	out := &cause.Load{
+	out := &sample.Load{
 		From: d.time(p[0], 0), To: d.time(p[1], 0), Doubt: d.time(p[2], 0), Elapsed: d.time(p[3], 1),
-		CPU: time.Duration(count(p[4], math.MaxInt32)) * cause.Tick, Faults: int(count(p[5], math.MaxInt32)),
-		Threads: make([]cause.ThreadLoad, 0, len(l.Threads)/threadColumns),
+		CPU: time.Duration(count(p[4], math.MaxInt32)) * sample.Tick, Faults: int(count(p[5], math.MaxInt32)),
+		Threads: make([]sample.ThreadLoad, 0, len(l.Threads)/threadColumns),
 	}
 	for t := range slices.Chunk(l.Threads, threadColumns) {
 		tid := int32(count(t[0], math.MaxInt32))
-		out.Threads = append(out.Threads, cause.ThreadLoad{
-			TID: tid, Name: d.threads[tid], CPU: time.Duration(count(t[1], math.MaxInt32)) * cause.Tick, Clock: uint8(count(t[2], 100)), Cluster: uint8(count(t[3], 100)),
+		out.Threads = append(out.Threads, sample.ThreadLoad{
+			TID: tid, Name: d.threads[tid], CPU: time.Duration(count(t[1], math.MaxInt32)) * sample.Tick, Clock: uint8(count(t[2], 100)), Cluster: uint8(count(t[3], 100)),
 		})
 	}
 	return out

@@ -15,7 +15,9 @@ import (
 	"github.com/segmentio/encoding/json" // encoding/json takes twice as long over a day's recording
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/maybe"
+	"frametop/stats/sample"
 )
 
 const (
@@ -40,7 +42,7 @@ func unmarshal[T header | line](text []byte, into *T) error {
 // Reader streams a recording's samples.
 type Reader struct {
 	// Options are those of the recorded run.
-	Options stats.Options
+	Options sample.Options
 	// Copy, if set, is given each line that is read. Resume can read such lines again.
 	Copy func(line []byte)
 
@@ -54,7 +56,7 @@ type Reader struct {
 
 // NewReader reads the header, passing over any text above it. r gives UTF-8.
 func NewReader(r io.Reader) (*Reader, error) {
-	rd := (&Reader{}).Resume(r)
+	rd := (&Reader{decoder: decoder{uids: map[int]int{}}}).Resume(r)
 	rd.in.Buffer(make([]byte, 64<<10), maxLine)
 	for text := rd.scan(); text != nil; text = rd.scan() {
 		if text[0] == '{' && bytes.Contains(text, []byte(Magic)) {
@@ -71,6 +73,7 @@ func (r *Reader) Resume(rest io.Reader) *Reader {
 	c.in.Buffer(nil, maxLine)
 	c.decoder.names, c.decoder.periods = slices.Clip(c.decoder.names), slices.Clip(c.decoder.periods)
 	c.decoder.keys, c.decoder.threads = slices.Clip(c.decoder.keys), maps.Clone(c.decoder.threads)
+	c.decoder.uids = maps.Clone(c.decoder.uids)
 	return &c
 }
 
@@ -83,17 +86,15 @@ func (r *Reader) readHeader(text []byte) error {
 		return fmt.Errorf("the recording has format version %d, and this frametop reads up to version %d; get a newer frametop", h.Version, version)
 	case err != nil:
 		return fmt.Errorf("line %d: the recording's header is damaged: %w", r.number, err)
-	case h.Version < 1, h.Source != stats.FromPhone && h.Source != stats.FromSimulator, stats.CheckTarget(h.TargetFPS) != nil:
+	case h.Version < 1, h.Source != sample.FromPhone && h.Source != sample.FromSimulator, frames.CheckTarget(h.TargetFPS) != nil:
 		return fmt.Errorf("line %d: the recording's header has an impossible version, source or target", r.number)
 	}
 	var d decoder
-	r.Options = stats.Options{
-		Source: h.Source, Label: h.Label, Filter: stats.Filter{Package: h.Package, Layer: h.Layer}, TargetFPS: h.TargetFPS,
-		Warmup: d.time(h.WarmupUs, 0), Duration: d.time(h.DurationUs, 0), IdleOver: d.time(h.IdleOverUs, 0), Notes: h.Notes,
+	r.Options = sample.Options{
+		Source: h.Source, Label: h.Label, Filter: sample.Filter{Package: h.Package, Layer: h.Layer}, TargetFPS: h.TargetFPS,
+		Warmup: d.time(h.WarmupUs, 0), Duration: d.time(h.DurationUs, 0), IdleOver: d.time(h.IdleOverUs, 0), Notes: maybe.Value(h.Notes),
 	}
-	if h.Notes != nil {
-		checkRange(&d, "launch time", h.Notes.LaunchMs, 0, math.MaxInt32)
-	}
+	checkRange(&d, "launch time", r.Options.Notes.LaunchMs, 0, math.MaxInt32)
 	if d.err != nil {
 		return fmt.Errorf("line %d: %w", r.number, d.err)
 	}
@@ -115,38 +116,38 @@ func (r *Reader) scan() []byte {
 }
 
 // Next returns io.EOF after the last sample. If the recording was not finished, that sample holds a warning.
-func (r *Reader) Next() (stats.Sample, error) {
+func (r *Reader) Next() (sample.Sample, error) {
 	if r.done {
-		return stats.Sample{}, io.EOF
+		return sample.Sample{}, io.EOF
 	}
 	text := r.scan()
 	if text == nil {
 		return r.stop("The recording has no end mark: its run was killed or is still going. It was read as far as it goes.")
 	}
 	if bytes.Contains(text, headerKey) {
-		return stats.Sample{}, fmt.Errorf("line %d: a second recording starts here; keep each run in a file of its own", r.number)
+		return sample.Sample{}, fmt.Errorf("line %d: a second recording starts here; keep each run in a file of its own", r.number)
 	}
 	l := r.blankLine(text)
 	if err := unmarshal(text, &l); err != nil {
 		torn := r.number
 		if more := r.scan(); bytes.Contains(more, headerKey) {
-			return stats.Sample{}, fmt.Errorf("line %d: a second recording starts here; keep each run in a file of its own", r.number)
+			return sample.Sample{}, fmt.Errorf("line %d: a second recording starts here; keep each run in a file of its own", r.number)
 		} else if more != nil {
-			return stats.Sample{}, fmt.Errorf("line %d is damaged, and is not the last: %w", torn, err)
+			return sample.Sample{}, fmt.Errorf("line %d is damaged, and is not the last: %w", torn, err)
 		}
 		if errors.Is(err, errOverLimit) {
-			return stats.Sample{}, fmt.Errorf("line %d: %w", torn, err)
+			return sample.Sample{}, fmt.Errorf("line %d: %w", torn, err)
 		}
 		return r.stop(fmt.Sprintf("The recording is torn at line %d. It was read up to the tear.", torn))
 	}
 	if l.End {
 		r.done = true
-		return stats.Sample{}, cmp.Or(r.checkRest(), io.EOF)
+		return sample.Sample{}, cmp.Or(r.checkRest(), io.EOF)
 	}
 	r.decoder.names = append(r.decoder.names, l.Names...)
 	s := r.decoder.sample(&l)
 	if r.decoder.err != nil {
-		return stats.Sample{}, fmt.Errorf("line %d: %w", r.number, r.decoder.err)
+		return sample.Sample{}, fmt.Errorf("line %d: %w", r.number, r.decoder.err)
 	}
 	r.last = s.At
 	return s, nil
@@ -184,12 +185,12 @@ func (r *Reader) checkRest() error {
 	return r.in.Err()
 }
 
-func (r *Reader) stop(warning string) (stats.Sample, error) {
+func (r *Reader) stop(warning string) (sample.Sample, error) {
 	r.done = true
 	if err := r.in.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return stats.Sample{}, fmt.Errorf("line %d is longer than the limit of %d MiB", r.number+1, maxLine>>20)
+		return sample.Sample{}, fmt.Errorf("line %d is longer than the limit of %d MiB", r.number+1, maxLine>>20)
 	} else if err != nil {
-		return stats.Sample{}, err
+		return sample.Sample{}, err
 	}
-	return stats.Sample{At: r.last, Events: []stats.Event{stats.Warning(warning)}}, nil
+	return sample.Sample{At: r.last, Events: []sample.Event{sample.Warning(warning)}}, nil
 }

@@ -10,48 +10,49 @@ import (
 	"testing"
 	"time"
 
-	"frametop/stats"
-	"frametop/stats/cause"
+	"frametop/stats/frames"
+	"frametop/stats/render"
+	"frametop/stats/sample"
 	"frametop/stats/series"
+	"frametop/stats/session"
 )
 
-var options = stats.Options{
-	Source: stats.FromPhone, Label: "a \"b\"\n", Filter: stats.Filter{Package: "p", Layer: "l"}, TargetFPS: 30, Warmup: time.Second,
+var options = sample.Options{
+	Source: sample.FromPhone, Label: "a \"b\"\n", Filter: sample.Filter{Package: "p", Layer: "l"}, TargetFPS: 30, Warmup: time.Second,
 	Duration: time.Minute, IdleOver: time.Second / 2,
 }
 
-func randomSample(r *rand.Rand, at time.Duration) stats.Sample {
+func randomSample(r *rand.Rand, at time.Duration) sample.Sample {
 	us := func() time.Duration { return time.Duration(1+r.IntN(90_000)) * time.Microsecond }
 	name := func() string { return []string{"", "a#1", "<\x1b[2J 漢>\n"}[r.IntN(3)] }
-	s := stats.Sample{At: at}
+	s := sample.Sample{At: at}
 	switch r.IntN(5) {
 	case 0:
-		s.Started, s.Phone = time.Unix(1.7e9, 5).UTC(), &stats.Phone{Model: name(), SDK: 35}
-		s.Reading = &stats.Reading{Thermal: new(0), BatteryC: new(31.2), Charging: new(false)}
+		s.Started, s.Phone = time.Unix(1.7e9, 5).UTC(), &sample.Phone{Model: name(), SDK: 35}
 		reading := series.Reading{At: us()}
 		reading.AddOf(series.SkinC, name(), 31.5)
 		reading.Lack(name(), series.BatteryC)
-		s.Series, s.Deaths = []series.Reading{reading}, []cause.Death{{At: us(), Reason: cause.ANR}}
-		s.Load = &cause.Load{From: us(), To: us(), Doubt: us(), Elapsed: us(), CPU: time.Second, Faults: 3, Threads: []cause.ThreadLoad{
-			{TID: 1 + r.Int32N(2), Name: name(), CPU: 5 * cause.Tick, Clock: 50, Cluster: 100},
+		s.Series, s.Deaths = []series.Reading{reading}, []sample.Death{{At: us(), Reason: sample.ANR}}
+		s.Load = &sample.Load{From: us(), To: us(), Doubt: us(), Elapsed: us(), CPU: time.Second, Faults: 3, Threads: []sample.ThreadLoad{
+			{TID: 1 + r.Int32N(2), Name: name(), CPU: 5 * sample.Tick, Clock: 50, Cluster: 100},
 		}}
 	case 1:
-		s.Events = []stats.Event{{Kind: stats.EventGap, Text: name(), Since: us()}, {Kind: stats.EventMarker}}
+		s.Events = []sample.Event{{Kind: sample.EventGap, Text: name(), Since: us()}, {Kind: sample.EventMarker}}
 	case 2:
-		frame := stats.RenderFrame{At: us(), Total: us(), Deadline: us(), Period: us(), Touch: r.IntN(2) == 0}
-		frame.Stages[stats.StageDraw], frame.Stages[stats.StageGPU] = us(), stats.Unmeasured
-		s.Render = &stats.Render{Package: name(), Frames: []stats.RenderFrame{frame, {At: us(), Total: us()}, frame}, Totals: &stats.RenderTotals{Rendered: 3, Janky: new(0)}}
+		frame := render.Frame{At: us(), Total: us(), Deadline: us(), Period: us(), Touch: r.IntN(2) == 0}
+		frame.Stages[render.Draw], frame.Stages[render.GPU] = us(), render.Unmeasured
+		s.Render = &render.Reading{Package: name(), Frames: []render.Frame{frame, {At: us(), Total: us()}, frame}, Totals: &render.Totals{Rendered: 3, Janky: new(0)}}
 	default:
-		c := stats.Counts{Surface: name(), Period: 8333333, Vote: 59.94, GameMode: "Battery"}
-		c.Intervals[r.IntN(stats.NumBuckets)], c.PostToAcquire[3], c.PostToPresent[stats.OpenBucket] = 1+r.IntN(60), 2, 3
-		c.Counters.Set(stats.Counter(r.IntN(int(stats.NumCounters))), r.IntN(2))
-		s.Period, s.Poll = 8333333, &stats.Poll{Layers: []stats.Counts{c}, Display: c.Counters, Took: us()}
-		s.Presents = []stats.Presents{{Surface: name(), Period: 8333333, Start: -us(), Intervals: []time.Duration{us(), us()}, AfterGap: r.IntN(2) == 0}}
+		c := sample.Counts{Surface: name(), Period: 8333333, Vote: 59.94, GameMode: "Battery"}
+		c.Intervals[r.IntN(frames.NumBuckets)], c.PostToAcquire[3], c.PostToPresent[frames.OpenBucket] = 1+r.IntN(60), 2, 3
+		c.Counters.Set(sample.Counter(r.IntN(int(sample.NumCounters))), r.IntN(2))
+		s.Period, s.Poll = 8333333, &sample.Poll{Layers: []sample.Counts{c}, Display: c.Counters, Took: us()}
+		s.Presents = []sample.Presents{{Surface: name(), Period: 8333333, Start: -us(), Intervals: []time.Duration{us(), us()}, AfterGap: r.IntN(2) == 0}}
 	}
 	return s
 }
 
-func record(tb testing.TB, seed uint64, n int) (data []byte, samples []stats.Sample) {
+func record(tb testing.TB, seed uint64, n int) (data []byte, samples []sample.Sample) {
 	tb.Helper()
 	var b bytes.Buffer
 	w, err := NewWriter(&b, options)
@@ -66,10 +67,10 @@ func record(tb testing.TB, seed uint64, n int) (data []byte, samples []stats.Sam
 	return b.Bytes(), samples
 }
 
-func readAll(data []byte) (samples []stats.Sample, opts stats.Options, err error) {
+func readAll(data []byte) (samples []sample.Sample, opts sample.Options, err error) {
 	r, err := NewReader(bytes.NewReader(data))
 	for err == nil {
-		var s stats.Sample
+		var s sample.Sample
 		s, err = r.Next()
 		if errors.Is(err, io.EOF) {
 			return samples, r.Options, nil
@@ -82,7 +83,7 @@ func readAll(data []byte) (samples []stats.Sample, opts stats.Options, err error
 func TestRoundTrip(t *testing.T) {
 	for seed := range uint64(30) {
 		data, want := record(t, seed, 40)
-		if got, opts, err := readAll(data); err != nil || opts != options || !reflect.DeepEqual(got, want) {
+		if got, opts, err := readAll(data); err != nil || !reflect.DeepEqual(opts, options) || !reflect.DeepEqual(got, want) {
 			t.Fatalf("seed %d: %v, %+v", seed, err, opts)
 		}
 	}
@@ -96,7 +97,7 @@ func TestCutAnywhereKeepsEveryWholeLine(t *testing.T) {
 			t.Fatalf("cut at %d: %v", cut, err)
 		}
 		whole := bytes.Count(data[:cut+1], []byte("\n")) - 1
-		if len(got) != whole+1 || !reflect.DeepEqual(got[:whole], want[:whole]) || got[whole].Events[0].Kind != stats.EventWarning {
+		if len(got) != whole+1 || !reflect.DeepEqual(got[:whole], want[:whole]) || got[whole].Events[0].Kind != sample.EventWarning {
 			t.Fatalf("cut at %d: %d samples, want %d and a warning", cut, len(got), whole)
 		}
 	}
@@ -129,7 +130,7 @@ func FuzzReader(f *testing.F) {
 		if err != nil {
 			return
 		}
-		s := stats.NewSession(opts)
+		s := session.New(opts)
 		for _, sample := range samples {
 			s.Add(sample)
 		}
@@ -137,4 +138,18 @@ func FuzzReader(f *testing.F) {
 			t.Errorf("%+v", m)
 		}
 	})
+}
+
+func TestUIDOfCountsWithoutFramesIsKept(t *testing.T) {
+	var b bytes.Buffer
+	w, err := NewWriter(&b, options)
+	c := sample.Counts{Surface: "SurfaceView[](BLAST)#3", UID: 10123}
+	for n := range 3 {
+		c.Intervals[16] = n
+		err = errors.Join(err, w.Write(sample.Sample{Poll: &sample.Poll{Layers: []sample.Counts{c}}}))
+	}
+	got, _, readErr := readAll(b.Bytes())
+	if err != nil || readErr != nil || got[1].Poll.Layers[0].UID != c.UID {
+		t.Errorf("%v, %v, %+v", err, readErr, got[1].Poll)
+	}
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/render"
 )
 
 // The columns of a render frame, in microseconds. The stages follow.
@@ -16,7 +16,7 @@ const (
 	renderPeriod
 	renderTouch
 	renderStages
-	renderColumns = renderStages + int(stats.NumStages)
+	renderColumns = renderStages + int(render.NumStages)
 )
 
 // expected is a row's likeliest value in each column, given its stages and the row before.
@@ -30,7 +30,7 @@ func expected(stages, before []int64) (row [renderColumns]int64) {
 }
 
 // packRenders writes each number as a varint of its distance from the expected, which takes under half the room of JSON.
-func packRenders(frames []stats.RenderFrame) (out []byte) {
+func packRenders(frames []render.Frame) (out []byte) {
 	before := make([]int64, renderColumns)
 	for _, f := range frames {
 		var touch time.Duration
@@ -65,8 +65,8 @@ func (d *decoder) unpackRenders(packed []byte) (rows [][]int64) {
 	return rows
 }
 
-func (d *decoder) render(r *render) *stats.Render {
-	out := &stats.Render{Package: r.Package, Totals: r.Totals}
+func (d *decoder) render(r *renderReading) *render.Reading {
+	out := &render.Reading{Package: r.Package, Totals: r.Totals}
 	if t := r.Totals; t != nil {
 		checkRange(d, "count", &t.Rendered, 0, math.MaxInt32)
 		checkRange(d, "count", t.Janky, 0, math.MaxInt32)
@@ -79,7 +79,7 @@ func (d *decoder) render(r *render) *stats.Render {
 		if d.err != nil {
 			break
 		}
-		f := stats.RenderFrame{
+		f := render.Frame{
 			At: d.time(row[renderAt], 0), Total: d.time(row[renderTotal], 0), Deadline: d.time(row[renderDeadline], 0), Period: d.time(row[renderPeriod], 0),
 			Touch: row[renderTouch] != 0,
 		}

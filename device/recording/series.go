@@ -1,9 +1,12 @@
 package recording
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"time"
 
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 )
 
@@ -65,4 +68,43 @@ func (d *decoder) addKeys(keys [][2]string) {
 		}
 		d.keys = append(d.keys, key)
 	}
+}
+
+// readingOf repeats heat and battery under the key that a script may read them by. It is nil without any.
+func readingOf(all []series.Reading) *reading {
+	value := func(name series.Name) (v *float64) {
+		for i := range all {
+			v = cmp.Or(v, all[i].Value(name))
+		}
+		return v
+	}
+	whole := func(name series.Name) *int {
+		if v := value(name); v != nil {
+			return new(int(*v))
+		}
+		return nil
+	}
+	r := reading{Thermal: whole(series.ThermalStatus), SkinC: value(series.SkinC), BatteryC: value(series.BatteryC), BatteryLevel: whole(series.BatteryPercent)}
+	if charging := value(series.Charging); charging != nil {
+		r.Charging = new(*charging > 0)
+	}
+	return maybe.Of(r)
+}
+
+// reading takes that key from a line that has no series, as the first release wrote them.
+func (d *decoder) reading(r *reading, at time.Duration) series.Reading {
+	const reason = "the phone did not report it"
+	checkRange(d, "thermal status", r.Thermal, 0, 6)
+	checkRange(d, "battery level", r.BatteryLevel, 0, 100)
+	checkRange(d, "temperature", r.BatteryC, -50, 150)
+	checkRange(d, "temperature", r.SkinC, -50, 150)
+	out := series.Reading{At: at}
+	series.AddOr(&out, series.ThermalStatus, r.Thermal, reason)
+	series.AddOr(&out, series.SkinC, r.SkinC, reason)
+	series.AddOr(&out, series.BatteryC, r.BatteryC, reason)
+	series.AddOr(&out, series.BatteryPercent, r.BatteryLevel, reason)
+	if r.Charging != nil {
+		out.Add(series.Charging, map[bool]float64{true: 1}[*r.Charging])
+	}
+	return out
 }

@@ -5,7 +5,8 @@ import (
 	"io"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
@@ -20,20 +21,24 @@ type Writer struct {
 }
 
 // NewWriter writes the header.
-func NewWriter(w io.Writer, opts stats.Options) (*Writer, error) {
+func NewWriter(w io.Writer, opts sample.Options) (*Writer, error) {
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
+	var notes *sample.Notes
+	if n := opts.Notes; n.Tags != nil || n.Bench != nil || n.LaunchMs != nil {
+		notes = &n
+	}
 	return &Writer{out: out, names: map[string]int{}, uids: map[int]int{}, keys: map[series.Key]int{}}, out.Encode(header{
 		version, opts.Source, opts.Label, opts.Filter.Package, opts.Filter.Layer, opts.TargetFPS,
-		opts.Warmup.Microseconds(), opts.Duration.Microseconds(), opts.IdleOver.Microseconds(), opts.Notes,
+		opts.Warmup.Microseconds(), opts.Duration.Microseconds(), opts.IdleOver.Microseconds(), notes,
 	})
 }
 
 // Write appends a sample. Times are kept to the microsecond, refresh periods to the nanosecond.
-func (w *Writer) Write(s stats.Sample) error {
+func (w *Writer) Write(s sample.Sample) error {
 	l := line{
 		Us: s.At.Microseconds(), Started: s.Started, PeriodNs: int64(s.Period),
-		Phone: (*phone)(s.Phone), App: (*app)(s.App), Reading: (*reading)(s.Reading),
+		Phone: (*phone)(s.Phone), App: (*app)(s.App), Reading: readingOf(s.Series),
 	}
 	w.last = s.At
 	for _, e := range s.Events {
@@ -70,7 +75,7 @@ func (w *Writer) Write(s stats.Sample) error {
 		l.Frames = append(l.Frames, presents{w.name(&l, p.Surface), int64(p.Period), p.Start.Microseconds(), micros(p.Intervals...), p.AfterGap})
 	}
 	if s.Render != nil {
-		l.Render = &render{Package: s.Render.Package, Totals: s.Render.Totals, Packed: packRenders(s.Render.Frames)}
+		l.Render = &renderReading{Package: s.Render.Package, Totals: s.Render.Totals, Packed: packRenders(s.Render.Frames)}
 	}
 	return w.out.Encode(&l)
 }
@@ -95,17 +100,17 @@ func micros(ds ...time.Duration) []int64 {
 	return out
 }
 
-func flatHistogram(h *stats.Histogram) (out []int64) {
+func flatHistogram(h *frames.Histogram) (out []int64) {
 	for b, n := range h {
 		if n > 0 {
-			out = append(out, int64(stats.Bucket(b).Label()), int64(n))
+			out = append(out, int64(frames.Bucket(b).Label()), int64(n))
 		}
 	}
 	return out
 }
 
-func flatCounters(c *stats.Counters) (out []int64) {
-	for k := range stats.NumCounters {
+func flatCounters(c *sample.Counters) (out []int64) {
+	for k := range sample.NumCounters {
 		if n, ok := c.Get(k); ok {
 			out = append(out, int64(k), int64(n))
 		}

@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/units"
 )
 
 const poolSize = 200
@@ -25,7 +26,7 @@ type block struct {
 	rate                        int
 	frames, dropped             int
 	app, compositor, stuffing   int
-	intervals, acquire, present stats.Histogram
+	intervals, acquire, present frames.Histogram
 }
 
 // StatsdPull clears the layers' counters as Android's statsd does, leaving the display's.
@@ -72,7 +73,7 @@ func (p *Phone) count(s *surface, f frame) {
 	case p.cfg.Android >= 14 && p.cfg.RenderHz > 0:
 		rate = 30 * int(math.Round(p.cfg.RenderHz/30))
 	case p.cfg.Android >= 12:
-		rate = 30 * int(math.Round(stats.Hertz(f.period)/30))
+		rate = 30 * int(math.Round(units.Hertz(f.period)/30))
 	}
 	i := slices.IndexFunc(t.blocks, func(b *block) bool { return b.surface == s && b.rate == rate })
 	if i < 0 {
@@ -84,13 +85,13 @@ func (p *Phone) count(s *surface, f frame) {
 	}
 	b := t.blocks[i]
 	b.frames++
-	b.intervals[stats.BucketOf(interval)]++
+	b.intervals[frames.BucketOf(interval)]++
 	if whole := int(interval / time.Second); whole > 1 && (p.cfg.Android == 10 || p.cfg.Android == 11) {
-		b.intervals[stats.OpenBucket] += whole - 1
+		b.intervals[frames.OpenBucket] += whole - 1
 	}
 	gpu := time.Duration((0.85 + 0.3*f.luck) * float64(f.work.Fence))
-	b.acquire[stats.BucketOf(gpu)]++
-	b.present[stats.BucketOf(gpu+f.period*time.Duration(min(f.vsyncs+1, 3))*3/4)]++
+	b.acquire[frames.BucketOf(gpu)]++
+	b.present[frames.BucketOf(gpu+f.period*time.Duration(min(f.vsyncs+1, 3))*3/4)]++
 	switch late := f.vsyncs > 1; {
 	case late && f.luck < 0.85:
 		b.app++
@@ -126,10 +127,10 @@ func (p *Phone) timestats(flags []string) (out []byte) {
 	return out
 }
 
-func appendHistogram(out []byte, name string, h *stats.Histogram) []byte {
+func appendHistogram(out []byte, name string, h *frames.Histogram) []byte {
 	out = append(append(out, name...), " histogram is as below:\n"...)
 	for b, n := range h {
-		out = append(strconv.AppendInt(out, int64(stats.Bucket(b).Label()), 10), "ms="...)
+		out = append(strconv.AppendInt(out, int64(frames.Bucket(b).Label()), 10), "ms="...)
 		out = append(strconv.AppendInt(out, int64(n), 10), ' ')
 	}
 	out[len(out)-1] = '\n'

@@ -11,8 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"frametop/stats"
 	"frametop/stats/cause"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
 )
 
 // capture reads a real phone's output. Those files are other people's, so they are not in the repository.
@@ -29,9 +30,9 @@ func capture(t *testing.T, name string) []byte {
 	return data
 }
 
-func summaryOf(t *testing.T, name, layer string) stats.Summary {
+func summaryOf(t *testing.T, name, layer string) summary.Summary {
 	t.Helper()
-	run, err := load(capture(t, name), stats.Options{Filter: stats.Filter{Layer: layer}})
+	run, err := load(capture(t, name), sample.Options{Filter: sample.Filter{Layer: layer}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +51,7 @@ func table(t *testing.T, name string) [][]string {
 }
 
 func TestRealDumps(t *testing.T) {
-	describe := func(s stats.Summary) string {
+	describe := func(s summary.Summary) string {
 		if st := s.Stages; st != nil {
 			return fmt.Sprintf("%d frames, longest %.2f; %d rendered, %d janky", st.Frames, *st.MaxTotalMs, st.DeviceTotals.Rendered, *st.DeviceTotals.Janky)
 		}
@@ -89,11 +90,11 @@ func TestRealDumps(t *testing.T) {
 	if janky != 13 {
 		t.Errorf("the histogram shows %d of the 13 janky frames", janky)
 	}
-	if got := summaryOf(t, "timestats/pixel5-a14-surfaceview-prose-header.txt", "").Warnings; !strings.Contains(got[0], "no upper end") {
+	if got := summaryOf(t, "timestats/pixel5-a14-surfaceview-prose-header.txt", "").Warnings; !strings.Contains(got[0].String(), "no upper end") {
 		t.Errorf("warnings: %q", got)
 	}
 	for _, name := range []string{"latency/studio-all-zero-rows.txt", "latency/pixel9pro-header-only.txt", "gfxinfo/pixel9pro-unity-no-frames.txt"} {
-		if _, err := load(capture(t, name), stats.Options{}); err == nil || !strings.HasPrefix(err.Error(), "no frames: ") {
+		if _, err := load(capture(t, name), sample.Options{}); err == nil || !strings.HasPrefix(err.Error(), "no frames: ") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -109,7 +110,7 @@ func TestRealTracesAgreeWithTheTraceProcessor(t *testing.T) {
 	for _, row := range table(t, "traces/LAYERS.tsv") {
 		frames, _ := strconv.Atoi(row[5])
 		got := summaryOf(t, "traces/"+row[0], row[1]).Causes.JankTypes
-		if !slices.Contains(got, stats.JankCount{JankType: row[3], PresentType: row[4], Frames: frames}) {
+		if !slices.Contains(got, summary.JankCount{JankType: row[3], PresentType: row[4], Frames: frames}) {
 			t.Errorf("got %v, want %s", got, row)
 		}
 	}
@@ -125,7 +126,7 @@ func TestRealJankStacks(t *testing.T) {
 				longest = max(longest, ns/1e6)
 			}
 		}
-		i := slices.IndexFunc(stacks, func(s stats.JankStack) bool { return slices.Equal(s.Stack, []string{name}) })
+		i := slices.IndexFunc(stacks, func(s summary.JankStack) bool { return slices.Equal(s.Stack, []string{name}) })
 		if i < 0 || i > 4 || fmt.Sprintf("%.3f", longest) != fmt.Sprintf("%.3f", stacks[i].WorstMs) {
 			t.Errorf("%s should rank high with a worst case of %.3f ms: %v", name, longest, stacks)
 		}
@@ -135,7 +136,7 @@ func TestRealJankStacks(t *testing.T) {
 func TestRealDumpsAndTheGPU(t *testing.T) {
 	for name, want := range map[string]bool{"load/gpu/a15-timestats-gpu-bound.txt": true, "timestats/pixel9pro-unity-30fps-extract.txt": false} {
 		s := summaryOf(t, name, "")
-		if len(s.SlowStretches) != 1 || (s.SlowStretches[0].Bound == cause.GPUBound) != want || strings.Contains(fmt.Sprint(s.Advice), "GPU-bound") != want {
+		if len(s.SlowStretches) != 1 || (s.SlowStretches[0].Bound == cause.GPU) != want || strings.Contains(fmt.Sprint(s.Advice), "GPU-bound") != want {
 			t.Errorf("%s: %+v, %q", name, s.SlowStretches, s.Advice)
 		}
 	}

@@ -9,40 +9,43 @@ import (
 
 	"frametop/device"
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/session"
+	"frametop/stats/units"
 )
 
-var loaders = map[dumpsys.Kind]func(text []byte, opts stats.Options) (stats.Run, error){
+var loaders = map[dumpsys.Kind]func(text []byte, opts sample.Options) (result.Run, error){
 	dumpsys.TimestatsDump: loadTimestats,
 	dumpsys.LatencyTable:  loadLatency,
 	dumpsys.GfxinfoDump:   loadGfxinfo,
 }
 
-func summarize(opts stats.Options, source stats.Source, sample stats.Sample) (stats.Run, error) {
+func summarize(opts sample.Options, source sample.Source, sample sample.Sample) (result.Run, error) {
 	opts.Source = source
-	s := stats.NewSession(opts)
+	s := session.New(opts)
 	s.Add(sample)
 	return s.Report()
 }
 
-func loadTimestats(text []byte, opts stats.Options) (stats.Run, error) {
+func loadTimestats(text []byte, opts sample.Options) (result.Run, error) {
 	dump, err := dumpsys.ParseTimestats(text)
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	if err := cmp.Or(dump.Repeated, dump.Short); err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	if len(dump.Blocks) == 0 && dump.Cut != nil {
-		return stats.Run{}, dump.Cut
+		return result.Run{}, dump.Cut
 	}
-	sample := stats.Sample{Poll: &stats.Poll{Display: dump.Display}}
+	read := sample.Sample{Poll: &sample.Poll{Display: dump.Display}}
 	if dump.Start > 0 && dump.End >= dump.Start {
-		sample.Started, sample.At = time.Unix(int64(dump.Start), 0).UTC(), time.Duration(dump.End-dump.Start)*time.Second
+		read.Started, read.At = time.Unix(int64(dump.Start), 0).UTC(), time.Duration(dump.End-dump.Start)*time.Second
 	}
 	warn := func(text string) {
-		if w := stats.Warning(text); !slices.Contains(sample.Events, w) {
-			sample.Events = append(sample.Events, w)
+		if w := sample.Warning(text); !slices.Contains(read.Events, w) {
+			read.Events = append(read.Events, w)
 		}
 	}
 	if cut := cmp.Or(dump.Cut, dumpsys.Failure(text)); cut != nil {
@@ -54,38 +57,38 @@ func loadTimestats(text []byte, opts stats.Options) (stats.Run, error) {
 	rated := slices.ContainsFunc(dump.Blocks, func(b *dumpsys.Block) bool { return b.RefreshRate > 0 })
 	for _, b := range dump.Blocks {
 		b.Period = device.NominalPeriod(b.RefreshRate)
-		if hz := int(stats.Hertz(cmp.Or(b.Period, time.Second))); b.Period > 0 && hz != b.RefreshRate {
+		if hz := int(units.Hertz(cmp.Or(b.Period, time.Second))); b.Period > 0 && hz != b.RefreshRate {
 			warn(fmt.Sprintf("The dump rounds refresh rates; its %d Hz is taken to be %d Hz.", b.RefreshRate, hz))
 		}
 		// Before Android 12 a block names no rate. Later, the display's list often lacks the one in use.
 		if len(dump.ConfigRates) == 1 && !rated {
 			b.Period = time.Duration(float64(time.Second) / dump.ConfigRates[0])
 		}
-		sample.Poll.Layers = append(sample.Poll.Layers, b.Counts)
+		read.Poll.Layers = append(read.Poll.Layers, b.Counts)
 	}
-	return summarize(opts, stats.FromTimestats, sample)
+	return summarize(opts, sample.FromTimestats, read)
 }
 
-func loadLatency(text []byte, opts stats.Options) (stats.Run, error) {
+func loadLatency(text []byte, opts sample.Options) (result.Run, error) {
 	tables, err := dumpsys.ParseLatency(text)
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	if err := device.CheckSaved(tables); err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
-	var sample stats.Sample
-	sample.Presents, sample.At = device.StitchSaved(tables)
-	if len(sample.Presents) == 0 {
+	var read sample.Sample
+	read.Presents, read.At = device.StitchSaved(tables)
+	if len(read.Presents) == 0 {
 		if !slices.ContainsFunc(tables, func(t dumpsys.Latency) bool { return len(t.Presents) > 0 }) {
-			return stats.Run{}, errors.New("no frames: the --latency table has a refresh period but no rows. The layer name must equal " +
+			return result.Run{}, errors.New("no frames: the --latency table has a refresh period but no rows. The layer name must equal " +
 				"timestats' layerName exactly, and some Android 14 builds give no rows at all; use timestats there")
 		}
-		return stats.Run{}, errors.New("no frames: the --latency table has fewer than two present times. The layer had not drawn, " +
+		return result.Run{}, errors.New("no frames: the --latency table has fewer than two present times. The layer had not drawn, " +
 			"or it is a container; for a game, name its SurfaceView ending in (BLAST)")
 	}
-	if opts.Filter != (stats.Filter{}) {
-		sample.Events = []stats.Event{stats.Warning(fmt.Sprintf("A --latency table names no layer, so %s was not applied.", opts.Filter))}
+	if opts.Filter != (sample.Filter{}) {
+		read.Events = []sample.Event{sample.Warning(fmt.Sprintf("A --latency table names no layer, so %s was not applied.", opts.Filter))}
 	}
-	return summarize(opts, stats.FromLatency, sample)
+	return summarize(opts, sample.FromLatency, read)
 }

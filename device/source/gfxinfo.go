@@ -11,17 +11,20 @@ import (
 
 	"frametop/device"
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/render"
+	"frametop/stats/result"
+	"frametop/stats/sample"
 )
 
-func loadGfxinfo(text []byte, opts stats.Options) (stats.Run, error) {
-	g, err := dumpsys.ParseGfxinfo(text, stats.DefaultPeriod)
+func loadGfxinfo(text []byte, opts sample.Options) (result.Run, error) {
+	g, err := dumpsys.ParseGfxinfo(text, frames.DefaultPeriod)
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	chosen, err := chooseProcess(g, opts.Filter)
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	var dumps []*dumpsys.Process // of the chosen one
 	others := map[string]bool{}
@@ -34,20 +37,20 @@ func loadGfxinfo(text []byte, opts stats.Options) (stats.Run, error) {
 	}
 	render, err := joinDumps(dumps)
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 
-	sample := stats.Sample{Render: render}
+	read := sample.Sample{Render: render}
 	for _, f := range render.Frames {
-		sample.At = max(sample.At, f.At+f.Total)
+		read.At = max(read.At, f.At+f.Total)
 	}
 	warn := func(holds bool, format string, args ...any) {
 		if holds {
-			sample.Events = append(sample.Events, stats.Warning(fmt.Sprintf(format, args...)))
+			read.Events = append(read.Events, sample.Warning(fmt.Sprintf(format, args...)))
 		}
 	}
 	profiled := len(chosen.Frames) == 0 && len(chosen.Profiled) > 0
-	warn(len(others) > 0 && opts.Filter == stats.Filter{}, "The dump has other processes too (%s). The figures are of %s; --package picks another.",
+	warn(len(others) > 0 && opts.Filter == sample.Filter{}, "The dump has other processes too (%s). The figures are of %s; --package picks another.",
 		listed(slices.Sorted(maps.Keys(others))), chosen.Package)
 	warn(len(dumps) > 1, "The file holds %d dumps of the app. Each frame counts once, but a dump keeps only 120, so some between them may be missing.", len(dumps))
 	warn(profiled, "The profile table leaves out input, animation and layout, and has no times; add framestats to the command.")
@@ -55,10 +58,10 @@ func loadGfxinfo(text []byte, opts stats.Options) (stats.Run, error) {
 	for _, p := range dumps {
 		warn(p.Failure != "", "The phone failed in the dump at line %d, so frames may be missing.", p.Line)
 	}
-	opts.Filter = stats.Filter{Package: chosen.Package}
-	run, err := summarize(opts, stats.FromGfxinfo, sample)
+	opts.Filter = sample.Filter{Package: chosen.Package}
+	run, err := summarize(opts, sample.FromGfxinfo, read)
 	if err != nil {
-		return stats.Run{}, whyNoRenders(chosen)
+		return result.Run{}, whyNoRenders(chosen)
 	}
 	run.Renders = render.Frames
 	return run, nil
@@ -73,7 +76,7 @@ func listed(names []string) string {
 }
 
 // joinDumps takes the dumps of one process, on a clock that starts with its first frame.
-func joinDumps(dumps []*dumpsys.Process) (*stats.Render, error) {
+func joinDumps(dumps []*dumpsys.Process) (*render.Reading, error) {
 	var zero time.Duration
 	for i, p := range dumps {
 		switch {
@@ -109,15 +112,15 @@ func whyNoRenders(p *dumpsys.Process) error {
 }
 
 // chooseProcess takes the busiest process that the filter lets through, and an app before system UI.
-func chooseProcess(g *dumpsys.Gfxinfo, f stats.Filter) (*dumpsys.Process, error) {
-	if len(g.Processes) > stats.MaxLayers {
-		return nil, fmt.Errorf("the file has more than the limit of %d processes", stats.MaxLayers)
+func chooseProcess(g *dumpsys.Gfxinfo, f sample.Filter) (*dumpsys.Process, error) {
+	if len(g.Processes) > sample.MaxLayers {
+		return nil, fmt.Errorf("the file has more than the limit of %d processes", sample.MaxLayers)
 	}
 	var matching []*dumpsys.Process
 	var names []string
 	for _, p := range g.Processes {
 		names = append(names, p.Package)
-		if p.Package == "" || stats.OwnsProcess(cmp.Or(f.Package, p.Package), p.Package) && strings.Contains(p.Package, f.Layer) {
+		if p.Package == "" || sample.OwnsProcess(cmp.Or(f.Package, p.Package), p.Package) && strings.Contains(p.Package, f.Layer) {
 			matching = append(matching, p)
 		}
 	}
@@ -128,9 +131,9 @@ func chooseProcess(g *dumpsys.Gfxinfo, f stats.Filter) (*dumpsys.Process, error)
 		return nil, fmt.Errorf("no process matches %s. The dump has: %s", f, listed(names))
 	}
 	merit := func(p *dumpsys.Process) []int {
-		rows, rendered := len(p.Frames)+len(p.Profiled), cmp.Or(p.Totals, &stats.RenderTotals{}).Rendered
+		rows, rendered := len(p.Frames)+len(p.Profiled), cmp.Or(p.Totals, &render.Totals{}).Rendered
 		app := 0
-		if pkg, _, _ := strings.Cut(p.Package, ":"); rows+rendered > 0 && (stats.Filter{}).Matches(pkg+"/") {
+		if pkg, _, _ := strings.Cut(p.Package, ":"); rows+rendered > 0 && (sample.Filter{}).Matches(sample.Identify(pkg+"/")) {
 			app = 1
 		}
 		return []int{app, rows, rendered}

@@ -9,7 +9,8 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
-	"frametop/stats"
+	"frametop/stats/sample"
+	"frametop/stats/session"
 )
 
 // chunkSize is how much of a recording's text lies between two checkpoints. It plays in some 20 ms.
@@ -29,7 +30,7 @@ type checkpoint struct {
 }
 
 // NewIndex plays a recording through. It fails if the recording is damaged or has no frames.
-func NewIndex(file io.Reader, opts stats.Options) (*Index, error) {
+func NewIndex(file io.Reader, opts sample.Options) (*Index, error) {
 	p, err := Play(file, opts)
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func NewIndex(file io.Reader, opts stats.Options) (*Index, error) {
 	for err == nil {
 		start := p.resume(nil)
 		for text = text[:0]; err == nil && len(text) < chunkSize; {
-			var s stats.Sample
+			var s sample.Sample
 			s, err = p.reader.Next()
 			if err == nil {
 				p.add(s)
@@ -51,7 +52,7 @@ func NewIndex(file io.Reader, opts stats.Options) (*Index, error) {
 	if err := unlessEOF(err); err != nil {
 		return nil, err
 	}
-	if _, err := p.Report(); err != nil && !errors.Is(err, stats.ErrWarmingUp) {
+	if _, err := p.Report(); err != nil && !errors.Is(err, session.ErrWarmingUp) {
 		return nil, err
 	}
 	x.Length = p.at

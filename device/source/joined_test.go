@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 func latencyTable(first, step time.Duration, rows int) string {
@@ -45,7 +45,7 @@ func TestJoinedFilesAreRefusedWithTheLine(t *testing.T) {
 		"two profile tables":               {profile, from(profile, "**"), "a second dump"},
 	} {
 		line := fmt.Sprintf("line %d: ", 1+strings.Count(c.first, "\n"))
-		if _, err := load([]byte(c.first+c.second), stats.Options{}); err == nil || !strings.Contains(err.Error(), c.want) || !strings.HasPrefix(err.Error(), line) {
+		if _, err := load([]byte(c.first+c.second), sample.Options{}); err == nil || !strings.Contains(err.Error(), c.want) || !strings.HasPrefix(err.Error(), line) {
 			t.Errorf("%s: got %v, want %s%s", name, err, line, c.want)
 		}
 	}
@@ -55,8 +55,8 @@ func TestGfxinfoDumpsOfOneRunAreReadWhole(t *testing.T) {
 	first := string(read(t, "dumps/gfxinfo-whole-phone.txt"))
 	first, _, _ = strings.Cut(first, "** Graphics info for pid 300")
 	later := strings.ReplaceAll(first, ",40000", ",40010")
-	run, err := load([]byte(first+first+later), stats.Options{})
-	if err != nil || run.Summary.Stages.Frames != 8 || !strings.Contains(run.Summary.Warnings[0], "3 dumps") {
+	run, err := load([]byte(first+first+later), sample.Options{})
+	if err != nil || run.Summary.Stages.Frames != 8 || !strings.Contains(run.Summary.Warnings[0].String(), "3 dumps") {
 		t.Errorf("%v: %+v, %q", err, run.Summary.Stages, run.Summary.Warnings)
 	}
 }
@@ -83,7 +83,7 @@ func TestLimitsAndImpossibleValues(t *testing.T) {
 		cases["refresh rates"] += fmt.Sprintf(`{"t":1,"period":%d}`+"\n", 16_000_000+i)
 	}
 	for want, text := range cases {
-		if _, err := load([]byte(text), stats.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := load([]byte(text), sample.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -94,7 +94,7 @@ func BenchmarkRefusal(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := Load(strings.NewReader(text), stats.Options{}); err == nil {
+				if _, err := Load(strings.NewReader(text), sample.Options{}); err == nil {
 					b.Fatal("it was accepted")
 				}
 			}
@@ -109,7 +109,7 @@ func BenchmarkDifferentFrameTimes(b *testing.B) {
 		text = fmt.Appendf(text, "1 %d 1\n", at)
 	}
 	for b.Loop() {
-		if _, err := load(text, stats.Options{}); err != nil {
+		if _, err := load(text, sample.Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}

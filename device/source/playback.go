@@ -8,22 +8,24 @@ import (
 	"time"
 
 	"frametop/device/recording"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/session"
 )
 
 // Playback feeds a recording into a session, as far as it is asked to.
 type Playback struct {
-	*stats.Session
+	*session.Session
 	reader   *recording.Reader
 	refilter bool // the recorded user's choices of layer no longer count
-	ahead    *stats.Sample
+	ahead    *sample.Sample
 	at       time.Duration
 }
 
 // Play starts at the beginning of a recording. What opts set replaces the recorded choice.
-func Play(file io.Reader, opts stats.Options) (*Playback, error) { return play(decoded(file), opts) }
+func Play(file io.Reader, opts sample.Options) (*Playback, error) { return play(decoded(file), opts) }
 
-func play(text io.Reader, opts stats.Options) (*Playback, error) {
+func play(text io.Reader, opts sample.Options) (*Playback, error) {
 	r, err := recording.NewReader(text)
 	if err != nil {
 		return nil, err
@@ -31,13 +33,13 @@ func play(text io.Reader, opts stats.Options) (*Playback, error) {
 	o := r.Options
 	o.Filter, o.TargetFPS, o.Label = cmp.Or(opts.Filter, o.Filter), cmp.Or(opts.TargetFPS, o.TargetFPS), cmp.Or(opts.Label, o.Label)
 	o.IdleOver = cmp.Or(opts.IdleOver, o.IdleOver)
-	o.Notes = cmp.Or(o.Notes, &stats.Notes{}).With(opts.Notes)
-	return &Playback{Session: stats.NewSession(o), reader: r, refilter: opts.Filter != stats.Filter{}}, nil
+	o.Notes = o.Notes.With(opts.Notes.Tags)
+	return &Playback{Session: session.New(o), reader: r, refilter: opts.Filter != sample.Filter{}}, nil
 }
 
-func (p *Playback) add(s stats.Sample) {
+func (p *Playback) add(s sample.Sample) {
 	if p.refilter {
-		s.Events = slices.DeleteFunc(s.Events, func(e stats.Event) bool { return e.Kind == stats.EventFollow })
+		s.Events = slices.DeleteFunc(s.Events, func(e sample.Event) bool { return e.Kind == sample.EventFollow })
 	}
 	p.Add(s)
 	p.at = max(p.at, s.At)
@@ -72,14 +74,14 @@ func unlessEOF(err error) error {
 // Decoding takes as long as counting, so the two run side by side.
 func (p *Playback) PlayAll() (time.Duration, error) {
 	const batchSize = 64 // samples, and fewer where their polls are large
-	batches := make(chan []stats.Sample, 2)
+	batches := make(chan []sample.Sample, 2)
 	var err error
 	go func() {
 		defer close(batches)
 		for err == nil {
-			batch := make([]stats.Sample, 0, batchSize)
+			batch := make([]sample.Sample, 0, batchSize)
 			for size := 0; size < batchSize; size++ {
-				var s stats.Sample
+				var s sample.Sample
 				s, err = p.reader.Next()
 				if err != nil {
 					break
@@ -100,13 +102,13 @@ func (p *Playback) PlayAll() (time.Duration, error) {
 	return p.at, unlessEOF(err)
 }
 
-func loadRecording(text io.Reader, opts stats.Options) (stats.Run, error) {
+func loadRecording(text io.Reader, opts sample.Options) (result.Run, error) {
 	p, err := play(text, opts)
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	if _, err := p.PlayAll(); err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	return p.Report()
 }

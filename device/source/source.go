@@ -16,7 +16,8 @@ import (
 	"frametop/device/dumpsys"
 	"frametop/device/perfetto"
 	"frametop/device/recording"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
 )
 
 const (
@@ -32,13 +33,13 @@ func decoded(r io.Reader) io.Reader {
 
 // Load summarises a file. Of opts it takes the filter, the target, IdleOver and the label, where they are set.
 // Even with a *stats.NoFramesError, the result lists the file's layers.
-func Load(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
+func Load(file io.ReadSeeker, opts sample.Options) (result.Run, error) {
 	head, err := io.ReadAll(io.LimitReader(file, headSize))
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	if perfetto.IsTrace(head) {
-		opts.Source = stats.FromTrace
+		opts.Source = sample.FromTrace
 		return LoadCapture(file, opts, Circumstances{})
 	}
 	in := bufio.NewReaderSize(decoded(io.MultiReader(bytes.NewReader(head), file)), headSize)
@@ -46,24 +47,24 @@ func Load(file io.ReadSeeker, opts stats.Options) (stats.Run, error) {
 	if at := findRecording(head); at != nil {
 		above := head[:at[0]]
 		if bytes.Contains(above, []byte(`"schema"`)) {
-			return stats.Run{}, fmt.Errorf("line %d: a recording follows a summary; keep each in a file of its own", lineAt(head, at[1]))
+			return result.Run{}, fmt.Errorf("line %d: a recording follows a summary; keep each in a file of its own", lineAt(head, at[1]))
 		}
 		if err := dumpsys.Joined(above, dumpsys.Unknown); err != nil {
-			return stats.Run{}, err
+			return result.Run{}, err
 		}
 		return loadRecording(in, opts)
 	}
 	if at := bytes.IndexByte(bytes.TrimRight(head, "\x00"), 0); at >= 0 {
-		return stats.Run{}, fmt.Errorf("line %d: a zero byte, so this is binary, or UTF-16 without a byte order mark; %s", lineAt(head, at), readable)
+		return result.Run{}, fmt.Errorf("line %d: a zero byte, so this is binary, or UTF-16 without a byte order mark; %s", lineAt(head, at), readable)
 	}
 	text, err := io.ReadAll(io.LimitReader(in, maxText+1))
 	switch {
 	case err != nil:
-		return stats.Run{}, err
+		return result.Run{}, err
 	case len(text) > maxText:
-		return stats.Run{}, fmt.Errorf("the file is over the limit of %d MiB for a dump or a summary", maxText>>20)
+		return result.Run{}, fmt.Errorf("the file is over the limit of %d MiB for a dump or a summary", maxText>>20)
 	case len(bytes.TrimSpace(text)) == 0:
-		return stats.Run{}, errors.New("line 1: the file is empty. A timestats dump is empty unless -enable came before it")
+		return result.Run{}, errors.New("line 1: the file is empty. A timestats dump is empty unless -enable came before it")
 	}
 	return loadText(text, opts)
 }
@@ -92,9 +93,9 @@ func findRecording(text []byte) []int {
 	return recordingHeader.FindIndex(text)
 }
 
-func loadText(text []byte, opts stats.Options) (stats.Run, error) {
+func loadText(text []byte, opts sample.Options) (result.Run, error) {
 	if at := findRecording(text); at != nil {
-		return stats.Run{}, fmt.Errorf("line %d: a recording starts here, after much other text; keep it in a file of its own", lineAt(text, at[1]))
+		return result.Run{}, fmt.Errorf("line %d: a recording starts here, after much other text; keep it in a file of its own", lineAt(text, at[1]))
 	}
 	if bytes.Contains(text, []byte(`schema"`)) {
 		if at := jsonObject.FindIndex(text); at != nil {
@@ -102,7 +103,7 @@ func loadText(text []byte, opts stats.Options) (stats.Run, error) {
 		}
 	}
 	if json.Valid(text) && bytes.ContainsAny(text, "{[") { // a bare number is the head of a --latency table
-		return stats.Run{}, foreignJSON(1)
+		return result.Run{}, foreignJSON(1)
 	}
 	text = dumpsys.Tidy(text)
 	kind, err := dumpsys.Identify(text)
@@ -110,7 +111,7 @@ func loadText(text []byte, opts stats.Options) (stats.Run, error) {
 		err = dumpsys.Joined(text, kind)
 	}
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	if load := loaders[kind]; load != nil {
 		return load(text, opts)
@@ -118,10 +119,10 @@ func loadText(text []byte, opts stats.Options) (stats.Run, error) {
 	rest := bytes.TrimSpace(text)
 	line := lineAt(text, bytes.Index(text, rest))
 	if err := dumpsys.Failure(text); err != nil {
-		return stats.Run{}, fmt.Errorf("line %d: there is no dump: %w", line, err)
+		return result.Run{}, fmt.Errorf("line %d: there is no dump: %w", line, err)
 	}
 	first, _, _ := bytes.Cut(rest, []byte("\n"))
-	return stats.Run{}, fmt.Errorf("line %d: %.40q begins no format that is known; %s", line, bytes.TrimSpace(first), readable)
+	return result.Run{}, fmt.Errorf("line %d: %.40q begins no format that is known; %s", line, bytes.TrimSpace(first), readable)
 }
 
 func lineAt(text []byte, offset int) int {

@@ -12,7 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
 	"frametop/ui/report"
 )
 
@@ -29,13 +30,13 @@ func read(tb testing.TB, name string) []byte {
 	return data
 }
 
-func load(data []byte, opts stats.Options) (stats.Run, error) {
+func load(data []byte, opts sample.Options) (result.Run, error) {
 	return Load(bytes.NewReader(data), opts)
 }
 
 func asJSON(t *testing.T, data []byte) []byte {
 	t.Helper()
-	run, err := load(data, stats.Options{})
+	run, err := load(data, sample.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,7 +93,7 @@ func TestDumpsAsPeopleCopyThem(t *testing.T) {
 		}
 	}
 	const name = "a.b/\x1b[31mc\u00a0#1"
-	if run, err := load([]byte("layerName = "+name+"\n16ms=5\n"), stats.Options{}); err != nil || *run.Summary.Layer.Name != name {
+	if run, err := load([]byte("layerName = "+name+"\n16ms=5\n"), sample.Options{}); err != nil || *run.Summary.Layer.Name != name {
 		t.Errorf("the name must stay as it is: %v", err)
 	}
 }
@@ -132,6 +133,8 @@ func holds(got, want any, path string) string {
 func TestVersion1FilesOpenWhole(t *testing.T) {
 	for file, summary := range map[string]string{
 		"v1/summary.json": "v1/summary.json", "v1/recording.jsonl": "v1/summary.json", "v1/trace-summary.json": "v1/trace-summary.json",
+		"v1/b027902/summary.json": "v1/b027902/summary.json", "v1/b027902/recording.jsonl": "v1/b027902/summary.json",
+		"v1/b027902/bench/DEMO1/a/run-1.json": "v1/b027902/bench/DEMO1/a/run-1.json", "v1/b027902/bench/DEMO1/a/run-1.jsonl": "v1/b027902/bench/DEMO1/a/run-1.json",
 	} {
 		var got, want any
 		if json.Unmarshal(asJSON(t, read(t, file)), &got) != nil || json.Unmarshal(read(t, summary), &want) != nil {
@@ -150,7 +153,7 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 }
 
 func TestRecordingReportsOnAnyLayer(t *testing.T) {
-	run, err := load(read(t, "v1/recording.jsonl"), stats.Options{Filter: stats.Filter{Layer: "StatusBar"}})
+	run, err := load(read(t, "v1/recording.jsonl"), sample.Options{Filter: sample.Filter{Layer: "StatusBar"}})
 	if err != nil || run.Summary.Exact != nil || run.Summary.Timestats.AvgFPS != 1 {
 		t.Errorf("%v, %+v", err, run.Summary.Figures)
 	}
@@ -177,11 +180,11 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		strings.Replace(summary, `"schema": 1`, `"schema": 2`, 1):                  "schema 2",
 		strings.Replace(summary, `"frames": `, `"frames": 1000`, 1):                "do not add up",
 	} {
-		if _, err := load([]byte(text), stats.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := load([]byte(text), sample.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
 	}
-	for _, opts := range []stats.Options{{TargetFPS: 30}, {Filter: stats.Filter{Layer: "StatusBar"}}} {
+	for _, opts := range []sample.Options{{TargetFPS: 30}, {Filter: sample.Filter{Layer: "StatusBar"}}} {
 		if _, err := load([]byte(summary), opts); err == nil || !strings.Contains(err.Error(), "finished figures") {
 			t.Errorf("a summary cannot be computed again for %+v: %v", opts, err)
 		}
@@ -191,22 +194,22 @@ func TestBadFilesNameTheCause(t *testing.T) {
 func TestDumpCutBetweenHistogramsWarns(t *testing.T) {
 	dump := read(t, "dumps/timestats.txt")
 	cut := bytes.Index(dump, []byte("28ms=1800"))
-	run, err := load(dump[:cut], stats.Options{})
-	if err != nil || !strings.Contains(run.Summary.Warnings[0], "cut short") || run.Summary.Causes.PostToPresent != nil {
+	run, err := load(dump[:cut], sample.Options{})
+	if err != nil || !strings.Contains(run.Summary.Warnings[0].String(), "cut short") || run.Summary.Causes.PostToPresent != nil {
 		t.Errorf("%v, %q", err, run.Summary.Warnings)
 	}
 }
 
 func TestRoundedRateInADump(t *testing.T) {
-	run, err := load([]byte("displayRefreshRate = 150 fps\nlayerName = a.b/c\npresent2present histogram is as below:\n6ms=200"), stats.Options{})
-	if err != nil || run.Summary.Timestats.AvgFPS != 144 || !strings.Contains(run.Summary.Warnings[0], "150 Hz is taken to be 144") {
+	run, err := load([]byte("displayRefreshRate = 150 fps\nlayerName = a.b/c\npresent2present histogram is as below:\n6ms=200"), sample.Options{})
+	if err != nil || run.Summary.Timestats.AvgFPS != 144 || !strings.Contains(run.Summary.Warnings[0].String(), "150 Hz is taken to be 144") {
 		t.Errorf("%v, %+v", err, run.Summary)
 	}
 }
 
 func TestAppendedLatencyRepliesAreStitched(t *testing.T) {
 	run, err := load([]byte("10000000\n1 2000000000 1\n1 2010000000 1\n10000000\n1 2010000000 1\n1 2020000000 1\n"+
-		"10000000\n1 4000000000 1\n1 4010000000 1\n"), stats.Options{})
+		"10000000\n1 4000000000 1\n1 4010000000 1\n"), sample.Options{})
 	if s := run.Summary; err != nil || s.Exact.Frames != 3 || s.Exact.MaxMs != 10 || len(s.Gaps) != 1 {
 		t.Errorf("%v, %+v", err, s.Gaps)
 	}
@@ -218,12 +221,12 @@ func FuzzLoad(f *testing.F) {
 		f.Add(read(f, name))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		run, err := load(data, stats.Options{})
+		run, err := load(data, sample.Options{})
 		if err != nil {
 			return
 		}
 		for _, format := range report.Formats() {
-			if err := report.OfRun(&run)(io.Discard, report.Format(format)); err != nil {
+			if err := report.OfRun(&run).Write(io.Discard, report.Format(format)); err != nil {
 				t.Errorf("%s: %v", format, err)
 			}
 		}

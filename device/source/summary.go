@@ -12,13 +12,16 @@ import (
 	fastjson "github.com/segmentio/encoding/json"
 
 	"frametop/device/dumpsys"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+	"frametop/stats/units"
 )
 
 // loadSummary reads the JSON object that starts at text[from].
-func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
+func loadSummary(text []byte, from int, opts sample.Options) (result.Run, error) {
 	var file struct {
-		stats.Summary
+		summary.Summary
 		Overview   json.RawMessage `json:"overview"`
 		Comparison int             `json:"comparison_schema"`
 		Bench      int             `json:"bench_schema"`
@@ -26,7 +29,7 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 		Trend      int             `json:"trend_schema"`
 	}
 	if err := checkSize(text[from:]); err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	// A newer summary may not fit this one's types, so its schema is looked at before any error.
 	rest, err := fastjson.Parse(text[from:], &file, fastjson.DontCopyRawMessage)
@@ -35,52 +38,52 @@ func loadSummary(text []byte, from int, opts stats.Options) (stats.Run, error) {
 	}
 	sum := file.Summary
 	switch {
-	case sum.Schema > stats.Schema:
-		return stats.Run{}, fmt.Errorf("the summary has schema %d, and this frametop reads up to schema %d; get a newer frametop", sum.Schema, stats.Schema)
+	case sum.Schema > summary.Schema:
+		return result.Run{}, fmt.Errorf("the summary has schema %d, and this frametop reads up to schema %d; get a newer frametop", sum.Schema, summary.Schema)
 	case file.Comparison > 0:
-		return stats.Run{}, fmt.Errorf("this is a comparison, %w", ErrNoRun)
+		return result.Run{}, fmt.Errorf("this is a comparison, %w", ErrNoRun)
 	case file.Doctor > 0:
-		return stats.Run{}, fmt.Errorf("this is what doctor printed, %w; report on the folder of its --save", ErrNoRun)
+		return result.Run{}, fmt.Errorf("this is what doctor printed, %w; report on the folder of its --save", ErrNoRun)
 	case file.Bench+file.Trend > 0:
-		return stats.Run{}, fmt.Errorf("this is a report on many runs, %w", ErrNoRun)
+		return result.Run{}, fmt.Errorf("this is a report on many runs, %w", ErrNoRun)
 	case err != nil:
-		return stats.Run{}, fmt.Errorf("line %d: the JSON summary is cut off or damaged: %w", lineAt(text, from+faultAt(err, len(text))), err)
+		return result.Run{}, fmt.Errorf("line %d: the JSON summary is cut off or damaged: %w", lineAt(text, from+faultAt(err, len(text))), err)
 	case sum.Schema < 1 || sum.Source == "":
-		return stats.Run{}, foreignJSON(lineAt(text, from))
+		return result.Run{}, foreignJSON(lineAt(text, from))
 	}
 	if file.Overview != nil && !opts.NoOverview {
 		if err := fastjson.Unmarshal(file.Overview, &sum.Overview); err != nil {
-			return stats.Run{}, fmt.Errorf("the summary's overview is damaged: %w", err)
+			return result.Run{}, fmt.Errorf("the summary's overview is damaged: %w", err)
 		}
 	}
 	end := len(text) - len(rest)
 	if at := moreJSON.FindIndex(text[end:]); at != nil {
-		return stats.Run{}, fmt.Errorf("line %d: more JSON follows the summary; keep each run in a file of its own", lineAt(text, end+at[0]))
+		return result.Run{}, fmt.Errorf("line %d: more JSON follows the summary; keep each run in a file of its own", lineAt(text, end+at[0]))
 	}
 	object := text[from:end]
 	around := slices.Concat(text[:from], bytes.Repeat([]byte("\n"), bytes.Count(object, []byte("\n"))), text[end:])
 	if err := dumpsys.Joined(around, dumpsys.Unknown); err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	if err := cmp.Or(checkFigures(object), checkOverview(sum.Overview)); err != nil {
-		return stats.Run{}, fmt.Errorf("the summary is damaged: %w", err)
+		return result.Run{}, fmt.Errorf("the summary is damaged: %w", err)
 	}
 	if err := checkSummary(&sum); err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 
-	run := stats.Run{Summary: sum}
-	if opts.Notes != nil {
-		run.Summary.Notes = *sum.With(opts.Notes)
+	run := result.Open(sum)
+	if opts.Notes.Tags != nil {
+		run.Summary.Notes = sum.With(opts.Notes.Tags)
 	}
 	if opts.Label != "" {
 		run.Summary.Label = &opts.Label
 	}
 	ownPackage := opts.Filter.Layer == "" && sum.Layer.Package != nil && *sum.Layer.Package == opts.Filter.Package
 	switch {
-	case opts.Filter != (stats.Filter{}) && !ownPackage && !slices.ContainsFunc(sum.Layer.Surfaces, opts.Filter.Matches):
+	case opts.Filter != (sample.Filter{}) && !ownPackage && !slices.ContainsFunc(sum.Layer.Surfaces, func(name string) bool { return opts.Filter.Matches(sample.Identify(name)) }):
 		return run, fmt.Errorf("%w; this one is of %s", finished(opts.Filter.String()), *cmp.Or(sum.Layer.Name, new("an unnamed layer")))
-	case opts.IdleOver != 0 && (sum.Rests == nil || sum.Rests.OverMs != stats.Millis(opts.IdleOver)):
+	case opts.IdleOver != 0 && (sum.Rests == nil || sum.Rests.OverMs != units.Millis(opts.IdleOver)):
 		return run, finished("another --idle-over")
 	case opts.TargetFPS != 0 && (sum.TargetFPS == nil || *sum.TargetFPS != opts.TargetFPS):
 		return run, ErrOtherTarget

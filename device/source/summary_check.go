@@ -5,15 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/segmentio/encoding/json"
 
-	"frametop/stats"
+	"frametop/stats/figure"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
 	"frametop/stats/series"
+	"frametop/stats/summary"
 )
 
 // The limits on a summary's parts. A run with all the markers that it may have stays within them.
@@ -45,19 +47,19 @@ func checkFigures(object []byte) error {
 		}
 		tree[name] = member
 	}
-	return checkValue(tree, reflect.TypeFor[stats.Summary](), nil)
+	return checkValue(tree, reflect.TypeFor[summary.Summary](), nil)
 }
 
-func checkOverview(o *stats.Overview) error {
+func checkOverview(o *summary.Overview) error {
 	if o == nil {
 		return nil
 	}
 	lists := map[series.Name][]*float64{"fps": o.FPS, "worst_ms": o.WorstMs}
 	maps.Copy(lists, o.Series)
 	for _, name := range slices.Sorted(maps.Keys(lists)) {
-		least, most := rangeOf([]string{string(name)})
+		path := string(name) + "." + string(series.Mean)
 		for _, x := range lists[name] {
-			if x != nil && (*x < least || *x > most) {
+			if x != nil && !figure.Allows(path, *x) {
 				return fmt.Errorf("%g is no possible %s in the overview", *x, name)
 			}
 		}
@@ -66,7 +68,7 @@ func checkOverview(o *stats.Overview) error {
 }
 
 // checkValue refuses a number that no run gives, and the lack of a number or a flag that is never null.
-// That one would read as 0, and might pass a check. So a field that is added to a released object must be a pointer.
+// That one would read as 0, and might pass a check. So a field that is added to a released object must be a pointer, or name in its tag the field that it came `with`.
 func checkValue(v any, t reflect.Type, path []string) error {
 	if t.Kind() == reflect.Pointer {
 		if v == nil {
@@ -78,8 +80,7 @@ func checkValue(v any, t reflect.Type, path []string) error {
 	switch t.Kind() {
 	case reflect.Int, reflect.Float64, reflect.Bool:
 		required = true
-		least, most := rangeOf(path)
-		if x, isNumber := v.(float64); isNumber && (x < least || x > most) {
+		if x, isNumber := v.(float64); isNumber && !figure.Allows(strings.Join(path, "."), x) {
 			return fmt.Errorf("%g is no possible %s", x, strings.Join(path, "."))
 		}
 	case reflect.Slice:
@@ -112,10 +113,11 @@ func checkValue(v any, t reflect.Type, path []string) error {
 
 func checkMembers(members map[string]any, t reflect.Type, path []string) (err error) {
 	for f := range t.Fields() {
+		with := f.Tag.Get("with")
 		switch name, options, _ := strings.Cut(f.Tag.Get("json"), ","); {
 		case f.Anonymous:
 			err = checkMembers(members, f.Type, path)
-		case name != "" && name != "-" && (options == "" || members[name] != nil):
+		case name != "" && name != "-" && (options == "" && (with == "" || members[with] != nil) || members[name] != nil):
 			err = checkValue(members[name], f.Type, append(path, name))
 		}
 		if err != nil {
@@ -125,50 +127,29 @@ func checkMembers(members map[string]any, t reflect.Type, path []string) (err er
 	return nil
 }
 
-// rangeOf knows a number's range by its name. Only temperatures and growth are ever below 0.
-func rangeOf(path []string) (least, most float64) {
-	const huge = 1e15
-	has := func(suffix string) bool {
-		return slices.ContainsFunc(path, func(name string) bool { return strings.HasSuffix(name, suffix) })
-	}
-	switch {
-	case has("_c"):
-		return -100, 300
-	case has("version_code"):
-		return 0, math.MaxInt64
-	case has("growth_mb_per_min"):
-		return -huge, huge
-	case has("_percent"):
-		return 0, 100
-	case has("coverage"):
-		return 0, 1
-	case has("thermal_status"):
-		return 0, 6
-	}
-	return 0, huge
-}
-
 // checkSummary refuses figures that contradict each other.
-func checkSummary(s *stats.Summary) error {
+func checkSummary(s *summary.Summary) error {
 	if m, _ := s.Best(); m == nil && s.Stages == nil && s.Display == nil && len(s.Failures) == 0 {
 		return errors.New("no frames: the summary holds no figures")
 	}
-	if len(s.Segments) > stats.MaxMarkers+1 || len(s.Layers) > stats.MaxLayers {
-		return fmt.Errorf("the summary is over the limit of %d markers or %d layers", stats.MaxMarkers, stats.MaxLayers)
+	if len(s.Segments) > sample.MaxMarkers+1 || len(s.Layers) > sample.MaxLayers {
+		return fmt.Errorf("the summary is over the limit of %d markers or %d layers", sample.MaxMarkers, sample.MaxLayers)
 	}
-	if o := s.Overview; o != nil && (o.StepS < 0.001 || o.StepS > 1e6 || len(o.FPS) == 0 || len(o.FPS) > stats.MaxOverviewPoints || len(o.WorstMs) != len(o.FPS)) {
+	if o := s.Overview; o != nil && (o.StepS < 0.001 || o.StepS > 1e6 || len(o.FPS) == 0 || len(o.FPS) > summary.MaxOverviewPoints || len(o.WorstMs) != len(o.FPS)) {
 		return errors.New("the summary is damaged: its overview does not add up")
 	}
-	for _, basis := range []stats.Basis{stats.Timestats, stats.Exact} {
-		if m := s.In(basis); m != nil && !addsUp(m) {
-			return fmt.Errorf("the summary is damaged: its %s figures do not add up", basis)
+	for _, part := range slices.Concat([]summary.Segment{{Figures: s.Figures}}, s.Segments, s.PooledSegments) {
+		for _, basis := range []frames.Basis{frames.Timestats, frames.Exact} {
+			if m := part.In(basis); m != nil && !addsUp(m) {
+				return fmt.Errorf("the summary is damaged: its %s figures do not add up", basis)
+			}
 		}
 	}
 	return nil
 }
 
-func addsUp(m *stats.Metrics) bool {
-	var sum stats.Histogram
+func addsUp(m *frames.Metrics) bool {
+	var sum frames.Histogram
 	for _, r := range m.Rates {
 		if r.Hz < 1 || r.Hz > 1000 || r.PaceMs <= 0 || min(r.JankyFrames, r.BelowTargetFrames) < 0 {
 			return false

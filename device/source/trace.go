@@ -6,50 +6,52 @@ import (
 
 	"frametop/device/internal/symbols"
 	"frametop/device/perfetto"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
 	"frametop/stats/stack"
+	"frametop/stats/trace"
 )
 
 // Circumstances are what the one who captured a trace knows beyond it.
 type Circumstances struct {
 	Started  time.Time
-	Phone    stats.Phone
+	Phone    sample.Phone
 	Warnings []string
-	Capture  stats.Capture
+	Capture  trace.Capture
 	Watchdog bool
 	Sampled  bool // call stacks were asked for
 }
 
 // LoadCapture summarises a trace that was just captured. It takes the source from opts too.
-func LoadCapture(file io.ReadSeeker, opts stats.Options, c Circumstances) (stats.Run, error) {
+func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (result.Run, error) {
 	pass := func(read func() error) error {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
 		return read()
 	}
-	var trace *perfetto.File
-	if err := pass(func() (err error) { trace, err = perfetto.ReadRing(file, c.Watchdog); return err }); err != nil {
-		return stats.Run{}, err
+	var parsed *perfetto.File
+	if err := pass(func() (err error) { parsed, err = perfetto.ReadRing(file, c.Watchdog); return err }); err != nil {
+		return result.Run{}, err
 	}
-	trace.Started, trace.Phone, trace.Capture, trace.Warnings = c.Started, c.Phone, c.Capture, append(trace.Warnings, c.Warnings...)
-	if c.Sampled && trace.Sampler == nil {
-		trace.Sampler = &stats.Sampler{}
+	parsed.Started, parsed.Phone, parsed.Capture, parsed.Warnings = c.Started, c.Phone, c.Capture, append(parsed.Warnings, c.Warnings...)
+	if c.Sampled && parsed.Sampler == nil {
+		parsed.Sampler = &trace.Sampler{}
 	}
-	if trace.Sampler != nil {
-		trace.Sampler.Read = func(pids []int32, wanted func(time.Duration) bool, visit func(stack.Sample, bool)) (warnings []string, err error) {
+	if parsed.Sampler != nil {
+		parsed.Sampler.Read = func(pids []int32, wanted func(time.Duration) bool, visit func(stack.Sample, bool)) (warnings []string, err error) {
 			if opts.Symbols == "" {
-				return nil, pass(func() error { return trace.ReadSamples(file, nil, pids, wanted, visit) })
+				return nil, pass(func() error { return parsed.ReadSamples(file, nil, pids, wanted, visit) })
 			}
 			folder, err := symbols.Open(opts.Symbols)
 			if err != nil {
 				return nil, err
 			}
-			err = pass(func() error { return trace.ReadSamples(file, folder.Name, pids, wanted, visit) })
+			err = pass(func() error { return parsed.ReadSamples(file, folder.Name, pids, wanted, visit) })
 			return folder.Warnings, err
 		}
 	}
-	return trace.Report(opts, func(pid int32, into *stats.Stacks) error {
-		return pass(func() error { return trace.ReadSlices(file, pid, into) })
+	return parsed.Report(opts, func(pid int32, into *trace.Stacks) error {
+		return pass(func() error { return parsed.ReadSlices(file, pid, into) })
 	})
 }

@@ -14,8 +14,11 @@ import (
 	"time"
 
 	"frametop/device/sim/pftrace"
-	"frametop/stats"
 	"frametop/stats/cause"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+	"frametop/stats/trace"
+	"frametop/stats/verdict"
 )
 
 const (
@@ -61,9 +64,9 @@ func (t *tracer) slice(thread int, name string, from, to time.Duration) {
 	t.add(pftrace.Bundle(0, pftrace.Begin(from, appPID, thread, name), pftrace.End(to, thread)))
 }
 
-func (t *tracer) load(tb testing.TB, opts stats.Options, c Circumstances) stats.Summary {
+func (t *tracer) load(tb testing.TB, opts sample.Options, c Circumstances) summary.Summary {
 	tb.Helper()
-	opts.Source, opts.Filter.Package = stats.FromTrace, "org.kite"
+	opts.Source, opts.Filter.Package = sample.FromTrace, "org.kite"
 	run, err := LoadCapture(bytes.NewReader(t.data), opts, c)
 	if err != nil {
 		tb.Fatal(err)
@@ -93,7 +96,7 @@ func TestARestIsNoHitch(t *testing.T) {
 		tr.steady(100)
 		c.odd(tr)
 		tr.steady(100)
-		s := tr.load(t, stats.Options{}, Circumstances{})
+		s := tr.load(t, sample.Options{}, Circumstances{})
 		if math.Round(s.Exact.MaxMs) != c.longest || (s.Rests != nil) != c.rests || *s.MissingPercent != 0 {
 			t.Errorf("%s: longest %v ms, rests %+v, missing %v", name, s.Exact.MaxMs, s.Rests, s.Missing)
 		}
@@ -106,7 +109,7 @@ func TestStuffingAloneIsNoJank(t *testing.T) {
 		tr.frame(0, 0, 0, 128)
 		tr.slice(appPID, "draw", tr.at-2*vsync, tr.at-vsync)
 	}
-	if c := tr.load(t, stats.Options{}, Circumstances{}).Causes; c.JankStacks != nil || !strings.Contains(*c.JankNote, "0 frames janky. Buffer stuffing alone, as in 100") {
+	if c := tr.load(t, sample.Options{}, Circumstances{}).Causes; c.JankStacks != nil || !strings.Contains(*c.JankNote, "0 frames janky. Buffer stuffing alone, as in 100") {
 		t.Errorf("%+v", c)
 	}
 }
@@ -128,8 +131,8 @@ func TestLostFramesAreMissing(t *testing.T) {
 		tr := newTracer(false)
 		tr.steady(600)
 		tr.add(c.packets...)
-		s := tr.load(t, stats.Options{}, Circumstances{})
-		if math.Round(*s.MissingPercent) != c.missing || !strings.Contains(fmt.Sprint(s.Warnings), c.warning) || (s.Diagnosis[0] == stats.Incomplete) != (c.missing > 0) {
+		s := tr.load(t, sample.Options{}, Circumstances{})
+		if math.Round(*s.MissingPercent) != c.missing || !strings.Contains(fmt.Sprint(s.Warnings), c.warning) || (s.Diagnosis[0] == verdict.Incomplete) != (c.missing > 0) {
 			t.Errorf("%s: %v%% missing, %v, %q", name, *s.MissingPercent, s.Diagnosis, s.Warnings)
 		}
 	}
@@ -139,7 +142,7 @@ func TestLostFramesAreMissing(t *testing.T) {
 	tr.at += 2 * time.Second
 	tr.add(pftrace.Packet(pftrace.Int(8, tr.at), pftrace.Int(42, 1), pftrace.Nested(76, pftrace.Nested(5, pftrace.Int(1, 1)))))
 	tr.steady(120)
-	if s := tr.load(t, stats.Options{}, Circumstances{}); math.Abs(*s.MissingPercent-33.5) > 0.5 || s.Exact.MaxMs > 17 {
+	if s := tr.load(t, sample.Options{}, Circumstances{}); math.Abs(*s.MissingPercent-33.5) > 0.5 || s.Exact.MaxMs > 17 {
 		t.Errorf("a loss in the middle: %v%% missing, longest %v ms", *s.MissingPercent, s.Exact.MaxMs)
 	}
 }
@@ -151,7 +154,7 @@ func TestTheTriggerIsInTheReport(t *testing.T) {
 	tr.frame(0, 0, 14, 1)
 	tr.steady(20)
 	for trigger, want := range map[time.Duration]float64{400 * milli: 400, 250 * milli: 250, 4 * time.Second: 250} {
-		s := tr.load(t, stats.Options{}, Circumstances{Capture: stats.Capture{Trigger: trigger, TriggerAgo: 400 * milli}})
+		s := tr.load(t, sample.Options{}, Circumstances{Capture: trace.Capture{Trigger: trigger, TriggerAgo: 400 * milli}})
 		if math.Round(s.Exact.MaxMs) != want || (len(s.Failures) > 0) != (trigger > time.Second) {
 			t.Errorf("after %v: longest %v ms, failures %q", trigger, s.Exact.MaxMs, s.Failures)
 		}
@@ -170,7 +173,7 @@ func TestSlicesOfThreadsThatDrawComeFirst(t *testing.T) {
 	tr.slice(appPID, "postAndWait", from, from+170*milli)
 	tr.slice(renderThread, "Texture upload", from, from+150*milli)
 	tr.steady(50)
-	s := tr.load(t, stats.Options{}, Circumstances{})
+	s := tr.load(t, sample.Options{}, Circumstances{})
 	if h := s.Hitches[0]; h.Cause != cause.Busy || *h.Thread != "RenderThread" || h.Stack[0] != "Texture upload" || math.Abs(h.AtS-0.817) > 0.002 {
 		t.Errorf("%+v", h)
 	}
@@ -215,7 +218,7 @@ func TestCallStacks(t *testing.T) {
 			return named("_ZN2Ui6LayoutEv", "c", "b", "a")
 		}
 		return named("_ZN2Ai5ThinkEif", "c", "b", "a")
-	}).load(t, stats.Options{}, Circumstances{})
+	}).load(t, sample.Options{}, Circumstances{})
 	var got []string
 	for _, c := range s.Causes.CallStacks {
 		got = append(got, fmt.Sprint(c.Thread, " ", c.TotalMs, " ", c.Lead))
@@ -226,7 +229,7 @@ func TestCallStacks(t *testing.T) {
 	if h := s.Hitches[0]; h.Cause != cause.Busy || *h.Thread != "UnityMain" || !slices.Equal(h.Stack, []string{"a", "b", "c", "Ai::Think", "__start_thread"}) {
 		t.Errorf("%+v", h)
 	}
-	if h := sampled(nil).load(t, stats.Options{}, Circumstances{}).Hitches[0]; h.Cause == cause.Busy {
+	if h := sampled(nil).load(t, sample.Options{}, Circumstances{}).Hitches[0]; h.Cause == cause.Busy {
 		t.Errorf("a thread that is always busy is blamed: %+v", h)
 	}
 }
@@ -265,7 +268,7 @@ func TestSymbolsNeedTheSameBuildID(t *testing.T) {
 	library(t, filepath.Join(right, "renamed.debug"), id, "_ZN4Boss5SpawnEv")
 	library(t, filepath.Join(wrong, "libgame.so"), "12345678", "_ZN5Wrong4NameEv")
 	for dir, want := range map[string]string{"": "libgame.so+0x1010..0x1017", wrong: "libgame.so+0x1010..0x1017", right: "Boss::Spawn"} {
-		s := tr.load(t, stats.Options{Symbols: dir}, Circumstances{})
+		s := tr.load(t, sample.Options{Symbols: dir}, Circumstances{})
 		if top := s.Causes.CallStacks[0]; top.Lead != want+" ‹ libgame.so+0x1100" || top.Samples != 40 || strings.Contains(fmt.Sprint(s.Warnings), "build ID") != (dir == wrong) {
 			t.Errorf("%q: %+v, %q", dir, top, s.Warnings)
 		}
@@ -280,7 +283,7 @@ func FuzzSampledTrace(f *testing.F) {
 		pftrace.Span(traceStarted, tr.at), pftrace.Config("", "linux.perf"), pftrace.Overwritten(1))
 	f.Add(tr.data)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		run, err := Load(bytes.NewReader(data), stats.Options{})
+		run, err := Load(bytes.NewReader(data), sample.Options{})
 		if n := run.Summary.Causes.Samples; err == nil && n != nil && n.Janky > n.All {
 			t.Errorf("%+v", n)
 		}
@@ -288,7 +291,7 @@ func FuzzSampledTrace(f *testing.F) {
 }
 
 func TestSamplesOfSeveralAppsNeedAPackage(t *testing.T) {
-	run, err := Load(bytes.NewReader(sampled(nil).data), stats.Options{})
+	run, err := Load(bytes.NewReader(sampled(nil).data), sample.Options{})
 	if c := run.Summary.Causes; err != nil || c.CallStacks != nil || !strings.Contains(c.NotMeasured.CallStacks, "--package") {
 		t.Errorf("%v, %+v", err, c)
 	}

@@ -10,22 +10,6 @@ import (
 	"frametop/stats/series"
 )
 
-// Bound is what holds a slow game back.
-type Bound string
-
-// The bounds.
-const (
-	CPUBound     Bound = "cpu"
-	GPUBound     Bound = "gpu"
-	WaitingBound Bound = "waiting"
-	UnknownBound Bound = "unknown"
-)
-
-// Heading names the bound at the start of a sentence.
-func (b Bound) Heading() string {
-	return cmp.Or(map[Bound]string{CPUBound: "CPU-bound", GPUBound: "GPU-bound", WaitingBound: "Waiting"}[b], "Slow")
-}
-
 // The thresholds.
 const (
 	gpuFull, gpuClose     = 90.0, 70.0 // percent busy
@@ -63,7 +47,7 @@ func (e evidence) plus(o evidence) evidence {
 
 // verdict is a bound, and for the CPU its thread.
 type verdict struct {
-	bound  Bound
+	bound  Cause
 	thread string
 }
 
@@ -74,7 +58,7 @@ type window struct {
 	slow     bool
 	verdict
 	busiest string
-	load    *sample // nil if the threads were not read
+	load    *reading // nil if the threads were not read
 	evidence
 }
 
@@ -82,14 +66,14 @@ func (w *window) fps() float64 { return 1000 / w.frames.UsualMs }
 
 // before is what a window's verdict takes from earlier ones.
 type before struct {
-	favoured string  // a thread that is to blame together with another stays the one that is named
-	calm     *sample // the last reading at which the game was on target, if any
+	favoured string   // a thread that is to blame together with another stays the one that is named
+	calm     *reading // the last reading at which the game was on target, if any
 }
 
 // windowAt judges the window that begins at a time.
 func (r *Run) windowAt(at time.Duration, earlier before) window {
 	const slack, longest = 400 * time.Millisecond, 5 * time.Second
-	w := window{from: at, to: at + time.Second, verdict: verdict{bound: UnknownBound}}
+	w := window{from: at, to: at + time.Second, verdict: verdict{bound: Unknown}}
 	if i := r.Log.after(at + slack); i < len(r.Log.samples) {
 		switch s := &r.Log.samples[i]; {
 		case s.to-s.from > longest:
@@ -133,12 +117,12 @@ func (r *Run) judge(w *window, earlier before) {
 	}
 	switch {
 	case gpu == full:
-		w.bound = GPUBound
+		w.bound = GPU
 	// A thread with time to spare may need too long for the target, and still not be what makes the game this slow.
 	case cpu == full && (share >= cpuClose || !w.gpuNearlyFull()):
-		w.verdict = verdict{CPUBound, w.busiest}
+		w.verdict = verdict{CPU, w.busiest}
 	case cpu == far && gpu == far:
-		w.bound = WaitingBound
+		w.bound = Waiting
 	}
 }
 
@@ -219,7 +203,7 @@ func (w *window) weighThreads(targetMs float64, earlier before) (worst level, sh
 }
 
 // hasEngine reports whether a thread is known to make the frames.
-func (s *sample) hasEngine() bool {
+func (s *reading) hasEngine() bool {
 	return slices.ContainsFunc(s.threads, func(u use) bool { role := RoleOf(u.name.Value()); return role.Engine && role.Paces })
 }
 
@@ -239,10 +223,10 @@ func (r *Run) loweredLimit(at time.Duration) (limit *float64) {
 }
 
 // sentence gives the numbers, those of the bound first.
-func (e evidence) sentence(bound Bound, thread string) string {
+func (e evidence) sentence(bound Cause, thread string) string {
 	cpu, gpu := "threads were not read", "the GPU was not read"
 	switch {
-	case e.threadMs.known() && bound == CPUBound:
+	case e.threadMs.known() && bound == CPU:
 		cpu = fmt.Sprintf("%s needs %.0f ms a frame", thread, e.threadMs.value())
 	case e.threadMs.known():
 		cpu = fmt.Sprintf("the busiest thread needs %.0f ms a frame", e.threadMs.value())
@@ -256,9 +240,9 @@ func (e evidence) sentence(bound Bound, thread string) string {
 	switch {
 	case !e.frameMs.known():
 		return "spikes hide what the other frames need."
-	case bound == GPUBound && !e.threadMs.known():
+	case bound == GPU && !e.threadMs.known():
 		return gpu + "."
-	case bound == GPUBound:
+	case bound == GPU:
 		return gpu + "; " + cpu + "."
 	}
 	return cpu + "; " + gpu + "."
@@ -267,9 +251,9 @@ func (e evidence) sentence(bound Bound, thread string) string {
 // OfDump judges a whole slow run by its mean post2acquire, which is all that a saved dump has.
 func OfDump(frames Frames, fenceMs float64) Stretch {
 	e := evidence{frameMs: meanOf(&frames.UsualMs, 1), fenceMs: meanOf(&fenceMs, 1)}
-	s := Stretch{To: time.Duration(frames.Ms * float64(time.Millisecond)), FPS: 1000 * frames.Count / frames.Ms, Bound: UnknownBound}
+	s := Stretch{To: time.Duration(frames.Ms * float64(time.Millisecond)), FPS: 1000 * frames.Count / frames.Ms, Bound: Unknown}
 	if e.gpuLevel(0) == full {
-		s.Bound = GPUBound
+		s.Bound = GPU
 	}
 	s.Evidence = e.sentence(s.Bound, "")
 	return s

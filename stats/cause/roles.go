@@ -51,8 +51,8 @@ func RoleOf(thread string) Role {
 	return Role{}
 }
 
-// ThreadAdvice says what to do about a thread that is too slow.
-func ThreadAdvice(thread string) string {
+// threadAdvice says what to do about a thread that is too slow.
+func threadAdvice(thread string) string {
 	if role := RoleOf(thread); role.Is != "" {
 		return fmt.Sprintf("That is %s: look at %s.", role.Is, role.LookAt)
 	}

@@ -5,40 +5,10 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"frametop/stats/sample"
+	"frametop/stats/units"
 )
-
-// Kind is why one frame took long.
-type Kind string
-
-// The kinds.
-const (
-	Busy    Kind = "busy"
-	GPU     Kind = "gpu"
-	Waiting Kind = "waiting"
-	Unknown Kind = "unknown"
-)
-
-// Hitch is a janky frame in a summary.
-type Hitch struct {
-	AtS      float64  `json:"at_s"` // when it began
-	Ms       float64  `json:"ms"`
-	Segment  *string  `json:"segment"`
-	Cause    Kind     `json:"cause"`
-	Thread   *string  `json:"thread"`
-	Evidence string   `json:"evidence"`
-	Stack    []string `json:"stack"` // from a trace: the calls or slices that the thread was in, innermost first
-}
-
-// Brief is the cause in a word or two.
-func (h Hitch) Brief() string {
-	switch {
-	case h.Cause == Busy && h.Thread != nil:
-		return *h.Thread + " busy"
-	case h.Cause == GPU:
-		return "GPU"
-	}
-	return string(h.Cause)
-}
 
 // Spike is a long frame to explain.
 type Spike struct {
@@ -47,21 +17,21 @@ type Spike struct {
 	Length   time.Duration
 }
 
+// ManyFaults is the rise in major page faults from which a wait is put down to them.
+const ManyFaults = 20
+
 const traceHint = "; frametop trace can show what ran."
 
 // TooShort is the cause of a janky frame that is no spike.
 func TooShort() Hitch {
-	return Hitch{Cause: Unknown, Evidence: "it is too short for readings of a second, in ticks of 10 ms" + traceHint}
+	return Hitch{Cause: Unknown, TooShort: true, Evidence: "it is too short for readings of a second, in ticks of 10 ms" + traceHint}
 }
-
-// IsTooShort reports whether that is the hitch's cause.
-func (h Hitch) IsTooShort() bool { return h.Evidence == TooShort().Evidence }
 
 func unknown(why string) Hitch { return Hitch{Cause: Unknown, Evidence: why + traceHint} }
 
 // Explain fills in a Hitch's cause, thread and evidence.
 func (r *Run) Explain(s Spike) Hitch {
-	lengthMs := ms(s.Length)
+	lengthMs := units.Millis(s.Length)
 	if fence, long := r.longFence(s); long {
 		// Two spikes of one poll share its worst fence.
 		if near := r.Frames(s.From-time.Second/2, s.To+time.Second/2); near.Spikes > 1.5 {
@@ -96,12 +66,11 @@ func (r *Run) Explain(s Spike) Hitch {
 			Evidence: fmt.Sprintf("%s ran %.0f ms longer than usual.", busiest.thread, min(busiest.atLeast, lengthMs))}
 	case likeliest.atMost >= lengthMs/2.5:
 		return unknown(fmt.Sprintf("%s ran up to %.0f ms longer than usual, which is not clear enough", likeliest.thread, likeliest.atMost))
-	case c.overUsual(func(s *sample) float64 { return float64(s.cpuMs) }) >= lengthMs/2:
+	case c.overUsual(func(s *reading) float64 { return float64(s.cpuMs) }) >= lengthMs/2:
 		return unknown("the game was busy, but on several threads or on one that has ended")
 	}
 	h := Hitch{Cause: Waiting, Evidence: "no thread ran much longer than usual, so it waited for a lock, storage or the system."}
-	const manyFaults = 20
-	if faults := c.overUsual(func(s *sample) float64 { return float64(s.faults) }); faults >= manyFaults {
+	if faults := c.overUsual(func(s *reading) float64 { return float64(s.faults) }); faults >= ManyFaults {
 		h.Evidence = fmt.Sprintf("no thread was busy, and major faults rose by %.0f: it waited for pages from storage or swap.", faults)
 	}
 	return h
@@ -120,17 +89,17 @@ func (r *Run) longFence(s Spike) (fenceMs float64, long bool) {
 			usual = max(usual, f.MeanMs)
 		}
 	}
-	return own.WorstMs, own.WorstMs-usual >= ms(s.Length)/2
+	return own.WorstMs, own.WorstMs-usual >= units.Millis(s.Length)/2
 }
 
 // quiet is a reading without spikes, and the frame time during it.
 type quiet struct {
-	*sample
+	*reading
 	frameMs float64
 }
 
 // around returns the readings that hold a spike, or none if they leave part of it out, and the quiet ones nearest to them.
-func (r *Run) around(s Spike) (during []*sample, usual []quiet) {
+func (r *Run) around(s Spike) (during []*reading, usual []quiet) {
 	const eachSide, reach, longest = 2, 5, 3 * time.Second
 	all := r.Log.samples
 	first := r.Log.after(s.From)
@@ -164,13 +133,13 @@ func (r *Run) around(s Spike) (during []*sample, usual []quiet) {
 
 // comparison sets the readings that hold a spike against the quiet ones.
 type comparison struct {
-	during                   []*sample
+	during                   []*reading
 	usual                    []quiet
 	elapsedMs, otherSpikesMs float64
 	frames                   float64 // that came in that time, the spike among them
 }
 
-func newComparison(during []*sample, usual []quiet, f Frames, lengthMs float64) comparison {
+func newComparison(during []*reading, usual []quiet, f Frames, lengthMs float64) comparison {
 	c := comparison{during: during, usual: usual}
 	for _, s := range during {
 		c.elapsedMs += float64(s.elapsedMs)
@@ -193,10 +162,10 @@ func newComparison(during []*sample, usual []quiet, f Frames, lengthMs float64) 
 }
 
 // overUsual is how much more there was of something than in the fullest quiet reading, for the same time.
-func (c comparison) overUsual(amount func(*sample) float64) (extra float64) {
+func (c comparison) overUsual(amount func(*reading) float64) (extra float64) {
 	var rate float64
 	for _, q := range c.usual {
-		rate = max(rate, amount(q.sample)/float64(q.elapsedMs))
+		rate = max(rate, amount(q.reading)/float64(q.elapsedMs))
 	}
 	for _, s := range c.during {
 		extra += amount(s)
@@ -210,10 +179,10 @@ type excess struct {
 	atLeast, atMost, byTime float64
 }
 
-func (s *sample) ranMs(tid int32) float64 {
+func (s *reading) ranMs(tid int32) float64 {
 	for _, u := range s.threads {
 		if u.tid == tid {
-			return float64(u.ticks) * ms(Tick)
+			return float64(u.ticks) * units.Millis(sample.Tick)
 		}
 	}
 	return 0
@@ -236,7 +205,7 @@ func (c comparison) excesses() (out []excess) {
 				each := q.ranMs(u.tid) / float64(q.elapsedMs) * q.frameMs
 				most, least = max(most, each), min(least, each)
 			}
-			byTime := c.overUsual(func(s *sample) float64 { return s.ranMs(u.tid) })
+			byTime := c.overUsual(func(s *reading) float64 { return s.ranMs(u.tid) })
 			out = append(out, excess{label(u.name.Value(), u.tid), ran - most*c.frames, ran - least*c.frames, byTime})
 		}
 	}

@@ -3,6 +3,8 @@ package cause
 import (
 	"slices"
 	"time"
+
+	"frametop/stats/units"
 )
 
 // shortest is the least length of a slow stretch: 2 s, less the jitter of the readings that bound it.
@@ -12,7 +14,7 @@ const shortest = 1900 * time.Millisecond
 type Stretch struct {
 	From, To time.Duration
 	FPS      float64
-	Bound    Bound
+	Bound    Cause
 	Thread   string  // for the CPU
 	Limit    float64 // the clock limit in percent, if it was lower than at the start for most of the time; else 0
 	Evidence string
@@ -37,7 +39,7 @@ func (r *run) extend(w window) {
 		r.from, r.slowest = w.from, w.fps()
 	}
 	r.to, r.frames, r.ms, r.slowest = w.to, r.frames+w.frames.Count, r.ms+w.frames.Ms, min(r.slowest, w.fps())
-	if w.verdict != r.verdict && r.bound != UnknownBound {
+	if w.verdict != r.verdict && r.bound != Unknown {
 		return
 	}
 	r.own++
@@ -71,9 +73,9 @@ func (r *run) changeTo(next []window) time.Duration {
 // sign is a number that is high while a verdict holds.
 func (w *window) sign(v verdict) (share float64) {
 	switch {
-	case v.bound == GPUBound && w.fenceMs.known():
+	case v.bound == GPU && w.fenceMs.known():
 		return w.fenceRatio()
-	case v.bound == CPUBound && w.load != nil:
+	case v.bound == CPU && w.load != nil:
 		for _, u := range w.load.threads {
 			if label(u.name.Value(), u.tid) == v.thread {
 				share = max(share, w.load.share(u))
@@ -86,7 +88,7 @@ func (w *window) sign(v verdict) (share float64) {
 // trim takes off the part of an edge window in which the game was still, or again, at its target.
 func (r *run) trim(length time.Duration, fps, targetFPS float64) time.Duration {
 	fast := time.Duration(float64(length) * (fps - r.slowest) / (targetFPS - r.slowest))
-	r.frames, r.ms = r.frames-fast.Seconds()*targetFPS, r.ms-ms(fast)
+	r.frames, r.ms = r.frames-fast.Seconds()*targetFPS, r.ms-units.Millis(fast)
 	return fast
 }
 
@@ -114,7 +116,7 @@ type Finder struct {
 	strays  []window // the slow windows since the last that had the current verdict
 	fresh   bool     // the strays follow a window that was not slow
 	latest  window   // the last slow one
-	calm    *sample
+	calm    *reading
 }
 
 // Reached is the time up to which the finder has looked.
@@ -165,8 +167,8 @@ func (f *Finder) add(w window, targetFPS float64) {
 		f.absorb(len(f.strays))
 		f.current.from = change
 	case n >= 3:
-		if f.current == nil || f.current.bound != UnknownBound {
-			f.begin(verdict{bound: UnknownBound}, targetFPS)
+		if f.current == nil || f.current.bound != Unknown {
+			f.begin(verdict{bound: Unknown}, targetFPS)
 		}
 		f.absorb(n - 1)
 	}
@@ -202,7 +204,7 @@ func (f *Finder) emit(r run, targetFPS float64) {
 // end closes the slow time. recovered says that the game is fast again, as opposed to silent.
 func (f *Finder) end(targetFPS float64, recovered bool) {
 	if f.current == nil && len(f.strays) >= 2 {
-		f.begin(verdict{bound: UnknownBound}, targetFPS)
+		f.begin(verdict{bound: Unknown}, targetFPS)
 	}
 	if f.current != nil {
 		f.absorb(len(f.strays))
@@ -230,16 +232,4 @@ func (f Finder) Rest(r *Run, end time.Duration) []Stretch {
 	f.Advance(r, end)
 	f.end(r.TargetFPS, false)
 	return f.done
-}
-
-// SlowStretch is a Stretch in a summary.
-type SlowStretch struct {
-	StartS    float64 `json:"start_s"`
-	DurationS float64 `json:"duration_s"`
-	AvgFPS    float64 `json:"avg_fps"`
-	Segment   *string `json:"segment"`
-	Bound     Bound   `json:"bound"`
-	Thread    *string `json:"thread"`
-	Throttled bool    `json:"throttled"`
-	Evidence  string  `json:"evidence"`
 }

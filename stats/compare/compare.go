@@ -3,17 +3,20 @@ package compare
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
-	"frametop/stats"
+	"frametop/stats/figure"
+	"frametop/stats/frames"
 	"frametop/stats/gate"
+	"frametop/stats/internal/coll"
+	"frametop/stats/summary"
+	"frametop/stats/units"
 )
 
 // Run is one file's summary.
 type Run struct {
-	Name    string        `json:"name"`
-	Summary stats.Summary `json:"summary"`
+	Name    string          `json:"name"`
+	Summary summary.Summary `json:"summary"`
 }
 
 // Outcome is what can be said of a change.
@@ -52,8 +55,8 @@ type Change struct {
 // Comparison is the result, as docs/formats.md describes it.
 type Comparison struct {
 	Schema      int            `json:"comparison_schema"`
-	Warnings    []string       `json:"warnings"`
-	Basis       stats.Basis    `json:"basis"`
+	Warnings    []Warning      `json:"warnings"`
+	Basis       frames.Basis   `json:"basis"`
 	TargetFPS   float64        `json:"target_fps"` // the one that all runs were judged by
 	Changes     []Change       `json:"changes"`
 	Limits      []gate.Verdict `json:"limits"`
@@ -62,14 +65,8 @@ type Comparison struct {
 	Base        []Run          `json:"base"`
 	New         []Run          `json:"new"`
 
-	counted [2][]Run
-}
-
-// Milliseconds come first: they are linear, and FPS is not.
-var figures = []string{
-	"avg_ms", "p50_ms", "p90_ms", "p99_ms", "p999_ms", "max_ms", "hitch_ms_per_s",
-	"avg_fps", "low_1_avg_fps", "janky_percent", "slow_30fps_percent", "slow_20fps_percent", "frozen_percent",
-	"below_target_percent", "missing_percent",
+	// Counted are the runs that the figures are of: each side without its spoiled ones.
+	Counted [2][]Run `json:"-"`
 }
 
 // Options say what a comparison checks, and by which target.
@@ -77,91 +74,89 @@ type Options struct {
 	Limits      []Limit
 	Required    gate.Requirements // of each new run
 	TargetFPS   float64           // 0: the highest of the runs' targets
+	Unattended  bool              // nobody picked the runs, so any may be spoiled, and not only a benchmark's
 	EachSegment bool              // the checks hold for each segment too
 }
 
-// New compares the sides, each of at least one run, and judges the limits.
-func New(base, next []Run, limits []Limit) (*Comparison, error) {
-	return Options{Limits: limits}.Compare(base, next)
+// Warning is about the comparison, or about the run that it names.
+type Warning struct{ Run, Text string }
+
+func (w Warning) String() string { return w.Run + w.Text }
+
+// MarshalText writes the sentence.
+func (w Warning) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
+
+// UnmarshalText keeps a saved sentence as it is.
+func (w *Warning) UnmarshalText(text []byte) error {
+	*w = Warning{Text: string(text)}
+	return nil
+}
+
+func (c *Comparison) warn(sentences ...string) {
+	c.Warnings = append(c.Warnings, coll.Map(sentences, func(text string) Warning { return Warning{Text: text} })...)
 }
 
 // Compare compares the sides, each of at least one run. The result's Limits hold every verdict.
 func (o Options) Compare(base, next []Run) (*Comparison, error) {
-	c, err := o.figures(base, next)
-	if err != nil {
-		return nil, err
-	}
-	counted, countedNext := c.Counted()
-	if c.Changes[0].Outcome == TooFewRuns {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("Too few runs (%d and %d) to tell a change from noise: it takes 4 on each side, or 3 and 5.",
-			len(counted), len(countedNext)))
-	}
-	c.Differences = identities(base, next)
-	c.Warnings = slices.Concat(c.Warnings, o.leftOut(slices.Concat(base, next)), differences(counted, countedNext), differentTargets(base, next, c.TargetFPS), ownWarnings(slices.Concat(c.Base, c.New)))
-	if len(o.Limits)+len(o.Required) > 0 {
-		for _, r := range slices.Concat(c.Base, c.New) {
-			c.Limits = append(c.Limits, gate.In(r.Name, o.Required.Evidence(&r.Summary))...)
-		}
-	}
-	return c, c.addSegments(o, o.Sound(base), o.Sound(next))
+	return o.Alike(base, next).Compare(0, 1)
 }
 
-// figures compares the figures, and judges the conditions that were named.
-func (o Options) figures(base, next []Run) (*Comparison, error) {
-	all := slices.Concat(base, next)
+// Compare sets one of the groups against another.
+func (c *Cohort) Compare(base, next int) (*Comparison, error) {
+	all := slices.Concat(c.Groups[base], c.Groups[next])
 	for _, r := range all {
 		if m, _ := r.Summary.Best(); m == nil && len(r.Summary.Failures) == 0 {
 			return nil, fmt.Errorf("%s has no frame intervals to compare; render durations from gfxinfo are not intervals", r.Name)
 		}
 	}
-	c := &Comparison{Schema: 1, Limits: []gate.Verdict{}, Warnings: []string{}, Segments: []Segment{}, Base: all[:len(base):len(base)], New: all[len(base):]}
-	c.TargetFPS = JudgeAlike(o.TargetFPS, all)
-	c.counted = [2][]Run{o.Sound(c.Base), o.Sound(c.New)}
-	counted := slices.Concat(c.counted[:]...)
-	c.Basis = BasisOf(counted)
-	if c.Basis == stats.Timestats && slices.ContainsFunc(counted, func(r Run) bool { return r.Summary.Timestats == nil }) {
-		c.Warnings = append(c.Warnings, "Some runs have only timestamps and others only buckets, so the timestamps were sorted into buckets too.")
+	out := c.figures(base, next)
+	if c.Basis == frames.Timestats && slices.ContainsFunc(slices.Concat(out.Counted[:]...), func(r Run) bool { return r.Summary.Timestats == nil }) {
+		out.warn("Some runs have only timestamps and others only buckets, so the timestamps were sorted into buckets too.")
 	}
-	names := slices.Clone(figures)
-	for _, field := range Readings() {
-		if values(counted, func(r *Run) *float64 { return field.In(&r.Summary, nil) }) != nil {
-			names = append(names, field.Name)
+	if out.Changes[0].Outcome == TooFewRuns {
+		out.warn(fmt.Sprintf("Too few runs (%d and %d) to tell a change from noise: it takes 4 on each side, or 3 and 5.", len(c.Counted[base]), len(c.Counted[next])))
+	}
+	for _, r := range all {
+		if why := c.Spoiled(&r.Summary); why != "" {
+			out.Warnings = append(out.Warnings, Warning{r.Name, " is spoiled, and left out of the figures: " + why + "."})
+		}
+		if len(c.Limits)+len(c.Required) > 0 {
+			out.Limits = append(out.Limits, gate.InRun(r.Name, c.Required.Evidence(&r.Summary))...)
 		}
 	}
-	for _, l := range o.Limits {
-		if !slices.Contains(names, l.field.Name) {
-			names = append(names, l.field.Name)
-		}
-		c.Limits = append(c.Limits, c.check(l, o.Required.Doubts()))
-	}
-	for _, field := range Fields(names...) {
-		c.Changes = append(c.Changes, c.change(field))
-	}
-	for _, r := range c.New {
-		c.Limits = append(c.Limits, gate.In(r.Name, o.Required.Check(&r.Summary))...)
-	}
-	return c, nil
+	out.warn(slices.Concat(differences(c.Counted[base], c.Counted[next]), differentTargets(c.given[base], c.given[next], c.JudgedBy))...)
+	out.Differences, out.Warnings = identities(out.Base, out.New), append(out.Warnings, ownWarnings(all)...)
+	c.addSegments(out, base, next)
+	return out, nil
 }
 
-// Counted returns the runs that the figures are of: each side without its spoiled ones.
-func (c *Comparison) Counted() (base, next []Run) { return c.counted[0], c.counted[1] }
-
-func (o Options) leftOut(runs []Run) (out []string) {
-	for _, r := range runs {
-		if why := o.Spoiled(&r.Summary); why != "" {
-			out = append(out, fmt.Sprintf("%s is spoiled, and left out of the figures: %s.", r.Name, why))
+// figures compares the figures, and judges the conditions that were named.
+func (c *Cohort) figures(base, next int) *Comparison {
+	out := &Comparison{
+		Schema: 1, Basis: c.Basis, TargetFPS: c.JudgedBy, Limits: []gate.Verdict{}, Warnings: []Warning{}, Segments: []Segment{},
+		Base: c.Groups[base], New: c.Groups[next], Counted: [2][]Run{c.Counted[base], c.Counted[next]},
+	}
+	before, after := c.Subjects(c.Counted[base]), c.Subjects(c.Counted[next])
+	listed := coll.Without(figure.Listed(figure.Comparison), func(f *figure.Figure) bool { return f.Optional && Over(slices.Concat(before, after), f) == nil })
+	for _, l := range c.Limits {
+		if !slices.Contains(listed, l.field) {
+			listed = append(listed, l.field)
 		}
+		out.Limits = append(out.Limits, l.check(before, after, c.Required.Doubts()))
+	}
+	for _, f := range listed {
+		out.Changes = append(out.Changes, changeOf(f, values(before, f.Of), values(after, f.Of)))
+	}
+	for _, r := range out.New {
+		out.Limits = append(out.Limits, gate.InRun(r.Name, c.Required.Check(&r.Summary))...)
 	}
 	return out
 }
 
-// Metrics returns the figures of a run that are being compared. They are nil for a run that failed without any.
-func (c *Comparison) Metrics(r Run) *stats.Metrics { return r.In(c.Basis) }
-
 // values returns one figure of each run, or nil if any of them lacks it.
-func values(runs []Run, get func(*Run) *float64) (out []float64) {
-	for i := range runs {
-		v := get(&runs[i])
+func values(runs []figure.Subject, get func(figure.Subject) *float64) (out []float64) {
+	for _, r := range runs {
+		v := get(r)
 		if v == nil {
 			return nil
 		}
@@ -170,11 +165,5 @@ func values(runs []Run, get func(*Run) *float64) (out []float64) {
 	return out
 }
 
-func (c *Comparison) change(field stats.Field) Change {
-	get := func(r *Run) *float64 { return field.In(&r.Summary, c.Metrics(*r)) }
-	base, next := c.Counted()
-	return changeOf(field, values(base, get), values(next, get))
-}
-
 // tidy drops the noise of float arithmetic.
-func tidy(x float64) float64 { return math.Round(x*1e6) / 1e6 }
+func tidy(x float64) float64 { return units.Round(x, 6) }

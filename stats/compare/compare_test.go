@@ -4,14 +4,16 @@ import (
 	"strings"
 	"testing"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/summary"
 )
 
 func exactRuns(avgMs ...float64) (out []Run) {
 	for _, ms := range avgMs {
-		m := stats.Metrics{Frames: 100, AvgMs: ms, AvgFPS: 1000 / ms}
+		m := frames.Metrics{Frames: 100, AvgMs: ms, AvgFPS: 1000 / ms}
 		m.Histogram[int(ms)] = 100
-		out = append(out, Run{Summary: stats.Summary{Figures: stats.Figures{Exact: &stats.ExactMetrics{Metrics: m}}}})
+		m.Rates = []frames.AtRate{{Hz: 60, PaceMs: ms, Histogram: m.Histogram}}
+		out = append(out, Run{Summary: summary.Summary{Figures: frames.Figures{Exact: &frames.ExactMetrics{Metrics: m}}}})
 	}
 	return out
 }
@@ -22,7 +24,7 @@ func mustCompare(t *testing.T, base, next []Run, limit string) *Comparison {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := New(base, next, limits)
+	c, err := Options{Limits: limits}.Compare(base, next)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,9 +64,9 @@ func TestOutcomesAndLimits(t *testing.T) {
 func TestComparesLikeWithLike(t *testing.T) {
 	polled := exactRuns(16.667)
 	figures := &polled[0].Summary.Figures
-	figures.Timestats, figures.Exact = &stats.TimestatsMetrics{Metrics: figures.Exact.Metrics}, nil
+	figures.Timestats, figures.Exact = &frames.TimestatsMetrics{Metrics: figures.Exact.Metrics}, nil
 	c := mustCompare(t, polled, exactRuns(16.9), "avg_ms=0")
-	if c.Basis != stats.Timestats || *c.Changes[0].Delta != 0 || !strings.Contains(c.Warnings[0], "sorted into buckets") {
+	if c.Basis != frames.Timestats || *c.Changes[0].Delta != 0 || !strings.Contains(c.Warnings[0].String(), "sorted into buckets") {
 		t.Errorf("basis %s, change %v, warnings %q", c.Basis, *c.Changes[0].Delta, c.Warnings)
 	}
 }
@@ -73,8 +75,8 @@ func TestWarnsOfDifferentConditions(t *testing.T) {
 	runs := exactRuns(16, 16)
 	for i, model := range []string{"A", "B"} {
 		s, n := &runs[i].Summary, float64(i+1)
-		s.Device = stats.Device{Model: &model, Resolution: &model, RefreshHz: new(60 * n)}
-		s.Conditions.ThermalStatus, s.Conditions.BatteryC, s.DurationS = &stats.Trend{Max: n}, &stats.Trend{Max: 20 * n}, new(60*n)
+		s.Device = summary.Device{Model: &model, Resolution: &model, RefreshHz: new(60 * n)}
+		s.Conditions.ThermalStatus, s.Conditions.BatteryC, s.DurationS = &summary.Trend{Max: n}, &summary.Trend{Max: 20 * n}, new(60*n)
 	}
 	said := strings.Join(differences(runs[:1], runs[1:]), "\n")
 	for _, want := range []string{"phone: A against B", "resolution", "60 Hz against 120 Hz", "light against moderate", "40.0 °C", "length"} {

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/maybe"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
 )
 
 // Beyond these, runs are not of the same test.
@@ -20,25 +22,25 @@ const (
 func differences(base, next []Run) (out []string) {
 	type condition struct {
 		name     string
-		describe func(*stats.Summary) *string
+		describe func(*summary.Summary) *string
 	}
 	for _, c := range []condition{
-		{"phone", func(s *stats.Summary) *string { return s.Device.Model }},
+		{"phone", func(s *summary.Summary) *string { return s.Device.Model }},
 		{"serial", serial}, {"chipset", chipset},
-		{"Android version", func(s *stats.Summary) *string { return s.Device.Android }},
-		{"resolution", func(s *stats.Summary) *string { return s.Device.Resolution }},
-		{"app", func(s *stats.Summary) *string { return s.Layer.Package }},
-		{"refresh rate", func(s *stats.Summary) *string {
+		{"Android version", func(s *summary.Summary) *string { return s.Device.Android }},
+		{"resolution", func(s *summary.Summary) *string { return s.Device.Resolution }},
+		{"app", func(s *summary.Summary) *string { return s.Layer.Package }},
+		{"refresh rate", func(s *summary.Summary) *string {
 			if s.Device.RefreshHz == nil {
 				return nil
 			}
 			return new(fmt.Sprintf("%.0f Hz", *s.Device.RefreshHz))
 		}},
-		{"heat (highest thermal status)", func(s *stats.Summary) *string {
+		{"heat (highest thermal status)", func(s *summary.Summary) *string {
 			if s.Conditions.ThermalStatus == nil {
 				return nil
 			}
-			return new(stats.ThermalName(int(s.Conditions.ThermalStatus.Max)))
+			return new(summary.ThermalName(int(s.Conditions.ThermalStatus.Max)))
 		}},
 	} {
 		a, b := known(base, c.describe), known(next, c.describe)
@@ -48,7 +50,7 @@ func differences(base, next []Run) (out []string) {
 	}
 
 	all := slices.Concat(base, next)
-	temperatures := known(all, func(s *stats.Summary) *float64 {
+	temperatures := known(all, func(s *summary.Summary) *float64 {
 		if s.Conditions.BatteryC == nil {
 			return nil
 		}
@@ -57,7 +59,7 @@ func differences(base, next []Run) (out []string) {
 	if lo, hi := extremes(temperatures); hi-lo >= temperatureStep {
 		out = append(out, fmt.Sprintf("The runs differ in heat: the battery reached from %.1f to %.1f °C.", lo, hi))
 	}
-	if lo, hi := extremes(known(all, func(s *stats.Summary) *float64 { return s.DurationS })); hi > lengthRatio*lo {
+	if lo, hi := extremes(known(all, func(s *summary.Summary) *float64 { return s.DurationS })); hi > lengthRatio*lo {
 		out = append(out, fmt.Sprintf("The runs differ in length: from %.1f to %.1f s.", lo, hi))
 	}
 	return append(out, WarnOfSimulated(all)...)
@@ -65,14 +67,14 @@ func differences(base, next []Run) (out []string) {
 
 // WarnOfSimulated returns a warning if any run is of the simulated phone.
 func WarnOfSimulated(runs []Run) []string {
-	if slices.ContainsFunc(runs, func(r Run) bool { return r.Summary.Source == stats.FromSimulator }) {
+	if slices.ContainsFunc(runs, func(r Run) bool { return r.Summary.Source == sample.FromSimulator }) {
 		return []string{"Simulated runs are among these; they say nothing of a real phone."}
 	}
 	return nil
 }
 
-func serial(s *stats.Summary) *string  { return s.Device.Serial }
-func chipset(s *stats.Summary) *string { return s.Device.SoC }
+func serial(s *summary.Summary) *string  { return s.Device.Serial }
+func chipset(s *summary.Summary) *string { return s.Device.SoC }
 
 // Difference is a part of the runs' identity that is not the same in all. A side lists the values that it has.
 type Difference struct {
@@ -83,7 +85,7 @@ type Difference struct {
 
 func identities(base, next []Run) []Difference {
 	out, all := []Difference{}, slices.Concat(base, next)
-	add := func(what string, get func(*stats.Summary) *string, evenIfLacking bool) {
+	add := func(what string, get func(*summary.Summary) *string, evenIfLacking bool) {
 		a, b := append([]string{}, known(base, get)...), append([]string{}, known(next, get)...)
 		if len(known(all, get)) > 1 || evenIfLacking && !slices.Equal(a, b) {
 			out = append(out, Difference{what, a, b})
@@ -91,14 +93,14 @@ func identities(base, next []Run) []Difference {
 	}
 	add("serial", serial, false)
 	add("chipset", chipset, false)
-	add("app version", func(s *stats.Summary) *string { return s.App.Version() }, false)
+	add("app version", func(s *summary.Summary) *string { return s.App.Version() }, false)
 	var keys []string
 	for _, r := range all {
 		keys = slices.AppendSeq(keys, maps.Keys(r.Summary.Tags))
 	}
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		add("tag "+key, func(s *stats.Summary) *string {
+		add("tag "+key, func(s *summary.Summary) *string {
 			if value, has := s.Tags[key]; has {
 				return &value
 			}
@@ -109,7 +111,7 @@ func identities(base, next []Run) []Difference {
 }
 
 func differentTargets(base, next []Run, judgedBy float64) []string {
-	targets := known(slices.Concat(base, next), func(s *stats.Summary) *float64 { return s.TargetFPS })
+	targets := known(slices.Concat(base, next), func(s *summary.Summary) *float64 { return s.TargetFPS })
 	if lo, hi := extremes(targets); lo < hi {
 		return []string{fmt.Sprintf("The runs differ in target, from %.4g to %.4g FPS. All are judged against %.4g.", lo, hi, judgedBy)}
 	}
@@ -117,23 +119,20 @@ func differentTargets(base, next []Run, judgedBy float64) []string {
 }
 
 // ownWarnings repeats what each run says is missing or doubtful.
-func ownWarnings(runs []Run) (out []string) {
+func ownWarnings(runs []Run) (out []Warning) {
 	for _, r := range runs {
-		s := &r.Summary
-		if worst, found := s.WorstMissing(); found && s.MissingPercent != nil {
-			out = append(out, fmt.Sprintf("%s: %.1f%% of the run has no frames; %s.", r.Name, *s.MissingPercent, worst))
-		} else if n := len(s.Gaps) + len(s.Pauses); n > 0 && s.MissingPercent == nil {
-			out = append(out, fmt.Sprintf("%s: the run has %s and %s.", r.Name, stats.Plural(len(s.Gaps), "gap"), stats.Plural(len(s.Pauses), "pause")))
+		if worst, found := r.Summary.WorstMissing(); found {
+			out = append(out, Warning{r.Name, fmt.Sprintf(": %.1f%% of the run has no frames; %s.", maybe.Value(r.Summary.MissingPercent), worst)})
 		}
-		for _, w := range s.Warnings {
-			out = append(out, r.Name+": "+w)
+		for _, w := range r.Summary.Warnings {
+			out = append(out, Warning{r.Name, ": " + w.String()})
 		}
 	}
 	return out
 }
 
 // known returns the distinct values that the runs have, in ascending order.
-func known[T string | float64](runs []Run, get func(*stats.Summary) *T) (out []T) {
+func known[T string | float64](runs []Run, get func(*summary.Summary) *T) (out []T) {
 	for i := range runs {
 		if v := get(&runs[i].Summary); v != nil {
 			out = append(out, *v)

@@ -6,14 +6,16 @@ import (
 	"strconv"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/figure"
 	"frametop/stats/gate"
+	"frametop/stats/series"
+	"frametop/stats/words"
 )
 
 // Limit is how much worse one figure may get.
 type Limit struct {
 	text     string
-	field    stats.Field
+	field    *figure.Figure
 	amount   float64
 	relative bool // amount is a percentage of the base; otherwise it is in the figure's own unit
 }
@@ -29,11 +31,11 @@ func ParseLimits(list string) ([]Limit, error) {
 			return nil, fmt.Errorf("%q is not a limit like p99_ms=10%%", text)
 		}
 		name, amount = strings.TrimSpace(name), strings.TrimSpace(amount)
-		field, err := stats.FieldNamed(name)
+		field, err := figure.Named(name)
 		if err != nil {
 			return nil, err
 		}
-		if field.Worse == stats.NeitherWorse {
+		if field.Worse == series.NeitherWorse {
 			return nil, fmt.Errorf("%s is neither better nor worse for being higher, so it takes no limit", name)
 		}
 		l := Limit{text: name + "=" + amount, field: field}
@@ -49,13 +51,13 @@ func ParseLimits(list string) ([]Limit, error) {
 
 // check fails a change beyond the limit, unless there were enough runs to show that it is noise.
 // A new run's figure is taken at its worse end, and a base run's at its better one.
-func (c *Comparison) check(l Limit, doubts stats.Doubts) gate.Verdict {
+func (l Limit) check(before, after []figure.Subject, doubts figure.Doubts) gate.Verdict {
 	paused, bounded := 0, false
-	get := func(worst bool) func(*Run) *float64 {
-		return func(r *Run) *float64 {
-			got, measured := l.field.Check(&r.Summary, c.Metrics(*r), doubts)
+	get := func(worst bool) func(figure.Subject) *float64 {
+		return func(r figure.Subject) *float64 {
+			got, measured := l.field.Check(r, doubts)
 			if got.Paused {
-				paused = max(paused, len(r.Summary.Pauses))
+				paused = max(paused, len(r.Pauses))
 			}
 			switch {
 			case !measured:
@@ -67,20 +69,20 @@ func (c *Comparison) check(l Limit, doubts stats.Doubts) gate.Verdict {
 			return &got.Value
 		}
 	}
-	base, next := values(c.counted[0], get(false)), values(c.counted[1], get(true))
+	base, next := values(before, get(false)), values(after, get(true))
 	ch := changeOf(l.field, base, next)
-	v := gate.Verdict{Condition: l.text, Detail: string(NotMeasured)}
+	v := gate.Verdict{Condition: l.text, Detail: string(NotMeasured), Terms: l.field.Terms & words.Jank}
 	if ch.Delta == nil {
 		return v
 	}
 	allowed := l.amount
 	if l.relative {
-		allowed = tidy(l.amount / 100 * ch.Base.Median)
+		allowed = tidy(l.amount / 100 * math.Abs(ch.Base.Median))
 	}
 	v.Passed = *ch.Delta*float64(l.field.Worse) <= allowed
 	v.Detail = fmt.Sprintf("%g to %g", ch.Base.Median, ch.New.Median)
 	if ch.DeltaPercent != nil && !math.IsInf(*ch.DeltaPercent, 0) {
-		v.Detail += strings.Replace(fmt.Sprintf(", %+.1f%%", *ch.DeltaPercent), "-0.0%", "+0.0%", 1)
+		v.Detail += fmt.Sprintf(", %+.1f%%", map[bool]float64{true: *ch.DeltaPercent}[math.Abs(*ch.DeltaPercent) >= 0.05]) // never -0.0
 	}
 	if gap, _ := separation(base, next, *ch.Delta); !v.Passed && ch.P != nil && *ch.P >= alpha && gap <= 0 {
 		v.Passed, v.Detail = true, fmt.Sprintf("%s, but not significant at p=%.3f", v.Detail, *ch.P)

@@ -15,43 +15,39 @@ type Segment struct {
 	Changes  []Change `json:"changes"`
 }
 
-// addSegments takes the runs as they were before they were judged alike, since a segment has a pace of its own.
-func (c *Comparison) addSegments(o Options, base, next []Run) error {
-	checked := 0
+func (c *Cohort) addSegments(to *Comparison, baseGroup, nextGroup int) {
+	checked, base, next := 0, c.Counted[baseGroup], c.Counted[nextGroup]
 	for _, name := range SegmentNames(slices.Concat(base, next)) {
-		before, after := InSegment(base, name), InSegment(next, name)
+		in := c.Segment(name)
+		before, after := in.Groups[baseGroup], in.Groups[nextGroup]
 		place := fmt.Sprintf("the segment %q", name)
 		// A sliver, such as the one before the first marker or the scene that the end cuts off, comes and goes from run to run.
 		solid := len(before) == len(base) && len(before) > 0 && !slices.ContainsFunc(before, sliver)
 		switch {
-		case !o.EachSegment:
+		case !c.EachSegment:
 		case solid && len(after) < len(next):
-			c.Limits = append(c.Limits, gate.Verdict{
+			to.Limits = append(to.Limits, gate.Verdict{
 				Condition: "--each-segment", Of: place, Detail: fmt.Sprintf("%d of %d new runs have no frames in %s", len(next)-len(after), len(next), place),
 			})
 		case !solid && len(before)+len(after) > 0:
-			c.Warnings = append(c.Warnings, fmt.Sprintf("The segment %q is not checked by itself: it takes 100 frames in every base run.", name))
+			to.warn(fmt.Sprintf("The segment %q is not checked by itself: it takes 100 frames in every base run.", name))
 		}
 		if len(before) == 0 || len(after) == 0 {
 			continue
 		}
-		part, err := o.figures(before, after)
-		if err != nil {
-			return err
-		}
-		c.Segments = append(c.Segments, Segment{name, len(part.counted[0]), len(part.counted[1]), part.Changes})
-		if o.EachSegment && solid {
+		part := in.figures(baseGroup, nextGroup)
+		to.Segments = append(to.Segments, Segment{name, len(part.Counted[0]), len(part.Counted[1]), part.Changes})
+		if c.EachSegment && solid {
 			checked++
-			c.Limits = append(c.Limits, gate.In(place, part.Limits)...)
+			to.Limits = append(to.Limits, gate.In(place, part.Limits)...)
 			for _, r := range after {
-				c.Limits = append(c.Limits, gate.In(place, gate.In(r.Name, o.Required.Evidence(&r.Summary)))...)
+				to.Limits = append(to.Limits, gate.In(place, gate.InRun(r.Name, c.Required.Evidence(&r.Summary)))...)
 			}
 		}
 	}
-	if o.EachSegment && checked == 0 {
-		c.Limits = append(c.Limits, gate.Verdict{Condition: "--each-segment", Detail: "the runs share no segment to check"})
+	if c.EachSegment && checked == 0 {
+		to.Limits = append(to.Limits, gate.Verdict{Condition: "--each-segment", Detail: "the runs share no segment to check"})
 	}
-	return nil
 }
 
 func sliver(r Run) bool {

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/perf/benchmath"
 
-	"frametop/stats"
+	"frametop/stats/figure"
 )
 
 const (
@@ -34,15 +34,16 @@ func MedianAndScatter(values []float64) (median, scatter float64) {
 	return median, madToSigma * sideOf(distances).Median
 }
 
-func changeOf(field stats.Field, base, next []float64) Change {
+func changeOf(field *figure.Figure, base, next []float64) Change {
 	ch := Change{Figure: field.Name, Base: sideOf(base), New: sideOf(next), Outcome: NotMeasured}
 	if base == nil || next == nil {
 		return ch
 	}
 	delta := tidy(ch.New.Median - ch.Base.Median)
+	size := math.Abs(ch.Base.Median) // shares are of this, since a figure may be below 0
 	ch.Delta = &delta
-	if ch.Base.Median != 0 {
-		ch.DeltaPercent = new(tidy(100 * delta / ch.Base.Median))
+	if size != 0 {
+		ch.DeltaPercent = new(tidy(100 * delta / size))
 	}
 	least := leastP(len(base), len(next))
 	if least >= alpha {
@@ -55,9 +56,9 @@ func changeOf(field stats.Field, base, next []float64) Change {
 		level = strictAlpha
 	}
 	gap, spread := separation(base, next, delta)
-	apart := gap > clearGap*spread && math.Abs(delta) > clearChange*ch.Base.Median
+	apart := gap > clearGap*spread && math.Abs(delta) > clearChange*size
 	switch {
-	case *ch.P >= level && !apart || math.Abs(delta) <= minChange*ch.Base.Median:
+	case *ch.P >= level && !apart || math.Abs(delta) <= minChange*size:
 		ch.Outcome = NoChange
 	case delta*float64(field.Worse) > 0:
 		ch.Outcome = Worse

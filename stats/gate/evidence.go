@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/figure"
+	"frametop/stats/summary"
 )
 
 // Requirements are all the conditions that the user named. Naming a figure takes over the judgement of it.
@@ -18,18 +19,18 @@ func (rs Requirements) names(figure string) bool {
 }
 
 // Doubts says how pauses count, given what the user has allowed for.
-func (rs Requirements) Doubts() stats.Doubts {
+func (rs Requirements) Doubts() figure.Doubts {
 	switch {
 	case rs.names("pauses"):
-		return stats.PausesAreMeant
+		return figure.PausesAreMeant
 	case rs.names("missing_percent"):
-		return stats.PausesAreFreezes
+		return figure.PausesAreFreezes
 	}
-	return stats.PausesAreFrames
+	return figure.PausesAreFrames
 }
 
 // Check judges each condition that was named.
-func (rs Requirements) Check(s *stats.Summary) (out []Verdict) {
+func (rs Requirements) Check(s *summary.Summary) (out []Verdict) {
 	for _, r := range rs {
 		out = append(out, r.check(s, rs.Doubts()))
 	}
@@ -40,21 +41,16 @@ func (rs Requirements) Check(s *stats.Summary) (out []Verdict) {
 var implied = []struct {
 	figure string
 	atMost float64
-	why    func(*stats.Summary) string
+	why    func(*summary.Summary) string
 }{
-	{"failures", 0, func(s *stats.Summary) string { return strings.Join(s.Failures, "; ") }},
-	{"crashes", 0, func(s *stats.Summary) string { return s.FirstCrash() }},
-	{"missing_percent", stats.MaxMissingPercent, func(s *stats.Summary) string {
-		if worst, found := s.WorstMissing(); found {
-			return worst.String()
-		}
-		return "the run's frames do not account for that much of its time"
-	}},
-	{"app_changes", 0, func(s *stats.Summary) string { return "the figures are of another app than " + s.Handover.From }},
+	{"failures", 0, func(s *summary.Summary) string { return strings.Join(s.Failures, "; ") }},
+	{"crashes", 0, func(s *summary.Summary) string { return s.FirstCrash() }},
+	{"missing_percent", summary.MaxMissingPercent, func(s *summary.Summary) string { worst, _ := s.WorstMissing(); return worst.String() }},
+	{"app_changes", 0, func(s *summary.Summary) string { return "the figures are of another app than " + s.Handover.From }},
 }
 
 // Spoiled says why a run is no evidence, or is empty.
-func (rs Requirements) Spoiled(s *stats.Summary) string {
+func (rs Requirements) Spoiled(s *summary.Summary) string {
 	for _, c := range implied {
 		if _, broken := rs.breaks(s, c.figure, c.atMost); broken {
 			return c.why(s)
@@ -67,19 +63,14 @@ func (rs Requirements) Spoiled(s *stats.Summary) string {
 }
 
 // breaks also returns the figure, at its worst.
-func (rs Requirements) breaks(s *stats.Summary, figure string, atMost float64) (float64, bool) {
-	field, err := stats.FieldNamed(figure)
-	if err != nil {
-		panic(err) // the table above is wrong
-	}
-	m, _ := s.Best()
-	got, measured := field.Check(s, m, rs.Doubts())
-	return got.Worst, measured && got.Worst > atMost && !rs.names(figure)
+func (rs Requirements) breaks(s *summary.Summary, name string, atMost float64) (float64, bool) {
+	got, measured := figure.Known(name).Check(figure.Best(s), rs.Doubts())
+	return got.Worst, measured && got.Worst > atMost && !rs.names(name)
 }
 
 // Evidence returns a failure for each implied condition that the run breaks, unless the user named its figure.
 // A file that cannot say, such as a saved dump, breaks none.
-func (rs Requirements) Evidence(s *stats.Summary) (out []Verdict) {
+func (rs Requirements) Evidence(s *summary.Summary) (out []Verdict) {
 	for _, c := range implied {
 		if worst, broken := rs.breaks(s, c.figure, c.atMost); broken {
 			out = append(out, Verdict{

@@ -9,7 +9,11 @@ import (
 	"strconv"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/figure"
+	"frametop/stats/frames"
+	"frametop/stats/internal/coll"
+	"frametop/stats/summary"
+	"frametop/stats/words"
 )
 
 var (
@@ -27,7 +31,7 @@ var (
 
 // Requirement is one condition on one figure.
 type Requirement struct {
-	field stats.Field
+	field *figure.Figure
 	op    string
 	limit float64
 }
@@ -40,7 +44,7 @@ func Parse(list string) ([]Requirement, error) {
 		if m == nil {
 			return nil, fmt.Errorf("%q is not a condition like avg_fps>=58 (quote it, or the shell takes > and <)", text)
 		}
-		field, err := stats.FieldNamed(m[1])
+		field, err := figure.Named(m[1])
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +65,9 @@ type Verdict struct {
 	// AllowedBy is a condition that the user can name to accept what made this one fail.
 	AllowedBy string `json:"allowed_by,omitempty"`
 	// Of names the run, phone or segment that was judged, where there are several.
-	Of string `json:"of,omitempty"`
+	Of    string      `json:"of,omitempty"`
+	OfRun bool        `json:"-"` // Of ends in a run's name, which says whose it is
+	Terms words.Terms `json:"-"` // those that its line uses
 }
 
 // In returns verdicts that say what they are of.
@@ -74,6 +80,11 @@ func In(place string, verdicts []Verdict) []Verdict {
 	return out
 }
 
+// InRun is In for a run's name.
+func InRun(name string, verdicts []Verdict) []Verdict {
+	return coll.Map(In(name, verdicts), func(v Verdict) Verdict { v.OfRun = true; return v })
+}
+
 func (v Verdict) String() string {
 	word := "FAIL"
 	if v.Passed {
@@ -84,28 +95,23 @@ func (v Verdict) String() string {
 
 func (r Requirement) String() string { return r.field.Name + r.op + number(r.limit) }
 
-// Check judges the figures that the run goes by, and knows nothing else of the run.
-// Requirements.Check takes a whole summary.
-func (r Requirement) Check(f stats.Figures) Verdict {
-	return r.check(&stats.Summary{Figures: f}, stats.PausesAreMeant)
-}
-
 // check never passes a figure that was not measured. One that is only a bound must hold at both ends.
-func (r Requirement) check(s *stats.Summary, doubts stats.Doubts) Verdict {
-	v := Verdict{Condition: r.String(), Detail: "not measured"}
-	m, basis := s.Best()
-	c, measured := r.field.Check(s, m, doubts)
+func (r Requirement) check(s *summary.Summary, doubts figure.Doubts) Verdict {
+	v := Verdict{Condition: r.String(), Detail: "not measured", Terms: r.field.Terms & words.Jank}
+	subject := figure.Best(s)
+	c, measured := r.field.Check(subject, doubts)
 	if !measured {
 		return v
 	}
 	holds := func(value float64) bool { return operators[r.op](value, r.limit) }
 	v.Passed, v.Detail = holds(c.Value) && holds(c.Worst), "is "+number(c.Value)
-	if r.field.OfFrames() {
-		v.Detail += ", " + string(basis)
+	if r.field.OfFrames {
+		v.Detail += ", " + string(subject.Basis)
+		v.Terms |= map[frames.Basis]words.Terms{frames.Exact: words.Basis}[subject.Basis]
 	}
 	if c.Paused {
-		v.Detail += ", with " + stats.Plural(len(s.Pauses), "pause") + " taken for a hang"
-		if !v.Passed && holds(*r.field.In(s, m)) {
+		v.Detail += ", with " + words.Plural(len(s.Pauses), "pause") + " taken for a hang"
+		if !v.Passed && holds(*r.field.Of(subject)) {
 			v.AllowedBy = fmt.Sprintf("pauses<=%d", len(s.Pauses))
 		}
 	}

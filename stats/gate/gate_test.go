@@ -10,11 +10,17 @@ import (
 	"testing"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/figure"
+	"frametop/stats/frames"
+	"frametop/stats/render"
+	"frametop/stats/sample"
+	"frametop/stats/series"
+	"frametop/stats/session"
+	"frametop/stats/summary"
 )
 
 func TestCheck(t *testing.T) {
-	figures := stats.Figures{Timestats: &stats.TimestatsMetrics{Metrics: stats.Metrics{Frames: 50, AvgFPS: 58}}}
+	figures := frames.Figures{Timestats: &frames.TimestatsMetrics{Metrics: frames.Metrics{Frames: 50, AvgFPS: 58}}}
 	for condition, want := range map[string]string{
 		"avg_fps>=58":  "PASS  avg_fps>=58  (is 58, timestats)",
 		"avg_fps > 58": "FAIL  avg_fps>58  (is 58, timestats)",
@@ -26,10 +32,10 @@ func TestCheck(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := r[0].Check(figures).String(); got != want {
+		if got := r[0].check(&summary.Summary{Figures: figures}, figure.PausesAreMeant).String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
-		if r[0].Check(stats.Figures{}).Passed {
+		if r[0].check(&summary.Summary{Figures: frames.Figures{}}, figure.PausesAreMeant).Passed {
 			t.Errorf("%s passes without figures", condition)
 		}
 	}
@@ -47,7 +53,7 @@ func TestParseRefuses(t *testing.T) {
 
 func TestEveryNumericMetricCanBeRequired(t *testing.T) {
 	var fields map[string]json.RawMessage
-	data, err := json.Marshal(stats.Metrics{})
+	data, err := json.Marshal(frames.Metrics{})
 	if err != nil || json.Unmarshal(data, &fields) != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +70,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, list string) {
 		requirements, _ := Parse(list)
 		for _, r := range requirements {
-			if again, err := Parse(r.Check(stats.Figures{}).Condition); err != nil || again[0].limit != r.limit {
+			if again, err := Parse(r.check(&summary.Summary{Figures: frames.Figures{}}, figure.PausesAreMeant).Condition); err != nil || again[0].limit != r.limit {
 				t.Errorf("%q does not read back: %v", list, err)
 			}
 		}
@@ -72,10 +78,10 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestOtherFiguresOfASummary(t *testing.T) {
-	s := &stats.Summary{
-		DurationS: new(20.0), MissingPercent: new(2.5), Gaps: make([]stats.Gap, 2), Causes: stats.Causes{DroppedFrames: new(7)},
-		Figures: stats.Figures{Exact: &stats.ExactMetrics{Coverage: new(0.995)}},
-		Stages:  &stats.Stages{Total: &stats.Percentiles{MaxMs: 9}},
+	s := &summary.Summary{
+		DurationS: new(20.0), MissingPercent: new(2.5), Gaps: make([]summary.Gap, 2), Causes: summary.Causes{DroppedFrames: new(7)},
+		Figures: frames.Figures{Exact: &frames.ExactMetrics{Coverage: new(0.995)}},
+		Stages:  &render.Stages{Total: &frames.Percentiles{MaxMs: 9}},
 	}
 	rs, err := Parse("duration_s==20,missing_percent==2.5,gaps==2,pauses==0,coverage==0.995,causes.dropped_frames==7,stages.total.max_ms==9," +
 		"display.average_fps>0")
@@ -89,28 +95,28 @@ func TestOtherFiguresOfASummary(t *testing.T) {
 	}
 }
 
-func summaries(t *testing.T, intervals []time.Duration) (out []stats.Summary) {
+func summaries(t *testing.T, intervals []time.Duration) (out []summary.Summary) {
 	t.Helper()
 	const period = time.Second / 60
-	var counts stats.Histogram
+	var counts frames.Histogram
 	var end time.Duration
 	for _, d := range intervals {
-		counts[stats.BucketOf(d)]++
+		counts[frames.BucketOf(d)]++
 		end += d
 	}
-	for source, sample := range map[stats.Source]stats.Sample{
-		stats.FromLatency:   {At: end, Presents: []stats.Presents{{Period: period, Intervals: intervals}}},
-		stats.FromTimestats: {At: end, Poll: &stats.Poll{Layers: []stats.Counts{{Period: period, Intervals: counts}}}},
+	for source, given := range map[sample.Source]sample.Sample{
+		sample.FromLatency:   {At: end, Presents: []sample.Presents{{Period: period, Intervals: intervals}}},
+		sample.FromTimestats: {At: end, Poll: &sample.Poll{Layers: []sample.Counts{{Period: period, Intervals: counts}}}},
 	} {
-		s := stats.NewSession(stats.Options{Source: source})
-		s.Add(sample)
+		s := session.New(sample.Options{Source: source})
+		s.Add(given)
 		run, err := s.Report()
 		if err != nil {
 			t.Fatal(err)
 		}
 		out = append(out, run.Summary)
 	}
-	slices.SortFunc(out, func(a, b stats.Summary) int { return cmp.Compare(a.Source, b.Source) })
+	slices.SortFunc(out, func(a, b summary.Summary) int { return cmp.Compare(a.Source, b.Source) })
 	return out
 }
 
@@ -135,7 +141,7 @@ func TestSlowingFramesNeverTurnsAFailureIntoAPass(t *testing.T) {
 		slow(intervals)
 		for i, after := range summaries(t, intervals) {
 			m, _ := before[i].Best()
-			rs, err := Parse(fmt.Sprintf("avg_fps>%v,p99_ms<%v,max_ms<%v,below_target_percent<%v", m.AvgFPS, *m.P99Ms, m.MaxMs, *m.BelowTargetPercent))
+			rs, err := Parse(fmt.Sprintf("avg_fps>%v,p99_ms<%v,max_ms<%v,below_target_percent<%v", m.AvgFPS, *m.P99Ms, m.MaxMs, m.BelowTargetPercent))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -157,17 +163,17 @@ func TestEachFigureIsWorseInTheRightDirection(t *testing.T) {
 		t.Fatal("no JSON")
 	}
 	for name := range names {
-		if f, err := stats.FieldNamed(name); err == nil && name != "frames" && name != "janky_above_ms" {
-			if change := *f.Of(&bad.Metrics) - *f.Of(&good.Metrics); change*float64(f.Worse) <= 0 {
+		if f, err := figure.Named(name); err == nil && name != "frames" && name != "janky_above_ms" {
+			if change := *f.Of(figure.Subject{Metrics: &bad.Metrics}) - *f.Of(figure.Subject{Metrics: &good.Metrics}); change*float64(f.Worse) <= 0 {
 				t.Errorf("%s moves by %v in a slower run, and its direction is %d", name, change, f.Worse)
 			}
 		}
 	}
-	for name, want := range map[string]stats.Worse{
-		"missing_percent": stats.WorseIfHigher, "coverage": stats.WorseIfLower, "battery_c.max": stats.WorseIfHigher,
-		"battery_percent.end": stats.WorseIfLower, "display.average_fps": stats.WorseIfLower, "stages.touch.fps": stats.WorseIfLower,
+	for name, want := range map[string]series.Direction{
+		"missing_percent": series.WorseIfHigher, "coverage": series.WorseIfLower, "battery_c.max": series.WorseIfHigher,
+		"battery_percent.end": series.WorseIfLower, "display.average_fps": series.WorseIfLower, "stages.touch.fps": series.WorseIfLower,
 	} {
-		if f, _ := stats.FieldNamed(name); f.Worse != want {
+		if f, _ := figure.Named(name); f.Worse != want {
 			t.Errorf("%s: %d", name, f.Worse)
 		}
 	}
@@ -178,7 +184,7 @@ func TestOperatorsAtAndAroundTheLimit(t *testing.T) {
 		rs, err := Parse("duration_s" + op + "2")
 		got := ""
 		for _, v := range []float64{1, 2, 3} {
-			got += map[bool]string{true: "+", false: "-"}[err == nil && Requirements(rs).Check(&stats.Summary{DurationS: &v})[0].Passed]
+			got += map[bool]string{true: "+", false: "-"}[err == nil && Requirements(rs).Check(&summary.Summary{DurationS: &v})[0].Passed]
 		}
 		if got != want {
 			t.Errorf("%s: %s, want %s", op, got, want)
@@ -188,7 +194,7 @@ func TestOperatorsAtAndAroundTheLimit(t *testing.T) {
 
 func TestATenthMayBeMissing(t *testing.T) {
 	for percent, failures := range map[float64]int{10: 0, 10.001: 1} {
-		if got := Requirements(nil).Evidence(&stats.Summary{MissingPercent: &percent}); len(got) != failures {
+		if got := Requirements(nil).Evidence(&summary.Summary{MissingPercent: &percent}); len(got) != failures {
 			t.Errorf("%v%%: %v", percent, got)
 		}
 	}

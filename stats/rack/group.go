@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/maybe"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
 )
 
 // Kind is what runs must share to be pooled. Either part may be empty.
@@ -19,11 +21,9 @@ type Kind struct {
 
 func (k Kind) String() string { return strings.TrimSpace(cmp.Or(k.Phone, "phone") + " " + k.Variant) }
 
-func text(s *string) string { return *cmp.Or(s, new("")) }
-
-func kindOf(s *stats.Summary) Kind {
-	turn := cmp.Or(s.Bench, &stats.Turn{})
-	return Kind{text(cmp.Or(turn.Address, s.Device.Serial, s.Device.Model)), text(turn.Variant)}
+func kindOf(s *summary.Summary) Kind {
+	turn := cmp.Or(s.Bench, &sample.Turn{})
+	return Kind{maybe.Value(cmp.Or(turn.Address, s.Device.Serial, s.Device.Model)), maybe.Value(turn.Variant)}
 }
 
 // Group is the runs of one kind.
@@ -32,7 +32,7 @@ type Group struct {
 	Runs []compare.Run
 }
 
-func (g Group) model() string { return text(g.Runs[0].Summary.Device.Model) }
+func (g Group) model() string { return maybe.Value(g.Runs[0].Summary.Device.Model) }
 
 // Split keeps the order of the runs.
 func Split(runs []compare.Run) (out []Group) {

@@ -1,13 +1,15 @@
 package rack
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/figure"
 	"frametop/stats/gate"
+	"frametop/stats/maybe"
+	"frametop/stats/summary"
 )
 
 // Result is a benchmark, or a comparison of several phones, as docs/formats.md describes it.
@@ -45,36 +47,24 @@ type Run struct {
 	Name    string  `json:"name"` // of its file
 	Spoiled *string `json:"spoiled"`
 
-	Summary *stats.Summary `json:"-"`
-}
-
-func figuresOf(runs []compare.Run) Figures {
-	out, basis := Figures{}, compare.BasisOf(runs)
-	for _, field := range compare.Fields("avg_fps", "avg_ms", "p99_ms", "max_ms", "janky_percent", "launch_ms") {
-		out[field.Name] = compare.Over(runs, basis, field)
-	}
-	return out
+	Summary *summary.Summary `json:"-"`
 }
 
 // OfVariants sets each variant of a phone against the first. With no variants it just lists and checks the runs.
 func OfVariants(runs []compare.Run, o compare.Options) (*Result, error) {
 	groups := Split(runs)
-	return build(groups, o, func(g Group) (base *Group, isBase bool, _ error) {
-		first := &groups[slices.IndexFunc(groups, func(other Group) bool { return other.Phone == g.Phone })]
-		if first.Kind != g.Kind {
-			return first, false, nil
+	return build(groups, o, func(g Group) (*Group, error) {
+		if first := &groups[slices.IndexFunc(groups, func(other Group) bool { return other.Phone == g.Phone })]; first.Kind != g.Kind {
+			return first, nil
 		}
-		return nil, slices.ContainsFunc(groups, func(other Group) bool { return other.Phone == g.Phone && other.Kind != g.Kind }), nil
+		return nil, nil
 	})
 }
 
 // Against sets each phone's runs against the base's runs of that phone.
 func Against(base, next []compare.Run, o compare.Options) (*Result, error) {
 	bases := Split(base)
-	r, err := build(Split(next), o, func(g Group) (*Group, bool, error) {
-		found, err := match(g, bases)
-		return found, false, err
-	})
+	r, err := build(Split(next), o, func(g Group) (*Group, error) { return match(g, bases) })
 	if err != nil {
 		return nil, err
 	}
@@ -91,62 +81,79 @@ func Against(base, next []compare.Run, o compare.Options) (*Result, error) {
 	return r, nil
 }
 
-func build(groups []Group, o compare.Options, baseOf func(Group) (base *Group, isBase bool, _ error)) (*Result, error) {
-	r := &Result{Schema: 1, Warnings: []string{}, Limits: []gate.Verdict{}, Rows: []Row{}}
-	for _, g := range groups {
-		base, isBase, err := baseOf(g)
+// build judges a base and all the groups that are set against it alike, and a group without a base by itself.
+func build(groups []Group, o compare.Options, baseOf func(Group) (*Group, error)) (*Result, error) {
+	leaders, places, members := make([]*Group, len(groups)), make([]int, len(groups)), map[*Group][][]compare.Run{}
+	for i, g := range groups {
+		base, err := baseOf(g)
 		if err != nil {
 			return nil, err
 		}
-		sound := o.Sound(g.Runs)
-		row := rowOf(g, sound, o)
+		if leaders[i] = cmp.Or(base, &groups[i]); members[leaders[i]] == nil {
+			members[leaders[i]] = [][]compare.Run{leaders[i].Runs}
+		}
 		if base != nil {
-			row.Base = &base.Kind
-			row.Comparison, err = o.Compare(base.Runs, g.Runs)
-			if err != nil {
+			places[i], members[base] = len(members[base]), append(members[base], g.Runs)
+		}
+	}
+	r, cohorts := &Result{Schema: 1, Warnings: []string{}, Limits: []gate.Verdict{}, Rows: []Row{}}, map[*Group]*compare.Cohort{}
+	for leader, runs := range members {
+		cohorts[leader] = o.Alike(runs...)
+	}
+	for i, g := range groups {
+		c, place := cohorts[leaders[i]], places[i]
+		row := rowOf(g, c, place)
+		if place > 0 {
+			var err error
+			if row.Comparison, err = c.Compare(0, place); err != nil {
 				return nil, err
 			}
-			r.judge(g.Kind, slices.Concat(base.Runs, g.Runs), row.Comparison.Limits)
-		} else if !isBase {
-			r.judge(g.Kind, g.Runs, checkAlone(g, o))
+			row.Base = &leaders[i].Kind
+			r.judge(g.Kind, row.Comparison.Limits)
+		} else if len(c.Groups) == 1 {
+			r.judge(g.Kind, checkAlone(c.Groups[0], o))
 		}
-		r.Rows, r.Warnings = append(r.Rows, row), append(r.Warnings, warnings(g.Kind, sound)...)
+		r.Rows, r.Warnings = append(r.Rows, row), append(append(r.Warnings, outliers(c, c.Counted[place])...), beganHot(g.Kind, c.Counted[place])...)
 	}
 	return r, nil
 }
 
-func rowOf(g Group, sound []compare.Run, o compare.Options) Row {
-	row := Row{Kind: g.Kind, Model: g.model(), Figures: figuresOf(sound), Segments: []Segment{}}
-	for _, name := range compare.SegmentNames(sound) {
-		if parts := compare.InSegment(sound, name); len(parts) > 0 {
-			row.Segments = append(row.Segments, Segment{name, figuresOf(parts)})
+func figuresOf(c *compare.Cohort, runs []compare.Run) Figures {
+	out, subjects := Figures{}, c.Subjects(runs)
+	for _, f := range figure.Listed(figure.Bench) {
+		out[f.Name] = compare.Over(subjects, f)
+	}
+	return out
+}
+
+func rowOf(g Group, c *compare.Cohort, place int) Row {
+	row := Row{Kind: g.Kind, Model: g.model(), Figures: figuresOf(c, c.Counted[place]), Segments: []Segment{}}
+	for _, name := range compare.SegmentNames(c.Counted[place]) {
+		if in := c.Segment(name); len(in.Groups[place]) > 0 {
+			row.Segments = append(row.Segments, Segment{name, figuresOf(in, in.Groups[place])})
 		}
 	}
-	for i := range g.Runs {
-		line := Run{Name: g.Runs[i].Name, Summary: &g.Runs[i].Summary}
-		if why := o.Spoiled(line.Summary); why != "" {
-			line.Spoiled = &why
-		}
-		row.Runs = append(row.Runs, line)
+	for _, run := range c.Groups[place] {
+		row.Runs = append(row.Runs, Run{run.Name, maybe.Of(c.Spoiled(&run.Summary)), &run.Summary})
 	}
 	return row
 }
 
-func checkAlone(g Group, o compare.Options) (out []gate.Verdict) {
+func checkAlone(runs []compare.Run, o compare.Options) (out []gate.Verdict) {
 	for _, l := range o.Limits {
 		out = append(out, gate.Verdict{Condition: l.String(), Detail: "not measured: there is no base"})
 	}
-	for i := 0; i < len(g.Runs) && len(o.Limits)+len(o.Required) > 0; i++ {
-		s := &g.Runs[i].Summary
-		out = append(out, gate.In(g.Runs[i].Name, append(o.Required.Evidence(s), o.Required.Check(s)...))...)
+	for i := 0; i < len(runs) && len(o.Limits)+len(o.Required) > 0; i++ {
+		s := &runs[i].Summary
+		out = append(out, gate.InRun(runs[i].Name, append(o.Required.Evidence(s), o.Required.Check(s)...))...)
 	}
 	return out
 }
 
 // judge takes a verdict on a base run once, though several variants are set against it.
-func (r *Result) judge(kind Kind, runs []compare.Run, verdicts []gate.Verdict) {
+func (r *Result) judge(kind Kind, verdicts []gate.Verdict) {
 	for _, v := range verdicts {
-		if !slices.ContainsFunc(runs, func(run compare.Run) bool { return strings.HasSuffix(v.Of, run.Name) }) {
+		if !v.OfRun {
 			v = gate.In(kind.String(), []gate.Verdict{v})[0]
 		}
 		if !slices.Contains(r.Limits, v) {

@@ -7,18 +7,18 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/figure"
+	"frametop/stats/internal/coll"
+	"frametop/stats/sample"
 	"frametop/stats/series"
+	"frametop/stats/summary"
 )
 
-// warnings say what may have disturbed a group's runs, and what to try.
-func warnings(kind Kind, runs []compare.Run) []string {
-	return append(outliers(runs), beganHot(kind, runs)...)
-}
+// These warnings say what may have disturbed a group's runs, and what to try.
 
 // outliers go by the average frame time.
-func outliers(runs []compare.Run) (out []string) {
+func outliers(c *compare.Cohort, runs []compare.Run) (out []string) {
 	const (
 		fewest       = 3
 		leastShare   = 0.03
@@ -27,16 +27,13 @@ func outliers(runs []compare.Run) (out []string) {
 	if len(runs) < fewest {
 		return nil
 	}
-	basis, times := compare.BasisOf(runs), make([]float64, len(runs))
-	for i := range runs {
-		times[i] = runs[i].In(basis).AvgMs
-	}
+	times := coll.Map(c.Subjects(runs), func(s figure.Subject) float64 { return s.Metrics.AvgMs })
 	usual, scatter := compare.MedianAndScatter(times)
 	for i, ms := range times {
 		off := ms - usual
 		switch {
 		case math.Abs(off) <= max(leastShare*usual, timesScatter*scatter):
-		case off > 0 && cmp.Or(runs[i].Summary.Bench, &stats.Turn{}).Number == 1:
+		case off > 0 && cmp.Or(runs[i].Summary.Bench, &sample.Turn{}).Number == 1:
 			out = append(out, fmt.Sprintf("The first run, %s, was slower than the rest: %.1f ms a frame against %.1f. Caches and shaders may have been cold: "+
 				"play the scene once beforehand, or use a longer --warmup.", runs[i].Name, ms, usual))
 		default:
@@ -59,7 +56,7 @@ func beganHot(kind Kind, runs []compare.Run) []string {
 		case celsius >= hotC || slices.ContainsFunc(runs, func(other compare.Run) bool { return celsius >= startC(other)+warmerByC }):
 			hot = append(hot, fmt.Sprintf("%s (%.0f °C)", r.Name, celsius))
 		case status != nil && status.Start > 0:
-			hot = append(hot, fmt.Sprintf("%s (thermal status %s)", r.Name, stats.ThermalName(int(status.Start))))
+			hot = append(hot, fmt.Sprintf("%s (thermal status %s)", r.Name, summary.ThermalName(int(status.Start))))
 		}
 	}
 	if hot == nil {

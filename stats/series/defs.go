@@ -4,9 +4,11 @@ package series
 
 import (
 	"iter"
-	"math"
 	"strconv"
 	"time"
+
+	"frametop/stats/units"
+	"frametop/stats/words"
 )
 
 // Name is a series' name in JSON, in recordings and in conditions such as battery_c.max<=40.
@@ -58,6 +60,8 @@ type Def struct {
 	Rate bool
 	// Compared is the figure that a comparison lists by itself, if any.
 	Compared Stat
+	Least    float64     // the least change that a trend tells of
+	Terms    words.Terms // those in its title
 	hidden   bool
 }
 
@@ -73,13 +77,13 @@ var defs = []Def{
 	{Name: RSS, Title: "Game's memory", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, Compared: Max},
 	{Name: Swap, Title: "Game's swap", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often},
 	{Name: Available, Title: "Available memory", Unit: "MB", Worse: WorseIfLower, Max: 1e7, Every: often},
-	{Name: MajorFaults, Title: "Major page faults", Unit: "/s", Worse: WorseIfHigher, Max: 1e7, Every: often, Rate: true},
+	{Name: MajorFaults, Title: "Major page faults", Unit: "/s", Worse: WorseIfHigher, Max: 1e7, Every: often, Rate: true, Terms: words.Faults},
 	{Name: Power, Title: "Power", Unit: "W", Worse: WorseIfHigher, Min: 0.05, Max: 40, Decimals: 2, Every: slowly, Compared: Mean},
 	{Name: SkinC, Title: "Skin temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
-	{Name: BatteryC, Title: "Battery temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max},
+	{Name: BatteryC, Title: "Battery temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max, Least: 2},
 	{Name: CPUC, Title: "CPU temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
 	{Name: GPUC, Title: "GPU temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
-	{Name: Headroom, Title: "Thermal headroom used", Worse: WorseIfHigher, Max: 5, Decimals: 3, Every: slowly},
+	{Name: Headroom, Title: "Thermal headroom used", Worse: WorseIfHigher, Max: 5, Decimals: 3, Every: slowly, Terms: words.Headroom},
 	{Name: ThermalStatus, Title: "Thermal status", Unit: "of 6", Worse: WorseIfHigher, Max: 6, Every: slowly},
 	{Name: BatteryPercent, Title: "Battery charge", Unit: "%", Worse: WorseIfLower, Max: 100, Every: slowly},
 	{Name: Charging, Max: 1, Every: slowly, hidden: true},
@@ -110,12 +114,7 @@ func Lookup(name Name) (Def, bool) {
 func (d Def) Allows(v float64) bool { return v >= d.Min && v <= d.Max }
 
 // Round drops the digits that a reading does not have.
-func (d Def) Round(v float64) float64 { return round(v, d.Decimals) }
-
-func round(v float64, decimals int) float64 {
-	scale := math.Pow10(decimals)
-	return math.Round(v*scale) / scale
-}
+func (d Def) Round(v float64) float64 { return units.Round(v, d.Decimals) }
 
 // Format writes a value with its unit.
 func (d Def) Format(v float64) string {

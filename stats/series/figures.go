@@ -3,6 +3,8 @@ package series
 import (
 	"cmp"
 	"time"
+
+	"frametop/stats/units"
 )
 
 // Figures sum up a series over a run or a part of one.
@@ -30,6 +32,11 @@ const (
 // Stats lists them.
 var Stats = [...]Stat{Mean, Min, Max, Start, End}
 
+// Title is the stat in a sentence.
+func (s Stat) Title() string {
+	return cmp.Or(map[Stat]string{Min: "lowest", Max: "highest"}[s], string(s))
+}
+
 // Get returns nil for figures that are nil.
 func (f *Figures) Get(s Stat) *float64 {
 	if f == nil {
@@ -49,7 +56,7 @@ func (t *Track) Figures(from, to time.Duration) (f *Figures) {
 		sum, seconds = sum+s.Value*(s.To-s.From).Seconds(), seconds+(s.To-s.From).Seconds()
 	}
 	if seconds > 0 {
-		f.Mean = round(sum/seconds, t.Decimals+1)
+		f.Mean = units.Round(sum/seconds, t.Decimals+1)
 	}
 	return f
 }
@@ -84,7 +91,7 @@ func (s Set) Joined(seconds float64, later Set, laterSeconds float64) Set {
 		a, b := s[def.Name], later[def.Name]
 		out[def.Name] = cmp.Or(a, b)
 		if a != nil && b != nil && seconds+laterSeconds > 0 {
-			mean := round((a.Mean*seconds+b.Mean*laterSeconds)/(seconds+laterSeconds), def.Decimals+1)
+			mean := units.Round((a.Mean*seconds+b.Mean*laterSeconds)/(seconds+laterSeconds), def.Decimals+1)
 			out[def.Name] = &Figures{a.Unit, mean, min(a.Min, b.Min), max(a.Max, b.Max), a.Start, b.End}
 		}
 	}

@@ -7,14 +7,14 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
-	"sync"
 	"time"
 
-	"frametop/stats"
 	"frametop/stats/compare"
-	"frametop/stats/gate"
+	"frametop/stats/figure"
+	"frametop/stats/internal/coll"
+	"frametop/stats/maybe"
 	"frametop/stats/rack"
+	"frametop/stats/words"
 )
 
 // Night is one folder of runs.
@@ -67,13 +67,6 @@ type Step struct {
 	Tags       map[string]string `json:"tags"`
 }
 
-// leastChange is the least that is worth telling, in a figure's own unit.
-var leastChange = map[string]float64{"janky_percent": 0.5, "hitch_ms_per_s": 2, "battery_c.max": 2, "p90_ms": 1, "p99_ms": 1}
-
-var fields = sync.OnceValue(func() []stats.Field {
-	return append(compare.Fields("avg_fps", "avg_ms", "p90_ms", "p99_ms", "low_1_avg_fps", "janky_percent", "hitch_ms_per_s"), compare.Readings()...)
-})
-
 // startOf is nil if no run says when it began.
 func startOf(runs []compare.Run) (first *time.Time) {
 	for i := range runs {
@@ -99,13 +92,14 @@ func New(nights []Night, targetFPS float64) *Trend {
 			break
 		}
 	}
+	o := compare.Options{TargetFPS: targetFPS, Unattended: true}
 	var kinds []rack.Kind
 	histories := map[rack.Kind][]Night{}
 	for _, n := range nights {
 		for _, g := range rack.Split(n.Runs) {
-			sound, spoiled := sift(g.Runs)
-			if len(spoiled) > 0 {
-				t.warn("%s, %s: %d of %s left out as spoiled; in the first, %s.", n.Name, g.Kind, len(spoiled), stats.Plural(len(g.Runs), "run"), spoiled[0])
+			sound := o.Sound(g.Runs)
+			if first := slices.IndexFunc(g.Runs, func(r compare.Run) bool { return o.Spoiled(&r.Summary) != "" }); first >= 0 {
+				t.warn("%s, %s: %d of %s left out as spoiled; in the first, %s.", n.Name, g.Kind, len(g.Runs)-len(sound), words.Plural(len(g.Runs), "run"), o.Spoiled(&g.Runs[first].Summary))
 			}
 			if histories[g.Kind] == nil {
 				kinds = append(kinds, g.Kind)
@@ -114,54 +108,34 @@ func New(nights []Night, targetFPS float64) *Trend {
 		}
 	}
 	for _, kind := range kinds {
-		t.follow(kind, histories[kind], targetFPS)
+		t.follow(kind, histories[kind], o)
 	}
 	return t
-}
-
-// sift returns the sound runs, and what spoiled each of the others.
-func sift(runs []compare.Run) (sound []compare.Run, spoiled []string) {
-	for i := range runs {
-		if why := (gate.Requirements{}).Spoiled(&runs[i].Summary); why != "" {
-			spoiled = append(spoiled, why)
-		} else {
-			sound = append(sound, runs[i])
-		}
-	}
-	return sound, spoiled
 }
 
 func (t *Trend) warn(format string, args ...any) {
 	t.Warnings = append(t.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (t *Trend) follow(kind rack.Kind, nights []Night, targetFPS float64) {
-	var all []compare.Run
-	for _, n := range nights {
-		all = append(all, n.Runs...)
+func (t *Trend) follow(kind rack.Kind, nights []Night, o compare.Options) {
+	c, phone := o.Alike(coll.Map(nights, func(n Night) []compare.Run { return n.Runs })...), Phone{Kind: kind, Points: coll.Map(nights, pointOf), Figures: []Figure{}}
+	if i := slices.IndexFunc(nights, func(n Night) bool { return len(n.Runs) > 0 }); i >= 0 {
+		phone.Model = maybe.Value(nights[i].Runs[0].Summary.Device.Model)
 	}
-	compare.JudgeAlike(targetFPS, all)
-	phone, basis := Phone{Kind: kind, Figures: []Figure{}}, compare.BasisOf(all)
-	if len(all) > 0 {
-		phone.Model = *cmp.Or(all[0].Summary.Device.Model, new(""))
-	}
-	for i, n := range nights {
-		nights[i].Runs, all = all[:len(n.Runs)], all[len(n.Runs):]
-		phone.Points = append(phone.Points, pointOf(nights[i]))
-	}
+	subjects, listed := coll.Map(c.Groups, c.Subjects), figure.Listed(figure.Trend)
 	if len(nights) < 2*lasting {
-		t.warn("%s has %s; it takes %d to tell a step.", kind, stats.Plural(len(nights), "night"), 2*lasting)
+		t.warn("%s has %s; it takes %d to tell a step.", kind, words.Plural(len(nights), "night"), 2*lasting)
 	}
-	for _, field := range fields() {
-		figure, values := Figure{field.Name, make([]*float64, len(nights))}, slices.Repeat([]float64{math.NaN()}, len(nights))
-		for i, n := range nights {
-			if side := compare.Over(n.Runs, basis, field); side != nil {
-				figure.Values[i], values[i] = &side.Median, side.Median
+	for _, field := range listed {
+		line, values := Figure{field.Name, make([]*float64, len(nights))}, slices.Repeat([]float64{math.NaN()}, len(nights))
+		for i, runs := range subjects {
+			if side := compare.Over(runs, field); side != nil {
+				line.Values[i], values[i] = &side.Median, side.Median
 			}
 		}
-		if cmp.Or(figure.Values...) != nil {
-			phone.Figures = append(phone.Figures, figure)
-			t.findSteps(&phone, field, values)
+		if cmp.Or(line.Values...) != nil {
+			phone.Figures = append(phone.Figures, line)
+			t.findSteps(&phone, field, values, len(listed))
 		}
 	}
 	t.Phones = append(t.Phones, phone)
@@ -176,9 +150,9 @@ func pointOf(n Night) Point {
 	return p
 }
 
-func (t *Trend) findSteps(phone *Phone, field stats.Field, values []float64) {
-	rule := rule{share: 0.05, amount: leastChange[field.Name], flips: true, figures: len(fields())}
-	if strings.HasPrefix(field.Name, "avg_") { // the steadiest figure
+func (t *Trend) findSteps(phone *Phone, field *figure.Figure, values []float64, searched int) {
+	rule := rule{share: 0.05, amount: field.Least, flips: true, figures: searched}
+	if field.Steady {
 		rule.share, rule.flips = 0.01, false
 	}
 	found := levels(values, rule)

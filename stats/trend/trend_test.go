@@ -8,9 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
 	"frametop/stats/series"
+	"frametop/stats/summary"
 )
 
 // thirtyNights has five runs a night, with 0.7% of noise between nights and 1% between runs, and a tail that flips between two refreshes.
@@ -21,13 +23,13 @@ func thirtyNights(r *rand.Rand, slower func(night int) float64) (nights []Night)
 		night, level, memory := Night{Name: fmt.Sprint("night", n)}, noisy(20*slower(n), 0.007), noisy(800, 0.02)
 		for range 5 {
 			ms := noisy(level, 0.01)
-			m := stats.Metrics{
+			m := frames.Metrics{
 				Frames: 1000, AvgMs: ms, AvgFPS: 1000 / ms, P90Ms: new(noisy(33.3, 0.001)), P99Ms: new([]float64{33.3, 33.3, 50}[r.IntN(3)]),
-				Low1AvgFPS: new(noisy(20, 0.1)), JankyPercent: r.ExpFloat64(), HitchMsPerS: 10 * r.ExpFloat64(), BelowTargetPercent: new(0.0),
+				Low1AvgFPS: new(noisy(20, 0.1)), JankyPercent: r.ExpFloat64(), HitchMsPerS: 10 * r.ExpFloat64(), Rates: []frames.AtRate{{Hz: 60, PaceMs: 16.7}},
 			}
-			night.Runs = append(night.Runs, compare.Run{Summary: stats.Summary{
-				StartedAt: new(time.Date(2026, 1, 1+n, 2, 0, 0, 0, time.UTC)), Figures: stats.Figures{Exact: &stats.ExactMetrics{Metrics: m}},
-				Notes:  stats.Notes{LaunchMs: new(noisy(800, 0.08)), Tags: map[string]string{"commit": fmt.Sprint("c", n)}},
+			night.Runs = append(night.Runs, compare.Run{Summary: summary.Summary{
+				StartedAt: new(time.Date(2026, 1, 1+n, 2, 0, 0, 0, time.UTC)), Figures: frames.Figures{Exact: &frames.ExactMetrics{Metrics: m}},
+				Notes:  sample.Notes{LaunchMs: new(noisy(800, 0.08)), Tags: map[string]string{"commit": fmt.Sprint("c", n)}},
 				Series: series.Set{series.RSS: {Max: noisy(memory, 0.01)}}, MissingPercent: new(0.0),
 			}})
 		}

@@ -16,10 +16,10 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats"
 	"frametop/stats/compare"
 	"frametop/stats/gate"
 	"frametop/stats/rack"
+	"frametop/stats/words"
 	"frametop/ui/internal/bench"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
@@ -218,7 +218,7 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 		return err
 	}
 	if spoiled, all := result.Spoiled(); spoiled > 0 {
-		return fmt.Errorf("%d of %s spoiled", spoiled, stats.Plural(all, "run"))
+		return fmt.Errorf("%d of %s spoiled", spoiled, words.Plural(all, "run"))
 	}
 	if len(absent) > 0 {
 		return errors.New(absent[0])

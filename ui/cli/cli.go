@@ -15,9 +15,10 @@ import (
 	"golang.org/x/term"
 
 	"frametop/device"
-	"frametop/stats"
-	"frametop/ui/live"
+	"frametop/stats/session"
+	"frametop/ui/internal/guard"
 	"frametop/ui/plain"
+	"frametop/ui/report"
 )
 
 // The exit codes.
@@ -73,7 +74,7 @@ func action(run func(ctx context.Context, args []string) error) func(*cobra.Comm
 func promptly(ctx context.Context, work func() error) error {
 	const cleanUp = 700 * time.Millisecond
 	done := make(chan error, 1)
-	go func() { done <- live.Guard(work) }()
+	go func() { done <- guard.Call(work) }()
 	select {
 	case err := <-done:
 		return err
@@ -83,7 +84,7 @@ func promptly(ctx context.Context, work func() error) error {
 	case err := <-done:
 		return err
 	case <-time.After(cleanUp):
-		return errInterrupted
+		return report.ErrInterrupted
 	}
 }
 
@@ -115,7 +116,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 		code = e.code
 	}
 	env.status("frametop: " + err.Error())
-	if e, ok := errors.AsType[*stats.NoFramesError](err); ok && !e.Silent && len(e.Layers) > 0 {
+	if e, ok := errors.AsType[*session.NoFramesError](err); ok && !e.Silent && len(e.Layers) > 0 {
 		env.status("Pass --layer to follow one of these.")
 	}
 	if code == exitUsage {

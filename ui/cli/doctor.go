@@ -14,6 +14,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/doctor"
+	"frametop/stats/maybe"
 	"frametop/ui/internal/job"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
@@ -75,13 +76,13 @@ func (d *doctorFlags) run(ctx context.Context, env *Env) error {
 		return result.Err()
 	}
 	summary := result.Run.Summary
-	tap.TryTheRest(ctx, *cmp.Or(summary.Layer.Package, new("")))
+	tap.TryTheRest(ctx, maybe.Value(summary.Layer.Package))
 	checkup, err := tap.Examine(&summary, &recording)
 	if err != nil {
 		return err
 	}
 	r := report.OfCheckup(checkup)
-	return errors.Join(r(env.Stdout, report.Format(d.format)), d.keep(env, checkup, r), result.Err())
+	return errors.Join(r.Write(env.Stdout, report.Format(d.format)), d.keep(env, checkup, r), result.Err())
 }
 
 func (d *doctorFlags) keep(env *Env, c *doctor.Checkup, r report.Report) error {
@@ -89,7 +90,7 @@ func (d *doctorFlags) keep(env *Env, c *doctor.Checkup, r report.Report) error {
 		return nil
 	}
 	var text bytes.Buffer
-	err := cmp.Or(r(&text, report.Text), os.MkdirAll(d.save, 0o777)) //nolint:gosec // the umask decides
+	err := cmp.Or(r.Write(&text, report.Text), os.MkdirAll(d.save, 0o777)) //nolint:gosec // the umask decides
 	c.Files[checkupFile] = text.Bytes()
 	for name, data := range c.Files {
 		err = cmp.Or(err, os.WriteFile(filepath.Join(d.save, name), data, 0o666)) //nolint:gosec // likewise

@@ -15,7 +15,7 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/device/source"
-	"frametop/stats"
+	"frametop/stats/sample"
 	"frametop/ui/dashboard"
 	"frametop/ui/live"
 )
@@ -40,7 +40,7 @@ func savedSeconds(t *testing.T, pattern string) float64 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	run, err := source.Load(strings.NewReader(string(data)), stats.Options{})
+	run, err := source.Load(strings.NewReader(string(data)), sample.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -115,7 +115,7 @@ func (f *brokenFeed) State(withSegments bool) live.State {
 func TestPanicInTheScreen(t *testing.T) {
 	clock := &sim.Clock{}
 	r, err := live.NewRun(sim.New(sim.Game(sim.Every(1)), clock), device.Config{Interval: defaultInterval, Duration: time.Second, Clock: clock},
-		stats.Options{Source: stats.FromSimulator}, nil)
+		sample.Options{Source: sample.FromSimulator}, nil)
 	if err := errors.Join(err, r.Measure(t.Context())); err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"frametop/ui/report"
 )
 
 const someDump = "layerName = a.b/c\n16ms=500\n"
@@ -60,7 +62,7 @@ func TestSignalStopsWorkThatDoesNotLook(t *testing.T) {
 		began, release := time.Now(), make(chan struct{})
 		defer close(release)
 		err := promptly(ctx, func() error { <-release; return nil })
-		if !errors.Is(err, errInterrupted) || time.Since(began) > 3*sec {
+		if !errors.Is(err, report.ErrInterrupted) || time.Since(began) > 3*sec {
 			t.Errorf("%v after %v", err, time.Since(began))
 		}
 	})

@@ -1,14 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/result"
+	"frametop/stats/sample"
 )
 
 func complete(cmd *cobra.Command, flag string, values []string) {
@@ -17,9 +18,9 @@ func complete(cmd *cobra.Command, flag string, values []string) {
 
 // choiceFlags shape the figures.
 type choiceFlags struct {
-	stats.Options
+	sample.Options
 	tags []string
-	part stats.Part
+	part result.Part
 }
 
 func (c *choiceFlags) add(cmd *cobra.Command) {
@@ -58,13 +59,13 @@ func (c *choiceFlags) check() error {
 		if !paired || key == "" {
 			return usagef("--tag takes KEY=VALUE, not %q", tag)
 		}
-		c.Notes = cmp.Or(c.Notes, &stats.Notes{}).With(&stats.Notes{Tags: map[string]string{key: value}})
+		c.Notes = c.Notes.With(map[string]string{key: value})
 	}
 	if c.IdleOver != 0 && (c.IdleOver < shortestRest || c.IdleOver > time.Hour) {
 		return usagef("--idle-over must be between %v and 1h; anything shorter would hide ordinary slow frames", shortestRest)
 	}
 	c.IdleOver = c.IdleOver.Truncate(time.Microsecond) // the resolution of a recording
-	return usage(stats.CheckTarget(c.TargetFPS))
+	return usage(frames.CheckTarget(c.TargetFPS))
 }
 
 const shortestRest = 50 * time.Millisecond

@@ -17,8 +17,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"frametop/device/source"
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/maybe"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
 	"frametop/ui/internal/outfile"
 )
 
@@ -59,7 +62,7 @@ func holdsRun(folder, path string) bool {
 		return true
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	_, err = source.Load(file, stats.Options{})
+	_, err = source.Load(file, sample.Options{})
 	return !errors.Is(err, source.ErrNoRun)
 }
 
@@ -73,7 +76,7 @@ func (c *choiceFlags) loadRun(ctx context.Context, env *Env, path string) (compa
 }
 
 // loadFolder counts a run once though it has both a summary and a recording. It passes over reports and other programs' files.
-func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, keep func(*stats.Summary)) ([]compare.Run, error) {
+func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, keep func(*summary.Summary)) ([]compare.Run, error) {
 	all, err := runFiles(folder)
 	if err != nil {
 		return nil, err
@@ -88,7 +91,7 @@ func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, k
 	inParallel(len(paths), func(i int) {
 		runs[i], errs[i] = c.loadRun(ctx, &quiet, paths[i])
 		twin := strings.TrimSuffix(paths[i], summaryExt) + recordingExt
-		if (errors.Is(errs[i], source.ErrFinished) || errors.Is(errs[i], stats.ErrNoTimeline)) && slices.Contains(all, twin) {
+		if (errors.Is(errs[i], source.ErrFinished) || errors.Is(errs[i], result.ErrNoTimeline)) && slices.Contains(all, twin) {
 			runs[i], errs[i] = c.loadRun(ctx, &quiet, twin)
 		}
 		keep(&runs[i].Summary)
@@ -118,7 +121,7 @@ func inParallel(n int, work func(i int)) {
 func withoutTwins(runs []compare.Run) []compare.Run {
 	key := func(r compare.Run) string {
 		s := &r.Summary
-		return fmt.Sprint(cmp.Or(s.StartedAt, &time.Time{}).UnixMilli(), *cmp.Or(s.Device.Serial, new("")), s.Source)
+		return fmt.Sprint(cmp.Or(s.StartedAt, &time.Time{}).UnixMilli(), maybe.Value(s.Device.Serial), s.Source)
 	}
 	recorded := func(r compare.Run) bool { return strings.EqualFold(filepath.Ext(r.Name), recordingExt) }
 	summaries := map[string]int{}
@@ -147,7 +150,7 @@ func (c *choiceFlags) loadSide(ctx context.Context, env *Env, paths []string) (r
 			runs = append(runs, run)
 			continue
 		}
-		found, err := c.loadFolder(ctx, env, path, func(*stats.Summary) {})
+		found, err := c.loadFolder(ctx, env, path, func(*summary.Summary) {})
 		if err != nil {
 			return nil, err
 		}

@@ -12,8 +12,10 @@ import (
 	"strings"
 
 	"frametop/device/source"
-	"frametop/stats"
 	"frametop/stats/gate"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/ui/report"
 )
 
 const (
@@ -67,7 +69,7 @@ func openInput(ctx context.Context, env *Env, path string) (input, error) {
 	}()
 	select {
 	case <-ctx.Done():
-		err = errInterrupted
+		err = report.ErrInterrupted
 	case err = <-copied:
 	}
 	if !errors.Is(err, io.EOF) {
@@ -80,8 +82,6 @@ func openInput(ctx context.Context, env *Env, path string) (input, error) {
 	}
 	return in, err
 }
-
-var errInterrupted = errors.New("interrupted")
 
 // watchedInput stops reading when the context ends, and draws a progress bar for a long file.
 type watchedInput struct {
@@ -97,7 +97,7 @@ type watchedInput struct {
 
 func (w *watchedInput) Read(p []byte) (int, error) {
 	if w.ctx.Err() != nil {
-		return 0, errInterrupted
+		return 0, report.ErrInterrupted
 	}
 	n, err := w.file.Read(p)
 	const cells = 25
@@ -160,7 +160,7 @@ func readInput[T any](ctx context.Context, env *Env, path string, read func(io.R
 }
 
 // loadPart reads the part of a file that the flags pick.
-func (c *choiceFlags) loadPart(ctx context.Context, env *Env, path string) (stats.Run, error) {
+func (c *choiceFlags) loadPart(ctx context.Context, env *Env, path string) (result.Run, error) {
 	run, err := load(ctx, env, path, c.Options)
 	if err != nil && !errors.Is(err, source.ErrOtherTarget) {
 		return run, err
@@ -174,6 +174,6 @@ func (c *choiceFlags) loadPart(ctx context.Context, env *Env, path string) (stat
 }
 
 // load reads any file that frametop knows.
-func load(ctx context.Context, env *Env, path string, opts stats.Options) (stats.Run, error) {
-	return readInput(ctx, env, path, func(file io.ReadSeeker) (stats.Run, error) { return source.Load(file, opts) })
+func load(ctx context.Context, env *Env, path string, opts sample.Options) (result.Run, error) {
+	return readInput(ctx, env, path, func(file io.ReadSeeker) (result.Run, error) { return source.Load(file, opts) })
 }

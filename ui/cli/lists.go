@@ -12,7 +12,9 @@ import (
 
 	"frametop/device"
 	"frametop/device/adb"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
 	"frametop/ui/internal/job"
 	"frametop/ui/plain"
 	"frametop/ui/report"
@@ -32,7 +34,7 @@ func (l *listFormat) add(cmd *cobra.Command) {
 	}
 }
 
-func printList[T adb.Device | stats.LayerInfo](env *Env, format listFormat, items []T, head []string, row func(T) []string) error {
+func printList[T adb.Device | summary.LayerInfo](env *Env, format listFormat, items []T, head []string, row func(T) []string) error {
 	if report.Format(format) == report.JSON {
 		return report.WriteJSON(env.Stdout, append([]T{}, items...))
 	}
@@ -88,18 +90,18 @@ func layersCommand(env *Env) *cobra.Command {
 		Example: "  frametop layers\n  frametop layers timestats.txt",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: action(func(ctx context.Context, args []string) error {
-			var run stats.Run
+			var run result.Run
 			var err error
 			if len(args) == 1 {
-				run, err = load(ctx, env, args[0], stats.Options{})
+				run, err = load(ctx, env, args[0], sample.Options{})
 			} else {
 				run, err = glance(ctx, env, &phone, poll)
 			}
-			layers := slices.DeleteFunc(run.Summary.Layers, func(l stats.LayerInfo) bool { return l.Frames == 0 })
+			layers := slices.DeleteFunc(run.Summary.Layers, func(l summary.LayerInfo) bool { return l.Frames == 0 })
 			if len(layers) == 0 {
 				return cmp.Or(err, errors.New("the file names no layers"))
 			}
-			return printList(env, format, layers, []string{"", "FRAMES", "AVG FPS", "KIND", "NAME"}, func(l stats.LayerInfo) []string {
+			return printList(env, format, layers, []string{"", "FRAMES", "AVG FPS", "KIND", "NAME"}, func(l summary.LayerInfo) []string {
 				return []string{
 					map[bool]string{true: "*"}[l.Followed], plain.Count(l.Frames), plain.Or("%.1f", l.AvgFPS), string(l.Kind), cmp.Or(l.Name, "(unnamed)"),
 				}
@@ -114,20 +116,20 @@ func layersCommand(env *Env) *cobra.Command {
 }
 
 // glance measures for a moment.
-func glance(ctx context.Context, env *Env, flags *phoneFlags, poll device.Config) (stats.Run, error) {
+func glance(ctx context.Context, env *Env, flags *phoneFlags, poll device.Config) (result.Run, error) {
 	if poll.Duration <= 0 || poll.Duration > longestRun {
-		return stats.Run{}, usagef("--duration must be above 0, and at most 720h")
+		return result.Run{}, usagef("--duration must be above 0, and at most 720h")
 	}
 	phone, err := flags.open(env)
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
-	if phone.source == stats.FromSimulator {
+	if phone.source == sample.FromSimulator {
 		env.status("These layers are simulated.")
 	}
-	j, err := job.New(phone.plan(env, poll, stats.Options{}))
+	j, err := job.New(phone.plan(env, poll, sample.Options{}))
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	result := j.Finish(ctx, nil)
 	return result.Run, result.Err()

@@ -2,18 +2,17 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"frametop/stats"
 	"frametop/stats/gate"
+	"frametop/stats/session"
+	"frametop/stats/summary"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
 )
@@ -100,7 +99,7 @@ func (o *outputFlags) reportFiles() []outfile.File {
 
 func (o *outputFlags) writeChecks(verdicts []gate.Verdict, failed error) (written []string, _ error) {
 	files := slices.DeleteFunc(slices.Clone(o.files), func(f outfile.File) bool { return f.Format != report.JUnit })
-	return outfile.WriteAll(files, report.Report(nil).WithChecks(verdicts, failed))
+	return outfile.WriteAll(files, report.Report{Checks: verdicts, Failed: failed})
 }
 
 // deliver writes the files first: after a hang-up, standard output is gone.
@@ -113,7 +112,8 @@ func (o *outputFlags) deliver(env *Env, r report.Report, verdicts []gate.Verdict
 func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, written []string, failed error) error {
 	checks, err := o.writeChecks(verdicts, failed)
 	written, failed = append(written, checks...), errors.Join(failed, err)
-	if err := r.WithChecks(verdicts, failed)(env.Stdout, o.format); err != nil {
+	r.Checks, r.Failed = verdicts, failed
+	if err := r.Write(env.Stdout, o.format); err != nil {
 		failed = errors.Join(failed, fmt.Errorf("cannot print the result: %w", err))
 	}
 	for _, path := range written {
@@ -133,27 +133,11 @@ func (e *Env) judge(verdicts []gate.Verdict) (missed error) {
 	return missed
 }
 
-func (o *outputFlags) verdicts(s *stats.Summary) []gate.Verdict {
+func (o *outputFlags) verdicts(s *summary.Summary) []gate.Verdict {
 	if len(o.requirements) == 0 {
 		return nil
 	}
 	return append(o.requirements.Evidence(s), o.requirements.Check(s)...)
-}
-
-type writerFunc func([]byte) (int, error)
-
-func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
-
-// untilDone makes a report fail once ctx has ended, so that a signal leaves no half-written draft behind.
-func untilDone(ctx context.Context, r report.Report) report.Report {
-	return func(w io.Writer, f report.Format) error {
-		return r(writerFunc(func(p []byte) (int, error) {
-			if ctx.Err() != nil {
-				return 0, errInterrupted
-			}
-			return w.Write(p)
-		}), f)
-	}
 }
 
 // withoutResult returns the error of a command that has no figures, and puts it where a CI looks for tests.
@@ -161,12 +145,12 @@ func untilDone(ctx context.Context, r report.Report) report.Report {
 func (o *outputFlags) withoutResult(env *Env, why error, also ...error) error {
 	failed := errors.Join(append(also, why)...)
 	var verdicts []gate.Verdict
-	if errors.Is(why, stats.ErrWarmingUp) && len(o.requirements) > 0 && errors.Join(also...) == nil {
-		verdicts, failed = o.requirements.Check(&stats.Summary{}), exitError{why, exitMissed}
+	if errors.Is(why, session.ErrWarmingUp) && len(o.requirements) > 0 && errors.Join(also...) == nil {
+		verdicts, failed = o.requirements.Check(&summary.Summary{}), exitError{why, exitMissed}
 		_ = env.judge(verdicts)
 	}
 	if o.format == report.JUnit {
-		_ = report.Report(nil).WithChecks(verdicts, failed)(env.Stdout, o.format) // the error that matters is the first
+		_ = report.Report{Checks: verdicts, Failed: failed}.Write(env.Stdout, o.format) // the error that matters is the first
 	}
 	_, err := o.writeChecks(verdicts, failed)
 	return errors.Join(failed, err)

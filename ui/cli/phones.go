@@ -15,7 +15,7 @@ import (
 	"frametop/device"
 	"frametop/device/adb"
 	"frametop/device/sim"
-	"frametop/stats"
+	"frametop/stats/sample"
 	"frametop/ui/internal/bench"
 	"frametop/ui/internal/job"
 )
@@ -47,12 +47,12 @@ func (p *phoneFlags) add(cmd *cobra.Command) {
 // connection is a phone that has not been looked for yet.
 type connection struct {
 	device.Phone
-	source stats.Source
+	source sample.Source
 	choose func(serial string)
 	notice string // what the user should know of the choice
 }
 
-func (c connection) plan(env *Env, poll device.Config, opts stats.Options) job.Plan {
+func (c connection) plan(env *Env, poll device.Config, opts sample.Options) job.Plan {
 	poll.Clock, opts.Source = env.Clock, c.source
 	return job.Plan{Phone: c.Phone, Poll: poll, Options: opts}
 }
@@ -84,11 +84,11 @@ func (p *phoneFlags) open(env *Env) (connection, error) {
 
 func (p *phoneFlags) isDemo() bool { return p.cmd.Flags().Changed("demo") }
 
-func (p *phoneFlags) source(env *Env) stats.Source {
+func (p *phoneFlags) source(env *Env) sample.Source {
 	if env.phone != nil || p.isDemo() {
-		return stats.FromSimulator
+		return sample.FromSimulator
 	}
-	return stats.FromPhone
+	return sample.FromPhone
 }
 
 // openAll takes each -s for a phone. With all, it also says what is wrong with the phones that are not ready.

@@ -16,7 +16,8 @@ import (
 	"time"
 
 	"frametop/device/sim"
-	"frametop/stats"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
 )
 
 const ms = time.Millisecond
@@ -57,8 +58,8 @@ func TestSurfaceWithoutAPackageBelongsToItsUID(t *testing.T) {
 			}
 			play{phone: cfg}.run(t, "--package "+sim.Package+" --duration 10s --record run.jsonl -o run.json --require frames>=595").wants(exitDone, name)
 			offline(t, "report run.jsonl --require frames>=595").wants(exitDone)
-			if s := saved(t); *s.Layer.Package != sim.Package || slices.ContainsFunc(s.Layers, func(l stats.LayerInfo) bool {
-				return strings.Contains(l.Name, "StatusBar") && l.Kind != stats.System
+			if s := saved(t); *s.Layer.Package != sim.Package || slices.ContainsFunc(s.Layers, func(l summary.LayerInfo) bool {
+				return strings.Contains(l.Name, "StatusBar") && l.Kind != sample.System
 			}) {
 				t.Errorf("%s: %+v", name, s.Layers)
 			}

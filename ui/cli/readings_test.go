@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"frametop/device/sim"
-	"frametop/stats"
 	"frametop/stats/series"
+	"frametop/stats/summary"
 )
 
 func TestHeatIsASeries(t *testing.T) {
@@ -29,7 +29,7 @@ func TestHeatIsASeries(t *testing.T) {
 	}
 	play{phone: cfg}.run(t, "--duration 30s --record run.jsonl -o run.json -o run.html -o run.csv --require battery_c.max<=38,battery_c.mean<38").
 		wants(exitMissed, "FAIL battery_c.max<=38 (is 39)", "PASS battery_c.mean<38 (is 33.93)", "Battery temperature 33.9 °C 31.4 °C 39.0 °C")
-	if c := saved(t).Conditions; *c.BatteryC != (stats.Trend{Start: 31.4, End: 31.4, Max: 39}) || c.ThermalStatus.Max != 2 || !*c.Charging {
+	if c := saved(t).Conditions; *c.BatteryC != (summary.Trend{Start: 31.4, End: 31.4, Max: 39}) || c.ThermalStatus.Max != 2 || !*c.Charging {
 		t.Errorf("%+v", c)
 	}
 	for file, want := range map[string]string{
@@ -68,7 +68,7 @@ func TestSegmentsInCSVAndSeries(t *testing.T) {
 	rows := offline(t, "report "+recording+" -o run.json --format csv").stdout
 	for _, seg := range saved(t).Segments {
 		n := len(regexp.MustCompile(`(?m)^frame,.*,`+seg.Name+`,`).FindAllString(rows, -1))
-		if n != seg.Exact.Frames || (*seg.Series)[series.BatteryC].Mean != 31.4 {
+		if n != seg.Exact.Frames || seg.Series[series.BatteryC].Mean != 31.4 {
 			t.Errorf("%s: %d rows for %d frames; series %v", seg.Name, n, seg.Exact.Frames, seg.Series)
 		}
 	}

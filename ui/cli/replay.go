@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"frametop/device/source"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
 	"frametop/ui/dashboard"
 	"frametop/ui/live"
 )
@@ -17,7 +18,7 @@ import (
 // shown is a file in the dashboard.
 type shown interface {
 	dashboard.Feed
-	Report() (stats.Run, error)
+	Report() (result.Run, error)
 }
 
 func replayCommand(env *Env) *cobra.Command {
@@ -61,14 +62,14 @@ func addMouse(cmd *cobra.Command, to *bool) {
 	cmd.Flags().BoolVar(to, "mouse", false, "let a click set the cursor, in place of selecting text; M switches")
 }
 
-func openShown(ctx context.Context, env *Env, path string, opts stats.Options) (shown, error) {
-	reload := func(layer string) (stats.Run, error) {
+func openShown(ctx context.Context, env *Env, path string, opts sample.Options) (shown, error) {
+	reload := func(layer string) (result.Run, error) {
 		if path == "-" {
-			return stats.Run{}, errors.New("standard input cannot be read again; use --layer")
+			return result.Run{}, errors.New("standard input cannot be read again; use --layer")
 		}
 		own, quiet := opts, *env
 		if layer != "" {
-			own.Filter = stats.Filter{Layer: layer}
+			own.Filter = sample.Filter{Layer: layer}
 		}
 		quiet.Stderr = io.Discard // a progress bar would spoil the screen
 		return load(ctx, &quiet, path, own)

@@ -31,7 +31,9 @@ func reportCommand(env *Env) *cobra.Command {
 			if err != nil {
 				return output.withoutResult(env, err)
 			}
-			return output.deliver(env, untilDone(ctx, report.OfRun(&run)), output.verdicts(&run.Summary))
+			r := report.OfRun(&run)
+			r.Stop = ctx.Done()
+			return output.deliver(env, r, output.verdicts(&run.Summary))
 		}),
 	}
 	choice.add(cmd)

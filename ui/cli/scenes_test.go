@@ -10,14 +10,14 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats"
+	"frametop/stats/summary"
 )
 
 func logs(text string) func(*sim.Phone) {
 	return func(p *sim.Phone) { p.Exec(device.Command{Args: []string{"log", text}}) }
 }
 
-func wantsSegments(t *testing.T, s stats.Summary, names string, starts ...float64) {
+func wantsSegments(t *testing.T, s summary.Summary, names string, starts ...float64) {
 	t.Helper()
 	var got []string
 	for _, seg := range s.Segments {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,16 +10,20 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
-	"frametop/stats"
+	"frametop/stats/maybe"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/words"
 	"frametop/ui/dashboard"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
 	"frametop/ui/plain"
+	"frametop/ui/report"
 )
 
 // showDashboard returns when the user quits or ctx ends, with the terminal restored.
 func showDashboard(ctx context.Context, env *Env, cfg dashboard.Config) error {
-	cfg.Renderer = lipgloss.NewRenderer(env.Stdout)
+	cfg.Renderer, cfg.Details = lipgloss.NewRenderer(env.Stdout), report.Details
 	// main has the signals: bubbletea's own handler races with a context. The screen changes twice
 	// a second, and the default of 60 flushes a second would cost more than all the measuring.
 	options := []tea.ProgramOption{tea.WithOutput(env.Stdout), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(12)}
@@ -108,13 +111,13 @@ func showProgress(ctx context.Context, env *Env, r *live.Run, duration time.Dura
 }
 
 func progress(s *live.State, duration time.Duration) string {
-	clock := plain.Clock(s.Timeline.End)
+	clock := words.Clock(s.Timeline.End)
 	if s.Warmup > 0 {
-		clock = "warm-up " + plain.Clock(s.Warmup)
+		clock = "warm-up " + words.Clock(s.Warmup)
 	} else if duration > 0 {
-		clock += "/" + plain.Clock(duration)
+		clock += "/" + words.Clock(duration)
 	}
-	if s.Summary.Source == stats.FromSimulator {
+	if s.Summary.Source == sample.FromSimulator {
 		clock += " simulated"
 	}
 	m, _ := s.Summary.Best()
@@ -126,11 +129,11 @@ func progress(s *live.State, duration time.Duration) string {
 		silence = fmt.Sprintf("no frames for %.0f s", s.Silence.Seconds())
 	}
 	return plain.Join(clock, silence, plain.Frames(m.Frames), fmt.Sprintf("average %.1f FPS", m.AvgFPS),
-		plain.Percent(m.JankyPercent)+" janky", stats.Title(*cmp.Or(s.Summary.Layer.Name, new(""))))
+		plain.Percent(m.JankyPercent)+" janky", sample.Title(maybe.Value(s.Summary.Layer.Name)))
 }
 
 // snapshotKey is what the s key does.
-func snapshotKey(env *Env, result func() (stats.Run, error)) func() (string, error) {
+func snapshotKey(env *Env, result func() (result.Run, error)) func() (string, error) {
 	return func() (string, error) {
 		run, err := result()
 		if err != nil {

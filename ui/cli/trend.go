@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"frametop/stats"
+	"frametop/stats/summary"
 	"frametop/stats/trend"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
@@ -75,7 +75,7 @@ func (c *choiceFlags) loadNights(ctx context.Context, env *Env, folders []string
 		_, err := os.Stat(folders[i])
 		errs[i] = inFile(folders[i], err)
 		if isFolder(folders[i]) {
-			all[i].Runs, errs[i] = c.loadFolder(ctx, env, folders[i], func(s *stats.Summary) { s.Overview, s.Segments, s.PooledSegments = nil, nil, nil })
+			all[i].Runs, errs[i] = c.loadFolder(ctx, env, folders[i], func(s *summary.Summary) { s.Overview, s.Segments, s.PooledSegments = nil, nil, nil })
 		}
 	})
 	if err := cmp.Or(errs...); err != nil {

@@ -17,7 +17,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats"
+	"frametop/stats/summary"
 )
 
 const sec = time.Second
@@ -29,14 +29,14 @@ type play struct {
 	stopAt time.Duration // when a signal comes
 }
 
-type result struct {
+type outcome struct {
 	t              *testing.T
 	code           int
 	stdout, stderr string
 	took           time.Duration
 }
 
-func (p play) run(t *testing.T, line string) (r result) {
+func (p play) run(t *testing.T, line string) (r outcome) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		var stdout, stderr strings.Builder
@@ -63,13 +63,13 @@ func (p play) run(t *testing.T, line string) (r result) {
 }
 
 // offline runs a command that needs no phone.
-func offline(t *testing.T, line string) result {
+func offline(t *testing.T, line string) outcome {
 	t.Helper()
 	return play{}.run(t, line)
 }
 
 // wants checks the exit code, and looks for each part in the output, however its lines were wrapped.
-func (r result) wants(code int, parts ...string) result {
+func (r outcome) wants(code int, parts ...string) outcome {
 	r.t.Helper()
 	all := strings.Join(strings.Fields(r.stdout+r.stderr), " ")
 	missing := slices.DeleteFunc(parts, func(part string) bool { return strings.Contains(all, part) })
@@ -80,7 +80,7 @@ func (r result) wants(code int, parts ...string) result {
 }
 
 // saved reads run.json.
-func saved(t *testing.T) (s stats.Summary) {
+func saved(t *testing.T) (s summary.Summary) {
 	t.Helper()
 	data, err := os.ReadFile("run.json")
 	if err := errors.Join(err, json.Unmarshal(data, &s)); err != nil {
@@ -205,7 +205,7 @@ func TestAnotherLayerDoesNotPassForTheGame(t *testing.T) {
 			t.Chdir(t.TempDir())
 			cfg := stopping(sim.Game(sim.Every(3)), c.at+sec/100, sim.Layer{Name: c.then, Start: c.at, Pace: sim.Every(1)})
 			play{phone: cfg}.run(t, "-o run.json --require avg_fps>=58 "+c.flags).wants(exitMissed, c.mentions)
-			if w := saved(t).Warnings[0]; !strings.Contains(w, sim.GameLayer) || !strings.Contains(w, c.then) {
+			if w := saved(t).Warnings[0]; !strings.Contains(w.String(), sim.GameLayer) || !strings.Contains(w.String(), c.then) {
 				t.Errorf("the warning should name both layers: %s", w)
 			}
 		})

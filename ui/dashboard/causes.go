@@ -6,14 +6,16 @@ import (
 	"slices"
 	"sort"
 
-	"frametop/stats"
+	"frametop/stats/render"
+	"frametop/stats/summary"
+	"frametop/stats/timeline"
+	"frametop/stats/units"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
-	"frametop/ui/report"
 )
 
-var stageStyles = [stats.NumStages]grid.Style{
+var stageStyles = [render.NumStages]grid.Style{
 	grid.Dim, grid.Accent, grid.Good, grid.Yellow, grid.Orange, grid.Teal, grid.Red, grid.Violet, grid.Magenta,
 }
 
@@ -46,7 +48,7 @@ func (m *model) drawCauses(a grid.Area, b *bars) {
 
 // drawCounters stacks the small panels that have something to show, and reports whether any has.
 func (m *model) drawCounters(a grid.Area, b *bars, withThreads bool) bool {
-	c, pipeline := &m.state.Summary.Causes, report.PipelineRows(&m.state.Summary.Causes)
+	c, pipeline := &m.state.Summary.Causes, plain.PipelineRows(&m.state.Summary.Causes)
 	var above []func(grid.Area)
 	if !m.state.Timeline.Threads.Empty() && (withThreads || c.Blame == nil) {
 		above = append(above, func(a grid.Area) { m.drawThreads(a, m.moment(b)) })
@@ -75,14 +77,14 @@ func (m *model) drawEpisodes(a grid.Area) {
 	at := cmp.Or(m.window.cursor, new(m.state.Timeline.Latest())).Seconds()
 	var all []episode
 	stretches := m.state.Summary.SlowStretches
-	near := len(stretches) - len(m.stretchesAfter(fromSeconds(at)))
+	near := len(stretches) - len(m.stretchesAfter(units.FromSeconds(at)))
 	for _, s := range stretches[max(0, near-a.H):min(len(stretches), near+a.H)] {
-		why := firstThatFits(a.W-20, fmt.Sprintf("%.0f FPS, %s", s.AvgFPS, report.StretchCause(s)), fmt.Sprintf("%.0f FPS, %s", s.AvgFPS, report.StretchLabels(s)[0]), report.StretchLabels(s)[0])
-		all = append(all, episode{s.StartS, s.DurationS, fmt.Sprintf("%.1f s", s.DurationS), why, boundStyles[s.Bound]})
+		why := firstThatFits(a.W-20, fmt.Sprintf("%.0f FPS, %s", s.AvgFPS, s.Why()), fmt.Sprintf("%.0f FPS, %s", s.AvgFPS, s.Labels()[0]), s.Labels()[0])
+		all = append(all, episode{s.StartS, s.DurationS, fmt.Sprintf("%.1f s", s.DurationS), why, causeStyle(s.Bound)})
 	}
-	for _, h := range m.state.Timeline.Hitches(stats.HitchesListed) {
-		if !h.IsTooShort() {
-			all = append(all, episode{h.AtS, h.Ms / 1000, fmt.Sprintf("%.0f ms", h.Ms), firstThatFits(a.W-20, report.HitchCause(h), h.Brief()), grid.Red})
+	for _, h := range m.state.Timeline.Hitches(timeline.HitchesListed) {
+		if !h.TooShort {
+			all = append(all, episode{h.AtS, h.Ms / 1000, fmt.Sprintf("%.0f ms", h.Ms), firstThatFits(a.W-20, h.Why(), h.Brief()), grid.Red})
 		}
 	}
 	if len(all) == 0 {
@@ -100,9 +102,9 @@ func (m *model) drawEpisodes(a grid.Area) {
 	}
 }
 
-func (m *model) drawBlame(a grid.Area, c *stats.Causes) {
+func (m *model) drawBlame(a grid.Area, c *summary.Causes) {
 	inside := a.Box("Android's blame")
-	a.Caption(a.H-1, report.BlameSentence(c.Blame), grid.Dim)
+	a.Caption(a.H-1, plain.BlameSentence(c.Blame), grid.Dim)
 	for y, cause := range c.Blame.Causes {
 		style := grid.Normal
 		if cause.Frames == 0 {
@@ -120,7 +122,7 @@ func drawPipeline(a grid.Area, rows [][]string) {
 	}
 }
 
-func (m *model) drawStages(a grid.Area, s *stats.Stages) {
+func (m *model) drawStages(a grid.Area, s *render.Stages) {
 	const columns = "%5s%6s%7s"
 	table, bars := a.SplitX(min(a.W, 46))
 	table.Right(0, fmt.Sprintf(columns, "P50", "P99", "blamed"), grid.Dim)
@@ -134,9 +136,9 @@ func (m *model) drawStages(a grid.Area, s *stats.Stages) {
 }
 
 // drawWorst starts each stage's stretch with its letter, since colour alone would not tell them apart.
-func drawWorst(a grid.Area, s *stats.Stages) {
+func drawWorst(a grid.Area, s *render.Stages) {
 	y := 0
-	for _, sentence := range report.StageSentences(s) {
+	for _, sentence := range plain.StageSentences(s) {
 		y = paragraph(a, y, sentence, grid.Normal)
 	}
 	pitch := 1

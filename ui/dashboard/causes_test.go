@@ -11,7 +11,8 @@ import (
 	"github.com/muesli/termenv"
 
 	"frametop/device/sim"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
 	"frametop/ui/live"
 )
 
@@ -72,7 +73,7 @@ func TestMouse(t *testing.T) {
 func TestCachedColumnsAreTheFreshOnes(t *testing.T) {
 	var file strings.Builder
 	play(t, scenario(t, "tour"), 7*time.Minute, &file)
-	replay, err := live.NewReplay(strings.NewReader(file.String()), stats.Options{})
+	replay, err := live.NewReplay(strings.NewReader(file.String()), sample.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,7 +92,7 @@ func TestCachedColumnsAreTheFreshOnes(t *testing.T) {
 
 func TestFileThatIsShownWhole(t *testing.T) {
 	run, _ := play(t, scenario(t, "stutter"), 40*time.Second, nil).Report()
-	still, err := live.NewStill(run, func(string) (stats.Run, error) { return stats.Run{}, errors.New("it is gone") })
+	still, err := live.NewStill(run, func(string) (result.Run, error) { return result.Run{}, errors.New("it is gone") })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,4 +102,14 @@ func TestFileThatIsShownWhole(t *testing.T) {
 	<-still.Changed()
 	m.Update(changedMsg{})
 	wants(t, m, "it is gone", "Stutter")
+}
+
+func TestNoticeThatAKeyFetchedIsStillTold(t *testing.T) {
+	f := play(t, scenario(t, "smooth"), 3*time.Second, nil)
+	m := open(f, 80, 24, termenv.Ascii)
+	f.Note(sample.Warning("it is gone"))
+	press(m, "5")
+	press(m, "1")
+	m.Update(changedMsg{})
+	wants(t, m, "it is gone")
 }

@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
-	"frametop/stats"
 	"frametop/stats/series"
+	"frametop/stats/timeline"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 
 // columnCache keeps the columns of a long view that can no longer change.
 type columnCache struct {
-	frames cached[stats.Frame]
+	frames cached[timeline.Frame]
 	lines  map[series.Name]*cached[float64] // the frame rate has no name
 }
 
@@ -39,7 +39,7 @@ func (m *model) cacheKey(step time.Duration) cacheKey {
 	return key
 }
 
-type cached[T stats.Frame | float64] struct {
+type cached[T timeline.Frame | float64] struct {
 	key          cacheKey
 	from, latest time.Duration
 	values       []T

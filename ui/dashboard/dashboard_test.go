@@ -22,9 +22,11 @@ import (
 	"frametop/device"
 	"frametop/device/adb"
 	"frametop/device/sim"
-	"frametop/stats"
+	"frametop/stats/sample"
+	"frametop/stats/timeline"
 	"frametop/ui/live"
 	"frametop/ui/plain"
+	"frametop/ui/report"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden screens")
@@ -32,13 +34,13 @@ var update = flag.Bool("update", false, "rewrite the golden screens")
 // feed is a run that has ended, with its controls noted.
 type feed struct {
 	*live.Run
-	sent   []stats.Event
+	sent   []sample.Event
 	stages bool
 	alter  func(*live.State)
 }
 
-func (f *feed) Send(e stats.Event) { f.sent = append(f.sent, e) }
-func (f *feed) EnableStages()      { f.stages = true }
+func (f *feed) Send(e sample.Event) { f.sent = append(f.sent, e) }
+func (f *feed) EnableStages()       { f.stages = true }
 
 func (f *feed) State(withSegments bool) live.State {
 	s := f.Run.State(withSegments)
@@ -61,7 +63,7 @@ func play(tb testing.TB, cfg sim.Config, length time.Duration, record io.Writer)
 	tb.Helper()
 	clock := &sim.Clock{}
 	r, err := live.NewRun(sim.New(cfg, clock), device.Config{Interval: 500 * time.Millisecond, Duration: length, Clock: clock},
-		stats.Options{Source: stats.FromSimulator}, record)
+		sample.Options{Source: sample.FromSimulator}, record)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -77,7 +79,7 @@ func play(tb testing.TB, cfg sim.Config, length time.Duration, record io.Writer)
 func open(f Feed, w, h int, profile termenv.Profile) *model {
 	renderer := lipgloss.NewRenderer(io.Discard)
 	renderer.SetColorProfile(profile)
-	m := New(Config{Feed: f, Renderer: renderer}).(*model)
+	m := New(Config{Feed: f, Renderer: renderer, Details: report.Details}).(*model)
 	m.Update(tea.WindowSizeMsg{Width: w, Height: h})
 	return m
 }
@@ -271,7 +273,7 @@ func TestChoosingAPhone(t *testing.T) {
 func TestReplay(t *testing.T) {
 	var file strings.Builder
 	whole := open(play(t, scenario(t, "tour"), 25*time.Second, &file), 100, 30, termenv.Ascii)
-	replay, err := live.NewReplay(strings.NewReader(file.String()), stats.Options{})
+	replay, err := live.NewReplay(strings.NewReader(file.String()), sample.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -324,7 +326,7 @@ func TestPausesAndGapsAreMarkedOnTheTimeline(t *testing.T) {
 
 	f := play(t, scenario(t, "smooth"), 20*time.Second, nil)
 	f.alter = func(s *live.State) {
-		s.Timeline.Marks = []stats.Mark{{Kind: stats.MarkGap, From: 5 * time.Second, To: 15 * time.Second, Text: "unplugged"}}
+		s.Timeline.Marks = []timeline.Mark{{Kind: timeline.MarkGap, From: 5 * time.Second, To: 15 * time.Second, Text: "unplugged"}}
 	}
 	wants(t, open(f, 80, 24, termenv.Ascii), "░gap░")
 }
@@ -347,7 +349,7 @@ func TestEveryDiagnosisIsShownWhole(t *testing.T) {
 			screen := strings.Join(strings.Fields(m.View()), " ")
 			for i, sentence := range m.state.Summary.Advice {
 				if size[1] == 24 && i > 1 { // five findings with their causes leave room for the advice of the first two
-					sentence = m.state.Findings[i].Fact
+					sentence, _ = m.state.Findings[i].Words()
 				}
 				if !strings.Contains(screen, sentence) {
 					t.Errorf("%q is not whole on:\n%s", sentence, m.View())

@@ -3,25 +3,26 @@ package dashboard
 import (
 	"cmp"
 
-	"frametop/stats"
+	"frametop/stats/summary"
+	"frametop/stats/verdict"
 	"frametop/ui/grid"
 )
 
-var diagnosisStyles = map[stats.Diagnosis]grid.Style{
-	stats.Incomplete: grid.Red, stats.Crashed: grid.Red, stats.Throttling: grid.Red, stats.Stutter: grid.Yellow, stats.Uneven: grid.Yellow,
-	stats.Locked: grid.Orange, stats.LoadBound: grid.Orange, stats.Freezes: grid.Magenta, stats.Smooth: grid.Good,
+var diagnosisStyles = map[summary.Diagnosis]grid.Style{
+	verdict.Incomplete: grid.Red, verdict.Crashed: grid.Red, verdict.Throttling: grid.Red, verdict.Stutter: grid.Yellow, verdict.Uneven: grid.Yellow,
+	verdict.Locked: grid.Orange, verdict.LoadBound: grid.Orange, verdict.Freezes: grid.Magenta, verdict.Smooth: grid.Good,
 }
 
 // verdictLine is a line of the diagnosis, and the diagnosis whose heading begins it, if any.
 type verdictLine struct {
 	text  string
 	style grid.Style
-	opens stats.Diagnosis
+	opens summary.Diagnosis
 }
 
 // verdictLines puts a fault of the phone or the disk before the findings. Only the first advised of those keep their advice.
 func (m *model) verdictLines(width, advised int) (out []verdictLine) {
-	add := func(text string, style grid.Style, opens stats.Diagnosis) {
+	add := func(text string, style grid.Style, opens summary.Diagnosis) {
 		for _, line := range wrapped(text, width) {
 			out, opens = append(out, verdictLine{line, style, opens}), ""
 		}
@@ -31,14 +32,15 @@ func (m *model) verdictLines(width, advised int) (out []verdictLine) {
 		return out
 	}
 	for i, f := range m.state.Findings {
+		text := f.String()
 		if i >= advised {
-			f.Advice = ""
+			text, _ = f.Words()
 		}
 		style := grid.Normal
 		if f.Diagnosis == "" {
 			style = grid.Dim
 		}
-		add(f.String(), style, f.Diagnosis)
+		add(text, style, f.Diagnosis)
 	}
 	return out
 }
@@ -56,10 +58,10 @@ func (m *model) drawDiagnosis(a grid.Area, keep int) grid.Area {
 	for y, line := range lines {
 		own.Text(1, y, line.text, line.style)
 		style := diagnosisStyles[line.opens]
-		if line.opens == stats.Smooth && len(m.state.Summary.Missing) > 0 {
+		if line.opens == verdict.Smooth && len(m.state.Summary.Missing) > 0 {
 			style = grid.Yellow
 		}
-		own.Text(1, y, line.opens.Heading(), style)
+		own.Text(1, y, verdict.Heading(line.opens), style)
 	}
 	return rest
 }

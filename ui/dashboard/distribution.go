@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"frametop/stats"
+	"frametop/stats/frames"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -21,18 +21,18 @@ func (m *model) drawDistribution(a grid.Area) {
 	bottom.Caption(bottom.H-1, plot.BoxLegend, grid.Dim)
 }
 
-func (m *model) drawShape(a grid.Area, title string, figures *stats.Metrics, basis stats.Basis, axis plot.Axis) {
+func (m *model) drawShape(a grid.Area, title string, figures *frames.Metrics, basis frames.Basis, axis plot.Axis) {
 	inside := a.Box(title)
 	if figures == nil {
 		message(inside, "no frames", grid.Dim)
 		return
 	}
 	unit := "ms"
-	if basis == stats.Timestats {
+	if basis == frames.Timestats {
 		unit = "in buckets"
 	}
 	a.Caption(0, plain.Join(plain.Frames(figures.Frames), string(basis), unit), grid.Dim)
-	format := map[stats.Basis]string{stats.Exact: "%.2f", stats.Timestats: "%.0f"}[basis]
+	format := map[frames.Basis]string{frames.Exact: "%.2f", frames.Timestats: "%.0f"}[basis]
 	type item struct{ name, value string }
 	for y, items := range [][]item{
 		{

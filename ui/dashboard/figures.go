@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/frames"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -69,7 +69,7 @@ func (m *model) figureStyle(s plot.Shade) grid.Style {
 }
 
 // rate picks a figure's milliseconds and FPS from a set of Metrics.
-type rate func(*stats.Metrics) (ms, fps *float64)
+type rate func(*frames.Metrics) (ms, fps *float64)
 
 func (m *model) rateFigure(title string, width int, percentile bool, get rate) figure {
 	f := figure{title: title, headline: plain.Unknown, style: grid.Dim}
@@ -77,9 +77,9 @@ func (m *model) rateFigure(title string, width int, percentile bool, get rate) f
 	if whole == nil {
 		return f
 	}
-	frameTime := func(ms *float64, basis stats.Basis) string {
+	frameTime := func(ms *float64, basis frames.Basis) string {
 		if !percentile {
-			basis = stats.Exact // an average is a time, whatever it was taken from
+			basis = frames.Exact // an average is a time, whatever it was taken from
 		}
 		return plain.FrameTime(ms, basis, 1)
 	}
@@ -110,9 +110,9 @@ func (m *model) drawFigures(a grid.Area) {
 	width := min(cards.W/4, max((cards.W-narrowestJank)/3, 12))
 	window := firstThatFits(width-4, "whole run", "so far")
 	for i, f := range []figure{
-		m.rateFigure("Average", width, false, func(m *stats.Metrics) (ms, fps *float64) { return &m.AvgMs, &m.AvgFPS }),
-		m.rateFigure("P90", width, true, func(m *stats.Metrics) (ms, fps *float64) { return m.P90Ms, m.P90FPS }),
-		m.rateFigure("P99", width, true, func(m *stats.Metrics) (ms, fps *float64) { return m.P99Ms, m.P99FPS }),
+		m.rateFigure("Average", width, false, func(m *frames.Metrics) (ms, fps *float64) { return &m.AvgMs, &m.AvgFPS }),
+		m.rateFigure("P90", width, true, func(m *frames.Metrics) (ms, fps *float64) { return m.P90Ms, m.P90FPS }),
+		m.rateFigure("P99", width, true, func(m *frames.Metrics) (ms, fps *float64) { return m.P99Ms, m.P99FPS }),
 	} {
 		f.draw(cards.Sub(i*width, 0, width, a.H), window)
 	}
@@ -122,7 +122,7 @@ func (m *model) drawFigures(a grid.Area) {
 	slow.Caption(slow.H-1, plain.Join(window, string(basis)), grid.Dim)
 }
 
-func (m *model) jankFigure(whole *stats.Metrics, width int) figure {
+func (m *model) jankFigure(whole *frames.Metrics, width int) figure {
 	if whole == nil {
 		return figure{title: "Jank", headline: plain.Unknown, style: grid.Dim}
 	}
@@ -137,23 +137,23 @@ func (m *model) jankFigure(whole *stats.Metrics, width int) figure {
 }
 
 // drawSlowSession puts the limit in the middle of each gauge.
-func (m *model) drawSlowSession(a grid.Area, whole *stats.Metrics) {
+func (m *model) drawSlowSession(a grid.Area, whole *frames.Metrics) {
 	const label, reading = 7, 11
 	gauges := a.Sub(label, 0, a.W-label-reading+1, a.H)
 	limit, spacing := gauges.W/2, a.H/3
-	var zero stats.Metrics
+	var zero frames.Metrics
 	figures := cmp.Or(whole, &zero)
 	for i, g := range []struct {
 		name    string
 		percent float64
 		slow    bool
-		band    stats.Band
+		band    frames.Band
 	}{
-		{"20 FPS", figures.Slow20Percent, figures.SlowSession20FPS, stats.Slow20},
-		{"30 FPS", figures.Slow30Percent, figures.SlowSession30FPS, stats.Slow30},
+		{"20 FPS", figures.Slow20Percent, figures.SlowSession20FPS, frames.Slow20},
+		{"30 FPS", figures.Slow30Percent, figures.SlowSession30FPS, frames.Slow30},
 	} {
 		y := i*spacing + spacing - 1
-		text, style := fmt.Sprintf("%s ok  ", plain.Percent(g.percent)), m.figureStyle(plot.Shade(stats.OnPace))
+		text, style := fmt.Sprintf("%s ok  ", plain.Percent(g.percent)), m.figureStyle(plot.Shade(frames.OnPace))
 		if g.slow {
 			text, style = fmt.Sprintf("%s SLOW", plain.Percent(g.percent)), grid.Band(g.band)
 		} else if whole == nil {
@@ -162,8 +162,8 @@ func (m *model) drawSlowSession(a grid.Area, whole *stats.Metrics) {
 		a.Text(0, y, g.name, grid.Normal)
 		gauges.Row(y).Fill('·', grid.Border)
 		under, over := gauges.Sub(0, 0, limit, a.H), gauges.Sub(limit+1, 0, gauges.W, a.H)
-		m.bars.Row(under, y, g.percent/stats.SlowSessionPercent, grid.Band(g.band))
-		m.bars.Row(over, y, (g.percent-stats.SlowSessionPercent)/(100-stats.SlowSessionPercent), grid.Band(g.band))
+		m.bars.Row(under, y, g.percent/frames.SlowSessionPercent, grid.Band(g.band))
+		m.bars.Row(over, y, (g.percent-frames.SlowSessionPercent)/(100-frames.SlowSessionPercent), grid.Band(g.band))
 		a.Right(y, text, style)
 	}
 	bottom := 3*spacing - 1

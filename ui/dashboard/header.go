@@ -1,10 +1,15 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
+	"time"
 
-	"frametop/stats"
+	"frametop/stats/maybe"
+	"frametop/stats/sample"
+	"frametop/stats/series"
+	"frametop/stats/summary"
+	"frametop/stats/units"
+	"frametop/stats/words"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -20,17 +25,17 @@ func (m *model) drawHeader(a grid.Area) {
 			top = top.Right(0, "  "+text, style)
 		}
 	}
-	put(heat(s.Reading, a.W))
+	put(heat(&s.Timeline.Readings, s.ReadAt, a.W))
 	put(m.status())
 	if s.Recording {
 		put("REC", grid.Red)
 	}
-	if sum.Source == stats.FromSimulator {
+	if sum.Source == sample.FromSimulator {
 		put("simulated", grid.Violet)
 	}
 	x := top.Text(0, 0, "frametop", grid.Title) + 2
 	if s.Following {
-		x = top.Text(x, 0, stats.Title(*cmp.Or(sum.Layer.Name, new(""))), grid.Bold)
+		x = top.Text(x, 0, sample.Title(maybe.Value(sum.Layer.Name)), grid.Bold)
 	}
 	if sum.Label != nil {
 		top.Text(x+2, 0, *sum.Label, grid.Dim)
@@ -43,7 +48,7 @@ func (m *model) drawHeader(a grid.Area) {
 	x = m.drawTabs(tabs)
 	hz := ""
 	if s.Period > 0 {
-		hz = fmt.Sprintf("%.0f Hz", stats.Hertz(s.Period))
+		hz = fmt.Sprintf("%.0f Hz", units.Hertz(s.Period))
 	}
 	model, android := plain.Or("%s", sum.Device.Model), plain.Or("Android %s", sum.Device.Android)
 	for _, phone := range []string{plain.Join(model, android, hz), plain.Join(model, hz), hz} {
@@ -72,7 +77,7 @@ func (m *model) drawTabs(a grid.Area) (x int) {
 
 func (m *model) status() (string, grid.Style) {
 	s := &m.state
-	now := plain.Clock(s.Timeline.End)
+	now := words.Clock(s.Timeline.End)
 	switch p := s.Replay; {
 	case !s.Started:
 		return "○ waiting", grid.Dim
@@ -87,23 +92,23 @@ func (m *model) status() (string, grid.Style) {
 		} else if p.Paused {
 			word = "■ replay paused"
 		}
-		return fmt.Sprintf("%s %s/%s", word, plain.Clock(p.At), plain.Clock(p.Length)), grid.Accent
+		return fmt.Sprintf("%s %s/%s", word, words.Clock(p.At), words.Clock(p.Length)), grid.Accent
 	case s.Trouble != nil:
 		return "○ reconnecting " + now, grid.Red
 	case s.Warmup > 0:
-		return "○ warm-up " + plain.Clock(s.Warmup), grid.Yellow
+		return "○ warm-up " + words.Clock(s.Warmup), grid.Yellow
 	}
 	return "● live " + now, grid.Good
 }
 
 // heat is the battery's temperature in the colour of the thermal status, which it names where there is room.
-func heat(r stats.Reading, width int) (string, grid.Style) {
-	battery, status := plain.Join(plain.Or("battery %.0f°C", r.BatteryC)), *cmp.Or(r.Thermal, new(0))
+func heat(r *series.Store, at time.Duration, width int) (string, grid.Style) {
+	battery, status := plain.Join(plain.Or("battery %.0f°C", r.Track(series.BatteryC).At(at))), int(maybe.Value(r.Track(series.ThermalStatus).At(at)))
 	if status == 0 {
 		return battery, grid.Dim
 	}
 	if width >= 100 || battery == "" {
-		battery = plain.Join(battery, stats.ThermalName(status)+" heat")
+		battery = plain.Join(battery, summary.ThermalName(status)+" heat")
 	}
 	return battery, grid.Band(plot.HeatBand(status))
 }

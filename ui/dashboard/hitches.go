@@ -1,20 +1,20 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"frametop/stats"
 	"frametop/stats/cause"
+	"frametop/stats/maybe"
+	"frametop/stats/timeline"
+	"frametop/stats/units"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
-	"frametop/ui/report"
 )
 
 func (m *model) listHitches(string) tea.Cmd {
-	m.hitches, m.hitch = m.state.Timeline.Hitches(stats.HitchesListed), 0
+	m.hitches, m.hitch = m.state.Timeline.Hitches(timeline.HitchesListed), 0
 	if len(m.hitches) == 0 {
 		return m.say("No hitch so far.", grid.Good)
 	}
@@ -36,11 +36,11 @@ func (m *model) hitchKey(pressed string) {
 
 // briefCause names the slow stretch that a short hitch belongs to.
 func (m *model) briefCause(h cause.Hitch) string {
-	if !h.IsTooShort() {
+	if !h.TooShort {
 		return h.Brief()
 	}
-	if later := m.stretchesAfter(fromSeconds(h.AtS)); len(later) > 0 && later[0].StartS <= h.AtS {
-		return "in a slow stretch: " + report.StretchLabels(later[0])[0]
+	if later := m.stretchesAfter(units.FromSeconds(h.AtS)); len(later) > 0 && later[0].StartS <= h.AtS {
+		return "in a slow stretch: " + later[0].Labels()[0]
 	}
 	return "too short to tell"
 }
@@ -63,12 +63,12 @@ func (m *model) drawHitches(a grid.Area) {
 	row(inside, "At", "Length", "Segment", "Cause", grid.Dim)
 	first := max(0, min(m.hitch-list.H/2, len(m.hitches)-list.H))
 	for y, h := range m.hitches[first:min(len(m.hitches), first+list.H)] {
-		style := map[bool]grid.Style{true: grid.Dim}[h.IsTooShort()]
+		style := map[bool]grid.Style{true: grid.Dim}[h.TooShort]
 		if first+y == m.hitch {
 			style = grid.Selected
 			drawChoice(list.Row(y), "", "", style, true)
 		}
-		row(list.Row(y), plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), *cmp.Or(h.Segment, new("")), m.briefCause(h), style)
+		row(list.Row(y), plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), maybe.Value(h.Segment), m.briefCause(h), style)
 	}
 	e := explainHitch(m.hitches[m.hitch])
 	paragraph(detail, 0, e.heading+e.rest, grid.Normal)

@@ -7,7 +7,8 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"frametop/stats"
+	"frametop/stats/sample"
+	"frametop/stats/timeline"
 	"frametop/ui/grid"
 )
 
@@ -41,11 +42,11 @@ func do(f func(m *model, pressed string)) func(*model, string) tea.Cmd {
 }
 
 // towards turns a pair of keys into a direction.
-func towards(pressed string, earlier ...string) stats.Direction {
+func towards(pressed string, earlier ...string) timeline.Direction {
 	if slices.Contains(earlier, pressed) {
-		return stats.Earlier
+		return timeline.Earlier
 	}
-	return stats.Later
+	return timeline.Later
 }
 
 var actions = []action{
@@ -55,7 +56,7 @@ var actions = []action{
 	})},
 	{bind("[ ]", "seek 10 s; { } 1 min", "[", "]", "{", "}"), replayOnly, "seek", (*model).seek},
 	{bind("< >", "slower, faster", "<", ">", ",", "."), replayOnly, "speed", do(func(m *model, pressed string) {
-		m.transport.ScaleSpeed(map[stats.Direction]float64{stats.Earlier: 0.5, stats.Later: 2}[towards(pressed, "<", ",")])
+		m.transport.ScaleSpeed(map[timeline.Direction]float64{timeline.Earlier: 0.5, timeline.Later: 2}[towards(pressed, "<", ",")])
 		m.refresh()
 	})},
 	{bind("l", "pick the layer to follow", "l"), always, "layer", do((*model).openPicker)},
@@ -84,11 +85,11 @@ var actions = []action{
 		}
 	})},
 	{bind("m", "drop a marker and name it", "m"), liveOnly, "mark", do(func(m *model, _ string) {
-		m.controls.Send(stats.Event{Kind: stats.EventMarker})
+		m.controls.Send(sample.Event{Kind: sample.EventMarker})
 		m.mode, m.input = namingMarker, newInput()
 	})},
 	{bind("r", "reset the figures", "r"), liveOnly, "reset", func(m *model, _ string) tea.Cmd {
-		m.controls.Send(stats.Event{Kind: stats.EventReset})
+		m.controls.Send(sample.Event{Kind: sample.EventReset})
 		m.frozen, m.window.cursor = false, nil
 		return m.say("The figures start again.", grid.Good)
 	}},
@@ -169,7 +170,7 @@ func isEnter(pressed string) bool { return pressed == "enter" || pressed == "ctr
 
 func (m *model) finishMarker() {
 	if m.mode == namingMarker && m.input.Value() != "" {
-		m.controls.Send(stats.Event{Kind: stats.EventName, Text: m.input.Value()})
+		m.controls.Send(sample.Event{Kind: sample.EventName, Text: m.input.Value()})
 	}
 	m.mode = watching
 }

@@ -7,12 +7,13 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"frametop/stats"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 )
 
-func (m *model) liveRate(l stats.LayerInfo) (string, grid.Style) {
+func (m *model) liveRate(l summary.LayerInfo) (string, grid.Style) {
 	switch {
 	case m.state.Trouble != nil:
 		return plain.Unknown, grid.Dim
@@ -35,10 +36,10 @@ func (m *model) drawLayers(a grid.Area) {
 	if len(all) == 0 {
 		message(inside, "none has drawn yet", grid.Dim)
 	}
-	for _, wanted := range []func(stats.LayerInfo) bool{
-		func(l stats.LayerInfo) bool { return l.Followed },
-		func(l stats.LayerInfo) bool { return !l.Followed && l.LiveFPS > 0 },
-		func(l stats.LayerInfo) bool { return !l.Followed && l.LiveFPS == 0 },
+	for _, wanted := range []func(summary.LayerInfo) bool{
+		func(l summary.LayerInfo) bool { return l.Followed },
+		func(l summary.LayerInfo) bool { return !l.Followed && l.LiveFPS > 0 },
+		func(l summary.LayerInfo) bool { return !l.Followed && l.LiveFPS == 0 },
 	} {
 		for _, l := range all {
 			if y == inside.H || !wanted(l) {
@@ -49,7 +50,7 @@ func (m *model) drawLayers(a grid.Area) {
 				style = grid.Bold
 				inside.Set(0, y, '▸', grid.Accent)
 			}
-			inside.Right(y, " "+rate, style).Text(2, y, stats.Title(l.Name), style)
+			inside.Right(y, " "+rate, style).Text(2, y, sample.Title(l.Name), style)
 			y++
 		}
 	}
@@ -62,17 +63,17 @@ func (m *model) drawLayers(a grid.Area) {
 }
 
 // choices are the picker's rows. Without a filter, the first is the automatic choice, which has no name.
-func (m *model) choices() (rows []stats.LayerInfo, picked int) {
+func (m *model) choices() (rows []summary.LayerInfo, picked int) {
 	if m.input.Value() == "" {
-		rows = append(rows, stats.LayerInfo{})
+		rows = append(rows, summary.LayerInfo{})
 	}
 	for _, l := range m.state.Summary.Layers {
-		if m.input.Value() == "" || (stats.Filter{Layer: m.input.Value()}).Matches(l.Name+" "+stats.Title(l.Name)) {
+		if m.input.Value() == "" || (sample.Filter{Layer: m.input.Value()}).Matches(sample.Identify(l.Name+" "+sample.Title(l.Name))) {
 			rows = append(rows, l)
 		}
 	}
 	// The highlight goes by name, since rows change places as layers draw.
-	return rows, max(0, slices.IndexFunc(rows, func(l stats.LayerInfo) bool { return l.Name == m.picked }))
+	return rows, max(0, slices.IndexFunc(rows, func(l summary.LayerInfo) bool { return l.Name == m.picked }))
 }
 
 func (m *model) openPicker(string) {
@@ -114,7 +115,7 @@ func (m *model) drawPicker(a grid.Area) {
 	first := max(0, min(at-list.H/2, len(rows)-list.H))
 	for y, l := range rows[first:min(len(rows), first+list.H)] {
 		rate, style := m.liveRate(l)
-		name, figures := stats.Title(l.Name), fmt.Sprintf(" %9s frames %10s ", plain.Count(l.Frames), rate)
+		name, figures := sample.Title(l.Name), fmt.Sprintf(" %9s frames %10s ", plain.Count(l.Frames), rate)
 		if m.state.Still {
 			figures = " " + rate + " "
 		}

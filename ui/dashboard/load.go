@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"frametop/stats/maybe"
 	"frametop/stats/series"
+	"frametop/stats/words"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 )
@@ -85,7 +87,7 @@ func (m *model) clock(cluster *series.Track, at time.Duration) string {
 }
 
 func (m *model) drawThreads(a grid.Area, at time.Duration) {
-	inside := a.Box("Threads · " + plain.Clock(at))
+	inside := a.Box("Threads · " + words.Clock(at))
 	threads := m.state.Timeline.Threads.BusiestAt(at, inside.H)
 	if len(threads) == 0 {
 		message(inside, "not read at this time", grid.Dim)
@@ -99,5 +101,5 @@ func (m *model) drawGauge(row grid.Area, name string, percent *float64, style gr
 	const longestName = 16
 	label, bar := row.Right(0, fmt.Sprintf("%4s", plain.Or("%.0f%%", percent)), grid.Normal).SplitX(longestName)
 	label.Text(0, 0, name, grid.Normal)
-	m.bars.Row(bar, 0, *cmp.Or(percent, new(0.0))/100, style)
+	m.bars.Row(bar, 0, maybe.Value(percent)/100, style)
 }

@@ -12,12 +12,12 @@ import (
 	"time"
 
 	"github.com/charmbracelet/bubbles/textinput"
-
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	"frametop/stats"
 	"frametop/stats/cause"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
 	"frametop/ui/grid"
 	"frametop/ui/live"
 	_ "frametop/ui/noquery" // must be initialised before bubbletea
@@ -32,7 +32,7 @@ type Feed interface {
 
 // controls are what only a live run has.
 type controls interface {
-	Send(stats.Event)
+	Send(sample.Event)
 	EnableStages()
 }
 
@@ -46,7 +46,8 @@ type transport interface {
 // Config connects the screen to the rest of the program.
 type Config struct {
 	Feed        Feed
-	Save        func() (path string, err error) // writes a summary now
+	Save        func() (path string, err error)              // writes a summary now
+	Details     func(s *summary.Summary, width int) []string // the lines of that tab
 	ChoosePhone func(serial string)
 	Renderer    *lipgloss.Renderer
 	Notice      string // shown for a moment at the start
@@ -96,6 +97,7 @@ type model struct {
 	picked        string          // the highlighted layer; empty for the automatic choice
 	phone         int             // the highlighted phone
 	toast         toast
+	noticesTold   int           // a key refreshes the state too, so a new notice may be in it before its change is signalled
 	hitches       []cause.Hitch // as they were when their list was opened
 	hitch         int           // the highlighted one
 	chart         chartPlace    // of the last redraw
@@ -165,10 +167,9 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if m.frozen {
 			return m, m.awaitChange
 		}
-		notices := m.state.Notices
 		m.refresh()
-		if m.state.Notices != notices {
-			cmd = m.say(m.state.Notice, grid.Yellow)
+		if m.state.Notices != m.noticesTold {
+			m.noticesTold, cmd = m.state.Notices, m.say(m.state.Notice, grid.Yellow)
 		}
 		cmd = tea.Batch(cmd, m.awaitChange)
 	case tea.WindowSizeMsg:

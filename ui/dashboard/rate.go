@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/timeline"
+	"frametop/stats/units"
 	"frametop/ui/grid"
 	"frametop/ui/plot"
 )
@@ -67,4 +69,4 @@ func (m *model) drawFPS(a grid.Area, gutter int, b *bars, fps []float64) {
 	}
 }
 
-func isSpike(f stats.Frame) bool { return f.Band >= stats.Slow20 && stats.Millis(f.Time) > 100 }
+func isSpike(f timeline.Frame) bool { return f.Band >= frames.Slow20 && units.Millis(f.Time) > 100 }

@@ -6,8 +6,13 @@ import (
 	"math"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
 	"frametop/stats/series"
+	"frametop/stats/summary"
+	"frametop/stats/timeline"
+	"frametop/stats/units"
+	"frametop/stats/words"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -73,8 +78,8 @@ func (m *model) drawFrames(a, chart grid.Area, b *bars) {
 			chart.Sub(x, 0, 1, chart.H).Fill('│', grid.Accent)
 			style = grid.Accent
 		}
-		m.bars.Column(chart, x, stats.Millis(f.Time)/top, style)
-		if stats.Millis(f.Time) > top {
+		m.bars.Column(chart, x, units.Millis(f.Time)/top, style)
+		if units.Millis(f.Time) > top {
 			chart.Set(x, 0, '▲', style)
 		}
 	}
@@ -83,7 +88,7 @@ func (m *model) drawFrames(a, chart grid.Area, b *bars) {
 
 func (m *model) whyEmpty() string {
 	switch s := &m.state; {
-	case s.Filter != stats.Filter{}:
+	case s.Filter != sample.Filter{}:
 		return fmt.Sprintf("No layer matches %s yet; l lists those that drew.", s.Filter)
 	case len(s.Summary.Layers) > 0:
 		return "Only system UI is drawing. Start the game, or press l."
@@ -100,12 +105,12 @@ func (m *model) readout(b *bars, fps []float64) (string, grid.Style) {
 		if f.Time == 0 {
 			return plain.Instant(*m.window.cursor) + "  no frame", grid.Accent
 		}
-		length := fmt.Sprintf("%.2f ms", stats.Millis(f.Time))
+		length := fmt.Sprintf("%.2f ms", units.Millis(f.Time))
 		if f.PollFrames > 0 {
-			length = plain.FrameTime(new(max(float64(stats.BucketOf(f.Time).Label()), stats.Millis(f.Time.Truncate(time.Millisecond)))), stats.Timestats, 0)
+			length = plain.FrameTime(new(max(float64(frames.BucketOf(f.Time).Label()), units.Millis(f.Time.Truncate(time.Millisecond)))), frames.Timestats, 0)
 		}
 		if fps != nil && b.step > 0 && !math.IsNaN(fps[b.cursor]) {
-			return plain.Join(plain.Clock(f.At), fmt.Sprintf("%.1f FPS", fps[b.cursor]), "worst "+length), shadeStyle(plot.FrameShade(f))
+			return plain.Join(words.Clock(f.At), fmt.Sprintf("%.1f FPS", fps[b.cursor]), "worst "+length), shadeStyle(plot.FrameShade(f))
 		}
 		return plain.Join(plain.Instant(f.At), length, plot.FrameShade(f).String()), shadeStyle(plot.FrameShade(f))
 	case s.Still:
@@ -121,22 +126,22 @@ func (m *model) readout(b *bars, fps []float64) (string, grid.Style) {
 	if f := s.Latest; f != nil && fps != nil {
 		return rolling, m.recentStyle(*f)
 	} else if f != nil {
-		return fmt.Sprintf("last frame %.1f ms · %s", stats.Millis(f.Time), rolling), m.recentStyle(*f)
+		return fmt.Sprintf("last frame %.1f ms · %s", units.Millis(f.Time), rolling), m.recentStyle(*f)
 	}
 	return "no timestamps · " + rolling, grid.Dim
 }
 
 // recentStyle is not green for one good frame among slow ones.
-func (m *model) recentStyle(latest stats.Frame) grid.Style {
+func (m *model) recentStyle(latest timeline.Frame) grid.Style {
 	s := &m.state
 	return shadeStyle(cmp.Or(plot.FrameShade(latest), plot.TimeShade(&s.Summary, s.Recent, s.Recent.AvgMs)))
 }
 
 // scaleTop shows both limits, and grows with the worst frame in view only so far that normal frames stay visible.
-func scaleTop(frames []stats.Frame, rows int) float64 {
+func scaleTop(frames []timeline.Frame, rows int) float64 {
 	var worst float64
 	for _, f := range frames {
-		worst = max(worst, stats.Millis(f.Time))
+		worst = max(worst, units.Millis(f.Time))
 	}
 	top := 56.0
 	for _, next := range []float64{70, 85, 105, 140} {
@@ -174,7 +179,7 @@ func drawScale(a, chart grid.Area, top float64) {
 }
 
 // drawMarks draws around the bars, never over one.
-func drawMarks(chart grid.Area, b *bars, marks []stats.Mark) {
+func drawMarks(chart grid.Area, b *bars, marks []timeline.Mark) {
 	vacant := func(x, y int) bool {
 		return chart.At(x, y) == ' ' || chart.At(x, y) == '╌' || chart.At(x, y) == '░'
 	}
@@ -184,7 +189,7 @@ func drawMarks(chart grid.Area, b *bars, marks []stats.Mark) {
 		}
 		first, last := max(b.column(mark.From), 0), min(b.column(mark.To), chart.W-1)
 		fill, style := '┊', grid.Accent
-		if mark.Kind == stats.MarkGap || mark.Kind == stats.MarkPause {
+		if mark.Kind == timeline.MarkGap || mark.Kind == timeline.MarkPause {
 			fill, style = '░', grid.Dim
 		}
 		for x := first; x <= last; x++ {
@@ -226,7 +231,7 @@ func drawTimes(a grid.Area, b *bars, rolling bool) {
 	tick = plot.TimeTick((end - b.from) * 10 / time.Duration(a.W))
 	for at, free := max(0, b.from).Truncate(tick), 0; at <= end; at += tick {
 		if x := b.column(at + 1); x >= free && x+9 < a.W {
-			free = a.Text(x, 0, " "+plain.Clock(at)+" ", grid.Dim)
+			free = a.Text(x, 0, " "+words.Clock(at)+" ", grid.Dim)
 		}
 	}
 }
@@ -245,8 +250,8 @@ func (m *model) drawHeat(a grid.Area, b *bars) {
 			strip.Set(x, 0, []rune("▁▂▃▅▆▇█")[int(min(max(*status, 0), 6))], style)
 		}
 	}
-	if status := m.state.Timeline.ReadingAt(b.ends[len(b.ends)-1]).Thermal; status != nil {
-		name := firstThatFits(rightGutter(m.width)-1, stats.ThermalName(*status), fmt.Sprintf("%d of 6", *status))
+	if status := m.state.Timeline.Readings.Track(series.ThermalStatus).At(b.ends[len(b.ends)-1]); status != nil {
+		name := firstThatFits(rightGutter(m.width)-1, summary.ThermalName(int(*status)), fmt.Sprintf("%d of 6", int(*status)))
 		a.Text(leftGutter+len(b.ends)+1, 0, name, grid.Dim)
 	}
 }

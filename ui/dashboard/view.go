@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/frames"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
-	"frametop/ui/report"
 )
 
 const minWidth, minHeight = 76, 22
@@ -94,7 +93,7 @@ func (m *model) drawOverview(a grid.Area, b *bars) {
 
 func (m *model) drawDetails(a grid.Area) {
 	inside := a.Box("Details")
-	lines := report.Details(&m.state.Summary, inside.W)
+	lines := m.Details(&m.state.Summary, inside.W)
 	m.scroll = min(m.scroll, max(0, len(lines)-inside.H))
 	for y, line := range lines[m.scroll:] {
 		style := grid.Normal
@@ -142,6 +141,6 @@ func shadeStyle(s plot.Shade) grid.Style {
 	case plot.Unjudged:
 		return grid.Bold
 	default:
-		return grid.Band(stats.Band(s))
+		return grid.Band(frames.Band(s))
 	}
 }

@@ -6,22 +6,23 @@ import (
 	"sort"
 	"time"
 
-	"frametop/stats"
 	"frametop/stats/cause"
+	"frametop/stats/frames"
+	"frametop/stats/units"
+	"frametop/stats/words"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
-	"frametop/ui/report"
 )
 
-var boundStyles = map[cause.Bound]grid.Style{cause.CPUBound: grid.Orange, cause.GPUBound: grid.Teal, cause.WaitingBound: grid.Violet, cause.UnknownBound: grid.Dim}
-
-func fromSeconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
+func causeStyle(c cause.Cause) grid.Style {
+	return [...]grid.Style{cause.Nowhere: grid.Dim, cause.InThread: grid.Orange, cause.InGPU: grid.Teal, cause.InWait: grid.Violet}[c.Account(nil).Part]
+}
 
 // stretchesAfter returns the slow stretches that end after a time.
 func (m *model) stretchesAfter(at time.Duration) []cause.SlowStretch {
 	all := m.state.Summary.SlowStretches
-	return all[sort.Search(len(all), func(i int) bool { return fromSeconds(all[i].StartS+all[i].DurationS) >= at }):]
+	return all[sort.Search(len(all), func(i int) bool { return units.FromSeconds(all[i].StartS+all[i].DurationS) >= at }):]
 }
 
 // drawWhy is a strip with the slow stretches by name, and a mark for each spike. A column of several shows what held longest.
@@ -29,7 +30,7 @@ func (m *model) drawWhy(a grid.Area, gutter int, b *bars) {
 	a.Text(0, 0, "why", grid.Dim)
 	strip, longest := a.Sub(gutter, 0, len(b.ends), 1), make([]float64, len(b.ends))
 	for _, s := range m.stretchesAfter(b.from) {
-		first, last := max(b.column(fromSeconds(s.StartS)+b.step/2), 0), min(b.column(fromSeconds(s.StartS+s.DurationS)-b.step/2), strip.W-1)
+		first, last := max(b.column(units.FromSeconds(s.StartS)+b.step/2), 0), min(b.column(units.FromSeconds(s.StartS+s.DurationS)-b.step/2), strip.W-1)
 		if first >= strip.W {
 			break
 		}
@@ -38,8 +39,8 @@ func (m *model) drawWhy(a grid.Area, gutter int, b *bars) {
 		}
 		longest[first] = s.DurationS
 		own := strip.Sub(first, 0, max(last-first+1, 1), 1)
-		own.Fill('━', boundStyles[s.Bound])
-		own.Text(0, 0, firstThatFits(own.W, append(report.StretchLabels(s), "")...), boundStyles[s.Bound])
+		own.Fill('━', causeStyle(s.Bound))
+		own.Text(0, 0, firstThatFits(own.W, append(s.Labels(), "")...), causeStyle(s.Bound))
 	}
 	for x, f := range b.frames {
 		if r := strip.At(x, 0); isSpike(f) && b.column(f.At) == x && (r == ' ' || r == '━') {
@@ -55,14 +56,14 @@ type explanation struct {
 }
 
 func explainStretch(s cause.SlowStretch) explanation {
-	heading := s.Bound.Heading()
-	return explanation{heading, fmt.Sprintf(" for %s at %s%s: %s", stats.Lasting(s.DurationS), plain.Clock(fromSeconds(s.StartS)), inSegment(s.Segment), s.Evidence), boundStyles[s.Bound]}
+	heading := s.Bound.Account(nil).Heading
+	return explanation{heading, fmt.Sprintf(" for %s at %s%s: %s", words.Lasting(s.DurationS), words.Clock(units.FromSeconds(s.StartS)), inSegment(s.Segment), s.Evidence), causeStyle(s.Bound)}
 }
 
 func explainHitch(h cause.Hitch) explanation {
-	rest := fmt.Sprintf(" at %s%s. %s", plain.Tenths(h.AtS), inSegment(h.Segment), report.HitchCause(h))
+	rest := fmt.Sprintf(" at %s%s. %s", plain.Tenths(h.AtS), inSegment(h.Segment), h.Why())
 	if h.Cause == cause.Busy && h.Thread != nil {
-		rest += " " + cause.ThreadAdvice(*h.Thread)
+		rest += " " + h.Cause.Account(h.Thread).Advice
 	}
 	return explanation{fmt.Sprintf("%.0f ms", h.Ms), rest, grid.Red}
 }
@@ -78,7 +79,7 @@ func inSegment(name *string) string {
 func (m *model) explainCursor(b *bars) explanation {
 	f, at := b.frames[b.cursor], *m.window.cursor
 	hitch, janky := m.state.Timeline.Explain(f)
-	if later := m.stretchesAfter(at); len(later) > 0 && fromSeconds(later[0].StartS) <= at && (!janky || hitch.IsTooShort()) {
+	if later := m.stretchesAfter(at); len(later) > 0 && units.FromSeconds(later[0].StartS) <= at && (!janky || hitch.TooShort) {
 		return explainStretch(later[0])
 	}
 	switch {
@@ -88,7 +89,7 @@ func (m *model) explainCursor(b *bars) explanation {
 		return e
 	case f.Time == 0:
 		return explanation{"No frames", " at " + plain.Tenths(at.Seconds()) + ".", grid.Dim}
-	case plot.FrameShade(f) != plot.Shade(stats.OnPace):
+	case plot.FrameShade(f) != plot.Shade(frames.OnPace):
 		return explanation{"Below the target", " at " + plain.Tenths(at.Seconds()) + ", too briefly to name a cause.", grid.Violet}
 	}
 	return explanation{"On pace", " at " + plain.Tenths(at.Seconds()) + ".", grid.Good}
@@ -102,7 +103,7 @@ func (m *model) explainView(b *bars) explanation {
 	e, latest := explanation{"", "No slow stretch or spike in view. ← moves the cursor, and w lists the worst hitches.", grid.Dim}, b.from
 	if all := m.stretchesAfter(b.from); len(all) > 0 {
 		last := all[len(all)-1]
-		e, latest = explainStretch(last), fromSeconds(last.StartS+last.DurationS)
+		e, latest = explainStretch(last), units.FromSeconds(last.StartS+last.DurationS)
 	}
 	for _, f := range slices.Backward(b.frames) {
 		if f.At > latest && isSpike(f) {

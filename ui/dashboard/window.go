@@ -8,7 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"frametop/stats"
+	"frametop/stats/timeline"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 )
@@ -51,7 +51,7 @@ func (w window) showsFPS(b *bars) bool {
 
 // bars is a window cut into columns.
 type bars struct {
-	frames []stats.Frame
+	frames []timeline.Frame
 	ends   []time.Duration // when each column ends; ascending
 	from   time.Duration
 	step   time.Duration // 0 for single frames
@@ -67,7 +67,7 @@ func (b *bars) column(at time.Duration) int {
 	return i
 }
 
-func (w window) step(t *stats.Timeline, n int) time.Duration {
+func (w window) step(t *timeline.Timeline, n int) time.Duration {
 	span := max(t.Latest()*51/50, spans[1])
 	if w.zoom != wholeRun {
 		span = spans[w.zoom]
@@ -79,7 +79,7 @@ func (w window) step(t *stats.Timeline, n int) time.Duration {
 
 func (m *model) cut() bars {
 	w, t, n := m.window, &m.state.Timeline, m.columns()
-	b := bars{frames: make([]stats.Frame, n), ends: make([]time.Duration, n), cursor: -1}
+	b := bars{frames: make([]timeline.Frame, n), ends: make([]time.Duration, n), cursor: -1}
 	end := t.Latest()
 	if w.zoom == singleFrames {
 		at := end
@@ -143,7 +143,7 @@ func (m *model) zoom(pressed string) {
 }
 
 // point puts the cursor on a frame, or at the given time if there is none.
-func (w *window) point(f stats.Frame, otherwise time.Duration) {
+func (w *window) point(f timeline.Frame, otherwise time.Duration) {
 	w.cursor, w.held = &otherwise, nil
 	if f.Time > 0 {
 		w.cursor = &f.At
@@ -191,7 +191,7 @@ func (m *model) jumpToHitch(pressed string) tea.Cmd {
 }
 
 // showFrame puts the cursor on a frame, in a tab that has one.
-func (m *model) showFrame(f stats.Frame) {
+func (m *model) showFrame(f timeline.Frame) {
 	m.window.point(f, f.At)
 	if m.tab == distributionTab || m.tab == detailsTab {
 		m.tab = timelineTab

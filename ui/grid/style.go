@@ -5,7 +5,7 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
-	"frametop/stats"
+	"frametop/stats/frames"
 )
 
 // Style is a look that a cell can have.
@@ -31,7 +31,7 @@ const (
 )
 
 // Band is the colour of a band, the same in every chart.
-func Band(b stats.Band) Style { return Good + Style(b) } //nolint:gosec // there are five bands
+func Band(b frames.Band) Style { return Good + Style(b) } //nolint:gosec // there are five bands
 
 // Palette holds the escape sequences that start and end each style.
 type Palette [numStyles]struct{ on, off string }

@@ -8,7 +8,8 @@ import (
 
 	"frametop/device"
 	"frametop/device/source"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
 )
 
 const (
@@ -30,7 +31,7 @@ type Replay struct {
 }
 
 // NewReplay reads the recording through once, for its length and its faults.
-func NewReplay(file io.ReadSeeker, opts stats.Options) (*Replay, error) {
+func NewReplay(file io.ReadSeeker, opts sample.Options) (*Replay, error) {
 	index, err := source.NewIndex(file, opts)
 	if err != nil {
 		return nil, err
@@ -44,7 +45,7 @@ func (r *Replay) moveTo(at time.Duration) {
 	r.position.At = min(max(at, 0), r.position.Length)
 	r.playback, r.err = r.index.Seek(r.playback, r.position.At)
 	if r.pinned != nil {
-		r.playback.Add(stats.Sample{Events: []stats.Event{{Kind: stats.EventFollow, Text: *r.pinned}}})
+		r.playback.Add(sample.Sample{Events: []sample.Event{{Kind: sample.EventFollow, Text: *r.pinned}}})
 	}
 	r.changed.raise()
 }
@@ -101,7 +102,7 @@ func (r *Replay) State(withSegments bool) State {
 }
 
 // Report returns the result up to the current position.
-func (r *Replay) Report() (stats.Run, error) {
+func (r *Replay) Report() (result.Run, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.playback.Report()

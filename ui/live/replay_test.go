@@ -13,7 +13,7 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/device/source"
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 func record(tb testing.TB, scenario string, hz float64, length time.Duration, during func(*Run)) []byte {
@@ -32,7 +32,7 @@ func record(tb testing.TB, scenario string, hz float64, length time.Duration, du
 		return out
 	}
 	clock := &sim.Clock{}
-	r, err = NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock}, stats.Options{Source: stats.FromSimulator}, &file)
+	r, err = NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock}, sample.Options{Source: sample.FromSimulator}, &file)
 	if err := errors.Join(err, r.Measure(tb.Context())); err != nil {
 		tb.Fatal(err)
 	}
@@ -46,16 +46,16 @@ func TestSeekingGivesWhatPlayingFromTheStartDoes(t *testing.T) {
 			r.EnableStages()
 			readings++
 			if readings%20 == 0 {
-				r.Send(stats.Event{Kind: stats.EventMarker})
+				r.Send(sample.Event{Kind: sample.EventMarker})
 			}
 		})
-		replay, err := NewReplay(bytes.NewReader(file), stats.Options{})
+		replay, err := NewReplay(bytes.NewReader(file), sample.Options{})
 		if err != nil || len(file) < 1<<20 {
 			t.Fatalf("%v; the test needs several checkpoints, and has %d bytes", err, len(file))
 		}
 		for _, by := range []time.Duration{700, -10, -300, 200, -500, 3, 610} {
 			replay.Skip(by * time.Second)
-			straight, err := source.Play(bytes.NewReader(file), stats.Options{})
+			straight, err := source.Play(bytes.NewReader(file), sample.Options{})
 			if err := errors.Join(err, straight.AdvanceTo(replay.State(false).Replay.At)); err != nil {
 				t.Fatal(err)
 			}
@@ -71,7 +71,7 @@ func TestSeekingGivesWhatPlayingFromTheStartDoes(t *testing.T) {
 }
 
 func BenchmarkSeekInEightHours(b *testing.B) {
-	replay, err := NewReplay(bytes.NewReader(record(b, "stutter", 120, 8*time.Hour, nil)), stats.Options{})
+	replay, err := NewReplay(bytes.NewReader(record(b, "stutter", 120, 8*time.Hour, nil)), sample.Options{})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -86,7 +86,7 @@ func BenchmarkSeekInEightHours(b *testing.B) {
 func TestReplayAdvancesAtItsSpeedUnlessPaused(t *testing.T) {
 	file := record(t, "smooth", 60, time.Minute, nil)
 	synctest.Test(t, func(t *testing.T) {
-		replay, err := NewReplay(bytes.NewReader(file), stats.Options{})
+		replay, err := NewReplay(bytes.NewReader(file), sample.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

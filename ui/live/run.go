@@ -6,14 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"frametop/device"
 	"frametop/device/adb"
 	"frametop/device/recording"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/session"
+	"frametop/ui/internal/guard"
 )
 
 // stallAfter is how overdue a poll may be before the screen stops showing rates as current.
@@ -25,11 +27,11 @@ type Run struct {
 	poller  *device.Poller
 	cfg     device.Config
 	changed signal
-	spool   *spool  // nil without a recording
-	settled *func() // a pointer keeps the released type comparable
+	spool   *spool // nil without a recording
+	settled func()
 
 	mu        sync.Mutex
-	session   *stats.Session
+	session   *session.Session
 	recorder  *recording.Writer
 	last      time.Duration // of the newest sample
 	status    device.Status
@@ -44,9 +46,9 @@ type Run struct {
 
 // NewRun prepares a run. It appends the samples to record, unless that is nil.
 // The warm-up and the duration are those of cfg.
-func NewRun(phone device.Phone, cfg device.Config, opts stats.Options, record io.Writer) (*Run, error) {
+func NewRun(phone device.Phone, cfg device.Config, opts sample.Options, record io.Writer) (*Run, error) {
 	opts.Warmup, opts.Duration = cfg.Warmup, cfg.Duration
-	r := &Run{phone: phone, cfg: cfg, changed: newSignal(), session: stats.NewSession(opts)}
+	r := &Run{phone: phone, cfg: cfg, changed: newSignal(), session: session.New(opts)}
 	r.poller = device.NewPoller(phone, cfg, sink{r})
 	if record == nil {
 		return r, nil
@@ -57,19 +59,9 @@ func NewRun(phone device.Phone, cfg device.Config, opts stats.Options, record io
 	return r, cmp.Or(err, r.spool.flush())
 }
 
-// Guard turns a panic in f into an error, so that the summary can still be written.
-func Guard(f func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("internal error, which is a bug in frametop: %v\n%s", p, debug.Stack())
-		}
-	}()
-	return f()
-}
-
 // Measure returns when ctx ends or the duration is over. An error leaves the figures so far intact.
 func (r *Run) Measure(ctx context.Context) error {
-	err := Guard(func() error { return r.poller.Run(ctx) })
+	err := guard.Call(func() error { return r.poller.Run(ctx) })
 	return errors.Join(err, r.endRecording())
 }
 
@@ -94,14 +86,14 @@ func (r *Run) recorded(err error) {
 	}
 }
 
-func (r *Run) add(s stats.Sample) {
+func (r *Run) add(s sample.Sample) {
 	r.last = max(r.last, s.At)
 	if r.recorder != nil && !r.ended {
 		r.recorded(r.recorder.Write(s))
 	}
 	r.session.Add(s)
 	for _, e := range s.Events {
-		if e.Kind == stats.EventWarning {
+		if e.Kind == sample.EventWarning {
 			r.notice, r.notices = e.Text, r.notices+1
 		}
 	}
@@ -110,7 +102,7 @@ func (r *Run) add(s stats.Sample) {
 // sink is the Run as its poller sees it.
 type sink struct{ *Run }
 
-func (s sink) Add(sample stats.Sample) {
+func (s sink) Add(sample sample.Sample) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.add(sample)
@@ -119,7 +111,7 @@ func (s sink) Add(sample stats.Sample) {
 	}
 }
 
-func (s sink) Watch() stats.Watch {
+func (s sink) Watch() sample.Watch {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.session.Watch()
@@ -131,12 +123,12 @@ func (s sink) Settled(status device.Status) {
 	s.mu.Unlock()
 	s.changed.raise()
 	if s.settled != nil {
-		(*s.settled)()
+		s.settled()
 	}
 }
 
 // AfterEachRound has f called between the poller's rounds, which wait for it. It must come before Measure.
-func (r *Run) AfterEachRound(f func()) { r.settled = &f }
+func (r *Run) AfterEachRound(f func()) { r.settled = f }
 
 // Changed is signalled when State has something new.
 func (r *Run) Changed() <-chan struct{} { return r.changed }
@@ -176,14 +168,14 @@ func (r *Run) health() State {
 }
 
 // Report returns the whole result so far. Without frames, its error tells of any trouble with the phone.
-func (r *Run) Report() (stats.Run, error) {
+func (r *Run) Report() (result.Run, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	run, err := r.session.Report()
 	switch trouble := r.status.Trouble; {
 	case err != nil && !r.status.Started:
 		err = cmp.Or(trouble, errors.New("stopped before a phone was reached"))
-	case err != nil && trouble != nil && !errors.Is(err, stats.ErrWarmingUp):
+	case err != nil && trouble != nil && !errors.Is(err, session.ErrWarmingUp):
 		err = fmt.Errorf("no frames: %w", trouble)
 	}
 	return run, err
@@ -197,17 +189,17 @@ func (r *Run) SetSaveError(err error) {
 }
 
 // Follow pins a layer by one of its names. An empty name returns to the automatic choice.
-func (r *Run) Follow(name string) { r.Note(stats.Event{Kind: stats.EventFollow, Text: name}) }
+func (r *Run) Follow(name string) { r.Note(sample.Event{Kind: sample.EventFollow, Text: name}) }
 
 // Note adds an event that need not wait for a poll.
-func (r *Run) Note(e stats.Event) {
+func (r *Run) Note(e sample.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.add(stats.Sample{At: r.last, Events: []stats.Event{e}})
+	r.add(sample.Sample{At: r.last, Events: []sample.Event{e}})
 }
 
 // Send adds a marker, a marker's name or a reset to the run.
-func (r *Run) Send(e stats.Event) { r.poller.Send(e) }
+func (r *Run) Send(e sample.Event) { r.poller.Send(e) }
 
 // EnableStages starts reading gfxinfo, which runs inside the app.
 func (r *Run) EnableStages() { r.poller.EnableStages() }

@@ -11,7 +11,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 const sec = time.Second
@@ -22,7 +22,7 @@ func running(t *testing.T, test func(*sim.Phone, *Run)) {
 	synctest.Test(t, func(t *testing.T) {
 		clock := device.WallClock{}
 		phone := sim.New(sim.Game(sim.Every(1)), clock)
-		r, err := NewRun(phone, device.Config{Interval: sec / 2, Clock: clock}, stats.Options{Source: stats.FromSimulator}, nil)
+		r, err := NewRun(phone, device.Config{Interval: sec / 2, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -38,9 +38,9 @@ func running(t *testing.T, test func(*sim.Phone, *Run)) {
 
 func TestMarkersResetsAndChoicesReachTheSession(t *testing.T) {
 	running(t, func(_ *sim.Phone, r *Run) {
-		r.Send(stats.Event{Kind: stats.EventReset})
+		r.Send(sample.Event{Kind: sample.EventReset})
 		time.Sleep(sec)
-		r.Send(stats.Event{Kind: stats.EventMarker})
+		r.Send(sample.Event{Kind: sample.EventMarker})
 		time.Sleep(sec)
 		if s := r.State(true); len(s.Summary.Segments) != 2 || *s.Summary.DurationS > 2 || s.Summary.Series == nil {
 			t.Errorf("%v s, segments %v", *s.Summary.DurationS, s.Summary.Segments)
@@ -85,7 +85,7 @@ func TestWarningBecomesANoticeAndWakesTheScreen(t *testing.T) {
 func TestRunWithoutFramesBlamesThePhonesTrouble(t *testing.T) {
 	running(t, func(phone *sim.Phone, r *Run) {
 		phone.SetUnplugged(true)
-		r.Send(stats.Event{Kind: stats.EventReset})
+		r.Send(sample.Event{Kind: sample.EventReset})
 		time.Sleep(sec)
 		if _, err := r.Report(); err == nil || !strings.Contains(err.Error(), "connection to the phone was lost") {
 			t.Error(err)

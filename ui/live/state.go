@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"frametop/device/adb"
-	"frametop/stats"
+	"frametop/stats/session"
 )
 
 // State is what a screen shows.
 type State struct {
-	stats.Snapshot
+	session.Snapshot
 	Started   bool   // the phone has been reached
 	Trouble   error  // why the phone cannot be read just now
 	DiskError error  // why the summary or the recording cannot be written
@@ -60,7 +60,7 @@ func (s signal) raise() {
 	}
 }
 
-func snapshot(s *stats.Session, withSegments bool) stats.Snapshot {
+func snapshot(s *session.Session, withSegments bool) session.Snapshot {
 	snap := s.Snapshot()
 	if withSegments {
 		s.Complete(&snap.Run)

@@ -4,12 +4,13 @@ import (
 	"errors"
 	"sync"
 
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/session"
 )
 
 // Still shows a file that has a timeline but cannot be played, such as a trace. Its methods are safe for concurrent use.
 type Still struct {
-	reload  func(layer string) (stats.Run, error)
+	reload  func(layer string) (result.Run, error)
 	changed signal
 
 	mu    sync.Mutex
@@ -18,12 +19,12 @@ type Still struct {
 }
 
 // NewStill takes the file's run, and a way to read it again for another layer.
-func NewStill(run stats.Run, reload func(layer string) (stats.Run, error)) (*Still, error) {
+func NewStill(run result.Run, reload func(layer string) (result.Run, error)) (*Still, error) {
 	if run.Timeline.Empty() {
 		return nil, errors.New("it does not say when each frame came, so there is nothing to replay; " +
 			"replay opens a recording, a trace or a --latency table, and report reads this file")
 	}
-	return &Still{reload: reload, changed: newSignal(), state: State{Snapshot: stats.Snapshot{Run: run, Following: true}, Started: true, Still: true}}, nil
+	return &Still{reload: reload, changed: newSignal(), state: State{Snapshot: session.Snapshot{Run: run, Following: true}, Started: true, Still: true}}, nil
 }
 
 // Follow reads the file again in the background, which for a trace takes a while.
@@ -57,4 +58,4 @@ func (s *Still) State(bool) State {
 }
 
 // Report returns the file's result.
-func (s *Still) Report() (stats.Run, error) { return s.State(true).Run, nil }
+func (s *Still) Report() (result.Run, error) { return s.State(true).Run, nil }

@@ -11,7 +11,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/words"
 )
 
 // Unsafe is true for what a terminal would obey, and for what reorders or hides the text around it.
@@ -84,30 +85,17 @@ func Or[T int | float64 | string](format string, v *T) string {
 	return fmt.Sprintf(format, *v)
 }
 
-// FrameTime writes a percentile. From timestats it is the range of a bucket.
-func FrameTime(ms *float64, basis stats.Basis, decimals int) string {
-	switch {
-	case ms == nil:
+// FrameTime writes a percentile, which may be unknown.
+func FrameTime(ms *float64, basis frames.Basis, decimals int) string {
+	if ms == nil {
 		return Unknown
-	case basis == stats.Timestats && *ms > float64(stats.OpenBucket.Label()): // the polls gave its length
-		return fmt.Sprintf("about %.1f s", *ms/1000)
-	case basis == stats.Timestats:
-		bucket := stats.BucketOf(time.Duration(*ms * float64(time.Millisecond)))
-		lo, hi := bucket.Range()
-		if bucket == stats.OpenBucket {
-			return fmt.Sprintf("%d ms or more", lo.Milliseconds())
-		}
-		return fmt.Sprintf("%d to %d ms", lo.Milliseconds(), hi.Milliseconds())
 	}
-	return fmt.Sprintf("%.*f ms", decimals, *ms)
+	return basis.FrameTime(*ms, decimals)
 }
-
-// Clock writes a time in the run: 02:14, or 1:02:14.
-func Clock(d time.Duration) string { return stats.Clock(d) }
 
 // Instant is Clock to the millisecond.
 func Instant(d time.Duration) string {
-	return fmt.Sprintf("%s.%03d", Clock(d), max(d, 0).Milliseconds()%1000)
+	return fmt.Sprintf("%s.%03d", words.Clock(d), max(d, 0).Milliseconds()%1000)
 }
 
 // Tenths is Clock to a tenth of a second, for a time in seconds.

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/frames"
 	"frametop/stats/series"
+	"frametop/stats/units"
 )
 
 // Axis maps frame times onto [0, Length] by their logarithm, so that 8 ms and 800 ms both have room.
@@ -23,21 +24,21 @@ func NewAxis(lo, hi, length float64) Axis {
 }
 
 // AxisFor spans all the runs, with a margin. It passes over nil ones.
-func AxisFor(length float64, runs ...*stats.Metrics) Axis {
+func AxisFor(length float64, runs ...*frames.Metrics) Axis {
 	lo, hi := math.Inf(1), 0.0
 	for _, m := range runs {
 		if m != nil {
 			start, _ := bucketOf(m.MinMs).Range()
 			_, end := bucketOf(m.MaxMs).Range()
-			lo, hi = min(lo, stats.Millis(start)), max(hi, stats.Millis(end), m.MaxMs)
+			lo, hi = min(lo, units.Millis(start)), max(hi, units.Millis(end), m.MaxMs)
 		}
 	}
 	return NewAxis(0.85*lo, 1.15*hi, length)
 }
 
 // bucketOf gives the bucket of a time or a label in milliseconds.
-func bucketOf(ms float64) stats.Bucket {
-	return stats.BucketOf(time.Duration(min(ms, 1e6) * float64(time.Millisecond)))
+func bucketOf(ms float64) frames.Bucket {
+	return frames.BucketOf(time.Duration(min(ms, 1e6) * float64(time.Millisecond)))
 }
 
 // Position is held within the axis.

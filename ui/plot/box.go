@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/units"
 )
 
 // Box is a box plot: whiskers at P1 and P99, the box from P25 to P75.
@@ -13,14 +14,14 @@ import (
 type Box struct{ P1, P25, Median, P75, P99 float64 }
 
 // BoxOf takes the box from a run's figures.
-func BoxOf(m *stats.Metrics) Box {
+func BoxOf(m *frames.Metrics) Box {
 	low := func(p *float64) float64 { return *cmp.Or(p, &m.MinMs) }
 	high := func(p *float64) float64 { return *cmp.Or(p, &m.MaxMs) }
 	return Box{low(m.P1Ms), low(m.P25Ms), low(m.P50Ms), high(m.P75Ms), high(m.P99Ms)}
 }
 
 // Violin returns the thickness, from 0 to 1 on a log scale, in each of n equal cells of the axis.
-func Violin(m *stats.Metrics, a Axis, n int) []float64 {
+func Violin(m *frames.Metrics, a Axis, n int) []float64 {
 	cells := m.Density(n, func(ms float64) float64 { return a.Position(ms) * float64(n) / a.Length })
 	most := slices.Max(cells)
 	for i, count := range cells {
@@ -30,13 +31,13 @@ func Violin(m *stats.Metrics, a Axis, n int) []float64 {
 }
 
 // Outliers returns the middles of the cells, out of n, that hold frames beyond the whiskers.
-func Outliers(m *stats.Metrics, a Axis, n int) (positions []float64) {
+func Outliers(m *frames.Metrics, a Axis, n int) (positions []float64) {
 	box, width := BoxOf(m), a.Length/float64(n)
 	lo, hi := box.P1, box.P99
 	if m.Bucketed() { // a whisker stands for its whole bucket
 		start, _ := bucketOf(lo).Range()
 		_, end := bucketOf(hi).Range()
-		lo, hi = stats.Millis(start), stats.Millis(end)
+		lo, hi = units.Millis(start), units.Millis(end)
 	}
 	for i, thickness := range Violin(m, a, n) {
 		if from := float64(i) * width; thickness > 0 && (from+width <= a.Position(lo) || from > a.Position(hi)) {
@@ -47,7 +48,7 @@ func Outliers(m *stats.Metrics, a Axis, n int) (positions []float64) {
 }
 
 // BoxRow draws the box plot as a row of characters, one for each cell of the axis.
-func BoxRow(m *stats.Metrics, a Axis) []rune {
+func BoxRow(m *frames.Metrics, a Axis) []rune {
 	row := slices.Repeat([]rune{' '}, int(a.Length))
 	fill := func(from, to float64, r rune) {
 		for i := a.Cell(from); i <= a.Cell(to); i++ {

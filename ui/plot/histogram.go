@@ -5,15 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/render"
 )
 
 // Bar is one or more neighbouring buckets.
 type Bar struct {
-	first, last        stats.Bucket
+	first, last        frames.Bucket
 	Count              int
 	Share              float64 // of the longest bar, on a log scale
-	Band               stats.Band
+	Band               frames.Band
 	Janky, BelowTarget bool
 	Marks              string // the percentiles that fall in it: "P90 P99"
 }
@@ -24,7 +25,7 @@ func (b Bar) Label() string {
 	if b.first != b.last {
 		label = fmt.Sprintf("%d–%s", b.first.Label(), label)
 	}
-	if b.last == stats.OpenBucket {
+	if b.last == frames.OpenBucket {
 		label += "+"
 	}
 	return label
@@ -35,7 +36,7 @@ func (b Bar) Shade() Shade { return shadeOf(b.Band, b.BelowTarget) }
 
 // Verdict says what the bar's frames are. The bars that say janky add up to the janky frames.
 func (b Bar) Verdict() string {
-	if b.Janky && b.Band != stats.Janky {
+	if b.Janky && b.Band != frames.Janky {
 		return "janky, " + b.Band.String()
 	}
 	return b.Shade().String()
@@ -44,7 +45,7 @@ func (b Bar) Verdict() string {
 // Bars returns the buckets that hold frames, in at most n bars. A bucket whose frames were judged differently,
 // at different refresh rates, has a bar for each. To fit, it joins the emptiest neighbours that were
 // judged alike, so that no slow frame is dropped or shown as a good one.
-func Bars(m *stats.Metrics, n int) (bars []Bar) {
+func Bars(m *frames.Metrics, n int) (bars []Bar) {
 	for _, g := range m.Groups() {
 		bar := Bar{first: g.Bucket, last: g.Bucket, Count: g.Frames, Band: g.Band, Janky: g.Janky, BelowTarget: g.BelowTarget}
 		if last := len(bars) - 1; last >= 0 && bars[last].last == g.Bucket && bars[last].Verdict() == bar.Verdict() {
@@ -93,12 +94,12 @@ func Bars(m *stats.Metrics, n int) (bars []Bar) {
 }
 
 // StageLetter stands for a stage in a stacked bar, where colour alone would not tell.
-func StageLetter(s stats.Stage) rune { return []rune("wiaLDsCxG")[s] }
+func StageLetter(s render.Stage) rune { return []rune("wiaLDsCxG")[s] }
 
 // StageCells shares out n cells among a frame's stages, for a bar on which n cells are scaleMs long.
-func StageCells(f stats.WorstFrame, scaleMs float64, n int) (cells []stats.Stage) {
+func StageCells(f render.WorstFrame, scaleMs float64, n int) (cells []render.Stage) {
 	var sum float64
-	for s := range stats.NumStages {
+	for s := range render.NumStages {
 		sum += f.Ms(s)
 		for float64(len(cells))+0.5 < sum/scaleMs*float64(n) && len(cells) < n {
 			cells = append(cells, s)

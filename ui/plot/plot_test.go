@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"frametop/stats"
+	"frametop/stats/frames"
 )
 
 func TestBarsJoinWithinBandsAndLoseNoFrame(t *testing.T) {
-	m := &stats.Metrics{JankyFrames: 11, P90Ms: new(16.0), P99Ms: new(17.0)}
+	m := &frames.Metrics{JankyFrames: 11, P90Ms: new(16.0), P99Ms: new(17.0)}
 	for label, n := range map[float64]int{15: 300, 16: 9000, 17: 600, 33: 5, 50: 2, 66: 2, 102: 1, 1000: 1} {
 		m.Histogram[bucketOf(label)], m.Frames = n, m.Frames+n
 	}
@@ -23,7 +23,7 @@ func TestBarsJoinWithinBandsAndLoseNoFrame(t *testing.T) {
 }
 
 func TestBoxRow(t *testing.T) {
-	m := &stats.Metrics{MinMs: 4, P1Ms: new(4.0), P25Ms: new(8.0), P50Ms: new(16.0), P75Ms: new(32.0), P99Ms: new(66.0), MaxMs: 250}
+	m := &frames.Metrics{MinMs: 4, P1Ms: new(4.0), P25Ms: new(8.0), P50Ms: new(16.0), P75Ms: new(32.0), P99Ms: new(66.0), MaxMs: 250}
 	m.Histogram[16], m.Histogram[bucketOf(250)] = 999, 1
 	if got, want := string(BoxRow(m, NewAxis(1.9, 1.9*256, 16))), "  ├─▒▒█▒▒─┤  •• "; got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -31,7 +31,7 @@ func TestBoxRow(t *testing.T) {
 }
 
 func TestJankyBarsAddUpToTheCount(t *testing.T) {
-	m := &stats.Metrics{Frames: 1125, JankyFrames: 12, Rates: []stats.AtRate{{JankyFrames: 2, BelowTargetFrames: 1002}, {JankyFrames: 10, BelowTargetFrames: 10}}}
+	m := &frames.Metrics{Frames: 1125, JankyFrames: 12, Rates: []frames.AtRate{{JankyFrames: 2, BelowTargetFrames: 1002}, {JankyFrames: 10, BelowTargetFrames: 10}}}
 	m.Rates[0].Histogram[33], m.Rates[0].Histogram[bucketOf(50)] = 1000, 2
 	m.Rates[1].Histogram[16], m.Rates[1].Histogram[33], m.Rates[1].Histogram[bucketOf(82)] = 113, 9, 1
 	for n := 2; n <= 6; n++ {

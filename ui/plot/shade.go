@@ -3,7 +3,10 @@ package plot
 import (
 	"slices"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/summary"
+	"frametop/stats/timeline"
+	"frametop/stats/verdict"
 )
 
 // Shade is the colour of a frame or a figure, the same on the screen and in reports. The first five are those of the bands.
@@ -12,39 +15,39 @@ type Shade int
 // The shades that are no band.
 const (
 	// Behind is on pace, but slower than the target.
-	Behind = Shade(stats.Frozen) + 1 + iota
+	Behind = Shade(frames.Frozen) + 1 + iota
 	// Unjudged would be good, were the run not incomplete.
 	Unjudged
 )
 
 // Shades are those that a frame can have, from best to worst.
-var Shades = [...]Shade{Shade(stats.OnPace), Behind, Shade(stats.Janky), Shade(stats.Slow30), Shade(stats.Slow20), Shade(stats.Frozen)}
+var Shades = [...]Shade{Shade(frames.OnPace), Behind, Shade(frames.Janky), Shade(frames.Slow30), Shade(frames.Slow20), Shade(frames.Frozen)}
 
 func (s Shade) String() string {
 	if s >= Behind {
 		return "below target"
 	}
-	return stats.Band(s).String()
+	return frames.Band(s).String()
 }
 
-func shadeOf(band stats.Band, belowTarget bool) Shade {
-	if band == stats.OnPace && belowTarget {
+func shadeOf(band frames.Band, belowTarget bool) Shade {
+	if band == frames.OnPace && belowTarget {
 		return Behind
 	}
 	return Shade(band)
 }
 
 // FrameShade colours a bar of a timeline.
-func FrameShade(f stats.Frame) Shade { return shadeOf(f.Band, f.BelowTarget) }
+func FrameShade(f timeline.Frame) Shade { return shadeOf(f.Band, f.BelowTarget) }
 
 // TimeShade colours a frame time among a run's.
-func TimeShade(s *stats.Summary, m *stats.Metrics, ms float64) Shade {
-	return shadeOf(m.Band(ms), s.TargetFPS != nil && stats.FallsShort(1000/ms, *s.TargetFPS))
+func TimeShade(s *summary.Summary, m *frames.Metrics, ms float64) Shade {
+	return shadeOf(m.Band(ms), s.TargetFPS != nil && frames.FallsShort(1000/ms, *s.TargetFPS))
 }
 
 // FigureShade keeps a figure from looking good where the verdict is that too much of the run is missing.
-func FigureShade(s *stats.Summary, shade Shade) Shade {
-	if shade == Shade(stats.OnPace) && slices.Contains(s.Diagnosis, stats.Incomplete) {
+func FigureShade(s *summary.Summary, shade Shade) Shade {
+	if shade == Shade(frames.OnPace) && slices.Contains(s.Diagnosis, verdict.Incomplete) {
 		return Unjudged
 	}
 	return shade
@@ -52,11 +55,11 @@ func FigureShade(s *stats.Summary, shade Shade) Shade {
 
 // RateShade colours a frame rate.
 func RateShade(fps, target float64) Shade {
-	band := stats.OnPace
+	band := frames.OnPace
 	for _, limit := range Limits {
 		if 1000/fps > limit.Ms {
 			band = limit.Band
 		}
 	}
-	return shadeOf(band, stats.FallsShort(fps, target))
+	return shadeOf(band, frames.FallsShort(fps, target))
 }

@@ -3,20 +3,22 @@ package plot
 import (
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/timeline"
+	"frametop/stats/units"
 )
 
 // Limit is a threshold line on a timeline.
 type Limit struct {
 	Ms   float64
-	Band stats.Band // of the frames above it
+	Band frames.Band // of the frames above it
 	FPS  int
 }
 
 // Limits are the lines of the two slow-session rules.
 var Limits = [...]Limit{
-	{stats.Millis(stats.Slow30Limit), stats.Slow30, 30},
-	{stats.Millis(stats.Slow20Limit), stats.Slow20, 20},
+	{units.Millis(frames.Slow30Limit), frames.Slow30, 30},
+	{units.Millis(frames.Slow20Limit), frames.Slow20, 20},
 }
 
 // TimeTick is the shortest round length of time that is at least atLeast.
@@ -30,12 +32,12 @@ func TimeTick(atLeast time.Duration) time.Duration {
 }
 
 // MarkLabel is the word above a mark. A gap's cause is too long for that.
-func MarkLabel(m stats.Mark) string {
-	if m.Kind == stats.MarkGap {
+func MarkLabel(m timeline.Mark) string {
+	if m.Kind == timeline.MarkGap {
 		return "gap"
 	}
 	return m.Text
 }
 
 // HeatBand colours a thermal status with the bands' colours.
-func HeatBand(status int) stats.Band { return min(stats.Band(max(status, 0)), stats.Frozen) }
+func HeatBand(status int) frames.Band { return min(frames.Band(max(status, 0)), frames.Frozen) }

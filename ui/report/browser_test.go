@@ -20,13 +20,14 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/result"
+	"frametop/stats/sample"
 	"frametop/ui/live"
 )
 
 // simulate has the names marked at 0, 5, 10 s and so on.
-func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, marks ...string) *stats.Run {
+func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, marks ...string) *result.Run {
 	tb.Helper()
 	cfg, err := sim.Scenario(scenario, 1)
 	if err != nil {
@@ -35,14 +36,14 @@ func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, 
 	var r *live.Run
 	cfg.Hz, cfg.Tamper = sim.Steady(hz), func(args []string, out []byte) []byte {
 		if len(marks) > 0 && slices.Contains(args, "thermalservice") {
-			r.Send(stats.Event{Kind: stats.EventMarker})
-			r.Send(stats.Event{Kind: stats.EventName, Text: marks[0]})
+			r.Send(sample.Event{Kind: sample.EventMarker})
+			r.Send(sample.Event{Kind: sample.EventName, Text: marks[0]})
 			marks = marks[1:]
 		}
 		return out
 	}
 	clock := &sim.Clock{}
-	r, _ = live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock}, stats.Options{Source: stats.FromSimulator}, nil)
+	r, _ = live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
 	err = r.Measure(tb.Context())
 	run, noResult := r.Report()
 	if err != nil || noResult != nil {
@@ -118,7 +119,7 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (b browser) save(r Report) (url string, size int) {
 	b.Helper()
-	path, page := filepath.Join(b.TempDir(), "page.html"), render(b, r, HTML)
+	path, page := filepath.Join(b.TempDir(), "page.html"), written(b, r, HTML)
 	b.must(os.WriteFile(path, []byte(page), 0o600))
 	return "file://" + path, len(page)
 }
@@ -212,12 +213,12 @@ func TestPageInABrowser(t *testing.T) {
 	}
 
 	b.do(chromedp.EmulateViewport(1200, 1400))
-	b.open(OfRun(&stats.Run{Summary: run.Summary}))
+	b.open(OfRun(&result.Run{Summary: run.Summary}))
 	b.hover(31)
 	b.wants(readout, "worst frame: 33.3", "30.0 FPS", "Waiting")
 
 	side := []compare.Run{{Name: name, Summary: run.Summary}}
-	both, err := compare.New(side, side, nil)
+	both, err := compare.Options{}.Compare(side, side)
 	b.must(err)
 	b.open(OfComparison(both))
 	b.wants("[...document.querySelectorAll('.curve')].map(c => c.classList[1])", "quiet,accent,quiet,accent")

@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"frametop/device/doctor"
-	"frametop/stats"
 	"frametop/stats/series"
+	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
 // OfCheckup is what frametop doctor prints.
 func OfCheckup(c *doctor.Checkup) Report {
-	return report(c, func() document { return checkupDocument(c) }, func(io.Writer) error { return errors.New("a checkup has no CSV form") })
+	return reportOn(c, checkupDocument, func(io.Writer, *doctor.Checkup) error { return errors.New("a checkup has no CSV form") })
 }
 
 func checkupDocument(c *doctor.Checkup) document {
@@ -31,6 +31,7 @@ func checkupDocument(c *doctor.Checkup) document {
 	readings := section{title: "Readings", notes: NotMeasured(s.SeriesNotMeasured)}
 	for def := range series.All() {
 		if f := s.Series[def.Name]; f != nil {
+			readings.terms |= def.Terms
 			readings.table.add(def.Title, def.Format(f.Mean))
 		}
 	}
@@ -51,14 +52,14 @@ func checkupDocument(c *doctor.Checkup) document {
 func checkupResult(c *doctor.Checkup) section {
 	const slowMs = 250 // half of the time between polls
 	s := &c.Summary
-	out := section{title: "Result", sentences: slices.Concat(missingSentence(s), s.Warnings)}
+	out := section{title: "Result", sentences: slices.Concat(missingSentence(s), warnings(s))}
 	switch {
 	case s.Timestats == nil && s.Exact == nil:
 		out.lead = "No frames were counted. Unlock the phone, start the game, and try again."
 	case c.Agree == nil:
 		out.lead = "Only one of the two frame sources works here, so nothing checks it."
 	case *c.Agree:
-		out.lead = fmt.Sprintf("The two frame sources agree, over %s.", stats.Plural(s.Exact.Frames, "frame"))
+		out.lead = fmt.Sprintf("The two frame sources agree, over %s.", words.Plural(s.Exact.Frames, "frame"))
 	default:
 		out.lead = "The two frame sources do not agree. If the game was drawing all the while, please report it, with --save."
 	}

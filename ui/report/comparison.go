@@ -7,21 +7,24 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats"
 	"frametop/stats/compare"
-	"frametop/stats/series"
+	"frametop/stats/figure"
+	"frametop/stats/frames"
+	"frametop/stats/maybe"
+	"frametop/stats/summary"
+	"frametop/stats/words"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
 )
 
 type namedMetrics struct {
 	name string
-	*stats.Metrics
-	run *stats.Summary
+	*frames.Metrics
+	run *summary.Summary
 }
 
-func diagnosisList(s *stats.Summary) string {
-	return strings.Join(each(s.Diagnosis, func(d stats.Diagnosis) string { return string(d) }), ", ")
+func diagnosisList(s *summary.Summary) string {
+	return strings.Join(each(s.Diagnosis, func(d summary.Diagnosis) string { return string(d) }), ", ")
 }
 
 func runName(side, number, of int) string {
@@ -33,11 +36,10 @@ func runName(side, number, of int) string {
 
 // counted returns the runs that the comparison's figures are of.
 func counted(c *compare.Comparison) (sides [2][]namedMetrics) {
-	base, next := c.Counted()
 	for i, all := range [][]compare.Run{c.Base, c.New} {
-		for _, r := range [][]compare.Run{base, next}[i] {
+		for _, r := range c.Counted[i] {
 			number := slices.IndexFunc(all, func(other compare.Run) bool { return other.Name == r.Name })
-			sides[i] = append(sides[i], namedMetrics{runName(i, number, len(all)), c.Metrics(r), &r.Summary})
+			sides[i] = append(sides[i], namedMetrics{runName(i, number, len(all)), figure.In(&r.Summary, c.Basis).Metrics, &r.Summary})
 		}
 	}
 	return sides
@@ -48,7 +50,7 @@ func comparisonDocument(c *compare.Comparison) document {
 	for i, side := range [][]compare.Run{c.Base, c.New} {
 		for j, r := range side {
 			s := &r.Summary
-			runs.add(runName(i, j, len(side)), r.Name, plain.Or("%s", s.Label), plain.Count(cmp.Or(c.Metrics(r), &stats.Metrics{}).Frames),
+			runs.add(runName(i, j, len(side)), r.Name, plain.Or("%s", s.Label), plain.Count(cmp.Or(figure.In(&r.Summary, c.Basis).Metrics, &frames.Metrics{}).Frames),
 				percentOrUnknown(s.MissingPercent), plain.Join(diagnosisList(s), simulated(s)))
 		}
 	}
@@ -58,9 +60,9 @@ func comparisonDocument(c *compare.Comparison) document {
 	}
 	d := document{
 		title:    cmp.Or(plain.Join(gameName(next), builds, plain.Or("%s", next.Device.Model), part(next), simulated(next)), "Base against new"),
-		subtitle: plain.Join("frametop comparison", stats.Plural(len(c.Base), "base run"), stats.Plural(len(c.New), "new run")),
+		subtitle: plain.Join("frametop comparison", words.Plural(len(c.Base), "base run"), words.Plural(len(c.New), "new run")),
 		sections: []section{
-			{title: "Missing or doubtful", class: doubtClass, sentences: c.Warnings}, resultSection(c), {title: "Limits", sentences: each(c.Limits, VerdictLine)},
+			{title: "Missing or doubtful", class: doubtClass, sentences: each(c.Warnings, compare.Warning.String)}, resultSection(c), {title: "Limits", terms: termsOf(c.Limits), sentences: each(c.Limits, VerdictLine)},
 		},
 	}
 	d.sections = append(d.sections, comparisonDetail(c)...)
@@ -92,8 +94,8 @@ func comparisonDetail(c *compare.Comparison) []section {
 func segmentChangesSection(c *compare.Comparison) section {
 	t := table{head: []string{"Segment", "Runs", "Average (ms)", "%", "P99 (ms)", "Longest (ms)", "Verdict"}, numeric: 1, wraps: true}
 	for _, seg := range c.Segments {
-		pair := func(figure, format string) string {
-			ch := seg.Changes[slices.IndexFunc(seg.Changes, func(ch compare.Change) bool { return ch.Figure == figure })]
+		pair := func(name, format string) string {
+			ch := seg.Changes[slices.IndexFunc(seg.Changes, func(ch compare.Change) bool { return ch.Figure == name })]
 			if ch.Delta == nil {
 				return plain.Unknown
 			}
@@ -101,35 +103,40 @@ func segmentChangesSection(c *compare.Comparison) section {
 		}
 		avg, outcome := seg.Changes[0], ""
 		if avg.P != nil {
-			outcome = strings.Replace(string(avg.Outcome), string(compare.NoChange), "~", 1)
+			outcome = outcomeCell(avg.Outcome)
 		}
 		t.add(seg.Name, fmt.Sprintf("%d, %d", seg.BaseRuns, seg.NewRuns), pair("avg_ms", "%.1f"), plain.Signed(avg.DeltaPercent, 1, "%"),
 			pair("p99_ms", "%.0f"), pair("max_ms", "%.0f"), outcome)
 	}
-	return section{title: "Segments", table: t.withoutEmptyColumn(len(t.head) - 1)}
+	return section{title: "Segments", terms: words.Percentile, table: t.withoutEmptyColumn(len(t.head) - 1)}
 }
 
 // changeSize puts all figures on one scale, on which noise is 0. A share moves by its points: from 0.01% to 0.03% is not threefold worse.
 func changeSize(ch compare.Change) float64 {
-	switch _, unit := figureTitle(ch.Figure); {
+	switch unit := figure.Known(ch.Figure).Unit; {
 	case ch.Delta == nil || ch.Outcome == compare.NoChange:
 		return 0
-	case unit == "%":
+	case unit == figure.Percent:
 		return math.Abs(*ch.Delta)
-	case unit == "ms/s":
+	case unit == figure.MsPerS:
 		return math.Abs(*ch.Delta) / 10
 	}
-	return math.Abs(*cmp.Or(ch.DeltaPercent, new(0.0)))
+	return math.Abs(maybe.Value(ch.DeltaPercent))
 }
 
 // resultSection leads with the largest change.
 func resultSection(c *compare.Comparison) section {
 	out := section{title: "Result", class: "verdict", sentences: []string{headline(c)}}
+	for _, ch := range c.Changes {
+		if ch.Outcome == compare.Worse || ch.Outcome == compare.Better {
+			out.terms |= figure.Known(ch.Figure).Terms
+		}
+	}
 	largest := slices.MaxFunc(c.Changes, func(a, b compare.Change) int { return cmp.Compare(changeSize(a), changeSize(b)) })
 	if changeSize(largest) >= 0.5 {
-		title, unit := figureTitle(largest.Figure)
-		value := series.Def{Unit: unit, Decimals: 1}.Format
-		out.lead = fmt.Sprintf("The largest change: %s, from %s to %s.", title, value(largest.Base.Median), value(largest.New.Median))
+		f := figure.Known(largest.Figure)
+		out.terms |= f.Terms
+		out.lead = fmt.Sprintf("The largest change: %s, from %s to %s.", f.Title, f.Format(largest.Base.Median, 1), f.Format(largest.New.Median, 1))
 		out.class += map[compare.Outcome]string{compare.Worse: " bad", compare.Better: " good"}[largest.Outcome]
 	}
 	if len(failures(c.Limits)) > 0 {
@@ -145,12 +152,11 @@ func headline(c *compare.Comparison) string {
 	}
 	text := fmt.Sprintf("The average frame time changes by %s (%.2f to %.2f ms).", plain.Signed(avg.Delta, 2, " ms"), avg.Base.Median, avg.New.Median)
 	if failed := failures(c.Limits); len(failed) > 0 {
-		text = fmt.Sprintf("%s failed. %s", stats.Plural(len(failed), "check"), text)
+		text = fmt.Sprintf("%s failed. %s", words.Plural(len(failed), "check"), text)
 	}
 	by := map[compare.Outcome][]string{}
 	for _, ch := range c.Changes {
-		title, _ := figureTitle(ch.Figure)
-		by[ch.Outcome] = append(by[ch.Outcome], title)
+		by[ch.Outcome] = append(by[ch.Outcome], figure.Known(ch.Figure).Title)
 	}
 	if avg.Outcome == compare.TooFewRuns {
 		return text + " There are too few runs to say whether that is more than noise."
@@ -170,6 +176,7 @@ func changesSection(c *compare.Comparison) section {
 	several := len(c.Base)+len(c.New) > 2
 	out := section{
 		title: fmt.Sprintf("Change (%s figures), against a target of %.4g FPS", c.Basis, c.TargetFPS),
+		terms: words.Basis,
 		table: table{head: []string{"Figure", "Base", "New", "Change", "%"}, numeric: 1},
 	}
 	tested := c.Changes[0].P != nil
@@ -182,9 +189,11 @@ func changesSection(c *compare.Comparison) section {
 		out.notes = append(out.notes, spreadNote)
 	}
 	for _, ch := range c.Changes {
-		row := []string{figureHeading(ch.Figure), spread(ch.Base, 2), spread(ch.New, 2), plain.Signed(ch.Delta, 2, ""), plain.Signed(ch.DeltaPercent, 1, "%")}
+		f := figure.Known(ch.Figure)
+		out.terms |= f.Terms
+		row := []string{strings.TrimSuffix(f.Title+" ("+string(f.Unit)+")", " ()"), spread(ch.Base, 2), spread(ch.New, 2), plain.Signed(ch.Delta, 2, ""), plain.Signed(ch.DeltaPercent, 1, "%")}
 		if tested {
-			row = append(row, strings.Replace(string(ch.Outcome), string(compare.NoChange), "~", 1)+strings.TrimPrefix(plain.Or(" p=%.3f", ch.P), plain.Unknown))
+			row = append(row, outcomeCell(ch.Outcome)+strings.TrimPrefix(plain.Or(" p=%.3f", ch.P), plain.Unknown))
 		}
 		out.table.add(row...)
 	}
@@ -192,7 +201,7 @@ func changesSection(c *compare.Comparison) section {
 }
 
 func axisOf(runs []namedMetrics, length float64) plot.Axis {
-	return plot.AxisFor(length, each(runs, func(r namedMetrics) *stats.Metrics { return r.Metrics })...)
+	return plot.AxisFor(length, each(runs, func(r namedMetrics) *frames.Metrics { return r.Metrics })...)
 }
 
 func boxLines(runs []namedMetrics) []string {
@@ -204,4 +213,8 @@ func boxLines(runs []namedMetrics) []string {
 	t.add("", string(plot.TickRow(axis)))
 	t.add("", plot.BoxLegend)
 	return t.lines()
+}
+
+func outcomeCell(o compare.Outcome) string {
+	return cmp.Or(map[compare.Outcome]string{compare.NoChange: "~"}[o], string(o))
 }

@@ -8,9 +8,14 @@ import (
 	"strconv"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/maybe"
+	"frametop/stats/render"
+	"frametop/stats/result"
 	"frametop/stats/series"
 	"frametop/stats/stack"
+	"frametop/stats/summary"
+	"frametop/stats/units"
 	"frametop/ui/plain"
 )
 
@@ -60,16 +65,16 @@ func (w csvWriter) row(r csvRow) {
 	}, stages, []string{string(r.series.Name), r.value, cmp.Or(r.unit, r.series.Unit), spreadsheetText(r.thread), spreadsheetText(r.evidence)}))
 }
 
-func runCSV(to io.Writer, run *stats.Run) error {
+func runCSV(to io.Writer, run *result.Run) error {
 	s := &run.Summary
 	w := csvWriter{
 		Writer: csv.NewWriter(to), layer: spreadsheetText(*cmp.Or(s.Layer.Name, s.Layer.Package, new(""))),
-		label: spreadsheetText(orEmpty(s.Label)), source: spreadsheetText(string(s.Source)),
+		label: spreadsheetText(maybe.Value(s.Label)), source: spreadsheetText(string(s.Source)),
 	}
 	head := []string{"kind", "time_s", "frame_ms", "frames", "worst_ms", "band", "refresh_hz", "segment", "layer", "label", "source", "cause", "cost_ms"}
 	if len(run.Renders) > 0 {
-		w.stageColumns = int(stats.NumStages)
-		for stage := range stats.NumStages {
+		w.stageColumns = int(render.NumStages)
+		for stage := range render.NumStages {
 			head = append(head, strings.ToLower(strings.ReplaceAll(stage.String(), " ", "_"))+"_ms")
 		}
 	}
@@ -78,7 +83,7 @@ func runCSV(to io.Writer, run *stats.Run) error {
 		w.row(csvRow{kind: "missing", timeS: decimal(m.StartS), cause: m.Cause, costMs: decimal(1000 * m.DurationS)})
 	}
 	for _, warning := range s.Warnings {
-		w.row(csvRow{kind: "warning", cause: warning})
+		w.row(csvRow{kind: "warning", cause: warning.String()})
 	}
 	if m, _ := s.Best(); !run.Timeline.Empty() {
 		w.frames(run)
@@ -93,18 +98,18 @@ func runCSV(to io.Writer, run *stats.Run) error {
 	return w.Error()
 }
 
-func (w csvWriter) frames(run *stats.Run) {
+func (w csvWriter) frames(run *result.Run) {
 	for f := range run.Timeline.All() {
 		if w.Error() != nil {
 			return
 		}
 		r := csvRow{
-			kind: "frame", timeS: strconv.FormatFloat(f.At.Seconds(), 'f', 6, 64), frameMs: decimal(stats.Millis(f.Time)), frames: 1,
-			band: f.Band.String(), hz: optionalNumber(new(stats.Hertz(f.Period))),
+			kind: "frame", timeS: strconv.FormatFloat(f.At.Seconds(), 'f', 6, 64), frameMs: decimal(units.Millis(f.Time)), frames: 1,
+			band: f.Band.String(), hz: optionalNumber(new(units.Hertz(f.Period))),
 		}
 		if f.PollFrames > 0 {
 			r.kind, r.frames, r.worstMs = "poll", f.PollFrames, r.frameMs
-			r.frameMs = decimal(stats.Millis(f.PollTime) / float64(f.PollFrames))
+			r.frameMs = decimal(units.Millis(f.PollTime) / float64(f.PollFrames))
 		}
 		r.segment = segmentAt(run.Summary.Segments, f.At.Seconds())
 		w.row(r)
@@ -112,17 +117,17 @@ func (w csvWriter) frames(run *stats.Run) {
 }
 
 // segmentAt names the segment of what ends at a time. A segment's start is rounded to a millisecond.
-func segmentAt(segments []stats.Segment, seconds float64) string {
+func segmentAt(segments []summary.Segment, seconds float64) string {
 	if len(segments) == 0 {
 		return ""
 	}
-	later, _ := slices.BinarySearchFunc(segments, seconds-0.001, func(s stats.Segment, at float64) int { return cmp.Compare(s.StartS, at) })
+	later, _ := slices.BinarySearchFunc(segments, seconds-0.001, func(s summary.Segment, at float64) int { return cmp.Compare(s.StartS, at) })
 	return segments[max(later-1, 0)].Name
 }
 
 // buckets gives a bucket whose frames were judged differently the band of most of them.
-func (w csvWriter) buckets(m *stats.Metrics) {
-	var most [stats.NumBuckets]stats.Group
+func (w csvWriter) buckets(m *frames.Metrics) {
+	var most [frames.NumBuckets]frames.Group
 	for _, g := range m.Groups() {
 		if g.Frames >= most[g.Bucket].Frames {
 			most[g.Bucket] = g
@@ -135,24 +140,24 @@ func (w csvWriter) buckets(m *stats.Metrics) {
 	}
 }
 
-func (w csvWriter) renders(frames []stats.RenderFrame) {
+func (w csvWriter) renders(frames []render.Frame) {
 	for _, f := range frames {
-		r := csvRow{kind: "render", timeS: decimal(f.At.Seconds()), frames: 1, costMs: decimal(stats.Millis(f.Total))}
+		r := csvRow{kind: "render", timeS: decimal(f.At.Seconds()), frames: 1, costMs: decimal(units.Millis(f.Total))}
 		if stage, late := f.Blame(); late {
 			r.cause = stage.String()
 		}
 		r.stages = make([]string, len(f.Stages))
 		for i, d := range f.Stages {
 			if d >= 0 {
-				r.stages[i] = decimal(stats.Millis(d))
+				r.stages[i] = decimal(units.Millis(d))
 			}
 		}
 		w.row(r)
 	}
 }
 
-func (w csvWriter) causes(s *stats.Summary) {
-	for _, c := range cmp.Or(s.Causes.Blame, &stats.Blame{}).Causes {
+func (w csvWriter) causes(s *summary.Summary) {
+	for _, c := range cmp.Or(s.Causes.Blame, &summary.Blame{}).Causes {
 		w.row(csvRow{kind: "blame", cause: c.Cause, frames: c.Frames})
 	}
 	if stages := s.Stages; stages != nil && w.stageColumns == 0 { // render rows carry their own blame
@@ -171,23 +176,23 @@ func (w csvWriter) causes(s *stats.Summary) {
 	}
 	for _, c := range s.Causes.JankStacks {
 		w.row(csvRow{kind: "jank_stack", cause: strings.Join(c.Stack, stackSeparator), frames: c.Frames, worstMs: decimal(c.WorstMs), costMs: decimal(c.TotalMs),
-			thread: orEmpty(c.Thread)})
+			thread: maybe.Value(c.Thread)})
 	}
 	for _, c := range s.Causes.CallStacks {
 		w.row(csvRow{kind: "call_stack", cause: c.Lead, costMs: decimal(c.TotalMs), thread: c.Thread, evidence: strings.Join(c.Stack, stack.Separator)})
 	}
 }
 
-func (w csvWriter) episodes(s *stats.Summary) {
+func (w csvWriter) episodes(s *summary.Summary) {
 	for _, h := range s.Hitches {
 		w.row(csvRow{
-			kind: "hitch", timeS: decimal(h.AtS), costMs: decimal(h.Ms), segment: orEmpty(h.Segment), cause: string(h.Cause), thread: orEmpty(h.Thread), evidence: h.Evidence,
+			kind: "hitch", timeS: decimal(h.AtS), costMs: decimal(h.Ms), segment: maybe.Value(h.Segment), cause: string(h.Cause), thread: maybe.Value(h.Thread), evidence: h.Evidence,
 		})
 	}
 	for _, st := range s.SlowStretches {
 		w.row(csvRow{
-			kind: "stretch", timeS: decimal(st.StartS), costMs: decimal(1000 * st.DurationS), segment: orEmpty(st.Segment), cause: string(st.Bound),
-			value: optionalNumber(&st.AvgFPS), unit: "FPS", thread: orEmpty(st.Thread), evidence: st.Evidence,
+			kind: "stretch", timeS: decimal(st.StartS), costMs: decimal(1000 * st.DurationS), segment: maybe.Value(st.Segment), cause: string(st.Bound),
+			value: optionalNumber(&st.AvgFPS), unit: "FPS", thread: maybe.Value(st.Thread), evidence: st.Evidence,
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"frametop/stats/compare"
+	"frametop/stats/maybe"
 	"frametop/stats/rack"
 	"frametop/stats/trend"
 )
@@ -71,7 +72,7 @@ func trendCSV(to io.Writer, t *trend.Trend) error {
 						step = direction(s)
 					}
 				}
-				about := []string{phone.Phone, phone.Variant, p.Name, started, strconv.Itoa(p.Runs), orEmpty(p.AppVersion), tagList(p.Tags)}
+				about := []string{phone.Phone, phone.Variant, p.Name, started, strconv.Itoa(p.Runs), maybe.Value(p.AppVersion), tagList(p.Tags)}
 				rows = append(rows, append(each(about, spreadsheetText), figure.Name, optionalNumber(figure.Values[i]), step))
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
@@ -27,6 +28,7 @@ type section struct {
 	chart     chart
 	table     table
 	notes     []string
+	terms     words.Terms // those that it uses
 }
 
 // chart has a form for each kind of output. Either may be missing.

@@ -4,22 +4,18 @@ package report
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"frametop/device/doctor"
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/gate"
 	"frametop/stats/rack"
+	"frametop/stats/result"
 	"frametop/stats/trend"
-	"frametop/ui/plain"
 )
 
 // Format is a way to write a report.
@@ -36,9 +32,31 @@ const (
 	Pprof    Format = "pprof" // binary, and so only for a file
 )
 
+type format struct {
+	Format
+	extensions []string
+	write      func(Report, io.Writer) error
+}
+
+// formats is all that there is to know of one. Every one but the last can be printed.
+var formats = []format{
+	{Text, []string{".txt", ".text"}, func(r Report, w io.Writer) error { return writeString(w, r.document().text()) }},
+	{JSON, []string{".json"}, func(r Report, w io.Writer) error { return r.json(w) }},
+	{Markdown, []string{".md", ".markdown"}, func(r Report, w io.Writer) error { return writeString(w, r.document().markdown()) }},
+	{CSV, []string{".csv"}, func(r Report, w io.Writer) error { return r.csv(w) }},
+	{HTML, []string{".html", ".htm"}, func(r Report, w io.Writer) error { return r.document().html(w) }},
+	{JUnit, []string{".xml"}, func(r Report, w io.Writer) error { return writeJUnit(w, r.Checks, r.Failed) }},
+	{Pprof, []string{".pprof"}, func(r Report, w io.Writer) error { return writeProfile(w, r.run) }},
+}
+
+func writeString(w io.Writer, s string) error {
+	_, err := io.WriteString(w, s)
+	return err
+}
+
 // Formats lists the values of --format.
 func Formats() []string {
-	return []string{string(Text), string(JSON), string(Markdown), string(CSV), string(HTML), string(JUnit)}
+	return each(formats[:len(formats)-1], func(f format) string { return string(f.Format) })
 }
 
 // FormatNamed reads a value of --format.
@@ -51,109 +69,71 @@ func FormatNamed(name string) (Format, error) {
 
 // FormatOf goes by a file's extension.
 func FormatOf(path string) (Format, error) {
-	f, ok := map[string]Format{
-		".txt": Text, ".text": Text, ".json": JSON, ".md": Markdown, ".markdown": Markdown, ".csv": CSV, ".html": HTML, ".htm": HTML,
-		".xml": JUnit, ".pprof": Pprof,
-	}[strings.ToLower(filepath.Ext(path))]
-	if !ok {
-		return "", fmt.Errorf("cannot tell the format of %q; end it in .txt, .json, .md, .csv, .html, .xml or .pprof", path)
+	if i := slices.IndexFunc(formats, func(f format) bool { return slices.Contains(f.extensions, strings.ToLower(filepath.Ext(path))) }); i >= 0 {
+		return formats[i].Format, nil
 	}
-	return f, nil
+	usual := each(formats, func(f format) string { return f.extensions[0] })
+	return "", fmt.Errorf("cannot tell the format of %q; end it in %s or %s", path, strings.Join(usual[:len(usual)-1], ", "), usual[len(usual)-1])
 }
 
-// Report is something that can be written in any format.
-type Report func(w io.Writer, f Format) error
+// Report is something that can be written in any format. The zero value has only its JUnit form.
+type Report struct {
+	Checks []gate.Verdict
+	Failed error           // what kept the work from being done
+	Stop   <-chan struct{} // once it is closed writing fails, so that a signal leaves no half-written draft behind
+
+	document  func() document
+	json, csv func(io.Writer) error
+	run       *result.Run // nil for a report on many
+}
+
+// ErrInterrupted is the error of work that a signal has stopped.
+var ErrInterrupted = errors.New("interrupted")
+
+type stoppable struct {
+	io.Writer
+	stop <-chan struct{}
+}
+
+func (s stoppable) Write(p []byte) (int, error) {
+	select {
+	case <-s.stop:
+		return 0, ErrInterrupted
+	default:
+		return s.Writer.Write(p)
+	}
+}
+
+// Write writes the report in a format.
+func (r Report) Write(to io.Writer, f Format) error {
+	w := bufio.NewWriter(stoppable{to, r.Stop})
+	if err := formats[slices.IndexFunc(formats, func(row format) bool { return row.Format == f })].write(r, w); err != nil {
+		return err
+	}
+	return w.Flush()
+}
+
+func reportOn[T any](data *T, compose func(*T) document, csv func(io.Writer, *T) error) Report {
+	return Report{
+		document: func() document { return compose(data) },
+		json:     func(w io.Writer) error { return WriteJSON(w, data) }, csv: func(w io.Writer) error { return csv(w, data) },
+	}
+}
 
 // OfRun is the report on one run.
-func OfRun(run *stats.Run) Report {
-	others := report(&run.Summary, func() document { return runDocument(run) }, func(w io.Writer) error { return runCSV(w, run) })
-	return func(w io.Writer, f Format) error {
-		if f == Pprof {
-			return writeProfile(w, run)
-		}
-		return others(w, f)
-	}
+func OfRun(run *result.Run) Report {
+	r := reportOn(run, runDocument, runCSV)
+	r.run, r.json = run, func(w io.Writer) error { return WriteJSON(w, &run.Summary) }
+	return r
 }
 
 // OfRack is the report on a benchmark, or on a comparison of several phones.
-func OfRack(r *rack.Result) Report {
-	return report(r, func() document { return rackDocument(r) }, func(w io.Writer) error { return rackCSV(w, r) })
-}
+func OfRack(r *rack.Result) Report { return reportOn(r, rackDocument, rackCSV) }
 
 // OfTrend is the report on a trend.
-func OfTrend(t *trend.Trend) Report {
-	return report(t, func() document { return trendDocument(t) }, func(w io.Writer) error { return trendCSV(w, t) })
-}
+func OfTrend(t *trend.Trend) Report { return reportOn(t, trendDocument, trendCSV) }
 
 // OfComparison is the report on a comparison.
 func OfComparison(c *compare.Comparison) Report {
-	return report(c, func() document { return comparisonDocument(c) }, func(w io.Writer) error { return comparisonCSV(w, c) })
-}
-
-func report[T stats.Summary | compare.Comparison | rack.Result | trend.Trend | doctor.Checkup](data *T, compose func() document, csv func(io.Writer) error) Report {
-	return func(to io.Writer, f Format) (err error) {
-		w := bufio.NewWriter(to)
-		switch f {
-		case JSON:
-			err = WriteJSON(w, data)
-		case CSV:
-			err = csv(w)
-		case HTML:
-			err = compose().html(w)
-		case Markdown:
-			_, err = w.WriteString(compose().markdown())
-		case JUnit:
-			err = writeJUnit(w, nil, nil)
-		case Pprof:
-			err = errors.New("only one run has call stacks")
-		case Text:
-			_, err = w.WriteString(compose().text())
-		}
-		if err != nil {
-			return err
-		}
-		return w.Flush()
-	}
-}
-
-// joinLists puts each long list of numbers on one line. No string can hold the start of one, for its line break.
-func joinLists(data []byte) []byte {
-	out := make([]byte, 0, len(data))
-	for {
-		before, rest, found := bytes.Cut(data, []byte("[\n"))
-		out, data = append(out, before...), rest
-		if !found {
-			return out
-		}
-		after := bytes.TrimLeft(rest, "0123456789-+.e nul,\n")
-		list := rest[:len(rest)-len(after)]
-		out = append(out, '[')
-		if !bytes.HasPrefix(after, []byte("]")) || bytes.Count(list, []byte(",")) < 2 {
-			out = append(out, '\n')
-			continue
-		}
-		for word := range bytes.FieldsSeq(list) {
-			out = append(out, word...)
-		}
-		data = after
-	}
-}
-
-// WriteJSON writes indented JSON that is safe to print: the encoder escapes only some control characters itself.
-func WriteJSON[T any](w io.Writer, v T) error {
-	data, err := json.MarshalIndent(v, "", "  ")
-	if err != nil {
-		return err
-	}
-	data = joinLists(data)
-	out := make([]byte, 0, len(data)+1)
-	for _, r := range string(data) {
-		if r > '~' && plain.Unsafe(r) {
-			out = fmt.Appendf(out, `\u%04x`, r)
-		} else {
-			out = utf8.AppendRune(out, r)
-		}
-	}
-	_, err = w.Write(append(out, '\n'))
-	return err
+	return reportOn(c, comparisonDocument, comparisonCSV)
 }

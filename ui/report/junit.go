@@ -9,16 +9,6 @@ import (
 	"frametop/ui/plain"
 )
 
-// WithChecks gives a report its JUnit form. failed is what kept the work from being done, or nil.
-func (r Report) WithChecks(verdicts []gate.Verdict, failed error) Report {
-	return func(w io.Writer, f Format) error {
-		if f == JUnit {
-			return writeJUnit(w, verdicts, failed)
-		}
-		return r(w, f)
-	}
-}
-
 type junitCounts struct {
 	Name     string `xml:"name,attr"`
 	Tests    int    `xml:"tests,attr"`

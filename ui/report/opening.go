@@ -8,25 +8,28 @@ import (
 	"strings"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+	"frametop/stats/verdict"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
 )
 
 // What a report opens with: the game, the build and the phone, and a verdict.
 
-func gameName(s *stats.Summary) string {
+func gameName(s *summary.Summary) string {
 	if s.Layer.Package == nil && s.Layer.Name != nil {
-		return stats.Title(*s.Layer.Name)
+		return sample.Title(*s.Layer.Name)
 	}
 	return plain.Or("%s", s.Layer.Package)
 }
 
-func build(s *stats.Summary) string {
-	return plain.Join(plain.Or("%s", cmp.Or(s.Bench, &stats.Turn{}).Variant), plain.Or("%s", s.App.Version()), plain.Or("%s", s.Label))
+func build(s *summary.Summary) string {
+	return plain.Join(plain.Or("%s", cmp.Or(s.Bench, &sample.Turn{}).Variant), plain.Or("%s", s.App.Version()), plain.Or("%s", s.Label))
 }
 
-func part(s *stats.Summary) string {
+func part(s *summary.Summary) string {
 	if s.Part == nil {
 		return ""
 	}
@@ -37,11 +40,11 @@ func tagList(tags map[string]string) string {
 	return strings.Join(each(slices.Sorted(maps.Keys(tags)), func(key string) string { return key + "=" + tags[key] }), ", ")
 }
 
-func runTitle(s *stats.Summary) string {
+func runTitle(s *summary.Summary) string {
 	return cmp.Or(plain.Join(gameName(s), build(s), plain.Or("%s", s.Device.Model), part(s), simulated(s)), "Frame times")
 }
 
-func runSubtitle(s *stats.Summary) string {
+func runSubtitle(s *summary.Summary) string {
 	started, length := "", ""
 	if s.StartedAt != nil {
 		started = s.StartedAt.Format("2006-01-02 15:04")
@@ -52,41 +55,15 @@ func runSubtitle(s *stats.Summary) string {
 	return plain.Join("frametop summary", started, length, plain.Or("Android %s", s.Device.Android), plain.Or("%.0f Hz", s.Device.RefreshHz))
 }
 
+var gradeClasses = [...]string{verdict.Neither: "verdict", verdict.Good: "verdict good", verdict.Bad: "verdict bad"}
+
 // verdictSection leads with what a producer needs to know. The diagnosis follows, with causes and advice.
-func verdictSection(s *stats.Summary) section {
-	out := section{title: "Verdict", class: "verdict bad", sentences: s.Advice}
-	m, basis := s.Best()
-	has := func(d stats.Diagnosis) bool { return slices.Contains(s.Diagnosis, d) }
-	switch {
-	case len(s.Failures) > 0:
-		out.lead = "No verdict: the run is spoiled."
-	case m == nil || len(s.Diagnosis) == 0:
-		out.class = "verdict"
-	case has(stats.Crashed):
-		out.lead = "The game crashed."
-	case has(stats.Incomplete):
-		out.lead, out.class = "No verdict: too much of the run is missing.", "verdict"
-	default:
-		word, play := "Needs work", "within"
-		switch {
-		case !has(stats.Smooth):
-		case len(s.Missing)+len(s.Pauses)+len(s.Exits) > 0:
-			word, out.class = "Good while it drew, which was not all the time", "verdict"
-		case len(s.SlowStretches) > 0 || *cmp.Or(m.SpikeFrames, new(0)) > 0:
-			word, out.class = "Mostly good", "verdict"
-		default:
-			word, out.class = "Good", "verdict good"
-		}
-		if m.SlowSession20FPS {
-			word, play, out.class = "Needs work", "over", "verdict bad"
-		}
-		out.lead = fmt.Sprintf("%s: %.0f FPS on average%s, and the longest frame took %s. It is %s Google Play's limit for slow sessions.",
-			word, m.AvgFPS, plain.Join(plain.Or(" against a target of %.4g", s.TargetFPS)), plain.FrameTime(&m.MaxMs, basis, 0), play)
-	}
-	return out
+func verdictSection(s *summary.Summary) section {
+	grade, headline := verdict.Headline(s)
+	return section{title: "Verdict", class: gradeClasses[grade], lead: headline, sentences: s.Advice, terms: faultsIn(s, s.Hitches[:min(len(s.Hitches), 1)])}
 }
 
-func tiles(s *stats.Summary, m *stats.Metrics, basis stats.Basis) []tile {
+func tiles(s *summary.Summary, m *frames.Metrics, basis frames.Basis) []tile {
 	class := func(shade plot.Shade) string { return shadeClass(plot.FigureShade(s, shade)) }
 	percentile := func(name string, fps, ms *float64) tile {
 		if ms == nil {
@@ -94,9 +71,9 @@ func tiles(s *stats.Summary, m *stats.Metrics, basis stats.Basis) []tile {
 		}
 		return tile{name, plain.Or("%.1f FPS", fps), plain.FrameTime(ms, basis, 1), class(plot.TimeShade(s, m, *ms))}
 	}
-	slow := tile{"Slow at 20 FPS", plain.Percent(m.Slow20Percent), "ok; the limit is 25%", class(plot.Shade(stats.OnPace))}
+	slow := tile{"Slow at 20 FPS", plain.Percent(m.Slow20Percent), "ok; the limit is 25%", class(plot.Shade(frames.OnPace))}
 	if m.SlowSession20FPS {
-		slow.Detail, slow.Class = "a slow session", bandClass(stats.Slow20)
+		slow.Detail, slow.Class = "a slow session", bandClass(frames.Slow20)
 	}
 	return []tile{
 		{"Average", fmt.Sprintf("%.1f FPS", m.AvgFPS), fmt.Sprintf("%.1f ms", m.AvgMs), class(plot.TimeShade(s, m, m.AvgMs))},

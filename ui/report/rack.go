@@ -7,23 +7,24 @@ import (
 	"strconv"
 	"strings"
 
-	"frametop/stats"
 	"frametop/stats/compare"
 	"frametop/stats/gate"
 	"frametop/stats/rack"
+	"frametop/stats/summary"
+	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
 func rackDocument(r *rack.Result) document {
 	var phones []string
-	var first *stats.Summary
+	var first *summary.Summary
 	for _, row := range r.Rows {
 		phones, first = append(phones, row.Phone), cmp.Or(first, row.Runs[0].Summary)
 	}
 	_, all := r.Spoiled()
 	d := document{
 		title:    cmp.Or(plain.Join(gameName(first), tagList(first.Tags), part(first), simulated(first)), "Benchmark"),
-		subtitle: plain.Join("frametop benchmark", stats.Plural(len(slices.Compact(slices.Sorted(slices.Values(phones)))), "phone"), stats.Plural(all, "run")),
+		subtitle: plain.Join("frametop benchmark", words.Plural(len(slices.Compact(slices.Sorted(slices.Values(phones)))), "phone"), words.Plural(all, "run")),
 		sections: []section{rackDoubts(r), rackResult(r), checksSection(r.Limits), phonesSection(r)},
 	}
 	said := map[string]bool{spreadNote: true}
@@ -54,7 +55,12 @@ func isBase(r *rack.Result, row rack.Row) bool {
 // rackDoubts tells once what several runs or phones say alike.
 func rackDoubts(r *rack.Result) section {
 	var texts []string
-	places := map[string][]string{}
+	places, listed := map[string][]string{}, map[string]bool{}
+	for _, row := range r.Rows {
+		for _, run := range row.Runs {
+			listed[run.Name] = true
+		}
+	}
 	note := func(place, text string) {
 		if places[text] == nil {
 			texts = append(texts, text)
@@ -67,13 +73,13 @@ func rackDoubts(r *rack.Result) section {
 				note(run.Name, "Spoiled, and left out of the figures: "+*run.Spoiled+".")
 				continue
 			}
-			for _, w := range slices.Concat(missingSentence(run.Summary), run.Summary.Warnings) {
+			for _, w := range slices.Concat(missingSentence(run.Summary), warnings(run.Summary)) {
 				note(run.Name, w)
 			}
 		}
 		for _, w := range cmp.Or(row.Comparison, &compare.Comparison{}).Warnings {
-			if !ofListedRun(r, w) {
-				note(row.String(), w)
+			if !listed[w.Run] { // such a run has a line of its own
+				note(row.String(), w.String())
 			}
 		}
 	}
@@ -90,13 +96,6 @@ func rackDoubts(r *rack.Result) section {
 	return out
 }
 
-// ofListedRun reports whether a comparison's warning is about a run that has a line of its own.
-func ofListedRun(r *rack.Result, warning string) bool {
-	return slices.ContainsFunc(r.Rows, func(row rack.Row) bool {
-		return slices.ContainsFunc(row.Runs, func(run rack.Run) bool { return strings.HasPrefix(warning, run.Name) })
-	})
-}
-
 func failures(verdicts []gate.Verdict) []gate.Verdict {
 	return slices.DeleteFunc(slices.Clone(verdicts), func(v gate.Verdict) bool { return v.Passed })
 }
@@ -105,28 +104,30 @@ func rackResult(r *rack.Result) section {
 	out := section{title: "Result", class: "verdict"}
 	var leads []string
 	if spoiled, all := r.Spoiled(); spoiled > 0 {
-		leads, out.class = append(leads, fmt.Sprintf("%d of %s spoiled.", spoiled, stats.Plural(all, "run"))), "verdict bad"
+		leads, out.class = append(leads, fmt.Sprintf("%d of %s spoiled.", spoiled, words.Plural(all, "run"))), "verdict bad"
 	}
 	switch failed := len(failures(r.Limits)); {
 	case failed > 0:
-		leads, out.class = append(leads, stats.Plural(failed, "check")+" failed."), "verdict bad"
+		leads, out.class = append(leads, words.Plural(failed, "check")+" failed."), "verdict bad"
 	case len(r.Limits) > 0 && leads == nil:
 		leads, out.class = []string{"Every check passed."}, "verdict good"
 	}
 	out.lead = strings.Join(leads, " ")
 	for _, row := range r.Rows {
 		if c := row.Comparison; c != nil {
+			out.terms |= resultSection(c).terms
 			against := cmp.Or(row.Base.Variant, "the base")
 			out.sentences = append(out.sentences, strings.TrimSpace(fmt.Sprintf("%s against %s: %s %s", row.Kind, against, headline(c), resultSection(c).lead)))
 		} else if run := middleRun(row); run != nil && !isBase(r, row) {
 			out.sentences = append(out.sentences, fmt.Sprintf("%s, in its middle run: %s", row.Kind, strings.Join(run.Advice, " ")))
+			out.terms |= verdictSection(run).terms
 		}
 	}
 	return out
 }
 
 // middleRun is the sound run with the median rate, or the slower of two. It is nil if there is none.
-func middleRun(row rack.Row) *stats.Summary {
+func middleRun(row rack.Row) *summary.Summary {
 	sound := slices.DeleteFunc(slices.Clone(row.Runs), func(r rack.Run) bool { return r.Spoiled != nil })
 	if len(sound) == 0 {
 		return nil
@@ -141,7 +142,7 @@ func middleRun(row rack.Row) *stats.Summary {
 
 func checksSection(verdicts []gate.Verdict) section {
 	failed := failures(verdicts)
-	out := section{title: "Checks", sentences: each(failed, VerdictLine)}
+	out := section{title: "Checks", terms: termsOf(failed), sentences: each(failed, VerdictLine)}
 	if passed := len(verdicts) - len(failed); passed > 0 {
 		out.notes = []string{fmt.Sprintf("%d of %d passed.", passed, len(verdicts))}
 	}
@@ -176,7 +177,7 @@ func phonesSection(r *rack.Result) section {
 		}
 		t.add(slices.Concat([]string{row.Phone, row.Model, row.Variant, runs}, figureCells(row.Figures), []string{spread(row.Figures["launch_ms"], 0)})...)
 	}
-	return section{title: "Phones", table: t.withoutEmptyColumn(2), notes: []string{spreadNote}}
+	return section{title: "Phones", terms: words.Percentile, table: t.withoutEmptyColumn(2), notes: []string{spreadNote}}
 }
 
 func rowSegments(row rack.Row) section {

@@ -6,14 +6,16 @@ import (
 	"strings"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/result"
 	"frametop/stats/series"
+	"frametop/stats/summary"
 )
 
-func readingsSection(s *stats.Summary) section {
+func readingsSection(s *summary.Summary) section {
 	out := section{title: "Readings", table: table{head: []string{"", "Mean", "Lowest", "Highest", "Start", "End"}, numeric: 1}}
 	for def := range series.All() {
 		if f := s.Series[def.Name]; f != nil {
+			out.terms |= def.Terms
 			out.table.add(append([]string{def.Title}, each([]float64{f.Mean, f.Min, f.Max, f.Start, f.End}, def.Format)...)...)
 		}
 	}
@@ -41,14 +43,14 @@ func NotMeasured(reasons map[series.Name]string) (out []string) {
 }
 
 // spansOf gives a series over time: each change from a timeline, else each step of the summary's overview.
-func spansOf(run *stats.Run, name series.Name) []series.Span {
+func spansOf(run *result.Run, name series.Name) []series.Span {
 	if o := run.Summary.Overview; o != nil && run.Timeline.Empty() {
 		return overviewSpans(o, o.Series[name])
 	}
 	return slices.Collect(run.Timeline.Readings.Track(name).Spans(0, run.Timeline.Latest()))
 }
 
-func overviewSpans(o *stats.Overview, values []*float64) (out []series.Span) {
+func overviewSpans(o *summary.Overview, values []*float64) (out []series.Span) {
 	step := time.Duration(o.StepS * float64(time.Second))
 	for i, v := range values {
 		if v != nil {
@@ -59,7 +61,7 @@ func overviewSpans(o *stats.Overview, values []*float64) (out []series.Span) {
 }
 
 // readings writes a row for each change of a series' value.
-func (w csvWriter) readings(run *stats.Run) {
+func (w csvWriter) readings(run *result.Run) {
 	for def := range series.All() {
 		for _, s := range spansOf(run, def.Name) {
 			w.row(csvRow{

@@ -8,8 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/frames"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/session"
+	"frametop/stats/summary"
 	"frametop/ui/plain"
 )
 
@@ -18,17 +22,17 @@ const (
 	hostile = "=1+1 <script>alert(1)</script> [x](http://a.test) | `b` @team \x1b[2J\u009b\u202e\n# c"
 )
 
-func runOf(t *testing.T, name string, intervals []time.Duration) *stats.Run {
+func runOf(t *testing.T, name string, intervals []time.Duration) *result.Run {
 	t.Helper()
-	s := stats.NewSession(stats.Options{Source: stats.FromPhone, Label: name})
+	s := session.New(sample.Options{Source: sample.FromPhone, Label: name})
 	var end time.Duration
 	for _, d := range intervals {
 		end += d
 	}
-	s.Add(stats.Sample{Phone: &stats.Phone{Model: name}, Events: []stats.Event{
-		{Kind: stats.EventMarker}, {Kind: stats.EventName, Text: name}, {Kind: stats.EventGap, Text: name}, stats.Warning(name),
+	s.Add(sample.Sample{Phone: &sample.Phone{Model: name}, Events: []sample.Event{
+		{Kind: sample.EventMarker}, {Kind: sample.EventName, Text: name}, {Kind: sample.EventGap, Text: name}, sample.Warning(name),
 	}})
-	s.Add(stats.Sample{At: end, Presents: []stats.Presents{{Surface: name, Period: period, Intervals: intervals}}})
+	s.Add(sample.Sample{At: end, Presents: []sample.Presents{{Surface: name, Period: period, Intervals: intervals}}})
 	run, err := s.Report()
 	if err != nil {
 		t.Fatal(err)
@@ -38,10 +42,10 @@ func runOf(t *testing.T, name string, intervals []time.Duration) *stats.Run {
 
 func steady(n int) []time.Duration { return slices.Repeat([]time.Duration{period}, n) }
 
-func render(t testing.TB, r Report, f Format) string {
+func written(t testing.TB, r Report, f Format) string {
 	t.Helper()
 	var b strings.Builder
-	if err := r(&b, f); err != nil {
+	if err := r.Write(&b, f); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()
@@ -49,9 +53,9 @@ func render(t testing.TB, r Report, f Format) string {
 
 func TestForeignTextStaysText(t *testing.T) {
 	run := runOf(t, hostile, steady(200))
-	run.Summary.Causes.JankStacks = []stats.JankStack{{Stack: []string{hostile}}}
+	run.Summary.Causes.JankStacks = []summary.JankStack{{Stack: []string{hostile}}}
 	side := []compare.Run{{Name: hostile, Summary: run.Summary}}
-	comparison, err := compare.New(side, side, nil)
+	comparison, err := compare.Options{}.Compare(side, side)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +63,7 @@ func TestForeignTextStaysText(t *testing.T) {
 		for format, forbidden := range map[Format][]string{
 			Text: {"\n# c"}, JSON: nil, CSV: {"\n# c"}, HTML: {"<script>alert", "(1)</script"}, Markdown: {"<script", "[x](", " | `b", "@team", "\n# c", "p://"},
 		} {
-			out := render(t, r, format)
+			out := written(t, r, format)
 			if strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && plain.Unsafe(r) }) {
 				t.Errorf("%s holds a control character", format)
 			}
@@ -71,11 +75,11 @@ func TestForeignTextStaysText(t *testing.T) {
 		}
 	}
 
-	var back stats.Summary
-	if err := json.Unmarshal([]byte(render(t, OfRun(run), JSON)), &back); err != nil || *back.Label != hostile {
+	var back summary.Summary
+	if err := json.Unmarshal([]byte(written(t, OfRun(run), JSON)), &back); err != nil || *back.Label != hostile {
 		t.Errorf("JSON must keep the text as it is: %v", err)
 	}
-	rows, err := csv.NewReader(strings.NewReader(render(t, OfRun(run), CSV))).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(written(t, OfRun(run), CSV))).ReadAll()
 	if err != nil || len(rows) != 203 {
 		t.Fatalf("%d rows, want a head, a warning, 200 frames and a stack: %v", len(rows), err)
 	}
@@ -88,7 +92,7 @@ func TestForeignTextStaysText(t *testing.T) {
 
 func TestLayerNameIsCodeInMarkdown(t *testing.T) {
 	const name = "SurfaceView[a.b/a.b.C](BLAST)#412"
-	if out := render(t, OfRun(runOf(t, name, steady(20))), Markdown); !strings.Contains(out, "| Layer | `"+name+"` |") {
+	if out := written(t, OfRun(runOf(t, name, steady(20))), Markdown); !strings.Contains(out, "| Layer | `"+name+"` |") {
 		t.Error(out)
 	}
 }
@@ -101,13 +105,13 @@ func TestHourOfHTMLIsSmallAndKeepsEverySpike(t *testing.T) {
 			intervals[i] = 6 * period
 		}
 	}
-	out := render(t, OfRun(runOf(t, "a", intervals)), HTML)
+	out := written(t, OfRun(runOf(t, "a", intervals)), HTML)
 	_, text, _ := strings.Cut(out, `id="data">`)
 	var data timelineData
 	if err := json.NewDecoder(strings.NewReader(text)).Decode(&data); err != nil || len(data.Frames) != len(intervals) {
 		t.Fatalf("%d frames: %v", len(data.Frames), err)
 	}
-	spikes := slices.DeleteFunc(data.Frames, func(code int64) bool { return code%shadeCount != int64(stats.Slow20) })
+	spikes := slices.DeleteFunc(data.Frames, func(code int64) bool { return code%shadeCount != int64(frames.Slow20) })
 	if len(out) > 5e6 || len(spikes) != 4800 {
 		t.Errorf("%d bytes, with %d spikes of 4800", len(out), len(spikes))
 	}
@@ -120,14 +124,14 @@ func TestHourOfHTMLIsSmallAndKeepsEverySpike(t *testing.T) {
 
 // Over a slow link, timestamps arrive well after the poll that dates them.
 func TestHTMLKeepsASpikeAfterTheLastPoll(t *testing.T) {
-	s := stats.NewSession(stats.Options{Source: stats.FromPhone})
+	s := session.New(sample.Options{Source: sample.FromPhone})
 	intervals := append(steady(140), 6*period)
-	s.Add(stats.Sample{At: 120 * period, Presents: []stats.Presents{{Surface: "a", Period: period, Intervals: intervals}}})
+	s.Add(sample.Sample{At: 120 * period, Presents: []sample.Presents{{Surface: "a", Period: period, Intervals: intervals}}})
 	run, err := s.Report()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(render(t, OfRun(&run), HTML), `<path class="bars band3" d="M`) {
+	if !strings.Contains(written(t, OfRun(&run), HTML), `<path class="bars band3" d="M`) {
 		t.Errorf("the chart lacks the run's one spike, of %v ms", run.Summary.Exact.MaxMs)
 	}
 }
@@ -147,21 +151,21 @@ func wants(t *testing.T, text string, partsInOrder ...string) {
 func TestReportLeadsWithTheVerdict(t *testing.T) {
 	run := simulate(t, "tour", 60, 80*time.Second, "menu", "menu", "crowd", "town", "fog", "town")
 	run.Summary.Label = new("build 7")
-	text := render(t, OfRun(run), Text)
+	text := written(t, OfRun(run), Text)
 	wants(t, text, "com.example.game · 1.4.0 (140) · build 7 · Demo phone", "Needs work: 51 FPS on average", "Worst hitches", "01:06.0 833 ms town", "Slow stretches",
 		"Segments", "menu ×2 10.0 s", "fog 5.0 s 41.", "slow: GPU", "Frame times", "33 to 34 ms")
 	wants(t, text, "town ×2 60.0 s", "833 ms 1 slow:", "hitch: Loading.Preload")
 	if strings.Count(text, "P99 is the frame time") != 1 || strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {
 		t.Error(text)
 	}
-	wants(t, render(t, OfRun(&stats.Run{Summary: run.Summary}), CSV), "hitch,66.000,,0,,,,town,", ",busy,833.3", "Loading.Preload,Loading.Preload ran",
+	wants(t, written(t, OfRun(&result.Run{Summary: run.Summary}), CSV), "hitch,66.000,,0,,,,town,", ",busy,833.3", "Loading.Preload,Loading.Preload ran",
 		"stretch,20.000,", ",gpu,6000.000,,41.", ",gpu_percent,97,%")
 }
 
 func TestSoak(t *testing.T) {
-	wants(t, render(t, OfRun(simulate(t, "throttling", 60, 9*time.Minute)), Text), "Throttling after 00:04", "Sustained rate 37.9 FPS",
+	wants(t, written(t, OfRun(simulate(t, "throttling", 60, 9*time.Minute)), Text), "Throttling after 00:04", "Sustained rate 37.9 FPS",
 		"Memory growth +2.0 MB a minute", "Battery 15.0% an hour", "Energy 87.", "08:00 37.", "42.0 °C", "severe")
-	wants(t, render(t, OfRun(simulate(t, "smooth", 60, 301*time.Second)), Text), "Throttling none was seen", "Sustained rate 60.0 FPS",
+	wants(t, written(t, OfRun(simulate(t, "smooth", 60, 301*time.Second)), Text), "Throttling none was seen", "Sustained rate 60.0 FPS",
 		"Battery not measured: the phone was plugged in", "Energy not measured")
 }
 
@@ -169,11 +173,11 @@ func TestComparisonLeadsWithTheLargestChange(t *testing.T) {
 	side := func(intervals []time.Duration) []compare.Run {
 		return []compare.Run{{Name: "run", Summary: runOf(t, "a", intervals).Summary}}
 	}
-	c, err := compare.New(side(append(steady(1999), period+time.Microsecond)), side(append(steady(1999), 6*period)), nil)
+	c, err := compare.Options{}.Compare(side(append(steady(1999), period+time.Microsecond)), side(append(steady(1999), 6*period)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := render(t, OfComparison(c), Text)
+	text := written(t, OfComparison(c), Text)
 	wants(t, text, "The largest change: Longest frame, from 16.7 ms to 100.0 ms.", "P99.9 (ms) 16.67 16.67 0.00 0.0%")
 	if strings.Contains(text, "p999") || strings.Contains(text, "-0.0%") {
 		t.Error(text)

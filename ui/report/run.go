@@ -1,23 +1,29 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/figure"
+	"frametop/stats/frames"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+	"frametop/stats/words"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
 )
 
-func runDocument(run *stats.Run) document {
+func runDocument(run *result.Run) document {
 	s := &run.Summary
 	d := document{title: runTitle(s), subtitle: runSubtitle(s), sections: []section{doubtsSection(s), verdictSection(s)}}
 	m, basis := s.Best()
 	if m != nil {
-		d.sections = append(d.sections, section{tiles: tiles(s, m, basis)})
+		d.sections = append(d.sections, section{tiles: tiles(s, m, basis), terms: words.Jank | words.Percentile | words.SlowSession})
 	}
 	if s.Overview != nil {
 		d.sections = append(d.sections, section{title: "Timeline", chart: chart{
@@ -37,7 +43,7 @@ func runDocument(run *stats.Run) document {
 }
 
 // Details returns the parts of the text report that the dashboard has no panel for.
-func Details(s *stats.Summary, width int) []string {
+func Details(s *summary.Summary, width int) []string {
 	lines := textLines([]section{
 		doubtsSection(s), {title: "Run", table: facts(s)}, {title: "Diagnosis", sentences: s.Advice}, stretchesSection(s), segmentsSection(s),
 		threadsSection(s), readingsSection(s), conditionsSection(s),
@@ -45,24 +51,24 @@ func Details(s *stats.Summary, width int) []string {
 	return lines[1:] // without the blank line above the first title
 }
 
-func simulated(s *stats.Summary) string {
-	if s.Source == stats.FromSimulator {
+func simulated(s *summary.Summary) string {
+	if s.Source == sample.FromSimulator {
 		return "simulated"
 	}
 	return ""
 }
 
-func phone(d stats.Device) string {
+func phone(d summary.Device) string {
 	return plain.Join(plain.Or("%s", d.Model), plain.Or("%s", d.Serial), plain.Or("%s", d.SoC), plain.Or("Android %s", d.Android), plain.Or("%s", d.Resolution), plain.Or("%.0f Hz", d.RefreshHz))
 }
 
-func facts(s *stats.Summary) (t table) {
+func facts(s *summary.Summary) (t table) {
 	if s.Layer.Name == nil {
 		t.addKnown("App", plain.Or("%s", s.Layer.Package))
 	}
 	t.addKnown("Layer", plain.Or("%s", s.Layer.Name))
 	if n := len(s.Layer.Surfaces); n > 1 {
-		t.add("", fmt.Sprintf("and %s before it", stats.Plural(n-1, "surface")))
+		t.add("", fmt.Sprintf("and %s before it", words.Plural(n-1, "surface")))
 	}
 	t.addKnown("Version", plain.Or("%s", s.App.Version()))
 	t.addKnown("Tags", tagList(s.Tags))
@@ -78,23 +84,9 @@ func facts(s *stats.Summary) (t table) {
 		if r.OverMs > 0 {
 			over = fmt.Sprintf(" over %g ms", r.OverMs)
 		}
-		t.add("Rests", fmt.Sprintf("%s%s left out, %.1f s in all", stats.Plural(r.Count, "interval"), over, r.Seconds))
+		t.add("Rests", fmt.Sprintf("%s%s left out, %.1f s in all", words.Plural(r.Count, "interval"), over, r.Seconds))
 	}
 	return t
-}
-
-func percentileCell(ms, fps *float64, basis stats.Basis) string {
-	if ms == nil {
-		return "too few frames"
-	}
-	if fps == nil {
-		return plain.FrameTime(ms, basis, 2)
-	}
-	return fmt.Sprintf("%s (%.2f FPS)", plain.FrameTime(ms, basis, 2), *fps)
-}
-
-func share(n int, percent float64) string {
-	return fmt.Sprintf("%s (%s)", plain.Count(n), plain.Percent(percent))
 }
 
 func percentOrUnknown(p *float64) string {
@@ -104,44 +96,36 @@ func percentOrUnknown(p *float64) string {
 	return plain.Percent(*p)
 }
 
-func verdict(slow bool) string {
-	if slow {
-		return ", SLOW SESSION"
+// figureCell writes a figure for the main table, with the one beside it.
+func figureCell(f *figure.Figure, s figure.Subject) (text string) {
+	switch v := f.Of(s); {
+	case v == nil && f.Line.NeedsFrames:
+		return "too few frames"
+	case v == nil:
+		return plain.Unknown
+	case f.Line.Bucketed:
+		text = s.Basis.FrameTime(*v, 2)
+	case f.Unit == figure.Percent:
+		text = plain.Percent(*v)
+	case f.Unit == "":
+		text = plain.Count(int(*v))
+	default:
+		text = f.Format(*v, map[bool]int{true: 1, false: 2}[f.Unit == figure.MsPerS])
 	}
-	return ", ok"
+	if f.Line.Beside != "" && figure.Known(f.Line.Beside).Of(s) != nil {
+		beside := figure.Known(f.Line.Beside)
+		if text += " (" + figureCell(beside, s) + ")"; f.Line.SlowSession {
+			text += map[bool]string{true: ", SLOW SESSION", false: ", ok"}[*beside.Of(s) > frames.SlowSessionPercent]
+		}
+	}
+	return text + f.Line.After
 }
 
-// figureRows gives the name and the value of each row of the main table.
-func figureRows(m *stats.Metrics, basis stats.Basis) [][2]string {
-	return [][2]string{
-		{"Frames", plain.Count(m.Frames)},
-		{"Average", fmt.Sprintf("%.2f FPS (%.2f ms)", m.AvgFPS, m.AvgMs)},
-		{"P50", percentileCell(m.P50Ms, nil, basis)},
-		{"P90", percentileCell(m.P90Ms, m.P90FPS, basis)},
-		{"P99", percentileCell(m.P99Ms, m.P99FPS, basis)},
-		{"P99.9", percentileCell(m.P999Ms, m.P999FPS, basis)},
-		{"1% low (mean)", strings.Replace(plain.Or("%.2f FPS", m.Low1AvgFPS), plain.Unknown, "too few frames", 1)},
-		{"0.1% low (mean)", plain.Or("%.2f FPS", m.Low01AvgFPS)},
-		{"Longest", plain.FrameTime(&m.MaxMs, basis, 2)},
-		{"Janky", share(m.JankyFrames, m.JankyPercent)},
-		{"Below target", percentOrUnknown(m.BelowTargetPercent)},
-		{"Hitch rate", fmt.Sprintf("%.1f ms/s", m.HitchMsPerS)},
-		{"Frame to frame", plain.Or("%.2f ms change", m.FrameDeltaMs)},
-		{"PerfDog jank", plain.Or("%d", m.PerfDogJank)},
-		{"PerfDog big jank", plain.Or("%d", m.PerfDogBigJank)},
-		{"PerfDog stutter", percentOrUnknown(m.PerfDogStutterPercent)},
-		{"Frozen", share(m.FrozenFrames, m.FrozenPercent)},
-		{"Slow at 20 FPS", share(m.Slow20Frames, m.Slow20Percent) + verdict(m.SlowSession20FPS)},
-		{"Slow at 30 FPS", share(m.Slow30Frames, m.Slow30Percent) + verdict(m.SlowSession30FPS)},
-	}
-}
-
-func figuresSection(s *stats.Summary) section {
+func figuresSection(s *summary.Summary) section {
 	_, best := s.Best()
-	out := section{title: "Frame times", table: table{head: []string{""}}}
-	for _, basis := range []stats.Basis{stats.Exact, stats.Timestats} {
-		m := s.In(basis)
-		if m == nil {
+	out := section{title: "Frame times", terms: words.Basis | words.SlowSession, table: table{head: []string{""}}}
+	for _, basis := range []frames.Basis{frames.Exact, frames.Timestats} {
+		if s.In(basis) == nil {
 			continue
 		}
 		name := string(basis)
@@ -149,11 +133,14 @@ func figuresSection(s *stats.Summary) section {
 			name += " (go by these)"
 		}
 		out.table.head = append(out.table.head, name)
-		for i, row := range figureRows(m, basis) {
+		for i, f := range figure.Listed(figure.Report) {
 			if i == len(out.table.rows) {
-				out.table.add(row[0])
+				out.table.add(cmp.Or(f.Line.Label, f.Title))
 			}
-			out.table.rows[i] = append(out.table.rows[i], row[1])
+			out.table.rows[i] = append(out.table.rows[i], figureCell(f, figure.In(s, basis)))
+			if f.Of(figure.In(s, basis)) != nil || f.Line.NeedsFrames {
+				out.terms |= f.Terms
+			}
 		}
 	}
 	out.table.rows = slices.DeleteFunc(out.table.rows, func(row []string) bool { return plain.Join(row[1:]...) == "" })
@@ -171,7 +158,7 @@ func textBar(share float64, width int) string {
 	return strings.Repeat("█", n) + strings.Repeat(" ", width-n)
 }
 
-func histogramLines(m *stats.Metrics) []string {
+func histogramLines(m *frames.Metrics) []string {
 	t, bars := table{numeric: 2}, plot.Bars(m, 12)
 	for _, b := range bars {
 		t.add(fmt.Sprintf("%9s ms", b.Label()), textBar(b.Share, 24), plain.Count(b.Count))
@@ -183,7 +170,7 @@ func histogramLines(m *stats.Metrics) []string {
 	return lines
 }
 
-func displaySection(d *stats.Display) (s section) {
+func displaySection(d *summary.Display) (s section) {
 	if d == nil {
 		return s
 	}
@@ -195,9 +182,7 @@ func displaySection(d *stats.Display) (s section) {
 	return s
 }
 
-func clock(seconds float64) string { return plain.Clock(time.Duration(seconds * float64(time.Second))) }
-
-func course(t *stats.Trend, format func(float64) string) string {
+func course(t *summary.Trend, format func(float64) string) string {
 	switch {
 	case t == nil:
 		return ""
@@ -209,15 +194,15 @@ func course(t *stats.Trend, format func(float64) string) string {
 	return format(t.Start)
 }
 
-func conditionsSection(s *stats.Summary) section {
+func conditionsSection(s *summary.Summary) section {
 	c, t := &s.Conditions, table{}
 	t.addKnown("Measured at", c.MeasuredAt)
-	t.addKnown("Refresh rate", strings.Join(each(c.RefreshRates, func(r stats.RefreshTime) string {
+	t.addKnown("Refresh rate", strings.Join(each(c.RefreshRates, func(r summary.RefreshTime) string {
 		return fmt.Sprintf("%.0f Hz for %.1f s", r.Hz, r.Seconds)
 	}), ", "))
 	t.addKnown("Frame rate vote", plain.Or("%.4g FPS", c.FrameRateVote))
 	t.addKnown("Game mode", plain.Or("%s", c.GameMode))
-	t.addKnown("Thermal status", course(c.ThermalStatus, func(v float64) string { return stats.ThermalName(int(v)) }))
+	t.addKnown("Thermal status", course(c.ThermalStatus, func(v float64) string { return summary.ThermalName(int(v)) }))
 	charging := ""
 	if c.Charging != nil {
 		charging = map[bool]string{true: "charging", false: "not charging"}[*c.Charging]

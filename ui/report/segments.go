@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats"
 	"frametop/stats/cause"
+	"frametop/stats/maybe"
+	"frametop/stats/summary"
+	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
-func segmentsSection(s *stats.Summary) section {
-	out := section{title: "Segments"}
+func segmentsSection(s *summary.Summary) section {
+	out := section{title: "Segments", terms: words.Percentile | words.Frozen}
 	t := table{head: []string{"Name", "Length", "FPS", "P99", "Longest", "Frozen", "Cause"}, numeric: 1, wraps: true}
 	times := map[string]int{}
 	for _, seg := range s.Segments {
@@ -19,9 +21,9 @@ func segmentsSection(s *stats.Summary) section {
 	}
 	for _, seg := range s.Scenes() {
 		row, end := []string{seg.Name, fmt.Sprintf("%.1f s", seg.DurationS)}, seg.StartS+seg.DurationS
-		if n := times[seg.Name]; n > 1 && s.PooledSegments != nil {
+		if n := times[seg.Name]; n > 1 {
 			row[0], out.notes = fmt.Sprintf("%s ×%d", seg.Name, n), []string{"Segments of one name are pooled; × says how many."}
-			end = seg.StartS + s.Segments[slices.IndexFunc(s.Segments, func(o stats.Segment) bool { return o.Name == seg.Name })].DurationS
+			end = seg.StartS + s.Segments[slices.IndexFunc(s.Segments, func(o summary.Segment) bool { return o.Name == seg.Name })].DurationS
 		}
 		if m, basis := seg.Best(); m != nil {
 			row = append(row, fmt.Sprintf("%.1f", m.AvgFPS), plain.FrameTime(m.P99Ms, basis, 0), plain.FrameTime(&m.MaxMs, basis, 0),
@@ -37,18 +39,18 @@ func segmentsSection(s *stats.Summary) section {
 }
 
 // segmentCause names what held a segment back for longest, and the cause of its longest frame.
-func segmentCause(s *stats.Summary, seg *stats.Segment) string {
+func segmentCause(s *summary.Summary, seg *summary.Segment) string {
 	var parts []string
 	var longest cause.SlowStretch
 	for _, st := range s.SlowStretches {
-		if orEmpty(st.Segment) == seg.Name && st.DurationS > longest.DurationS && st.Bound != cause.UnknownBound {
+		if maybe.Value(st.Segment) == seg.Name && st.DurationS > longest.DurationS && st.Bound != cause.Unknown {
 			longest = st
 		}
 	}
 	if longest.DurationS > 0 {
-		parts = append(parts, "slow: "+StretchLabels(longest)[0])
+		parts = append(parts, "slow: "+longest.Labels()[0])
 	}
-	if h := seg.WorstHitch; h != nil && !h.IsTooShort() {
+	if h := seg.WorstHitch; h != nil && !h.TooShort {
 		parts = append(parts, "hitch: "+h.Brief())
 	}
 	return strings.Join(parts, "; ")

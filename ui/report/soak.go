@@ -6,12 +6,14 @@ import (
 	"math"
 	"slices"
 
-	"frametop/stats"
+	"frametop/stats/maybe"
 	"frametop/stats/series"
+	"frametop/stats/summary"
+	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
-func soakSection(s *stats.Summary) section {
+func soakSection(s *summary.Summary) section {
 	out, soak := section{title: "Soak"}, s.Soak
 	if soak == nil {
 		return out
@@ -27,7 +29,7 @@ func soakSection(s *stats.Summary) section {
 	}
 	throttled := "none was seen"
 	if soak.ThrottledAfterS != nil {
-		throttled = "after " + clock(*soak.ThrottledAfterS)
+		throttled = "after " + words.At(*soak.ThrottledAfterS)
 	} else if s.Series[series.SkinC] == nil && s.Series[series.BatteryC] == nil && s.Series[series.ThermalStatus] == nil {
 		throttled = lacking(series.SkinC, "no heat was read")
 	}
@@ -39,7 +41,7 @@ func soakSection(s *stats.Summary) section {
 	}
 	out.table.add("Memory growth", growth)
 	drain := "the charge did not fall by two steps"
-	if *cmp.Or(s.Conditions.Charging, new(false)) {
+	if maybe.Value(s.Conditions.Charging) {
 		drain = "the phone was plugged in"
 	}
 	row("Battery", "%.1f%% an hour", soak.BatteryPerHour, lacking(series.BatteryPercent, drain))
@@ -49,7 +51,7 @@ func soakSection(s *stats.Summary) section {
 }
 
 // minutesSection joins minutes where there are many.
-func minutesSection(s *stats.Summary) section {
+func minutesSection(s *summary.Summary) section {
 	const mostRows = 30
 	out := section{title: "By the minute"}
 	if s.Soak == nil {
@@ -61,8 +63,8 @@ func minutesSection(s *stats.Summary) section {
 	}
 	t, each := table{head: []string{"From", "FPS", "", "Skin", "Battery", "Thermal status"}}, (len(minutes)+mostRows-1)/mostRows
 	for from := 0; from < len(minutes); from += each {
-		mean := func(get func(stats.Minute) *float64) *float64 {
-			part := slices.DeleteFunc(slices.Clone(minutes[from:min(from+each, len(minutes))]), func(m stats.Minute) bool { return get(m) == nil })
+		mean := func(get func(summary.Minute) *float64) *float64 {
+			part := slices.DeleteFunc(slices.Clone(minutes[from:min(from+each, len(minutes))]), func(m summary.Minute) bool { return get(m) == nil })
 			if len(part) == 0 {
 				return nil
 			}
@@ -72,13 +74,13 @@ func minutesSection(s *stats.Summary) section {
 			}
 			return new(sum / float64(len(part)))
 		}
-		degrees := func(get func(stats.Minute) *float64) string { return plain.Join(plain.Or("%.1f °C", mean(get))) }
-		fps, status := mean(func(m stats.Minute) *float64 { return m.FPS }), ""
-		if level := mean(func(m stats.Minute) *float64 { return m.ThermalStatus }); level != nil {
-			status = stats.ThermalName(int(math.Round(*level)))
+		degrees := func(get func(summary.Minute) *float64) string { return plain.Join(plain.Or("%.1f °C", mean(get))) }
+		fps, status := mean(func(m summary.Minute) *float64 { return m.FPS }), ""
+		if level := mean(func(m summary.Minute) *float64 { return m.ThermalStatus }); level != nil {
+			status = summary.ThermalName(int(math.Round(*level)))
 		}
-		t.add(clock(float64(60*from)), plain.Or("%.1f", fps), textBar(*cmp.Or(fps, new(0.0))/fastest, 20),
-			degrees(func(m stats.Minute) *float64 { return m.SkinC }), degrees(func(m stats.Minute) *float64 { return m.BatteryC }), status)
+		t.add(words.At(float64(60*from)), plain.Or("%.1f", fps), textBar(maybe.Value(fps)/fastest, 20),
+			degrees(func(m summary.Minute) *float64 { return m.SkinC }), degrees(func(m summary.Minute) *float64 { return m.BatteryC }), status)
 		t.times = append(t.times, [2]float64{float64(60 * from), float64(60 * (from + each))})
 	}
 	if each > 1 {

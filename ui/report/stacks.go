@@ -10,13 +10,15 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"frametop/stats"
+	"frametop/stats/result"
 	"frametop/stats/stack"
+	"frametop/stats/summary"
+	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
-func jankTypesSection(c *stats.Causes) section {
-	out := section{title: "Causes: jank types", table: table{head: []string{"Jank type", "Present type", "Frames"}, numeric: 2}}
+func jankTypesSection(c *summary.Causes) section {
+	out := section{title: "Causes: jank types", terms: words.Jank, table: table{head: []string{"Jank type", "Present type", "Frames"}, numeric: 2}}
 	for _, count := range c.JankTypes {
 		out.table.add(count.JankType, count.PresentType, plain.Count(count.Frames))
 	}
@@ -28,18 +30,18 @@ func jankTypesSection(c *stats.Causes) section {
 
 const stackSeparator = " › "
 
-func stacksSection(stacks []stats.JankStack) section {
+func stacksSection(stacks []summary.JankStack) section {
 	t := table{head: []string{"Cost", "Self", "Frames", "Worst", "Thread", "Stack"}, wraps: true}
 	for _, s := range stacks {
 		t.add(fmt.Sprintf("%.1f ms", s.TotalMs), fmt.Sprintf("%.1f ms", s.SelfMs), plain.Count(s.Frames), fmt.Sprintf("%.1f ms", s.WorstMs),
 			plain.Or("%s", s.Thread), strings.Join(s.Stack, stackSeparator))
 	}
-	return section{title: "Causes: jank stacks (the app's slices during janky frames)", table: t}
+	return section{title: "Causes: jank stacks (the app's slices during janky frames)", terms: words.Jank, table: t}
 }
 
-func callStacksSection(c *stats.Causes) section {
+func callStacksSection(c *summary.Causes) section {
 	const listed = 10
-	out := section{title: "Call stacks in janky frames", table: table{head: []string{"Time", "Samples", "Thread", "Function ‹ its callers"}, wraps: true}}
+	out := section{title: "Call stacks in janky frames", terms: words.Jank, table: table{head: []string{"Time", "Samples", "Thread", "Function ‹ its callers"}, wraps: true}}
 	for _, s := range c.CallStacks[:min(len(c.CallStacks), listed)] {
 		out.table.add(fmt.Sprintf("%.0f ms", s.TotalMs), plain.Count(s.Samples), s.Thread, s.Lead)
 	}
@@ -58,7 +60,10 @@ func callStacksSection(c *stats.Causes) section {
 }
 
 // writeProfile writes the call stacks for pprof.
-func writeProfile(w io.Writer, run *stats.Run) error {
+func writeProfile(w io.Writer, run *result.Run) error {
+	if run == nil {
+		return errors.New("only one run has call stacks")
+	}
 	clusters := run.CallStacks
 	if clusters == nil { // a saved summary has the costliest
 		clusters = run.Summary.Causes.CallStacks

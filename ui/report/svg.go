@@ -5,7 +5,8 @@ import (
 	"html"
 	"strings"
 
-	"frametop/stats"
+	"frametop/stats/frames"
+	"frametop/stats/render"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
 )
@@ -18,7 +19,7 @@ const (
 )
 
 func shadeClass(s plot.Shade) string { return fmt.Sprintf("band%d", int(s)) }
-func bandClass(b stats.Band) string  { return shadeClass(plot.Shade(b)) }
+func bandClass(b frames.Band) string { return shadeClass(plot.Shade(b)) }
 
 // svg builds a chart. Classes take their colours from page.css.
 type svg struct{ strings.Builder }
@@ -68,7 +69,7 @@ func (s *svg) finish(name string, height float64) string {
 	return fmt.Sprintf(`<svg role="img" aria-label="%s" viewBox="0 0 %.0f %.0f">%s</svg>`, name, svgWidth, height, s.String())
 }
 
-func histogramSVG(m *stats.Metrics) string {
+func histogramSVG(m *frames.Metrics) string {
 	const row = 22.0
 	var s svg
 	y := 0.0
@@ -118,10 +119,10 @@ func boxesSVG(runs []namedMetrics) string {
 	return s.finish("Box and violin plots of frame times", bottom+42)
 }
 
-func worstSVG(frames []stats.WorstFrame) string {
+func worstSVG(frames []render.WorstFrame) string {
 	const row = 24.0
 	stageClass := func(stage int) (class, name string) {
-		return fmt.Sprintf("stage%d", stage), stats.Stage(stage).String()
+		return fmt.Sprintf("stage%d", stage), render.Stage(stage).String()
 	}
 	scale := (plotWidth - 20) / max(frames[0].TotalMs, 1)
 	var s svg
@@ -129,9 +130,9 @@ func worstSVG(frames []stats.WorstFrame) string {
 	for _, f := range frames {
 		s.text(plotLeft-8, y+15, end, fmt.Sprintf("%.1f ms", f.TotalMs))
 		x := plotLeft
-		for stage := range int(stats.NumStages) {
+		for stage := range int(render.NumStages) {
 			class, _ := stageClass(stage)
-			if width := f.Ms(stats.Stage(stage)) * scale; width > 0 {
+			if width := f.Ms(render.Stage(stage)) * scale; width > 0 {
 				s.rect(class, x, y+2, width, row-6)
 				x += width
 			}
@@ -139,6 +140,6 @@ func worstSVG(frames []stats.WorstFrame) string {
 		s.text(x+8, y+15, start, plain.Or("%s", f.Blame))
 		y += row
 	}
-	s.legend(y+18, int(stats.NumStages), stageClass)
+	s.legend(y+18, int(render.NumStages), stageClass)
 	return s.finish("The worst frames, stage by stage", y+24)
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"frametop/stats"
+	"frametop/stats/frames"
 	"frametop/stats/series"
 	"frametop/ui/plot"
 )
@@ -66,7 +66,7 @@ func distributionsSVG(sides [2][]namedMetrics) string {
 		for _, r := range runs {
 			total += float64(r.Frames)
 			// A recording has finer times than a summary, which would look like a difference.
-			buckets := stats.Metrics{Histogram: r.Histogram}
+			buckets := frames.Metrics{Histogram: r.Histogram}
 			for cell, n := range buckets.Density(cells, func(ms float64) float64 { return axis.Position(ms) * cells / plotWidth }) {
 				counts[cell] += n
 			}

@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/result"
 	"frametop/stats/series"
-	"frametop/ui/plain"
+	"frametop/stats/summary"
+	"frametop/stats/words"
 	"frametop/ui/plot"
 )
 
@@ -22,7 +23,7 @@ func (a timeAxis) x(seconds float64) float64 {
 func (a timeAxis) label(s *svg, y float64) {
 	length := time.Duration(min(a.length, 1e9) * float64(time.Second))
 	for at, every := time.Duration(0), plot.TimeTick(length/8); at <= length; at += every {
-		s.text(a.x(at.Seconds()), y, middle, plain.Clock(at))
+		s.text(a.x(at.Seconds()), y, middle, words.Clock(at))
 	}
 }
 
@@ -49,7 +50,7 @@ func rateScale(s *svg, lo, hi, top, height float64) func(float64) float64 {
 }
 
 // timelineSVG draws the summary's overview, for a reader without scripts.
-func timelineSVG(run *stats.Run) string {
+func timelineSVG(run *result.Run) string {
 	const framesTop, framesBottom, rateHeight, laneHeight = 20.0, 180.0, 100.0, 30.0
 	var s svg
 	d := outline(run, false)
@@ -93,7 +94,7 @@ func timelineSVG(run *stats.Run) string {
 }
 
 // drawWorstFrames has a log scale, so that no frame is clipped.
-func drawWorstFrames(s *svg, sum *stats.Summary, axis timeAxis, top, bottom float64) {
+func drawWorstFrames(s *svg, sum *summary.Summary, axis timeAxis, top, bottom float64) {
 	spans, worst := overviewSpans(sum.Overview, sum.Overview.WorstMs), 60.0
 	for _, span := range spans {
 		worst = max(worst, span.Value)

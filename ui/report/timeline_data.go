@@ -7,9 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats"
 	"frametop/stats/cause"
+	"frametop/stats/result"
 	"frametop/stats/series"
+	"frametop/stats/summary"
+	"frametop/stats/timeline"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
 )
@@ -69,7 +71,7 @@ func ticks(d time.Duration) int64 { return int64(d.Round(pageTick) / pageTick) }
 
 // addFrame writes a frame as its ticks times shadeCount plus its shade. It begins where the last one ended, unless jumpCode and a start come first.
 // Before the worst frame of a poll come groupCode, the poll's start and length, and its number of frames.
-func (d *timelineData) addFrame(f stats.Frame, shade plot.Shade) {
+func (d *timelineData) addFrame(f timeline.Frame, shade plot.Shade) {
 	end, length := ticks(f.At), ticks(f.Time)
 	switch {
 	case f.PollTime > 0:
@@ -82,14 +84,14 @@ func (d *timelineData) addFrame(f stats.Frame, shade plot.Shade) {
 	d.Frames, d.end = append(d.Frames, length*shadeCount+int64(shade)), end
 }
 
-func newTimelineData(run *stats.Run) *timelineData {
+func newTimelineData(run *result.Run) *timelineData {
 	d := outline(run, !run.Timeline.Empty())
 	for f := range run.Timeline.All() {
 		d.addFrame(f, plot.FrameShade(f))
 	}
 	if run.Timeline.Empty() {
 		for _, s := range overviewSpans(run.Summary.Overview, run.Summary.Overview.WorstMs) {
-			d.addFrame(stats.Frame{At: s.To, Time: time.Duration(s.Value * float64(time.Millisecond)), PollTime: s.To - s.From}, worstShade(&run.Summary, s.Value))
+			d.addFrame(timeline.Frame{At: s.To, Time: time.Duration(s.Value * float64(time.Millisecond)), PollTime: s.To - s.From}, worstShade(&run.Summary, s.Value))
 		}
 	}
 	for i := range d.Lanes {
@@ -106,7 +108,7 @@ func newTimelineData(run *stats.Run) *timelineData {
 	return d
 }
 
-func worstShade(s *stats.Summary, ms float64) plot.Shade {
+func worstShade(s *summary.Summary, ms float64) plot.Shade {
 	if m, _ := s.Best(); m != nil {
 		return plot.TimeShade(s, m, ms)
 	}
@@ -116,7 +118,7 @@ func worstShade(s *stats.Summary, ms float64) plot.Shade {
 var laneClasses = map[string]string{"%": "band2", "MHz": "accent", "MB": "band5", "W": "band1", "°C": "band3"}
 
 // outline is all but the frames and the lanes' steps. fine takes the lanes from the timeline, and not from the overview.
-func outline(run *stats.Run, fine bool) *timelineData {
+func outline(run *result.Run, fine bool) *timelineData {
 	s, o := &run.Summary, run.Summary.Overview
 	d := &timelineData{Length: max(o.StepS*float64(len(o.FPS)), run.Timeline.Latest().Seconds())}
 	for shade := range plot.Shade(len(plot.Shades)) {
@@ -151,7 +153,7 @@ func outline(run *stats.Run, fine bool) *timelineData {
 	return d
 }
 
-func fineRate(t *stats.Timeline) (out []series.Span) {
+func fineRate(t *timeline.Timeline) (out []series.Span) {
 	const most = 100_000
 	step := max(time.Second/2, t.Latest()/most)
 	for i, fps := range t.FPS(0, step, int(t.Latest()/step)+1) {
@@ -162,7 +164,7 @@ func fineRate(t *stats.Timeline) (out []series.Span) {
 	return out
 }
 
-func (d *timelineData) addNotes(run *stats.Run) {
+func (d *timelineData) addNotes(run *result.Run) {
 	s := &run.Summary
 	note := func(to *[]pageNote, from, seconds float64, class, text string, labels ...string) {
 		*to = append(*to, pageNote{from, from + seconds, each(labels, plain.Safe), plain.Safe(text), class})
@@ -171,7 +173,7 @@ func (d *timelineData) addNotes(run *stats.Run) {
 		note(&d.Marks, seg.StartS, seg.DurationS, "accent", seg.Name)
 	}
 	for _, m := range run.Timeline.Marks {
-		if m.Kind == stats.MarkRate {
+		if m.Kind == timeline.MarkRate {
 			note(&d.Marks, m.From.Seconds(), 0, "quiet", m.Text)
 		}
 	}
@@ -180,12 +182,12 @@ func (d *timelineData) addNotes(run *stats.Run) {
 		note(&d.Breaks, m.StartS, m.DurationS, "quiet", fmt.Sprintf("%s: %s.", m.Kind, m.Cause), string(m.Kind))
 	}
 	for _, st := range s.SlowStretches {
-		class := cmp.Or(map[cause.Bound]string{cause.CPUBound: "band2", cause.GPUBound: "gpu", cause.WaitingBound: "band5"}[st.Bound], "quiet")
-		note(&d.Stretches, st.StartS, st.DurationS, class, StretchCause(st), StretchLabels(st)...)
+		class := [...]string{cause.Nowhere: "quiet", cause.InThread: "band2", cause.InGPU: "gpu", cause.InWait: "band5"}[st.Bound.Account(nil).Part]
+		note(&d.Stretches, st.StartS, st.DurationS, class, st.Why(), st.Labels()...)
 	}
 	for _, h := range s.Hitches {
-		if !h.IsTooShort() {
-			note(&d.Hitches, h.AtS, h.Ms/1000, shadeClass(worstShade(s, h.Ms)), HitchCause(h))
+		if !h.TooShort {
+			note(&d.Hitches, h.AtS, h.Ms/1000, shadeClass(worstShade(s, h.Ms)), h.Why())
 		}
 	}
 }

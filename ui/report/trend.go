@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats"
-	"frametop/stats/series"
+	"frametop/stats/figure"
+	"frametop/stats/frames"
 	"frametop/stats/trend"
+	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
@@ -18,7 +19,7 @@ func trendDocument(t *trend.Trend) document {
 		nights = max(nights, len(phone.Points))
 	}
 	d := document{
-		title: "Trend over " + stats.Plural(nights, "night"), subtitle: "frametop trend · each value is the median of a night's runs",
+		title: "Trend over " + words.Plural(nights, "night"), subtitle: "frametop trend · each value is the median of a night's runs",
 		sections: []section{{title: "Missing or doubtful", class: doubtClass, sentences: t.Warnings}, stepsSection(t)},
 	}
 	for _, phone := range t.Phones {
@@ -31,9 +32,8 @@ func trendDocument(t *trend.Trend) document {
 
 func direction(s trend.Step) string { return map[bool]string{true: "worse", false: "better"}[s.Worse] }
 
-func figureValue(figure string, v float64) string {
-	_, unit := figureTitle(figure)
-	return series.Def{Unit: unit, Decimals: map[bool]int{true: 1}[v < 100]}.Format(v)
+func figureValue(name string, v float64) string {
+	return figure.Known(name).Format(v, map[bool]int{true: 1}[v < 100])
 }
 
 func fromTo(s trend.Step) string {
@@ -47,13 +47,13 @@ func stepsOf(steps []trend.Step, phone trend.Phone, figure string) []trend.Step 
 // stepsSection has a sentence for each night on which a phone's figures moved.
 func stepsSection(t *trend.Trend) section {
 	out := section{title: "Lasting changes", class: "verdict", lead: "No figure shows a lasting step."}
-	words := func(steps []trend.Step, of func(trend.Step) bool) string {
+	moves := func(steps []trend.Step, of func(trend.Step) bool) string {
 		const named = 3
 		steps = slices.DeleteFunc(slices.Clone(steps), func(s trend.Step) bool { return !of(s) })
 		slices.SortStableFunc(steps, func(a, b trend.Step) int { return strings.Compare(direction(b), direction(a)) }) // worse first
 		text := strings.Join(each(steps[:min(named, len(steps))], func(s trend.Step) string {
-			title, _ := figureTitle(s.Figure)
-			return fmt.Sprintf("%s %s (%s)", title, fromTo(s), direction(s))
+			out.terms |= figure.Known(s.Figure).Terms
+			return fmt.Sprintf("%s %s (%s)", figure.Known(s.Figure).Title, fromTo(s), direction(s))
 		}), "; ")
 		if len(steps) > named {
 			text += fmt.Sprintf("; and %d more", len(steps)-named)
@@ -62,12 +62,12 @@ func stepsSection(t *trend.Trend) section {
 	}
 	for _, phone := range t.Phones {
 		for _, p := range phone.Points {
-			if moved := words(t.Steps, func(s trend.Step) bool { return s.Kind == phone.Kind && s.At == p.Name }); moved != "" {
+			if moved := moves(t.Steps, func(s trend.Step) bool { return s.Kind == phone.Kind && s.At == p.Name }); moved != "" {
 				about := strings.TrimSuffix(" ("+plain.Join(plain.Or("%s", p.AppVersion), tagList(p.Tags))+")", " ()")
 				out.lead, out.sentences = "", append(out.sentences, fmt.Sprintf("%s, since %s%s: %s.", phone.Kind, p.Name, about, moved))
 			}
 		}
-		if moved := words(t.Drifts, func(s trend.Step) bool { return s.Kind == phone.Kind }); moved != "" {
+		if moved := moves(t.Drifts, func(s trend.Step) bool { return s.Kind == phone.Kind }); moved != "" {
 			out.sentences = append(out.sentences, fmt.Sprintf("%s, little by little: %s.", phone.Kind, moved))
 		}
 	}
@@ -92,7 +92,7 @@ func trendScale(values []*float64) (lo, hi float64) {
 func sparkTable(t *trend.Trend, phone trend.Phone) []string {
 	const shown = 30
 	from := max(len(phone.Points)-shown, 0)
-	out := table{head: []string{"Figure", "Last " + stats.Plural(len(phone.Points)-from, "night"), "Latest", "Step"}}
+	out := table{head: []string{"Figure", "Last " + words.Plural(len(phone.Points)-from, "night"), "Latest", "Step"}}
 	for _, f := range phone.Figures {
 		lo, hi := trendScale(f.Values)
 		spark := string(each(f.Values[from:], func(v *float64) rune {
@@ -101,7 +101,6 @@ func sparkTable(t *trend.Trend, phone trend.Phone) []string {
 			}
 			return '▁' + rune(math.Round(7*(*v-lo)/(hi-lo)))
 		}))
-		title, _ := figureTitle(f.Name)
 		latest, step := plain.Unknown, ""
 		if v := f.Values[len(f.Values)-1]; v != nil {
 			latest = figureValue(f.Name, *v)
@@ -109,7 +108,7 @@ func sparkTable(t *trend.Trend, phone trend.Phone) []string {
 		for _, s := range stepsOf(t.Steps, phone, f.Name) {
 			step = fmt.Sprintf("%s at %s, from %s", direction(s), s.At, figureValue(s.Figure, s.From))
 		}
-		out.add(title, spark, latest, step)
+		out.add(figure.Known(f.Name).Title, spark, latest, step)
 	}
 	return new(out.withoutEmptyColumn(3)).lines()
 }
@@ -128,8 +127,7 @@ func trendSVG(t *trend.Trend, phone trend.Phone) string {
 			s.line("rule", plotLeft, y(v), plotLeft+plotWidth, y(v))
 			s.text(plotLeft-8, y(v)+4, end, figureValue(f.Name, v))
 		}
-		title, _ := figureTitle(f.Name)
-		s.text(plotLeft+plotWidth+6, top+height/2+4, start, title)
+		s.text(plotLeft+plotWidth+6, top+height/2+4, start, figure.Known(f.Name).Title)
 		curve, pen := "", "M"
 		for i, v := range f.Values {
 			if v == nil {
@@ -143,7 +141,7 @@ func trendSVG(t *trend.Trend, phone trend.Phone) string {
 		s.path("curve accent", curve)
 		for _, step := range stepsOf(t.Steps, phone, f.Name) {
 			at := x(slices.IndexFunc(phone.Points, func(p trend.Point) bool { return p.Name == step.At })) - plotWidth/float64(n)/2
-			s.line("limit "+bandClass(map[bool]stats.Band{true: stats.Slow20, false: stats.OnPace}[step.Worse]), at, top-12, at, top+height)
+			s.line("limit "+bandClass(map[bool]frames.Band{true: frames.Slow20, false: frames.OnPace}[step.Worse]), at, top-12, at, top+height)
 			s.text(at+4, top-4, start, fmt.Sprintf("%.24s", step.At))
 		}
 		top += lane

@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"frametop/device"
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+	"frametop/ui/internal/guard"
 	"frametop/ui/live"
 )
 
@@ -24,7 +26,7 @@ type Plan struct {
 	Dir      string
 	Runs     int // of each variant
 	Variants []Variant
-	Options  stats.Options // with the package in its Filter
+	Options  sample.Options // with the package in its Filter
 	Poll     device.Config
 	CoolTo   float64       // in °C; 0 for no wait
 	CoolFor  time.Duration // at most
@@ -50,8 +52,8 @@ type Phone struct {
 type Progress struct {
 	Phone, Run string
 	Stage      string
-	State      *live.State    // while it is measured
-	Result     *stats.Summary // when a run has ended
+	State      *live.State      // while it is measured
+	Result     *summary.Summary // when a run has ended
 }
 
 // turn is one run's place.
@@ -134,7 +136,7 @@ func (b *Bench) Run(ctx context.Context) ([]compare.Run, error) {
 	var wg sync.WaitGroup
 	for i, s := range b.stations {
 		wg.Go(func() {
-			failed[i] = errors.Join(live.Guard(func() error {
+			failed[i] = errors.Join(guard.Call(func() error {
 				for _, t := range b.plan.turns() {
 					run, whole := s.run(ctx, t)
 					if !whole {

@@ -12,15 +12,15 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/sample"
 )
 
 // perform runs a plan on one phone, and checks that it leaves the phone at rest.
 func perform(t *testing.T, plan Plan, stopAfter time.Duration) (runs []compare.Run) {
 	t.Helper()
 	plan.Dir, plan.Tell, plan.Poll.Interval = t.TempDir(), func(int, Progress) {}, 500*time.Millisecond
-	plan.Options = stats.Options{Source: stats.FromSimulator, Filter: stats.Filter{Package: sim.Package}}
+	plan.Options = sample.Options{Source: sample.FromSimulator, Filter: sample.Filter{Package: sim.Package}}
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), stopAfter)
 		defer cancel()
@@ -95,7 +95,7 @@ func TestPhonesAreInOrderOfSerial(t *testing.T) {
 		cfg.Serial = names[1]
 		phones = append(phones, Phone{sim.New(cfg, clock), names[0], clock})
 	}
-	b, err := Prepare(t.Context(), Plan{Options: stats.Options{Filter: stats.Filter{Package: sim.Package}}}, phones)
+	b, err := Prepare(t.Context(), Plan{Options: sample.Options{Filter: sample.Filter{Package: sim.Package}}}, phones)
 	if err != nil {
 		t.Fatal(err)
 	}

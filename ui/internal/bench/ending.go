@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/sample"
 	"frametop/ui/live"
 )
 
@@ -51,8 +51,8 @@ func (e *ending) reached(ctx context.Context, r *live.Run) bool {
 	case open || !known && s.Silence < overAfter && len(s.Summary.Exits) == 0:
 		return s.Silence > hungAfter
 	case !known && len(s.Summary.Exits) == 0:
-		r.Note(stats.Warning("The phone does not list its activities, so the game loop was taken to be over when it stopped drawing. A hang would look the same."))
+		r.Note(sample.Warning("The phone does not list its activities, so the game loop was taken to be over when it stopped drawing. A hang would look the same."))
 	}
-	r.Note(stats.Event{Kind: stats.EventFinished})
+	r.Note(sample.Event{Kind: sample.EventFinished})
 	return true
 }

@@ -14,8 +14,11 @@ import (
 	"time"
 
 	"frametop/device"
-	"frametop/stats"
 	"frametop/stats/compare"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/session"
+	"frametop/stats/summary"
 	"frametop/ui/internal/job"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
@@ -36,7 +39,7 @@ type station struct {
 	number  int
 	name    string
 	address *string // if its serial is another phone's too
-	about   stats.Phone
+	about   sample.Phone
 	game    *device.Game
 	unsaved error
 }
@@ -46,9 +49,9 @@ type attempt struct {
 	*station
 	turn
 	path     string // of its files, without their extension
-	opts     stats.Options
+	opts     sample.Options
 	helpers  helpers
-	warnings []stats.Event
+	warnings []sample.Event
 	launched time.Time
 }
 
@@ -58,7 +61,7 @@ func (s *station) run(ctx context.Context, t turn) (run compare.Run, whole bool)
 		return run, false
 	}
 	a := &attempt{station: s, turn: t, path: filepath.Join(s.Dir, s.stem(t)), opts: s.Options}
-	a.opts.Notes = stats.Notes{Bench: &stats.Turn{Number: t.number, Address: s.address}}.With(s.Options.Notes)
+	a.opts.Notes = sample.Notes{Bench: &sample.Turn{Number: t.number, Address: s.address}}.With(s.Options.Notes.Tags)
 	if t.Name != "" {
 		a.opts.Notes.Bench.Variant = &t.Name
 	}
@@ -76,9 +79,9 @@ func (s *station) run(ctx context.Context, t turn) (run compare.Run, whole bool)
 		return run, false
 	}
 	if failure != nil {
-		events := append(a.warnings, stats.Event{Kind: stats.EventFailure, Text: failure.Error()}) //nolint:gocritic // a is done with
-		summary = stats.WithoutResult(a.opts, stats.Sample{Started: began.Round(0), Phone: &s.about, Events: events})
-		s.unsaved = cmp.Or(s.unsaved, a.file().Write(report.OfRun(&stats.Run{Summary: summary})))
+		events := append(a.warnings, sample.Event{Kind: sample.EventFailure, Text: failure.Error()}) //nolint:gocritic // a is done with
+		summary = session.WithoutResult(a.opts, sample.Sample{Started: began.Round(0), Phone: &s.about, Events: events})
+		s.unsaved = cmp.Or(s.unsaved, a.file().Write(report.OfRun(&result.Run{Summary: summary})))
 	}
 	a.tell(Progress{Result: &summary})
 	return compare.Run{Name: filepath.ToSlash(s.stem(t)) + ".json", Summary: summary}, true
@@ -101,10 +104,10 @@ func (a *attempt) tidyUp(ctx context.Context) {
 }
 
 // play returns an error if the run has no figures.
-func (a *attempt) play(ctx context.Context) (stats.Summary, error) {
+func (a *attempt) play(ctx context.Context) (summary.Summary, error) {
 	for _, step := range []func(context.Context) error{a.makeFolder, a.stopGame, a.putVariant, a.cool, a.stopGame, a.launch, a.awaitFirstFrame} {
 		if err := step(ctx); err != nil || ctx.Err() != nil {
-			return stats.Summary{}, cmp.Or(err, ctx.Err())
+			return summary.Summary{}, cmp.Or(err, ctx.Err())
 		}
 	}
 	return a.measure(ctx)
@@ -156,12 +159,12 @@ func (a *attempt) cool(ctx context.Context) error {
 		case err != nil:
 			return fmt.Errorf("the phone was lost as it cooled: %w", err)
 		case celsius == nil:
-			a.warnings = append(a.warnings, stats.Warning("The phone gives no temperature, so --cool-to did not wait. Pause in a variant's command instead."))
+			a.warnings = append(a.warnings, sample.Warning("The phone gives no temperature, so --cool-to did not wait. Pause in a variant's command instead."))
 			return nil
 		case *celsius <= a.CoolTo:
 			return nil
 		case a.since(began) >= a.CoolFor:
-			a.warnings = append(a.warnings, stats.Warning(fmt.Sprintf(
+			a.warnings = append(a.warnings, sample.Warning(fmt.Sprintf(
 				"The phone began hot: after %v it was at %.1f °C, not %g. Raise --cool-to or --cool-limit, or use a fan.", a.CoolFor, *celsius, a.CoolTo)))
 			return nil
 		}
@@ -186,10 +189,10 @@ func (a *attempt) launch(ctx context.Context) (err error) {
 func (a *attempt) awaitFirstFrame(ctx context.Context) error {
 	drew, gone, looked := false, false, a.phone.Clock.Now()
 	j, err := job.New(job.Plan{
-		Phone: a.phone.Phone, Options: stats.Options{Source: a.opts.Source, Filter: a.opts.Filter},
+		Phone: a.phone.Phone, Options: sample.Options{Source: a.opts.Source, Filter: a.opts.Filter},
 		Poll: device.Config{Interval: 100 * time.Millisecond, Duration: firstFrameWait, HistogramsOnly: true, Clock: a.phone.Clock},
 		Until: func(r *live.Run) bool {
-			drew = slices.ContainsFunc(r.State(false).Summary.Layers, func(l stats.LayerInfo) bool { return l.Followed && l.Kind != stats.Splash })
+			drew = slices.ContainsFunc(r.State(false).Summary.Layers, func(l summary.LayerInfo) bool { return l.Followed && l.Kind != sample.Splash })
 			if !drew && a.since(looked) > 2*time.Second {
 				gone, looked = a.game.Gone(ctx), a.phone.Clock.Now()
 			}
@@ -209,7 +212,7 @@ func (a *attempt) awaitFirstFrame(ctx context.Context) error {
 	}
 }
 
-func (a *attempt) measure(ctx context.Context) (stats.Summary, error) {
+func (a *attempt) measure(ctx context.Context) (summary.Summary, error) {
 	watch := &ending{attempt: a}
 	plan := job.Plan{
 		Phone: a.phone.Phone, Poll: a.Poll, Options: a.opts, Record: a.path + ".jsonl", Files: []outfile.File{a.file()},
@@ -219,7 +222,7 @@ func (a *attempt) measure(ctx context.Context) (stats.Summary, error) {
 	j, err := job.New(plan)
 	if err != nil {
 		a.unsaved = cmp.Or(a.unsaved, err)
-		return stats.Summary{}, err
+		return summary.Summary{}, err
 	}
 	var playErr error
 	result := j.Finish(ctx, func(ctx context.Context) error {
@@ -230,7 +233,7 @@ func (a *attempt) measure(ctx context.Context) (stats.Summary, error) {
 		case ctx.Err() != nil:
 			playErr = nil // it was we who ended it
 		case playErr != nil:
-			j.Note(stats.Event{Kind: stats.EventFailure, Text: playErr.Error()})
+			j.Note(sample.Event{Kind: sample.EventFailure, Text: playErr.Error()})
 		case a.Exec == "" || a.Poll.Duration > 0 || a.GameLoop > 0:
 			<-ctx.Done()
 		}
@@ -241,7 +244,7 @@ func (a *attempt) measure(ctx context.Context) (stats.Summary, error) {
 	case result.NoResult == nil:
 		return result.Run.Summary, nil
 	case watch.crash != "":
-		return stats.Summary{}, fmt.Errorf("%s, which leaves no figures", watch.crash)
+		return summary.Summary{}, fmt.Errorf("%s, which leaves no figures", watch.crash)
 	}
-	return stats.Summary{}, cmp.Or(playErr, result.NoResult)
+	return summary.Summary{}, cmp.Or(playErr, result.NoResult)
 }

@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"frametop/device"
-	"frametop/stats"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/ui/internal/guard"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
 )
@@ -19,7 +21,7 @@ import (
 type Plan struct {
 	Phone   device.Phone
 	Poll    device.Config // with the warm-up and the duration
-	Options stats.Options
+	Options sample.Options
 	Stages  bool
 	Record  string // a new file, or empty
 	// RecordTo takes the recording in place of a file.
@@ -69,7 +71,7 @@ func newJob(p Plan, record io.Writer) (*Job, error) {
 // Result is how a run ended.
 type Result struct {
 	// Run lists the layers even if there is no result.
-	Run stats.Run
+	Run result.Run
 	// NoResult says why there are no figures, or is nil.
 	NoResult error
 	// Failed is anything else that went wrong. The figures stand.
@@ -120,7 +122,7 @@ func (j *Job) measure(ctx context.Context, beside func(context.Context) error) e
 	})
 	wg.Go(func() { j.saver.keepFresh(ctx, j.Run) })
 	if beside != nil {
-		besideErr = live.Guard(func() error { return beside(ctx) })
+		besideErr = guard.Call(func() error { return beside(ctx) })
 		stop()
 	}
 	wg.Wait()

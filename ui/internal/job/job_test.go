@@ -14,14 +14,14 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/device/source"
-	"frametop/stats"
+	"frametop/stats/sample"
 )
 
 func measureInto(t *testing.T, disk io.Writer, beside func(*Job)) Result {
 	t.Helper()
 	clock := device.WallClock{}
 	j, err := newJob(Plan{
-		Phone: sim.New(sim.Game(sim.Every(1)), clock), Options: stats.Options{Source: stats.FromSimulator},
+		Phone: sim.New(sim.Game(sim.Every(1)), clock), Options: sample.Options{Source: sample.FromSimulator},
 		Poll: device.Config{Interval: time.Second / 2, Duration: 8 * time.Second, Clock: clock},
 	}, disk)
 	if err != nil {
@@ -78,7 +78,7 @@ func TestSlowDiskCostsNoFrame(t *testing.T) {
 				t.Error("the screen does not show the recording")
 			}
 		})
-		run, err := source.Load(bytes.NewReader(disk.Bytes()), stats.Options{})
+		run, err := source.Load(bytes.NewReader(disk.Bytes()), sample.Options{})
 		if err := errors.Join(err, r.Err()); err != nil || run.Summary.Exact.Frames < 479 || len(run.Summary.Warnings)+len(run.Summary.Gaps) > 0 {
 			t.Errorf("%v: %+v", err, run.Summary)
 		}
@@ -92,7 +92,7 @@ func TestFileIsWithdrawnIfAResetLeavesNoResult(t *testing.T) {
 		cfg.Layers[0].Stop = 11 * time.Second
 		j, err := New(Plan{
 			Phone: sim.New(cfg, clock), Poll: device.Config{Interval: time.Second, Duration: 15 * time.Second, Clock: clock},
-			Options: stats.Options{Source: stats.FromSimulator}, DefaultFile: true,
+			Options: sample.Options{Source: sample.FromSimulator}, DefaultFile: true,
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -100,7 +100,7 @@ func TestFileIsWithdrawnIfAResetLeavesNoResult(t *testing.T) {
 		var during []string
 		time.AfterFunc(12*time.Second, func() {
 			during, _ = filepath.Glob("*")
-			j.Send(stats.Event{Kind: stats.EventReset})
+			j.Send(sample.Event{Kind: sample.EventReset})
 		})
 		r := j.Finish(t.Context(), nil)
 		if left, _ := filepath.Glob("*"); r.NoResult == nil || len(during) != 1 || len(left) > 0 {

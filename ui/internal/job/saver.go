@@ -7,7 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats"
+	"frametop/stats/maybe"
+	"frametop/stats/result"
+	"frametop/ui/internal/guard"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
 	"frametop/ui/report"
@@ -40,7 +42,7 @@ func (s *saver) keepFresh(ctx context.Context, r *live.Run) {
 			return
 		case <-ticker.C:
 		}
-		r.SetSaveError(live.Guard(func() error {
+		r.SetSaveError(guard.Call(func() error {
 			run, err := r.Report()
 			if err != nil {
 				return nil //nolint:nilerr // no result yet, so nothing to lose
@@ -50,7 +52,7 @@ func (s *saver) keepFresh(ctx context.Context, r *live.Run) {
 	}
 }
 
-func (s *saver) refresh(run *stats.Run, files []outfile.File) (failed error) {
+func (s *saver) refresh(run *result.Run, files []outfile.File) (failed error) {
 	if s.byDefault {
 		failed = s.saveDefault(run, false)
 	}
@@ -65,8 +67,8 @@ func (s *saver) refresh(run *stats.Run, files []outfile.File) (failed error) {
 }
 
 // saveDefault keeps one file for the run. The last save takes a new name if a reader holds that file.
-func (s *saver) saveDefault(run *stats.Run, last bool) error {
-	pkg := *cmp.Or(run.Summary.Layer.Package, new(""))
+func (s *saver) saveDefault(run *result.Run, last bool) error {
+	pkg := maybe.Value(run.Summary.Layer.Package)
 	if s.defaultFile.Path != "" && s.defaultPkg == pkg {
 		if err := s.defaultFile.Write(report.OfRun(run)); !last || !errors.Is(err, outfile.ErrHeld) {
 			return err
@@ -84,7 +86,7 @@ func (s *saver) saveDefault(run *stats.Run, last bool) error {
 }
 
 // finish writes every file. One failure stops nothing else.
-func (s *saver) finish(run *stats.Run) (written []string, failed error) {
+func (s *saver) finish(run *result.Run) (written []string, failed error) {
 	written, failed = outfile.WriteAll(s.files, report.OfRun(run))
 	if !s.byDefault {
 		return written, failed

@@ -11,7 +11,13 @@ import (
 
 	"frametop/device"
 	"frametop/device/source"
-	"frametop/stats"
+	"frametop/stats/maybe"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+	"frametop/stats/trace"
+	"frametop/stats/units"
+	"frametop/stats/words"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
 	"frametop/ui/plain"
@@ -39,25 +45,25 @@ type Trace struct {
 }
 
 // Finish captures the trace, moves it here and reads it. When ctx ends, the trace ends early and is still read.
-func (t Trace) Finish(ctx context.Context) (stats.Run, error) {
+func (t Trace) Finish(ctx context.Context) (result.Run, error) {
 	if t.Stacks && t.Options.Filter.Package == "" {
 		if err := t.findGame(ctx); err != nil {
-			return stats.Run{}, err
+			return result.Run{}, err
 		}
 	}
 	file, err := t.create()
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	about := source.Circumstances{Started: t.Poll.Clock.Now(), Watchdog: t.UntilOver > 0, Sampled: t.Stacks}
 	if err := errors.Join(t.capture(ctx, &about, file), file.Close()); err != nil {
-		return stats.Run{}, errors.Join(err, os.Remove(file.Name()))
+		return result.Run{}, errors.Join(err, os.Remove(file.Name()))
 	}
 	t.Say("Wrote " + file.Name())
 
 	saved, err := os.Open(file.Name())
 	if err != nil {
-		return stats.Run{}, err
+		return result.Run{}, err
 	}
 	defer func() { _ = saved.Close() }() // it was only read
 	return source.LoadCapture(saved, t.Options, about)
@@ -81,7 +87,7 @@ func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.
 	defer c.Close()
 	about.Phone = c.Phone
 	if c.NotProfileable {
-		t.Say("Unless the phone runs a debug build of Android, there will be no call stacks: " + stats.NotProfileable + ".")
+		t.Say("Unless the phone runs a debug build of Android, there will be no call stacks: " + trace.NotProfileable + ".")
 	}
 	if t.UntilOver > 0 {
 		t.Say(fmt.Sprintf("Tracing until a frame takes %v; Ctrl-C stops.", t.UntilOver))
@@ -89,7 +95,7 @@ func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.
 	} else {
 		t.Say(fmt.Sprintf("Tracing for %v; Ctrl-C stops.", t.Poll.Duration))
 		err = c.Wait(ctx, t.Poll.Duration)
-		about.Capture = stats.Capture{Asked: t.Poll.Duration, CutOff: ctx.Err() != nil}
+		about.Capture = trace.Capture{Asked: t.Poll.Duration, CutOff: ctx.Err() != nil}
 	}
 	if err != nil {
 		return err
@@ -98,7 +104,7 @@ func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.
 }
 
 // watch polls the frames until the duration is over or done holds.
-func (t *Trace) watch(ctx context.Context, duration time.Duration, done func(*stats.Summary) bool) (Result, error) {
+func (t *Trace) watch(ctx context.Context, duration time.Duration, done func(*summary.Summary) bool) (Result, error) {
 	plan := Plan{Phone: t.Phone, Poll: t.Poll, Options: t.Options, Until: func(r *live.Run) bool { return done(new(r.State(false).Summary)) }}
 	plan.Poll.Interval, plan.Poll.FramesOnly, plan.Poll.Duration = watchInterval, true, duration
 	j, err := New(plan)
@@ -111,7 +117,7 @@ func (t *Trace) watch(ctx context.Context, duration time.Duration, done func(*st
 
 // findGame takes the app that draws, since sampling every app would overload the phone.
 func (t *Trace) findGame(ctx context.Context) error {
-	result, err := t.watch(ctx, lookForGame, func(s *stats.Summary) bool { return s.Layer.Package != nil && *cmp.Or(s.DurationS, new(0.0)) >= 1 })
+	result, err := t.watch(ctx, lookForGame, func(s *summary.Summary) bool { return s.Layer.Package != nil && maybe.Value(s.DurationS) >= 1 })
 	if pkg := result.Run.Summary.Layer.Package; pkg != nil && err == nil {
 		t.Options.Filter.Package = *pkg
 		t.Say("Sampling " + *pkg + ".")
@@ -125,13 +131,13 @@ func (t *Trace) watchdog(ctx context.Context, c *device.Capture, about *source.C
 	if err := c.Wait(ctx, headStart); err != nil {
 		return err
 	}
-	long := func(s *stats.Summary) bool {
+	long := func(s *summary.Summary) bool {
 		m, _ := s.Best()
-		return m != nil && m.MaxMs >= stats.Millis(t.UntilOver)
+		return m != nil && m.MaxMs >= units.Millis(t.UntilOver)
 	}
 	running, looked := true, t.Poll.Clock.Now()
 	var gone error
-	result, err := t.watch(ctx, t.Poll.Duration, func(s *stats.Summary) bool {
+	result, err := t.watch(ctx, t.Poll.Duration, func(s *summary.Summary) bool {
 		if now := t.Poll.Clock.Now(); now.Sub(looked) >= 5*time.Second {
 			looked = now
 			running, gone = c.Running(context.WithoutCancel(ctx))
@@ -146,7 +152,7 @@ func (t *Trace) watchdog(ctx context.Context, c *device.Capture, about *source.C
 	}
 	s, timeline := &result.Run.Summary, &result.Run.Timeline
 	// Without --package, the trace's report needs the app that was watched.
-	if s.Layer.Package != nil && t.Options.Filter == (stats.Filter{}) {
+	if s.Layer.Package != nil && t.Options.Filter == (sample.Filter{}) {
 		t.Options.Filter.Package = *s.Layer.Package
 	}
 	if !long(s) {
@@ -159,8 +165,8 @@ func (t *Trace) watchdog(ctx context.Context, c *device.Capture, about *source.C
 	}
 	<-t.Poll.Clock.After(afterglow)
 	m, basis := s.Best()
-	about.Capture = stats.Capture{Trigger: time.Duration(m.MaxMs * float64(time.Millisecond)), TriggerAgo: afterglow + watchInterval/2}
+	about.Capture = trace.Capture{Trigger: time.Duration(m.MaxMs * float64(time.Millisecond)), TriggerAgo: afterglow + watchInterval/2}
 	about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped %s in, just after a long frame: %s.",
-		plain.Clock(headStart+timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
+		words.Clock(headStart+timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
 	return nil
 }

@@ -15,8 +15,8 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"frametop/stats"
-	"frametop/ui/live"
+	"frametop/stats/result"
+	"frametop/ui/internal/guard"
 	"frametop/ui/report"
 )
 
@@ -120,7 +120,7 @@ func (f File) Write(r report.Report) error {
 	if err != nil {
 		return CannotWrite(path, err)
 	}
-	err = live.Guard(func() error { return r(draft, format) })
+	err = guard.Call(func() error { return r.Write(draft, format) })
 	err = cmp.Or(err, draft.Sync(), draft.Close())
 	if err == nil {
 		err = replaceFile(draft.Name(), resolved)
@@ -148,7 +148,7 @@ func (f File) writeOrAside(r report.Report) (string, error) {
 	if err != nil {
 		return "", errors.Join(held, err)
 	}
-	return aside.Name(), cmp.Or(r(aside, f.Format), aside.Close())
+	return aside.Name(), cmp.Or(r.Write(aside, f.Format), aside.Close())
 }
 
 // WriteAll writes a result into each file, and returns their names. One failure stops nothing else.
@@ -167,7 +167,7 @@ func WriteAll(files []File, r report.Report) (written []string, failed error) {
 func (f File) Remove() error { return os.Remove(target(f.Path)) }
 
 // SaveNew writes a JSON summary under a default name, which it returns.
-func SaveNew(run *stats.Run, now time.Time) (string, error) {
+func SaveNew(run *result.Run, now time.Time) (string, error) {
 	f, err := CreateDefault(run.Summary.Layer.Package, now, ".json")
 	if err != nil {
 		return "", err

@@ -1,7 +1,7 @@
 package outfile
 
 import (
-	"io"
+	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"frametop/stats/result"
 	"frametop/ui/report"
 )
 
@@ -28,12 +29,9 @@ func TestFileThatAReaderHoldsOpen(t *testing.T) {
 			if err := os.WriteFile("run.json", []byte("old"), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			written, err := WriteAll([]File{{"run.json", report.JSON}}, func(w io.Writer, _ report.Format) error {
-				_, err := io.WriteString(w, "new")
-				return err
-			})
+			written, err := WriteAll([]File{{"run.json", report.JSON}}, report.OfRun(&result.Run{}))
 			drafts, _ := filepath.Glob("*.tmp")
-			if data, _ := os.ReadFile(want); err != nil || written[0] != want || string(data) != "new" || len(drafts) > 0 {
+			if data, _ := os.ReadFile(want); err != nil || written[0] != want || !json.Valid(data) || len(drafts) > 0 {
 				t.Errorf("%v: wrote %q, with %q; left %q", err, written, data, drafts)
 			}
 		})

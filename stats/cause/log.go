@@ -1,0 +1,143 @@
+// Package cause says why frames were slow, from the threads, the GPU and the clocks at the time.
+// A wrong cause is worse than none, so each rule leaves room for "unknown". docs/causes.md gives the reasoning.
+package cause
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+	"unique"
+
+	"frametop/stats/sample"
+	"frametop/stats/series"
+	"frametop/stats/units"
+)
+
+// Log holds a run's Loads compactly. It only ever grows at its end, so a copy never changes. The zero value is empty.
+type Log struct{ samples []reading }
+
+type reading struct {
+	from, to           time.Duration
+	doubtMs, elapsedMs float32
+	cpuMs, faults      float32
+	threads            []use
+}
+
+type use struct {
+	name           unique.Handle[string]
+	tid            int32
+	ticks          uint16
+	clock, cluster uint8
+}
+
+// share is of one core. Ticks are coarse, and can add up to a little more.
+func (s *reading) share(u use) float64 {
+	return min(1, float64(u.ticks)*units.Millis(sample.Tick)/float64(s.elapsedMs))
+}
+
+// Add takes a Load whose times count from origin.
+func (l *Log) Add(load *sample.Load, origin time.Duration) {
+	s := reading{
+		from: load.From - origin, to: load.To - origin, doubtMs: float32(units.Millis(load.Doubt)), elapsedMs: float32(units.Millis(load.Elapsed)),
+		cpuMs: float32(units.Millis(load.CPU)), faults: float32(load.Faults), threads: make([]use, min(len(load.Threads), sample.MaxThreads)),
+	}
+	if n := len(l.samples); n > 0 {
+		s.from = max(s.from, l.samples[n-1].to)
+	}
+	if s.to <= max(s.from, 0) || s.elapsedMs <= 0 {
+		return
+	}
+	for i := range s.threads {
+		t := load.Threads[i]
+		s.threads[i] = use{unique.Make(t.Name), t.TID, uint16(min(t.CPU/sample.Tick, math.MaxUint16)), t.Clock, t.Cluster} //nolint:gosec // it is bounded right here
+	}
+	l.samples = append(l.samples, s)
+}
+
+// Clone returns a log that further Loads of either leave alone.
+func (l Log) Clone() Log { return Log{slices.Clip(l.samples)} }
+
+// Empty reports whether the game's threads were never read.
+func (l Log) Empty() bool { return len(l.samples) == 0 }
+
+// after is the index of the first sample that ends after a time.
+func (l Log) after(at time.Duration) int {
+	return sort.Search(len(l.samples), func(i int) bool { return l.samples[i].to > at })
+}
+
+// Thread is one of the game's threads over a time, in percent of one core.
+type Thread struct {
+	Name        string  `json:"name"`
+	TID         int32   `json:"tid"`
+	MeanPercent float64 `json:"mean_percent"`
+	MaxPercent  float64 `json:"max_percent"` // over one reading
+}
+
+// Label is the name, which may be empty.
+func (t Thread) Label() string { return label(t.Name, t.TID) }
+
+func label(name string, tid int32) string {
+	return cmp.Or(strings.TrimSpace(name), fmt.Sprint("thread ", tid))
+}
+
+// Busiest returns up to n threads by their mean between two times, or nil if none were read then.
+func (l Log) Busiest(from, to time.Duration, n int) (out []Thread) {
+	type key struct {
+		name unique.Handle[string]
+		tid  int32
+	}
+	index, elapsed := map[key]int{}, 0.0
+	for i := l.after(from); i < len(l.samples) && l.samples[i].from <= to; i++ {
+		s := &l.samples[i]
+		elapsed += float64(s.elapsedMs)
+		for _, u := range s.threads {
+			at, known := index[key{u.name, u.tid}]
+			if !known {
+				at, index[key{u.name, u.tid}] = len(out), len(out)
+				out = append(out, Thread{Name: u.name.Value(), TID: u.tid})
+			}
+			t, percent := &out[at], 100*s.share(u)
+			t.MeanPercent, t.MaxPercent = t.MeanPercent+percent*float64(s.elapsedMs), max(t.MaxPercent, percent)
+		}
+	}
+	slices.SortStableFunc(out, func(a, b Thread) int { return cmp.Compare(b.MeanPercent, a.MeanPercent) })
+	out = slices.Clone(out[:min(len(out), n)])
+	for i := range out {
+		out[i].MeanPercent, out[i].MaxPercent = units.Round(out[i].MeanPercent/elapsed, 1), units.Round(out[i].MaxPercent, 1)
+	}
+	return out
+}
+
+// BusiestAt is Busiest for the one reading that holds a time, or the last if the time is just after it.
+func (l Log) BusiestAt(at time.Duration, n int) []Thread {
+	const lately = 3 * time.Second
+	if last := len(l.samples) - 1; last >= 0 && at >= l.samples[last].to && at < l.samples[last].to+lately {
+		at = l.samples[last].to - 1
+	}
+	return l.Busiest(at, at, n)
+}
+
+// Frames sums up the frames that end within a time.
+type Frames struct {
+	Count, Ms       float64 // a poll counts by its share of the time
+	Spikes, SpikeMs float64 // those among them
+	UsualMs         float64
+}
+
+// Fences says how long after being queued the GPU had finished frames: timestats' post2acquire.
+type Fences struct{ MeanMs, WorstMs float64 }
+
+// Run is all that the rules go by.
+type Run struct {
+	Log       Log
+	Readings  *series.Store
+	TargetFPS float64
+	Frames    func(from, to time.Duration) Frames
+	NextFrame func(after time.Duration) time.Duration // no later than the next frame
+	// Fences is of the polls that overlap a time and have a frame of at least that length. It is nil without any.
+	Fences func(from, to, withFrameOf time.Duration) *Fences
+}

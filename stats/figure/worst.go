@@ -1,0 +1,136 @@
+package figure
+
+import (
+	"math"
+	"time"
+
+	"frametop/stats/frames"
+	"frametop/stats/maybe"
+	"frametop/stats/summary"
+	"frametop/stats/units"
+)
+
+// Doubts says which of a run's pauses a check takes for hangs. One cannot be told from the other.
+type Doubts int
+
+// The doubts, from the most to the least.
+const (
+	// PausesAreFrames counts a pause as a frame in every figure. Otherwise a freeze would pass by growing past 5 s.
+	PausesAreFrames Doubts = iota
+	// PausesAreFreezes counts it only for the longest frame and for frozen frames.
+	PausesAreFreezes
+	// PausesAreMeant leaves it out.
+	PausesAreMeant
+)
+
+// Checked is a figure as a check must take it.
+type Checked struct {
+	Value float64
+	// Worst is the worse end, where Value is only a bound. It may be infinite.
+	Worst  float64
+	Paused bool // Value counts pauses as frames, and would be another without
+}
+
+// Check is false for a figure that was not measured.
+func (f *Figure) Check(s Subject, d Doubts) (Checked, bool) {
+	plain := f.Of(s)
+	c := Checked{Value: maybe.Value(plain), Worst: maybe.Value(plain)}
+	if plain == nil || f.worst == nil {
+		return c, plain != nil
+	}
+	asIs := growth{Subject: s, elapsedMs: s.Metrics.ElapsedMs(), longestMs: s.Metrics.MaxMs}
+	lengthened := asIs
+	if n := maybe.Value(maybe.Value(s.Timestats).UnboundedFrames); n > 0 && s.Basis == frames.Timestats {
+		lengthened.ms = s.spareMs(n)
+		lengthened.longestMs = units.Round(asIs.longestMs+lengthened.ms, 3)
+		c.Worst = f.worst(c.Worst, lengthened)
+	}
+	if len(s.Pauses) > 0 && (d == PausesAreFrames || d == PausesAreFreezes && f.freeze) {
+		c.Value, c.Worst = f.worst(c.Value, asIs.then(s.Pauses)), f.worst(c.Worst, lengthened.then(s.Pauses))
+	}
+	c.Paused = c.Value != *plain
+	return c, true
+}
+
+// spareMs is how much longer than a second each the unbounded frames can be together, given the length of the run.
+func (s Subject) spareMs(unbounded int) float64 {
+	const clockGrain = 1000 // a dump gives its start and end in whole seconds
+	shortest, _ := frames.OpenBucket.Range()
+	spare := 1000*maybe.Value(s.DurationS) + clockGrain - s.Metrics.ElapsedMs() + float64(unbounded)*units.Millis(time.Second-shortest)
+	if s.DurationS == nil || spare < 0 { // the dump's times are not those of its frames
+		return math.Inf(1)
+	}
+	return spare
+}
+
+// growth is time that a run's frames may lack: in more frames, all of them frozen, or else in a frame of the open bucket.
+type growth struct {
+	Subject
+	frames    int
+	ms        float64
+	elapsedMs float64 // without it
+	longestMs float64 // with it
+}
+
+// then is the growth that takes each pause for a frame, after this one.
+func (g growth) then(pauses []summary.Period) growth {
+	next := growth{Subject: g.Subject, frames: len(pauses), elapsedMs: 1000 * g.total() / averageFPS(0, g), longestMs: g.longestMs}
+	for _, p := range pauses {
+		next.ms, next.longestMs = next.ms+1000*p.DurationS, max(next.longestMs, units.Round(1000*p.DurationS, 3))
+	}
+	return next
+}
+
+func (g growth) total() float64 { return float64(g.Metrics.Frames + g.frames) }
+
+// A rule gives what a figure's value would be after a growth.
+type rule func(v float64, g growth) float64
+
+func averageMs(_ float64, g growth) float64 { return units.Round((g.elapsedMs+g.ms)/g.total(), 3) }
+func averageFPS(_ float64, g growth) float64 {
+	return units.Round(1000*g.total()/(g.elapsedMs+g.ms), 3)
+}
+func longest(_ float64, g growth) float64 { return g.longestMs }
+func count(v float64, g growth) float64   { return v + float64(g.frames) }
+func change(v float64, g growth) float64  { return units.Round(v+2*g.ms/g.total(), 3) } // into each long frame, and out of it
+
+func share(v float64, g growth) float64 {
+	return units.Percent(int(math.Round(v*float64(g.Metrics.Frames)/100))+g.frames, g.Metrics.Frames+g.frames)
+}
+
+func timeShare(whole float64) rule {
+	return func(v float64, g growth) float64 {
+		return units.Round(whole-(whole-v)*g.elapsedMs/(g.elapsedMs+g.ms), 3)
+	}
+}
+
+// slowest is for the mean rate of the slowest frames, which are one in so many.
+func slowest(oneIn int) rule {
+	return func(v float64, g growth) float64 {
+		return units.Round(1000/(1000/v+g.ms/float64((g.Metrics.Frames+oneIn-1)/oneIn)), 3)
+	}
+}
+
+// percentile moves to a slower frame, of which only the bucket is known.
+func percentile(permille int) rule {
+	rank := func(n int) int { return (n*permille + 999) / 1000 }
+	return func(v float64, g growth) float64 {
+		m := g.Metrics
+		b := m.Histogram.AtRank(rank(m.Frames + g.frames))
+		switch _, end := b.Range(); {
+		case g.frames == 0 && b == frames.OpenBucket:
+			return units.Round(v+g.ms, 3)
+		case rank(m.Frames+g.frames) == rank(m.Frames):
+			return v
+		case b == frames.OpenBucket:
+			return g.longestMs
+		case g.Basis == frames.Exact:
+			return min(units.Millis(end), m.MaxMs)
+		}
+		return float64(b.Label())
+	}
+}
+
+func asRate(ofMs rule) rule {
+	return func(v float64, g growth) float64 { return units.Round(1000/ofMs(1000/v, g), 3) }
+}

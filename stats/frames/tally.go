@@ -1,0 +1,198 @@
+package frames
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"frametop/stats/internal/coll"
+)
+
+// Tally accumulates frame times in both resolutions, by refresh period. The zero value is empty.
+type Tally struct {
+	Coarse map[time.Duration]*Histogram
+	Fine   map[time.Duration]*FineBins
+	// timed holds the frames of the open bucket whose length the polls gave. They are not in coarse.
+	timed map[time.Duration]*FineBins
+	// Assumed is set if some frames came with no period, and are under DefaultPeriod.
+	Assumed bool
+	Order   Sequence
+}
+
+func (t *Tally) AddHistogram(period time.Duration, h *Histogram) {
+	coll.Entry(&t.Coarse, period).Add(h)
+}
+
+func (t *Tally) AddPolled(p *Polled) {
+	t.AddHistogram(p.Period, &p.Intervals)
+	t.Assumed = t.Assumed || p.Assumed
+	for _, d := range p.Timed {
+		coll.Entry(&t.timed, p.Period).Add(d)
+	}
+}
+
+// unbounded counts the frames of the open bucket whose length is not known.
+func (t *Tally) unbounded() (n int) {
+	for _, h := range t.Coarse {
+		n += h[OpenBucket]
+	}
+	return n
+}
+
+func (t *Tally) AddExact(period time.Duration, intervals ...time.Duration) {
+	f := coll.Entry(&t.Fine, period)
+	for _, d := range intervals {
+		f.Add(d)
+	}
+}
+
+func (t *Tally) Merge(o *Tally) {
+	t.Assumed = t.Assumed || o.Assumed
+	t.Order.Add(o.Order)
+	for period, h := range o.Coarse {
+		t.AddHistogram(period, h)
+	}
+	for period, f := range o.Fine {
+		coll.Entry(&t.Fine, period).merge(f)
+	}
+	for period, f := range o.timed {
+		coll.Entry(&t.timed, period).merge(f)
+	}
+}
+
+func (t *Tally) fit(stated time.Duration, h *Histogram) time.Duration {
+	return FitPeriod(stated, h, t.Assumed && stated == DefaultPeriod)
+}
+
+func (t *Tally) Timestats() Distribution {
+	d := Distribution{Bucketed: true}
+	for _, stated := range slices.Sorted(maps.Keys(t.Coarse)) {
+		period := t.fit(stated, t.Coarse[stated])
+		bs := t.Coarse[stated].Bins(period)
+		for _, b := range cmp.Or(t.timed[stated], &FineBins{}).Sorted() {
+			b.Label = max(b.Label.Round(time.Millisecond), OpenBucket.LabelTime())
+			bs = append(bs, b)
+		}
+		if len(bs) > 0 {
+			d.AddRate(RateBins{stated, period, bs}, bs[len(bs)-1].Label)
+		}
+	}
+	return d
+}
+
+func (t *Tally) Exact() (d Distribution) {
+	for _, stated := range slices.Sorted(maps.Keys(t.Fine)) {
+		bs := t.Fine[stated].Sorted()
+		d.AddRate(RateBins{stated, t.fit(stated, new(bs.histogram())), bs}, t.Fine[stated].Longest)
+	}
+	return d
+}
+
+func (bs Bins) histogram() (h Histogram) {
+	b := Bucket(0)
+	for _, bin := range bs {
+		for b < OpenBucket && bin.Label >= b.LabelTime()+time.Millisecond {
+			b++
+		}
+		h[b] += bin.Count
+	}
+	return h
+}
+
+func (h *Histogram) Bins(period time.Duration) (out Bins) {
+	for b, c := range h {
+		if c > 0 {
+			out = append(out, Bin{Label: Bucket(b).LabelTime(), Time: Bucket(b).FrameTime(period), Count: c})
+		}
+	}
+	return out
+}
+
+// Bin is a group of equal frames. The two times differ only for a timestats bucket.
+type Bin struct {
+	Label time.Duration // what a percentile shows
+	Time  time.Duration // what it adds to a sum
+	Count int
+}
+
+// Bins is in ascending order.
+type Bins []Bin
+
+func (bs Bins) Count() (n int) {
+	for _, b := range bs {
+		n += b.Count
+	}
+	return n
+}
+
+// At is the first bin at which the running count reaches permille thousandths of the frames.
+func (bs Bins) At(permille int) Bin {
+	need := (bs.Count()*permille + 999) / 1000
+	for _, b := range bs {
+		need -= b.Count
+		if need <= 0 {
+			return b
+		}
+	}
+	return Bin{}
+}
+
+// percentile is nil if there are too few frames for one of them to lie beyond it.
+func (bs Bins) percentile(permille int) *time.Duration {
+	need := 1000 / min(permille, 1000-permille)
+	if permille == 500 {
+		need = 1
+	}
+	if bs.Count() < need {
+		return nil
+	}
+	return new(bs.At(permille).Label)
+}
+
+type RateBins struct {
+	Stated, Period time.Duration // as the source gave it, and as it fits the frames
+	Bins           Bins
+}
+
+// Distribution is the one form from which both resolutions get their figures.
+type Distribution struct {
+	Rates    []RateBins
+	All      Bins
+	longest  time.Duration
+	Bucketed bool
+}
+
+func (d *Distribution) AddRate(r RateBins, longest time.Duration) {
+	bs := r.Bins
+	if len(bs) == 0 {
+		return
+	}
+	d.Rates = append(d.Rates, r)
+	d.longest = max(d.longest, longest)
+	if d.All == nil {
+		d.All = bs
+		return
+	}
+	d.All = slices.Concat(d.All, bs)
+	slices.SortFunc(d.All, func(a, b Bin) int {
+		return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Time, b.Time))
+	})
+}
+
+func (t Tally) Clone() Tally {
+	t.Coarse = coll.CloneEach(t.Coarse, func(h Histogram) Histogram { return h })
+	t.Fine, t.timed = coll.CloneEach(t.Fine, FineBins.Clone), coll.CloneEach(t.timed, FineBins.Clone)
+	return t
+}
+
+// AddRun adds exact frames that came one after another, with what Last.Follow made of them.
+func (t *Tally) AddRun(period time.Duration, run []time.Duration, order Sequence) {
+	t.AddExact(period, run...)
+	t.Order.Add(order)
+}
+
+// PaceSoFar is that of the polled frames at a period, of which there must be some.
+func (t *Tally) PaceSoFar(period time.Duration) time.Duration {
+	return t.Coarse[period].Bins(period).Pace(period)
+}

@@ -1,0 +1,132 @@
+package layer
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"frametop/stats/frames"
+	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+	"frametop/stats/units"
+)
+
+// followed is empty until a layer has been chosen.
+func (s *Set) followed() []*Surface { return maybe.Value(s.follow.Layer()).Surfaces }
+
+// Choice is the layer that is followed.
+type Choice struct {
+	sample.Identity // of its newest surface
+	Surfaces        []string
+	GameMode        string
+	Pinned          bool // the user chose it
+	Handover        *summary.Handover
+}
+
+// Choice is nil until there is one.
+func (s *Set) Choice() *Choice {
+	if s.follow.Chosen == nil {
+		return nil
+	}
+	c := &Choice{Identity: s.follow.Layer().Newest().Identity, Surfaces: []string{}, Pinned: s.follow.Pinned, Handover: s.follow.Handover()}
+	for _, sf := range s.followed() {
+		if c.GameMode = cmp.Or(sf.gameMode, c.GameMode); sf.Name != "" {
+			c.Surfaces = append(c.Surfaces, sf.Name)
+		}
+	}
+	return c
+}
+
+// Watch includes surfaces that may soon be followed: the phone's ring of timestamps will not wait for the choice.
+func (s *Set) Watch() (w sample.Watch) {
+	w.UnknownUIDs = s.owners.unknown()
+	l := s.follow.Layer()
+	if l == nil {
+		return w
+	}
+	current, challenger := l.Newest(), s.follow.challenger
+	w.Package, w.Newest = current.Package, current.Name
+	if challenger == nil || current.lastPoll == s.polls {
+		w.Surfaces = append(w.Surfaces, current.Name)
+	}
+	if challenger != nil {
+		w.Surfaces = append(w.Surfaces, challenger.Name)
+	}
+	family := s.families[current.Family]
+	heir := family[len(family)-1]
+	if (heir.firstPoll == s.polls || heir.isNew(s.previousPoll)) && !slices.Contains(w.Surfaces, heir.Name) {
+		w.Surfaces = append(w.Surfaces, heir.Name)
+	}
+	return w
+}
+
+// SilenceLimit is a little over a second, so that a layer at 1 FPS does not flicker to idle.
+const SilenceLimit = 1200 * time.Millisecond
+
+// Silence is how long the followed layer has presented nothing, or 0 while it draws.
+func (s *Set) Silence(now Moment) time.Duration { return s.silence(s.follow.Layer().Newest(), now) }
+
+// silence is judged at the last poll, since nothing is known of the time after it.
+func (s *Set) silence(sf *Surface, now Moment) time.Duration {
+	if quiet := s.previousPoll - sf.lastFrame; quiet >= SilenceLimit && (sf.lastPoll != s.polls || sf.lastFrame <= now.GapEnd) {
+		return quiet
+	}
+	return 0
+}
+
+// LiveWindow is the time that each layer's LiveFPS is taken over.
+func (s *Set) LiveWindow() time.Duration { return max(2*time.Second, s.pollLength) }
+
+// List has the likeliest game first.
+func (s *Set) List(now Moment) []summary.LayerInfo {
+	out := []summary.LayerInfo{}
+	for _, sf := range s.ordered {
+		if sf != sf.layer.Newest() {
+			continue
+		}
+		info := sf.layer.info()
+		info.Followed = sf.layer == s.follow.Layer()
+		var recent, spikes frames.Sum
+		for _, link := range sf.layer.Surfaces {
+			link.History.AddPolled(span.Of(now.At-s.LiveWindow(), now.At), &recent, &spikes)
+		}
+		if recent.Ms > 0 && s.silence(sf, now) == 0 {
+			info.LiveFPS = units.Round(1000/recent.MeanMs(), 2)
+		}
+		out = append(out, info)
+	}
+	Sort(out)
+	return out
+}
+
+// Sort puts the likeliest game first.
+func Sort(layers []summary.LayerInfo) {
+	slices.SortStableFunc(layers, func(a, b summary.LayerInfo) int { return compareCandidates(b.Kind, b.Frames, a.Kind, a.Frames) })
+}
+
+// Caveats warns where the figures may not be those of the game to the end.
+func (s *Set) Caveats() []summary.Warning {
+	if s.follow.Chosen == nil || s.follow.Pinned {
+		return nil
+	}
+	current := s.follow.Layer().Newest()
+	if h := s.follow.Handover(); h != nil {
+		return []summary.Warning{{Kind: summary.HandedOver, At: units.FromMillis(1000 * h.AtS), Layer: h.From, Other: current.Name}}
+	}
+	for _, sf := range s.ordered {
+		if sf.Kind == sample.SurfaceView && sf.Package == "" && current.Kind != sample.SurfaceView && sf.frames > current.frames && s.opts.Filter.Layer == "" {
+			return []summary.Warning{{Kind: summary.Outdrawn, Other: sf.Name}}
+		}
+	}
+	if !s.opts.Source.Knows().Live || s.previousPoll-current.lastFrame < abandonAfter {
+		return nil
+	}
+	for _, sf := range s.ordered {
+		if sf.Kind != sample.System && sf.frames >= minGameFrames && sf.lastFrame > current.lastFrame+promoteAfter {
+			return []summary.Warning{{Kind: summary.Outlasted, At: current.lastFrame, Layer: current.Name, Other: sf.Name}}
+		}
+	}
+	return nil
+}

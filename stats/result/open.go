@@ -1,0 +1,128 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"frametop/stats/cause"
+	"frametop/stats/frames"
+	"frametop/stats/internal/coll"
+	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+	"frametop/stats/units"
+)
+
+// Open takes a summary as any release has saved it. Nothing past this point knows of earlier ones.
+func Open(s summary.Summary) Run {
+	if m, _ := s.Best(); m != nil && len(m.Rates) == 0 {
+		s.Remarks = []string{"An earlier frametop saved this summary. Its diagnosis takes no account of missing time, spikes or uneven frames."}
+	}
+	addRates(&s, s.Figures)
+	for _, seg := range s.Segments {
+		addRates(&s, seg.Figures)
+	}
+	if s.PooledSegments == nil {
+		addPooled(&s)
+	}
+	// A file keeps a warning as its sentence alone. Those that something depends on get their kind back here.
+	typed := append(s.Caveats(), summary.Warning{Kind: summary.WarmingUp})
+	for i, w := range s.Warnings {
+		if j := slices.IndexFunc(typed, func(t summary.Warning) bool { return t.String() == w.Text }); j >= 0 {
+			s.Warnings[i] = typed[j]
+		}
+	}
+	if m, _ := s.Best(); m != nil {
+		if s.MissingPercent == nil && s.DurationS != nil && s.Source.Knows().Times {
+			addMissing(&s)
+		}
+		markShortHitches(&s, m)
+	}
+	return Run{Summary: s}
+}
+
+// addRates gives the first release's figures, which name only the commonest refresh rate, what follows from their buckets.
+func addRates(s *summary.Summary, f frames.Figures) {
+	if t := f.Timestats; t != nil && t.UnboundedFrames == nil {
+		t.UnboundedFrames = new(t.Histogram[frames.OpenBucket])
+	}
+	hz := maybe.Value(s.Device.RefreshHz)
+	if hz < 1 || hz > 1000 {
+		hz = units.Hertz(frames.DefaultPeriod)
+	}
+	for _, m := range []*frames.Metrics{f.In(frames.Timestats), f.In(frames.Exact)} {
+		if m == nil || len(m.Rates) > 0 {
+			continue
+		}
+		m.Rates = []frames.AtRate{{Hz: hz, PaceMs: max(m.JankyAboveMs-500/hz, 1000/hz), JankyFrames: m.JankyFrames, Histogram: m.Histogram}}
+		if again := frames.Measure(m.Buckets(s.Aim())); again != nil {
+			m.BelowTargetPercent, m.UsualMs, m.SpikeFrames, m.Rates[0].BelowTargetFrames = again.BelowTargetPercent, again.UsualMs, again.SpikeFrames, again.Rates[0].BelowTargetFrames
+		}
+	}
+}
+
+// addPooled pools the first release's segments from their buckets.
+func addPooled(s *summary.Summary) {
+	s.PooledSegments = summary.PoolByName(s.Segments, func(numbers ...int) frames.Figures {
+		var all []*frames.Metrics
+		for _, n := range numbers {
+			if m, _ := s.Segments[n].Best(); m != nil {
+				all = append(all, m)
+			}
+		}
+		return frames.Pooled(s.Aim(), all...)
+	})
+}
+
+// addMissing takes for missing the time that the first release's frames leave unexplained. Under 5 s it may be the wait for the first frame.
+func addMissing(s *summary.Summary) {
+	whole := summary.Period{DurationS: *s.DurationS}
+	var absences []summary.Absence
+	for _, p := range s.Pauses {
+		absences = append(absences, summary.Absence{Span: p.Span(), Kind: summary.MissingPause, Cause: "the layer drew nothing"})
+	}
+	known := span.Union(coll.Map(s.Pauses, summary.Period.Span))
+	parts := slices.Clone(s.Segments)
+	if len(parts) == 0 {
+		parts = []summary.Segment{{Figures: s.Figures}}
+	}
+	parts[len(parts)-1].DurationS = whole.DurationS - parts[len(parts)-1].StartS
+	unexplained := func(p summary.Period, f frames.Figures, known span.Set) time.Duration {
+		left := span.Set{p.Span()}.Minus(known).Length()
+		if m, _ := f.Best(); m != nil {
+			left -= units.FromMillis(m.ElapsedMs())
+		}
+		return left
+	}
+	for _, part := range parts {
+		if left, end := unexplained(part.Period, part.Figures, known), part.Span().To; left > frames.CountingLag && unexplained(whole, s.Figures, nil) > frames.PauseLimit {
+			absences = append(absences, summary.Absence{Span: span.Of(end-left, end), Kind: summary.MissingUncounted, Cause: "or as long before that, the frames do not account for the time"})
+		}
+	}
+	if slices.Contains(s.Warnings, summary.Warning{Kind: summary.WarmingUp}) {
+		absences = []summary.Absence{{Span: whole.Span(), Kind: summary.MissingCutOff, Cause: "the run ended in its warm-up"}}
+	}
+	slices.SortStableFunc(absences, func(a, b summary.Absence) int { return cmp.Compare(a.From, b.From) })
+	pauses := s.Pauses
+	s.Missing, s.Pauses = []summary.Missing{}, nil
+	s.NoteMissing(absences, whole.Span().Length())
+	s.Pauses = pauses
+}
+
+// markShortHitches finds the hitches that were not looked into. A trace looks into all.
+func markShortHitches(s *summary.Summary, m *frames.Metrics) {
+	slowest := slices.MaxFunc(m.Rates, func(a, b frames.AtRate) int { return cmp.Compare(a.PaceMs, b.PaceMs) })
+	mark := func(h *cause.Hitch) {
+		if h != nil && s.Source != sample.FromTrace && s.Display == nil {
+			h.TooShort = h.Cause == cause.Unknown && units.FromMillis(h.Ms) <= frames.SpikeOver(units.FromMillis(slowest.PaceMs))
+		}
+	}
+	for i := range s.Hitches {
+		mark(&s.Hitches[i])
+	}
+	for _, seg := range slices.Concat(s.Segments, s.PooledSegments) {
+		mark(seg.WorstHitch)
+	}
+}

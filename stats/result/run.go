@@ -1,0 +1,20 @@
+// Package result is a finished run: it opens a saved one, cuts out a part, and judges several alike.
+package result
+
+import (
+	"frametop/stats/render"
+	"frametop/stats/stack"
+	"frametop/stats/summary"
+	"frametop/stats/timeline"
+	"frametop/stats/verdict"
+)
+
+// Run is a Summary with the detail that charts and per-frame exports need, where the source has it.
+type Run struct {
+	Summary  summary.Summary
+	Timeline timeline.Timeline
+	Renders  []render.Frame    // of a saved gfxinfo dump
+	Findings []verdict.Finding // the parts of Summary.Advice; a saved summary has none
+	// CallStacks are all of which the Summary lists the first.
+	CallStacks []stack.Cluster
+}

@@ -1,0 +1,64 @@
+package sample
+
+import (
+	"maps"
+	"time"
+)
+
+// Watch is what a Session wants to be read in detail.
+type Watch struct {
+	Surfaces []string // those whose timestamps matter, the most important first
+	Package  string   // of the followed layer
+	Newest   string   // its newest surface
+	// UnknownUIDs are those of surfaces that name no app. Sample.Owners can tell whose they are.
+	UnknownUIDs []int
+}
+
+// Limits on a run or a file, far above real use.
+const (
+	// MaxLayers bounds the number of surfaces.
+	MaxLayers = 10_000
+	// MaxMarkers bounds the number of segments.
+	MaxMarkers = 5_000
+)
+
+// Options are the user's choices that shape the figures.
+type Options struct {
+	Source    Source
+	Label     string
+	Filter    Filter
+	TargetFPS float64       // 0: the layer's vote, else 60
+	Warmup    time.Duration // the source sends an EventReset when it is over
+	Duration  time.Duration // the time asked for after the warm-up; 0 if the user ends the run
+	IdleOver  time.Duration // a longer interval is a rest, not a frame; 0 for none
+	Notes     Notes
+	// RestsMarked says that the source tells rests from frames itself, with Presents.Resting.
+	RestsMarked bool
+	// NoOverview spares the reader of many summaries the largest part of each.
+	NoOverview bool
+	Symbols    string // a folder of unstripped libraries, to name the call stacks of a trace
+}
+
+// Notes are what the one who started a run knows of it.
+type Notes struct {
+	Tags     map[string]string `json:"tags"`
+	LaunchMs *float64          `json:"launch_ms"`
+	Bench    *Turn             `json:"bench"`
+}
+
+// Turn is a run's place in a benchmark.
+type Turn struct {
+	Number  int     `json:"run"` // from 1, for each variant
+	Variant *string `json:"variant"`
+	// Address is adb's name for a phone whose own serial another phone has too.
+	Address *string `json:"address"`
+}
+
+// With returns the notes with more tags, which replace those of the same key.
+func (n Notes) With(more map[string]string) Notes {
+	tags := map[string]string{}
+	maps.Copy(tags, n.Tags)
+	maps.Copy(tags, more)
+	n.Tags = tags
+	return n
+}

@@ -1,0 +1,127 @@
+// Package sample is what a source of frames delivers, and what the user asked of it.
+package sample
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"frametop/stats/frames"
+	"frametop/stats/render"
+	"frametop/stats/series"
+)
+
+// Sample is what a source learned at one moment. Every part but At is optional.
+// Times count from the start of the run. A Session keeps no reference to a Sample's slices.
+type Sample struct {
+	At       time.Duration
+	Started  time.Time // wall clock at the start of the run
+	Phone    *Phone
+	App      *App
+	Period   time.Duration // the refresh period, if it was just read
+	Poll     *Poll
+	Presents []Presents
+	Series   []series.Reading
+	Load     *Load
+	Deaths   []Death
+	Render   *render.Reading
+	Owners   []Owner
+	Events   []Event // applied before the other parts
+}
+
+// Phone describes the device. An empty field is unknown.
+type Phone struct {
+	Manufacturer, Model, Android, Resolution string
+	SDK                                      int
+	Serial, SoC                              string
+}
+
+// App is the build of an app that is installed. What the phone did not say is nil.
+type App struct {
+	Package     string  `json:"-"`
+	VersionName *string `json:"version_name"`
+	VersionCode *int    `json:"version_code"`
+}
+
+// Version is the name with the code, as in 2.7.1 (412), or nil. a may be nil.
+func (a *App) Version() *string {
+	switch {
+	case a == nil:
+		return nil
+	case a.VersionCode == nil:
+		return a.VersionName
+	case a.VersionName == nil:
+		return new(strconv.Itoa(*a.VersionCode))
+	}
+	return new(fmt.Sprintf("%s (%d)", *a.VersionName, *a.VersionCode))
+}
+
+// The API levels of Android 12, 14 and 15.
+const sdk12, Sdk14, sdk15 = 31, 34, 35
+
+// StallsOnDrop reports whether timestats may stop counting after a dropped buffer, and so never count the drop.
+// An update of Android 15 mends that, but has the same API level.
+func (p Phone) StallsOnDrop() bool { return p.SDK >= sdk12 && p.SDK <= sdk15 }
+
+// Owner says whose surfaces those with a uid are.
+type Owner struct {
+	UID     int
+	Package string
+}
+
+// Poll is what timestats counted since the previous Poll.
+type Poll struct {
+	Layers  []Counts
+	Display Counters
+	Took    time.Duration // from the Sample's time until the phone's reply; 0 if unknown
+}
+
+// Counts is what timestats counted for one surface at one refresh rate.
+type Counts struct {
+	Surface       string
+	Period        time.Duration // 0 if unknown
+	Intervals     frames.Histogram
+	PostToAcquire frames.Histogram
+	PostToPresent frames.Histogram
+	Counters      Counters
+	Vote          float64 // the frame rate that the app asked for, or 0
+	GameMode      string
+	UID           int     // of the surface's app; 0 before Android 12
+	PhoneFPS      float64 // a saved dump's averageFPS, or 0
+}
+
+// Presents is an unbroken run of one surface's exact frame times, at one refresh rate.
+type Presents struct {
+	Surface   string
+	Period    time.Duration // 0 if unknown
+	Start     time.Duration // the presentation that opens the first interval
+	Intervals []time.Duration
+	AfterGap  bool // frames were missed between the surface's previous Presents and this one
+	Resting   bool // the intervals are rests, whatever their length
+}
+
+// EventKind says what an Event is. The values are part of the recording format.
+type EventKind string
+
+// The kinds of Event.
+const (
+	EventGap      EventKind = "gap"      // nothing could be read since Since; Text is the cause
+	EventWarning  EventKind = "warning"  // Text belongs in the summary
+	EventMarker   EventKind = "marker"   // a new segment starts
+	EventName     EventKind = "name"     // Text names the latest marker
+	EventReset    EventKind = "reset"    // the figures start again
+	EventFollow   EventKind = "follow"   // the user chose surface Text; empty returns to the automatic choice
+	EventScene    EventKind = "scene"    // a segment named Text began at Since, when the phone logged that
+	EventFailure  EventKind = "failure"  // Text says what went wrong around the run, such as the command that plays the game
+	EventFinished EventKind = "finished" // the game has played to its end, so the time after its last frame is not missing
+)
+
+// Event is something that the user did or that went wrong.
+type Event struct {
+	Kind  EventKind
+	Text  string
+	Since time.Duration
+}
+
+// Warning makes an EventWarning.
+func Warning(text string) Event { return Event{Kind: EventWarning, Text: text} }

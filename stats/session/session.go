@@ -1,0 +1,170 @@
+// Package session takes a run's samples, and gives snapshots and a result.
+// It does no I/O and reads no clock, so a live run and its recording give the same result.
+package session
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"frametop/stats/cause"
+	"frametop/stats/internal/coll"
+	"frametop/stats/layer"
+	"frametop/stats/render"
+	"frametop/stats/sample"
+	"frametop/stats/series"
+	"frametop/stats/summary"
+	"frametop/stats/timeline"
+	"frametop/stats/units"
+)
+
+// Session accumulates samples for all layers at once. It is not safe for concurrent use,
+// but what it returns may be read while it goes on.
+type Session struct {
+	opts     sample.Options
+	started  time.Time
+	phone    sample.Phone
+	apps     []sample.App
+	failures []string
+	period   time.Duration
+	finished bool
+	layers   *layer.Set
+
+	// Times inside the session count from origin, the last reset.
+	origin, now time.Duration
+	resetDue    time.Duration // on the source's clock: a poll from before it holds frames that the reset has dropped
+
+	runLog
+}
+
+// runLog is what is known of the run as a whole since the last reset.
+type runLog struct {
+	warnings    []summary.Warning
+	markers     markerLog
+	gaps        []timeline.Mark
+	marks       timeline.MarkList // the markers, the gaps and the switches of refresh rate
+	gapEnd      time.Duration
+	rateTimes   layer.RateTimes
+	readings    series.Store
+	threads     cause.Log
+	exits       []summary.Exit
+	stretches   stretchCache
+	lastReading time.Duration
+	heating     heating
+	display     sample.Counters
+	renders     map[string]*render.Tally
+	traced      []timeline.TracedHitch
+}
+
+// New starts an empty session.
+func New(opts sample.Options) *Session { return &Session{opts: opts, layers: layer.NewSet(opts)} }
+
+// Clone returns a session that goes on independently from the same state. A replay seeks back through such copies.
+// Slices that are only ever appended to are shared, and clipped so that the next append copies them.
+func (s *Session) Clone() *Session {
+	c := *s
+	c.layers, c.warnings, c.rateTimes = s.layers.Clone(len(s.markers.list)), slices.Clone(s.warnings), slices.Clone(s.rateTimes)
+	c.gaps, c.exits, c.marks, c.stretches = slices.Clip(s.gaps), slices.Clip(s.exits), s.marks.Clone(), s.stretches.clone()
+	c.readings, c.threads, c.renders = s.readings.Clone(), s.threads.Clone(), coll.CloneEach(s.renders, render.Tally.Clone)
+	c.apps, c.failures, c.markers.list = slices.Clip(s.apps), slices.Clip(s.failures), slices.Clip(s.markers.list)
+	return &c
+}
+
+// Watch says what should be read in detail.
+func (s *Session) Watch() sample.Watch { return s.layers.Watch() }
+
+// Explain gives the causes of hitches, for a source that knows them better than readings do.
+func (s *Session) Explain(hitches []timeline.TracedHitch) { s.traced = hitches }
+
+// Add takes the next sample.
+func (s *Session) Add(next sample.Sample) {
+	now := max(s.now, next.At-s.origin)
+	gap := slices.IndexFunc(next.Events, func(e sample.Event) bool { return e.Kind == sample.EventGap })
+	if gap < 0 {
+		s.rateTimes.Add(cmp.Or(s.period, next.Period), now-s.now)
+	} else if next.Poll != nil && next.Events[gap].Since < s.resetDue {
+		// The outage spans the reset, and nothing tells which of the poll's frames came after it.
+		next.Poll = &sample.Poll{}
+	}
+	s.now = now
+	for _, e := range next.Events {
+		s.addEvent(e)
+	}
+	s.started, s.phone = cmp.Or(next.Started, s.started), *cmp.Or(next.Phone, &s.phone)
+	if next.App != nil {
+		s.apps = append(coll.Without(s.apps, func(a sample.App) bool { return a.Package == next.App.Package }), *next.App)
+	}
+	if next.Period > 0 {
+		if s.period > 0 && s.period != next.Period {
+			s.marks.Add(timeline.Mark{Kind: timeline.MarkRate, From: s.now, To: s.now, Text: fmt.Sprintf("%.0f Hz", units.Hertz(next.Period))})
+		}
+		s.period = next.Period
+	}
+	if next.Poll != nil {
+		s.display.Add(&next.Poll.Display)
+	}
+	added := s.layers.Add(&next, s.moment())
+	s.stretches.changedAt(added.From)
+	for range added.Refused {
+		s.warn(fmt.Sprintf("More than %d layers drew; frames of the later ones were left out.", sample.MaxLayers))
+	}
+	s.addReadings(&next)
+	if next.Render != nil {
+		coll.Entry(&s.renders, next.Render.Package).Add(next.Render, s.origin)
+	}
+}
+
+func (s *Session) moment() layer.Moment {
+	return layer.Moment{At: s.now, GapEnd: s.gapEnd, Origin: s.origin, Segment: len(s.markers.list)}
+}
+
+func (s *Session) addEvent(e sample.Event) {
+	switch e.Kind {
+	case sample.EventGap:
+		s.gaps = append(s.gaps, timeline.Mark{Kind: timeline.MarkGap, From: min(max(e.Since-s.origin, 0), s.now), To: s.now, Text: e.Text})
+		s.marks.Add(s.gaps[len(s.gaps)-1])
+		s.gapEnd = s.now
+	case sample.EventWarning:
+		s.warn(e.Text)
+	case sample.EventMarker:
+		s.markByKey(s.now)
+	case sample.EventName:
+		s.nameMarker(e.Text)
+	case sample.EventScene:
+		s.markScene(e.Text, e.Since-s.origin)
+	case sample.EventFailure:
+		s.failures = append(slices.Clip(s.failures), e.Text)
+	case sample.EventFinished:
+		s.finished = true
+	case sample.EventReset:
+		s.reset()
+	case sample.EventFollow:
+		s.layers.Pin(e.Text)
+	}
+}
+
+func (l *runLog) warn(text string) {
+	const most = 200
+	if i := slices.IndexFunc(l.warnings, func(w summary.Warning) bool { return w.Text == text }); i >= 0 {
+		l.warnings[i].Count++
+	} else if len(l.warnings) < most {
+		l.warnings = append(l.warnings, summary.Warning{Text: text, Count: 1})
+	}
+}
+
+func (s *Session) warmingUp() bool { return s.origin < s.opts.Warmup }
+
+// reset drops the figures and the warnings. It keeps the layers, the choice among them, the scene and the current conditions.
+func (s *Session) reset() {
+	shift, scene := s.now, s.markers.scene
+	s.resetDue = s.origin + shift
+	if s.warmingUp() {
+		s.resetDue = min(s.opts.Warmup, s.resetDue)
+	}
+	s.runLog = runLog{gapEnd: s.gapEnd - shift, readings: s.readings.Restarted(s.readingsEnd())}
+	s.heating.add(0, func(name series.Name) *float64 { return s.readings.Track(name).At(0) })
+	s.markScene(scene, 0)
+	s.layers.Reset(shift, s.warmingUp())
+	s.origin, s.now = s.origin+shift, 0
+}

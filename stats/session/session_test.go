@@ -1,0 +1,243 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"frametop/stats/frames"
+	"frametop/stats/sample"
+	"frametop/stats/series"
+	"frametop/stats/verdict"
+)
+
+func TestFollowsTheGameFromItsSplashScreen(t *testing.T) {
+	s := newScript(sample.Options{})
+	s.draw(4, bar)
+	if _, err := s.Report(); err == nil || !strings.Contains(err.Error(), bar) {
+		t.Fatalf("with only system UI: %v", err)
+	}
+	s.draw(4, splash, bar)
+	s.wants(t, splash, 120)
+	s.draw(1, splash, game, bar)
+	s.wants(t, game, 30)
+}
+
+func TestDoesNotFlap(t *testing.T) {
+	s := newScript(sample.Options{})
+	s.draw(40, game)
+	for i := range 5 { // a pause menu
+		s.draw(7, window, bar)
+		s.wants(t, game, 1200+30*i)
+		s.draw(1, game)
+	}
+	s.draw(20, window)
+	if got := s.Watch().Surfaces; !slices.Equal(got, []string{window}) {
+		t.Errorf("watches %v, want the window that may take over", got)
+	}
+}
+
+func TestMovesToAWindowThatOutdrawsAnIntroVideo(t *testing.T) {
+	s := newScript(sample.Options{})
+	s.draw(4, game)
+	s.draw(8, window)
+	s.wants(t, window, 240)
+	s.poll(map[string]buckets{window: {16: 30}, game: {16: 1}})
+	s.wants(t, window, 270)
+}
+
+func TestUsersChoiceSticksAndHasItsHistory(t *testing.T) {
+	s := newScript(sample.Options{})
+	s.draw(6, game, bar)
+	s.event(sample.EventFollow, bar)
+	s.draw(20, game)
+	s.wants(t, bar, 180)
+	s.event(sample.EventFollow, "")
+	s.draw(1, game)
+	s.wants(t, game, 810)
+}
+
+func TestFilter(t *testing.T) {
+	s := newScript(sample.Options{Filter: sample.Filter{Layer: "statusbar"}})
+	s.draw(2, game, bar)
+	s.wants(t, bar, 60)
+
+	s = newScript(sample.Options{Filter: sample.Filter{Package: "org.kit"}})
+	s.draw(2, game, bar)
+	if _, err := s.Report(); err == nil || !strings.Contains(err.Error(), game) || !strings.Contains(err.Error(), bar) {
+		t.Errorf("the error should name the layers: %v", err)
+	}
+}
+
+func TestRecreatedSurface(t *testing.T) {
+	t.Run("after a break", func(t *testing.T) {
+		s := newScript(sample.Options{})
+		s.draw(4, game)
+		s.draw(3)
+		s.draw(1, game2)
+		s.wants(t, game2, 150)
+	})
+	t.Run("within one poll", func(t *testing.T) {
+		s := newScript(sample.Options{})
+		s.draw(4, game)
+		s.draw(1, game, game2)
+		if got := s.Watch().Surfaces; !slices.Equal(got, []string{game, game2}) {
+			t.Errorf("watches %v", got)
+		}
+		s.draw(1, game2)
+		s.wants(t, game2, 210)
+	})
+	t.Run("two at once", func(t *testing.T) {
+		s := newScript(sample.Options{})
+		s.draw(2, game)
+		s.draw(4, game, game2)
+		s.draw(2, game2)
+		s.wants(t, game, 180)
+	})
+	t.Run("the old one resumes", func(t *testing.T) {
+		s := newScript(sample.Options{})
+		s.draw(4, game)
+		s.draw(2, game2)
+		s.draw(1, game, game2)
+		s.wants(t, game, 150)
+	})
+}
+
+func TestSilenceThenPause(t *testing.T) {
+	s := newScript(sample.Options{})
+	s.draw(10, game)
+	s.draw(6)
+	if snap := s.Snapshot(); snap.Silence != 3*time.Second || snap.Recent != nil || snap.Summary.Layers[0].LiveFPS != 0 {
+		t.Errorf("after 3 s of nothing: silence %v, recent %v", snap.Silence, snap.Recent)
+	}
+	s.poll(map[string]buckets{game: {16: 20, 1000: 1}})
+	s.draw(20)
+	s.poll(map[string]buckets{game: {16: 20, 1000: 1}})
+	sum := mustReport(t, s.Session)
+	if sum.Timestats.FrozenFrames != 1 || len(sum.Pauses) != 1 {
+		t.Fatalf("3 s is a freeze and 10 s a pause; got %d frozen, pauses %v", sum.Timestats.FrozenFrames, sum.Pauses)
+	}
+	near(t, "pause", sum.Pauses[0].DurationS, 10, 0.5)
+}
+
+func TestRecentIsTheLastFiveSeconds(t *testing.T) {
+	s := newScript(sample.Options{})
+	s.draw(20, game)
+	for range 10 {
+		s.poll(map[string]buckets{game: {33: 15}})
+	}
+	snap := s.Snapshot()
+	near(t, "recent", snap.Recent.AvgFPS, 30, 0.001)
+	near(t, "whole", snap.Summary.Timestats.AvgFPS, 50, 0.001)
+}
+
+func TestMarkersSplitAndResetStartsAgain(t *testing.T) {
+	s := newScript(sample.Options{})
+	s.draw(4, game)
+	s.event(sample.EventMarker, "")
+	s.poll(map[string]buckets{game: {33: 15}})
+	s.event(sample.EventName, "boss fight")
+	s.event(sample.EventMarker, "")
+	s.draw(2, game)
+	var got []string
+	for _, seg := range mustReport(t, s.Session).Segments {
+		got = append(got, fmt.Sprint(seg.Name, " ", seg.StartS, " ", seg.DurationS, " ", seg.Timestats.AvgFPS))
+	}
+	if want := []string{"start 0 2 60", "boss fight 2 0.5 30", "marker 2 2.5 1 60"}; !slices.Equal(got, want) {
+		t.Errorf("segments %q, want %q", got, want)
+	}
+
+	s.event(sample.EventReset, "")
+	s.draw(2, game)
+	s.wants(t, game, 60)
+	if sum := mustReport(t, s.Session); *sum.DurationS != 1 || len(sum.Segments) != 0 {
+		t.Errorf("after a reset: %v s, %d segments", *sum.DurationS, len(sum.Segments))
+	}
+}
+
+func TestThrottlingNeedsBothHeatAndSlowdown(t *testing.T) {
+	for _, c := range []struct {
+		thermal int
+		late    buckets
+		want    bool
+	}{{2, buckets{16: 20, 33: 5}, true}, {0, buckets{16: 20, 33: 5}, false}, {2, buckets{16: 28, 33: 1}, false}} {
+		s := newScript(sample.Options{})
+		s.read(readings{series.ThermalStatus: 0})
+		s.draw(20, game)
+		s.read(readings{series.ThermalStatus: float64(c.thermal)})
+		for range 20 {
+			s.poll(map[string]buckets{game: c.late})
+		}
+		if got := mustReport(t, s.Session).Diagnosis; slices.Contains(got, verdict.Throttling) != c.want {
+			t.Errorf("thermal %d, %v: %v", c.thermal, c.late, got)
+		}
+	}
+}
+
+func TestMissingReadingsAreNil(t *testing.T) {
+	s := newScript(sample.Options{})
+	s.read(readings{series.BatteryC: 31.5})
+	s.draw(2, game)
+	sum := mustReport(t, s.Session)
+	if c := sum.Conditions; c.ThermalStatus != nil || c.Charging != nil || c.FrameRateVote != nil || c.BatteryC.Max != 31.5 {
+		t.Errorf("%+v", c)
+	}
+	if sum.Exact != nil || sum.Causes.Blame != nil || sum.Causes.DroppedFrames != nil || sum.Causes.NotMeasured.Blame == "" {
+		t.Errorf("%+v", sum.Causes)
+	}
+}
+
+func TestLayerLimit(t *testing.T) {
+	p := &sample.Poll{Layers: make([]sample.Counts, sample.MaxLayers+1)}
+	for i := range p.Layers {
+		p.Layers[i].Surface, p.Layers[i].Intervals[16] = fmt.Sprintf("a.b/c%d", i), 1
+	}
+	s := New(sample.Options{})
+	s.Add(sample.Sample{Poll: p})
+	if sum := mustReport(t, s); len(sum.Layers) != sample.MaxLayers || !strings.Contains(sum.Warnings[0].String(), "More than 10000 layers") {
+		t.Errorf("%d layers, warnings %q", len(sum.Layers), sum.Warnings)
+	}
+}
+
+func TestLongChainOfSurfacesIsOneLayer(t *testing.T) {
+	s := New(sample.Options{Source: sample.FromPhone})
+	for i := range 300 {
+		name := fmt.Sprintf("SurfaceView[a.b/c](BLAST)#%d", i/3)
+		s.Add(sample.Sample{At: time.Duration(i+1) * 500 * ms, Poll: &sample.Poll{Layers: []sample.Counts{{Surface: name, Period: hz60, Intervals: buckets{16: 30}.histogram()}}}})
+	}
+	if sum := mustReport(t, s); len(sum.Layers) != 1 || sum.Timestats.Frames != 9000 || len(sum.Layer.Surfaces) != 100 {
+		t.Errorf("%d layers, %d frames", len(sum.Layers), sum.Timestats.Frames)
+	}
+}
+
+func TestMarksStayInOrderAndSnapshotsStayAsTheyWere(t *testing.T) {
+	s := newScript(sample.Options{})
+	s.draw(4, game)
+	s.event(sample.EventMarker, "")
+	before := s.Snapshot().Timeline.Marks
+	s.event(sample.EventName, "boss")
+	s.Add(sample.Sample{At: s.at, Events: []sample.Event{{Kind: sample.EventGap, Since: time.Second, Text: "gap"}}})
+	s.draw(12)
+	if got := fmt.Sprint(before, s.Snapshot().Timeline.Marks); got != "[{3 2s 2s marker 1}] [{2 1s 2s gap} {3 2s 2s boss} {1 2s 8s pause}]" {
+		t.Error(got)
+	}
+}
+
+func BenchmarkSnapshotAfterRefreshSwitches(b *testing.B) {
+	for _, length := range []time.Duration{time.Minute, 8 * time.Hour} {
+		s := New(sample.Options{Source: sample.FromPhone})
+		for at := 500 * ms; at <= length; at += 500 * ms {
+			period := []time.Duration{hz60, hz120}[at/(3*time.Second)%2]
+			c := sample.Counts{Surface: game, Period: period}
+			c.Intervals[frames.BucketOf(period)] = int(500 * ms / period)
+			s.Add(sample.Sample{At: at, Period: period, Poll: &sample.Poll{Layers: []sample.Counts{c}}})
+		}
+		b.Run(length.String(), func(b *testing.B) {
+			for b.Loop() {
+				s.Snapshot()
+			}
+		})
+	}
+}

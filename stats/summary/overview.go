@@ -1,0 +1,57 @@
+package summary
+
+import (
+	"maps"
+	"slices"
+
+	"frametop/stats/internal/span"
+	"frametop/stats/series"
+)
+
+// MaxOverviewPoints bounds each list of an Overview.
+const MaxOverviewPoints = 600
+
+// Overview is a run over time, coarsely, so that a summary can be charted by itself.
+// Item i of each list is of the time from i steps to i+1, and nil if nothing is known of it.
+type Overview struct {
+	StepS   float64                    `json:"step_s"`
+	FPS     []*float64                 `json:"fps"`
+	WorstMs []*float64                 `json:"worst_ms"`
+	Series  map[series.Name][]*float64 `json:"series"` // the means of those that were measured
+}
+
+// Only returns the overview with nothing known outside a set of times.
+func (o Overview) Only(set span.Set) *Overview {
+	keep := func(values []*float64) []*float64 {
+		values = slices.Clone(values)
+		for i := range values {
+			if !set.Holds(Period{float64(i) * o.StepS, o.StepS}.Span()) {
+				values[i] = nil
+			}
+		}
+		return values
+	}
+	o.FPS, o.WorstMs, o.Series = keep(o.FPS), keep(o.WorstMs), maps.Clone(o.Series)
+	for name, values := range o.Series {
+		o.Series[name] = keep(values)
+	}
+	return &o
+}
+
+// Soak says how a long run held up. docs/metrics.md defines its figures.
+type Soak struct {
+	ThrottledAfterS  *float64 `json:"throttled_after_s"`
+	SustainedFPS     *float64 `json:"sustained_fps"`
+	MemoryGrowth     *float64 `json:"memory_growth_mb_per_min"`
+	BatteryPerHour   *float64 `json:"battery_percent_per_hour"`
+	EnergyPerFrameMJ *float64 `json:"energy_per_frame_mj"`
+	Minutes          []Minute `json:"minutes"`
+}
+
+// Minute holds the means of one minute.
+type Minute struct {
+	FPS           *float64 `json:"fps"`
+	SkinC         *float64 `json:"skin_c"`
+	BatteryC      *float64 `json:"battery_c"`
+	ThermalStatus *float64 `json:"thermal_status"`
+}

@@ -1,0 +1,120 @@
+// Package summary is the result of a run as data, in the form in which it is saved.
+package summary
+
+import (
+	"time"
+
+	"frametop/stats/cause"
+	"frametop/stats/frames"
+	"frametop/stats/maybe"
+	"frametop/stats/render"
+	"frametop/stats/sample"
+	"frametop/stats/series"
+)
+
+// Schema is the version of the Summary's JSON form.
+const Schema = 1
+
+// Summary is the result of a run, as docs/formats.md describes it. What was not measured is nil.
+type Summary struct {
+	Schema    int           `json:"schema"`
+	Source    sample.Source `json:"source"`
+	Label     *string       `json:"label"`
+	StartedAt *time.Time    `json:"started_at"`
+	DurationS *float64      `json:"duration_s"`
+	TargetFPS *float64      `json:"target_fps"`
+	Device    Device        `json:"device"`
+	Layer     Layer         `json:"layer"`
+	App       *sample.App   `json:"app"`
+	sample.Notes
+	Part *Excerpt `json:"part"`
+
+	// What is missing or doubtful comes before the figures.
+	MissingPercent *float64    `json:"missing_percent"`
+	Missing        []Missing   `json:"missing"`
+	Failures       []string    `json:"failures"`
+	Warnings       []Warning   `json:"warnings"`
+	Remarks        []string    `json:"-"` // on the file that it was read from
+	Diagnosis      []Diagnosis `json:"diagnosis"`
+	Advice         []string    `json:"advice"`
+	Gaps           []Gap       `json:"gaps"`
+	Pauses         []Period    `json:"pauses"`
+	Rests          *Rests      `json:"rests"`
+	Handover       *Handover   `json:"handover"`
+
+	frames.Figures
+	Segments []Segment `json:"segments"`
+	// PooledSegments has one entry for each name that several Segments have.
+	PooledSegments []Segment  `json:"pooled_segments"`
+	Conditions     Conditions `json:"conditions"`
+	// These are nil where the source cannot say.
+	SlowStretches []cause.SlowStretch `json:"slow_stretches"`
+	Hitches       []cause.Hitch       `json:"hitches"`
+	Threads       []cause.Thread      `json:"threads"`
+	Exits         []Exit              `json:"exits"`
+	Crashes       *int                `json:"crashes"`
+
+	Series            series.Set             `json:"series"`
+	SeriesNotMeasured map[series.Name]string `json:"series_not_measured"`
+	Causes            Causes                 `json:"causes"`
+	Display           *Display               `json:"display"`
+	Stages            *render.Stages         `json:"stages"`
+	Layers            []LayerInfo            `json:"layers"`
+	Soak              *Soak                  `json:"soak"`
+	Overview          *Overview              `json:"overview"`
+}
+
+// Device is the phone.
+type Device struct {
+	Manufacturer *string  `json:"manufacturer"`
+	Model        *string  `json:"model"`
+	Android      *string  `json:"android"`
+	SDK          *int     `json:"sdk"`
+	Resolution   *string  `json:"resolution"`
+	RefreshHz    *float64 `json:"refresh_hz"` // the rate that held longest
+	Serial       *string  `json:"serial"`
+	SoC          *string  `json:"soc"`
+}
+
+// DeviceOf describes a phone for a summary.
+func DeviceOf(p sample.Phone, refreshHz *float64) Device {
+	return Device{maybe.Of(p.Manufacturer), maybe.Of(p.Model), maybe.Of(p.Android), maybe.Of(p.SDK), maybe.Of(p.Resolution), refreshHz, maybe.Of(p.Serial), maybe.Of(p.SoC)}
+}
+
+// Layer is the layer that the figures are about.
+type Layer struct {
+	Name     *string  `json:"name"`
+	Package  *string  `json:"package"`
+	Surfaces []string `json:"surfaces"` // each name that it has had
+}
+
+// LayerInfo is a row in a list of layers.
+type LayerInfo struct {
+	Name    string           `json:"name"` // of its newest surface
+	Package *string          `json:"package"`
+	Kind    sample.LayerKind `json:"kind"`
+	Frames  int              `json:"frames"`
+	AvgFPS  *float64         `json:"avg_fps"`
+	// Followed marks the layer that the summary is about.
+	Followed bool `json:"followed"`
+	// LiveFPS is the rate of the last two seconds, or 0 if the layer is idle.
+	LiveFPS float64 `json:"-"`
+}
+
+// Handover says that the automatic choice left a layer which may have been the game.
+type Handover struct {
+	AtS      float64 `json:"at_s"`
+	From     string  `json:"from"`
+	OtherApp bool    `json:"other_app"`
+}
+
+// Diagnosis names a pattern in the frame times. The package verdict has the values.
+type Diagnosis string
+
+// Aim is the target frame rate, or the default for a summary that has none.
+func (s *Summary) Aim() float64 {
+	if fps := maybe.Value(s.TargetFPS); frames.CheckTarget(fps) == nil {
+		return frames.ChooseTarget(fps, 0).FPS
+	}
+	return frames.ChooseTarget(0, 0).FPS
+}

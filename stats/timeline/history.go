@@ -1,0 +1,242 @@
+package timeline
+
+import (
+	"encoding/binary"
+	"iter"
+	"math"
+	"slices"
+	"sort"
+	"time"
+
+	"frametop/stats/frames"
+	"frametop/stats/internal/span"
+	"frametop/stats/units"
+)
+
+// These bound what must be unpacked to reach one frame, or to go through a run second by second.
+const (
+	MaxBatchFrames = 256
+	MaxBatchLength = 10 * time.Second
+)
+
+// Batch is a batch of frames: those of one poll, or a run of exact ones.
+type Batch struct {
+	From, To time.Duration
+	Worst    time.Duration
+	Period   time.Duration
+	Elapsed  time.Duration // of a poll: its frames' summed time
+	Spiked   time.Duration // and that of its spikes
+	// Of exact frames: each one's difference from the period, as a varint of microseconds. Of a poll: what polled.pack writes.
+	Packed string
+	Frames int32
+	Spikes uint16
+	Polled bool
+	// Of a poll: the mean and the longest post2acquire, or -1.
+	FenceMs, WorstFenceMs float32
+}
+
+// Count32 keeps a span small: a long run has several for each second.
+func Count32(n int) int32 { return int32(min(n, math.MaxInt32)) } //nolint:gosec // it is bounded right here
+
+func (s *Batch) length() time.Duration { return s.To - s.From }
+
+// Unpack yields the end and the length of each exact frame.
+func (s *Batch) Unpack() iter.Seq2[time.Duration, time.Duration] {
+	return func(yield func(end, length time.Duration) bool) {
+		at := s.From
+		for rest := []byte(s.Packed); len(rest) > 0; {
+			us, n := binary.Varint(rest)
+			d := s.Period.Round(time.Microsecond) + time.Duration(us)*time.Microsecond
+			at, rest = at+d, rest[n:]
+			if !yield(at, d) {
+				return
+			}
+		}
+	}
+}
+
+// History is one surface's frames in time order. Its spans never change once appended,
+// so a Timeline may read them while the session goes on.
+type History struct {
+	Polls, Exact []Batch
+	newest       []Batch // the exact span that can still grow, if any; it is replaced, not changed
+	// The longest frames of each resolution, longest first; of a poll only its worst. They are replaced, not changed.
+	longestExact, longestPolled []longFrame
+	Covered                     span.Set // where the exact frames are complete
+}
+
+// View returns the history as it stands, for a Timeline to read.
+func (h History) View() History {
+	h.Covered = slices.Clone(h.Covered)
+	return h
+}
+
+// Clone returns a history that can grow by itself.
+func (h History) Clone() History {
+	h.Polls, h.Exact = slices.Clip(h.Polls), slices.Clip(h.Exact)
+	return h.View()
+}
+
+// AddPolled adds to the sums the frames of the polls that end within a span, and the spikes among them.
+func (h *History) AddPolled(within span.Span, all, spikes *frames.Sum) {
+	polls := EndingAfter(h.Polls, within.From)
+	for i := 0; i < len(polls) && polls[i].To <= within.To; i++ {
+		all.Merge(frames.Sum{Frames: int(polls[i].Frames), Ms: units.Millis(polls[i].Elapsed)})
+		spikes.Merge(frames.Sum{Frames: int(polls[i].Spikes), Ms: units.Millis(polls[i].Spiked)})
+	}
+}
+
+// longFrame is a frame that may be among a run's worst hitches.
+type longFrame struct {
+	span.Span    // the frame itself, or its poll
+	time, period time.Duration
+	polled       bool
+}
+
+// longestKept leaves room for those that turn out not to be janky, or to be known from the other resolution.
+const longestKept = 40
+
+func keepIfLong(list []longFrame, f longFrame) []longFrame {
+	if f.time <= f.period*5/4 || len(list) == longestKept && f.time <= list[longestKept-1].time {
+		return list
+	}
+	at := sort.Search(len(list), func(i int) bool { return list[i].time < f.time })
+	return slices.Insert(slices.Clone(list[:min(len(list), longestKept-1)]), at, f)
+}
+
+func (h *History) AddPoll(p Batch) {
+	if n := len(h.Polls); n > 0 {
+		p.To = max(p.To, h.Polls[n-1].To)
+	}
+	h.Polls = append(h.Polls, p)
+	h.longestPolled = keepIfLong(h.longestPolled, longFrame{span.Of(p.From, p.To), p.Worst, p.Period, true})
+}
+
+// AddExact returns the end of the last frame.
+func (h *History) AddExact(start, period time.Duration, intervals []time.Duration) time.Duration {
+	s := Batch{From: start, To: start, Period: period, Frames: Count32(len(intervals))}
+	if len(h.newest) == 1 && h.newest[0].To == start && h.newest[0].Period == period && h.newest[0].Frames+s.Frames <= MaxBatchFrames &&
+		h.newest[0].length() < MaxBatchLength {
+		s = h.newest[0]
+		s.Frames += Count32(len(intervals))
+	} else {
+		h.Exact = append(h.Exact, h.newest...)
+	}
+	packed := append(make([]byte, 0, MaxBatchFrames*binary.MaxVarintLen32), s.Packed...)
+	for _, d := range intervals {
+		d = d.Round(time.Microsecond)
+		packed = binary.AppendVarint(packed, (d - period.Round(time.Microsecond)).Microseconds())
+		h.longestExact = keepIfLong(h.longestExact, longFrame{span.Of(s.To, s.To+d), d, period, false})
+		s.To, s.Worst = s.To+d, max(s.Worst, d)
+	}
+	s.Packed = string(packed)
+	h.newest = []Batch{s}
+	return s.To
+}
+
+func (h *History) ExactEnd() (time.Duration, bool) {
+	if len(h.Covered) == 0 {
+		return 0, false
+	}
+	return h.Covered[len(h.Covered)-1].To, true
+}
+
+func (h *History) Cover(s span.Span, afterGap bool) {
+	if afterGap || len(h.Covered) == 0 {
+		h.Covered = append(h.Covered, s)
+		return
+	}
+	h.Covered[len(h.Covered)-1].To = s.To
+}
+
+// covers reports whether there are timestamps for the whole time of a poll, which then need not be drawn.
+func (h *History) covers(p *Batch) bool {
+	// A poll's place in time is an estimate.
+	const slack = 150 * time.Millisecond
+	i := sort.Search(len(h.Covered), func(i int) bool { return h.Covered[i].To+slack >= p.To })
+	return i < len(h.Covered) && h.Covered[i].From-slack <= p.From
+}
+
+func EndingAfter(spans []Batch, at time.Duration) []Batch {
+	return spans[sort.Search(len(spans), func(i int) bool { return spans[i].To > at }):]
+}
+
+// within yields the exact spans that touch the stretch, and the polls that stand in where they are missing.
+func (h *History) within(s span.Span, yield func(*Batch)) {
+	for _, spans := range [][]Batch{h.Exact, h.newest, h.Polls} {
+		spans = EndingAfter(spans, s.From)
+		for i := 0; i < len(spans) && spans[i].From < s.To; i++ {
+			if !spans[i].Polled || !h.covers(&spans[i]) {
+				yield(&spans[i])
+			}
+		}
+	}
+}
+
+func framesOf(spans []*Batch) (n int) {
+	for _, s := range spans {
+		n += int(s.Frames)
+	}
+	return n
+}
+
+func pointersTo(lists ...[]Batch) (out []*Batch) {
+	for _, list := range lists {
+		for i := range list {
+			out = append(out, &list[i])
+		}
+	}
+	return out
+}
+
+// exactWithin counts the exact frames that end within a stretch.
+func (h *History) exactWithin(s span.Span) (n int) {
+	for _, spans := range [][]Batch{h.Exact, h.newest} {
+		spans = EndingAfter(spans, s.From)
+		for i := 0; i < len(spans) && spans[i].From < s.To; i++ {
+			for end := range spans[i].Unpack() {
+				if end > s.From && end <= s.To {
+					n++
+				}
+			}
+		}
+	}
+	return n
+}
+
+// partition returns spans that hold as many frames as the figures of a basis do.
+// A poll's place in time is an estimate, so the frames that timestamps missed are shared out among the polls that lack some.
+func (h *History) partition(basis frames.Basis) []*Batch {
+	exact, polls := pointersTo(h.Exact, h.newest), pointersTo(h.Polls)
+	if basis == frames.Exact {
+		return exact
+	}
+	missed := framesOf(polls) - framesOf(exact)
+	var lacking []*Batch
+	for _, p := range polls {
+		if h.covers(p) {
+			continue
+		}
+		if rest := int(p.Frames) - h.exactWithin(span.Of(p.From, p.To)); rest > 0 {
+			lacking = append(lacking, p.shrunk(rest))
+		}
+	}
+	estimate := framesOf(lacking)
+	if missed <= 0 || estimate == 0 {
+		return polls
+	}
+	seen, given := 0, 0
+	for _, p := range lacking {
+		seen += int(p.Frames)
+		if share := int(math.Round(float64(missed)*float64(seen)/float64(estimate))) - given; share > 0 {
+			exact, given = append(exact, p.shrunk(share)), given+share
+		}
+	}
+	return exact
+}
+
+// shrunk returns a poll with another number of frames, of the same mean length.
+func (s Batch) shrunk(frames int) *Batch {
+	s.Elapsed, s.Frames = time.Duration(float64(s.Elapsed)*float64(frames)/float64(s.Frames)), Count32(frames)
+	return &s
+}
