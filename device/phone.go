@@ -1,4 +1,4 @@
-// Package device turns a phone's replies into a stream of stats.Sample.
+// Package device turns a phone's replies into a stream of sample.Sample.
 package device
 
 import (

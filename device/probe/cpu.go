@@ -158,7 +158,7 @@ func (c *cluster) read(got *contents) {
 	c.last = now
 }
 
-// speedOf returns the two shares of a cause.ThreadLoad for a thread that ran on a core.
+// speedOf returns the two shares of a sample.ThreadLoad for a thread that ran on a core.
 func (s *clusters) speedOf(core int64) (clock, size uint8) {
 	percent := func(part, whole float64) uint8 { return uint8(min(max(math.Round(100*part/whole), 1), 100)) }
 	for _, c := range s.all {

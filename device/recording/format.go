@@ -1,4 +1,4 @@
-// Package recording writes and reads a run as JSON Lines: a header, then a line for each stats.Sample.
+// Package recording writes and reads a run as JSON Lines: a header, then a line for each sample.Sample.
 // docs/formats.md describes the format. The types here are that format, so they change only with its version.
 package recording
 

@@ -32,7 +32,7 @@ func decoded(r io.Reader) io.Reader {
 }
 
 // Load summarises a file. Of opts it takes the filter, the target, IdleOver and the label, where they are set.
-// Even with a *stats.NoFramesError, the result lists the file's layers.
+// Even with a *session.NoFramesError, the result lists the file's layers.
 func Load(file io.ReadSeeker, opts sample.Options) (result.Run, error) {
 	head, err := io.ReadAll(io.LimitReader(file, headSize))
 	if err != nil {

@@ -79,21 +79,21 @@ type Options struct {
 }
 
 // Warning is about the comparison, or about the run that it names.
-type Warning struct{ Run, Text string }
+type Warning struct{ Run, text string }
 
-func (w Warning) String() string { return w.Run + w.Text }
+func (w Warning) String() string { return w.Run + w.text }
 
 // MarshalText writes the sentence.
 func (w Warning) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
 
 // UnmarshalText keeps a saved sentence as it is.
 func (w *Warning) UnmarshalText(text []byte) error {
-	*w = Warning{Text: string(text)}
+	*w = Warning{text: string(text)}
 	return nil
 }
 
 func (c *Comparison) warn(sentences ...string) {
-	c.Warnings = append(c.Warnings, coll.Map(sentences, func(text string) Warning { return Warning{Text: text} })...)
+	c.Warnings = append(c.Warnings, coll.Map(sentences, func(text string) Warning { return Warning{text: text} })...)
 }
 
 // Compare compares the sides, each of at least one run. The result's Limits hold every verdict.

@@ -44,9 +44,5 @@ func slowBand(label time.Duration) Band {
 	return OnPace
 }
 
-const (
-	StutterPercent = 1
-	UnevenPercent  = 5
-	// SpikeBudget is how many ms of each second may go to spikes before they are stutter.
-	SpikeBudget = 5
-)
+// StutterPercent is the share of janky frames from which they can amount to stutter.
+const StutterPercent = 1

@@ -90,7 +90,7 @@ func (t *Tally) Figures(aim Target) (f Figures, best Distribution) {
 		}
 	}
 	if m := Measure(fine, NewPacing(fine, aim)); m != nil {
-		m.noteSequence(t.Order)
+		m.noteSequence(t.order)
 		f.Exact = &ExactMetrics{Metrics: *m}
 		if f.Timestats != nil {
 			f.Exact.Coverage = new(min(1, units.Round(float64(m.Frames)/float64(f.Timestats.Frames), 6)))

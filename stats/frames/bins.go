@@ -22,6 +22,7 @@ type FineBins struct {
 	Longest time.Duration
 }
 
+// Add counts one duration.
 func (f *FineBins) Add(d time.Duration) {
 	key := int(d / binWidth)
 	// Written out, with no call for each comparison, because this runs for every frame.
@@ -87,6 +88,7 @@ func mergeBins(a, b []fineBin) []fineBin {
 	return append(append(out, a...), b...)
 }
 
+// Sorted gives each bin the mean of its durations.
 func (f *FineBins) Sorted() Bins {
 	f.settle()
 	out := make(Bins, len(f.bins))
@@ -97,6 +99,7 @@ func (f *FineBins) Sorted() Bins {
 	return out
 }
 
+// Clone returns bins that go on by themselves.
 func (f FineBins) Clone() FineBins {
 	f.bins, f.loose = slices.Clone(f.bins), slices.Clone(f.loose)
 	return f

@@ -58,6 +58,7 @@ func BucketLabelled(ms int) (Bucket, bool) {
 // Label is the bucket's name in a dump, in milliseconds.
 func (b Bucket) Label() int { return labels[b] }
 
+// LabelTime is Label as a duration.
 func (b Bucket) LabelTime() time.Duration { return time.Duration(labels[b]) * time.Millisecond }
 
 // Range gives the half-open range of the bucket. The open bucket's end is nominal.
@@ -118,6 +119,7 @@ func (h *Histogram) PhoneFPS() float64 {
 	return 0
 }
 
+// LabelSum adds up the label of each frame.
 func (h *Histogram) LabelSum() (ms float64) {
 	for b, c := range h {
 		ms += float64(c) * float64(labels[b])
@@ -156,6 +158,7 @@ func (h *Histogram) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// Percentiles are bucket labels.
 func (h *Histogram) Percentiles() *Percentiles {
-	return h.Bins(DefaultPeriod).Percentiles(h.Worst().LabelTime())
+	return h.bins(DefaultPeriod).Percentiles(h.Worst().LabelTime())
 }

@@ -7,6 +7,7 @@ import (
 	"frametop/stats/units"
 )
 
+// ElapsedMs is the frames' summed time.
 func (m *Metrics) ElapsedMs() float64 { return 1000 * float64(m.Frames) / m.AvgFPS }
 
 // Metrics is the set of figures that both resolutions give. docs/metrics.md defines them.
@@ -113,7 +114,7 @@ func Measure(d Distribution, p Pacing) *Metrics {
 	if m.P99Ms != nil {
 		m.Low1AvgFPS = new(units.Round(1000/d.All.slowestMeanMs((n+99)/100), 3))
 	}
-	if !d.Bucketed {
+	if !d.bucketed {
 		m.detail = d.All
 		if m.P999Ms != nil {
 			m.Low01AvgFPS = new(units.Round(1000/d.All.slowestMeanMs((n+999)/1000), 3))
@@ -186,6 +187,7 @@ type Percentiles struct {
 	MaxMs float64  `json:"max_ms"`
 }
 
+// Percentiles is nil without a bin.
 func (bs Bins) Percentiles(longest time.Duration) *Percentiles {
 	if len(bs) == 0 {
 		return nil

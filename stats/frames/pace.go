@@ -9,7 +9,7 @@ import (
 	"frametop/stats/units"
 )
 
-const DefaultTargetFPS = 60
+const defaultTargetFPS = 60
 
 // usualRates are the frame rates that games aim for.
 var usualRates = []float64{24, 25, 30, 40, 45, 48, 50, 60, 72, 75, 90, 120, 144, 165, 240}
@@ -29,7 +29,7 @@ func ChooseTarget(givenFPS, vote float64) Target {
 	case slices.ContainsFunc(usualRates, func(rate float64) bool { return math.Abs(vote-rate) <= rate/100 }):
 		return Target{FPS: vote}
 	}
-	return Target{FPS: DefaultTargetFPS}
+	return Target{FPS: defaultTargetFPS}
 }
 
 // FallsShort reports whether a rate is under 90% of the target, from where on a run is too slow.
@@ -38,22 +38,24 @@ func FallsShort(fps, targetFPS float64) bool { return fps < 0.9*targetFPS }
 // Pacing knows the frame time to expect at each refresh period.
 type Pacing struct {
 	Target Target
-	Rates  []RatePace
+	rates  []RatePace
 }
 
-type RatePace struct{ Stated, Period, Pace time.Duration }
+// RatePace is the pace at one refresh rate.
+type RatePace struct{ stated, period, pace time.Duration }
 
+// NewPacing takes the paces from the frames themselves.
 func NewPacing(d Distribution, t Target) Pacing {
 	p := Pacing{Target: t}
 	for _, r := range d.Rates {
-		p.Rates = append(p.Rates, RatePace{r.Stated, r.Period, r.Bins.Pace(r.Period)})
+		p.rates = append(p.rates, RatePace{r.Stated, r.Period, r.Bins.pace(r.Period)})
 	}
 	return p
 }
 
-// Pace is the median, unless the game shows that it can go faster. Otherwise jank would vanish
+// pace is the median, unless the game shows that it can go faster. Otherwise jank would vanish
 // as soon as most frames are late. A short frame that only catches up after a late one shows no such thing.
-func (bs Bins) Pace(period time.Duration) time.Duration {
+func (bs Bins) pace(period time.Duration) time.Duration {
 	median := bs.At(500).Time
 	var shorter Bins
 	longer := 0
@@ -73,9 +75,9 @@ func (bs Bins) Pace(period time.Duration) time.Duration {
 // at returns the true period behind a stated one, and the pace there.
 func (p Pacing) at(stated time.Duration) (period, pace time.Duration) {
 	period = stated
-	for _, r := range p.Rates {
-		if r.Stated == stated {
-			period, pace = r.Period, r.Pace
+	for _, r := range p.rates {
+		if r.stated == stated {
+			period, pace = r.period, r.pace
 			break
 		}
 	}
@@ -85,6 +87,7 @@ func (p Pacing) at(stated time.Duration) (period, pace time.Duration) {
 	return period, max(pace, period)
 }
 
+// Pace is the frame time to expect at a refresh period.
 func (p Pacing) Pace(stated time.Duration) time.Duration {
 	_, pace := p.at(stated)
 	return pace
@@ -122,6 +125,7 @@ func SpikeOver(pace time.Duration) time.Duration {
 	return max(SpikeLimit, 3*pace) + jitter
 }
 
+// Band judges a frame that came at a refresh period.
 func (p Pacing) Band(b Bin, stated time.Duration) Band {
 	if band := slowBand(b.Label); band != OnPace {
 		return band
@@ -138,12 +142,15 @@ type Sum struct {
 	Ms     float64 // a float, because a hostile count would overflow a Duration
 }
 
+// Add counts frames of one length.
 func (s *Sum) Add(frames int, each time.Duration) {
 	s.Frames, s.Ms = s.Frames+frames, s.Ms+float64(frames)*units.Millis(each)
 }
 
+// Merge adds another sum.
 func (s *Sum) Merge(o Sum) { s.Frames, s.Ms = s.Frames+o.Frames, s.Ms+o.Ms }
 
+// MeanMs is 0 without frames.
 func (s Sum) MeanMs() float64 { return s.Ms / float64(max(s.Frames, 1)) }
 
 // UsualMs is the mean without the spikes. Where they are most of the frames, they are what is usual.

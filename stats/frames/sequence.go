@@ -39,7 +39,7 @@ func (l *Last) Follow(frames []time.Duration) (s Sequence) {
 	return s
 }
 
-func (s *Sequence) Add(o Sequence) {
+func (s *Sequence) add(o Sequence) {
 	*s = Sequence{s.changes + o.changes, s.changed + o.changed, s.janky + o.janky, s.janks + o.janks, s.bigJanks + o.bigJanks}
 }
 

@@ -13,11 +13,11 @@ import (
 
 // Buckets returns the frames as far as the histograms know them, and how they were judged.
 func (m *Metrics) Buckets(targetFPS float64) (Distribution, Pacing) {
-	d, own := Distribution{Bucketed: true}, Pacing{Target: Target{FPS: targetFPS}}
+	d, own := Distribution{bucketed: true}, Pacing{Target: Target{FPS: targetFPS}}
 	for _, r := range m.Rates {
 		period := units.FrameTimeAt(r.Hz)
-		own.Rates = append(own.Rates, RatePace{period, period, units.FromMillis(r.PaceMs)})
-		d.AddRate(RateBins{period, period, r.Histogram.Bins(period)}, r.Histogram.Worst().LabelTime())
+		own.rates = append(own.rates, RatePace{period, period, units.FromMillis(r.PaceMs)})
+		d.addRate(RateBins{period, period, r.Histogram.bins(period)}, r.Histogram.Worst().LabelTime())
 	}
 	return d, own
 }
@@ -28,7 +28,7 @@ func CommonPacing(aim Target, runs []*Metrics) Pacing {
 	for _, m := range runs {
 		for _, r := range m.Rates {
 			period, fastest := units.FrameTimeAt(r.Hz), r.PaceMs
-			if slices.ContainsFunc(p.Rates, func(known RatePace) bool { return known.Stated == period }) {
+			if slices.ContainsFunc(p.rates, func(known RatePace) bool { return known.stated == period }) {
 				continue
 			}
 			for _, other := range runs {
@@ -38,7 +38,7 @@ func CommonPacing(aim Target, runs []*Metrics) Pacing {
 				}
 				fastest = min(fastest, at.PaceMs)
 			}
-			p.Rates = append(p.Rates, RatePace{period, period, units.FromMillis(fastest)})
+			p.rates = append(p.rates, RatePace{period, period, units.FromMillis(fastest)})
 		}
 	}
 	return p

@@ -11,21 +11,22 @@ import (
 
 // Tally accumulates frame times in both resolutions, by refresh period. The zero value is empty.
 type Tally struct {
-	Coarse map[time.Duration]*Histogram
-	Fine   map[time.Duration]*FineBins
+	coarse map[time.Duration]*Histogram
+	fine   map[time.Duration]*FineBins
 	// timed holds the frames of the open bucket whose length the polls gave. They are not in coarse.
 	timed map[time.Duration]*FineBins
 	// Assumed is set if some frames came with no period, and are under DefaultPeriod.
 	Assumed bool
-	Order   Sequence
+	order   Sequence
 }
 
-func (t *Tally) AddHistogram(period time.Duration, h *Histogram) {
-	coll.Entry(&t.Coarse, period).Add(h)
+func (t *Tally) addHistogram(period time.Duration, h *Histogram) {
+	coll.Entry(&t.coarse, period).Add(h)
 }
 
+// AddPolled counts a poll's frames.
 func (t *Tally) AddPolled(p *Polled) {
-	t.AddHistogram(p.Period, &p.Intervals)
+	t.addHistogram(p.Period, &p.Intervals)
 	t.Assumed = t.Assumed || p.Assumed
 	for _, d := range p.Timed {
 		coll.Entry(&t.timed, p.Period).Add(d)
@@ -34,27 +35,29 @@ func (t *Tally) AddPolled(p *Polled) {
 
 // unbounded counts the frames of the open bucket whose length is not known.
 func (t *Tally) unbounded() (n int) {
-	for _, h := range t.Coarse {
+	for _, h := range t.coarse {
 		n += h[OpenBucket]
 	}
 	return n
 }
 
+// AddExact counts frames that have timestamps.
 func (t *Tally) AddExact(period time.Duration, intervals ...time.Duration) {
-	f := coll.Entry(&t.Fine, period)
+	f := coll.Entry(&t.fine, period)
 	for _, d := range intervals {
 		f.Add(d)
 	}
 }
 
+// Merge adds another tally.
 func (t *Tally) Merge(o *Tally) {
 	t.Assumed = t.Assumed || o.Assumed
-	t.Order.Add(o.Order)
-	for period, h := range o.Coarse {
-		t.AddHistogram(period, h)
+	t.order.add(o.order)
+	for period, h := range o.coarse {
+		t.addHistogram(period, h)
 	}
-	for period, f := range o.Fine {
-		coll.Entry(&t.Fine, period).merge(f)
+	for period, f := range o.fine {
+		coll.Entry(&t.fine, period).merge(f)
 	}
 	for period, f := range o.timed {
 		coll.Entry(&t.timed, period).merge(f)
@@ -65,26 +68,28 @@ func (t *Tally) fit(stated time.Duration, h *Histogram) time.Duration {
 	return FitPeriod(stated, h, t.Assumed && stated == DefaultPeriod)
 }
 
+// Timestats gives the frames that were polled.
 func (t *Tally) Timestats() Distribution {
-	d := Distribution{Bucketed: true}
-	for _, stated := range slices.Sorted(maps.Keys(t.Coarse)) {
-		period := t.fit(stated, t.Coarse[stated])
-		bs := t.Coarse[stated].Bins(period)
+	d := Distribution{bucketed: true}
+	for _, stated := range slices.Sorted(maps.Keys(t.coarse)) {
+		period := t.fit(stated, t.coarse[stated])
+		bs := t.coarse[stated].bins(period)
 		for _, b := range cmp.Or(t.timed[stated], &FineBins{}).Sorted() {
 			b.Label = max(b.Label.Round(time.Millisecond), OpenBucket.LabelTime())
 			bs = append(bs, b)
 		}
 		if len(bs) > 0 {
-			d.AddRate(RateBins{stated, period, bs}, bs[len(bs)-1].Label)
+			d.addRate(RateBins{stated, period, bs}, bs[len(bs)-1].Label)
 		}
 	}
 	return d
 }
 
+// Exact gives the frames that have timestamps.
 func (t *Tally) Exact() (d Distribution) {
-	for _, stated := range slices.Sorted(maps.Keys(t.Fine)) {
-		bs := t.Fine[stated].Sorted()
-		d.AddRate(RateBins{stated, t.fit(stated, new(bs.histogram())), bs}, t.Fine[stated].Longest)
+	for _, stated := range slices.Sorted(maps.Keys(t.fine)) {
+		bs := t.fine[stated].Sorted()
+		d.addRate(RateBins{stated, t.fit(stated, new(bs.histogram())), bs}, t.fine[stated].Longest)
 	}
 	return d
 }
@@ -100,7 +105,7 @@ func (bs Bins) histogram() (h Histogram) {
 	return h
 }
 
-func (h *Histogram) Bins(period time.Duration) (out Bins) {
+func (h *Histogram) bins(period time.Duration) (out Bins) {
 	for b, c := range h {
 		if c > 0 {
 			out = append(out, Bin{Label: Bucket(b).LabelTime(), Time: Bucket(b).FrameTime(period), Count: c})
@@ -119,6 +124,7 @@ type Bin struct {
 // Bins is in ascending order.
 type Bins []Bin
 
+// Count is the number of frames.
 func (bs Bins) Count() (n int) {
 	for _, b := range bs {
 		n += b.Count
@@ -150,6 +156,7 @@ func (bs Bins) percentile(permille int) *time.Duration {
 	return new(bs.At(permille).Label)
 }
 
+// RateBins are the frames of one refresh rate.
 type RateBins struct {
 	Stated, Period time.Duration // as the source gave it, and as it fits the frames
 	Bins           Bins
@@ -160,10 +167,10 @@ type Distribution struct {
 	Rates    []RateBins
 	All      Bins
 	longest  time.Duration
-	Bucketed bool
+	bucketed bool
 }
 
-func (d *Distribution) AddRate(r RateBins, longest time.Duration) {
+func (d *Distribution) addRate(r RateBins, longest time.Duration) {
 	bs := r.Bins
 	if len(bs) == 0 {
 		return
@@ -180,19 +187,20 @@ func (d *Distribution) AddRate(r RateBins, longest time.Duration) {
 	})
 }
 
+// Clone returns a tally that goes on by itself.
 func (t Tally) Clone() Tally {
-	t.Coarse = coll.CloneEach(t.Coarse, func(h Histogram) Histogram { return h })
-	t.Fine, t.timed = coll.CloneEach(t.Fine, FineBins.Clone), coll.CloneEach(t.timed, FineBins.Clone)
+	t.coarse = coll.CloneEach(t.coarse, func(h Histogram) Histogram { return h })
+	t.fine, t.timed = coll.CloneEach(t.fine, FineBins.Clone), coll.CloneEach(t.timed, FineBins.Clone)
 	return t
 }
 
 // AddRun adds exact frames that came one after another, with what Last.Follow made of them.
 func (t *Tally) AddRun(period time.Duration, run []time.Duration, order Sequence) {
 	t.AddExact(period, run...)
-	t.Order.Add(order)
+	t.order.add(order)
 }
 
 // PaceSoFar is that of the polled frames at a period, of which there must be some.
 func (t *Tally) PaceSoFar(period time.Duration) time.Duration {
-	return t.Coarse[period].Bins(period).Pace(period)
+	return t.coarse[period].bins(period).pace(period)
 }

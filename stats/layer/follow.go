@@ -20,62 +20,62 @@ const (
 	minGameFrames = 10
 )
 
-// Follower chooses the layer to report on.
-type Follower struct {
-	Filter     sample.Filter
-	Chosen     *Surface // stands for its layer, which changes as surfaces are regrouped
-	Pinned     bool     // the user chose it
-	challenger *Surface // may take over soon
+// follower chooses the layer to report on.
+type follower struct {
+	filter     sample.Filter
+	chosen     *surface // stands for its layer, which changes as surfaces are regrouped
+	pinned     bool     // the user chose it
+	challenger *surface // may take over soon
 	choices    []choice // the automatic ones since the last reset, in order
 }
 
 type choice struct {
-	*Surface
+	*surface
 	at time.Duration
 }
 
-func (f *Follower) choose(s *Surface, now time.Duration) {
-	f.Chosen, f.choices = s, append(f.choices, choice{s, now})
+func (f *follower) choose(s *surface, now time.Duration) {
+	f.chosen, f.choices = s, append(f.choices, choice{s, now})
 }
 
-// Pin follows the user's choice. nil returns to the automatic one.
-func (f *Follower) Pin(s *Surface) {
-	f.Pinned = s != nil
-	if f.Pinned {
-		f.Chosen, f.challenger, f.choices = s, nil, nil
+// pin follows the user's choice. nil returns to the automatic one.
+func (f *follower) pin(s *surface) {
+	f.pinned = s != nil
+	if f.pinned {
+		f.chosen, f.challenger, f.choices = s, nil, nil
 	}
 }
 
-// Forget drops the earlier choices at a reset. A game that gave way to another app during
+// forget drops the earlier choices at a reset. A game that gave way to another app during
 // the warm-up is remembered: it may have died, and the other app must not pass for it.
-func (f *Follower) Forget(warmup bool) {
+func (f *follower) forget(warmup bool) {
 	f.choices = slices.DeleteFunc(f.choices, func(c choice) bool {
-		return !warmup || c.Kind != sample.SurfaceView || c.Package == f.Chosen.Package
+		return !warmup || c.Kind != sample.SurfaceView || c.Package == f.chosen.Package
 	})
 	for i := range f.choices {
 		f.choices[i].at = 0
 	}
-	if f.Chosen != nil && !f.Pinned {
-		f.choose(f.Chosen, 0)
+	if f.chosen != nil && !f.pinned {
+		f.choose(f.chosen, 0)
 	}
 }
 
-// Handover tells of the first layer that was followed before the present one, and was as likely to be the game.
-func (f *Follower) Handover() *summary.Handover {
-	taken := slices.IndexFunc(f.choices, func(c choice) bool { return c.layer == f.Layer() })
+// handover tells of the first layer that was followed before the present one, and was as likely to be the game.
+func (f *follower) handover() *summary.Handover {
+	taken := slices.IndexFunc(f.choices, func(c choice) bool { return c.layer == f.layer() })
 	for _, c := range f.choices[:max(taken, 0)] {
-		if frames := c.layer.everFrames(); frames >= minGameFrames && c.Kind.Rank() >= f.Chosen.Kind.Rank() {
-			return &summary.Handover{AtS: units.Seconds(f.choices[taken].at), From: c.layer.Newest().Name, OtherApp: c.Package != f.Chosen.Package}
+		if frames := c.layer.everFrames(); frames >= minGameFrames && c.Kind.Rank() >= f.chosen.Kind.Rank() {
+			return &summary.Handover{AtS: units.Seconds(f.choices[taken].at), From: c.layer.newest().Name, OtherApp: c.Package != f.chosen.Package}
 		}
 	}
 	return nil
 }
 
-func (f *Follower) Layer() *Layer {
-	if f.Chosen == nil {
+func (f *follower) layer() *chain {
+	if f.chosen == nil {
 		return nil
 	}
-	return f.Chosen.layer
+	return f.chosen.layer
 }
 
 func likelihood(kind sample.LayerKind, frames int) int {
@@ -91,14 +91,14 @@ func compareCandidates(aKind sample.LayerKind, aFrames int, bKind sample.LayerKi
 }
 
 // update weighs the surfaces that drew in the poll at now.
-func (f *Follower) update(drew []*Surface, now time.Duration) {
+func (f *follower) update(drew []*surface, now time.Duration) {
 	f.challenger = nil
-	if f.Pinned {
+	if f.pinned {
 		return
 	}
-	var best *Surface
+	var best *surface
 	for _, s := range drew {
-		if s.layer != f.Layer() && s.layer.matches(f.Filter) &&
+		if s.layer != f.layer() && s.layer.matches(f.filter) &&
 			(best == nil || compareCandidates(s.Kind, s.layer.everFrames(), best.Kind, best.layer.everFrames()) > 0) {
 			best = s
 		}
@@ -106,7 +106,7 @@ func (f *Follower) update(drew []*Surface, now time.Duration) {
 	if best == nil {
 		return
 	}
-	if f.Chosen == nil {
+	if f.chosen == nil {
 		f.choose(best, now)
 		return
 	}
@@ -119,9 +119,9 @@ func (f *Follower) update(drew []*Surface, now time.Duration) {
 }
 
 // challenge says whether s takes over now, and whether it is on its way to.
-func (f *Follower) challenge(s *Surface, now time.Duration) (win, contend bool) {
-	current := f.Layer().Newest()
-	frames, currentFrames := s.layer.everFrames(), f.Layer().everFrames()
+func (f *follower) challenge(s *surface, now time.Duration) (win, contend bool) {
+	current := f.layer().newest()
+	frames, currentFrames := s.layer.everFrames(), f.layer().everFrames()
 	steady, silent := now-s.steadySince, now-current.lastFrame
 	abandoned := silent >= abandonAfter
 	switch rank := s.Kind.Rank() - current.Kind.Rank(); {
@@ -137,8 +137,8 @@ func (f *Follower) challenge(s *Surface, now time.Duration) (win, contend bool) 
 	}
 }
 
-func (f Follower) clone(twinOf func(*Surface) *Surface) Follower {
-	f.Chosen, f.challenger = twinOf(f.Chosen), twinOf(f.challenger)
-	f.choices = coll.Map(f.choices, func(c choice) choice { return choice{twinOf(c.Surface), c.at} })
+func (f follower) clone(twinOf func(*surface) *surface) follower {
+	f.chosen, f.challenger = twinOf(f.chosen), twinOf(f.challenger)
+	f.choices = coll.Map(f.choices, func(c choice) choice { return choice{twinOf(c.surface), c.at} })
 	return f
 }

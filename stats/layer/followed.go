@@ -14,7 +14,7 @@ import (
 )
 
 // followed is empty until a layer has been chosen.
-func (s *Set) followed() []*Surface { return maybe.Value(s.follow.Layer()).Surfaces }
+func (s *Set) followed() []*surface { return maybe.Value(s.follow.layer()).surfaces }
 
 // Choice is the layer that is followed.
 type Choice struct {
@@ -27,10 +27,10 @@ type Choice struct {
 
 // Choice is nil until there is one.
 func (s *Set) Choice() *Choice {
-	if s.follow.Chosen == nil {
+	if s.follow.chosen == nil {
 		return nil
 	}
-	c := &Choice{Identity: s.follow.Layer().Newest().Identity, Surfaces: []string{}, Pinned: s.follow.Pinned, Handover: s.follow.Handover()}
+	c := &Choice{Identity: s.follow.layer().newest().Identity, Surfaces: []string{}, Pinned: s.follow.pinned, Handover: s.follow.handover()}
 	for _, sf := range s.followed() {
 		if c.GameMode = cmp.Or(sf.gameMode, c.GameMode); sf.Name != "" {
 			c.Surfaces = append(c.Surfaces, sf.Name)
@@ -42,11 +42,11 @@ func (s *Set) Choice() *Choice {
 // Watch includes surfaces that may soon be followed: the phone's ring of timestamps will not wait for the choice.
 func (s *Set) Watch() (w sample.Watch) {
 	w.UnknownUIDs = s.owners.unknown()
-	l := s.follow.Layer()
+	l := s.follow.layer()
 	if l == nil {
 		return w
 	}
-	current, challenger := l.Newest(), s.follow.challenger
+	current, challenger := l.newest(), s.follow.challenger
 	w.Package, w.Newest = current.Package, current.Name
 	if challenger == nil || current.lastPoll == s.polls {
 		w.Surfaces = append(w.Surfaces, current.Name)
@@ -66,10 +66,10 @@ func (s *Set) Watch() (w sample.Watch) {
 const SilenceLimit = 1200 * time.Millisecond
 
 // Silence is how long the followed layer has presented nothing, or 0 while it draws.
-func (s *Set) Silence(now Moment) time.Duration { return s.silence(s.follow.Layer().Newest(), now) }
+func (s *Set) Silence(now Moment) time.Duration { return s.silence(s.follow.layer().newest(), now) }
 
 // silence is judged at the last poll, since nothing is known of the time after it.
-func (s *Set) silence(sf *Surface, now Moment) time.Duration {
+func (s *Set) silence(sf *surface, now Moment) time.Duration {
 	if quiet := s.previousPoll - sf.lastFrame; quiet >= SilenceLimit && (sf.lastPoll != s.polls || sf.lastFrame <= now.GapEnd) {
 		return quiet
 	}
@@ -83,14 +83,14 @@ func (s *Set) LiveWindow() time.Duration { return max(2*time.Second, s.pollLengt
 func (s *Set) List(now Moment) []summary.LayerInfo {
 	out := []summary.LayerInfo{}
 	for _, sf := range s.ordered {
-		if sf != sf.layer.Newest() {
+		if sf != sf.layer.newest() {
 			continue
 		}
 		info := sf.layer.info()
-		info.Followed = sf.layer == s.follow.Layer()
+		info.Followed = sf.layer == s.follow.layer()
 		var recent, spikes frames.Sum
-		for _, link := range sf.layer.Surfaces {
-			link.History.AddPolled(span.Of(now.At-s.LiveWindow(), now.At), &recent, &spikes)
+		for _, link := range sf.layer.surfaces {
+			link.history.AddPolled(span.Of(now.At-s.LiveWindow(), now.At), &recent, &spikes)
 		}
 		if recent.Ms > 0 && s.silence(sf, now) == 0 {
 			info.LiveFPS = units.Round(1000/recent.MeanMs(), 2)
@@ -108,11 +108,11 @@ func Sort(layers []summary.LayerInfo) {
 
 // Caveats warns where the figures may not be those of the game to the end.
 func (s *Set) Caveats() []summary.Warning {
-	if s.follow.Chosen == nil || s.follow.Pinned {
+	if s.follow.chosen == nil || s.follow.pinned {
 		return nil
 	}
-	current := s.follow.Layer().Newest()
-	if h := s.follow.Handover(); h != nil {
+	current := s.follow.layer().newest()
+	if h := s.follow.handover(); h != nil {
 		return []summary.Warning{{Kind: summary.HandedOver, At: units.FromMillis(1000 * h.AtS), Layer: h.From, Other: current.Name}}
 	}
 	for _, sf := range s.ordered {

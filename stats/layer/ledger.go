@@ -48,7 +48,7 @@ func (l *ledger) unexplained(b batch, now moment) span.Span {
 // The last may have ended at any time since the previous poll, so the polls know no better.
 func (l *ledger) takeAsSeconds(n int, b batch, now moment) bool {
 	end := l.reached + time.Duration(n)*time.Second
-	if b.frames > 0 || end < now.PreviousPoll-frames.CountingLag {
+	if b.frames > 0 || end < now.previousPoll-frames.CountingLag {
 		return false
 	}
 	l.reached = min(end, now.dumpedBy())
@@ -74,9 +74,9 @@ func (l *ledger) timeOpenFrames(n int, b batch, now moment) (lengths []time.Dura
 func (l *ledger) advance(b batch, now moment) (hole span.Span, found bool) {
 	// Timestats counts a frame only when the next one arrives. So it is the second of
 	// the new frames that must have ended after the previous poll.
-	if earliest := now.PreviousPoll - 2*b.longest; b.frames >= 2 {
+	if earliest := now.previousPoll - 2*b.longest; b.frames >= 2 {
 		hole = l.unexplained(b, now)
-		afterOutage := now.GapEnd > now.PreviousPoll
+		afterOutage := now.GapEnd > now.previousPoll
 		found = (afterOutage || earliest > l.reached+l.doubt+frames.CountingLag) && hole.Length() > frames.CountingLag+b.atMost-b.elapsed
 		switch {
 		case found:

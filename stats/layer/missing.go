@@ -22,9 +22,9 @@ type Course struct {
 	Finished bool // the game has played to its end
 }
 
-// Life is the time from a surface's first frame to its last. It begins before 0 if the surface drew before a reset.
-func (s *Surface) Life() (life span.Span, known bool) {
-	exact := s.History.Covered
+// life is the time from a surface's first frame to its last. It begins before 0 if the surface drew before a reset.
+func (s *surface) life() (life span.Span, known bool) {
+	exact := s.history.Covered
 	switch {
 	case len(exact) == 0:
 		return span.Of(s.ledger.first, max(s.ledger.reached, s.lastFrame)), s.ledger.open
@@ -39,21 +39,21 @@ func (s *Surface) Life() (life span.Span, known bool) {
 	return life, true
 }
 
-// BreaksFor returns the times within a surface's life that the figures of a basis have no frames for.
-func (s *Surface) BreaksFor(basis frames.Basis) (pauses, holes span.Set) {
+// breaksFor returns the times within a surface's life that the figures of a basis have no frames for.
+func (s *surface) breaksFor(basis frames.Basis) (pauses, holes span.Set) {
 	if !s.ledger.open {
-		return span.Union(slices.Clone(s.ByTimestamps.pauses)), span.Union(slices.Clone(s.ByTimestamps.Holes))
+		return span.Union(slices.Clone(s.byTimestamps.pauses)), span.Union(slices.Clone(s.byTimestamps.holes))
 	}
 	// Timestamps know a pause's true length, or that it was just short of one.
-	all := slices.Clone(s.ByTimestamps.pauses)
+	all := slices.Clone(s.byTimestamps.pauses)
 	for _, p := range s.byPolls.pauses {
-		if (span.Set{p}).Minus(s.History.Covered).Length() > p.Length()/2 {
+		if (span.Set{p}).Minus(s.history.Covered).Length() > p.Length()/2 {
 			all = append(all, p)
 		}
 	}
-	holes = span.Union(slices.Clone(s.byPolls.Holes))
+	holes = span.Union(slices.Clone(s.byPolls.holes))
 	if basis == frames.Exact {
-		holes = slices.DeleteFunc(holes.Minus(s.History.Covered), func(h span.Span) bool { return h.Length() <= frames.CountingLag })
+		holes = slices.DeleteFunc(holes.Minus(s.history.Covered), func(h span.Span) bool { return h.Length() <= frames.CountingLag })
 	}
 	return span.Union(all), holes
 }
@@ -62,8 +62,8 @@ func (s *Surface) BreaksFor(basis frames.Basis) (pauses, holes span.Set) {
 func (s *Set) Absences(basis frames.Basis, run Course) (out []summary.Absence) {
 	var lives, drawn, holes, outages []span.Span
 	for _, sf := range s.followed() {
-		if life, known := sf.Life(); known {
-			pauses, lost := sf.BreaksFor(basis)
+		if life, known := sf.life(); known {
+			pauses, lost := sf.breaksFor(basis)
 			lives, holes = append(lives, life), append(holes, lost...)
 			drawn = append(drawn, span.Set{life}.Minus(pauses).Minus(lost)...)
 		}
@@ -71,7 +71,7 @@ func (s *Set) Absences(basis frames.Basis, run Course) (out []summary.Absence) {
 	for _, g := range run.Gaps {
 		outages = append(outages, span.Of(g.From, g.To))
 	}
-	c := silenceJudge{Course: run, opts: &s.opts, lives: span.Union(lives), holes: span.Union(holes), waitCounts: s.follow.Handover() != nil}
+	c := silenceJudge{Course: run, opts: &s.opts, lives: span.Union(lives), holes: span.Union(holes), waitCounts: s.follow.handover() != nil}
 	silent := span.Set{span.Of(0, run.End)}.Minus(span.Union(drawn))
 	for _, g := range run.Gaps {
 		outage := span.Of(g.From, g.To)
@@ -150,7 +150,7 @@ func (s *Set) Marks(absences []summary.Absence, run Course) (marks []timeline.Ma
 	}
 	marked := span.Union(explained)
 	for _, sf := range s.followed() {
-		for _, gap := range sf.ByTimestamps.Holes {
+		for _, gap := range sf.byTimestamps.holes {
 			if len(marked.Touching(gap)) == 0 {
 				marks = append(marks, timeline.Mark{Kind: timeline.MarkGap, From: gap.From, To: gap.To, Text: "timestamps were missed"})
 			}
@@ -164,7 +164,7 @@ func (s *Set) Rests(basis frames.Basis) *summary.Rests {
 	var sum frames.Sum
 	for _, sf := range s.followed() {
 		if basis == frames.Exact {
-			sum.Merge(sf.ByTimestamps.rests)
+			sum.Merge(sf.byTimestamps.rests)
 		} else {
 			sum.Merge(sf.byPolls.rests)
 		}

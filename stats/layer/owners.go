@@ -11,24 +11,24 @@ import (
 // firstAppUID is the lowest uid that Android gives to an app.
 const firstAppUID = 10_000
 
-// Owners finds the app behind a surface that names none, by its uid.
-type Owners struct {
+// owners finds the app behind a surface that names none, by its uid.
+type owners struct {
 	packages map[int]string
-	waiting  []*Surface // those whose uid has no package yet
+	waiting  []*surface // those whose uid has no package yet
 }
 
 // meet takes a surface whose uid has just become known.
-func (o *Owners) meet(s *Surface) {
+func (o *owners) meet(s *surface) {
 	switch {
 	case s.uid < firstAppUID:
 	case s.NamesOwner():
-		o.Learn(sample.Owner{UID: s.uid, Package: s.Package})
+		o.learn(sample.Owner{UID: s.uid, Package: s.Package})
 	case s.Ownerless() && !o.adopt(s):
 		o.waiting = append(o.waiting, s)
 	}
 }
 
-func (o *Owners) Learn(owner sample.Owner) {
+func (o *owners) learn(owner sample.Owner) {
 	if o.packages[owner.UID] != "" || len(o.packages) >= sample.MaxLayers {
 		return
 	}
@@ -39,7 +39,7 @@ func (o *Owners) Learn(owner sample.Owner) {
 	o.waiting = slices.DeleteFunc(o.waiting, o.adopt)
 }
 
-func (o *Owners) adopt(s *Surface) bool {
+func (o *owners) adopt(s *surface) bool {
 	s.Package = o.packages[s.uid]
 	if s.Package != "" {
 		s.Classify()
@@ -48,7 +48,7 @@ func (o *Owners) adopt(s *Surface) bool {
 }
 
 // unknown lists the uids that the phone could be asked about: those of surfaces that draw like a game.
-func (o *Owners) unknown() (uids []int) {
+func (o *owners) unknown() (uids []int) {
 	for _, s := range o.waiting {
 		if s.everFrames >= minGameFrames && !slices.Contains(uids, s.uid) {
 			uids = append(uids, s.uid)
@@ -57,6 +57,6 @@ func (o *Owners) unknown() (uids []int) {
 	return uids
 }
 
-func (o Owners) clone(twinOf func(*Surface) *Surface) Owners {
-	return Owners{maps.Clone(o.packages), coll.Map(o.waiting, twinOf)}
+func (o owners) clone(twinOf func(*surface) *surface) owners {
+	return owners{maps.Clone(o.packages), coll.Map(o.waiting, twinOf)}
 }

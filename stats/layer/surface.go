@@ -21,10 +21,10 @@ const RecentWindow = 5 * time.Second
 // maxRecent is more polls than fit into that at the shortest interval.
 const maxRecent = 512
 
-// Surface holds everything counted under one exact layer name.
-type Surface struct {
+// surface holds everything counted under one exact layer name.
+type surface struct {
 	sample.Identity
-	layer *Layer
+	layer *chain
 
 	// What the choice of layer goes by. It outlives a reset.
 	firstPoll, lastPoll int
@@ -43,21 +43,21 @@ type Surface struct {
 type measured struct {
 	Totals
 	segments map[int]*frames.Tally
-	History  timeline.History
-	Recent   []*frames.Polled
+	history  timeline.History
+	recent   []*frames.Polled
 	last     frames.Last
 
 	frames  int
 	elapsed time.Duration
 
 	// What each resolution saw besides frames.
-	byPolls, ByTimestamps breaks
+	byPolls, byTimestamps breaks
 }
 
 // breaks are the times in which a surface has no counted frames.
 type breaks struct {
 	pauses []span.Span
-	Holes  []span.Span // frames may have come, but were not counted
+	holes  []span.Span // frames may have come, but were not counted
 	rests  frames.Sum
 }
 
@@ -84,11 +84,11 @@ type Moment struct {
 // moment adds what a surface needs to know of the polls.
 type moment struct {
 	Moment
-	PreviousPoll time.Duration
+	previousPoll time.Duration
 	took         time.Duration // of a poll: from At until its reply; 0 if unknown
-	IdleOver     time.Duration
-	Poll         int
-	Timed        bool // false for a saved dump, which does not say when its frames came
+	idleOver     time.Duration
+	poll         int
+	timed        bool // false for a saved dump, which does not say when its frames came
 }
 
 // dumped is when the phone made the poll's dump, at the latest if the source says how long that took.
@@ -98,12 +98,12 @@ func (m moment) dumped() time.Duration { return m.At + m.took }
 func (m moment) dumpedBy() time.Duration { return m.At + cmp.Or(m.took, time.Second) }
 
 // addPoll takes all of the surface's blocks from one poll.
-func (s *Surface) addPoll(blocks []*sample.Counts, now moment) {
+func (s *surface) addPoll(blocks []*sample.Counts, now moment) {
 	parts := make([]*frames.Polled, len(blocks))
 	drawn := 0
 	var fences frames.Histogram
 	for i, c := range blocks {
-		s.Totals.add(c)
+		s.add(c)
 		s.gameMode = cmp.Or(c.GameMode, s.gameMode)
 		parts[i] = &frames.Polled{At: now.At, Period: cmp.Or(c.Period, frames.DefaultPeriod), Assumed: c.Period == 0, Intervals: c.Intervals}
 		drawn += c.Intervals.Total()
@@ -112,8 +112,8 @@ func (s *Surface) addPoll(blocks []*sample.Counts, now moment) {
 	if drawn == 0 {
 		return
 	}
-	continuing := s.activePolls > 0 && s.lastPoll == now.Poll-1
-	if now.Timed {
+	continuing := s.activePolls > 0 && s.lastPoll == now.poll-1
+	if now.timed {
 		s.account(parts, now)
 	}
 	p := timeline.Batch{To: now.At, FenceMs: -1, Polled: true}
@@ -125,29 +125,29 @@ func (s *Surface) addPoll(blocks []*sample.Counts, now moment) {
 		}
 	}
 	for _, part := range parts {
-		s.takeRests(part, now.IdleOver)
+		s.takeRests(part, now.idleOver)
 		s.count(part, &p, now.Segment)
 	}
-	for len(s.Recent) > maxRecent || len(s.Recent) > 0 && s.Recent[0].At <= now.At-RecentWindow {
-		s.Recent = s.Recent[1:]
+	for len(s.recent) > maxRecent || len(s.recent) > 0 && s.recent[0].At <= now.At-RecentWindow {
+		s.recent = s.recent[1:]
 	}
 
 	// Frames that fill only part of the poll came at its start if the surface was drawing already.
-	if continuing && int(p.Frames) == drawn && p.Elapsed < (now.At-now.PreviousPoll)*4/5 {
-		p.To = now.PreviousPoll + p.Elapsed
+	if continuing && int(p.Frames) == drawn && p.Elapsed < (now.At-now.previousPoll)*4/5 {
+		p.To = now.previousPoll + p.Elapsed
 	}
 	p.From = p.To - p.Elapsed
-	if now.Timed && p.Frames > 0 {
-		s.History.AddPoll(p)
+	if now.timed && p.Frames > 0 {
+		s.history.AddPoll(p)
 	}
 
 	if s.activePolls == 0 {
-		s.firstPoll = now.Poll
+		s.firstPoll = now.poll
 	}
 	if !continuing {
 		s.steadySince = now.At
 	}
-	s.lastPoll, s.lastFrame = now.Poll, max(s.lastFrame, p.To)
+	s.lastPoll, s.lastFrame = now.poll, max(s.lastFrame, p.To)
 	s.activePolls++
 	s.everFrames += drawn
 	s.frames, s.elapsed = s.frames+int(p.Frames), s.elapsed+p.Elapsed
@@ -157,7 +157,7 @@ func (s *Surface) addPoll(blocks []*sample.Counts, now moment) {
 const maxTimedFrames = 4000
 
 // account enters a poll in the ledger, and gives its frames in the open bucket their lengths.
-func (s *Surface) account(parts []*frames.Polled, now moment) {
+func (s *surface) account(parts []*frames.Polled, now moment) {
 	var b batch
 	open := 0
 	for _, p := range parts {
@@ -169,7 +169,7 @@ func (s *Surface) account(parts []*frames.Polled, now moment) {
 		s.ledger.start(b.elapsed+time.Duration(open)*time.Second, now)
 	case open == 0:
 		if hole, found := s.ledger.advance(b, now); found {
-			s.byPolls.Holes = append(s.byPolls.Holes, hole)
+			s.byPolls.holes = append(s.byPolls.holes, hole)
 		}
 	case s.ledger.takeAsSeconds(open, b, now):
 	default:
@@ -177,7 +177,7 @@ func (s *Surface) account(parts []*frames.Polled, now moment) {
 		for _, p := range parts {
 			for range p.Intervals[frames.OpenBucket] {
 				d := lengths[0]
-				if !s.byPolls.add(span.Of(from, from+d), now.IdleOver) {
+				if !s.byPolls.add(span.Of(from, from+d), now.idleOver) {
 					p.Timed = append(p.Timed, d)
 				}
 				from, lengths = from+d, lengths[1:]
@@ -187,7 +187,7 @@ func (s *Surface) account(parts []*frames.Polled, now moment) {
 	}
 }
 
-func (s *Surface) takeRests(p *frames.Polled, idleOver time.Duration) {
+func (s *surface) takeRests(p *frames.Polled, idleOver time.Duration) {
 	for b := frames.OpenBucket; idleOver > 0 && b >= 0 && b.FrameTime(p.Period) > idleOver; b-- {
 		s.byPolls.rests.Add(p.Intervals[b], b.FrameTime(p.Period))
 		p.Intervals[b] = 0
@@ -195,7 +195,7 @@ func (s *Surface) takeRests(p *frames.Polled, idleOver time.Duration) {
 }
 
 // count adds a part's frames to the tallies and to the poll's span.
-func (s *Surface) count(part *frames.Polled, into *timeline.Batch, segment int) {
+func (s *surface) count(part *frames.Polled, into *timeline.Batch, segment int) {
 	if part.Intervals.Total()+len(part.Timed) == 0 {
 		return
 	}
@@ -203,7 +203,7 @@ func (s *Surface) count(part *frames.Polled, into *timeline.Batch, segment int) 
 	period := frames.FitPeriod(part.Period, &part.Intervals, part.Assumed)
 	s.Whole.AddPolled(part)
 	coll.Entry(&s.segments, segment).AddPolled(part)
-	s.Recent, into.Packed = append(s.Recent, part), into.Packed+part.Pack()
+	s.recent, into.Packed = append(s.recent, part), into.Packed+part.Pack()
 
 	add := func(n int, each time.Duration) {
 		sum := time.Duration(n) * each
@@ -230,8 +230,8 @@ func (s *Surface) count(part *frames.Polled, into *timeline.Batch, segment int) 
 	}
 }
 
-// AddPresents takes exact intervals that begin at start.
-func (s *Surface) AddPresents(p sample.Presents, start time.Duration, now moment) {
+// addPresents takes exact intervals that begin at start.
+func (s *surface) addPresents(p sample.Presents, start time.Duration, now moment) {
 	// After a reset, the phone's ring may still hold frames from before it.
 	for now.Origin > 0 && len(p.Intervals) > 0 && start+p.Intervals[0] <= 0 {
 		start, p.Intervals = start+p.Intervals[0], p.Intervals[1:]
@@ -240,18 +240,18 @@ func (s *Surface) AddPresents(p sample.Presents, start time.Duration, now moment
 		return
 	}
 	period := cmp.Or(p.Period, frames.DefaultPeriod)
-	if end, seen := s.History.ExactEnd(); seen {
+	if end, seen := s.history.ExactEnd(); seen {
 		// The phone's clock is mapped onto ours by estimate, which must not reorder frames.
 		start = max(start, end-p.Intervals[0]/2)
 		if p.AfterGap {
 			s.last = frames.Last{}
-			s.ByTimestamps.Holes = append(s.ByTimestamps.Holes, span.Of(min(end, start), start))
+			s.byTimestamps.holes = append(s.byTimestamps.holes, span.Of(min(end, start), start))
 		}
 	}
 	if p.Resting {
-		now.IdleOver = time.Nanosecond
+		now.idleOver = time.Nanosecond
 	}
-	longestFrame := min(frames.PauseLimit, cmp.Or(now.IdleOver, frames.PauseLimit))
+	longestFrame := min(frames.PauseLimit, cmp.Or(now.idleOver, frames.PauseLimit))
 	covered := span.Span{From: start}
 	for rest := p.Intervals; len(rest) > 0; {
 		run := rest[:min(len(rest), timeline.MaxBatchFrames)]
@@ -260,7 +260,7 @@ func (s *Surface) AddPresents(p sample.Presents, start time.Duration, now moment
 			run = run[:n]
 		}
 		if len(run) == 0 {
-			s.ByTimestamps.add(span.Of(start, start+rest[0]), now.IdleOver)
+			s.byTimestamps.add(span.Of(start, start+rest[0]), now.idleOver)
 			start, rest, s.last = start+rest[0], rest[1:], frames.Last{}
 			continue
 		}
@@ -268,8 +268,8 @@ func (s *Surface) AddPresents(p sample.Presents, start time.Duration, now moment
 		for _, t := range []*frames.Tally{&s.Whole, coll.Entry(&s.segments, now.Segment)} {
 			t.AddRun(period, run, order)
 		}
-		end := s.History.AddExact(start, period, run)
-		if now.Poll == 0 { // a file of timestamps alone
+		end := s.history.AddExact(start, period, run)
+		if now.poll == 0 { // a file of timestamps alone
 			s.frames, s.elapsed = s.frames+len(run), s.elapsed+end-start
 			s.RateTimes.Add(p.Period, end-start)
 			s.Whole.Assumed = s.Whole.Assumed || p.Period == 0
@@ -277,23 +277,23 @@ func (s *Surface) AddPresents(p sample.Presents, start time.Duration, now moment
 		start, rest = end, rest[len(run):]
 	}
 	covered.To = start
-	s.History.Cover(covered, p.AfterGap)
+	s.history.Cover(covered, p.AfterGap)
 }
 
-// Shift moves the times that outlive a reset onto the new clock.
-func (s *Surface) Shift(by time.Duration) {
+// shift moves the times that outlive a reset onto the new clock.
+func (s *surface) shift(by time.Duration) {
 	s.lastFrame, s.steadySince = s.lastFrame-by, s.steadySince-by
 	s.ledger.first, s.ledger.reached = s.ledger.first-by, s.ledger.reached-by
 }
 
 // clone shares the tallies of the segments that have ended.
 func (m measured) clone(segment int) measured {
-	m.Totals, m.History, m.Recent, m.segments = m.Totals.clone(), m.History.Clone(), slices.Clip(m.Recent), maps.Clone(m.segments)
+	m.Totals, m.history, m.recent, m.segments = m.Totals.clone(), m.history.Clone(), slices.Clip(m.recent), maps.Clone(m.segments)
 	if open := m.segments[segment]; open != nil {
 		m.segments[segment] = new(open.Clone())
 	}
-	m.byPolls, m.ByTimestamps = m.byPolls.clone(), m.ByTimestamps.clone()
+	m.byPolls, m.byTimestamps = m.byPolls.clone(), m.byTimestamps.clone()
 	return m
 }
 
-func (b breaks) clone() breaks { return breaks{slices.Clip(b.pauses), slices.Clip(b.Holes), b.rests} }
+func (b breaks) clone() breaks { return breaks{slices.Clip(b.pauses), slices.Clip(b.holes), b.rests} }

@@ -64,7 +64,7 @@ func (s *Set) InSegments(numbers []int) (t frames.Tally) {
 // PolledSince adds up the polls after a time, which is at most RecentWindow ago.
 func (s *Set) PolledSince(from time.Duration) (t frames.Tally) {
 	for _, sf := range s.followed() {
-		for _, r := range sf.Recent {
+		for _, r := range sf.recent {
 			if r.At > from {
 				t.AddPolled(r)
 			}
@@ -76,7 +76,7 @@ func (s *Set) PolledSince(from time.Duration) (t frames.Tally) {
 // Histories are the followed layer's frames over time.
 func (s *Set) Histories() (out []timeline.History) {
 	for _, sf := range s.followed() {
-		out = append(out, sf.History.View())
+		out = append(out, sf.history.View())
 	}
 	return out
 }

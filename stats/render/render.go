@@ -110,6 +110,7 @@ type TouchFigures struct {
 
 const worstFramesKept = 5
 
+// Tally accumulates an app's frames. The zero value is empty.
 type Tally struct {
 	Frames, late, frozen int
 	total                frames.FineBins
@@ -122,6 +123,7 @@ type Tally struct {
 	touchTime, touchHitch    time.Duration
 }
 
+// Add takes a reading whose times count from origin.
 func (t *Tally) Add(r *Reading, origin time.Duration) {
 	t.Totals = cmp.Or(r.Totals, t.Totals)
 	for _, f := range r.Frames {
@@ -206,6 +208,7 @@ func (f *Frame) describe() WorstFrame {
 	return w
 }
 
+// Clone returns a tally that goes on by itself.
 func (t Tally) Clone() Tally {
 	t.total, t.worst = t.total.Clone(), slices.Clone(t.worst)
 	for i := range t.stage {

@@ -24,28 +24,29 @@ const (
 
 // Counters holds the counters that a phone prints; older versions lack some.
 type Counters struct {
-	Values [NumCounters]int
+	values [NumCounters]int
 	known  [NumCounters]bool
 }
 
 // Get returns a counter, and whether the phone prints it.
-func (c *Counters) Get(k Counter) (int, bool) { return c.Values[k], c.known[k] }
+func (c *Counters) Get(k Counter) (int, bool) { return c.values[k], c.known[k] }
 
 // Set records a counter.
-func (c *Counters) Set(k Counter, n int) { c.Values[k], c.known[k] = n, true }
+func (c *Counters) Set(k Counter, n int) { c.values[k], c.known[k] = n, true }
 
 // Add adds the counters of o.
 func (c *Counters) Add(o *Counters) {
 	for k := range NumCounters {
 		if o.known[k] {
-			c.Set(k, c.Values[k]+o.Values[k])
+			c.Set(k, c.values[k]+o.values[k])
 		}
 	}
 }
 
+// Optional is nil for a counter that the phone does not print.
 func (c *Counters) Optional(k Counter) *int {
 	if !c.known[k] {
 		return nil
 	}
-	return new(c.Values[k])
+	return new(c.values[k])
 }

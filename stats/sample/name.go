@@ -54,6 +54,7 @@ type Identity struct {
 	Kind    LayerKind
 }
 
+// Identify reads a surface's name.
 func Identify(name string) Identity {
 	id := Identity{Name: name, Family: samsungParts.ReplaceAllString(instanceParts.ReplaceAllString(name, ""), "$1")}
 	for _, pattern := range []*regexp.Regexp{packageOfActivity, packageAlone} {
@@ -66,6 +67,7 @@ func Identify(name string) Identity {
 	return id
 }
 
+// Classify sets the Kind from the name and the package.
 func (id *Identity) Classify() {
 	switch {
 	case id.Name == "": // an excerpt that does not say whose frames it holds

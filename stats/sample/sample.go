@@ -57,7 +57,10 @@ func (a *App) Version() *string {
 }
 
 // The API levels of Android 12, 14 and 15.
-const sdk12, Sdk14, sdk15 = 31, 34, 35
+const sdk12, sdk14, sdk15 = 31, 34, 35
+
+// IgnoresPresentTimes reports whether timestats no longer counts frames with a bad desired present time.
+func (p Phone) IgnoresPresentTimes() bool { return p.SDK >= sdk14 }
 
 // StallsOnDrop reports whether timestats may stop counting after a dropped buffer, and so never count the drop.
 // An update of Android 15 mends that, but has the same API level.

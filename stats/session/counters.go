@@ -41,7 +41,7 @@ func (s *Session) causes(total *layer.Totals, rendered *render.Tally, kind sampl
 	if (unknown || s.phone.StallsOnDrop()) && maybe.Value(c.DroppedFrames) == 0 {
 		c.DroppedFrames = nil
 	}
-	if (unknown || s.phone.SDK >= sample.Sdk14) && maybe.Value(c.BadDesiredPresent) == 0 {
+	if (unknown || s.phone.IgnoresPresentTimes()) && maybe.Value(c.BadDesiredPresent) == 0 {
 		c.BadDesiredPresent = nil
 	}
 	frames, _ := s.display.Get(sample.DisplayFrames)

@@ -33,6 +33,7 @@ func ThermalName(status int) string {
 	return names[min(max(status, 0), len(names)-1)]
 }
 
+// NoteTrends takes heat and battery from their series.
 func (c *Conditions) NoteTrends(figures func(series.Name) *series.Figures) {
 	trend := func(name series.Name) *Trend {
 		if f := figures(name); f != nil {

@@ -14,6 +14,7 @@ type Exit struct {
 	Reason sample.ExitReason `json:"reason"`
 }
 
+// SetExits counts the crashes too. nil leaves both unknown.
 func (s *Summary) SetExits(exits []Exit) {
 	if exits != nil {
 		s.Exits, s.Crashes = exits, new(len(coll.Without(exits, func(e Exit) bool { return !e.Reason.IsCrash() })))

@@ -28,6 +28,7 @@ type Gap struct {
 	Cause string `json:"cause"`
 }
 
+// Span undoes PeriodOf.
 func (p Period) Span() span.Span {
 	return span.Of(units.FromMillis(1000*p.StartS), units.FromMillis(1000*(p.StartS+p.DurationS)))
 }

@@ -29,7 +29,7 @@ const (
 	LongFrameLost
 	CountsDiffer // X by timestamps, Y by timestats
 	RatesDiffer  // likewise
-	FewFrames    // Count
+	fewFrames    // Count
 )
 
 // Warning has the fields that its kind names. A file keeps only its sentence.
@@ -73,7 +73,7 @@ func (w Warning) String() string {
 		return fmt.Sprintf("The two sources disagree: %.0f frames from timestamps, %.0f from timestats.", w.X, w.Y)
 	case RatesDiffer:
 		return fmt.Sprintf("The two sources disagree: %.1f FPS from timestamps, %.1f from timestats.", w.X, w.Y)
-	case FewFrames:
+	case fewFrames:
 		return fmt.Sprintf("Too few frames (%d) for some percentiles: P90 needs 10, P99 and the 1%% low 100.", w.Count)
 	case Said:
 	}
@@ -101,7 +101,7 @@ func (s *Summary) Caveats() (out []Warning) {
 	}
 	out = append(out, s.Disagreement()...)
 	if m != nil && m.P99Ms == nil {
-		out = append(out, Warning{Kind: FewFrames, Count: m.Frames})
+		out = append(out, Warning{Kind: fewFrames, Count: m.Frames})
 	}
 	return out
 }

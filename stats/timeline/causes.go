@@ -16,10 +16,10 @@ import (
 // FirstSegment names the part of a run before its first marker.
 const FirstSegment = "start"
 
-// WorstHitch is nil if no frame of the stretch is janky.
+// WorstHitch is nil if no frame of the span is janky.
 func (t *Timeline) WorstHitch(within span.Span) *cause.Hitch {
 	var worst longFrame
-	t.Within(within, func(s *Batch) {
+	t.within(within, func(s *Batch) {
 		if s.Worst <= worst.time {
 			return
 		}
@@ -51,8 +51,8 @@ func (t *Timeline) Frames(from, to time.Duration) (f cause.Frames) {
 			addPolls(&f, h.Polls, within)
 			continue
 		}
-		for _, spans := range [][]Batch{h.Exact, h.newest} {
-			spans = EndingAfter(spans, from)
+		for _, spans := range [][]Batch{h.exact, h.newest} {
+			spans = endingAfter(spans, from)
 			for j := 0; j < len(spans) && spans[j].From < to; j++ {
 				t.addExact(&f, &spans[j], within)
 			}
@@ -68,7 +68,7 @@ func (t *Timeline) Frames(from, to time.Duration) (f cause.Frames) {
 }
 
 func (h *History) needsPolls(within span.Span) bool {
-	polls := EndingAfter(h.Polls, within.From)
+	polls := endingAfter(h.Polls, within.From)
 	for i := 0; i < len(polls) && polls[i].From < within.To; i++ {
 		if !h.covers(&polls[i]) {
 			return true
@@ -78,7 +78,7 @@ func (h *History) needsPolls(within span.Span) bool {
 }
 
 func addPolls(f *cause.Frames, polls []Batch, within span.Span) {
-	polls = EndingAfter(polls, within.From)
+	polls = endingAfter(polls, within.From)
 	for i := 0; i < len(polls) && polls[i].From < within.To; i++ {
 		p := &polls[i]
 		share := float64(within.Clip(span.Of(p.From, p.To)).Length()) / float64(max(p.length(), 1))
@@ -94,7 +94,7 @@ func (t *Timeline) addExact(f *cause.Frames, s *Batch, within span.Span) {
 		return
 	}
 	limit := frames.SpikeOver(units.FrameTimeAt(t.Pacing.Target.FPS))
-	for end, d := range s.Unpack() {
+	for end, d := range s.unpack() {
 		if end > within.To {
 			return
 		}
@@ -111,8 +111,8 @@ func (t *Timeline) nextFrame(after time.Duration) time.Duration {
 	next := span.All.To
 	for i := range t.Surfaces {
 		h := &t.Surfaces[i]
-		for _, spans := range [][]Batch{h.Exact, h.newest, h.Polls} {
-			if later := EndingAfter(spans, after); len(later) > 0 {
+		for _, spans := range [][]Batch{h.exact, h.newest, h.Polls} {
+			if later := endingAfter(spans, after); len(later) > 0 {
 				next = min(next, later[0].From)
 			}
 		}
@@ -124,7 +124,7 @@ func (t *Timeline) fences(from, to, withFrameOf time.Duration) *cause.Fences {
 	var f cause.Fences
 	var weight float64
 	for i := range t.Surfaces {
-		polls := EndingAfter(t.Surfaces[i].Polls, from)
+		polls := endingAfter(t.Surfaces[i].Polls, from)
 		for j := 0; j < len(polls) && polls[j].From < to; j++ {
 			if p := &polls[j]; p.FenceMs >= 0 && p.Worst >= withFrameOf {
 				overlap := span.Of(from, to).Clip(span.Of(p.From, p.To)).Length().Seconds()

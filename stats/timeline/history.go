@@ -35,13 +35,13 @@ type Batch struct {
 	FenceMs, WorstFenceMs float32
 }
 
-// Count32 keeps a span small: a long run has several for each second.
+// Count32 keeps a batch small: a long run has several for each second.
 func Count32(n int) int32 { return int32(min(n, math.MaxInt32)) } //nolint:gosec // it is bounded right here
 
 func (s *Batch) length() time.Duration { return s.To - s.From }
 
-// Unpack yields the end and the length of each exact frame.
-func (s *Batch) Unpack() iter.Seq2[time.Duration, time.Duration] {
+// unpack yields the end and the length of each exact frame.
+func (s *Batch) unpack() iter.Seq2[time.Duration, time.Duration] {
 	return func(yield func(end, length time.Duration) bool) {
 		at := s.From
 		for rest := []byte(s.Packed); len(rest) > 0; {
@@ -55,11 +55,11 @@ func (s *Batch) Unpack() iter.Seq2[time.Duration, time.Duration] {
 	}
 }
 
-// History is one surface's frames in time order. Its spans never change once appended,
+// History is one surface's frames in time order. Its batches never change once appended,
 // so a Timeline may read them while the session goes on.
 type History struct {
-	Polls, Exact []Batch
-	newest       []Batch // the exact span that can still grow, if any; it is replaced, not changed
+	Polls, exact []Batch
+	newest       []Batch // the exact batch that can still grow, if any; it is replaced, not changed
 	// The longest frames of each resolution, longest first; of a poll only its worst. They are replaced, not changed.
 	longestExact, longestPolled []longFrame
 	Covered                     span.Set // where the exact frames are complete
@@ -73,13 +73,14 @@ func (h History) View() History {
 
 // Clone returns a history that can grow by itself.
 func (h History) Clone() History {
-	h.Polls, h.Exact = slices.Clip(h.Polls), slices.Clip(h.Exact)
+	h.Polls, h.exact = slices.Clip(h.Polls), slices.Clip(h.exact)
+	h.longestExact, h.longestPolled = slices.Clip(h.longestExact), slices.Clip(h.longestPolled)
 	return h.View()
 }
 
 // AddPolled adds to the sums the frames of the polls that end within a span, and the spikes among them.
 func (h *History) AddPolled(within span.Span, all, spikes *frames.Sum) {
-	polls := EndingAfter(h.Polls, within.From)
+	polls := endingAfter(h.Polls, within.From)
 	for i := 0; i < len(polls) && polls[i].To <= within.To; i++ {
 		all.Merge(frames.Sum{Frames: int(polls[i].Frames), Ms: units.Millis(polls[i].Elapsed)})
 		spikes.Merge(frames.Sum{Frames: int(polls[i].Spikes), Ms: units.Millis(polls[i].Spiked)})
@@ -104,6 +105,7 @@ func keepIfLong(list []longFrame, f longFrame) []longFrame {
 	return slices.Insert(slices.Clone(list[:min(len(list), longestKept-1)]), at, f)
 }
 
+// AddPoll appends a poll.
 func (h *History) AddPoll(p Batch) {
 	if n := len(h.Polls); n > 0 {
 		p.To = max(p.To, h.Polls[n-1].To)
@@ -120,7 +122,7 @@ func (h *History) AddExact(start, period time.Duration, intervals []time.Duratio
 		s = h.newest[0]
 		s.Frames += Count32(len(intervals))
 	} else {
-		h.Exact = append(h.Exact, h.newest...)
+		h.exact = append(h.exact, h.newest...)
 	}
 	packed := append(make([]byte, 0, MaxBatchFrames*binary.MaxVarintLen32), s.Packed...)
 	for _, d := range intervals {
@@ -134,6 +136,7 @@ func (h *History) AddExact(start, period time.Duration, intervals []time.Duratio
 	return s.To
 }
 
+// ExactEnd is the end of the last exact frame, if there is one.
 func (h *History) ExactEnd() (time.Duration, bool) {
 	if len(h.Covered) == 0 {
 		return 0, false
@@ -141,6 +144,7 @@ func (h *History) ExactEnd() (time.Duration, bool) {
 	return h.Covered[len(h.Covered)-1].To, true
 }
 
+// Cover notes that the exact frames of a span are complete.
 func (h *History) Cover(s span.Span, afterGap bool) {
 	if afterGap || len(h.Covered) == 0 {
 		h.Covered = append(h.Covered, s)
@@ -157,14 +161,14 @@ func (h *History) covers(p *Batch) bool {
 	return i < len(h.Covered) && h.Covered[i].From-slack <= p.From
 }
 
-func EndingAfter(spans []Batch, at time.Duration) []Batch {
+func endingAfter(spans []Batch, at time.Duration) []Batch {
 	return spans[sort.Search(len(spans), func(i int) bool { return spans[i].To > at }):]
 }
 
-// within yields the exact spans that touch the stretch, and the polls that stand in where they are missing.
+// within yields the exact batches that touch the stretch, and the polls that stand in where they are missing.
 func (h *History) within(s span.Span, yield func(*Batch)) {
-	for _, spans := range [][]Batch{h.Exact, h.newest, h.Polls} {
-		spans = EndingAfter(spans, s.From)
+	for _, spans := range [][]Batch{h.exact, h.newest, h.Polls} {
+		spans = endingAfter(spans, s.From)
 		for i := 0; i < len(spans) && spans[i].From < s.To; i++ {
 			if !spans[i].Polled || !h.covers(&spans[i]) {
 				yield(&spans[i])
@@ -189,12 +193,12 @@ func pointersTo(lists ...[]Batch) (out []*Batch) {
 	return out
 }
 
-// exactWithin counts the exact frames that end within a stretch.
+// exactWithin counts the exact frames that end within a span.
 func (h *History) exactWithin(s span.Span) (n int) {
-	for _, spans := range [][]Batch{h.Exact, h.newest} {
-		spans = EndingAfter(spans, s.From)
+	for _, spans := range [][]Batch{h.exact, h.newest} {
+		spans = endingAfter(spans, s.From)
 		for i := 0; i < len(spans) && spans[i].From < s.To; i++ {
-			for end := range spans[i].Unpack() {
+			for end := range spans[i].unpack() {
 				if end > s.From && end <= s.To {
 					n++
 				}
@@ -204,10 +208,10 @@ func (h *History) exactWithin(s span.Span) (n int) {
 	return n
 }
 
-// partition returns spans that hold as many frames as the figures of a basis do.
+// partition returns batches that hold as many frames as the figures of a basis do.
 // A poll's place in time is an estimate, so the frames that timestamps missed are shared out among the polls that lack some.
 func (h *History) partition(basis frames.Basis) []*Batch {
-	exact, polls := pointersTo(h.Exact, h.newest), pointersTo(h.Polls)
+	exact, polls := pointersTo(h.exact, h.newest), pointersTo(h.Polls)
 	if basis == frames.Exact {
 		return exact
 	}

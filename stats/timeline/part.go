@@ -40,12 +40,12 @@ func (h *History) exactIn(set span.Set, visit func(start, period time.Duration, 
 	var run []time.Duration
 	reached := span.All.From
 	for _, within := range set {
-		for _, spans := range [][]Batch{h.Exact, h.newest} {
-			spans = EndingAfter(spans, within.From)
+		for _, spans := range [][]Batch{h.exact, h.newest} {
+			spans = endingAfter(spans, within.From)
 			for i := 0; i < len(spans) && spans[i].From < within.To; i++ {
 				var taken span.Span
 				run = run[:0]
-				for end, d := range spans[i].Unpack() {
+				for end, d := range spans[i].unpack() {
 					if middle := end - d/2; middle >= within.From && middle < within.To {
 						if len(run) == 0 {
 							taken.From = end - d
@@ -54,7 +54,7 @@ func (h *History) exactIn(set span.Set, visit func(start, period time.Duration, 
 					}
 				}
 				if len(run) > 0 {
-					// The phone's clock is mapped onto ours by estimate, so spans need not touch exactly.
+					// The phone's clock is mapped onto ours by estimate, so batches need not touch exactly.
 					gapless := len(h.Covered.Touching(span.Of(reached-1, taken.From+1))) == 1 && taken.From-reached < frames.CountingLag
 					visit(taken.From, spans[i].Period, run, gapless)
 					reached = taken.To
@@ -66,7 +66,7 @@ func (h *History) exactIn(set span.Set, visit func(start, period time.Duration, 
 
 func (h *History) pollsIn(set span.Set, visit func(*Batch)) {
 	for _, within := range set {
-		polls := EndingAfter(h.Polls, within.From)
+		polls := endingAfter(h.Polls, within.From)
 		for i := 0; i < len(polls) && polls[i].From < within.To; i++ {
 			if (span.Set{within}).Holds(span.Of(polls[i].From, polls[i].To)) {
 				visit(&polls[i])

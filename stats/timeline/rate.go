@@ -21,12 +21,12 @@ func (t *Timeline) FPS(from, step time.Duration, n int) []float64 {
 			part.From += length
 		}
 	}
-	t.Within(window, func(s *Batch) {
+	t.within(window, func(s *Batch) {
 		if s.Polled || s.From >= from && column(s.From) == column(s.To) {
 			spread(span.Of(s.From, s.To), float64(s.Frames))
 			return
 		}
-		for end, d := range s.Unpack() {
+		for end, d := range s.unpack() {
 			spread(span.Of(end-d, end), 1)
 		}
 	})
@@ -44,13 +44,13 @@ func (t *Timeline) FPS(from, step time.Duration, n int) []float64 {
 // Recent tallies the exact frames that end in a window, and returns the newest. complete says that no poll there lacks timestamps.
 func (t *Timeline) Recent(window span.Span) (recent frames.Tally, newest Frame, complete bool) {
 	complete = true
-	t.Within(window, func(b *Batch) {
+	t.within(window, func(b *Batch) {
 		if b.Polled {
 			complete = false
 			return
 		}
 		var at, d time.Duration
-		for at, d = range b.Unpack() {
+		for at, d = range b.unpack() {
 			if at > window.From {
 				recent.AddExact(b.Period, d)
 			}

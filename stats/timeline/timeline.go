@@ -55,7 +55,7 @@ func (t *Timeline) Latest() time.Duration {
 	return latest
 }
 
-func (t *Timeline) Within(s span.Span, yield func(*Batch)) {
+func (t *Timeline) within(s span.Span, yield func(*Batch)) {
 	for i := range t.Surfaces {
 		t.Surfaces[i].within(s, yield)
 	}
@@ -77,7 +77,7 @@ func (t *Timeline) frames(s *Batch) iter.Seq[Frame] {
 			yield(t.frameIn(s, s.To, s.Worst))
 			return
 		}
-		for at, d := range s.Unpack() {
+		for at, d := range s.unpack() {
 			if !yield(t.frameIn(s, at, d)) {
 				return
 			}
@@ -96,7 +96,7 @@ func (t *Timeline) Columns(from, step time.Duration, n int) []Frame {
 			cols[i], ended[i] = t.frameIn(s, at, d), true
 		}
 	}
-	t.Within(span.Of(from, to), func(s *Batch) {
+	t.within(span.Of(from, to), func(s *Batch) {
 		first, last := column(s.From+1), column(s.To)
 		if s.Polled {
 			for i := column(s.From + min(step, s.length())/2); i <= last; i++ {
@@ -107,7 +107,7 @@ func (t *Timeline) Columns(from, step time.Duration, n int) []Frame {
 		if first == last && ended[last] && s.Worst <= cols[last].Time {
 			return
 		}
-		for at, d := range s.Unpack() {
+		for at, d := range s.unpack() {
 			if at <= from || at-d >= to {
 				continue
 			}
@@ -127,7 +127,7 @@ func (t *Timeline) Columns(from, step time.Duration, n int) []Frame {
 func (t *Timeline) Around(at time.Duration, n int) (before, after []Frame) {
 	for reach := time.Second; ; reach *= 4 {
 		before, after = before[:0], after[:0]
-		t.Within(span.Of(at-reach, at+reach), func(s *Batch) {
+		t.within(span.Of(at-reach, at+reach), func(s *Batch) {
 			for f := range t.frames(s) {
 				if f.At <= at {
 					before = append(before, f)
@@ -159,7 +159,7 @@ const (
 // NextHitch finds the nearest janky or frozen frame beyond at.
 func (t *Timeline) NextHitch(at time.Duration, dir Direction) (next Frame, found bool) {
 	sign := time.Duration(dir)
-	t.Within(span.All, func(s *Batch) {
+	t.within(span.All, func(s *Batch) {
 		limit := min(t.Pacing.JankLimit(s.Period), frames.FrozenLimit)
 		if s.Worst <= limit {
 			return

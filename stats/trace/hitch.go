@@ -68,7 +68,7 @@ func (b *blamer) busiest(n int, work span.Span, length time.Duration) (thread in
 	for _, id := range slices.Sorted(maps.Keys(counts)) {
 		ran := time.Duration(counts[id]) * s.period
 		usual := min(float64(s.byThread[id]-counts[id])*float64(s.period)/float64(max(s.span.Length()-work.Length(), time.Second)), 1)
-		// The frames around the hitch had their share of the stretch. A thread that draws nothing would have run throughout.
+		// The frames around the hitch had their share of the span. A thread that draws nothing would have run throughout.
 		anyway, draws := work.Length(), b.thread(id).Draws
 		if draws {
 			anyway = max(work.Length()-length, 0)

@@ -13,6 +13,7 @@ func TestBarsJoinWithinBandsAndLoseNoFrame(t *testing.T) {
 	for label, n := range map[float64]int{15: 300, 16: 9000, 17: 600, 33: 5, 50: 2, 66: 2, 102: 1, 1000: 1} {
 		m.Histogram[bucketOf(label)], m.Frames = n, m.Frames+n
 	}
+	m.Rates = []frames.AtRate{{JankyFrames: m.JankyFrames, Histogram: m.Histogram}}
 	var got string
 	for _, b := range Bars(m, 5) {
 		got += fmt.Sprintf("%s=%d %s %s; ", b.Label(), b.Count, b.Band, b.Marks)

@@ -8,6 +8,7 @@ import (
 	"time"
 )
 
+// All holds any time.
 var All = Span{-1 << 62, 1 << 62}
 
 // Span is a part of the run.
@@ -16,11 +17,13 @@ type Span struct{ From, To time.Duration }
 // Of is the span between two times.
 func Of(from, to time.Duration) Span { return Span{from, to} }
 
+// Length is below 0 for a span that Clip left nothing of.
 func (s Span) Length() time.Duration { return s.To - s.From }
 
+// Clip is the time that both spans have.
 func (s Span) Clip(to Span) Span { return Span{max(s.From, to.From), min(s.To, to.To)} }
 
-// Set is a set of times: ascending stretches that do not overlap.
+// Set is a set of times: ascending spans that do not overlap.
 type Set []Span
 
 // Union sorts and joins its argument, in place.
@@ -38,12 +41,13 @@ func Union(parts []Span) (out Set) {
 	return out
 }
 
-// Touching returns the stretches that overlap s.
+// Touching returns the spans that overlap s.
 func (set Set) Touching(s Span) Set {
 	set = set[sort.Search(len(set), func(i int) bool { return set[i].To > s.From }):]
 	return set[:sort.Search(len(set), func(i int) bool { return set[i].From >= s.To })]
 }
 
+// Minus is the time that the other set lacks.
 func (set Set) Minus(other Set) (out Set) {
 	for _, s := range set {
 		for _, cut := range other.Touching(s) {
@@ -59,6 +63,7 @@ func (set Set) Minus(other Set) (out Set) {
 	return out
 }
 
+// Length adds up the spans.
 func (set Set) Length() (sum time.Duration) {
 	for _, s := range set {
 		sum += s.Length()
