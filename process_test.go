@@ -177,7 +177,7 @@ func TestKilledRunLeavesItsRecordingAndTimestatsOff(t *testing.T) {
 	p.wantsExit(-1)
 	eventually(t, "the phone's trap", func() bool { return !phone.Counting() })
 
-	report := start(t, false, nil, realProgram, "report", filepath.Join(p.Dir, "run.jsonl"), "--require", "frames>=20")
+	report := start(t, false, nil, realProgram, "report", filepath.Join(p.Dir, "run.jsonl"), "--require", "frames>=20,unfinished<=1")
 	report.wantsExit(0)
 	report.await("no end mark")
 }

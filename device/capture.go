@@ -2,7 +2,6 @@ package device
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -39,8 +38,8 @@ func CheckPackage(pkg string) error {
 // Capture is a Perfetto trace that is being recorded. If this process dies, the phone stops and removes it.
 type Capture struct {
 	Phone sample.Phone
-	// NotProfileable is set if call stacks were asked for, and the phone says beforehand that the app does not allow it.
-	NotProfileable bool
+	// NoStacks is set if call stacks were asked for, and the phone says beforehand why there will be none.
+	NoStacks string
 
 	phone     Phone
 	shell     Shell
@@ -79,11 +78,12 @@ func (c *Capture) start(ctx context.Context, plan TracePlan) (err error) {
 	if plan.Stacks {
 		list, err := c.run(ctx, listProcesses())
 		processes = dumpsys.ParseProcessNames(list.Output, plan.Package)
-		kind, askErr := c.run(ctx, command("simpleperf_app_runner", plan.app(), "--show-app-type")) // from Android 13
-		if err := cmp.Or(err, askErr); err != nil {
+		if err != nil {
 			return err
 		}
-		c.NotProfileable = bytes.Contains(kind.Output, []byte("non_profileable"))
+		if _, c.NoStacks, err = AskSampling(plan.app(), func(cmd Command) (Reply, error) { return c.run(ctx, cmd) }); err != nil {
+			return err
+		}
 	}
 	cmd := command("perfetto", "--background", "--txt", "-c", "-", "-o", c.path)
 	cmd.Stdin = plan.config(processes)
@@ -128,7 +128,8 @@ func (c *Capture) Running(ctx context.Context) (bool, error) {
 	if c.greeting != "" {
 		said = fmt.Sprintf(" It said %.300q.", c.greeting)
 	}
-	return false, fmt.Errorf("perfetto ended without recording anything.%s Its service may be off: try adb shell setprop persist.traced.enable 1; adb logcat -s perfetto says more", said)
+	return false, fmt.Errorf("perfetto ended without recording anything.%s Its service may be off: try adb shell setprop persist.traced.enable 1. "+
+		"Or five traces are running, which is the most that it allows: adb shell perfetto --query lists them. adb logcat -s perfetto says more", said)
 }
 
 // Wait returns after d, when ctx ends, or when Perfetto does.

@@ -1,12 +1,15 @@
 package device
 
 import (
+	"bytes"
 	"crypto/rand"
 	"fmt"
 	"strings"
 	"time"
 
+	"frametop/device/dumpsys"
 	"frametop/device/perfetto"
+	"frametop/stats/trace"
 )
 
 // TracePlan says what a trace records.
@@ -72,4 +75,23 @@ incremental_state_config { clear_period_ms: 5000 }
 func (p TracePlan) app() string {
 	app, _, _ := strings.Cut(p.Package, ":")
 	return app
+}
+
+// AskSampling asks the phone whether an app's call stacks can be sampled. If it knows that they cannot, why says so.
+func AskSampling(app string, run func(Command) (Reply, error)) (known bool, why string, _ error) {
+	reply, err := run(command("getprop"))
+	if err != nil {
+		return false, "", err
+	}
+	if !dumpsys.SamplerStarts(reply.Output) {
+		return true, "the phone's sampler is off; adb shell setprop persist.traced_perf.enable 1 may turn it on", nil
+	}
+	reply, err = run(Command{Args: []string{"simpleperf_app_runner", app, "--show-app-type"}, Piped: true}) // from Android 12
+	switch string(bytes.TrimSpace(reply.Output)) {
+	case "non_profileable":
+		return true, trace.NotProfileable + ", unless the phone runs a debug build of Android", err
+	case "profileable", "debuggable":
+		return true, "", err
+	}
+	return false, "", err
 }

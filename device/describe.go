@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/life"
 	"frametop/stats/sample"
 )
 
@@ -97,7 +98,8 @@ func (d *describer) read(ctx context.Context, l *link, into *sample.Sample, watc
 		if !d.uids[uid].try(l.clock.now()) {
 			continue
 		}
-		out, err := l.optional(ctx, command("cmd", "package", "list", "packages", "-U", "--uid", strconv.Itoa(uid)))
+		// Without a user it asks about all, and fails on one that the shell may not see, such as Samsung's Secure Folder.
+		out, err := l.optional(ctx, command("cmd", "package", "list", "packages", "-U", "--user", strconv.Itoa(uid/life.UsersApart), "--uid", strconv.Itoa(uid)))
 		if err != nil {
 			return err
 		}

@@ -168,7 +168,7 @@ func TestFaultScreenOff(t *testing.T) {
 				}
 				return 1
 			})
-			tr.phone.Android, tr.phone.Layers[0].Stop = android, 29*sec
+			tr.phone.Android, tr.phone.Layers[0].Stop = android, 29*sec+sec/2
 			tr.poll.Duration, tr.poll.HistogramsOnly = 30*sec, histogramsOnly
 			o := tr.run(t)
 			o.wantsSteady(t, 1)

@@ -2,10 +2,12 @@ package device
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -60,40 +62,77 @@ func (g *Game) Describe(ctx context.Context) (phone sample.Phone, boot string, e
 	return phone, string(bytes.TrimSpace(id)), errors.Join(err, checkVersion(&phone))
 }
 
+// Launch says how to start the game.
+type Launch struct {
+	Activity string // as the user named it; empty for the phone to say
+	Loop     int    // the number of a Firebase game loop, or 0
+}
+
+func (l Launch) intent() []string {
+	if l.Loop > 0 {
+		return []string{"-a", "com.google.intent.action.TEST_LOOP", "-t", "application/javascript"}
+	}
+	return []string{"-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER"}
+}
+
 // Activity returns the component that launches the game.
-func (g *Game) Activity(ctx context.Context) (string, error) {
-	out, err := g.run(ctx, command("cmd", "package", "resolve-activity", "--brief", "-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER", g.pkg))
-	if err != nil {
-		return "", err
+func (g *Game) Activity(ctx context.Context, how Launch) (string, error) {
+	if how.Activity != "" {
+		return g.pkg + "/" + strings.TrimPrefix(how.Activity, g.pkg+"/"), nil
 	}
-	text := strings.TrimSpace(string(out))
-	switch last := text[strings.LastIndexByte(text, '\n')+1:]; {
-	case strings.HasPrefix(last, g.pkg+"/"):
-		return last, nil
-	case strings.Contains(last, "No activity found"):
-		return "", fmt.Errorf("%s is not installed, or has no launcher activity", g.pkg)
-	default:
-		return "", fmt.Errorf("the phone names no one activity that launches %s, but says %.200q", g.pkg, last)
+	var out []byte
+	var found []string
+	// With several, Android would ask the user which.
+	for _, query := range []string{"resolve-activity", "query-activities"} {
+		var err error
+		if out, err = g.run(ctx, command(slices.Concat([]string{"cmd", "package", query, "--brief"}, how.intent(), []string{g.pkg})...)); err != nil {
+			return "", err
+		}
+		found = slices.DeleteFunc(strings.Fields(string(out)), func(word string) bool { return !strings.HasPrefix(word, g.pkg+"/") })
+		if len(found) > 0 || bytes.Contains(out, []byte("No activit")) {
+			break
+		}
 	}
+	// A library may add one, in its own package.
+	if own := slices.DeleteFunc(slices.Clone(found), func(c string) bool { return !g.ownsClass(c[len(g.pkg)+1:]) }); len(own) == 1 {
+		found = own
+	}
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return "", fmt.Errorf("%s has several activities that launch it; choose with --activity: %s", g.pkg, strings.Join(found, ", "))
+	case !bytes.Contains(out, []byte("No activit")):
+		return "", fmt.Errorf("the phone names no activity that launches %s, but says %.200q; give one with --activity", g.pkg, bytes.TrimSpace(out))
+	case how.Loop > 0:
+		return "", fmt.Errorf("%s is not installed, or none of its activities has the intent filter of a game loop", g.pkg)
+	}
+	return "", fmt.Errorf("%s is not installed, or has no launcher activity", g.pkg)
+}
+
+// ownsClass takes the activities of the big engines for the game's own.
+func (g *Game) ownsClass(class string) bool {
+	return slices.ContainsFunc([]string{".", g.pkg + ".", "com.unity3d.player.", "com.epicgames.", "com.godot.", "org.cocos2dx.", "com.cocos."},
+		func(prefix string) bool { return strings.HasPrefix(class, prefix) })
 }
 
 var (
-	launchTime = regexp.MustCompile(`(?m)^TotalTime: (\d+)`)
+	launchFact = regexp.MustCompile(`(?m)^(Status|LaunchState|Activity|TotalTime): (\S+)`)
 	// am may print one of these and still exit with 0. A warning means that the game was running already.
 	launchFailure = regexp.MustCompile(`(?m)^(?:Error:|Warning: Activity not started|Exception|Security exception|java\.lang\.).*`)
 )
 
-// Launch starts the game cold, with Firebase's game loop of that number if it is above 0.
-// It returns Android's time for that in ms, or nil if the phone gives none.
-func (g *Game) Launch(ctx context.Context, loop int) (*float64, error) {
-	activity, err := g.Activity(ctx) // a new build may have another
+// Launch starts the game cold. It returns Android's time for that in ms, or nil if the phone has timed anything else.
+func (g *Game) Launch(ctx context.Context, how Launch) (*float64, error) {
+	activity, err := g.Activity(ctx, how) // a new build may have another
 	if err != nil {
 		return nil, err
 	}
-	cmd := command("am", "start", "-W", "-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER", "-n", activity)
-	if loop > 0 {
-		cmd = command("am", "start", "-W", "-a", "com.google.intent.action.TEST_LOOP", "-t", "application/javascript", "--ei", "scenario", strconv.Itoa(loop), "-n", activity)
+	args := append([]string{"am", "start", "-W"}, how.intent()...)
+	if how.Loop > 0 { // Firebase's plugin for Unity throws without a file for its results
+		args = append(args, "-d", "file:///data/data/"+g.pkg+"/cache/frametop-loop.json", "--ei", "scenario", strconv.Itoa(how.Loop))
 	}
+	cmd := command(append(args, "-n", activity)...)
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
 	g.launched = true
@@ -109,9 +148,14 @@ func (g *Game) Launch(ctx context.Context, loop int) (*float64, error) {
 	if complaint := launchFailure.Find(reply.Output); complaint != nil {
 		return nil, fmt.Errorf("the phone says %.200q", bytes.TrimSpace(complaint))
 	}
-	if m := launchTime.FindSubmatch(reply.Output); m != nil {
-		ms, err := strconv.ParseFloat(string(m[1]), 64)
-		return &ms, err
+	said := map[string]string{}
+	for _, m := range launchFact.FindAllStringSubmatch(string(reply.Output), -1) {
+		said[m[1]] = m[2]
+	}
+	// Android 9 gives no state.
+	if ms, err := strconv.Atoi(said["TotalTime"]); err == nil && ms > 0 && cmp.Or(said["LaunchState"], "COLD") == "COLD" && said["Status"] != "timeout" &&
+		strings.HasPrefix(cmp.Or(said["Activity"], activity), g.pkg+"/") {
+		return new(float64(ms)), nil
 	}
 	return nil, reply.failure(cmd)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/life"
 )
 
 // Phone is a real or simulated phone.
@@ -18,6 +19,8 @@ type Phone interface {
 	Connect(ctx context.Context) (Shell, error)
 	// Pull copies a file from the phone.
 	Pull(ctx context.Context, path string, to io.Writer) error
+	// Stream runs a command that goes on printing, in a shell of its own.
+	Stream(cmd Command) (life.Stream, error)
 }
 
 // Command is a program and its arguments. Each argument reaches the program as it is, whatever it holds.
@@ -25,6 +28,7 @@ type Command struct {
 	Args  []string
 	Stdin string
 	Glob  bool // a * in an argument matches any file's name
+	Piped bool // the program may not write to adb's own socket
 }
 
 func command(args ...string) Command { return Command{Args: args} }
@@ -40,18 +44,6 @@ type Shell interface {
 	Run(ctx context.Context, cmd Command) (Reply, error)
 	// AtExit sets what the phone runs by itself when the shell ends, even if this process was killed.
 	AtExit(ctx context.Context, cmds ...Command) error
-	Close()
-}
-
-// Streamer is a Phone that can also run a command which goes on printing.
-type Streamer interface {
-	Stream(cmd Command) (Stream, error)
-}
-
-// Stream is such a command. It ends on the phone when it is closed, or when this process dies.
-type Stream interface {
-	// Lines returns the lines that have come since the last call, and never waits. ended says that there will be no more.
-	Lines() (lines []string, ended bool)
 	Close()
 }
 

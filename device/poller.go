@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"frametop/device/life"
 	"frametop/device/probe"
 	"frametop/stats/sample"
 )
@@ -23,13 +24,13 @@ type Config struct {
 	Interval       time.Duration
 	Warmup         time.Duration
 	Duration       time.Duration // after the warm-up; 0 runs until the context ends
-	HistogramsOnly bool
-	FramesOnly     bool // of the other readings only heat and battery; HistogramsOnly implies it
+	HistogramsOnly bool          // nor is the game's life watched, unless the log is read for markers
+	FramesOnly     bool          // of the other readings only heat and battery; HistogramsOnly implies it
 	KeepStats      bool
 	Wait           bool // for a phone, if there is none at the start
 	Clock          Clock
 	LogMarkers     bool      // start a segment at each "frametop: NAME" in the phone's log
-	Launched       time.Time // if set, markers count from here, and not only from the start of the run
+	Launched       time.Time // if set, markers and crashes count from here, and not only from the start of the run
 }
 
 // Sink takes a Poller's results. All calls come from the goroutine of Run.
@@ -76,8 +77,8 @@ func NewPoller(phone Phone, cfg Config, sink Sink) *Poller {
 	p.counts = timestatsReader{link: &p.link, notes: &p.notes, keepStats: cfg.KeepStats}
 	p.stamps = timestampReader{link: &p.link, notes: &p.notes, interval: cfg.Interval, slowEvery: cfg.slowEvery(), rowless: map[string]*rowless{}}
 	p.side = sideReader{link: p.link, results: make(chan sideResult, 1), about: describer{uids: map[int]*backoff{}, apps: map[string]*backoff{}}}
-	if cfg.LogMarkers {
-		p.side.scenes = &sceneReader{launched: cfg.Launched}
+	if cfg.LogMarkers || !cfg.HistogramsOnly {
+		p.side.life, p.side.launched = &life.Watcher{Scenes: cfg.LogMarkers}, cfg.Launched
 	}
 	for _, pr := range probe.All(probe.Options{SlowEvery: cfg.slowEvery(), FramesOnly: cfg.FramesOnly || cfg.HistogramsOnly}) {
 		p.side.probes = append(p.side.probes, timedProbe{Probe: pr})

@@ -263,7 +263,7 @@ func TestFrameRateVoteSetsTheTarget(t *testing.T) {
 		diagnosis    string
 	}{{30, 30, "[smooth]"}, {0, 60, "[locked]"}, {43.1, 60, "[locked]"}} {
 		tr := game(60, sim.Every(2))
-		tr.phone.Layers[0].Vote = c.vote
+		tr.phone.Layers[0].Vote, tr.phone.Layers[0].Stop = c.vote, 0
 		o := tr.run(t)
 		if *o.TargetFPS != c.target || fmt.Sprint(o.Diagnosis) != c.diagnosis {
 			t.Errorf("vote %v: target %v, diagnosis %v", c.vote, *o.TargetFPS, o.Diagnosis)

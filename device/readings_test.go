@@ -3,6 +3,7 @@ package device_test
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +13,6 @@ import (
 	"frametop/device/sim"
 	"frametop/stats/sample"
 	"frametop/stats/series"
-	"frametop/stats/summary"
 )
 
 func steadyGame(length time.Duration) trial {
@@ -94,14 +94,14 @@ func TestExitsAndTheNextProcess(t *testing.T) {
 		want            sample.ExitReason
 	}{
 		{15, 1, sample.OwnExit}, {15, 3, sample.LowMemory}, {15, 4, sample.Crash}, {15, 5, sample.NativeCrash}, {15, 6, sample.ANR},
-		{15, 10, sample.Stopped}, {15, 13, sample.UnknownExit}, {10, 5, sample.NativeCrash}, {10, 10, sample.UnknownExit},
+		{15, 10, sample.Stopped}, {15, 13, sample.Killed}, {10, 5, sample.NativeCrash}, {10, 10, sample.UnknownExit},
 	} {
 		tr := steadyGame(16 * sec)
 		tr.phone.Android, tr.phone.Layers[0].Stop, tr.phone.Layers[0].Exit = c.android, 4*sec, c.number
 		tr.phone.Layers = append(tr.phone.Layers,
 			sim.Layer{Name: strings.Replace(sim.GameLayer, "#214", "#300", 1), Start: 8 * sec, Pace: sim.Every(2), Cost: sim.MainBusy})
 		o := tr.run(t)
-		if len(o.Exits) != 1 || o.Exits[0] != (summary.Exit{AtS: 5, Reason: c.want}) || (*o.Crashes == 1) != (c.number >= 3 && c.number <= 6) {
+		if len(o.Exits) != 1 || math.Abs(o.Exits[0].AtS-4) > 0.05 || o.Exits[0].Reason != c.want || (*o.Crashes == 1) != (c.number != 1 && c.number != 10) {
 			t.Errorf("Android %d, reason %d: %v", c.android, c.number, o.Exits)
 		}
 		if !slices.Contains(o.bounds(), "cpu UnityMain") || o.count("ps -A") > 8 {

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"frametop/device/life"
 	"frametop/device/probe"
 	"frametop/stats/sample"
 )
@@ -14,13 +15,14 @@ import (
 // sideReader reads all that is no frame, through a second shell, so that a slow reply never costs a frame.
 // The poller says when. While a round is under way its goroutine owns all but busy and next.
 type sideReader struct {
-	link   link
-	notes  notes
-	probes []timedProbe
-	about  describer
-	render renderReader
-	scenes *sceneReader // nil unless they are asked for
-	resets int
+	link     link
+	notes    notes
+	probes   []timedProbe
+	about    describer
+	render   renderReader
+	life     *life.Watcher // nil unless it is watched
+	launched time.Time
+	resets   int
 
 	results chan sideResult
 	busy    bool
@@ -80,8 +82,8 @@ func (s *sideReader) finished(r sideResult) sample.Sample {
 }
 
 func (s *sideReader) close() {
-	if s.scenes != nil {
-		s.scenes.close()
+	if s.life != nil {
+		s.life.Close()
 	}
 	s.link.close()
 }
@@ -92,9 +94,9 @@ func (s *sideReader) round(ctx context.Context, req sideRequest) (r sideResult) 
 		s.resets, s.notes = req.resets, notes{}
 	}
 	err := s.read(ctx, req, &r.sample)
-	r.sample.Events = s.notes.take()
+	r.sample.Events = append(r.sample.Events, s.notes.take()...)
 	r.next = never
-	if s.scenes != nil {
+	if s.life != nil {
 		r.next = req.at.Truncate(time.Second/2) + time.Second
 	}
 	for _, p := range s.probes {
@@ -106,30 +108,34 @@ func (s *sideReader) round(ctx context.Context, req sideRequest) (r sideResult) 
 	return r
 }
 
-func (s *sideReader) read(ctx context.Context, req sideRequest, sample *sample.Sample) (err error) {
+func (s *sideReader) read(ctx context.Context, req sideRequest, into *sample.Sample) (err error) {
 	if !s.link.up() {
 		if err := s.link.open(ctx); err != nil {
 			return err
 		}
 	}
-	if err := s.about.read(ctx, &s.link, sample, req.watch); err != nil {
+	if err := s.about.read(ctx, &s.link, into, req.watch); err != nil {
 		return err
 	}
-	if s.scenes != nil {
-		if err := s.scenes.read(ctx, &s.link, &s.notes); err != nil {
-			return err
-		}
+	game := probe.Game{Package: req.watch.Package, Surface: req.watch.Newest, UID: req.watch.UID}
+	// A crash in the run's last second must not go unnoticed, and a probe that hangs must not hide one.
+	if err := s.watch(ctx, req, into); err != nil {
+		return err
+	}
+	if s.life != nil {
+		game.Starts = s.life.Starts
 	}
 	for i := range s.probes {
 		p := &s.probes[i]
-		// A crash in the run's last second must not go unnoticed.
 		if req.at < p.due && (!req.last || p.Every() > time.Second) {
 			continue
 		}
-		got, err := p.Read(ctx, probeShell{&s.link}, probe.Game{Package: req.watch.Package, Surface: req.watch.Newest, Last: req.last})
-		sample.Load, sample.Deaths = cmp.Or(got.Load, sample.Load), append(sample.Deaths, got.Deaths...)
+		got, err := p.Read(ctx, probeShell{&s.link}, game)
+		if into.Load = cmp.Or(got.Load, into.Load); s.life != nil {
+			s.life.Missed(got.Gone)
+		}
 		if len(got.Points)+len(got.Absent) > 0 {
-			sample.Series = append(sample.Series, got.Reading)
+			into.Series = append(into.Series, got.Reading)
 		}
 		p.due = req.at.Truncate(time.Second/2) + p.Every()
 		if err != nil {
@@ -140,12 +146,26 @@ func (s *sideReader) read(ctx context.Context, req sideRequest, sample *sample.S
 		p.hangs = 0
 	}
 	if req.stages {
-		sample.Render, err = s.render.read(ctx, &s.link, &s.notes, renderRequest{req.watch.Package, req.at, req.period, req.interval})
+		into.Render, err = s.render.read(ctx, &s.link, &s.notes, renderRequest{req.watch.Package, req.at, req.period, req.interval})
 	}
 	return err
 }
 
-// probeShell is a link as a probe sees it.
+func (s *sideReader) watch(ctx context.Context, req sideRequest, into *sample.Sample) error {
+	if s.life == nil {
+		return nil
+	}
+	if !s.launched.IsZero() {
+		s.life.From = s.launched.Sub(s.link.clock.zero)
+	}
+	err := s.life.Read(ctx, probeShell{&s.link}, req.watch, req.last, into)
+	if why := s.life.Trouble(); why != "" {
+		s.notes.warnOnce(fmt.Sprintf("Scenes and some crashes may be missing, since the log cannot be read: %.200q.", why))
+	}
+	return err
+}
+
+// probeShell is a link as a probe or the watcher sees it.
 type probeShell struct{ *link }
 
 func (s probeShell) Now() time.Duration { return s.clock.now() }
@@ -158,4 +178,8 @@ func (s probeShell) Run(ctx context.Context, args ...string) ([]byte, error) {
 func (s probeShell) Cat(ctx context.Context, paths ...string) ([]byte, error) {
 	reply, err := s.reply(ctx, Command{Args: append([]string{"cat"}, paths...), Glob: true})
 	return reply.Output, err
+}
+
+func (s probeShell) Stream(args ...string) (life.Stream, error) {
+	return s.phone.Stream(command(args...))
 }

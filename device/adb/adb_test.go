@@ -126,7 +126,7 @@ func plugIn(t *testing.T, cfg sim.Config) *loopback.Rig {
 	return rig
 }
 
-func TestAStreamEndsOnThePhoneWhenItIsClosed(t *testing.T) {
+func TestAStreamEndsWithEitherSide(t *testing.T) {
 	rig := plugIn(t, sim.Game(sim.Every(1)))
 	phone := ADB("adb").Phone(rig.Serial)
 	stream, err := phone.Stream(device.Command{Args: []string{"sh", "-c", `trap 'echo >ended; exit' TERM; echo "$0"; while sleep 0.05; do :; done`, "it's $(text)"}})
@@ -144,4 +144,10 @@ func TestAStreamEndsOnThePhoneWhenItIsClosed(t *testing.T) {
 	await("the line", func() bool { lines, _ := stream.Lines(); return slices.Equal(lines, []string{"it's $(text)"}) })
 	stream.Close()
 	await("the end", func() bool { _, err := os.Stat(filepath.Join(rig.Dir, "ended")); return err == nil })
+
+	if stream, err = phone.Stream(device.Command{Args: []string{"sh", "-c", "sleep 0.1"}}); err != nil {
+		t.Fatal(err)
+	}
+	defer stream.Close()
+	await("the end of a command that ends by itself", func() bool { _, ended := stream.Lines(); return ended })
 }

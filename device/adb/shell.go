@@ -61,6 +61,9 @@ func script(cmd device.Command) string {
 	if cmd.Stdin != "" {
 		return "printf %s " + shellescape.Quote(cmd.Stdin) + " | " + shellescape.QuoteCommand(cmd.Args)
 	}
+	if cmd.Piped {
+		return shellescape.QuoteCommand(cmd.Args) + " </dev/null 2>&1 | cat"
+	}
 	// The command must not read the shell's own input.
 	return shellescape.QuoteCommand(cmd.Args) + " </dev/null"
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/life"
 )
 
 // maxWaitingLines bounds what a phone that floods the stream can make us hold.
@@ -24,10 +25,11 @@ type stream struct {
 	ended bool
 }
 
-// Stream implements device.Streamer.
-func (p *Phone) Stream(cmd device.Command) (device.Stream, error) {
+// Stream implements device.Phone.
+func (p *Phone) Stream(cmd device.Command) (life.Stream, error) {
 	// A command that prints nothing would not notice that we have gone, so a second process ends it at the end of our input.
-	line := "exec 3<&0; (read -r _ <&3; kill $$) >/dev/null 2>&1 & exec " + script(cmd) + " 2>&1"
+	// That one holds adb's socket open, so it must go too when the command ends by itself.
+	line := "exec 3<&0; " + script(cmd) + " 2>&1 & c=$!; (read -r _ <&3; kill $c) >/dev/null 2>&1 & w=$!; trap 'kill $c $w' HUP TERM; wait $c; kill $w"
 	s := &stream{cmd: p.adb.command(context.Background(), "-s", p.Address(), "shell", "-T", line)}
 	stdin, err := s.cmd.StdinPipe()
 	if err != nil {
@@ -58,7 +60,7 @@ func (s *stream) collect(stdout io.Reader) {
 	}
 }
 
-// Lines implements device.Stream.
+// Lines implements life.Stream.
 func (s *stream) Lines() (lines []string, ended bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -66,7 +68,7 @@ func (s *stream) Lines() (lines []string, ended bool) {
 	return lines, s.ended
 }
 
-// Close implements device.Stream.
+// Close implements life.Stream.
 func (s *stream) Close() { hangUp(s.cmd, s.stdin, closePatience) }
 
 const closePatience = 250 * time.Millisecond

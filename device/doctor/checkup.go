@@ -14,7 +14,6 @@ import (
 	"frametop/stats/sample"
 	"frametop/stats/session"
 	"frametop/stats/summary"
-	"frametop/stats/trace"
 	"frametop/stats/words"
 )
 
@@ -102,14 +101,13 @@ func (t *Tap) offers(s *summary.Summary) (out []Offer) {
 	add("Render stages", drew, s.Causes.NotMeasured.Stages == "", "", s.Causes.NotMeasured.Stages)
 	add("The game's threads", drew, len(s.Threads) > 0, "", "see the readings")
 	exits, asked := t.last("exit-info")
-	add("Reasons for exits", drew, asked && strings.Contains(exits, "exit-info"), "", "crashes are looked for in the event log instead")
+	add("Reasons for exits", drew, asked && strings.Contains(exits, "PROCESS EXIT INFO"), "", "crashes are looked for in the event log instead")
 	_, logs := t.last("logcat")
 	add("Log markers", true, logs, "", "logcat refused")
 	sources, answered := t.last("perfetto")
 	add("Traces", true, answered && strings.Contains(sources, "android.surfaceflinger.frametimeline"), "", "they take Android 12, and Perfetto's service")
-	kind, answered := t.last("profileable")
-	add("Call stacks", answered, !strings.Contains(kind, "non_profileable"), "", trace.NotProfileable)
-	if drew && !answered {
+	add("Call stacks", t.samplingKnown, t.noStacks == "", "", t.noStacks)
+	if drew && !t.samplingKnown {
 		out[len(out)-1].Detail = "the phone does not say; frametop trace --stacks can tell"
 	}
 	return out
@@ -122,9 +120,10 @@ func (t *Tap) files(m *mask) map[string][]byte {
 	out := map[string][]byte{}
 	for _, group := range t.byName() {
 		name := group[0].name()
-		switch name {
-		case "perfetto", "logcat": // they name other apps
+		if kept[name] == nil {
 			continue
+		}
+		switch name {
 		case "timestats", "gfxinfo": // each dump holds those before it
 			slices.Reverse(group) // of equals, the newest
 			group = []exchange{slices.MaxFunc(group, func(a, b exchange) int {

@@ -27,14 +27,6 @@ var (
 	dottedName = regexp.MustCompile(`[A-Za-z]\w*(?:\.[A-Za-z_]\w*)+`)
 	serialProp = regexp.MustCompile(`(?m)^\[[^\]]*serial[^\]]*\]: \[(.{4,})\]`)
 	dumpField  = regexp.MustCompile(`^\s*\w+ = `)
-	// Of these replies, only the lines that frametop reads are kept. The rest may hold anything.
-	keptLines = map[string]*regexp.Regexp{
-		"getprop":   regexp.MustCompile(`^\[ro\.(product\.(manufacturer|model)|build\.(version\.(release|sdk)|type|id)|soc\.model|board\.platform)\]`),
-		"package":   regexp.MustCompile(`^\s*(Package \[|version(Code|Name)=|Unable to find|Can't find)`),
-		"exit-info": regexp.MustCompile(`exit-info|ApplicationExitInfo #|\b(pid|reason|status)=\d|^Can't find`),
-	}
-	// Some makers print the battery's own serial or code, and an exit's description may name the app that caused it.
-	privateLine = regexp.MustCompile(`(?i)serial|imei|uuid|qr ?(data|code)|description=`)
 )
 
 func (t *Tap) newMask(s *summary.Summary) *mask {
@@ -107,22 +99,21 @@ func (m *mask) text(text string) string {
 	})
 }
 
+// reply keeps only what frametop reads of it. The rest may hold anything.
 func (m *mask) reply(read, text string) string {
 	var out strings.Builder
 	inName := false // a layer's name may go on over several lines
 	for line := range strings.Lines(text) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), " = ")
 		inName = inName && !dumpField.MatchString(line)
-		switch kept := keptLines[read]; {
-		case inName, kept != nil && !kept.MatchString(line), read != "timestats" && privateLine.MatchString(line):
+		switch parts := kept[read].FindAllString(strings.TrimRight(line, "\r\n"), -1); {
+		case inName, parts == nil:
 		case (read == "ps" || read == "cmd-package") && !strings.Contains(line, "NAME") && !slices.Contains(dottedName.FindAllString(line, -1), m.game):
 		case key == "layerName":
 			out.WriteString("layerName = " + m.layer(value) + "\n")
 			inName = m.layer(value) != value
-		case key == "packageName" && value != m.game:
-			out.WriteString("packageName = \n")
 		default:
-			out.WriteString(m.text(line))
+			out.WriteString(m.text(strings.Join(parts, " ")) + "\n")
 		}
 	}
 	return out.String()
@@ -142,6 +133,9 @@ func (m *mask) sample(s *sample.Sample) {
 		if s.Owners[i].Package != m.game {
 			s.Owners[i].Package = fmt.Sprint(hiddenApp, s.Owners[i].UID)
 		}
+	}
+	for i := range s.Deaths {
+		s.Deaths[i].Backtrace = nil // an exception's message may hold anything
 	}
 	for i := range s.Events {
 		s.Events[i].Text = m.text(s.Events[i].Text)

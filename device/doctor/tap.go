@@ -22,6 +22,9 @@ type Tap struct {
 
 	mu  sync.Mutex
 	log []exchange
+
+	samplingKnown bool
+	noStacks      string
 }
 
 type exchange struct {
@@ -55,30 +58,23 @@ func (s tappedShell) Run(ctx context.Context, cmd device.Command) (device.Reply,
 	return reply, err
 }
 
-// TryTheRest makes the reads that a plain run needs only after a crash, or that other commands need. None changes anything.
+// TryTheRest makes the reads that other commands need. None changes anything.
 func (t *Tap) TryTheRest(ctx context.Context, pkg string) {
-	commands := [][]string{{"perfetto", "--query"}, {"logcat", "-b", "main", "-d", "-v", "threadtime", "-v", "epoch", "-v", "usec", "-t", "1", "-e", "frametop: "}}
-	if pkg != "" {
-		commands = append(commands, []string{"dumpsys", "-t", "2", "activity", "exit-info", pkg}, []string{"simpleperf_app_runner", pkg, "--show-app-type"})
-	}
-	var shell device.Shell
-	for _, args := range commands {
+	run := func(cmd device.Command) (device.Reply, error) {
 		ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-		var err error
-		if shell == nil {
-			shell, err = t.Connect(ctx)
+		defer cancel()
+		shell, err := t.Connect(ctx)
+		if err != nil {
+			return device.Reply{}, err
 		}
-		if err == nil {
-			_, err = shell.Run(ctx, device.Command{Args: args})
-		}
-		if err != nil && shell != nil {
-			shell.Close()
-			shell = nil
-		}
-		cancel()
+		defer shell.Close()
+		return shell.Run(ctx, cmd)
 	}
-	if shell != nil {
-		shell.Close()
+	// A fault is among the reads that are listed.
+	_, _ = run(device.Command{Args: []string{"perfetto", "--query"}})
+	_, _ = run(device.Command{Args: []string{"logcat", "-b", "main", "-d", "-v", "threadtime", "-v", "epoch", "-v", "usec", "-t", "1", "-e", "frametop: "}})
+	if pkg != "" {
+		t.samplingKnown, t.noStacks, _ = device.AskSampling(pkg, run)
 	}
 }
 

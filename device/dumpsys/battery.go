@@ -15,21 +15,22 @@ type Battery struct {
 	Powered        *bool // from outside, so that the current is not the phone's draw
 	// Frozen says that someone has faked the state, and it no longer changes.
 	Frozen bool
+	// Placeholder says that the values are those which Android makes up for a board without a gauge.
+	Placeholder bool
 }
 
 // ParseBattery reads Android's fields, and the current where Samsung or OPPO add it.
 func ParseBattery(text []byte) (out Battery) {
 	b := pairs(text)
 	out.Frozen = bytes.Contains(text, []byte("UPDATES STOPPED"))
-	if out.Frozen || b["present"] == "false" { // a TV box or a board prints placeholders
+	out.Placeholder = b["level"] == "42" && b["temperature"] == "424" && b["present"] != "false" && ParseVoltage([]byte(b["voltage"])) == nil
+	if out.Frozen || out.Placeholder || b["present"] == "false" { // a TV box or a board prints placeholders
 		return out
 	}
-	if tenths := between(b["temperature"], -500, 1500); tenths != nil {
+	if tenths := between(b["temperature"], -500, 1500); tenths != nil && *tenths != 0 {
 		out.Celsius = new(float64(*tenths) / 10)
 	}
-	if mV := between(b["voltage"], 2500, 10_000); mV != nil {
-		out.Volts = new(float64(*mV) / 1000)
-	}
+	out.Volts = ParseVoltage([]byte(b["voltage"]))
 	if scale := between(cmp.Or(b["scale"], "100"), 1, 1e6); scale != nil {
 		if level := between(b["level"], 0, *scale); level != nil {
 			out.Percent = new(100 * *level / *scale)
@@ -56,4 +57,14 @@ func ParseCurrent(text []byte) *float64 {
 		return new(size / 1e3)
 	}
 	return new(size / 1e6)
+}
+
+// ParseVoltage reads a battery's voltage, which makers give in mV or µV. Whole volts are too coarse, and give nil.
+func ParseVoltage(text []byte) *float64 {
+	for _, perVolt := range []int{1e3, 1e6} {
+		if n := between(string(bytes.TrimSpace(text)), 5*perVolt/2, 10*perVolt); n != nil {
+			return new(float64(*n) / float64(perVolt))
+		}
+	}
+	return nil
 }

@@ -95,3 +95,9 @@ func ParseProcessNames(text []byte, pkg string) (out []string) {
 	}
 	return out
 }
+
+// SamplerStarts reads from the output of `getprop` whether Perfetto's sampler of call stacks can start.
+func SamplerStarts(getprop []byte) bool {
+	props := pairs(getprop)
+	return props["[sys.init.perf_lsm_hooks]"] == "[1]" || props["[persist.traced_perf.enable]"] == "[1]"
+}

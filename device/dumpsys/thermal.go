@@ -12,13 +12,16 @@ type Thermal struct {
 	SkinC, CPUC, GPUC *float64 // the hottest sensor of each kind
 	// Headroom is 0 at 30 °C under the skin's threshold for severe throttling, and 1 at that threshold.
 	Headroom *float64
+	// Placeholder says that a sensor was left out because it is the one of Android's example code, which never moves.
+	Placeholder bool
 }
 
 // Android's numbers for the kinds of sensor.
 const cpuSensor, gpuSensor, skinSensor = "0", "1", "3"
 
 var (
-	sensorRow = regexp.MustCompile(`^Temperature\{mValue=([-\d.]+), mType=(-?\d+), mName=(.*), mStatus=`)
+	sensorRow       = regexp.MustCompile(`^Temperature\{mValue=([-\d.]+), mType=(-?\d+), mName=(.*), mStatus=`)
+	placeholderName = regexp.MustCompile(`(?i)^(test|dummy|fake)[ _-]`)
 	// The fourth threshold is the one for severe throttling. Android has two spellings.
 	thresholdRow = regexp.MustCompile(`(?:mName=|\.name = )(.*?), (?:mHot|\.hot)ThrottlingThresholds ?= ?\[[^,]*,[^,]*,[^,]*, ([\d.]+)`)
 )
@@ -36,7 +39,9 @@ func ParseThermal(text []byte) (t Thermal) {
 		if m := sensorRow.FindSubmatch(line); m != nil {
 			c, err := strconv.ParseFloat(string(m[1]), 64)
 			to := map[string]**float64{cpuSensor: &t.CPUC, gpuSensor: &t.GPUC, skinSensor: &t.SkinC}[string(m[2])]
-			if err == nil && to != nil && c != 0 && c > -50 && c < 150 {
+			if placeholderName.Match(m[3]) {
+				t.Placeholder = true
+			} else if err == nil && to != nil && c != 0 && c > -50 && c < 150 {
 				raise(to, c)
 				if to == &t.SkinC {
 					skins[string(m[3])] = c

@@ -17,8 +17,9 @@ var gauges = [][]string{
 type battery struct {
 	pace
 	noPower bool
-	gauge   int  // the first of the gauges that has not failed
-	proven  bool // it has given a current
+	gauge   int      // the first of the gauges that has not failed
+	proven  bool     // it has given a current
+	celsius *float64 // at the last reading
 }
 
 func (b *battery) Read(ctx context.Context, sh Shell, _ Game) (r Result, _ error) {
@@ -31,12 +32,21 @@ func (b *battery) Read(ctx context.Context, sh Shell, _ Game) (r Result, _ error
 	if got.Frozen {
 		why = "the battery's state is faked; adb shell dumpsys battery reset ends that"
 	}
+	if got.Placeholder {
+		why = "the phone's battery gives placeholders"
+	}
 	series.AddOr(&r.Reading, series.BatteryC, got.Celsius, why)
 	series.AddOr(&r.Reading, series.BatteryPercent, got.Percent, why)
 	if got.Powered != nil {
 		r.Add(series.Charging, map[bool]float64{true: 1}[*got.Powered])
 	}
 	b.note(&r)
+	if b.celsius = got.Celsius; got.Volts == nil && !b.noPower && got.Powered != nil && !*got.Powered { // some makers' dumps give whole volts
+		if out, err = sh.Run(ctx, "cat", "/sys/class/power_supply/battery/voltage_now"); err != nil {
+			return r, err
+		}
+		got.Volts = dumpsys.ParseVoltage(out)
+	}
 	switch {
 	case b.noPower:
 	case got.Powered == nil || got.Volts == nil && !*got.Powered:

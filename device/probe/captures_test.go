@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
-	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
@@ -51,11 +50,12 @@ func shown[T int | float64 | bool](values ...*T) (out string) {
 func TestRealCoresAndProcess(t *testing.T) {
 	var all cores
 	var r Result
-	game := process{pid: 18078}
+	own := &process{pid: 18078}
+	game := processes{all: []*process{own}}
 	for i, name := range []string{"cpu/a15-stat-0s.txt", "cpu/a15-stat-29s.txt"} {
 		text := capture(t, name)
 		c := &contents{uptime: time.Duration(i) * 27776 * time.Millisecond, byPath: map[string][]byte{
-			coresFile: text, game.file("stat"): text, game.file("task/*/stat"): text, game.file("status"): capture(t, "memory/pixel-a10-status.txt"),
+			coresFile: text, own.file("stat"): text, own.file("task/*/stat"): text, own.file("status"): capture(t, "memory/pixel-a10-status.txt"),
 		}}
 		r = Result{}
 		game.read(c, all.read(c, &r.Reading), &clusters{}, &r)
@@ -66,7 +66,7 @@ func TestRealCoresAndProcess(t *testing.T) {
 	}
 	same(t, strings.ReplaceAll(strings.Join(got, " "), "system_", ""), "cpu=35.6 cpu0=43 cpu1=32 cpu2=33 cpu3=32 cpu4=31 cpu5=32 cpu6=40 cpu7=42 "+
 		"rss_mb=90.6 swap_mb=6.3 game_cpu=7 major_faults_per_s=28 busiest_thread=56")
-	same(t, fmt.Sprint(game.last.name, game.last.start, game.uid, r.Load.Faults, r.Load.CPU), "evermore.oda.qa37715336 10180 783 15.56s")
+	same(t, fmt.Sprint(own.last.name, own.last.start, game.uid, r.Load.Faults, r.Load.CPU), "evermore.oda.qa37715336 10180 783 15.56s")
 }
 
 func TestRealThreads(t *testing.T) {
@@ -123,16 +123,5 @@ func TestRealBatteriesAndHeat(t *testing.T) {
 		series.AddOr(&r, series.CPUC, h.CPUC, "")
 		series.AddOr(&r, series.GPUC, h.GPUC, "")
 		same(t, shown(h.Status)+shown(r.Value(series.SkinC), r.Value(series.CPUC), r.Value(series.GPUC), h.Headroom), want)
-	}
-}
-
-func TestRealExits(t *testing.T) {
-	var got []sample.ExitReason
-	for _, pid := range []int32{3120, 2850, 6204, 3510, 312} {
-		got = append(got, parseExitInfo(capture(t, "life/mtk-exit-info.txt"), pid))
-	}
-	same(t, fmt.Sprint(got, parseExitInfo(capture(t, "life/exit-info-force-stop.txt"), 4321)), "[unknown exit unknown unknown ]stopped")
-	for name, pid := range map[string]int32{"mtk-logcat-events.txt": 3469, "oppo-fatal-signal.txt": 21438, "pixel5-logcat-epoch-launch.txt": 11215} {
-		same(t, string(parseEvents(capture(t, "life/"+name), pid, "com.example.game")), "")
 	}
 }

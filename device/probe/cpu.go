@@ -12,10 +12,13 @@ import (
 	"frametop/stats/series"
 )
 
-const coresFile = "/proc/stat"
+const coresFile, mostCores = "/proc/stat", 16
 
 // cores turns the cores' ticks into their load.
-type cores struct{ last map[string]ticks }
+type cores struct {
+	last  map[string]ticks
+	count int // those that are offline too
+}
 
 // read returns the ticks of all cores together since the last reading, or 0.
 func (s *cores) read(c *contents, r *series.Reading) (all int64) {
@@ -24,19 +27,27 @@ func (s *cores) read(c *contents, r *series.Reading) (all int64) {
 	if len(now) == 0 {
 		r.Lack(c.why(coresFile), series.SystemCPU)
 	}
+	var each []series.Point
 	inOrder := func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
 	for _, core := range slices.SortedFunc(maps.Keys(now), inOrder) {
+		n, isCore := number([]byte(core))
 		old, known := before[core]
 		// Counters can step back when a core comes online.
 		busy, total := now[core].busy-old.busy, now[core].all-old.all
-		switch percent := 100 * float64(busy) / float64(total); {
-		case !known || total <= 0 || busy < 0 || busy > total:
-		case core == allCores:
-			all = total
-			r.Add(series.SystemCPU, percent)
-		default:
-			r.AddOf(series.SystemCPU, core, math.Round(percent))
+		if isCore && n < mostCores {
+			s.count = max(s.count, int(n)+1)
 		}
+		if isCore && known && total > 0 && busy >= 0 && busy <= total {
+			all, each = all+total, append(each, series.Point{Key: series.Key{Instance: core}, Value: math.Round(100 * float64(busy) / float64(total))})
+		}
+	}
+	// The sum's own idle time jumps as cores go offline and return, so the time comes from the cores that stayed.
+	all = all * int64(s.count) / int64(max(len(each), 1))
+	if busy := now[allCores].busy - before[allCores].busy; all > 0 && busy >= 0 {
+		r.Add(series.SystemCPU, min(100, 100*float64(busy)/float64(all)))
+	}
+	for _, p := range each {
+		r.AddOf(series.SystemCPU, p.Instance, p.Value)
 	}
 	return all
 }
@@ -48,6 +59,7 @@ type cluster struct {
 	topKHz    float64
 	timed     bool // it has time_in_state, which gives a true mean. The current clock is of an instant that the read itself may raise
 	last      residency
+	guarded   bool // hardware may hold its clock down, as on a Snapdragon, and the other files do not show that
 
 	clockKHz, limitKHz float64 // at the last reading, or 0
 }
@@ -61,6 +73,10 @@ func (c *cluster) clockFile() string {
 
 func (c *cluster) limitFile() string { return c.dir + "scaling_max_freq" }
 
+func guardFile(core int64) string {
+	return fmt.Sprintf("/sys/devices/system/cpu/cpu%d/dcvsh_freq_limit", core)
+}
+
 type clusters struct {
 	all    []*cluster
 	search retry
@@ -70,7 +86,6 @@ type clusters struct {
 // find tries each path by itself: a folder may refuse to be listed though its files can be read.
 // It looks again while cores are unaccounted for, since a cluster that is offline cannot be read.
 func (s *clusters) find(ctx context.Context, sh Shell, cores int) error {
-	const mostCores = 16
 	for _, c := range s.all {
 		cores -= len(c.cores)
 	}
@@ -80,7 +95,7 @@ func (s *clusters) find(ctx context.Context, sh Shell, cores int) error {
 	dir := func(n int) string { return fmt.Sprintf("/sys/devices/system/cpu/cpufreq/policy%d/", n) }
 	var paths []string
 	for n := range mostCores {
-		paths = append(paths, dir(n)+"related_cpus", dir(n)+"cpuinfo_max_freq", dir(n)+"stats/time_in_state")
+		paths = append(paths, dir(n)+"related_cpus", dir(n)+"cpuinfo_max_freq", dir(n)+"stats/time_in_state", guardFile(int64(n)))
 	}
 	got, err := new(files).read(ctx, sh, paths...)
 	if got == nil {
@@ -94,6 +109,7 @@ func (s *clusters) find(ctx context.Context, sh Shell, cores int) error {
 			continue
 		}
 		_, c.timed = parseResidency(got.byPath[dir(n)+"stats/time_in_state"])
+		_, c.guarded = firstNumber(got.byPath[guardFile(c.cores[0])])
 		c.topKHz, c.name = float64(top), fmt.Sprint(c.cores[0])
 		if len(c.cores) > 1 {
 			c.name += fmt.Sprint("-", c.cores[len(c.cores)-1])
@@ -106,6 +122,9 @@ func (s *clusters) find(ctx context.Context, sh Shell, cores int) error {
 func (s *clusters) paths() (out []string) {
 	for _, c := range s.all {
 		out = append(out, c.clockFile(), c.limitFile())
+		if c.guarded {
+			out = append(out, guardFile(c.cores[0]))
+		}
 	}
 	return out
 }
@@ -118,6 +137,9 @@ func (s *clusters) read(got *contents, r *series.Reading) {
 	fastest := s.fastest()
 	for _, c := range s.all {
 		c.read(got)
+		if hard, ok := firstNumber(got.byPath[guardFile(c.cores[0])]); ok && hard > 0 {
+			c.limitKHz, c.clockKHz = min(cmp.Or(c.limitKHz, c.topKHz), float64(hard)), min(c.clockKHz, float64(hard))
+		}
 		instances := []string{c.name}
 		if c == fastest {
 			instances = append(instances, "")
@@ -162,8 +184,9 @@ func (c *cluster) read(got *contents) {
 func (s *clusters) speedOf(core int64) (clock, size uint8) {
 	percent := func(part, whole float64) uint8 { return uint8(min(max(math.Round(100*part/whole), 1), 100)) }
 	for _, c := range s.all {
-		if slices.Contains(c.cores, core) && c.clockKHz > 0 && c.limitKHz > 0 {
-			return percent(c.clockKHz, c.limitKHz), percent(c.limitKHz, cmp.Or(s.fastest().limitKHz, s.fastest().topKHz))
+		if slices.Contains(c.cores, core) && c.clockKHz > 0 {
+			limit := cmp.Or(c.limitKHz, c.topKHz) // Android hides the first cluster's from the shell
+			return percent(c.clockKHz, limit), percent(limit, cmp.Or(s.fastest().limitKHz, s.fastest().topKHz))
 		}
 	}
 	return 0, 0

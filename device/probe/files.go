@@ -45,13 +45,15 @@ func parseUptime(line []byte) (time.Duration, bool) {
 }
 
 // read returns nil if the reply makes no sense. cat does not say where a file ends, so /proc/uptime
-// stands before each; no other file has a line like its one. Only the last path may hold a *.
+// stands before each; no other file has a line like its one. Paths with a * come last, and all that they match goes under the first of them.
 func (f *files) read(ctx context.Context, sh Shell, paths ...string) (*contents, error) {
 	c, asked := &contents{byPath: make(map[string][]byte, len(paths))}, sh.Now()
 	var args, wanted []string
 	for _, path := range paths {
 		if failed := f.failures[path]; failed != nil && asked < failed.retry {
 			c.byPath[path] = failed.said
+		} else if len(wanted) > 0 && strings.Contains(wanted[len(wanted)-1], "*") {
+			args = append(args, path)
 		} else {
 			args, wanted = append(args, uptimeFile, path), append(wanted, path)
 		}

@@ -90,7 +90,7 @@ func (g *gpu) read(c *contents, r *series.Reading) {
 // That comes in lumps and late, so it is averaged over 5 s.
 type gpuWork struct {
 	gpu         *gpu
-	game        *process
+	game        *processes
 	unavailable bool
 	uid, active int64 // active is in ns
 	at          time.Duration

@@ -15,7 +15,7 @@ type load struct {
 	cores    cores
 	clusters clusters
 	gpu      *gpu
-	game     *process
+	game     *processes
 }
 
 const memoryFile = "/proc/meminfo"
@@ -23,7 +23,7 @@ const memoryFile = "/proc/meminfo"
 var loadSeries = []series.Name{series.SystemCPU, series.CPUClock, series.CPULimit, series.Available}
 
 func (l *load) Read(ctx context.Context, sh Shell, game Game) (r Result, err error) {
-	if err := cmp.Or(l.clusters.find(ctx, sh, len(l.cores.last)-1), l.gpu.find(ctx, sh), l.game.find(ctx, sh, game)); err != nil {
+	if err := cmp.Or(l.clusters.find(ctx, sh, l.cores.count), l.gpu.find(ctx, sh), l.game.find(ctx, sh, game)); err != nil {
 		return r, err
 	}
 	c, err := l.files.read(ctx, sh, slices.Concat([]string{coresFile, memoryFile}, l.clusters.paths(), l.gpu.paths(), l.game.paths())...)
@@ -46,6 +46,5 @@ func (l *load) Read(ctx context.Context, sh Shell, game Game) (r Result, err err
 		r.Lack(c.why(memoryFile), series.Available)
 	}
 	l.game.read(c, allTicks, &l.clusters, &r)
-	r.Deaths, err = l.game.explainDeath(ctx, sh, game.Last)
-	return r, err
+	return r, nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/life"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 )
@@ -24,14 +25,15 @@ type Shell interface {
 // Game is the app whose layer is followed. Its Package is empty until there is one.
 type Game struct {
 	Package, Surface string
-	Last             bool // this is the run's last reading
+	UID              int // of the surface, or 0
+	Starts           int // rises when a process starts that may be the game's
 }
 
 // Result is a reading, and what else a probe learned of the game's process.
 type Result struct {
 	series.Reading
-	Load   *sample.Load
-	Deaths []sample.Death
+	Load *sample.Load
+	Gone []life.Gone
 }
 
 // Probe reads one source. What this phone does not have is an absence in the reading, with its reason.
@@ -50,12 +52,13 @@ type Options struct {
 
 // All returns new probes for one run.
 func All(o Options) []Probe {
-	heat, charge := &thermal{pace{every: o.SlowEvery}, o.FramesOnly}, &battery{pace: pace{every: o.SlowEvery}, noPower: o.FramesOnly}
+	charge := &battery{pace: pace{every: o.SlowEvery}, noPower: o.FramesOnly}
+	heat := &thermal{pace{every: o.SlowEvery}, o.FramesOnly, charge}
 	if o.FramesOnly {
-		return []Probe{heat, charge, off{}}
+		return []Probe{charge, heat, off{}}
 	}
-	counter, game := &gpu{}, &process{}
-	return []Probe{&load{pace: pace{every: time.Second}, gpu: counter, game: game}, heat, charge, &gpuWork{gpu: counter, game: game}}
+	counter, game := &gpu{}, &processes{}
+	return []Probe{&load{pace: pace{every: time.Second}, gpu: counter, game: game}, charge, heat, &gpuWork{gpu: counter, game: game}}
 }
 
 // off gives the reason for the series that are not read.

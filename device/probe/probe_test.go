@@ -33,22 +33,23 @@ func TestThreadsThatComeAndGo(t *testing.T) {
 }
 
 func TestAnotherProcessWithTheSameID(t *testing.T) {
-	game := process{pid: 1}
+	game := processes{all: []*process{{pid: 1}}}
+	var r Result
 	for _, stat := range []string{statLine(1, "a", 5), strings.Replace(statLine(1, "b", 9), " 500 ", " 777 ", 1)} {
-		game.read(&contents{byPath: map[string][]byte{"/proc/1/stat": []byte(stat)}}, 0, &clusters{}, &Result{})
+		game.read(&contents{byPath: map[string][]byte{"/proc/1/stat": []byte(stat)}}, 0, &clusters{}, &r)
 	}
-	if game.death == nil || game.pid != 0 {
-		t.Errorf("it still follows %d", game.pid)
+	if len(r.Gone) != 1 || len(game.all) != 0 {
+		t.Errorf("it still follows %v", game.all)
 	}
 }
 
 func TestCoresThatGoOfflineOrStepBack(t *testing.T) {
 	var all cores
 	var r series.Reading
-	for _, text := range []string{"cpu  100 0 0 100\ncpu0 50 0 0 50\ncpu1 50 0 0 50\n", "cpu  130 0 0 150 20\ncpu0 10 0 0 200\ncpu2 5 0 0 5\n"} {
+	for _, text := range []string{"cpu  100 0 0 100\ncpu0 50 0 0 50\ncpu1 0 0 0 0\ncpu2 5 0 0 5\ncpu3 5 0 0 5\n", "cpu  160 0 0 9000\ncpu0 10 0 0 200\ncpu1 60 0 0 40\n"} {
 		all.read(&contents{byPath: map[string][]byte{coresFile: []byte(text)}}, &r)
 	}
-	same(t, fmt.Sprint(r.Points), "[{{system_cpu_percent } 30}]")
+	same(t, fmt.Sprint(r.Points), "[{{system_cpu_percent } 15} {{system_cpu_percent 1} 60}]")
 }
 
 func TestGPUCounters(t *testing.T) {
@@ -68,19 +69,6 @@ func TestCurrentInEachMakersUnit(t *testing.T) {
 	}
 }
 
-const (
-	exitsBefore13 = "ApplicationExitInfo #0:\n  pid=71\n  reason=2 (SIGNALED)\n  status=11\nApplicationExitInfo #1:\n  pid=7\n  reason=2 (SIGNALED)\n  status=9\n"
-	events        = "I am_crash: [800,0,a.b,0,java.lang.Error,old,X.java,1]\nI am_proc_start: [0,7,10217,a.b,activity,{}]\nI am_anr  : [0,8,a.b,0,Input]\n"
-)
-
-func TestExitReasons(t *testing.T) {
-	crash := "I am_crash: [800,0,a.b,0,java.lang.Error,new,X.java,1]\n"
-	same(t, fmt.Sprintf("%q", []string{
-		string(parseExitInfo([]byte(exitsBefore13), 71)), string(parseExitInfo([]byte(exitsBefore13), 7)),
-		string(parseEvents([]byte(events), 7, "a.b")), string(parseEvents([]byte(events), 8, "a.b")), string(parseEvents([]byte(events+crash), 7, "a.b")),
-	}), `["native-crash" "unknown" "" "anr" "crash"]`)
-}
-
 func TestReadingsArePlacedByTheQuickestReply(t *testing.T) {
 	const s, ms = time.Second, time.Millisecond
 	var c bootClock
@@ -96,10 +84,10 @@ func TestReadingsArePlacedByTheQuickestReply(t *testing.T) {
 // Whatever a file holds, a reading has only values that its series allows.
 func FuzzFiles(f *testing.F) {
 	f.Add("cpu  1 2 3 4\ncpu0 1 2 3 4\n"+oddTasks+"VmRSS: 5 kB\n300000 5\n", "cpu  9 9 9 9\ncpu0 9 9 9 9\n"+statLine(1, "", 50)+"300000 9\n")
-	f.Add("98 %\n", gpuWorkTable+exitsBefore13+events)
+	f.Add("98 %\n", gpuWorkTable)
 	f.Fuzz(func(t *testing.T, first, second string) {
 		var all cores
-		game, clocks := process{pid: 1}, clusters{all: []*cluster{{cores: []int64{6}, topKHz: 1e6, timed: true}}}
+		game, clocks := processes{all: []*process{{pid: 1}}}, clusters{all: []*cluster{{cores: []int64{6}, topKHz: 1e6, timed: true}}}
 		for i, text := range [][]byte{[]byte(first), []byte(second)} {
 			var r Result
 			c := &contents{uptime: time.Duration(i) * time.Second, byPath: map[string][]byte{}}
@@ -110,9 +98,7 @@ func FuzzFiles(f *testing.F) {
 			game.read(c, all.read(c, &r.Reading), &clocks, &r)
 			(&gpu{counter: i}).read(c, &r.Reading)
 			parseGPUWork(text, 10217)
-			parseExitInfo(text, 7)
-			parseEvents(text, 7, "a.b")
-			parsePIDs(text, "a.b")
+			parseProcesses(text, "a.b")
 			for _, p := range r.Points {
 				if def, _ := series.Lookup(p.Name); !def.Allows(p.Value) {
 					t.Error(p)

@@ -7,169 +7,194 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
-	"frametop/stats/cause"
+	"frametop/device/life"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
 var processSeries = []series.Name{series.GameCPU, series.BusiestThread, series.RSS, series.Swap, series.MajorFaults}
 
-// process follows the game's process, through restarts.
+// process is one of the game's.
 type process struct {
-	game   Game
-	search retry
-	seen   map[int32]int64 // the ticks of the app's processes at the last search
-	pid    int32           // 0 while it is not known
-	uid    int64
-	idle   bool // it hardly ran, so another of the app's processes may be the one that draws
-
-	// At the previous reading.
-	last       task
-	threads    map[int32]task
-	uptime, at time.Duration
-
-	death *death
+	pid  int32
+	name string
+	last task // at the previous reading; its id is 0 before the first
 }
 
 func (p *process) file(name string) string { return fmt.Sprintf("/proc/%d/%s", p.pid, name) }
 
-func (p *process) paths() []string {
-	if p.pid == 0 {
-		return nil
-	}
-	return []string{p.file("status"), p.file("stat"), p.file("task/*/stat")}
+// processes follows all of the game's, through restarts.
+type processes struct {
+	game   Game
+	search retry
+	all    []*process
+	uid    int64
+
+	// At the previous reading. threads is nil before the first.
+	threads    map[int32]task
+	uptime, at time.Duration
 }
 
-func (p *process) follow(pid int32) {
-	if pid != p.pid {
-		p.pid, p.threads, p.idle = pid, nil, false
+func (p *processes) paths() (out []string) {
+	var tasks []string
+	for _, each := range p.all {
+		out, tasks = append(out, each.file("status"), each.file("stat")), append(tasks, each.file("task/*/stat"))
 	}
+	return append(out, tasks...)
 }
 
-// find scans all the phone's processes, which is costly. So it does so only for a new surface, and ever more rarely while it has no good answer.
-func (p *process) find(ctx context.Context, sh Shell, game Game) error {
-	if game.Package != p.game.Package {
-		p.follow(0)
+// find scans all the phone's processes, which is costly. So it does so for a new surface or process, and otherwise ever more rarely.
+func (p *processes) find(ctx context.Context, sh Shell, game Game) error {
+	if game.Package != p.game.Package || game.UID != p.game.UID {
+		p.all, p.threads = nil, nil
 	}
-	if game.Package != p.game.Package || game.Surface != p.game.Surface {
+	if game != p.game {
 		p.game, p.search = game, retry{}
-	} else if p.pid != 0 && !p.idle {
-		return nil
 	}
-	if game.Package == "" || !p.search.due(sh.Now(), time.Second) {
+	if game.Package == "" || !p.search.due(sh.Now(), map[bool]time.Duration{true: time.Second, false: 30 * time.Second}[len(p.all) == 0]) {
 		return nil
 	}
 	out, err := sh.Run(ctx, "ps", "-A", "-o", "PID,NAME")
 	if err != nil {
 		return err
 	}
-	pids := parsePIDs(out, game.Package)
 	// A process that has gone is left for read to notice.
-	if p.pid != 0 && !slices.Contains(pids, p.pid) || len(pids) == 0 {
+	found := slices.DeleteFunc(parseProcesses(out, game.Package), func(n *process) bool {
+		return slices.ContainsFunc(p.all, func(o *process) bool { return o.pid == n.pid })
+	})
+	if len(found) == 0 {
 		return nil
 	}
-	if len(pids) == 1 {
-		p.follow(pids[0])
-		return nil
+	found, err = p.own(ctx, sh, found)
+	if p.all = append(p.all, found[:min(len(found), mostProcesses-len(p.all))]...); len(p.all) > 0 {
+		p.search.next = sh.Now() + 30*time.Second
 	}
-	return p.chooseAmong(ctx, sh, pids)
+	return err
 }
 
-func parsePIDs(ps []byte, pkg string) (pids []int32) {
-	const most = 6
+const mostProcesses = 8
+
+// isRenderer reports whether a process draws some app's WebView. It has a uid of its own, and the name of the WebView's package.
+func isRenderer(name string) bool { return strings.Contains(name, ":sandboxed_process") }
+
+func parseProcesses(ps []byte, pkg string) (out []*process) {
 	for line := range bytes.Lines(ps) {
-		if words := bytes.Fields(line); len(words) == 2 && sample.OwnsProcess(pkg, string(words[1])) && len(pids) < most {
-			if pid, err := strconv.ParseInt(string(words[0]), 10, 32); err == nil && pid > 0 {
-				pids = append(pids, int32(pid))
+		words := strings.Fields(string(line))
+		if len(words) == 2 && (sample.OwnsProcess(pkg, words[1]) || isRenderer(words[1])) && len(out) < 4*mostProcesses {
+			if pid, err := strconv.ParseInt(words[0], 10, 32); err == nil && pid > 0 {
+				out = append(out, &process{pid: int32(pid), name: words[1]})
 			}
 		}
 	}
-	return pids
+	return out
 }
 
-// chooseAmong takes the process whose engine has run most, else the one that has run most since the last search.
-func (p *process) chooseAmong(ctx context.Context, sh Shell, pids []int32) error {
-	seen, best, merit := map[int32]int64{}, p.pid, []int64{0, 0}
-	for _, pid := range pids {
-		out, err := sh.Cat(ctx, fmt.Sprintf("/proc/%d/task/*/stat", pid))
-		if err != nil {
-			return err
-		}
-		var engine int64
-		for _, t := range parseTasks(out) {
-			seen[pid] += t.ticks
-			if cause.RoleOf(t.name).Engine {
-				engine += t.ticks
-			}
-		}
-		if own := []int64{engine, seen[pid] - p.seen[pid]}; best == 0 || slices.Compare(own, merit) > 0 {
-			best, merit = pid, own
+// own leaves out the processes of a copy of the game that another user has, and the renderers of apps in the background.
+func (p *processes) own(ctx context.Context, sh Shell, found []*process) ([]*process, error) {
+	var paths []string
+	for _, each := range found {
+		paths = append(paths, each.file("status"), each.file("cpuset"))
+	}
+	c, err := new(files).read(ctx, sh, paths...)
+	if c == nil {
+		return nil, err
+	}
+	inFront := func(each *process) bool { return bytes.Contains(c.byPath[each.file("cpuset")], []byte("top-app")) }
+	uidOf := func(each *process) int64 {
+		uid, _ := named(c.byPath[each.file("status")], "Uid")
+		return uid
+	}
+	// Before Android 12 a surface does not say whose it is.
+	uid := int64(p.game.UID)
+	if len(p.all) > 0 {
+		uid = cmp.Or(uid, p.uid)
+	}
+	for _, each := range slices.Concat(slices.DeleteFunc(slices.Clone(found), func(each *process) bool { return !inFront(each) }), found) {
+		if !isRenderer(each.name) {
+			uid = cmp.Or(uid, uidOf(each))
 		}
 	}
-	p.seen = seen
-	p.follow(best)
-	return nil
+	p.uid = uid
+	return slices.DeleteFunc(found, func(each *process) bool {
+		if isRenderer(each.name) {
+			return !inFront(each)
+		}
+		return uidOf(each) != uid && uidOf(each) != 0
+	}), nil
 }
 
 // read takes the ticks of all cores since the previous reading, or 0.
-func (p *process) read(c *contents, allTicks int64, clusters *clusters, r *Result) {
-	if p.pid == 0 {
+func (p *processes) read(c *contents, allTicks int64, clusters *clusters, r *Result) {
+	if len(p.all) == 0 {
 		r.Lack("the game's process was not found", processSeries...)
 		return
 	}
-	stat := c.byPath[p.file("stat")]
-	now := cmp.Or(parseTasks(stat)...)
-	switch gone := bytes.Contains(stat, []byte("No such")); {
-	case gone || now.id != 0 && p.threads != nil && now.start != p.last.start:
-		p.death = &death{pid: p.pid, pkg: p.game.Package, at: c.at}
-		p.follow(0)
-		p.search = retry{}
-		r.Lack("the game's process ended", processSeries...)
-		return
-	case now.id == 0:
-		r.Lack(c.why(p.file("stat")), processSeries...)
-		return
-	}
-	status := c.byPath[p.file("status")]
-	p.uid, _ = named(status, "Uid")
-	for _, m := range []struct {
-		name series.Name
-		key  string
-	}{{series.RSS, "VmRSS"}, {series.Swap, "VmSwap"}} {
-		if kB, ok := named(status, m.key); ok {
-			r.Add(m.name, float64(kB)/1024)
-		} else {
-			r.Lack(c.why(p.file("status")), m.name)
+	first, stats := p.all[0], map[*process]task{}
+	p.all = slices.DeleteFunc(p.all, func(each *process) bool {
+		text := c.byPath[each.file("stat")]
+		now := cmp.Or(parseTasks(text)...)
+		gone := bytes.Contains(text, []byte("No such")) || now.id != 0 && each.last.id != 0 && now.start != each.last.start
+		if gone {
+			r.Gone, p.search = append(r.Gone, life.Gone{Process: each.name, PID: each.pid, At: c.at}), retry{}
+		} else if now.id != 0 {
+			stats[each] = now
 		}
+		return gone
+	})
+	switch {
+	case !slices.ContainsFunc(p.all, func(each *process) bool { return !isRenderer(each.name) }):
+		p.all, p.threads = nil, nil
+		r.Lack("the game's process ended", processSeries...)
+	case len(stats) == 0:
+		r.Lack(c.why(first.file("stat")), processSeries...)
+	default:
+		p.readMemory(c, series.RSS, "VmRSS", r)
+		p.readMemory(c, series.Swap, "VmSwap", r)
+		p.readThreads(c, c.byPath[first.file("task/*/stat")], stats, allTicks, clusters, r)
 	}
-	p.readThreads(c, now, allTicks, clusters, r)
 }
 
-func (p *process) readThreads(c *contents, now task, allTicks int64, clusters *clusters, r *Result) {
+func (p *processes) readMemory(c *contents, name series.Name, key string, r *Result) {
+	sum, found := int64(0), false
+	for _, each := range p.all {
+		kB, ok := named(c.byPath[each.file("status")], key)
+		sum, found = sum+kB, found || ok
+	}
+	if found {
+		r.Add(name, float64(sum)/1024)
+	} else {
+		r.Lack(c.why(p.all[0].file("status")), name)
+	}
+}
+
+func (p *processes) readThreads(c *contents, text []byte, stats map[*process]task, allTicks int64, clusters *clusters, r *Result) {
 	// Over less, a tick more or less would be a large share.
 	const shortest = 30 * sample.Tick
 	elapsed := c.uptime - p.uptime
 	if p.threads != nil && elapsed >= 0 && elapsed < shortest {
 		return
 	}
-	tasks := parseTasks(c.byPath[p.file("task/*/stat")])
-	before, last, from := p.threads, p.last, p.at
-	p.threads, p.last, p.uptime, p.at = make(map[int32]task, len(tasks)), now, c.uptime, c.at
+	tasks, before := parseTasks(text), p.threads
+	load := &sample.Load{From: p.at, To: c.at, Doubt: c.doubt, Elapsed: elapsed}
+	p.threads, p.uptime, p.at = make(map[int32]task, len(tasks)), c.uptime, c.at
 	for _, t := range tasks {
 		p.threads[t.id] = t
 	}
-	if before == nil || elapsed < 0 || now.ticks < last.ticks {
+	for each, now := range stats {
+		if each.last.id == 0 { // a process that is new to us has no baseline, nor have its threads
+			before = nil
+		}
+		load.CPU, load.Faults = load.CPU+time.Duration(max(now.ticks-each.last.ticks, 0))*sample.Tick, load.Faults+int(max(now.faults-each.last.faults, 0))
+		each.last = now
+	}
+	if before == nil || elapsed < 0 {
 		return
 	}
-	load := &sample.Load{
-		From: from, To: c.at, Doubt: c.doubt, Elapsed: elapsed,
-		CPU: time.Duration(now.ticks-last.ticks) * sample.Tick, Faults: int(max(now.faults-last.faults, 0)),
-	}
-	p.idle = load.CPU < elapsed/20
 	if allTicks > 0 {
-		r.Add(series.GameCPU, min(100, 100*float64(now.ticks-last.ticks)/float64(allTicks)))
+		r.Add(series.GameCPU, min(100, 100*float64(load.CPU/sample.Tick)/float64(allTicks)))
 	}
 	r.Add(series.MajorFaults, float64(load.Faults)/elapsed.Seconds())
 	if len(tasks) == 0 || len(before) == 0 {

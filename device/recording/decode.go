@@ -111,7 +111,7 @@ func (d *decoder) sample(l *line) sample.Sample {
 		s.Load = d.load(l.Load)
 	}
 	for _, e := range l.Exits {
-		s.Deaths = append(s.Deaths, sample.Death{At: d.time(e.Us, 0), Reason: e.Reason})
+		s.Deaths = append(s.Deaths, sample.Death{At: d.time(e.Us, 0), Reason: e.Reason, Backtrace: e.Backtrace[:min(len(e.Backtrace), sample.MaxBacktrace)]})
 	}
 	for _, o := range l.Owners {
 		s.Owners = append(s.Owners, sample.Owner(o))

@@ -81,8 +81,9 @@ type load struct {
 }
 
 type exit struct {
-	Us     int64             `json:"at"`
-	Reason sample.ExitReason `json:"reason"`
+	Us        int64             `json:"at"`
+	Reason    sample.ExitReason `json:"reason"`
+	Backtrace []string          `json:"backtrace,omitempty"`
 }
 
 type owner struct {

@@ -192,5 +192,5 @@ func (r *Reader) stop(warning string) (sample.Sample, error) {
 	} else if err != nil {
 		return sample.Sample{}, err
 	}
-	return sample.Sample{At: r.last, Events: []sample.Event{sample.Warning(warning)}}, nil
+	return sample.Sample{At: r.last, Events: []sample.Event{sample.Warning(warning), {Kind: sample.EventUnfinished}}}, nil
 }

@@ -51,7 +51,7 @@ func (w *Writer) Write(s sample.Sample) error {
 		l.Load = w.load(s.Load)
 	}
 	for _, d := range s.Deaths {
-		l.Exits = append(l.Exits, exit{d.At.Microseconds(), d.Reason})
+		l.Exits = append(l.Exits, exit{d.At.Microseconds(), d.Reason, d.Backtrace})
 	}
 	for _, o := range s.Owners {
 		l.Owners = append(l.Owners, owner(o))

@@ -10,8 +10,8 @@ import (
 
 const activity = Package + "/.MainActivity"
 
-// life is the game's launches and stops.
-type life struct {
+// launches are the game's launches and stops.
+type launches struct {
 	launches int
 	began    time.Duration // the times of the last launch's layers count from here
 	stopped  bool
@@ -56,6 +56,7 @@ func (p *Phone) forceStop() {
 		if s.uid() == AppUID && (s.Stop == 0 || s.Stop > p.now) {
 			s.Stop, s.Exit = max(p.now, 1), 0
 		}
+		s.Dialog = false
 		if p.ofGame(s) {
 			last = s
 		}
@@ -73,7 +74,7 @@ func (p *Phone) launch() {
 		layers = p.cfg.Launch(p.life.launches)
 	}
 	began := p.now + loading
-	p.life = life{launches: p.life.launches + 1, began: began, heat: p.playedFor(), heatedAt: p.now}
+	p.life = launches{launches: p.life.launches + 1, began: began, heat: p.playedFor(), heatedAt: p.now}
 	for _, l := range layers {
 		if !strings.Contains(l.Name, Package) {
 			continue
@@ -86,6 +87,9 @@ func (p *Phone) launch() {
 
 // from moves a layer to a later launch.
 func (l Layer) from(began time.Duration) Layer {
+	if l.ANRAt != 0 {
+		l.ANRAt += began
+	}
 	pace, cost := l.Pace, l.Cost
 	l.Start = began + max(l.Start, 0)
 	if l.Stop != 0 {

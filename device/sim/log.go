@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -8,62 +9,132 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/life"
 )
 
 type logLine struct {
 	at        time.Duration
+	buffer    string
+	pid       int
 	tag, text string
 }
 
-// wallClock is the phone's own, which is not the computer's.
+// wallClock is the phone's own, which is not the computer's. Nor is its time zone.
 func wallClock(at time.Duration) time.Duration { return 1_773_480_000*time.Second + at }
 
-// logStream is a logcat that knows -T and -e.
-type logStream struct {
-	phone  *Phone
-	since  float64
-	filter *regexp.Regexp
-	next   int
+var zone = time.FixedZone("", -(3*3600 + 1800))
+
+const systemPID = 800
+
+// logLife writes what Android logs of the game's processes, up to now.
+func (p *Phone) logLife() {
+	name := cmp.Or(p.cfg.Process, Package)
+	for _, g := range p.games() {
+		once := func(at time.Duration, buffer string, pid int, tag string, lines ...string) {
+			key := logLine{buffer: buffer, pid: g.pid, tag: tag}
+			if at > p.now || p.logged[key] {
+				return
+			}
+			p.logged[key] = true
+			for _, text := range lines {
+				p.log = append(p.log, logLine{at, buffer, pid, tag, text})
+			}
+		}
+		if g.born > 0 {
+			once(g.born, "events", systemPID, "am_proc_start", fmt.Sprintf("[0,%d,%d,%s,activity,{}]", g.pid, AppUID, name))
+		}
+		if g.anr != 0 {
+			once(g.anr, "events", systemPID, "am_anr", fmt.Sprintf("[0,%d,%s,0,Input dispatching timed out]", g.pid, name))
+		}
+		switch {
+		case g.failed != 0 && g.reason == NativeCrash:
+			once(g.failed+50*millisecond, "crash", g.pid+150, "DEBUG", "*** *** *** ***", fmt.Sprintf("pid: %d, tid: %d, name: UnityMain  >>> %s <<<", g.pid, g.pid+1, name),
+				"signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x18", "    x0  0000000000000000  x1  0000007fd1a2c4e0", "backtrace:",
+				"      #00 pc 000000000061c0a4  libil2cpp.so (Spawner::SpawnWave()+44)", "      #01 pc 0000000000619f10  libil2cpp.so (World::Update()+212)")
+			once(g.failed+100*millisecond, "events", systemPID, "am_crash", fmt.Sprintf("[%d,0,%s,0,Native crash,Segmentation fault,unknown,0]", systemPID, name))
+		case g.failed != 0:
+			once(g.failed, "crash", g.pid, "AndroidRuntime", "FATAL EXCEPTION: main", fmt.Sprintf("Process: %s, PID: %d", name, g.pid), "java.lang.IllegalStateException", "\tat Shop.open(Shop.java:7)")
+			once(g.failed+10*millisecond, "events", systemPID, "am_crash", fmt.Sprintf("[%d,0,%s,0,java.lang.IllegalStateException,NULL,Shop.java,7]", g.pid, name))
+		}
+		if g.reason != 0 {
+			once(g.died, "events", systemPID, "am_proc_died", fmt.Sprintf("[0,%d,%s,0,2]", g.pid, name))
+		}
+	}
 }
 
-// Stream implements device.Streamer, for logcat.
-func (p *Phone) Stream(cmd device.Command) (device.Stream, error) {
-	value := func(flag string) string { return cmd.Args[slices.Index(cmd.Args, flag)+1] }
-	since, err := strconv.ParseFloat(value("-T"), 64)
-	if err != nil {
-		return nil, err
+// Log writes a line into one of the log's buffers, as another app might.
+func (p *Phone) Log(buffer, tag, text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.advance()
+	p.log = append(p.log, logLine{p.now, buffer, 9000, tag, text})
+}
+
+// logcat knows -b, -T and -e.
+type logcat struct {
+	phone   *Phone
+	buffers []string
+	since   float64
+	filter  *regexp.Regexp
+	next    int
+}
+
+func (p *Phone) newLogcat(args []string) *logcat {
+	l := &logcat{phone: p, filter: regexp.MustCompile("")}
+	for i := 1; i < len(args); i++ {
+		switch args[i-1] {
+		case "-b":
+			l.buffers = append(l.buffers, args[i])
+		case "-T":
+			l.since, _ = strconv.ParseFloat(args[i], 64)
+		case "-e":
+			l.filter = regexp.MustCompile(args[i])
+		}
 	}
-	s := &logStream{phone: p, since: since, filter: regexp.MustCompile(value("-e"))}
+	return l
+}
+
+func (l *logcat) linesUntil(at time.Duration) (lines []string) {
+	for p := l.phone; l.next < len(p.log) && p.log[l.next].at <= at && !p.cfg.SilentLog; l.next++ {
+		if e := p.log[l.next]; slices.Contains(l.buffers, e.buffer) && wallClock(e.at).Seconds() >= l.since-1e-6 && l.filter.MatchString(e.text) {
+			lines = append(lines, fmt.Sprintf("%19.6f %5d %5d I %-8s: %s", wallClock(e.at).Seconds(), e.pid, e.pid+1, e.tag, e.text))
+		}
+	}
+	return lines
+}
+
+// Stream implements device.Phone, for logcat.
+func (p *Phone) Stream(cmd device.Command) (life.Stream, error) {
+	l := p.newLogcat(cmd.Args)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.unplugged {
-		p.streams = append(p.streams, s)
+		p.streams = append(p.streams, l)
 	}
-	return s, nil
+	return l, nil
 }
 
-func (s *logStream) Lines() (lines []string, ended bool) {
-	const delay = 80 * time.Millisecond
-	p := s.phone
+// EndLogcats ends each one that follows the log, as logd does to a slow reader.
+func (p *Phone) EndLogcats() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !slices.Contains(p.streams, s) {
-		return nil, true
-	}
-	p.advance()
-	if s.next == 0 {
-		lines = append(lines, "--------- beginning of main")
-	}
-	for ; s.next < len(p.log) && p.log[s.next].at+delay <= p.now && !p.hung; s.next++ {
-		if l := p.log[s.next]; wallClock(l.at).Seconds() >= s.since-1e-6 && s.filter.MatchString(l.text) {
-			lines = append(lines, fmt.Sprintf("%19.6f %5d %5d I %-8s: %s", wallClock(l.at).Seconds(), appPID, appPID+1, l.tag, l.text))
-		}
-	}
-	return lines, false
+	p.streams = nil
 }
 
-func (s *logStream) Close() {
-	s.phone.mu.Lock()
-	defer s.phone.mu.Unlock()
-	s.phone.streams = slices.DeleteFunc(s.phone.streams, func(o *logStream) bool { return o == s })
+func (l *logcat) Lines() (lines []string, ended bool) {
+	const delay = 80 * time.Millisecond
+	p := l.phone
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if ended = !slices.Contains(p.streams, l); ended || p.hung {
+		return nil, ended
+	}
+	p.advance()
+	return l.linesUntil(p.now - delay), false
+}
+
+func (l *logcat) Close() {
+	l.phone.mu.Lock()
+	defer l.phone.mu.Unlock()
+	l.phone.streams = slices.DeleteFunc(l.phone.streams, func(o *logcat) bool { return o == l })
 }

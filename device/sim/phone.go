@@ -32,6 +32,7 @@ type Config struct {
 	NoSkinSensor   bool
 	TracingOff     bool // Perfetto's service does not run
 	NotProfileable bool
+	SilentLog      bool // as some makers' phones are by default
 	Machine        Machine
 	Serial         string // default: DEMO1
 	// Launch, if set, gives the layers of the game's nth launch, from 0, with times from there. Default: the app's Layers.
@@ -58,17 +59,18 @@ type Phone struct {
 	stats     timestats
 	tracing   tracing
 	machine   machineState
-	life      life
+	life      launches
 	log       []logLine
 	shells    []*shell
-	streams   []*logStream
+	streams   []*logcat
+	logged    map[logLine]bool // what logLife has written
 	unplugged bool
 	hung      bool
 }
 
 // New makes a phone that runs by clock.
 func New(cfg Config, clock device.Clock) *Phone {
-	p := &Phone{cfg: cfg, clock: clock, uptime: 26 * time.Hour}
+	p := &Phone{cfg: cfg, clock: clock, uptime: 26 * time.Hour, logged: map[logLine]bool{}}
 	for i, l := range cfg.Layers {
 		p.surfaces = append(p.surfaces, newSurface(l, cfg.Seed, i))
 	}
@@ -121,21 +123,23 @@ func (p *Phone) dispatch(cmd device.Command) device.Reply {
 			sdk++
 		}
 		return device.Reply{Output: fmt.Appendf(nil, "[ro.build.version.release]: [%d]\n[ro.build.version.sdk]: [%d]\n"+
-			"[ro.product.manufacturer]: [frametop]\n[ro.product.model]: [Demo phone]\n[ro.serialno]: [%s]\n[ro.soc.model]: [Demo 1]\n",
+			"[ro.product.manufacturer]: [frametop]\n[ro.product.model]: [Demo phone]\n[ro.serialno]: [%s]\n[ro.soc.model]: [Demo 1]\n[sys.init.perf_lsm_hooks]: [1]\n",
 			p.cfg.Android, sdk, cmp.Or(p.cfg.Serial, "DEMO1"))}
 	case "am":
 		return device.Reply{Output: p.am(args)}
 	case "sh":
 		return device.Reply{Output: fmt.Appendf(nil, "%.6f\n", wallClock(p.now).Seconds())}
 	case "log":
-		p.log = append(p.log, logLine{p.now, "log", strings.Join(args, " ")})
+		p.log = append(p.log, logLine{p.now, "main", 9000, "log", strings.Join(args, " ")})
 		return device.Reply{}
 	case "ps":
 		return device.Reply{Output: p.ps(strings.Join(args, " "))}
 	case "cmd":
 		return device.Reply{Output: p.cmd(args)}
 	case "logcat":
-		return device.Reply{Output: p.eventLog()}
+		return device.Reply{Output: []byte(strings.Join(append(p.newLogcat(args).linesUntil(p.now), ""), "\n"))}
+	case "date":
+		return device.Reply{Output: []byte(time.Unix(0, 0).In(zone).Format("-0700\n"))}
 	case "cat":
 		if len(args) > 0 && !strings.HasPrefix(args[0], "/data/") {
 			return p.cat(args)

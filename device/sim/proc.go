@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -24,6 +23,11 @@ type Machine struct {
 	// Background is the share of a core that a thread of the game takes whatever the frames do.
 	Background float64
 	Denied     []string // parts of the paths that the shell may not read
+	Others     []Process
+	// HardwareLimit has the Limit show only in a Snapdragon's own file.
+	HardwareLimit bool
+	// Offline says whether cores 1 to 3 are.
+	Offline func(at time.Duration) bool
 }
 
 // GPUCounter is the way in which a phone tells its GPU's load.
@@ -47,9 +51,6 @@ const (
 	tick     = float64(10 * time.Millisecond)
 	slept    = 50 * time.Minute // /proc/uptime counts sleep, and the frames' clock does not
 )
-
-// idleThreads have the kinds of names that real ones do.
-var idleThreads = []string{"Signal Catcher", "RenderThread", "binder:1_2", "pool (2) thread", "", "Thread-7", "Thread-7", "a) S 1\n(b"}
 
 // machineState is what the files accumulate.
 type machineState struct {
@@ -79,56 +80,6 @@ func (p *Phone) limitKHz(cluster int) float64 {
 		return clusters[0].topKHz
 	}
 	return clusters[cluster].topKHz * share(p.cfg.Machine.Limit, p.now-p.life.began)
-}
-
-// game is a life of the game's process: the surfaces up to one that ends with an exit.
-type game struct {
-	pid      int
-	spent    spent
-	born     time.Duration
-	died     time.Duration
-	reason   int
-	anyLayer bool
-}
-
-// exitLag is the time from a game's last frame until its process has gone.
-const exitLag = 200 * time.Millisecond
-
-func (p *Phone) ofGame(s *surface) bool {
-	return s.uid() == AppUID && (s.Cost != nil || strings.HasPrefix(s.Name, "SurfaceView") || s.Toolkit || s == p.surfaces[0])
-}
-
-func (p *Phone) games() (out []game) {
-	g := game{pid: appPID}
-	for _, s := range p.surfaces {
-		if !p.ofGame(s) {
-			continue
-		}
-		if !g.anyLayer {
-			g.anyLayer, g.born = true, s.Start-time.Second
-		}
-		own := s.spentBy(p.now)
-		g.spent = spent{g.spent.main + own.main, g.spent.render + own.render, g.spent.loader + own.loader, g.spent.gpu + own.gpu, g.spent.faults + own.faults}
-		if s.Exit != 0 {
-			g.died, g.reason = s.Stop+exitLag, s.Exit
-			out, g = append(out, g), game{pid: g.pid + 1000}
-		}
-	}
-	if g.anyLayer {
-		out = append(out, g)
-	}
-	return out
-}
-
-func (g *game) dead(now time.Duration) bool { return g.reason != 0 && now >= g.died }
-
-func (p *Phone) living() *game {
-	for _, g := range p.games() {
-		if p.now >= g.born && !g.dead(p.now) {
-			return &g
-		}
-	}
-	return nil
 }
 
 func (p *Phone) total() (sum spent) {
@@ -172,7 +123,7 @@ func (p *Phone) cat(paths []string) (reply device.Reply) {
 	for _, path := range paths {
 		text, exists := p.file(path)
 		switch {
-		case slices.ContainsFunc(p.cfg.Machine.Denied, func(part string) bool { return strings.Contains(path, part) }):
+		case strings.HasSuffix(path, "policy0/scaling_max_freq"), slices.ContainsFunc(p.cfg.Machine.Denied, func(part string) bool { return strings.Contains(path, part) }):
 			text, reply.Status = fmt.Appendf(nil, "cat: %s: Permission denied\n", path), 1
 		case !exists:
 			text, reply.Status = fmt.Appendf(nil, "cat: %s: No such file or directory\n", path), 1
@@ -200,6 +151,11 @@ func (p *Phone) file(path string) ([]byte, bool) {
 	if rest, is := strings.CutPrefix(path, "/sys/devices/system/cpu/cpufreq/policy"); is {
 		return p.policyFile(rest)
 	}
+	for i, c := range clusters {
+		if p.cfg.Machine.HardwareLimit && path == fmt.Sprintf("/sys/devices/system/cpu/cpu%d/dcvsh_freq_limit", c.first) {
+			return fmt.Appendf(nil, "%.0f\n", map[bool]float64{true: p.limitKHz(i), false: math.MaxUint32}[p.limitKHz(i) < c.topKHz]), true
+		}
+	}
 	return p.processFile(path)
 }
 
@@ -207,15 +163,20 @@ func (p *Phone) procStat() []byte {
 	sum, all := p.total(), float64(time.Minute+p.now)
 	busy := [numCores]float64{7: sum.main, 6: sum.render, 5: sum.loader, 4: p.cfg.Machine.Background * all}
 	var rows []byte
-	var allBusy float64
+	var allBusy, lost float64
 	row := func(out []byte, name string, busy, all float64) []byte {
 		return fmt.Appendf(out, "cpu%s %d 0 500 %d 10 0 0 0 0 0\n", name, int(busy/tick), int((all-busy)/tick))
 	}
 	for core, work := range busy {
 		work = 0.95*work + 0.05*all
-		rows, allBusy = row(rows, strconv.Itoa(core), work, all), allBusy+work
+		allBusy += work
+		if offline := p.cfg.Machine.Offline; core < 1 || core > 3 || offline == nil || !offline(p.now) {
+			rows = row(rows, strconv.Itoa(core), work, all)
+		} else { // the sum then takes that core's idle time from another count
+			lost += float64(20 * time.Second)
+		}
 	}
-	return append(row(nil, " ", allBusy, numCores*all), rows...)
+	return append(row(nil, " ", allBusy, numCores*all-lost), rows...)
 }
 
 func (p *Phone) policyFile(path string) (out []byte, exists bool) {
@@ -229,7 +190,7 @@ func (p *Phone) policyFile(path string) (out []byte, exists bool) {
 		case "cpuinfo_max_freq":
 			return fmt.Appendf(nil, "%.0f\n", c.topKHz), true
 		case "scaling_max_freq":
-			return fmt.Appendf(nil, "%.0f\n", p.limitKHz(i)), true
+			return fmt.Appendf(nil, "%.0f\n", map[bool]float64{true: c.topKHz, false: p.limitKHz(i)}[p.cfg.Machine.HardwareLimit]), true
 		case "scaling_cur_freq":
 			return fmt.Appendf(nil, "%.0f\n", p.limitKHz(i)*p.clockShare(p.now)), true
 		case "stats/time_in_state":
@@ -240,66 +201,4 @@ func (p *Phone) policyFile(path string) (out []byte, exists bool) {
 		}
 	}
 	return nil, false
-}
-
-func (p *Phone) rssKB() int {
-	return int(1024 * (800 + p.cfg.Machine.GrowMB*p.now.Minutes() + 3*math.Sin(p.now.Seconds()/7)))
-}
-
-func appendTask(out []byte, id int, name string, ns, faults float64, born time.Duration, core int) []byte {
-	ticks := int(ns / tick)
-	return fmt.Appendf(out, "%d (%s) S 700 700 0 0 -1 4194624 9000 0 %d 0 %d %d 0 0 10 -10 40 0 %d 18082758656 204800 18446744073709551615 "+
-		"1 1 0 0 0 0 4612 1 1619039484 0 0 0 17 %d 0 0 0 0 0 0 0 0 0 0 0 0 0\n", id, name, int(faults), ticks-ticks/5, ticks/5, 9e6+born/10/time.Millisecond, core)
-}
-
-func (p *Phone) processFile(path string) (out []byte, exists bool) {
-	if p.cfg.Process != "" && path == fmt.Sprintf("/proc/%d/task/*/stat", launcherPID) { // it has run for longer than the game
-		return appendTask(nil, launcherPID, "xample.game", float64(time.Hour), 0, -time.Hour, 0), true
-	}
-	g := p.living()
-	if g == nil {
-		return nil, false
-	}
-	age := float64(p.now - g.born)
-	background := p.cfg.Machine.Background * age
-	// A thread of a pool lives for three seconds, and works a little.
-	const life, poolShare = 3 * time.Second, 0.04
-	generation := int((p.now - g.born) / life)
-	switch strings.TrimPrefix(path, fmt.Sprintf("/proc/%d/", g.pid)) {
-	case "status":
-		return fmt.Appendf(nil, "Name:\tom.example.game\nUid:\t%d\t%[1]d\nVmRSS:\t%8d kB\nVmSwap:\t    2048 kB\n", AppUID, p.rssKB()), true
-	case "stat":
-		all := g.spent.main + g.spent.render + g.spent.loader + background + poolShare*age
-		return appendTask(nil, g.pid, "om.example.game", all, g.spent.faults, g.born, 0), true
-	case "task/*/stat":
-		out = appendTask(out, g.pid, "om.example.game", 0, 0, g.born, 0)
-		out = appendTask(out, g.pid+1, "UnityMain", g.spent.main, g.spent.faults, g.born, 7)
-		out = appendTask(out, g.pid+2, "UnityGfxDeviceW", g.spent.render, 0, g.born, 6)
-		out = appendTask(out, g.pid+3, "Loading.Preload", g.spent.loader, 0, g.born, 5)
-		out = appendTask(out, g.pid+4, "AudioMixer", background, 0, g.born, 4)
-		for i, name := range idleThreads {
-			out = appendTask(out, g.pid+5+i, name, 0, 0, g.born, i%4)
-		}
-		out = fmt.Appendf(out, "cat: /proc/%d/task/%d/stat: No such process\n", g.pid, g.pid+99+generation)
-		began := g.born + time.Duration(generation)*life
-		return appendTask(out, g.pid+100+generation, fmt.Sprint("Thread-", generation), poolShare*float64(p.now-began), 0, began, 1), true
-	}
-	return nil, false
-}
-
-func (p *Phone) ps(columns string) []byte {
-	out := []byte("  PID NAME\n    1 init\n")
-	row := func(pid int, name string) {
-		if strings.Contains(columns, "PID") {
-			out = fmt.Appendf(out, "%d ", pid)
-		}
-		out = append(append(out, name...), '\n')
-	}
-	if p.cfg.Process != "" {
-		row(launcherPID, Package)
-	}
-	if g := p.living(); g != nil {
-		row(g.pid, cmp.Or(p.cfg.Process, Package))
-	}
-	return out
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (p *Phone) battery() []byte {
 
 func (p *Phone) cmd(args []string) []byte {
 	switch line := strings.Join(args, " "); {
-	case line == fmt.Sprint("package list packages -U --uid ", AppUID):
+	case line == fmt.Sprint("package list packages -U --user 0 --uid ", AppUID):
 		return fmt.Appendf(nil, "package:%s uid:%d\n", Package, AppUID)
 	case strings.HasPrefix(line, "package resolve-activity") && args[len(args)-1] == Package:
 		return []byte("priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false\n" + activity + "\n")
@@ -65,21 +66,9 @@ func (p *Phone) exitInfo() []byte {
 	out := []byte("ACTIVITY MANAGER PROCESS EXIT INFO (dumpsys activity exit-info)\n")
 	for i, g := range slices.Backward(p.games()) {
 		if g.dead(p.now - time.Second/2) {
-			out = fmt.Appendf(out, "  ApplicationExitInfo #%d:\n    timestamp=2026-03-14 09:30:00.000 pid=%d realUid=%d\n"+
-				"    process=%s reason=%d (LABEL (IN BRACKETS)) subreason=3 (TOO MANY EMPTY PROCS) status=0\n", i, g.pid, AppUID, Package, g.reason)
-		}
-	}
-	return out
-}
-
-func (p *Phone) eventLog() (out []byte) {
-	const row = "03-14 09:30:00.000   800   900 I %s: [%s]\n"
-	for _, g := range p.games() {
-		if p.now >= g.born {
-			out = fmt.Appendf(out, row, "am_proc_start", fmt.Sprintf("0,%d,%d,%s,activity,{}", g.pid, AppUID, Package))
-		}
-		if g.dead(p.now) && g.reason == NativeCrash {
-			out = fmt.Appendf(out, row, "am_crash", fmt.Sprintf("800,0,%s,0,Native crash,Aborted,unknown,0", Package))
+			out = fmt.Appendf(out, "  ApplicationExitInfo #%d:\n    timestamp=%s pid=%d realUid=%d\n"+
+				"    process=%s reason=%d (LABEL (IN BRACKETS)) subreason=3 (TOO MANY EMPTY PROCS) status=%d\n    importance=100 description=null\n",
+				i, time.Unix(0, int64(wallClock(g.died))).In(zone).Format(time.DateTime+".000"), g.pid, AppUID, cmp.Or(p.cfg.Process, Package), g.reason, g.status)
 		}
 	}
 	return out

@@ -14,18 +14,25 @@ type Layer struct {
 	Start, Stop time.Duration // a Stop of 0 is never
 	Pace        Pace
 	Vote        float64
-	Tokens      bool  // its frames carry vsync tokens, so Android can lay blame
-	Toolkit     bool  // the UI toolkit draws it, so gfxinfo and FrameTimeline see it
-	UID         int   // of its owner, where the name does not tell
-	Cost        Cost  // default: Light
-	Exit        int   // Android's number for the reason why the game's process ends at Stop; 0 if it lives on
-	DropAt      []int // the frames before which it drops a buffer
+	Tokens      bool          // its frames carry vsync tokens, so Android can lay blame
+	Toolkit     bool          // the UI toolkit draws it, so gfxinfo and FrameTimeline see it
+	UID         int           // of its owner, where the name does not tell
+	Cost        Cost          // default: Light
+	Exit        int           // Android's number for the reason why the game's process ends at Stop; 0 if it lives on
+	Status      int           // the signal or the exit code that goes with it
+	Dialog      bool          // the process stays after its crash, as it does behind Android's dialog
+	ANRAt       time.Duration // when Android finds that it does not respond; 0 for never
+	DropAt      []int         // the frames before which it drops a buffer
 	// Log, if set, gives what the game logs as the frame that Pace was last asked about begins, or nothing.
 	Log func() string
 }
 
-// Two of the reasons for Layer.Exit.
+// Some of the reasons for Layer.Exit.
 const (
+	OwnExit     = 1
+	Signalled   = 2
+	LowMemory   = 3
+	Exception   = 4
 	NativeCrash = 5
 	UserStopped = 10
 )
@@ -104,12 +111,13 @@ func (p *Phone) advance() {
 			vsyncs := max(1, s.Pace(f.n+1, s.vsync, period, s.random))
 			work := p.cost(s, s.vsync, time.Duration(vsyncs)*period)
 			if s.Log != nil && s.Log() != "" {
-				p.log = append(p.log, logLine{s.vsync, "Unity", s.Log()}, logLine{s.vsync, "Unity", "UnityEngine.Debug:Log(Object)"})
+				p.log = append(p.log, logLine{s.vsync, "main", appPID, "Unity", s.Log()}, logLine{s.vsync, "main", appPID, "Unity", "UnityEngine.Debug:Log(Object)"})
 			}
 			s.vsync += time.Duration(vsyncs) * period
 			s.next = frame{f.n + 1, s.vsync - jitter + time.Duration(s.random.Int64N(int64(2*jitter))), period, vsyncs, work, s.random.Float64()}
 		}
 	}
+	p.logLife()
 }
 
 func (p *Phone) present(s *surface, f frame) {

@@ -80,7 +80,8 @@ func (p *Phone) traceCommand(cmd device.Command) device.Reply {
 		return device.Reply{Output: []byte(perfettoPID + "\n")}
 	case tool == "perfetto" && last == "--query" && p.cfg.Android >= 12 && !p.cfg.TracingOff:
 		return device.Reply{Output: []byte("DATA SOURCES REGISTERED:\nandroid.surfaceflinger.frametimeline  /system/bin/surfaceflinger\ntrack_event  org.example.chat\n")}
-	case tool == "simpleperf_app_runner" && p.cfg.Android >= 13:
+	case tool == "simpleperf_app_runner" && !cmd.Piped: // it may not write to adb's socket
+	case tool == "simpleperf_app_runner" && p.cfg.Android >= 12:
 		return device.Reply{Output: []byte(map[bool]string{true: "non_"}[p.cfg.NotProfileable] + "profileable\n")}
 	case tool == "test" && t.running && last == "/proc/"+perfettoPID:
 	case tool == "kill" && t.running && last == perfettoPID:

@@ -38,6 +38,7 @@ var roles = []struct {
 	{regexp.MustCompile(`^GLThread`), Role{"the main thread of Godot, Cocos or another OpenGL game", "scripts, physics and draw calls", true, true}},
 	{regexp.MustCompile(`^\d+\.ui$`), Role{"Flutter's UI thread", "builds and layout", true, true}},
 	{regexp.MustCompile(`^\d+\.raster$`), Role{"Flutter's raster thread", "layers, clips and shaders", true, true}},
+	{regexp.MustCompile(`^CrRendererMain`), Role{"a WebView's main thread", "JavaScript and layout", false, false}},
 	{regexp.MustCompile(`^RenderThread$`), Role{"the UI toolkit's render thread", "large bitmaps, layers and overdraw", true, false}},
 }
 

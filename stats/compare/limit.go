@@ -52,13 +52,11 @@ func ParseLimits(list string) ([]Limit, error) {
 // check fails a change beyond the limit, unless there were enough runs to show that it is noise.
 // A new run's figure is taken at its worse end, and a base run's at its better one.
 func (l Limit) check(before, after []figure.Subject, doubts figure.Doubts) gate.Verdict {
-	paused, bounded := 0, false
+	hangs, bounded := figure.Hangs{}, false
 	get := func(worst bool) func(figure.Subject) *float64 {
 		return func(r figure.Subject) *float64 {
 			got, measured := l.field.Check(r, doubts)
-			if got.Paused {
-				paused = max(paused, len(r.Pauses))
-			}
+			hangs = figure.Hangs{Pauses: max(hangs.Pauses, got.Hangs.Pauses), OpenFrame: hangs.OpenFrame || got.Hangs.OpenFrame}
 			switch {
 			case !measured:
 				return nil
@@ -90,10 +88,10 @@ func (l Limit) check(before, after []figure.Subject, doubts figure.Doubts) gate.
 	if bounded {
 		v.Detail += " at worst, since the last bucket has no upper end"
 	}
-	if paused > 0 {
-		v.Detail += ", with pauses taken for hangs"
+	if hangs != (figure.Hangs{}) {
+		v.Detail += ", with " + hangs.String()
 		if !v.Passed {
-			v.AllowedBy = fmt.Sprintf("pauses<=%d", paused)
+			v.AllowedBy = hangs.AllowedBy()
 		}
 	}
 	return v

@@ -58,17 +58,21 @@ var ofFrames = []Figure{
 var ofRun = []Figure{
 	{Name: "missing_percent", Title: "Missing time", Unit: Percent, Worse: higher, In: Places{Comparison: 15}},
 	{Name: "pauses", Worse: higher, read: func(s Subject) *float64 { return s.timed(len(s.Pauses)) }},
+	{Name: "open_frames", Worse: higher, read: func(s Subject) *float64 { return flag(s.OpenFrame != nil) }},
+	{Name: "unfinished", Worse: higher, read: func(s Subject) *float64 { return flag(s.Unfinished) }},
 	{Name: "gaps", Worse: higher, read: func(s Subject) *float64 { return s.timed(len(s.Gaps)) }},
 	{Name: "crashes", Worse: higher},
 	{Name: "failures", Worse: higher, read: func(s Subject) *float64 { return new(float64(len(s.Failures))) }},
 	{Name: "launch_ms", Title: "Launch", Unit: Ms, Worse: higher, In: Places{Comparison: 16, Trend: 8, Bench: 6}, Optional: true},
-	{Name: "app_changes", Worse: higher, read: func(s Subject) *float64 { return new(map[bool]float64{true: 1}[maybe.Value(s.Handover).OtherApp]) }},
+	{Name: "app_changes", Worse: higher, read: func(s Subject) *float64 { return flag(maybe.Value(s.Handover).OtherApp) }},
 	{Name: "duration_s"},
 	{Name: "target_fps"},
 	{Name: "coverage", Worse: lower, Range: Range{0, 1}, read: at("exact.coverage")},
 	{Name: "device_avg_fps", Worse: lower, read: at("timestats.device_avg_fps")},
 	{Name: "unbounded_frames", Worse: higher, read: at("timestats.unbounded_frames")},
 }
+
+func flag(set bool) *float64 { return new(map[bool]float64{true: 1}[set]) }
 
 // byPath are the summary's other numbers, such as causes.dropped_frames. A row stands for all the numbers
 // below its path that no later row has, so a new one needs none. Those in lists have only a range.
@@ -88,7 +92,7 @@ var byPath = []Figure{
 	{Name: "soak.minutes.skin_c", Range: celsius}, {Name: "soak.minutes.battery_c", Range: celsius}, {Name: "soak.minutes.thermal_status", Range: status},
 	{Name: "conditions"},
 	{Name: "conditions.thermal_status", Range: status}, {Name: "conditions.battery_temperature_c", Range: celsius}, {Name: "conditions.battery_level_percent", Range: percent},
-	{Name: "rests"}, {Name: "device"},
+	{Name: "rests"}, {Name: "open_frame"}, {Name: "device"},
 	{Name: "app", Range: Range{0, math.MaxInt64}},
 	{Name: "threads.mean_percent", Range: percent}, {Name: "threads.max_percent", Range: percent},
 }

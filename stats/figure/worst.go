@@ -1,34 +1,55 @@
 package figure
 
 import (
+	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
+	"frametop/stats/words"
 )
 
-// Doubts says which of a run's pauses a check takes for hangs. One cannot be told from the other.
-type Doubts int
+// Doubts says which times without frames a check takes for hangs. By default it is all of them, since a pause cannot be told from one.
+type Doubts struct {
+	PausesMeant bool
+	// MissingMeant counts a pause only for the longest frame and for frozen frames.
+	// Otherwise it is a frame in every figure, or a freeze would pass by growing past 5 s.
+	MissingMeant   bool
+	OpenFrameMeant bool
+}
 
-// The doubts, from the most to the least.
-const (
-	// PausesAreFrames counts a pause as a frame in every figure. Otherwise a freeze would pass by growing past 5 s.
-	PausesAreFrames Doubts = iota
-	// PausesAreFreezes counts it only for the longest frame and for frozen frames.
-	PausesAreFreezes
-	// PausesAreMeant leaves it out.
-	PausesAreMeant
-)
+// Hangs are the times that a check has taken for frames.
+type Hangs struct {
+	Pauses    int
+	OpenFrame bool
+}
+
+func (h Hangs) String() string {
+	switch {
+	case h.Pauses == 0:
+		return "the time since the last frame taken for a hang"
+	case h.OpenFrame:
+		return words.Plural(h.Pauses, "pause") + " and the time since the last frame taken for hangs"
+	}
+	return words.Plural(h.Pauses, "pause") + " taken for a hang"
+}
+
+// AllowedBy gives the conditions that would leave them out.
+func (h Hangs) AllowedBy() string {
+	return strings.Trim(map[bool]string{true: fmt.Sprintf("pauses<=%d", h.Pauses)}[h.Pauses > 0]+map[bool]string{true: ",open_frames<=1"}[h.OpenFrame], ",")
+}
 
 // Checked is a figure as a check must take it.
 type Checked struct {
 	Value float64
 	// Worst is the worse end, where Value is only a bound. It may be infinite.
-	Worst  float64
-	Paused bool // Value counts pauses as frames, and would be another without
+	Worst float64
+	Hangs Hangs // unless it is zero, Value would be another without them
 }
 
 // Check is false for a figure that was not measured.
@@ -45,10 +66,23 @@ func (f *Figure) Check(s Subject, d Doubts) (Checked, bool) {
 		lengthened.longestMs = units.Round(asIs.longestMs+lengthened.ms, 3)
 		c.Worst = f.worst(c.Worst, lengthened)
 	}
-	if len(s.Pauses) > 0 && (d == PausesAreFrames || d == PausesAreFreezes && f.freeze) {
-		c.Value, c.Worst = f.worst(c.Value, asIs.then(s.Pauses)), f.worst(c.Worst, lengthened.then(s.Pauses))
+	var hangs Hangs
+	var lengths []summary.Period
+	if !d.PausesMeant && (f.freeze || !d.MissingMeant) {
+		hangs.Pauses, lengths = len(s.Pauses), s.Pauses
 	}
-	c.Paused = c.Value != *plain
+	if open := s.OpenFrame; open != nil && f.freeze && !d.OpenFrameMeant {
+		hangs.OpenFrame = true
+		if !slices.ContainsFunc(lengths, func(p summary.Period) bool { return p.Span().Clip(open.Span()).Length() > open.Span().Length()/2 }) {
+			lengths = append(slices.Clip(lengths), *open)
+		}
+	}
+	if len(lengths) > 0 {
+		c.Value, c.Worst = f.worst(c.Value, asIs.then(lengths)), f.worst(c.Worst, lengthened.then(lengths))
+	}
+	if c.Value != *plain {
+		c.Hangs = hangs
+	}
 	return c, true
 }
 

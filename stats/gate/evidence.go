@@ -18,15 +18,9 @@ func (rs Requirements) names(figure string) bool {
 	return slices.ContainsFunc(rs, func(r Requirement) bool { return r.field.Name == figure })
 }
 
-// Doubts says how pauses count, given what the user has allowed for.
+// Doubts says how times without frames count, given what the user has allowed for.
 func (rs Requirements) Doubts() figure.Doubts {
-	switch {
-	case rs.names("pauses"):
-		return figure.PausesAreMeant
-	case rs.names("missing_percent"):
-		return figure.PausesAreFreezes
-	}
-	return figure.PausesAreFrames
+	return figure.Doubts{PausesMeant: rs.names("pauses"), MissingMeant: rs.names("missing_percent"), OpenFrameMeant: rs.names("open_frames")}
 }
 
 // Check judges each condition that was named.
@@ -43,8 +37,9 @@ var implied = []struct {
 	atMost float64
 	why    func(*summary.Summary) string
 }{
+	{"unfinished", 0, func(*summary.Summary) string { return "it was saved before its run had ended" }},
 	{"failures", 0, func(s *summary.Summary) string { return strings.Join(s.Failures, "; ") }},
-	{"crashes", 0, func(s *summary.Summary) string { return s.FirstCrash() }},
+	{"crashes", 0, func(s *summary.Summary) string { return fmt.Sprint(s.FirstCrash()) }},
 	{"missing_percent", summary.MaxMissingPercent, func(s *summary.Summary) string { worst, _ := s.WorstMissing(); return worst.String() }},
 	{"app_changes", 0, func(s *summary.Summary) string { return "the figures are of another app than " + s.Handover.From }},
 }

@@ -109,10 +109,10 @@ func (r Requirement) check(s *summary.Summary, doubts figure.Doubts) Verdict {
 		v.Detail += ", " + string(subject.Basis)
 		v.Terms |= map[frames.Basis]words.Terms{frames.Exact: words.Basis}[subject.Basis]
 	}
-	if c.Paused {
-		v.Detail += ", with " + words.Plural(len(s.Pauses), "pause") + " taken for a hang"
+	if c.Hangs != (figure.Hangs{}) {
+		v.Detail += ", with " + c.Hangs.String()
 		if !v.Passed && holds(*r.field.Of(subject)) {
-			v.AllowedBy = fmt.Sprintf("pauses<=%d", len(s.Pauses))
+			v.AllowedBy = c.Hangs.AllowedBy()
 		}
 	}
 	if holds(c.Value) && !v.Passed {

@@ -32,10 +32,10 @@ func TestCheck(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := r[0].check(&summary.Summary{Figures: figures}, figure.PausesAreMeant).String(); got != want {
+		if got := r[0].check(&summary.Summary{Figures: figures}, figure.Doubts{PausesMeant: true}).String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
-		if r[0].check(&summary.Summary{Figures: frames.Figures{}}, figure.PausesAreMeant).Passed {
+		if r[0].check(&summary.Summary{Figures: frames.Figures{}}, figure.Doubts{PausesMeant: true}).Passed {
 			t.Errorf("%s passes without figures", condition)
 		}
 	}
@@ -70,7 +70,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, list string) {
 		requirements, _ := Parse(list)
 		for _, r := range requirements {
-			if again, err := Parse(r.check(&summary.Summary{Figures: frames.Figures{}}, figure.PausesAreMeant).Condition); err != nil || again[0].limit != r.limit {
+			if again, err := Parse(r.check(&summary.Summary{Figures: frames.Figures{}}, figure.Doubts{PausesMeant: true}).Condition); err != nil || again[0].limit != r.limit {
 				t.Errorf("%q does not read back: %v", list, err)
 			}
 		}

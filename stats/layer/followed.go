@@ -41,13 +41,13 @@ func (s *Set) Choice() *Choice {
 
 // Watch includes surfaces that may soon be followed: the phone's ring of timestamps will not wait for the choice.
 func (s *Set) Watch() (w sample.Watch) {
-	w.UnknownUIDs = s.owners.unknown()
+	w.UnknownUIDs, w.Package = s.owners.unknown(), s.opts.Filter.Package
 	l := s.follow.layer()
 	if l == nil {
 		return w
 	}
 	current, challenger := l.newest(), s.follow.challenger
-	w.Package, w.Newest = current.Package, current.Name
+	w.Package, w.Newest, w.UID, w.Silent = current.Package, current.Name, current.uid, s.silence(current, Moment{}) > 0
 	if challenger == nil || current.lastPoll == s.polls {
 		w.Surfaces = append(w.Surfaces, current.Name)
 	}

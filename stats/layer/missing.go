@@ -174,3 +174,34 @@ func (s *Set) Rests(basis frames.Basis) *summary.Rests {
 	}
 	return &summary.Rests{OverMs: units.Millis(s.opts.IdleOver), Count: sum.Frames, Seconds: units.Round(sum.Ms/1000, 3)}
 }
+
+// StoppedBy returns the followed layer's last frame, if that came shortly before a time. Android takes a moment to notice an end.
+func (s *Set) StoppedBy(at time.Duration) (last time.Duration, found bool) {
+	const noticing = 2500 * time.Millisecond
+	for _, sf := range s.followed() {
+		if life, known := sf.life(); known && life.To > at-noticing && life.To < min(at+2*frames.CountingLag, s.previousPoll-frames.CountingLag) {
+			last, found = max(last, life.To), true
+		}
+	}
+	return last, found
+}
+
+// OpenFrame is the time since the last frame, if that is long enough for a freeze and the game has not ended meanwhile.
+// It reaches only to when the last poll was asked for, so a slow reply adds nothing.
+func (s *Set) OpenFrame(run Course) *summary.Period {
+	sf := s.follow.layer().newest()
+	open := span.Of(sf.ledger.reached+sf.ledger.doubt, s.previousPoll)
+	if end, seen := sf.history.ExactEnd(); seen && end > sf.ledger.reached-frames.CountingLag {
+		open.From = end
+	}
+	open.From = max(open.From, 0)
+	for _, e := range run.Exits {
+		if at := units.FromSeconds(e.AtS); at > open.From-time.Second && e.Reason != sample.UnknownExit && e.Reason != sample.ANR {
+			open.To = min(open.To, at)
+		}
+	}
+	if !sf.ledger.open || run.Finished || open.Length() <= frames.FrozenLimit+frames.CountingLag || s.opts.IdleOver > 0 && open.Length() > s.opts.IdleOver {
+		return nil
+	}
+	return new(summary.PeriodOf(open))
+}

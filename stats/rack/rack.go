@@ -110,7 +110,7 @@ func build(groups []Group, o compare.Options, baseOf func(Group) (*Group, error)
 			}
 			row.Base = &leaders[i].Kind
 			r.judge(g.Kind, row.Comparison.Limits)
-		} else if len(c.Groups) == 1 {
+		} else if len(c.Groups) == 1 || len(o.Limits) == 0 { // only a base for limits goes unchecked
 			r.judge(g.Kind, checkAlone(c.Groups[0], o))
 		}
 		r.Rows, r.Warnings = append(r.Rows, row), append(append(r.Warnings, outliers(c, c.Counted[place])...), beganHot(g.Kind, c.Counted[place])...)

@@ -155,6 +155,9 @@ func keepEvents(s *summary.Summary, set span.Set, end time.Duration, worst *caus
 	}
 	s.SetExits(coll.Without(s.Exits, func(e summary.Exit) bool { return outside(min(e.AtS, end.Seconds()-0.01), 0) })) // an exit may be noticed after the last poll
 
+	if open := s.OpenFrame; open != nil && len(set.Touching(open.Span())) == 0 {
+		s.OpenFrame = nil
+	}
 	all := s.SlowStretches
 	s.SlowStretches = all[:0:0]
 	for _, st := range all {

@@ -5,35 +5,46 @@ import (
 	"time"
 )
 
-// ExitReason says why the game's process ended.
+// ExitReason says how the game's process ended, or failed.
 type ExitReason string
 
-// The reasons. The first four are crashes.
+// The reasons. The values are part of the recording format.
 const (
 	Crash       ExitReason = "crash"
 	NativeCrash ExitReason = "native-crash"
 	ANR         ExitReason = "anr"
 	LowMemory   ExitReason = "low-memory"
+	Killed      ExitReason = "killed"     // in the foreground
+	ErrorExit   ExitReason = "error-exit" // its own, with a status other than 0
+	Evicted     ExitReason = "evicted"    // Android ended it in the background
 	Stopped     ExitReason = "stopped"
 	OwnExit     ExitReason = "exit"
 	UnknownExit ExitReason = "unknown"
 )
 
-// IsCrash reports whether the game ended against its own and the user's will.
+// IsFault reports whether the app's own code failed. That counts in any of its processes, and whether or not it draws on.
+func (r ExitReason) IsFault() bool { return r == Crash || r == NativeCrash || r == ANR }
+
+// IsCrash reports whether neither the user nor the game asked for it.
 func (r ExitReason) IsCrash() bool {
-	return r == Crash || r == NativeCrash || r == ANR || r == LowMemory
+	return r.IsFault() || r == LowMemory || r == Killed || r == ErrorExit
 }
 
 // Phrase completes "the game ...".
 func (r ExitReason) Phrase() string {
 	return cmp.Or(map[ExitReason]string{
-		Crash: "crashed with an exception", NativeCrash: "had a native crash", ANR: "stopped responding and was killed (ANR)",
-		LowMemory: "was killed for lack of memory", Stopped: "was stopped", OwnExit: "exited",
+		Crash: "crashed with an exception", NativeCrash: "had a native crash", ANR: "stopped responding (ANR)",
+		LowMemory: "was killed for lack of memory", Killed: "was killed in the foreground", ErrorExit: "exited with an error status",
+		Evicted: "was ended in the background", Stopped: "was stopped", OwnExit: "exited",
 	}[r], "ended, and the phone does not say why")
 }
 
-// Death is the end of the game's process, as a source tells it.
+// MaxBacktrace bounds the lines of a Death's backtrace.
+const MaxBacktrace = 64
+
+// Death is a fault or the end of one of the game's processes, as a source tells it.
 type Death struct {
-	At     time.Duration // when it was first missed
-	Reason ExitReason
+	At        time.Duration
+	Reason    ExitReason
+	Backtrace []string
 }

@@ -8,8 +8,10 @@ import (
 // Watch is what a Session wants to be read in detail.
 type Watch struct {
 	Surfaces []string // those whose timestamps matter, the most important first
-	Package  string   // of the followed layer
+	Package  string   // of the followed layer, or else the one that was asked for
 	Newest   string   // its newest surface
+	UID      int      // its owner, or 0
+	Silent   bool     // it has stopped drawing
 	// UnknownUIDs are those of surfaces that name no app. Sample.Owners can tell whose they are.
 	UnknownUIDs []int
 }

@@ -108,15 +108,17 @@ type EventKind string
 
 // The kinds of Event.
 const (
-	EventGap      EventKind = "gap"      // nothing could be read since Since; Text is the cause
-	EventWarning  EventKind = "warning"  // Text belongs in the summary
-	EventMarker   EventKind = "marker"   // a new segment starts
-	EventName     EventKind = "name"     // Text names the latest marker
-	EventReset    EventKind = "reset"    // the figures start again
-	EventFollow   EventKind = "follow"   // the user chose surface Text; empty returns to the automatic choice
-	EventScene    EventKind = "scene"    // a segment named Text began at Since, when the phone logged that
-	EventFailure  EventKind = "failure"  // Text says what went wrong around the run, such as the command that plays the game
-	EventFinished EventKind = "finished" // the game has played to its end, so the time after its last frame is not missing
+	EventGap        EventKind = "gap"        // nothing could be read since Since; Text is the cause
+	EventWarning    EventKind = "warning"    // Text belongs in the summary
+	EventMarker     EventKind = "marker"     // a new segment starts
+	EventName       EventKind = "name"       // Text names the latest marker
+	EventReset      EventKind = "reset"      // the figures start again
+	EventFollow     EventKind = "follow"     // the user chose surface Text; empty returns to the automatic choice
+	EventScene      EventKind = "scene"      // a segment named Text began at Since, when the phone logged that
+	EventFailure    EventKind = "failure"    // Text says what went wrong around the run, such as the command that plays the game
+	EventFinished   EventKind = "finished"   // the game has played to its end, so the time after its last frame is not missing
+	EventWatching   EventKind = "watching"   // a crash would be seen
+	EventUnfinished EventKind = "unfinished" // the samples stop before the run did
 )
 
 // Event is something that the user did or that went wrong.

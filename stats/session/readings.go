@@ -26,9 +26,7 @@ func (s *Session) addReadings(next *sample.Sample) {
 		s.stretches.changedAt(load.From - s.origin)
 	}
 	for _, d := range next.Deaths {
-		if d.At >= s.origin && len(s.exits) < sample.MaxMarkers {
-			s.exits = append(s.exits, summary.Exit{AtS: units.Round((d.At - s.origin).Seconds(), 1), Reason: d.Reason})
-		}
+		s.addDeath(d)
 	}
 }
 

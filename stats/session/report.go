@@ -61,7 +61,7 @@ func (s *Session) Report() (result.Run, error) {
 	run.Chart(s.heating.slowdown(&run.Timeline))
 	switch {
 	case s.warmingUp():
-		return result.Run{Summary: summary.Summary{Layers: run.Summary.Layers}}, ErrWarmingUp
+		return result.Run{Summary: summary.Summary{Layers: run.Summary.Layers, Exits: run.Summary.Exits}}, ErrWarmingUp
 	case run.Summary.Basis == nil && (s.opts.Source != sample.FromGfxinfo || run.Summary.Stages == nil):
 		return run, &NoFramesError{s.opts.Filter, run.Summary.Layers, s.layers.Choice() != nil}
 	}
@@ -111,9 +111,11 @@ func (s *Session) summarize(ended bool) (run result.Run) {
 		sum.Timestats.DeviceAvgFPS = &total.PhoneFPS[0]
 	}
 	run.Timeline = timeline.Timeline{
-		End: s.now, Marks: s.marks.With(s.noteMissing(&e, ended)), Readings: s.readings.Clone(), Threads: s.threads.Clone(),
+		End: s.now, Readings: s.readings.Clone(), Threads: s.threads.Clone(),
 		Markers: s.markers.list, Surfaces: s.layers.Histories(), Pacing: e.Pacing, Basis: basis, Traced: s.traced,
 	}
+	sum.SetExits(s.exits(&run.Timeline))
+	run.Timeline.Marks = s.marks.With(s.noteMissing(&e, ended))
 	sum.Rests, sum.Warnings = s.layers.Rests(basis), s.caveats(sum, total)
 	s.explain(sum, &run.Timeline, &total.PostToAcquire)
 	e.Heat = s.heating.slowdown(&run.Timeline)
@@ -126,7 +128,7 @@ func (s *Session) summarize(ended bool) (run result.Run) {
 // describe begins a summary with all that does not follow from the frame times.
 func (s *Session) describe(total *layer.Totals, choice *layer.Choice, aim frames.Target) (*summary.Summary, sample.LayerKind) {
 	sum := &summary.Summary{
-		Schema: summary.Schema, Source: s.opts.Source, Label: maybe.Of(s.opts.Label), DurationS: maybe.Of(units.Seconds(s.now)),
+		Schema: summary.Schema, Unfinished: s.unfinished, Source: s.opts.Source, Label: maybe.Of(s.opts.Label), DurationS: maybe.Of(units.Seconds(s.now)),
 		Missing: []summary.Missing{}, Gaps: []summary.Gap{}, Pauses: []summary.Period{}, Segments: []summary.Segment{},
 		Layers: s.layers.List(s.moment()), Notes: s.opts.Notes.With(nil), Failures: append([]string{}, s.failures...), App: &sample.App{},
 	}
@@ -145,15 +147,12 @@ func (s *Session) describe(total *layer.Totals, choice *layer.Choice, aim frames
 	conditions.GameMode = maybe.Of(choice.GameMode)
 	sum.Conditions, sum.Device = conditions, summary.DeviceOf(s.phone, refreshHz)
 	sum.Stages, sum.Causes = s.renders[choice.Package].Stages(), s.causes(total, s.renders[choice.Package], choice.Kind)
-	if !s.threads.Empty() || len(s.exits) > 0 { // else the game's process was never found
-		sum.SetExits(append([]summary.Exit{}, s.exits...))
-	}
 	return sum, choice.Kind
 }
 
 // noteMissing fills in the time without frames, and returns the layer's marks for it.
 func (s *Session) noteMissing(e *verdict.Evidence, ended bool) []timeline.Mark {
-	course := layer.Course{End: s.now, Gaps: s.gaps, Exits: s.exits, Finished: s.finished}
+	course := layer.Course{End: s.now, Gaps: s.gaps, Exits: e.Exits, Finished: s.finished}
 	var absences []summary.Absence
 	if e.Resolution != "" && s.opts.Source.Knows().Times {
 		absences = s.layers.Absences(e.Resolution, course)
@@ -162,8 +161,8 @@ func (s *Session) noteMissing(e *verdict.Evidence, ended bool) []timeline.Mark {
 			absences, asked = append(absences, summary.Absence{Span: rest, Kind: summary.MissingCutOff, Cause: "the run was stopped early"}), rest.To
 		}
 		e.NoteMissing(absences, asked)
-		if tail := s.layers.Silence(s.moment()); tail <= frames.PauseLimit && s.opts.IdleOver == 0 && !s.finished {
-			e.Tail = tail
+		if s.opts.Source.Knows().Live {
+			e.OpenFrame = s.layers.OpenFrame(course)
 		}
 	}
 	marks := s.layers.Marks(absences, course)

@@ -28,8 +28,9 @@ type Session struct {
 	apps     []sample.App
 	failures []string
 	period   time.Duration
-	finished bool
-	layers   *layer.Set
+	// Whether the game has played to its end, a crash would be seen, the samples stopped short, and the user has reset the run.
+	finished, watching, unfinished, userReset bool
+	layers                                    *layer.Set
 
 	// Times inside the session count from origin, the last reset.
 	origin, now time.Duration
@@ -48,7 +49,7 @@ type runLog struct {
 	rateTimes   layer.RateTimes
 	readings    series.Store
 	threads     cause.Log
-	exits       []summary.Exit
+	deaths      []sample.Death
 	stretches   stretchCache
 	lastReading time.Duration
 	heating     heating
@@ -65,7 +66,7 @@ func New(opts sample.Options) *Session { return &Session{opts: opts, layers: lay
 func (s *Session) Clone() *Session {
 	c := *s
 	c.layers, c.warnings, c.rateTimes = s.layers.Clone(len(s.markers.list)), slices.Clone(s.warnings), slices.Clone(s.rateTimes)
-	c.gaps, c.exits, c.marks, c.stretches = slices.Clip(s.gaps), slices.Clip(s.exits), s.marks.Clone(), s.stretches.clone()
+	c.gaps, c.deaths, c.marks, c.stretches = slices.Clip(s.gaps), slices.Clip(s.deaths), s.marks.Clone(), s.stretches.clone()
 	c.readings, c.threads, c.renders = s.readings.Clone(), s.threads.Clone(), coll.CloneEach(s.renders, render.Tally.Clone)
 	c.apps, c.failures, c.markers.list = slices.Clip(s.apps), slices.Clip(s.failures), slices.Clip(s.markers.list)
 	return &c
@@ -137,6 +138,10 @@ func (s *Session) addEvent(e sample.Event) {
 		s.failures = append(slices.Clip(s.failures), e.Text)
 	case sample.EventFinished:
 		s.finished = true
+	case sample.EventWatching:
+		s.watching = true
+	case sample.EventUnfinished:
+		s.unfinished = true
 	case sample.EventReset:
 		s.reset()
 	case sample.EventFollow:
@@ -157,7 +162,7 @@ func (s *Session) warmingUp() bool { return s.origin < s.opts.Warmup }
 
 // reset drops the figures and the warnings. It keeps the layers, the choice among them, the scene and the current conditions.
 func (s *Session) reset() {
-	shift, scene := s.now, s.markers.scene
+	shift, scene, deaths := s.now, s.markers.scene, s.deaths
 	s.resetDue = s.origin + shift
 	if s.warmingUp() {
 		s.resetDue = min(s.opts.Warmup, s.resetDue)
@@ -166,5 +171,10 @@ func (s *Session) reset() {
 	s.heating.add(0, func(name series.Name) *float64 { return s.readings.Track(name).At(0) })
 	s.markScene(scene, 0)
 	s.layers.Reset(shift, s.warmingUp())
+	s.userReset = !s.warmingUp()
 	s.origin, s.now = s.origin+shift, 0
+	for _, d := range deaths {
+		d.At = 0
+		s.addDeath(d)
+	}
 }

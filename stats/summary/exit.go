@@ -2,16 +2,27 @@ package summary
 
 import (
 	"fmt"
+	"slices"
 
 	"frametop/stats/internal/coll"
 	"frametop/stats/sample"
 	"frametop/stats/words"
 )
 
-// Exit is a Death in a summary.
+// Exit is a fault or an end of the game.
 type Exit struct {
-	AtS    float64           `json:"at_s"`
-	Reason sample.ExitReason `json:"reason"`
+	AtS       float64           `json:"at_s"`
+	Reason    sample.ExitReason `json:"reason"`
+	Segment   *string           `json:"segment"`
+	Backtrace []string          `json:"backtrace"`
+}
+
+func (e Exit) String() string {
+	text := fmt.Sprintf("the game %s at %s", e.Reason.Phrase(), words.At(e.AtS))
+	if e.Segment != nil {
+		text += ` in "` + *e.Segment + `"`
+	}
+	return text
 }
 
 // SetExits counts the crashes too. nil leaves both unknown.
@@ -21,12 +32,13 @@ func (s *Summary) SetExits(exits []Exit) {
 	}
 }
 
-// FirstCrash tells of the run's first crash, or is empty.
-func (s *Summary) FirstCrash() string {
-	for _, exit := range s.Exits {
-		if exit.Reason.IsCrash() {
-			return fmt.Sprintf("the game %s at %s", exit.Reason.Phrase(), words.At(exit.AtS))
-		}
+// FirstCrash is nil if there was none.
+func (s *Summary) FirstCrash() *Exit {
+	if i := slices.IndexFunc(s.Exits, func(e Exit) bool { return e.Reason.IsCrash() }); i >= 0 {
+		return &s.Exits[i]
 	}
-	return ""
+	return nil
 }
+
+// Unwatched reports whether the game may have crashed in a live run without that being seen.
+func (s *Summary) Unwatched() bool { return s.Crashes == nil && s.Source.Knows().Live }

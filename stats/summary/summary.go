@@ -30,6 +30,7 @@ type Summary struct {
 	Part *Excerpt `json:"part"`
 
 	// What is missing or doubtful comes before the figures.
+	Unfinished     bool        `json:"unfinished" with:"unfinished"` // it was saved as the run went on
 	MissingPercent *float64    `json:"missing_percent"`
 	Missing        []Missing   `json:"missing"`
 	Failures       []string    `json:"failures"`
@@ -39,6 +40,7 @@ type Summary struct {
 	Advice         []string    `json:"advice"`
 	Gaps           []Gap       `json:"gaps"`
 	Pauses         []Period    `json:"pauses"`
+	OpenFrame      *Period     `json:"open_frame"` // the time since the last frame of a game that lives
 	Rests          *Rests      `json:"rests"`
 	Handover       *Handover   `json:"handover"`
 

@@ -75,6 +75,56 @@ func (h *History) pollsIn(set span.Set, visit func(*Batch)) {
 	}
 }
 
+// cutDoubt is how far a poll's frames may lie from where it is placed, or a marker from its true time.
+const cutDoubt = 200 * time.Millisecond
+
+// tallyPolls adds the polled frames of a span. Each frame belongs to one side of any cut.
+func (h *History) tallyPolls(within span.Span, into *frames.Tally) {
+	afterStart, afterEnd := h.sideOf(within.From), h.sideOf(within.To)
+	polls := endingAfter(h.Polls, within.From-cutDoubt)
+	for i := 0; i < len(polls) && polls[i].From < within.To+cutDoubt; i++ {
+		inside := func(b frames.Bucket) bool { return afterStart(&polls[i], b) && !afterEnd(&polls[i], b) }
+		for part := range polls[i].parts() {
+			for b, n := range &part.Intervals {
+				if n > 0 && !inside(frames.Bucket(b)) {
+					part.Intervals[b] = 0
+				}
+			}
+			if !inside(frames.OpenBucket) {
+				part.Timed = nil
+			}
+			into.AddPolled(part)
+		}
+	}
+}
+
+// sideOf returns a test of whether a poll's frames in a bucket came after a cut. A poll at the cut holds frames of both scenes:
+// those of a length that only one of them has go to that one, and the rest go by the poll's middle.
+func (h *History) sideOf(cut time.Duration) func(*Batch, frames.Bucket) bool {
+	first := len(h.Polls) - len(endingAfter(h.Polls, cut-cutDoubt))
+	end := first
+	for end < len(h.Polls) && h.Polls[end].From < cut+cutDoubt {
+		end++
+	}
+	var before, after frames.Histogram
+	for i, into := range map[int]*frames.Histogram{first - 1: &before, end: &after} {
+		if i >= 0 && i < len(h.Polls) {
+			for part := range h.Polls[i].parts() {
+				into.Add(&part.Intervals)
+			}
+		}
+	}
+	has := func(h *frames.Histogram, b frames.Bucket) bool {
+		return h[max(b-1, 0)]+h[b]+h[min(b+1, frames.OpenBucket)] > 0
+	}
+	return func(poll *Batch, b frames.Bucket) bool {
+		if poll.To > cut-cutDoubt && poll.From < cut+cutDoubt && has(&before, b) != has(&after, b) {
+			return has(&after, b)
+		}
+		return (poll.From+poll.To)/2 >= cut
+	}
+}
+
 // openEnded lets a set that reaches an end of the run take in the frames that are placed a moment beyond it.
 func (t *Timeline) openEnded(set span.Set) span.Set {
 	const beyond = time.Hour
@@ -107,11 +157,9 @@ func (t *Timeline) FiguresWithin(set span.Set) frames.Figures {
 		complete = complete && !slices.ContainsFunc(set, t.Surfaces[i].needsPolls)
 	}
 	for i := 0; i < len(t.Surfaces) && !complete; i++ {
-		t.Surfaces[i].pollsIn(set, func(poll *Batch) {
-			for part := range poll.parts() {
-				sum.AddPolled(part)
-			}
-		})
+		for _, within := range set {
+			t.Surfaces[i].tallyPolls(within, &sum)
+		}
 	}
 	figures, _ := sum.Figures(t.Pacing.Target)
 	return figures

@@ -45,7 +45,7 @@ var rules = []struct {
 	{Uneven, func(e *Evidence) bool { return !e.stutters() && e.m.Rated() && e.m.JankyPercent >= unevenPercent }},
 	{Locked, func(e *Evidence) bool { return e.lock() > 0 }},
 	{LoadBound, func(e *Evidence) bool { return e.tooSlow() && e.lock() == 0 }},
-	{Freezes, func(e *Evidence) bool { return e.m.FrozenFrames > 0 }},
+	{Freezes, func(e *Evidence) bool { return e.m.FrozenFrames > 0 || e.OpenFrame != nil }},
 }
 
 func (e *Evidence) tooSlow() bool { return e.m.TooSlow(e.Pacing.Target.FPS) }

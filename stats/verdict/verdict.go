@@ -21,8 +21,6 @@ type Evidence struct {
 	Heat       Slowdown
 	// Throttling is the sentence of an earlier verdict, for a summary that no longer has the Heat behind it.
 	Throttling string
-	// Tail is the time without a frame at the end of the run, where that is too short for a pause.
-	Tail time.Duration
 	// MayRest is set for a layer that may draw only when touched, unless its rests were left out.
 	MayRest bool
 

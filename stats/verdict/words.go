@@ -17,6 +17,8 @@ import (
 // RestAdvice is for long intervals on a screen that may be at rest.
 const RestAdvice = "If this screen draws only when touched, these are rests: pass --idle-over 300ms."
 
+const unwatched = "Crashes were not watched for."
+
 // Heading is the word that a diagnosis's sentence begins with.
 func Heading(d summary.Diagnosis) string {
 	if d == "" {
@@ -94,7 +96,7 @@ func (e *Evidence) general(d summary.Diagnosis) (fact, advice string) {
 		}
 		return fact + ".", e.orRest("The figures are of the rest.", worst.Kind == summary.MissingPause)
 	case Crashed:
-		return e.FirstCrash() + ".", "adb logcat -b crash may say more."
+		return fmt.Sprint(e.FirstCrash(), "."), ""
 	case Throttling:
 		return fmt.Sprintf("the rate fell from %.0f to %.0f FPS as %s.", 1000/e.Heat.FirstMs, 1000/e.Heat.LastMs, e.Heat.Warming),
 			"Lower the sustained load or cap the frame rate."
@@ -114,9 +116,16 @@ func (e *Evidence) general(d summary.Diagnosis) (fact, advice string) {
 		}
 		return fact + ".", advice
 	case Freezes:
-		return words.Plural(m.FrozenFrames, "frame") + " over 700 ms.", e.orRest("Look for loading or blocking I/O on the game thread.", true)
+		var facts []string
+		if m.FrozenFrames > 0 {
+			facts = append(facts, words.Plural(m.FrozenFrames, "frame")+" over 700 ms")
+		}
+		if open := e.OpenFrame; open != nil {
+			facts = append(facts, fmt.Sprintf("no frame for the last %.1f s, from %s: the game hung, or left the screen", open.DurationS, words.At(open.StartS)))
+		}
+		return strings.Join(facts, ", and ") + ".", e.orRest("Look for loading or blocking I/O on the game thread.", true)
 	case Smooth:
-		return e.smooth(), ""
+		return e.smooth(), map[bool]string{true: unwatched}[e.Unwatched()]
 	}
 	return "Too few frames for a diagnosis: it takes 100 to tell smooth from stutter.", ""
 }
@@ -157,9 +166,6 @@ func (e *Evidence) smooth() string {
 	if worst, found := e.WorstMissing(); found {
 		but = append(but, fmt.Sprintf("%.1f s without frames (%s)", e.MissingS(), worst))
 	}
-	if e.Tail > 0 {
-		but = append(but, fmt.Sprintf("%.0f s without frames at the end", e.Tail.Seconds()))
-	}
 	rate := fmt.Sprintf("%.0f FPS against a target of %.4g", e.m.AvgFPS, e.Pacing.Target.FPS)
 	if len(but) == 0 {
 		return rate + ", with no stutter or freeze to look into."
@@ -185,6 +191,8 @@ func Headline(s *summary.Summary) (Grade, string) {
 	switch {
 	case len(s.Failures) > 0:
 		return Bad, "No verdict: the run is spoiled."
+	case s.Unfinished:
+		return Neither, "No verdict: this was saved before the run had ended."
 	case m == nil || len(s.Diagnosis) == 0:
 		return Neither, ""
 	case has(Crashed):
@@ -201,6 +209,10 @@ func Headline(s *summary.Summary) (Grade, string) {
 	default:
 		grade, word = Good, "Good"
 	}
+	longest := basis.FrameTime(m.MaxMs, 0)
+	if open := s.OpenFrame; open != nil && 1000*open.DurationS > m.MaxMs {
+		longest = fmt.Sprintf("%.1f s or more", open.DurationS)
+	}
 	return grade, fmt.Sprintf("%s: %.0f FPS on average against a target of %.4g, and the longest frame took %s. It is %s Google Play's limit for slow sessions.",
-		word, m.AvgFPS, s.Aim(), basis.FrameTime(m.MaxMs, 0), play)
+		word, m.AvgFPS, s.Aim(), longest, play) + map[bool]string{true: " " + unwatched}[s.Unwatched() && !has(Smooth)]
 }

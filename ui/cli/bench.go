@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -19,6 +20,7 @@ import (
 	"frametop/stats/compare"
 	"frametop/stats/gate"
 	"frametop/stats/rack"
+	"frametop/stats/sample"
 	"frametop/stats/words"
 	"frametop/ui/internal/bench"
 	"frametop/ui/internal/outfile"
@@ -56,9 +58,10 @@ func benchCommand(env *Env) *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	cmd.RunE = action(func(ctx context.Context, _ []string) error {
-		if !cmd.Flags().Changed("duration") && b.plan.Exec == "" && b.plan.GameLoop == 0 {
+		if !cmd.Flags().Changed("duration") && b.plan.Exec == "" && b.plan.Launch.Loop == 0 {
 			b.plan.Poll.Duration = defaultBenchDuration
 		}
+		b.plan.Timeout = cmp.Or(b.plan.Timeout, time.Hour+b.plan.Poll.Warmup+b.plan.Poll.Duration)
 		return b.run(ctx, env)
 	})
 	b.phone.add(cmd)
@@ -77,7 +80,9 @@ func benchCommand(env *Env) *cobra.Command {
 	f.Float64Var(&b.plan.CoolTo, "cool-to", 0, "before each run, wait until the skin, else the battery, is down to this many `degrees` Celsius")
 	f.DurationVar(&b.plan.CoolFor, "cool-limit", 10*time.Minute, "the longest wait for that")
 	f.StringVar(&b.plan.Exec, "exec", "", "run this `command` on the computer during each run, to play the game")
-	f.IntVar(&b.plan.GameLoop, "game-loop", 0, "launch the Firebase game loop of this `number`, and end when it does")
+	f.IntVar(&b.plan.Launch.Loop, "game-loop", 0, "launch the Firebase game loop of this `number`, and end when it does")
+	f.StringVar(&b.plan.Launch.Activity, "activity", "", "launch this `activity`, such as .MainActivity (default: the phone says which)")
+	f.DurationVar(&b.plan.Timeout, "timeout", 0, "end a command of --exec or --variant after this long (default: 1h more than a run)")
 	f.StringArrayVar(&b.variants, "variant", nil, "`NAME=COMMAND`, run before each of that variant's runs; the first is the base; repeatable")
 	f.StringVar(&b.baseline, "baseline", "", "compare with the runs in this `folder`")
 	return cmd
@@ -103,9 +108,9 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 		err = errors.New("bench needs --package and --dir")
 	case p.Runs < 1 || p.Runs > mostRuns:
 		err = fmt.Errorf("--runs must be between 1 and %d", mostRuns)
-	case min(p.Poll.Duration, p.Poll.Warmup, p.CoolFor) < 0 || max(p.Poll.Duration, p.Poll.Warmup) > longestRun:
-		err = errors.New("--duration, --warmup and --cool-limit must be between 0 and 720h")
-	case p.GameLoop < 0 || p.Poll.Duration == 0 && p.Exec == "" && p.GameLoop == 0:
+	case min(p.Poll.Duration, p.Poll.Warmup, p.CoolFor, p.Timeout) < 0 || max(p.Poll.Duration, p.Poll.Warmup) > longestRun:
+		err = errors.New("--duration, --warmup, --timeout and --cool-limit must be between 0 and 720h")
+	case p.Launch.Loop < 0 || p.Poll.Duration == 0 && p.Exec == "" && p.Launch.Loop == 0:
 		err = errors.New("a run needs an end: a --duration above 0, --exec, or a --game-loop from 1")
 	case !(p.CoolTo >= 0 && p.CoolTo <= 60):
 		err = errors.New("--cool-to is in degrees Celsius, and at most 60")
@@ -174,6 +179,10 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	board := &board{env: env, options: opts, duration: b.plan.Poll.Duration}
 	b.plan.Options, b.plan.Poll.Interval, b.plan.Tell = b.choice.Options, defaultInterval, board.show
 	b.plan.Options.Source = b.phone.source(env)
+	if b.plan.Options.Source == sample.FromPhone { // each adb server has phones of its own
+		server := sha256.Sum256([]byte(os.Getenv("ADB_SERVER_SOCKET") + os.Getenv("ANDROID_ADB_SERVER_PORT")))
+		b.plan.Locks = filepath.Join(os.TempDir(), fmt.Sprintf("frametop-%.4x-", server))
+	}
 	ready, err := bench.Prepare(ctx, b.plan, phones)
 	if err != nil {
 		return err
@@ -202,8 +211,8 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	for _, phone := range absent {
 		lacking = append(lacking, gate.Verdict{Condition: "--all-phones", Detail: phone})
 	}
-	if len(runs) < ready.Planned() {
-		lacking = append(lacking, gate.Verdict{Condition: "--runs", Detail: fmt.Sprintf("the benchmark was stopped after %d of %d runs", len(runs), ready.Planned())})
+	if ended := len(runs) - ready.Stopped(); ended < ready.Planned() {
+		lacking = append(lacking, gate.Verdict{Condition: "--runs", Detail: fmt.Sprintf("the benchmark was stopped after %d of %d runs", ended, ready.Planned())})
 	}
 	result.Warnings = append(result.Warnings, ready.Warnings...)
 	for _, v := range lacking {
@@ -217,7 +226,7 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	if err := b.output.print(env, r, result.Limits, written, errors.Join(failed, unwritten)); err != nil {
 		return err
 	}
-	if spoiled, all := result.Spoiled(); spoiled > 0 {
+	if spoiled, all := result.Spoiled(); spoiled > ready.Stopped() || spoiled == all {
 		return fmt.Errorf("%d of %s spoiled", spoiled, words.Plural(all, "run"))
 	}
 	if len(absent) > 0 {

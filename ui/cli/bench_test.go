@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -124,7 +125,7 @@ func TestInterruptedBenchKeepsFinishedRuns(t *testing.T) {
 	var phone *sim.Phone
 	r := play{phone: gameThat(nil), stopAt: 28 * sec, at: map[time.Duration]func(*sim.Phone){sec: func(p *sim.Phone) { phone = p }}}.
 		run(t, benchLine+"--duration 10s --require avg_fps>=58").wants(exitMissed, "stopped after 2 of 5 runs")
-	wantsFiles(t, "out/DEMO1/*", 4)
+	wantsFiles(t, "out/DEMO1/*", 6)
 	if phone.Counting() || r.took > 30*sec {
 		t.Errorf("it took %v; timestats on: %v", r.took, phone.Counting())
 	}
@@ -170,7 +171,7 @@ func TestGameLoopEndsWithTheGame(t *testing.T) {
 	cfg := launching(func(_ int, game *sim.Layer) { game.Stop = 12 * sec })
 	asked := false
 	cfg.Tamper = func(args []string, out []byte) []byte {
-		asked = asked || strings.Contains(strings.Join(args, " "), "TEST_LOOP -t application/javascript --ei scenario 3")
+		asked = asked || regexp.MustCompile(`TEST_LOOP .*--ei scenario 3`).MatchString(strings.Join(args, " "))
 		return out
 	}
 	r := play{phone: cfg}.run(t, benchLine+"--runs 1 --game-loop 3 --require frames>700,max_ms<20,missing_percent==0").wants(exitDone)

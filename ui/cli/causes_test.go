@@ -35,17 +35,17 @@ func TestAdviceMatchesTheCause(t *testing.T) {
 		}
 	}
 	offline(t, "--duration 20s --demo=cpu-bound --frames-only -o run.json").wants(exitDone, "only frames were asked for")
-	if s := saved(t); s.Threads != nil || s.Crashes != nil || s.SlowStretches[0].Bound != "unknown" {
+	if s := saved(t); s.Threads != nil || *s.Crashes != 0 || s.SlowStretches[0].Bound != "unknown" {
 		t.Errorf("%+v", s)
 	}
 }
 
 func TestACrashFailsEveryCheck(t *testing.T) {
 	t.Chdir(t.TempDir())
-	offline(t, "--demo=crash --duration 7s -o run.json --require avg_fps>=50").wants(exitMissed, "Crashed: the game had a native crash at 00:05", "FAIL crashes<=0")
+	offline(t, "--demo=crash --duration 7s -o run.json --require avg_fps>=50").wants(exitMissed, "Crashed: the game had a native crash at 00:03", "FAIL crashes<=0")
 	offline(t, "report run.json --require avg_fps>=50,crashes<=1").wants(exitDone)
 	offline(t, "compare run.json run.json --max-regression avg_fps=5%").wants(exitMissed, "native crash")
 	stopped := stopping(gameThat(nil), 4*sec)
 	stopped.Layers[0].Exit = sim.UserStopped
-	play{phone: stopped}.run(t, "--duration 7s --no-snapshot --require avg_fps>=50").wants(exitDone, "The game was stopped at 00:05")
+	play{phone: stopped}.run(t, "--duration 7s --no-snapshot --require avg_fps>=50").wants(exitDone, "The game was stopped at 00:04")
 }

@@ -45,7 +45,7 @@ func doctorCommand(env *Env) *cobra.Command {
 	f := cmd.Flags()
 	f.DurationVar(&d.poll.Duration, "duration", 4*time.Second, "how long to measure")
 	f.BoolVar(&d.poll.KeepStats, "keep-stats", false, "never clear or disable timestats")
-	f.StringVar(&d.save, "save", "", "keep the replies in this new `folder` for a bug report, without serials or other apps' names")
+	f.StringVar(&d.save, "save", "", "keep what frametop read in this new `folder` for a bug report, without serials or other apps' names")
 	return cmd
 }
 
@@ -98,7 +98,7 @@ func (d *doctorFlags) keep(env *Env, c *doctor.Checkup, r report.Report) error {
 	if err != nil {
 		return outfile.CannotWrite(d.save, err)
 	}
-	env.status(fmt.Sprintf("Wrote %s. Look it over before you share it.", d.save))
+	env.status("Wrote " + d.save)
 	return nil
 }
 

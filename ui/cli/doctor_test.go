@@ -44,7 +44,7 @@ func TestDoctorSavesNothingPrivate(t *testing.T) {
 	cfg.Tamper = func(args []string, out []byte) []byte {
 		for command, more := range map[string]string{
 			"ps": " 4242 org.secret.bank\n", "getprop": "[persist.sys.device_name]: [Secret's phone]\n[ro.boot.serialno]: [BOOTSECRET]\n",
-			"battery": "  battery_serial_number: SECRET9\n", "package": "    installerPackageName=org.secret.store\n",
+			"-dump": "vendorOwner = Secret\n", "gfxinfo": "View hierarchy: Secret\n", "battery": "  battery_serial_number: SECRET9\n", "package": "    installerPackageName=org.secret.store\n",
 			"thermalservice": "callback for org.secret.bank.Main on BOOTSECRET\n", "exit-info": "  description=stopped by org.secret.cleaner\n",
 		} {
 			if slices.Contains(args, command) {

@@ -47,15 +47,18 @@ func TestWatchdogEndsOnTheStackOfTheHitch(t *testing.T) {
 }
 
 func TestAnAppThatIsNotProfileable(t *testing.T) {
-	for _, android := range []int{12, 15} {
+	for _, answers := range []bool{false, true} {
 		t.Chdir(t.TempDir())
 		cfg := busyIn(map[int]int{100: 30})
-		cfg.Android, cfg.NotProfileable = android, true
+		cfg.NotProfileable = true
+		if !answers {
+			cfg = replacing(cfg, "simpleperf_app_runner", ".+", "")
+		}
 		const line = `<profileable android:shell="true"/>`
 		r := play{phone: cfg}.run(t, "trace --stacks --duration 5s --package "+sim.Package+" -o run.json -o x.pprof").wants(exitNoMeasure, line)
 		before, _, _ := strings.Cut(r.stderr, "Tracing for")
-		if s := saved(t); !strings.Contains(s.Causes.NotMeasured.CallStacks, line) || strings.Contains(before, line) != (android > 12) {
-			t.Errorf("Android %d: %+v\n%s", android, s.Causes.NotMeasured, r.stderr)
+		if s := saved(t); !strings.Contains(s.Causes.NotMeasured.CallStacks, line) || strings.Contains(before, line) != answers {
+			t.Errorf("the phone answers: %v: %+v\n%s", answers, s.Causes.NotMeasured, r.stderr)
 		}
 		wantsFiles(t, "*.pprof", 0)
 	}
@@ -107,4 +110,11 @@ func TestASliceInWhichAThreadSleptIsNotBusy(t *testing.T) {
 	if len(hitches) != 3 || hitches[0].Cause != cause.Waiting || hitches[1].Cause == cause.Busy || hitches[2].Cause == cause.Busy {
 		t.Errorf("%+v", hitches)
 	}
+}
+
+func TestSamplerThatIsOffIsNamedBeforehand(t *testing.T) {
+	t.Chdir(t.TempDir())
+	off := func() play { return play{phone: replacing(busyIn(nil), "getprop", "perf_lsm_hooks", "other")} }
+	off().run(t, "trace --stacks --duration 2s -o run.json --package "+sim.Package).wants(exitDone, "the phone's sampler is off")
+	off().run(t, "doctor").wants(exitDone, "Call stacks no")
 }

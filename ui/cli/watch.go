@@ -50,8 +50,13 @@ func watchCommand(env *Env) *cobra.Command {
 			}
 			return cobra.NoArgs(cmd, args)
 		},
-		RunE: action(func(ctx context.Context, _ []string) error { return w.run(ctx, env) }),
 	}
+	cmd.RunE = action(func(ctx context.Context, _ []string) error {
+		if w.poll.HistogramsOnly && !cmd.Flags().Changed("log-markers") {
+			w.poll.LogMarkers = false
+		}
+		return w.run(ctx, env)
+	})
 	w.phone.add(cmd)
 	w.choice.add(cmd)
 	w.choice.addLabel(cmd)
@@ -61,10 +66,10 @@ func watchCommand(env *Env) *cobra.Command {
 	f.DurationVar(&w.poll.Interval, "interval", defaultInterval, "how often to read timestats")
 	f.DurationVar(&w.poll.Duration, "duration", 0, "stop after measuring this long, such as 90s (default: on q or Ctrl-C)")
 	f.DurationVar(&w.poll.Warmup, "warmup", 0, "leave out this much at the start; --duration counts from its end")
-	f.BoolVar(&w.poll.HistogramsOnly, "histograms-only", false, "read no timestamps; implies --frames-only")
+	f.BoolVar(&w.poll.HistogramsOnly, "histograms-only", false, "read no timestamps and no log; implies --frames-only")
 	f.BoolVar(&w.poll.FramesOnly, "frames-only", false, "read no CPU, GPU, memory or power")
 	f.BoolVar(&w.poll.KeepStats, "keep-stats", false, "never clear or disable timestats, for the sake of another tool")
-	f.BoolVar(&w.poll.LogMarkers, "log-markers", false, "start a segment at each line \"frametop: NAME\" in the phone's log")
+	f.BoolVar(&w.poll.LogMarkers, "log-markers", true, "start a segment at each line \"frametop: NAME\" in the phone's log")
 	f.BoolVar(&w.stages, "stages", false, "read render stages from gfxinfo, which runs inside the app")
 	f.BoolVar(&w.headless, "headless", false, "show a progress line in place of the dashboard")
 	f.BoolVar(&w.noSnapshot, "no-snapshot", false, "write no summary file, unless -o names one")

@@ -348,7 +348,7 @@ func TestEveryDiagnosisIsShownWhole(t *testing.T) {
 			press(m, tab)
 			screen := strings.Join(strings.Fields(m.View()), " ")
 			for i, sentence := range m.state.Summary.Advice {
-				if size[1] == 24 && i > 1 { // five findings with their causes leave room for the advice of the first two
+				if size[1] == 24 && i > 0 { // five findings with their causes leave no room for advice
 					sentence, _ = m.state.Findings[i].Words()
 				}
 				if !strings.Contains(screen, sentence) {

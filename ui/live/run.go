@@ -29,6 +29,7 @@ type Run struct {
 	changed signal
 	spool   *spool // nil without a recording
 	settled func()
+	atEnd   func()
 
 	mu        sync.Mutex
 	session   *session.Session
@@ -62,6 +63,9 @@ func NewRun(phone device.Phone, cfg device.Config, opts sample.Options, record i
 // Measure returns when ctx ends or the duration is over. An error leaves the figures so far intact.
 func (r *Run) Measure(ctx context.Context) error {
 	err := guard.Call(func() error { return r.poller.Run(ctx) })
+	if r.atEnd != nil {
+		r.atEnd()
+	}
 	return errors.Join(err, r.endRecording())
 }
 
@@ -129,6 +133,9 @@ func (s sink) Settled(status device.Status) {
 
 // AfterEachRound has f called between the poller's rounds, which wait for it. It must come before Measure.
 func (r *Run) AfterEachRound(f func()) { r.settled = f }
+
+// AtEnd has f called after the last poll, while a Note still reaches the recording. It must come before Measure.
+func (r *Run) AtEnd(f func()) { r.atEnd = f }
 
 // Changed is signalled when State has something new.
 func (r *Run) Changed() <-chan struct{} { return r.changed }

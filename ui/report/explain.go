@@ -86,7 +86,16 @@ func threadsSection(s *summary.Summary) section {
 }
 
 func exitSentences(s *summary.Summary) []string {
-	return each(s.Exits, func(e summary.Exit) string {
-		return fmt.Sprintf("The game %s at %s.", e.Reason.Phrase(), words.At(e.AtS))
-	})
+	return each(s.Exits, func(e summary.Exit) string { return sentence(e.String()) })
+}
+
+// backtraceSections keep what the phone's crash buffer will have lost by the morning.
+func backtraceSections(s *summary.Summary) (out []section) {
+	const listed = 3
+	for _, e := range s.Exits {
+		if len(e.Backtrace) > 0 && len(out) < listed {
+			out = append(out, section{title: "Backtrace", sentences: []string{sentence(e.String())}, chart: chart{lines: e.Backtrace}})
+		}
+	}
+	return out
 }

@@ -35,6 +35,7 @@ type htmlSection struct {
 	Tiles              []tile
 	Sentences, Notes   []string
 	SVG                template.HTML
+	Lines              []string // in place of a chart
 	Zooms              bool
 	Head               []htmlCell
 	Rows               []htmlRow
@@ -79,6 +80,8 @@ func (d document) html(w io.Writer) error {
 		}
 		if s.chart.svg != nil {
 			h.SVG = template.HTML(s.chart.svg())
+		} else {
+			h.Lines = each(s.chart.lines, plain.Safe)
 		}
 		if s.chart.data != nil {
 			h.Zooms, p.Data = true, s.chart.data()

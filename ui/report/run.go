@@ -21,6 +21,7 @@ import (
 func runDocument(run *result.Run) document {
 	s := &run.Summary
 	d := document{title: runTitle(s), subtitle: runSubtitle(s), sections: []section{doubtsSection(s), verdictSection(s)}}
+	d.sections = append(d.sections, backtraceSections(s)...)
 	m, basis := s.Best()
 	if m != nil {
 		d.sections = append(d.sections, section{tiles: tiles(s, m, basis), terms: words.Jank | words.Percentile | words.SlowSession})

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"io"
 	"net"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -15,8 +17,8 @@ import (
 
 // The phone's tools are shell functions, so that those which a shell has built in, such as kill,
 // reach the simulator too and never the host. A shell may signal only itself.
-const prelude = `for t in dumpsys getprop wm ps cmd logcat perfetto stat cat rm test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done
-kill() { if [ "$*" = $$ ]; then command kill $$; else bash ./tool kill "$@"; fi; }
+const prelude = `for t in dumpsys getprop wm ps cmd logcat date perfetto stat cat rm test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done
+kill() { if [ "$1" = -TERM ]; then bash ./tool kill "$@"; else command kill "$@"; fi; }
 `
 
 // header starts each message of adb's transport protocol.
@@ -100,7 +102,7 @@ type stream struct {
 	id      uint32
 	framed  bool
 	cmd     *exec.Cmd
-	stdin   io.WriteCloser
+	stdin   *net.TCPConn
 	pending bytes.Buffer
 	acked   chan struct{}
 }
@@ -113,12 +115,13 @@ func (l *link) open(id uint32, service string) *stream {
 	mksh, _ := exec.LookPath("mksh")
 	s := &stream{link: l, id: id, framed: strings.Contains(kind, ",v2"), acked: make(chan struct{}, 1)}
 	s.cmd = exec.CommandContext(context.Background(), cmp.Or(mksh, "sh"))
-	s.cmd.Dir, s.cmd.Stdout, s.cmd.Stderr = l.dir, s, s
-	var err error
-	s.stdin, err = s.cmd.StdinPipe()
+	// As adbd does, it gives the shell one socket for both ways, and relays until every process has closed that.
+	ours, theirs, err := socketPair()
 	if err != nil {
 		return nil
 	}
+	defer func() { _ = theirs.Close() }() // the shell has its own copy
+	s.stdin, s.cmd.Dir, s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = ours, l.dir, theirs, theirs, theirs
 	l.send("OKAY", id, id, nil)
 	if s.cmd.Start() != nil {
 		return nil
@@ -128,13 +131,31 @@ func (l *link) open(id uint32, service string) *stream {
 	}
 	_, _ = io.WriteString(s.stdin, prelude+line)
 	go func() {
-		_ = s.cmd.Wait()
+		_, _ = io.Copy(s, ours)
+		_, _ = s.cmd.Wait(), ours.Close()
 		if s.framed {
 			s.write(exitChannel, []byte{byte(s.cmd.ProcessState.ExitCode())}) //nolint:gosec // a status is a byte
 		}
 		l.send("CLSE", id, id, nil)
 	}()
 	return s
+}
+
+func socketPair() (ours *net.TCPConn, theirs *os.File, _ error) {
+	l, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = l.Close() }() // it has served its one connection
+	if ours, err = net.DialTCP("tcp", nil, l.Addr().(*net.TCPAddr)); err != nil {
+		return nil, nil, err
+	}
+	other, err := l.AcceptTCP()
+	if err != nil {
+		return nil, nil, err
+	}
+	theirs, err = other.File()
+	return ours, theirs, errors.Join(err, other.Close())
 }
 
 // Write takes the shell's output.
@@ -163,7 +184,7 @@ func (s *stream) receive(p []byte) {
 		case stdinChannel:
 			_, _ = s.stdin.Write(frame[frameHeader:])
 		case closeChannel:
-			_ = s.stdin.Close()
+			_ = s.stdin.CloseWrite()
 		}
 	}
 }
@@ -172,5 +193,5 @@ func (s *stream) receive(p []byte) {
 func (s *stream) hangUp() {
 	close(s.acked)
 	_ = s.cmd.Process.Signal(syscall.SIGHUP)
-	_ = s.stdin.Close()
+	_ = s.stdin.CloseWrite()
 }

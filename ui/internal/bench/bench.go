@@ -4,6 +4,7 @@ package bench
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"frametop/device"
 	"frametop/stats/compare"
@@ -31,7 +34,10 @@ type Plan struct {
 	CoolTo   float64       // in °C; 0 for no wait
 	CoolFor  time.Duration // at most
 	Exec     string
-	GameLoop int
+	Launch   device.Launch
+	Timeout  time.Duration // of each command
+	// Locks, if set, begins the name of the file that keeps a second benchmark off a phone.
+	Locks string
 	// Tell is given each phone's progress, from that phone's goroutine.
 	Tell func(phone int, p Progress)
 
@@ -94,7 +100,10 @@ func Prepare(ctx context.Context, plan Plan, phones []Phone) (*Bench, error) {
 		s.game = device.NewGame(phone.Phone, phone.Clock, plan.Options.Filter.Package)
 		about, boot, err := s.game.Describe(ctx)
 		if err == nil {
-			_, err = s.game.Activity(ctx)
+			_, err = s.game.Activity(ctx, plan.Launch)
+		}
+		if err == nil && (boot == "" || boots[boot] == "") {
+			err = s.lock(cmp.Or(boot, phone.Address))
 		}
 		switch {
 		case err != nil:
@@ -118,6 +127,19 @@ func Prepare(ctx context.Context, plan Plan, phones []Phone) (*Bench, error) {
 	return b, nil
 }
 
+// lock fails while another benchmark on this computer has the phone. The system lets go if that one dies.
+func (s *station) lock(phone string) error {
+	if s.Locks == "" {
+		return nil
+	}
+	s.held = flock.New(fmt.Sprintf("%s%.8x.lock", s.Locks, sha256.Sum256([]byte(phone))), flock.SetPermissions(0o644))
+	got, err := s.held.TryLock()
+	if err == nil && !got {
+		return errors.New("another frametop bench is using this phone, and each would spoil the other's runs")
+	}
+	return err
+}
+
 // tellApart names phones by their address where they have the same serial.
 func (b *Bench) tellApart() {
 	for _, s := range b.stations {
@@ -130,7 +152,15 @@ func (b *Bench) tellApart() {
 // Planned is the number of runs on all of them.
 func (b *Bench) Planned() int { return len(b.stations) * len(b.plan.turns()) }
 
-// Run returns the runs that ended before ctx did, spoiled ones too, and what could not be saved.
+// Stopped is the number of runs that a signal cut short.
+func (b *Bench) Stopped() (n int) {
+	for _, s := range b.stations {
+		n += s.stopped
+	}
+	return n
+}
+
+// Run returns the runs that were begun before ctx ended, spoiled ones too, and what could not be saved.
 func (b *Bench) Run(ctx context.Context) ([]compare.Run, error) {
 	runs, failed := make([][]compare.Run, len(b.stations)), make([]error, len(b.stations))
 	var wg sync.WaitGroup
@@ -138,11 +168,9 @@ func (b *Bench) Run(ctx context.Context) ([]compare.Run, error) {
 		wg.Go(func() {
 			failed[i] = errors.Join(guard.Call(func() error {
 				for _, t := range b.plan.turns() {
-					run, whole := s.run(ctx, t)
-					if !whole {
-						break
+					if ctx.Err() == nil {
+						runs[i] = append(runs[i], s.run(ctx, t))
 					}
-					runs[i] = append(runs[i], run)
 				}
 				return nil
 			}), s.unsaved)
@@ -156,6 +184,9 @@ func (b *Bench) Run(ctx context.Context) ([]compare.Run, error) {
 func (b *Bench) Close() {
 	for _, s := range b.stations {
 		s.game.Close()
+		if s.held != nil {
+			_ = s.held.Unlock() // it goes with the process in any case
+		}
 	}
 }
 

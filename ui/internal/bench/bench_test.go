@@ -3,7 +3,9 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -83,7 +85,7 @@ func TestAFailedCommandSpoilsItsRunAlone(t *testing.T) {
 
 func TestASignalEndsTheGameAndItsCommand(t *testing.T) {
 	var log []string
-	if runs := perform(t, Plan{Runs: 3, Exec: "10s", shell: fakeShell(&log)}, 15*time.Second); len(runs) != 1 || len(log) != 2 {
+	if runs := perform(t, Plan{Runs: 3, Exec: "10s", shell: fakeShell(&log)}, 15*time.Second); len(runs) != 2 || len(runs[1].Summary.Failures) != 1 || len(log) != 2 {
 		t.Errorf("%d runs, after %q", len(runs), log)
 	}
 }
@@ -103,4 +105,35 @@ func TestPhonesAreInOrderOfSerial(t *testing.T) {
 	if len(b.stations) != 2 || b.stations[0].name != "A" || b.stations[1].number != 1 {
 		t.Errorf("%+v", b.stations)
 	}
+}
+
+func TestTimeoutEndsAHungCommand(t *testing.T) {
+	for what, plan := range map[string]Plan{"the --exec command": {Exec: "99h"}, "the command of variant b": {Variants: []Variant{{"b", "99h"}}}} {
+		plan.Runs, plan.Timeout, plan.shell = 1, 8*time.Second, fakeShell(new([]string))
+		if runs := perform(t, plan, time.Hour); len(runs) != 1 || !strings.Contains(fmt.Sprint(runs[0].Summary.Failures), what+" was ended after the --timeout of 8s") {
+			t.Errorf("%s: %+v", what, runs)
+		}
+	}
+}
+
+func TestSecondBenchmarkOnAPhoneIsRefused(t *testing.T) {
+	plan := Plan{Locks: filepath.Join(t.TempDir(), "lock"), Options: sample.Options{Filter: sample.Filter{Package: sim.Package}}}
+	prepare := func(address string) (*Bench, error) {
+		return Prepare(t.Context(), plan, []Phone{{sim.New(sim.Game(sim.Every(1)), &sim.Clock{}), address, &sim.Clock{}}})
+	}
+	first, err := prepare("usb1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := prepare("usb1"); err == nil || !strings.Contains(err.Error(), "another frametop bench") {
+		t.Errorf("the second: %v", err)
+	}
+	other, err := prepare("usb2")
+	first.Close()
+	later, laterErr := prepare("usb1")
+	if err := errors.Join(err, laterErr); err != nil {
+		t.Fatal(err)
+	}
+	other.Close()
+	later.Close()
 }

@@ -18,7 +18,6 @@ const (
 // ending watches a run for a reason to end it before its time.
 type ending struct {
 	*attempt
-	crash    string
 	warned   bool
 	answered time.Time // when the phone last did
 	asked    time.Time // whether the game loop is over
@@ -36,13 +35,12 @@ func (e *ending) reached(ctx context.Context, r *live.Run) bool {
 	if s.Trouble == nil || e.answered.IsZero() {
 		e.answered = now
 	}
-	e.crash = s.Summary.FirstCrash()
 	switch {
-	case e.crash != "":
+	case s.Summary.FirstCrash() != nil:
 		return true
 	case e.Poll.Duration == 0 && e.since(e.answered) > lostAfter:
 		return true
-	case e.GameLoop == 0 || s.Silence == 0 || e.since(e.asked) < time.Second:
+	case e.Launch.Loop == 0 || s.Silence == 0 || e.since(e.asked) < time.Second:
 		return false
 	}
 	e.asked = now

@@ -17,6 +17,7 @@ type shell func(ctx context.Context, line string, env []string) error
 type helpers struct {
 	shell   shell // nil for the computer's own
 	log     string
+	timeout time.Duration // 0 for none
 	env     []string
 	started []*os.Process
 }
@@ -26,7 +27,14 @@ func (h *helpers) run(ctx context.Context, what, line string) error {
 	if run == nil {
 		run = h.inShell
 	}
-	if err := run(ctx, line, h.env); err != nil {
+	if h.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, h.timeout)
+		defer cancel()
+	}
+	if err := run(ctx, line, h.env); err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return fmt.Errorf("%s was ended after the --timeout of %v%s", what, h.timeout, h.lastWords())
+	} else if err != nil {
 		return fmt.Errorf("%s failed (%w)%s", what, err, h.lastWords())
 	}
 	return nil

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"frametop/device"
 	"frametop/stats/compare"
 	"frametop/stats/result"
@@ -42,6 +44,8 @@ type station struct {
 	about   sample.Phone
 	game    *device.Game
 	unsaved error
+	held    *flock.Flock
+	stopped int
 }
 
 // attempt is one run.
@@ -55,36 +59,38 @@ type attempt struct {
 	launched time.Time
 }
 
-// run is not whole if ctx ended first, and then leaves no file.
-func (s *station) run(ctx context.Context, t turn) (run compare.Run, whole bool) {
-	if ctx.Err() != nil {
-		return run, false
-	}
+// errStopped spoils the run that a signal cuts short. Its files may show why it hung.
+var errStopped = errors.New("the benchmark was stopped during this run")
+
+func (s *station) run(ctx context.Context, t turn) compare.Run {
 	a := &attempt{station: s, turn: t, path: filepath.Join(s.Dir, s.stem(t)), opts: s.Options}
 	a.opts.Notes = sample.Notes{Bench: &sample.Turn{Number: t.number, Address: s.address}}.With(s.Options.Notes.Tags)
 	if t.Name != "" {
 		a.opts.Notes.Bench.Variant = &t.Name
 	}
-	a.helpers = helpers{shell: s.shell, log: a.path + ".log", env: []string{
+	a.helpers = helpers{shell: s.shell, timeout: s.Timeout, log: a.path + ".log", env: []string{
 		"ANDROID_SERIAL=" + s.phone.Address, "FRAMETOP_RUN=" + strconv.Itoa(t.number), "FRAMETOP_VARIANT=" + t.Name, "FRAMETOP_PACKAGE=" + s.Options.Filter.Package,
 	}}
 	began := s.phone.Clock.Now()
-	summary, failure := a.play(ctx)
-	whole = ctx.Err() == nil
-	a.tidyUp(ctx)
-	if !whole {
-		for _, ext := range []string{".json", ".jsonl", ".log"} {
-			_ = os.Remove(a.path + ext) // most were never made
-		}
-		return run, false
+	sum, failure := a.play(ctx)
+	if failure != nil && ctx.Err() != nil {
+		failure = a.stop()
 	}
+	a.tidyUp(ctx)
 	if failure != nil {
 		events := append(a.warnings, sample.Event{Kind: sample.EventFailure, Text: failure.Error()}) //nolint:gocritic // a is done with
-		summary = session.WithoutResult(a.opts, sample.Sample{Started: began.Round(0), Phone: &s.about, Events: events})
-		s.unsaved = cmp.Or(s.unsaved, a.file().Write(report.OfRun(&result.Run{Summary: summary})))
+		exits := sum.Exits
+		sum = session.WithoutResult(a.opts, sample.Sample{Started: began.Round(0), Phone: &s.about, Events: events})
+		sum.SetExits(exits)
+		s.unsaved = cmp.Or(s.unsaved, a.file().Write(report.OfRun(&result.Run{Summary: sum})))
 	}
-	a.tell(Progress{Result: &summary})
-	return compare.Run{Name: filepath.ToSlash(s.stem(t)) + ".json", Summary: summary}, true
+	a.tell(Progress{Result: &sum})
+	return compare.Run{Name: filepath.ToSlash(s.stem(t)) + ".json", Summary: sum}
+}
+
+func (s *station) stop() error {
+	s.stopped = 1
+	return errStopped
 }
 
 func (a *attempt) file() outfile.File {
@@ -179,7 +185,7 @@ func (a *attempt) cool(ctx context.Context) error {
 func (a *attempt) launch(ctx context.Context) (err error) {
 	a.tell(Progress{Stage: "launching"})
 	a.launched = a.phone.Clock.Now()
-	a.opts.Notes.LaunchMs, err = a.game.Launch(ctx, a.GameLoop)
+	a.opts.Notes.LaunchMs, err = a.game.Launch(ctx, a.Launch)
 	if err != nil {
 		return fmt.Errorf("the game could not be launched: %w", err)
 	}
@@ -224,6 +230,11 @@ func (a *attempt) measure(ctx context.Context) (summary.Summary, error) {
 		a.unsaved = cmp.Or(a.unsaved, err)
 		return summary.Summary{}, err
 	}
+	j.AtEnd(func() {
+		if ctx.Err() != nil {
+			j.Note(sample.Event{Kind: sample.EventFailure, Text: a.stop().Error()})
+		}
+	})
 	var playErr error
 	result := j.Finish(ctx, func(ctx context.Context) error {
 		if a.Exec != "" {
@@ -234,17 +245,17 @@ func (a *attempt) measure(ctx context.Context) (summary.Summary, error) {
 			playErr = nil // it was we who ended it
 		case playErr != nil:
 			j.Note(sample.Event{Kind: sample.EventFailure, Text: playErr.Error()})
-		case a.Exec == "" || a.Poll.Duration > 0 || a.GameLoop > 0:
+		case a.Exec == "" || a.Poll.Duration > 0 || a.Launch.Loop > 0:
 			<-ctx.Done()
 		}
 		return nil
 	})
 	a.unsaved = cmp.Or(a.unsaved, result.Failed)
-	switch {
+	switch crash := result.Run.Summary.FirstCrash(); {
 	case result.NoResult == nil:
 		return result.Run.Summary, nil
-	case watch.crash != "":
-		return summary.Summary{}, fmt.Errorf("%s, which leaves no figures", watch.crash)
+	case crash != nil:
+		return result.Run.Summary, fmt.Errorf("%s, which leaves no figures", crash)
 	}
 	return summary.Summary{}, cmp.Or(playErr, result.NoResult)
 }

@@ -47,6 +47,7 @@ func (s *saver) keepFresh(ctx context.Context, r *live.Run) {
 			if err != nil {
 				return nil //nolint:nilerr // no result yet, so nothing to lose
 			}
+			run.Summary.Unfinished = true
 			return s.refresh(&run, files)
 		}))
 	}

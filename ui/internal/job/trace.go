@@ -86,8 +86,8 @@ func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.
 	}
 	defer c.Close()
 	about.Phone = c.Phone
-	if c.NotProfileable {
-		t.Say("Unless the phone runs a debug build of Android, there will be no call stacks: " + trace.NotProfileable + ".")
+	if c.NoStacks != "" {
+		t.Say("There will be no call stacks: " + c.NoStacks + ".")
 	}
 	if t.UntilOver > 0 {
 		t.Say(fmt.Sprintf("Tracing until a frame takes %v; Ctrl-C stops.", t.UntilOver))

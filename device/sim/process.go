@@ -1,0 +1,160 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+)
+
+// Process is one that runs beside the game's own, with a single thread.
+type Process struct {
+	Name, Thread string
+	UID, MB      int
+	Share        float64 // of a core
+	Background   bool
+}
+
+const otherPID = 3100
+
+// others includes the app's main process, if the game draws in another.
+func (p *Phone) others() []Process {
+	if p.cfg.Process == "" {
+		return p.cfg.Machine.Others
+	}
+	return append([]Process{{Name: Package, Thread: "xample.game", UID: AppUID, MB: 90}}, p.cfg.Machine.Others...)
+}
+
+// game is a life of the game's process: the surfaces up to one that ends with an exit.
+type game struct {
+	pid            int
+	spent          spent
+	born           time.Duration
+	died           time.Duration
+	reason, status int
+	failed, anr    time.Duration // when it crashed, and stopped responding; 0 for never
+	anyLayer       bool
+}
+
+// exitLag is the time from a game's last frame until its process has gone.
+const exitLag = 200 * time.Millisecond
+
+func (p *Phone) ofGame(s *surface) bool {
+	return s.uid() == AppUID && (s.Cost != nil || strings.HasPrefix(s.Name, "SurfaceView") || s.Toolkit || s == p.surfaces[0])
+}
+
+func (p *Phone) games() (out []game) {
+	g := game{pid: appPID}
+	for _, s := range p.surfaces {
+		if !p.ofGame(s) {
+			continue
+		}
+		if !g.anyLayer {
+			g.anyLayer, g.born = true, s.Start-time.Second
+		}
+		own := s.spentBy(p.now)
+		g.spent = spent{g.spent.main + own.main, g.spent.render + own.render, g.spent.loader + own.loader, g.spent.gpu + own.gpu, g.spent.faults + own.faults}
+		g.anr = cmp.Or(s.ANRAt, g.anr)
+		if s.Exit != 0 {
+			g.died, g.reason, g.status = s.Stop+exitLag, s.Exit, s.Status
+			if s.Exit == NativeCrash || s.Exit == Exception {
+				g.failed = s.Stop
+			}
+			if s.Dialog {
+				g.died = 1 << 62
+			}
+			out, g = append(out, g), game{pid: g.pid + 1000}
+		}
+	}
+	if g.anyLayer {
+		out = append(out, g)
+	}
+	return out
+}
+
+func (g *game) dead(now time.Duration) bool { return g.reason != 0 && now >= g.died }
+
+func (p *Phone) living() *game {
+	for _, g := range p.games() {
+		if p.now >= g.born && !g.dead(p.now) {
+			return &g
+		}
+	}
+	return nil
+}
+
+func (p *Phone) rssKB() int {
+	return int(1024 * (800 + p.cfg.Machine.GrowMB*p.now.Minutes() + 3*math.Sin(p.now.Seconds()/7)))
+}
+
+func appendTask(out []byte, id int, name string, ns, faults float64, born time.Duration, core int) []byte {
+	ticks := int(ns / tick)
+	return fmt.Appendf(out, "%d (%s) S 700 700 0 0 -1 4194624 9000 0 %d 0 %d %d 0 0 10 -10 40 0 %d 18082758656 204800 18446744073709551615 "+
+		"1 1 0 0 0 0 4612 1 1619039484 0 0 0 17 %d 0 0 0 0 0 0 0 0 0 0 0 0 0\n", id, name, int(faults), ticks-ticks/5, ticks/5, 9e6+born/10/time.Millisecond, core)
+}
+
+func (p *Phone) processFile(path string) (out []byte, exists bool) {
+	for i, o := range p.others() {
+		ran := o.Share * float64(time.Hour+p.now) // it has run for longer than the game
+		switch pid := otherPID + 10*i; strings.TrimPrefix(path, fmt.Sprintf("/proc/%d/", pid)) {
+		case "status":
+			return fmt.Appendf(nil, "Uid:\t%d\t%[1]d\nVmRSS:\t%8d kB\nVmSwap:\t0 kB\n", o.UID, 1024*o.MB), true
+		case "cpuset":
+			return []byte(map[bool]string{true: "/background\n", false: "/top-app\n"}[o.Background]), true
+		case "stat", "task/*/stat":
+			return appendTask(nil, pid, o.Thread, ran, 0, -time.Hour, 4), true
+		}
+	}
+	g := p.living()
+	if g == nil {
+		return nil, false
+	}
+	age := float64(p.now - g.born)
+	background := p.cfg.Machine.Background * age
+	// A thread of a pool lives for three seconds, and works a little.
+	const life, poolShare = 3 * time.Second, 0.04
+	generation := int((p.now - g.born) / life)
+	switch strings.TrimPrefix(path, fmt.Sprintf("/proc/%d/", g.pid)) {
+	case "status":
+		return fmt.Appendf(nil, "Name:\tom.example.game\nUid:\t%d\t%[1]d\nVmRSS:\t%8d kB\nVmSwap:\t    2048 kB\n", AppUID, p.rssKB()), true
+	case "cpuset":
+		return []byte("/top-app\n"), true
+	case "stat":
+		all := g.spent.main + g.spent.render + g.spent.loader + background + poolShare*age
+		return appendTask(nil, g.pid, "om.example.game", all, g.spent.faults, g.born, 0), true
+	case "task/*/stat":
+		out = appendTask(out, g.pid, "om.example.game", 0, 0, g.born, 0)
+		out = appendTask(out, g.pid+1, "UnityMain", g.spent.main, g.spent.faults, g.born, 7)
+		out = appendTask(out, g.pid+2, "UnityGfxDeviceW", g.spent.render, 0, g.born, 6)
+		out = appendTask(out, g.pid+3, "Loading.Preload", g.spent.loader, 0, g.born, 5)
+		out = appendTask(out, g.pid+4, "AudioMixer", background, 0, g.born, 4)
+		for i, name := range idleThreads {
+			out = appendTask(out, g.pid+5+i, name, 0, 0, g.born, i%4)
+		}
+		out = fmt.Appendf(out, "cat: /proc/%d/task/%d/stat: No such process\n", g.pid, g.pid+99+generation)
+		began := g.born + time.Duration(generation)*life
+		return appendTask(out, g.pid+100+generation, fmt.Sprint("Thread-", generation), poolShare*float64(p.now-began), 0, began, 1), true
+	}
+	return nil, false
+}
+
+func (p *Phone) ps(columns string) []byte {
+	out := []byte("  PID NAME\n    1 init\n")
+	row := func(pid int, name string) {
+		if strings.Contains(columns, "PID") {
+			out = fmt.Appendf(out, "%d ", pid)
+		}
+		out = append(append(out, name...), '\n')
+	}
+	for i, o := range p.others() {
+		row(otherPID+10*i, o.Name)
+	}
+	if g := p.living(); g != nil {
+		row(g.pid, cmp.Or(p.cfg.Process, Package))
+	}
+	return out
+}
+
+// idleThreads have the kinds of names that real ones do.
+var idleThreads = []string{"Signal Catcher", "RenderThread", "binder:1_2", "pool (2) thread", "", "Thread-7", "Thread-7", "a) S 1\n(b"}

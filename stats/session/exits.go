@@ -1,0 +1,43 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+	"frametop/stats/timeline"
+	"frametop/stats/units"
+)
+
+func (s *Session) addDeath(d sample.Death) {
+	// What the user has reset is gone. A crash in the warm-up is still this run's.
+	if d.At -= s.origin; len(s.deaths) < sample.MaxMarkers && (d.At >= 0 || d.Reason.IsCrash() && !s.userReset) {
+		d.At, d.Backtrace = max(d.At, 0), slices.Clone(d.Backtrace)
+		s.deaths = append(s.deaths, d)
+	}
+}
+
+// exits is nil if the game's life was not watched.
+func (s *Session) exits(t *timeline.Timeline) (out []summary.Exit) {
+	if s.watching || !s.threads.Empty() || len(s.deaths) > 0 {
+		out = []summary.Exit{}
+	}
+	for _, d := range s.deaths {
+		// A process that ends as the game draws on was only a helper, or an idle copy.
+		const settled, look = 200 * time.Millisecond, 500 * time.Millisecond
+		from := min(d.At+settled, t.End-2*settled)
+		last, stopped := s.layers.StoppedBy(d.At)
+		if !d.Reason.IsFault() && !stopped && t.Frames(from, from+look).Count >= 2 {
+			continue
+		}
+		// The last frame dates an end, so that it has the same time as the silence that it leaves.
+		if stopped {
+			d.At = max(last, 0)
+		}
+		out = append(out, summary.Exit{AtS: units.Seconds(d.At), Reason: d.Reason, Segment: t.SegmentAt(d.At), Backtrace: d.Backtrace})
+	}
+	slices.SortStableFunc(out, func(a, b summary.Exit) int { return cmp.Compare(a.AtS, b.AtS) })
+	return out
+}
