@@ -70,7 +70,7 @@ func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display sample.Co
 		if base.Intervals == now.Intervals && base.Counters == now.Counters {
 			continue
 		}
-		growth := rated{*now, key.refresh}
+		growth := rated{*now, key.refresh, key.render}
 		growth.PhoneFPS = 0
 		advance(&base.Intervals, &growth.Intervals)
 		advance(&base.PostToAcquire, &growth.PostToAcquire)
@@ -91,10 +91,10 @@ func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display sample.Co
 	return grown, display, what
 }
 
-// rated is a block's counts with the rounded refresh rate that the dump gave them, or 0.
+// rated is a block's counts with the rounded rates that the dump gave them, or 0.
 type rated struct {
 	sample.Counts
-	refreshRate int
+	refreshRate, renderRate int
 }
 
 // judge also returns the last dump that is known to be from before a clear, or 0.

@@ -156,7 +156,7 @@ func (p *Poller) endWarmup(trouble error) {
 	if p.warmed || at < p.cfg.Warmup || trouble == nil && p.polledAt < p.cfg.Warmup {
 		return
 	}
-	if trouble != nil {
+	if at = max(p.polledAt, p.latest); trouble != nil {
 		at = p.cfg.Warmup
 	}
 	p.warmed = true
@@ -238,7 +238,7 @@ func (p *Poller) round(ctx context.Context, last, pollNow bool) error {
 	switch {
 	case last || pollNow || warmupOver || now >= p.nextPoll || !p.counts.counting || p.outage != nil:
 		done = p.watched()
-		if err := p.poll(ctx, done, last); err != nil || !last && p.link.over() {
+		if err := p.poll(ctx, done, last, last || pollNow || warmupOver); err != nil || !last && p.link.over() {
 			return err
 		}
 	case now < p.stamps.next():
@@ -248,7 +248,7 @@ func (p *Poller) round(ctx context.Context, last, pollNow bool) error {
 	// A poll may have changed the choice of layer.
 	var sample sample.Sample
 	others := slices.DeleteFunc(p.watched(), func(name string) bool { return slices.Contains(done, name) })
-	err := p.stamps.read(ctx, &sample, others, p.counts.counted, p.polledAt)
+	err := p.stamps.read(ctx, &sample, others, p.counts.counted, p.polledAt, nil)
 	sample.At, sample.Events = p.clock.now(), p.notes.take()
 	p.add(sample)
 	return err
@@ -262,7 +262,8 @@ func (p *Poller) watched() []string {
 }
 
 // poll reads timestats and then the timestamps, so that the two can be checked against each other.
-func (p *Poller) poll(ctx context.Context, watched []string, last bool) error {
+// cuts says that the run or a part of it ends here.
+func (p *Poller) poll(ctx context.Context, watched []string, last, cuts bool) error {
 	asked, periodBefore := p.clock.now(), p.stamps.rates.current
 	grown, err := p.counts.read(ctx)
 	if err != nil {
@@ -279,7 +280,8 @@ func (p *Poller) poll(ctx context.Context, watched []string, last bool) error {
 	}
 	// Once the run is over, the time that is left goes to its last poll.
 	if last || !p.link.over() {
-		err = p.stamps.read(ctx, &sample, watched, p.counts.counted, asked)
+		end := map[bool]*cut{true: {asked, p.clock.now()}}[cuts]
+		err = p.stamps.read(ctx, &sample, watched, p.counts.counted, asked, end)
 	}
 	if err == nil && !p.link.over() {
 		err = p.stamps.readPeriod(ctx, &sample, grown.blocks)

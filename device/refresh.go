@@ -3,6 +3,7 @@ package device
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"frametop/stats/frames"
@@ -23,6 +24,14 @@ func NominalPeriod(roundedRate int) time.Duration {
 	return time.Second / time.Duration(roundedRate)
 }
 
+// RenderPeriod is the shortest frame that a block's render rate allows: a display at 120 Hz may give an app every second refresh.
+func RenderPeriod(display time.Duration, refreshRate, renderRate int) time.Duration {
+	if renderRate <= 0 {
+		return display
+	}
+	return display * time.Duration(max(refreshRate/renderRate, 1))
+}
+
 // refresh knows the true refresh periods, from the first line of --latency.
 type refresh struct {
 	seen    []time.Duration
@@ -34,13 +43,18 @@ func (r *refresh) observe(period time.Duration) time.Duration {
 	if period == 0 {
 		return r.current
 	}
+	if r.current = r.known(period); !slices.Contains(r.seen, r.current) {
+		r.seen = append(r.seen, period)
+	}
+	return r.current
+}
+
+func (r *refresh) known(period time.Duration) time.Duration {
 	for _, known := range r.seen {
 		if (period - known).Abs() < known/100 {
-			r.current = known
 			return known
 		}
 	}
-	r.seen, r.current = append(r.seen, period), period
 	return period
 }
 
@@ -62,6 +76,9 @@ func (r *refresh) assign(blocks []rated, before time.Duration) []sample.Counts {
 	for _, b := range blocks {
 		if b.refreshRate > 0 {
 			b.Period = r.behind(b.refreshRate)
+			if slower := RenderPeriod(b.Period, b.refreshRate, b.renderRate); slower != b.Period {
+				b.Period = r.known(slower)
+			}
 			out = append(out, b.Counts)
 			continue
 		}

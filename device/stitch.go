@@ -18,6 +18,7 @@ type track struct {
 	period    time.Duration // of the newest frames
 	switching bool
 	broken    bool          // frames were missed since the last interval that was passed on
+	taken     int           // intervals so far
 	readAt    time.Duration // run time at which the previous reply was asked for
 }
 
@@ -65,7 +66,7 @@ func (t *track) extend(surface string, times []time.Duration, period, offset tim
 			out = append(out, sample.Presents{
 				Surface: surface, Period: period, Start: times[from] - offset, Intervals: intervals[from:to], AfterGap: t.broken,
 			})
-			t.broken = false
+			t.broken, t.taken = false, t.taken+to-from
 		}
 	}
 	before, split := t.period, 0
@@ -172,11 +173,29 @@ type stitcher struct {
 type latencyRead struct {
 	dumpsys.Latency
 	asked, replied time.Duration
+	cut            *cut
+}
+
+// cut is a poll at which both resolutions must end, though the timestamps are read a moment after it.
+type cut struct{ asked, replied time.Duration }
+
+// before leaves out the times that came after the cut. Of those that came while its dump was made, the count decides.
+func (c *cut) before(times []time.Duration, t *track, counted int, offset time.Duration) []time.Duration {
+	known, _ := slices.BinarySearch(times, t.last+1)
+	if t.last == 0 {
+		known = 1
+	}
+	for n := len(times); n > known; n-- {
+		if at := times[n-1] - offset; at <= c.asked || at <= c.replied && t.taken+n-known <= counted {
+			return times[:n]
+		}
+	}
+	return times[:min(known, len(times))]
 }
 
 // add stitches a reply. atMost bounds the intervals that a surface's first reply may give: if the surface
 // has stopped, its rows say little of the phone's clock, and so of which are from before the run.
-func (s *stitcher) add(surface string, r latencyRead, atMost int) []sample.Presents {
+func (s *stitcher) add(surface string, r latencyRead, counted, atMost int) []sample.Presents {
 	t := s.tracks[surface]
 	if t == nil {
 		if s.tracks == nil {
@@ -194,6 +213,8 @@ func (s *stitcher) add(surface string, r latencyRead, atMost int) []sample.Prese
 		first, _ := slices.BinarySearch(times, s.since+s.clock.offset)
 		times = times[max(first, len(times)-atMost-1):]
 	}
-	t.readAt = r.asked
+	if t.readAt = r.asked; r.cut != nil {
+		times = r.cut.before(times, t, counted, s.clock.offset)
+	}
 	return t.extend(surface, times, r.Period, s.clock.steady)
 }

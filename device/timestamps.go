@@ -65,7 +65,7 @@ func (t *timestampReader) latency(ctx context.Context, sample *sample.Sample, su
 }
 
 // read adds the surfaces' new frames to the sample. counted is what timestats had counted of each by polledAt.
-func (t *timestampReader) read(ctx context.Context, sample *sample.Sample, surfaces []string, counted map[string]int, polledAt time.Duration) error {
+func (t *timestampReader) read(ctx context.Context, sample *sample.Sample, surfaces []string, counted map[string]int, polledAt time.Duration, end *cut) error {
 	t.readAt = t.clock.now()
 	if len(surfaces) == 0 {
 		return nil
@@ -83,10 +83,22 @@ func (t *timestampReader) read(ctx context.Context, sample *sample.Sample, surfa
 			t.noteRowless(surface, counted[surface])
 			continue
 		}
+		// The first reply places the run's start on the phone's clock, and a late one would take in frames from before it.
+		const quickEnough = 50 * time.Millisecond
+		if took := r.replied - r.asked; !t.stitch.clock.known && took > quickEnough && took < t.interval && !t.over() {
+			again, err := t.latency(ctx, sample, surface)
+			if err != nil {
+				return err
+			}
+			if times := settled(again.Presents); len(times) > 0 {
+				t.stitch.clock.observe(times[len(times)-1], again.replied, false, 0)
+			}
+		}
 		delete(t.rowless, surface)
+		r.cut = end
 		t.watching, t.ring = true, max(t.ring, len(r.Presents))
 		sincePoll := int((r.replied-polledAt)/cmp.Or(r.Period, frames.DefaultPeriod)) + unsettledRows
-		sample.Presents = append(sample.Presents, t.stitch.add(surface, r, counted[surface]+sincePoll)...)
+		sample.Presents = append(sample.Presents, t.stitch.add(surface, r, counted[surface], counted[surface]+sincePoll)...)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ var kept = map[string]*regexp.Regexp{
 	"gfxinfo": only(`$`, numbers, `Uptime: \d+`, `\*\* Graphics info for pid \d+ \[[\w.:]+\] \*\*`, `(?:Total frames rendered|Janky frames|\d+th percentile): \d+(?:ms)?`, `---PROFILEDATA---`, `Flags,[\w,]+$`, `Profile data in ms`,
 		`(?:(?:Draw|Prepare|Process|Execute)\s*)+$`),
 	"thermalservice": only(`(?:Thermal Status|HAL Ready|IsStatusOverride): \w+`, `(?:Cached temperatures|Current temperatures from HAL):`, `Temperature(?:Threshold)?\{.*\}`, `\{\.type = .*\}`),
-	"battery":        only(`(?:\w+ powered|present|level|scale|voltage|temperature|current now|Battery current ): *-?\w+$`, `\(UPDATES STOPPED`),
+	"battery":        only(`(?:\w+ powered|present|level|scale|Charge counter|voltage|temperature|current now|Battery current ): *-?\w+$`, `\(UPDATES STOPPED`),
 	"cmd-battery":    only(numbers),
 	"gpu":            only(numbers, `GPU work information[\w .]*`, `gpu_id [\w ]+`, `\[errors:\d+\][\d ]+`),
 	"getprop":        only(`\[(?:ro\.(?:product\.(?:manufacturer|model)|build\.version\.(?:release|sdk)|soc\.model|board\.platform)|sys\.init\.perf_lsm_hooks|persist\.traced_perf\.enable)\].*`),

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"math"
 	"strconv"
+
+	"frametop/stats/maybe"
 )
 
 // Battery is the output of `dumpsys battery`. What the phone does not give is nil.
@@ -12,7 +14,8 @@ type Battery struct {
 	Celsius, Volts *float64
 	Amps           *float64 // only some makers print it
 	Percent        *int
-	Powered        *bool // from outside, so that the current is not the phone's draw
+	CapacityMAh    *float64 // when full, by the charge that is left and its share
+	Powered        *bool    // from outside, so that the current is not the phone's draw
 	// Frozen says that someone has faked the state, and it no longer changes.
 	Frozen bool
 	// Placeholder says that the values are those which Android makes up for a board without a gauge.
@@ -35,6 +38,13 @@ func ParseBattery(text []byte) (out Battery) {
 		if level := between(b["level"], 0, *scale); level != nil {
 			out.Percent = new(100 * *level / *scale)
 		}
+	}
+	if left := between(b["Charge counter"], 1, 1e8); left != nil && maybe.Value(out.Percent) >= 10 {
+		mAh := float64(*left)
+		if mAh > 30_000 { // most makers give µAh
+			mAh /= 1000
+		}
+		out.CapacityMAh = new(100 * mAh / float64(*out.Percent))
 	}
 	for _, supply := range []string{"AC", "USB", "Wireless", "Dock"} {
 		if on, err := strconv.ParseBool(b[supply+" powered"]); err == nil && (on || out.Powered == nil) {

@@ -61,6 +61,10 @@ func (b *battery) Read(ctx context.Context, sh Shell, _ Game) (r Result, _ error
 		amps = cmp.Or(amps, got.Amps)
 		if amps != nil {
 			r.Add(series.Power, *amps**got.Volts)
+			r.Add(series.Current, 1000**amps)
+			if got.CapacityMAh != nil {
+				r.Add(series.Capacity, *got.CapacityMAh)
+			}
 		} else {
 			r.Lack("the phone does not give the battery's current", series.Power)
 		}

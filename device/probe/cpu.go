@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
@@ -180,14 +181,18 @@ func (c *cluster) read(got *contents) {
 	c.last = now
 }
 
-// speedOf returns the two shares of a sample.ThreadLoad for a thread that ran on a core.
-func (s *clusters) speedOf(core int64) (clock, size uint8) {
+// speedOf fills in the shares of a thread that ran on a core.
+func (s *clusters) speedOf(core int64, t *sample.ThreadLoad) {
 	percent := func(part, whole float64) uint8 { return uint8(min(max(math.Round(100*part/whole), 1), 100)) }
 	for _, c := range s.all {
-		if slices.Contains(c.cores, core) && c.clockKHz > 0 {
-			limit := cmp.Or(c.limitKHz, c.topKHz) // Android hides the first cluster's from the shell
-			return percent(c.clockKHz, limit), percent(limit, cmp.Or(s.fastest().limitKHz, s.fastest().topKHz))
+		if !slices.Contains(c.cores, core) {
+			continue
+		}
+		if limit := cmp.Or(c.limitKHz, c.topKHz); c.clockKHz > 0 { // Android hides the first cluster's limit from the shell
+			t.Clock, t.Cluster = percent(c.clockKHz, limit), percent(limit, cmp.Or(s.fastest().limitKHz, s.fastest().topKHz))
+		}
+		if c.limitKHz > 0 {
+			t.Limit = percent(c.limitKHz, c.topKHz)
 		}
 	}
-	return 0, 0
 }

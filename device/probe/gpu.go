@@ -35,8 +35,15 @@ func parseAdreno(text []byte) (float64, bool) {
 	return 100 * float64(times[0]) / float64(times[1]), true
 }
 
-// gpu reads the first of the counters that the phone has.
+// gpuClocks are the files with the GPU's clock and its limit. The first pair is Samsung's, and the second Qualcomm's.
+var gpuClocks = [][]string{
+	{"/sys/kernel/gpu/gpu_clock", "/sys/kernel/gpu/gpu_max_clock"},
+	{"/sys/class/kgsl/kgsl-3d0/gpuclk", "/sys/class/kgsl/kgsl-3d0/max_gpuclk"},
+}
+
+// gpu reads the first of the counters that the phone has, and the clock beside it.
 type gpu struct {
+	topLimit int64
 	searched bool
 	counter  int // in gpuCounters, or -1
 	reason   string
@@ -68,13 +75,35 @@ func (g *gpu) paths() []string {
 	if g.counter < 0 {
 		return nil
 	}
-	return []string{gpuCounters[g.counter].path}
+	return append([]string{gpuCounters[g.counter].path}, g.clockFiles()...)
+}
+
+func (g *gpu) clockFiles() []string { return gpuClocks[min(g.counter, len(gpuClocks)-1)] }
+
+// readClock needs no unit, which differs between makers.
+func (g *gpu) readClock(c *contents, r *series.Reading) {
+	files := g.clockFiles()
+	clock, _ := firstNumber(c.byPath[files[0]])
+	limit, _ := firstNumber(c.byPath[files[1]])
+	if limit == 0 {
+		r.Lack(c.why(files[1]), series.GPUClock, series.GPULimit)
+		return
+	}
+	g.topLimit = max(g.topLimit, limit)
+	r.Add(series.GPULimit, 100*float64(limit)/float64(g.topLimit))
+	if clock == 0 {
+		r.Lack(c.why(files[0]), series.GPUClock)
+		return
+	}
+	r.Add(series.GPUClock, min(100, 100*float64(clock)/float64(limit)))
 }
 
 func (g *gpu) read(c *contents, r *series.Reading) {
 	if g.counter < 0 {
-		return // gpuWork has the last word
+		r.Lack(g.reason, series.GPUClock, series.GPULimit)
+		return // gpuWork has the last word on the load
 	}
+	g.readClock(c, r)
 	counter := gpuCounters[g.counter]
 	switch percent, ok := counter.parse(c.byPath[counter.path]); {
 	case !ok:

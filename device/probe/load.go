@@ -20,7 +20,7 @@ type load struct {
 
 const memoryFile = "/proc/meminfo"
 
-var loadSeries = []series.Name{series.SystemCPU, series.CPUClock, series.CPULimit, series.Available}
+var loadSeries = []series.Name{series.SystemCPU, series.CPUClock, series.CPULimit, series.GPU, series.GPUClock, series.GPULimit, series.Available}
 
 func (l *load) Read(ctx context.Context, sh Shell, game Game) (r Result, err error) {
 	if err := cmp.Or(l.clusters.find(ctx, sh, l.cores.count), l.gpu.find(ctx, sh), l.game.find(ctx, sh, game)); err != nil {
@@ -32,7 +32,7 @@ func (l *load) Read(ctx context.Context, sh Shell, game Game) (r Result, err err
 	}
 	if c == nil {
 		r.At = sh.Now()
-		r.Lack("the phone's /proc cannot be read", slices.Concat(loadSeries, processSeries, []series.Name{series.GPU})...)
+		r.Lack("the phone's /proc cannot be read", slices.Concat(loadSeries, processSeries)...)
 		l.note(&r)
 		return r, nil
 	}

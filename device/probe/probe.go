@@ -69,7 +69,7 @@ func (off) Every() time.Duration { return 1000 * time.Hour }
 func (off) Read(_ context.Context, sh Shell, _ Game) (r Result, _ error) {
 	r.At = sh.Now()
 	r.Lack("only frames were asked for",
-		slices.Concat(loadSeries, processSeries, []series.Name{series.GPU, series.Power, series.CPUC, series.GPUC, series.Headroom})...)
+		slices.Concat(loadSeries, processSeries, []series.Name{series.Power, series.CPUC, series.GPUC, series.Headroom})...)
 	return r, nil
 }
 

@@ -29,7 +29,7 @@ func TestThreadNames(t *testing.T) {
 func TestThreadsThatComeAndGo(t *testing.T) {
 	before := map[int32]task{1: {id: 1, ticks: 500, start: 5}, 2: {id: 2, ticks: 900, start: 5}, 3: {id: 3, ticks: 70, start: 5}}
 	now := []task{{id: 1, ticks: 520, start: 5}, {id: 2, ticks: 30, start: 99}, {id: 4, ticks: 40, start: 99}, {id: 5, ticks: 8000, start: 5}}
-	same(t, fmt.Sprint(busiest(now, before, time.Second, &clusters{})), "[{4  400ms 0 0} {2  300ms 0 0} {1  200ms 0 0}]")
+	same(t, fmt.Sprint(busiest(now, before, time.Second, &clusters{})), "[{4  400ms 0 0 0 0s false} {2  300ms 0 0 0 0s false} {1  200ms 0 0 0 0s false}]")
 }
 
 func TestAnotherProcessWithTheSameID(t *testing.T) {
@@ -56,7 +56,7 @@ func TestGPUCounters(t *testing.T) {
 	for text, want := range map[string]string{" 250000 1000000\n": "[{{gpu_percent } 25}] []", "      0       0\n": "[] [{gpu_percent the GPU's counter stands still}]"} {
 		var r series.Reading
 		(&gpu{counter: 1}).read(&contents{byPath: map[string][]byte{gpuCounters[1].path: []byte(text)}}, &r)
-		same(t, fmt.Sprint(r.Points, r.Absent), want)
+		same(t, fmt.Sprint(r.Points, r.Absent[2:]), want) // after those of the clock
 	}
 	same(t, fmt.Sprint(parseGPUWork([]byte(gpuWorkTable), 10217)), "7000 true")
 }

@@ -52,7 +52,7 @@ func parseCores(text []byte) map[string]ticks {
 
 // task is a line of /proc/PID/stat, or of a thread's.
 type task struct {
-	id                         int32
+	id, pid                    int32 // pid is its process's
 	name                       string
 	faults, ticks, start, core int64
 }

@@ -32,6 +32,7 @@ type processes struct {
 	search retry
 	all    []*process
 	uid    int64
+	waits  waits
 
 	// At the previous reading. threads is nil before the first.
 	threads    map[int32]task
@@ -43,7 +44,7 @@ func (p *processes) paths() (out []string) {
 	for _, each := range p.all {
 		out, tasks = append(out, each.file("status"), each.file("stat")), append(tasks, each.file("task/*/stat"))
 	}
-	return append(out, tasks...)
+	return slices.Concat(out, p.waits.paths(), tasks)
 }
 
 // find scans all the phone's processes, which is costly. So it does so for a new surface or process, and otherwise ever more rarely.
@@ -178,6 +179,14 @@ func (p *processes) readThreads(c *contents, text []byte, stats map[*process]tas
 		return
 	}
 	tasks, before := parseTasks(text), p.threads
+	owner := p.all[0].pid // each process's list begins with its main thread, which has its id
+	for i, t := range tasks {
+		if slices.ContainsFunc(p.all, func(each *process) bool { return each.pid == t.id }) {
+			owner = t.id
+		}
+		tasks[i].pid = owner
+	}
+	waited := p.waits.read(c, tasks, before)
 	load := &sample.Load{From: p.at, To: c.at, Doubt: c.doubt, Elapsed: elapsed}
 	p.threads, p.uptime, p.at = make(map[int32]task, len(tasks)), c.uptime, c.at
 	for _, t := range tasks {
@@ -202,6 +211,10 @@ func (p *processes) readThreads(c *contents, text []byte, stats map[*process]tas
 		return
 	}
 	load.Threads = busiest(tasks, before, elapsed, clusters)
+	for i := range load.Threads {
+		t := &load.Threads[i]
+		t.Waited, t.HasWaited = waited[t.TID]
+	}
 	var top time.Duration
 	if len(load.Threads) > 0 {
 		top = load.Threads[0].CPU
@@ -218,8 +231,8 @@ func busiest(tasks []task, before map[int32]task, elapsed time.Duration, cluster
 		}
 		// More than the time that passed: the previous reading must have missed the thread.
 		if cpu := time.Duration(t.ticks) * sample.Tick; cpu > 0 && cpu <= elapsed*5/4 {
-			clock, size := clusters.speedOf(t.core)
-			out = append(out, sample.ThreadLoad{TID: t.id, Name: t.name, CPU: cpu, Clock: clock, Cluster: size})
+			out = append(out, sample.ThreadLoad{TID: t.id, Name: t.name, CPU: cpu})
+			clusters.speedOf(t.core, &out[len(out)-1])
 		}
 	}
 	slices.SortStableFunc(out, func(a, b sample.ThreadLoad) int { return cmp.Compare(b.CPU, a.CPU) })

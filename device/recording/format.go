@@ -76,6 +76,8 @@ type load struct {
 	Process []int64 `json:"p"`
 	// For each thread: its id, ticks, clock and cluster.
 	Threads []int64 `json:"t,omitempty"`
+	// For each thread, up to the last that has either: its wait in ms or -1, and its cluster's limit.
+	More []int64 `json:"w,omitempty"`
 	// A thread's name is given when it first appears, and when it changes.
 	Names map[int32]string `json:"n,omitempty"`
 }

@@ -25,7 +25,12 @@ func (n *threadNames) makeRoom() {
 func (w *Writer) load(l *sample.Load) *load {
 	w.threads.makeRoom()
 	out := &load{Process: append(micros(l.From, l.To, l.Doubt, l.Elapsed), int64(l.CPU/sample.Tick), int64(l.Faults))}
+	said := 0
 	for _, t := range l.Threads {
+		out.More = append(out.More, map[bool]int64{true: t.Waited.Milliseconds(), false: -1}[t.HasWaited], int64(t.Limit))
+		if t.HasWaited || t.Limit > 0 {
+			said = len(out.More)
+		}
 		out.Threads = append(out.Threads, int64(t.TID), int64(t.CPU/sample.Tick), int64(t.Clock), int64(t.Cluster))
 		if name, known := w.threads[t.TID]; !known || name != t.Name {
 			if out.Names == nil {
@@ -34,6 +39,7 @@ func (w *Writer) load(l *sample.Load) *load {
 			w.threads[t.TID], out.Names[t.TID] = t.Name, t.Name
 		}
 	}
+	out.More = out.More[:said]
 	return out
 }
 
@@ -58,6 +64,10 @@ func (d *decoder) load(l *load) *sample.Load {
 		out.Threads = append(out.Threads, sample.ThreadLoad{
 			TID: tid, Name: d.threads[tid], CPU: time.Duration(count(t[1], math.MaxInt32)) * sample.Tick, Clock: uint8(count(t[2], 100)), Cluster: uint8(count(t[3], 100)),
 		})
+		if last := len(out.Threads) - 1; 2*last+1 < len(l.More) {
+			waited, t := d.within("wait", l.More[2*last], -1, math.MaxInt32), &out.Threads[last]
+			t.Waited, t.HasWaited, t.Limit = time.Duration(max(waited, 0))*time.Millisecond, waited >= 0, uint8(count(l.More[2*last+1], 100))
+		}
 	}
 	return out
 }

@@ -17,9 +17,15 @@ type Machine struct {
 	GPU       GPUCounter
 	Unplugged bool
 	// Limit is the faster clusters' clock limit as a share of their top, and Clock every clock as a share of its limit. Both default to 1.
-	Limit, Clock func(at time.Duration) float64
-	SkinC        func(at time.Duration) float64 // default: by the thermal status
-	GrowMB       float64                        // the game's memory, each minute
+	Limit, Clock       func(at time.Duration) float64
+	GPULimit, GPUClock func(at time.Duration) float64 // likewise. Only a Samsung shows them
+	// Engine names the game's main, render, loading and worker threads; the default is Unity. Spinners is how many of its workers never sleep.
+	Engine      [4]string
+	Spinners    int
+	NoSchedstat bool                           // the kernel does not count threads' waits
+	SkinC       func(at time.Duration) float64 // default: by the thermal status
+	GrowMB      float64                        // the game's memory, each minute
+	StepMB      func(at time.Duration) float64 // and what it has beside that
 	// Background is the share of a core that a thread of the game takes whatever the frames do.
 	Background float64
 	Denied     []string // parts of the paths that the shell may not read
@@ -84,7 +90,7 @@ func (p *Phone) limitKHz(cluster int) float64 {
 
 func (p *Phone) total() (sum spent) {
 	for _, g := range p.games() {
-		sum = spent{sum.main + g.spent.main, sum.render + g.spent.render, sum.loader + g.spent.loader, sum.gpu + g.spent.gpu, 0}
+		sum = sum.and(g.spent)
 	}
 	return sum
 }
@@ -143,6 +149,10 @@ func (p *Phone) file(path string) ([]byte, bool) {
 		return fmt.Appendf(nil, "MemTotal:        7800000 kB\nMemAvailable:    %d kB\n", max(3_000_000-p.rssKB(), 0)), true
 	case path == "/sys/kernel/gpu/gpu_busy" && counter == SamsungCounter:
 		return fmt.Appendf(nil, "%.0f %%\n", 100*p.gpuShare(p.now)), true
+	case path == "/sys/kernel/gpu/gpu_max_clock" && counter == SamsungCounter:
+		return fmt.Appendf(nil, "%.0f\n", 900_000*share(p.cfg.Machine.GPULimit, p.playedFor())), true
+	case path == "/sys/kernel/gpu/gpu_clock" && counter == SamsungCounter:
+		return fmt.Appendf(nil, "%.0f\n", 900_000*share(p.cfg.Machine.GPULimit, p.playedFor())*share(p.cfg.Machine.GPUClock, p.playedFor())), true
 	case path == "/sys/class/kgsl/kgsl-3d0/gpubusy" && counter == AdrenoCounter:
 		const window = 1004 * time.Millisecond // it gives the last window that has ended
 		busy := p.gpuShare((p.now + window/2).Truncate(window) - window/2)
@@ -168,7 +178,7 @@ func (p *Phone) procStat() []byte {
 		return fmt.Appendf(out, "cpu%s %d 0 500 %d 10 0 0 0 0 0\n", name, int(busy/tick), int((all-busy)/tick))
 	}
 	for core, work := range busy {
-		work = 0.95*work + 0.05*all
+		work = 0.95*work + 0.05*all + 0.9*sum.starved // what starves the game fills every core
 		allBusy += work
 		if offline := p.cfg.Machine.Offline; core < 1 || core > 3 || offline == nil || !offline(p.now) {
 			rows = row(rows, strconv.Itoa(core), work, all)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -53,8 +54,7 @@ func (p *Phone) games() (out []game) {
 		if !g.anyLayer {
 			g.anyLayer, g.born = true, s.Start-time.Second
 		}
-		own := s.spentBy(p.now)
-		g.spent = spent{g.spent.main + own.main, g.spent.render + own.render, g.spent.loader + own.loader, g.spent.gpu + own.gpu, g.spent.faults + own.faults}
+		g.spent = g.spent.and(s.spentBy(p.now))
 		g.anr = cmp.Or(s.ANRAt, g.anr)
 		if s.Exit != 0 {
 			g.died, g.reason, g.status = s.Stop+exitLag, s.Exit, s.Status
@@ -85,7 +85,7 @@ func (p *Phone) living() *game {
 }
 
 func (p *Phone) rssKB() int {
-	return int(1024 * (800 + p.cfg.Machine.GrowMB*p.now.Minutes() + 3*math.Sin(p.now.Seconds()/7)))
+	return int(1024 * (799 + share(p.cfg.Machine.StepMB, p.now) + p.cfg.Machine.GrowMB*p.now.Minutes() + 3*math.Sin(p.now.Seconds()/7)))
 }
 
 func appendTask(out []byte, id int, name string, ns, faults float64, born time.Duration, core int) []byte {
@@ -110,33 +110,74 @@ func (p *Phone) processFile(path string) (out []byte, exists bool) {
 	if g == nil {
 		return nil, false
 	}
-	age := float64(p.now - g.born)
-	background := p.cfg.Machine.Background * age
-	// A thread of a pool lives for three seconds, and works a little.
-	const life, poolShare = 3 * time.Second, 0.04
-	generation := int((p.now - g.born) / life)
-	switch strings.TrimPrefix(path, fmt.Sprintf("/proc/%d/", g.pid)) {
+	threads, rest := p.threads(g), strings.TrimPrefix(path, fmt.Sprintf("/proc/%d/", g.pid))
+	switch rest {
 	case "status":
 		return fmt.Appendf(nil, "Name:\tom.example.game\nUid:\t%d\t%[1]d\nVmRSS:\t%8d kB\nVmSwap:\t    2048 kB\n", AppUID, p.rssKB()), true
 	case "cpuset":
 		return []byte("/top-app\n"), true
 	case "stat":
-		all := g.spent.main + g.spent.render + g.spent.loader + background + poolShare*age
+		all := poolShare * float64(threads[len(threads)-1].born-g.born) // of the pool's threads that have ended
+		for _, t := range threads {
+			all += t.ran
+		}
 		return appendTask(nil, g.pid, "om.example.game", all, g.spent.faults, g.born, 0), true
 	case "task/*/stat":
-		out = appendTask(out, g.pid, "om.example.game", 0, 0, g.born, 0)
-		out = appendTask(out, g.pid+1, "UnityMain", g.spent.main, g.spent.faults, g.born, 7)
-		out = appendTask(out, g.pid+2, "UnityGfxDeviceW", g.spent.render, 0, g.born, 6)
-		out = appendTask(out, g.pid+3, "Loading.Preload", g.spent.loader, 0, g.born, 5)
-		out = appendTask(out, g.pid+4, "AudioMixer", background, 0, g.born, 4)
-		for i, name := range idleThreads {
-			out = appendTask(out, g.pid+5+i, name, 0, 0, g.born, i%4)
+		for i, t := range threads {
+			if i == len(threads)-1 {
+				out = fmt.Appendf(out, "cat: /proc/%d/task/%d/stat: No such process\n", g.pid, t.id-1)
+			}
+			out = appendTask(out, t.id, t.name, t.ran, map[bool]float64{true: g.spent.faults}[i == 1], t.born, t.core)
 		}
-		out = fmt.Appendf(out, "cat: /proc/%d/task/%d/stat: No such process\n", g.pid, g.pid+99+generation)
-		began := g.born + time.Duration(generation)*life
-		return appendTask(out, g.pid+100+generation, fmt.Sprint("Thread-", generation), poolShare*float64(p.now-began), 0, began, 1), true
+		return out, true
+	}
+	for _, t := range threads {
+		if rest == fmt.Sprintf("task/%d/schedstat", t.id) {
+			return append(p.schedstat(t), '\n'), true
+		}
 	}
 	return nil, false
+}
+
+func (p *Phone) schedstat(t thread) []byte {
+	if p.cfg.Machine.NoSchedstat {
+		return []byte("0 0 0")
+	}
+	return fmt.Appendf(nil, "%.0f %.0f %.0f", t.ran+1e6, t.waited+t.ran/50, t.ran/4e6)
+}
+
+type thread struct {
+	id, core    int
+	name        string
+	ran, waited float64 // ns
+	born        time.Duration
+}
+
+// A thread of a pool lives for three seconds, and works a little.
+const poolLife, poolShare = 3 * time.Second, 0.04
+
+// threads begins with the process's first, and ends with the pool's.
+func (p *Phone) threads(g *game) (out []thread) {
+	m, age := &p.cfg.Machine, float64(p.now-g.born)
+	names := cmp.Or(m.Engine, [4]string{"UnityMain", "UnityGfxDeviceW", "Loading.Preload", "Job.Worker "})
+	add := func(name string, core int, ran, waited float64) {
+		out = append(out, thread{g.pid + len(out), core, name, ran, waited, g.born})
+	}
+	add("om.example.game", 0, 0, 0)
+	add(names[0], 7, g.spent.main, g.spent.starved)
+	add(names[1], 6, g.spent.render, g.spent.starved/2)
+	add(names[2], 5, g.spent.loader, 0)
+	add("AudioMixer", 4, m.Background*age, 0)
+	for i, name := range idleThreads {
+		add(name, i%4, 0, 0)
+	}
+	add(names[3]+"0", 5, g.spent.worker, 0)
+	for i := range m.Spinners {
+		add(names[3]+strconv.Itoa(1+i), 4+i%3, 0.99*age, 0)
+	}
+	generation := (p.now - g.born) / poolLife
+	began := g.born + generation*poolLife
+	return append(out, thread{g.pid + 100 + int(generation), 1, fmt.Sprint("Thread-", int(generation)), poolShare * float64(p.now-began), 0, began})
 }
 
 func (p *Phone) ps(columns string) []byte {

@@ -67,7 +67,7 @@ func costing(cost Cost, pace Pace) Config {
 
 func throttling() Config {
 	work := func(at time.Duration) time.Duration {
-		return 15*time.Millisecond + min(max(at-time.Second, 0), 8*time.Second)/700
+		return 15*time.Millisecond + min(max(at-time.Second, 0), 3*time.Second)/270
 	}
 	cfg := costing(MainBusy, working(work))
 	cfg.Thermal = func(at time.Duration) int { return min(int(at/(4*time.Second)), 3) }

@@ -29,8 +29,8 @@ func (p *Phone) thermal() []byte {
 func (p *Phone) battery() []byte {
 	minutes := int(p.now / time.Minute)
 	return fmt.Appendf(nil, "Current Battery Service state:\n  AC powered: false\n  USB powered: %v\n  present: true\n"+
-		"  level: %d\n  scale: 100\n  voltage: 4000\n  temperature: %d\n",
-		!p.cfg.Machine.Unplugged, max(5, 82-minutes/4), 314+min(minutes, 30)+38*p.cfg.Thermal(p.playedFor()))
+		"  level: %d\n  scale: 100\n  voltage: 4000\n  temperature: %d\n  Charge counter: %d\n",
+		!p.cfg.Machine.Unplugged, max(5, 82-minutes/4), 314+min(minutes, 30)+38*p.cfg.Thermal(p.playedFor()), 45_000*max(5, 82-minutes/4))
 }
 
 func (p *Phone) cmd(args []string) []byte {

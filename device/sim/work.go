@@ -4,9 +4,10 @@ import "time"
 
 // Work is what one frame costs the game. It is spread evenly over the frame's time.
 type Work struct {
-	Main, Render, Loader time.Duration // CPU time of UnityMain, UnityGfxDeviceW and Loading.Preload
-	GPU, Fence           time.Duration // Fence is from queueing the frame until the GPU has finished it
-	Faults               int
+	Main, Render, Loader, Worker time.Duration // CPU time of those threads
+	Starved                      time.Duration // for which the main thread is ready, and has no core
+	GPU, Fence                   time.Duration // Fence is from queueing the frame until the GPU has finished it
+	Faults                       int
 }
 
 // Cost gives the Work of a frame that begins at a time and takes so long.
@@ -58,13 +59,17 @@ func whenLate(late Cost) Cost {
 }
 
 // spent is Work added up, in nanoseconds and faults.
-type spent struct{ main, render, loader, gpu, faults float64 }
+type spent struct{ main, render, loader, worker, starved, gpu, faults float64 }
 
 func (s spent) plus(w Work, share float64) spent {
 	return spent{
 		s.main + share*float64(w.Main), s.render + share*float64(w.Render), s.loader + share*float64(w.Loader),
-		s.gpu + share*float64(w.GPU), s.faults + share*float64(w.Faults),
+		s.worker + share*float64(w.Worker), s.starved + share*float64(w.Starved), s.gpu + share*float64(w.GPU), s.faults + share*float64(w.Faults),
 	}
+}
+
+func (s spent) and(o spent) spent {
+	return spent{s.main + o.main, s.render + o.render, s.loader + o.loader, s.worker + o.worker, s.starved + o.starved, s.gpu + o.gpu, s.faults + o.faults}
 }
 
 // cost gives a frame's Work, each part a tenth more or less. A slower clock stretches CPU time.
@@ -81,6 +86,7 @@ func (p *Phone) cost(s *surface, at, length time.Duration) Work {
 		}
 		*part = min(time.Duration(float64(*part)*scale), length)
 	}
+	w.Worker = min(time.Duration(float64(w.Worker)/p.clockShare(at)), length)
 	return w
 }
 

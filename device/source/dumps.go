@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -63,6 +64,9 @@ func loadTimestats(text []byte, opts sample.Options) (result.Run, error) {
 		// Before Android 12 a block names no rate. Later, the display's list often lacks the one in use.
 		if len(dump.ConfigRates) == 1 && !rated {
 			b.Period = time.Duration(float64(time.Second) / dump.ConfigRates[0])
+		}
+		if slower := device.RenderPeriod(b.Period, b.RefreshRate, b.RenderRate); slower != b.Period {
+			b.Display, b.Period = b.Period, cmp.Or(device.NominalPeriod(int(math.Round(units.Hertz(slower)))), slower)
 		}
 		read.Poll.Layers = append(read.Poll.Layers, b.Counts)
 	}

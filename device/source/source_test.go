@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -141,7 +142,7 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 			t.Fatal("not JSON")
 		}
 		if strings.HasSuffix(file, ".jsonl") { // a recording is put into today's words
-			delete(want.(map[string]any), "advice")
+			without(want, "advice", "evidence", "worst_hitch") // that of a slow scene was an ordinary frame
 			// Android 15 may be unable to move these two, so their 0 is no measurement.
 			delete(want.(map[string]any)["causes"].(map[string]any), "dropped_frames")
 			delete(want.(map[string]any)["causes"].(map[string]any), "bad_desired_present_frames")
@@ -231,4 +232,20 @@ func FuzzLoad(f *testing.F) {
 			}
 		}
 	})
+}
+
+// without deletes members of some names, at any depth.
+func without(v any, names ...string) {
+	switch v := v.(type) {
+	case map[string]any:
+		for name, member := range v {
+			if without(member, names...); slices.Contains(names, name) {
+				delete(v, name)
+			}
+		}
+	case []any:
+		for _, item := range v {
+			without(item, names...)
+		}
+	}
 }

@@ -1,6 +1,9 @@
 package cause
 
-import "frametop/stats/maybe"
+import (
+	"frametop/stats/maybe"
+	"frametop/stats/words"
+)
 
 // Cause is what held the game back, for a slow stretch or for one frame.
 type Cause string
@@ -10,6 +13,7 @@ const (
 	CPU     Cause = "cpu"
 	Busy    Cause = "busy"
 	GPU     Cause = "gpu"
+	Starved Cause = "starved"
 	Waiting Cause = "waiting"
 	Unknown Cause = "unknown"
 )
@@ -42,14 +46,19 @@ func (c Cause) Account(thread *string) Account {
 		return Account{"CPU-bound", "Busy", "CPU", "CPU", threadAdvice(maybe.Value(thread)), InThread}
 	case GPU:
 		return Account{"GPU-bound", "GPU", "GPU", "GPU", "Lower the resolution, or the cost of shaders and overdraw.", InGPU}
+	case Starved:
+		return Account{"Starved", "Starved", "starved", "core", "Look at what else runs on the phone, and at how many threads the game has.", InWait}
 	case Waiting:
 		return Account{"Waiting", "Waiting", "waiting", "wait", "Look for a frame rate cap, pacing, a lock or I/O.", InWait}
 	case Unknown:
 	}
-	return Account{Heading: "Slow", Title: "Not known", Label: "slow", Short: "slow"}
+	return Account{Heading: "Slow", Title: "Cause not known", Label: "slow", Short: "slow"}
 }
 
-// Hitch is a janky frame in a summary.
+// HasCulprit reports whether something was found to be overworked.
+func (c Cause) HasCulprit() bool { return c != Waiting && c != Unknown }
+
+// Hitch is a frame that took longer than those around it.
 type Hitch struct {
 	AtS      float64  `json:"at_s"` // when it began
 	Ms       float64  `json:"ms"`
@@ -73,7 +82,20 @@ func (h Hitch) Brief() string {
 }
 
 // Why gives the cause with its evidence.
-func (h Hitch) Why() string { return h.Cause.Account(nil).Title + ": " + h.Evidence }
+func (h Hitch) Why() string {
+	if h.Cause != Unknown && h.Thread == nil {
+		return words.Sentence(h.Evidence)
+	}
+	return h.Cause.Account(nil).Title + ": " + h.Evidence
+}
+
+// Advice is empty where the evidence says as well where to look.
+func (h Hitch) Advice() string {
+	if h.Stack != nil || !h.Cause.HasCulprit() {
+		return ""
+	}
+	return h.Cause.Account(h.Thread).Advice
+}
 
 // SlowStretch is a Stretch in a summary.
 type SlowStretch struct {
@@ -84,16 +106,37 @@ type SlowStretch struct {
 	Bound     Cause   `json:"bound"`
 	Thread    *string `json:"thread"`
 	Throttled bool    `json:"throttled"`
+	MayBeHeat bool    `json:"may_be_heat" with:"may_be_heat"` // the phone was warm, and hid the clock limit that would tell
 	Evidence  string  `json:"evidence"`
+}
+
+// Advice is empty unless a cause was found.
+func (s SlowStretch) Advice() string {
+	if s.Throttled {
+		return "Lower the sustained load or cap the frame rate."
+	}
+	return s.Bound.Account(s.Thread).Advice
 }
 
 // Why gives the cause with its evidence.
 func (s SlowStretch) Why() string {
 	a := s.Bound.Account(nil)
+	if s.Evidence == "" {
+		return a.Title + "."
+	}
 	if s.Bound == Unknown {
 		return a.Title + ": " + s.Evidence
 	}
 	return a.Heading + ": " + s.Evidence
+}
+
+// Brief is the cause in a word or two.
+func (s SlowStretch) Brief() string {
+	text := map[bool]string{true: maybe.Value(s.Thread), false: s.Bound.Account(nil).Label}[s.Bound == CPU]
+	if s.Bound == Unknown {
+		text = "cause not known"
+	}
+	return text + map[bool]string{true: ", throttled"}[s.Throttled]
 }
 
 // Labels are ever shorter names for the cause.

@@ -28,10 +28,11 @@ type reading struct {
 }
 
 type use struct {
-	name           unique.Handle[string]
-	tid            int32
-	ticks          uint16
-	clock, cluster uint8
+	name                  unique.Handle[string]
+	tid                   int32
+	ticks                 uint16
+	waitedMs              int16 // -1 if it was not read
+	clock, cluster, limit uint8
 }
 
 // share is of one core. Ticks are coarse, and can add up to a little more.
@@ -53,7 +54,10 @@ func (l *Log) Add(load *sample.Load, origin time.Duration) {
 	}
 	for i := range s.threads {
 		t := load.Threads[i]
-		s.threads[i] = use{unique.Make(t.Name), t.TID, uint16(min(t.CPU/sample.Tick, math.MaxUint16)), t.Clock, t.Cluster} //nolint:gosec // it is bounded right here
+		s.threads[i] = use{unique.Make(t.Name), t.TID, uint16(min(t.CPU/sample.Tick, math.MaxUint16)), -1, t.Clock, t.Cluster, t.Limit} //nolint:gosec // it is bounded right here
+		if t.HasWaited {
+			s.threads[i].waitedMs = int16(min(t.Waited.Milliseconds(), math.MaxInt16)) //nolint:gosec // likewise
+		}
 	}
 	l.samples = append(l.samples, s)
 }
@@ -126,6 +130,7 @@ type Frames struct {
 	Count, Ms       float64 // a poll counts by its share of the time
 	Spikes, SpikeMs float64 // those among them
 	UsualMs         float64
+	Period          time.Duration // of the display
 }
 
 // Fences says how long after being queued the GPU had finished frames: timestats' post2acquire.
@@ -137,6 +142,8 @@ type Run struct {
 	Readings  *series.Store
 	TargetFPS float64
 	Frames    func(from, to time.Duration) Frames
+	// Scene is when the scene of a time began.
+	Scene     func(at time.Duration) time.Duration
 	NextFrame func(after time.Duration) time.Duration // no later than the next frame
 	// Fences is of the polls that overlap a time and have a frame of at least that length. It is nil without any.
 	Fences func(from, to, withFrameOf time.Duration) *Fences

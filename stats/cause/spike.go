@@ -65,13 +65,13 @@ func (r *Run) Explain(s Spike) Hitch {
 		return Hitch{Cause: Busy, Thread: &busiest.thread,
 			Evidence: fmt.Sprintf("%s ran %.0f ms longer than usual.", busiest.thread, min(busiest.atLeast, lengthMs))}
 	case likeliest.atMost >= lengthMs/2.5:
-		return unknown(fmt.Sprintf("%s ran up to %.0f ms longer than usual, which is not clear enough", likeliest.thread, likeliest.atMost))
+		return unknown(fmt.Sprintf("%s ran up to %.0f ms longer than usual, which is not clear enough", likeliest.thread, min(likeliest.atMost, lengthMs)))
 	case c.overUsual(func(s *reading) float64 { return float64(s.cpuMs) }) >= lengthMs/2:
 		return unknown("the game was busy, but on several threads or on one that has ended")
 	}
 	h := Hitch{Cause: Waiting, Evidence: "no thread ran much longer than usual, so it waited for a lock, storage or the system."}
 	if faults := c.overUsual(func(s *reading) float64 { return float64(s.faults) }); faults >= ManyFaults {
-		h.Evidence = fmt.Sprintf("no thread was busy, and major faults rose by %.0f: it waited for pages from storage or swap.", faults)
+		h.Evidence = fmt.Sprintf("it waited for storage or swap: major faults rose by %.0f, and no thread was busy.", faults)
 	}
 	return h
 }

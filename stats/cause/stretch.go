@@ -1,9 +1,13 @@
 package cause
 
 import (
+	"math"
 	"slices"
 	"time"
 
+	"frametop/stats/frames"
+	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
 	"frametop/stats/units"
 )
 
@@ -15,8 +19,10 @@ type Stretch struct {
 	From, To time.Duration
 	FPS      float64
 	Bound    Cause
-	Thread   string  // for the CPU
-	Limit    float64 // the clock limit in percent, if it was lower than at the start for most of the time; else 0
+	Thread   string
+	Limit    float64 // in percent, if the clock of what held the game back was held down; else 0
+	// Reach is the windows that it was found in. Unlike From and To, it does not move as the stretch grows.
+	Reach    span.Span
 	Evidence string
 }
 
@@ -24,6 +30,8 @@ type Stretch struct {
 type run struct {
 	verdict
 	from, to    time.Duration
+	reach       span.Span
+	joined      bool // the slow time goes on before or after it
 	frames, ms  float64
 	first, last window // of those that have the run's verdict
 	beforeLast  window
@@ -36,10 +44,11 @@ type run struct {
 
 func (r *run) extend(w window) {
 	if r.to == 0 {
-		r.from, r.slowest = w.from, w.fps()
+		r.from, r.reach.From, r.slowest = w.from, w.from, w.fps()
 	}
+	r.reach.To = w.to
 	r.to, r.frames, r.ms, r.slowest = w.to, r.frames+w.frames.Count, r.ms+w.frames.Ms, min(r.slowest, w.fps())
-	if w.verdict != r.verdict && r.bound != Unknown {
+	if w.verdict != r.verdict && r.bound != Unknown || w.bound == "" {
 		return
 	}
 	r.own++
@@ -58,6 +67,9 @@ func (r *run) extend(w window) {
 // Each window about the change is shared out by how far its numbers have moved from the one verdict to the other.
 func (r *run) changeTo(next []window) time.Duration {
 	settled := &next[len(next)-1]
+	if settled.scene > r.last.from-time.Second {
+		return min(max(settled.scene, r.from), settled.from)
+	}
 	lean := func(w *window) float64 { return w.sign(r.verdict) - w.sign(settled.verdict) }
 	apart := lean(&r.beforeLast) - lean(settled)
 	if r.own < 2 || !(apart > 0.1) {
@@ -98,11 +110,11 @@ func (r run) stretch() Stretch {
 	if r.own < 3 || !e.frameMs.known() {
 		e = e.plus(r.first.evidence).plus(r.last.evidence)
 	}
-	s := Stretch{From: r.from, To: r.to, FPS: r.slowest, Bound: r.bound, Thread: r.thread, Evidence: e.sentence(r.bound, r.thread)}
+	s := Stretch{From: r.from, To: r.to, FPS: r.slowest, Bound: r.bound, Thread: r.thread, Evidence: e.sentence(r.bound), Reach: r.reach}
 	if r.frames > 0 && r.ms > 0 {
 		s.FPS = 1000 * r.frames / r.ms
 	}
-	if 2*e.limitPercent.weight > e.frameMs.weight {
+	if r.limited && e.limitCosts(r.bound) {
 		s.Limit = e.limitPercent.value()
 	}
 	return s
@@ -116,7 +128,7 @@ type Finder struct {
 	strays  []window // the slow windows since the last that had the current verdict
 	fresh   bool     // the strays follow a window that was not slow
 	latest  window   // the last slow one
-	calm    *reading
+	earlier before
 }
 
 // Reached is the time up to which the finder has looked.
@@ -125,27 +137,37 @@ func (f *Finder) Reached() time.Duration { return f.at }
 // Advance takes the windows that end by a time. Nothing may change in them afterwards.
 func (f *Finder) Advance(r *Run, until time.Duration) {
 	for {
-		earlier := before{calm: f.calm}
-		if f.current != nil {
-			earlier.favoured = f.current.thread
-		}
-		w := r.windowAt(f.at, earlier)
+		f.earlier.favoured = maybe.Value(f.current).thread
+		w := r.windowAt(f.at, f.earlier)
 		if w.to > until {
 			return
 		}
 		f.at = w.to
 		if w.slow {
+			f.learn(&w)
 			f.add(w, r.TargetFPS)
 			continue
 		}
 		f.end(r.TargetFPS, w.frames.Count > 0)
 		f.fresh = w.frames.Count > 0
 		if w.load != nil && w.frames.Spikes == 0 && w.fps() >= 0.98*r.TargetFPS && f.fresh {
-			f.calm = w.load
+			f.earlier.calm = w.load
 		}
 		if w.frames.Count == 0 { // a silence can last for days
 			f.at += max(0, min(r.NextFrame(f.at), until)-f.at-time.Second).Truncate(time.Second)
 		}
+	}
+}
+
+// learn keeps what later windows need of a slow one.
+func (f *Finder) learn(w *window) {
+	const limitLingers = time.Second / 2
+	if w.limited && w.limitCosts(w.bound) {
+		f.earlier.limitedUntil = w.to + limitLingers
+	}
+	// A worker that is busy while something else holds the game back says as much as one that is busy on target.
+	if f.earlier.calm == nil && (w.bound == GPU || RoleOf(w.thread).Paces) {
+		f.earlier.calm = w.load
 	}
 }
 
@@ -158,6 +180,14 @@ func (f *Finder) add(w window, targetFPS float64) {
 		f.absorb(n)
 	case n >= 2 && w.verdict == f.strays[n-2].verdict:
 		change := f.strays[0].from
+		if c := f.current; c != nil && c.bound == Unknown && c.own <= 2 && c.scene == w.scene && math.Abs(c.slowest-w.fps()) < w.fps()/20 {
+			// The first readings of a game lack what needs an earlier one.
+			known := *c
+			known.verdict, known.own, known.inner = w.verdict, 0, evidence{}
+			f.current = &known
+			f.absorb(n)
+			return
+		}
 		if f.current != nil {
 			change = f.current.changeTo(f.strays)
 			f.absorb(n - 2)
@@ -168,7 +198,7 @@ func (f *Finder) add(w window, targetFPS float64) {
 		f.current.from = change
 	case n >= 3:
 		if f.current == nil || f.current.bound != Unknown {
-			f.begin(verdict{bound: Unknown}, targetFPS)
+			f.begin(verdict{bound: Unknown, scene: w.scene}, targetFPS)
 		}
 		f.absorb(n - 1)
 	}
@@ -183,9 +213,11 @@ func (f *Finder) absorb(n int) {
 }
 
 func (f *Finder) begin(v verdict, targetFPS float64) {
-	next := &run{verdict: v}
+	next := &run{verdict: v, joined: f.current != nil}
 	if f.current != nil {
-		f.emit(*f.current, targetFPS)
+		last := *f.current
+		last.joined = true
+		f.emit(last, targetFPS)
 	} else if f.fresh {
 		next.startFPS, next.startLength = f.strays[0].fps(), f.strays[0].to-f.strays[0].from
 	}
@@ -196,7 +228,10 @@ func (f *Finder) emit(r run, targetFPS float64) {
 	if r.startFPS > 0 {
 		r.from += r.trim(r.startLength, r.startFPS, targetFPS)
 	}
-	if r.to-r.from >= shortest {
+	if (r.from-r.scene).Abs() < time.Second/2 && r.scene > 0 && r.startFPS > 0 { // the marker knows better
+		r.from = r.scene
+	}
+	if r.to-r.from >= shortest || r.joined && r.to-r.from >= time.Second {
 		f.done = append(f.done, r.stretch())
 	}
 }
@@ -230,6 +265,9 @@ func (f *Finder) Done() []Stretch { return f.done }
 func (f Finder) Rest(r *Run, end time.Duration) []Stretch {
 	f.done = nil
 	f.Advance(r, end)
+	if tail := r.Frames(f.at, end); f.current != nil && tail.Count > 0 && tail.Spikes == 0 && frames.FallsShort(1000/tail.UsualMs, r.TargetFPS) {
+		f.strays = append(slices.Clip(f.strays), window{from: f.at, to: min(f.at+units.FromMillis(tail.Ms), end), frames: tail})
+	}
 	f.end(r.TargetFPS, false)
 	return f.done
 }

@@ -71,8 +71,9 @@ type Figure struct {
 	OfFrames    bool    // it is one of frames.Metrics
 
 	read   func(Subject) *float64
-	worst  rule // nil if longer frames do not move it
-	freeze bool // it is there to find freezes
+	worst  rule                          // nil if longer frames do not move it
+	unseen func(Subject) (Checked, bool) // for a check, where it is null
+	freeze bool                          // it is there to find freezes
 }
 
 // Subject is a run, with the frame times that stand for it.

@@ -49,12 +49,17 @@ type Checked struct {
 	Value float64
 	// Worst is the worse end, where Value is only a bound. It may be infinite.
 	Worst float64
-	Hangs Hangs // unless it is zero, Value would be another without them
+	// AtLeast says that what the figure waits for did not happen in the Value seconds of the run.
+	AtLeast bool
+	Hangs   Hangs // unless it is zero, Value would be another without them
 }
 
 // Check is false for a figure that was not measured.
 func (f *Figure) Check(s Subject, d Doubts) (Checked, bool) {
 	plain := f.Of(s)
+	if plain == nil && f.unseen != nil {
+		return f.unseen(s)
+	}
 	c := Checked{Value: maybe.Value(plain), Worst: maybe.Value(plain)}
 	if plain == nil || f.worst == nil {
 		return c, plain != nil
@@ -167,4 +172,12 @@ func percentile(permille int) rule {
 
 func asRate(ofMs rule) rule {
 	return func(v float64, g growth) float64 { return units.Round(1000/ofMs(1000/v, g), 3) }
+}
+
+// notThrottled stands in for the time until throttling in a run that has no such figure.
+func notThrottled(s Subject) (Checked, bool) {
+	if at := s.ThrottledAt(); at != nil {
+		return Checked{Value: *at, Worst: *at}, true
+	}
+	return Checked{Value: math.Round(maybe.Value(s.DurationS)), Worst: math.Inf(1), AtLeast: true}, s.NeverThrottled()
 }

@@ -87,6 +87,12 @@ func (p Pacing) at(stated time.Duration) (period, pace time.Duration) {
 	return period, max(pace, period)
 }
 
+// Period is the true one behind a stated one.
+func (p Pacing) Period(stated time.Duration) time.Duration {
+	period, _ := p.at(stated)
+	return period
+}
+
 // Pace is the frame time to expect at a refresh period.
 func (p Pacing) Pace(stated time.Duration) time.Duration {
 	_, pace := p.at(stated)
@@ -117,6 +123,31 @@ func (p Pacing) TargetLimit(stated time.Duration) time.Duration {
 		return units.FrameTimeAt(0.9 * p.Target.FPS)
 	}
 	return halfPeriodOver(units.FrameTimeAt(p.Target.FPS), period)
+}
+
+// Around returns the pace of frames with a mean length, and the longest frame among them that is no hitch.
+// Frames come at whole periods, so a mean between two has both. Only in a slow stretch can the pace be below the target.
+func (p Pacing) Around(usualMs float64, stated time.Duration, slow bool) (pace, limit time.Duration) {
+	period, _ := p.at(stated)
+	onTarget := max(p.TargetLimit(stated).Truncate(period), period)
+	pace = max((units.FromMillis(usualMs) + period*9/10).Truncate(period), period)
+	if !slow {
+		pace = min(pace, onTarget)
+	}
+	if p.Target.Given {
+		pace = max(pace, onTarget)
+	}
+	return pace, min(pace+period/2, FrozenLimit)
+}
+
+// Periods are the true ones, which are all that Around takes from the frames.
+func (p Pacing) Periods() (refitted []time.Duration) {
+	for _, r := range p.rates {
+		if r.period != r.stated {
+			refitted = append(refitted, r.stated, r.period)
+		}
+	}
+	return refitted
 }
 
 // SpikeOver is the longest frame that is no spike. Six periods at 60 Hz are 100 ms, give or take their jitter.

@@ -11,7 +11,8 @@ const CountingLag = 150 * time.Millisecond
 // Polled is a surface's frames of one poll at one refresh rate.
 type Polled struct {
 	At, Period time.Duration
-	Assumed    bool // the source gave no period
+	Display    time.Duration // its own period, if that is shorter
+	Assumed    bool          // the source gave no period
 	Intervals  Histogram
 	Timed      []time.Duration // frames of the open bucket whose length is known; they are not in intervals
 }

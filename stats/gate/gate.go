@@ -105,6 +105,10 @@ func (r Requirement) check(s *summary.Summary, doubts figure.Doubts) Verdict {
 	}
 	holds := func(value float64) bool { return operators[r.op](value, r.limit) }
 	v.Passed, v.Detail = holds(c.Value) && holds(c.Worst), "is "+number(c.Value)
+	if c.AtLeast {
+		v.Detail = "it did not happen in the run's " + number(c.Value) + " s"
+		return v
+	}
 	if r.field.OfFrames {
 		v.Detail += ", " + string(subject.Basis)
 		v.Terms |= map[frames.Basis]words.Terms{frames.Exact: words.Basis}[subject.Basis]

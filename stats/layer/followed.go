@@ -88,9 +88,9 @@ func (s *Set) List(now Moment) []summary.LayerInfo {
 		}
 		info := sf.layer.info()
 		info.Followed = sf.layer == s.follow.layer()
-		var recent, spikes frames.Sum
+		var recent frames.Sum
 		for _, link := range sf.layer.surfaces {
-			link.history.AddPolled(span.Of(now.At-s.LiveWindow(), now.At), &recent, &spikes)
+			recent.Merge(link.history.Polled(span.Of(now.At-s.LiveWindow(), now.At)))
 		}
 		if recent.Ms > 0 && s.silence(sf, now) == 0 {
 			info.LiveFPS = units.Round(1000/recent.MeanMs(), 2)

@@ -105,7 +105,7 @@ func (s *surface) addPoll(blocks []*sample.Counts, now moment) {
 	for i, c := range blocks {
 		s.add(c)
 		s.gameMode = cmp.Or(c.GameMode, s.gameMode)
-		parts[i] = &frames.Polled{At: now.At, Period: cmp.Or(c.Period, frames.DefaultPeriod), Assumed: c.Period == 0, Intervals: c.Intervals}
+		parts[i] = &frames.Polled{At: now.At, Period: cmp.Or(c.Period, frames.DefaultPeriod), Display: c.Display, Assumed: c.Period == 0, Intervals: c.Intervals}
 		drawn += c.Intervals.Total()
 		fences.Add(&c.PostToAcquire)
 	}
@@ -226,7 +226,7 @@ func (s *surface) count(part *frames.Polled, into *timeline.Batch, segment int) 
 	}
 	into.Elapsed += elapsed
 	if !part.Assumed {
-		s.RateTimes.Add(period, elapsed)
+		s.RateTimes.Add(cmp.Or(part.Display, period), elapsed)
 	}
 }
 

@@ -32,8 +32,12 @@ func JudgeAlike(targetFPS float64, summaries ...*summary.Summary) (judgedBy floa
 			rejudge(s, basis, common)
 		}
 	}
+	// A verdict sets each frame against those around it, so only another target changes it.
 	for _, s := range summaries {
-		s.TargetFPS = &aim.FPS
+		own := s.Aim()
+		if s.TargetFPS = &aim.FPS; own != aim.FPS && slices.Contains(measured, s) {
+			verdict.Judge(verdict.Evidence{Summary: s, Memory: savedGrowth(s)})
+		}
 	}
 	return aim.FPS
 }
@@ -41,23 +45,13 @@ func JudgeAlike(targetFPS float64, summaries ...*summary.Summary) (judgedBy floa
 // rejudge replaces what it changes, since copies of the summary share their figures.
 func rejudge(s *summary.Summary, basis frames.Basis, common frames.Pacing) {
 	m := maybe.Value(s.In(basis))
-	buckets, _ := m.Buckets(0)
 	if !m.Rejudge(s.Aim(), common) {
 		return
 	}
-	_, best := s.Best()
 	if basis == frames.Exact {
 		s.Exact = new(*s.Exact)
 	} else {
 		s.Timestats = new(*s.Timestats)
 	}
-	if *s.In(basis) = m; basis != best {
-		return
-	}
-	// Slow stretches were found against the run's own target, and a summary cannot find them again. Throttling depends on none.
-	e := verdict.Evidence{Summary: s, Frames: buckets, Pacing: common, Resolution: frames.Timestats}
-	if i := slices.Index(s.Diagnosis, verdict.Throttling); i >= 0 && i < len(s.Advice) {
-		e.Throttling = s.Advice[i]
-	}
-	verdict.Judge(e)
+	*s.In(basis) = m
 }

@@ -11,14 +11,16 @@ import (
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
+	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/units"
+	"frametop/stats/verdict"
 )
 
 // Open takes a summary as any release has saved it. Nothing past this point knows of earlier ones.
 func Open(s summary.Summary) Run {
 	if m, _ := s.Best(); m != nil && len(m.Rates) == 0 {
-		s.Remarks = []string{"An earlier frametop saved this summary. Its diagnosis takes no account of missing time, spikes or uneven frames."}
+		s.Remarks = []string{"An earlier frametop saved this summary. Its verdict is worked out from its buckets."}
 	}
 	addRates(&s, s.Figures)
 	for _, seg := range s.Segments {
@@ -40,7 +42,29 @@ func Open(s summary.Summary) Run {
 		}
 		markShortHitches(&s, m)
 	}
+	if s.Verdict == nil { // the diagnosis and the advice stay as they were saved
+		judged := s
+		verdict.Judge(verdict.Evidence{Summary: &judged, Memory: savedGrowth(&s)})
+		s.Verdict = judged.Verdict
+	}
 	return Run{Summary: s}
+}
+
+// savedGrowth is the rise of memory in a summary's overview.
+func savedGrowth(s *summary.Summary) *series.Growth {
+	if s.Overview == nil {
+		return nil
+	}
+	var readings series.Store
+	step := units.FromSeconds(s.Overview.StepS)
+	for _, name := range []series.Name{series.RSS, series.Swap} {
+		for i, v := range s.Overview.Series[name] {
+			r := series.Reading{At: time.Duration(i) * step, Over: step}
+			series.AddOr(&r, name, v, "")
+			readings.Add(r, 0)
+		}
+	}
+	return readings.MemoryGrowth(0, time.Duration(len(s.Overview.FPS))*step)
 }
 
 // addRates gives the first release's figures, which name only the commonest refresh rate, what follows from their buckets.

@@ -8,7 +8,6 @@ import (
 	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/units"
-	"frametop/stats/verdict"
 )
 
 func known(v float64, decimals int) *float64 {
@@ -26,8 +25,8 @@ func allKnown(values []float64, decimals int) []*float64 {
 	return out
 }
 
-// Chart adds what only a finished report has: the overview, and the figures of a long r.
-func (r *Run) Chart(heat verdict.Slowdown) {
+// Chart adds what only a finished report has: the overview, and the figures of a long run.
+func (r *Run) Chart() {
 	t := &r.Timeline
 	if t.Empty() {
 		return
@@ -45,5 +44,5 @@ func (r *Run) Chart(heat verdict.Slowdown) {
 			o.Series[def.Name] = allKnown(t.Readings.Track(def.Name).Means(0, step, n), def.Decimals)
 		}
 	}
-	r.Summary.Overview, r.Summary.Soak = o, r.soak(heat)
+	r.Summary.Overview, r.Summary.Soak = o, r.soak()
 }

@@ -15,7 +15,6 @@ import (
 	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/summary"
-	"frametop/stats/timeline"
 	"frametop/stats/units"
 	"frametop/stats/verdict"
 )
@@ -55,24 +54,32 @@ func (r *Run) Cut(p Part) (Run, error) {
 	s.Part, s.DurationS = &excerpt, new(units.Seconds(measured.Length()))
 	scene := r.sceneOf(p, measured)
 	s.Figures = scene.Figures
-	m, basis := s.Best()
-	if m == nil {
+	if m, _ := s.Best(); m == nil {
 		return Run{}, fmt.Errorf("the part %s has no frames; the run is %.1f s long", excerpt, end.Seconds())
 	}
 	keepMissing(s, asked, end)
 	keepEvents(s, asked, end, scene.WorstHitch)
 	keepReadings(s, scene.Series, measured)
-	if !r.Timeline.Empty() {
-		s.Hitches = out.Timeline.Hitches(timeline.HitchesListed)
+	e := verdict.Evidence{Summary: s}
+	if s.FirstCrash() == nil {
+		e.Outside = whole.FirstCrash()
+	}
+	if t := &r.Timeline; !t.Empty() {
+		e.Late, e.SegmentOf = t.LateIn(measured), t.SegmentOf
+		s.Hitches = append([]cause.Hitch{}, e.Late.Longest...)
+		for i := range s.SlowStretches {
+			st := &s.SlowStretches[i]
+			if f := t.Frames(units.FromSeconds(st.StartS), units.FromSeconds(st.StartS+st.DurationS)); f.Ms > 0 {
+				st.AvgFPS = units.Round(1000*f.Count/f.Ms, 1)
+			}
+		}
 		if len(measured) == 1 {
+			e.Memory = t.Readings.MemoryGrowth(measured[0].From, measured[0].To)
 			s.Threads = r.Timeline.Threads.Busiest(measured[0].From, measured[0].To, ThreadsListed)
 		}
 	}
 	s.Warnings = append(coll.Without(s.Warnings, summary.Warning.OfFigures), s.Caveats()...)
-	// A part cannot be found throttling, which shows only against the start of the run.
-	e := verdict.Evidence{Summary: s, Resolution: basis}
-	e.Frames, e.Pacing = m.Buckets(s.Aim())
-	out.Findings = verdict.Judge(e)
+	verdict.Judge(e)
 	return out, nil
 }
 
@@ -163,7 +170,7 @@ func keepEvents(s *summary.Summary, set span.Set, end time.Duration, worst *caus
 	for _, st := range all {
 		whole := summary.Period{StartS: st.StartS, DurationS: st.DurationS}.Span()
 		for _, within := range set.Touching(whole) {
-			if part := within.Clip(whole); part.Length() >= 2*time.Second {
+			if part := within.Clip(whole); part.Length() >= min(time.Second, whole.Length()) {
 				st.StartS, st.DurationS, st.Segment = units.Round(part.From.Seconds(), 1), units.Round(part.Length().Seconds(), 1), cmp.Or(s.Part.Segment, st.Segment)
 				s.SlowStretches = append(s.SlowStretches, st)
 			}

@@ -6,15 +6,13 @@ import (
 	"frametop/stats/stack"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
-	"frametop/stats/verdict"
 )
 
 // Run is a Summary with the detail that charts and per-frame exports need, where the source has it.
 type Run struct {
 	Summary  summary.Summary
 	Timeline timeline.Timeline
-	Renders  []render.Frame    // of a saved gfxinfo dump
-	Findings []verdict.Finding // the parts of Summary.Advice; a saved summary has none
+	Renders  []render.Frame // of a saved gfxinfo dump
 	// CallStacks are all of which the Summary lists the first.
 	CallStacks []stack.Cluster
 }

@@ -27,6 +27,9 @@ type ThreadLoad struct {
 	Name string
 	CPU  time.Duration
 	// Clock is the clock of the cluster that it last ran on, in percent of that cluster's limit.
-	// Cluster is that limit, in percent of the fastest cluster's. Both are 0 if unknown.
-	Clock, Cluster uint8
+	// Cluster is that limit, in percent of the fastest cluster's, and Limit in percent of its own top. Each is 0 if unknown.
+	Clock, Cluster, Limit uint8
+	// Waited is the time for which it was ready to run and had no core, if HasWaited says that this was read.
+	Waited    time.Duration
+	HasWaited bool
 }

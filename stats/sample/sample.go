@@ -83,6 +83,7 @@ type Poll struct {
 type Counts struct {
 	Surface       string
 	Period        time.Duration // 0 if unknown
+	Display       time.Duration // the display's own, where the app may render only at every so many refreshes
 	Intervals     frames.Histogram
 	PostToAcquire frames.Histogram
 	PostToPresent frames.Histogram

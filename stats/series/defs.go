@@ -22,6 +22,8 @@ const (
 	CPUClock       Name = "cpu_clock_mhz"     // of the fastest cluster, with an instance for each
 	CPULimit       Name = "cpu_limit_percent" // likewise
 	GPU            Name = "gpu_percent"
+	GPUClock       Name = "gpu_clock_percent" // of its limit
+	GPULimit       Name = "gpu_limit_percent" // of the highest that it has had in the run
 	RSS            Name = "rss_mb"
 	Swap           Name = "swap_mb"
 	Available      Name = "available_mb"
@@ -34,8 +36,10 @@ const (
 	BatteryC       Name = "battery_c"
 	SkinC          Name = "skin_c"
 	ThermalStatus  Name = "thermal_status"
-	// Charging is 1 on external power. It is a condition, and no part of a summary's series.
-	Charging Name = "charging"
+	// These are no part of a summary's series.
+	Charging Name = "charging" // 1 on external power
+	Capacity Name = "battery_capacity_mah"
+	Current  Name = "battery_current_ma"
 )
 
 // Direction says which way a series moves when things get worse.
@@ -74,6 +78,8 @@ var defs = []Def{
 	{Name: CPUClock, Title: "CPU clock", Unit: "MHz", Min: 50, Max: 10_000, Every: often, Rate: true},
 	{Name: CPULimit, Title: "CPU clock limit", Unit: "%", Worse: WorseIfLower, Min: 1, Max: 100, Every: often},
 	{Name: GPU, Title: "GPU", Unit: "%", Worse: WorseIfHigher, Max: 100, Every: often, Rate: true, Compared: Mean},
+	{Name: GPUClock, Title: "GPU clock", Unit: "%", Min: 1, Max: 100, Every: often, Rate: true},
+	{Name: GPULimit, Title: "GPU clock limit", Unit: "%", Worse: WorseIfLower, Min: 1, Max: 100, Every: often},
 	{Name: RSS, Title: "Game's memory", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, Compared: Max},
 	{Name: Swap, Title: "Game's swap", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often},
 	{Name: Available, Title: "Available memory", Unit: "MB", Worse: WorseIfLower, Max: 1e7, Every: often},
@@ -87,6 +93,8 @@ var defs = []Def{
 	{Name: ThermalStatus, Title: "Thermal status", Unit: "of 6", Worse: WorseIfHigher, Max: 6, Every: slowly},
 	{Name: BatteryPercent, Title: "Battery charge", Unit: "%", Worse: WorseIfLower, Max: 100, Every: slowly},
 	{Name: Charging, Max: 1, Every: slowly, hidden: true},
+	{Name: Capacity, Min: 500, Max: 30_000, Every: slowly, hidden: true},
+	{Name: Current, Min: 10, Max: 10_000, Every: slowly, hidden: true},
 }
 
 // All yields the series of a summary, in the order in which they are shown.

@@ -46,14 +46,14 @@ func TestDiagnosis(t *testing.T) {
 		advice string
 	}{
 		"guide: optimised":    {0, buckets{16: 880, 17: 100, 19: 20}, []summary.Diagnosis{verdict.Smooth}, "Smooth"},
-		"guide: bound":        {0, buckets{21: 700, 22: 150, 25: 100, 26: 50}, []summary.Diagnosis{verdict.LoadBound}, "settings or resolution"},
-		"guide: unstable":     {0, buckets{14: 500, 16: 380, 22: 105, 66: 15}, []summary.Diagnosis{verdict.Stutter}, "shader compilation"},
-		"bound under vsync":   {hz60, buckets{16: 667, 33: 333}, []summary.Diagnosis{verdict.Uneven, verdict.LoadBound}, "cannot keep up"},
+		"guide: bound":        {0, buckets{21: 700, 22: 150, 25: 100, 26: 50}, []summary.Diagnosis{verdict.LoadBound}, "45 FPS for 22 s"},
+		"guide: unstable":     {0, buckets{14: 500, 16: 380, 22: 105, 66: 15}, []summary.Diagnosis{verdict.Stutter}, "15 hitches"},
+		"bound under vsync":   {hz60, buckets{16: 667, 33: 333}, []summary.Diagnosis{verdict.Uneven, verdict.LoadBound}, "Cause not known"},
 		"steady 30":           {hz120, buckets{33: 1000}, []summary.Diagnosis{verdict.Locked}, "steady 30 FPS"},
-		"one freeze":          {hz60, buckets{16: 2000, 750: 1}, []summary.Diagnosis{verdict.Freezes}, "1 frame over 700 ms"},
-		"700 is not frozen":   {hz60, buckets{16: 2000, 700: 1}, []summary.Diagnosis{verdict.Stutter}, "1 spike"},
-		"long ones pull down": {hz60, buckets{16: 920, 66: 80}, []summary.Diagnosis{verdict.Stutter, verdict.LoadBound}, "long ones"},
-		"all spikes are none": {hz60, buckets{16: 60, 134: 140}, []summary.Diagnosis{verdict.Uneven, verdict.LoadBound}, "cannot keep up"},
+		"one freeze":          {hz60, buckets{16: 2000, 750: 1}, []summary.Diagnosis{verdict.Freezes}, "A freeze"},
+		"700 is not frozen":   {hz60, buckets{16: 2000, 700: 1}, []summary.Diagnosis{verdict.Stutter}, "A hitch"},
+		"long ones pull down": {hz60, buckets{16: 920, 66: 80}, []summary.Diagnosis{verdict.Stutter, verdict.LoadBound}, "80 hitches"},
+		"all spikes are none": {hz60, buckets{16: 60, 134: 140}, []summary.Diagnosis{verdict.Uneven, verdict.LoadBound}, "Cause not known"},
 		"too few for smooth":  {hz60, buckets{16: 50}, []summary.Diagnosis{}, "Too few"},
 		"too few for a rate":  {hz60, buckets{33: 2}, []summary.Diagnosis{}, "Too few"},
 	} {

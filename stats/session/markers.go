@@ -31,6 +31,7 @@ func (r *runLog) addMarker(m timeline.Mark) (added bool) {
 	at := sort.Search(len(l.list), func(i int) bool { return l.list[i].From > m.From })
 	l.list, l.changes = slices.Insert(slices.Clip(l.list), at, m), l.changes+1
 	r.marks.Add(m)
+	r.found.changedAt(m.From - 3*time.Second) // a slow stretch ends with its scene
 	return true
 }
 

@@ -18,12 +18,11 @@ func (s *Session) addReadings(next *sample.Sample) {
 	for _, r := range next.Series {
 		s.readings.Add(r, s.origin)
 		s.lastReading = max(s.lastReading, r.At-s.origin)
-		s.heating.add(max(r.At-s.origin, 0), r.Value)
-		s.stretches.changedAt(r.At - max(r.Over, 3*time.Second) - s.origin)
+		s.found.changedAt(r.At - max(r.Over, 3*time.Second) - s.origin)
 	}
 	if load := next.Load; load != nil {
 		s.threads.Add(load, s.origin)
-		s.stretches.changedAt(load.From - s.origin)
+		s.found.changedAt(load.From - s.origin)
 	}
 	for _, d := range next.Deaths {
 		s.addDeath(d)

@@ -58,7 +58,7 @@ func (e *NoFramesError) Error() string {
 func (s *Session) Report() (result.Run, error) {
 	run := s.summarize(true)
 	s.Complete(&run)
-	run.Chart(s.heating.slowdown(&run.Timeline))
+	run.Chart()
 	switch {
 	case s.warmingUp():
 		return result.Run{Summary: summary.Summary{Layers: run.Summary.Layers, Exits: run.Summary.Exits}}, ErrWarmingUp
@@ -78,16 +78,13 @@ func WithoutResult(opts sample.Options, about sample.Sample) summary.Summary {
 	return run.Summary
 }
 
-// Complete adds to a Snapshot's run what costs more the longer the run is: segments, series, threads and all the hitches.
+// Complete adds to a Snapshot's run what costs more the longer the run is: segments, series and threads.
 // The session must not have gone on since.
 func (s *Session) Complete(run *result.Run) {
 	sum := &run.Summary
 	sum.Segments, sum.PooledSegments = s.segments(&run.Timeline)
 	sum.Series, sum.SeriesNotMeasured = s.series()
 	sum.Threads = s.threads.Busiest(0, s.readingsEnd(), result.ThreadsListed)
-	if sum.Hitches != nil {
-		sum.Hitches = run.Timeline.Hitches(timeline.HitchesListed)
-	}
 }
 
 // Pacing is what the followed layer's frames are judged by.
@@ -106,7 +103,7 @@ func (s *Session) summarize(ended bool) (run result.Run) {
 	e := verdict.Evidence{Summary: sum}
 	sum.Figures, e.Frames = total.Whole.Figures(aim)
 	_, basis := sum.Best()
-	e.Pacing, e.Resolution = frames.NewPacing(e.Frames, aim), basis
+	e.Pacing = frames.NewPacing(e.Frames, aim)
 	if sum.Timestats != nil && len(total.PhoneFPS) == 1 {
 		sum.Timestats.DeviceAvgFPS = &total.PhoneFPS[0]
 	}
@@ -115,12 +112,12 @@ func (s *Session) summarize(ended bool) (run result.Run) {
 		Markers: s.markers.list, Surfaces: s.layers.Histories(), Pacing: e.Pacing, Basis: basis, Traced: s.traced,
 	}
 	sum.SetExits(s.exits(&run.Timeline))
-	run.Timeline.Marks = s.marks.With(s.noteMissing(&e, ended))
+	run.Timeline.Marks = s.marks.With(s.noteMissing(sum, basis, ended))
 	sum.Rests, sum.Warnings = s.layers.Rests(basis), s.caveats(sum, total)
-	s.explain(sum, &run.Timeline, &total.PostToAcquire)
-	e.Heat = s.heating.slowdown(&run.Timeline)
+	s.explain(&e, &run.Timeline, &total.PostToAcquire)
+	e.Memory = s.memoryGrowth(ended)
 	e.MayRest = kind != sample.SurfaceView && s.opts.IdleOver == 0 && (!s.opts.RestsMarked || len(sum.Pauses) > 0)
-	run.Findings = verdict.Judge(e)
+	verdict.Judge(e)
 	run.Summary = *sum
 	return run
 }
@@ -151,11 +148,11 @@ func (s *Session) describe(total *layer.Totals, choice *layer.Choice, aim frames
 }
 
 // noteMissing fills in the time without frames, and returns the layer's marks for it.
-func (s *Session) noteMissing(e *verdict.Evidence, ended bool) []timeline.Mark {
+func (s *Session) noteMissing(e *summary.Summary, basis frames.Basis, ended bool) []timeline.Mark {
 	course := layer.Course{End: s.now, Gaps: s.gaps, Exits: e.Exits, Finished: s.finished}
 	var absences []summary.Absence
-	if e.Resolution != "" && s.opts.Source.Knows().Times {
-		absences = s.layers.Absences(e.Resolution, course)
+	if basis != "" && s.opts.Source.Knows().Times {
+		absences = s.layers.Absences(basis, course)
 		asked := s.now
 		if rest := span.Of(s.now, s.opts.Warmup+s.opts.Duration-s.origin); ended && s.opts.Duration > 0 && !s.finished && rest.Length() > frames.CountingLag {
 			absences, asked = append(absences, summary.Absence{Span: rest, Kind: summary.MissingCutOff, Cause: "the run was stopped early"}), rest.To

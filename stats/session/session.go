@@ -50,9 +50,9 @@ type runLog struct {
 	readings    series.Store
 	threads     cause.Log
 	deaths      []sample.Death
-	stretches   stretchCache
+	found       findings
+	growth      growth
 	lastReading time.Duration
-	heating     heating
 	display     sample.Counters
 	renders     map[string]*render.Tally
 	traced      []timeline.TracedHitch
@@ -66,7 +66,7 @@ func New(opts sample.Options) *Session { return &Session{opts: opts, layers: lay
 func (s *Session) Clone() *Session {
 	c := *s
 	c.layers, c.warnings, c.rateTimes = s.layers.Clone(len(s.markers.list)), slices.Clone(s.warnings), slices.Clone(s.rateTimes)
-	c.gaps, c.deaths, c.marks, c.stretches = slices.Clip(s.gaps), slices.Clip(s.deaths), s.marks.Clone(), s.stretches.clone()
+	c.gaps, c.deaths, c.marks, c.found = slices.Clip(s.gaps), slices.Clip(s.deaths), s.marks.Clone(), s.found.clone()
 	c.readings, c.threads, c.renders = s.readings.Clone(), s.threads.Clone(), coll.CloneEach(s.renders, render.Tally.Clone)
 	c.apps, c.failures, c.markers.list = slices.Clip(s.apps), slices.Clip(s.failures), slices.Clip(s.markers.list)
 	return &c
@@ -76,7 +76,7 @@ func (s *Session) Clone() *Session {
 func (s *Session) Watch() sample.Watch { return s.layers.Watch() }
 
 // Explain gives the causes of hitches, for a source that knows them better than readings do.
-func (s *Session) Explain(hitches []timeline.TracedHitch) { s.traced = hitches }
+func (s *Session) Explain(hitches []timeline.TracedHitch) { s.traced, s.found = hitches, findings{} }
 
 // Add takes the next sample.
 func (s *Session) Add(next sample.Sample) {
@@ -106,7 +106,7 @@ func (s *Session) Add(next sample.Sample) {
 		s.display.Add(&next.Poll.Display)
 	}
 	added := s.layers.Add(&next, s.moment())
-	s.stretches.changedAt(added.From)
+	s.found.changedAt(added.From)
 	for range added.Refused {
 		s.warn(fmt.Sprintf("More than %d layers drew; frames of the later ones were left out.", sample.MaxLayers))
 	}
@@ -168,7 +168,6 @@ func (s *Session) reset() {
 		s.resetDue = min(s.opts.Warmup, s.resetDue)
 	}
 	s.runLog = runLog{gapEnd: s.gapEnd - shift, readings: s.readings.Restarted(s.readingsEnd())}
-	s.heating.add(0, func(name series.Name) *float64 { return s.readings.Track(name).At(0) })
 	s.markScene(scene, 0)
 	s.layers.Reset(shift, s.warmingUp())
 	s.userReset = !s.warmingUp()

@@ -10,7 +10,6 @@ import (
 	"frametop/stats/frames"
 	"frametop/stats/sample"
 	"frametop/stats/series"
-	"frametop/stats/verdict"
 )
 
 func TestFollowsTheGameFromItsSplashScreen(t *testing.T) {
@@ -154,25 +153,6 @@ func TestMarkersSplitAndResetStartsAgain(t *testing.T) {
 	s.wants(t, game, 60)
 	if sum := mustReport(t, s.Session); *sum.DurationS != 1 || len(sum.Segments) != 0 {
 		t.Errorf("after a reset: %v s, %d segments", *sum.DurationS, len(sum.Segments))
-	}
-}
-
-func TestThrottlingNeedsBothHeatAndSlowdown(t *testing.T) {
-	for _, c := range []struct {
-		thermal int
-		late    buckets
-		want    bool
-	}{{2, buckets{16: 20, 33: 5}, true}, {0, buckets{16: 20, 33: 5}, false}, {2, buckets{16: 28, 33: 1}, false}} {
-		s := newScript(sample.Options{})
-		s.read(readings{series.ThermalStatus: 0})
-		s.draw(20, game)
-		s.read(readings{series.ThermalStatus: float64(c.thermal)})
-		for range 20 {
-			s.poll(map[string]buckets{game: c.late})
-		}
-		if got := mustReport(t, s.Session).Diagnosis; slices.Contains(got, verdict.Throttling) != c.want {
-			t.Errorf("thermal %d, %v: %v", c.thermal, c.late, got)
-		}
 	}
 }
 

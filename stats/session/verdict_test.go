@@ -11,10 +11,8 @@ import (
 
 	"frametop/stats/frames"
 	"frametop/stats/sample"
-	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/units"
-	"frametop/stats/verdict"
 )
 
 // ofBoth gives the same frames as a dump and as timestamps, which have jitter. periods maps lengths to counts.
@@ -30,6 +28,7 @@ func ofBoth(t *testing.T, opts sample.Options, hz time.Duration, periods map[tim
 			counts[frames.BucketOf(d)]++
 		}
 	}
+	r.Shuffle(len(intervals), func(i, j int) { intervals[i], intervals[j] = intervals[j], intervals[i] })
 	exact := sessionOf(opts, sample.Presents{Period: period, Intervals: intervals})
 	opts.Source = sample.FromTimestats
 	dump := New(opts)
@@ -49,11 +48,11 @@ func TestVerdictsFromHistogramsAndTimestamps(t *testing.T) {
 		{60, periods{1: 390, 2: 610}, 610, 610, "[uneven load-bound]", ""},
 		{60, periods{1: 50, 2: 950}, 0, 950, "[locked]", ""},
 		{60, periods{1: 120, 2: 760, 3: 120}, 120, 880, "[uneven locked]", ""},
-		{120, periods{1: 450, 2: 550}, 550, 0, "[uneven]", "frame pacing"},
+		{120, periods{1: 450, 2: 550}, 550, 0, "[uneven]", ""},
 		{120, periods{1: 105, 2: 790, 3: 105}, 105, 105, "[uneven]", ""},
-		{60, periods{1: 1190, 18: 10}, 10, 10, "[stutter]", "10 spikes"},
+		{60, periods{1: 1190, 18: 10}, 10, 10, "[stutter]", "10 hitches"},
 		{60, periods{1: 699, 24: 1}, 1, 1, "[stutter]", ""},
-		{60, periods{1: 35999, 9: 1}, 1, 1, "[smooth]", "1 spike of 1"},
+		{60, periods{1: 35999, 9: 1}, 1, 1, "[smooth]", "A hitch of 1"},
 		{60, periods{1: 124, 64: 1}, 1, 1, "[freezes]", ""},
 		{30, periods{1: 300}, 0, 300, "[locked]", "steady 30 FPS"},
 		{60, periods{1: 2000, 6: 10}, 10, 10, "[smooth]", "no stutter"}, // 100 ms is no spike, whatever its jitter
@@ -83,7 +82,7 @@ func TestRestsAreNeitherFramesNorPauses(t *testing.T) {
 			t.Errorf("%s: %d frames, rests %+v, missing %v, %v", basis, m.Frames, s.Rests, s.Missing, s.Diagnosis)
 		}
 	}
-	if advice := ofBoth(t, sample.Options{}, 60, frames)[1].Advice[0]; !strings.Contains(advice, "--idle-over") {
+	if advice := ofBoth(t, sample.Options{}, 60, frames)[1].Verdict.Episodes[1].Text; !strings.Contains(advice, "--idle-over") {
 		t.Errorf("without the flag: %s", advice)
 	}
 }
@@ -123,37 +122,4 @@ func TestFrameCountedLateLeavesNoHole(t *testing.T) {
 	sum := mustReport(t, s.Session)
 	near(t, "the freeze", sum.Timestats.MaxMs, 3000, 20)
 	near(t, "missing", *sum.MissingPercent, 0, 0)
-}
-
-func TestThrottlingByTemperatureAlone(t *testing.T) {
-	for name, c := range map[string]struct {
-		later readings
-		want  bool
-	}{
-		"battery": {readings{series.BatteryC: 39.0}, true}, "skin": {readings{series.SkinC: 35.0}, true}, "a little": {readings{series.BatteryC: 34.9}, false},
-	} {
-		s := newScript(sample.Options{})
-		s.read(readings{series.ThermalStatus: 0, series.BatteryC: 30.0, series.SkinC: 30.0})
-		s.draw(120, game)
-		s.read(c.later)
-		for range 1080 {
-			s.poll(map[string]buckets{game: {16: 8, 33: 11}})
-		}
-		if got := mustReport(t, s.Session); slices.Contains(got.Diagnosis, verdict.Throttling) != c.want {
-			t.Errorf("%s: %q", name, got.Advice)
-		}
-	}
-}
-
-func TestLateFreezeIsNoThrottling(t *testing.T) {
-	s := newScript(sample.Options{})
-	s.read(readings{series.ThermalStatus: 0})
-	s.draw(25, game)
-	s.read(readings{series.ThermalStatus: 1})
-	s.draw(3)
-	s.poll(map[string]buckets{game: {16: 20, 1000: 1}})
-	s.draw(2, game)
-	if got := mustReport(t, s.Session).Diagnosis; fmt.Sprint(got) != "[freezes]" {
-		t.Error(got)
-	}
 }

@@ -41,4 +41,6 @@ func (s *Summary) FirstCrash() *Exit {
 }
 
 // Unwatched reports whether the game may have crashed in a live run without that being seen.
-func (s *Summary) Unwatched() bool { return s.Crashes == nil && s.Source.Knows().Live }
+func (s *Summary) Unwatched() bool {
+	return s.Crashes == nil && s.Display == nil && s.Source.Knows().Live
+}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"frametop/stats/cause"
 	"frametop/stats/internal/span"
 	"frametop/stats/series"
 )
@@ -44,6 +45,7 @@ type Soak struct {
 	SustainedFPS     *float64 `json:"sustained_fps"`
 	MemoryGrowth     *float64 `json:"memory_growth_mb_per_min"`
 	BatteryPerHour   *float64 `json:"battery_percent_per_hour"`
+	BatteryHours     *float64 `json:"battery_hours"`
 	EnergyPerFrameMJ *float64 `json:"energy_per_frame_mj"`
 	Minutes          []Minute `json:"minutes"`
 }
@@ -54,4 +56,18 @@ type Minute struct {
 	SkinC         *float64 `json:"skin_c"`
 	BatteryC      *float64 `json:"battery_c"`
 	ThermalStatus *float64 `json:"thermal_status"`
+}
+
+// ThrottledAt is the start of the first throttled stretch, or nil.
+func (s *Summary) ThrottledAt() *float64 {
+	if i := slices.IndexFunc(s.SlowStretches, func(st cause.SlowStretch) bool { return st.Throttled }); i >= 0 {
+		return new(s.SlowStretches[i].StartS)
+	}
+	return nil
+}
+
+// NeverThrottled reports whether heat is known to have cost no frames: it was read, and no slow stretch leaves room for it.
+func (s *Summary) NeverThrottled() bool {
+	read := s.Series[series.CPULimit] != nil || s.Series[series.SkinC] != nil || s.Series[series.BatteryC] != nil || s.Series[series.ThermalStatus] != nil
+	return read && s.SlowStretches != nil && !slices.ContainsFunc(s.SlowStretches, func(st cause.SlowStretch) bool { return st.Throttled || st.MayBeHeat })
 }

@@ -82,3 +82,13 @@ func PoolByName(each []Segment, figuresOf func(numbers ...int) frames.Figures) [
 	}
 	return pooled
 }
+
+// SegmentOf names the one segment that holds the middle of a time and nearly all of it, if there is one.
+func (s *Summary) SegmentOf(fromS, toS float64) *string {
+	for _, seg := range s.Segments {
+		if slack := (toS - fromS) / 10; seg.StartS <= fromS+slack && seg.StartS+seg.DurationS >= toS-slack {
+			return &seg.Name
+		}
+	}
+	return nil
+}

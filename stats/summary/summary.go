@@ -36,6 +36,7 @@ type Summary struct {
 	Failures       []string    `json:"failures"`
 	Warnings       []Warning   `json:"warnings"`
 	Remarks        []string    `json:"-"` // on the file that it was read from
+	Verdict        *Verdict    `json:"verdict"`
 	Diagnosis      []Diagnosis `json:"diagnosis"`
 	Advice         []string    `json:"advice"`
 	Gaps           []Gap       `json:"gaps"`

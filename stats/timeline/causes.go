@@ -1,9 +1,6 @@
 package timeline
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
 	"sort"
 	"time"
 
@@ -16,29 +13,10 @@ import (
 // FirstSegment names the part of a run before its first marker.
 const FirstSegment = "start"
 
-// WorstHitch is nil if no frame of the span is janky.
-func (t *Timeline) WorstHitch(within span.Span) *cause.Hitch {
-	var worst longFrame
-	t.within(within, func(s *Batch) {
-		if s.Worst <= worst.time {
-			return
-		}
-		for f := range t.frames(s) {
-			if long := f.long(); f.Time > worst.time && (span.Set{within}).Holds(long.Span) {
-				worst = long
-			}
-		}
-	})
-	if worst.time <= t.Pacing.JankLimit(worst.period) {
-		return nil
-	}
-	return new(t.explain(worst))
-}
-
 // ForCauses is the timeline as the rules for causes see it.
 func (t *Timeline) ForCauses() *cause.Run {
 	return &cause.Run{
-		Log: t.Threads, Readings: &t.Readings, TargetFPS: t.Pacing.Target.FPS, Frames: t.Frames, Fences: t.fences, NextFrame: t.nextFrame,
+		Log: t.Threads, Readings: &t.Readings, TargetFPS: t.Pacing.Target.FPS, Frames: t.Frames, Fences: t.fences, NextFrame: t.nextFrame, Scene: t.sceneStart,
 	}
 }
 
@@ -58,7 +36,7 @@ func (t *Timeline) Frames(from, to time.Duration) (f cause.Frames) {
 			}
 		}
 	}
-	if f.Count > 0 {
+	if f.Period = t.Pacing.Period(f.Period); f.Count > 0 {
 		f.UsualMs = f.Ms / f.Count
 	}
 	if f.Spikes > 0 && 2*f.Spikes <= f.Count { // as usualMs, but with shares of frames
@@ -82,14 +60,14 @@ func addPolls(f *cause.Frames, polls []Batch, within span.Span) {
 	for i := 0; i < len(polls) && polls[i].From < within.To; i++ {
 		p := &polls[i]
 		share := float64(within.Clip(span.Of(p.From, p.To)).Length()) / float64(max(p.length(), 1))
-		f.Count, f.Ms = f.Count+share*float64(p.Frames), f.Ms+share*units.Millis(p.Elapsed)
+		f.Period, f.Count, f.Ms = p.Period, f.Count+share*float64(p.Frames), f.Ms+share*units.Millis(p.Elapsed)
 		f.Spikes, f.SpikeMs = f.Spikes+share*float64(p.Spikes), f.SpikeMs+share*units.Millis(p.Spiked)
 	}
 }
 
 // addExact takes spikes by the target's frame time, which unlike the pace does not change as the run goes on.
 func (t *Timeline) addExact(f *cause.Frames, s *Batch, within span.Span) {
-	if s.Worst <= frames.SpikeLimit && s.From >= within.From && s.To <= within.To {
+	if f.Period = s.Period; s.Worst <= frames.SpikeLimit && s.From >= within.From && s.To <= within.To {
 		f.Count, f.Ms = f.Count+float64(s.Frames), f.Ms+units.Millis(s.length())
 		return
 	}
@@ -139,6 +117,18 @@ func (t *Timeline) fences(from, to, withFrameOf time.Duration) *cause.Fences {
 	return &f
 }
 
+// sceneStart passes over scenes that are too short to have a slow stretch of their own.
+func (t *Timeline) sceneStart(at time.Duration) time.Duration {
+	const shortest, reach = 2 * time.Second, 20
+	later := sort.Search(len(t.Markers), func(i int) bool { return t.Markers[i].From > at })
+	for i := later - 1; i >= max(later-reach, 0); i-- {
+		if i+1 == len(t.Markers) || t.Markers[i+1].From-t.Markers[i].From >= shortest {
+			return t.Markers[i].From
+		}
+	}
+	return 0
+}
+
 // SegmentAt is nil in a run without markers.
 func (t *Timeline) SegmentAt(at time.Duration) *string {
 	switch later := sort.Search(len(t.Markers), func(i int) bool { return t.Markers[i].From > at }); {
@@ -151,77 +141,12 @@ func (t *Timeline) SegmentAt(at time.Duration) *string {
 	}
 }
 
-// HitchesListed is the number of hitches in a summary.
-const HitchesListed = 20
-
-// Hitches returns the n longest janky frames, longest first, with their causes.
-func (t *Timeline) Hitches(n int) []cause.Hitch {
-	var long []longFrame
-	for i := range t.Surfaces {
-		h := &t.Surfaces[i]
-		long = append(long, h.longestExact...)
-		for _, f := range h.longestPolled {
-			// The two resolutions place a frame a little differently.
-			known := func(e longFrame) bool {
-				return e.To > f.From-time.Second && e.From < f.To+time.Second && frames.BucketOf(e.time)+1 >= frames.BucketOf(f.time)
-			}
-			if t.Basis == frames.Timestats && !h.covers(&Batch{From: f.From, To: f.To}) && !slices.ContainsFunc(h.longestExact, known) {
-				long = append(long, f)
-			}
-		}
+// SegmentOf names the one segment that holds nearly all of a time, if there is one.
+func (t *Timeline) SegmentOf(fromS, toS float64) *string {
+	slack := min((toS-fromS)/2, 0.5)
+	from, to := units.FromSeconds(fromS+slack), units.FromSeconds(toS-slack)
+	if next := sort.Search(len(t.Markers), func(i int) bool { return t.Markers[i].From > from }); next < len(t.Markers) && t.Markers[next].From < to {
+		return nil
 	}
-	long = slices.DeleteFunc(long, func(f longFrame) bool { return f.time <= t.Pacing.JankLimit(f.period) })
-	slices.SortStableFunc(long, func(a, b longFrame) int { return cmp.Compare(b.time, a.time) })
-	out := []cause.Hitch{}
-	for _, f := range long[:min(len(long), n)] {
-		out = append(out, t.explain(f))
-	}
-	return out
-}
-
-// FrameOf returns the bar of one of the Hitches.
-func (t *Timeline) FrameOf(h cause.Hitch) Frame {
-	return t.Columns(units.FromMillis(1000*h.AtS+h.Ms/2), units.FromMillis(h.Ms*3/4), 1)[0]
-}
-
-// Explain returns the cause of a bar of the timeline. It is false for one that is not janky.
-func (t *Timeline) Explain(f Frame) (cause.Hitch, bool) {
-	if f.Time <= t.Pacing.JankLimit(f.Period) {
-		return cause.Hitch{}, false
-	}
-	return t.explain(f.long()), true
-}
-
-func (f Frame) long() longFrame {
-	return longFrame{span.Of(f.At-max(f.Time, f.PollTime), f.At), f.Time, f.Period, f.PollFrames > 0}
-}
-
-func (t *Timeline) explain(f longFrame) cause.Hitch {
-	h := cause.TooShort()
-	if t.Traced != nil {
-		h = t.tracedCause(f)
-	} else if f.time > frames.SpikeOver(t.Pacing.Pace(f.period)) {
-		h = t.ForCauses().Explain(cause.Spike{From: f.From, To: f.To, Length: f.time})
-	}
-	// Of a poll's frame, only the middle of the poll is known.
-	middle := (f.From + f.To) / 2
-	h.AtS, h.Ms, h.Segment = units.Seconds(max(middle-f.time/2, 0)), units.RoundMs(f.time), t.SegmentAt(middle)
-	return h
-}
-
-// MostTraced bounds the hitches and the rests that a trace is searched for, longest first.
-const MostTraced = 200
-
-// TracedHitch is the cause of the frame that ends at a time in the run.
-type TracedHitch struct {
-	End time.Duration
-	cause.Hitch
-}
-
-// tracedCause allows for the rounding of a timeline's frame times.
-func (t *Timeline) tracedCause(f longFrame) cause.Hitch {
-	if i := sort.Search(len(t.Traced), func(i int) bool { return t.Traced[i].End > f.To-f.time/2 }); i < len(t.Traced) && t.Traced[i].End < f.To+f.time/2 {
-		return t.Traced[i].Hitch
-	}
-	return cause.Hitch{Cause: cause.Unknown, Evidence: fmt.Sprintf("only a trace's %d longest hitches are looked into.", MostTraced)}
+	return t.SegmentAt(from)
 }

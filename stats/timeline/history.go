@@ -59,10 +59,8 @@ func (s *Batch) unpack() iter.Seq2[time.Duration, time.Duration] {
 // so a Timeline may read them while the session goes on.
 type History struct {
 	Polls, exact []Batch
-	newest       []Batch // the exact batch that can still grow, if any; it is replaced, not changed
-	// The longest frames of each resolution, longest first; of a poll only its worst. They are replaced, not changed.
-	longestExact, longestPolled []longFrame
-	Covered                     span.Set // where the exact frames are complete
+	newest       []Batch  // the exact batch that can still grow, if any; it is replaced, not changed
+	Covered      span.Set // where the exact frames are complete
 }
 
 // View returns the history as it stands, for a Timeline to read.
@@ -74,35 +72,7 @@ func (h History) View() History {
 // Clone returns a history that can grow by itself.
 func (h History) Clone() History {
 	h.Polls, h.exact = slices.Clip(h.Polls), slices.Clip(h.exact)
-	h.longestExact, h.longestPolled = slices.Clip(h.longestExact), slices.Clip(h.longestPolled)
 	return h.View()
-}
-
-// AddPolled adds to the sums the frames of the polls that end within a span, and the spikes among them.
-func (h *History) AddPolled(within span.Span, all, spikes *frames.Sum) {
-	polls := endingAfter(h.Polls, within.From)
-	for i := 0; i < len(polls) && polls[i].To <= within.To; i++ {
-		all.Merge(frames.Sum{Frames: int(polls[i].Frames), Ms: units.Millis(polls[i].Elapsed)})
-		spikes.Merge(frames.Sum{Frames: int(polls[i].Spikes), Ms: units.Millis(polls[i].Spiked)})
-	}
-}
-
-// longFrame is a frame that may be among a run's worst hitches.
-type longFrame struct {
-	span.Span    // the frame itself, or its poll
-	time, period time.Duration
-	polled       bool
-}
-
-// longestKept leaves room for those that turn out not to be janky, or to be known from the other resolution.
-const longestKept = 40
-
-func keepIfLong(list []longFrame, f longFrame) []longFrame {
-	if f.time <= f.period*5/4 || len(list) == longestKept && f.time <= list[longestKept-1].time {
-		return list
-	}
-	at := sort.Search(len(list), func(i int) bool { return list[i].time < f.time })
-	return slices.Insert(slices.Clone(list[:min(len(list), longestKept-1)]), at, f)
 }
 
 // AddPoll appends a poll.
@@ -111,7 +81,6 @@ func (h *History) AddPoll(p Batch) {
 		p.To = max(p.To, h.Polls[n-1].To)
 	}
 	h.Polls = append(h.Polls, p)
-	h.longestPolled = keepIfLong(h.longestPolled, longFrame{span.Of(p.From, p.To), p.Worst, p.Period, true})
 }
 
 // AddExact returns the end of the last frame.
@@ -128,7 +97,6 @@ func (h *History) AddExact(start, period time.Duration, intervals []time.Duratio
 	for _, d := range intervals {
 		d = d.Round(time.Microsecond)
 		packed = binary.AppendVarint(packed, (d - period.Round(time.Microsecond)).Microseconds())
-		h.longestExact = keepIfLong(h.longestExact, longFrame{span.Of(s.To, s.To+d), d, period, false})
 		s.To, s.Worst = s.To+d, max(s.Worst, d)
 	}
 	s.Packed = string(packed)
@@ -243,4 +211,13 @@ func (h *History) partition(basis frames.Basis) []*Batch {
 func (s Batch) shrunk(frames int) *Batch {
 	s.Elapsed, s.Frames = time.Duration(float64(s.Elapsed)*float64(frames)/float64(s.Frames)), Count32(frames)
 	return &s
+}
+
+// Polled sums up the frames of the polls that end within a span.
+func (h *History) Polled(within span.Span) (all frames.Sum) {
+	polls := endingAfter(h.Polls, within.From)
+	for i := 0; i < len(polls) && polls[i].To <= within.To; i++ {
+		all.Merge(frames.Sum{Frames: int(polls[i].Frames), Ms: units.Millis(polls[i].Elapsed)})
+	}
+	return all
 }

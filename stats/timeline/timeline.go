@@ -36,6 +36,8 @@ type Timeline struct {
 	Surfaces []History
 	Pacing   frames.Pacing
 	Basis    frames.Basis
+	Slow     span.Set      // about where the slow stretches are
+	Loaded   span.Set      // and those of them that have a culprit
 	Traced   []TracedHitch // nil unless it is a trace's
 }
 
@@ -155,23 +157,6 @@ const (
 	Earlier Direction = -1
 	Later   Direction = 1
 )
-
-// NextHitch finds the nearest janky or frozen frame beyond at.
-func (t *Timeline) NextHitch(at time.Duration, dir Direction) (next Frame, found bool) {
-	sign := time.Duration(dir)
-	t.within(span.All, func(s *Batch) {
-		limit := min(t.Pacing.JankLimit(s.Period), frames.FrozenLimit)
-		if s.Worst <= limit {
-			return
-		}
-		for f := range t.frames(s) {
-			if f.Time > limit && sign*f.At > sign*at && (!found || sign*f.At < sign*next.At) {
-				next, found = f, true
-			}
-		}
-	})
-	return next, found
-}
 
 // All yields each of the run's frames once, in the order in which they began: by itself if it has a timestamp,
 // and else among those of its poll.

@@ -35,17 +35,17 @@ func (b *blamer) blame(n int, work span.Span, length time.Duration, p presentati
 		return b.blameSamples(n, runner, length)
 	case !found:
 	case !sampled || onCPU > held.time*2/3:
-		return b.blameSlice(cause.Busy, held, "%s spent %.0f ms in %s.")
+		return b.blameSlice(cause.Busy, held, length, "%s spent %.0f ms in %s.")
 	case onCPU < held.time/3 && held.time >= enough*b.samples.period:
-		return b.blameSlice(cause.Waiting, held, "%s spent %.0f ms in %s, and hardly ran.")
+		return b.blameSlice(cause.Waiting, held, length, "%s spent %.0f ms in %s, and hardly ran.")
 	default:
-		return b.blameSlice(cause.Unknown, held, "%s spent %.0f ms in %s, and may have been waiting there.")
+		return b.blameSlice(cause.Unknown, held, length, "%s spent %.0f ms in %s, and may have been waiting there.")
 	}
 	if held, found := heldIn(drawing, length, true); found {
-		return b.blameSlice(cause.Waiting, held, "%s spent %.0f ms in %s.")
+		return b.blameSlice(cause.Waiting, held, length, "%s spent %.0f ms in %s.")
 	}
 	if len(drawing) > 0 {
-		return b.blameSlice(cause.Unknown, drawing[0], "no one slice accounts for it; %s spent %.0f ms in %s.")
+		return b.blameSlice(cause.Unknown, drawing[0], length, "no one slice accounts for it; %s spent %.0f ms in %s.")
 	}
 	if all := stack.Rank(b.samples.inHitch[n], b.thread); len(all) > 0 {
 		return cause.Hitch{Cause: cause.Unknown, Thread: &all[0].Thread, Stack: all[0].Stack,
@@ -129,9 +129,9 @@ func heldIn(drawing []longSlice, length time.Duration, waiting bool) (longSlice,
 	return longSlice{}, false
 }
 
-func (b *blamer) blameSlice(kind cause.Cause, l longSlice, format string) cause.Hitch {
+func (b *blamer) blameSlice(kind cause.Cause, l longSlice, length time.Duration, format string) cause.Hitch {
 	const named = 3
 	thread := b.thread(l.thread).Name
 	return cause.Hitch{Cause: kind, Thread: &thread, Stack: l.names,
-		Evidence: fmt.Sprintf(format, thread, units.Millis(l.time), strings.Join(l.names[:min(len(l.names), named)], stack.Separator))}
+		Evidence: fmt.Sprintf(format, thread, units.Millis(min(l.time, length)), strings.Join(l.names[:min(len(l.names), named)], stack.Separator))}
 }

@@ -1,9 +1,10 @@
-// Package verdict says how a run went: one function from evidence to findings, and one file that puts them into words.
+// Package verdict says how a run went: as episodes, each with its cost and its cause, and as a grade and diagnoses that follow from them.
 package verdict
 
 import (
+	"cmp"
 	"slices"
-	"time"
+	"strings"
 
 	"frametop/stats/cause"
 	"frametop/stats/frames"
@@ -12,114 +13,147 @@ import (
 	"frametop/stats/summary"
 )
 
+// The diagnoses. docs/metrics.md defines them.
+const (
+	Incomplete summary.Diagnosis = "incomplete"
+	Crashed    summary.Diagnosis = "crashed"
+	Throttling summary.Diagnosis = "throttling"
+	Stutter    summary.Diagnosis = "stutter"
+	Uneven     summary.Diagnosis = "uneven"
+	Locked     summary.Diagnosis = "locked"
+	LoadBound  summary.Diagnosis = "load-bound"
+	Freezes    summary.Diagnosis = "freezes"
+	Leak       summary.Diagnosis = "leak"
+	Smooth     summary.Diagnosis = "smooth"
+)
+
+var diagnoses = []summary.Diagnosis{Incomplete, Crashed, Throttling, Stutter, Uneven, Locked, LoadBound, Freezes, Leak}
+
 // Evidence is all that the rules go by. What its source cannot tell stays zero.
 type Evidence struct {
 	*summary.Summary
-	Frames     frames.Distribution // behind the figures that the run goes by
-	Pacing     frames.Pacing
-	Resolution frames.Basis // of those frames
-	Heat       Slowdown
-	// Throttling is the sentence of an earlier verdict, for a summary that no longer has the Heat behind it.
-	Throttling string
+	// Late comes from a timeline. Without one it is worked out from Frames and Pacing, or else from the summary's buckets.
+	Late   *cause.Late
+	Frames frames.Distribution
+	Pacing frames.Pacing
+	// SegmentOf names the one segment that holds a time, if there is one.
+	SegmentOf func(fromS, toS float64) *string
+	Memory    *series.Growth
 	// MayRest is set for a layer that may draw only when touched, unless its rests were left out.
 	MayRest bool
+	// Outside is a crash of the run that this is a part of.
+	Outside *summary.Exit
 
-	m *frames.Metrics
+	m              *frames.Metrics
+	basis          frames.Basis // of the frames' lengths
+	ordered, timed bool         // the frames' order is known; the run's times are
 }
 
-// Slowdown is the usual frame time at the start and at the end of a run in which the phone heated up.
-type Slowdown struct {
-	FirstMs, LastMs float64
-	HeatedAt        time.Duration
-	Warming
+// episode is one with what the rules make of it.
+type episode struct {
+	summary.Episode
+	means   []summary.Diagnosis
+	felt    bool // a player would notice it
+	perhaps bool // it may have been meant
 }
 
-// Warming is how that showed: the thermal status that was reached, or the rise of a temperature.
-type Warming struct {
-	Sign  series.Name
-	Value float64
+func (e episode) lostS() float64 { return maybe.Value(e.LostS) }
+
+func (e episode) rank() int {
+	switch {
+	case e.Kind == summary.ExitEpisode:
+		return 0
+	case e.Kind == summary.MissingEpisode:
+		return 1
+	case e.Kind == summary.LeakEpisode:
+		return 3
+	case e.perhaps:
+		return 4
+	}
+	return 2
 }
 
-// Finding is a diagnosis that holds. One without a Diagnosis says why there is none.
-type Finding struct {
-	Diagnosis summary.Diagnosis
-
-	of      *Evidence
-	stretch *cause.SlowStretch // the longest of the cause that held longest, if this finding tells of it
-	heldS   float64            // how long that cause held in all
-	hitch   *cause.Hitch       // likewise
-	vague   bool               // its general advice may point the wrong way
-}
-
-// Judge is the one place where a run, a part of one, or a run that is judged like others gets its verdict. It puts that into the summary too.
-func Judge(e Evidence) (out []Finding) {
+// Judge is the one place where a run, a part of one, or a run that is judged like others gets its verdict, diagnosis and advice.
+func Judge(e Evidence) {
+	e.m, e.basis = e.Best()
+	e.ordered, e.timed = e.Late != nil, e.Source.Knows().Times
+	all := slices.Concat(e.exits(), e.missing())
+	if e.m != nil {
+		if e.Late == nil {
+			e.Late = e.lateFromBuckets()
+		}
+		all = slices.Concat(all, e.slow(), e.freezes(), e.hitches(), e.leak())
+	} else {
+		all = append(all, e.missedDeadlines()...)
+	}
+	order(all)
 	e.Diagnosis, e.Advice = []summary.Diagnosis{}, []string{}
-	if e.m, _ = e.Best(); e.m == nil {
-		return nil
-	}
-	for _, r := range rules {
-		if r.holds(&e) {
-			out = append(out, Finding{Diagnosis: r.Diagnosis, of: &e})
+	for _, d := range diagnoses {
+		if i := slices.IndexFunc(all, func(ep episode) bool { return slices.Contains(ep.means, d) }); i >= 0 {
+			e.Diagnosis, e.Advice = append(e.Diagnosis, d), append(e.Advice, strings.ToUpper(string(d[:1]))+string(d[1:])+": "+all[i].Text)
 		}
 	}
-	if out == nil {
-		out = []Finding{{Diagnosis: Smooth, of: &e}}
-		if e.m.P99Ms == nil {
-			out[0].Diagnosis = ""
-		}
+	v := &summary.Verdict{Grade: e.grade(all), Episodes: make([]summary.Episode, len(all))}
+	for i := range all {
+		v.Episodes[i] = all[i].Episode
 	}
-	e.addCauses(out)
-	for _, f := range out {
-		if e.Advice = append(e.Advice, f.String()); f.Diagnosis != "" {
-			e.Diagnosis = append(e.Diagnosis, f.Diagnosis)
-		}
-	}
-	return out
-}
-
-// addCauses gives the bound that held longest to the finding about the rate, and the worst hitch's cause to the one about long frames.
-func (e *Evidence) addCauses(findings []Finding) {
-	first := func(among ...summary.Diagnosis) *Finding {
-		for _, d := range among {
-			if i := slices.IndexFunc(findings, func(f Finding) bool { return f.Diagnosis == d && !f.carried() }); i >= 0 {
-				return &findings[i]
-			}
-		}
-		return &Finding{}
-	}
-	if s, seconds := e.longestBound(); s != nil {
-		order := []summary.Diagnosis{LoadBound, Locked, Throttling, Uneven, Stutter, Freezes, Smooth}
-		if s.Throttled {
-			order = slices.Insert(order, 0, Throttling)
-		}
-		first(LoadBound).vague, first(Locked).vague, first(Uneven).vague = true, true, e.tooSlow()
-		first(Stutter).vague = 100*seconds*s.AvgFPS >= frames.StutterPercent*float64(e.m.Frames) // the stretch alone fills the slowest 1%
-		told := first(order...)
-		told.stretch, told.heldS = s, seconds
-	}
-	if len(e.Hitches) > 0 && e.Hitches[0].Cause != cause.Unknown {
-		first(Freezes, Stutter, Smooth).hitch = &e.Hitches[0]
+	v.Headline, e.Verdict = e.headline(v.Grade, all), v
+	switch {
+	case len(e.Diagnosis) > 0 || e.m == nil:
+	case e.m.P99Ms == nil:
+		e.Advice = []string{tooFew}
+	default:
+		e.Diagnosis, e.Advice = []summary.Diagnosis{Smooth}, []string{e.smooth(all)}
 	}
 }
 
-func (f Finding) carried() bool { return f.Diagnosis == Throttling && f.of.Throttling != "" }
+// order puts what may have been meant, and a leak, after all that has a culprit or is felt, but before trifles.
+func order(all []episode) {
+	rank := func(e episode) int {
+		if e.rank() == 2 && !e.felt && len(e.means) == 0 {
+			return 5
+		}
+		return e.rank()
+	}
+	slices.SortStableFunc(all, func(a, b episode) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.lostS(), a.lostS()))
+	})
+}
 
-// longestBound returns the longest stretch of the known cause that held longest, and for how long that held in all.
-func (e *Evidence) longestBound() (longest *cause.SlowStretch, seconds float64) {
-	type key struct {
-		bound  cause.Cause
-		thread string
-	}
-	keyOf := func(s *cause.SlowStretch) key { return key{s.Bound, maybe.Value(s.Thread)} }
-	held := map[key]float64{}
-	for i := range e.SlowStretches {
-		held[keyOf(&e.SlowStretches[i])] += e.SlowStretches[i].DurationS
-	}
-	for i := range e.SlowStretches {
-		s := &e.SlowStretches[i]
-		if total := held[keyOf(s)]; s.Bound != cause.Unknown && (longest == nil || total > seconds || total == seconds && s.DurationS > longest.DurationS) {
-			longest, seconds = s, total
+func (e *Evidence) has(d summary.Diagnosis) bool { return slices.Contains(e.Diagnosis, d) }
+
+func (e *Evidence) grade(all []episode) summary.Grade {
+	const slowBudget = 0.02 // of the time
+	var slowS float64
+	for _, ep := range all {
+		if ep.Kind == summary.SlowEpisode {
+			slowS += ep.lostS()
 		}
 	}
-	return longest, seconds
+	counted := maybe.Value(e.m).Frames + e.rendered()
+	switch {
+	case e.has(Crashed):
+		return summary.NeedsWork
+	case len(e.Failures) > 0 || e.Unfinished || e.has(Incomplete) || counted == 0:
+		return summary.NoGrade
+	case e.has(Stutter) || e.has(Uneven) || e.has(Freezes) || e.has(Leak):
+		return summary.NeedsWork
+	case e.m != nil && (slowS >= slowBudget*e.m.ElapsedMs()/1000 || e.m.Rated() && e.m.SlowSession20FPS):
+		return summary.NeedsWork
+	case counted < enoughFrames:
+		return summary.NoGrade
+	case len(e.Missing)+len(e.Exits) > 0 || slices.ContainsFunc(all, func(ep episode) bool { return ep.felt }):
+		return summary.MostlyGood
+	}
+	return summary.Good
+}
+
+// enoughFrames is what it takes to tell smooth from stutter.
+const enoughFrames = 100
+
+// Unfinished marks a summary that is saved while its run goes on.
+func Unfinished(s *summary.Summary) {
+	if s.Unfinished = true; s.FirstCrash() == nil {
+		s.Verdict = &summary.Verdict{Grade: summary.NoGrade, Headline: unfinished, Episodes: s.Verdict.Episodes}
+	}
 }

@@ -2,13 +2,13 @@ package verdict
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
+	"time"
 
-	"frametop/stats/cause"
 	"frametop/stats/frames"
-	"frametop/stats/series"
+	"frametop/stats/internal/coll"
+	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -17,202 +17,96 @@ import (
 // RestAdvice is for long intervals on a screen that may be at rest.
 const RestAdvice = "If this screen draws only when touched, these are rests: pass --idle-over 300ms."
 
-const unwatched = "Crashes were not watched for."
+const (
+	tooFew     = "Too few frames for a diagnosis: it takes 100 to tell smooth from stutter."
+	unfinished = "No verdict: this was saved before the run had ended."
+)
 
-// Heading is the word that a diagnosis's sentence begins with.
-func Heading(d summary.Diagnosis) string {
-	if d == "" {
-		return ""
-	}
-	return strings.ToUpper(string(d[:1])) + string(d[1:]) + ":"
+func sentences(all ...string) string {
+	return strings.Join(coll.Without(all, func(s string) bool { return s == "" }), " ")
 }
 
-func (f Finding) String() string {
-	fact, advice := f.Words()
-	return strings.TrimSpace(fact + " " + advice)
-}
+func (e *Evidence) rate() string { return fmt.Sprintf("%.0f FPS against %.4g", e.m.AvgFPS, e.Aim()) }
 
-// Words gives what was seen, and what to look at, which may be empty. What was measured takes the place of general advice.
-func (f Finding) Words() (fact, advice string) {
-	if f.carried() {
-		return f.of.Throttling, ""
-	}
-	fact, advice = f.of.general(f.Diagnosis)
-	if f.vague {
-		advice = ""
-	}
-	if s := f.stretch; s != nil {
-		fact, advice = fact+" "+f.held(), s.Bound.Account(s.Thread).Advice
-		if s.Throttled {
-			advice = "Lower the sustained load or cap the frame rate, so that the clock limit stays up."
-		}
-	}
-	if h := f.hitch; h != nil {
-		fact += fmt.Sprintf(" In the worst hitch, %.0f ms at %s, %s", h.Ms, words.At(h.AtS), h.Evidence)
-		switch {
-		case f.stretch != nil:
-		case h.Stack != nil: // it says better where to look
-			advice = ""
-		case h.Cause == cause.Busy:
-			advice = h.Cause.Account(h.Thread).Advice
-		default:
-			advice = f.of.orRest("", true)
-		}
-	}
-	return strings.TrimSpace(Heading(f.Diagnosis) + " " + fact), advice
-}
-
-func (f Finding) held() string {
-	s := f.stretch
-	when := fmt.Sprintf(" for %s at %s", words.Lasting(s.DurationS), words.At(s.StartS))
-	if f.heldS > s.DurationS {
-		when = fmt.Sprintf(" for %s in all, longest at %s", words.Lasting(f.heldS), words.At(s.StartS))
-	}
-	if s.Segment != nil {
-		when += ` in "` + *s.Segment + `"`
-	}
-	if !f.of.Source.Knows().Times {
-		when = ""
-	}
-	return s.Bound.Account(nil).Heading + when + ": " + s.Evidence
-}
-
-// orRest allows for a screen at rest where long intervals are all that speaks against a run.
-func (e *Evidence) orRest(advice string, applies bool) string {
-	if e.MayRest && applies {
-		return strings.TrimSpace(advice + " " + RestAdvice)
-	}
-	return advice
-}
-
-func (e *Evidence) general(d summary.Diagnosis) (fact, advice string) {
-	m, target := e.m, e.Pacing.Target.FPS
-	switch d {
-	case Incomplete:
-		worst, _ := e.WorstMissing()
-		fact = fmt.Sprintf("%.0f%% of the run has no frames; %s", *e.MissingPercent, worst)
-		if others := len(e.Missing) - 1; others > 0 {
-			fact += fmt.Sprintf(" (and %.1f s in %s)", e.MissingS()-worst.DurationS, words.Plural(others, "other place"))
-		}
-		return fact + ".", e.orRest("The figures are of the rest.", worst.Kind == summary.MissingPause)
-	case Crashed:
-		return fmt.Sprint(e.FirstCrash(), "."), ""
-	case Throttling:
-		return fmt.Sprintf("the rate fell from %.0f to %.0f FPS as %s.", 1000/e.Heat.FirstMs, 1000/e.Heat.LastMs, e.Heat.Warming),
-			"Lower the sustained load or cap the frame rate."
-	case Stutter:
-		return e.stutter()
-	case Uneven:
-		return fmt.Sprintf("%.0f%% of frames are late.", m.JankyPercent), "Use frame pacing, or cap the rate at a divisor of the refresh rate."
-	case Locked:
-		return fmt.Sprintf("a steady %.0f FPS against a target of %.4g.", units.Hertz(e.lock()), target), "Look for a frame rate cap, or for frames that just miss a refresh."
-	case LoadBound:
-		fact, advice = fmt.Sprintf("%.0f FPS against a target of %.4g", 1000/m.UsualMs, target), "The CPU or GPU cannot keep up: lower the settings or resolution."
-		if math.Round(1000/m.UsualMs) != math.Round(m.AvgFPS) {
-			fact += ", spikes aside"
-		}
-		if !frames.FallsShort(units.Hertz(e.Frames.All.At(900).Time), target) {
-			advice = "Most frames are on time, so fix the long ones before you lower the settings."
-		}
-		return fact + ".", advice
-	case Freezes:
-		var facts []string
-		if m.FrozenFrames > 0 {
-			facts = append(facts, words.Plural(m.FrozenFrames, "frame")+" over 700 ms")
-		}
-		if open := e.OpenFrame; open != nil {
-			facts = append(facts, fmt.Sprintf("no frame for the last %.1f s, from %s: the game hung, or left the screen", open.DurationS, words.At(open.StartS)))
-		}
-		return strings.Join(facts, ", and ") + ".", e.orRest("Look for loading or blocking I/O on the game thread.", true)
-	case Smooth:
-		return e.smooth(), map[bool]string{true: unwatched}[e.Unwatched()]
-	}
-	return "Too few frames for a diagnosis: it takes 100 to tell smooth from stutter.", ""
-}
-
-func (w Warming) String() string {
-	if w.Sign == series.ThermalStatus {
-		return "the thermal status rose to " + summary.ThermalName(int(w.Value))
-	}
-	return fmt.Sprintf("the %s warmed by %.0f °C", map[series.Name]string{series.SkinC: "phone's skin", series.BatteryC: "battery"}[w.Sign], w.Value)
-}
-
-func (e *Evidence) stutter() (fact, advice string) {
-	const look = "Look at shader compilation, asset streaming and CPU spikes."
-	if !e.longTail() {
-		n, msPerS := e.spikes()
-		return fmt.Sprintf("%s over 100 ms took %.0f ms of each second.", words.Plural(n, "spike"), msPerS), e.orRest(look, e.m.FrozenFrames == 0)
-	}
-	tail := e.Frames.All.At(990)
-	atLeast := tail.Time
-	if e.Resolution == frames.Timestats {
-		atLeast, _ = frames.BucketOf(tail.Label).Range()
-	}
-	return fmt.Sprintf("1 frame in 100 takes %.0f ms or more, where %.0f ms is usual.", units.Millis(atLeast), e.m.UsualMs),
-		e.orRest(look, tail.Time > frames.SpikeLimit && e.m.FrozenFrames == 0)
+func (e *Evidence) unwatched() string {
+	return map[bool]string{true: "Crashes were not watched for."}[e.Unwatched()]
 }
 
 // smooth names whatever was not, however little.
-func (e *Evidence) smooth() string {
+func (e *Evidence) smooth(all []episode) string {
 	var but []string
-	if n, longest := e.m.SpikeFrames, e.Resolution.FrameTime(e.m.MaxMs, 0); n == 1 {
-		but = append(but, "1 spike of "+longest)
-	} else if n > 1 {
-		but = append(but, fmt.Sprintf("%d spikes, the longest of %s", n, longest))
-	}
-	if n := len(e.SlowStretches); n > 0 {
-		but = append(but, words.Plural(n, "slow stretch"))
+	if i := slices.IndexFunc(all, func(ep episode) bool { return ep.felt }); i >= 0 {
+		but = append(but, all[i].Text)
 	}
 	if worst, found := e.WorstMissing(); found {
-		but = append(but, fmt.Sprintf("%.1f s without frames (%s)", e.MissingS(), worst))
+		but = append(but, fmt.Sprintf("%.1f s have no frames; %s.", e.MissingS(), worst))
 	}
-	rate := fmt.Sprintf("%.0f FPS against a target of %.4g", e.m.AvgFPS, e.Pacing.Target.FPS)
-	if len(but) == 0 {
-		return rate + ", with no stutter or freeze to look into."
+	if but == nil {
+		return sentences("Smooth: "+e.rate()+", with no stutter or freeze to look into.", e.unwatched())
 	}
-	return rate + ", but for " + strings.Join(but, " and ") + "."
+	return sentences("Smooth: "+e.rate()+".", sentences(but...), e.unwatched())
 }
 
-// Grade is a verdict at a glance.
-type Grade int
-
-// The grades.
-const (
-	Neither Grade = iota
-	Good
-	Bad
-)
-
-// Headline sums up a summary's verdict for a producer. It is empty without a diagnosis.
-func Headline(s *summary.Summary) (Grade, string) {
-	m, basis := s.Best()
-	has := func(d summary.Diagnosis) bool { return slices.Contains(s.Diagnosis, d) }
-	grade, word, play := Bad, "Needs work", "within"
+// headline sums up a verdict for a producer.
+func (e *Evidence) headline(grade summary.Grade, all []episode) string {
+	outside := ""
+	if e.Outside != nil {
+		outside = fmt.Sprintf("Outside this part, %s.", e.Outside)
+	}
+	word := map[summary.Grade]string{summary.Good: "Good", summary.MostlyGood: "Mostly good", summary.NeedsWork: "Needs work"}[grade]
+	rendered, late := e.deadlines()
 	switch {
-	case len(s.Failures) > 0:
-		return Bad, "No verdict: the run is spoiled."
-	case s.Unfinished:
-		return Neither, "No verdict: this was saved before the run had ended."
-	case m == nil || len(s.Diagnosis) == 0:
-		return Neither, ""
-	case has(Crashed):
-		return Bad, "The game crashed."
-	case has(Incomplete):
-		return Neither, "No verdict: too much of the run is missing."
-	case m.SlowSession20FPS:
-		play = "over"
-	case !has(Smooth):
-	case len(s.Missing)+len(s.Exits) > 0:
-		grade, word = Neither, "Good while it drew, which was not all the time"
-	case len(s.SlowStretches) > 0 || m.SpikeFrames > 0:
-		grade, word = Neither, "Mostly good"
-	default:
-		grade, word = Good, "Good"
+	case e.has(Crashed):
+		return "The game crashed."
+	case len(e.Failures) > 0:
+		return "No verdict: the run is spoiled."
+	case e.Unfinished:
+		return unfinished
+	case e.has(Incomplete):
+		return sentences("No verdict: too much of the run is missing.", outside)
+	case grade == summary.NoGrade && e.m == nil && rendered == 0 && e.Stages != nil:
+		return "No verdict: the dump gives no deadlines to judge its frames by."
+	case grade == summary.NoGrade:
+		return sentences(fmt.Sprintf("No verdict from %s: it takes %d.", words.Plural(maybe.Value(e.m).Frames+rendered, "frame"), enoughFrames), outside)
+	case e.m == nil:
+		return fmt.Sprintf("%s: %d of %d frames missed their deadline.", word, late, rendered)
 	}
-	longest := basis.FrameTime(m.MaxMs, 0)
-	if open := s.OpenFrame; open != nil && 1000*open.DurationS > m.MaxMs {
-		longest = fmt.Sprintf("%.1f s or more", open.DurationS)
+	return sentences(word+": "+e.rate()+e.cost(grade, all)+".", e.play(), e.unwatched(), outside)
+}
+
+// cost says what was lost, and why a run with a good average needs work.
+func (e *Evidence) cost(grade summary.Grade, all []episode) (text string) {
+	var lostS float64
+	for _, ep := range all {
+		lostS += ep.lostS()
 	}
-	return grade, fmt.Sprintf("%s: %.0f FPS on average against a target of %.4g, and the longest frame took %s. It is %s Google Play's limit for slow sessions.",
-		word, m.AvgFPS, s.Aim(), longest, play) + map[bool]string{true: " " + unwatched}[s.Unwatched() && !has(Smooth)]
+	if grade == summary.NeedsWork && !frames.FallsShort(e.m.AvgFPS, e.Aim()) {
+		if i := slices.IndexFunc(all, func(ep episode) bool { return len(ep.means) > 0 }); i >= 0 {
+			text = ", but " + map[summary.EpisodeKind]string{
+				summary.FreezeEpisode: "it freezes", summary.SlowEpisode: "it is slow at times", summary.HitchesEpisode: "it stutters",
+				summary.UnevenEpisode: "its frames are uneven", summary.LeakEpisode: "its memory keeps rising",
+			}[all[i].Kind]
+		}
+	}
+	lengthS := e.m.ElapsedMs() / 1000
+	if e.timed {
+		lengthS = max(lengthS, maybe.Value(e.DurationS))
+	}
+	switch {
+	case lostS >= 0.05 && lengthS < 120:
+		return text + fmt.Sprintf(", with %.1f of %.*f s lost", lostS, map[bool]int{true: 1}[lengthS < 10], lengthS)
+	case lostS >= 0.05:
+		return text + fmt.Sprintf(", with %.1f s of %s lost", lostS, words.Lasting(lengthS))
+	case len(e.Missing)+len(e.Exits) > 0:
+		return text + " while it drew, which was not all the time"
+	}
+	return text
+}
+
+// play is empty for a run within the first minute, which Google Play does not count.
+func (e *Evidence) play() string {
+	if e.m.ElapsedMs() <= units.Millis(time.Minute+time.Second) {
+		return ""
+	}
+	return fmt.Sprintf("It is %s Google Play's limit for slow sessions.", map[bool]string{true: "over", false: "within"}[e.m.SlowSession20FPS])
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"frametop/stats/units"
 )
@@ -57,3 +59,9 @@ const (
 	Faults
 	Headroom
 )
+
+// Sentence makes one of a clause.
+func Sentence(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(clause[size:], ".") + "."
+}

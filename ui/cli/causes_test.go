@@ -11,7 +11,7 @@ import (
 func TestCausesLiveAndFromARecording(t *testing.T) {
 	t.Chdir(t.TempDir())
 	sentences := []string{
-		"CPU-bound for 14 s in all, longest at 00:08", "UnityMain needs 26 ms a frame; the GPU is 25% busy.", "Unity's main thread",
+		"00:08 crowd 37 FPS for 8 s. CPU-bound: UnityMain needs 26 ms a frame. Look at scripts",
 		"GPU-bound: the GPU is 96% busy", "Heat holds the CPU's clock to 60%.", "Busy: Loading.Preload ran", "major faults rose by 500",
 	}
 	offline(t, "--demo --duration 80s --record run.jsonl -o run.json").wants(exitDone, sentences...)
@@ -27,7 +27,7 @@ func TestCausesLiveAndFromARecording(t *testing.T) {
 func TestAdviceMatchesTheCause(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for scenario, advice := range map[string]string{
-		"cpu-bound": "look at scripts", "gpu-bound": "Lower the resolution", "locked": "frame rate cap", "throttling": "so that the clock limit stays up",
+		"cpu-bound": "Look at scripts", "gpu-bound": "Lower the resolution", "locked": "frame rate cap", "throttling": "Lower the sustained load",
 	} {
 		r := offline(t, "--no-snapshot --duration 20s --demo="+scenario).wants(exitDone, advice)
 		if scenario != "gpu-bound" && strings.Contains(r.stdout, "resolution") {
@@ -42,7 +42,7 @@ func TestAdviceMatchesTheCause(t *testing.T) {
 
 func TestACrashFailsEveryCheck(t *testing.T) {
 	t.Chdir(t.TempDir())
-	offline(t, "--demo=crash --duration 7s -o run.json --require avg_fps>=50").wants(exitMissed, "Crashed: the game had a native crash at 00:03", "FAIL crashes<=0")
+	offline(t, "--demo=crash --duration 7s -o run.json --require avg_fps>=50").wants(exitMissed, "00:03 The game had a native crash.", "FAIL crashes<=0")
 	offline(t, "report run.json --require avg_fps>=50,crashes<=1").wants(exitDone)
 	offline(t, "compare run.json run.json --max-regression avg_fps=5%").wants(exitMissed, "native crash")
 	stopped := stopping(gameThat(nil), 4*sec)

@@ -114,7 +114,7 @@ func TestSoundGamePasses(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
-			p.run(t, "--duration 8s -o run.json"+noFreeze+",crashes==0").wants(exitDone, "Smooth")
+			p.run(t, "--duration 8s -o run.json"+noFreeze+",crashes==0").wants(exitDone, "smooth")
 		})
 	}
 }
@@ -122,7 +122,7 @@ func TestSoundGamePasses(t *testing.T) {
 func TestHangAtTheEndIsAFreeze(t *testing.T) {
 	t.Chdir(t.TempDir())
 	hung := func() play { return play{phone: ending(6*sec, sim.Layer{})} }
-	hung().run(t, "--duration 10s -o run.json"+noFreeze).wants(exitMissed, "no frame for the last 4.0 s", "open_frames<=1", "Needs work")
+	hung().run(t, "--duration 10s -o run.json"+noFreeze).wants(exitMissed, "No frame for the last 4.0 s", "open_frames<=1", "Needs work")
 	offline(t, "report run.json"+noFreeze+",open_frames<=1").wants(exitDone)
 	offline(t, "report run.json --require max_ms>=4000,frozen_frames==1").wants(exitDone)
 	hung().run(t, "--duration 20s --no-snapshot --require frozen_frames==1,missing_percent<=90").wants(exitDone)

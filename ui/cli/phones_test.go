@@ -40,7 +40,7 @@ func TestSamsungsRecreatedSurfaceIsOneLayer(t *testing.T) {
 		t.Chdir(t.TempDir())
 		cfg := stopping(sim.Game(late(10, 1, 4)), 4*sec, sim.Layer{Name: names[1], Start: 4200 * ms, Pace: sim.Every(1)})
 		cfg.Layers[0].Name = names[0]
-		play{phone: cfg}.run(t, "--duration 20s -o run.json").wants(exitDone, "Stutter")
+		play{phone: cfg}.run(t, "--duration 20s -o run.json").wants(exitDone, "stutter")
 		if s := saved(t); len(s.Layer.Surfaces) != 2 {
 			t.Errorf("surfaces %q", s.Layer.Surfaces)
 		}
@@ -81,7 +81,7 @@ func TestStallAfterADroppedBuffer(t *testing.T) {
 			s := saved(t)
 			near(t, "missing", *s.MissingPercent, missing, 0.5)
 			if rows == 0 {
-				r.wants(exitDone, "Incomplete", "unaccounted for", "after a dropped buffer")
+				r.wants(exitDone, "incomplete", "unaccounted for", "after a dropped buffer")
 			}
 			if s.Causes.DroppedFrames != nil || s.Causes.BadDesiredPresent != nil || strings.Contains(r.stdout, "0 dropped") {
 				t.Errorf("%+v", s.Causes)
@@ -100,7 +100,7 @@ func TestRenderRateStatedAsTheRefreshRate(t *testing.T) {
 				cfg := sim.Game(late(50, c.periods, c.periods+1))
 				cfg.Android, cfg.Hz, cfg.RenderHz, cfg.Layers[0].Start = android, sim.Steady(c.hz), c.render, 0
 				play{phone: cfg}.run(t, fmt.Sprintf("--duration %ds --no-snapshot --require janky_frames==11,missing_percent==0%s", int(600/c.render), flags)).
-					wants(exitDone, fmt.Sprintf("Locked: a steady %.0f FPS", c.render))
+					wants(exitDone, fmt.Sprintf("A steady %.0f FPS", c.render))
 			}
 		}
 	}

@@ -131,7 +131,7 @@ func TestRunWithMuchMissingIsIncomplete(t *testing.T) {
 			t.Run(name+flags, func(t *testing.T) {
 				t.Chdir(t.TempDir())
 				r := c.run(t, "--duration 20s --record run.jsonl -o run.json --require avg_fps>=58"+flags).
-					wants(exitMissed, "Incomplete:", c.words, "FAIL missing_percent<=10", "to allow it, add --require 'missing_percent<=")
+					wants(exitMissed, "incomplete", c.words, "FAIL missing_percent<=10", "to allow it, add --require 'missing_percent<=")
 				s := saved(t)
 				m, _ := s.Best()
 				near(t, "missing", *s.MissingPercent, c.percent, 11) // after an outage, the ring of timestamps still holds 2 s
@@ -153,7 +153,7 @@ func TestRunWithMuchMissingIsIncomplete(t *testing.T) {
 func TestShortPauseIsAHangUnlessNamed(t *testing.T) {
 	t.Chdir(t.TempDir())
 	play{phone: gameThat(map[int]int{250: 360})}.run(t, "--duration 100s -o run.json --require avg_fps>=55").
-		wants(exitDone, "Smooth: 60 FPS against a target of 60, but for 6.0 s without frames")
+		wants(exitDone, "No frame for 6.0 s")
 	for _, condition := range []string{"frozen_frames==0", "max_ms<=1500", "avg_fps>=58", "max_ms<=1500,missing_percent<=50"} {
 		offline(t, "report run.json --require "+condition).wants(exitMissed, "with 1 pause taken for a hang", "add --require 'pauses<=1'")
 		offline(t, "report run.json --require pauses<=1,"+condition).wants(exitDone)
@@ -218,7 +218,7 @@ func TestOverlappingSurfaceContinuesTheFigures(t *testing.T) {
 		t.Chdir(t.TempDir())
 		cfg := stopping(gameThat(map[int]int{100: 50}), start+sec, nextSurface(start))
 		cfg.Hz, cfg.LatencyRows = sim.Steady(60), 63
-		play{phone: cfg}.run(t, "--duration 40s -o run.json").wants(exitDone, "Freezes")
+		play{phone: cfg}.run(t, "--duration 40s -o run.json").wants(exitDone, "freezes")
 		if s := saved(t); len(s.Layer.Surfaces) != 2 || *s.MissingPercent != 0 || len(s.Warnings) > 0 {
 			t.Errorf("from %v: surfaces %q, missing %v, warnings %q", start, s.Layer.Surfaces, s.Missing, s.Warnings)
 		}
@@ -235,7 +235,7 @@ func TestFreezeInAGapOfTheTimestampsCounts(t *testing.T) {
 		}
 		return out
 	}
-	play{phone: cfg}.run(t, "--duration 6m -o run.json --require frozen_frames==0").wants(exitMissed, "Freezes", "missed a long frame")
+	play{phone: cfg}.run(t, "--duration 6m -o run.json --require frozen_frames==0").wants(exitMissed, "freezes", "missed a long frame")
 	if s := saved(t); *s.Exact.Coverage < 0.99 || s.Exact.FrozenFrames > 0 {
 		t.Errorf("the test needs a freeze that only timestats saw: %+v", s.Exact)
 	}
@@ -264,7 +264,7 @@ func TestFreezeInTheLastBucket(t *testing.T) {
 
 func TestThrottlingHoldsToTheEnd(t *testing.T) {
 	for _, length := range []string{"20s", "2m", "10m"} {
-		offline(t, "--demo=throttling --no-snapshot --duration "+length).wants(exitDone, "Throttling: the rate fell from")
+		offline(t, "--demo=throttling --no-snapshot --duration "+length).wants(exitDone, "Heat holds the CPU's clock")
 	}
 }
 
@@ -272,7 +272,7 @@ func TestCompareJudgesBothSidesAlike(t *testing.T) {
 	t.Chdir(t.TempDir())
 	capped := sim.Game(sim.Every(2))
 	capped.Layers[0].Vote = 30
-	play{phone: capped, at: map[time.Duration]func(*sim.Phone){5 * sec: (*sim.Phone).StatsdPull}}.run(t, "--duration 20s -o new.json").wants(exitDone, "Smooth")
+	play{phone: capped, at: map[time.Duration]func(*sim.Phone){5 * sec: (*sim.Phone).StatsdPull}}.run(t, "--duration 20s -o new.json").wants(exitDone, "smooth")
 	play{phone: gameThat(map[int]int{100: 3, 200: 3})}.run(t, "--duration 20s -o base.json")
 
 	r := offline(t, "compare base.json new.json --max-regression janky_percent=1,below_target_percent=1").

@@ -8,7 +8,6 @@ import (
 
 	"frametop/stats/render"
 	"frametop/stats/summary"
-	"frametop/stats/timeline"
 	"frametop/stats/units"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
@@ -82,7 +81,7 @@ func (m *model) drawEpisodes(a grid.Area) {
 		why := firstThatFits(a.W-20, fmt.Sprintf("%.0f FPS, %s", s.AvgFPS, s.Why()), fmt.Sprintf("%.0f FPS, %s", s.AvgFPS, s.Labels()[0]), s.Labels()[0])
 		all = append(all, episode{s.StartS, s.DurationS, fmt.Sprintf("%.1f s", s.DurationS), why, causeStyle(s.Bound)})
 	}
-	for _, h := range m.state.Timeline.Hitches(timeline.HitchesListed) {
+	for _, h := range m.state.Summary.Hitches {
 		if !h.TooShort {
 			all = append(all, episode{h.AtS, h.Ms / 1000, fmt.Sprintf("%.0f ms", h.Ms), firstThatFits(a.W-20, h.Why(), h.Brief()), grid.Red})
 		}

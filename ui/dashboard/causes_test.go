@@ -17,7 +17,7 @@ import (
 )
 
 func TestFirstScreenNamesTheThreadDuringTheScene(t *testing.T) {
-	wants(t, open(play(t, scenario(t, "tour"), 12*time.Second, nil), 80, 24, termenv.Ascii), "CPU-bound", "UnityMain")
+	wants(t, open(play(t, scenario(t, "tour"), 12*time.Second, nil), 80, 24, termenv.Ascii), "FPS: UnityMain")
 }
 
 func TestTwoKeysLeadToTheWorstHitch(t *testing.T) {
@@ -101,7 +101,7 @@ func TestFileThatIsShownWhole(t *testing.T) {
 	press(m, "l down enter")
 	<-still.Changed()
 	m.Update(changedMsg{})
-	wants(t, m, "it is gone", "Stutter")
+	wants(t, m, "it is gone", "Needs work")
 }
 
 func TestNoticeThatAKeyFetchedIsStillTold(t *testing.T) {

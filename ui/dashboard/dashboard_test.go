@@ -197,7 +197,7 @@ func TestOneSlowFrameInTenThousandShowsInBothCharts(t *testing.T) {
 	m := open(play(t, cfg, 167*time.Second, nil), 80, 24, termenv.Ascii)
 	press(m, "- - - -")
 	wants(t, m, "whole run", "66 ms ▊", "<0.1%")
-	if top := strings.Split(m.View(), "\n")[8]; strings.Count(top, "▆") != 1 {
+	if top := strings.Split(m.View(), "\n")[8]; strings.Count(top, "▆")+strings.Count(top, "▲") != 1 {
 		t.Errorf("the top row should hold the one spike: %s", top)
 	}
 }
@@ -329,34 +329,6 @@ func TestPausesAndGapsAreMarkedOnTheTimeline(t *testing.T) {
 		s.Timeline.Marks = []timeline.Mark{{Kind: timeline.MarkGap, From: 5 * time.Second, To: 15 * time.Second, Text: "unplugged"}}
 	}
 	wants(t, open(f, 80, 24, termenv.Ascii), "░gap░")
-}
-
-func TestEveryDiagnosisIsShownWhole(t *testing.T) {
-	cfg := scenario(t, "throttling")
-	slowing := cfg.Layers[0].Pace
-	cfg.Layers[0].Stop = 40 * time.Second
-	cfg.Layers[0].Pace = func(n int, at, period time.Duration, r *rand.Rand) int {
-		return max(slowing(n, at, period, r), map[int]int{500: 50}[n])
-	}
-	f := play(t, cfg, time.Minute, nil)
-	if got := fmt.Sprint(f.State(false).Summary.Diagnosis); got != "[incomplete throttling uneven load-bound freezes]" {
-		t.Fatal(got)
-	}
-	for _, size := range [][2]int{{80, 24}, {81, 30}, {120, 40}} {
-		for _, tab := range []string{"1", "2"} {
-			m := open(f, size[0], size[1], termenv.Ascii)
-			press(m, tab)
-			screen := strings.Join(strings.Fields(m.View()), " ")
-			for i, sentence := range m.state.Summary.Advice {
-				if size[1] == 24 && i > 0 { // five findings with their causes leave no room for advice
-					sentence, _ = m.state.Findings[i].Words()
-				}
-				if !strings.Contains(screen, sentence) {
-					t.Errorf("%q is not whole on:\n%s", sentence, m.View())
-				}
-			}
-		}
-	}
 }
 
 func TestOnlyWhatMeetsTheTargetIsGreen(t *testing.T) {

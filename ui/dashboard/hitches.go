@@ -7,14 +7,13 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/maybe"
-	"frametop/stats/timeline"
 	"frametop/stats/units"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 )
 
 func (m *model) listHitches(string) tea.Cmd {
-	m.hitches, m.hitch = m.state.Timeline.Hitches(timeline.HitchesListed), 0
+	m.hitches, m.hitch = m.state.Summary.Hitches, 0
 	if len(m.hitches) == 0 {
 		return m.say("No hitch so far.", grid.Good)
 	}

@@ -69,7 +69,7 @@ func (m *model) drawVerdict(a grid.Area, b *bars) grid.Area {
 	if b.cursor >= 0 && m.state.Trouble == nil && m.state.DiskError == nil {
 		return m.explainCursor(b).draw(a)
 	}
-	return m.drawDiagnosis(a, minTimelineRows)
+	return m.drawDiagnosis(a)
 }
 
 const minTimelineRows, minPanelRows = 6, 4

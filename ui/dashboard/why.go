@@ -61,10 +61,7 @@ func explainStretch(s cause.SlowStretch) explanation {
 }
 
 func explainHitch(h cause.Hitch) explanation {
-	rest := fmt.Sprintf(" at %s%s. %s", plain.Tenths(h.AtS), inSegment(h.Segment), h.Why())
-	if h.Cause == cause.Busy && h.Thread != nil {
-		rest += " " + h.Cause.Account(h.Thread).Advice
-	}
+	rest := fmt.Sprintf(" at %s%s. %s %s", plain.Tenths(h.AtS), inSegment(h.Segment), h.Why(), h.Advice())
 	return explanation{fmt.Sprintf("%.0f ms", h.Ms), rest, grid.Red}
 }
 
@@ -75,11 +72,11 @@ func inSegment(name *string) string {
 	return ` in "` + *name + `"`
 }
 
-// explainCursor prefers a spike to the stretch that it lies in, and that to a frame which is merely late.
+// explainCursor prefers a hitch to the stretch that it lies in.
 func (m *model) explainCursor(b *bars) explanation {
 	f, at := b.frames[b.cursor], *m.window.cursor
 	hitch, janky := m.state.Timeline.Explain(f)
-	if later := m.stretchesAfter(at); len(later) > 0 && units.FromSeconds(later[0].StartS) <= at && (!janky || hitch.TooShort) {
+	if later := m.stretchesAfter(at); len(later) > 0 && units.FromSeconds(later[0].StartS) <= at && !janky {
 		return explainStretch(later[0])
 	}
 	switch {

@@ -53,3 +53,14 @@ func StageSentences(s *render.Stages) (out []string) {
 func Share(n int, percent float64) string {
 	return fmt.Sprintf("%s (%s)", Count(n), Percent(percent))
 }
+
+// Lost writes the time that an episode cost. It is empty for none.
+func Lost(seconds *float64) string {
+	switch {
+	case seconds == nil:
+		return ""
+	case *seconds < 0.095:
+		return fmt.Sprintf("%.2f s", *seconds)
+	}
+	return fmt.Sprintf("%.1f s", *seconds)
+}

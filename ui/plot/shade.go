@@ -1,12 +1,9 @@
 package plot
 
 import (
-	"slices"
-
 	"frametop/stats/frames"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
-	"frametop/stats/verdict"
 )
 
 // Shade is the colour of a frame or a figure, the same on the screen and in reports. The first five are those of the bands.
@@ -16,7 +13,7 @@ type Shade int
 const (
 	// Behind is on pace, but slower than the target.
 	Behind = Shade(frames.Frozen) + 1 + iota
-	// Unjudged would be good, were the run not incomplete.
+	// Unjudged would be good, in a run with a verdict and no crash.
 	Unjudged
 )
 
@@ -45,9 +42,9 @@ func TimeShade(s *summary.Summary, m *frames.Metrics, ms float64) Shade {
 	return shadeOf(m.Band(ms), s.TargetFPS != nil && frames.FallsShort(1000/ms, *s.TargetFPS))
 }
 
-// FigureShade keeps a figure from looking good where the verdict is that too much of the run is missing.
+// FigureShade keeps a figure from looking good where there is no verdict, or the game crashed.
 func FigureShade(s *summary.Summary, shade Shade) Shade {
-	if shade == Shade(frames.OnPace) && slices.Contains(s.Diagnosis, verdict.Incomplete) {
+	if shade == Shade(frames.OnPace) && (s.Verdict == nil || s.Verdict.Grade == summary.NoGrade || s.FirstCrash() != nil) {
 		return Unjudged
 	}
 	return shade

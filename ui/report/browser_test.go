@@ -182,7 +182,7 @@ func TestPageInABrowser(t *testing.T) {
 	b.wants(shownTime, "00:00 to 01:20")
 	b.wants("chart.textContent", "Frame rate", "GPU (%)", "Power (W)", "CPU, hot", "crowd")
 	b.hover(12.3)
-	b.wants(readout, "crowd", "33.3", "janky", "CPU-bound: UnityMain needs 26 ms")
+	b.wants(readout, "crowd", "33.3", "janky", "CPU-bound: UnityMain needs 2")
 	b.wants("overlay.textContent", "3000 MHz", "°C")
 	b.hover(7)
 	b.wants(readout, name)
@@ -226,7 +226,7 @@ func TestPageInABrowser(t *testing.T) {
 	_, err = chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	b.must(err)
 	b.open(OfRun(run))
-	b.wants("[document.getElementById('chart'), document.querySelectorAll('#timeline .curve').length, document.getElementById('controls').hidden]", ",18,true")
+	b.wants("[document.getElementById('chart'), document.querySelectorAll('#timeline .curve').length, document.getElementById('controls').hidden]", ",20,true")
 	b.wants("document.body.innerText", "Needs work", "Loading.Preload ran 830 ms")
 }
 

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"frametop/stats/gate"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
+	"frametop/stats/verdict"
 	"frametop/stats/words"
 	"frametop/ui/plain"
 )
@@ -20,7 +18,7 @@ const doubtClass = "doubt"
 // doubtsSection leads every report: what is missing, and what else a reader must know before trusting the figures.
 func doubtsSection(s *summary.Summary) section {
 	const listed = 10
-	out := section{title: "Missing or doubtful", class: doubtClass, sentences: slices.Concat(each(s.Failures, sentence), missingSentence(s), exitSentences(s), warnings(s))}
+	out := section{title: "Missing or doubtful", class: doubtClass, sentences: slices.Concat(each(s.Failures, words.Sentence), missingSentence(s), exitSentences(s), warnings(s))}
 	all := interruptions(s)
 	slices.SortStableFunc(all, func(a, b summary.Missing) int { return cmp.Compare(b.DurationS, a.DurationS) })
 	if len(all) > listed {
@@ -33,16 +31,10 @@ func doubtsSection(s *summary.Summary) section {
 	return out
 }
 
-// sentence makes one of a clause.
-func sentence(clause string) string {
-	first, size := utf8.DecodeRuneInString(clause)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(clause[size:], ".") + "."
-}
-
 func warnings(s *summary.Summary) []string { return each(s.Warnings, summary.Warning.String) }
 
 func missingSentence(s *summary.Summary) []string {
-	if len(s.Missing) == 0 {
+	if len(s.Missing) == 0 || slices.Contains(s.Diagnosis, verdict.Incomplete) { // the verdict says it
 		return s.Remarks
 	}
 	return append(slices.Clip(s.Remarks), plain.Percent(maybe.Value(s.MissingPercent))+" of the run has no counted frames.")

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
-	"frametop/stats/cause"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/words"
@@ -26,23 +24,10 @@ func (t table) withoutEmptyColumn(i int) table {
 	return t
 }
 
-// tellingHitches leaves out the ordinary frames of a slow stretch.
-func tellingHitches(s *summary.Summary) (out []cause.Hitch) {
-	for _, h := range s.Hitches {
-		ordinary := func(st cause.SlowStretch) bool {
-			return h.AtS >= st.StartS-1 && h.AtS <= st.StartS+st.DurationS+1 && h.Ms < 2000/st.AvgFPS
-		}
-		if !h.TooShort || !slices.ContainsFunc(s.SlowStretches, ordinary) {
-			out = append(out, h)
-		}
-	}
-	return out
-}
-
 func hitchesSection(s *summary.Summary) section {
 	const listed = 10
 	t := table{head: []string{"At", "Length", "Segment", "Cause"}, wraps: true}
-	short, hitches := false, tellingHitches(s)
+	short, hitches := false, s.Hitches
 	for _, h := range hitches[:min(len(hitches), listed)] {
 		why := h.Why()
 		if h.TooShort {
@@ -58,23 +43,6 @@ func hitchesSection(s *summary.Summary) section {
 	return out
 }
 
-func stretchesSection(s *summary.Summary) section {
-	const listed = 10
-	out := section{title: "Slow stretches"}
-	longest := slices.SortedStableFunc(slices.Values(s.SlowStretches), func(a, b cause.SlowStretch) int { return cmp.Compare(b.DurationS, a.DurationS) })
-	if len(longest) > listed {
-		longest, out.notes = longest[:listed], []string{fmt.Sprintf("The JSON summary lists %d shorter ones.", len(longest)-listed)}
-	}
-	slices.SortStableFunc(longest, func(a, b cause.SlowStretch) int { return cmp.Compare(a.StartS, b.StartS) })
-	t := table{head: []string{"At", "Length", "FPS", "Segment", "Cause"}, wraps: true}
-	for _, st := range longest {
-		t.add(plain.Tenths(st.StartS), fmt.Sprintf("%.1f s", st.DurationS), fmt.Sprintf("%.0f", st.AvgFPS), maybe.Value(st.Segment), st.Why())
-		t.times = append(t.times, [2]float64{st.StartS, st.StartS + st.DurationS})
-	}
-	out.table = t.withoutEmptyColumn(3)
-	return out
-}
-
 func threadsSection(s *summary.Summary) section {
 	t := table{head: []string{"Thread", "Id", "Mean", "Highest"}, numeric: 1}
 	for _, th := range s.Threads {
@@ -85,8 +53,9 @@ func threadsSection(s *summary.Summary) section {
 	return section{title: "Busiest threads (100% is one core)", table: t}
 }
 
+// exitSentences leave the crashes to the verdict.
 func exitSentences(s *summary.Summary) []string {
-	return each(s.Exits, func(e summary.Exit) string { return sentence(e.String()) })
+	return each(slices.DeleteFunc(slices.Clone(s.Exits), func(e summary.Exit) bool { return e.Reason.IsCrash() }), func(e summary.Exit) string { return words.Sentence(e.String()) })
 }
 
 // backtraceSections keep what the phone's crash buffer will have lost by the morning.
@@ -94,7 +63,7 @@ func backtraceSections(s *summary.Summary) (out []section) {
 	const listed = 3
 	for _, e := range s.Exits {
 		if len(e.Backtrace) > 0 && len(out) < listed {
-			out = append(out, section{title: "Backtrace", sentences: []string{sentence(e.String())}, chart: chart{lines: e.Backtrace}})
+			out = append(out, section{title: "Backtrace at " + words.At(e.AtS), chart: chart{lines: e.Backtrace}})
 		}
 	}
 	return out

@@ -9,9 +9,10 @@ import (
 	"time"
 
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
-	"frametop/stats/verdict"
+	"frametop/stats/words"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
 )
@@ -55,14 +56,6 @@ func runSubtitle(s *summary.Summary) string {
 	return plain.Join("frametop summary", started, length, plain.Or("Android %s", s.Device.Android), plain.Or("%.0f Hz", s.Device.RefreshHz))
 }
 
-var gradeClasses = [...]string{verdict.Neither: "verdict", verdict.Good: "verdict good", verdict.Bad: "verdict bad"}
-
-// verdictSection leads with what a producer needs to know. The diagnosis follows, with causes and advice.
-func verdictSection(s *summary.Summary) section {
-	grade, headline := verdict.Headline(s)
-	return section{title: "Verdict", class: gradeClasses[grade], lead: headline, sentences: s.Advice, terms: faultsIn(s, s.Hitches[:min(len(s.Hitches), 1)])}
-}
-
 func tiles(s *summary.Summary, m *frames.Metrics, basis frames.Basis) []tile {
 	class := func(shade plot.Shade) string { return shadeClass(plot.FigureShade(s, shade)) }
 	percentile := func(name string, fps, ms *float64) tile {
@@ -81,4 +74,42 @@ func tiles(s *summary.Summary, m *frames.Metrics, basis frames.Basis) []tile {
 		{"Jank", plain.Percent(m.JankyPercent), plain.Frames(m.JankyFrames), class(plot.Shade(m.JankBand()))},
 		slow,
 	}
+}
+
+var gradeClasses = map[summary.Grade]string{summary.Good: " good", summary.NeedsWork: " bad"}
+
+// verdictSection has the headline, and the episodes that cost most.
+func verdictSection(s *summary.Summary) section {
+	const listed = 8
+	v := maybe.Value(s.Verdict)
+	out := section{title: "Verdict", class: "verdict" + gradeClasses[v.Grade], lead: v.Headline, table: episodesTable(v.Episodes[:min(len(v.Episodes), listed)])}
+	if rest := len(v.Episodes) - listed; rest > 0 {
+		out.notes = []string{fmt.Sprintf("The JSON summary has %d more.", rest)}
+	}
+	return out
+}
+
+func episodesTable(all []summary.Episode) table {
+	t := table{head: []string{"Lost", "At", "Segment", "What"}, wraps: true}
+	for _, e := range all {
+		at := ""
+		if e.StartS != nil {
+			at = words.At(*e.StartS)
+		}
+		t.add(plain.Lost(e.LostS), at, maybe.Value(e.Segment), e.Text)
+		t.times = append(t.times, [2]float64{maybe.Value(e.StartS), maybe.Value(e.StartS) + maybe.Value(e.DurationS)})
+	}
+	return t.withoutEmptyColumn(2).withoutEmptyColumn(1).withoutEmptyColumn(0)
+}
+
+// verdictSentence is a verdict within a report on many runs.
+func verdictSentence(s *summary.Summary) string {
+	v := maybe.Value(s.Verdict)
+	if len(v.Episodes) == 0 || v.Grade == summary.Good {
+		return v.Headline
+	}
+	if e := v.Episodes[0]; e.Segment != nil {
+		return fmt.Sprintf(`%s In "%s": %s`, v.Headline, *e.Segment, e.Text)
+	}
+	return v.Headline + " " + v.Episodes[0].Text
 }

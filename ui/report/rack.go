@@ -119,8 +119,7 @@ func rackResult(r *rack.Result) section {
 			against := cmp.Or(row.Base.Variant, "the base")
 			out.sentences = append(out.sentences, strings.TrimSpace(fmt.Sprintf("%s against %s: %s %s", row.Kind, against, headline(c), resultSection(c).lead)))
 		} else if run := middleRun(row); run != nil && !isBase(r, row) {
-			out.sentences = append(out.sentences, fmt.Sprintf("%s, in its middle run: %s", row.Kind, strings.Join(run.Advice, " ")))
-			out.terms |= verdictSection(run).terms
+			out.sentences = append(out.sentences, fmt.Sprintf("%s, in its middle run: %s", row.Kind, verdictSentence(run)))
 		}
 	}
 	return out

@@ -31,7 +31,7 @@ func runDocument(run *result.Run) document {
 			svg: func() string { return timelineSVG(run) }, data: func() *timelineData { return newTimelineData(run) },
 		}})
 	}
-	d.sections = append(d.sections, hitchesSection(s), callStacksSection(&s.Causes), stretchesSection(s), segmentsSection(s), soakSection(s), minutesSection(s))
+	d.sections = append(d.sections, hitchesSection(s), callStacksSection(&s.Causes), segmentsSection(s), soakSection(s), minutesSection(s))
 	if m != nil {
 		d.sections = append(d.sections, figuresSection(s),
 			section{title: "Histogram (log scale)", chart: chart{lines: histogramLines(m), svg: func() string { return histogramSVG(m) }}},
@@ -46,7 +46,7 @@ func runDocument(run *result.Run) document {
 // Details returns the parts of the text report that the dashboard has no panel for.
 func Details(s *summary.Summary, width int) []string {
 	lines := textLines([]section{
-		doubtsSection(s), {title: "Run", table: facts(s)}, {title: "Diagnosis", sentences: s.Advice}, stretchesSection(s), segmentsSection(s),
+		doubtsSection(s), {title: "Run", table: facts(s)}, verdictSection(s), segmentsSection(s),
 		threadsSection(s), readingsSection(s), conditionsSection(s),
 	}, width)
 	return lines[1:] // without the blank line above the first title
@@ -71,6 +71,7 @@ func facts(s *summary.Summary) (t table) {
 	if n := len(s.Layer.Surfaces); n > 1 {
 		t.add("", fmt.Sprintf("and %s before it", words.Plural(n-1, "surface")))
 	}
+	t.addKnown("Diagnosis", diagnosisList(s))
 	t.addKnown("Version", plain.Or("%s", s.App.Version()))
 	t.addKnown("Tags", tagList(s.Tags))
 	t.addKnown("Launch", plain.Or("%.0f ms", s.LaunchMs))

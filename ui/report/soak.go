@@ -30,8 +30,8 @@ func soakSection(s *summary.Summary) section {
 	throttled := "none was seen"
 	if soak.ThrottledAfterS != nil {
 		throttled = "after " + words.At(*soak.ThrottledAfterS)
-	} else if s.Series[series.SkinC] == nil && s.Series[series.BatteryC] == nil && s.Series[series.ThermalStatus] == nil {
-		throttled = lacking(series.SkinC, "no heat was read")
+	} else if !s.NeverThrottled() {
+		throttled = lacking(series.CPULimit, "the phone hides a clock limit")
 	}
 	out.table.add("Throttling", throttled)
 	row("Sustained rate", "%.1f FPS in the last third", soak.SustainedFPS, "no frames in the last third")
@@ -45,6 +45,7 @@ func soakSection(s *summary.Summary) section {
 		drain = "the phone was plugged in"
 	}
 	row("Battery", "%.1f%% an hour", soak.BatteryPerHour, lacking(series.BatteryPercent, drain))
+	row("A full charge", "lasts %.1f hours", soak.BatteryHours, lacking(series.Power, "the phone has no charge counter"))
 	row("Energy", "%.1f mJ a frame, for the whole phone", soak.EnergyPerFrameMJ, lacking(series.Power, "power was read for too short a time"))
 	out.table.wraps = true
 	return out

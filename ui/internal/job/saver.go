@@ -9,6 +9,7 @@ import (
 
 	"frametop/stats/maybe"
 	"frametop/stats/result"
+	"frametop/stats/verdict"
 	"frametop/ui/internal/guard"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
@@ -47,7 +48,7 @@ func (s *saver) keepFresh(ctx context.Context, r *live.Run) {
 			if err != nil {
 				return nil //nolint:nilerr // no result yet, so nothing to lose
 			}
-			run.Summary.Unfinished = true
+			verdict.Unfinished(&run.Summary)
 			return s.refresh(&run, files)
 		}))
 	}
