@@ -142,7 +142,7 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 			t.Fatal("not JSON")
 		}
 		if strings.HasSuffix(file, ".jsonl") { // a recording is put into today's words
-			without(want, "advice", "evidence", "worst_hitch") // that of a slow scene was an ordinary frame
+			without(want, "advice", "evidence", "worst_hitch", "hitches", "diagnosis") // and gets today's verdict
 			// Android 15 may be unable to move these two, so their 0 is no measurement.
 			delete(want.(map[string]any)["causes"].(map[string]any), "dropped_frames")
 			delete(want.(map[string]any)["causes"].(map[string]any), "bad_desired_present_frames")
