@@ -52,7 +52,8 @@ func (p TracePlan) config(processes []string) string {
 buffers { size_kb: 8192 fill_policy: RING_BUFFER }
 buffers { size_kb: 2048 fill_policy: %s }
 data_sources { config { name: "linux.ftrace" target_buffer: 0
-  ftrace_config { atrace_categories: "gfx" atrace_categories: "view" %s } } }
+  ftrace_config { atrace_categories: "gfx" atrace_categories: "view" atrace_categories: "dalvik" %s
+    ftrace_events: "sched/sched_switch" ftrace_events: "sched/sched_waking" ftrace_events: "sched/sched_blocked_reason" compact_sched { enabled: true } } } }
 data_sources { config { name: "android.surfaceflinger.frametimeline" target_buffer: 1 } }
 data_sources { config { name: "linux.process_stats" target_buffer: 2
   process_stats_config { scan_all_processes_on_start: true record_thread_names: true } } }

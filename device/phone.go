@@ -27,8 +27,9 @@ type Phone interface {
 type Command struct {
 	Args  []string
 	Stdin string
-	Glob  bool // a * in an argument matches any file's name
-	Piped bool // the program may not write to adb's own socket
+	// Functions, if set, defines the shell function that Args calls, and frametop_idle, which from then on runs between commands.
+	Functions string
+	Piped     bool // the program may not write to adb's own socket
 }
 
 func command(args ...string) Command { return Command{Args: args} }

@@ -294,7 +294,7 @@ func (p *Poller) poll(ctx context.Context, watched []string, last, cuts bool) er
 
 // add passes on a sample, unless it says nothing.
 func (p *Poller) add(s sample.Sample) {
-	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.App != nil || s.Render != nil || s.Load != nil || len(s.Deaths)+len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
+	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.App != nil || s.Render != nil || s.Load != nil || len(s.Deaths)+len(s.Works)+len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
 		p.latest = max(p.latest, s.At)
 		p.sink.Add(s)
 	}

@@ -156,8 +156,8 @@ func TestCommandBudget(t *testing.T) {
 		stages    bool
 		perSecond float64
 	}{
-		{"default", device.Config{}, false, 6},
-		{"with stages", device.Config{}, true, 6},
+		{"default", device.Config{}, false, 5},
+		{"with stages", device.Config{}, true, 5},
 		{"frames only", device.Config{FramesOnly: true}, false, 5},
 		{"histograms only", device.Config{HistogramsOnly: true}, false, 3},
 	} {
@@ -170,12 +170,12 @@ func TestCommandBudget(t *testing.T) {
 			tr.at = map[time.Duration]func(*sim.Phone, *device.Poller){ms: func(_ *sim.Phone, p *device.Poller) { p.EnableStages() }}
 		}
 		o := tr.run(t)
-		rate := float64(len(o.commands)) / length.Seconds()
-		t.Logf("%s: %.2f commands a second", c.name, rate)
+		rate := float64(len(o.commands)-o.count("frametop_read")) / length.Seconds()
+		t.Logf("%s: %.2f processes a second", c.name, rate)
 		if rate > c.perSecond || (o.count("gfxinfo") > 0) != c.stages || o.count("latency-clear")+o.count("dumpsys -t 2 meminfo") > 0 {
 			t.Errorf("%s: %.2f commands a second", c.name, rate)
 		}
-		if reads := o.count("/proc/") > 0; reads != (c.perSecond == 6) || reads != (o.Threads != nil) || reads != (o.Series[series.Power] != nil) {
+		if reads := o.count("/proc/") > 0; reads == (c.poll.FramesOnly || c.poll.HistogramsOnly) || reads != (o.Threads != nil) || reads != (o.Series[series.Power] != nil) {
 			t.Errorf("%s: /proc is read: %v; threads %v", c.name, reads, o.Threads)
 		}
 	}

@@ -57,7 +57,7 @@ func TestWhatCannotBeReadHasAReasonAndIsLeftAlone(t *testing.T) {
 	}{
 		{sim.Machine{GPU: sim.NoCounter}, nil, series.GPU, "no GPU counter", "gpu"},
 		{sim.Machine{Denied: []string{gpuBusy}}, nil, series.GPU, "denies access to " + gpuBusy, "gpu"},
-		{sim.Machine{}, replacing("cat", " %", "00 %"), series.GPU, "cannot be true", ""},
+		{sim.Machine{}, replacing("frametop_read", " %", "00 %"), series.GPU, "cannot be true", ""},
 		{sim.Machine{GPU: sim.GPUWork}, replacing("--gpuwork", fmt.Sprint(sim.AppUID), "7"), series.GPU, "no GPU time for the game", "--gpuwork"},
 		{sim.Machine{Denied: []string{"scaling_max_freq"}}, nil, series.CPULimit, "denies", "scaling_max_freq"},
 		{sim.Machine{Denied: []string{"cpufreq"}}, nil, series.CPUClock, "denies", "cpufreq"},

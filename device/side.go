@@ -117,7 +117,7 @@ func (s *sideReader) read(ctx context.Context, req sideRequest, into *sample.Sam
 	if err := s.about.read(ctx, &s.link, into, req.watch); err != nil {
 		return err
 	}
-	game := probe.Game{Package: req.watch.Package, Surface: req.watch.Newest, UID: req.watch.UID}
+	game := probe.Game{Package: req.watch.Package, Surface: req.watch.Newest, UID: req.watch.UID, FPS: req.watch.FPS}
 	// A crash in the run's last second must not go unnoticed, and a probe that hangs must not hide one.
 	if err := s.watch(ctx, req, into); err != nil {
 		return err
@@ -132,7 +132,7 @@ func (s *sideReader) read(ctx context.Context, req sideRequest, into *sample.Sam
 		}
 		got, err := p.Read(ctx, probeShell{&s.link}, game)
 		if into.Load = cmp.Or(got.Load, into.Load); s.life != nil {
-			s.life.Missed(got.Gone)
+			s.life.Found(got.PIDs, got.Gone)
 		}
 		if len(got.Points)+len(got.Absent) > 0 {
 			into.Series = append(into.Series, got.Reading)
@@ -176,10 +176,17 @@ func (s probeShell) Run(ctx context.Context, args ...string) ([]byte, error) {
 }
 
 func (s probeShell) Cat(ctx context.Context, paths ...string) ([]byte, error) {
-	reply, err := s.reply(ctx, Command{Args: append([]string{"cat"}, paths...), Glob: true})
+	reply, err := s.reply(ctx, ReadFiles(paths...))
 	return reply.Output, err
 }
 
 func (s probeShell) Stream(args ...string) (life.Stream, error) {
 	return s.phone.Stream(command(args...))
+}
+
+var fileReader = probe.Reader()
+
+// ReadFiles is the command behind probe.Shell's Cat.
+func ReadFiles(paths ...string) Command {
+	return Command{Args: append([]string{"frametop_read"}, paths...), Functions: fileReader}
 }

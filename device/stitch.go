@@ -17,9 +17,10 @@ type track struct {
 	last      time.Duration // the newest presentation taken, on the phone's clock; 0 before the first
 	period    time.Duration // of the newest frames
 	switching bool
-	broken    bool          // frames were missed since the last interval that was passed on
-	taken     int           // intervals so far
-	readAt    time.Duration // run time at which the previous reply was asked for
+	broken    bool             // frames were missed since the last interval that was passed on
+	recent    [8]time.Duration // the latest intervals
+	taken     int              // intervals so far
+	readAt    time.Duration    // run time at which the previous reply was asked for
 }
 
 // settled returns a reply's times, ascending and distinct. It leaves those behind a fresh pending
@@ -216,5 +217,10 @@ func (s *stitcher) add(surface string, r latencyRead, counted, atMost int) []sam
 	if t.readAt = r.asked; r.cut != nil {
 		times = r.cut.before(times, t, counted, s.clock.offset)
 	}
-	return t.extend(surface, times, r.Period, s.clock.steady)
+	out := t.extend(surface, times, r.Period, s.clock.steady)
+	for i := range out {
+		out[i].Offset = s.clock.steady
+		t.addHandoffs(&out[i], r.Latency)
+	}
+	return out
 }

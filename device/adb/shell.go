@@ -28,6 +28,7 @@ type shell struct {
 	stderr bytes.Buffer
 	buf    []byte
 	stuck  bool
+	idles  bool // it has the functions of a Command
 }
 
 func openShell(a ADB, serial string) (*shell, error) {
@@ -47,17 +48,6 @@ func openShell(a ADB, serial string) (*shell, error) {
 }
 
 func script(cmd device.Command) string {
-	if cmd.Glob {
-		words := make([]string, len(cmd.Args))
-		for i, arg := range cmd.Args {
-			parts := strings.Split(arg, "*")
-			for j := range parts {
-				parts[j] = shellescape.Quote(parts[j])
-			}
-			words[i] = strings.Join(parts, "*")
-		}
-		return strings.Join(words, " ") + " </dev/null"
-	}
 	if cmd.Stdin != "" {
 		return "printf %s " + shellescape.Quote(cmd.Stdin) + " | " + shellescape.QuoteCommand(cmd.Args)
 	}
@@ -70,7 +60,11 @@ func script(cmd device.Command) string {
 
 // Run implements device.Shell.
 func (s *shell) Run(ctx context.Context, cmd device.Command) (device.Reply, error) {
-	return s.exchange(ctx, script(cmd)+" 2>&1")
+	line := script(cmd) + " 2>&1"
+	if cmd.Functions != "" && !s.idles {
+		s.idles, line = true, cmd.Functions+"; "+line
+	}
+	return s.exchange(ctx, line)
 }
 
 // AtExit implements device.Shell. A shell that dies of a signal skips its EXIT trap, so signals become exits.
@@ -94,7 +88,10 @@ func (s *shell) exchange(ctx context.Context, line string) (device.Reply, error)
 		_ = s.stdin.Close()
 		_ = s.stdout.Close()
 	})
-	_, err := io.WriteString(s.stdin, line+`; echo "`+marker+"$?\"\n")
+	if line += `; echo "` + marker + `$?"`; s.idles {
+		line = "\n" + line + "; frametop_idle"
+	}
+	_, err := io.WriteString(s.stdin, line+"\n")
 	var reply device.Reply
 	if err == nil {
 		reply, err = s.readUntil([]byte(marker))

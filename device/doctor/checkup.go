@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -100,6 +101,15 @@ func (t *Tap) offers(s *summary.Summary) (out []Offer) {
 	add("Android's blame", drew, s.Causes.Blame != nil, "", s.Causes.NotMeasured.Blame)
 	add("Render stages", drew, s.Causes.NotMeasured.Stages == "", "", s.Causes.NotMeasured.Stages)
 	add("The game's threads", drew, len(s.Threads) > 0, "", "see the readings")
+	load, _ := t.last("load")
+	whyNot := "the phone's shell cannot sample threads, so only long hitches get a cause"
+	if strings.Contains(load, "\n@ ") {
+		whyNot = "no thread was found to make the frames, so only long hitches get a cause"
+	}
+	if regexp.MustCompile(`\n= \d+ 0 0 0 0 0 0\r?\n`).MatchString(load) && !regexp.MustCompile(`\n= .*[1-9]\d* \d+ \d+\r?\n`).MatchString(load) {
+		whyNot = "the kernel does not count threads' times, so only long hitches get a cause"
+	}
+	add("Short hitches", drew, strings.Contains(load, "schedstat,"), "", whyNot)
 	exits, asked := t.last("exit-info")
 	add("Reasons for exits", drew, asked && strings.Contains(exits, "PROCESS EXIT INFO"), "", "crashes are looked for in the event log instead")
 	_, logs := t.last("logcat")

@@ -13,7 +13,7 @@ func only(patterns ...string) *regexp.Regexp {
 const numbers = `-?\d[-\d.,%\s]*$`
 
 var procFiles = only(numbers, `cpu\d* [\d ]+$`, `(?:MemAvailable|VmRSS|VmSwap|Uid):[\d\s]+(?:kB)?$`, `\d+ \(.{0,15}\) \w [-\d ]+$`, `/(?:top-app|foreground|background)$`,
-	`cat: /(?:proc|sys)/\S+: (?:No such file or directory|No such process|Permission denied)$`)
+	`= [\d ]+$`, `@ [\d.]+$`, `S (?:/proc/\d+/task/\d+/schedstat| )*[\d., ]*$`, `cat: /(?:proc|sys)/\S+: (?:No such file or directory|No such process|Permission denied)$`)
 
 // kept says, for each read, what frametop reads of a line. Nothing else is saved, nor any read that is not here.
 var kept = map[string]*regexp.Regexp{

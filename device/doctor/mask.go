@@ -137,6 +137,9 @@ func (m *mask) sample(s *sample.Sample) {
 	for i := range s.Deaths {
 		s.Deaths[i].Backtrace = nil // an exception's message may hold anything
 	}
+	for i := range s.Works {
+		s.Works[i].Name = ""
+	}
 	for i := range s.Events {
 		s.Events[i].Text = m.text(s.Events[i].Text)
 	}

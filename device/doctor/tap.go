@@ -92,9 +92,9 @@ func (e *exchange) name() string {
 		return "exit-info"
 	case tool == "dumpsys" && len(e.args) > 3:
 		return e.args[3]
-	case tool == "cat" && has("/proc/stat"):
+	case tool == "frametop_read" && has("/proc/stat"):
 		return "load"
-	case tool == "cat":
+	case tool == "frametop_read":
 		return "other-files"
 	case tool == "cmd":
 		return "cmd-" + e.args[1]
@@ -111,7 +111,7 @@ func (e *exchange) fault() string {
 	if err != nil {
 		return err.Error()
 	}
-	if e.reply.Status == 0 || e.args[0] == "cat" {
+	if e.reply.Status == 0 || e.args[0] == "frametop_read" {
 		return ""
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(string(e.reply.Output)), "\n")

@@ -99,7 +99,8 @@ func TestTimestatsErrorsNameTheLine(t *testing.T) {
 
 func TestLatency(t *testing.T) {
 	got, err := ParseLatency([]byte("2026 was the year\n8333333\n0\t0\t0\n1 2000 3\n4 9223372036854775807 5\n\n$ again\n16666666\n1 3000 3\n1 40"))
-	want := []Latency{{8333333, []time.Duration{0, 2000, Pending}, 2, 0}, {16666666, []time.Duration{3000}, 8, 0}}
+	type times = []time.Duration
+	want := []Latency{{8333333, times{0, 2000, Pending}, times{0, 1, 4}, times{0, 3, 5}, 2, 0}, {16666666, times{3000}, times{1}, times{3}, 8, 0}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}

@@ -20,7 +20,9 @@ type Latency struct {
 	// Presents has each row's actual present time on the phone's monotonic clock,
 	// oldest first. An unused row is 0, an unfinished one Pending.
 	Presents []time.Duration
-	Line     int // on which it starts
+	// Queued and Ready are each row's other two times. With frame pacing the first is when the frame was meant to be shown.
+	Queued, Ready []time.Duration
+	Line          int // on which it starts
 	// Backwards is the line of a row that is over a second older than one above it, or 0. No single reply has one.
 	Backwards int
 }
@@ -71,7 +73,7 @@ func ParseLatency(text []byte) ([]Latency, error) {
 				v[1] = Pending
 			}
 			table := &out[len(out)-1]
-			table.Presents = append(table.Presents, v[1])
+			table.Queued, table.Presents, table.Ready = append(table.Queued, v[0]), append(table.Presents, v[1]), append(table.Ready, v[2])
 			if v[1] > 0 && v[1] != Pending {
 				if v[1] < newest-time.Second {
 					table.Backwards = cmp.Or(table.Backwards, n)

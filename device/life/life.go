@@ -45,13 +45,15 @@ type Watcher struct {
 	// Starts counts the processes that have started and may be the game's.
 	Starts int
 
-	log      follower
-	pending  []entry // read, but not yet placed on the run's clock
-	ends     []*known
-	silent   bool // the layer was, at the last round
-	asks     int  // exit-info is due in this many more rounds
-	answers  bool // it has
-	watching bool
+	log          follower
+	pending      []entry // read, but not yet placed on the run's clock
+	ends         []*known
+	pids         []int32
+	zero, zeroAt time.Duration // the phone's wall clock at the start of the run, and when that was read
+	silent       bool          // the layer was, at the last round
+	asks         int           // exit-info is due in this many more rounds
+	answers      bool          // it has
+	watching     bool
 }
 
 // known is an end as all its witnesses tell it.
@@ -64,9 +66,12 @@ type known struct {
 // sceneLine is a marker. Unreal puts its own time and category in front of each message.
 var sceneLine = regexp.MustCompile(`^(?:\[[^\]]*\])*(?:Log\w+: (?:\w+: )?)?frametop: +(\S.*)`)
 
-// Missed takes processes that a reading no longer found.
-func (w *Watcher) Missed(all []Gone) {
-	for _, g := range all {
+// Found takes the game's processes as a reading found them, and those that it no longer did.
+func (w *Watcher) Found(pids []int32, gone []Gone) {
+	if pids != nil {
+		w.pids = pids
+	}
+	for _, g := range gone {
 		w.note(end{process: g.Process, pid: g.PID, user: -1, at: g.At, gone: true})
 	}
 }
@@ -96,6 +101,7 @@ func (w *Watcher) Close() { w.log.close() }
 
 func (w *Watcher) readLog(ctx context.Context, ph Phone, game sample.Watch, into *sample.Sample) error {
 	entries, err := w.log.read(ctx, ph, w.From)
+	var works []sample.Work
 	for _, e := range entries {
 		ended, isEnd := parseEvent(e)
 		switch {
@@ -104,12 +110,27 @@ func (w *Watcher) readLog(ctx context.Context, ph Phone, game sample.Watch, into
 		// Until the game is known, any app may turn out to be it.
 		case isEnd && (game.Package == "" || sample.OwnsProcess(game.Package, ended.process)), w.Scenes && sceneLine.MatchString(e.text):
 			w.pending = append(w.pending, e)
+		case slices.Contains(w.pids, e.pid):
+			if work, isWork := parseWork(e); isWork {
+				works = append(works, work)
+			}
 		}
 	}
-	if len(w.pending) == 0 || err != nil {
+	if len(w.pending)+len(works) == 0 || err != nil {
 		return err
 	}
-	zero, isKnown, err := readClock(ctx, ph)
+	// An engine may log its work all the time, and reading the clock starts a process.
+	const fresh = 20 * time.Second
+	zero, isKnown := w.zero, true
+	if len(w.pending) > 0 || w.zero == 0 || ph.Now()-w.zeroAt > fresh {
+		zero, isKnown, err = readClock(ctx, ph)
+		w.zero, w.zeroAt = zero, ph.Now()
+	}
+	for _, work := range works {
+		if work.End = (work.End - zero).Round(time.Microsecond); isKnown && work.End > 0 && work.End < ph.Now()+time.Second {
+			into.Works = append(into.Works, work)
+		}
+	}
 	for ; isKnown && len(w.pending) > 0; w.pending = w.pending[1:] {
 		e := w.pending[0]
 		e.at = min(e.at-zero, ph.Now()).Round(time.Microsecond)

@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// wanted is what logcat lets through: a marker, or an event whose first text is the name of a process.
-const wanted = `frametop: |^\[\d+,\d+,(\d+,)?[A-Za-z]\w*\.[\w.:]+,`
+// wanted is what logcat lets through: a marker, an event whose first text is the name of a process, or an engine's work.
+const wanted = `frametop: |^\[\d+,\d+,(\d+,)?[A-Za-z]\w*\.[\w.:]+,|` + wantedWork
 
 var lineFormat = []string{"-v", "threadtime", "-v", "epoch", "-v", "usec"}
 

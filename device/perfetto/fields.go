@@ -14,6 +14,7 @@ const (
 	packetConfig      = 33
 	packetStats       = 35
 	packetAfterLoss   = 42
+	packetTrigger     = 46
 	packetPackages    = 47
 	packetSample      = 66
 	packetDeflated    = 50
@@ -23,6 +24,9 @@ const (
 	packetFrameEvent  = 76
 	packetZstd        = 133
 )
+
+// Trigger.
+const triggerName = 1
 
 // TracingServiceEvent.
 const (
@@ -108,6 +112,7 @@ const (
 	treeThread     = 2
 	threadID       = 1
 	threadName     = 2
+	threadOwner    = 3
 )
 
 // FtraceEventBundle, each event in it, and an event's print.
@@ -132,6 +137,22 @@ const (
 	compactThread = 3
 	compactNames  = 5
 	compactNameOf = 6
+
+	// What the threads were doing.
+	switchLeaving    = 2
+	switchState      = 4
+	eventFlags       = 5
+	eventBlocked     = 18
+	blockedThread    = 1
+	blockedOnIO      = 3
+	eventWaking      = 20
+	wakingThread     = 2
+	compactTime      = 1
+	compactState     = 2
+	compactWakeTime  = 7
+	compactWoken     = 8
+	compactWakeFlags = 12
+	flagsOfInterrupt = 0x18
 )
 
 // FrameTimelineEvent, and the kinds of it that are read. The cookie matches a start with its end.

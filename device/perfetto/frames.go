@@ -59,7 +59,7 @@ func ReadFrames(r io.Reader) (*File, error) { return ReadRing(r, false) }
 func ReadRing(r io.Reader, watchdog bool) (*File, error) {
 	f := &File{
 		due: map[dueKey]time.Duration{}, session: session{lastFrame: map[int32]time.Duration{}}, sampled: map[int32]bool{}, allowed: map[string]bool{},
-		Trace: trace.Trace{Processes: map[string]int32{}, Threads: map[int32]string{}}, clocks: clocks{}, defaultClock: map[int32]clockID{}, cpus: map[int32]bool{},
+		Trace: trace.Trace{Processes: map[string]int32{}, Threads: map[int32]string{}, Owners: map[int32]int32{}}, clocks: clocks{}, defaultClock: map[int32]clockID{}, cpus: map[int32]bool{},
 		layerIndex: map[string]int{}, starts: map[int64]frameRef{}, ends: map[int64]time.Duration{},
 	}
 	cut, err := readPackets(r, f.visit)
@@ -73,6 +73,8 @@ func ReadRing(r io.Reader, watchdog bool) (*File, error) {
 		f.Warnings = append(f.Warnings, "The kernel lost some trace events, so jank stacks may be incomplete.")
 	}
 	f.clocks.sort()
+	f.ToBoot = func(t time.Duration) time.Duration { return f.clocks.toBoot(monotonic, t) }
+	f.RunBegan = f.ToBoot(f.RunBegan)
 	f.convert(f.Display)
 	for _, l := range f.Layers {
 		f.convert(l.Frames)
@@ -107,6 +109,10 @@ func (f *File) visit(p *packet) error {
 	if p.time < 0 || p.time > maxTime {
 		return nil
 	}
+	if p.trigger != nil && string(nested(p.trigger, triggerName)) == startMark {
+		f.RunBegan = p.time
+		return nil
+	}
 	f.session.visit(p)
 	f.ftraceFrom = max(f.ftraceFrom, f.session.began)
 	for m := fieldsOf(p.frameEvent); m.next(); {
@@ -129,6 +135,9 @@ func (f *File) addProcesses(tree []byte) {
 	for m := fieldsOf(tree); m.next(); {
 		if m.field == treeThread {
 			f.nameThread(idIn(m.data, threadID), nested(m.data, threadName))
+			if len(f.Owners) < maxUnmatched {
+				f.Owners[idIn(m.data, threadID)] = idIn(m.data, threadOwner)
+			}
 		}
 		if m.field != treeProcess {
 			continue

@@ -72,6 +72,7 @@ type packet struct {
 	snapshot, service       []byte
 	defaults, frameEvent    []byte
 	config, stats, packages []byte
+	trigger                 []byte
 	sample, interned        []byte
 	cleared, afterLoss      bool
 }
@@ -186,6 +187,8 @@ func (s *stream) decode(data []byte, outermost bool) error {
 			p.config = m.data
 		case packetStats:
 			p.stats = m.data
+		case packetTrigger:
+			p.trigger = m.data
 		case packetPackages:
 			p.packages = m.data
 		case packetSample:

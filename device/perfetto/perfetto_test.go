@@ -55,7 +55,10 @@ func summarise(data []byte) (summary.Summary, error) {
 	if err != nil {
 		return summary.Summary{}, err
 	}
-	run, err := f.Report(sample.Options{}, func(pid int32, into *trace.Stacks) error { return f.ReadSlices(bytes.NewReader(data), pid, into) })
+	run, err := f.Report(sample.Options{}, trace.Reader{
+		Slices:   func(pid int32, into *trace.Stacks) error { return f.ReadSlices(bytes.NewReader(data), pid, into) },
+		Schedule: func(into *trace.Schedule) error { return f.ReadSchedule(bytes.NewReader(data), into) },
+	})
 	return run.Summary, err
 }
 
@@ -207,7 +210,7 @@ func BenchmarkTrace500MB(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		run, err := f.Report(sample.Options{}, func(pid int32, into *trace.Stacks) error { return f.ReadSlices(whole(), pid, into) })
+		run, err := f.Report(sample.Options{}, trace.Reader{Slices: func(pid int32, into *trace.Stacks) error { return f.ReadSlices(whole(), pid, into) }})
 		if err != nil || len(run.Summary.Causes.JankStacks) == 0 {
 			b.Fatal(err)
 		}

@@ -50,6 +50,7 @@ func (f *File) ReadSlices(r io.Reader, pid int32, into *trace.Stacks) error {
 			case bundleEvent:
 				s.addEvent(m.data)
 			case bundleCompact:
+				f.Scheduled = true
 				f.nameSwitched(m.data)
 			}
 		}
@@ -73,6 +74,7 @@ func (s *sliceReader) addEvent(data []byte) {
 		case eventThread:
 			e.thread = m.id()
 		case eventSwitch:
+			s.Scheduled = true
 			s.nameThread(idIn(m.data, switchThread), nested(m.data, switchName))
 		case eventPrint:
 			for body := fieldsOf(m.data); body.next(); {

@@ -9,9 +9,17 @@ import (
 )
 
 // gauges are the commands that may give a fresh current. The one in the battery's dump, if any, is cached.
-var gauges = [][]string{
-	{"cmd", "battery", "get", "-f", "current_now"},
-	{"cat", "/sys/class/power_supply/battery/current_now"},
+var gauges = []func(context.Context, Shell) ([]byte, error){
+	func(ctx context.Context, sh Shell) ([]byte, error) {
+		return sh.Run(ctx, "cmd", "battery", "get", "-f", "current_now")
+	},
+	func(ctx context.Context, sh Shell) ([]byte, error) { return supplyFile(ctx, sh, "current_now") },
+}
+
+func supplyFile(ctx context.Context, sh Shell, name string) ([]byte, error) {
+	out, err := sh.Cat(ctx, "/sys/class/power_supply/battery/"+name)
+	out, _ = cutEpoch(out)
+	return out, err
 }
 
 type battery struct {
@@ -42,7 +50,7 @@ func (b *battery) Read(ctx context.Context, sh Shell, _ Game) (r Result, _ error
 	}
 	b.note(&r)
 	if b.celsius = got.Celsius; got.Volts == nil && !b.noPower && got.Powered != nil && !*got.Powered { // some makers' dumps give whole volts
-		if out, err = sh.Run(ctx, "cat", "/sys/class/power_supply/battery/voltage_now"); err != nil {
+		if out, err = supplyFile(ctx, sh, "voltage_now"); err != nil {
 			return r, err
 		}
 		got.Volts = dumpsys.ParseVoltage(out)
@@ -75,7 +83,7 @@ func (b *battery) Read(ctx context.Context, sh Shell, _ Game) (r Result, _ error
 
 func (b *battery) current(ctx context.Context, sh Shell) (*float64, error) {
 	for ; b.gauge < len(gauges); b.gauge++ {
-		out, err := sh.Run(ctx, gauges[b.gauge]...)
+		out, err := gauges[b.gauge](ctx, sh)
 		if amps := dumpsys.ParseCurrent(out); err != nil || amps != nil || b.proven {
 			b.proven = b.proven || amps != nil
 			return amps, err

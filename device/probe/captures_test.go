@@ -66,7 +66,7 @@ func TestRealCoresAndProcess(t *testing.T) {
 	}
 	same(t, strings.ReplaceAll(strings.Join(got, " "), "system_", ""), "cpu=35.6 cpu0=43 cpu1=32 cpu2=33 cpu3=32 cpu4=31 cpu5=32 cpu6=40 cpu7=42 "+
 		"rss_mb=90.6 swap_mb=6.3 game_cpu=7 major_faults_per_s=28 busiest_thread=56")
-	same(t, fmt.Sprint(own.last.name, own.last.start, game.uid, r.Load.Faults, r.Load.CPU), "evermore.oda.qa37715336 10180 783 15.56s")
+	same(t, fmt.Sprint(own.last.name, own.last.start, r.Load.Faults, r.Load.CPU), "evermore.oda.qa37715336 783 15.56s")
 }
 
 func TestRealThreads(t *testing.T) {
@@ -78,8 +78,8 @@ func TestRealThreads(t *testing.T) {
 	for _, task := range second {
 		names[task.name]++
 	}
-	top := busiest(second, before, 4*time.Second, &clusters{})
-	same(t, fmt.Sprint(len(first), len(second), names["mali-utility-wo"], names["JITWorker"], top[0], top[1].TID, top[1].CPU), "42 43 4 1 {21637 mqt_js 3.12s 0 0} 21455 240ms")
+	top := busiest(since(second, before), 4*time.Second, &clusters{})
+	same(t, fmt.Sprint(len(first), len(second), names["mali-utility-wo"], names["JITWorker"], top[0], top[1].TID, top[1].CPU), "42 43 4 1 {21637 mqt_js 3.12s 0 0 0 0s false} 21455 240ms")
 }
 
 func TestRealClocks(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 const uptimeFile = "/proc/uptime"
 
-// files reads many files with one cat, since each process start takes time from the game.
+// files reads many files with one command.
 // A file that keeps failing is only tried now and then.
 type files struct {
 	failures map[string]*failure
@@ -32,6 +32,8 @@ type contents struct {
 	uptime time.Duration
 	at     time.Duration // on the run's clock
 	doubt  time.Duration
+	// The phone's wall clock at the end of the reply, or 0; and the run's times around it.
+	epoch, asked, replied time.Duration
 }
 
 func parseUptime(line []byte) (time.Duration, bool) {
@@ -65,6 +67,8 @@ func (f *files) read(ctx context.Context, sh Shell, paths ...string) (*contents,
 	if err != nil {
 		return nil, err
 	}
+	out, c.epoch = cutEpoch(out)
+	c.asked, c.replied = asked, sh.Now()
 	n, from, at := 0, 0, 0
 	for line := range bytes.Lines(out) {
 		if n == len(wanted) {
@@ -135,4 +139,15 @@ func (c *bootClock) place(uptime, asked, replied time.Duration) (at, doubt time.
 	}
 	*c = bootClock{true, least, most, replied}
 	return (uptime - least).Round(time.Microsecond), (most - least).Round(time.Millisecond)
+}
+
+// cutEpoch takes off the time with which Reader ends a reply.
+func cutEpoch(out []byte) (files []byte, epoch time.Duration) {
+	last := bytes.LastIndexByte(bytes.TrimRight(out, "\r\n"), '\n') + 1
+	if text, found := bytes.CutPrefix(bytes.TrimSpace(out[last:]), []byte("@ ")); found {
+		if epoch, err := time.ParseDuration(string(text) + "s"); err == nil {
+			return out[:last], epoch
+		}
+	}
+	return out, 0
 }

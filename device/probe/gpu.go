@@ -59,6 +59,7 @@ func (g *gpu) find(ctx context.Context, sh Shell) error {
 		if err != nil {
 			return err
 		}
+		out, _ = cutEpoch(out)
 		if _, ok := counter.parse(out); ok && bytes.HasSuffix(out, []byte("\n")) {
 			g.counter = i
 			break

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -20,6 +21,7 @@ import (
 	"frametop/device"
 	"frametop/device/adb"
 	"frametop/device/probe"
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 )
 
@@ -125,7 +127,7 @@ func (s localShell) Run(ctx context.Context, args ...string) ([]byte, error) {
 }
 
 func (s localShell) Cat(ctx context.Context, paths ...string) ([]byte, error) {
-	reply, err := s.shell.Run(ctx, device.Command{Args: append([]string{"cat"}, paths...), Glob: true})
+	reply, err := s.shell.Run(ctx, device.ReadFiles(paths...))
 	return reply.Output, err
 }
 
@@ -142,8 +144,12 @@ func TestThreadsOfARealProcess(t *testing.T) {
 	_, play := startGame(t)
 	sh, load := openShell(t), probe.All(probe.Options{})[0]
 	read(t, load, sh)
+	read(t, load, sh) // which names the threads to sample
 	play()
 	r := read(t, load, sh)
+	if w := maybe.Value(r.Load).Watched; w == nil || w.Names[0] != "UnityMain" || len(slices.Collect(w.Steps.All())) < 2 {
+		t.Errorf("watched: %+v", w)
+	}
 	if r.Load == nil || len(r.Load.Threads) < 2 || r.Value(series.GameCPU) == nil || r.Value(series.Available) == nil {
 		t.Fatalf("%+v", r)
 	}
@@ -154,19 +160,21 @@ func TestThreadsOfARealProcess(t *testing.T) {
 	}
 }
 
-// It counts the shell and its tools, which on a phone take that time from the game. A bare cat of the threads is the yardstick.
-func BenchmarkLoadSample(b *testing.B) {
-	pid, _ := startGame(b)
-	ours, bare, load := openShell(b), openShell(b), probe.All(probe.Options{})[0]
+// It counts the shell, which on a phone takes that time from the game: its sampling, and a reading each second.
+func BenchmarkReader(b *testing.B) {
+	_, play := startGame(b)
+	sh, load := openShell(b), probe.All(probe.Options{})[0]
+	play()
 	for b.Loop() {
-		read(b, load, ours)
-		if _, err := bare.Cat(b.Context(), fmt.Sprintf("/proc/%d/task/*/stat", pid)); err != nil {
-			b.Fatal(err)
+		for range 20 {
+			read(b, load, sh)
+			time.Sleep(time.Second)
 		}
 	}
-	for unit, sh := range map[string]localShell{"sample-CPU-ms": ours, "bare-cat-CPU-ms": bare} {
-		before := cpuTime(syscall.RUSAGE_CHILDREN)
-		sh.shell.Close()
-		b.ReportMetric(1000*(cpuTime(syscall.RUSAGE_CHILDREN)-before).Seconds()/float64(b.N), unit)
+	if read(b, load, sh).Load.Watched == nil {
+		b.Fatal("no thread was sampled")
 	}
+	before := cpuTime(syscall.RUSAGE_CHILDREN)
+	sh.shell.Close()
+	b.ReportMetric(100*(cpuTime(syscall.RUSAGE_CHILDREN)-before).Seconds()/b.Elapsed().Seconds(), "%-of-a-core")
 }

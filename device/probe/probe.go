@@ -16,7 +16,7 @@ import (
 type Shell interface {
 	// Run returns what a command printed, on both streams. That is valid until the next call.
 	Run(ctx context.Context, args ...string) ([]byte, error)
-	// Cat prints files. A * in a path matches any name.
+	// Cat prints files through the functions of Reader. A * in a path matches any name.
 	Cat(ctx context.Context, paths ...string) ([]byte, error)
 	// Now is the time since the start of the run.
 	Now() time.Duration
@@ -25,8 +25,9 @@ type Shell interface {
 // Game is the app whose layer is followed. Its Package is empty until there is one.
 type Game struct {
 	Package, Surface string
-	UID              int // of the surface, or 0
-	Starts           int // rises when a process starts that may be the game's
+	UID              int     // of the surface, or 0
+	FPS              float64 // of late, or 0
+	Starts           int     // rises when a process starts that may be the game's
 }
 
 // Result is a reading, and what else a probe learned of the game's process.
@@ -34,6 +35,7 @@ type Result struct {
 	series.Reading
 	Load *sample.Load
 	Gone []life.Gone
+	PIDs []int32 // of the game's processes, if they were read
 }
 
 // Probe reads one source. What this phone does not have is an absence in the reading, with its reason.

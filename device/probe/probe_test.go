@@ -29,7 +29,7 @@ func TestThreadNames(t *testing.T) {
 func TestThreadsThatComeAndGo(t *testing.T) {
 	before := map[int32]task{1: {id: 1, ticks: 500, start: 5}, 2: {id: 2, ticks: 900, start: 5}, 3: {id: 3, ticks: 70, start: 5}}
 	now := []task{{id: 1, ticks: 520, start: 5}, {id: 2, ticks: 30, start: 99}, {id: 4, ticks: 40, start: 99}, {id: 5, ticks: 8000, start: 5}}
-	same(t, fmt.Sprint(busiest(now, before, time.Second, &clusters{})), "[{4  400ms 0 0 0 0s false} {2  300ms 0 0 0 0s false} {1  200ms 0 0 0 0s false}]")
+	same(t, fmt.Sprint(busiest(since(now, before), time.Second, &clusters{})), "[{4  400ms 0 0 0 0s false} {2  300ms 0 0 0 0s false} {1  200ms 0 0 0 0s false}]")
 }
 
 func TestAnotherProcessWithTheSameID(t *testing.T) {

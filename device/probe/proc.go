@@ -55,6 +55,7 @@ type task struct {
 	id, pid                    int32 // pid is its process's
 	name                       string
 	faults, ticks, start, core int64
+	sched, was                 counters // now, and when Reader last saw it; zero without Reader
 }
 
 // parseTask takes the name from the first bracket to the last, since it may hold any.
@@ -93,7 +94,16 @@ func parseTask(line []byte) (t task, ok bool) {
 func parseTasks(text []byte) (out []task) {
 	const longestName = 15
 	var unfinished []byte
+	var head task
 	for line := range bytes.Lines(text) {
+		if bytes.HasPrefix(line, []byte("= ")) {
+			head, unfinished = task{}, nil
+			if words := bytes.Fields(line); len(words) == 8 {
+				pid, _ := strconv.ParseInt(string(words[1]), 10, 32)
+				head = task{pid: int32(pid), was: parseCounters(words[2:]), sched: parseCounters(words[5:])}
+			}
+			continue
+		}
 		t, ok := parseTask(line)
 		if unfinished != nil {
 			line = append(unfinished, line...)
@@ -103,7 +113,8 @@ func parseTasks(text []byte) (out []task) {
 		}
 		unfinished = nil
 		if open := bytes.Index(line, []byte(" (")); ok {
-			out = append(out, t)
+			t.pid, t.was, t.sched = head.pid, head.was, head.sched
+			out, head = append(out, t), task{}
 		} else if open > 0 && len(line)-open-2 <= longestName {
 			unfinished = slices.Clone(line)
 		}

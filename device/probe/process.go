@@ -32,7 +32,7 @@ type processes struct {
 	search retry
 	all    []*process
 	uid    int64
-	waits  waits
+	watch  watch
 
 	// At the previous reading. threads is nil before the first.
 	threads    map[int32]task
@@ -44,15 +44,15 @@ func (p *processes) paths() (out []string) {
 	for _, each := range p.all {
 		out, tasks = append(out, each.file("status"), each.file("stat")), append(tasks, each.file("task/*/stat"))
 	}
-	return slices.Concat(out, p.waits.paths(), tasks)
+	return slices.Concat(out, []string{p.watch.path()}, tasks)
 }
 
 // find scans all the phone's processes, which is costly. So it does so for a new surface or process, and otherwise ever more rarely.
 func (p *processes) find(ctx context.Context, sh Shell, game Game) error {
 	if game.Package != p.game.Package || game.UID != p.game.UID {
-		p.all, p.threads = nil, nil
+		p.all, p.threads, p.watch.threads = nil, nil, [2]task{}
 	}
-	if game != p.game {
+	if p.game.FPS = game.FPS; game != p.game {
 		p.game, p.search = game, retry{}
 	}
 	if game.Package == "" || !p.search.due(sh.Now(), map[bool]time.Duration{true: time.Second, false: 30 * time.Second}[len(p.all) == 0]) {
@@ -129,6 +129,7 @@ func (p *processes) own(ctx context.Context, sh Shell, found []*process) ([]*pro
 
 // read takes the ticks of all cores since the previous reading, or 0.
 func (p *processes) read(c *contents, allTicks int64, clusters *clusters, r *Result) {
+	watched := p.watch.read(c)
 	if len(p.all) == 0 {
 		r.Lack("the game's process was not found", processSeries...)
 		return
@@ -141,13 +142,13 @@ func (p *processes) read(c *contents, allTicks int64, clusters *clusters, r *Res
 		if gone {
 			r.Gone, p.search = append(r.Gone, life.Gone{Process: each.name, PID: each.pid, At: c.at}), retry{}
 		} else if now.id != 0 {
-			stats[each] = now
+			stats[each], r.PIDs = now, append(r.PIDs, each.pid)
 		}
 		return gone
 	})
 	switch {
 	case !slices.ContainsFunc(p.all, func(each *process) bool { return !isRenderer(each.name) }):
-		p.all, p.threads = nil, nil
+		p.all, p.threads, p.watch.threads = nil, nil, [2]task{}
 		r.Lack("the game's process ended", processSeries...)
 	case len(stats) == 0:
 		r.Lack(c.why(first.file("stat")), processSeries...)
@@ -155,6 +156,9 @@ func (p *processes) read(c *contents, allTicks int64, clusters *clusters, r *Res
 		p.readMemory(c, series.RSS, "VmRSS", r)
 		p.readMemory(c, series.Swap, "VmSwap", r)
 		p.readThreads(c, c.byPath[first.file("task/*/stat")], stats, allTicks, clusters, r)
+		if r.Load != nil {
+			r.Load.Watched = watched
+		}
 	}
 }
 
@@ -179,14 +183,6 @@ func (p *processes) readThreads(c *contents, text []byte, stats map[*process]tas
 		return
 	}
 	tasks, before := parseTasks(text), p.threads
-	owner := p.all[0].pid // each process's list begins with its main thread, which has its id
-	for i, t := range tasks {
-		if slices.ContainsFunc(p.all, func(each *process) bool { return each.pid == t.id }) {
-			owner = t.id
-		}
-		tasks[i].pid = owner
-	}
-	waited := p.waits.read(c, tasks, before)
 	load := &sample.Load{From: p.at, To: c.at, Doubt: c.doubt, Elapsed: elapsed}
 	p.threads, p.uptime, p.at = make(map[int32]task, len(tasks)), c.uptime, c.at
 	for _, t := range tasks {
@@ -200,8 +196,11 @@ func (p *processes) readThreads(c *contents, text []byte, stats map[*process]tas
 		each.last = now
 	}
 	if before == nil || elapsed < 0 {
+		p.watch.choose(tasks, 0, 0) // by name alone
 		return
 	}
+	tasks = since(tasks, before)
+	p.watch.choose(tasks, elapsed, p.game.FPS*elapsed.Seconds())
 	if allTicks > 0 {
 		r.Add(series.GameCPU, min(100, 100*float64(load.CPU/sample.Tick)/float64(allTicks)))
 	}
@@ -210,11 +209,7 @@ func (p *processes) readThreads(c *contents, text []byte, stats map[*process]tas
 		r.Lack("the game's threads cannot be read", series.BusiestThread)
 		return
 	}
-	load.Threads = busiest(tasks, before, elapsed, clusters)
-	for i := range load.Threads {
-		t := &load.Threads[i]
-		t.Waited, t.HasWaited = waited[t.TID]
-	}
+	load.Threads = busiest(tasks, elapsed, clusters)
 	var top time.Duration
 	if len(load.Threads) > 0 {
 		top = load.Threads[0].CPU
@@ -223,16 +218,33 @@ func (p *processes) readThreads(c *contents, text []byte, stats map[*process]tas
 	r.Load = load
 }
 
-func busiest(tasks []task, before map[int32]task, elapsed time.Duration, clusters *clusters) (out []sample.ThreadLoad) {
+// since turns the threads' counts into what each did after the previous reading.
+func since(tasks []task, before map[int32]task) []task {
+	for i := range tasks {
+		t := &tasks[i]
+		if old, known := before[t.id]; known && old.start == t.start {
+			t.ticks, t.was = t.ticks-old.ticks, old.sched
+		} else if known { // a new thread with an old id
+			t.was = counters{}
+		}
+		if t.sched.ran > 0 {
+			t.sched, t.was = counters{t.sched.ran - t.was.ran, t.sched.waited - t.was.waited, t.sched.slices - t.was.slices}, t.sched
+		}
+	}
+	return tasks
+}
+
+func busiest(tasks []task, elapsed time.Duration, clusters *clusters) (out []sample.ThreadLoad) {
 	const always = 4
 	for _, t := range tasks {
-		if old := before[t.id]; old.start == t.start { // otherwise it is new, and all its time is
-			t.ticks -= old.ticks
+		load := sample.ThreadLoad{TID: t.id, Name: t.name, CPU: time.Duration(t.ticks) * sample.Tick}
+		if t.was.ran > 0 {
+			load.CPU, load.Waited, load.HasWaited = t.sched.ran.Round(time.Millisecond), max(t.sched.waited, 0).Round(time.Millisecond), true
 		}
 		// More than the time that passed: the previous reading must have missed the thread.
-		if cpu := time.Duration(t.ticks) * sample.Tick; cpu > 0 && cpu <= elapsed*5/4 {
-			out = append(out, sample.ThreadLoad{TID: t.id, Name: t.name, CPU: cpu})
-			clusters.speedOf(t.core, &out[len(out)-1])
+		if load.CPU >= sample.Tick/2 && load.CPU <= elapsed*5/4 {
+			clusters.speedOf(t.core, &load)
+			out = append(out, load)
 		}
 	}
 	slices.SortStableFunc(out, func(a, b sample.ThreadLoad) int { return cmp.Compare(b.CPU, a.CPU) })

@@ -113,6 +113,9 @@ func (d *decoder) sample(l *line) sample.Sample {
 	for _, e := range l.Exits {
 		s.Deaths = append(s.Deaths, sample.Death{At: d.time(e.Us, 0), Reason: e.Reason, Backtrace: e.Backtrace[:min(len(e.Backtrace), sample.MaxBacktrace)]})
 	}
+	for _, k := range l.Works {
+		s.Works = append(s.Works, sample.Work{End: d.time(k.Us, 0), Length: d.time(k.LengthUs, 0), Kind: k.Kind, Name: k.Name})
+	}
 	for _, o := range l.Owners {
 		s.Owners = append(s.Owners, sample.Owner(o))
 	}
@@ -150,7 +153,7 @@ func (d *decoder) sample(l *line) sample.Sample {
 	for _, p := range l.Frames {
 		out := sample.Presents{
 			Surface: d.name(p.Layer), Period: d.period(p.PeriodNs), Start: d.time(p.StartUs, -yearUs),
-			Intervals: make([]time.Duration, len(p.Us)), AfterGap: p.AfterGap,
+			Intervals: make([]time.Duration, len(p.Us)), AfterGap: p.AfterGap, Handoffs: d.handoffs(p.Handoffs, len(p.Us)),
 		}
 		var sumUs int64
 		for i, us := range p.Us {

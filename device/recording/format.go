@@ -43,6 +43,7 @@ type line struct {
 	Keys     [][2]string     `json:"keys,omitempty"` // series and instances, appended to the list that "series" indexes
 	Series   []seriesReading `json:"series,omitempty"`
 	Load     *load           `json:"load,omitempty"`
+	Works    []work          `json:"work,omitempty"`
 	Exits    []exit          `json:"exits,omitempty"`
 	Owners   []owner         `json:"owners,omitempty"`
 	End      bool            `json:"end,omitempty"`
@@ -76,8 +77,11 @@ type load struct {
 	Process []int64 `json:"p"`
 	// For each thread: its id, ticks, clock and cluster.
 	Threads []int64 `json:"t,omitempty"`
-	// For each thread, up to the last that has either: its wait in ms or -1, and its cluster's limit.
+	// For each thread, up to the last that has either: its wait in ms or -1, its cluster's limit, and the ms that it ran beyond its ticks.
 	More []int64 `json:"w,omitempty"`
+	// The ids of the two threads that are watched and the time of their first sample in ms, and then sample.Steps.
+	Watched []int64 `json:"s,omitempty"`
+	Steps   []byte  `json:"steps,omitempty"`
 	// A thread's name is given when it first appears, and when it changes.
 	Names map[int32]string `json:"n,omitempty"`
 }
@@ -124,6 +128,7 @@ type presents struct {
 	StartUs  int64   `json:"start"`
 	Us       []int64 `json:"us"`
 	AfterGap bool    `json:"gap,omitempty"`
+	Handoffs []int64 `json:"ready,omitempty"` // for each: the frame, and its three times in tenths of a ms
 }
 
 type reading struct {
@@ -139,4 +144,11 @@ type renderReading struct {
 	Frames  [][]int64      `json:"frames,omitempty"` // as the first release wrote them; see renderColumns
 	Packed  []byte         `json:"packed,omitempty"` // see packRenders
 	Totals  *render.Totals `json:"totals,omitempty"`
+}
+
+type work struct {
+	Us       int64           `json:"at"`
+	LengthUs int64           `json:"us,omitempty"`
+	Kind     sample.WorkKind `json:"kind"`
+	Name     string          `json:"name,omitempty"`
 }

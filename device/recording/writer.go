@@ -53,6 +53,9 @@ func (w *Writer) Write(s sample.Sample) error {
 	for _, d := range s.Deaths {
 		l.Exits = append(l.Exits, exit{d.At.Microseconds(), d.Reason, d.Backtrace})
 	}
+	for _, k := range s.Works {
+		l.Works = append(l.Works, work{k.End.Microseconds(), k.Length.Microseconds(), k.Kind, k.Name})
+	}
 	for _, o := range s.Owners {
 		l.Owners = append(l.Owners, owner(o))
 	}
@@ -72,7 +75,7 @@ func (w *Writer) Write(s sample.Sample) error {
 		}
 	}
 	for _, p := range s.Presents {
-		l.Frames = append(l.Frames, presents{w.name(&l, p.Surface), int64(p.Period), p.Start.Microseconds(), micros(p.Intervals...), p.AfterGap})
+		l.Frames = append(l.Frames, presents{w.name(&l, p.Surface), int64(p.Period), p.Start.Microseconds(), micros(p.Intervals...), p.AfterGap, flatHandoffs(p.Handoffs)})
 	}
 	if s.Render != nil {
 		l.Render = &renderReading{Package: s.Render.Package, Totals: s.Render.Totals, Packed: packRenders(s.Render.Frames)}

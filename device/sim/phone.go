@@ -32,6 +32,7 @@ type Config struct {
 	NoSkinSensor   bool
 	TracingOff     bool // Perfetto's service does not run
 	NotProfileable bool
+	NoSchedEvents  bool // its traces lack them
 	SilentLog      bool // as some makers' phones are by default
 	Machine        Machine
 	Serial         string // default: DEMO1
@@ -59,6 +60,7 @@ type Phone struct {
 	stats     timestats
 	tracing   tracing
 	machine   machineState
+	reader    reader
 	life      launches
 	log       []logLine
 	shells    []*shell
@@ -144,6 +146,8 @@ func (p *Phone) dispatch(cmd device.Command) device.Reply {
 		if len(args) > 0 && !strings.HasPrefix(args[0], "/data/") {
 			return p.cat(args)
 		}
+	case "frametop_read":
+		return p.read(args)
 	case "wm":
 		return device.Reply{Output: []byte("Physical size: 1080x2400\n")}
 	}

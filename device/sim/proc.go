@@ -22,6 +22,7 @@ type Machine struct {
 	// Engine names the game's main, render, loading and worker threads; the default is Unity. Spinners is how many of its workers never sleep.
 	Engine      [4]string
 	Spinners    int
+	PlainShell  bool                           // it has no builtins to read files with
 	NoSchedstat bool                           // the kernel does not count threads' waits
 	SkinC       func(at time.Duration) float64 // default: by the thermal status
 	GrowMB      float64                        // the game's memory, each minute
@@ -129,7 +130,7 @@ func (p *Phone) cat(paths []string) (reply device.Reply) {
 	for _, path := range paths {
 		text, exists := p.file(path)
 		switch {
-		case strings.HasSuffix(path, "policy0/scaling_max_freq"), slices.ContainsFunc(p.cfg.Machine.Denied, func(part string) bool { return strings.Contains(path, part) }):
+		case p.denied(path):
 			text, reply.Status = fmt.Appendf(nil, "cat: %s: Permission denied\n", path), 1
 		case !exists:
 			text, reply.Status = fmt.Appendf(nil, "cat: %s: No such file or directory\n", path), 1
@@ -211,4 +212,8 @@ func (p *Phone) policyFile(path string) (out []byte, exists bool) {
 		}
 	}
 	return nil, false
+}
+
+func (p *Phone) denied(path string) bool {
+	return strings.HasSuffix(path, "policy0/scaling_max_freq") || slices.ContainsFunc(p.cfg.Machine.Denied, func(part string) bool { return strings.Contains(path, part) })
 }

@@ -131,11 +131,6 @@ func (p *Phone) processFile(path string) (out []byte, exists bool) {
 		}
 		return out, true
 	}
-	for _, t := range threads {
-		if rest == fmt.Sprintf("task/%d/schedstat", t.id) {
-			return append(p.schedstat(t), '\n'), true
-		}
-	}
 	return nil, false
 }
 
@@ -143,14 +138,15 @@ func (p *Phone) schedstat(t thread) []byte {
 	if p.cfg.Machine.NoSchedstat {
 		return []byte("0 0 0")
 	}
-	return fmt.Appendf(nil, "%.0f %.0f %.0f", t.ran+1e6, t.waited+t.ran/50, t.ran/4e6)
+	const kernelTick = 4e6 // running time moves only at these, and when a thread stops
+	return fmt.Appendf(nil, "%d %d %d", int64(t.ran/kernelTick+1)*kernelTick, int64(t.waited+t.ran/50), int64(t.slices))
 }
 
 type thread struct {
-	id, core    int
-	name        string
-	ran, waited float64 // ns
-	born        time.Duration
+	id, core            int
+	name                string
+	ran, waited, slices float64 // ns, and how often it woke
+	born                time.Duration
 }
 
 // A thread of a pool lives for three seconds, and works a little.
@@ -161,7 +157,7 @@ func (p *Phone) threads(g *game) (out []thread) {
 	m, age := &p.cfg.Machine, float64(p.now-g.born)
 	names := cmp.Or(m.Engine, [4]string{"UnityMain", "UnityGfxDeviceW", "Loading.Preload", "Job.Worker "})
 	add := func(name string, core int, ran, waited float64) {
-		out = append(out, thread{g.pid + len(out), core, name, ran, waited, g.born})
+		out = append(out, thread{g.pid + len(out), core, name, ran, waited, min(g.spent.frames, ran/1e6), g.born})
 	}
 	add("om.example.game", 0, 0, 0)
 	add(names[0], 7, g.spent.main, g.spent.starved)
@@ -171,13 +167,14 @@ func (p *Phone) threads(g *game) (out []thread) {
 	for i, name := range idleThreads {
 		add(name, i%4, 0, 0)
 	}
+	out[1].slices, out[2].slices = 2*g.spent.frames, g.spent.frames
 	add(names[3]+"0", 5, g.spent.worker, 0)
 	for i := range m.Spinners {
 		add(names[3]+strconv.Itoa(1+i), 4+i%3, 0.99*age, 0)
 	}
 	generation := (p.now - g.born) / poolLife
 	began := g.born + generation*poolLife
-	return append(out, thread{g.pid + 100 + int(generation), 1, fmt.Sprint("Thread-", int(generation)), poolShare * float64(p.now-began), 0, began})
+	return append(out, thread{g.pid + 100 + int(generation), 1, fmt.Sprint("Thread-", int(generation)), poolShare * float64(p.now-began), 0, 3, began})
 }
 
 func (p *Phone) ps(columns string) []byte {

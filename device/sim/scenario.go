@@ -106,7 +106,7 @@ var scenarios = []struct {
 	{"tour", tour},
 	{"smooth", func() Config { return Game(Every(1)) }},
 	{"load-bound", func() Config { return costing(MainBusy, constant(22222*time.Microsecond)) }},
-	{"stutter", func() Config { return costing(whenLate(MainBusy), hitches(40)) }},
+	{"stutter", func() Config { return costing(whenLate(compiling()), hitches(40)) }},
 	{"locked", func() Config { return Game(Every(2)) }},
 	{"slow", func() Config { return costing(GPUBusy, constant(61*time.Millisecond)) }},
 	{"throttling", throttling},

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -10,19 +11,20 @@ import (
 
 // Layer is a surface that draws from Start until Stop.
 type Layer struct {
-	Name        string
-	Start, Stop time.Duration // a Stop of 0 is never
-	Pace        Pace
-	Vote        float64
-	Tokens      bool          // its frames carry vsync tokens, so Android can lay blame
-	Toolkit     bool          // the UI toolkit draws it, so gfxinfo and FrameTimeline see it
-	UID         int           // of its owner, where the name does not tell
-	Cost        Cost          // default: Light
-	Exit        int           // Android's number for the reason why the game's process ends at Stop; 0 if it lives on
-	Status      int           // the signal or the exit code that goes with it
-	Dialog      bool          // the process stays after its crash, as it does behind Android's dialog
-	ANRAt       time.Duration // when Android finds that it does not respond; 0 for never
-	DropAt      []int         // the frames before which it drops a buffer
+	Name          string
+	Start, Stop   time.Duration // a Stop of 0 is never
+	Pace          Pace
+	Vote          float64
+	Tokens        bool          // its frames carry vsync tokens, so Android can lay blame
+	Toolkit       bool          // the UI toolkit draws it, so gfxinfo and FrameTimeline see it
+	InTextureView bool          // with Toolkit: it is a game all the same
+	UID           int           // of its owner, where the name does not tell
+	Cost          Cost          // default: Light
+	Exit          int           // Android's number for the reason why the game's process ends at Stop; 0 if it lives on
+	Status        int           // the signal or the exit code that goes with it
+	Dialog        bool          // the process stays after its crash, as it does behind Android's dialog
+	ANRAt         time.Duration // when Android finds that it does not respond; 0 for never
+	DropAt        []int         // the frames before which it drops a buffer
 	// Log, if set, gives what the game logs as the frame that Pace was last asked about begins, or nothing.
 	Log func() string
 }
@@ -96,11 +98,18 @@ func (p *Phone) period(at time.Duration) time.Duration {
 
 // advance presents the frames that are due.
 func (p *Phone) advance() {
-	const jitter = 20 * time.Microsecond
 	if p.zero.IsZero() {
 		p.zero = p.clock.Now()
 	}
-	p.now = p.clock.Now().Sub(p.zero)
+	now := p.clock.Now().Sub(p.zero)
+	p.sampleUntil(now)
+	p.drawUntil(now)
+	p.logLife()
+}
+
+func (p *Phone) drawUntil(now time.Duration) {
+	const jitter = 20 * time.Microsecond
+	p.now = now
 	for _, s := range p.surfaces {
 		for s.next.at <= p.now && !s.stopped() {
 			f, period := s.next, p.period(s.vsync)
@@ -117,7 +126,6 @@ func (p *Phone) advance() {
 			s.next = frame{f.n + 1, s.vsync - jitter + time.Duration(s.random.Int64N(int64(2*jitter))), period, vsyncs, work, s.random.Float64()}
 		}
 	}
-	p.logLife()
 }
 
 func (p *Phone) present(s *surface, f frame) {
@@ -126,6 +134,10 @@ func (p *Phone) present(s *surface, f frame) {
 	}
 	s.ring, s.spent = append(s.ring, f), s.spent.plus(f.work, 1)
 	p.count(s, f)
+	if f.work.Shader != "" {
+		p.log = append(p.log, logLine{f.at - f.period, "main", appPID, "Unity",
+			fmt.Sprintf("Uploaded shader variant to the GPU driver: %s (instance 0x19C), pass: Forward, stage: all, keywords FOG, time: %.1f ms", f.work.Shader, 1000*(f.work.Main-f.period/2).Seconds())})
+	}
 	p.tracing.record(s, f)
 	if p.cfg.Presented != nil {
 		p.cfg.Presented(s.Name, f.at)
@@ -157,7 +169,7 @@ func (p *Phone) latency(name string) []byte {
 		}
 		for _, f := range frames {
 			at := p.uptime + f.at
-			row(at-2*f.period, at, at-f.period)
+			row(at-f.period-f.work.Fence, at, at-f.period)
 		}
 		if !s.stopped() {
 			const pending = 1<<63 - 1

@@ -54,7 +54,7 @@ func tour() Config {
 	cfg := Game(nil)
 	cfg.Layers[0].Start = 250 * time.Millisecond
 	cfg.Layers[0].Play(lap,
-		Scene{"menu", 0, stutter, whenLate(MainBusy), 0},
+		Scene{"menu", 0, stutter, whenLate(compiling()), 0},
 		Scene{"crowd", 8 * s, constant(27 * millisecond), MainBusy, 0},
 		Scene{"road", 16 * s, rare, whenLate(MainBusy), 0},
 		Scene{"fog", 20 * s, constant(24 * millisecond), GPUBusy, 0},

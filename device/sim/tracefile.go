@@ -12,6 +12,7 @@ import (
 
 const (
 	mainThread, loaderThread = appPID + 1, appPID + 2
+	otherThread              = launcherPID + 500
 	sampleHz                 = 100
 )
 
@@ -19,7 +20,10 @@ func (p *Phone) writeTrace() []byte {
 	t, process := &p.tracing, cmp.Or(p.cfg.Process, Package)
 	out := slices.Concat(
 		pftrace.Config(strings.Join(t.setting("unique_session_name"), ""), t.setting(`\{ name`)...), pftrace.Span(p.uptime+t.began, p.uptime+p.now),
-		pftrace.Process(appPID, process), pftrace.Thread(appPID, mainThread, "UnityMain"), pftrace.Thread(appPID, loaderThread, "Loading.Preload"))
+		pftrace.Process(appPID, process), pftrace.Thread(otherThread, otherThread, "backup"))
+	if !p.surfaces[0].Toolkit || p.surfaces[0].InTextureView {
+		out = slices.Concat(out, pftrace.Thread(appPID, mainThread, "UnityMain"), pftrace.Thread(appPID, loaderThread, "Loading.Preload"))
+	}
 	if process != Package {
 		out = append(out, pftrace.Process(launcherPID, Package)...)
 	}
@@ -53,7 +57,7 @@ func (p *Phone) aloneOnDisplay(i int) bool {
 // appFrame writes a frame's slices and, for the UI toolkit, Android's verdict on it.
 func (p *Phone) appFrame(f tracedFrame, token int64, sliced bool) (out []byte) {
 	began, thread := p.uptime+f.began(), mainThread
-	outer, inner := "PlayerLoop", []string{"Update", "Shader.Compile", "Texture.Upload"}
+	outer, inner := "PlayerLoop", []string{"Update", "Pathfinder.BuildGrid", "Pathfinder.BuildGrid"}
 	if f.surface.Toolkit {
 		outer, inner, thread = fmt.Sprintf("Choreographer#doFrame %d", token), []string{"draw", "inflate", "measure"}, appPID
 	} else {
@@ -66,12 +70,24 @@ func (p *Phone) appFrame(f tracedFrame, token int64, sliced bool) (out []byte) {
 	}
 	switch {
 	case f.surface.Toolkit:
+		if f.surface.InTextureView { // the toolkit draws only once the game has
+			began, work, verdict = began+work-f.period/2, f.period/2, pftrace.Frame{Jank: 1, Present: 1}
+		}
 		verdict.Cookie, verdict.Token, verdict.PID, verdict.Start, verdict.End = 2*token+1, token, appPID, began, began+work
 		out = pftrace.SurfaceFrame("TX - "+f.surface.Name, verdict)
+	case f.work.Shader != "":
+		task = "Shader.CreateGPUProgram"
 	case f.work.GPU > work:
 		task = "dequeueBuffer"
 	case f.work.Loader > work/2:
 		task = "Resources.Load"
+	case f.work.Faults > 0:
+		task = "File.Read"
+	case f.work.Main <= f.period && f.vsyncs > 1:
+		task = "WaitForTargetFPS"
+	}
+	if strings.Contains(p.tracing.config, "sched_switch") && !p.cfg.NoSchedEvents {
+		out = append(out, p.schedule(f, began, work)...)
 	}
 	if !sliced {
 		return out
@@ -79,6 +95,26 @@ func (p *Phone) appFrame(f tracedFrame, token int64, sliced bool) (out []byte) {
 	return append(out, pftrace.Bundle(0,
 		pftrace.Begin(began, appPID, thread, outer), pftrace.Begin(began+f.period/4, appPID, thread, task),
 		pftrace.End(began+work-f.period/10, thread), pftrace.End(began+work, thread))...)
+}
+
+// schedule has the main thread wait for a core, run, and then wait for storage or the loader. A toolkit's runs from began, for all its work.
+func (p *Phone) schedule(f tracedFrame, began, work time.Duration) []byte {
+	const asleep, blocked, step = 1, 2, 10 * time.Microsecond
+	end, w, thread := p.uptime+f.at-100*step, f.work, mainThread
+	from := p.uptime + f.at - time.Duration(f.vsyncs)*f.period
+	if f.surface.Toolkit && !f.surface.InTextureView {
+		from, end, w, thread = began, began+work+step, Work{Main: work}, appPID
+	}
+	runs, state := from+w.Starved+step, map[bool]int{true: blocked, false: asleep}[w.Faults > 0]
+	out := pftrace.Bundle(7, pftrace.Waking(from, thread), pftrace.Switch(from, 0, 0, otherThread), pftrace.Switch(runs, otherThread, asleep, thread),
+		pftrace.Switch(min(runs+w.Main, end), thread, state, 0))
+	switch {
+	case w.Faults > 0:
+		out = append(out, pftrace.Bundle(5, pftrace.OnStorage(end, thread))...)
+	case w.Loader > 0:
+		out = append(out, pftrace.Bundle(5, pftrace.Switch(end-w.Loader, 0, 0, loaderThread), pftrace.Waking(end, thread), pftrace.Switch(end+step, loaderThread, asleep, 0))...)
+	}
+	return out
 }
 
 func engineCalls(names ...string) []pftrace.Call {
@@ -92,6 +128,7 @@ func engineCalls(names ...string) []pftrace.Call {
 var (
 	usualCalls  = engineCalls("_ZN5World6UpdateEf", "_ZN8Animator4StepEf")
 	hitchCalls  = engineCalls("_ZN5World6UpdateEf", "_ZN7Spawner9SpawnWaveEi", "_ZN10Pathfinder9BuildGridEv")
+	shaderCalls = engineCalls("_ZN6Camera6RenderEv", "_ZN6Shader16CreateGPUProgramEv")
 	loaderCalls = append(engineCalls("_ZN11AssetBundle4LoadEPKc", "_ZN7Texture10DecompressEv"), pftrace.Call{Function: "memcpy", Library: "libc.so"})
 )
 
@@ -121,7 +158,7 @@ func (p *Phone) samples(process string) []byte {
 		if f.surface == p.surfaces[0] {
 			from, calls := p.uptime+f.at-time.Duration(f.vsyncs)*f.period, usualCalls
 			if f.work.Main > f.period {
-				calls = hitchCalls
+				calls = map[bool][]pftrace.Call{true: hitchCalls, false: shaderCalls}[f.work.Shader == ""]
 			}
 			run(mainThread, from, f.work.Main, calls)
 			run(loaderThread, from, f.work.Loader, loaderCalls)

@@ -7,6 +7,7 @@ type Work struct {
 	Main, Render, Loader, Worker time.Duration // CPU time of those threads
 	Starved                      time.Duration // for which the main thread is ready, and has no core
 	GPU, Fence                   time.Duration // Fence is from queueing the frame until the GPU has finished it
+	Shader                       string        // that it compiles, and logs
 	Faults                       int
 }
 
@@ -48,6 +49,17 @@ var (
 	}
 )
 
+// compiling has every second frame of its kind be busy with a shader.
+func compiling() Cost {
+	n := 0
+	return func(at, length time.Duration) Work {
+		w := MainBusy(at, length)
+		n++
+		w.Shader = []string{"", "Kites/Water", "", "Kites/Cloth"}[n%4]
+		return w
+	}
+}
+
 // whenLate is Light for a frame that is on time at 60 Hz.
 func whenLate(late Cost) Cost {
 	return func(at, length time.Duration) Work {
@@ -59,17 +71,17 @@ func whenLate(late Cost) Cost {
 }
 
 // spent is Work added up, in nanoseconds and faults.
-type spent struct{ main, render, loader, worker, starved, gpu, faults float64 }
+type spent struct{ main, render, loader, worker, starved, gpu, faults, frames float64 }
 
 func (s spent) plus(w Work, share float64) spent {
 	return spent{
 		s.main + share*float64(w.Main), s.render + share*float64(w.Render), s.loader + share*float64(w.Loader),
-		s.worker + share*float64(w.Worker), s.starved + share*float64(w.Starved), s.gpu + share*float64(w.GPU), s.faults + share*float64(w.Faults),
+		s.worker + share*float64(w.Worker), s.starved + share*float64(w.Starved), s.gpu + share*float64(w.GPU), s.faults + share*float64(w.Faults), s.frames + share,
 	}
 }
 
 func (s spent) and(o spent) spent {
-	return spent{s.main + o.main, s.render + o.render, s.loader + o.loader, s.worker + o.worker, s.starved + o.starved, s.gpu + o.gpu, s.faults + o.faults}
+	return spent{s.main + o.main, s.render + o.render, s.loader + o.loader, s.worker + o.worker, s.starved + o.starved, s.gpu + o.gpu, s.faults + o.faults, s.frames + o.frames}
 }
 
 // cost gives a frame's Work, each part a tenth more or less. A slower clock stretches CPU time.

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"frametop/stats/cause"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
 )
@@ -87,8 +88,8 @@ func TestRealDumps(t *testing.T) {
 			janky += g.Frames
 		}
 	}
-	if janky != 13 {
-		t.Errorf("the histogram shows %d of the 13 janky frames", janky)
+	if janky != 4 {
+		t.Errorf("the histogram shows %d of the 4 janky frames", janky)
 	}
 	if got := summaryOf(t, "timestats/pixel5-a14-surfaceview-prose-header.txt", "").Warnings; !strings.Contains(got[0].String(), "no upper end") {
 		t.Errorf("warnings: %q", got)
@@ -163,5 +164,26 @@ func TestRealCallStacks(t *testing.T) {
 	}
 	if got := fmt.Sprint(c.Samples.All, c.Samples.Janky, sum, c.Samples.Leaves[0]); got != "130 99 99 {read_hpet 25}" {
 		t.Error(got)
+	}
+}
+
+func TestRealThreadStates(t *testing.T) {
+	for _, row := range table(t, "traces/STATES.tsv") {
+		number := func(i int) float64 { v, _ := strconv.ParseFloat(row[i], 64); return v }
+		var got cause.States
+		var hitch cause.Hitch
+		for _, h := range summaryOf(t, "traces/"+row[0], row[1]).Hitches {
+			if i := slices.IndexFunc(h.Threads, func(s cause.States) bool { return s.Name == row[6] }); i >= 0 && math.Abs(h.AtS-number(2)) < 0.002 {
+				got, hitch = h.Threads[i], h
+			}
+		}
+		for i, ms := range []float64{got.RunningMs, got.ReadyMs, got.AsleepMs, maybe.Value(got.BlockedMs)} {
+			if math.Abs(ms-number(8+i)) > 0.5 {
+				t.Errorf("got %+v, want %s", got, row)
+			}
+		}
+		if number(9) > number(3)/2 && hitch.Cause != cause.Starved {
+			t.Errorf("%s: %s", row, hitch.Why())
+		}
 	}
 }

@@ -18,6 +18,7 @@ type Circumstances struct {
 	Phone    sample.Phone
 	Warnings []string
 	Capture  trace.Capture
+	Beside   *trace.Live
 	Watchdog bool
 	Sampled  bool // call stacks were asked for
 }
@@ -35,7 +36,7 @@ func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (resu
 		return result.Run{}, err
 	}
 	parsed.Started, parsed.Phone, parsed.Capture, parsed.Warnings = c.Started, c.Phone, c.Capture, append(parsed.Warnings, c.Warnings...)
-	if c.Sampled && parsed.Sampler == nil {
+	if parsed.Beside = c.Beside; c.Sampled && parsed.Sampler == nil {
 		parsed.Sampler = &trace.Sampler{}
 	}
 	if parsed.Sampler != nil {
@@ -51,7 +52,10 @@ func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (resu
 			return folder.Warnings, err
 		}
 	}
-	return parsed.Report(opts, func(pid int32, into *trace.Stacks) error {
-		return pass(func() error { return parsed.ReadSlices(file, pid, into) })
+	return parsed.Report(opts, trace.Reader{
+		Slices: func(pid int32, into *trace.Stacks) error {
+			return pass(func() error { return parsed.ReadSlices(file, pid, into) })
+		},
+		Schedule: func(into *trace.Schedule) error { return pass(func() error { return parsed.ReadSchedule(file, into) }) },
 	})
 }

@@ -1,7 +1,10 @@
 package cause
 
 import (
+	"strings"
+
 	"frametop/stats/maybe"
+	"frametop/stats/sample"
 	"frametop/stats/words"
 )
 
@@ -60,19 +63,32 @@ func (c Cause) HasCulprit() bool { return c != Waiting && c != Unknown }
 
 // Hitch is a frame that took longer than those around it.
 type Hitch struct {
-	AtS      float64  `json:"at_s"` // when it began
-	Ms       float64  `json:"ms"`
-	Segment  *string  `json:"segment"`
-	Cause    Cause    `json:"cause"`
-	Thread   *string  `json:"thread"`
-	Evidence string   `json:"evidence"`
-	Stack    []string `json:"stack"` // from a trace: the calls or slices that the thread was in, innermost first
-	TooShort bool     `json:"-"`     // for the readings to say anything of it
+	AtS      float64          `json:"at_s"` // when it began
+	Ms       float64          `json:"ms"`
+	Segment  *string          `json:"segment"`
+	Cause    Cause            `json:"cause"`
+	Thread   *string          `json:"thread"`
+	Evidence string           `json:"evidence"`
+	Stack    []string         `json:"stack"`   // from a trace: the calls or slices that the thread was in, innermost first
+	Threads  []States         `json:"threads"` // the main and the render thread
+	Work     *sample.WorkKind `json:"work"`
+	TooShort bool             `json:"-"` // for the readings to say anything of it
+}
+
+// States is what a thread did during a hitch. From a live run they are estimates, and blocked counts as asleep.
+type States struct {
+	Name      string   `json:"name"`
+	RunningMs float64  `json:"running_ms"`
+	ReadyMs   float64  `json:"ready_ms"`
+	AsleepMs  float64  `json:"asleep_ms"`
+	BlockedMs *float64 `json:"blocked_ms"`
 }
 
 // Brief is the cause in a word or two.
 func (h Hitch) Brief() string {
 	switch {
+	case h.Work != nil:
+		return strings.ReplaceAll(string(*h.Work), "-", " ")
 	case h.Cause == Busy && h.Thread != nil:
 		return *h.Thread + " busy"
 	case h.Cause == Busy || h.Cause == Unknown:
@@ -91,6 +107,9 @@ func (h Hitch) Why() string {
 
 // Advice is empty where the evidence says as well where to look.
 func (h Hitch) Advice() string {
+	if h.Work != nil {
+		return workWords[*h.Work].advice
+	}
 	if h.Stack != nil || !h.Cause.HasCulprit() {
 		return ""
 	}

@@ -10,7 +10,6 @@ import (
 	"sort"
 	"strings"
 	"time"
-	"unique"
 
 	"frametop/stats/sample"
 	"frametop/stats/series"
@@ -18,26 +17,43 @@ import (
 )
 
 // Log holds a run's Loads compactly. It only ever grows at its end, so a copy never changes. The zero value is empty.
-type Log struct{ samples []reading }
+type Log struct {
+	samples []reading
+	works   []sample.Work
+}
 
 type reading struct {
 	from, to           time.Duration
 	doubtMs, elapsedMs float32
 	cpuMs, faults      float32
 	threads            []use
+	watched            *watched // it is shared while the threads stay the same
+	steps              sample.Steps
+	stepsFrom          time.Duration
 }
 
+type watched struct {
+	tids  [2]int32
+	names [2]string
+}
+
+// use is kept small, since a long run has several for each second.
 type use struct {
-	name                  unique.Handle[string]
-	tid                   int32
-	ticks                 uint16
+	*thread
+	ranMs                 uint16
 	waitedMs              int16 // -1 if it was not read
 	clock, cluster, limit uint8
 }
 
+type thread struct {
+	tid  int32
+	name string
+	role Role
+}
+
 // share is of one core. Ticks are coarse, and can add up to a little more.
 func (s *reading) share(u use) float64 {
-	return min(1, float64(u.ticks)*units.Millis(sample.Tick)/float64(s.elapsedMs))
+	return min(1, float64(u.ranMs)/float64(s.elapsedMs))
 }
 
 // Add takes a Load whose times count from origin.
@@ -54,16 +70,45 @@ func (l *Log) Add(load *sample.Load, origin time.Duration) {
 	}
 	for i := range s.threads {
 		t := load.Threads[i]
-		s.threads[i] = use{unique.Make(t.Name), t.TID, uint16(min(t.CPU/sample.Tick, math.MaxUint16)), -1, t.Clock, t.Cluster, t.Limit} //nolint:gosec // it is bounded right here
+		s.threads[i] = use{l.thread(t.TID, t.Name), uint16(min(t.CPU.Milliseconds(), math.MaxUint16)), -1, t.Clock, t.Cluster, t.Limit} //nolint:gosec // it is bounded right here
 		if t.HasWaited {
 			s.threads[i].waitedMs = int16(min(t.Waited.Milliseconds(), math.MaxInt16)) //nolint:gosec // likewise
+		}
+	}
+	if w := load.Watched; w != nil {
+		s.watched, s.steps, s.stepsFrom = &watched{w.TIDs, w.Names}, w.Steps, w.From-origin
+		if n := len(l.samples); n > 0 && l.samples[n-1].watched != nil && *l.samples[n-1].watched == *s.watched {
+			s.watched = l.samples[n-1].watched
 		}
 	}
 	l.samples = append(l.samples, s)
 }
 
+// thread shares a thread with the previous reading.
+func (l *Log) thread(tid int32, name string) *thread {
+	if n := len(l.samples); n > 0 {
+		for _, u := range l.samples[n-1].threads {
+			if u.tid == tid && u.name == name {
+				return u.thread
+			}
+		}
+	}
+	return &thread{tid, name, RoleOf(name)}
+}
+
+// AddWork takes a line of the game's log, whose time counts from origin.
+func (l *Log) AddWork(w sample.Work, origin time.Duration) {
+	const most = 100_000
+	if w.End -= origin; w.End > 0 && len(l.works) < most {
+		if n := len(l.works); n > 0 {
+			w.End = max(w.End, l.works[n-1].End)
+		}
+		l.works = append(l.works, w)
+	}
+}
+
 // Clone returns a log that further Loads of either leave alone.
-func (l Log) Clone() Log { return Log{slices.Clip(l.samples)} }
+func (l Log) Clone() Log { return Log{slices.Clip(l.samples), slices.Clip(l.works)} }
 
 // Empty reports whether the game's threads were never read.
 func (l Log) Empty() bool { return len(l.samples) == 0 }
@@ -91,7 +136,7 @@ func label(name string, tid int32) string {
 // Busiest returns up to n threads by their mean between two times, or nil if none were read then.
 func (l Log) Busiest(from, to time.Duration, n int) (out []Thread) {
 	type key struct {
-		name unique.Handle[string]
+		name string
 		tid  int32
 	}
 	index, elapsed := map[key]int{}, 0.0
@@ -102,7 +147,7 @@ func (l Log) Busiest(from, to time.Duration, n int) (out []Thread) {
 			at, known := index[key{u.name, u.tid}]
 			if !known {
 				at, index[key{u.name, u.tid}] = len(out), len(out)
-				out = append(out, Thread{Name: u.name.Value(), TID: u.tid})
+				out = append(out, Thread{Name: u.name, TID: u.tid})
 			}
 			t, percent := &out[at], 100*s.share(u)
 			t.MeanPercent, t.MaxPercent = t.MeanPercent+percent*float64(s.elapsedMs), max(t.MaxPercent, percent)
@@ -143,7 +188,9 @@ type Run struct {
 	TargetFPS float64
 	Frames    func(from, to time.Duration) Frames
 	// Scene is when the scene of a time began.
-	Scene     func(at time.Duration) time.Duration
+	Scene func(at time.Duration) time.Duration
+	// Stalls are the frames between two times that are longer than a limit.
+	Stalls    func(from, to, over time.Duration) []Stall
 	NextFrame func(after time.Duration) time.Duration // no later than the next frame
 	// Fences is of the polls that overlap a time and have a frame of at least that length. It is nil without any.
 	Fences func(from, to, withFrameOf time.Duration) *Fences

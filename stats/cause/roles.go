@@ -6,7 +6,10 @@ import "regexp"
 type Role struct {
 	LookAt string
 	// Paces says that the thread works on every frame, so that the frame waits for it.
-	Paces bool
+	Paces   bool
+	Renders bool // it is the second of two such threads
+	// Aside says that no frame waits for it.
+	Aside bool
 	// Helps says that a frame may wait for it, when it has work for that frame.
 	Helps bool
 	// Engine is false for the threads that any app has.
@@ -25,21 +28,26 @@ var roles = []struct {
 	name *regexp.Regexp
 	Role
 }{
-	{regexp.MustCompile(`^UnityMain`), Role{gameWork, true, false, true}},                                    // Unity's main thread
-	{regexp.MustCompile(`^Unity(GfxDevice|MultiRende)`), Role{renderWork, true, false, true}},                // Unity's render thread
-	{regexp.MustCompile(`^(Job\.Worker|Worker Thread)`), Role{jobWork, false, true, true}},                   // a Unity worker
-	{regexp.MustCompile(`^(Loading\.|UnityPreload)`), Role{loadWork, false, false, true}},                    // Unity's loader
-	{regexp.MustCompile(`^GameThread`), Role{"ticks, Blueprints, physics and animation", true, false, true}}, // Unreal's game thread
-	{regexp.MustCompile(`^(RenderThread \d|RHIThread)`), Role{renderWork, true, false, true}},                // Unreal's render thread
-	{regexp.MustCompile(`^TaskGraph`), Role{jobWork, false, true, true}},                                     // an Unreal worker
-	{regexp.MustCompile(`^F?AsyncLoading`), Role{loadWork, false, false, true}},                              // Unreal's loader
-	{regexp.MustCompile(`^VkThread`), Role{"scripts, physics and draw calls", true, false, true}},            // Godot's main thread
-	{regexp.MustCompile(`^GLThread`), Role{"scripts, physics and draw calls", true, false, true}},            // the main thread of Godot, Cocos or another OpenGL game
-	{regexp.MustCompile(`^\d+\.ui$`), Role{"builds and layout", true, false, true}},                          // Flutter's UI thread
-	{regexp.MustCompile(`^\d+\.raster$`), Role{"layers, clips and shaders", true, false, true}},              // Flutter's raster thread
-	{regexp.MustCompile(`^CrRendererMain`), Role{"JavaScript and layout", false, true, false}},               // a WebView's main thread
-	{regexp.MustCompile(`^RenderThread$`), Role{"large bitmaps, layers and overdraw", true, false, false}},   // the UI toolkit's render thread
+	{regexp.MustCompile(`^UnityMain`), Role{LookAt: gameWork, Paces: true, Engine: true}},                                      // Unity's main thread
+	{regexp.MustCompile(`^Unity(GfxDevice|MultiRende)`), Role{LookAt: renderWork, Paces: true, Renders: true, Engine: true}},   // Unity's render thread
+	{regexp.MustCompile(`^(Job\.Worker|Worker Thread)`), Role{LookAt: jobWork, Helps: true, Engine: true}},                     // a Unity worker
+	{regexp.MustCompile(`^(Loading\.|UnityPreload)`), Role{LookAt: loadWork, Engine: true}},                                    // Unity's loader
+	{regexp.MustCompile(`^GameThread`), Role{LookAt: "ticks, Blueprints, physics and animation", Paces: true, Engine: true}},   // Unreal's game thread
+	{regexp.MustCompile(`^(RenderThread \d|RHIThread)`), Role{LookAt: renderWork, Paces: true, Renders: true, Engine: true}},   // Unreal's render thread
+	{regexp.MustCompile(`^TaskGraph`), Role{LookAt: jobWork, Helps: true, Engine: true}},                                       // an Unreal worker
+	{regexp.MustCompile(`^F?AsyncLoading`), Role{LookAt: loadWork, Engine: true}},                                              // Unreal's loader
+	{regexp.MustCompile(`^VkThread`), Role{LookAt: "scripts, physics and draw calls", Paces: true, Engine: true}},              // Godot's main thread
+	{regexp.MustCompile(`^GLThread`), Role{LookAt: "scripts, physics and draw calls", Paces: true, Engine: true}},              // the main thread of Godot, Cocos or another OpenGL game
+	{regexp.MustCompile(`^\d+\.ui$`), Role{LookAt: "builds and layout", Paces: true, Engine: true}},                            // Flutter's UI thread
+	{regexp.MustCompile(`^\d+\.raster$`), Role{LookAt: "layers, clips and shaders", Paces: true, Renders: true, Engine: true}}, // Flutter's raster thread
+	{regexp.MustCompile(`^CrRendererMain`), Role{LookAt: "JavaScript and layout", Helps: true}},                                // a WebView's main thread
+	{regexp.MustCompile(`^RenderThread$`), Role{LookAt: "large bitmaps, layers and overdraw", Paces: true, Renders: true}},     // the UI toolkit's render thread
+	{regexp.MustCompile(`^` + MainThread + `$`), Role{LookAt: "layout, and work that could run on another thread", Paces: true}},
+	{regexp.MustCompile(`(?i)audio|^fmod|^binder|^HeapTask|^Jit thread`), Role{Aside: true}},
 }
+
+// MainThread names a process's first thread, whose own name is the end of its package's.
+const MainThread = "main thread"
 
 // RoleOf is the zero Role for a name that says nothing.
 func RoleOf(thread string) Role {

@@ -6,31 +6,18 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats/sample"
 	"frametop/stats/units"
 )
-
-// Spike is a long frame to explain.
-type Spike struct {
-	// From and To hold it. They are those of its poll if it has no timestamp.
-	From, To time.Duration
-	Length   time.Duration
-}
 
 // ManyFaults is the rise in major page faults from which a wait is put down to them.
 const ManyFaults = 20
 
 const traceHint = "; frametop trace can show what ran."
 
-// TooShort is the cause of a janky frame that is no spike.
-func TooShort() Hitch {
-	return Hitch{Cause: Unknown, TooShort: true, Evidence: "it is too short for readings of a second, in ticks of 10 ms" + traceHint}
-}
-
 func unknown(why string) Hitch { return Hitch{Cause: Unknown, Evidence: why + traceHint} }
 
-// Explain fills in a Hitch's cause, thread and evidence.
-func (r *Run) Explain(s Spike) Hitch {
+// byReadings explains a spike from readings that are a second apart.
+func (r *Run) byReadings(s Stall) Hitch {
 	lengthMs := units.Millis(s.Length)
 	if fence, long := r.longFence(s); long {
 		// Two spikes of one poll share its worst fence.
@@ -50,7 +37,7 @@ func (r *Run) Explain(s Spike) Hitch {
 	var busiest, likeliest excess
 	for _, e := range c.excesses() {
 		// A thread that is always this busy, frames or none, is not what changed.
-		if e.byTime < lengthMs/6 && !RoleOf(e.thread).Paces {
+		if e.byTime < lengthMs/6 && !e.role.Paces {
 			continue
 		}
 		if e.atLeast > busiest.atLeast {
@@ -69,15 +56,19 @@ func (r *Run) Explain(s Spike) Hitch {
 	case c.overUsual(func(s *reading) float64 { return float64(s.cpuMs) }) >= lengthMs/2:
 		return unknown("the game was busy, but on several threads or on one that has ended")
 	}
-	h := Hitch{Cause: Waiting, Evidence: "no thread ran much longer than usual, so it waited for a lock, storage or the system."}
+	return c.idle()
+}
+
+// idle is the cause of a hitch in which no thread was busy.
+func (c comparison) idle() Hitch {
 	if faults := c.overUsual(func(s *reading) float64 { return float64(s.faults) }); faults >= ManyFaults {
-		h.Evidence = fmt.Sprintf("it waited for storage or swap: major faults rose by %.0f, and no thread was busy.", faults)
+		return Hitch{Cause: Waiting, Evidence: fmt.Sprintf("it waited for storage or swap: major faults rose by %.0f, and no thread was busy.", faults)}
 	}
-	return h
+	return Hitch{Cause: Waiting, Evidence: "no thread was busy, so it waited for a lock, storage or the system."}
 }
 
 // longFence reports whether the GPU took half of the spike, beyond what it takes for any frame there.
-func (r *Run) longFence(s Spike) (fenceMs float64, long bool) {
+func (r *Run) longFence(s Stall) (fenceMs float64, long bool) {
 	const pollDoubt = time.Second
 	own := r.Fences(s.From-pollDoubt, s.To+pollDoubt, s.Length*2/3)
 	if own == nil {
@@ -99,7 +90,7 @@ type quiet struct {
 }
 
 // around returns the readings that hold a spike, or none if they leave part of it out, and the quiet ones nearest to them.
-func (r *Run) around(s Spike) (during []*reading, usual []quiet) {
+func (r *Run) around(s Stall) (during []*reading, usual []quiet) {
 	const eachSide, reach, longest = 2, 5, 3 * time.Second
 	all := r.Log.samples
 	first := r.Log.after(s.From)
@@ -176,13 +167,15 @@ func (c comparison) overUsual(amount func(*reading) float64) (extra float64) {
 // excess is how much longer a thread ran, in ms: than for that many frames in the quiet readings, and than in that much time.
 type excess struct {
 	thread                  string
+	tid                     int32
+	role                    Role
 	atLeast, atMost, byTime float64
 }
 
 func (s *reading) ranMs(tid int32) float64 {
 	for _, u := range s.threads {
 		if u.tid == tid {
-			return float64(u.ticks) * units.Millis(sample.Tick)
+			return float64(u.ranMs)
 		}
 	}
 	return 0
@@ -206,7 +199,7 @@ func (c comparison) excesses() (out []excess) {
 				most, least = max(most, each), min(least, each)
 			}
 			byTime := c.overUsual(func(s *reading) float64 { return s.ranMs(u.tid) })
-			out = append(out, excess{label(u.name.Value(), u.tid), ran - most*c.frames, ran - least*c.frames, byTime})
+			out = append(out, excess{label(u.name, u.tid), u.tid, u.role, ran - most*c.frames, ran - least*c.frames, byTime})
 		}
 	}
 	return out

@@ -89,7 +89,7 @@ func (w *window) sign(v verdict) (share float64) {
 		return w.fenceRatio()
 	case v.bound == CPU && w.load != nil:
 		for _, u := range w.load.threads {
-			if label(u.name.Value(), u.tid) == v.thread {
+			if label(u.name, u.tid) == v.thread {
 				share = max(share, w.load.share(u))
 			}
 		}

@@ -64,8 +64,8 @@ func (w *window) weighThreads(earlier before) threadFinding {
 }
 
 func (w *window) weigh(u use) threadFinding {
-	f := threadFinding{level: far, name: label(u.name.Value(), u.tid), share: w.load.share(u), limit: u.limit}
-	f.paces, f.ranMs = RoleOf(f.name).Paces, f.share*w.frameMs.value()
+	f := threadFinding{level: far, name: label(u.name, u.tid), share: w.load.share(u), limit: u.limit}
+	f.paces, f.ranMs = u.role.Paces, f.share*w.frameMs.value()
 	// A capped game is given a slower clock and a smaller core, and then seems to need more time.
 	f.neededMs = f.ranMs * float64(cmp.Or(u.clock, 100)) / 100
 	switch certain := f.share >= wholeCore || u.clock > 0 && f.neededMs*float64(u.cluster)/100 > cpuFull*w.budgetMs; {
@@ -87,15 +87,15 @@ func (w *window) weigh(u use) threadFinding {
 
 // mostBlame is the highest level for a busy thread that is not known to make frames: they may not wait for it.
 func (w *window) mostBlame(u use, engine bool, calm *reading) level {
-	share, helps := w.load.share(u), RoleOf(u.name.Value()).Helps
+	share, helps := w.load.share(u), u.role.Helps
 	unexplained := 0
 	for _, other := range w.load.threads {
-		if w.load.share(other) >= wholeCore && !RoleOf(other.name.Value()).Paces && !w.runsByTheClock(other, calm) {
+		if w.load.share(other) >= wholeCore && !other.role.Paces && !w.runsByTheClock(other, calm) {
 			unexplained++
 		}
 	}
 	switch {
-	case w.runsByTheClock(u, calm), engine && !helps && share < spinning:
+	case w.runsByTheClock(u, calm), (engine || u.role.Aside) && !helps && share < spinning:
 		return unmeasured
 	case engine && !helps, share >= spinning && (unexplained > 1 || calm == nil && engine), share >= wholeCore && unexplained > 1 && calm == nil:
 		return near
@@ -111,10 +111,10 @@ func (w *window) runsByTheClock(u use, calm *reading) bool {
 		return false
 	}
 	then, now := calm.share(calm.threads[i]), w.load.share(u)
-	return then >= wholeCore && then >= 0.9*now || !RoleOf(u.name.Value()).Helps && then*float64(cmp.Or(calm.threads[i].clock, 100)) >= 0.8*now*float64(cmp.Or(u.clock, 100)) && now < wholeCore && math.Abs(then-now) < 0.1
+	return then >= wholeCore && then >= 0.9*now || !u.role.Helps && then*float64(cmp.Or(calm.threads[i].clock, 100)) >= 0.8*now*float64(cmp.Or(u.clock, 100)) && now < wholeCore && math.Abs(then-now) < 0.1
 }
 
 // hasEngine reports whether a thread is known to make the frames.
 func (s *reading) hasEngine() bool {
-	return slices.ContainsFunc(s.threads, func(u use) bool { role := RoleOf(u.name.Value()); return role.Engine && role.Paces })
+	return slices.ContainsFunc(s.threads, func(u use) bool { role := u.role; return role.Engine && role.Paces })
 }

@@ -48,6 +48,7 @@ func (s *Set) Watch() (w sample.Watch) {
 	}
 	current, challenger := l.newest(), s.follow.challenger
 	w.Package, w.Newest, w.UID, w.Silent = current.Package, current.Name, current.uid, s.silence(current, Moment{}) > 0
+	w.FPS = current.history.LatestFPS()
 	if challenger == nil || current.lastPoll == s.polls {
 		w.Surfaces = append(w.Surfaces, current.Name)
 	}

@@ -232,6 +232,7 @@ func (s *surface) count(part *frames.Polled, into *timeline.Batch, segment int) 
 
 // addPresents takes exact intervals that begin at start.
 func (s *surface) addPresents(p sample.Presents, start time.Duration, now moment) {
+	all := p.Intervals
 	// After a reset, the phone's ring may still hold frames from before it.
 	for now.Origin > 0 && len(p.Intervals) > 0 && start+p.Intervals[0] <= 0 {
 		start, p.Intervals = start+p.Intervals[0], p.Intervals[1:]
@@ -246,6 +247,16 @@ func (s *surface) addPresents(p sample.Presents, start time.Duration, now moment
 		if p.AfterGap {
 			s.last = frames.Last{}
 			s.byTimestamps.holes = append(s.byTimestamps.holes, span.Of(min(end, start), start))
+		}
+	}
+	skipped := len(all) - len(p.Intervals)
+	for _, h := range p.Handoffs {
+		if h.Frame >= skipped && h.Frame < len(all) {
+			shown := start
+			for _, d := range all[skipped : h.Frame+1] {
+				shown += d
+			}
+			s.history.AddHandoff(shown, h)
 		}
 	}
 	if p.Resting {

@@ -60,6 +60,10 @@ func (r *Run) Cut(p Part) (Run, error) {
 	keepMissing(s, asked, end)
 	keepEvents(s, asked, end, scene.WorstHitch)
 	keepReadings(s, scene.Series, measured)
+	if r.StacksIn != nil {
+		out.SetCallStacks(r.StacksIn(measured))
+		s.Causes.NotMeasured.CallStacks = map[bool]string{true: "no janky frame of this part was sampled"}[len(out.CallStacks) == 0]
+	}
 	e := verdict.Evidence{Summary: s}
 	if s.FirstCrash() == nil {
 		e.Outside = whole.FirstCrash()

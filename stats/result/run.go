@@ -2,6 +2,7 @@
 package result
 
 import (
+	"frametop/stats/internal/span"
 	"frametop/stats/render"
 	"frametop/stats/stack"
 	"frametop/stats/summary"
@@ -15,4 +16,11 @@ type Run struct {
 	Renders  []render.Frame // of a saved gfxinfo dump
 	// CallStacks are all of which the Summary lists the first.
 	CallStacks []stack.Cluster
+	StacksIn   func(span.Set) []stack.Cluster // of a part of a trace; nil without samples
+}
+
+// SetCallStacks gives the summary the costliest.
+func (r *Run) SetCallStacks(all []stack.Cluster) {
+	const inSummary = 200
+	r.CallStacks, r.Summary.Causes.CallStacks = all, all[:min(len(all), inSummary)]
 }

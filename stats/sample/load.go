@@ -1,8 +1,13 @@
 package sample
 
-import "time"
+import (
+	"encoding/binary"
+	"iter"
+	"math"
+	"time"
+)
 
-// Tick is the resolution of a thread's CPU time.
+// Tick is the resolution of CPU time where the kernel has no schedstat.
 const Tick = 10 * time.Millisecond
 
 // A Load lists the threads that ran for at least Listed, up to MaxThreads of them, and the busiest few in any case.
@@ -19,6 +24,7 @@ type Load struct {
 	CPU      time.Duration // of all threads, those that have ended too
 	Faults   int           // major ones, which wait for storage
 	Threads  []ThreadLoad  // the busiest first
+	Watched  *Watched
 }
 
 // ThreadLoad is one thread's part of a Load.
@@ -32,4 +38,79 @@ type ThreadLoad struct {
 	// Waited is the time for which it was ready to run and had no core, if HasWaited says that this was read.
 	Waited    time.Duration
 	HasWaited bool
+}
+
+// Watched is what the main thread and the render thread did, in steps of a few frames. The two may be one.
+type Watched struct {
+	TIDs  [2]int32
+	Names [2]string
+	From  time.Duration
+	Steps Steps
+}
+
+// Step is the time from one sample of those threads to the next.
+type Step struct {
+	Length      time.Duration // in whole ms
+	Ran, Waited [2]time.Duration
+}
+
+// StepGrain is the resolution of a Step's counters.
+const StepGrain = time.Millisecond / 2
+
+// Steps are packed as varints, since a long run has half a million.
+type Steps string
+
+// And appends a step.
+//
+//nolint:gosec // none is negative
+func (s Steps) And(step Step) Steps {
+	out := binary.AppendUvarint([]byte(s), uint64(step.Length.Milliseconds()))
+	for _, d := range [...]time.Duration{step.Ran[0], step.Ran[1], step.Waited[0], step.Waited[1]} {
+		out = binary.AppendUvarint(out, uint64(d/StepGrain))
+	}
+	return Steps(out)
+}
+
+// All stops at a step that is damaged.
+func (s Steps) All() iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		for rest := []byte(s); len(rest) > 0; {
+			var v [5]time.Duration
+			for i := range v {
+				x, n := binary.Uvarint(rest)
+				if n <= 0 || x > math.MaxInt32 {
+					return
+				}
+				v[i], rest = time.Duration(x), rest[n:]
+			}
+			if !yield(Step{v[0] * time.Millisecond, [2]time.Duration{v[1] * StepGrain, v[2] * StepGrain}, [2]time.Duration{v[3] * StepGrain, v[4] * StepGrain}}) {
+				return
+			}
+		}
+	}
+}
+
+// Handoff says when a frame that came late was ready, which is some refreshes before it was shown.
+type Handoff struct {
+	Frame       int           // in Presents.Intervals
+	Before, Own time.Duration // from being ready to being shown: of the frame before it, and of itself
+	GPU         time.Duration // from being queued, or from when the frame before was ready, until it was ready
+}
+
+// WorkKind is something that an engine is known to stall for. The values are part of the formats.
+type WorkKind string
+
+// The kinds of Work.
+const (
+	ShaderCompile     WorkKind = "shader-compile"
+	GarbageCollection WorkKind = "garbage-collection"
+	AssetUnload       WorkKind = "asset-unload"
+	LevelLoad         WorkKind = "level-load"
+)
+
+// Work is what the game's log says that it did. Nothing else of the log is kept, since it may hold secrets.
+type Work struct {
+	End, Length time.Duration // the length is 0 if the line gives none
+	Kind        WorkKind
+	Name        string // of the shader or the map
 }

@@ -11,6 +11,7 @@ type Watch struct {
 	Package  string   // of the followed layer, or else the one that was asked for
 	Newest   string   // its newest surface
 	UID      int      // its owner, or 0
+	FPS      float64  // of late, or 0
 	Silent   bool     // it has stopped drawing
 	// UnknownUIDs are those of surfaces that name no app. Sample.Owners can tell whose they are.
 	UnknownUIDs []int

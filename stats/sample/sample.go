@@ -24,6 +24,7 @@ type Sample struct {
 	Series   []series.Reading
 	Load     *Load
 	Deaths   []Death
+	Works    []Work
 	Render   *render.Reading
 	Owners   []Owner
 	Events   []Event // applied before the other parts
@@ -100,6 +101,8 @@ type Presents struct {
 	Period    time.Duration // 0 if unknown
 	Start     time.Duration // the presentation that opens the first interval
 	Intervals []time.Duration
+	Offset    time.Duration // the phone's monotonic clock minus the run's; a recording does not keep it
+	Handoffs  []Handoff
 	AfterGap  bool // frames were missed between the surface's previous Presents and this one
 	Resting   bool // the intervals are rests, whatever their length
 }

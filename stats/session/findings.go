@@ -78,7 +78,7 @@ func (s *Session) lateFrames(t *timeline.Timeline, tooSlow bool) *cause.Late {
 	if c.allSlow != allSlow || c.lateUntil == 0 {
 		c.late, c.lateUntil, c.allSlow = cause.Late{}, span.All.From, allSlow
 	}
-	if until := c.finder.Reached() - settleTime; until > max(c.lateUntil, 0) {
+	if until := c.finder.Reached() - cause.LookAhead - time.Second; until > max(c.lateUntil, 0) {
 		t.AddLate(span.Of(c.lateUntil, until), &c.late)
 		c.lateUntil = until
 	}

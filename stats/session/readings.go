@@ -24,6 +24,10 @@ func (s *Session) addReadings(next *sample.Sample) {
 		s.threads.Add(load, s.origin)
 		s.found.changedAt(load.From - s.origin)
 	}
+	for _, w := range next.Works {
+		s.threads.AddWork(w, s.origin)
+		s.found.changedAt(w.End - s.origin)
+	}
 	for _, d := range next.Deaths {
 		s.addDeath(d)
 	}

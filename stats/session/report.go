@@ -87,14 +87,6 @@ func (s *Session) Complete(run *result.Run) {
 	sum.Threads = s.threads.Busiest(0, s.readingsEnd(), result.ThreadsListed)
 }
 
-// Pacing is what the followed layer's frames are judged by.
-func (s *Session) Pacing() frames.Pacing {
-	total := s.layers.Totals()
-	aim := frames.ChooseTarget(s.opts.TargetFPS, total.Vote)
-	_, best := total.Whole.Figures(aim)
-	return frames.NewPacing(best, aim)
-}
-
 // summarize leaves out what Complete adds. ended says that no more will come.
 func (s *Session) summarize(ended bool) (run result.Run) {
 	total, choice := s.layers.Totals(), s.layers.Choice()

@@ -78,6 +78,15 @@ func (s *Session) Watch() sample.Watch { return s.layers.Watch() }
 // Explain gives the causes of hitches, for a source that knows them better than readings do.
 func (s *Session) Explain(hitches []timeline.TracedHitch) { s.traced, s.found = hitches, findings{} }
 
+// TakeReadings takes all but the frames from a session that ran at the same time, on the same clock.
+func (s *Session) TakeReadings(from *Session) {
+	s.readings, s.threads, s.lastReading, s.deaths, s.watching = from.readings.Clone(), from.threads.Clone(), from.lastReading, slices.Clip(from.deaths), from.watching
+	s.apps, s.started, s.found = slices.Clip(from.apps), from.started, findings{}
+	for _, m := range from.markers.list {
+		s.markScene(m.Text, m.From)
+	}
+}
+
 // Add takes the next sample.
 func (s *Session) Add(next sample.Sample) {
 	now := max(s.now, next.At-s.origin)

@@ -7,6 +7,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
+	"frametop/stats/sample"
 	"frametop/stats/units"
 )
 
@@ -16,7 +17,7 @@ const FirstSegment = "start"
 // ForCauses is the timeline as the rules for causes see it.
 func (t *Timeline) ForCauses() *cause.Run {
 	return &cause.Run{
-		Log: t.Threads, Readings: &t.Readings, TargetFPS: t.Pacing.Target.FPS, Frames: t.Frames, Fences: t.fences, NextFrame: t.nextFrame, Scene: t.sceneStart,
+		Log: t.Threads, Readings: &t.Readings, TargetFPS: t.Pacing.Target.FPS, Frames: t.Frames, Fences: t.fences, NextFrame: t.nextFrame, Scene: t.sceneStart, Stalls: t.stalls,
 	}
 }
 
@@ -149,4 +150,30 @@ func (t *Timeline) SegmentOf(fromS, toS float64) *string {
 		return nil
 	}
 	return t.SegmentAt(from)
+}
+
+func (t *Timeline) stall(f longFrame) cause.Stall {
+	s := cause.Stall{From: f.From, To: f.To, Length: f.time, Period: t.Pacing.Period(f.period), Polled: f.polled}
+	for i := 0; i < len(t.Surfaces) && !f.polled; i++ {
+		all := t.Surfaces[i].handoffs
+		if j := sort.Search(len(all), func(j int) bool { return all[j].shown > f.To-time.Millisecond }); j < len(all) && all[j].shown < f.To+time.Millisecond {
+			ms := func(v float32) time.Duration { return units.FromMillis(float64(v)) }
+			s.Handoff = &sample.Handoff{Before: ms(all[j].before), Own: ms(all[j].own), GPU: ms(all[j].gpu)}
+		}
+	}
+	return s
+}
+
+func (t *Timeline) stalls(from, to, over time.Duration) (out []cause.Stall) {
+	t.within(span.Of(from, to), func(b *Batch) {
+		if b.Worst <= over || b.Polled {
+			return
+		}
+		for end, d := range b.unpack() {
+			if d > over && end > from && end-d < to {
+				out = append(out, t.stall(longFrame{span.Of(end-d, end), d, b.Period, false}))
+			}
+		}
+	})
+	return out
 }

@@ -10,6 +10,7 @@ import (
 
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
+	"frametop/stats/sample"
 	"frametop/stats/units"
 )
 
@@ -59,7 +60,8 @@ func (s *Batch) unpack() iter.Seq2[time.Duration, time.Duration] {
 // so a Timeline may read them while the session goes on.
 type History struct {
 	Polls, exact []Batch
-	newest       []Batch  // the exact batch that can still grow, if any; it is replaced, not changed
+	newest       []Batch // the exact batch that can still grow, if any; it is replaced, not changed
+	handoffs     []handoff
 	Covered      span.Set // where the exact frames are complete
 }
 
@@ -71,7 +73,7 @@ func (h History) View() History {
 
 // Clone returns a history that can grow by itself.
 func (h History) Clone() History {
-	h.Polls, h.exact = slices.Clip(h.Polls), slices.Clip(h.exact)
+	h.Polls, h.exact, h.handoffs = slices.Clip(h.Polls), slices.Clip(h.exact), slices.Clip(h.handoffs)
 	return h.View()
 }
 
@@ -220,4 +222,23 @@ func (h *History) Polled(within span.Span) (all frames.Sum) {
 		all.Merge(frames.Sum{Frames: int(polls[i].Frames), Ms: units.Millis(polls[i].Elapsed)})
 	}
 	return all
+}
+
+// LatestFPS is that of the last poll, or 0.
+func (h *History) LatestFPS() float64 {
+	if n := len(h.Polls); n > 0 && h.Polls[n-1].Elapsed > 0 {
+		return float64(h.Polls[n-1].Frames) / h.Polls[n-1].Elapsed.Seconds()
+	}
+	return 0
+}
+
+// handoff is a sample.Handoff of the frame that was shown at a time.
+type handoff struct {
+	shown            time.Duration
+	before, own, gpu float32 // ms
+}
+
+// AddHandoff takes them in order of time.
+func (h *History) AddHandoff(shown time.Duration, of sample.Handoff) {
+	h.handoffs = append(h.handoffs, handoff{shown, float32(units.Millis(of.Before)), float32(units.Millis(of.Own)), float32(units.Millis(of.GPU))})
 }

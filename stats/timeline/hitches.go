@@ -16,10 +16,11 @@ import (
 type longFrame struct {
 	span.Span    // the frame itself, or its poll
 	time, period time.Duration
+	polled       bool
 }
 
 func (f Frame) long() longFrame {
-	return longFrame{span.Of(f.At-max(f.Time, f.PollTime), f.At), f.Time, f.Period}
+	return longFrame{span.Of(f.At-max(f.Time, f.PollTime), f.At), f.Time, f.Period, f.PollFrames > 0}
 }
 
 // judge sets frames against those around them. It is quickest when they come in order.
@@ -81,7 +82,7 @@ func (j judge) addExact(b *Batch, within span.Span, into *cause.Late) {
 	period, previous := j.Pacing.Period(b.Period), time.Duration(0)
 	for end, d := range b.unpack() {
 		if middle := end - d/2; d > period*3/2 && middle >= within.From && middle < within.To {
-			f := longFrame{span.Of(end-d, end), d, b.Period}
+			f := longFrame{span.Of(end-d, end), d, b.Period, false}
 			if in, isHitch := j.setting(f); isHitch {
 				into.Add(j.explain(f, in), 1, in)
 			} else if previous > 0 && d > previous+period/2 {
@@ -100,9 +101,9 @@ func (j judge) addPoll(h *History, poll *Batch, into *cause.Late) {
 			stamped[frames.BucketOf(d)]++
 		}
 	})
-	in, _ := j.setting(longFrame{span.Of(poll.From, poll.To), poll.Worst, poll.Period})
+	in, _ := j.setting(longFrame{span.Of(poll.From, poll.To), poll.Worst, poll.Period, true})
 	for _, b := range slices.Backward(j.lengths(poll)) {
-		f, bucket := longFrame{span.Of(poll.From, poll.To), b.Time, poll.Period}, frames.BucketOf(b.Time)
+		f, bucket := longFrame{span.Of(poll.From, poll.To), b.Time, poll.Period, true}, frames.BucketOf(b.Time)
 		n := b.Count - stamped[max(bucket-1, 0)] - stamped[bucket] - stamped[min(bucket+1, frames.OpenBucket)]
 		if _, isHitch := j.setting(f); isHitch && n > 0 {
 			into.Add(j.explain(f, in), n, in)
@@ -185,6 +186,19 @@ func (t *Timeline) NextHitch(at time.Duration, dir Direction) (next Frame, found
 	return next, found
 }
 
+// PaceOfHitch returns a test for frames, which gives the pace around a hitch and 0 for any other frame.
+func (t *Timeline) PaceOfHitch() func(end, length, period time.Duration) time.Duration {
+	j := t.judge()
+	return func(end, length, period time.Duration) time.Duration {
+		if length > period*3/2 {
+			if in, isHitch := j.setting(longFrame{span.Of(end-length, end), length, period, false}); isHitch {
+				return in.Pace
+			}
+		}
+		return 0
+	}
+}
+
 // FrameOf returns a hitch's bar.
 func (t *Timeline) FrameOf(h cause.Hitch) Frame {
 	return t.Columns(units.FromMillis(1000*h.AtS+h.Ms/2), units.FromMillis(h.Ms*3/4), 1)[0]
@@ -203,11 +217,11 @@ func (t *Timeline) Explain(f Frame) (cause.Hitch, bool) {
 }
 
 func (t *Timeline) explain(f longFrame, in cause.Setting) cause.Hitch {
-	h := cause.TooShort()
+	s := t.stall(f)
+	s.Pace = in.Pace
+	h := t.ForCauses().Explain(s)
 	if t.Traced != nil {
-		h = t.tracedCause(f)
-	} else if f.time > frames.SpikeOver(in.Pace) {
-		h = t.ForCauses().Explain(cause.Spike{From: f.From, To: f.To, Length: f.time})
+		h = t.withTrace(h, f)
 	}
 	// Of a poll's frame, only the middle of the poll is known.
 	middle := (f.From + f.To) / 2
@@ -224,10 +238,24 @@ type TracedHitch struct {
 	cause.Hitch
 }
 
-// tracedCause allows for the rounding of a timeline's frame times.
-func (t *Timeline) tracedCause(f longFrame) cause.Hitch {
-	if i := sort.Search(len(t.Traced), func(i int) bool { return t.Traced[i].End > f.To-f.time/2 }); i < len(t.Traced) && t.Traced[i].End < f.To+f.time/2 {
-		return t.Traced[i].Hitch
+// withTrace prefers a trace's cause to that from the readings beside it. Only those see the GPU and the game's log.
+func (t *Timeline) withTrace(read cause.Hitch, f longFrame) cause.Hitch {
+	i := sort.Search(len(t.Traced), func(i int) bool { return t.Traced[i].End > f.To-f.time/2 })
+	if i == len(t.Traced) || t.Traced[i].End >= f.To+f.time/2 { // that allows for the rounding of frame times
+		if read.Cause == cause.Unknown {
+			read.Evidence, read.TooShort = "the trace was not searched for this one.", false
+		}
+		return read
 	}
-	return cause.Hitch{Cause: cause.Unknown, Evidence: "only a trace's longest hitches are looked into."}
+	h := t.Traced[i].Hitch
+	if h.Cause == cause.Unknown && read.Cause != cause.Unknown || h.Cause == cause.Waiting && read.Cause == cause.GPU {
+		h.Cause, h.Thread, h.Evidence, h.Stack = read.Cause, read.Thread, read.Evidence, nil
+	}
+	if h.Threads == nil {
+		h.Threads = read.Threads
+	}
+	if h.Cause == read.Cause {
+		h.Work = cmp.Or(h.Work, read.Work)
+	}
+	return h
 }

@@ -8,6 +8,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/frames"
+	"frametop/stats/internal/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/result"
 	"frametop/stats/sample"
@@ -20,13 +21,15 @@ import (
 // blamer makes the passes over a trace that say what the app did in its janky frames.
 type blamer struct {
 	*Trace
-	shown      *shown
-	readSlices SliceReader
-	pids       []int32
-	pkg        string
+	shown *shown
+	read  Reader
+	pids  []int32
+	pkg   string
 
-	slices  []*Stacks // one for each process
-	samples samples
+	slices   []*Stacks // one for each process
+	samples  samples
+	schedule *Schedule // nil if the trace has no scheduler events
+	makers   []int32   // the threads that make frames
 }
 
 // longest returns the numbers of the longest intervals that are of interest, in order of time.
@@ -42,7 +45,7 @@ func (s *shown) longest(length func(i int) time.Duration) (out []int) {
 	return out
 }
 
-// checkRests takes back a rest that the main thread spent in one slice: then it was too busy to ask for a frame.
+// checkRests takes back a rest in which the app was too busy to ask for a frame. A game that draws into a TextureView has no rests at all.
 func (b *blamer) checkRests() error {
 	const felt = 50 * time.Millisecond
 	s := b.shown
@@ -55,8 +58,13 @@ func (b *blamer) checkRests() error {
 		idle[n] = s.idleBefore(i)
 	}
 	stacks := newStacks(nil, idle)
-	if err := b.readSlices(b.pids[0], stacks); err != nil {
+	if err := b.read.Slices(b.pids[0], stacks); err != nil {
 		return err
+	}
+	if b.hasEngine() {
+		for i := range s.list {
+			s.list[i].rest = 0
+		}
 	}
 	for n, i := range rests {
 		if slices.ContainsFunc(stacks.longestIn(n), func(l longSlice) bool { return l.thread == b.pids[0] && l.worst > idle[n].Length()/2 }) {
@@ -73,20 +81,25 @@ type traceCauses struct {
 	counts       *summary.SampleCounts
 	noSlices     string
 	noCallStacks string
+	stacksIn     func(span.Set) []stack.Cluster
 }
 
 func (c *traceCauses) addTo(run *result.Run) {
-	const inSummary = 200
 	to := &run.Summary.Causes
-	to.JankStacks, to.CallStacks, to.Samples = c.jankStacks, c.callStacks[:min(len(c.callStacks), inSummary)], c.counts
-	to.NotMeasured.JankStacks, to.NotMeasured.CallStacks, run.CallStacks = c.noSlices, c.noCallStacks, c.callStacks
+	to.JankStacks, to.Samples, to.NotMeasured.JankStacks, to.NotMeasured.CallStacks = c.jankStacks, c.counts, c.noSlices, c.noCallStacks
+	if run.SetCallStacks(c.callStacks); c.callStacks != nil {
+		run.StacksIn = c.stacksIn
+	}
 }
 
 // explain also gives the session the causes of its hitches.
 func (b *blamer) explain(played *session.Session) (c traceCauses, _ error) {
-	s, pacing := b.shown, played.Pacing()
+	s, t := b.shown, played.Snapshot().Timeline
+	paceAt := t.PaceOfHitch()
+	lengthOf := func(i int) time.Duration { return s.interval(i).Length() - s.list[i].rest }
+	hitchPace := func(i int) time.Duration { return paceAt(s.runTime(i), lengthOf(i), s.periodAt(s.list[i].at)) }
 	lateBy := func(i int) time.Duration {
-		if length := s.interval(i).Length() - s.list[i].rest; length > pacing.JankLimit(s.periodAt(s.list[i].at)) && length <= frames.PauseLimit {
+		if length := lengthOf(i); length <= frames.PauseLimit && hitchPace(i) > 0 {
 			return length
 		}
 		return 0
@@ -99,7 +112,7 @@ func (b *blamer) explain(played *session.Session) (c traceCauses, _ error) {
 	}
 	// FrameTimeline cannot tell that a game's buffer was late, so long intervals stand in.
 	for i := 1; i < len(s.list) && !s.ownTimes; i++ {
-		if lateBy(i) > 0 && !s.inHole(s.interval(i)) {
+		if length := lengthOf(i); length <= frames.PauseLimit && (length > t.Pacing.JankLimit(s.periodAt(s.list[i].at)) || lateBy(i) > 0) && !s.inHole(s.interval(i)) {
 			janky = append(janky, s.interval(i))
 		}
 	}
@@ -111,7 +124,7 @@ func (b *blamer) explain(played *session.Session) (c traceCauses, _ error) {
 	for _, pid := range b.pids {
 		if len(janky)+len(work) > 0 {
 			b.slices = append(b.slices, newStacks(janky, work))
-			if err := b.readSlices(pid, b.slices[len(b.slices)-1]); err != nil {
+			if err := b.read.Slices(pid, b.slices[len(b.slices)-1]); err != nil {
 				return c, err
 			}
 		}
@@ -119,11 +132,22 @@ func (b *blamer) explain(played *session.Session) (c traceCauses, _ error) {
 	if err := b.samples.read(b.Sampler, b.pids, janky, work); err != nil {
 		return c, err
 	}
+	if b.Scheduled && len(hitches) > 0 && len(b.pids) > 0 {
+		b.schedule = newSchedule(slices.Concat(work, coll.Map(hitches, s.interval)))
+		if err := b.read.Schedule(b.schedule); err != nil {
+			return c, err
+		}
+		b.schedule.finish()
+		b.makers = b.frameMakers()
+	}
 	traced := []timeline.TracedHitch{}
 	for n, i := range hitches {
-		traced = append(traced, timeline.TracedHitch{End: s.list[i].at - s.zero, Hitch: b.blame(n, work[n], lateBy(i), s.list[i])})
+		traced = append(traced, timeline.TracedHitch{End: s.runTime(i), Hitch: b.blame(n, work[n], lateBy(i), hitchPace(i), s.list[i])})
 	}
 	played.Explain(traced)
+	c.stacksIn = func(set span.Set) []stack.Cluster {
+		return stack.Rank(coll.Without(b.samples.janky, func(sample stack.Sample) bool { return !set.Holds(span.Of(sample.At-s.zero, sample.At-s.zero)) }), b.thread)
+	}
 	c.jankStacks, c.noSlices = b.rankSlices(len(janky) > 0)
 	c.callStacks, c.counts, c.noCallStacks = b.rankSamples(len(janky) > 0, func(text string) { played.Add(sample.Sample{Events: []sample.Event{sample.Warning(text)}}) })
 	return c, nil
@@ -147,7 +171,7 @@ func (b *blamer) thread(id int32) stack.Thread {
 	name, main := b.Threads[id], slices.Contains(b.pids, id)
 	draws := cause.RoleOf(name).Paces || main && b.shown.ownTimes || slices.ContainsFunc(b.slices, func(s *Stacks) bool { return s.draws(id, len(b.shown.list)) })
 	if main && !cause.RoleOf(name).Engine { // its own name is the end of the package's
-		name = "main thread"
+		name = cause.MainThread
 	}
 	return stack.Thread{Name: cause.Thread{Name: name, TID: id}.Label(), Draws: draws}
 }

@@ -23,6 +23,8 @@ type presentation struct {
 	frame *Frame // the app's; nil where the display stands in
 	// Of the interval that it ends, rest is the part in which the app sat idle.
 	rest time.Duration
+	// late is by how much a live run placed it later than its start suggests.
+	late time.Duration
 }
 
 // shown is what a trace has of the layer that is followed.
@@ -50,7 +52,6 @@ func (t *Trace) shown(chosen *Layer, ends []time.Duration) *shown {
 	for _, text := range t.Failures {
 		s.events = append(s.events, sample.Event{Kind: sample.EventFailure, Text: text})
 	}
-	s.warn("A trace names no refresh rate; it is inferred from the display's frames.")
 
 	// SurfaceFlinger hands over its last frames when tracing starts, however old they are.
 	first, _ := slices.BinarySearch(ends, t.Began-traceSlack)
@@ -65,6 +66,10 @@ func (t *Trace) shown(chosen *Layer, ends []time.Duration) *shown {
 		s.zero, s.end = min(s.zero, h.From), max(s.end, h.To)
 	}
 
+	// A ring may have lost the start of the run.
+	if t.Beside != nil || t.RunBegan > max(s.zero-traceSlack, 0) && t.RunBegan < s.end {
+		s.zero = t.RunBegan
+	}
 	if chosen != nil {
 		s.name, s.frames, s.list = chosen.Name, chosen.Frames, s.presentations(chosen.Frames, true)
 	}
@@ -73,8 +78,6 @@ func (t *Trace) shown(chosen *Layer, ends []time.Duration) *shown {
 		s.findRests()
 	} else {
 		s.list = s.presentations(t.Display, false)
-		s.warn("Frame times are the whole display's: the app has too few surface frames in the trace, as is usual for a SurfaceView game. " +
-			"Another layer that draws during a hitch makes it look shorter.")
 	}
 	return s
 }
@@ -96,6 +99,8 @@ func (s *shown) presentations(frames []Frame, apps bool) []presentation {
 }
 
 func (s *shown) interval(i int) span.Span { return span.Of(s.list[i-1].at, s.list[i].at) }
+
+func (s *shown) runTime(i int) time.Duration { return s.list[i].at - s.zero + s.list[i].late }
 
 func (s *shown) periodAt(at time.Duration) time.Duration {
 	i, _ := slices.BinarySearch(s.ends, at)
@@ -198,12 +203,21 @@ func (s *shown) includeTrigger() {
 		s.list = slices.Delete(s.list, from+1, to)
 		s.warn("Other layers drew during that frame, so its place in the trace is an estimate, and other hitches may be hidden.")
 	default:
-		s.events = append(s.events, sample.Event{Kind: sample.EventFailure, Text: fmt.Sprintf("the frame of %.0f ms that stopped the trace is not in it", units.Millis(length))})
+		s.fail(length)
 	}
+}
+
+func (s *shown) fail(trigger time.Duration) {
+	s.events = append(s.events, sample.Event{Kind: sample.EventFailure, Text: fmt.Sprintf("the frame of %.0f ms that stopped the trace is not in it", units.Millis(trigger))})
 }
 
 // play makes a run of the presentations.
 func (s *shown) play(opts sample.Options) *session.Session {
+	s.warn("A trace names no refresh rate; it is inferred from the display's frames.")
+	if !s.ownTimes {
+		s.warn("Frame times are the whole display's: the app has too few surface frames in the trace, as is usual for a SurfaceView game. " +
+			"Another layer that draws during a hitch makes it look shorter.")
+	}
 	const startAndStop = 2 * time.Second // what a trace may be shorter than the time that it was given
 	if s.Capture.CutOff || s.Capture.Asked > s.end-s.zero+startAndStop {
 		opts.Duration = s.Capture.Asked
@@ -213,7 +227,7 @@ func (s *shown) play(opts sample.Options) *session.Session {
 		longestRest = max(longestRest, p.rest)
 	}
 	if longestRest > frames.SpikeLimit {
-		s.warn(fmt.Sprintf("Times in which the app asked for no frame are left out as rests; the longest is %.0f ms. A game that draws into a TextureView would look the same in a hitch.", units.Millis(longestRest)))
+		s.warn(fmt.Sprintf("Times in which the app asked for no frame are left out as rests; the longest is %.0f ms. A hitch of an unknown engine that draws into a TextureView would look the same.", units.Millis(longestRest)))
 	}
 	opts.RestsMarked = s.ownTimes
 	played := session.New(opts)

@@ -12,6 +12,8 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/internal/coll"
 	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
+	"frametop/stats/sample"
 	"frametop/stats/stack"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -21,10 +23,43 @@ import (
 var waitSlice = regexp.MustCompile(`(?i)wait|sleep|contention|dequeueBuffer|binder transaction|SwapBuffers|QueuePresent|AcquireNextImage`)
 
 // blame names the cause of hitch n, whose frame was worked on in that stretch.
-func (b *blamer) blame(n int, work span.Span, length time.Duration, p presentation) cause.Hitch {
-	if f := p.frame; f != nil && f.Jank.janky() && !f.Jank.blamesApp() && work.Length() < length/2 {
-		return cause.Hitch{Cause: cause.Unknown, Evidence: fmt.Sprintf("the app was on time; Android says %s.", f.Jank)}
+func (b *blamer) blame(n int, work span.Span, length, pace time.Duration, p presentation) cause.Hitch {
+	shown := span.Of(p.at-length, p.at)
+	h, measured := b.byStates(n, shown, work, pace)
+	switch f := p.frame; {
+	case h.Cause != "" && h.Cause.HasCulprit():
+	case f != nil && f.Jank.janky() && !f.Jank.blamesApp() && work.Length() < length/2:
+		h = cause.Hitch{Cause: cause.Unknown, Evidence: fmt.Sprintf("the app was on time; Android says %s.", f.Jank)}
+	case !measured:
+		h = b.bySlices(n, work, length)
 	}
+	if b.schedule != nil {
+		h.Threads = b.statesIn(shown)
+	}
+	for _, name := range h.Stack {
+		h.Work = cmp.Or(h.Work, maybe.Of(workIn(name)))
+	}
+	return h
+}
+
+var workSlices = map[sample.WorkKind]*regexp.Regexp{
+	sample.ShaderCompile:     regexp.MustCompile(`Shader(\.|::)(CreateGPUProgram|Compile)|shader_compile|CreateGraphicsPipelines`),
+	sample.GarbageCollection: regexp.MustCompile(`^GC\.Collect|^GC: Wait For|concurrent.*GC$`),
+	sample.AssetUnload:       regexp.MustCompile(`UnloadUnusedAssets`),
+	sample.LevelLoad:         regexp.MustCompile(`LoadMap$`),
+}
+
+func workIn(name string) sample.WorkKind {
+	for _, kind := range slices.Sorted(maps.Keys(workSlices)) {
+		if workSlices[kind].MatchString(name) {
+			return kind
+		}
+	}
+	return ""
+}
+
+// bySlices is for a time of which the trace has no scheduler events.
+func (b *blamer) bySlices(n int, work span.Span, length time.Duration) cause.Hitch {
 	runner, ran := b.busiest(n, work, length)
 	drawing := b.drawingSlices(n)
 	held, found := heldIn(drawing, length, false)

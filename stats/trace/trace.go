@@ -31,10 +31,16 @@ type Trace struct {
 
 	// Began and Ended are on the frames' clock, and 0 if the trace does not say.
 	Began, Ended time.Duration
+	RunBegan     time.Duration // of the live run beside it, or 0
 	// Holes are where Perfetto lost frames, in order.
 	Holes   []Hole
 	Threads map[int32]string // names by id; reading slices may add to them
-	Sampler *Sampler         // nil if call stacks were not asked for
+	Owners  map[int32]int32  // each thread's process, as far as the trace lists it
+	// Scheduled says that it has the scheduler's events. Reading slices finds that out.
+	Scheduled bool
+	ToBoot    func(monotonic time.Duration) time.Duration
+	Beside    *Live    // nil unless frametop measured while it traced
+	Sampler   *Sampler // nil if call stacks were not asked for
 }
 
 // Capture is how a trace was taken.
@@ -67,11 +73,14 @@ type Frame struct {
 	Expired bool // it was so late that Android had forgotten when it was due
 }
 
-// SliceReader feeds a process's slices to into.
-type SliceReader func(pid int32, into *Stacks) error
+// Reader makes further passes over a trace's file.
+type Reader struct {
+	Slices   func(pid int32, into *Stacks) error
+	Schedule func(into *Schedule) error
+}
 
 // Report summarises the trace for the layer that opts choose. It reorders t.Display.
-func (t *Trace) Report(opts sample.Options, readSlices SliceReader) (result.Run, error) {
+func (t *Trace) Report(opts sample.Options, read Reader) (result.Run, error) {
 	slices.SortFunc(t.Display, func(a, b Frame) int { return cmp.Compare(a.Token, b.Token) })
 	ends := make([]time.Duration, 0, len(t.Display))
 	for _, f := range t.Display {
@@ -95,13 +104,12 @@ func (t *Trace) Report(opts sample.Options, readSlices SliceReader) (result.Run,
 		return result.Run{Summary: summary.Summary{Layers: layers}}, err
 	}
 
-	shown := t.shown(chosen, ends)
-	blame := blamer{Trace: t, shown: shown, readSlices: readSlices, pids: t.gameProcesses(chosen, opts.Filter.Package), pkg: opts.Filter.Package}
-	if err := blame.checkRests(); err != nil {
+	blame := blamer{Trace: t, shown: t.shown(chosen, ends), read: read, pids: t.gameProcesses(chosen, opts.Filter.Package), pkg: opts.Filter.Package}
+	played, err := blame.play(opts)
+	if err != nil {
 		return result.Run{}, err
 	}
-	shown.includeTrigger()
-	played := shown.play(opts)
+	shown := blame.shown
 	causes, err := blame.explain(played)
 	if err != nil {
 		return result.Run{}, err

@@ -20,7 +20,7 @@ type traceFlags struct {
 
 	duration, untilOver time.Duration
 	keepStats, stacks   bool
-	file                string
+	file, record        string
 }
 
 func traceCommand(env *Env) *cobra.Command {
@@ -49,7 +49,8 @@ func traceCommand(env *Env) *cobra.Command {
 	f.DurationVar(&t.duration, "duration", 20*time.Second, "how long to trace; with --until-over, how long to wait (8h)")
 	f.DurationVar(&t.untilOver, "until-over", 0, "trace into a ring buffer, and stop just after the first frame this long")
 	f.BoolVar(&t.stacks, "stacks", false, "sample the game's call stacks; it must be profileable or debuggable")
-	f.BoolVar(&t.keepStats, "keep-stats", false, "never clear or disable timestats, which --until-over reads")
+	f.BoolVar(&t.keepStats, "keep-stats", false, "never clear or disable timestats")
+	f.StringVar(&t.record, "record", "", "append every sample of the live readings to this new `file`")
 	f.StringVar(&t.file, "trace-file", "", "keep the trace in this new `file` (default: frametop-<package>-<time>.pftrace)")
 	return cmd
 }
@@ -71,7 +72,7 @@ func (t *traceFlags) check(env *Env) error {
 		return err
 	}
 	t.output.profiles = t.stacks
-	return t.output.check(env, t.file)
+	return t.output.check(env, t.file, t.record)
 }
 
 func (t *traceFlags) run(ctx context.Context, env *Env) error {
@@ -82,8 +83,10 @@ func (t *traceFlags) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return t.output.withoutResult(env, err)
 	}
-	poll := device.Config{Duration: t.duration, KeepStats: t.keepStats}
-	run, err := job.Trace{Plan: phone.plan(env, poll, t.choice.Options), UntilOver: t.untilOver, Stacks: t.stacks, File: t.file, Say: env.status}.Finish(ctx)
+	poll := device.Config{Duration: t.duration, KeepStats: t.keepStats, LogMarkers: true}
+	plan := phone.plan(env, poll, t.choice.Options)
+	plan.Record = t.record
+	run, err := job.Trace{Plan: plan, UntilOver: t.untilOver, Stacks: t.stacks, File: t.file, Say: env.status}.Finish(ctx)
 	if err != nil {
 		return t.output.withoutResult(env, err)
 	}

@@ -105,7 +105,9 @@ func TestPerfettoThatDiesAtTheStart(t *testing.T) {
 
 func TestASliceInWhichAThreadSleptIsNotBusy(t *testing.T) {
 	t.Chdir(t.TempDir())
-	play{phone: gameThat(map[int]int{100: 3, 130: 4, 200: 18})}.run(t, "trace --stacks --duration 5s -o run.json").wants(exitDone)
+	cfg := gameThat(map[int]int{160: 3, 190: 4, 260: 18})
+	cfg.NoSchedEvents = true
+	play{phone: cfg}.run(t, "trace --stacks --duration 5s -o run.json").wants(exitDone)
 	hitches := saved(t).Hitches
 	if len(hitches) != 3 || hitches[0].Cause != cause.Waiting || hitches[1].Cause == cause.Busy || hitches[2].Cause == cause.Busy {
 		t.Errorf("%+v", hitches)

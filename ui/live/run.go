@@ -15,6 +15,7 @@ import (
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/session"
+	"frametop/stats/trace"
 	"frametop/ui/internal/guard"
 )
 
@@ -34,6 +35,7 @@ type Run struct {
 	mu        sync.Mutex
 	session   *session.Session
 	recorder  *recording.Writer
+	clocks    []trace.Clock
 	last      time.Duration // of the newest sample
 	status    device.Status
 	settledAt time.Time
@@ -46,9 +48,7 @@ type Run struct {
 }
 
 // NewRun prepares a run. It appends the samples to record, unless that is nil.
-// The warm-up and the duration are those of cfg.
 func NewRun(phone device.Phone, cfg device.Config, opts sample.Options, record io.Writer) (*Run, error) {
-	opts.Warmup, opts.Duration = cfg.Warmup, cfg.Duration
 	r := &Run{phone: phone, cfg: cfg, changed: newSignal(), session: session.New(opts)}
 	r.poller = device.NewPoller(phone, cfg, sink{r})
 	if record == nil {
@@ -96,6 +96,11 @@ func (r *Run) add(s sample.Sample) {
 		r.recorded(r.recorder.Write(s))
 	}
 	r.session.Add(s)
+	for _, p := range s.Presents {
+		if n := len(r.clocks); n == 0 || r.clocks[n-1].Offset != p.Offset {
+			r.clocks = append(r.clocks, trace.Clock{From: p.Start, Offset: p.Offset})
+		}
+	}
 	for _, e := range s.Events {
 		if e.Kind == sample.EventWarning {
 			r.notice, r.notices = e.Text, r.notices+1
@@ -129,6 +134,14 @@ func (s sink) Settled(status device.Status) {
 	if s.settled != nil {
 		s.settled()
 	}
+}
+
+// ForTrace hands over a run that has ended. It is nil if the phone gave no timestamps.
+func (r *Run) ForTrace() *trace.Live {
+	if r.clocks == nil {
+		return nil
+	}
+	return &trace.Live{Session: r.session, Clocks: r.clocks}
 }
 
 // AfterEachRound has f called between the poller's rounds, which wait for it. It must come before Measure.

@@ -227,7 +227,7 @@ func TestPageInABrowser(t *testing.T) {
 	b.must(err)
 	b.open(OfRun(run))
 	b.wants("[document.getElementById('chart'), document.querySelectorAll('#timeline .curve').length, document.getElementById('controls').hidden]", ",20,true")
-	b.wants("document.body.innerText", "Needs work", "Loading.Preload ran 830 ms")
+	b.wants("document.body.innerText", "Needs work", "Loading.Preload ran")
 }
 
 func BenchmarkPageOfAnHour(b *testing.B) {

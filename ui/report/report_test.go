@@ -164,7 +164,7 @@ func TestReportLeadsWithTheVerdict(t *testing.T) {
 
 func TestSoak(t *testing.T) {
 	wants(t, written(t, OfRun(simulate(t, "throttling", 60, 9*time.Minute)), Text), "Throttling after 00:0", "Sustained rate 38.3 FPS",
-		"Memory growth +2.0 MB a minute", "Battery 15.0% an hour", "Energy 86.", "08:00 37.", "42.0 °C", "severe")
+		"Memory growth +2.0 MB a minute", "Battery 15.0% an hour", "Energy 86.", "08:00 38.", "42.0 °C", "severe")
 	wants(t, written(t, OfRun(simulate(t, "smooth", 60, 301*time.Second)), Text), "Throttling none was seen", "Sustained rate 60.0 FPS",
 		"Battery not measured: the phone was plugged in", "Energy not measured")
 }

@@ -17,7 +17,9 @@ import (
 
 // The phone's tools are shell functions, so that those which a shell has built in, such as kill,
 // reach the simulator too and never the host. A shell may signal only itself.
-const prelude = `for t in dumpsys getprop wm ps cmd logcat date perfetto stat cat rm test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done
+// Without its clock it reads files with cat, and so the simulator's rather than the host's.
+const prelude = `unset EPOCHREALTIME
+for t in dumpsys getprop wm ps cmd logcat date perfetto stat cat rm test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done
 kill() { if [ "$1" = -TERM ]; then bash ./tool kill "$@"; else command kill "$@"; fi; }
 `
 

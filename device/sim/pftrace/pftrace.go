@@ -113,3 +113,18 @@ func Overwritten(chunks ...int) []byte {
 func Package(name string, profileable bool) []byte {
 	return Packet(Nested(47, Nested(1, Nested(1, []byte(name)), Int(4, map[bool]int{true: 1}[profileable]))))
 }
+
+// Switch encodes the event in which a CPU goes from one thread, which it leaves in a state, to another.
+func Switch(at time.Duration, from, state, to int) []byte {
+	return Nested(2, Int(1, at), Int(2, from), Nested(4, Int(2, from), Int(4, state), Int(6, to)))
+}
+
+// Waking encodes the event in which whoever has the CPU wakes a thread.
+func Waking(at time.Duration, thread int) []byte {
+	return Nested(2, Int(1, at), Nested(20, Int(2, thread)))
+}
+
+// OnStorage encodes the event which says that a thread was blocked for I/O.
+func OnStorage(at time.Duration, thread int) []byte {
+	return Nested(2, Int(1, at), Nested(18, Int(1, thread), Int(3, 1)))
+}

@@ -29,6 +29,8 @@ type Plan struct {
 	Files    []outfile.File // refreshed as the run goes
 	// DefaultFile saves a JSON summary under a name made of the package and the time.
 	DefaultFile bool
+	// OpenEnded makes the duration only a limit, so that to end sooner leaves nothing missing.
+	OpenEnded bool
 	// Until, if set, is asked after each round of reading, and ends the run with true.
 	Until func(*live.Run) bool
 }
@@ -61,6 +63,9 @@ func New(p Plan) (*Job, error) {
 func newJob(p Plan, record io.Writer) (*Job, error) {
 	// A recording keeps microseconds, and must give the same result.
 	p.Poll.Warmup, p.Poll.Duration = p.Poll.Warmup.Truncate(time.Microsecond), (p.Poll.Duration + time.Microsecond - 1).Truncate(time.Microsecond)
+	if p.Options.Warmup, p.Options.Duration = p.Poll.Warmup, p.Poll.Duration; p.OpenEnded {
+		p.Options.Duration = 0
+	}
 	run, err := live.NewRun(p.Phone, p.Poll, p.Options, record)
 	if p.Stages {
 		run.EnableStages()

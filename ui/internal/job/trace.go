@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/perfetto"
 	"frametop/device/source"
 	"frametop/stats/maybe"
 	"frametop/stats/result"
@@ -29,12 +30,12 @@ const (
 	// traceSlack is how long after its time a trace that nobody stops ends by itself.
 	traceSlack    = 30 * time.Second
 	watchInterval = 250 * time.Millisecond
-	// headStart lets Perfetto begin before the watchdog does, so that the frame which stops it is in the trace.
+	// headStart lets Perfetto begin before the live run does, so that its first frames are in the trace.
 	headStart   = time.Second
 	lookForGame = 5 * time.Second
 )
 
-// Trace is a run that Perfetto records. Of the Plan it takes the phone, the options, the clock, the duration and KeepStats.
+// Trace is a run that Perfetto records. It is measured as any live run is, too.
 type Trace struct {
 	Plan
 	// UntilOver, if set, ends the trace just after a frame this long.
@@ -91,43 +92,42 @@ func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.
 	}
 	if t.UntilOver > 0 {
 		t.Say(fmt.Sprintf("Tracing until a frame takes %v; Ctrl-C stops.", t.UntilOver))
-		err = t.watchdog(ctx, c, about)
 	} else {
 		t.Say(fmt.Sprintf("Tracing for %v; Ctrl-C stops.", t.Poll.Duration))
-		err = c.Wait(ctx, t.Poll.Duration)
-		about.Capture = trace.Capture{Asked: t.Poll.Duration, CutOff: ctx.Err() != nil}
 	}
-	if err != nil {
+	if err := t.measure(ctx, c, about); err != nil {
 		return err
 	}
-	return c.Finish(context.WithoutCancel(ctx), to)
-}
-
-// watch polls the frames until the duration is over or done holds.
-func (t *Trace) watch(ctx context.Context, duration time.Duration, done func(*summary.Summary) bool) (Result, error) {
-	plan := Plan{Phone: t.Phone, Poll: t.Poll, Options: t.Options, Until: func(r *live.Run) bool { return done(new(r.State(false).Summary)) }}
-	plan.Poll.Interval, plan.Poll.FramesOnly, plan.Poll.Duration = watchInterval, true, duration
-	j, err := New(plan)
-	if err != nil {
-		return Result{}, err
+	if err := c.Finish(context.WithoutCancel(ctx), to); err != nil || about.Beside == nil {
+		return err
 	}
-	result := j.Finish(ctx, nil)
-	return result, result.Failed
+	_, err = to.Write(perfetto.StartMark(about.Beside.Clocks[0].Offset))
+	return err
 }
 
 // findGame takes the app that draws, since sampling every app would overload the phone.
 func (t *Trace) findGame(ctx context.Context) error {
-	result, err := t.watch(ctx, lookForGame, func(s *summary.Summary) bool { return s.Layer.Package != nil && maybe.Value(s.DurationS) >= 1 })
-	if pkg := result.Run.Summary.Layer.Package; pkg != nil && err == nil {
+	plan := Plan{Phone: t.Phone, Poll: t.Poll, Options: t.Options, Until: func(r *live.Run) bool {
+		s := r.State(false).Summary
+		return s.Layer.Package != nil && maybe.Value(s.DurationS) >= 1
+	}}
+	plan.Poll.Interval, plan.Poll.HistogramsOnly, plan.Poll.LogMarkers, plan.Poll.Duration = watchInterval, true, false, lookForGame
+	j, err := New(plan)
+	if err != nil {
+		return err
+	}
+	result := j.Finish(ctx, nil)
+	if pkg := result.Run.Summary.Layer.Package; pkg != nil && result.Failed == nil {
 		t.Options.Filter.Package = *pkg
 		t.Say("Sampling " + *pkg + ".")
 		return device.CheckPackage(*pkg)
 	}
-	return errors.Join(err, result.NoResult, errors.New("--stacks needs to know the game: start it, or give --package"))
+	return errors.Join(result.Err(), errors.New("--stacks needs to know the game: start it, or give --package"))
 }
 
-// watchdog watches the frames until one is long enough, and notes what it saw.
-func (t *Trace) watchdog(ctx context.Context, c *device.Capture, about *source.Circumstances) error {
+// measure watches the game until the time is over, Perfetto ends or a frame is long enough.
+func (t *Trace) measure(ctx context.Context, c *device.Capture, about *source.Circumstances) error {
+	const lookEvery = 2 * time.Second
 	if err := c.Wait(ctx, headStart); err != nil {
 		return err
 	}
@@ -135,38 +135,42 @@ func (t *Trace) watchdog(ctx context.Context, c *device.Capture, about *source.C
 		m, _ := s.Best()
 		return m != nil && m.MaxMs >= units.Millis(t.UntilOver)
 	}
-	running, looked := true, t.Poll.Clock.Now()
+	plan, running, looked := t.Plan, true, t.Poll.Clock.Now()
 	var gone error
-	result, err := t.watch(ctx, t.Poll.Duration, func(s *summary.Summary) bool {
-		if now := t.Poll.Clock.Now(); now.Sub(looked) >= 5*time.Second {
+	plan.Until = func(r *live.Run) bool {
+		if now := t.Poll.Clock.Now(); now.Sub(looked) >= lookEvery {
 			looked = now
 			running, gone = c.Running(context.WithoutCancel(ctx))
 		}
-		return long(s) || !running
-	})
-	if gone != nil {
-		return gone
+		return !running || t.UntilOver > 0 && long(new(r.State(false).Summary))
 	}
-	if err != nil && ctx.Err() == nil {
+	if plan.Poll.Interval = 2 * watchInterval; t.UntilOver > 0 {
+		plan.Poll.Interval, plan.OpenEnded = watchInterval, true
+	}
+	j, err := New(plan)
+	if err != nil {
 		return err
 	}
-	s, timeline := &result.Run.Summary, &result.Run.Timeline
+	result := j.Finish(ctx, nil)
+	if err := cmp.Or(gone, result.Failed); err != nil && ctx.Err() == nil {
+		return err
+	}
+	s := &result.Run.Summary
 	// Without --package, the trace's report needs the app that was watched.
 	if s.Layer.Package != nil && t.Options.Filter == (sample.Filter{}) {
 		t.Options.Filter.Package = *s.Layer.Package
 	}
-	if !long(s) {
-		why := "the trace was stopped"
-		if !running {
-			why = "Perfetto ended by itself"
-		}
+	switch about.Beside = j.ForTrace(); {
+	case t.UntilOver == 0:
+		about.Capture = trace.Capture{Asked: t.Poll.Duration, CutOff: ctx.Err() != nil}
+	case long(s):
+		<-t.Poll.Clock.After(afterglow)
+		m, basis := s.Best()
+		about.Capture = trace.Capture{Trigger: units.FromMillis(m.MaxMs), TriggerAgo: afterglow + watchInterval/2}
+		about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped at %s, just after a long frame: %s.", words.Clock(result.Run.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
+	default:
+		why := map[bool]string{true: "the trace was stopped", false: "Perfetto ended by itself"}[running]
 		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame took %v before %s.", t.UntilOver, why))
-		return nil
 	}
-	<-t.Poll.Clock.After(afterglow)
-	m, basis := s.Best()
-	about.Capture = trace.Capture{Trigger: time.Duration(m.MaxMs * float64(time.Millisecond)), TriggerAgo: afterglow + watchInterval/2}
-	about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped %s in, just after a long frame: %s.",
-		words.Clock(headStart+timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
 	return nil
 }

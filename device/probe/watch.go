@@ -1,0 +1,147 @@
+package probe
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed" // the shell's functions
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"frametop/stats/cause"
+	"frametop/stats/sample"
+)
+
+//go:embed reader.sh
+var reader string
+
+// Reader defines the shell functions behind Shell.Cat. A shell that lacks what they need gets cat, and no samples.
+func Reader() string {
+	return `if [ -n "$KSH_VERSION" ] && [ -n "$EPOCHREALTIME" ]; then eval ` + shellescape.Quote(strings.ReplaceAll(reader, "\r", "")) +
+		`; else frametop_read() { cat $*; }; frametop_idle() { :; }; fi`
+}
+
+// counters are a thread's schedstat. A kernel that does not count them prints zeros.
+type counters struct {
+	ran, waited time.Duration
+	slices      int64
+}
+
+func parseCounters(words [][]byte) (c counters) {
+	n := func(i int) int64 {
+		v, _ := strconv.ParseInt(string(words[i]), 10, 60)
+		return max(v, 0)
+	}
+	return counters{time.Duration(n(0)), time.Duration(n(1)), n(2)}
+}
+
+// watch has the shell sample the two threads that make the frames, many times between two readings.
+type watch struct {
+	threads [2]task // the main thread and the render thread, which may be the same; the ids are 0 for none
+	sampled [2]task // those that the shell was last asked for
+	clock   bootClock
+
+	last   [2]counters // the newest sample
+	lastAt time.Duration
+}
+
+func (t task) schedFile() string {
+	if t.id == 0 {
+		return ""
+	}
+	return fmt.Sprintf("/proc/%d/task/%d/schedstat", t.pid, t.id)
+}
+
+func (w *watch) path() string {
+	return "samples:" + w.threads[0].schedFile() + ":" + w.threads[1].schedFile()
+}
+
+// read returns what was sampled since the last reading, or nil.
+func (w *watch) read(c *contents) *sample.Watched {
+	const longest = 5 * time.Second // between two samples; beyond that the phone's clock was set
+	threads := w.sampled
+	head, rest, _ := bytes.Cut(c.byPath[w.path()], []byte(","))
+	if w.sampled = w.threads; c.epoch == 0 || string(head) != "S "+threads[0].schedFile()+" "+threads[1].schedFile() {
+		w.lastAt = 0
+		return nil
+	}
+	now, _ := w.clock.place(c.epoch, c.asked, c.replied)
+	out := &sample.Watched{From: w.lastAt}
+	for text := range bytes.SplitSeq(rest, []byte(",")) {
+		words := bytes.Fields(text)
+		if len(words) != 7 { // a thread has ended
+			continue
+		}
+		epoch, _ := time.ParseDuration(string(words[0]) + "s")
+		at, next := (now + epoch - c.epoch).Round(time.Millisecond), [2]counters{parseCounters(words[1:]), parseCounters(words[4:])}
+		switch {
+		case w.lastAt == 0 || (at-w.lastAt).Abs() > longest || next[0].ran < w.last[0].ran || next[1].ran < w.last[1].ran:
+			out.From, out.Steps = at, ""
+		case at <= w.lastAt:
+			continue
+		default:
+			step := sample.Step{Length: at - w.lastAt}
+			for i, old := range w.last {
+				step.Ran[i] = next[i].ran.Round(sample.StepGrain) - old.ran.Round(sample.StepGrain)
+				step.Waited[i] = max(next[i].waited.Round(sample.StepGrain)-old.waited.Round(sample.StepGrain), 0)
+			}
+			out.Steps = out.Steps.And(step)
+		}
+		w.last, w.lastAt = next, at
+	}
+	if threads[0].id != w.threads[0].id || threads[1].id != w.threads[1].id {
+		w.lastAt = 0
+	}
+	for i, t := range threads {
+		out.TIDs[i], out.Names[i] = t.id, t.name
+		if t.id == t.pid && !cause.RoleOf(t.name).Engine { // its own name is the end of the package's
+			out.Names[i] = cause.MainThread
+		}
+	}
+	if out.Steps == "" || out.From < 0 {
+		return nil
+	}
+	return out
+}
+
+// choose finds the threads by their names, and otherwise takes the busiest two that wake for every frame.
+// tasks hold what each did over a time, in which the game drew so many frames.
+func (w *watch) choose(tasks []task, over time.Duration, frames float64) {
+	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return t.sched.ran <= 0 })
+	slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Compare(b.sched.ran, a.sched.ran) })
+	// The thread that is watched stays, unless one with as good a claim is far busier.
+	first := func(fits func(task, cause.Role) bool) task {
+		all := slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return !fits(t, cause.RoleOf(t.name)) })
+		if i := slices.IndexFunc(all, func(t task) bool { return t.id == w.threads[0].id || t.id == w.threads[1].id }); i >= 0 && 2*all[i].sched.ran > all[0].sched.ran {
+			return all[i]
+		}
+		return cmp.Or(all...)
+	}
+	main := first(func(_ task, r cause.Role) bool { return r.Engine && r.Paces && !r.Renders })
+	render := first(func(_ task, r cause.Role) bool { return r.Engine && r.Renders })
+	wakes := func(t task, r cause.Role) bool {
+		perFrame := float64(t.sched.slices) / frames
+		return t.id != main.id && t.id != render.id && !r.Engine && !r.Aside && perFrame >= 0.8 && perFrame <= 20 && t.sched.ran > over/100 && t.sched.ran < over*97/100
+	}
+	if main.id+render.id == 0 {
+		render = first(func(t task, r cause.Role) bool { return r.Renders && wakes(t, r) })
+	}
+	if main.id == 0 && render.id != 0 { // the UI toolkit and Flutter build their frames on the process's first thread
+		main = first(func(t task, _ cause.Role) bool { return t.id == render.pid })
+	}
+	if main.id == 0 {
+		main = first(wakes)
+		render = cmp.Or(render, first(wakes))
+	}
+	// In a freeze no thread shows itself.
+	if main = cmp.Or(main, render); main.id != 0 {
+		if render.id == 0 && main.id == w.threads[0].id {
+			render = w.threads[1]
+		}
+		w.threads = [2]task{main, cmp.Or(render, main)}
+	}
+}
