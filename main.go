@@ -5,7 +5,9 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"syscall"
 	"time"
 
@@ -16,9 +18,17 @@ import (
 // version is set by scripts/release.
 var version string
 
-// A long run's frames are most of the heap and hold few pointers, so collecting early is cheap.
-// The default would let the heap grow to twice their size.
-func init() { debug.SetGCPercent(30) }
+func init() { paceCollector(0) }
+
+// paceCollector lets the heap grow by about 6 MB between collections, and runs again after each. A long run's frames are most of it
+// and hold few pointers, so collecting early is cheap. The default would let it grow to twice their size.
+func paceCollector(int) {
+	const room = 6 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(int(min(max(100*room/(live[0].Value.Uint64()+1), 20), 200)))
+	runtime.AddCleanup(new([32]byte), paceCollector, 0)
+}
 
 func main() {
 	ctx, stop := context.WithCancel(context.Background())

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"sync"
 	"syscall"
 	"testing"
@@ -43,12 +44,13 @@ func cpuTime(who int) time.Duration {
 	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
 }
 
-// beGame has 150 threads. After a line of input, those in work use up their CPU time.
+// beGame has as many threads as its argument says. After a line of input, those in work use up their CPU time.
 func beGame() {
 	const thisThread = 1
 	var named, done sync.WaitGroup
 	begin := make(chan struct{})
-	for i := range 150 {
+	threads, _ := strconv.Atoi(os.Args[1])
+	for i := range threads {
 		name := append([]string{"UnityMain", "a (b) c"}, "idle")[min(i, 2)]
 		named.Add(1)
 		done.Add(1)
@@ -75,9 +77,9 @@ func beGame() {
 }
 
 // startGame returns what makes the game work, and waits for that.
-func startGame(tb testing.TB) (pid int, play func()) {
+func startGame(tb testing.TB, threads int) (play func()) {
 	tb.Helper()
-	cmd := exec.CommandContext(tb.Context(), "/proc/self/exe")
+	cmd := exec.CommandContext(tb.Context(), "/proc/self/exe", strconv.Itoa(threads))
 	cmd.Args[0] = game.Package
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
@@ -87,7 +89,7 @@ func startGame(tb testing.TB) (pid int, play func()) {
 	tb.Cleanup(func() { _ = cmd.Wait() }) // the context has killed it
 	lines := bufio.NewScanner(out)
 	lines.Scan()
-	return cmd.Process.Pid, func() {
+	return func() {
 		if _, err := io.WriteString(in, "\n"); err != nil || !lines.Scan() {
 			tb.Fatal("the game has gone: ", err)
 		}
@@ -141,7 +143,7 @@ func read(tb testing.TB, p probe.Probe, sh localShell) probe.Result {
 }
 
 func TestThreadsOfARealProcess(t *testing.T) {
-	_, play := startGame(t)
+	play := startGame(t, 150)
 	sh, load := openShell(t), probe.All(probe.Options{})[0]
 	read(t, load, sh)
 	read(t, load, sh) // which names the threads to sample
@@ -162,7 +164,14 @@ func TestThreadsOfARealProcess(t *testing.T) {
 
 // It counts the shell, which on a phone takes that time from the game: its sampling, and a reading each second.
 func BenchmarkReader(b *testing.B) {
-	_, play := startGame(b)
+	for _, threads := range []int{70, 150} {
+		b.Run(fmt.Sprint(threads, " threads"), func(b *testing.B) { benchmarkReader(b, threads) })
+	}
+}
+
+func benchmarkReader(b *testing.B, threads int) {
+	b.Helper()
+	play := startGame(b, threads)
 	sh, load := openShell(b), probe.All(probe.Options{})[0]
 	play()
 	for b.Loop() {

@@ -14,13 +14,16 @@ frametop_read() {
 			;;
 		*\**)
 			f=${f%/task/*}
-			for t in "$f"/task/*; do
-				s=$(<"$t"/schedstat)
-				nameref old=ft_${t##*/}
-				[[ $s = "$old" && $s = [1-9]* && ${t##*/} != "${f##*/}" ]] && continue
-				out+="= ${f##*/} ${old:-0 0 0} $s"$'\n'$(<"$t"/stat)$'\n'
+			cd "$f/task" || continue
+			f=${f##*/}
+			for t in *; do
+				s=$(<$t/schedstat)
+				nameref old=ft_$t
+				[[ $s = "$old" && $t != "$f" && $s != 0* ]] && continue
+				out+="= $f ${old:-0 0 0} $s"$'\n'$(<$t/stat)$'\n'
 				old=$s
 			done
+			cd /
 			;;
 		*)
 			s=$(<"$f")
@@ -36,9 +39,9 @@ frametop_read() {
 # It gives up after about 10 s, since a dead Wi-Fi link only falls silent. 142 is the status of a timeout.
 frametop_idle() {
 	local n=0
-	while [[ -n $ft_a ]] && ((n++ < 170)); do
+	while [[ -n $ft_a ]] && ((n++ < 150)); do
 		ft_samples+=",$EPOCHREALTIME $(<"$ft_a") $(<"$ft_b")"
-		read -t 0.06
+		read -t 0.07
 		(($? == 142)) || return 0
 	done 2>/dev/null
 }

@@ -22,7 +22,7 @@ type reader struct {
 
 // sampleUntil samples as the shell does between commands.
 func (p *Phone) sampleUntil(now time.Duration) {
-	const every = 61 * time.Millisecond
+	const every = 71 * time.Millisecond
 	for r := &p.reader; r.files[0] != "" && r.next <= min(now, r.until); r.next += every {
 		p.drawUntil(max(r.next, p.now))
 		// A frame's work is spread up to when it is shown, and is really done a refresh before that.
@@ -64,13 +64,12 @@ func (p *Phone) read(paths []string) (reply device.Reply) {
 
 // appendChanged lists the threads that have run.
 func (p *Phone) appendChanged(out []byte, g *game) []byte {
-	if p.reader.seen == nil {
-		p.reader.seen = map[int]string{}
-	}
+	seen := p.reader.seen
+	p.reader.seen = map[int]string{}
 	for _, t := range p.threads(g) {
-		if old, now := p.reader.seen[t.id], string(p.schedstat(t)); old != now || p.cfg.Machine.NoSchedstat || t.id == g.pid {
+		old, now := seen[t.id], string(p.schedstat(t))
+		if p.reader.seen[t.id] = now; old != now || p.cfg.Machine.NoSchedstat || t.id == g.pid {
 			out = appendTask(fmt.Appendf(out, "= %d %s %s\n", g.pid, cmp.Or(old, "0 0 0"), now), t.id, t.name, t.ran, 0, t.born, t.core)
-			p.reader.seen[t.id] = now
 		}
 	}
 	return out

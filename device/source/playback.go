@@ -94,9 +94,15 @@ func (p *Playback) PlayAll() (time.Duration, error) {
 			batches <- batch
 		}
 	}()
+	found := p.at
 	for batch := range batches {
 		for _, s := range batch {
 			p.add(s)
+		}
+		// A snapshot finds the causes so far, which is best done while the reader is still at work.
+		if p.at-found > 10*time.Minute {
+			found = p.at
+			p.Snapshot()
 		}
 	}
 	return p.at, unlessEOF(err)
