@@ -137,7 +137,7 @@ func TestDocsCommands(t *testing.T) {
 			}
 			script += "exits " + code + " " + args + "\n"
 			if strings.Contains(args, "--until-over 200ms") {
-				quoted := regexp.MustCompile(`(?m)^00:36.*`).FindString(string(text))
+				quoted := regexp.MustCompile(`(?m)^Pathfinder.*`).FindString(string(text))
 				script += "stdout '" + cmp.Or(quoted, "the page's quotation") + "'\n"
 			}
 		}

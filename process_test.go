@@ -160,7 +160,7 @@ func TestSignalsEndTheRunInGoodOrder(t *testing.T) {
 			p.signal(signal) // as timeout(1) does
 			p.wantsExit(0)
 			const leaveAltScreen = "\x1b[?1049l"
-			if _, after, _ := strings.Cut(p.printed(), leaveAltScreen); !strings.Contains(after, "frametop summary") || phone.Counting() {
+			if _, after, _ := strings.Cut(p.printed(), leaveAltScreen); !strings.Contains(after, "Average 60.0 FPS") || phone.Counting() {
 				t.Errorf("timestats on: %v; after the screen: %q", phone.Counting(), after)
 			}
 			p.summary()
@@ -261,7 +261,13 @@ func TestKeysReachTheRun(t *testing.T) {
 	eventually(t, "frames in the segment", func() bool { return regexp.MustCompile(`boss .* s +\d+\.\d `).MatchString(p.printed()) })
 	p.press("q")
 	p.wantsExit(0)
-	if s := p.summary(); len(s.Segments) != 2 || s.Segments[1].Name != "boss" {
+	if files, _ := filepath.Glob(filepath.Join(p.Dir, "*.json")); len(files) != 2 {
+		t.Fatalf("the run before the reset should be kept: %q", files)
+	}
+	_, last, _ := strings.Cut(p.printed(), "frametop report ")
+	var s summary.Summary
+	data, _ := os.ReadFile(filepath.Join(p.Dir, strings.TrimSpace(last)))
+	if err := json.Unmarshal(data, &s); err != nil || len(s.Segments) != 2 || s.Segments[1].Name != "boss" {
 		t.Errorf("segments: %+v", s.Segments)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"frametop/stats/figure"
 	"frametop/stats/gate"
 	"frametop/stats/series"
-	"frametop/stats/words"
 )
 
 // Limit is how much worse one figure may get.
@@ -69,7 +68,7 @@ func (l Limit) check(before, after []figure.Subject, doubts figure.Doubts) gate.
 	}
 	base, next := values(before, get(false)), values(after, get(true))
 	ch := changeOf(l.field, base, next)
-	v := gate.Verdict{Condition: l.text, Detail: string(NotMeasured), Terms: l.field.Terms & words.Jank}
+	v := gate.Verdict{Condition: l.text, Detail: string(NotMeasured)}
 	if ch.Delta == nil {
 		return v
 	}

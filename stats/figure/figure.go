@@ -6,7 +6,6 @@ import (
 	"frametop/stats/frames"
 	"frametop/stats/series"
 	"frametop/stats/summary"
-	"frametop/stats/words"
 )
 
 // Unit is written after a figure's value. A count has none, and a series its own.
@@ -62,7 +61,6 @@ type Figure struct {
 	Unit        Unit
 	Worse       series.Direction
 	Range       Range
-	Terms       words.Terms // those in its title
 	In          Places
 	Line        Line
 	Optional    bool    // a comparison lists it only if every run has it

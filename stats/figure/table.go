@@ -5,7 +5,6 @@ import (
 
 	"frametop/stats/maybe"
 	"frametop/stats/series"
-	"frametop/stats/words"
 )
 
 const lower, higher = series.WorseIfLower, series.WorseIfHigher
@@ -23,35 +22,35 @@ var ofFrames = []Figure{
 	{Name: "avg_ms", Title: "Average frame", Unit: Ms, Worse: higher, worst: averageMs, In: Places{Comparison: 1, Trend: 2, Bench: 2}, Steady: true},
 	{Name: "min_ms", Title: "Shortest frame", Unit: Ms, Worse: higher},
 	{Name: "p1_ms", Title: "P1", Unit: Ms, Worse: higher, worst: percentile(10)},
-	{Name: "p25_ms", Title: "P25", Unit: Ms, Worse: higher, worst: percentile(250), Terms: words.Percentile},
-	{Name: "p50_ms", Title: "P50", Unit: Ms, Worse: higher, worst: percentile(500), Terms: words.Percentile, In: Places{Comparison: 2, Report: 3}, Line: ranked},
-	{Name: "p75_ms", Title: "P75", Unit: Ms, Worse: higher, worst: percentile(750), Terms: words.Percentile},
-	{Name: "p90_ms", Title: "P90", Unit: Ms, Worse: higher, worst: percentile(900), Terms: words.Percentile, In: Places{Comparison: 3, Trend: 3, Report: 4}, Line: ranked.with("p90_fps"), Least: 1},
-	{Name: "p90_fps", Title: "P90", Unit: FPS, Worse: lower, worst: asRate(percentile(900)), Terms: words.Percentile},
-	{Name: "p99_ms", Title: "P99", Unit: Ms, Worse: higher, worst: percentile(990), Terms: words.Percentile, In: Places{Comparison: 4, Trend: 4, Bench: 3, Report: 5}, Line: ranked.with("p99_fps"), Least: 1},
-	{Name: "p99_fps", Title: "P99", Unit: FPS, Worse: lower, worst: asRate(percentile(990)), Terms: words.Percentile},
-	{Name: "p999_ms", Title: "P99.9", Unit: Ms, Worse: higher, worst: percentile(999), Terms: words.Percentile, In: Places{Comparison: 5, Report: 6}, Line: ranked.with("p999_fps")},
-	{Name: "p999_fps", Title: "P99.9", Unit: FPS, Worse: lower, worst: asRate(percentile(999)), Terms: words.Percentile},
-	{Name: "low_1_avg_fps", Title: "1% low", Unit: FPS, Worse: lower, worst: slowest(100), Terms: words.Low, In: Places{Comparison: 9, Trend: 5, Report: 7}, Line: Line{Label: "1% low (mean)", NeedsFrames: true}},
+	{Name: "p25_ms", Title: "P25", Unit: Ms, Worse: higher, worst: percentile(250)},
+	{Name: "p50_ms", Title: "P50", Unit: Ms, Worse: higher, worst: percentile(500), In: Places{Comparison: 2, Report: 3}, Line: ranked},
+	{Name: "p75_ms", Title: "P75", Unit: Ms, Worse: higher, worst: percentile(750)},
+	{Name: "p90_ms", Title: "P90", Unit: Ms, Worse: higher, worst: percentile(900), In: Places{Comparison: 3, Trend: 3, Report: 4}, Line: ranked.with("p90_fps"), Least: 1},
+	{Name: "p90_fps", Title: "P90", Unit: FPS, Worse: lower, worst: asRate(percentile(900))},
+	{Name: "p99_ms", Title: "P99", Unit: Ms, Worse: higher, worst: percentile(990), In: Places{Comparison: 4, Trend: 4, Bench: 3, Report: 5}, Line: ranked.with("p99_fps"), Least: 1},
+	{Name: "p99_fps", Title: "P99", Unit: FPS, Worse: lower, worst: asRate(percentile(990))},
+	{Name: "p999_ms", Title: "P99.9", Unit: Ms, Worse: higher, worst: percentile(999), In: Places{Comparison: 5, Report: 6}, Line: ranked.with("p999_fps")},
+	{Name: "p999_fps", Title: "P99.9", Unit: FPS, Worse: lower, worst: asRate(percentile(999))},
+	{Name: "low_1_avg_fps", Title: "1% low", Unit: FPS, Worse: lower, worst: slowest(100), In: Places{Comparison: 9, Trend: 5, Report: 7}, Line: Line{Label: "1% low (mean)", NeedsFrames: true}},
 	{Name: "max_ms", Title: "Longest frame", Unit: Ms, Worse: higher, worst: longest, freeze: true, In: Places{Comparison: 6, Bench: 4, Report: 9}, Line: Line{Label: "Longest", Bucketed: true}},
 	{Name: "janky_above_ms"},
-	{Name: "janky_frames", Title: "Janky frames", Worse: higher, worst: count, Terms: words.Jank, In: Places{Report: 10}, Line: Line{Label: "Janky", Beside: "janky_percent"}},
-	{Name: "janky_percent", Title: "Janky frames", Unit: Percent, Worse: higher, worst: share, Terms: words.Jank, In: Places{Comparison: 10, Trend: 6, Bench: 5}, Least: 0.5},
-	{Name: "hitch_ms_per_s", Title: "Hitch rate", Unit: MsPerS, Worse: higher, worst: timeShare(1000), Terms: words.HitchRate, In: Places{Comparison: 7, Trend: 7, Report: 12}, Least: 2},
-	{Name: "frozen_frames", Title: "Frozen frames", Worse: higher, worst: count, freeze: true, Terms: words.Frozen, In: Places{Report: 17}, Line: Line{Label: "Frozen", Beside: "frozen_percent"}},
-	{Name: "frozen_percent", Title: "Frozen frames", Unit: Percent, Worse: higher, worst: share, freeze: true, Terms: words.Frozen, In: Places{Comparison: 13}},
+	{Name: "janky_frames", Title: "Janky frames", Worse: higher, worst: count, In: Places{Report: 10}, Line: Line{Label: "Janky", Beside: "janky_percent"}},
+	{Name: "janky_percent", Title: "Janky frames", Unit: Percent, Worse: higher, worst: share, In: Places{Comparison: 10, Trend: 6, Bench: 5}, Least: 0.5},
+	{Name: "hitch_ms_per_s", Title: "Hitch rate", Unit: MsPerS, Worse: higher, worst: timeShare(1000), In: Places{Comparison: 7, Trend: 7, Report: 12}, Least: 2},
+	{Name: "frozen_frames", Title: "Frozen frames", Worse: higher, worst: count, freeze: true, In: Places{Report: 17}, Line: Line{Label: "Frozen", Beside: "frozen_percent"}},
+	{Name: "frozen_percent", Title: "Frozen frames", Unit: Percent, Worse: higher, worst: share, freeze: true, In: Places{Comparison: 13}},
 	{Name: "slow_20fps_frames", Worse: higher, worst: count, In: Places{Report: 18}, Line: Line{Label: "Slow at 20 FPS", Beside: "slow_20fps_percent", SlowSession: true}},
-	{Name: "slow_20fps_percent", Title: "Slow at 20 FPS", Unit: Percent, Worse: higher, worst: share, Terms: words.SlowSession, In: Places{Comparison: 12}},
+	{Name: "slow_20fps_percent", Title: "Slow at 20 FPS", Unit: Percent, Worse: higher, worst: share, In: Places{Comparison: 12}},
 	{Name: "slow_30fps_frames", Worse: higher, worst: count, In: Places{Report: 19}, Line: Line{Label: "Slow at 30 FPS", Beside: "slow_30fps_percent", SlowSession: true}},
 	{Name: "slow_30fps_percent", Title: "Slow at 30 FPS", Unit: Percent, Worse: higher, worst: share, In: Places{Comparison: 11}},
 	{Name: "below_target_percent", Title: "Below target", Unit: Percent, Worse: higher, worst: share, In: Places{Comparison: 14, Report: 11}},
 	{Name: "usual_ms", Title: "Usual frame", Unit: Ms, Worse: higher},
 	{Name: "spike_frames", Title: "Spikes", Worse: higher, worst: count},
-	{Name: "low_01_avg_fps", Title: "0.1% low", Unit: FPS, Worse: lower, worst: slowest(1000), Terms: words.Low, In: Places{Report: 8}, Line: Line{Label: "0.1% low (mean)"}},
+	{Name: "low_01_avg_fps", Title: "0.1% low", Unit: FPS, Worse: lower, worst: slowest(1000), In: Places{Report: 8}, Line: Line{Label: "0.1% low (mean)"}},
 	{Name: "frame_delta_ms", Title: "Frame-to-frame change", Unit: Ms, Worse: higher, worst: change, In: Places{Report: 13}, Line: Line{Label: "Frame to frame", After: " change"}},
-	{Name: "perfdog_jank", Title: "PerfDog jank", Worse: higher, worst: count, Terms: words.PerfDog, In: Places{Report: 14}},
-	{Name: "perfdog_big_jank", Title: "PerfDog big jank", Worse: higher, worst: count, Terms: words.PerfDog, In: Places{Report: 15}},
-	{Name: "perfdog_stutter_percent", Title: "PerfDog stutter", Unit: Percent, Worse: higher, worst: timeShare(100), Terms: words.PerfDog, In: Places{Report: 16}},
+	{Name: "perfdog_jank", Title: "PerfDog jank", Worse: higher, worst: count, In: Places{Report: 14}},
+	{Name: "perfdog_big_jank", Title: "PerfDog big jank", Worse: higher, worst: count, In: Places{Report: 15}},
+	{Name: "perfdog_stutter_percent", Title: "PerfDog stutter", Unit: Percent, Worse: higher, worst: timeShare(100), In: Places{Report: 16}},
 }
 
 // ofRun are figures of the run as a whole. One without read is the summary's field of that name.
@@ -105,7 +104,7 @@ func ofSeries() (out []Figure) {
 		for _, stat := range series.Stats {
 			f := Figure{
 				Name: string(def.Name) + "." + string(stat), Title: def.Title + ", " + stat.Title(), Unit: Unit(def.Unit), Worse: def.Worse, Range: Range{def.Min, def.Max},
-				Terms: def.Terms, Least: def.Least, Optional: true, read: func(s Subject) *float64 { return s.Series[def.Name].Get(stat) },
+				Least: def.Least, Optional: true, read: func(s Subject) *float64 { return s.Series[def.Name].Get(stat) },
 			}
 			if stat == def.Compared {
 				f.In = Places{Comparison: last, Trend: last}

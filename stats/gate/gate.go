@@ -10,10 +10,8 @@ import (
 	"strings"
 
 	"frametop/stats/figure"
-	"frametop/stats/frames"
 	"frametop/stats/internal/coll"
 	"frametop/stats/summary"
-	"frametop/stats/words"
 )
 
 var (
@@ -65,9 +63,8 @@ type Verdict struct {
 	// AllowedBy is a condition that the user can name to accept what made this one fail.
 	AllowedBy string `json:"allowed_by,omitempty"`
 	// Of names the run, phone or segment that was judged, where there are several.
-	Of    string      `json:"of,omitempty"`
-	OfRun bool        `json:"-"` // Of ends in a run's name, which says whose it is
-	Terms words.Terms `json:"-"` // those that its line uses
+	Of    string `json:"of,omitempty"`
+	OfRun bool   `json:"-"` // Of ends in a run's name, which says whose it is
 }
 
 // In returns verdicts that say what they are of.
@@ -97,7 +94,7 @@ func (r Requirement) String() string { return r.field.Name + r.op + number(r.lim
 
 // check never passes a figure that was not measured. One that is only a bound must hold at both ends.
 func (r Requirement) check(s *summary.Summary, doubts figure.Doubts) Verdict {
-	v := Verdict{Condition: r.String(), Detail: "not measured", Terms: r.field.Terms & words.Jank}
+	v := Verdict{Condition: r.String(), Detail: "not measured"}
 	subject := figure.Best(s)
 	c, measured := r.field.Check(subject, doubts)
 	if !measured {
@@ -111,7 +108,6 @@ func (r Requirement) check(s *summary.Summary, doubts figure.Doubts) Verdict {
 	}
 	if r.field.OfFrames {
 		v.Detail += ", " + string(subject.Basis)
-		v.Terms |= map[frames.Basis]words.Terms{frames.Exact: words.Basis}[subject.Basis]
 	}
 	if c.Hangs != (figure.Hangs{}) {
 		v.Detail += ", with " + c.Hangs.String()

@@ -25,6 +25,7 @@ type follower struct {
 	filter     sample.Filter
 	chosen     *surface // stands for its layer, which changes as surfaces are regrouped
 	pinned     bool     // the user chose it
+	left       *surface // the automatic choice before that, to which the user is likely to return
 	challenger *surface // may take over soon
 	choices    []choice // the automatic ones since the last reset, in order
 }
@@ -40,6 +41,9 @@ func (f *follower) choose(s *surface, now time.Duration) {
 
 // pin follows the user's choice. nil returns to the automatic one.
 func (f *follower) pin(s *surface) {
+	if !f.pinned && f.chosen != nil && (f.left == nil || f.chosen.Kind.Rank() >= f.left.Kind.Rank()) {
+		f.left = f.chosen
+	}
 	f.pinned = s != nil
 	if f.pinned {
 		f.chosen, f.challenger, f.choices = s, nil, nil
@@ -138,7 +142,7 @@ func (f *follower) challenge(s *surface, now time.Duration) (win, contend bool) 
 }
 
 func (f follower) clone(twinOf func(*surface) *surface) follower {
-	f.chosen, f.challenger = twinOf(f.chosen), twinOf(f.challenger)
+	f.chosen, f.challenger, f.left = twinOf(f.chosen), twinOf(f.challenger), twinOf(f.left)
 	f.choices = coll.Map(f.choices, func(c choice) choice { return choice{twinOf(c.surface), c.at} })
 	return f
 }

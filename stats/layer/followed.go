@@ -55,6 +55,9 @@ func (s *Set) Watch() (w sample.Watch) {
 	if challenger != nil {
 		w.Surfaces = append(w.Surfaces, challenger.Name)
 	}
+	if left := s.follow.left; left != nil && left.layer != l && !slices.Contains(w.Surfaces, left.layer.newest().Name) && s.silence(left.layer.newest(), Moment{}) == 0 {
+		w.Surfaces, w.FPS = append(w.Surfaces, left.layer.newest().Name), max(w.FPS, left.layer.newest().history.LatestFPS())
+	}
 	family := s.families[current.Family]
 	heir := family[len(family)-1]
 	if (heir.firstPoll == s.polls || heir.isNew(s.previousPoll)) && !slices.Contains(w.Surfaces, heir.Name) {

@@ -15,12 +15,6 @@ import (
 	"frametop/stats/units"
 )
 
-// RecentWindow is the "last 5 s" of the screen.
-const RecentWindow = 5 * time.Second
-
-// maxRecent is more polls than fit into that at the shortest interval.
-const maxRecent = 512
-
 // surface holds everything counted under one exact layer name.
 type surface struct {
 	sample.Identity
@@ -44,7 +38,6 @@ type measured struct {
 	Totals
 	segments map[int]*frames.Tally
 	history  timeline.History
-	recent   []*frames.Polled
 	last     frames.Last
 
 	frames  int
@@ -128,9 +121,6 @@ func (s *surface) addPoll(blocks []*sample.Counts, now moment) {
 		s.takeRests(part, now.idleOver)
 		s.count(part, &p, now.Segment)
 	}
-	for len(s.recent) > maxRecent || len(s.recent) > 0 && s.recent[0].At <= now.At-RecentWindow {
-		s.recent = s.recent[1:]
-	}
 
 	// Frames that fill only part of the poll came at its start if the surface was drawing already.
 	if continuing && int(p.Frames) == drawn && p.Elapsed < (now.At-now.previousPoll)*4/5 {
@@ -203,7 +193,7 @@ func (s *surface) count(part *frames.Polled, into *timeline.Batch, segment int) 
 	period := frames.FitPeriod(part.Period, &part.Intervals, part.Assumed)
 	s.Whole.AddPolled(part)
 	coll.Entry(&s.segments, segment).AddPolled(part)
-	s.recent, into.Packed = append(s.recent, part), into.Packed+part.Pack()
+	into.Packed += part.Pack()
 
 	add := func(n int, each time.Duration) {
 		sum := time.Duration(n) * each
@@ -299,7 +289,7 @@ func (s *surface) shift(by time.Duration) {
 
 // clone shares the tallies of the segments that have ended.
 func (m measured) clone(segment int) measured {
-	m.Totals, m.history, m.recent, m.segments = m.Totals.clone(), m.history.Clone(), slices.Clip(m.recent), maps.Clone(m.segments)
+	m.Totals, m.history, m.segments = m.Totals.clone(), m.history.Clone(), maps.Clone(m.segments)
 	if open := m.segments[segment]; open != nil {
 		m.segments[segment] = new(open.Clone())
 	}

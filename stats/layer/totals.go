@@ -61,18 +61,6 @@ func (s *Set) InSegments(numbers []int) (t frames.Tally) {
 	return t
 }
 
-// PolledSince adds up the polls after a time, which is at most RecentWindow ago.
-func (s *Set) PolledSince(from time.Duration) (t frames.Tally) {
-	for _, sf := range s.followed() {
-		for _, r := range sf.recent {
-			if r.At > from {
-				t.AddPolled(r)
-			}
-		}
-	}
-	return t
-}
-
 // Histories are the followed layer's frames over time.
 func (s *Set) Histories() (out []timeline.History) {
 	for _, sf := range s.followed() {

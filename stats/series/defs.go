@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"frametop/stats/units"
-	"frametop/stats/words"
 )
 
 // Name is a series' name in JSON, in recordings and in conditions such as battery_c.max<=40.
@@ -64,8 +63,7 @@ type Def struct {
 	Rate bool
 	// Compared is the figure that a comparison lists by itself, if any.
 	Compared Stat
-	Least    float64     // the least change that a trend tells of
-	Terms    words.Terms // those in its title
+	Least    float64 // the least change that a trend tells of
 	hidden   bool
 }
 
@@ -83,13 +81,13 @@ var defs = []Def{
 	{Name: RSS, Title: "Game's memory", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, Compared: Max},
 	{Name: Swap, Title: "Game's swap", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often},
 	{Name: Available, Title: "Available memory", Unit: "MB", Worse: WorseIfLower, Max: 1e7, Every: often},
-	{Name: MajorFaults, Title: "Major page faults", Unit: "/s", Worse: WorseIfHigher, Max: 1e7, Every: often, Rate: true, Terms: words.Faults},
+	{Name: MajorFaults, Title: "Major page faults", Unit: "/s", Worse: WorseIfHigher, Max: 1e7, Every: often, Rate: true},
 	{Name: Power, Title: "Power", Unit: "W", Worse: WorseIfHigher, Min: 0.05, Max: 40, Decimals: 2, Every: slowly, Compared: Mean},
 	{Name: SkinC, Title: "Skin temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
 	{Name: BatteryC, Title: "Battery temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max, Least: 2},
 	{Name: CPUC, Title: "CPU temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
 	{Name: GPUC, Title: "GPU temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
-	{Name: Headroom, Title: "Thermal headroom used", Worse: WorseIfHigher, Max: 5, Decimals: 3, Every: slowly, Terms: words.Headroom},
+	{Name: Headroom, Title: "Thermal headroom used", Worse: WorseIfHigher, Max: 5, Decimals: 3, Every: slowly},
 	{Name: ThermalStatus, Title: "Thermal status", Unit: "of 6", Worse: WorseIfHigher, Max: 6, Every: slowly},
 	{Name: BatteryPercent, Title: "Battery charge", Unit: "%", Worse: WorseIfLower, Max: 100, Every: slowly},
 	{Name: Charging, Max: 1, Every: slowly, hidden: true},

@@ -108,8 +108,8 @@ func TestSilenceThenPause(t *testing.T) {
 	s := newScript(sample.Options{})
 	s.draw(10, game)
 	s.draw(6)
-	if snap := s.Snapshot(); snap.Silence != 3*time.Second || snap.Recent != nil || snap.Summary.Layers[0].LiveFPS != 0 {
-		t.Errorf("after 3 s of nothing: silence %v, recent %v", snap.Silence, snap.Recent)
+	if snap := s.Snapshot(); snap.Silence != 3*time.Second || snap.Summary.Layers[0].LiveFPS != 0 {
+		t.Errorf("after 3 s of nothing: silence %v", snap.Silence)
 	}
 	s.poll(map[string]buckets{game: {16: 20, 1000: 1}})
 	s.draw(20)
@@ -128,7 +128,7 @@ func TestRecentIsTheLastFiveSeconds(t *testing.T) {
 		s.poll(map[string]buckets{game: {33: 15}})
 	}
 	snap := s.Snapshot()
-	near(t, "recent", snap.Recent.AvgFPS, 30, 0.001)
+	near(t, "recent", snap.Timeline.ForCauses().Now(snap.Timeline.Latest(), nil).FPS, 30, 0.001)
 	near(t, "whole", snap.Summary.Timestats.AvgFPS, 50, 0.001)
 }
 

@@ -3,12 +3,8 @@ package session
 import (
 	"time"
 
-	"frametop/stats/frames"
-	"frametop/stats/internal/span"
-	"frametop/stats/layer"
 	"frametop/stats/result"
 	"frametop/stats/sample"
-	"frametop/stats/timeline"
 )
 
 // Snapshot is what a live screen shows. Its Summary lacks what Session.Complete adds.
@@ -22,11 +18,8 @@ type Snapshot struct {
 	ReadAt    time.Duration // the time of the newest reading
 	// LiveWindow is the time that each layer's LiveFPS is taken over.
 	LiveWindow time.Duration
-	// Silence is how long the layer has presented nothing, or 0 while it draws. Recent and Latest are nil meanwhile.
-	Silence     time.Duration
-	Recent      *frames.Metrics // of the last 5 s
-	RecentBasis frames.Basis
-	Latest      *timeline.Frame // the newest exact frame
+	// Silence is how long the layer has presented nothing, or 0 while it draws.
+	Silence time.Duration
 }
 
 // Snapshot costs the same however long the run is.
@@ -40,25 +33,12 @@ func (s *Session) Snapshot() Snapshot {
 		return snap
 	}
 	snap.Following, snap.Pinned, snap.Silence = true, choice.Pinned, s.layers.Silence(s.moment())
-	if snap.Silence > 0 {
-		return snap
-	}
-	window := span.Of(s.now-layer.RecentWindow, s.now+time.Second)
-	recent, newest, complete := snap.Timeline.Recent(window)
-	if newest.Time > 0 && newest.At > s.now-layer.SilenceLimit {
-		snap.Latest = &newest
-	}
-	d, basis := recent.Exact(), frames.Exact
-	if !complete {
-		d, basis = new(s.layers.PolledSince(window.From)).Timestats(), frames.Timestats
-	}
-	snap.Recent, snap.RecentBasis = frames.Measure(d, snap.Timeline.Pacing), basis
 	return snap
 }
 
 // ForgetRates drops what would pass for current, for when the source cannot be read.
 func (s *Snapshot) ForgetRates() {
-	s.Recent, s.Latest, s.Silence = nil, nil, 0
+	s.Silence = 0
 	for i := range s.Summary.Layers {
 		s.Summary.Layers[i].LiveFPS = 0
 	}

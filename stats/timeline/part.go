@@ -180,3 +180,8 @@ func (t Timeline) Only(set span.Set) Timeline {
 	}
 	return t
 }
+
+// FiguresBetween is FiguresWithin for one stretch of time.
+func (t *Timeline) FiguresBetween(from, to time.Duration) frames.Figures {
+	return t.FiguresWithin(span.Set{span.Of(from, to)})
+}

@@ -3,7 +3,6 @@ package timeline
 import (
 	"time"
 
-	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 )
 
@@ -39,23 +38,4 @@ func (t *Timeline) FPS(from, step time.Duration, n int) []float64 {
 		frames[i] /= seconds[i]
 	}
 	return frames
-}
-
-// Recent tallies the exact frames that end in a window, and returns the newest. complete says that no poll there lacks timestamps.
-func (t *Timeline) Recent(window span.Span) (recent frames.Tally, newest Frame, complete bool) {
-	complete = true
-	t.within(window, func(b *Batch) {
-		if b.Polled {
-			complete = false
-			return
-		}
-		var at, d time.Duration
-		for at, d = range b.unpack() {
-			if at > window.From {
-				recent.AddExact(b.Period, d)
-			}
-		}
-		newest = t.frameIn(b, at, d)
-	})
-	return recent, newest, complete
 }

@@ -55,12 +55,18 @@ func (b *blamer) frameMakers() (out []int32) {
 	main, _ := most(ran[[2]bool{true, false}])
 	render, _ := most(ran[[2]bool{true, true}])
 	toolkit, _ := most(ran[[2]bool{false, true}])
+	busiest, _ := most(drawing)
+	var byToolkit time.Duration
+	if toolkit != 0 {
+		in, _ := b.schedule.timeIn(toolkit, span.All)
+		byToolkit = in[Running] + drawing[b.pids[0]]
+	}
 	switch {
 	case main != 0:
-	case b.shown.ownTimes || render != 0:
+	case b.shown.ownTimes || render != 0 || byToolkit > drawing[busiest]/2:
 		main, render = b.pids[0], cmp.Or(render, toolkit)
 	default: // an engine that is not known
-		main, _ = most(drawing)
+		main = busiest
 	}
 	return coll.Without([]int32{main, render}, func(id int32) bool { return id == 0 })
 }

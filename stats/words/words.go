@@ -42,24 +42,6 @@ func Lasting(seconds float64) string {
 // At is Clock for a summary's seconds.
 func At(seconds float64) string { return Clock(units.FromMillis(1000 * seconds)) }
 
-// Terms is a set of the terms that a report explains where it first uses them.
-type Terms uint
-
-// The terms, in the order in which they are explained.
-const (
-	Jank Terms = 1 << iota
-	Percentile
-	Frozen
-	Low
-	HitchRate
-	SlowSession
-	Basis
-	PerfDog
-	Fence
-	Faults
-	Headroom
-)
-
 // Sentence makes one of a clause.
 func Sentence(clause string) string {
 	first, size := utf8.DecodeRuneInString(clause)

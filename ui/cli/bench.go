@@ -48,12 +48,12 @@ func benchCommand(env *Env) *cobra.Command {
 	var b benchFlags
 	cmd := &cobra.Command{
 		Use:   "bench --package APP --dir FOLDER",
-		Short: "Launch and measure a game again and again, on one phone or many",
-		Long: "For each run: let the phone cool, launch the game, wait for its first frame, warm up, measure, and stop it.\n" +
-			"Each run leaves a summary and a recording in FOLDER/PHONE/[VARIANT/], and the report goes into FOLDER.\n" +
+		Short: "Launch and measure a game many times, on many phones",
+		Long: "For each run: let the phone cool, launch the game, wait for its first frame, warm up, measure, and stop it. " +
+			"Each run leaves a summary and a recording in FOLDER/PHONE/[VARIANT/], and the report goes into FOLDER. " +
 			"The commands of --exec and --variant get ANDROID_SERIAL, FRAMETOP_RUN, FRAMETOP_VARIANT and FRAMETOP_PACKAGE.",
-		Example: "  frametop bench --package com.example.game --dir tonight --duration 1m --all-phones --baseline last-night\n" +
-			"  frametop bench --package com.example.game --dir ab --variant 'old=adb install -r -d old.apk' --variant 'new=adb install -r -d new.apk'\n" +
+		Example: "  frametop bench --package com.example.game --dir tonight --all-phones\n" +
+			"  frametop bench --package com.example.game --dir ab \\\n    --variant 'old=adb install -r a.apk' --variant 'new=adb install -r b.apk'\n" +
 			"  frametop bench --demo --dir demo --runs 2 --duration 10s",
 		Args: cobra.NoArgs,
 	}

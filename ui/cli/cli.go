@@ -103,6 +103,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 	root.AddCommand(reportCommand(&env), layersCommand(&env), devicesCommand(&env), replayCommand(&env), compareCommand(&env), traceCommand(&env),
 		benchCommand(&env), trendCommand(&env), doctorCommand(&env))
 	root.SetArgs(append([]string{}, args...))
+	root.SetHelpFunc(printHelp)
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)

@@ -26,8 +26,8 @@ func replayCommand(env *Env) *cobra.Command {
 	var mouse bool
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
-		Short: "Open a recording, a trace or a --latency table in the dashboard",
-		Long: "Open a file in the dashboard. A recording plays: space pauses, [ and ] seek, < and > change the speed.\n" +
+		Short: "Open a recording or a trace in the dashboard",
+		Long: "Open a file in the dashboard. A recording plays: space pauses, [ and ] seek, < and > change the speed. " +
 			"A Perfetto trace or a --latency table is shown whole.",
 		Example: "  frametop --record run.jsonl\n  frametop replay run.jsonl",
 		Args:    cobra.ExactArgs(1),

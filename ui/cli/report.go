@@ -14,7 +14,7 @@ func reportCommand(env *Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report FILE",
 		Short: "Summarise a dump, a trace, a recording or a summary",
-		Long: "Summarise a file, known by its content: a timestats, --latency or gfxinfo dump, a Perfetto trace,\n" +
+		Long: "Summarise a file, known by its content: a timestats, --latency or gfxinfo dump, a Perfetto trace, " +
 			"a recording or a JSON summary. A FILE of - is standard input; it may also be the folder that doctor saved.",
 		Example: "  adb shell dumpsys SurfaceFlinger --timestats -dump | frametop report -\n" +
 			"  frametop report run.jsonl -o run.html -o frames.csv\n" +

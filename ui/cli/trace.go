@@ -28,10 +28,10 @@ func traceCommand(env *Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trace",
 		Short: "Capture a Perfetto trace and report on it",
-		Long: "Capture a Perfetto trace on the phone (Android 12 or later), move it here and report on it.\n" +
+		Long: "Capture a Perfetto trace on the phone (Android 12 or later), move it here and report on it. " +
 			"Ctrl-C ends the trace early, and still reports.",
 		Example: "  frametop trace --package com.example.game --duration 20s\n" +
-			"  frametop trace --package com.example.game --until-over 100ms --stacks --symbols build/symbols -o hitch.pprof",
+			"  frametop trace --until-over 100ms --stacks --symbols build -o hitch.pprof",
 		Args: cobra.NoArgs,
 	}
 	cmd.RunE = action(func(ctx context.Context, _ []string) error {

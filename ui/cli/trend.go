@@ -22,8 +22,8 @@ func trendCommand(env *Env) *cobra.Command {
 	var output outputFlags
 	cmd := &cobra.Command{
 		Use:   "trend FOLDER...",
-		Short: "Show each figure over the nights, and where it changed for good",
-		Long: "Show each phone's figures over many folders of runs, in order of time, and name the folder where a lasting step began.\n" +
+		Short: "Show each figure over the nights, and where it changed",
+		Long: "Show each phone's figures over many folders of runs, in order of time, and name the folder where a lasting step began. " +
 			"Each folder is one point.",
 		Example: "  frametop trend nights/*\n  frametop trend nights/* --segment boss -o trend.html",
 		Args:    cobra.MinimumNArgs(1),

@@ -2,9 +2,14 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,6 +27,8 @@ const (
 	longestRun       = 30 * 24 * time.Hour
 )
 
+var packageName = regexp.MustCompile(`^[A-Za-z]\w*(\.[A-Za-z]\w*)+$`)
+
 type watchFlags struct {
 	phone  phoneFlags
 	choice choiceFlags
@@ -35,20 +42,30 @@ type watchFlags struct {
 func watchCommand(env *Env) *cobra.Command {
 	var w watchFlags
 	cmd := &cobra.Command{
-		Use:   "frametop",
+		Use:   "frametop [PACKAGE]",
 		Short: "top for an Android game's frames",
-		Long: "frametop shows an Android game's frame times live, and writes a summary when you quit.\n" +
+		Long: "frametop shows an Android game's frame times live, and writes a summary when you quit. " +
 			"It needs adb and a phone with USB debugging: no root, no SDK, nothing on the phone.\n\n" +
 			"Exit codes: 0 done, 1 could not measure, 2 usage, 3 a requirement failed or a regression.",
 		Example: "  frametop                        watch the game on the connected phone\n" +
+			"  frametop com.example.game       watch that app\n" +
 			"  frametop --demo                 look around without a phone\n" +
-			"  frametop --record run.jsonl     keep every frame, for report, replay and compare\n" +
+			"  frametop --record run.jsonl     keep every frame, to replay or compare\n" +
 			"  frametop --headless --duration 1m --require 'avg_fps>=58,p99_ms<=34'",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && slices.Contains(sim.Scenarios(), args[0]) {
 				return fmt.Errorf("a scenario takes an equals sign: --demo=%s", args[0])
 			}
-			return cobra.NoArgs(cmd, args)
+			if len(args) != 1 || !packageName.MatchString(args[0]) {
+				return cobra.NoArgs(cmd, args)
+			}
+			if _, err := os.Stat(args[0]); err == nil {
+				return fmt.Errorf("%[1]s is a file: try frametop report %[1]s, or --package %[1]s", args[0])
+			}
+			if cmd.Flags().Changed("package") {
+				return errors.New("name the package once")
+			}
+			return cmd.Flags().Set("package", args[0])
 		},
 	}
 	cmd.RunE = action(func(ctx context.Context, _ []string) error {
@@ -118,5 +135,12 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	if result.NoResult != nil {
 		return w.output.withoutResult(env, result.NoResult, result.Failed)
 	}
-	return w.output.print(env, report.OfRun(&result.Run), w.output.verdicts(&result.Run.Summary), result.Written, result.Failed)
+	shown := report.OfRun(&result.Run)
+	if plan.Poll.Wait {
+		shown = shown.Briefly()
+		if i := slices.IndexFunc(result.Written, func(path string) bool { return strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") }); i >= 0 {
+			defer env.status("For the whole report: frametop report " + result.Written[i])
+		}
+	}
+	return w.output.print(env, shown, w.output.verdicts(&result.Run.Summary), result.Written, result.Failed)
 }

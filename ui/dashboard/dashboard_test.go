@@ -119,26 +119,30 @@ func TestGoldenScreens(t *testing.T) {
 		w, h           int
 		alter          func(*live.State)
 	}{
-		"overview":      {"tour", "", 80, 24, nil},
-		"large":         {"tour", "", 200, 60, nil},
-		"cursor":        {"stutter", "2 N + + +", 80, 24, nil},
-		"distribution":  {"tour", "3", 80, 24, nil},
-		"causes":        {"causes", "4", 80, 24, nil},
-		"causes-game":   {"smooth", "4", 80, 24, nil},
-		"details":       {"refresh-switch", "5", 80, 24, nil},
-		"switch":        {"refresh-switch", "+", 120, 30, nil},
-		"throttling":    {"throttling", "", 120, 30, nil},
-		"slow":          {"slow", "", 76, 22, nil},
-		"no-timestamps": {"no-timestamps", "", 80, 24, nil},
-		"picker":        {"tour", "l game", 80, 24, nil},
-		"system":        {"tour", "6 pgup pgup", 80, 24, nil},
-		"system-large":  {"tour", "6", 160, 48, nil},
-		"causes-cursor": {"tour", "4 pgup pgup", 80, 24, nil},
-		"hitches":       {"tour", "w down", 80, 24, nil},
-		"fps":           {"tour", "v 2", 80, 24, nil},
-		"help":          {"tour", "?", 80, 24, nil},
-		"too-small":     {"smooth", "", 50, 10, nil},
-		"no-phone":      {"smooth", "", 80, 24, waiting(adb.ErrNoPhone)},
+		"overview":        {"tour", "", 80, 24, nil},
+		"large":           {"tour", "", 160, 48, nil},
+		"tiny":            {"tour", "", 40, 8, nil},
+		"pane":            {"tour", "", 60, 15, nil},
+		"low-pane":        {"tour", "", 100, 12, nil},
+		"overview-cursor": {"tour", "w enter", 80, 24, nil},
+		"cursor":          {"stutter", "2 N + + +", 80, 24, nil},
+		"distribution":    {"tour", "3", 80, 24, nil},
+		"causes":          {"causes", "4", 80, 24, nil},
+		"causes-game":     {"smooth", "4", 80, 24, nil},
+		"details":         {"refresh-switch", "5", 80, 24, nil},
+		"switch":          {"refresh-switch", "+", 120, 30, nil},
+		"throttling":      {"throttling", "", 120, 30, nil},
+		"slow":            {"slow", "", 76, 22, nil},
+		"no-timestamps":   {"no-timestamps", "", 80, 24, nil},
+		"picker":          {"tour", "l game", 80, 24, nil},
+		"system":          {"tour", "6 pgup pgup", 80, 24, nil},
+		"system-large":    {"tour", "6", 160, 48, nil},
+		"causes-cursor":   {"tour", "4 pgup pgup", 80, 24, nil},
+		"hitches":         {"tour", "w down", 80, 24, nil},
+		"fps":             {"tour", "v 2", 80, 24, nil},
+		"help":            {"tour", "?", 80, 24, nil},
+		"too-small":       {"smooth", "", 39, 7, nil},
+		"no-phone":        {"smooth", "", 80, 24, waiting(adb.ErrNoPhone)},
 		"which-phone": {"smooth", "down", 80, 24, waiting(nil, []adb.Device{
 			{Serial: "A1", State: adb.Ready, Model: "Pixel 8"}, {Serial: "B2", State: "unauthorized"},
 		}...)},
@@ -170,10 +174,10 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 	cfg := scenario(t, "causes")
 	cfg.Layers[1].Name = "漢字 🎮 e\u0301 👩‍👩‍👧 \x1b[2J\x1b]0;x\a \u202e\t$(reboot) " + strings.Repeat("広", 90) + "#1"
 	feeds := []*feed{play(t, cfg, 12*time.Second, nil), play(t, scenario(t, "tour"), 50*time.Second, nil), play(t, scenario(t, "no-timestamps"), 3*time.Second, nil), play(t, cfg, time.Nanosecond, nil)}
-	keys := strings.Fields("l enter up down esc left right pgup pgdown + - n N tab f m ? 1 2 3 4 5 6 w v backspace 字")
+	keys := strings.Fields("l enter up down esc left right pgup pgdown + - n N tab f m ? 1 2 3 4 5 6 w v a backspace 字")
 	r := rand.New(rand.NewPCG(3, 3))
-	for i := range 60 {
-		w, h := 70+r.IntN(100), 20+r.IntN(30)
+	for i := range 160 {
+		w, h := 38+r.IntN(130), 7+r.IntN(40)
 		if i < 10 {
 			w, h = 1+r.IntN(20), 1+r.IntN(4)
 		}
@@ -196,7 +200,7 @@ func TestOneSlowFrameInTenThousandShowsInBothCharts(t *testing.T) {
 	cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int { return map[bool]int{true: 4, false: 1}[n == 5000] })
 	m := open(play(t, cfg, 167*time.Second, nil), 80, 24, termenv.Ascii)
 	press(m, "- - - -")
-	wants(t, m, "whole run", "66 ms ▊", "<0.1%")
+	wants(t, m, "whole run", "66 ms ▋", "<0.1%")
 	if top := strings.Split(m.View(), "\n")[8]; strings.Count(top, "▆")+strings.Count(top, "▲") != 1 {
 		t.Errorf("the top row should hold the one spike: %s", top)
 	}
@@ -205,7 +209,7 @@ func TestOneSlowFrameInTenThousandShowsInBothCharts(t *testing.T) {
 func TestStoppedOrLostLayerShowsNoRate(t *testing.T) {
 	cfg := scenario(t, "smooth")
 	cfg.Layers[0].Stop = 5 * time.Second
-	wants(t, open(play(t, cfg, 8*time.Second, nil), 80, 24, termenv.Ascii), "no frames for 3 s", "│ 5s –     ││", "SurfaceView     idle")
+	wants(t, open(play(t, cfg, 8*time.Second, nil), 80, 24, termenv.Ascii), "○ no frames for 3 s", "Now · no frames")
 
 	f := play(t, scenario(t, "smooth"), 8*time.Second, nil)
 	f.alter = func(s *live.State) {
@@ -226,7 +230,12 @@ func TestKeys(t *testing.T) {
 		t.Error("the first row should return to the automatic choice")
 	}
 
+	m.Save = func() (string, error) { return "", errors.New("disk full") }
 	press(m, "m boss fightq backspace left left left left left space enter m esc r")
+	wants(t, m, "Not reset", "disk full")
+	m.Save = func() (string, error) { return "before.json", nil }
+	press(m, "r")
+	wants(t, m, "Saved before.json")
 	if got := fmt.Sprint(f.sent); got != "[{marker  0s} {name boss fight 0s} {marker  0s} {reset  0s}]" {
 		t.Errorf("sent %s", got)
 	}
@@ -242,7 +251,7 @@ func TestKeys(t *testing.T) {
 	press(m, "f")
 	f.alter = func(s *live.State) { s.Timeline.End = time.Minute }
 	m.Update(changedMsg{})
-	wants(t, m, "frozen 00:08")
+	wants(t, m, "held 00:08")
 	press(m, "f")
 	wants(t, m, "live 01:00")
 

@@ -23,7 +23,7 @@ func (m *model) hints() []hint {
 	case m.window.cursor != nil && m.tab != distributionTab && m.tab != detailsTab:
 		return []hint{{"← →", "move"}, {"+/-", "zoom"}, {"w", "hitches"}, {"Esc", "back to now"}, {"n N", "next hitch"}, {"?", "help"}, {"q", "quit"}}
 	case m.tab == timelineTab && m.transport == nil:
-		return []hint{{"←", "cursor"}, {"+/-", "zoom"}, {"v", "frames or FPS"}, {"w", "hitches"}, {"M", "mouse"}, {"f", "freeze"}, {"?", "help"}, {"q", "quit"}}
+		return []hint{{"←", "cursor"}, {"+/-", "zoom"}, {"v", "frames or FPS"}, {"w", "hitches"}, {"M", "mouse"}, {"f", "hold"}, {"?", "help"}, {"q", "quit"}}
 	}
 	var out []hint
 	for _, a := range m.available() {
@@ -42,6 +42,9 @@ func (m *model) drawFooter(a grid.Area) {
 		return
 	case m.toast.text != "" && m.mode == watching:
 		a.Text(0, 0, m.toast.text, m.toast.style)
+		return
+	case m.state.DiskError != nil && m.mode == watching:
+		a.Text(0, 0, m.state.DiskLine(), grid.Red)
 		return
 	}
 	hints := m.hints()

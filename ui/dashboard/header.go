@@ -1,8 +1,11 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
@@ -25,7 +28,12 @@ func (m *model) drawHeader(a grid.Area) {
 			top = top.Right(0, "  "+text, style)
 		}
 	}
-	put(heat(&s.Timeline.Readings, s.ReadAt, a.W))
+	if a.W >= 70 {
+		put(temperature(&s.Timeline.Readings, s.ReadAt, a.W))
+	}
+	if marks := s.Timeline.Markers; len(marks) > 0 && a.W >= 90 {
+		put(ansi.Truncate(marks[len(marks)-1].Text, 16, "…"), grid.Accent)
+	}
 	put(m.status())
 	if s.Recording {
 		put("REC", grid.Red)
@@ -33,14 +41,20 @@ func (m *model) drawHeader(a grid.Area) {
 	if sum.Source == sample.FromSimulator {
 		put("simulated", grid.Violet)
 	}
-	x := top.Text(0, 0, "frametop", grid.Title) + 2
+	x := 0
+	if a.W >= 70 || !s.Following {
+		x = top.Text(0, 0, "frametop", grid.Title) + 2
+	}
 	if s.Following {
 		x = top.Text(x, 0, sample.Title(maybe.Value(sum.Layer.Name)), grid.Bold)
+	}
+	if s.Pinned {
+		x = top.Text(x+1, 0, "(your choice)", grid.Dim)
 	}
 	if sum.Label != nil {
 		top.Text(x+2, 0, *sum.Label, grid.Dim)
 	}
-	if !s.Started {
+	if !s.Started || a.H < 2 {
 		return
 	}
 
@@ -83,8 +97,8 @@ func (m *model) status() (string, grid.Style) {
 		return "○ waiting", grid.Dim
 	case s.Still:
 		return "■ file " + now, grid.Accent
-	case m.frozen:
-		return "■ frozen " + now, grid.Accent
+	case m.held:
+		return "■ held " + now, grid.Accent
 	case p != nil:
 		word := fmt.Sprintf("► replay %g×", p.Speed)
 		if p.At >= p.Length {
@@ -95,20 +109,25 @@ func (m *model) status() (string, grid.Style) {
 		return fmt.Sprintf("%s %s/%s", word, words.Clock(p.At), words.Clock(p.Length)), grid.Accent
 	case s.Trouble != nil:
 		return "○ reconnecting " + now, grid.Red
+	case s.Silence > 0 && len(s.Summary.Exits) > 0 && units.FromSeconds(s.Summary.Exits[len(s.Summary.Exits)-1].AtS) > s.Timeline.End-s.Silence-2*time.Second:
+		return fmt.Sprintf("✕ %s %s", s.Summary.Exits[len(s.Summary.Exits)-1].Reason, now), grid.Red
+	case s.Silence > 0:
+		return fmt.Sprintf("○ no frames for %.0f s", s.Silence.Seconds()), grid.Red
 	case s.Warmup > 0:
 		return "○ warm-up " + words.Clock(s.Warmup), grid.Yellow
 	}
 	return "● live " + now, grid.Good
 }
 
-// heat is the battery's temperature in the colour of the thermal status, which it names where there is room.
-func heat(r *series.Store, at time.Duration, width int) (string, grid.Style) {
-	battery, status := plain.Join(plain.Or("battery %.0f°C", r.Track(series.BatteryC).At(at))), int(maybe.Value(r.Track(series.ThermalStatus).At(at)))
+// temperature has the colour of the thermal status, which it names where there is room.
+func temperature(r *series.Store, at time.Duration, width int) (string, grid.Style) {
+	text := cmp.Or(plain.Join(plain.Or("skin %.0f°C", r.Track(series.SkinC).At(at))), plain.Join(plain.Or("battery %.0f°C", r.Track(series.BatteryC).At(at))))
+	status := int(maybe.Value(r.Track(series.ThermalStatus).At(at)))
 	if status == 0 {
-		return battery, grid.Dim
+		return text, grid.Dim
 	}
-	if width >= 100 || battery == "" {
-		battery = plain.Join(battery, summary.ThermalName(status)+" heat")
+	if width >= 100 || text == "" {
+		text = plain.Join(text, summary.ThermalName(status)+" heat")
 	}
-	return battery, grid.Band(plot.HeatBand(status))
+	return text, grid.Band(plot.HeatBand(status))
 }

@@ -9,24 +9,26 @@ import (
 
 // glossary explains each figure on the screen in a line.
 var glossary = []hint{
-	{"Average", "frames over their summed time; 5s is the last 5 seconds"},
+	{"Now", "the last second; bars are time for a frame, ┃ is its budget"},
 	{"P90 P99", "90 or 99 frames in 100 are at least this fast"},
-	{"Jank", "frames over half a refresh later than the game's pace"},
-	{"ms/s lost", "the time that janky frames add to each second"},
-	{"frozen", "frames over 700 ms"},
+	{"▲ ▼", "frame time against the segment before: ▲ is slower"},
+	{"janky", "over half a refresh later than the game's pace"},
+	{"hitch", "a janky frame that is also later than those around it"},
+	{"frozen", "a frame over 700 ms"},
+	{"Cost most", "the seconds that each trouble took from the player"},
 	{"Slow session", "frames over 50 ms (20 FPS), 34 ms (30); Play allows 25%"},
 	{"exact", "from each frame's timestamp; timestats has only buckets"},
-	{"Layers", "what draws on the phone, and its FPS just now"},
-	{"heat", "Android's thermal status, 0 (none) to 6; °C is the battery"},
+	{"skin, heat", "the case's temperature; Android's thermal status"},
 }
 
 // drawHelp scrolls where the terminal is too short for all of it.
 func (m *model) drawHelp(a grid.Area) {
 	actions := m.available()
-	keyRows := (len(actions) + 1) / 2
+	columns := min(max(a.W/38, 1), 2)
+	keyRows := (len(actions) + columns - 1) / columns
 	rows := len(glossary) + 1 + keyRows
 	space := min(max(a.H-2-rows, 0), 1)
-	inside := dialog(a, "Help", 80, rows+space+2)
+	inside := dialog(a, "Help · ↑ ↓ scroll", 80, rows+space+2)
 	m.scroll = min(m.scroll, rows+space-inside.H)
 	y := -m.scroll
 	for _, g := range glossary {
@@ -40,7 +42,7 @@ func (m *model) drawHelp(a grid.Area) {
 	}
 	y += 1 + space
 	for i, action := range actions {
-		column := inside.Sub(i/keyRows*(inside.W/2+1), 0, inside.W/2, inside.H)
+		column := inside.Sub(i/keyRows*(inside.W/2+1), 0, inside.W/columns, inside.H)
 		column.Text(0, y+i%keyRows, action.Help().Key, grid.Title)
 		column.Text(10, y+i%keyRows, action.Help().Desc, grid.Normal)
 	}

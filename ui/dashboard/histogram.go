@@ -7,7 +7,7 @@ import (
 )
 
 func (m *model) drawHistogram(a grid.Area) {
-	inside := a.Box("Histogram · whole run")
+	inside := a.Box(firstThatFits(a.W-4, "Histogram · whole run", "Histogram"))
 	whole, _ := m.state.Summary.Best()
 	if whole == nil {
 		message(inside, "no frames yet", grid.Dim)
@@ -21,7 +21,7 @@ func (m *model) drawHistogram(a grid.Area) {
 	}
 	const marksWidth = len(" P90 P99") + 1
 	labels, rest := inside.SplitX(labelWidth)
-	rest, marks := rest.SplitX(rest.W - marksWidth)
+	rest, marks := rest.SplitX(rest.W - map[bool]int{true: marksWidth, false: len(" P99") + 1}[inside.W >= 36])
 	pitch := 1
 	if 2*len(bars) <= inside.H {
 		pitch = 2
@@ -35,7 +35,7 @@ func (m *model) drawHistogram(a grid.Area) {
 		}
 		rest.Right(y, plain.Count(b.Count), grid.Normal)
 		if b.Marks != "" {
-			marks.Text(1, y, "◂"+b.Marks, grid.Title)
+			marks.Text(1, y, firstThatFits(marks.W-1, "◂"+b.Marks, "◂"+b.Marks[:3]), grid.Title)
 		}
 	}
 }

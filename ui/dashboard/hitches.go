@@ -41,7 +41,7 @@ func (m *model) briefCause(h cause.Hitch) string {
 	if later := m.stretchesAfter(units.FromSeconds(h.AtS)); len(later) > 0 && later[0].StartS <= h.AtS {
 		return "in a slow stretch: " + later[0].Labels()[0]
 	}
-	return "too short to tell"
+	return "not sampled"
 }
 
 func (m *model) drawHitches(a grid.Area) {

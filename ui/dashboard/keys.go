@@ -60,6 +60,11 @@ var actions = []action{
 		m.refresh()
 	})},
 	{bind("l", "pick the layer to follow", "l"), always, "layer", do((*model).openPicker)},
+	{bind("m", "drop a marker and name it", "m"), liveOnly, "mark", do(func(m *model, _ string) {
+		m.controls.Send(sample.Event{Kind: sample.EventMarker})
+		m.mode, m.input, m.wholeRun = namingMarker, newInput(), false
+	})},
+	{bind("a", "this segment, or all", "a"), always, "", do(func(m *model, _ string) { m.wholeRun = !m.wholeRun })},
 	{bind("w", "list the worst hitches", "w"), always, "hitches", (*model).listHitches},
 	{bind("+/-", "zoom the timeline", "+", "=", "-", "_"), always, "zoom", do((*model).zoom)},
 	{bind("← →", "move the cursor, and pan", "left", "right"), always, "", do(func(m *model, pressed string) {
@@ -70,7 +75,7 @@ var actions = []action{
 	{bind("n N", "next, previous hitch", "n", "N"), always, "", (*model).jumpToHitch},
 	{bind("v", "worst frames, or FPS", "v"), always, "", do((*model).switchMeasure)},
 	{bind("M", "mouse: click, or select", "M"), always, "", (*model).toggleMouse},
-	{bind("Tab 1-6", "switch view", "tab", "shift+tab", "1", "2", "3", "4", "5", "6"), always, "", do((*model).switchTab)},
+	{bind("Tab", "switch view; also 1 to 6", "tab", "shift+tab", "1", "2", "3", "4", "5", "6"), always, "more", do((*model).switchTab)},
 	{bind("↑ ↓ wheel", "scroll, or zoom", "up", "down"), always, "", do(func(m *model, pressed string) {
 		if m.mode == helping || m.tab == detailsTab {
 			m.scroll = max(0, m.scroll+int(towards(pressed, "up")))
@@ -78,22 +83,14 @@ var actions = []action{
 			m.zoom(pressed)
 		}
 	})},
-	{bind("f", "freeze the screen only", "f"), always, "freeze", do(func(m *model, _ string) {
-		m.frozen = !m.frozen
-		if !m.frozen {
+	{bind("f", "hold the screen still", "f"), always, "hold", do(func(m *model, _ string) {
+		m.held = !m.held
+		if !m.held {
 			m.refresh()
 		}
 	})},
-	{bind("m", "drop a marker and name it", "m"), liveOnly, "mark", do(func(m *model, _ string) {
-		m.controls.Send(sample.Event{Kind: sample.EventMarker})
-		m.mode, m.input = namingMarker, newInput()
-	})},
-	{bind("r", "reset the figures", "r"), liveOnly, "reset", func(m *model, _ string) tea.Cmd {
-		m.controls.Send(sample.Event{Kind: sample.EventReset})
-		m.frozen, m.window.cursor = false, nil
-		return m.say("The figures start again.", grid.Good)
-	}},
-	{bind("s", "save a summary now", "s"), always, "snapshot", func(m *model, _ string) tea.Cmd {
+	{bind("r", "save, then start again", "r"), liveOnly, "", (*model).reset},
+	{bind("s", "save a summary now", "s"), always, "", func(m *model, _ string) tea.Cmd {
 		return func() tea.Msg {
 			path, err := m.Save()
 			return savedMsg{path, err}
@@ -196,8 +193,8 @@ func (m *model) back(string) {
 	switch {
 	case m.window.cursor != nil:
 		m.window.cursor = nil
-	case m.frozen:
-		m.frozen = false
+	case m.held:
+		m.held = false
 		m.refresh()
 	default:
 		m.tab = overviewTab
@@ -210,9 +207,24 @@ func (m *model) seek(pressed string) tea.Cmd {
 	if pressed == "{" || pressed == "}" {
 		step = time.Minute
 	}
-	m.frozen, m.window.cursor = false, nil
+	m.held, m.window.cursor = false, nil
 	return func() tea.Msg {
 		m.transport.Skip(step * time.Duration(towards(pressed, "[", "{")))
 		return nil
 	}
+}
+
+// reset waits for the saving, so that the next key acts on the new run.
+func (m *model) reset(string) tea.Cmd {
+	said := "The figures start again."
+	if whole, _ := m.state.Summary.Best(); whole != nil && m.state.Warmup == 0 {
+		path, err := m.Save()
+		if err != nil {
+			return m.say("Not reset, since it could not be saved: "+err.Error(), grid.Red)
+		}
+		said = "Reset. Saved " + path
+	}
+	m.controls.Send(sample.Event{Kind: sample.EventReset})
+	m.held, m.window.cursor = false, nil
+	return m.say(said, grid.Good)
 }

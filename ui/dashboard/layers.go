@@ -25,43 +25,6 @@ func (m *model) liveRate(l summary.LayerInfo) (string, grid.Style) {
 	return fmt.Sprintf("%.1f FPS", l.LiveFPS), grid.Normal
 }
 
-// drawLayers lists the followed layer, then those that draw, then the rest.
-func (m *model) drawLayers(a grid.Area) {
-	title := "Layers"
-	if !m.state.Still {
-		title += " · last " + plain.Span(m.state.LiveWindow.Round(time.Second))
-	}
-	inside := a.Box(title)
-	all, y := m.state.Summary.Layers, 0
-	if len(all) == 0 {
-		message(inside, "none has drawn yet", grid.Dim)
-	}
-	for _, wanted := range []func(summary.LayerInfo) bool{
-		func(l summary.LayerInfo) bool { return l.Followed },
-		func(l summary.LayerInfo) bool { return !l.Followed && l.LiveFPS > 0 },
-		func(l summary.LayerInfo) bool { return !l.Followed && l.LiveFPS == 0 },
-	} {
-		for _, l := range all {
-			if y == inside.H || !wanted(l) {
-				continue
-			}
-			rate, style := m.liveRate(l)
-			if l.Followed {
-				style = grid.Bold
-				inside.Set(0, y, '▸', grid.Accent)
-			}
-			inside.Right(y, " "+rate, style).Text(2, y, sample.Title(l.Name), style)
-			y++
-		}
-	}
-	if m.state.Pinned {
-		a.Caption(0, "your choice", grid.Dim)
-	}
-	if len(all) > y {
-		a.Caption(a.H-1, fmt.Sprintf("%d more", len(all)-y), grid.Dim)
-	}
-}
-
 // choices are the picker's rows. Without a filter, the first is the automatic choice, which has no name.
 func (m *model) choices() (rows []summary.LayerInfo, picked int) {
 	if m.input.Value() == "" {
@@ -95,7 +58,7 @@ func (m *model) pickerKey(msg tea.KeyMsg) {
 		m.picked = rows[min(max(at+int(towards(pressed, "up")), 0), len(rows)-1)].Name
 	case isEnter(pressed):
 		m.Feed.Follow(rows[at].Name)
-		m.mode, m.frozen, m.window.cursor = watching, false, nil
+		m.mode, m.held, m.window.cursor = watching, false, nil
 		m.refresh()
 	}
 }

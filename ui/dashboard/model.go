@@ -1,10 +1,9 @@
 // Package dashboard is the live screen. It draws snapshots and holds no measurement of its own.
 //
-//	header      layer, state, heat; tabs, phone
-//	figures     average, P90, P99, jank, slow session
+//	header      layer, state, segment, skin; tabs, phone
+//	now         average, P90, P99
 //	timeline
-//	histogram   layers
-//	diagnosis
+//	histogram   what cost most; slow session
 //	footer      keys, or a passing message
 package dashboard
 
@@ -90,7 +89,9 @@ type model struct {
 	width, height int
 	mode          mode
 	tab           tab
-	frozen        bool
+	held          bool       // the screen stands still while measuring goes on
+	wholeRun      bool       // the figures are not those of a segment
+	segments      [2]segment // the one that is shown and the one before, as last counted
 	window        window
 	scroll        int             // of the Details tab, or the help
 	input         textinput.Model // the picker's filter, or a marker's name
@@ -164,7 +165,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case changedMsg:
-		if m.frozen {
+		if m.held {
 			return m, m.awaitChange
 		}
 		m.refresh()

@@ -59,14 +59,6 @@ func (m *model) drawFPS(a grid.Area, gutter int, b *bars, fps []float64) {
 			last = y
 		}
 	}
-	if m.tab != overviewTab && len(m.state.Summary.SlowStretches) > 0 || m.tab == systemTab {
-		return // the strip of causes has the spikes
-	}
-	for x, f := range b.frames { // a rate hides them
-		if isSpike(f) && b.column(f.At) == x {
-			chart.Set(x, chart.H-1, '▲', shadeStyle(plot.FrameShade(f)))
-		}
-	}
 }
 
 func isSpike(f timeline.Frame) bool { return f.Band >= frames.Slow20 && units.Millis(f.Time) > 100 }

@@ -36,7 +36,7 @@ var lanes = []lane{
 	{"clock", grid.Accent, []series.Name{series.CPUClock}},
 	{"memory", grid.Violet, []series.Name{series.RSS}},
 	{"power", grid.Yellow, []series.Name{series.Power}},
-	{"heat", grid.Red, []series.Name{series.SkinC, series.BatteryC}},
+	{"skin", grid.Red, []series.Name{series.SkinC, series.BatteryC}},
 }
 
 // lanes returns those that have had a value, each with that series alone, and a line for each reason why others have not.
@@ -46,6 +46,9 @@ func (m *model) lanes() (shown []lane, lacking []string) {
 	labels := map[string][]string{}
 	for _, l := range lanes {
 		if i := slices.IndexFunc(l.series, func(name series.Name) bool { return readings.Track(name).Measured() }); i >= 0 {
+			if l.series[i] == series.BatteryC {
+				l.label = "battery"
+			}
 			shown = append(shown, lane{l.label, l.style, l.series[i : i+1]})
 			continue
 		}

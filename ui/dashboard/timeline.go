@@ -1,15 +1,12 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"time"
 
 	"frametop/stats/frames"
 	"frametop/stats/sample"
-	"frametop/stats/series"
-	"frametop/stats/summary"
 	"frametop/stats/timeline"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -29,11 +26,10 @@ func rightGutter(width int) int {
 
 // columns is the number of bars in the open tab's chart.
 func (m *model) columns() int {
-	width := max(m.width, minWidth)
 	if m.tab == systemTab {
-		return width - m.sideWidth() - 3 - laneLabel - laneValue
+		return max(m.width, tabWidth) - m.sideWidth() - 3 - laneLabel - laneValue
 	}
-	return width - 3 - leftGutter - rightGutter(m.width)
+	return max(m.width, minWidth) - 3 - leftGutter - rightGutter(m.width)
 }
 
 // drawTimeline spans the screen.
@@ -48,28 +44,28 @@ func (m *model) drawTimeline(a grid.Area, b *bars) {
 	readout, style := m.readout(b, fps)
 	a.Caption(0, readout, style)
 	m.drawTimeAxis(a.Sub(1+leftGutter, 0, n, a.H), b)
-	if s.Summary.Conditions.ThermalStatus != nil && m.tab != causesTab {
-		var strip grid.Area
-		inside, strip = inside.SplitY(inside.H - 1)
-		m.drawHeat(strip, b)
-	}
-	if m.tab != overviewTab && len(s.Summary.SlowStretches) > 0 {
+	hitches, hasStrip := m.hitchesIn(b), inside.H >= 4
+	if hasStrip {
 		var strip grid.Area
 		inside, strip = inside.SplitY(inside.H - 1)
 		m.drawWhy(strip, leftGutter, b)
+		labelCauses(strip.Sub(leftGutter, 0, n, 1), hitches)
 	}
 	chart := inside.Sub(leftGutter, 0, n, inside.H)
 	if fps != nil {
 		m.drawFPS(inside, leftGutter, b, fps)
+		if !hasStrip { // a rate hides spikes
+			markSpikes(chart.Row(chart.H-1), b)
+		}
 	} else {
-		m.drawFrames(inside, chart, b)
+		m.drawFrames(inside, chart, b, hitches)
 	}
 	if !s.Following {
 		message(chart.Sub(2, 0, n-4, chart.H), " "+m.whyEmpty()+" ", grid.Normal)
 	}
 }
 
-func (m *model) drawFrames(a, chart grid.Area, b *bars) {
+func (m *model) drawFrames(a, chart grid.Area, b *bars, hitches []placedHitch) {
 	top := scaleTop(b.frames, chart.H)
 	drawScale(a, chart, top)
 	for x, f := range b.frames {
@@ -83,6 +79,7 @@ func (m *model) drawFrames(a, chart grid.Area, b *bars) {
 			chart.Set(x, 0, '▲', style)
 		}
 	}
+	labelLengths(chart, b, hitches, top)
 	drawMarks(chart, b, m.state.Timeline.Marks)
 }
 
@@ -96,7 +93,7 @@ func (m *model) whyEmpty() string {
 	return "Waiting for frames. Start the game, with the screen on."
 }
 
-// readout is the cursor's frame, or else the current one beside the rolling rate.
+// readout is the cursor's frame, or else the run's jank.
 func (m *model) readout(b *bars, fps []float64) (string, grid.Style) {
 	s := &m.state
 	switch {
@@ -113,28 +110,15 @@ func (m *model) readout(b *bars, fps []float64) (string, grid.Style) {
 			return plain.Join(words.Clock(f.At), fmt.Sprintf("%.1f FPS", fps[b.cursor]), "worst "+length), shadeStyle(plot.FrameShade(f))
 		}
 		return plain.Join(plain.Instant(f.At), length, plot.FrameShade(f).String()), shadeStyle(plot.FrameShade(f))
-	case s.Still:
-		return "← moves the cursor", grid.Dim
 	case s.Trouble != nil:
 		return "no data", grid.Red
-	case s.Silence > 0:
-		return fmt.Sprintf("no frames for %.0f s", s.Silence.Seconds()), grid.Yellow
-	case s.Recent == nil:
+	}
+	whole, _ := s.Summary.Best()
+	if whole == nil {
 		return "no frames yet", grid.Dim
 	}
-	rolling := fmt.Sprintf("last 5 s %.1f FPS", s.Recent.AvgFPS)
-	if f := s.Latest; f != nil && fps != nil {
-		return rolling, m.recentStyle(*f)
-	} else if f != nil {
-		return fmt.Sprintf("last frame %.1f ms · %s", units.Millis(f.Time), rolling), m.recentStyle(*f)
-	}
-	return "no timestamps · " + rolling, grid.Dim
-}
-
-// recentStyle is not green for one good frame among slow ones.
-func (m *model) recentStyle(latest timeline.Frame) grid.Style {
-	s := &m.state
-	return shadeStyle(cmp.Or(plot.FrameShade(latest), plot.TimeShade(&s.Summary, s.Recent, s.Recent.AvgMs)))
+	janky := plain.Percent(whole.JankyPercent) + " janky"
+	return firstThatFits(m.width-32, plain.Join(janky, plain.Count(whole.FrozenFrames)+" frozen"), janky, ""), m.figureStyle(plot.Shade(whole.JankBand()))
 }
 
 // scaleTop shows both limits, and grows with the worst frame in view only so far that normal frames stay visible.
@@ -211,47 +195,21 @@ func drawMarks(chart grid.Area, b *bars, marks []timeline.Mark) {
 func (m *model) drawTimeAxis(columns grid.Area, b *bars) {
 	m.chart = chartPlace{columns, b}
 	axis := columns.Row(columns.H - 1)
-	drawTimes(axis, b, m.window.cursor == nil && m.window.zoom != wholeRun && m.tab != systemTab && m.tab != causesTab && !m.state.Still)
+	drawTimes(axis, b, m.window.cursor == nil && !m.state.Still)
 	axis.Set(b.cursor, 0, '▲', grid.Accent)
 }
 
-// drawTimes counts back from now, or gives the run's own clock.
-func drawTimes(a grid.Area, b *bars, rolling bool) {
-	end := b.ends[len(b.ends)-1]
-	tick := plot.TimeTick((end - b.from) * 14 / time.Duration(a.W))
-	if rolling {
+// drawTimes gives the run's own clock, as sentences do.
+func drawTimes(a grid.Area, b *bars, endsNow bool) {
+	end, room := b.ends[len(b.ends)-1], a.W-7
+	if endsNow {
 		a.Right(0, " now ", grid.Dim)
-		for back := tick; end-back >= b.from; back += tick {
-			if x := max(0, b.column(end-back)); x+12 < a.W {
-				a.Text(x, 0, " -"+plain.Span(back)+" ", grid.Dim)
-			}
-		}
-		return
+		room -= 5
 	}
-	tick = plot.TimeTick((end - b.from) * 10 / time.Duration(a.W))
+	tick := plot.TimeTick((end - b.from) * 12 / time.Duration(a.W))
 	for at, free := max(0, b.from).Truncate(tick), 0; at <= end; at += tick {
-		if x := b.column(at + 1); x >= free && x+9 < a.W {
+		if x := b.column(at + 1); x >= free && x < room {
 			free = a.Text(x, 0, " "+words.Clock(at)+" ", grid.Dim)
 		}
-	}
-}
-
-// drawHeat shows the thermal status by height and colour, and names it at the end.
-func (m *model) drawHeat(a grid.Area, b *bars) {
-	a.Text(0, 0, "heat", grid.Dim)
-	strip := a.Sub(leftGutter, 0, len(b.ends), 1)
-	track := m.state.Timeline.Readings.Track(series.ThermalStatus)
-	for x, at := range b.ends {
-		if status := track.At(at); status != nil && at > 0 {
-			style := grid.Band(plot.HeatBand(int(*status)))
-			if *status == 0 {
-				style = grid.Border
-			}
-			strip.Set(x, 0, []rune("▁▂▃▅▆▇█")[int(min(max(*status, 0), 6))], style)
-		}
-	}
-	if status := m.state.Timeline.Readings.Track(series.ThermalStatus).At(b.ends[len(b.ends)-1]); status != nil {
-		name := firstThatFits(rightGutter(m.width)-1, summary.ThermalName(int(*status)), fmt.Sprintf("%d of 6", int(*status)))
-		a.Text(leftGutter+len(b.ends)+1, 0, name, grid.Dim)
 	}
 }

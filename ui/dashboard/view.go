@@ -10,7 +10,12 @@ import (
 	"frametop/ui/plot"
 )
 
-const minWidth, minHeight = 76, 22
+// The sizes from which each part of the screen appears.
+const (
+	minWidth, minHeight             = 40, 8
+	boxesFrom, tabsFrom, panelsFrom = 11, 18, 20 // rows
+	tabWidth, tabHeight             = 76, 22     // for a tab with several panels
+)
 
 // View runs after every message, so it keeps its string until something changes.
 func (m *model) View() string {
@@ -28,7 +33,7 @@ func (m *model) draw(screen grid.Area) {
 			minWidth, minHeight, screen.W, screen.H), grid.Normal)
 		return
 	}
-	header, rest := screen.SplitY(2)
+	header, rest := screen.SplitY(map[bool]int{true: 2, false: 1}[screen.H >= tabsFrom])
 	body, footer := rest.SplitY(rest.H - 1)
 	m.drawHeader(header)
 	m.drawFooter(footer)
@@ -40,20 +45,25 @@ func (m *model) draw(screen grid.Area) {
 		m.drawHelp(body)
 		return
 	}
-	switch m.tab {
-	case timelineTab:
-		b := new(m.cut())
-		m.drawTimeline(m.drawVerdict(body, b), b)
-	case distributionTab:
-		m.drawDistribution(body)
-	case causesTab:
-		m.drawCauses(body, new(m.cut()))
-	case detailsTab:
-		m.drawDetails(body)
-	case systemTab:
-		m.drawSystem(body, new(m.cut()))
-	default:
+	switch tab := m.tab; {
+	case tab == overviewTab:
 		m.drawOverview(body, new(m.cut()))
+	case tab == timelineTab:
+		b, chart := new(m.cut()), body
+		if screen.H >= boxesFrom {
+			chart = m.explainView(b).draw(body)
+		}
+		m.drawTimeline(chart, b)
+	case tab == detailsTab:
+		m.drawDetails(body)
+	case screen.W < tabWidth || screen.H < tabHeight:
+		message(body, fmt.Sprintf("%s needs a terminal of %dx%d. Esc goes back.", tab, tabWidth, tabHeight), grid.Normal)
+	case tab == distributionTab:
+		m.drawDistribution(body)
+	case tab == causesTab:
+		m.drawCauses(body, new(m.cut()))
+	default:
+		m.drawSystem(body, new(m.cut()))
 	}
 	switch m.mode {
 	case pickingLayer:
@@ -62,33 +72,6 @@ func (m *model) draw(screen grid.Area) {
 		m.drawHitches(body)
 	default:
 	}
-}
-
-// drawVerdict explains the cursor's place, or else gives the diagnosis. It returns the area above.
-func (m *model) drawVerdict(a grid.Area, b *bars) grid.Area {
-	if b.cursor >= 0 && m.state.Trouble == nil && m.state.DiskError == nil {
-		return m.explainCursor(b).draw(a)
-	}
-	return m.drawDiagnosis(a)
-}
-
-const minTimelineRows, minPanelRows = 6, 4
-
-// drawOverview gives up the histogram and the layers before it cuts a diagnosis short.
-func (m *model) drawOverview(a grid.Area, b *bars) {
-	figures, rest := a.SplitY(figuresHeight(a))
-	m.drawFigures(figures)
-	rest = m.drawVerdict(rest, b)
-	panels := min(max(rest.H*2/5, 6), 14, rest.H-minTimelineRows)
-	if panels < minPanelRows {
-		m.drawTimeline(rest, b)
-		return
-	}
-	timeline, bottom := rest.SplitY(rest.H - panels)
-	histogram, layers := bottom.SplitX(bottom.W - max(bottom.W/2, 43))
-	m.drawTimeline(timeline, b)
-	m.drawHistogram(histogram)
-	m.drawLayers(layers)
 }
 
 func (m *model) drawDetails(a grid.Area) {

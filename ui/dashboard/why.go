@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
 	"time"
+	"unicode"
 
 	"frametop/stats/cause"
 	"frametop/stats/frames"
@@ -42,8 +44,12 @@ func (m *model) drawWhy(a grid.Area, gutter int, b *bars) {
 		own.Fill('━', causeStyle(s.Bound))
 		own.Text(0, 0, firstThatFits(own.W, append(s.Labels(), "")...), causeStyle(s.Bound))
 	}
+	markSpikes(strip, b)
+}
+
+func markSpikes(strip grid.Area, b *bars) {
 	for x, f := range b.frames {
-		if r := strip.At(x, 0); isSpike(f) && b.column(f.At) == x && (r == ' ' || r == '━') {
+		if r := strip.At(x, 0); isSpike(f) && b.column(f.At) == x && !unicode.IsLetter(r) {
 			strip.Set(x, 0, '▲', shadeStyle(plot.FrameShade(f)))
 		}
 	}
@@ -94,6 +100,9 @@ func (m *model) explainCursor(b *bars) explanation {
 
 // explainView is of the cursor, or else of the latest slow stretch or spike in view.
 func (m *model) explainView(b *bars) explanation {
+	if m.state.Trouble != nil {
+		return explanation{m.state.TroubleLine(), "", grid.Red}
+	}
 	if b.cursor >= 0 {
 		return m.explainCursor(b)
 	}
@@ -112,13 +121,26 @@ func (m *model) explainView(b *bars) explanation {
 	return e
 }
 
-// draw takes the rows that it needs from the bottom of the area, at least two, and returns the rest.
+// draw takes three rows from the bottom of the area, and returns the rest.
 func (e explanation) draw(a grid.Area) grid.Area {
-	lines := wrapped(e.heading+e.rest, a.W-2)
-	rest, own := a.SplitY(a.H - min(max(len(lines), 2), 4))
-	for y, line := range lines {
-		own.Text(1, y, line, map[bool]grid.Style{true: grid.Dim}[e.heading == ""])
-	}
-	own.Text(1, 0, e.heading, e.style)
+	rest, own := a.SplitY(a.H - 3)
+	e.write(own.Sub(1, 0, own.W-2, own.H))
 	return rest
+}
+
+// write ends in an ellipsis where the area is too small.
+func (e explanation) write(a grid.Area) {
+	lines, style := wrapped(e.heading+e.rest, a.W), grid.Normal
+	if e.heading == "" || e.rest == "" {
+		style = e.style
+	}
+	for y := range min(len(lines), a.H) {
+		if y == a.H-1 {
+			lines[y] = strings.Join(lines[y:], " ")
+		}
+		a.Text(0, y, lines[y], style)
+	}
+	if e.rest != "" {
+		a.Text(0, 0, e.heading, e.style)
+	}
 }

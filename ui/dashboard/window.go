@@ -179,7 +179,13 @@ func (m *model) jumpToHitch(pressed string) tea.Cmd {
 	t, dir := &m.state.Timeline, towards(pressed, "N")
 	starts := []time.Duration{-beyond * time.Duration(dir)}
 	if m.window.cursor != nil {
-		starts = append([]time.Duration{*m.window.cursor}, starts...)
+		// A column shows only its worst frame, so another hitch in the same one would look like no move.
+		b := m.cut()
+		edge := b.ends[b.cursor]
+		if dir == timeline.Earlier {
+			edge = append([]time.Duration{b.from}, b.ends...)[b.cursor] + 1
+		}
+		starts = append([]time.Duration{edge}, starts...)
 	}
 	for _, from := range starts {
 		if f, found := t.NextHitch(from, dir); found {

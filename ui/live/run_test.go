@@ -54,14 +54,14 @@ func TestMarkersResetsAndChoicesReachTheSession(t *testing.T) {
 
 func TestStalledPhoneShowsNoRateAsCurrent(t *testing.T) {
 	running(t, func(phone *sim.Phone, r *Run) {
-		if s := r.State(false); s.Trouble != nil || s.Recording || s.Recent == nil || s.Summary.Layers[0].LiveFPS == 0 {
-			t.Fatalf("before the stall: %v, %v", s.Trouble, s.Recent)
+		if s := r.State(false); s.Trouble != nil || s.Recording || s.Summary.Layers[0].LiveFPS == 0 {
+			t.Fatalf("before the stall: %v", s.Trouble)
 		}
 		phone.SetHung(true)
 		time.Sleep(2 * sec) // before the poller gives up on the reply
 		s := r.State(false)
-		if !errors.Is(s.Trouble, device.ErrNoAnswer) || s.Recent != nil || s.Latest != nil || s.Summary.Layers[0].LiveFPS != 0 {
-			t.Errorf("trouble %v, recent %v", s.Trouble, s.Recent)
+		if !errors.Is(s.Trouble, device.ErrNoAnswer) || s.Summary.Layers[0].LiveFPS != 0 {
+			t.Errorf("trouble %v", s.Trouble)
 		}
 		phone.SetHung(false)
 		time.Sleep(4 * sec)

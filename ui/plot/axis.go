@@ -76,7 +76,7 @@ func logShare(count, most float64) float64 {
 	return math.Log1p(count) / math.Log1p(most)
 }
 
-// RateScale spans the target and all the rates, in round numbers. It leaves out the empty range above 0, so that a slow decline shows.
+// RateScale spans the target and all the rates, in round numbers. It leaves out the empty range above 0, so that a slow decline shows in a few rows.
 func RateScale(target float64, fps []float64) (lo, hi float64) {
 	const step, jitter = 10, 0.5
 	lo, hi = target*2/3, target

@@ -44,7 +44,7 @@ func (b Bar) Verdict() string {
 
 // Bars returns the buckets that hold frames, in at most n bars. A bucket whose frames were judged differently,
 // at different refresh rates, has a bar for each. To fit, it joins the emptiest neighbours that were
-// judged alike, so that no slow frame is dropped or shown as a good one.
+// judged alike, so that no slow frame is dropped.
 func Bars(m *frames.Metrics, n int) (bars []Bar) {
 	for _, g := range m.Groups() {
 		bar := Bar{first: g.Bucket, last: g.Bucket, Count: g.Frames, Band: g.Band, Janky: g.Janky, BelowTarget: g.BelowTarget}
@@ -71,6 +71,9 @@ func Bars(m *frames.Metrics, n int) (bars []Bar) {
 			}
 		}
 		joined := &bars[best+1]
+		if most := bars[best]; most.Count > joined.Count { // a row has the colour of most of its frames
+			joined.Band, joined.Janky, joined.BelowTarget = most.Band, most.Janky, most.BelowTarget
+		}
 		joined.first, joined.Count = bars[best].first, bars[best].Count+joined.Count
 		bars = slices.Delete(bars, best, best+1)
 	}

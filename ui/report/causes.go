@@ -7,7 +7,6 @@ import (
 	"frametop/stats/frames"
 	"frametop/stats/render"
 	"frametop/stats/summary"
-	"frametop/stats/words"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
 )
@@ -23,20 +22,19 @@ func causeSections(s *summary.Summary) []section {
 			missing = append(missing, fmt.Sprintf("%s: %s.", part[0], part[1]))
 		}
 	}
-	var pipeline words.Terms
-	if c.PostToAcquire != nil {
-		pipeline = words.Percentile | words.Fence
-	}
-	out := []section{blameSection(c.Blame), {title: "Causes: pipeline", terms: pipeline, table: table{rows: plain.PipelineRows(c)}}}
+	out := []section{blameSection(c.Blame), {title: "Causes: pipeline", table: table{rows: plain.PipelineRows(c)}}}
 	out = append(out, stageSections(s.Stages)...)
-	return append(out, jankTypesSection(c), stacksSection(c.JankStacks), section{title: "Causes not measured", terms: words.Jank, sentences: missing})
+	if s.Source.Knows().Live { // each live run lacks the same ones, and its verdict says when a trace would help
+		missing = nil
+	}
+	return append(out, jankTypesSection(c), stacksSection(c.JankStacks), section{title: "Causes not measured", sentences: missing})
 }
 
 func blameSection(b *summary.Blame) (s section) {
 	if b == nil {
 		return s
 	}
-	s = section{title: "Causes: Android's blame", terms: words.Jank, sentences: []string{plain.BlameSentence(b) + "."}, table: table{head: []string{"Cause", "Frames"}, numeric: 1}}
+	s = section{title: "Causes: Android's blame", sentences: []string{plain.BlameSentence(b) + "."}, table: table{head: []string{"Cause", "Frames"}, numeric: 1}}
 	for _, c := range b.Causes {
 		if c.Frames > 0 {
 			s.table.add(c.Cause, plain.Count(c.Frames))
@@ -52,12 +50,6 @@ func stageSections(s *render.Stages) []section {
 	stages := section{
 		title: "Causes: render stages (durations in the app, not presentation intervals)", sentences: plain.StageSentences(s),
 		table: table{head: []string{"Stage", "P50 ms", "P90 ms", "P99 ms", "Longest", "Blamed"}, numeric: 1},
-	}
-	if s.Frames > 0 {
-		stages.terms = words.Percentile
-	}
-	if s.Touch != nil {
-		stages.terms |= words.Frozen
 	}
 	add := func(name string, p frames.Percentiles, blamed string) {
 		stages.table.add(name, plain.Or("%.2f", p.P50Ms), plain.Or("%.2f", p.P90Ms), plain.Or("%.2f", p.P99Ms), fmt.Sprintf("%.2f", p.MaxMs), blamed)

@@ -31,7 +31,6 @@ func checkupDocument(c *doctor.Checkup) document {
 	readings := section{title: "Readings", notes: NotMeasured(s.SeriesNotMeasured)}
 	for def := range series.All() {
 		if f := s.Series[def.Name]; f != nil {
-			readings.terms |= def.Terms
 			readings.table.add(def.Title, def.Format(f.Mean))
 		}
 	}

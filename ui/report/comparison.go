@@ -62,7 +62,7 @@ func comparisonDocument(c *compare.Comparison) document {
 		title:    cmp.Or(plain.Join(gameName(next), builds, plain.Or("%s", next.Device.Model), part(next), simulated(next)), "Base against new"),
 		subtitle: plain.Join("frametop comparison", words.Plural(len(c.Base), "base run"), words.Plural(len(c.New), "new run")),
 		sections: []section{
-			{title: "Missing or doubtful", class: doubtClass, sentences: each(c.Warnings, compare.Warning.String)}, resultSection(c), {title: "Limits", terms: termsOf(c.Limits), sentences: each(c.Limits, VerdictLine)},
+			{title: "Missing or doubtful", class: doubtClass, sentences: each(c.Warnings, compare.Warning.String)}, resultSection(c), {title: "Limits", sentences: each(c.Limits, VerdictLine)},
 		},
 	}
 	d.sections = append(d.sections, comparisonDetail(c)...)
@@ -108,7 +108,7 @@ func segmentChangesSection(c *compare.Comparison) section {
 		t.add(seg.Name, fmt.Sprintf("%d, %d", seg.BaseRuns, seg.NewRuns), pair("avg_ms", "%.1f"), plain.Signed(avg.DeltaPercent, 1, "%"),
 			pair("p99_ms", "%.0f"), pair("max_ms", "%.0f"), outcome)
 	}
-	return section{title: "Segments", terms: words.Percentile, table: t.withoutEmptyColumn(len(t.head) - 1)}
+	return section{title: "Segments", table: t.withoutEmptyColumn(len(t.head) - 1)}
 }
 
 // changeSize puts all figures on one scale, on which noise is 0. A share moves by its points: from 0.01% to 0.03% is not threefold worse.
@@ -127,15 +127,9 @@ func changeSize(ch compare.Change) float64 {
 // resultSection leads with the largest change.
 func resultSection(c *compare.Comparison) section {
 	out := section{title: "Result", class: "verdict", sentences: []string{headline(c)}}
-	for _, ch := range c.Changes {
-		if ch.Outcome == compare.Worse || ch.Outcome == compare.Better {
-			out.terms |= figure.Known(ch.Figure).Terms
-		}
-	}
 	largest := slices.MaxFunc(c.Changes, func(a, b compare.Change) int { return cmp.Compare(changeSize(a), changeSize(b)) })
 	if changeSize(largest) >= 0.5 {
 		f := figure.Known(largest.Figure)
-		out.terms |= f.Terms
 		out.lead = fmt.Sprintf("The largest change: %s, from %s to %s.", f.Title, f.Format(largest.Base.Median, 1), f.Format(largest.New.Median, 1))
 		out.class += map[compare.Outcome]string{compare.Worse: " bad", compare.Better: " good"}[largest.Outcome]
 	}
@@ -176,7 +170,6 @@ func changesSection(c *compare.Comparison) section {
 	several := len(c.Base)+len(c.New) > 2
 	out := section{
 		title: fmt.Sprintf("Change (%s figures), against a target of %.4g FPS", c.Basis, c.TargetFPS),
-		terms: words.Basis,
 		table: table{head: []string{"Figure", "Base", "New", "Change", "%"}, numeric: 1},
 	}
 	tested := c.Changes[0].P != nil
@@ -190,7 +183,6 @@ func changesSection(c *compare.Comparison) section {
 	}
 	for _, ch := range c.Changes {
 		f := figure.Known(ch.Figure)
-		out.terms |= f.Terms
 		row := []string{strings.TrimSuffix(f.Title+" ("+string(f.Unit)+")", " ()"), spread(ch.Base, 2), spread(ch.New, 2), plain.Signed(ch.Delta, 2, ""), plain.Signed(ch.DeltaPercent, 1, "%")}
 		if tested {
 			row = append(row, outcomeCell(ch.Outcome)+strings.TrimPrefix(plain.Or(" p=%.3f", ch.P), plain.Unknown))

@@ -6,7 +6,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
@@ -28,7 +27,6 @@ type section struct {
 	chart     chart
 	table     table
 	notes     []string
-	terms     words.Terms // those that it uses
 }
 
 // chart has a form for each kind of output. Either may be missing.
@@ -67,7 +65,7 @@ const textWidth = 80
 
 func (d document) text() string {
 	head := strings.TrimSuffix(plain.Safe(d.title)+"\n"+plain.Safe(d.subtitle), "\n")
-	return strings.Join(append([]string{head}, textLines(explained(d.sections, false), textWidth)...), "\n") + "\n"
+	return strings.Join(append([]string{head}, textLines(d.sections, textWidth)...), "\n") + "\n"
 }
 
 func textLines(sections []section, width int) (out []string) {
@@ -170,7 +168,7 @@ func (d document) markdown() string {
 			blocks = append(blocks, "- "+strings.Join(each(items, escapeMarkdown), "\n- "))
 		}
 	}
-	for _, s := range explained(d.sections, false) {
+	for _, s := range d.sections {
 		if s.emptyAsText() {
 			continue
 		}

@@ -31,14 +31,14 @@ func hitchesSection(s *summary.Summary) section {
 	for _, h := range hitches[:min(len(hitches), listed)] {
 		why := h.Why()
 		if h.TooShort {
-			why, short = "Too short to tell.", true
+			why, short = "Not known.", true
 		}
 		t.add(plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), maybe.Value(h.Segment), why)
 		t.times = append(t.times, [2]float64{h.AtS, h.AtS + h.Ms/1000})
 	}
-	out := section{title: "Worst hitches", terms: words.Jank | faultsIn(s, hitches[:min(len(hitches), listed)]), table: t.withoutEmptyColumn(2)}
+	out := section{title: "Worst hitches", table: t.withoutEmptyColumn(2)}
 	if short {
-		out.notes = []string{"Readings come once a second, which is too coarse for a hitch under 100 ms; frametop trace can show what ran."}
+		out.notes = []string{"Where the threads were not sampled, a hitch under 100 ms has no cause; frametop trace can show what ran."}
 	}
 	return out
 }

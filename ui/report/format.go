@@ -40,7 +40,7 @@ type format struct {
 
 // formats is all that there is to know of one. Every one but the last can be printed.
 var formats = []format{
-	{Text, []string{".txt", ".text"}, func(r Report, w io.Writer) error { return writeString(w, r.document().text()) }},
+	{Text, []string{".txt", ".text"}, func(r Report, w io.Writer) error { return writeString(w, r.text()) }},
 	{JSON, []string{".json"}, func(r Report, w io.Writer) error { return r.json(w) }},
 	{Markdown, []string{".md", ".markdown"}, func(r Report, w io.Writer) error { return writeString(w, r.document().markdown()) }},
 	{CSV, []string{".csv"}, func(r Report, w io.Writer) error { return r.csv(w) }},
@@ -82,6 +82,7 @@ type Report struct {
 	Failed error           // what kept the work from being done
 	Stop   <-chan struct{} // once it is closed writing fails, so that a signal leaves no half-written draft behind
 
+	brief     bool
 	document  func() document
 	json, csv func(io.Writer) error
 	run       *result.Run // nil for a report on many
@@ -136,4 +137,17 @@ func OfTrend(t *trend.Trend) Report { return reportOn(t, trendDocument, trendCSV
 // OfComparison is the report on a comparison.
 func OfComparison(c *compare.Comparison) Report {
 	return reportOn(c, comparisonDocument, comparisonCSV)
+}
+
+// Briefly shortens the text of a report on one run.
+func (r Report) Briefly() Report {
+	r.brief = true
+	return r
+}
+
+func (r Report) text() string {
+	if r.brief {
+		return brief(&r.run.Summary)
+	}
+	return r.document().text()
 }

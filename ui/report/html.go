@@ -23,6 +23,7 @@ var (
 type htmlPage struct {
 	Title, Subtitle string
 	Sections        []htmlSection
+	Terms           []string
 	Style           template.CSS
 	// The page's policy lets it run this one script, and load nothing.
 	Script     template.JS
@@ -70,10 +71,10 @@ func (d document) html(w io.Writer) error {
 	code := strings.ReplaceAll(script, "\r", "") // as a browser hashes it, however git checked it out
 	hash := sha256.Sum256([]byte(code))
 	p := htmlPage{
-		Title: plain.Safe(d.title), Subtitle: plain.Safe(d.subtitle), Style: template.CSS(style),
+		Title: plain.Safe(d.title), Subtitle: plain.Safe(d.subtitle), Terms: terms, Style: template.CSS(style),
 		Script: template.JS(code), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
-	for _, s := range explained(d.sections, true) {
+	for _, s := range d.sections {
 		h := htmlSection{
 			Title: plain.Safe(s.title), Class: s.class, Lead: plain.Safe(s.lead), Tiles: s.tiles, Sentences: each(s.sentences, plain.Safe),
 			Notes: each(s.notes, plain.Safe), Head: s.table.htmlCells(s.table.head),

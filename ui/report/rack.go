@@ -115,7 +115,6 @@ func rackResult(r *rack.Result) section {
 	out.lead = strings.Join(leads, " ")
 	for _, row := range r.Rows {
 		if c := row.Comparison; c != nil {
-			out.terms |= resultSection(c).terms
 			against := cmp.Or(row.Base.Variant, "the base")
 			out.sentences = append(out.sentences, strings.TrimSpace(fmt.Sprintf("%s against %s: %s %s", row.Kind, against, headline(c), resultSection(c).lead)))
 		} else if run := middleRun(row); run != nil && !isBase(r, row) {
@@ -141,7 +140,7 @@ func middleRun(row rack.Row) *summary.Summary {
 
 func checksSection(verdicts []gate.Verdict) section {
 	failed := failures(verdicts)
-	out := section{title: "Checks", terms: termsOf(failed), sentences: each(failed, VerdictLine)}
+	out := section{title: "Checks", sentences: each(failed, VerdictLine)}
 	if passed := len(verdicts) - len(failed); passed > 0 {
 		out.notes = []string{fmt.Sprintf("%d of %d passed.", passed, len(verdicts))}
 	}
@@ -176,7 +175,7 @@ func phonesSection(r *rack.Result) section {
 		}
 		t.add(slices.Concat([]string{row.Phone, row.Model, row.Variant, runs}, figureCells(row.Figures), []string{spread(row.Figures["launch_ms"], 0)})...)
 	}
-	return section{title: "Phones", terms: words.Percentile, table: t.withoutEmptyColumn(2), notes: []string{spreadNote}}
+	return section{title: "Phones", table: t.withoutEmptyColumn(2), notes: []string{spreadNote}}
 }
 
 func rowSegments(row rack.Row) section {

@@ -15,7 +15,6 @@ func readingsSection(s *summary.Summary) section {
 	out := section{title: "Readings", table: table{head: []string{"", "Mean", "Lowest", "Highest", "Start", "End"}, numeric: 1}}
 	for def := range series.All() {
 		if f := s.Series[def.Name]; f != nil {
-			out.terms |= def.Terms
 			out.table.add(append([]string{def.Title}, each([]float64{f.Mean, f.Min, f.Max, f.Start, f.End}, def.Format)...)...)
 		}
 	}

@@ -153,7 +153,7 @@ func TestReportLeadsWithTheVerdict(t *testing.T) {
 	run.Summary.Label = new("build 7")
 	text := written(t, OfRun(run), Text)
 	wants(t, text, "com.example.game · 1.4.0 (140) · build 7 · Demo phone", "Needs work: 51 FPS against 60", "Worst hitches", "01:06.0 833 ms town",
-		"Segments", "menu ×2 10.0 s", "fog 5.0 s 41.", "slow: GPU", "Frame times", "33 to 34 ms")
+		"Segments", "menu ×2 10.0 s", "fog 5.0 s 41.", "Frame times", "33 to 34 ms")
 	wants(t, text, "town ×2 60.0 s", "833 ms 1 slow:", "hitch: Loading.Preload")
 	if strings.Count(text, "P99 is the frame time") != 1 || strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {
 		t.Error(text)

@@ -12,6 +12,7 @@ import (
 	"frametop/stats/frames"
 	"frametop/stats/result"
 	"frametop/stats/sample"
+	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/words"
 	"frametop/ui/plain"
@@ -24,7 +25,7 @@ func runDocument(run *result.Run) document {
 	d.sections = append(d.sections, backtraceSections(s)...)
 	m, basis := s.Best()
 	if m != nil {
-		d.sections = append(d.sections, section{tiles: tiles(s, m, basis), terms: words.Jank | words.Percentile | words.SlowSession})
+		d.sections = append(d.sections, section{tiles: tiles(s, m, basis)})
 	}
 	if s.Overview != nil {
 		d.sections = append(d.sections, section{title: "Timeline", chart: chart{
@@ -125,7 +126,7 @@ func figureCell(f *figure.Figure, s figure.Subject) (text string) {
 
 func figuresSection(s *summary.Summary) section {
 	_, best := s.Best()
-	out := section{title: "Frame times", terms: words.Basis | words.SlowSession, table: table{head: []string{""}}}
+	out := section{title: "Frame times", table: table{head: []string{""}}}
 	for _, basis := range []frames.Basis{frames.Exact, frames.Timestats} {
 		if s.In(basis) == nil {
 			continue
@@ -140,9 +141,6 @@ func figuresSection(s *summary.Summary) section {
 				out.table.add(cmp.Or(f.Line.Label, f.Title))
 			}
 			out.table.rows[i] = append(out.table.rows[i], figureCell(f, figure.In(s, basis)))
-			if f.Of(figure.In(s, basis)) != nil || f.Line.NeedsFrames {
-				out.terms |= f.Terms
-			}
 		}
 	}
 	out.table.rows = slices.DeleteFunc(out.table.rows, func(row []string) bool { return plain.Join(row[1:]...) == "" })
@@ -204,13 +202,20 @@ func conditionsSection(s *summary.Summary) section {
 	}), ", "))
 	t.addKnown("Frame rate vote", plain.Or("%.4g FPS", c.FrameRateVote))
 	t.addKnown("Game mode", plain.Or("%s", c.GameMode))
-	t.addKnown("Thermal status", course(c.ThermalStatus, func(v float64) string { return summary.ThermalName(int(v)) }))
-	charging := ""
-	if c.Charging != nil {
-		charging = map[bool]string{true: "charging", false: "not charging"}[*c.Charging]
+	if s.Series[series.BatteryC] != nil { // the readings have the rest
+		t.addKnown("Battery", charging(c))
+		return section{title: "Conditions", table: t}
 	}
+	t.addKnown("Thermal status", course(c.ThermalStatus, func(v float64) string { return summary.ThermalName(int(v)) }))
 	t.addKnown("Battery", plain.Join(
 		course(c.BatteryC, func(v float64) string { return fmt.Sprintf("%.1f °C", v) }),
-		course(c.BatteryLevel, func(v float64) string { return fmt.Sprintf("%.0f%%", v) }), charging))
+		course(c.BatteryLevel, func(v float64) string { return fmt.Sprintf("%.0f%%", v) }), charging(c)))
 	return section{title: "Conditions", table: t}
+}
+
+func charging(c *summary.Conditions) string {
+	if c.Charging == nil {
+		return ""
+	}
+	return map[bool]string{true: "charging", false: "not charging"}[*c.Charging]
 }

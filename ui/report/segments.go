@@ -3,18 +3,14 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"frametop/stats/cause"
-	"frametop/stats/maybe"
 	"frametop/stats/summary"
-	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
 func segmentsSection(s *summary.Summary) section {
-	out := section{title: "Segments", terms: words.Percentile | words.Frozen}
-	t := table{head: []string{"Name", "Length", "FPS", "P99", "Longest", "Frozen", "Cause"}, numeric: 1, wraps: true}
+	out := section{title: "Segments"}
+	t := table{head: []string{"Name", "Length", "FPS", "P99", "Longest", "Frozen"}, numeric: 1}
 	times := map[string]int{}
 	for _, seg := range s.Segments {
 		times[seg.Name]++
@@ -27,31 +23,13 @@ func segmentsSection(s *summary.Summary) section {
 		}
 		if m, basis := seg.Best(); m != nil {
 			row = append(row, fmt.Sprintf("%.1f", m.AvgFPS), plain.FrameTime(m.P99Ms, basis, 0), plain.FrameTime(&m.MaxMs, basis, 0),
-				plain.Count(m.FrozenFrames), segmentCause(s, &seg))
+				plain.Count(m.FrozenFrames))
 		} else {
-			row = append(row, plain.Unknown, plain.Unknown, plain.Unknown, plain.Unknown, "no frames")
+			row = append(row, "no frames", plain.Unknown, plain.Unknown, plain.Unknown)
 		}
 		t.add(row...)
 		t.times = append(t.times, [2]float64{seg.StartS, end})
 	}
-	out.table = t.withoutEmptyColumn(len(t.head) - 1)
+	out.table = t
 	return out
-}
-
-// segmentCause names what held a segment back for longest, and the cause of its longest frame.
-func segmentCause(s *summary.Summary, seg *summary.Segment) string {
-	var parts []string
-	var longest cause.SlowStretch
-	for _, st := range s.SlowStretches {
-		if maybe.Value(st.Segment) == seg.Name && st.DurationS > longest.DurationS && st.Bound != cause.Unknown {
-			longest = st
-		}
-	}
-	if longest.DurationS > 0 {
-		parts = append(parts, "slow: "+longest.Labels()[0])
-	}
-	if h := seg.WorstHitch; h != nil && !h.TooShort {
-		parts = append(parts, "hitch: "+h.Brief())
-	}
-	return strings.Join(parts, "; ")
 }

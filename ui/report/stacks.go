@@ -13,12 +13,11 @@ import (
 	"frametop/stats/result"
 	"frametop/stats/stack"
 	"frametop/stats/summary"
-	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
 func jankTypesSection(c *summary.Causes) section {
-	out := section{title: "Causes: jank types", terms: words.Jank, table: table{head: []string{"Jank type", "Present type", "Frames"}, numeric: 2}}
+	out := section{title: "Causes: jank types", table: table{head: []string{"Jank type", "Present type", "Frames"}, numeric: 2}}
 	for _, count := range c.JankTypes {
 		out.table.add(count.JankType, count.PresentType, plain.Count(count.Frames))
 	}
@@ -36,12 +35,12 @@ func stacksSection(stacks []summary.JankStack) section {
 		t.add(fmt.Sprintf("%.1f ms", s.TotalMs), fmt.Sprintf("%.1f ms", s.SelfMs), plain.Count(s.Frames), fmt.Sprintf("%.1f ms", s.WorstMs),
 			plain.Or("%s", s.Thread), strings.Join(s.Stack, stackSeparator))
 	}
-	return section{title: "Causes: jank stacks (the app's slices during janky frames)", terms: words.Jank, table: t}
+	return section{title: "Causes: jank stacks (the app's slices during janky frames)", table: t}
 }
 
 func callStacksSection(c *summary.Causes) section {
 	const listed = 10
-	out := section{title: "Call stacks in janky frames", terms: words.Jank, table: table{head: []string{"Time", "Samples", "Thread", "Function ‹ its callers"}, wraps: true}}
+	out := section{title: "Call stacks in janky frames", table: table{head: []string{"Time", "Samples", "Thread", "Function ‹ its callers"}, wraps: true}}
 	for _, s := range c.CallStacks[:min(len(c.CallStacks), listed)] {
 		out.table.add(fmt.Sprintf("%.0f ms", s.TotalMs), plain.Count(s.Samples), s.Thread, s.Lead)
 	}

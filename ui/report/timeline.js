@@ -4,8 +4,8 @@
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const TOP = 20, FRAMES_HEIGHT = 170, RATE_HEIGHT = 110, LANE_HEIGHT = 34, CLOSEST = 0.05;
-const HINT = "Drag to zoom; double-click to go back. Click a row of a table to go to its place.";
+const TOP = 20, FRAMES_HEIGHT = 170, RATE_HEIGHT = 110, LANE_HEIGHT = 34, VALUES_WIDTH = 68, CLOSEST = 0.05;
+const HINT = "Drag to zoom; double-click to go back. Arrow keys move the readout. A row of a table goes to its place.";
 
 // decodeFrames undoes addFrame. An entry is one frame, or the worst of a group.
 function decodeFrames(codes) {
@@ -38,7 +38,7 @@ function decodeFrames(codes) {
 }
 
 const frames = decodeFrames(data.frames ?? []);
-const view = { from: 0, to: data.length, left: 0, width: 0, height: 0, pinned: null };
+const view = { from: data.start, to: data.length, left: 0, width: 0, height: 0, pinned: null, allLanes: false };
 const x = (t) => view.left + (view.width - view.left) * (t - view.from) / (view.to - view.from);
 const timeAt = (px) => view.from + (view.to - view.from) * (px - view.left) / (view.width - view.left);
 const clamp = (v, low, high) => Math.min(Math.max(v, low), high);
@@ -94,7 +94,7 @@ function shape(parent, name, attributes, content) {
 }
 
 const picture = document.querySelector("#timeline svg");
-const chart = shape(null, "svg", { id: "chart", role: "img", "aria-label": picture.getAttribute("aria-label") });
+const chart = shape(null, "svg", { id: "chart", role: "img", tabindex: 0, "aria-label": picture.getAttribute("aria-label") });
 const drawing = shape(chart, "g", {}), overlay = shape(chart, "g", {});
 const path = (kind, d, parent = drawing) => shape(parent, "path", { class: kind, d });
 const text = (px, y, content, anchor = "start", kind = "", parent = drawing) =>
@@ -154,8 +154,8 @@ function drawLane(lane, top, height) {
     rule(y(lane.target), "limit quiet");
     for (const v of [lane.low, (lane.low + lane.high) / 2, lane.high]) text(view.left - 6, y(v) + 4, v, "end");
   } else {
-    text(view.left - 6, top + 9, Math.round(lane.high), "end").setAttribute("font-size", 10);
-    text(view.left - 6, bottom, Math.round(lane.low), "end").setAttribute("font-size", 10);
+    text(view.left - 6, top + 9, Math.round(lane.high), "end").setAttribute("font-size", 11);
+    text(view.left - 6, bottom + 1, Math.round(lane.low), "end").setAttribute("font-size", 11);
   }
   path(`faint ${lane.class}`, area);
   path(`curve ${lane.class}`, line);
@@ -199,6 +199,11 @@ function drawMarks(bottom) {
     text(left + 4, 14, label, "start", "strong");
     free = left + 10 + 6.5 * label.length;
   }
+  for (const n of inView(data.crashes)) {
+    path(`curve ${n.class}`, `M${x(n.from)} ${TOP}V${bottom}`);
+    const early = x(n.from) < view.left + 80;
+    text(x(n.from) + (early ? 4 : -4), TOP + 28, `✕ ${n.labels[0]}`, early ? "start" : "end", "strong over");
+  }
 }
 
 function drawLegend(y) {
@@ -213,8 +218,10 @@ function drawLegend(y) {
   return y;
 }
 
+const shownLanes = () => data.lanes.filter((lane, i) => i === 0 || lane.key || view.allLanes);
+
 function draw() {
-  view.width = Math.max(Math.floor(chart.parentNode.clientWidth), 200);
+  view.width = Math.max(Math.floor(chart.parentNode.clientWidth), 240) - VALUES_WIDTH;
   view.left = view.width > 700 ? 200 : 40;
   drawing.replaceChildren();
   let y = TOP;
@@ -224,12 +231,12 @@ function draw() {
   drawMarks(y += 20);
   drawTimes(y += 18);
   y += 12;
-  for (const lane of data.lanes.slice(1)) {
+  for (const lane of shownLanes().slice(1)) {
     drawLane(lane, y, LANE_HEIGHT - 7);
     y += LANE_HEIGHT;
   }
   view.height = y;
-  chart.setAttribute("viewBox", `0 0 ${view.width} ${drawLegend(y + 14) + 6}`);
+  chart.setAttribute("viewBox", `0 0 ${view.width + VALUES_WIDTH} ${drawLegend(y + 14) + 6}`);
   const decimals = view.to - view.from < 10 ? 2 : 0;
   byId("range").textContent = `${clock(view.from, decimals)} to ${clock(view.to, decimals)}`;
   readOut(view.pinned);
@@ -251,24 +258,25 @@ function readOut(t) {
     const group = frames.groups.get(worst), count = group ? `worst of ${group} frames: ` : group === 0 ? "worst frame: " : "";
     parts.push(`${count}${frames.ms[worst].toFixed(group ? 0 : 2)} ms`, data.shades[frames.shade[worst]], withUnit(data.lanes[0], meanOf(data.lanes[0], from, to)));
   }
-  const why = here(data.hitches) ?? here(data.breaks) ?? here(data.stretches) ?? "";
+  const crash = (data.crashes ?? []).find((n) => Math.abs(n.from - t) < 4 * reach)?.text;
+  const why = crash ?? here(data.hitches) ?? here(data.breaks) ?? here(data.stretches) ?? "";
   byId("readout").textContent = `${parts.filter(Boolean).join(" · ")}\n${why}`;
   path("ink soft", `M${x(t)} ${TOP}V${view.height}`, overlay);
-  for (const lane of data.lanes) text(view.width - 4, lane.labelY, withUnit(lane, meanOf(lane, from, to)), "end", "strong over", overlay);
+  for (const lane of shownLanes()) text(view.width + VALUES_WIDTH, lane.labelY, withUnit(lane, meanOf(lane, from, to)), "end", "strong", overlay);
 }
 
 // Zooming.
 
 function show(from, to) {
-  const length = Math.min(Math.max(to - from, CLOSEST), data.length);
-  view.from = clamp((from + to - length) / 2, 0, data.length - length);
+  const length = Math.min(Math.max(to - from, CLOSEST), data.length - data.start);
+  view.from = clamp((from + to - length) / 2, data.start, data.length - length);
   view.to = view.from + length;
   draw();
 }
 
 function pointerTime(event) {
   const box = chart.getBoundingClientRect();
-  return timeAt(clamp((event.clientX - box.left) * view.width / box.width, view.left, view.width));
+  return timeAt(clamp((event.clientX - box.left) * (view.width + VALUES_WIDTH) / box.width, view.left, view.width));
 }
 
 let dragFrom = null;
@@ -291,13 +299,34 @@ chart.addEventListener("pointerup", (event) => {
 });
 chart.addEventListener("pointercancel", () => dragFrom = null);
 chart.addEventListener("pointerleave", () => readOut(view.pinned));
-chart.addEventListener("dblclick", () => show(0, data.length));
+chart.addEventListener("dblclick", () => show(data.start, data.length));
 
-// Each button moves the view's two ends, by shares of its length.
-for (const [id, start, end] of [["earlier", -0.5, -0.5], ["later", 0.5, 0.5], ["closer", 0.25, -0.25], ["wider", -0.5, 0.5]]) {
-  byId(id).addEventListener("click", () => show(view.from + start * (view.to - view.from), view.to + end * (view.to - view.from)));
+// focus is the chosen time while it is in view, and else the middle.
+const focus = () => view.pinned !== null && view.pinned >= view.from && view.pinned <= view.to ? view.pinned : (view.from + view.to) / 2;
+const zoom = (by) => show(focus() - by * (view.to - view.from) / 2, focus() + by * (view.to - view.from) / 2);
+const pan = (by) => show(view.from + by * (view.to - view.from), view.to + by * (view.to - view.from));
+
+function step(by) {
+  view.pinned = clamp(focus() + by * (view.to - view.from) / 100, data.start, data.length);
+  if (view.pinned < view.from || view.pinned > view.to) pan(Math.sign(by) / 2);
+  else readOut(view.pinned);
 }
-byId("whole").addEventListener("click", () => show(0, data.length));
+
+const keys = { ArrowLeft: () => step(-1), ArrowRight: () => step(1), "+": () => zoom(0.5), "=": () => zoom(0.5), "-": () => zoom(2) };
+chart.addEventListener("keydown", (event) => {
+  if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  keys[event.key]();
+});
+for (const [id, move, by] of [["earlier", pan, -0.5], ["later", pan, 0.5], ["closer", zoom, 0.5], ["wider", zoom, 2]]) {
+  byId(id).addEventListener("click", () => move(by));
+}
+byId("lanes").hidden = shownLanes().length === data.lanes.length;
+byId("lanes").addEventListener("click", () => {
+  byId("lanes").setAttribute("aria-pressed", view.allLanes = !view.allLanes);
+  draw();
+});
+byId("whole").addEventListener("click", () => show(data.start, data.length));
 
 for (const row of document.querySelectorAll("tr[data-from]")) {
   const go = () => {
@@ -305,6 +334,7 @@ for (const row of document.querySelectorAll("tr[data-from]")) {
     view.pinned = (from + to) / 2;
     show(from - margin, to + margin);
     byId("timeline").scrollIntoView();
+    chart.focus({ preventScroll: true });
   };
   row.tabIndex = 0;
   row.addEventListener("click", () => getSelection().isCollapsed && go());

@@ -12,12 +12,14 @@ import (
 	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
+	"frametop/stats/words"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
 )
 
 // timelineData is what timeline.js draws. Times are seconds. All judging is done here, and none in the script.
 type timelineData struct {
+	Start  float64 `json:"start"` // not 0 for a part of a run
 	Length float64 `json:"length"`
 	// Frames is a list of numbers, since an hour has half a million. See addFrame.
 	Frames    []int64     `json:"frames"`
@@ -28,6 +30,7 @@ type timelineData struct {
 	Breaks    []pageNote  `json:"breaks"`
 	Stretches []pageNote  `json:"stretches"`
 	Hitches   []pageNote  `json:"hitches"`
+	Crashes   []pageNote  `json:"crashes"`
 
 	end int64 // of the last frame, in ticks
 }
@@ -45,6 +48,7 @@ type pageLane struct {
 	Low      float64 `json:"low"`
 	High     float64 `json:"high"`
 	Target   float64 `json:"target"`
+	Key      bool    `json:"key"` // it is shown from the start
 	// Steps has pairs of a time and the value from then on, which is null where there is none.
 	Steps []*float64 `json:"steps"`
 
@@ -121,6 +125,9 @@ var laneClasses = map[string]string{"%": "band2", "MHz": "accent", "MB": "band5"
 func outline(run *result.Run, fine bool) *timelineData {
 	s, o := &run.Summary, run.Summary.Overview
 	d := &timelineData{Length: max(o.StepS*float64(len(o.FPS)), run.Timeline.Latest().Seconds())}
+	if measured := overviewSpans(o, o.FPS); s.Part != nil && len(measured) > 0 {
+		d.Start, d.Length = measured[0].From.Seconds(), measured[len(measured)-1].To.Seconds()
+	}
 	for shade := range plot.Shade(len(plot.Shades)) {
 		d.Shades = append(d.Shades, shade.String())
 	}
@@ -134,13 +141,14 @@ func outline(run *result.Run, fine bool) *timelineData {
 	if fine {
 		rate.spans = fineRate(&run.Timeline)
 	}
-	rate.Low, rate.High = plot.RateScale(rate.Target, values(rate.spans))
+	_, rate.High = plot.RateScale(rate.Target, values(rate.spans))
 	d.Lanes = []pageLane{rate}
 	for def := range series.All() {
 		l := pageLane{Title: def.Title, Unit: def.Unit, Decimals: def.Decimals, Class: cmp.Or(laneClasses[def.Unit], "quiet"), spans: overviewSpans(o, o.Series[def.Name])}
 		if fine {
 			l.spans = spansOf(run, def.Name)
 		}
+		l.Key = slices.Contains([]series.Name{series.BusiestThread, series.GPU, series.CPUClock, series.RSS, series.Power, series.SkinC}, def.Name)
 		if def.Name == series.GPU {
 			l.Class = "gpu"
 		}
@@ -184,6 +192,11 @@ func (d *timelineData) addNotes(run *result.Run) {
 	for _, st := range s.SlowStretches {
 		class := [...]string{cause.Nowhere: "quiet", cause.InThread: "band2", cause.InGPU: "gpu", cause.InWait: "band5"}[st.Bound.Account(nil).Part]
 		note(&d.Stretches, st.StartS, st.DurationS, class, st.Why(), st.Labels()...)
+	}
+	for _, e := range s.Exits {
+		if e.Reason.IsCrash() {
+			note(&d.Crashes, min(e.AtS, d.Length), 0, "band3", words.Sentence(e.String()), string(e.Reason))
+		}
 	}
 	for _, h := range s.Hitches {
 		if !h.TooShort {

@@ -52,7 +52,6 @@ func stepsSection(t *trend.Trend) section {
 		steps = slices.DeleteFunc(slices.Clone(steps), func(s trend.Step) bool { return !of(s) })
 		slices.SortStableFunc(steps, func(a, b trend.Step) int { return strings.Compare(direction(b), direction(a)) }) // worse first
 		text := strings.Join(each(steps[:min(named, len(steps))], func(s trend.Step) string {
-			out.terms |= figure.Known(s.Figure).Terms
 			return fmt.Sprintf("%s %s (%s)", figure.Known(s.Figure).Title, fromTo(s), direction(s))
 		}), "; ")
 		if len(steps) > named {

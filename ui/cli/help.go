@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"frametop/ui/plain"
+)
+
+const helpWidth = 80
+
+// flagGroups sort the flags that commands share. A command's own come first.
+var flagGroups = []struct{ title, names string }{
+	{"Flags", ""},
+	{"What to follow", "package layer target-fps idle-over segment from to"},
+	{"How to measure", "duration warmup interval frames-only histograms-only stages log-markers keep-stats screenshots"},
+	{"Phone", "serial adb demo seed"},
+	{"Output", "out format every record no-snapshot label tag"},
+	{"Checks", "require budget max-regression each-segment"},
+}
+
+func printHelp(cmd *cobra.Command, _ []string) {
+	blocks := []string{plain.Wrap(cmp.Or(cmd.Long, cmd.Short), helpWidth)}
+	if cmd.HasExample() {
+		blocks = append(blocks, "Examples:\n"+cmd.Example)
+	}
+	use := "Usage:\n  " + cmd.UseLine()
+	for _, sub := range cmd.Commands() {
+		if sub.IsAvailableCommand() {
+			use += fmt.Sprintf("\n  %s %-10s %s", cmd.Name(), sub.Name(), sub.Short)
+		}
+	}
+	blocks = append(blocks, use)
+	sets := make([]pflag.FlagSet, len(flagGroups))
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		group := slices.IndexFunc(flagGroups, func(g struct{ title, names string }) bool { return slices.Contains(strings.Fields(g.names), f.Name) })
+		sets[max(group, 0)].AddFlag(f)
+	})
+	for i := range sets {
+		if sets[i].HasAvailableFlags() {
+			blocks = append(blocks, flagGroups[i].title+":\n"+strings.TrimRight(sets[i].FlagUsagesWrapped(helpWidth), "\n"))
+		}
+	}
+	_, _ = fmt.Fprintln(cmd.OutOrStdout(), strings.Join(blocks, "\n\n"))
+}

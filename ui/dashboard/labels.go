@@ -1,0 +1,89 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"frametop/stats/cause"
+	"frametop/stats/frames"
+	"frametop/ui/grid"
+	"frametop/ui/plot"
+)
+
+// placedHitch is a hitch in a column of the chart.
+type placedHitch struct {
+	cause.Hitch
+	x int
+}
+
+// hitchesIn returns the longest few in view, longest first.
+func (m *model) hitchesIn(b *bars) (out []placedHitch) {
+	const most = 8
+	t := &m.state.Timeline
+	paceOf := t.PaceOfHitch()
+	var columns []int
+	for x, f := range b.frames {
+		if f.Band >= frames.Slow30 && b.column(f.At) == x {
+			columns = append(columns, x)
+		}
+	}
+	slices.SortStableFunc(columns, func(x, y int) int { return cmp.Compare(b.frames[y].Time, b.frames[x].Time) })
+	for _, x := range columns[:min(len(columns), 2*most)] {
+		if f := b.frames[x]; len(out) < most && (f.PollFrames > 0 || paceOf(f.At, f.Time, f.Period) > 0) {
+			if h, isHitch := t.Explain(f); isHitch {
+				out = append(out, placedHitch{h, x})
+			}
+		}
+	}
+	return out
+}
+
+// writeIfFree writes text only where it hides nothing but the runes of the background, and touches no other text.
+func writeIfFree(a grid.Area, x, y int, text, background string, style grid.Style) bool {
+	end := x + grid.Width(text)
+	if x < 0 || y < 0 || end > a.W {
+		return false
+	}
+	for i := max(x-1, 0); i < min(end+1, a.W); i++ {
+		if r := a.At(i, y); !strings.ContainsRune(background, r) && (i >= x && i < end || unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return false
+		}
+	}
+	a.Text(x, y, text, style)
+	return true
+}
+
+// labelLengths writes each hitch's milliseconds beside the top of its bar.
+func labelLengths(chart grid.Area, b *bars, hitches []placedHitch, topMs float64) {
+	for _, h := range hitches {
+		text, style := fmt.Sprintf("%.0f", h.Ms), shadeStyle(plot.FrameShade(b.frames[h.x]))
+		y := max(chart.H-1-int(h.Ms/topMs*float64(chart.H)), 0)
+		// A number between two bars could be of either.
+		alone := func(x int) bool { return x < 0 || x >= chart.W || strings.ContainsRune(" ╌", chart.At(x, y)) }
+		_ = alone(h.x+1+len(text)) && writeIfFree(chart, h.x+1, y, text, " ╌", style) ||
+			writeIfFree(chart, h.x, y-1, text, " ╌", style) ||
+			alone(h.x-1-len(text)) && writeIfFree(chart, h.x-len(text), y, text, " ╌", style)
+	}
+}
+
+// labelCauses writes into the strip under the chart.
+func labelCauses(strip grid.Area, hitches []placedHitch) {
+	for _, h := range hitches {
+		if h.Cause == cause.Unknown && h.Work == nil {
+			continue
+		}
+		first, _, _ := strings.Cut(h.Brief(), " ")
+		x := h.x
+		if strip.At(x, 0) == '▲' {
+			x++
+		}
+		for _, text := range []string{first, h.Cause.Account(nil).Short} {
+			if writeIfFree(strip, x, 0, text, " ━", causeStyle(h.Cause)) {
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package dashboard
+
+import (
+	"fmt"
+
+	"frametop/stats/frames"
+	"frametop/stats/maybe"
+	"frametop/stats/summary"
+	"frametop/stats/words"
+	"frametop/ui/grid"
+	"frametop/ui/plain"
+	"frametop/ui/plot"
+)
+
+// drawOverview lays the panels out by the terminal's size alone, so that nothing moves as text comes and goes.
+func (m *model) drawOverview(a grid.Area, b *bars) {
+	if m.height < boxesFrom {
+		m.drawCompact(a, b)
+		return
+	}
+	top, chart := a.SplitY(map[bool]int{true: 7, false: 5}[m.width >= 140 && m.height >= 40])
+	explained := b.cursor >= 0
+	if m.height >= panelsFrom {
+		var bottom grid.Area
+		chart, bottom = chart.SplitY(chart.H - min(max(chart.H*9/20, 5), 14))
+		histogram, right := bottom.SplitX(max(bottom.W*2/5, 31))
+		if right.W < 30 {
+			right = bottom
+		} else {
+			m.drawHistogram(histogram)
+		}
+		if explained {
+			m.explainCursor(b).write(right.Box("Cursor"))
+		} else {
+			cost, slow := right.SplitY(right.H - 1)
+			m.drawCost(cost)
+			m.drawSlowSession(slow.Sub(1, 0, slow.W-2, 1))
+		}
+		explained = false
+	}
+	m.drawTimeline(chart, b)
+	switch {
+	case m.state.Trouble != nil:
+		explanation{m.state.TroubleLine(), "", grid.Red}.write(top.Box("Now"))
+	case explained:
+		m.explainCursor(b).write(top.Box("Cursor"))
+	default:
+		cardWidth := max(12, top.W/7)
+		cards := min(max((top.W-36)/cardWidth, 0), 3)
+		now, figures := top.SplitX(top.W - cards*cardWidth)
+		m.drawNow(now, b)
+		m.drawFigures(figures, cards)
+	}
+}
+
+// drawCompact has no room for borders.
+func (m *model) drawCompact(a grid.Area, b *bars) {
+	top, chart := a.SplitY(3)
+	top = top.Sub(1, 0, top.W-2, top.H)
+	if m.state.Trouble != nil {
+		explanation{m.state.TroubleLine(), "", grid.Red}.write(top)
+	} else {
+		now := m.now(b)
+		state, style := m.describeNow(now)
+		rest := m.drawRate(top, now, style)
+		rest.Text(0, 0, "FPS · "+state, style)
+		shown, _ := m.shownSegments()
+		for y, f := range []figure{figures[0], figures[2]} {
+			fps, _, style := m.read(f, shown)
+			rest.Text(rest.Text(0, y+1, fmt.Sprintf("%-8s", f.title), grid.Dim), y+1, fps, style)
+		}
+	}
+	m.drawFrames(chart.Sub(1, 0, chart.W-2, chart.H), chart.Sub(1+leftGutter, 0, len(b.ends), chart.H), b, m.hitchesIn(b))
+}
+
+var grades = map[summary.Grade]struct {
+	name  string
+	style grid.Style
+}{
+	summary.Good: {"Good", grid.Good}, summary.MostlyGood: {"Mostly good", grid.Yellow},
+	summary.NeedsWork: {"Needs work", grid.Orange}, summary.NoGrade: {"No verdict", grid.Dim},
+}
+
+// drawCost lists the run's episodes, dearest first.
+func (m *model) drawCost(a grid.Area) {
+	inside, v := a.Box("Cost most"), maybe.Value(m.state.Summary.Verdict)
+	grade, y := grades[v.Grade], 0
+	if len(v.Episodes) == 0 || v.Grade == summary.NoGrade || inside.H >= 8 {
+		y = paragraph(inside, 0, v.Headline, grade.style)
+	} else {
+		a.Caption(0, grade.name, grade.style)
+	}
+	for _, e := range v.Episodes[:min(len(v.Episodes), max(inside.H-y, 0))] {
+		where := maybe.Value(e.Segment)
+		if where == "" && e.StartS != nil {
+			where = words.At(*e.StartS)
+		}
+		x := inside.Text(0, y, fmt.Sprintf("%6s ", plain.Lost(e.LostS)), grid.Bold)
+		place, what := inside.Sub(x, y, inside.W, 1).SplitX(max(7, inside.W/8))
+		place.Sub(0, 0, place.W-1, 1).Text(0, 0, where, grid.Dim)
+		what.Text(0, 0, firstThatFits(what.W, e.Text, e.Brief), grid.Normal)
+		y++
+	}
+}
+
+// drawSlowSession puts Google Play's limit in the middle of each gauge.
+func (m *model) drawSlowSession(a grid.Area) {
+	whole, _ := m.state.Summary.Best()
+	if whole == nil {
+		a.Text(0, 0, "Slow session "+plain.Unknown, grid.Dim)
+		return
+	}
+	a = a.Sub(a.Text(0, 0, firstThatFits(a.W-32, "Slow session", "Slow"), grid.Dim), 0, a.W, 1)
+	for i, g := range []struct {
+		name    string
+		percent float64
+		slow    bool
+		band    frames.Band
+	}{
+		{" 20 FPS ", whole.Slow20Percent, whole.SlowSession20FPS, frames.Slow20},
+		{" 30 FPS ", whole.Slow30Percent, whole.SlowSession30FPS, frames.Slow30},
+	} {
+		own := a.Sub(i*a.W/2, 0, a.W/2, 1)
+		text, style := " ok", m.figureStyle(plot.Shade(frames.OnPace))
+		if g.slow {
+			text, style = " SLOW", grid.Band(g.band)
+		}
+		if own.W >= 30 {
+			text = fmt.Sprintf("%7s%-5s", plain.Percent(g.percent), text)
+		}
+		gauge := own.Right(0, text, style).Sub(own.Text(0, 0, g.name, grid.Normal), 0, own.W, 1)
+		gauge.Fill('·', grid.Border)
+		under, over := gauge.SplitX(gauge.W / 2)
+		over.Set(0, 0, '│', grid.Normal)
+		m.bars.Row(under, 0, g.percent/frames.SlowSessionPercent, grid.Band(g.band))
+		m.bars.Row(over.Sub(1, 0, over.W, 1), 0, (g.percent-frames.SlowSessionPercent)/(100-frames.SlowSessionPercent), grid.Band(g.band))
+	}
+}

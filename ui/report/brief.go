@@ -1,0 +1,71 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"frametop/stats/maybe"
+	"frametop/stats/summary"
+	"frametop/stats/words"
+	"frametop/ui/plain"
+)
+
+// brief is what stays in the terminal after the dashboard. It has at most 19 lines, whatever the run.
+func brief(s *summary.Summary) string {
+	var lines []string
+	say := func(text string, indent, most int) {
+		wrapped := strings.Split(plain.Wrap(plain.Safe(text), textWidth-indent-1), "\n")
+		if len(wrapped) > most {
+			wrapped = append(wrapped[:most-1], ansi.Truncate(strings.Join(wrapped[most-1:], " "), textWidth-indent-1, "…"))
+		}
+		lines = append(lines, wrapped[0])
+		for _, line := range wrapped[1:] {
+			lines = append(lines, strings.Repeat(" ", indent)+line)
+		}
+	}
+	say(runTitle(s), 0, 1)
+	lines = append(lines, "")
+	v := maybe.Value(s.Verdict)
+	say(v.Headline, 0, 3)
+	for _, e := range v.Episodes[:min(len(v.Episodes), 3)] {
+		where := ""
+		if e.StartS != nil {
+			where = plain.Join(words.At(*e.StartS), maybe.Value(e.Segment)) + ": "
+		}
+		first := len(lines)
+		say(where+e.Text, 9, 2)
+		lines[first] = fmt.Sprintf("%7s  %s", plain.Lost(e.LostS), lines[first])
+	}
+	if doubts := doubtsSection(s).sentences; len(doubts) > 0 {
+		say(words.Plural(len(doubts), "warning")+": "+doubts[0], 0, 2)
+	}
+	if s.Overview != nil {
+		lines = append(lines, "", "FPS  "+sparkline(s.Overview.FPS, maybe.Value(s.TargetFPS))+"  "+words.At(maybe.Value(s.DurationS)))
+	}
+	if m, basis := s.Best(); m != nil {
+		figures := each(tiles(s, m, basis), func(t tile) string { return t.Name + " " + t.Value })
+		lines = append(lines, "", plain.Join(figures[:3]...), plain.Join(append(figures[3:], plain.Count(m.FrozenFrames)+" frozen", string(basis))...))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// sparkline gives each column its lowest rate, so that no dip is averaged away.
+func sparkline(fps []*float64, target float64) string {
+	const widest = 60
+	var out []rune
+	for column := range slices.Chunk(fps, len(fps)/widest+1) {
+		lowest, bar := math.Inf(1), ' '
+		for _, v := range column {
+			if v != nil {
+				lowest = min(lowest, *v)
+				bar = []rune("▁▂▃▄▅▆▇█")[int(min(max(lowest/max(target, 1), 0), 1)*7+0.25)]
+			}
+		}
+		out = append(out, bar)
+	}
+	return string(out)
+}
