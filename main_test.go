@@ -79,16 +79,16 @@ chmod 755 bin/adb
 env PATH=$WORK/bin${:}$PATH HOME=$WORK GITHUB_SHA=c0ffee GITHUB_STEP_SUMMARY=page.md
 env SCENARIO=smooth
 exec sh -e 0.sh
-grep 'DEMO2 change against main.*no significant change' results/report.md
+grep 'DEMO2 change against main: No significant change' results/report.md
 grep -count=10 'DEMO2 install -r -d' installed
 rm results
 env GITHUB_RUN_NUMBER=1
-exec sh -e 1.sh
 exec sh -e 2.sh
+exec sh -e 3.sh
 rm results
 env SCENARIO=slow GITHUB_RUN_NUMBER=2
-! exec sh -e 1.sh
-exec sh -e 2.sh
+! exec sh -e 2.sh
+exec sh -e 3.sh
 grep '<failure' results/junit.xml
 grep 'slow\\?_20fps' page.md
 grep 'frametop trend' page.md
@@ -97,7 +97,11 @@ exec frametop --demo --duration 20s --log-markers -o before.json -o after.json
 mkdir last-night tonight
 cp before.json last-night
 cp after.json tonight
-exec sh -e 3.sh
+exec sh -e 1.sh
+exits 3 report before.json --budget docs.toml
+stderr 'FAIL  scene = "loading"'
+-- budget.toml --
+require = "avg_fps>=55,slow_20fps_percent<25"
 -- adb --
 #!/bin/sh
 echo "$ANDROID_SERIAL $*" >> installed
@@ -105,6 +109,7 @@ echo "$ANDROID_SERIAL $*" >> installed
 	for i, block := range blocks {
 		script += fmt.Sprintf("-- %d.sh --\n%s\n", i, block[1]+block[2])
 	}
+	script += "-- docs.toml --\n" + regexp.MustCompile("(?s)```toml\n(.*?)```").FindStringSubmatch(string(page))[1]
 	script = strings.NewReplacer("frametop bench", "frametop bench --demo=$SCENARIO", "--warmup 10s --duration 1m", "--warmup 1s --duration 8s", "boss", "crowd").Replace(script)
 	path := filepath.Join(t.TempDir(), "recipe.txtar")
 	if err := os.WriteFile(path, []byte(script), 0o600); err != nil {

@@ -23,7 +23,7 @@ type Playback struct {
 }
 
 // Play starts at the beginning of a recording. What opts set replaces the recorded choice.
-func Play(file io.Reader, opts sample.Options) (*Playback, error) { return play(decoded(file), opts) }
+func Play(file io.Reader, opts sample.Options) (*Playback, error) { return play(AsText(file), opts) }
 
 func play(text io.Reader, opts sample.Options) (*Playback, error) {
 	r, err := recording.NewReader(text)

@@ -26,8 +26,8 @@ const (
 	headSize = 64 << 10
 )
 
-// decoded is the one place where bytes become text.
-func decoded(r io.Reader) io.Reader {
+// AsText is the one place where bytes become text.
+func AsText(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
@@ -42,7 +42,7 @@ func Load(file io.ReadSeeker, opts sample.Options) (result.Run, error) {
 		opts.Source = sample.FromTrace
 		return LoadCapture(file, opts, Circumstances{})
 	}
-	in := bufio.NewReaderSize(decoded(io.MultiReader(bytes.NewReader(head), file)), headSize)
+	in := bufio.NewReaderSize(AsText(io.MultiReader(bytes.NewReader(head), file)), headSize)
 	head, _ = in.Peek(headSize) // if reading failed, it fails again below
 	if at := findRecording(head); at != nil {
 		above := head[:at[0]]
@@ -71,7 +71,7 @@ func Load(file io.ReadSeeker, opts sample.Options) (result.Run, error) {
 
 // IsRecording looks at the start of a file, and seeks back there.
 func IsRecording(file io.ReadSeeker) (bool, error) {
-	head, err := io.ReadAll(io.LimitReader(decoded(file), headSize))
+	head, err := io.ReadAll(io.LimitReader(AsText(file), headSize))
 	if err == nil {
 		_, err = file.Seek(0, io.SeekStart)
 	}

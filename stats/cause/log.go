@@ -195,3 +195,32 @@ type Run struct {
 	// Fences is of the polls that overlap a time and have a frame of at least that length. It is nil without any.
 	Fences func(from, to, withFrameOf time.Duration) *Fences
 }
+
+// Within is Busiest for a scene. It leaves out the readings that lie much in another.
+func (l Log) Within(from, to time.Duration, n int) []Thread {
+	margin := min(800*time.Millisecond, (to-from)/2)
+	return l.Busiest(from+margin, to-margin, n)
+}
+
+// JoinThreads weighs two lists by the seconds that each is of.
+func JoinThreads(a []Thread, aSeconds float64, b []Thread, bSeconds float64) []Thread {
+	if a == nil || b == nil || aSeconds+bSeconds == 0 {
+		return append(slices.Clip(a), b...)
+	}
+	out, share := slices.Clone(a), bSeconds/(aSeconds+bSeconds)
+	for i := range out {
+		out[i].MeanPercent *= 1 - share
+	}
+	for _, t := range b {
+		i := slices.IndexFunc(out, func(o Thread) bool { return o.TID == t.TID && o.Name == t.Name })
+		if i < 0 {
+			i, out = len(out), append(out, Thread{Name: t.Name, TID: t.TID})
+		}
+		out[i].MeanPercent, out[i].MaxPercent = out[i].MeanPercent+share*t.MeanPercent, max(out[i].MaxPercent, t.MaxPercent)
+	}
+	for i := range out {
+		out[i].MeanPercent = min(units.Round(out[i].MeanPercent, 2), 100)
+	}
+	slices.SortStableFunc(out, func(a, b Thread) int { return cmp.Compare(b.MeanPercent, a.MeanPercent) })
+	return out[:min(len(out), max(len(a), len(b)))]
+}

@@ -11,8 +11,8 @@ import (
 	"frametop/stats/units"
 )
 
-// shortest is the least length of a slow stretch: 2 s, less the jitter of the readings that bound it.
-const shortest = 1900 * time.Millisecond
+// Shortest is the least length of a slow stretch: 2 s, less the jitter of the readings that bound it.
+const Shortest = 1900 * time.Millisecond
 
 // Stretch is a time in which the game was too slow for one reason.
 type Stretch struct {
@@ -231,7 +231,7 @@ func (f *Finder) emit(r run, targetFPS float64) {
 	if (r.from-r.scene).Abs() < time.Second/2 && r.scene > 0 && r.startFPS > 0 { // the marker knows better
 		r.from = r.scene
 	}
-	if r.to-r.from >= shortest || r.joined && r.to-r.from >= time.Second {
+	if r.to-r.from >= Shortest || r.joined && r.to-r.from >= time.Second {
 		f.done = append(f.done, r.stretch())
 	}
 }

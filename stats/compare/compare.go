@@ -9,6 +9,7 @@ import (
 	"frametop/stats/frames"
 	"frametop/stats/gate"
 	"frametop/stats/internal/coll"
+	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
 )
@@ -27,12 +28,10 @@ const (
 	Better      Outcome = "better"
 	Worse       Outcome = "worse"
 	NoChange    Outcome = "no significant change"
+	CannotTell  Outcome = "cannot tell" // it looks better, in a build that crashed
 	TooFewRuns  Outcome = "too few runs"
 	NotMeasured Outcome = "not measured"
 )
-
-// minChange is the share of the base below which a change is of no consequence, however consistent it is.
-const minChange = 0.005
 
 // Side is one figure over one side's runs.
 type Side struct {
@@ -48,13 +47,17 @@ type Change struct {
 	New          *Side    `json:"new"`
 	Delta        *float64 `json:"delta"`
 	DeltaPercent *float64 `json:"delta_percent"` // nil from a base of 0
-	P            *float64 `json:"p"`             // Mann-Whitney U; nil with too few runs
+	P            *float64 `json:"p"`             // of Yuen's test; nil with too few runs
 	Outcome      Outcome  `json:"outcome"`
+
+	moved int
 }
 
 // Comparison is the result, as docs/formats.md describes it.
 type Comparison struct {
 	Schema      int            `json:"comparison_schema"`
+	Headline    string         `json:"headline"` // what changed, where and why
+	Direction   int            `json:"-"`        // of that change: +1 is worse
 	Warnings    []Warning      `json:"warnings"`
 	Basis       frames.Basis   `json:"basis"`
 	TargetFPS   float64        `json:"target_fps"` // the one that all runs were judged by
@@ -62,6 +65,8 @@ type Comparison struct {
 	Limits      []gate.Verdict `json:"limits"`
 	Differences []Difference   `json:"differences"`
 	Segments    []Segment      `json:"segments"`
+	Threads     []Cost         `json:"threads"`     // CPU time for each frame
+	CallStacks  []Cost         `json:"call_stacks"` // time in janky frames
 	Base        []Run          `json:"base"`
 	New         []Run          `json:"new"`
 
@@ -71,11 +76,10 @@ type Comparison struct {
 
 // Options say what a comparison checks, and by which target.
 type Options struct {
-	Limits      []Limit
-	Required    gate.Requirements // of each new run
-	TargetFPS   float64           // 0: the highest of the runs' targets
-	Unattended  bool              // nobody picked the runs, so any may be spoiled, and not only a benchmark's
-	EachSegment bool              // the checks hold for each segment too
+	Budget      gate.Budget
+	TargetFPS   float64 // 0: the highest of the runs' targets
+	Unattended  bool    // nobody picked the runs, so any may be spoiled, and not only a benchmark's
+	EachSegment bool    // the checks hold for each segment too
 }
 
 // Warning is about the comparison, or about the run that it names.
@@ -114,19 +118,20 @@ func (c *Cohort) Compare(base, next int) (*Comparison, error) {
 		out.warn("Some runs have only timestamps and others only buckets, so the timestamps were sorted into buckets too.")
 	}
 	if out.Changes[0].Outcome == TooFewRuns {
-		out.warn(fmt.Sprintf("Too few runs (%d and %d) to tell a change from noise: it takes 4 on each side, or 3 and 5.", len(c.Counted[base]), len(c.Counted[next])))
+		out.warn(fmt.Sprintf("Too few runs (%d and %d) to tell a change from noise: it takes %d on each side.", len(c.Counted[base]), len(c.Counted[next]), fewestRuns))
 	}
-	for _, r := range all {
+	for i, r := range all {
 		if why := c.Spoiled(&r.Summary); why != "" {
 			out.Warnings = append(out.Warnings, Warning{r.Name, " is spoiled, and left out of the figures: " + why + "."})
 		}
-		if len(c.Limits)+len(c.Required) > 0 {
-			out.Limits = append(out.Limits, gate.InRun(r.Name, c.Required.Evidence(&r.Summary))...)
+		if c.Budget.Checks() && i < len(out.Base) {
+			out.Limits = append(out.Limits, gate.InRun(r.Name, c.rule.Named().Evidence(&r.Summary))...)
 		}
 	}
 	out.warn(slices.Concat(differences(c.Counted[base], c.Counted[next]), differentTargets(c.given[base], c.given[next], c.JudgedBy))...)
 	out.Differences, out.Warnings = identities(out.Base, out.New), append(out.Warnings, ownWarnings(all)...)
 	c.addSegments(out, base, next)
+	out.explain()
 	return out, nil
 }
 
@@ -138,18 +143,27 @@ func (c *Cohort) figures(base, next int) *Comparison {
 	}
 	before, after := c.Subjects(c.Counted[base]), c.Subjects(c.Counted[next])
 	listed := coll.Without(figure.Listed(figure.Comparison), func(f *figure.Figure) bool { return f.Optional && Over(slices.Concat(before, after), f) == nil })
-	for _, l := range c.Limits {
-		if !slices.Contains(listed, l.field) {
-			listed = append(listed, l.field)
+	sides := func(f *figure.Figure) (_, _ []figure.Subject) {
+		if f.Name == figure.Length && c.entered != nil {
+			return c.Subjects(c.entered[base]), c.Subjects(c.entered[next])
 		}
-		out.Limits = append(out.Limits, l.check(before, after, c.Required.Doubts()))
+		return before, after
+	}
+	if c.entered != nil || len(out.New) > 0 && maybe.Value(out.New[0].Summary.Part).Segment != nil {
+		listed = append(listed, figure.Known(figure.Length))
+	}
+	for _, l := range c.rule.Limits {
+		if !slices.Contains(listed, l.Figure) {
+			listed = append(listed, l.Figure)
+		}
+		before, after := sides(l.Figure)
+		out.Limits = append(out.Limits, checkLimit(l, before, after, c.rule.Named().Doubts()))
 	}
 	for _, f := range listed {
-		out.Changes = append(out.Changes, changeOf(f, values(before, f.Of), values(after, f.Of)))
+		before, after := sides(f)
+		out.Changes = append(out.Changes, changeOf(f, before, after))
 	}
-	for _, r := range out.New {
-		out.Limits = append(out.Limits, gate.InRun(r.Name, c.Required.Check(&r.Summary))...)
-	}
+	out.Limits, out.Threads = append(out.Limits, c.judgeEach(next)...), threadChanges(before, after)
 	return out
 }
 

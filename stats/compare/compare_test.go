@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"frametop/stats/frames"
+	"frametop/stats/gate"
 	"frametop/stats/summary"
 )
 
@@ -20,11 +21,11 @@ func exactRuns(avgMs ...float64) (out []Run) {
 
 func mustCompare(t *testing.T, base, next []Run, limit string) *Comparison {
 	t.Helper()
-	limits, err := ParseLimits(limit)
+	limits, err := gate.ParseLimits(limit)
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := Options{Limits: limits}.Compare(base, next)
+	c, err := Options{Budget: gate.Budget{Flags: gate.Rule{Limits: limits}}}.Compare(base, next)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,10 +41,10 @@ func TestOutcomesAndLimits(t *testing.T) {
 		passes     bool
 	}{
 		"one against one":      {base[:1], []float64{20}, "avg_ms=10%", TooFewRuns, false},
-		"three are too few":    {base[:3], []float64{20, 21, 22}, "avg_ms=50%", TooFewRuns, true},
+		"two are too few":      {base[:2], []float64{20, 21}, "avg_ms=50%", TooFewRuns, true},
 		"worse":                {base, []float64{20, 21, 22, 23}, "avg_fps=3%", Worse, false},
 		"better":               {base, []float64{10, 11, 12, 13}, "avg_fps=3%", Better, true},
-		"noise":                {base, []float64{15, 15.5, 22, 23}, "avg_ms=10%", NoChange, true},
+		"noise":                {base, []float64{15, 15.5, 22, 23}, "avg_ms=10%", NoChange, false},
 		"one of many figures":  {append(base, 16.5), []float64{16.4, 17, 18, 19, 20}, "avg_ms=5%", NoChange, false},
 		"a disturbed base run": {[]float64{16.7, 16.7, 16.7, 16.7, 34.5}, []float64{33.3, 33.3, 33.3, 33.3, 33.3}, "avg_fps=3%", Worse, false},
 		"one on each side":     {[]float64{16.7, 16.8, 16.7, 16.6, 34.5}, []float64{33.3, 33.4, 16.5, 33.3, 33.2}, "avg_fps=3%", Worse, false},
@@ -91,7 +92,7 @@ func TestWarnsOfDifferentConditions(t *testing.T) {
 
 func TestParseLimitsRefuses(t *testing.T) {
 	for _, list := range []string{"p99_ms", "p99=10%", "frames=1%", "p99_ms=-1%", "p99_ms=NaN", "p99_ms=fast"} {
-		if _, err := ParseLimits(list); err == nil {
+		if _, err := gate.ParseLimits(list); err == nil {
 			t.Errorf("%q was accepted", list)
 		}
 	}

@@ -17,6 +17,7 @@ const (
 	Ms      Unit = "ms"
 	MsPerS  Unit = "ms/s"
 	Percent Unit = "%"
+	Celsius Unit = "°C"
 )
 
 // Range holds every value that a run can give. The zero value is anything from 0 up, or to 100 for a Percent.
@@ -66,6 +67,7 @@ type Figure struct {
 	Optional    bool    // a comparison lists it only if every run has it
 	Least       float64 // the least change that a trend tells of
 	Steady      bool    // it is a mean over all frames, and does not flip between refreshes from night to night
+	Permille    int     // the rank of a percentile
 	OfFrames    bool    // it is one of frames.Metrics
 
 	read   func(Subject) *float64

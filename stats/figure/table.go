@@ -7,12 +7,16 @@ import (
 	"frametop/stats/series"
 )
 
+// Length is the figure that a scene has even without frames.
+const Length = "duration_s"
+
 const lower, higher = series.WorseIfLower, series.WorseIfHigher
 
 var (
 	percent = Range{0, 100}
 	celsius = Range{-100, 300}
 	status  = Range{0, 6}
+	ofSoak  = Places{Comparison: 200, Trend: 200}
 )
 
 // ofFrames are the numbers of frames.Metrics. A row's name is its field's in JSON, which is how it is read.
@@ -21,16 +25,16 @@ var ofFrames = []Figure{
 	{Name: "avg_fps", Title: "Average rate", Unit: FPS, Worse: lower, worst: averageFPS, In: Places{Comparison: 8, Trend: 1, Bench: 1, Report: 2}, Line: Line{Label: "Average", Beside: "avg_ms"}, Steady: true},
 	{Name: "avg_ms", Title: "Average frame", Unit: Ms, Worse: higher, worst: averageMs, In: Places{Comparison: 1, Trend: 2, Bench: 2}, Steady: true},
 	{Name: "min_ms", Title: "Shortest frame", Unit: Ms, Worse: higher},
-	{Name: "p1_ms", Title: "P1", Unit: Ms, Worse: higher, worst: percentile(10)},
-	{Name: "p25_ms", Title: "P25", Unit: Ms, Worse: higher, worst: percentile(250)},
-	{Name: "p50_ms", Title: "P50", Unit: Ms, Worse: higher, worst: percentile(500), In: Places{Comparison: 2, Report: 3}, Line: ranked},
-	{Name: "p75_ms", Title: "P75", Unit: Ms, Worse: higher, worst: percentile(750)},
-	{Name: "p90_ms", Title: "P90", Unit: Ms, Worse: higher, worst: percentile(900), In: Places{Comparison: 3, Trend: 3, Report: 4}, Line: ranked.with("p90_fps"), Least: 1},
-	{Name: "p90_fps", Title: "P90", Unit: FPS, Worse: lower, worst: asRate(percentile(900))},
-	{Name: "p99_ms", Title: "P99", Unit: Ms, Worse: higher, worst: percentile(990), In: Places{Comparison: 4, Trend: 4, Bench: 3, Report: 5}, Line: ranked.with("p99_fps"), Least: 1},
-	{Name: "p99_fps", Title: "P99", Unit: FPS, Worse: lower, worst: asRate(percentile(990))},
-	{Name: "p999_ms", Title: "P99.9", Unit: Ms, Worse: higher, worst: percentile(999), In: Places{Comparison: 5, Report: 6}, Line: ranked.with("p999_fps")},
-	{Name: "p999_fps", Title: "P99.9", Unit: FPS, Worse: lower, worst: asRate(percentile(999))},
+	{Name: "p1_ms", Title: "P1", Unit: Ms, Worse: higher, worst: percentile(10), Permille: 10},
+	{Name: "p25_ms", Title: "P25", Unit: Ms, Worse: higher, worst: percentile(250), Permille: 250},
+	{Name: "p50_ms", Title: "P50", Unit: Ms, Worse: higher, worst: percentile(500), Permille: 500, In: Places{Comparison: 2, Report: 3}, Line: ranked},
+	{Name: "p75_ms", Title: "P75", Unit: Ms, Worse: higher, worst: percentile(750), Permille: 750},
+	{Name: "p90_ms", Title: "P90", Unit: Ms, Worse: higher, worst: percentile(900), Permille: 900, In: Places{Comparison: 3, Trend: 3, Report: 4}, Line: ranked.with("p90_fps"), Least: 1},
+	{Name: "p90_fps", Title: "P90", Unit: FPS, Worse: lower, worst: asRate(percentile(900)), Permille: 900},
+	{Name: "p99_ms", Title: "P99", Unit: Ms, Worse: higher, worst: percentile(990), Permille: 990, In: Places{Comparison: 4, Trend: 4, Bench: 3, Report: 5}, Line: ranked.with("p99_fps"), Least: 1},
+	{Name: "p99_fps", Title: "P99", Unit: FPS, Worse: lower, worst: asRate(percentile(990)), Permille: 990},
+	{Name: "p999_ms", Title: "P99.9", Unit: Ms, Worse: higher, worst: percentile(999), Permille: 999, In: Places{Comparison: 5, Report: 6}, Line: ranked.with("p999_fps")},
+	{Name: "p999_fps", Title: "P99.9", Unit: FPS, Worse: lower, worst: asRate(percentile(999)), Permille: 999},
 	{Name: "low_1_avg_fps", Title: "1% low", Unit: FPS, Worse: lower, worst: slowest(100), In: Places{Comparison: 9, Trend: 5, Report: 7}, Line: Line{Label: "1% low (mean)", NeedsFrames: true}},
 	{Name: "max_ms", Title: "Longest frame", Unit: Ms, Worse: higher, worst: longest, freeze: true, In: Places{Comparison: 6, Bench: 4, Report: 9}, Line: Line{Label: "Longest", Bucketed: true}},
 	{Name: "janky_above_ms"},
@@ -64,7 +68,7 @@ var ofRun = []Figure{
 	{Name: "failures", Worse: higher, read: func(s Subject) *float64 { return new(float64(len(s.Failures))) }},
 	{Name: "launch_ms", Title: "Launch", Unit: Ms, Worse: higher, In: Places{Comparison: 16, Trend: 8, Bench: 6}, Optional: true},
 	{Name: "app_changes", Worse: higher, read: func(s Subject) *float64 { return flag(maybe.Value(s.Handover).OtherApp) }},
-	{Name: "duration_s"},
+	{Name: Length, Title: "Length", Unit: "s", Worse: higher, Least: 0.2},
 	{Name: "target_fps"},
 	{Name: "coverage", Worse: lower, Range: Range{0, 1}, read: at("exact.coverage")},
 	{Name: "device_avg_fps", Worse: lower, read: at("timestats.device_avg_fps")},
@@ -86,9 +90,10 @@ var byPath = []Figure{
 	{Name: "display", Worse: lower},
 	{Name: "display.total_presented_frames"},
 	{Name: "soak", Worse: higher},
-	{Name: "soak.sustained_fps", Worse: lower}, {Name: "soak.battery_hours", Worse: lower},
-	{Name: "soak.throttled_after_s", Worse: lower, unseen: notThrottled},
-	{Name: "soak.memory_growth_mb_per_min", Worse: higher, Range: Range{-huge, huge}},
+	{Name: "soak.sustained_fps", Title: "Sustained rate", Unit: FPS, Worse: lower, In: ofSoak, Optional: true, Steady: true},
+	{Name: "soak.battery_hours", Title: "Battery life", Unit: "h", Worse: lower, In: ofSoak, Optional: true},
+	{Name: "soak.throttled_after_s", Title: "Throttled after", Unit: "s", In: ofSoak, Optional: true, Worse: lower, unseen: notThrottled},
+	{Name: "soak.memory_growth_mb_per_min", Title: "Memory growth", Unit: "MB/min", In: ofSoak, Optional: true, Least: 1, Worse: higher, Range: Range{-huge, huge}},
 	{Name: "soak.minutes.skin_c", Range: celsius}, {Name: "soak.minutes.battery_c", Range: celsius}, {Name: "soak.minutes.thermal_status", Range: status},
 	{Name: "conditions"},
 	{Name: "conditions.thermal_status", Range: status}, {Name: "conditions.battery_temperature_c", Range: celsius}, {Name: "conditions.battery_level_percent", Range: percent},

@@ -60,6 +60,9 @@ func (f *Figure) Check(s Subject, d Doubts) (Checked, bool) {
 	if plain == nil && f.unseen != nil {
 		return f.unseen(s)
 	}
+	if f.Name == Length && s.CutShort && plain != nil {
+		return Checked{Value: *plain, Worst: math.Inf(1), AtLeast: true}, true
+	}
 	c := Checked{Value: maybe.Value(plain), Worst: maybe.Value(plain)}
 	if plain == nil || f.worst == nil {
 		return c, plain != nil

@@ -87,3 +87,15 @@ func (m *Metrics) openLengths() []time.Duration {
 	each := secondMs + (m.ElapsedMs()-d.All.ElapsedMs()-(m.MaxMs-secondMs))/float64(max(n-1, 1))
 	return append([]time.Duration{units.FromMillis(m.MaxMs)}, slices.Repeat([]time.Duration{units.FromMillis(min(max(each, secondMs), m.MaxMs))}, min(n-1, most))...)
 }
+
+// Joined is Pooled with the figures that need no buckets kept exact.
+func Joined(targetFPS float64, all ...*Metrics) Figures {
+	f, elapsed, longest := Pooled(targetFPS, all...), 0.0, 0.0
+	for _, m := range all {
+		elapsed, longest = elapsed+m.ElapsedMs(), max(longest, m.MaxMs)
+	}
+	if t := f.Timestats; t != nil {
+		t.AvgMs, t.AvgFPS, t.MaxMs = units.Round(elapsed/float64(t.Frames), 3), units.Round(1000*float64(t.Frames)/elapsed, 3), longest
+	}
+	return f
+}

@@ -23,14 +23,6 @@ func (rs Requirements) Doubts() figure.Doubts {
 	return figure.Doubts{PausesMeant: rs.names("pauses"), MissingMeant: rs.names("missing_percent"), OpenFrameMeant: rs.names("open_frames")}
 }
 
-// Check judges each condition that was named.
-func (rs Requirements) Check(s *summary.Summary) (out []Verdict) {
-	for _, r := range rs {
-		out = append(out, r.check(s, rs.Doubts()))
-	}
-	return out
-}
-
 // implied are the conditions that make a run evidence at all. why says what broke one.
 var implied = []struct {
 	figure string

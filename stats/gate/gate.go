@@ -2,6 +2,8 @@
 package gate
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"math"
 	"regexp"
@@ -59,12 +61,47 @@ func Parse(list string) ([]Requirement, error) {
 type Verdict struct {
 	Condition string `json:"condition"`
 	Passed    bool   `json:"passed"`
+	Unsure    bool   `json:"-"`      // it did not pass because the runs scatter too much
 	Detail    string `json:"detail"` // the value that decided it
 	// AllowedBy is a condition that the user can name to accept what made this one fail.
 	AllowedBy string `json:"allowed_by,omitempty"`
 	// Of names the run, phone or segment that was judged, where there are several.
 	Of    string `json:"of,omitempty"`
 	OfRun bool   `json:"-"` // Of ends in a run's name, which says whose it is
+}
+
+// Outcome is a Verdict in a word.
+type Outcome string
+
+// The outcomes. Only the first is green.
+const (
+	Pass       Outcome = "pass"
+	Fail       Outcome = "fail"
+	CannotTell Outcome = "cannot tell"
+)
+
+// Outcome says how it came out.
+func (v Verdict) Outcome() Outcome {
+	switch {
+	case v.Passed:
+		return Pass
+	case v.Unsure:
+		return CannotTell
+	}
+	return Fail
+}
+
+// MarshalJSON adds the outcome.
+func (v Verdict) MarshalJSON() ([]byte, error) {
+	type fields Verdict
+	var out bytes.Buffer
+	e := json.NewEncoder(&out)
+	e.SetEscapeHTML(false)
+	err := e.Encode(struct {
+		fields
+		Outcome Outcome `json:"outcome"`
+	}{fields(v), v.Outcome()})
+	return out.Bytes(), err
 }
 
 // In returns verdicts that say what they are of.
@@ -83,11 +120,7 @@ func InRun(name string, verdicts []Verdict) []Verdict {
 }
 
 func (v Verdict) String() string {
-	word := "FAIL"
-	if v.Passed {
-		word = "PASS"
-	}
-	return fmt.Sprintf("%s  %s  (%s)", word, v.Condition, v.Detail)
+	return fmt.Sprintf("%s  %s  (%s)", strings.ToUpper(string(v.Outcome())), v.Condition, v.Detail)
 }
 
 func (r Requirement) String() string { return r.field.Name + r.op + number(r.limit) }
@@ -104,6 +137,9 @@ func (r Requirement) check(s *summary.Summary, doubts figure.Doubts) Verdict {
 	v.Passed, v.Detail = holds(c.Value) && holds(c.Worst), "is "+number(c.Value)
 	if c.AtLeast {
 		v.Detail = "it did not happen in the run's " + number(c.Value) + " s"
+		if r.field.Name == figure.Length {
+			v.Detail = "the run ended " + number(c.Value) + " s into it"
+		}
 		return v
 	}
 	if r.field.OfFrames {

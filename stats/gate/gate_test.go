@@ -88,7 +88,7 @@ func TestOtherFiguresOfASummary(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, v := range Requirements(rs).Check(s) {
+	for _, v := range checked(rs, s) {
 		if v.Passed == strings.HasPrefix(v.Condition, "display") {
 			t.Error(v)
 		}
@@ -145,8 +145,8 @@ func TestSlowingFramesNeverTurnsAFailureIntoAPass(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for j, v := range Requirements(rs).Check(&after) {
-				if was := Requirements(rs).Check(&before[i])[j]; v.Passed && !was.Passed {
+			for j, v := range checked(rs, &after) {
+				if was := checked(rs, &before[i])[j]; v.Passed && !was.Passed {
 					t.Errorf("seed %d, %s: %v became %v", seed, after.Source, was, v)
 				}
 			}
@@ -184,7 +184,7 @@ func TestOperatorsAtAndAroundTheLimit(t *testing.T) {
 		rs, err := Parse("duration_s" + op + "2")
 		got := ""
 		for _, v := range []float64{1, 2, 3} {
-			got += map[bool]string{true: "+", false: "-"}[err == nil && Requirements(rs).Check(&summary.Summary{DurationS: &v})[0].Passed]
+			got += map[bool]string{true: "+", false: "-"}[err == nil && checked(rs, &summary.Summary{DurationS: &v})[0].Passed]
 		}
 		if got != want {
 			t.Errorf("%s: %s, want %s", op, got, want)
@@ -198,4 +198,9 @@ func TestATenthMayBeMissing(t *testing.T) {
 			t.Errorf("%v%%: %v", percent, got)
 		}
 	}
+}
+
+// checked leaves out the evidence.
+func checked(rs Requirements, s *summary.Summary) []Verdict {
+	return Rule{Require: rs}.Judge(s)[len(rs.Evidence(s)):]
 }

@@ -31,6 +31,7 @@ type Row struct {
 	// Comparison is against Base. Both are nil for a row that is a base itself, or has none.
 	Base       *Kind               `json:"base"`
 	Comparison *compare.Comparison `json:"comparison"`
+	Checks     []gate.Verdict      `json:"-"`
 }
 
 // Figures holds nil for one that some run lacks.
@@ -53,7 +54,7 @@ type Run struct {
 // OfVariants sets each variant of a phone against the first. With no variants it just lists and checks the runs.
 func OfVariants(runs []compare.Run, o compare.Options) (*Result, error) {
 	groups := Split(runs)
-	return build(groups, o, func(g Group) (*Group, error) {
+	return build(groups, o, false, func(g Group) (*Group, error) {
 		if first := &groups[slices.IndexFunc(groups, func(other Group) bool { return other.Phone == g.Phone })]; first.Kind != g.Kind {
 			return first, nil
 		}
@@ -64,7 +65,7 @@ func OfVariants(runs []compare.Run, o compare.Options) (*Result, error) {
 // Against sets each phone's runs against the base's runs of that phone.
 func Against(base, next []compare.Run, o compare.Options) (*Result, error) {
 	bases := Split(base)
-	r, err := build(Split(next), o, func(g Group) (*Group, error) { return match(g, bases) })
+	r, err := build(Split(next), o, true, func(g Group) (*Group, error) { return match(g, bases) })
 	if err != nil {
 		return nil, err
 	}
@@ -76,13 +77,16 @@ func Against(base, next []compare.Run, o compare.Options) (*Result, error) {
 	for _, b := range bases {
 		if !slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Base != nil && *row.Base == b.Kind }) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("The base has runs of %s, and there are no new ones to set against them.", b.Kind))
+			if o.Budget.Checks() && !slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Phone == b.Phone }) {
+				r.Limits = append(r.Limits, gate.Verdict{Condition: "every phone of the base", Of: b.String(), Detail: "there are no new runs of " + b.String()})
+			}
 		}
 	}
 	return r, nil
 }
 
 // build judges a base and all the groups that are set against it alike, and a group without a base by itself.
-func build(groups []Group, o compare.Options, baseOf func(Group) (*Group, error)) (*Result, error) {
+func build(groups []Group, o compare.Options, needsBase bool, baseOf func(Group) (*Group, error)) (*Result, error) {
 	leaders, places, members := make([]*Group, len(groups)), make([]int, len(groups)), map[*Group][][]compare.Run{}
 	for i, g := range groups {
 		base, err := baseOf(g)
@@ -97,6 +101,7 @@ func build(groups []Group, o compare.Options, baseOf func(Group) (*Group, error)
 		}
 	}
 	r, cohorts := &Result{Schema: 1, Warnings: []string{}, Limits: []gate.Verdict{}, Rows: []Row{}}, map[*Group]*compare.Cohort{}
+	seen := map[gate.Verdict]bool{}
 	for leader, runs := range members {
 		cohorts[leader] = o.Alike(runs...)
 	}
@@ -109,9 +114,16 @@ func build(groups []Group, o compare.Options, baseOf func(Group) (*Group, error)
 				return nil, err
 			}
 			row.Base = &leaders[i].Kind
-			r.judge(g.Kind, row.Comparison.Limits)
-		} else if len(c.Groups) == 1 || len(o.Limits) == 0 { // only a base for limits goes unchecked
-			r.judge(g.Kind, checkAlone(c.Groups[0], o))
+			r.judge(&row, row.Comparison.Limits, seen)
+		} else if row.Checks = c.CheckAlone(0); len(c.Groups) == 1 || len(c.Limits()) == 0 { // a base for limits fails no check of its own
+			alone := row.Checks
+			for _, l := range c.Limits() {
+				if needsBase {
+					alone = append(alone, gate.Verdict{Condition: l.String(), Detail: "not measured: there is no base"})
+				}
+			}
+			row.Checks = nil
+			r.judge(&row, alone, seen)
 		}
 		r.Rows, r.Warnings = append(r.Rows, row), append(append(r.Warnings, outliers(c, c.Counted[place])...), beganHot(g.Kind, c.Counted[place])...)
 	}
@@ -139,25 +151,14 @@ func rowOf(g Group, c *compare.Cohort, place int) Row {
 	return row
 }
 
-func checkAlone(runs []compare.Run, o compare.Options) (out []gate.Verdict) {
-	for _, l := range o.Limits {
-		out = append(out, gate.Verdict{Condition: l.String(), Detail: "not measured: there is no base"})
-	}
-	for i := 0; i < len(runs) && len(o.Limits)+len(o.Required) > 0; i++ {
-		s := &runs[i].Summary
-		out = append(out, gate.InRun(runs[i].Name, append(o.Required.Evidence(s), o.Required.Check(s)...))...)
-	}
-	return out
-}
-
 // judge takes a verdict on a base run once, though several variants are set against it.
-func (r *Result) judge(kind Kind, verdicts []gate.Verdict) {
+func (r *Result) judge(row *Row, verdicts []gate.Verdict, seen map[gate.Verdict]bool) {
 	for _, v := range verdicts {
 		if !v.OfRun {
-			v = gate.In(kind.String(), []gate.Verdict{v})[0]
+			v = gate.In(row.String(), []gate.Verdict{v})[0]
 		}
-		if !slices.Contains(r.Limits, v) {
-			r.Limits = append(r.Limits, v)
+		if !seen[v] {
+			r.Limits, row.Checks, seen[v] = append(r.Limits, v), append(row.Checks, v), true
 		}
 	}
 }

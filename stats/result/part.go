@@ -24,8 +24,9 @@ const ThreadsListed = 12
 
 // Part picks a part of a run. The zero value is all of it.
 type Part struct {
-	Segment  string        // all segments of this name
-	From, To time.Duration // a To of 0 is the end
+	Segment    string        // all segments of this name
+	From, To   time.Duration // a To of 0 is the end
+	MayBeEmpty bool          // of frames, as a loading screen is
 }
 
 // ErrNoTimeline is Cut's error for a time in a file that does not hold each frame.
@@ -35,7 +36,7 @@ var ErrNoTimeline = errors.New("this file does not say when each frame came, so 
 func (r *Run) Cut(p Part) (Run, error) {
 	whole, excerpt := &r.Summary, summary.Excerpt{Segment: maybe.Of(p.Segment), FromS: maybe.Of(units.Seconds(p.From)), ToS: maybe.Of(units.Seconds(p.To))}
 	switch {
-	case p == Part{}, whole.Part != nil && reflect.DeepEqual(*whole.Part, excerpt):
+	case p.Segment == "" && p.From+p.To == 0, whole.Part != nil && reflect.DeepEqual(*whole.Part, excerpt):
 		return *r, nil
 	case whole.Part != nil:
 		return Run{}, fmt.Errorf("the summary is of one part already, %s; another needs the whole run", whole.Part)
@@ -54,12 +55,13 @@ func (r *Run) Cut(p Part) (Run, error) {
 	s.Part, s.DurationS = &excerpt, new(units.Seconds(measured.Length()))
 	scene := r.sceneOf(p, measured)
 	s.Figures = scene.Figures
-	if m, _ := s.Best(); m == nil {
+	if m, _ := s.Best(); m == nil && !p.MayBeEmpty {
 		return Run{}, fmt.Errorf("the part %s has no frames; the run is %.1f s long", excerpt, end.Seconds())
 	}
 	keepMissing(s, asked, end)
 	keepEvents(s, asked, end, scene.WorstHitch)
 	keepReadings(s, scene.Series, measured)
+	s.Threads, s.CutShort = scene.Threads, p.Segment != "" && p.To == 0 && whole.Segments[len(whole.Segments)-1].Name == p.Segment
 	if r.StacksIn != nil {
 		out.SetCallStacks(r.StacksIn(measured))
 		s.Causes.NotMeasured.CallStacks = map[bool]string{true: "no janky frame of this part was sampled"}[len(out.CallStacks) == 0]
@@ -79,7 +81,9 @@ func (r *Run) Cut(p Part) (Run, error) {
 		}
 		if len(measured) == 1 {
 			e.Memory = t.Readings.MemoryGrowth(measured[0].From, measured[0].To)
-			s.Threads = r.Timeline.Threads.Busiest(measured[0].From, measured[0].To, ThreadsListed)
+			if s.Threads == nil {
+				s.Threads = r.Timeline.Threads.Busiest(measured[0].From, measured[0].To, ThreadsListed)
+			}
 		}
 	}
 	s.Warnings = append(coll.Without(s.Warnings, summary.Warning.OfFigures), s.Caveats()...)

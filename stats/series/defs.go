@@ -83,7 +83,7 @@ var defs = []Def{
 	{Name: Available, Title: "Available memory", Unit: "MB", Worse: WorseIfLower, Max: 1e7, Every: often},
 	{Name: MajorFaults, Title: "Major page faults", Unit: "/s", Worse: WorseIfHigher, Max: 1e7, Every: often, Rate: true},
 	{Name: Power, Title: "Power", Unit: "W", Worse: WorseIfHigher, Min: 0.05, Max: 40, Decimals: 2, Every: slowly, Compared: Mean},
-	{Name: SkinC, Title: "Skin temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
+	{Name: SkinC, Title: "Skin temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max, Least: 2},
 	{Name: BatteryC, Title: "Battery temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max, Least: 2},
 	{Name: CPUC, Title: "CPU temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
 	{Name: GPUC, Title: "GPU temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},

@@ -99,7 +99,7 @@ func (s *Session) explain(e *verdict.Evidence, t *timeline.Timeline, fences *fra
 			*c = findings{surfaces: e.Layer.Surfaces, target: p.Target, periods: p.Periods()}
 		}
 		e.SlowStretches = s.slowStretches(t)
-		e.Late = s.lateFrames(t, m.TooSlow(e.Aim()))
+		e.Late = s.lateFrames(t, m.TooSlow(e.Aim()) && m.ElapsedMs() >= units.Millis(cause.Shortest))
 		e.Hitches, e.SegmentOf = append([]cause.Hitch{}, e.Late.Longest...), t.SegmentOf
 	case m != nil && fences.Total() > 0:
 		e.SlowStretches = []cause.SlowStretch{}

@@ -7,6 +7,8 @@ import (
 	"frametop/stats/timeline"
 )
 
+const threadsOfASegment = 6
+
 func (s *Session) segments(t *timeline.Timeline) (each, pooled []summary.Segment) {
 	each, pooled = []summary.Segment{}, []summary.Segment{}
 	if len(s.markers.list) == 0 {
@@ -41,7 +43,10 @@ func (s *Session) segments(t *timeline.Timeline) (each, pooled []summary.Segment
 		return t.FiguresWithin(span.Union(set))
 	}
 	for i, within := range times {
-		each = append(each, summary.Segment{Name: starts[i].Text, Period: summary.PeriodOf(within), Figures: figuresOf(i), Series: s.readings.Figures(within.From, within.To), WorstHitch: t.WorstHitch(within)})
+		each = append(each, summary.Segment{
+			Name: starts[i].Text, Period: summary.PeriodOf(within), Figures: figuresOf(i), Series: s.readings.Figures(within.From, within.To), WorstHitch: t.WorstHitch(within),
+			Threads: t.Threads.Within(within.From, within.To, threadsOfASegment),
+		})
 	}
 	return each, summary.PoolByName(each, figuresOf)
 }

@@ -2,7 +2,6 @@ package summary
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"frametop/stats/cause"
@@ -17,13 +16,15 @@ type Segment struct {
 	Name string `json:"name"`
 	Period
 	frames.Figures
-	Series     series.Set   `json:"series"`
-	WorstHitch *cause.Hitch `json:"worst_hitch"`
+	Series     series.Set     `json:"series"`
+	WorstHitch *cause.Hitch   `json:"worst_hitch"`
+	Threads    []cause.Thread `json:"threads"`
 }
 
 // Pool takes in all of a later segment but its frames.
 func (s *Segment) Pool(later *Segment) {
 	s.Series = s.Series.Joined(s.DurationS, later.Series, later.DurationS)
+	s.Threads = cause.JoinThreads(s.Threads, s.DurationS, later.Threads, later.DurationS)
 	s.DurationS = units.Round(s.DurationS+later.DurationS, 3)
 	if maybe.Value(later.WorstHitch).Ms > maybe.Value(s.WorstHitch).Ms {
 		s.WorstHitch = later.WorstHitch
@@ -32,10 +33,13 @@ func (s *Segment) Pool(later *Segment) {
 
 // Scenes returns a segment for each name, in the order of their first appearance.
 func (s *Summary) Scenes() (out []Segment) {
-	seen := map[string]bool{}
+	seen, pooled := map[string]bool{}, map[string]int{}
+	for i := range s.PooledSegments {
+		pooled[s.PooledSegments[i].Name] = i
+	}
 	for _, seg := range s.Segments {
-		switch i := slices.IndexFunc(s.PooledSegments, func(p Segment) bool { return p.Name == seg.Name }); {
-		case i < 0:
+		switch i, several := pooled[seg.Name]; {
+		case !several:
 			out = append(out, seg)
 		case !seen[seg.Name]:
 			out, seen[seg.Name] = append(out, s.PooledSegments[i]), true

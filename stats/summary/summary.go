@@ -28,6 +28,8 @@ type Summary struct {
 	App       *sample.App   `json:"app"`
 	sample.Notes
 	Part *Excerpt `json:"part"`
+	// CutShort says that the part is a scene in which the run ended, so that its length is not known.
+	CutShort bool `json:"-"`
 
 	// What is missing or doubtful comes before the figures.
 	Unfinished     bool        `json:"unfinished" with:"unfinished"` // it was saved as the run went on

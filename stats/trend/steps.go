@@ -10,195 +10,95 @@ import (
 )
 
 const (
-	// lasting is the number of points that a level must hold for.
+	// lasting is the number of nights that a level must hold for.
 	lasting = 3
 	// mostLevels bounds the search in a long history.
 	mostLevels = 12
-	// chance is how often noise may pass for a step, over all the figures of a history.
-	chance = 0.01
+	// What a step and a slope must each save, in the units of cost.
+	stepCost, slopeCost = 15, 10
 )
 
-// level is a run of points around one value.
-type level struct {
-	start int // the index of its first point
-	value float64
-	// gradual says that a straight line explains the way from the level before as well as a step does.
-	gradual bool
-}
-
-// history is the points that count, and where each was in the whole.
-type history struct {
-	values []float64
-	index  []int
-	whole  []float64
-}
-
-// rule says which changes of a figure are worth telling.
-type rule struct {
-	share, amount float64 // the least change: of the old value, and in the figure's unit
-	// flips is for a figure that jumps between a few values from night to night, as a percentile does between
-	// two refreshes. It will sometimes do so several nights running.
-	flips   bool
-	figures int // how many are searched
-}
-
-func (h history) matters(from, at, to int, rule rule) bool {
-	before, after := mathstats.Mean(h.values[from:at]), mathstats.Mean(h.values[at:to])
-	strays := 0
-	for i := h.index[from]; i <= h.index[to-1] && rule.flips; i++ {
-		if v := h.whole[i]; !math.IsNaN(v) && (math.Abs(v-after) < math.Abs(v-before)) != (i >= h.index[at]) {
-			strays++
-		}
+// withoutOddNights is Hampel's filter. It goes by the mean move between nights: the median would be 0 for a figure that flips.
+func withoutOddNights(values []float64) []float64 {
+	const window, farOut, moveToSigma = 5, 3, 1.128
+	out, n, sigma := slices.Clone(values), len(values), 0.0
+	for i := 1; i < n; i++ {
+		sigma += math.Abs(values[i]-values[i-1]) / float64(n-1) / moveToSigma
 	}
-	return math.Abs(after-before) >= max(rule.share*math.Abs(before), rule.amount) && strays <= 1+min(at-from, to-at)/10
-}
-
-// levels finds the lasting changes in a figure, in which NaN is not measured. It splits the history wherever that helps most,
-// and then takes back each split that noise could explain, or that is not worth telling.
-func levels(values []float64, rule rule) (out []level) {
-	h := withoutBadNights(values)
-	if len(h.values) < 2*lasting {
-		return nil
-	}
-	bounds := h.splits()
-	for len(bounds) > 2 {
-		h.settle(bounds)
-		weakest, keep := h.weakest(bounds, rule)
-		if keep {
-			break
+	for i := 0; i < n && n >= window; i++ {
+		from := min(max(i-window/2, 0), n-window)
+		if around, _ := compare.MedianAndScatter(values[from : from+window]); math.Abs(values[i]-around) > farOut*sigma {
+			out[i] = around
 		}
-		bounds = slices.Delete(bounds, weakest, weakest+1)
-	}
-	for i, from := range bounds[:len(bounds)-1] {
-		l := level{start: h.index[from]}
-		l.value, _ = compare.MedianAndScatter(h.values[from:bounds[i+1]])
-		if i > 0 {
-			// A point that was dropped at the foot of the step belongs to the new level if it is nearer to that.
-			if v := values[l.start-1]; l.start-1 > h.index[from-1] && math.Abs(v-l.value) < math.Abs(v-out[i-1].value) {
-				l.start--
-			}
-			l.gradual = h.lineError(bounds[i-1], bounds[i+1]) < h.error(bounds[i-1], from)+h.error(from, bounds[i+1])
-		}
-		out = append(out, l)
 	}
 	return out
 }
 
-// withoutBadNights drops the points that lie far from their neighbours. Where many do, that is the figure's own noise, and only the worst goes.
-func withoutBadNights(values []float64) (h history) {
-	const window, farOut = 2*lasting - 1, 3.5
-	h.whole = values
-	for i, v := range values {
-		if !math.IsNaN(v) {
-			h.values, h.index = append(h.values, v), append(h.index, i)
-		}
-	}
-	n := len(h.values)
-	if n < window {
-		return h
-	}
-	moves, off := make([]float64, n-1), make([]float64, n)
-	for i, v := range h.values {
-		from := min(max(i-window/2, 0), n-window)
-		around, _ := compare.MedianAndScatter(h.values[from : from+window])
-		off[i] = math.Abs(v - around)
-		if i > 0 {
-			moves[i-1] = (v - h.values[i-1]) / math.Sqrt2
-		}
-	}
-	_, noise := compare.MedianAndScatter(moves)
-	var bad []int
-	for i := range off {
-		if off[i] > farOut*noise {
-			bad = append(bad, i)
-		}
-	}
-	if len(bad) > max(n/10, 2) {
-		bad = []int{slices.Index(off, slices.Max(off))}
-	}
-	for _, i := range slices.Backward(bad) {
-		h.values, h.index = slices.Delete(h.values, i, i+1), slices.Delete(h.index, i, i+1)
-	}
-	return h
+// shape is a history as levels with one common slope.
+type shape struct {
+	bounds []int // of the levels, both ends included
+	slope  float64
+	cost   float64
 }
 
-// error is the sum of squares around the mean.
-func (h history) error(from, to int) float64 {
-	return mathstats.Variance(h.values[from:to]) * float64(to-from-1)
-}
-
-// lineError is the same around the straight line that fits best.
-func (h history) lineError(from, to int) float64 {
-	var xy, xx float64
-	for i, v := range h.values[from:to] {
-		x := float64(i) - float64(to-from-1)/2
-		xy, xx = xy+x*v, xx+x*x
-	}
-	return h.error(from, to) - xy*xy/xx
-}
-
-// bestSplit also returns by how much that lowers the error. It is 0 if the stretch is too short to split.
-func (h history) bestSplit(from, to int) (at int, gain float64) {
-	mean, n, sum := mathstats.Mean(h.values[from:to]), float64(to-from), 0.0
-	for i := from + 1; i <= to-lasting; i++ {
-		sum += h.values[i-1] - mean
-		left := float64(i - from)
-		if g := sum * sum * n / (left * (n - left)); i-from >= lasting && (at == 0 || g > gain) {
-			at, gain = i, g
-		}
-	}
-	return at, gain
-}
-
-// splits returns the bounds of the levels, both ends included.
-func (h history) splits() []int {
-	bounds := []int{0, len(h.values)}
-	for len(bounds) <= mostLevels {
-		best, bestGain, place := 0, 0.0, 0
-		for i := 1; i < len(bounds); i++ {
-			if at, gain := h.bestSplit(bounds[i-1], bounds[i]); gain > bestGain {
-				best, bestGain, place = at, gain, i
+// bestShape splits the history wherever that helps most, again and again, and keeps the proposal that costs least.
+func bestShape(values []float64) shape {
+	best := shape{cost: math.Inf(1)}
+	for bounds := []int{0, len(values)}; bounds != nil && len(bounds) <= mostLevels+1; bounds = splitOnce(values, bounds) {
+		for _, sloped := range []bool{false, true} {
+			if s := fit(values, bounds, sloped); s.cost < best.cost {
+				best = s
 			}
 		}
-		if best == 0 {
-			break
-		}
-		bounds = slices.Insert(bounds, place, best)
 	}
-	return bounds
+	return best
 }
 
-// settle moves each bound to its best place between its neighbours.
-func (h history) settle(bounds []int) {
-	for i := 1; i < len(bounds)-1; i++ {
-		bounds[i], _ = h.bestSplit(bounds[i-1], bounds[i+1])
+// splitOnce is nil if no level is long enough.
+func splitOnce(values []float64, bounds []int) (out []int) {
+	most := 0.0
+	for b := 1; b < len(bounds); b++ {
+		level := values[bounds[b-1]:bounds[b]]
+		mean, n, sum := mathstats.Mean(level), float64(len(level)), 0.0
+		for i := 1; i <= len(level)-lasting; i++ {
+			sum += level[i-1] - mean
+			if gain := sum * sum * n / (float64(i) * (n - float64(i))); i >= lasting && gain > most {
+				most, out = gain, slices.Insert(slices.Clone(bounds), b, bounds[b-1]+i)
+			}
+		}
 	}
+	return out
 }
 
-// weakest returns the bound with the least evidence, and whether even that one stands.
-// The t-test allows for every place and figure in which a step was looked for.
-func (h history) weakest(bounds []int, rule rule) (weakest int, stands bool) {
-	var noise float64
-	for i := 1; i < len(bounds); i++ {
-		noise += h.error(bounds[i-1], bounds[i])
-	}
-	freedom, least := float64(len(h.values)-len(bounds)+1), math.Inf(1)
-	for i := 1; i < len(bounds)-1; i++ {
-		_, gain := h.bestSplit(bounds[i-1], bounds[i+1])
-		if !h.matters(bounds[i-1], bounds[i], bounds[i+1], rule) {
-			gain = 0
-		}
-		if gain < least {
-			weakest, least = i, gain
+// fit takes the noise for AR(1), since a warm week is no step: each night's error counts only as far as the last one's does not foretell it.
+func fit(values []float64, bounds []int, sloped bool) shape {
+	const mostCorrelation, leastNoise = 0.9, 1e-4
+	s, n := shape{bounds: bounds}, float64(len(values))
+	errs, offsets := make([]float64, len(values)), make([]float64, len(values))
+	var xy, xx float64
+	for b := 1; b < len(bounds); b++ {
+		mean := mathstats.Mean(values[bounds[b-1]:bounds[b]])
+		for i := bounds[b-1]; i < bounds[b]; i++ {
+			errs[i], offsets[i] = values[i]-mean, float64(i)-float64(bounds[b-1]+bounds[b]-1)/2
+			xy, xx = xy+offsets[i]*errs[i], xx+offsets[i]*offsets[i]
 		}
 	}
-	if least == 0 || noise == 0 {
-		return weakest, least > 0
+	if sloped {
+		s.slope, s.cost = xy/xx, slopeCost
 	}
-	p := 2 * mathstats.TDist{V: freedom}.CDF(-math.Sqrt(least*freedom/noise))
-	places := float64(len(h.values) - 2*lasting + 1)
-	if len(bounds) > 3 { // a rise and a fall can lie anywhere
-		places *= places
+	var lagged, squared float64
+	for i := range errs {
+		errs[i] -= s.slope * offsets[i]
+		if squared += errs[i] * errs[i]; i > 0 {
+			lagged += errs[i] * errs[i-1]
+		}
 	}
-	return weakest, p*float64(rule.figures)*places < chance
+	rho := min(max(lagged/(squared+math.SmallestNonzeroFloat64), 0), mostCorrelation)
+	// The floor keeps a figure that never moves from costing nothing.
+	sum := (1-rho*rho)*errs[0]*errs[0] + n*math.Pow(leastNoise*(math.Abs(values[0])+1), 2)
+	for i := 1; i < len(errs); i++ {
+		sum += math.Pow(errs[i]-rho*errs[i-1], 2)
+	}
+	s.cost += n*math.Log(sum) + stepCost*float64(len(bounds)-2)
+	return s
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -26,7 +25,10 @@ type Night struct {
 // Trend is the result, as docs/formats.md describes it.
 type Trend struct {
 	Schema   int      `json:"trend_schema"`
+	Game     *string  `json:"game"`
+	Segment  *string  `json:"segment"`
 	Warnings []string `json:"warnings"`
+	Latest   []Step   `json:"latest"` // what is worse on the last night
 	Steps    []Step   `json:"steps"`
 	Drifts   []Step   `json:"drifts"` // changes that belong to no one night
 	Phones   []Phone  `json:"phones"`
@@ -36,6 +38,7 @@ type Trend struct {
 type Phone struct {
 	rack.Kind
 	Model   string   `json:"model"`
+	Stopped bool     `json:"stopped"` // others have reported since it last did
 	Points  []Point  `json:"points"`
 	Figures []Figure `json:"figures"`
 }
@@ -45,6 +48,7 @@ type Point struct {
 	Name       string            `json:"name"`
 	StartedAt  *time.Time        `json:"started_at"`
 	Runs       int               `json:"runs"`
+	Crashes    int               `json:"crashes"` // the runs that had one
 	AppVersion *string           `json:"app_version"`
 	Tags       map[string]string `json:"tags"`
 }
@@ -65,6 +69,12 @@ type Step struct {
 	Worse      bool              `json:"worse"`
 	AppVersion *string           `json:"app_version"`
 	Tags       map[string]string `json:"tags"`
+	StartedAt  *time.Time        `json:"started_at"`
+	// The sound night before it. With At it bounds a bisection.
+	LastGood          *string           `json:"last_good"`
+	LastGoodStartedAt *time.Time        `json:"last_good_started_at"`
+	LastGoodTags      map[string]string `json:"last_good_tags"`
+	Why               *string           `json:"why"`
 }
 
 // startOf is nil if no run says when it began.
@@ -79,7 +89,7 @@ func startOf(runs []compare.Run) (first *time.Time) {
 
 // New puts the nights in order of time, unless some do not say when they were. A targetFPS of 0 is the highest of a phone's targets.
 func New(nights []Night, targetFPS float64) *Trend {
-	t := &Trend{Schema: 1, Warnings: []string{}, Steps: []Step{}, Drifts: []Step{}, Phones: []Phone{}}
+	t := &Trend{Schema: 1, Warnings: []string{}, Latest: []Step{}, Steps: []Step{}, Drifts: []Step{}, Phones: []Phone{}}
 	nights = slices.Clone(nights)
 	if i := slices.IndexFunc(nights, func(n Night) bool { return startOf(n.Runs) == nil }); i >= 0 {
 		t.warn("The runs in %s do not say when they began, so the folders are taken in the order given.", nights[i].Name)
@@ -104,11 +114,12 @@ func New(nights []Night, targetFPS float64) *Trend {
 			if histories[g.Kind] == nil {
 				kinds = append(kinds, g.Kind)
 			}
-			histories[g.Kind] = append(histories[g.Kind], Night{n.Name, sound})
+			histories[g.Kind] = append(histories[g.Kind], Night{n.Name, g.Runs})
+			t.Game, t.Segment = cmp.Or(g.Runs[0].Summary.Layer.Package, t.Game), cmp.Or(maybe.Value(g.Runs[0].Summary.Part).Segment, t.Segment)
 		}
 	}
 	for _, kind := range kinds {
-		t.follow(kind, histories[kind], o)
+		t.follow(kind, histories[kind], nights[len(nights)-1], o)
 	}
 	return t
 }
@@ -117,56 +128,97 @@ func (t *Trend) warn(format string, args ...any) {
 	t.Warnings = append(t.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (t *Trend) follow(kind rack.Kind, nights []Night, o compare.Options) {
-	c, phone := o.Alike(coll.Map(nights, func(n Night) []compare.Run { return n.Runs })...), Phone{Kind: kind, Points: coll.Map(nights, pointOf), Figures: []Figure{}}
-	if i := slices.IndexFunc(nights, func(n Night) bool { return len(n.Runs) > 0 }); i >= 0 {
-		phone.Model = maybe.Value(nights[i].Runs[0].Summary.Device.Model)
+func (t *Trend) follow(kind rack.Kind, nights []Night, newest Night, o compare.Options) {
+	all := coll.Map(nights, func(n Night) []compare.Run { return n.Runs })
+	c := o.Alike(all...)
+	phone := Phone{Kind: kind, Model: maybe.Value(all[0][0].Summary.Device.Model), Points: coll.Map(nights, pointOf), Figures: []Figure{}}
+	for i := range phone.Points {
+		phone.Points[i].Runs = len(c.Counted[i])
 	}
-	subjects, listed := coll.Map(c.Groups, c.Subjects), figure.Listed(figure.Trend)
+	if phone.Stopped = stopped(phone.Points, newest); phone.Stopped {
+		t.warn("%s has stopped reporting: its last night is %s.", kind, nights[len(nights)-1].Name)
+	}
 	if len(nights) < 2*lasting {
 		t.warn("%s has %s; it takes %d to tell a step.", kind, words.Plural(len(nights), "night"), 2*lasting)
 	}
+	listed := figure.Listed(figure.Trend)
+	if t.Segment != nil {
+		listed = append(listed, figure.Known(figure.Length))
+	}
+	sound, whys := coll.Map(c.Counted, c.Subjects), map[int]*string{}
 	for _, field := range listed {
-		line, values := Figure{field.Name, make([]*float64, len(nights))}, slices.Repeat([]float64{math.NaN()}, len(nights))
-		for i, runs := range subjects {
-			if side := compare.Over(runs, field); side != nil {
-				line.Values[i], values[i] = &side.Median, side.Median
-			}
+		h := history{Trend: t, phone: &phone, field: field, runs: c.Counted, subjects: sound, whys: whys}
+		if field.Name == figure.Length { // a loading screen need not draw
+			h.subjects = coll.Map(all, func(runs []compare.Run) []figure.Subject {
+				return c.Subjects(coll.Without(runs, func(r compare.Run) bool {
+					return r.Summary.FirstCrash() != nil || r.Summary.Unfinished || r.Summary.Part == nil
+				}))
+			})
 		}
-		if cmp.Or(line.Values...) != nil {
+		if line := h.read(); len(h.values) > 0 {
 			phone.Figures = append(phone.Figures, line)
-			t.findSteps(&phone, field, values, len(listed))
+			h.search()
 		}
 	}
+	t.noteSpoiledNight(&phone, all[len(all)-1], o)
 	t.Phones = append(t.Phones, phone)
+}
+
+// stopped allows for phones on several computers, whose folders take turns.
+func stopped(points []Point, newest Night) bool {
+	last, now := points[len(points)-1], startOf(newest.Runs)
+	if now == nil || points[0].StartedAt == nil || last.StartedAt == nil {
+		return last.Name != newest.Name
+	}
+	usual := 24 * time.Hour
+	if len(points) > 1 {
+		usual = last.StartedAt.Sub(*points[0].StartedAt) / time.Duration(len(points)-1)
+	}
+	return last.Name != newest.Name && now.Sub(*last.StartedAt) > usual*3/4
+}
+
+// noteSpoiledNight keeps a last night that crashed, or gave no figures, from passing for a good one.
+func (t *Trend) noteSpoiledNight(phone *Phone, runs []compare.Run, o compare.Options) {
+	n := len(phone.Points) - 1
+	last := phone.Points[n]
+	step := phone.stepAt("crashes", n, 0, float64(last.Crashes))
+	if i := slices.IndexFunc(runs, func(r compare.Run) bool { return r.Summary.FirstCrash() != nil }); i >= 0 {
+		step.Why = new(words.Sentence(runs[i].Summary.FirstCrash().String()))
+	} else if last.Runs > 0 || t.Segment != nil && runs[0].Summary.Part != nil && !runs[0].Summary.Unfinished {
+		return
+	} else {
+		step.Figure, step.To, step.Why = "failures", float64(len(runs)), new(words.Sentence(o.Spoiled(&runs[0].Summary)))
+	}
+	for i := n - 1; i >= 0 && step.LastGood == nil; i-- {
+		if p := phone.Points[i]; p.Runs > 0 && p.Crashes == 0 {
+			step.follows(p)
+		}
+	}
+	if !phone.Stopped {
+		t.Latest = append(t.Latest, step)
+	}
+}
+
+func (p *Phone) stepAt(name string, night int, from, to float64) Step {
+	at := p.Points[night]
+	return Step{
+		Kind: p.Kind, Figure: name, At: at.Name, From: from, To: to, Worse: (to-from)*float64(figure.Known(name).Worse) > 0,
+		AppVersion: at.AppVersion, Tags: at.Tags, StartedAt: at.StartedAt,
+	}
+}
+
+func (s *Step) follows(p Point) {
+	s.LastGood, s.LastGoodStartedAt, s.LastGoodTags = &p.Name, p.StartedAt, p.Tags
 }
 
 func pointOf(n Night) Point {
 	p := Point{Name: n.Name, StartedAt: startOf(n.Runs), Runs: len(n.Runs), Tags: map[string]string{}}
 	for i := range n.Runs {
+		if n.Runs[i].Summary.FirstCrash() != nil {
+			p.Crashes++
+		}
 		maps.Copy(p.Tags, n.Runs[i].Summary.Tags)
 		p.AppVersion = cmp.Or(p.AppVersion, n.Runs[i].Summary.App.Version())
 	}
 	return p
-}
-
-func (t *Trend) findSteps(phone *Phone, field *figure.Figure, values []float64, searched int) {
-	rule := rule{share: 0.05, amount: field.Least, flips: true, figures: searched}
-	if field.Steady {
-		rule.share, rule.flips = 0.01, false
-	}
-	found := levels(values, rule)
-	for i := 1; i < len(found); i++ {
-		at := phone.Points[found[i].start]
-		step := Step{phone.Kind, field.Name, at.Name, found[i-1].value, found[i].value, false, at.AppVersion, at.Tags}
-		step.Worse = (step.To-step.From)*float64(field.Worse) > 0
-		switch last := len(t.Drifts) - 1; {
-		case !found[i].gradual:
-			t.Steps = append(t.Steps, step)
-		case found[i-1].gradual && t.Drifts[last].Worse == step.Worse:
-			t.Drifts[last].To = step.To
-		default:
-			t.Drifts = append(t.Drifts, step)
-		}
-	}
 }

@@ -53,7 +53,7 @@ func (e *Evidence) slow() (out []episode) {
 		out = append(out, e.slowEpisode(*t.longest, t.count, t.seconds, t.frames, t.in))
 		out[len(out)-1].StartS = e.time(t.firstS)
 	}
-	if e.m.TooSlow(e.Aim()) && (len(out) == 0 || restS-restFrames*budgetS > 0.1*e.m.ElapsedMs()/1000) && restFrames > 0 && restS > max(restFrames*budgetS, min(2, e.m.ElapsedMs()/3000)) {
+	if e.m.TooSlow(e.Aim()) && (len(out) == 0 || restS-restFrames*budgetS > 0.1*e.m.ElapsedMs()/1000) && restFrames > 0 && restS > max(restFrames*budgetS, min(2, e.m.ElapsedMs()/3000), 0.5) {
 		out = append(out, e.slowEpisode(cause.SlowStretch{Bound: cause.Unknown}, 1, restS, restFrames, restS))
 	}
 	return out

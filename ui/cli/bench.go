@@ -20,6 +20,7 @@ import (
 	"frametop/stats/compare"
 	"frametop/stats/gate"
 	"frametop/stats/rack"
+	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/words"
 	"frametop/ui/internal/bench"
@@ -61,6 +62,9 @@ func benchCommand(env *Env) *cobra.Command {
 		if !cmd.Flags().Changed("duration") && b.plan.Exec == "" && b.plan.Launch.Loop == 0 {
 			b.plan.Poll.Duration = defaultBenchDuration
 		}
+		if cmd.Flags().Changed("runs") && !cmd.Flags().Changed("max-runs") {
+			b.plan.MostRuns = b.plan.Runs
+		}
 		b.plan.Timeout = cmp.Or(b.plan.Timeout, time.Hour+b.plan.Poll.Warmup+b.plan.Poll.Duration)
 		return b.run(ctx, env)
 	})
@@ -75,6 +79,7 @@ func benchCommand(env *Env) *cobra.Command {
 	f.BoolVar(&b.allPhones, "all-phones", false, "use every phone that adb knows")
 	f.StringVar(&b.plan.Dir, "dir", "", "the `folder` for the results; it must hold none yet")
 	f.IntVar(&b.plan.Runs, "runs", 5, "how many runs of each variant on each phone")
+	f.IntVar(&b.plan.MostRuns, "max-runs", 10, "add runs up to this many while a limit cannot be told; not after --runs alone")
 	f.DurationVar(&b.plan.Poll.Duration, "duration", 0, "how long to measure each run (default: as long as --exec or --game-loop lasts, else 30s)")
 	f.DurationVar(&b.plan.Poll.Warmup, "warmup", 0, "leave out this much after the first frame")
 	f.Float64Var(&b.plan.CoolTo, "cool-to", 0, "before each run, wait until the skin, else the battery, is down to this many `degrees` Celsius")
@@ -106,8 +111,8 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 	switch {
 	case *pkg == "" || p.Dir == "":
 		err = errors.New("bench needs --package and --dir")
-	case p.Runs < 1 || p.Runs > mostRuns:
-		err = fmt.Errorf("--runs must be between 1 and %d", mostRuns)
+	case min(p.Runs, p.MostRuns) < 1 || max(p.Runs, p.MostRuns) > mostRuns:
+		err = fmt.Errorf("--runs and --max-runs must be between 1 and %d", mostRuns)
 	case min(p.Poll.Duration, p.Poll.Warmup, p.CoolFor, p.Timeout) < 0 || max(p.Poll.Duration, p.Poll.Warmup) > longestRun:
 		err = errors.New("--duration, --warmup, --timeout and --cool-limit must be between 0 and 720h")
 	case p.Launch.Loop < 0 || p.Poll.Duration == 0 && p.Exec == "" && p.Launch.Loop == 0:
@@ -126,12 +131,10 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 	if err := cmp.Or(usage(err), b.choice.check()); err != nil {
 		return opts, err
 	}
-	opts, err = b.limits.options(b.choice.TargetFPS)
-	if err := cmp.Or(err, b.output.parse(env, b.baseline)); err != nil {
+	if err := b.output.parse(env, b.baseline); err != nil {
 		return opts, err
 	}
-	opts.Required = b.output.requirements
-	return opts, nil
+	return b.limits.options(b.choice.TargetFPS, b.output.budget)
 }
 
 // claimFolder adds the folder's own reports to the output.
@@ -183,12 +186,22 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 		server := sha256.Sum256([]byte(os.Getenv("ADB_SERVER_SOCKET") + os.Getenv("ANDROID_ADB_SERVER_PORT")))
 		b.plan.Locks = filepath.Join(os.TempDir(), fmt.Sprintf("frametop-%.4x-", server))
 	}
+	judge := func(runs []compare.Run) (*rack.Result, error) {
+		if base != nil {
+			return rack.Against(base, runs, opts)
+		}
+		return rack.OfVariants(runs, opts)
+	}
+	b.plan.Unsure = func(runs []compare.Run) bool {
+		r, err := judge(runs)
+		return err == nil && slices.ContainsFunc(r.Limits, func(v gate.Verdict) bool { return v.Unsure })
+	}
 	ready, err := bench.Prepare(ctx, b.plan, phones)
 	if err != nil {
 		return err
 	}
 	defer ready.Close()
-	checks := len(opts.Limits)+len(opts.Required) > 0
+	checks := opts.Budget.Checks()
 	if err := b.claimFolder(checks); err != nil {
 		return err
 	}
@@ -198,12 +211,7 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 		return cmp.Or(failed, errors.New("stopped before any run had ended"))
 	}
 
-	var result *rack.Result
-	if base != nil {
-		result, err = rack.Against(base, runs, opts)
-	} else {
-		result, err = rack.OfVariants(runs, opts)
-	}
+	result, err := judge(runs)
 	if err != nil {
 		return errors.Join(failed, fmt.Errorf("the runs are saved, but cannot be compared: %w", err))
 	}
@@ -221,9 +229,8 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	if checks {
 		result.Limits = append(result.Limits, lacking...)
 	}
-	r := report.OfRack(result)
-	written, unwritten := outfile.WriteAll(b.output.reportFiles(), r)
-	if err := b.output.print(env, r, result.Limits, written, errors.Join(failed, unwritten)); err != nil {
+	written, unwritten := b.writeReports(result)
+	if err := b.output.print(env, report.OfRack(result), result.Limits, written, errors.Join(failed, unwritten)); err != nil {
 		return err
 	}
 	if spoiled, all := result.Spoiled(); spoiled > ready.Stopped() || spoiled == all {
@@ -233,4 +240,25 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 		return errors.New(absent[0])
 	}
 	return nil
+}
+
+// writeReports gives each run a page, to which the reports in the folder link.
+func (b *benchFlags) writeReports(r *rack.Result) (written []string, failed error) {
+	pages := map[string]string{}
+	for _, row := range r.Rows {
+		for _, run := range row.Runs {
+			page := strings.TrimSuffix(run.Name, summaryExt) + ".html"
+			failed = errors.Join(failed, outfile.File{Path: filepath.Join(b.plan.Dir, page), Format: report.HTML}.Write(report.OfRun(&result.Run{Summary: *run.Summary})))
+			pages[run.Name] = filepath.ToSlash(page)
+		}
+	}
+	for _, f := range b.output.reportFiles() {
+		shown := report.OfRack(r)
+		if outfile.Same(filepath.Dir(f.Path), b.plan.Dir) {
+			shown = report.OfRackWithPages(r, pages)
+		}
+		paths, err := outfile.WriteAll([]outfile.File{f}, shown)
+		written, failed = append(written, paths...), errors.Join(failed, err)
+	}
+	return written, failed
 }

@@ -51,7 +51,7 @@ func wantsFiles(t *testing.T, pattern string, want int) {
 func TestBenchOfTwoVariantsOnTwoPhones(t *testing.T) {
 	t.Chdir(t.TempDir())
 	offline(t, "bench --demo --all-phones --dir out --runs 2 --duration 25s --variant a= --variant b= --max-regression avg_fps=5%").
-		wants(exitDone, "DEMO1 b against a", "DEMO2 b against a", "crowd")
+		wants(exitDone, "DEMO1 b against a", "DEMO2 b against a: No large change")
 	wantsFiles(t, "out/DEMO?/[ab]/run-[12].json", 8)
 	wantsFiles(t, "out/DEMO?/[ab]/run-[12].jsonl", 8)
 	wantsFiles(t, "out/*.*", 4)
@@ -125,7 +125,7 @@ func TestInterruptedBenchKeepsFinishedRuns(t *testing.T) {
 	var phone *sim.Phone
 	r := play{phone: gameThat(nil), stopAt: 28 * sec, at: map[time.Duration]func(*sim.Phone){sec: func(p *sim.Phone) { phone = p }}}.
 		run(t, benchLine+"--duration 10s --require avg_fps>=58").wants(exitMissed, "stopped after 2 of 5 runs")
-	wantsFiles(t, "out/DEMO1/*", 6)
+	wantsFiles(t, "out/DEMO1/*", 9)
 	if phone.Counting() || r.took > 30*sec {
 		t.Errorf("it took %v; timestats on: %v", r.took, phone.Counting())
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"frametop/stats/compare"
+	"frametop/stats/gate"
 	"frametop/stats/rack"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
@@ -32,15 +33,14 @@ func (l *limitFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&l.eachSegment, "each-segment", false, "apply the checks to each segment too")
 }
 
-// options leaves the requirements to be filled in.
-func (l *limitFlags) options(targetFPS float64) (compare.Options, error) {
-	o := compare.Options{TargetFPS: targetFPS, EachSegment: l.eachSegment}
+func (l *limitFlags) options(targetFPS float64, budget gate.Budget) (compare.Options, error) {
+	o := compare.Options{Budget: budget, TargetFPS: targetFPS, EachSegment: l.eachSegment}
 	for _, list := range l.lists {
-		parsed, err := compare.ParseLimits(list)
+		parsed, err := gate.ParseLimits(list)
 		if err != nil {
 			return o, usagef("--max-regression: %w", err)
 		}
-		o.Limits = append(o.Limits, parsed...)
+		o.Budget.Flags.Limits = append(o.Budget.Flags.Limits, parsed...)
 	}
 	return o, nil
 }
@@ -51,7 +51,7 @@ func compareCommand(env *Env) *cobra.Command {
 		Use:   "compare BASE NEW",
 		Short: "Compare runs of two builds",
 		Long: "Compare runs of two builds. Any file with frame intervals that report reads will do, or a folder of runs. " +
-			"With four or more runs on each side, it also says which changes are significant. " +
+			"With three or more runs on each side, it also says which changes are significant. " +
 			"--require applies to each of the new runs.",
 		Example: "  frametop compare before.json after.json\n  frametop compare last-night tonight --each-segment --max-regression avg_ms=5%\n" +
 			"  frametop compare --base a1.json,a2.json --new b1.json,b2.json\n" +
@@ -81,13 +81,11 @@ func (c *compareFlags) check(env *Env, args []string) (opts compare.Options, err
 			}
 		}
 	}
-	opts, err = c.limits.options(c.choice.TargetFPS)
-	if err := cmp.Or(err, c.choice.check()); err != nil {
+	if err := cmp.Or(c.choice.check(), c.output.parse(env, slices.Concat(c.base, c.next)...)); err != nil {
 		return opts, err
 	}
-	err = c.output.check(env, slices.Concat(c.base, c.next)...)
-	opts.Required = c.output.requirements
-	return opts, err
+	opts, err = c.limits.options(c.choice.TargetFPS, c.output.budget)
+	return opts, cmp.Or(err, c.output.checkWritable())
 }
 
 func (c *compareFlags) run(ctx context.Context, env *Env, args []string) error {

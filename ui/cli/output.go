@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"frametop/stats/gate"
+	"frametop/stats/result"
 	"frametop/stats/session"
-	"frametop/stats/summary"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
 )
@@ -22,16 +22,18 @@ type outputFlags struct {
 	formatName string
 	paths      []string
 	require    []string
+	budgetPath string
 	profiles   bool // the result may have call stacks
 
-	format       report.Format
-	files        []outfile.File
-	requirements gate.Requirements
+	format report.Format
+	files  []outfile.File
+	budget gate.Budget
 }
 
 func (o *outputFlags) add(cmd *cobra.Command) {
 	o.addFormats(cmd)
 	cmd.Flags().StringArrayVar(&o.require, "require", nil, "exit 3 unless these `conditions` hold, such as 'avg_fps>=58,p99_ms<=34'")
+	cmd.Flags().StringVar(&o.budgetPath, "budget", "", "exit 3 unless the rules of this TOML `file` hold, by phone and scene")
 }
 
 func (o *outputFlags) addFormats(cmd *cobra.Command) {
@@ -55,12 +57,18 @@ func (o *outputFlags) parse(env *Env, keep ...string) (err error) {
 	if err != nil {
 		return usage(err)
 	}
+	if o.budgetPath != "" {
+		if o.budget, err = readBudget(o.budgetPath); err != nil {
+			return usage(inFile(o.budgetPath, err))
+		}
+		keep = append(slices.Clip(keep), o.budgetPath)
+	}
 	for _, list := range o.require {
 		requirements, err := gate.Parse(list)
 		if err != nil {
 			return usagef("--require: %w", err)
 		}
-		o.requirements = append(o.requirements, requirements...)
+		o.budget.Flags.Require = append(o.budget.Flags.Require, requirements...)
 	}
 	for _, path := range o.paths {
 		format, err := report.FormatOf(path)
@@ -113,7 +121,7 @@ func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, 
 	checks, err := o.writeChecks(verdicts, failed)
 	written, failed = append(written, checks...), errors.Join(failed, err)
 	r.Checks, r.Failed = verdicts, failed
-	if err := r.Write(env.Stdout, o.format); err != nil {
+	if err := r.Printed().Write(env.Stdout, o.format); err != nil {
 		failed = errors.Join(failed, fmt.Errorf("cannot print the result: %w", err))
 	}
 	for _, path := range written {
@@ -133,20 +141,13 @@ func (e *Env) judge(verdicts []gate.Verdict) (missed error) {
 	return missed
 }
 
-func (o *outputFlags) verdicts(s *summary.Summary) []gate.Verdict {
-	if len(o.requirements) == 0 {
-		return nil
-	}
-	return append(o.requirements.Evidence(s), o.requirements.Check(s)...)
-}
-
 // withoutResult returns the error of a command that has no figures, and puts it where a CI looks for tests.
 // For a run that was only stopped in its warm-up, that is a failed check.
 func (o *outputFlags) withoutResult(env *Env, why error, also ...error) error {
 	failed := errors.Join(append(also, why)...)
 	var verdicts []gate.Verdict
-	if errors.Is(why, session.ErrWarmingUp) && len(o.requirements) > 0 && errors.Join(also...) == nil {
-		verdicts, failed = o.requirements.Check(&summary.Summary{}), exitError{why, exitMissed}
+	if errors.Is(why, session.ErrWarmingUp) && o.budget.Checks() && errors.Join(also...) == nil {
+		verdicts, failed = o.budget.Check(&result.Run{}), exitError{why, exitMissed}
 		_ = env.judge(verdicts)
 	}
 	if o.format == report.JUnit {

@@ -40,7 +40,7 @@ func TestHeatIsASeries(t *testing.T) {
 		}
 	}
 	play{phone: gameThat(nil)}.run(t, "--duration 30s -o cool.json")
-	offline(t, "compare cool.json run.json --max-regression battery_c.max=5").wants(exitMissed, "Battery temperature, highest (°C) 31.40 39.00")
+	offline(t, "compare cool.json run.json --max-regression battery_c.max=5").wants(exitMissed, "Battery temperature, highest (°C) +7.60 °C worse? 31.40 39.00")
 	offline(t, "compare run.json cool.json --max-regression battery_c.max=5").wants(exitDone)
 }
 

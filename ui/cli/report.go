@@ -33,7 +33,7 @@ func reportCommand(env *Env) *cobra.Command {
 			}
 			r := report.OfRun(&run)
 			r.Stop = ctx.Done()
-			return output.deliver(env, r, output.verdicts(&run.Summary))
+			return output.deliver(env, r, output.budget.Check(&run))
 		}),
 	}
 	choice.add(cmd)

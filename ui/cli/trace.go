@@ -90,5 +90,5 @@ func (t *traceFlags) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return t.output.withoutResult(env, err)
 	}
-	return t.output.deliver(env, report.OfRun(&run), t.output.verdicts(&run.Summary))
+	return t.output.deliver(env, report.OfRun(&run), t.output.budget.Check(&run))
 }

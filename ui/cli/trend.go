@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"frametop/stats/gate"
 	"frametop/stats/summary"
 	"frametop/stats/trend"
 	"frametop/ui/internal/outfile"
@@ -20,6 +21,7 @@ import (
 func trendCommand(env *Env) *cobra.Command {
 	var choice choiceFlags
 	var output outputFlags
+	var check bool
 	cmd := &cobra.Command{
 		Use:   "trend FOLDER...",
 		Short: "Show each figure over the nights, and where it changed",
@@ -34,19 +36,20 @@ func trendCommand(env *Env) *cobra.Command {
 			if err := output.check(env, folders...); err != nil {
 				return err
 			}
-			choice.NoOverview = true
+			choice.NoOverview, choice.part.MayBeEmpty = true, true
 			nights, warnings, err := choice.loadNights(ctx, env, folders)
 			if err != nil {
 				return err
 			}
 			result := trend.New(nights, choice.TargetFPS)
 			result.Warnings = slices.Insert(result.Warnings, 0, warnings...)
-			return output.deliver(env, report.OfTrend(result), nil)
+			return output.deliver(env, report.OfTrend(result), latestChecks(result, check))
 		}),
 	}
 	choice.add(cmd)
 	choice.addPart(cmd)
 	output.addFormats(cmd)
+	cmd.Flags().BoolVar(&check, "check", false, "exit 3 if the last night is worse than those before it, or crashed")
 	return cmd
 }
 
@@ -75,7 +78,7 @@ func (c *choiceFlags) loadNights(ctx context.Context, env *Env, folders []string
 		_, err := os.Stat(folders[i])
 		errs[i] = inFile(folders[i], err)
 		if isFolder(folders[i]) {
-			all[i].Runs, errs[i] = c.loadFolder(ctx, env, folders[i], func(s *summary.Summary) { s.Overview, s.Segments, s.PooledSegments = nil, nil, nil })
+			all[i].Runs, errs[i] = c.loadFolder(ctx, env, folders[i], func(s *summary.Summary) { s.Overview = nil })
 		}
 	})
 	if err := cmp.Or(errs...); err != nil {
@@ -95,4 +98,17 @@ func (c *choiceFlags) loadNights(ctx context.Context, env *Env, folders []string
 		warnings = append(warnings, fmt.Sprintf("Each folder is one point. If the nights lie within this one, give %s.", filepath.Join(folders[0], "*")))
 	}
 	return nights, warnings, nil
+}
+
+func latestChecks(t *trend.Trend, wanted bool) (out []gate.Verdict) {
+	if !wanted {
+		return nil
+	}
+	for _, s := range t.Latest {
+		out = append(out, gate.Verdict{Condition: s.Figure, Of: s.String(), Detail: fmt.Sprintf("%.4g to %.4g on %s, in %s", s.From, s.To, s.At, s.Kind)})
+	}
+	if out == nil {
+		return []gate.Verdict{{Condition: "--check", Passed: true, Detail: "no figure is seen to be worse on the last night"}}
+	}
+	return out
 }

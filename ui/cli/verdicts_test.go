@@ -277,7 +277,7 @@ func TestCompareJudgesBothSidesAlike(t *testing.T) {
 
 	r := offline(t, "compare base.json new.json --max-regression janky_percent=1,below_target_percent=1").
 		wants(exitMissed, "FAIL janky_percent=1", "FAIL below_target_percent=1", "All are judged against 60", "new.json: Something else cleared", "locked")
-	if strings.Index(r.stdout, "new.json: Something") > strings.Index(r.stdout, "average frame time") {
+	if strings.Index(r.stdout, "new.json: Something") > strings.Index(r.stdout, "Average frame") {
 		t.Errorf("doubts come first:\n%s", r.stdout)
 	}
 	offline(t, "compare base.json new.json --target-fps 30 --max-regression janky_percent=1,below_target_percent=1").wants(exitDone)

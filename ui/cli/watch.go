@@ -142,5 +142,5 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 			defer env.status("For the whole report: frametop report " + result.Written[i])
 		}
 	}
-	return w.output.print(env, shown, w.output.verdicts(&result.Run.Summary), result.Written, result.Failed)
+	return w.output.print(env, shown, w.output.budget.Check(&result.Run), result.Written, result.Failed)
 }

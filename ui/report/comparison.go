@@ -3,14 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"frametop/stats/compare"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
-	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/words"
 	"frametop/ui/plain"
@@ -62,7 +60,7 @@ func comparisonDocument(c *compare.Comparison) document {
 		title:    cmp.Or(plain.Join(gameName(next), builds, plain.Or("%s", next.Device.Model), part(next), simulated(next)), "Base against new"),
 		subtitle: plain.Join("frametop comparison", words.Plural(len(c.Base), "base run"), words.Plural(len(c.New), "new run")),
 		sections: []section{
-			{title: "Missing or doubtful", class: doubtClass, sentences: each(c.Warnings, compare.Warning.String)}, resultSection(c), {title: "Limits", sentences: each(c.Limits, VerdictLine)},
+			resultSection(c), {title: "Missing or doubtful", class: doubtClass, sentences: each(c.Warnings, compare.Warning.String)}, checksSection(c.Limits),
 		},
 	}
 	d.sections = append(d.sections, comparisonDetail(c)...)
@@ -84,112 +82,12 @@ func comparisonDetail(c *compare.Comparison) []section {
 		differences.add(d.What, cmp.Or(strings.Join(d.Base, ", "), plain.Unknown), cmp.Or(strings.Join(d.New, ", "), plain.Unknown))
 	}
 	return []section{
+		changesSection(c, true), segmentChangesSection(c), costsSection("Threads (CPU ms for each frame)", movedThreads(c)),
+		costsSection("Call stacks that grew (ms in janky frames, each minute)", c.CallStacks), changesSection(c, false),
 		{title: "What differs", table: differences},
 		{title: "Frame rate", chart: chart{svg: func() string { return ratesSVG(sides, c.TargetFPS) }}},
 		{title: "Share of frames that take longer (log scales)", chart: chart{svg: func() string { return distributionsSVG(sides) }}},
-		changesSection(c), segmentChangesSection(c),
 	}
-}
-
-func segmentChangesSection(c *compare.Comparison) section {
-	t := table{head: []string{"Segment", "Runs", "Average (ms)", "%", "P99 (ms)", "Longest (ms)", "Verdict"}, numeric: 1, wraps: true}
-	for _, seg := range c.Segments {
-		pair := func(name, format string) string {
-			ch := seg.Changes[slices.IndexFunc(seg.Changes, func(ch compare.Change) bool { return ch.Figure == name })]
-			if ch.Delta == nil {
-				return plain.Unknown
-			}
-			return fmt.Sprintf(format+" to "+format, ch.Base.Median, ch.New.Median)
-		}
-		avg, outcome := seg.Changes[0], ""
-		if avg.P != nil {
-			outcome = outcomeCell(avg.Outcome)
-		}
-		t.add(seg.Name, fmt.Sprintf("%d, %d", seg.BaseRuns, seg.NewRuns), pair("avg_ms", "%.1f"), plain.Signed(avg.DeltaPercent, 1, "%"),
-			pair("p99_ms", "%.0f"), pair("max_ms", "%.0f"), outcome)
-	}
-	return section{title: "Segments", table: t.withoutEmptyColumn(len(t.head) - 1)}
-}
-
-// changeSize puts all figures on one scale, on which noise is 0. A share moves by its points: from 0.01% to 0.03% is not threefold worse.
-func changeSize(ch compare.Change) float64 {
-	switch unit := figure.Known(ch.Figure).Unit; {
-	case ch.Delta == nil || ch.Outcome == compare.NoChange:
-		return 0
-	case unit == figure.Percent:
-		return math.Abs(*ch.Delta)
-	case unit == figure.MsPerS:
-		return math.Abs(*ch.Delta) / 10
-	}
-	return math.Abs(maybe.Value(ch.DeltaPercent))
-}
-
-// resultSection leads with the largest change.
-func resultSection(c *compare.Comparison) section {
-	out := section{title: "Result", class: "verdict", sentences: []string{headline(c)}}
-	largest := slices.MaxFunc(c.Changes, func(a, b compare.Change) int { return cmp.Compare(changeSize(a), changeSize(b)) })
-	if changeSize(largest) >= 0.5 {
-		f := figure.Known(largest.Figure)
-		out.lead = fmt.Sprintf("The largest change: %s, from %s to %s.", f.Title, f.Format(largest.Base.Median, 1), f.Format(largest.New.Median, 1))
-		out.class += map[compare.Outcome]string{compare.Worse: " bad", compare.Better: " good"}[largest.Outcome]
-	}
-	if len(failures(c.Limits)) > 0 {
-		out.class = "verdict bad"
-	}
-	return out
-}
-
-func headline(c *compare.Comparison) string {
-	avg := c.Changes[0]
-	if avg.Delta == nil {
-		return "There is no comparison: one side has no run that is not spoiled."
-	}
-	text := fmt.Sprintf("The average frame time changes by %s (%.2f to %.2f ms).", plain.Signed(avg.Delta, 2, " ms"), avg.Base.Median, avg.New.Median)
-	if failed := failures(c.Limits); len(failed) > 0 {
-		text = fmt.Sprintf("%s failed. %s", words.Plural(len(failed), "check"), text)
-	}
-	by := map[compare.Outcome][]string{}
-	for _, ch := range c.Changes {
-		by[ch.Outcome] = append(by[ch.Outcome], figure.Known(ch.Figure).Title)
-	}
-	if avg.Outcome == compare.TooFewRuns {
-		return text + " There are too few runs to say whether that is more than noise."
-	}
-	if len(by[compare.Worse])+len(by[compare.Better]) == 0 {
-		return text + " There is no significant change."
-	}
-	for _, outcome := range []compare.Outcome{compare.Worse, compare.Better} {
-		if len(by[outcome]) > 0 {
-			text += fmt.Sprintf(" Significantly %s: %s.", outcome, strings.Join(by[outcome], "; "))
-		}
-	}
-	return text
-}
-
-func changesSection(c *compare.Comparison) section {
-	several := len(c.Base)+len(c.New) > 2
-	out := section{
-		title: fmt.Sprintf("Change (%s figures), against a target of %.4g FPS", c.Basis, c.TargetFPS),
-		table: table{head: []string{"Figure", "Base", "New", "Change", "%"}, numeric: 1},
-	}
-	tested := c.Changes[0].P != nil
-	if tested {
-		out.table.head = append(out.table.head, "Verdict")
-		out.notes = append(out.notes, "~ is no significant change: within 0.5%, or p (Mann-Whitney U) is not under 0.01, or under 0.05 with four runs a side. "+
-			"Sides that lie far apart but for one run each differ whatever p is.")
-	}
-	if several {
-		out.notes = append(out.notes, spreadNote)
-	}
-	for _, ch := range c.Changes {
-		f := figure.Known(ch.Figure)
-		row := []string{strings.TrimSuffix(f.Title+" ("+string(f.Unit)+")", " ()"), spread(ch.Base, 2), spread(ch.New, 2), plain.Signed(ch.Delta, 2, ""), plain.Signed(ch.DeltaPercent, 1, "%")}
-		if tested {
-			row = append(row, outcomeCell(ch.Outcome)+strings.TrimPrefix(plain.Or(" p=%.3f", ch.P), plain.Unknown))
-		}
-		out.table.add(row...)
-	}
-	return out
 }
 
 func axisOf(runs []namedMetrics, length float64) plot.Axis {
@@ -205,8 +103,4 @@ func boxLines(runs []namedMetrics) []string {
 	t.add("", string(plot.TickRow(axis)))
 	t.add("", plot.BoxLegend)
 	return t.lines()
-}
-
-func outcomeCell(o compare.Outcome) string {
-	return cmp.Or(map[compare.Outcome]string{compare.NoChange: "~"}[o], string(o))
 }

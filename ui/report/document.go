@@ -21,6 +21,8 @@ type tile struct{ Name, Value, Detail, Class string }
 type section struct {
 	title     string
 	class     string // for HTML
+	folded    bool   // a page shows it on demand, and text not at all
+	checks    bool   // it repeats what a command prints on standard error
 	tiles     []tile // HTML's headline figures
 	lead      string // a first sentence that stands out
 	sentences []string
@@ -41,6 +43,7 @@ type table struct {
 	rows    [][]string
 	wraps   bool         // the last column holds sentences
 	times   [][2]float64 // for each row, if any: from when to when, in seconds
+	links   []string     // for each row, if any: the page that its first cell leads to
 	numeric int          // columns from this one on are aligned right; 0 for none
 }
 
@@ -80,7 +83,7 @@ func textLines(sections []section, width int) (out []string) {
 		}
 	}
 	for _, s := range sections {
-		if s.emptyAsText() {
+		if s.emptyAsText() || s.folded {
 			continue
 		}
 		if s.title != "" {
@@ -169,7 +172,7 @@ func (d document) markdown() string {
 		}
 	}
 	for _, s := range d.sections {
-		if s.emptyAsText() {
+		if s.emptyAsText() || s.folded {
 			continue
 		}
 		if s.title != "" {

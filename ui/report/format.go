@@ -82,10 +82,10 @@ type Report struct {
 	Failed error           // what kept the work from being done
 	Stop   <-chan struct{} // once it is closed writing fails, so that a signal leaves no half-written draft behind
 
-	brief     bool
-	document  func() document
-	json, csv func(io.Writer) error
-	run       *result.Run // nil for a report on many
+	brief, printed bool
+	document       func() document
+	json, csv      func(io.Writer) error
+	run            *result.Run // nil for a report on many
 }
 
 // ErrInterrupted is the error of work that a signal has stopped.
@@ -129,7 +129,12 @@ func OfRun(run *result.Run) Report {
 }
 
 // OfRack is the report on a benchmark, or on a comparison of several phones.
-func OfRack(r *rack.Result) Report { return reportOn(r, rackDocument, rackCSV) }
+func OfRack(r *rack.Result) Report { return OfRackWithPages(r, nil) }
+
+// OfRackWithPages links each run, by its name, to a page.
+func OfRackWithPages(r *rack.Result, pages map[string]string) Report {
+	return reportOn(r, func(r *rack.Result) document { return rackDocument(r, pages) }, rackCSV)
+}
 
 // OfTrend is the report on a trend.
 func OfTrend(t *trend.Trend) Report { return reportOn(t, trendDocument, trendCSV) }
@@ -149,5 +154,13 @@ func (r Report) text() string {
 	if r.brief {
 		return brief(&r.run.Summary)
 	}
-	return r.document().text()
+	d := r.document()
+	d.sections = slices.DeleteFunc(d.sections, func(s section) bool { return s.checks && r.printed })
+	return d.text()
+}
+
+// Printed leaves the checks out of the text, for a command that prints them itself.
+func (r Report) Printed() Report {
+	r.printed = true
+	return r
 }

@@ -37,7 +37,7 @@ type htmlSection struct {
 	Sentences, Notes   []string
 	SVG                template.HTML
 	Lines              []string // in place of a chart
-	Zooms              bool
+	Zooms, Folded      bool
 	Head               []htmlCell
 	Rows               []htmlRow
 }
@@ -47,7 +47,7 @@ type htmlRow struct {
 	Times *[2]float64 // its place on the timeline
 }
 
-type htmlCell struct{ Text, Class string }
+type htmlCell struct{ Text, Class, Link string }
 
 func (t *table) htmlCells(row []string) (out []htmlCell) {
 	for i, text := range row {
@@ -57,7 +57,7 @@ func (t *table) htmlCells(row []string) (out []htmlCell) {
 		} else if i == len(row)-1 && (t.wraps || len(text) > 30) {
 			class = "prose"
 		}
-		out = append(out, htmlCell{plain.Safe(text), class})
+		out = append(out, htmlCell{Text: plain.Safe(text), Class: class})
 	}
 	return out
 }
@@ -76,7 +76,7 @@ func (d document) html(w io.Writer) error {
 	}
 	for _, s := range d.sections {
 		h := htmlSection{
-			Title: plain.Safe(s.title), Class: s.class, Lead: plain.Safe(s.lead), Tiles: s.tiles, Sentences: each(s.sentences, plain.Safe),
+			Title: plain.Safe(s.title), Class: s.class, Folded: s.folded, Lead: plain.Safe(s.lead), Tiles: s.tiles, Sentences: each(s.sentences, plain.Safe),
 			Notes: each(s.notes, plain.Safe), Head: s.table.htmlCells(s.table.head),
 		}
 		if s.chart.svg != nil {
@@ -89,6 +89,9 @@ func (d document) html(w io.Writer) error {
 		}
 		for i, row := range s.table.rows {
 			h.Rows = append(h.Rows, htmlRow{Cells: s.table.htmlCells(row)})
+			if s.table.links != nil {
+				h.Rows[i].Cells[0].Link = s.table.links[i]
+			}
 			if s.table.times != nil && p.Data != nil {
 				h.Rows[i].Times = &s.table.times[i]
 			}

@@ -15,7 +15,7 @@ import (
 	"frametop/ui/plain"
 )
 
-func rackDocument(r *rack.Result) document {
+func rackDocument(r *rack.Result, pages map[string]string) document {
 	var phones []string
 	var first *summary.Summary
 	for _, row := range r.Rows {
@@ -25,7 +25,7 @@ func rackDocument(r *rack.Result) document {
 	d := document{
 		title:    cmp.Or(plain.Join(gameName(first), tagList(first.Tags), part(first), simulated(first)), "Benchmark"),
 		subtitle: plain.Join("frametop benchmark", words.Plural(len(slices.Compact(slices.Sorted(slices.Values(phones)))), "phone"), words.Plural(all, "run")),
-		sections: []section{rackDoubts(r), rackResult(r), checksSection(r.Limits), phonesSection(r)},
+		sections: slices.Concat([]section{rackResult(r), checksSection(r.Limits), rackDoubts(r)}, variantSections(r), []section{phonesSection(r)}),
 	}
 	said := map[string]bool{spreadNote: true}
 	for _, row := range r.Rows {
@@ -35,8 +35,13 @@ func rackDocument(r *rack.Result) document {
 		} else if !isBase(r, row) {
 			detail = []section{rowSegments(row)}
 		}
-		for _, s := range detail {
+		for i, s := range detail {
 			s.title = row.String() + ": " + s.title
+			if len(r.Rows) > 2 { // with many, each keeps its two tables, and shows them on demand
+				if s.folded = true; i > 1 {
+					break
+				}
+			}
 			s.notes = slices.DeleteFunc(s.notes, func(note string) bool { return said[note] })
 			for _, note := range s.notes {
 				said[note] = true
@@ -44,7 +49,7 @@ func rackDocument(r *rack.Result) document {
 			d.sections = append(d.sections, s)
 		}
 	}
-	d.sections = append(d.sections, rackRuns(r))
+	d.sections = append(d.sections, rackRuns(r, pages))
 	return d
 }
 
@@ -106,21 +111,28 @@ func rackResult(r *rack.Result) section {
 	if spoiled, all := r.Spoiled(); spoiled > 0 {
 		leads, out.class = append(leads, fmt.Sprintf("%d of %s spoiled.", spoiled, words.Plural(all, "run"))), "verdict bad"
 	}
-	switch failed := len(failures(r.Limits)); {
-	case failed > 0:
-		leads, out.class = append(leads, words.Plural(failed, "check")+" failed."), "verdict bad"
+	switch failed := failures(r.Limits); {
+	case len(failed) > 0:
+		leads, out.class = append(leads, failedCount(failed)), "verdict bad"
 	case len(r.Limits) > 0 && leads == nil:
 		leads, out.class = []string{"Every check passed."}, "verdict good"
 	}
 	out.lead = strings.Join(leads, " ")
+	var passed []string
 	for _, row := range r.Rows {
-		if c := row.Comparison; c != nil {
-			against := cmp.Or(row.Base.Variant, "the base")
-			out.sentences = append(out.sentences, strings.TrimSpace(fmt.Sprintf("%s against %s: %s %s", row.Kind, against, headline(c), resultSection(c).lead)))
-		} else if run := middleRun(row); run != nil && !isBase(r, row) {
-			out.sentences = append(out.sentences, fmt.Sprintf("%s, in its middle run: %s", row.Kind, verdictSentence(run)))
+		text := rowSentence(r, row)
+		failed := slices.DeleteFunc(failures(row.Checks), func(v gate.Verdict) bool { return !slices.Contains(r.Limits, v) })
+		switch {
+		case len(failed) > 0 && len(r.Rows) > 2:
+			out.sentences = append(out.sentences, fmt.Sprintf("%s Not met: %s.", cmp.Or(text, row.String()+":"), failed[0].Condition))
+		case text == "":
+		case len(failed) > 0 || row.Spoiled() > 0:
+			out.sentences = append(out.sentences, text)
+		default:
+			passed = append(passed, text)
 		}
 	}
+	out.sentences = append(out.sentences, passed...)
 	return out
 }
 
@@ -140,7 +152,11 @@ func middleRun(row rack.Row) *summary.Summary {
 
 func checksSection(verdicts []gate.Verdict) section {
 	failed := failures(verdicts)
-	out := section{title: "Checks", sentences: each(failed, VerdictLine)}
+	const listed = 12
+	out := section{title: "Checks", checks: true, sentences: each(failed[:min(len(failed), listed)], VerdictLine)}
+	if rest := len(failed) - listed; rest > 0 {
+		out.sentences = append(out.sentences, fmt.Sprintf("The JSON has %d more.", rest))
+	}
 	if passed := len(verdicts) - len(failed); passed > 0 {
 		out.notes = []string{fmt.Sprintf("%d of %d passed.", passed, len(verdicts))}
 	}
@@ -186,7 +202,7 @@ func rowSegments(row rack.Row) section {
 	return section{title: "Segments", table: t}
 }
 
-func rackRuns(r *rack.Result) section {
+func rackRuns(r *rack.Result, pages map[string]string) section {
 	t := table{head: []string{"File", "Frames", "FPS", "Diagnosis"}, numeric: 1, wraps: true}
 	for _, row := range r.Rows {
 		for _, run := range row.Runs {
@@ -198,7 +214,25 @@ func rackRuns(r *rack.Result) section {
 				diagnosis = "spoiled: " + *run.Spoiled
 			}
 			t.add(run.Name, frames, fps, diagnosis)
+			t.links = append(t.links, pages[run.Name])
 		}
 	}
 	return section{title: "Runs", table: t}
+}
+
+// rowSentence is empty for a base.
+func rowSentence(r *rack.Result, row rack.Row) string {
+	name := row.String()
+	if row.Model != row.Phone {
+		name = plain.Join(row.Model, name)
+	}
+	if c := row.Comparison; c != nil {
+		return fmt.Sprintf("%s against %s: %s", name, cmp.Or(row.Base.Variant, "the base"), c.Headline)
+	}
+	if run := middleRun(row); run != nil && !isBase(r, row) {
+		return fmt.Sprintf("%s, in its middle run: %s", name, verdictSentence(run))
+	} else if run == nil {
+		return name + ": " + words.Sentence(*row.Runs[0].Spoiled)
+	}
+	return ""
 }

@@ -154,8 +154,8 @@ func TestReportLeadsWithTheVerdict(t *testing.T) {
 	text := written(t, OfRun(run), Text)
 	wants(t, text, "com.example.game · 1.4.0 (140) · build 7 · Demo phone", "Needs work: 51 FPS against 60", "Worst hitches", "01:06.0 833 ms town",
 		"Segments", "menu ×2 10.0 s", "fog 5.0 s 41.", "Frame times", "33 to 34 ms")
-	wants(t, text, "town ×2 60.0 s", "833 ms 1 slow:", "hitch: Loading.Preload")
-	if strings.Count(text, "P99 is the frame time") != 1 || strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {
+	wants(t, text, "town ×2 60.0 s")
+	if strings.Contains(text, "P99 is the frame time") || !strings.Contains(written(t, OfRun(run), HTML), "P99 is the frame time") || strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {
 		t.Error(text)
 	}
 	wants(t, written(t, OfRun(&result.Run{Summary: run.Summary}), CSV), "hitch,66.000,,0,,,,town,", ",busy,833.3", "Loading.Preload,Loading.Preload ran",
@@ -178,7 +178,7 @@ func TestComparisonLeadsWithTheLargestChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := written(t, OfComparison(c), Text)
-	wants(t, text, "The largest change: Longest frame, from 16.7 ms to 100.0 ms.", "P99.9 (ms) 16.67 16.67 0.00 0.0%")
+	wants(t, text, "Less smooth: longest frame 17 to 100 ms.", "Longest frame (ms) +499.9% worse? 16.67 100.00", "other figures did not move")
 	if strings.Contains(text, "p999") || strings.Contains(text, "-0.0%") {
 		t.Error(text)
 	}

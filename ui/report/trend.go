@@ -3,8 +3,11 @@ package report
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"frametop/stats/figure"
 	"frametop/stats/frames"
@@ -19,13 +22,14 @@ func trendDocument(t *trend.Trend) document {
 		nights = max(nights, len(phone.Points))
 	}
 	d := document{
-		title: "Trend over " + words.Plural(nights, "night"), subtitle: "frametop trend · each value is the median of a night's runs",
-		sections: []section{{title: "Missing or doubtful", class: doubtClass, sentences: t.Warnings}, stepsSection(t)},
+		title: plain.Join(plain.Or("%s", t.Game), plain.Or("only %q", t.Segment), "Trend over "+words.Plural(nights, "night")), subtitle: "frametop trend · each value is the median of a night's runs",
+		sections: []section{latestSection(t), stepsSection(t), {title: "Missing or doubtful", class: doubtClass, sentences: t.Warnings}},
 	}
 	for _, phone := range t.Phones {
-		d.sections = append(d.sections, section{
-			title: plain.Join(phone.String(), phone.Model), chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, phone) }},
-		})
+		name := plain.Join(phone.String(), phone.Model, map[bool]string{true: "stopped reporting"}[phone.Stopped])
+		d.sections = append(d.sections, section{title: name, table: nightsTable(phone, 7, 3)}, section{
+			chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, phone) }},
+		}, section{title: "Every night of " + phone.String(), folded: true, table: nightsTable(phone, len(phone.Points), len(phone.Figures))})
 	}
 	return d
 }
@@ -44,29 +48,71 @@ func stepsOf(steps []trend.Step, phone trend.Phone, figure string) []trend.Step 
 	return slices.DeleteFunc(slices.Clone(steps), func(s trend.Step) bool { return s.Kind != phone.Kind || s.Figure != figure })
 }
 
-// stepsSection has a sentence for each night on which a phone's figures moved.
-func stepsSection(t *trend.Trend) section {
-	out := section{title: "Lasting changes", class: "verdict", lead: "No figure shows a lasting step."}
-	moves := func(steps []trend.Step, of func(trend.Step) bool) string {
-		const named = 3
-		steps = slices.DeleteFunc(slices.Clone(steps), func(s trend.Step) bool { return !of(s) })
-		slices.SortStableFunc(steps, func(a, b trend.Step) int { return strings.Compare(direction(b), direction(a)) }) // worse first
-		text := strings.Join(each(steps[:min(named, len(steps))], func(s trend.Step) string {
-			return fmt.Sprintf("%s %s (%s)", figure.Known(s.Figure).Title, fromTo(s), direction(s))
-		}), "; ")
-		if len(steps) > named {
-			text += fmt.Sprintf("; and %d more", len(steps)-named)
-		}
-		return text
+// moves names the first few figures, the worse ones first.
+func moves(steps []trend.Step) string {
+	const named = 3
+	steps = slices.SortedStableFunc(slices.Values(steps), func(a, b trend.Step) int { return strings.Compare(direction(b), direction(a)) })
+	text := strings.Join(each(steps[:min(named, len(steps))], func(s trend.Step) string {
+		return fmt.Sprintf("%s %s (%s)", figure.Known(s.Figure).Title, fromTo(s), direction(s))
+	}), "; ")
+	if len(steps) > named {
+		text += fmt.Sprintf("; and %d more", len(steps)-named)
 	}
+	return text
+}
+
+func night(name string, started *time.Time, about ...string) string {
+	if started != nil && !strings.Contains(name, started.Format(time.DateOnly)) {
+		about = append([]string{started.Format(time.DateOnly)}, about...)
+	}
+	return strings.TrimSuffix(name+" ("+plain.Join(about...)+")", " ()")
+}
+
+// stepSentences has one for each night on which a phone's figures moved, with the range to bisect.
+func stepSentences(t *trend.Trend, all []trend.Step, since string) (out []string) {
 	for _, phone := range t.Phones {
 		for _, p := range phone.Points {
-			if moved := moves(t.Steps, func(s trend.Step) bool { return s.Kind == phone.Kind && s.At == p.Name }); moved != "" {
-				about := strings.TrimSuffix(" ("+plain.Join(plain.Or("%s", p.AppVersion), tagList(p.Tags))+")", " ()")
-				out.lead, out.sentences = "", append(out.sentences, fmt.Sprintf("%s, since %s%s: %s.", phone.Kind, p.Name, about, moved))
+			steps := slices.DeleteFunc(slices.Clone(all), func(s trend.Step) bool { return s.Kind != phone.Kind || s.At != p.Name })
+			if len(steps) == 0 {
+				continue
 			}
+			first := steps[0]
+			text := fmt.Sprintf("%s, %s %s: %s.", phone.Kind, since, night(p.Name, p.StartedAt, plain.Or("%s", p.AppVersion), tagList(p.Tags)), moves(steps))
+			if first.Why != nil {
+				text += " " + *first.Why
+			}
+			if first.LastGood != nil {
+				text += fmt.Sprintf(" %s: %s.", map[bool]string{true: "Last good", false: "The night before"}[first.Worse], night(*first.LastGood, first.LastGoodStartedAt, tagList(first.LastGoodTags)))
+			}
+			if good, bad := first.LastGoodTags["commit"], p.Tags["commit"]; first.Worse && good != bad && commitName.MatchString(good) && commitName.MatchString(bad) {
+				text += fmt.Sprintf(" To find it: git bisect start %s %s", bad, good)
+			}
+			out = append(out, text)
 		}
-		if moved := moves(t.Drifts, func(s trend.Step) bool { return s.Kind == phone.Kind }); moved != "" {
+	}
+	return out
+}
+
+// commitName is safe to paste into a shell.
+var commitName = regexp.MustCompile(`^\w[\w./-]*$`)
+
+func latestSection(t *trend.Trend) section {
+	out := section{title: "Last night", class: "verdict bad", sentences: stepSentences(t, t.Latest, "on")}
+	for _, phone := range t.Phones {
+		if last := phone.Points[len(phone.Points)-1]; phone.Stopped {
+			out.sentences = append(out.sentences, fmt.Sprintf("%s has not reported since %s.", phone.Kind, night(last.Name, last.StartedAt)))
+		}
+	}
+	return out
+}
+
+func stepsSection(t *trend.Trend) section {
+	out := section{title: "Lasting changes", class: "verdict", sentences: stepSentences(t, t.Steps, "since")}
+	if out.sentences == nil {
+		out.lead = "No figure shows a lasting step."
+	}
+	for _, phone := range t.Phones {
+		if moved := moves(slices.DeleteFunc(slices.Clone(t.Drifts), func(s trend.Step) bool { return s.Kind != phone.Kind })); moved != "" {
 			out.sentences = append(out.sentences, fmt.Sprintf("%s, little by little: %s.", phone.Kind, moved))
 		}
 	}
@@ -74,6 +120,41 @@ func stepsSection(t *trend.Trend) section {
 		out.class = "verdict bad"
 	}
 	return out
+}
+
+// nightLabel is a date, or else the end of the folder's name, which is where such names differ.
+func nightLabel(p trend.Point) string {
+	const longest = 18
+	if p.StartedAt != nil {
+		return p.StartedAt.Format(time.DateOnly)
+	}
+	if name := []rune(p.Name); len(name) > longest {
+		return "…" + string(name[len(name)-longest:])
+	}
+	return p.Name
+}
+
+// nightsTable has the newest night first. With few columns, they are the figures that say most.
+func nightsTable(phone trend.Phone, rows, columns int) table {
+	shown := phone.Figures
+	if columns < len(shown) {
+		shown = slices.DeleteFunc(slices.Clone(shown), func(f trend.Figure) bool {
+			return !slices.Contains([]string{"avg_fps", "p99_ms", figure.Length}, f.Name)
+		})
+	}
+	t := table{head: slices.Concat([]string{"Night"}, each(shown, func(f trend.Figure) string { return figure.Known(f.Name).Title }), []string{"Crashes"}), numeric: 1}
+	for i := len(phone.Points) - 1; i >= max(len(phone.Points)-rows, 0); i-- {
+		p := phone.Points[i]
+		row := []string{night(p.Name, p.StartedAt)}
+		for _, f := range shown {
+			row = append(row, plain.Unknown)
+			if v := f.Values[i]; v != nil {
+				row[len(row)-1] = figureValue(f.Name, *v)
+			}
+		}
+		t.add(append(row, strings.TrimPrefix(strconv.Itoa(p.Crashes), "0"))...)
+	}
+	return t.withoutEmptyColumn(len(t.head) - 1)
 }
 
 // trendScale spans at least a tenth of a figure's size, so that noise looks flat.
@@ -141,12 +222,12 @@ func trendSVG(t *trend.Trend, phone trend.Phone) string {
 		for _, step := range stepsOf(t.Steps, phone, f.Name) {
 			at := x(slices.IndexFunc(phone.Points, func(p trend.Point) bool { return p.Name == step.At })) - plotWidth/float64(n)/2
 			s.line("limit "+bandClass(map[bool]frames.Band{true: frames.Slow20, false: frames.OnPace}[step.Worse]), at, top-12, at, top+height)
-			s.text(at+4, top-4, start, fmt.Sprintf("%.24s", step.At))
+			s.text(at+4, top-4, start, nightLabel(phone.Points[slices.IndexFunc(phone.Points, func(p trend.Point) bool { return p.Name == step.At })]))
 		}
 		top += lane
 	}
 	for i, every := 0, n/6+1; i < n; i += every {
-		s.text(x(i), top-4, middle, fmt.Sprintf("%.18s", phone.Points[i].Name))
+		s.text(x(i), top-4, middle, nightLabel(phone.Points[i]))
 	}
 	return s.finish("Each figure over the nights", top+4)
 }

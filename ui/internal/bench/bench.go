@@ -26,8 +26,11 @@ import (
 
 // Plan is a benchmark.
 type Plan struct {
-	Dir      string
-	Runs     int // of each variant
+	Dir  string
+	Runs int // of each variant
+	// While Unsure holds for a phone's runs, each variant gets another, up to MostRuns.
+	MostRuns int
+	Unsure   func([]compare.Run) bool
 	Variants []Variant
 	Options  sample.Options // with the package in its Filter
 	Poll     device.Config
@@ -74,7 +77,7 @@ func (p *Plan) turns() (out []turn) {
 	if len(variants) == 0 {
 		variants = []Variant{{}}
 	}
-	for number := 1; number <= p.Runs; number++ {
+	for number := 1; number <= max(p.Runs, p.MostRuns); number++ {
 		for _, v := range variants {
 			out = append(out, turn{number, v})
 		}
@@ -150,7 +153,7 @@ func (b *Bench) tellApart() {
 }
 
 // Planned is the number of runs on all of them.
-func (b *Bench) Planned() int { return len(b.stations) * len(b.plan.turns()) }
+func (b *Bench) Planned() int { return len(b.stations) * b.plan.Runs * max(len(b.plan.Variants), 1) }
 
 // Stopped is the number of runs that a signal cut short.
 func (b *Bench) Stopped() (n int) {
@@ -168,9 +171,11 @@ func (b *Bench) Run(ctx context.Context) ([]compare.Run, error) {
 		wg.Go(func() {
 			failed[i] = errors.Join(guard.Call(func() error {
 				for _, t := range b.plan.turns() {
-					if ctx.Err() == nil {
-						runs[i] = append(runs[i], s.run(ctx, t))
+					roundEnded := len(runs[i])%max(len(b.plan.Variants), 1) == 0
+					if ctx.Err() != nil || t.number > b.plan.Runs && roundEnded && !b.plan.Unsure(runs[i]) {
+						break
 					}
+					runs[i] = append(runs[i], s.run(ctx, t))
 				}
 				return nil
 			}), s.unsaved)
