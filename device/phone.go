@@ -19,6 +19,8 @@ type Phone interface {
 	Connect(ctx context.Context) (Shell, error)
 	// Pull copies a file from the phone.
 	Pull(ctx context.Context, path string, to io.Writer) error
+	// Screencap copies the screen's raw pixels, over a connection of its own.
+	Screencap(ctx context.Context, to io.Writer) error
 	// Stream runs a command that goes on printing, in a shell of its own.
 	Stream(cmd Command) (life.Stream, error)
 }

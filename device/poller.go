@@ -27,7 +27,8 @@ type Config struct {
 	HistogramsOnly bool          // nor is the game's life watched, unless the log is read for markers
 	FramesOnly     bool          // of the other readings only heat and battery; HistogramsOnly implies it
 	KeepStats      bool
-	Wait           bool // for a phone, if there is none at the start
+	Screenshots    time.Duration // how often; 0 for none
+	Wait           bool          // for a phone, if there is none at the start
 	Clock          Clock
 	LogMarkers     bool      // start a segment at each "frametop: NAME" in the phone's log
 	Launched       time.Time // if set, markers and crashes count from here, and not only from the start of the run
@@ -60,6 +61,7 @@ type Poller struct {
 	counts timestatsReader
 	stamps timestampReader
 	side   sideReader
+	camera camera
 
 	resets             int
 	warmed             bool
@@ -74,6 +76,7 @@ func NewPoller(phone Phone, cfg Config, sink Sink) *Poller {
 	p := &Poller{cfg: cfg, sink: sink, events: make(chan sample.Event, 256), warmed: cfg.Warmup == 0}
 	p.clock = runClock{Clock: cfg.Clock, end: never}
 	p.link = link{phone: phone, clock: &p.clock}
+	p.camera = camera{phone: phone, clock: &p.clock, every: cfg.Screenshots, shots: make(chan shot, 1)}
 	p.counts = timestatsReader{link: &p.link, notes: &p.notes, keepStats: cfg.KeepStats}
 	p.stamps = timestampReader{link: &p.link, notes: &p.notes, interval: cfg.Interval, slowEvery: cfg.slowEvery(), rowless: map[string]*rowless{}}
 	p.side = sideReader{link: p.link, results: make(chan sideResult, 1), about: describer{uids: map[int]*backoff{}, apps: map[string]*backoff{}}}
@@ -139,6 +142,7 @@ func (p *Poller) Run(ctx context.Context) error {
 		p.emit(event, p.clock.now())
 		if trouble == nil {
 			p.readAside(aside, last)
+			p.takePictures(aside, last)
 		}
 		p.sink.Settled(Status{p.clock.started(), trouble})
 		if last {
@@ -294,9 +298,10 @@ func (p *Poller) poll(ctx context.Context, watched []string, last, cuts bool) er
 
 // add passes on a sample, unless it says nothing.
 func (p *Poller) add(s sample.Sample) {
-	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.App != nil || s.Render != nil || s.Load != nil || len(s.Deaths)+len(s.Works)+len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
+	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.App != nil || s.Render != nil || s.Load != nil || s.Picture != nil || len(s.Deaths)+len(s.Works)+len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
 		p.latest = max(p.latest, s.At)
 		p.sink.Add(s)
+		p.camera.watch(&s, func() []string { return p.sink.Watch().Surfaces })
 	}
 }
 

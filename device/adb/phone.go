@@ -143,3 +143,10 @@ func (p *Phone) Pull(ctx context.Context, path string, to io.Writer) error {
 	cmd.Stdout = to
 	return run(cmd)
 }
+
+// Screencap implements device.Phone. With several displays it would print a warning among the pixels.
+func (p *Phone) Screencap(ctx context.Context, to io.Writer) error {
+	cmd := p.adb.command(ctx, "-s", p.Address(), "exec-out", "screencap 2>/dev/null")
+	cmd.Stdout = to
+	return run(cmd)
+}

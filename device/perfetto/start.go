@@ -1,10 +1,6 @@
 package perfetto
 
-import (
-	"time"
-
-	"google.golang.org/protobuf/encoding/protowire"
-)
+import "time"
 
 // startMark names the trigger packet which says when frametop's own run began.
 const startMark = "frametop: the run starts"
@@ -13,13 +9,7 @@ const startMark = "frametop: the run starts"
 //
 //nolint:gosec // the time is not negative
 func StartMark(at time.Duration) []byte {
-	number := func(out []byte, field protowire.Number, v uint64) []byte {
-		return protowire.AppendVarint(protowire.AppendTag(out, field, protowire.VarintType), v)
-	}
-	nest := func(out []byte, field protowire.Number, inner []byte) []byte {
-		return protowire.AppendBytes(protowire.AppendTag(out, field, protowire.BytesType), inner)
-	}
-	const tracePacket, servicesSequence = 1, 1
-	packet := number(number(number(nil, packetTime, uint64(at)), packetClockID, uint64(monotonic)), packetSequence, servicesSequence)
-	return nest(nil, tracePacket, nest(packet, packetTrigger, nest(nil, triggerName, []byte(startMark))))
+	const servicesSequence = 1
+	packet := putNumber(putNumber(putNumber(nil, packetTime, uint64(at)), packetClockID, uint64(monotonic)), packetSequence, servicesSequence)
+	return putBytes(nil, packetOfTrace, putBytes(packet, packetTrigger, putBytes(nil, triggerName, []byte(startMark))))
 }

@@ -110,6 +110,9 @@ func (d *decoder) sample(l *line) sample.Sample {
 	if l.Load != nil {
 		s.Load = d.load(l.Load)
 	}
+	if p := l.Picture; p != nil {
+		s.Picture = &sample.Picture{From: d.time(p.FromUs, 0), To: d.time(p.ToUs, 0), JPEG: p.JPEG}
+	}
 	for _, e := range l.Exits {
 		s.Deaths = append(s.Deaths, sample.Death{At: d.time(e.Us, 0), Reason: e.Reason, Backtrace: e.Backtrace[:min(len(e.Backtrace), sample.MaxBacktrace)]})
 	}

@@ -46,6 +46,7 @@ type line struct {
 	Works    []work          `json:"work,omitempty"`
 	Exits    []exit          `json:"exits,omitempty"`
 	Owners   []owner         `json:"owners,omitempty"`
+	Picture  *picture        `json:"picture,omitempty"`
 	End      bool            `json:"end,omitempty"`
 }
 
@@ -84,6 +85,12 @@ type load struct {
 	Steps   []byte  `json:"steps,omitempty"`
 	// A thread's name is given when it first appears, and when it changes.
 	Names map[int32]string `json:"n,omitempty"`
+}
+
+type picture struct {
+	FromUs int64  `json:"from"`
+	ToUs   int64  `json:"to"`
+	JPEG   []byte `json:"jpeg,omitempty"`
 }
 
 type exit struct {

@@ -50,6 +50,9 @@ func (w *Writer) Write(s sample.Sample) error {
 	if s.Load != nil {
 		l.Load = w.load(s.Load)
 	}
+	if p := s.Picture; p != nil {
+		l.Picture = &picture{p.From.Microseconds(), p.To.Microseconds(), p.JPEG}
+	}
 	for _, d := range s.Deaths {
 		l.Exits = append(l.Exits, exit{d.At.Microseconds(), d.Reason, d.Backtrace})
 	}

@@ -3,8 +3,10 @@
 package sim
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -119,6 +121,8 @@ func (p *Phone) dispatch(cmd device.Command) device.Reply {
 			args = args[2:]
 		}
 		return device.Reply{Output: p.dumpsys(args)}
+	case "screencap":
+		return device.Reply{Output: screen()}
 	case "getprop":
 		sdk := p.cfg.Android + 19
 		if p.cfg.Android > 12 { // 12L took a number
@@ -285,4 +289,20 @@ func (s *shell) Close() {
 	for _, cmd := range trap {
 		p.Exec(cmd)
 	}
+}
+
+// Screencap implements device.Phone.
+func (p *Phone) Screencap(_ context.Context, to io.Writer) error {
+	_, err := to.Write(p.Exec(device.Command{Args: []string{"screencap"}}).Output)
+	return err
+}
+
+// screen is a sky that gets lighter towards the ground.
+func screen() []byte {
+	const width, height, rgba, srgb = 600, 270, 1, 1
+	out, _ := binary.Append(nil, binary.LittleEndian, []uint32{width, height, rgba, srgb})
+	for y := range uint8(height / 2) {
+		out = append(out, bytes.Repeat([]byte{40 + y, 90 + y, 220, 255}, 2*width)...)
+	}
+	return out
 }

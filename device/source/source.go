@@ -38,6 +38,9 @@ func Load(file io.ReadSeeker, opts sample.Options) (result.Run, error) {
 	if err != nil {
 		return result.Run{}, err
 	}
+	if perfetto.IsExport(head) {
+		return result.Run{}, errors.New("this is frametop's own export, for Perfetto's viewer; report on the recording or the trace that it was made from")
+	}
 	if perfetto.IsTrace(head) {
 		opts.Source = sample.FromTrace
 		return LoadCapture(file, opts, Circumstances{})

@@ -63,16 +63,17 @@ func (c Cause) HasCulprit() bool { return c != Waiting && c != Unknown }
 
 // Hitch is a frame that took longer than those around it.
 type Hitch struct {
-	AtS      float64          `json:"at_s"` // when it began
-	Ms       float64          `json:"ms"`
-	Segment  *string          `json:"segment"`
-	Cause    Cause            `json:"cause"`
-	Thread   *string          `json:"thread"`
-	Evidence string           `json:"evidence"`
-	Stack    []string         `json:"stack"`   // from a trace: the calls or slices that the thread was in, innermost first
-	Threads  []States         `json:"threads"` // the main and the render thread
-	Work     *sample.WorkKind `json:"work"`
-	TooShort bool             `json:"-"` // for the readings to say anything of it
+	AtS        float64          `json:"at_s"` // when it began
+	Ms         float64          `json:"ms"`
+	Segment    *string          `json:"segment"`
+	Cause      Cause            `json:"cause"`
+	Thread     *string          `json:"thread"`
+	Evidence   string           `json:"evidence"`
+	Stack      []string         `json:"stack"`   // from a trace: the calls or slices that the thread was in, innermost first
+	Threads    []States         `json:"threads"` // the main and the render thread
+	Work       *sample.WorkKind `json:"work"`
+	Screenshot bool             `json:"during_screenshot" with:"during_screenshot"` // frametop was taking one, which can hold frames up
+	TooShort   bool             `json:"-"`                                          // for the readings to say anything of it
 }
 
 // States is what a thread did during a hitch. From a live run they are estimates, and blocked counts as asleep.
@@ -87,6 +88,8 @@ type States struct {
 // Brief is the cause in a word or two.
 func (h Hitch) Brief() string {
 	switch {
+	case h.Screenshot && !h.Cause.HasCulprit():
+		return "screenshot?"
 	case h.Work != nil:
 		return strings.ReplaceAll(string(*h.Work), "-", " ")
 	case h.Cause == Busy && h.Thread != nil:
@@ -99,6 +102,10 @@ func (h Hitch) Brief() string {
 
 // Why gives the cause with its evidence.
 func (h Hitch) Why() string {
+	if h.Screenshot {
+		h.Screenshot = false
+		return h.Why() + " It came during a screenshot, which may have caused it."
+	}
 	if h.Cause != Unknown && h.Thread == nil {
 		return words.Sentence(h.Evidence)
 	}

@@ -28,7 +28,7 @@ const (
 	Better      Outcome = "better"
 	Worse       Outcome = "worse"
 	NoChange    Outcome = "no significant change"
-	CannotTell  Outcome = "cannot tell" // it looks better, in a build that crashed
+	CannotTell  Outcome = "cannot tell" // it looks better, but only since the build crashed or is slower
 	TooFewRuns  Outcome = "too few runs"
 	NotMeasured Outcome = "not measured"
 )

@@ -25,7 +25,7 @@ func (c *Comparison) explain() {
 	}
 	c.CallStacks = grownStacks(subjects(c.Counted[0]), subjects(c.Counted[1]))
 	if crashed := coll.Without(c.New, func(r Run) bool { return r.Summary.FirstCrash() == nil }); len(crashed) > 0 {
-		c.doubtTheBetter()
+		c.doubtTheBetter(func(*figure.Figure) bool { return true }) // it never reached its hardest part
 		c.Direction, c.Headline = 1, fmt.Sprintf("The new build crashed in %d of %s. %s", len(crashed), words.Plural(len(c.New), "run"), words.Sentence(crashed[0].Summary.FirstCrash().String()))
 		return
 	}
@@ -34,6 +34,11 @@ func (c *Comparison) explain() {
 	if avg.Delta == nil {
 		c.Headline = "There is no comparison: one side has no run that is not spoiled."
 		return
+	}
+	if avg.Moved() > 0 { // fewer frames are less work
+		c.doubtTheBetter(func(f *figure.Figure) bool {
+			return !f.OfFrames && (f.Unit == figure.Percent || f.Unit == "W" || f.Unit == figure.Celsius)
+		})
 	}
 	for _, c.Direction = range []int{1, -1} {
 		for _, name := range felt {
@@ -55,11 +60,11 @@ func (c *Comparison) explain() {
 	}
 }
 
-// doubtTheBetter is for a build that crashed, and so never reached its hardest part.
-func (c *Comparison) doubtTheBetter() {
+// doubtTheBetter takes back gains that come from a loss.
+func (c *Comparison) doubtTheBetter(of func(*figure.Figure) bool) {
 	for _, changes := range append(coll.Map(c.Segments, func(s Segment) []Change { return s.Changes }), c.Changes) {
 		for i := range changes {
-			if changes[i].Moved() < 0 {
+			if changes[i].Moved() < 0 && of(figure.Known(changes[i].Figure)) {
 				changes[i].Outcome, changes[i].moved = CannotTell, 0
 			}
 		}

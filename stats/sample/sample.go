@@ -26,8 +26,15 @@ type Sample struct {
 	Deaths   []Death
 	Works    []Work
 	Render   *render.Reading
+	Picture  *Picture
 	Owners   []Owner
 	Events   []Event // applied before the other parts
+}
+
+// Picture is a capture of the screen, which kept the phone busy between two times. JPEG is nil if it failed.
+type Picture struct {
+	From, To time.Duration
+	JPEG     []byte
 }
 
 // Phone describes the device. An empty field is unknown.

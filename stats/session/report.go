@@ -101,7 +101,7 @@ func (s *Session) summarize(ended bool) (run result.Run) {
 	}
 	run.Timeline = timeline.Timeline{
 		End: s.now, Readings: s.readings.Clone(), Threads: s.threads.Clone(),
-		Markers: s.markers.list, Surfaces: s.layers.Histories(), Pacing: e.Pacing, Basis: basis, Traced: s.traced,
+		Markers: s.markers.list, Surfaces: s.layers.Histories(), Pacing: e.Pacing, Basis: basis, Traced: s.traced, Pictures: s.pictures.all,
 	}
 	sum.SetExits(s.exits(&run.Timeline))
 	run.Timeline.Marks = s.marks.With(s.noteMissing(sum, basis, ended))

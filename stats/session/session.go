@@ -50,6 +50,7 @@ type runLog struct {
 	readings    series.Store
 	threads     cause.Log
 	deaths      []sample.Death
+	pictures    album
 	found       findings
 	growth      growth
 	lastReading time.Duration
@@ -69,6 +70,7 @@ func (s *Session) Clone() *Session {
 	c.gaps, c.deaths, c.marks, c.found = slices.Clip(s.gaps), slices.Clip(s.deaths), s.marks.Clone(), s.found.clone()
 	c.readings, c.threads, c.renders = s.readings.Clone(), s.threads.Clone(), coll.CloneEach(s.renders, render.Tally.Clone)
 	c.apps, c.failures, c.markers.list = slices.Clip(s.apps), slices.Clip(s.failures), slices.Clip(s.markers.list)
+	c.pictures.all = slices.Clip(s.pictures.all)
 	return &c
 }
 
@@ -120,6 +122,10 @@ func (s *Session) Add(next sample.Sample) {
 		s.warn(fmt.Sprintf("More than %d layers drew; frames of the later ones were left out.", sample.MaxLayers))
 	}
 	s.addReadings(&next)
+	if p := next.Picture; p != nil && p.From >= s.origin {
+		s.pictures.add(sample.Picture{From: p.From - s.origin, To: p.To - s.origin, JPEG: p.JPEG})
+		s.found.changedAt(p.From - s.origin - time.Second)
+	}
 	if next.Render != nil {
 		coll.Entry(&s.renders, next.Render.Package).Add(next.Render, s.origin)
 	}

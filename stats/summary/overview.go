@@ -3,6 +3,7 @@ package summary
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"frametop/stats/cause"
 	"frametop/stats/internal/span"
@@ -70,4 +71,15 @@ func (s *Summary) ThrottledAt() *float64 {
 func (s *Summary) NeverThrottled() bool {
 	read := s.Series[series.CPULimit] != nil || s.Series[series.SkinC] != nil || s.Series[series.BatteryC] != nil || s.Series[series.ThermalStatus] != nil
 	return read && s.SlowStretches != nil && !slices.ContainsFunc(s.SlowStretches, func(st cause.SlowStretch) bool { return st.Throttled || st.MayBeHeat })
+}
+
+// Spans gives one of the overview's lists its times.
+func (o *Overview) Spans(values []*float64) (out []series.Span) {
+	step := time.Duration(o.StepS * float64(time.Second))
+	for i, v := range values {
+		if v != nil {
+			out = append(out, series.Span{From: time.Duration(i) * step, To: time.Duration(i+1) * step, Value: *v})
+		}
+	}
+	return out
 }

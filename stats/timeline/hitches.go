@@ -223,6 +223,9 @@ func (t *Timeline) explain(f longFrame, in cause.Setting) cause.Hitch {
 	if t.Traced != nil {
 		h = t.withTrace(h, f)
 	}
+	if i := sort.Search(len(t.Pictures), func(i int) bool { return t.Pictures[i].To >= f.From }); i < len(t.Pictures) && t.Pictures[i].From <= f.To {
+		h.Screenshot, h.TooShort = true, false
+	}
 	// Of a poll's frame, only the middle of the poll is known.
 	middle := (f.From + f.To) / 2
 	h.AtS, h.Ms, h.Segment = units.Seconds(max(middle-f.time/2, 0)), units.RoundMs(f.time), t.SegmentAt(middle)

@@ -143,6 +143,11 @@ func (t *Timeline) openEnded(set span.Set) span.Set {
 // FiguresWithin has only exact figures where the timestamps are complete: a poll cannot be split,
 // and would put a long frame near the cut on the wrong side of it.
 func (t *Timeline) FiguresWithin(set span.Set) frames.Figures {
+	figures, _ := t.tallyWithin(set).Figures(t.Pacing.Target)
+	return figures
+}
+
+func (t *Timeline) tallyWithin(set span.Set) *frames.Tally {
 	set = t.openEnded(set)
 	var sum frames.Tally
 	complete := t.Basis == frames.Exact
@@ -161,8 +166,7 @@ func (t *Timeline) FiguresWithin(set span.Set) frames.Figures {
 			t.Surfaces[i].tallyPolls(within, &sum)
 		}
 	}
-	figures, _ := sum.Figures(t.Pacing.Target)
-	return figures
+	return &sum
 }
 
 // Only returns the timeline without the frames outside a set of times.

@@ -10,6 +10,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
+	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
@@ -36,9 +37,10 @@ type Timeline struct {
 	Surfaces []History
 	Pacing   frames.Pacing
 	Basis    frames.Basis
-	Slow     span.Set      // about where the slow stretches are
-	Loaded   span.Set      // and those of them that have a culprit
-	Traced   []TracedHitch // nil unless it is a trace's
+	Slow     span.Set         // about where the slow stretches are
+	Loaded   span.Set         // and those of them that have a culprit
+	Traced   []TracedHitch    // nil unless it is a trace's
+	Pictures []sample.Picture // in order of time
 }
 
 // Empty reports whether the timeline has no frame.

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"frametop/device/perfetto"
 	"frametop/stats/gate"
 	"frametop/stats/result"
 	"frametop/stats/session"
@@ -23,9 +26,12 @@ type outputFlags struct {
 	paths      []string
 	require    []string
 	budgetPath string
+	every      time.Duration
+	oneRun     bool // the result is of one run
 	profiles   bool // the result may have call stacks
 
 	format report.Format
+	steps  *report.Steps // of a live run, which has printed most of them
 	files  []outfile.File
 	budget gate.Budget
 }
@@ -34,6 +40,13 @@ func (o *outputFlags) add(cmd *cobra.Command) {
 	o.addFormats(cmd)
 	cmd.Flags().StringArrayVar(&o.require, "require", nil, "exit 3 unless these `conditions` hold, such as 'avg_fps>=58,p99_ms<=34'")
 	cmd.Flags().StringVar(&o.budgetPath, "budget", "", "exit 3 unless the rules of this TOML `file` hold, by phone and scene")
+}
+
+// addForRun is add for a command whose result is one run.
+func (o *outputFlags) addForRun(cmd *cobra.Command) {
+	o.oneRun = true
+	o.add(cmd)
+	cmd.Flags().DurationVar(&o.every, "every", 0, "give CSV a row for each such time, such as 1s")
 }
 
 func (o *outputFlags) addFormats(cmd *cobra.Command) {
@@ -78,6 +91,12 @@ func (o *outputFlags) parse(env *Env, keep ...string) (err error) {
 		if format == report.Pprof && !o.profiles {
 			return usagef("-o %s takes call stacks, which come from trace --stacks or the report on such a trace", path)
 		}
+		if format == report.Perfetto && !o.oneRun {
+			return usagef("-o %s takes one run: use frametop report", path)
+		}
+		if format == report.Perfetto && isCaptured(path) {
+			return usagef("-o %s would overwrite a trace that was captured on a phone", path)
+		}
 		for _, other := range keep {
 			if outfile.Same(path, other) || other == "-" && env.readsFrom(path) {
 				return usagef("-o %s would overwrite %s", path, inputName(other))
@@ -86,9 +105,30 @@ func (o *outputFlags) parse(env *Env, keep ...string) (err error) {
 				return usagef("-o %s would overwrite a run in %s", path, other)
 			}
 		}
-		o.files = append(o.files, outfile.File{Path: path, Format: format})
+		o.files = append(o.files, outfile.File{Path: path, Format: format, Every: o.every})
+	}
+	switch {
+	case o.every == 0:
+	case o.every < 100*time.Millisecond || o.every > time.Hour:
+		return usagef("--every must be between 100ms and 1h")
+	case o.format != report.CSV && !slices.ContainsFunc(o.files, func(f outfile.File) bool { return f.Format == report.CSV }):
+		return usagef("--every needs --format csv, or -o FILE.csv")
 	}
 	return nil
+}
+
+// isCaptured reports whether a file is a trace that cannot be made again.
+func isCaptured(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	head, _ := io.ReadAll(io.LimitReader(f, 64<<10))
+	return perfetto.IsTrace(head) && !perfetto.IsExport(head)
 }
 
 func (o *outputFlags) checkWritable() error {
@@ -121,7 +161,7 @@ func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, 
 	checks, err := o.writeChecks(verdicts, failed)
 	written, failed = append(written, checks...), errors.Join(failed, err)
 	r.Checks, r.Failed = verdicts, failed
-	if err := r.Printed().Write(env.Stdout, o.format); err != nil {
+	if err := o.write(env, r); err != nil {
 		failed = errors.Join(failed, fmt.Errorf("cannot print the result: %w", err))
 	}
 	for _, path := range written {
@@ -166,4 +206,11 @@ func (e *Env) readsFrom(path string) bool {
 	a, errA := stdin.Stat()
 	b, errB := os.Stat(path)
 	return errA == nil && errB == nil && os.SameFile(a, b)
+}
+
+func (o *outputFlags) write(env *Env, r report.Report) error {
+	if o.steps != nil {
+		return o.steps.Finish(r.Run())
+	}
+	return r.Printed().Every(o.every).Write(env.Stdout, o.format)
 }

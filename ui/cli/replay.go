@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -24,6 +25,7 @@ type shown interface {
 func replayCommand(env *Env) *cobra.Command {
 	var choice choiceFlags
 	var mouse bool
+	var at time.Duration
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Open a recording or a trace in the dashboard",
@@ -34,6 +36,9 @@ func replayCommand(env *Env) *cobra.Command {
 		RunE: action(func(ctx context.Context, args []string) error {
 			if err := choice.check(); err != nil {
 				return err
+			}
+			if at < 0 {
+				return usagef("--at cannot be before the start")
 			}
 			file, err := openShown(ctx, env, args[0], choice.Options)
 			if err != nil {
@@ -47,14 +52,16 @@ func replayCommand(env *Env) *cobra.Command {
 			defer playing.Wait()
 			defer stop()
 			if replay, plays := file.(*live.Replay); plays {
+				replay.GoTo(max(at, replay.State(false).Replay.At))
 				playing.Go(func() { replay.Play(ctx, env.Clock) })
 			}
-			return showDashboard(ctx, env, dashboard.Config{Feed: file, Save: snapshotKey(env, file.Report), Mouse: mouse})
+			return showDashboard(ctx, env, dashboard.Config{Feed: file, Save: snapshotKey(env, file.Report), Mouse: mouse, At: at})
 		}),
 	}
 	choice.add(cmd)
 	choice.addSymbols(cmd)
 	addMouse(cmd, &mouse)
+	cmd.Flags().DurationVar(&at, "at", 0, "open at this time in the run, such as 1m30s")
 	return cmd
 }
 

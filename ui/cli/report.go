@@ -40,6 +40,6 @@ func reportCommand(env *Env) *cobra.Command {
 	choice.addLabel(cmd)
 	choice.addPart(cmd)
 	choice.addSymbols(cmd)
-	output.add(cmd)
+	output.addForRun(cmd)
 	return cmd
 }

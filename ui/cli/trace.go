@@ -44,7 +44,7 @@ func traceCommand(env *Env) *cobra.Command {
 	t.choice.add(cmd)
 	t.choice.addLabel(cmd)
 	t.choice.addSymbols(cmd)
-	t.output.add(cmd)
+	t.output.addForRun(cmd)
 	f := cmd.Flags()
 	f.DurationVar(&t.duration, "duration", 20*time.Second, "how long to trace; with --until-over, how long to wait (8h)")
 	f.DurationVar(&t.untilOver, "until-over", 0, "trace into a ring buffer, and stop just after the first frame this long")

@@ -18,6 +18,8 @@ import (
 	"frametop/device/sim"
 	"frametop/ui/dashboard"
 	"frametop/ui/internal/job"
+	"frametop/ui/internal/outfile"
+	"frametop/ui/live"
 	"frametop/ui/report"
 )
 
@@ -77,7 +79,7 @@ func watchCommand(env *Env) *cobra.Command {
 	w.phone.add(cmd)
 	w.choice.add(cmd)
 	w.choice.addLabel(cmd)
-	w.output.add(cmd)
+	w.output.addForRun(cmd)
 	addMouse(cmd, &w.mouse)
 	f := cmd.Flags()
 	f.DurationVar(&w.poll.Interval, "interval", defaultInterval, "how often to read timestats")
@@ -87,6 +89,7 @@ func watchCommand(env *Env) *cobra.Command {
 	f.BoolVar(&w.poll.FramesOnly, "frames-only", false, "read no CPU, GPU, memory or power")
 	f.BoolVar(&w.poll.KeepStats, "keep-stats", false, "never clear or disable timestats, for the sake of another tool")
 	f.BoolVar(&w.poll.LogMarkers, "log-markers", true, "start a segment at each line \"frametop: NAME\" in the phone's log")
+	f.DurationVar(&w.poll.Screenshots, "screenshots", 0, "keep a small picture of the screen this often, and after a hitch")
 	f.BoolVar(&w.stages, "stages", false, "read render stages from gfxinfo, which runs inside the app")
 	f.BoolVar(&w.headless, "headless", false, "show a progress line in place of the dashboard")
 	f.BoolVar(&w.noSnapshot, "no-snapshot", false, "write no summary file, unless -o names one")
@@ -98,13 +101,21 @@ func (w *watchFlags) check(env *Env) error {
 	switch p := w.poll; {
 	case p.Interval < shortestInterval || p.Interval > time.Hour:
 		return usagef("--interval must be between %v and 1h; each dump holds a lock that the phone's frames need", shortestInterval)
+	case p.Screenshots != 0 && (p.Screenshots < time.Second || p.Screenshots > time.Hour):
+		return usagef("--screenshots must be between 1s and 1h; each one holds up the phone")
 	case min(p.Duration, p.Warmup) < 0 || max(p.Duration, p.Warmup) > longestRun:
 		return usagef("--duration and --warmup must be between 0 and 720h")
 	}
 	if err := w.choice.check(); err != nil {
 		return err
 	}
-	return w.output.check(env, w.record)
+	if err := w.output.check(env, w.record); err != nil {
+		return err
+	}
+	if w.poll.Screenshots > 0 && w.record == "" && w.output.format != report.HTML && !slices.ContainsFunc(w.output.files, func(f outfile.File) bool { return f.Format == report.HTML }) {
+		return usagef("--screenshots needs --record or -o FILE.html, which keep the pictures")
+	}
+	return nil
 }
 
 func (w *watchFlags) run(ctx context.Context, env *Env) error {
@@ -116,6 +127,10 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 		return w.output.withoutResult(env, err)
 	}
 	plan := phone.plan(env, w.poll, w.choice.Options)
+	if w.output.every > 0 && w.output.format == report.CSV {
+		w.headless, w.output.steps = true, report.NewSteps(env.Stdout, w.output.every)
+		plan.Until = w.printSteps
+	}
 	plan.Poll.Wait = !w.headless && env.hasScreen()
 	plan.Stages, plan.Record, plan.Files = w.stages, w.record, w.output.reportFiles()
 	plan.DefaultFile = len(w.output.files) == 0 && !w.noSnapshot
@@ -127,6 +142,9 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	}
 	result := j.Finish(ctx, func(ctx context.Context) error {
 		if !plan.Poll.Wait {
+			if w.output.steps != nil && env.hasScreen() { // a progress line would run into the rows
+				<-ctx.Done()
+			}
 			showProgress(ctx, env, j.Run, w.poll.Duration)
 			return nil
 		}
@@ -143,4 +161,11 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 		}
 	}
 	return w.output.print(env, shown, w.output.budget.Check(&result.Run), result.Written, result.Failed)
+}
+
+// printSteps waits for a row's readings, which come a moment after its frames. It ends the run when nobody reads the rows any more.
+func (w *watchFlags) printSteps(r *live.Run) (stop bool) {
+	const lag = 2 * time.Second
+	s := r.State(false)
+	return s.Started && s.Warmup == 0 && w.output.steps.WriteUntil(&s.Run, s.Timeline.End-lag) != nil
 }

@@ -14,6 +14,9 @@ import (
 
 func (m *model) listHitches(string) tea.Cmd {
 	m.hitches, m.hitch = m.state.Summary.Hitches, 0
+	if m.transport != nil {
+		m.hitches = m.transport.Hitches()
+	}
 	if len(m.hitches) == 0 {
 		return m.say("No hitch so far.", grid.Good)
 	}
@@ -29,7 +32,13 @@ func (m *model) hitchKey(pressed string) {
 		m.mode = watching
 	case isEnter(pressed):
 		m.mode, m.window.zoom, m.window.shows = watching, min(m.window.zoom, defaultZoom), byZoom
-		m.showFrame(m.state.Timeline.FrameOf(m.hitches[m.hitch]))
+		h := m.hitches[m.hitch]
+		if seen := units.FromMillis(1000*h.AtS+h.Ms) + cause.LookAhead; m.transport != nil && m.state.Timeline.Latest() < seen {
+			m.transport.GoTo(seen + m.state.Replay.At - m.state.Timeline.End) // the run's clock leaves out a warm-up
+			m.held = false
+			m.refresh()
+		}
+		m.showFrame(m.state.Timeline.FrameOf(h))
 	}
 }
 

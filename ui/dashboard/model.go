@@ -38,6 +38,8 @@ type controls interface {
 // transport is what only a replay has.
 type transport interface {
 	Skip(time.Duration)
+	GoTo(time.Duration)
+	Hitches() []cause.Hitch
 	TogglePause()
 	ScaleSpeed(float64)
 }
@@ -49,8 +51,9 @@ type Config struct {
 	Details     func(s *summary.Summary, width int) []string // the lines of that tab
 	ChoosePhone func(serial string)
 	Renderer    *lipgloss.Renderer
-	Notice      string // shown for a moment at the start
-	Mouse       bool   // take the mouse from the start, and with it the terminal's own selection of text
+	Notice      string        // shown for a moment at the start
+	At          time.Duration // where the cursor starts in a file that is shown whole
+	Mouse       bool          // take the mouse from the start, and with it the terminal's own selection of text
 }
 
 // mode says what has the keyboard.
@@ -135,6 +138,9 @@ func New(cfg Config) tea.Model {
 	m.refresh()
 	if m.state.Still {
 		m.window.zoom = wholeRun
+		if cfg.At > 0 {
+			m.window.zoom, m.window.cursor = defaultZoom, new(min(cfg.At, m.state.Timeline.Latest()))
+		}
 	}
 	return m
 }

@@ -99,3 +99,17 @@ func TestGameIsStillReadWhileAnotherLayerIsFollowed(t *testing.T) {
 		t.Errorf("after %d choices: %s, gaps %v", visits, basis, run.Summary.Gaps)
 	}
 }
+
+func TestReplayListsHitchesThatAreStillToCome(t *testing.T) {
+	var file strings.Builder
+	play(t, scenario(t, "tour"), 75*time.Second, &file)
+	replay, err := live.NewReplay(strings.NewReader(file.String()), sample.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := open(replay, 100, 30, termenv.Ascii)
+	press(m, "w")
+	wants(t, m, "01:06.0")
+	press(m, "enter")
+	wants(t, m, "833 ms at 01:06.0", "Loading.Preload ran")
+}

@@ -8,6 +8,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/source"
+	"frametop/stats/cause"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 )
@@ -44,9 +45,7 @@ func NewReplay(file io.ReadSeeker, opts sample.Options) (*Replay, error) {
 func (r *Replay) moveTo(at time.Duration) {
 	r.position.At = min(max(at, 0), r.position.Length)
 	r.playback, r.err = r.index.Seek(r.playback, r.position.At)
-	if r.pinned != nil {
-		r.playback.Add(sample.Sample{Events: []sample.Event{{Kind: sample.EventFollow, Text: *r.pinned}}})
-	}
+	r.pin(r.playback)
 	r.changed.raise()
 }
 
@@ -106,4 +105,22 @@ func (r *Replay) Report() (result.Run, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.playback.Report()
+}
+
+// GoTo moves to a time, within the recording.
+func (r *Replay) GoTo(at time.Duration) { r.update(func(*Position) { r.moveTo(at) }) }
+
+// Hitches are the worst of the whole recording, wherever the replay stands.
+func (r *Replay) Hitches() []cause.Hitch {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	end, _ := r.index.Seek(nil, r.position.Length) // NewIndex has found any fault
+	r.pin(end)
+	return end.Snapshot().Summary.Hitches
+}
+
+func (r *Replay) pin(p *source.Playback) {
+	if r.pinned != nil {
+		p.Add(sample.Sample{Events: []sample.Event{{Kind: sample.EventFollow, Text: *r.pinned}}})
+	}
 }

@@ -26,6 +26,9 @@ import (
 	"frametop/ui/live"
 )
 
+// pictured is the length of a run that simulate takes pictures of.
+const pictured = 46 * time.Second
+
 // simulate has the names marked at 0, 5, 10 s and so on.
 func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, marks ...string) *result.Run {
 	tb.Helper()
@@ -43,7 +46,7 @@ func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, 
 		return out
 	}
 	clock := &sim.Clock{}
-	r, _ = live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
+	r, _ = live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock, Screenshots: map[bool]time.Duration{true: 5 * time.Second}[length == pictured]}, sample.Options{Source: sample.FromSimulator}, nil)
 	err = r.Measure(tb.Context())
 	run, noResult := r.Report()
 	if err != nil || noResult != nil {
@@ -86,7 +89,7 @@ func startBrowser(tb testing.TB) browser {
 		case *log.EventEntryAdded:
 			faults = append(faults, e.Entry.Text)
 		case *network.EventRequestWillBeSent:
-			if !strings.HasSuffix(e.Request.URL, "/page.html") {
+			if !strings.HasSuffix(e.Request.URL, "/page.html") && !strings.HasPrefix(e.Request.URL, "data:") {
 				faults = append(faults, "a request for "+e.Request.URL)
 			}
 		}
@@ -197,7 +200,7 @@ func TestPageInABrowser(t *testing.T) {
 	b.click("#whole")
 	b.wants(shownTime, "00:00 to 01:20")
 
-	b.click("tr[data-from]")
+	b.click("section:not(.verdict) tr[data-from]")
 	b.wants(shownTime, "01:04.5", "to 01:08.3")
 	b.wants("Math.abs(document.getElementById('timeline').getBoundingClientRect().top) < 2", "true")
 	b.do(chromedp.MouseEvent(chromedp.MouseMoved, 1, 1))

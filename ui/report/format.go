@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/device/perfetto"
 	"frametop/stats/compare"
 	"frametop/stats/gate"
 	"frametop/stats/rack"
@@ -29,7 +30,9 @@ const (
 	CSV      Format = "csv"
 	HTML     Format = "html"
 	JUnit    Format = "junit"
-	Pprof    Format = "pprof" // binary, and so only for a file
+	// These are binary, and so only for a file.
+	Pprof    Format = "pprof"
+	Perfetto Format = "pftrace"
 )
 
 type format struct {
@@ -38,7 +41,7 @@ type format struct {
 	write      func(Report, io.Writer) error
 }
 
-// formats is all that there is to know of one. Every one but the last can be printed.
+// formats is all that there is to know of one. All but the last two can be printed.
 var formats = []format{
 	{Text, []string{".txt", ".text"}, func(r Report, w io.Writer) error { return writeString(w, r.text()) }},
 	{JSON, []string{".json"}, func(r Report, w io.Writer) error { return r.json(w) }},
@@ -47,6 +50,7 @@ var formats = []format{
 	{HTML, []string{".html", ".htm"}, func(r Report, w io.Writer) error { return r.document().html(w) }},
 	{JUnit, []string{".xml"}, func(r Report, w io.Writer) error { return writeJUnit(w, r.Checks, r.Failed) }},
 	{Pprof, []string{".pprof"}, func(r Report, w io.Writer) error { return writeProfile(w, r.run) }},
+	{Perfetto, []string{".pftrace", ".perfetto-trace"}, func(r Report, w io.Writer) error { return perfetto.Export(w, r.run) }},
 }
 
 func writeString(w io.Writer, s string) error {
@@ -56,7 +60,7 @@ func writeString(w io.Writer, s string) error {
 
 // Formats lists the values of --format.
 func Formats() []string {
-	return each(formats[:len(formats)-1], func(f format) string { return string(f.Format) })
+	return each(formats[:len(formats)-2], func(f format) string { return string(f.Format) })
 }
 
 // FormatNamed reads a value of --format.
@@ -164,3 +168,6 @@ func (r Report) Printed() Report {
 	r.printed = true
 	return r
 }
+
+// Run is nil for a report on many.
+func (r Report) Run() *result.Run { return r.run }

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"frametop/ui/plain"
@@ -74,18 +75,18 @@ func (d document) html(w io.Writer) error {
 		Title: plain.Safe(d.title), Subtitle: plain.Safe(d.subtitle), Terms: terms, Style: template.CSS(style),
 		Script: template.JS(code), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
+	if i := slices.IndexFunc(d.sections, func(s section) bool { return s.chart.data != nil }); i >= 0 {
+		p.Data = d.sections[i].chart.data()
+	}
 	for _, s := range d.sections {
 		h := htmlSection{
-			Title: plain.Safe(s.title), Class: s.class, Folded: s.folded, Lead: plain.Safe(s.lead), Tiles: s.tiles, Sentences: each(s.sentences, plain.Safe),
+			Title: plain.Safe(s.title), Class: s.class, Folded: s.folded, Zooms: s.chart.data != nil, Lead: plain.Safe(s.lead), Tiles: s.tiles, Sentences: each(s.sentences, plain.Safe),
 			Notes: each(s.notes, plain.Safe), Head: s.table.htmlCells(s.table.head),
 		}
 		if s.chart.svg != nil {
 			h.SVG = template.HTML(s.chart.svg())
 		} else {
 			h.Lines = each(s.chart.lines, plain.Safe)
-		}
-		if s.chart.data != nil {
-			h.Zooms, p.Data = true, s.chart.data()
 		}
 		for i, row := range s.table.rows {
 			h.Rows = append(h.Rows, htmlRow{Cells: s.table.htmlCells(row)})

@@ -2,9 +2,7 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"frametop/stats/result"
 	"frametop/stats/series"
@@ -41,28 +39,10 @@ func NotMeasured(reasons map[series.Name]string) (out []string) {
 	return out
 }
 
-// spansOf gives a series over time: each change from a timeline, else each step of the summary's overview.
-func spansOf(run *result.Run, name series.Name) []series.Span {
-	if o := run.Summary.Overview; o != nil && run.Timeline.Empty() {
-		return overviewSpans(o, o.Series[name])
-	}
-	return slices.Collect(run.Timeline.Readings.Track(name).Spans(0, run.Timeline.Latest()))
-}
-
-func overviewSpans(o *summary.Overview, values []*float64) (out []series.Span) {
-	step := time.Duration(o.StepS * float64(time.Second))
-	for i, v := range values {
-		if v != nil {
-			out = append(out, series.Span{From: time.Duration(i) * step, To: time.Duration(i+1) * step, Value: *v})
-		}
-	}
-	return out
-}
-
 // readings writes a row for each change of a series' value.
 func (w csvWriter) readings(run *result.Run) {
 	for def := range series.All() {
-		for _, s := range spansOf(run, def.Name) {
+		for _, s := range run.Spans(def.Name) {
 			w.row(csvRow{
 				kind: "series", timeS: decimal(s.From.Seconds()), segment: segmentAt(run.Summary.Segments, s.From.Seconds()+0.002),
 				series: def, value: optionalNumber(&s.Value),

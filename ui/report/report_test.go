@@ -178,7 +178,7 @@ func TestComparisonLeadsWithTheLargestChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := written(t, OfComparison(c), Text)
-	wants(t, text, "Less smooth: longest frame 17 to 100 ms.", "Longest frame (ms) +499.9% worse? 16.67 100.00", "other figures did not move")
+	wants(t, text, "Less smooth in a: longest frame 17 to 100 ms.", "Longest frame (ms) +500.0% worse? 16.67 100.00", "other figures did not move")
 	if strings.Contains(text, "p999") || strings.Contains(text, "-0.0%") {
 		t.Error(text)
 	}

@@ -25,7 +25,7 @@ func ratesSVG(sides [2][]namedMetrics, target float64) string {
 	for i, runs := range sides {
 		for _, r := range runs {
 			if o := r.run.Overview; o != nil {
-				spans := overviewSpans(o, o.FPS)
+				spans := o.Spans(o.FPS)
 				curves[i], axis.length = append(curves[i], spans), max(axis.length, o.StepS*float64(len(o.FPS)))
 				all = append(all, each(spans, func(s series.Span) float64 { return s.Value })...)
 			}

@@ -95,7 +95,7 @@ func timelineSVG(run *result.Run) string {
 
 // drawWorstFrames has a log scale, so that no frame is clipped.
 func drawWorstFrames(s *svg, sum *summary.Summary, axis timeAxis, top, bottom float64) {
-	spans, worst := overviewSpans(sum.Overview, sum.Overview.WorstMs), 60.0
+	spans, worst := sum.Overview.Spans(sum.Overview.WorstMs), 60.0
 	for _, span := range spans {
 		worst = max(worst, span.Value)
 	}

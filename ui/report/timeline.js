@@ -242,10 +242,23 @@ function draw() {
   readOut(view.pinned);
 }
 
+// showPicture fills a figure with the picture nearest to a time, and says when that was taken.
+function showPicture(figure, t) {
+  const nearest = data.pictures.reduce((a, b) => Math.abs(b.at - t) < Math.abs(a.at - t) ? b : a);
+  if (!figure.firstChild) figure.append(new Image(), document.createElement("figcaption"));
+  const [image, caption] = figure.children, taken = clock(nearest.at, 1);
+  if (caption.textContent !== taken) Object.assign(image, { src: `data:image/jpeg;base64,${nearest.jpeg}`, alt: `The screen at ${taken}` });
+  caption.textContent = taken;
+  return figure;
+}
+
+const screenHere = data.pictures && byId("here").appendChild(document.createElement("figure"));
+
 // readOut describes the worst frame within a pixel of a time.
 function readOut(t) {
   overlay.replaceChildren();
   byId("readout").textContent = HINT;
+  if (screenHere) showPicture(screenHere, t ?? view.from);
   if (t === null || t < view.from || t > view.to) return;
   const reach = (view.to - view.from) / view.width, from = t - reach, to = t + reach;
   let worst = -1;
@@ -336,6 +349,10 @@ for (const row of document.querySelectorAll("tr[data-from]")) {
     byId("timeline").scrollIntoView();
     chart.focus({ preventScroll: true });
   };
+  if (data.pictures && row.closest(".verdict")) {
+    const from = Number(row.dataset.from), into = Math.min((row.dataset.to - from) / 2, 3); // an episode's start may lie in the last scene
+    row.lastElementChild.prepend(showPicture(document.createElement("figure"), from + into));
+  }
   row.tabIndex = 0;
   row.addEventListener("click", () => getSelection().isCollapsed && go());
   row.addEventListener("keydown", (event) => event.key === "Enter" && go());

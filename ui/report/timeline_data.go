@@ -22,17 +22,23 @@ type timelineData struct {
 	Start  float64 `json:"start"` // not 0 for a part of a run
 	Length float64 `json:"length"`
 	// Frames is a list of numbers, since an hour has half a million. See addFrame.
-	Frames    []int64     `json:"frames"`
-	Shades    []string    `json:"shades"`
-	Limits    []pageLimit `json:"limits"`
-	Lanes     []pageLane  `json:"lanes"`
-	Marks     []pageNote  `json:"marks"`
-	Breaks    []pageNote  `json:"breaks"`
-	Stretches []pageNote  `json:"stretches"`
-	Hitches   []pageNote  `json:"hitches"`
-	Crashes   []pageNote  `json:"crashes"`
+	Frames    []int64       `json:"frames"`
+	Shades    []string      `json:"shades"`
+	Limits    []pageLimit   `json:"limits"`
+	Lanes     []pageLane    `json:"lanes"`
+	Marks     []pageNote    `json:"marks"`
+	Breaks    []pageNote    `json:"breaks"`
+	Stretches []pageNote    `json:"stretches"`
+	Hitches   []pageNote    `json:"hitches"`
+	Crashes   []pageNote    `json:"crashes"`
+	Pictures  []pagePicture `json:"pictures"`
 
 	end int64 // of the last frame, in ticks
+}
+
+type pagePicture struct {
+	At   float64 `json:"at"`
+	JPEG []byte  `json:"jpeg"`
 }
 
 type pageLimit struct {
@@ -94,8 +100,13 @@ func newTimelineData(run *result.Run) *timelineData {
 		d.addFrame(f, plot.FrameShade(f))
 	}
 	if run.Timeline.Empty() {
-		for _, s := range overviewSpans(run.Summary.Overview, run.Summary.Overview.WorstMs) {
+		for _, s := range run.Summary.Overview.Spans(run.Summary.Overview.WorstMs) {
 			d.addFrame(timeline.Frame{At: s.To, Time: time.Duration(s.Value * float64(time.Millisecond)), PollTime: s.To - s.From}, worstShade(&run.Summary, s.Value))
+		}
+	}
+	for _, p := range run.Timeline.Pictures {
+		if at := p.To.Seconds(); p.JPEG != nil && at >= d.Start && at <= d.Length {
+			d.Pictures = append(d.Pictures, pagePicture{at, p.JPEG})
 		}
 	}
 	for i := range d.Lanes {
@@ -125,7 +136,7 @@ var laneClasses = map[string]string{"%": "band2", "MHz": "accent", "MB": "band5"
 func outline(run *result.Run, fine bool) *timelineData {
 	s, o := &run.Summary, run.Summary.Overview
 	d := &timelineData{Length: max(o.StepS*float64(len(o.FPS)), run.Timeline.Latest().Seconds())}
-	if measured := overviewSpans(o, o.FPS); s.Part != nil && len(measured) > 0 {
+	if measured := o.Spans(o.FPS); s.Part != nil && len(measured) > 0 {
 		d.Start, d.Length = measured[0].From.Seconds(), measured[len(measured)-1].To.Seconds()
 	}
 	for shade := range plot.Shade(len(plot.Shades)) {
@@ -137,16 +148,16 @@ func outline(run *result.Run, fine bool) *timelineData {
 	values := func(spans []series.Span) []float64 {
 		return each(spans, func(s series.Span) float64 { return s.Value })
 	}
-	rate := pageLane{Title: "Frame rate", Unit: "FPS", Decimals: 1, Class: "accent", Target: max(*cmp.Or(s.TargetFPS, new(60.0)), 1), spans: overviewSpans(o, o.FPS)}
+	rate := pageLane{Title: "Frame rate", Unit: "FPS", Decimals: 1, Class: "accent", Target: max(*cmp.Or(s.TargetFPS, new(60.0)), 1), spans: o.Spans(o.FPS)}
 	if fine {
 		rate.spans = fineRate(&run.Timeline)
 	}
 	_, rate.High = plot.RateScale(rate.Target, values(rate.spans))
 	d.Lanes = []pageLane{rate}
 	for def := range series.All() {
-		l := pageLane{Title: def.Title, Unit: def.Unit, Decimals: def.Decimals, Class: cmp.Or(laneClasses[def.Unit], "quiet"), spans: overviewSpans(o, o.Series[def.Name])}
+		l := pageLane{Title: def.Title, Unit: def.Unit, Decimals: def.Decimals, Class: cmp.Or(laneClasses[def.Unit], "quiet"), spans: o.Spans(o.Series[def.Name])}
 		if fine {
-			l.spans = spansOf(run, def.Name)
+			l.spans = run.Spans(def.Name)
 		}
 		l.Key = slices.Contains([]series.Name{series.BusiestThread, series.GPU, series.CPUClock, series.RSS, series.Power, series.SkinC}, def.Name)
 		if def.Name == series.GPU {

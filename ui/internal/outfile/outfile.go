@@ -24,6 +24,7 @@ import (
 type File struct {
 	Path   string
 	Format report.Format
+	Every  time.Duration // if set, a run's CSV has a row for each such time
 }
 
 // fileMode is that of a new file, before the umask.
@@ -148,7 +149,7 @@ func (f File) writeOrAside(r report.Report) (string, error) {
 	if err != nil {
 		return "", errors.Join(held, err)
 	}
-	return aside.Name(), cmp.Or(r.Write(aside, f.Format), aside.Close())
+	return aside.Name(), cmp.Or(r.Every(f.Every).Write(aside, f.Format), aside.Close())
 }
 
 // WriteAll writes a result into each file, and returns their names. One failure stops nothing else.
@@ -172,7 +173,7 @@ func SaveNew(run *result.Run, now time.Time) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := errors.Join(f.Close(), File{f.Name(), report.JSON}.Write(report.OfRun(run))); err != nil {
+	if err := errors.Join(f.Close(), File{Path: f.Name(), Format: report.JSON}.Write(report.OfRun(run))); err != nil {
 		return "", errors.Join(err, os.Remove(f.Name()))
 	}
 	return f.Name(), nil

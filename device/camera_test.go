@@ -1,0 +1,78 @@
+package device_test
+
+import (
+	"bytes"
+	"image/jpeg"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"frametop/device"
+	"frametop/device/sim"
+	"frametop/stats/result"
+	"frametop/stats/sample"
+	"frametop/ui/live"
+)
+
+func photographed(t *testing.T, cfg sim.Config) result.Run {
+	t.Helper()
+	clock := &sim.Clock{}
+	r, _ := live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: 19 * time.Second, Screenshots: 5 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
+	if err := r.Measure(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	run, err := r.Report()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run
+}
+
+func TestPicturesComeOnTimeAndAfterAHitchOfTheGamesOwn(t *testing.T) {
+	hitches := []time.Duration{4950 * time.Millisecond, 12300 * time.Millisecond}
+	run := photographed(t, sim.Game(func(_ int, at, _ time.Duration, _ *rand.Rand) int {
+		if len(hitches) > 0 && at >= hitches[0] {
+			hitches = hitches[1:]
+			return 12
+		}
+		return 1
+	}))
+	var taken []time.Duration
+	for _, p := range run.Timeline.Pictures {
+		if size, err := jpeg.DecodeConfig(bytes.NewReader(p.JPEG)); err != nil || size.Width != 400 || size.Height != 180 {
+			t.Errorf("%+v, %v", size, err)
+		}
+		taken = append(taken, p.From.Truncate(time.Second)/time.Second)
+	}
+	if len(taken) != 5 || taken[1] != 5 || taken[2] != 10 || taken[3] < 12 || taken[3] > 13 {
+		t.Errorf("taken in the seconds %d", taken)
+	}
+	if len(run.Summary.Hitches) != 2 {
+		t.Fatal(run.Summary.Hitches)
+	}
+	for _, h := range run.Summary.Hitches {
+		if strings.Contains(h.Why(), "during a screenshot") != (h.AtS < 6) {
+			t.Errorf("at %.1f s: %s", h.AtS, h.Why())
+		}
+	}
+}
+
+func TestPictureThatFailsIsOneWarning(t *testing.T) {
+	for want, spoil := range map[string]func([]byte) []byte{
+		"refused":   func([]byte) []byte { return nil },
+		"number 43": func(out []byte) []byte { out[8] = 43; return out },
+		"cut short": func(out []byte) []byte { return out[:1000] },
+	} {
+		cfg := sim.Game(sim.Every(1))
+		cfg.Tamper = func(args []string, out []byte) []byte {
+			if args[0] == "screencap" {
+				return spoil(out)
+			}
+			return out
+		}
+		if s := photographed(t, cfg).Summary; len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0].String(), want) || s.Exact.AvgFPS < 59.9 {
+			t.Errorf("%s: %v", want, s.Warnings)
+		}
+	}
+}

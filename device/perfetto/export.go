@@ -1,0 +1,167 @@
+package perfetto
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"frametop/stats/cause"
+	"frametop/stats/maybe"
+	"frametop/stats/result"
+	"frametop/stats/series"
+	"frametop/stats/timeline"
+	"frametop/stats/units"
+	"frametop/stats/words"
+)
+
+// exportName is the first track of an export, by which it is told from a phone's trace.
+const exportName = "frametop export"
+
+// IsExport looks at the start of a file.
+func IsExport(head []byte) bool {
+	return IsTrace(head) && bytes.Contains(head[:min(len(head), 64)], []byte(exportName))
+}
+
+// The fields and values that only an export uses.
+const (
+	packetOfTrace                                                            = 1
+	putEvent, putTrack                                                       = 11, 60 // of a packet
+	trackID, trackTitle, trackParent, trackCounter, trackOrdering, trackRank = 1, 2, 5, 8, 11, 12
+	counterUnit, byRank                                                      = 6, 3
+	eventNote, eventKind, eventOnTrack, eventTitle, eventValue               = 4, 9, 11, 23, 44
+	noteText, noteName                                                       = 6, 10
+	kindBegin, kindEnd, kindInstant, kindCounter                             = 1, 2, 3, 4
+)
+
+func putNumber(out []byte, field protowire.Number, v uint64) []byte {
+	return protowire.AppendVarint(protowire.AppendTag(out, field, protowire.VarintType), v)
+}
+
+func putBytes(out []byte, field protowire.Number, inner []byte) []byte {
+	return protowire.AppendBytes(protowire.AppendTag(out, field, protowire.BytesType), inner)
+}
+
+// exporter keeps the first error. Slices of one track must nest, so each kind has its own, and none begins before the last has ended.
+type exporter struct {
+	to     io.Writer
+	err    error
+	tracks uint64
+}
+
+type track struct {
+	*exporter
+	id   uint64
+	free time.Duration
+}
+
+func (e *exporter) packet(fields []byte) {
+	const sequence = 2 // any but 0
+	if e.err == nil {
+		_, e.err = e.to.Write(putBytes(nil, packetOfTrace, putNumber(fields, packetSequence, sequence)))
+	}
+}
+
+// track is a counter's if it has a unit, which may be empty.
+func (e *exporter) track(name string, unit *string) *track {
+	const root = 1
+	e.tracks++
+	d := putBytes(putNumber(nil, trackID, e.tracks), trackTitle, []byte(name))
+	if e.tracks == root {
+		d = putNumber(d, trackOrdering, byRank)
+	} else {
+		d = putNumber(putNumber(d, trackParent, root), trackRank, e.tracks)
+	}
+	if unit != nil {
+		d = putBytes(d, trackCounter, putBytes(nil, counterUnit, []byte(*unit)))
+	}
+	e.packet(putBytes(nil, putTrack, d))
+	return &track{exporter: e, id: e.tracks}
+}
+
+func (t *track) event(at time.Duration, kind uint64, fields []byte) {
+	t.packet(putBytes(putNumber(nil, packetTime, uint64(max(at, 0))), putEvent, putNumber(putNumber(fields, eventKind, kind), eventOnTrack, t.id)))
+}
+
+func named(name, detail string) []byte {
+	out := putBytes(nil, eventTitle, []byte(name))
+	if detail != "" {
+		out = putBytes(out, eventNote, putBytes(putBytes(nil, noteName, []byte("detail")), noteText, []byte(detail)))
+	}
+	return out
+}
+
+func (t *track) slice(from, to time.Duration, name, detail string) {
+	from = max(from, t.free)
+	t.free = max(to, from)
+	t.event(from, kindBegin, named(name, detail))
+	t.event(t.free, kindEnd, nil)
+}
+
+func (t *track) seconds(start, length float64, name, detail string) {
+	t.slice(units.FromSeconds(start), units.FromSeconds(start+length), name, detail)
+}
+
+func (t *track) count(at time.Duration, v float64) {
+	t.event(at, kindCounter, protowire.AppendFixed64(protowire.AppendTag(nil, eventValue, protowire.Fixed64Type), math.Float64bits(v)))
+}
+
+// Export writes a run as a trace for Perfetto's viewer. From a summary it has no frames, and the overview's readings.
+func Export(to io.Writer, run *result.Run) error {
+	e, s := &exporter{to: to}, &run.Summary
+	e.track(strings.TrimSpace(exportName+" "+maybe.Value(s.Layer.Package)), nil)
+	scenes := e.track("Scenes", nil)
+	for _, seg := range s.Segments {
+		scenes.seconds(seg.StartS, seg.DurationS, seg.Name, "")
+	}
+	for i, episode := range maybe.Value(s.Verdict).Episodes { // they overlap, so each has a track
+		if episode.StartS == nil {
+			continue
+		}
+		own, name := e.track(fmt.Sprint("Episode ", i+1), nil), cmp.Or(episode.Brief, string(episode.Kind))
+		if length := maybe.Value(episode.DurationS); length > 0 {
+			own.seconds(*episode.StartS, length, name, episode.Text)
+		} else {
+			own.event(units.FromSeconds(*episode.StartS), kindInstant, named(name, episode.Text))
+		}
+	}
+	stretches, hitches := e.track("Slow stretches", nil), e.track("Worst hitches", nil)
+	for _, st := range s.SlowStretches {
+		stretches.seconds(st.StartS, st.DurationS, st.Brief(), st.Why())
+	}
+	for _, h := range slices.SortedFunc(slices.Values(s.Hitches), func(a, b cause.Hitch) int { return cmp.Compare(a.AtS, b.AtS) }) {
+		hitches.seconds(h.AtS, h.Ms/1000, h.Brief(), h.Why())
+	}
+	e.frames(&run.Timeline)
+	for def := range series.All() {
+		if spans := run.Spans(def.Name); len(spans) > 0 {
+			counter := e.track(def.Title, &def.Unit)
+			for _, span := range spans {
+				counter.count(span.From, span.Value)
+			}
+		}
+	}
+	return e.err
+}
+
+func (e *exporter) frames(t *timeline.Timeline) {
+	all, rate := e.track("Frames", nil), e.track("Frame rate", new("FPS"))
+	for f := range t.All() {
+		if f.PollFrames > 0 {
+			all.slice(f.At-f.PollTime, f.At, words.Plural(f.PollFrames, "frame"), fmt.Sprintf("without timestamps; the longest took about %.0f ms", units.Millis(f.Time)))
+		} else {
+			all.slice(f.At-f.Time, f.At, f.Band.String(), "")
+		}
+	}
+	for i, fps := range t.FPS(0, time.Second, int(t.Latest()/time.Second)) {
+		if !math.IsNaN(fps) {
+			rate.count(time.Duration(i)*time.Second, units.Round(fps, 1))
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"encoding/binary"
+	"encoding/csv"
+	"encoding/json"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"frametop/stats/summary"
+)
+
+// wire is a protobuf message, read with nothing that the writer uses.
+type wire struct {
+	numbers map[uint64]uint64
+	inner   map[uint64][][]byte
+}
+
+func unwire(t *testing.T, data []byte) wire {
+	t.Helper()
+	m := wire{map[uint64]uint64{}, map[uint64][][]byte{}}
+	varint := func() uint64 {
+		v, n := binary.Uvarint(data)
+		if n <= 0 {
+			t.Fatal("a broken number")
+		}
+		data = data[n:]
+		return v
+	}
+	for len(data) > 0 {
+		switch tag := varint(); tag & 7 {
+		case 0:
+			m.numbers[tag>>3] = varint()
+		case 1:
+			m.numbers[tag>>3], data = binary.LittleEndian.Uint64(data), data[8:]
+		case 2:
+			n := varint()
+			m.inner[tag>>3], data = append(m.inner[tag>>3], data[:n]), data[n:]
+		default:
+			t.Fatalf("tag %d", tag)
+		}
+	}
+	return m
+}
+
+func TestPerfettoExport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	offline(t, "--demo --duration 45s --record run.jsonl -o run.json").wants(exitDone)
+	offline(t, "report run.jsonl -o run.pftrace").wants(exitDone)
+	data, _ := os.ReadFile("run.pftrace")
+	type track struct {
+		counter, open  bool
+		at             uint64
+		slices         []string
+		longest, value float64
+	}
+	byID, byName := map[uint64]*track{}, map[string]*track{}
+	for _, raw := range unwire(t, data).inner[1] {
+		packet := unwire(t, raw)
+		if packet.numbers[10] == 0 {
+			t.Fatal("a packet has no sequence")
+		}
+		if d := packet.inner[60]; d != nil {
+			desc := unwire(t, d[0])
+			byID[desc.numbers[1]] = &track{counter: desc.inner[8] != nil}
+			byName[string(desc.inner[2][0])] = byID[desc.numbers[1]]
+			continue
+		}
+		event := unwire(t, packet.inner[11][0])
+		on, kind := byID[event.numbers[11]], event.numbers[9]
+		at, timed := packet.numbers[8]
+		if on == nil || !timed || at < on.at || on.counter != (kind == 4) || on.open != (kind == 2) {
+			t.Fatalf("a viewer would drop or nest %+v at %d, on %+v", event, at, on)
+		}
+		switch kind {
+		case 1:
+			on.slices = append(on.slices, string(event.inner[23][0]))
+		case 2:
+			on.longest = max(on.longest, float64(at-on.at)/1e6)
+		case 4:
+			on.value = max(on.value, math.Float64frombits(event.numbers[44]))
+		}
+		on.at, on.open = at, kind == 1
+	}
+	want := readAs[summary.Summary](t, "run.json", json.Unmarshal)
+	if got := byName["Frames"]; len(got.slices) != want.Exact.Frames || math.Abs(got.longest-want.Exact.MaxMs) > 0.01 || got.open {
+		t.Errorf("%d frames, the longest of %v ms", len(got.slices), got.longest)
+	}
+	if !slices.Contains(byName["Scenes"].slices, "crowd") || !strings.Contains(byName["Episode 1"].slices[0], "FPS") || byName["GPU"].value != want.Series["gpu_percent"].Max {
+		t.Errorf("%+v %+v %+v", byName["Scenes"], byName["Episode 1"], byName["GPU"])
+	}
+
+	offline(t, "report run.jsonl -o run.pftrace").wants(exitDone)
+	offline(t, "report run.pftrace").wants(exitNoMeasure, "own export")
+	offline(t, "trace --demo --duration 3s --trace-file phone.pftrace").wants(exitDone)
+	offline(t, "report run.jsonl -o phone.pftrace").wants(exitUsage, "captured on a phone")
+	offline(t, "trace --demo --trace-file new.pftrace -o new.pftrace").wants(exitUsage, "would overwrite")
+	offline(t, "compare run.json run.jsonl -o both.pftrace").wants(exitUsage, "takes one run")
+}
+
+func TestRowForEachSecond(t *testing.T) {
+	t.Chdir(t.TempDir())
+	live := offline(t, "--demo --duration 45s --record run.jsonl -o run.json --every 1s --format csv").wants(exitDone)
+	want := readAs[summary.Summary](t, "run.json", json.Unmarshal)
+	for _, text := range []string{live.stdout, offline(t, "report run.jsonl --every 1s --format csv").wants(exitDone).stdout} {
+		rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+		if err != nil || len(rows) != 46 {
+			t.Fatalf("%v:\n%s", err, text)
+		}
+		cell := func(second int, column string) string { return rows[second+1][slices.Index(rows[0], column)] }
+		janky := 0
+		for second := range 45 {
+			n, _ := strconv.Atoi(cell(second, "janky_frames"))
+			if janky += n; second > 0 && cell(second, "skin_c") == "" {
+				t.Errorf("the reading does not hold at %d s", second)
+			}
+		}
+		got := strings.Join([]string{cell(12, "segment"), cell(12, "cause"), cell(23, "cause"), cell(18, "fps"), cell(18, "cause"), cell(38, "cause"), cell(38, "worst_ms")[:3]}, ",")
+		if janky != want.Exact.JankyFrames || got != "crowd,cpu,gpu,60,,busy,300" && got != "crowd,cpu,gpu,60,,busy,299" {
+			t.Errorf("%d janky frames of %d; %s:\n%s", janky, want.Exact.JankyFrames, got, text)
+		}
+	}
+	offline(t, "report run.json --every 1s --format csv").wants(exitNoMeasure, "recording")
+	offline(t, "report run.jsonl --every 1s").wants(exitUsage, "--format csv")
+}
