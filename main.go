@@ -26,7 +26,7 @@ func paceCollector(int) {
 	const room = 6 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(min(max(100*room/(live[0].Value.Uint64()+1), 20), 200)))
+	debug.SetGCPercent(int(min(max(100*room/(live[0].Value.Uint64()+1), 20), 200))) //nolint:gosec // it is at most 200
 	runtime.AddCleanup(new([32]byte), paceCollector, 0)
 }
 

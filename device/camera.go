@@ -23,16 +23,17 @@ const (
 
 // camera takes pictures beside the poller, one at a time.
 type camera struct {
-	phone  Phone
-	clock  *runClock
-	every  time.Duration // 0 for none
-	shots  chan shot
-	busy   bool
-	due    time.Duration
-	last   sample.Picture // when the last was tried
-	hitch  bool           // there has been one since
-	failed bool
-	pixels pixels
+	phone     Phone
+	clock     *runClock
+	every     time.Duration // 0 for none
+	shots     chan shot
+	busy      bool
+	due       time.Duration
+	restUntil time.Duration  // from pictures of hitches
+	last      sample.Picture // when the last was tried
+	hitch     bool           // there has been one since
+	failed    bool
+	pixels    pixels
 }
 
 type shot struct {
@@ -84,8 +85,11 @@ func (c *camera) watch(s *sample.Sample, watched func() []string) {
 // start takes a picture, if one is due.
 func (c *camera) start(ctx context.Context) {
 	now := c.clock.now()
-	if c.every == 0 || c.busy || now < c.due && (!c.hitch || now < c.last.From+fewestApart) {
+	if c.every == 0 || c.busy || now < c.due && (!c.hitch || now < c.restUntil) {
 		return
+	}
+	if c.hitch {
+		c.restUntil = now + fewestApart
 	}
 	c.busy, c.hitch, c.due = true, false, (now/c.every+1)*c.every
 	work := func() {

@@ -7,7 +7,7 @@ import (
 )
 
 func TestWorkLines(t *testing.T) {
-	for line, want := range map[string]string{
+	for line, want := range map[string]string{ //nolint:gosec // "pass:" is a shader's
 		"Uploaded shader variant to the GPU driver: Sea/Foam (instance 0x1), pass: P, stage: all, keywords A, time: 41.5 ms": "shader-compile Sea/Foam 41.5ms",
 		"Compiled shader: Sea/Foam, pass: P, stage: vertex":                                                                  "shader-compile Sea/Foam 0s",
 		"[2026.01.01][ 7]LogPSOHitching: Verbose: Runtime compute PSO creation hitch (31.20 msec) for Fog":                   "shader-compile Fog 31.2ms",

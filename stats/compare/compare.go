@@ -4,6 +4,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"frametop/stats/figure"
 	"frametop/stats/frames"
@@ -86,6 +87,9 @@ type Options struct {
 type Warning struct{ Run, text string }
 
 func (w Warning) String() string { return w.Run + w.text }
+
+// Remark is the warning without the run's name.
+func (w Warning) Remark() string { return strings.TrimLeft(w.text, ": ") }
 
 // MarshalText writes the sentence.
 func (w Warning) MarshalText() ([]byte, error) { return []byte(w.String()), nil }

@@ -95,9 +95,11 @@ func fit(values []float64, bounds []int, sloped bool) shape {
 	}
 	rho := min(max(lagged/(squared+math.SmallestNonzeroFloat64), 0), mostCorrelation)
 	// The floor keeps a figure that never moves from costing nothing.
-	sum := (1-rho*rho)*errs[0]*errs[0] + n*math.Pow(leastNoise*(math.Abs(values[0])+1), 2)
+	floor := leastNoise * (math.Abs(values[0]) + 1)
+	sum := (1-rho*rho)*errs[0]*errs[0] + n*floor*floor
 	for i := 1; i < len(errs); i++ {
-		sum += math.Pow(errs[i]-rho*errs[i-1], 2)
+		surprise := errs[i] - rho*errs[i-1]
+		sum += surprise * surprise
 	}
 	s.cost += n*math.Log(sum) + stepCost*float64(len(bounds)-2)
 	return s

@@ -135,9 +135,7 @@ func (t *Trend) follow(kind rack.Kind, nights []Night, newest Night, o compare.O
 	for i := range phone.Points {
 		phone.Points[i].Runs = len(c.Counted[i])
 	}
-	if phone.Stopped = stopped(phone.Points, newest); phone.Stopped {
-		t.warn("%s has stopped reporting: its last night is %s.", kind, nights[len(nights)-1].Name)
-	}
+	phone.Stopped = stopped(phone.Points, newest)
 	if len(nights) < 2*lasting {
 		t.warn("%s has %s; it takes %d to tell a step.", kind, words.Plural(len(nights), "night"), 2*lasting)
 	}

@@ -93,9 +93,9 @@ func movedThreads(c *compare.Comparison) []compare.Cost {
 }
 
 func costsSection(title string, costs []compare.Cost) section {
-	t := table{head: []string{"Base", "New", ""}, wraps: true}
+	t := table{head: []string{"Base to new", ""}, wraps: true}
 	for _, c := range costs {
-		t.add(fmt.Sprintf("%.1f", c.BaseMs), fmt.Sprintf("%.1f", c.NewMs), c.Name)
+		t.add(fmt.Sprintf("%.1f to %.1f", c.BaseMs, c.NewMs), c.Name)
 	}
 	return section{title: title, table: t}
 }

@@ -84,7 +84,7 @@ func rackDoubts(r *rack.Result) section {
 		}
 		for _, w := range cmp.Or(row.Comparison, &compare.Comparison{}).Warnings {
 			if !listed[w.Run] { // such a run has a line of its own
-				note(row.String(), w.String())
+				note(cmp.Or(w.Run, row.String()), w.Remark())
 			}
 		}
 	}
@@ -118,7 +118,7 @@ func rackResult(r *rack.Result) section {
 		leads, out.class = []string{"Every check passed."}, "verdict good"
 	}
 	out.lead = strings.Join(leads, " ")
-	var passed []string
+	var passed, unchanged []string
 	for _, row := range r.Rows {
 		text := rowSentence(r, row)
 		failed := slices.DeleteFunc(failures(row.Checks), func(v gate.Verdict) bool { return !slices.Contains(r.Limits, v) })
@@ -128,11 +128,15 @@ func rackResult(r *rack.Result) section {
 		case text == "":
 		case len(failed) > 0 || row.Spoiled() > 0:
 			out.sentences = append(out.sentences, text)
+		case row.Comparison != nil && row.Comparison.Direction == 0 && len(r.Rows) > 4:
+			unchanged = append(unchanged, row.String())
 		default:
 			passed = append(passed, text)
 		}
 	}
-	out.sentences = append(out.sentences, passed...)
+	if out.sentences = append(out.sentences, passed...); unchanged != nil {
+		out.sentences = append(out.sentences, "No change was found on "+strings.Join(unchanged, ", ")+".")
+	}
 	return out
 }
 

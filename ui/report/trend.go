@@ -28,7 +28,7 @@ func trendDocument(t *trend.Trend) document {
 	for _, phone := range t.Phones {
 		name := plain.Join(phone.String(), phone.Model, map[bool]string{true: "stopped reporting"}[phone.Stopped])
 		d.sections = append(d.sections, section{title: name, table: nightsTable(phone, 7, 3)}, section{
-			chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, phone) }},
+			class: "newest", chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, phone) }},
 		}, section{title: "Every night of " + phone.String(), folded: true, table: nightsTable(phone, len(phone.Points), len(phone.Figures))})
 	}
 	return d
@@ -49,8 +49,7 @@ func stepsOf(steps []trend.Step, phone trend.Phone, figure string) []trend.Step 
 }
 
 // moves names the first few figures, the worse ones first.
-func moves(steps []trend.Step) string {
-	const named = 3
+func moves(steps []trend.Step, named int) string {
 	steps = slices.SortedStableFunc(slices.Values(steps), func(a, b trend.Step) int { return strings.Compare(direction(b), direction(a)) })
 	text := strings.Join(each(steps[:min(named, len(steps))], func(s trend.Step) string {
 		return fmt.Sprintf("%s %s (%s)", figure.Known(s.Figure).Title, fromTo(s), direction(s))
@@ -77,7 +76,7 @@ func stepSentences(t *trend.Trend, all []trend.Step, since string) (out []string
 				continue
 			}
 			first := steps[0]
-			text := fmt.Sprintf("%s, %s %s: %s.", phone.Kind, since, night(p.Name, p.StartedAt, plain.Or("%s", p.AppVersion), tagList(p.Tags)), moves(steps))
+			text := fmt.Sprintf("%s, %s %s: %s.", phone.Kind, since, night(p.Name, p.StartedAt, plain.Or("%s", p.AppVersion), tagList(p.Tags)), moves(steps, map[bool]int{true: 1, false: 3}[first.Why != nil]))
 			if first.Why != nil {
 				text += " " + *first.Why
 			}
@@ -112,7 +111,7 @@ func stepsSection(t *trend.Trend) section {
 		out.lead = "No figure shows a lasting step."
 	}
 	for _, phone := range t.Phones {
-		if moved := moves(slices.DeleteFunc(slices.Clone(t.Drifts), func(s trend.Step) bool { return s.Kind != phone.Kind })); moved != "" {
+		if moved := moves(slices.DeleteFunc(slices.Clone(t.Drifts), func(s trend.Step) bool { return s.Kind != phone.Kind }), 3); moved != "" {
 			out.sentences = append(out.sentences, fmt.Sprintf("%s, little by little: %s.", phone.Kind, moved))
 		}
 	}

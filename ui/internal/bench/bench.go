@@ -170,19 +170,24 @@ func (b *Bench) Run(ctx context.Context) ([]compare.Run, error) {
 	for i, s := range b.stations {
 		wg.Go(func() {
 			failed[i] = errors.Join(guard.Call(func() error {
-				for _, t := range b.plan.turns() {
-					roundEnded := len(runs[i])%max(len(b.plan.Variants), 1) == 0
-					if ctx.Err() != nil || t.number > b.plan.Runs && roundEnded && !b.plan.Unsure(runs[i]) {
-						break
-					}
-					runs[i] = append(runs[i], s.run(ctx, t))
-				}
+				s.runAll(ctx, &runs[i])
 				return nil
 			}), s.unsaved)
 		})
 	}
 	wg.Wait()
 	return slices.Concat(runs...), errors.Join(failed...)
+}
+
+// runAll keeps each run as it ends, so that a panic loses none.
+func (s *station) runAll(ctx context.Context, runs *[]compare.Run) {
+	for _, t := range s.turns() {
+		roundEnded := len(*runs)%max(len(s.Variants), 1) == 0
+		if ctx.Err() != nil || t.number > s.Runs && roundEnded && !s.Unsure(*runs) {
+			return
+		}
+		*runs = append(*runs, s.run(ctx, t))
+	}
 }
 
 // Close lets go of the phones.
