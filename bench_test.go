@@ -128,6 +128,7 @@ func BenchmarkEightHours(b *testing.B) {
 		b.Skip("the unit of Maxrss varies")
 	}
 	program := build(b)
+	live.KeepMemorySmall()
 	run, _, path := simulate(b, 120, 8*time.Hour, "tour")
 	var self syscall.Rusage
 	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &self); err != nil || run.State(true).Summary.Exact.Frames < 8*3600*80 {

@@ -5,9 +5,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
-	"runtime/metrics"
 	"syscall"
 	"time"
 
@@ -17,18 +14,6 @@ import (
 
 // version is set by scripts/release.
 var version string
-
-func init() { paceCollector(0) }
-
-// paceCollector lets the heap grow by about 6 MB between collections, and runs again after each. A long run's frames are most of it
-// and hold few pointers, so collecting early is cheap. The default would let it grow to twice their size.
-func paceCollector(int) {
-	const room = 6 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(int(min(max(100*room/(live[0].Value.Uint64()+1), 20), 200))) //nolint:gosec // it is at most 200
-	runtime.AddCleanup(new([32]byte), paceCollector, 0)
-}
 
 func main() {
 	ctx, stop := context.WithCancel(context.Background())

@@ -136,6 +136,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	plan.DefaultFile = len(w.output.files) == 0 && !w.noSnapshot
 	// A live run wakes a few times a second for a moment's work. With one thread it costs a fifth less, since none spins looking for more.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	live.KeepMemorySmall()
 	j, err := job.New(plan)
 	if err != nil {
 		return w.output.withoutResult(env, err)

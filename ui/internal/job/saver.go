@@ -30,8 +30,10 @@ type saver struct {
 }
 
 func (s *saver) keepFresh(ctx context.Context, r *live.Run) {
-	// A CSV and a page grow with each frame, so they are refreshed only if they are all there is.
-	files := slices.DeleteFunc(slices.Clone(s.files), func(f outfile.File) bool { return f.Format == report.CSV || f.Format == report.HTML })
+	// These grow with each frame, so they are refreshed only if they are all there is.
+	files := slices.DeleteFunc(slices.Clone(s.files), func(f outfile.File) bool {
+		return slices.Contains([]report.Format{report.CSV, report.HTML, report.Perfetto}, f.Format)
+	})
 	if len(files) == 0 {
 		files = s.files
 	}
