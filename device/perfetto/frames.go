@@ -52,11 +52,8 @@ const (
 	ignoredLayer = -2
 )
 
-// ReadFrames makes the first pass.
-func ReadFrames(r io.Reader) (*File, error) { return ReadRing(r, false) }
-
-// ReadRing is ReadFrames for a trace that may be known to be a watchdog's, whose overwritten start is no loss.
-func ReadRing(r io.Reader, watchdog bool) (*File, error) {
+// ReadFrames makes the first pass. A watchdog's trace is a ring, whose overwritten start is no loss.
+func ReadFrames(r io.Reader, watchdog bool) (*File, error) {
 	f := &File{
 		due: map[dueKey]time.Duration{}, session: session{lastFrame: map[int32]time.Duration{}}, sampled: map[int32]bool{}, allowed: map[string]bool{},
 		Trace: trace.Trace{Processes: map[string]int32{}, Threads: map[int32]string{}, Owners: map[int32]int32{}}, clocks: clocks{}, defaultClock: map[int32]clockID{}, cpus: map[int32]bool{},

@@ -51,7 +51,7 @@ func traceFile(clock int, offset time.Duration) (out []byte) {
 }
 
 func summarise(data []byte) (summary.Summary, error) {
-	f, err := ReadFrames(bytes.NewReader(data))
+	f, err := ReadFrames(bytes.NewReader(data), false)
 	if err != nil {
 		return summary.Summary{}, err
 	}
@@ -206,7 +206,7 @@ func BenchmarkTrace500MB(b *testing.B) {
 	b.SetBytes(int64(size))
 	whole := func() io.Reader { return io.NewSectionReader(file, 0, int64(size)) }
 	for b.Loop() {
-		f, err := ReadFrames(whole())
+		f, err := ReadFrames(whole(), false)
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -39,6 +39,7 @@ func NewIndex(file io.Reader, opts sample.Options) (*Index, error) {
 	var text []byte
 	p.reader.Copy = func(line []byte) { text = append(append(text, line...), '\n') }
 	for err == nil {
+		p.Snapshot() // it finds the causes so far, which a seek would otherwise look for from the start
 		start := p.resume(nil)
 		for text = text[:0]; err == nil && len(text) < chunkSize; {
 			var s sample.Sample

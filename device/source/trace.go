@@ -32,7 +32,7 @@ func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (resu
 		return read()
 	}
 	var parsed *perfetto.File
-	if err := pass(func() (err error) { parsed, err = perfetto.ReadRing(file, c.Watchdog); return err }); err != nil {
+	if err := pass(func() (err error) { parsed, err = perfetto.ReadFrames(file, c.Watchdog); return err }); err != nil {
 		return result.Run{}, err
 	}
 	parsed.Started, parsed.Phone, parsed.Capture, parsed.Warnings = c.Started, c.Phone, c.Capture, append(parsed.Warnings, c.Warnings...)

@@ -12,7 +12,7 @@ import (
 
 // Now is how the game does at one time.
 type Now struct {
-	FPS      float64 // over the second before
+	FPS      float64 // over the last second that was read
 	BudgetMs float64
 	// Slow says that ordinary frames are too slow, and Hitching that only spikes hold the rate down.
 	Slow, Hitching bool
@@ -31,7 +31,17 @@ type Need struct {
 
 // Now is nil without frames in the second before. within is the slow stretch that reaches the time, if any.
 func (r *Run) Now(at time.Duration, within *SlowStretch) *Now {
-	f := r.Frames(at-time.Second, at)
+	// The rate is of the same second as the threads' times, or the two would contradict each other after a change.
+	const stale = 1600 * time.Millisecond
+	from := at - time.Second
+	if i := min(r.Log.after(at-time.Second/2), len(r.Log.samples)-1); i >= 0 && r.Log.samples[i].to > at-stale && r.Log.samples[i].from < at {
+		from = r.Log.samples[i].from
+	}
+	w := r.windowAt(from, before{})
+	f := w.frames
+	if f.Count == 0 {
+		f = r.Frames(at-time.Second, at)
+	}
 	if f.Count == 0 || f.Ms == 0 {
 		return nil
 	}
@@ -39,13 +49,6 @@ func (r *Run) Now(at time.Duration, within *SlowStretch) *Now {
 	short := frames.FallsShort(n.FPS, r.TargetFPS)
 	n.Slow = short && f.Count-f.Spikes >= 3 && frames.FallsShort(1000/f.UsualMs, r.TargetFPS) || short && within != nil && f.Spikes == f.Count
 	n.Hitching = short && !n.Slow
-
-	const stale = 2 * time.Second
-	from := at - time.Second
-	if i := min(r.Log.after(at-time.Second/2), len(r.Log.samples)-1); i >= 0 && r.Log.samples[i].to > at-stale && r.Log.samples[i].from < at {
-		from = r.Log.samples[i].from
-	}
-	w := r.windowAt(from, before{})
 	switch {
 	case !n.Slow:
 	case w.bound == GPU, w.bound == CPU && RoleOf(w.thread).Paces:

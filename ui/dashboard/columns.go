@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/series"
 	"frametop/stats/timeline"
 )
@@ -17,8 +18,9 @@ const (
 
 // columnCache keeps the columns of a long view that can no longer change.
 type columnCache struct {
-	frames cached[timeline.Frame]
-	lines  map[series.Name]*cached[float64] // the frame rate has no name
+	frames  cached[timeline.Frame]
+	hitches map[timeline.Frame]cause.Hitch   // those with a label
+	lines   map[series.Name]*cached[float64] // the frame rate has no name
 }
 
 // cacheKey is all else that a column depends on.

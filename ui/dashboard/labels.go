@@ -9,6 +9,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/frames"
+	"frametop/stats/timeline"
 	"frametop/ui/grid"
 	"frametop/ui/plot"
 )
@@ -24,6 +25,7 @@ func (m *model) hitchesIn(b *bars) (out []placedHitch) {
 	const most = 8
 	t := &m.state.Timeline
 	paceOf := t.PaceOfHitch()
+	settled := map[timeline.Frame]cause.Hitch{}
 	var columns []int
 	for x, f := range b.frames {
 		if f.Band >= frames.Slow30 && b.column(f.At) == x {
@@ -32,12 +34,19 @@ func (m *model) hitchesIn(b *bars) (out []placedHitch) {
 	}
 	slices.SortStableFunc(columns, func(x, y int) int { return cmp.Compare(b.frames[y].Time, b.frames[x].Time) })
 	for _, x := range columns[:min(len(columns), 2*most)] {
-		if f := b.frames[x]; len(out) < most && (f.PollFrames > 0 || paceOf(f.At, f.Time, f.Period) > 0) {
-			if h, isHitch := t.Explain(f); isHitch {
-				out = append(out, placedHitch{h, x})
-			}
+		f := b.frames[x]
+		h, isHitch := m.columnCache.hitches[f]
+		if !isHitch && len(out) < most && (f.PollFrames > 0 || paceOf(f.At, f.Time, f.Period) > 0) {
+			h, isHitch = t.Explain(f)
+		}
+		if isHitch && len(out) < most {
+			out = append(out, placedHitch{h, x})
+		}
+		if isHitch && f.At < t.Latest()-2*cause.LookAhead {
+			settled[f] = h
 		}
 	}
+	m.columnCache.hitches = settled
 	return out
 }
 
