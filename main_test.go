@@ -141,8 +141,8 @@ func TestDocsCommands(t *testing.T) {
 				args += " --demo"
 			}
 			script += "exits " + code + " " + args + "\n"
-			if strings.Contains(args, "--until-over 200ms") {
-				quoted := regexp.MustCompile(`(?m)^Pathfinder.*`).FindString(string(text))
+			if strings.Contains(args, "--until-over 45ms") {
+				quoted := regexp.MustCompile(`(?m)^Shader::.*`).FindString(string(text))
 				script += "stdout '" + cmp.Or(quoted, "the page's quotation") + "'\n"
 			}
 		}

@@ -123,11 +123,9 @@ func (c *camera) finished() (out sample.Sample) {
 	return out
 }
 
-func (p *Poller) takePictures(ctx context.Context, last bool) {
+// collectPicture comes before a round, whose hitches are set against it.
+func (p *Poller) collectPicture() {
 	s := p.camera.finished()
 	s.At = p.latest
 	p.add(s)
-	if !last && p.warmed {
-		p.camera.start(ctx)
-	}
 }

@@ -123,6 +123,7 @@ func (p *Poller) Run(ctx context.Context) error {
 
 	var event *sample.Event
 	for p.fatal == nil {
+		p.collectPicture()
 		last := p.link.over()
 		if last && !p.link.up() {
 			p.endWarmup(p.outage)
@@ -142,7 +143,9 @@ func (p *Poller) Run(ctx context.Context) error {
 		p.emit(event, p.clock.now())
 		if trouble == nil {
 			p.readAside(aside, last)
-			p.takePictures(aside, last)
+			if !last && p.warmed {
+				p.camera.start(aside)
+			}
 		}
 		p.sink.Settled(Status{p.clock.started(), trouble})
 		if last {

@@ -47,17 +47,17 @@ func unwire(t *testing.T, data []byte) wire {
 	return m
 }
 
-func TestPerfettoExport(t *testing.T) {
-	t.Chdir(t.TempDir())
-	offline(t, "--demo --duration 45s --record run.jsonl -o run.json").wants(exitDone)
-	offline(t, "report run.jsonl -o run.pftrace").wants(exitDone)
-	data, _ := os.ReadFile("run.pftrace")
-	type track struct {
-		counter, open  bool
-		at             uint64
-		slices         []string
-		longest, value float64
-	}
+type track struct {
+	counter, open  bool
+	at             uint64
+	slices         []string
+	longest, value float64
+}
+
+// readExport fails on anything that a viewer would drop or nest.
+func readExport(t *testing.T, path string) map[string]*track {
+	t.Helper()
+	data, _ := os.ReadFile(path)
 	byID, byName := map[uint64]*track{}, map[string]*track{}
 	for _, raw := range unwire(t, data).inner[1] {
 		packet := unwire(t, raw)
@@ -86,6 +86,14 @@ func TestPerfettoExport(t *testing.T) {
 		}
 		on.at, on.open = at, kind == 1
 	}
+	return byName
+}
+
+func TestPerfettoExport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	offline(t, "--demo --duration 45s --record run.jsonl -o run.json").wants(exitDone)
+	offline(t, "report run.jsonl -o run.pftrace").wants(exitDone)
+	byName := readExport(t, "run.pftrace")
 	want := readAs[summary.Summary](t, "run.json", json.Unmarshal)
 	if got := byName["Frames"]; len(got.slices) != want.Exact.Frames || math.Abs(got.longest-want.Exact.MaxMs) > 0.01 || got.open {
 		t.Errorf("%d frames, the longest of %v ms", len(got.slices), got.longest)
@@ -94,7 +102,11 @@ func TestPerfettoExport(t *testing.T) {
 		t.Errorf("%+v %+v %+v", byName["Scenes"], byName["Episode 1"], byName["GPU"])
 	}
 
-	offline(t, "report run.jsonl -o run.pftrace").wants(exitDone)
+	want.Segments[1].StartS -= 0.002 // as rounding can
+	data, _ := json.Marshal(want)
+	_ = os.WriteFile("rounded.json", data, 0o600)
+	offline(t, "report rounded.json -o run.pftrace").wants(exitDone)
+	readExport(t, "run.pftrace")
 	offline(t, "report run.pftrace").wants(exitNoMeasure, "own export")
 	offline(t, "trace --demo --duration 3s --trace-file phone.pftrace").wants(exitDone)
 	offline(t, "report run.jsonl -o phone.pftrace").wants(exitUsage, "captured on a phone")

@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -112,4 +114,15 @@ func TestReplayListsHitchesThatAreStillToCome(t *testing.T) {
 	wants(t, m, "01:06.0")
 	press(m, "enter")
 	wants(t, m, "833 ms at 01:06.0", "Loading.Preload ran")
+}
+
+func TestWalkThroughShowsWhatItsPageQuotes(t *testing.T) {
+	page, err := os.ReadFile("../../docs/first-stutter.md")
+	quoted := regexp.MustCompile(`(?m)^(50 ms at \S+) in "menu". (.*)`).FindStringSubmatch(string(page))
+	if err != nil || quoted == nil {
+		t.Fatal("the page quotes no hitch: ", err)
+	}
+	m := open(play(t, scenario(t, "tour"), 7*time.Second, nil), 160, 48, termenv.Ascii)
+	press(m, "w down down down enter")
+	wants(t, m, quoted[1:]...)
 }
