@@ -118,7 +118,7 @@ func TestReplayListsHitchesThatAreStillToCome(t *testing.T) {
 
 func TestWalkThroughShowsWhatItsPageQuotes(t *testing.T) {
 	page, err := os.ReadFile("../../docs/first-stutter.md")
-	quoted := regexp.MustCompile(`(?m)^(50 ms at \S+) in "menu". (.*)`).FindStringSubmatch(string(page))
+	quoted := regexp.MustCompile(`(?m)^(50 ms at \S+) in "menu". (\D*)`).FindStringSubmatch(string(page))
 	if err != nil || quoted == nil {
 		t.Fatal("the page quotes no hitch: ", err)
 	}
