@@ -28,7 +28,8 @@ type shell struct {
 	stderr bytes.Buffer
 	buf    []byte
 	stuck  bool
-	idles  bool // it has the functions of a Command
+	lines  map[string]string // the same few commands come again and again, and quoting them is a tenth of a run's work
+	idles  bool              // it has the functions of a Command
 }
 
 func openShell(a ADB, serial string) (*shell, error) {
@@ -60,11 +61,26 @@ func script(cmd device.Command) string {
 
 // Run implements device.Shell.
 func (s *shell) Run(ctx context.Context, cmd device.Command) (device.Reply, error) {
-	line := script(cmd) + " 2>&1"
+	line := s.line(cmd)
 	if cmd.Functions != "" && !s.idles {
 		s.idles, line = true, cmd.Functions+"; "+line
 	}
 	return s.exchange(ctx, line)
+}
+
+func (s *shell) line(cmd device.Command) string {
+	const most = 64
+	if cmd.Stdin != "" || cmd.Piped {
+		return script(cmd) + " 2>&1"
+	}
+	key := strings.Join(cmd.Args, "\x00") // no argument of a program can hold that byte
+	if s.lines[key] == "" {
+		if s.lines == nil || len(s.lines) == most {
+			s.lines = map[string]string{}
+		}
+		s.lines[key] = script(cmd) + " 2>&1"
+	}
+	return s.lines[key]
 }
 
 // AtExit implements device.Shell. A shell that dies of a signal skips its EXIT trap, so signals become exits.

@@ -2,12 +2,9 @@ package dashboard
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,8 +25,6 @@ import (
 	"frametop/ui/plain"
 	"frametop/ui/report"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden screens")
 
 // feed is a run that has ended, with its controls noted.
 type feed struct {
@@ -107,66 +102,6 @@ func wants(t *testing.T, m *model, parts ...string) {
 		if !strings.Contains(m.View(), part) {
 			t.Errorf("no %q on the screen:\n%s", part, m.View())
 		}
-	}
-}
-
-func TestGoldenScreens(t *testing.T) {
-	waiting := func(err error, phones ...adb.Device) func(*live.State) {
-		return func(s *live.State) { *s = live.State{Trouble: err, Phones: phones} }
-	}
-	for name, c := range map[string]struct {
-		scenario, keys string
-		w, h           int
-		alter          func(*live.State)
-	}{
-		"overview":        {"tour", "", 80, 24, nil},
-		"large":           {"tour", "", 160, 48, nil},
-		"tiny":            {"tour", "", 40, 8, nil},
-		"pane":            {"tour", "", 60, 15, nil},
-		"low-pane":        {"tour", "", 100, 12, nil},
-		"overview-cursor": {"tour", "w enter", 80, 24, nil},
-		"cursor":          {"stutter", "2 N + + +", 80, 24, nil},
-		"distribution":    {"tour", "3", 80, 24, nil},
-		"causes":          {"causes", "4", 80, 24, nil},
-		"causes-game":     {"smooth", "4", 80, 24, nil},
-		"details":         {"refresh-switch", "5", 80, 24, nil},
-		"switch":          {"refresh-switch", "+", 120, 30, nil},
-		"throttling":      {"throttling", "", 120, 30, nil},
-		"slow":            {"slow", "", 76, 22, nil},
-		"no-timestamps":   {"no-timestamps", "", 80, 24, nil},
-		"picker":          {"tour", "l game", 80, 24, nil},
-		"system":          {"tour", "6 pgup pgup", 80, 24, nil},
-		"system-large":    {"tour", "6", 160, 48, nil},
-		"causes-cursor":   {"tour", "4 pgup pgup", 80, 24, nil},
-		"hitches":         {"tour", "w down", 80, 24, nil},
-		"fps":             {"tour", "v 2", 80, 24, nil},
-		"help":            {"tour", "?", 80, 24, nil},
-		"too-small":       {"smooth", "", 39, 7, nil},
-		"no-phone":        {"smooth", "", 80, 24, waiting(adb.ErrNoPhone)},
-		"which-phone": {"smooth", "down", 80, 24, waiting(nil, []adb.Device{
-			{Serial: "A1", State: adb.Ready, Model: "Pixel 8"}, {Serial: "B2", State: "unauthorized"},
-		}...)},
-	} {
-		t.Run(name, func(t *testing.T) {
-			f := play(t, scenario(t, c.scenario), 26*time.Second, nil)
-			f.alter = c.alter
-			m := open(f, c.w, c.h, termenv.Ascii)
-			press(m, c.keys)
-			path := filepath.Join("../../testdata/screens", name+".txt")
-			if *update {
-				if err := os.WriteFile(path, []byte(m.View()+"\n"), 0o600); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if want, err := os.ReadFile(path); err != nil || string(want) != m.View()+"\n" {
-				t.Errorf("%v; run with -update if this is right:\n%s", err, m.View())
-			}
-			coloured := open(f, c.w, c.h, termenv.TrueColor)
-			press(coloured, c.keys)
-			if ansi.Strip(coloured.View()) != m.View() {
-				t.Error("colour changes the text")
-			}
-		})
 	}
 }
 

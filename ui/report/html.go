@@ -19,6 +19,8 @@ var (
 	style string
 	//go:embed timeline.js
 	script string
+	//go:embed controls.js
+	controls string
 )
 
 type htmlPage struct {
@@ -69,7 +71,7 @@ func (d document) html(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	code := strings.ReplaceAll(script, "\r", "") // as a browser hashes it, however git checked it out
+	code := strings.ReplaceAll(script+controls, "\r", "") // as a browser hashes it, however git checked it out
 	hash := sha256.Sum256([]byte(code))
 	p := htmlPage{
 		Title: plain.Safe(d.title), Subtitle: plain.Safe(d.subtitle), Terms: terms, Style: template.CSS(style),
