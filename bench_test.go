@@ -161,3 +161,29 @@ func BenchmarkTrendOfAThousandRuns(b *testing.B) {
 		b.ReportMetric(float64(len(summary))/1e3, "kB/run")
 	}
 }
+
+// The screen is 2400x1080, with enough detail for pictures of a real game's size.
+func BenchmarkHourOfPictures(b *testing.B) {
+	if runtime.GOOS != "linux" {
+		b.Skip("the unit of Maxrss varies")
+	}
+	screen := append(make([]byte, 0, 16+4*2400*1080), 0x60, 9, 0, 0, 0x38, 4, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)
+	for i := range 2400 * 1080 {
+		shade := byte((i%2400/40 ^ i/2400/40) * 5 % 256)
+		screen = append(screen, shade, shade/2, 200, 255)
+	}
+	live.KeepMemorySmall()
+	for b.Loop() {
+		cfg, clock := sim.Game(sim.Every(1)), &sim.Clock{}
+		cfg.Tamper = func(args []string, out []byte) []byte {
+			return map[bool][]byte{true: screen, false: out}[args[0] == "screencap"]
+		}
+		run, _ := live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: time.Hour, Screenshots: 5 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
+		var self syscall.Rusage
+		if err := errors.Join(run.Measure(b.Context()), syscall.Getrusage(syscall.RUSAGE_SELF, &self)); err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(float64(self.Maxrss)*1024/1e6, "live-peak-MB")
+		b.ReportMetric(float64(len(run.State(false).Timeline.Pictures[0].JPEG))/1e3, "kB/picture")
+	}
+}
