@@ -169,7 +169,7 @@ func BenchmarkHourOfPictures(b *testing.B) {
 	}
 	screen := append(make([]byte, 0, 16+4*2400*1080), 0x60, 9, 0, 0, 0x38, 4, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)
 	for i := range 2400 * 1080 {
-		shade := byte((i%2400/40 ^ i/2400/40) * 5 % 256)
+		shade := byte((i%2400/40 ^ i/2400/40) * 5 % 256) //nolint:gosec // it is under 256
 		screen = append(screen, shade, shade/2, 200, 255)
 	}
 	live.KeepMemorySmall()
