@@ -103,11 +103,7 @@ func (c *camera) start(ctx context.Context) {
 		}
 		c.shots <- s
 	}
-	if _, ok := c.clock.Clock.(instant); ok {
-		work()
-	} else {
-		go work()
-	}
+	c.clock.beside(work)
 }
 
 // finished returns what a capture that has ended adds to the run. One that failed may still have cost frames.

@@ -55,6 +55,15 @@ type sideResult struct {
 // would make a run unrepeatable.
 type instant interface{ Instant() }
 
+// beside runs work without holding up the poller, unless the clock is instant.
+func (c *runClock) beside(work func()) {
+	if _, ok := c.Clock.(instant); ok {
+		work()
+	} else {
+		go work()
+	}
+}
+
 func (s *sideReader) start(ctx context.Context, req sideRequest) {
 	s.busy, s.next = true, never
 	work := func() {
@@ -65,11 +74,7 @@ func (s *sideReader) start(ctx context.Context, req sideRequest) {
 		}()
 		s.results <- s.round(ctx, req)
 	}
-	if _, ok := s.link.clock.Clock.(instant); ok {
-		work()
-	} else {
-		go work()
-	}
+	s.link.clock.beside(work)
 }
 
 // finished takes a round's result. A panic in the round becomes the poller's.

@@ -139,14 +139,17 @@ func pick(devices []Device, serial string) (Device, error) {
 
 // Pull implements device.Phone.
 func (p *Phone) Pull(ctx context.Context, path string, to io.Writer) error {
-	cmd := p.adb.command(ctx, "-s", p.Address(), "exec-out", "cat "+shellescape.Quote(path))
+	return p.execOut(ctx, "cat "+shellescape.Quote(path), to)
+}
+
+// execOut copies a command's output byte for byte.
+func (p *Phone) execOut(ctx context.Context, line string, to io.Writer) error {
+	cmd := p.adb.command(ctx, "-s", p.Address(), "exec-out", line)
 	cmd.Stdout = to
 	return run(cmd)
 }
 
 // Screencap implements device.Phone. With several displays it would print a warning among the pixels.
 func (p *Phone) Screencap(ctx context.Context, to io.Writer) error {
-	cmd := p.adb.command(ctx, "-s", p.Address(), "exec-out", "screencap 2>/dev/null")
-	cmd.Stdout = to
-	return run(cmd)
+	return p.execOut(ctx, "screencap 2>/dev/null", to)
 }

@@ -57,7 +57,9 @@ func (r *Run) Now(at time.Duration, within *SlowStretch) *Now {
 		n.Bound, n.Thread = within.Bound, maybe.Value(within.Thread)
 	}
 	if w.frames.Count > 0 && w.frames.Ms > 0 {
-		r.judge(&w, before{})
+		if !w.frameMs.known() { // windowAt judges only what is slow
+			r.judge(&w, before{})
+		}
 		n.weigh(&w)
 	}
 	return n

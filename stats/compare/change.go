@@ -25,11 +25,14 @@ func sideOf(values []float64) *Side {
 	return &Side{tidy((sorted[(n-1)/2] + sorted[n/2]) / 2), sorted[0], sorted[n-1]}
 }
 
+// Median takes at least one value.
+func Median(values []float64) float64 { return sideOf(values).Median }
+
 // MedianAndScatter takes at least one value. The scatter is their standard deviation, but for any few that lie far out.
 func MedianAndScatter(values []float64) (median, scatter float64) {
 	const madToSigma = 1.4826
-	median = sideOf(values).Median
-	return median, madToSigma * sideOf(coll.Map(values, func(v float64) float64 { return math.Abs(v - median) })).Median
+	median = Median(values)
+	return median, madToSigma * Median(coll.Map(values, func(v float64) float64 { return math.Abs(v - median) }))
 }
 
 func changeOf(f *figure.Figure, before, after []figure.Subject) Change {

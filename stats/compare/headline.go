@@ -119,11 +119,7 @@ func (s *Segment) tell(name string, direction int) string {
 	if name != "p99_ms" {
 		what = strings.ToLower(what)
 	}
-	text := fmt.Sprintf("%s%s: %s %s.", word, s.where(), what, fromTo(Find(s.Changes, name)))
-	if h := s.newHitch(); h != nil && direction > 0 {
-		text += fmt.Sprintf(" A new kind of hitch: %s.", h.Brief())
-	}
-	return text
+	return strings.TrimSpace(fmt.Sprintf("%s%s: %s %s. %s", word, s.where(), what, fromTo(Find(s.Changes, name)), s.byHitch(direction)))
 }
 
 // agreed returns what over half of the runs give, or the zero value.
@@ -188,6 +184,11 @@ func (s *Segment) why(direction int) string {
 			return fmt.Sprintf("%s needs %.*f ms a frame, %s from %.*f.", t.Name, decimals, t.NewMs, word, decimals, t.BaseMs)
 		}
 	}
+	return s.byHitch(direction)
+}
+
+// byHitch is empty unless a new kind of hitch goes with a change for the worse.
+func (s *Segment) byHitch(direction int) string {
 	if h := s.newHitch(); h != nil && direction > 0 {
 		return fmt.Sprintf("A new kind of hitch: %s.", h.Brief())
 	}

@@ -78,7 +78,7 @@ func (h *history) search() {
 	if n >= 2*lasting {
 		calm := withoutOddNights(h.values)
 		shape := bestShape(calm)
-		level := func(from, to int) float64 { median, _ := compare.MedianAndScatter(calm[from:to]); return median }
+		level := func(from, to int) float64 { return compare.Median(calm[from:to]) }
 		for b := 1; b < len(shape.bounds)-1; b++ {
 			from, at, to := shape.bounds[b-1], shape.bounds[b], shape.bounds[b+1]
 			was, is := level(from, at), level(at, to)

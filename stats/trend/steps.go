@@ -27,7 +27,7 @@ func withoutOddNights(values []float64) []float64 {
 	}
 	for i := 0; i < n && n >= window; i++ {
 		from := min(max(i-window/2, 0), n-window)
-		if around, _ := compare.MedianAndScatter(values[from : from+window]); math.Abs(values[i]-around) > farOut*sigma {
+		if around := compare.Median(values[from : from+window]); math.Abs(values[i]-around) > farOut*sigma {
 			out[i] = around
 		}
 	}

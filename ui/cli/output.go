@@ -111,10 +111,15 @@ func (o *outputFlags) parse(env *Env, keep ...string) (err error) {
 	case o.every == 0:
 	case o.every < 100*time.Millisecond || o.every > time.Hour:
 		return usagef("--every must be between 100ms and 1h")
-	case o.format != report.CSV && !slices.ContainsFunc(o.files, func(f outfile.File) bool { return f.Format == report.CSV }):
+	case !o.gives(report.CSV):
 		return usagef("--every needs --format csv, or -o FILE.csv")
 	}
 	return nil
+}
+
+// gives reports whether standard output or a file is in a format.
+func (o *outputFlags) gives(format report.Format) bool {
+	return o.format == format || slices.ContainsFunc(o.files, func(f outfile.File) bool { return f.Format == format })
 }
 
 // isCaptured reports whether a file is a trace that cannot be made again.

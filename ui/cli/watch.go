@@ -18,7 +18,6 @@ import (
 	"frametop/device/sim"
 	"frametop/ui/dashboard"
 	"frametop/ui/internal/job"
-	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
 	"frametop/ui/report"
 )
@@ -112,7 +111,7 @@ func (w *watchFlags) check(env *Env) error {
 	if err := w.output.check(env, w.record); err != nil {
 		return err
 	}
-	if w.poll.Screenshots > 0 && w.record == "" && w.output.format != report.HTML && !slices.ContainsFunc(w.output.files, func(f outfile.File) bool { return f.Format == report.HTML }) {
+	if w.poll.Screenshots > 0 && w.record == "" && !w.output.gives(report.HTML) {
 		return usagef("--screenshots needs --record or -o FILE.html, which keep the pictures")
 	}
 	return nil

@@ -73,10 +73,7 @@ func (m *model) drawNow(a grid.Area, b *bars) {
 		y, text := i*pitch, map[bool]grid.Style{true: grid.Bold, false: grid.Dim}[bound]
 		labels.Sub(0, y, labels.W-1, 1).Text(0, 0, need.Name, text)
 		values.Right(y, value, map[bool]grid.Style{true: grid.Bold}[bound])
-		under, over := gauges.SplitX(budget)
-		m.bars.Row(under, y, need.Ms/n.BudgetMs, style)
-		over.Set(0, y, '┃', grid.Dim)
-		m.bars.Row(over.Sub(1, 0, over.W, over.H), y, need.Ms/n.BudgetMs-1, style)
+		m.drawAroundLimit(gauges.Row(y), need.Ms/n.BudgetMs, need.Ms/n.BudgetMs-1, style).Set(0, 0, '┃', grid.Dim)
 	}
 	for i, need := range n.Threads {
 		row(i, need, fmt.Sprintf("%.0f ms", need.Ms), need.Name == n.Thread, grid.Orange)

@@ -130,9 +130,16 @@ func (m *model) drawSlowSession(a grid.Area) {
 		}
 		gauge := own.Right(0, text, style).Sub(own.Text(0, 0, g.name, grid.Normal), 0, own.W, 1)
 		gauge.Fill('·', grid.Border)
-		under, over := gauge.SplitX(gauge.W / 2)
-		over.Set(0, 0, '│', grid.Normal)
-		m.bars.Row(under, 0, g.percent/frames.SlowSessionPercent, grid.Band(g.band))
-		m.bars.Row(over.Sub(1, 0, over.W, 1), 0, (g.percent-frames.SlowSessionPercent)/(100-frames.SlowSessionPercent), grid.Band(g.band))
+		const limit = frames.SlowSessionPercent
+		m.drawAroundLimit(gauge, g.percent/limit, (g.percent-limit)/(100-limit), grid.Band(g.band)).Set(0, 0, '│', grid.Normal)
 	}
+}
+
+// drawAroundLimit fills a share of each half of a row, and returns the cell between them for the limit's mark.
+func (m *model) drawAroundLimit(row grid.Area, under, over float64, style grid.Style) grid.Area {
+	left, rest := row.SplitX(row.W / 2)
+	mark, right := rest.SplitX(1)
+	m.bars.Row(left, 0, under, style)
+	m.bars.Row(right, 0, over, style)
+	return mark
 }

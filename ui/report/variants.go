@@ -40,8 +40,7 @@ func variantSections(r *rack.Result) (out []section) {
 				if values == nil {
 					return plain.Unknown
 				}
-				middle, _ := compare.MedianAndScatter(values)
-				return fmt.Sprintf(format, middle)
+				return fmt.Sprintf(format, compare.Median(values))
 			}
 		}
 		line("FPS", median("%.1f", figure.Known("avg_fps").Of))
