@@ -116,9 +116,10 @@ func TestPerfettoExport(t *testing.T) {
 
 func TestRowForEachSecond(t *testing.T) {
 	t.Chdir(t.TempDir())
-	live := offline(t, "--demo --duration 45s --record run.jsonl -o run.json --every 1s --format csv").wants(exitDone)
+	live := offline(t, "--demo --duration 45s --record run.jsonl -o run.json -o live.csv --every 1s --format csv").wants(exitDone)
 	want := readAs[summary.Summary](t, "run.json", json.Unmarshal)
-	for _, text := range []string{live.stdout, offline(t, "report run.jsonl --every 1s --format csv").wants(exitDone).stdout} {
+	printed := offline(t, "report run.jsonl --every 1s --format csv -o later.csv").wants(exitDone).stdout
+	for _, text := range []string{live.stdout, printed, textOf(t, "live.csv"), textOf(t, "later.csv")} {
 		rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 		if err != nil || len(rows) != 46 {
 			t.Fatalf("%v:\n%s", err, text)
@@ -138,4 +139,13 @@ func TestRowForEachSecond(t *testing.T) {
 	}
 	offline(t, "report run.json --every 1s --format csv").wants(exitNoMeasure, "recording")
 	offline(t, "report run.jsonl --every 1s").wants(exitUsage, "--format csv")
+}
+
+func textOf(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -112,16 +113,18 @@ var ErrHeld = errors.New("another program may have it open")
 // replaceFile is a variable for tests: only Windows refuses to replace a file that a reader has open.
 var replaceFile = atomic.ReplaceFile
 
+func (f File) fill(to io.Writer, r report.Report) error { return r.Every(f.Every).Write(to, f.Format) }
+
 // Write replaces a file in one step, so that a reader or a crash never meets half of it.
 func (f File) Write(r report.Report) error {
-	path, format := f.Path, f.Format
+	path := f.Path
 	const tries, wait = 6, 100 * time.Millisecond
 	resolved := target(path)
 	draft, err := createDraft(resolved)
 	if err != nil {
 		return CannotWrite(path, err)
 	}
-	err = guard.Call(func() error { return r.Write(draft, format) })
+	err = guard.Call(func() error { return f.fill(draft, r) })
 	err = cmp.Or(err, draft.Sync(), draft.Close())
 	if err == nil {
 		err = replaceFile(draft.Name(), resolved)
@@ -149,7 +152,7 @@ func (f File) writeOrAside(r report.Report) (string, error) {
 	if err != nil {
 		return "", errors.Join(held, err)
 	}
-	return aside.Name(), cmp.Or(r.Every(f.Every).Write(aside, f.Format), aside.Close())
+	return aside.Name(), cmp.Or(f.fill(aside, r), aside.Close())
 }
 
 // WriteAll writes a result into each file, and returns their names. One failure stops nothing else.
