@@ -23,11 +23,10 @@ const (
 
 // camera takes pictures beside the poller, one at a time.
 type camera struct {
-	phone     Phone
-	clock     *runClock
-	every     time.Duration // 0 for none
-	shots     chan shot
-	busy      bool
+	phone Phone
+	clock *runClock
+	every time.Duration // 0 for none
+	errand[shot]
 	due       time.Duration
 	restUntil time.Duration  // from pictures of hitches
 	last      sample.Picture // when the last was tried
@@ -91,37 +90,39 @@ func (c *camera) start(ctx context.Context) {
 	if c.hitch {
 		c.restUntil = now + fewestApart
 	}
-	c.busy, c.hitch, c.due = true, false, (now/c.every+1)*c.every
-	work := func() {
-		ctx, cancel := context.WithTimeout(ctx, captureLimit)
+	c.hitch, c.due = false, (now/c.every+1)*c.every
+	c.send(c.clock.Clock, func() shot {
+		limited, cancel := context.WithTimeout(ctx, captureLimit)
 		defer cancel()
 		s := shot{Picture: sample.Picture{From: now, To: now}}
 		c.pixels.raw.Reset()
 		c.pixels.first = func() { s.To = max(c.clock.now(), now) }
-		if s.err = c.phone.Screencap(ctx, &c.pixels); s.err == nil {
+		switch err := c.phone.Screencap(limited, &c.pixels); {
+		case err == nil:
 			s.JPEG, s.err = picture.Shrink(c.pixels.raw.Bytes())
+		case ctx.Err() == nil: // else it was the run that ended
+			s.err = err
 		}
-		c.shots <- s
-	}
-	c.clock.beside(work)
-}
-
-// finished returns what a capture that has ended adds to the run. One that failed may still have cost frames.
-func (c *camera) finished() (out sample.Sample) {
-	select {
-	case s := <-c.shots:
-		c.busy, c.last, out.Picture = false, s.Picture, &s.Picture
-		if s.err != nil && !c.failed {
-			c.failed, out.Events = true, []sample.Event{sample.Warning("A picture of the screen is missing: " + s.err.Error() + ".")}
-		}
-	default:
-	}
-	return out
+		return s
+	})
 }
 
 // collectPicture comes before a round, whose hitches are set against it.
 func (p *Poller) collectPicture() {
-	s := p.camera.finished()
-	s.At = p.latest
-	p.add(s)
+	select {
+	case o := <-p.camera.done:
+		p.takePicture(o)
+	default:
+	}
+}
+
+// takePicture adds a capture that failed too, since it may still have cost frames.
+func (p *Poller) takePicture(o outcome[shot]) {
+	c := &p.camera
+	s := c.take(o)
+	out := sample.Sample{At: p.latest, Picture: &s.Picture}
+	if c.last = s.Picture; s.err != nil && !c.failed {
+		c.failed, out.Events = true, []sample.Event{sample.Warning("A picture of the screen is missing: " + s.err.Error() + ".")}
+	}
+	p.add(out)
 }

@@ -56,6 +56,11 @@ func TestPicturesComeOnTimeAndAfterAHitchOfTheGamesOwn(t *testing.T) {
 			t.Errorf("at %.1f s: %s", h.AtS, h.Why())
 		}
 	}
+	for _, e := range run.Summary.Verdict.Episodes {
+		if e.Count != 1 || strings.Contains(e.Text, "during a screenshot") != (*e.StartS < 6) {
+			t.Errorf("the verdict says: %s", e.Text)
+		}
+	}
 }
 
 func TestPictureThatFailsIsOneWarning(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/internal/retry"
 	"frametop/device/life"
 	"frametop/stats/sample"
 )
@@ -46,27 +47,14 @@ func askApp(ctx context.Context, l *link, pkg string) (*sample.App, error) {
 // describer asks what the phone is, which build the game is, and whose its nameless surfaces are, until it knows.
 type describer struct {
 	phone sample.Phone
-	retry backoff
-	uids  map[int]*backoff
-	apps  map[string]*backoff
-}
-
-// backoff spaces the attempts at something that keeps failing: after 1 s, 2 s, 4 s and so on.
-type backoff struct{ next, wait time.Duration }
-
-// try reports whether an attempt is due, and counts it.
-func (b *backoff) try(now time.Duration) bool {
-	if now < b.next {
-		return false
-	}
-	b.wait = min(max(2*b.wait, time.Second), 10*time.Minute)
-	b.next = now + b.wait
-	return true
+	again retry.Backoff
+	uids  map[int]*retry.Backoff
+	apps  map[string]*retry.Backoff
 }
 
 func (d *describer) read(ctx context.Context, l *link, into *sample.Sample, watch sample.Watch) error {
 	known := d.phone
-	if (known.SDK == 0 || known.Resolution == "") && d.retry.try(l.clock.now()) {
+	if (known.SDK == 0 || known.Resolution == "") && d.again.Due(l.clock.now(), time.Second) {
 		got, err := describe(l.phone, func(cmd Command) ([]byte, error) { return l.optional(ctx, cmd) })
 		if got.SDK != 0 || got.Model != "" {
 			d.phone = got
@@ -80,22 +68,22 @@ func (d *describer) read(ctx context.Context, l *link, into *sample.Sample, watc
 		}
 	}
 	if pkg := watch.Package; pkg != "" {
-		d.apps[pkg] = cmp.Or(d.apps[pkg], &backoff{wait: 5 * time.Second}) // the dump is long, so it is not asked for again soon
-		if d.apps[pkg].try(l.clock.now()) {
+		d.apps[pkg] = cmp.Or(d.apps[pkg], &retry.Backoff{})
+		if d.apps[pkg].Due(l.clock.now(), 10*time.Second) { // the dump is long, so it is not asked for again soon
 			app, err := askApp(ctx, l, pkg)
 			if err != nil {
 				return err
 			}
 			if app != nil {
-				into.App, d.apps[pkg].next = app, never
+				into.App, d.apps[pkg].Next = app, never
 			}
 		}
 	}
 	for _, uid := range watch.UnknownUIDs {
 		if d.uids[uid] == nil {
-			d.uids[uid] = &backoff{}
+			d.uids[uid] = &retry.Backoff{}
 		}
-		if !d.uids[uid].try(l.clock.now()) {
+		if !d.uids[uid].Due(l.clock.now(), time.Second) {
 			continue
 		}
 		// Without a user it asks about all, and fails on one that the shell may not see, such as Samsung's Secure Folder.

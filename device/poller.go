@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"frametop/device/internal/retry"
 	"frametop/device/life"
 	"frametop/device/probe"
 	"frametop/stats/sample"
@@ -76,10 +77,10 @@ func NewPoller(phone Phone, cfg Config, sink Sink) *Poller {
 	p := &Poller{cfg: cfg, sink: sink, events: make(chan sample.Event, 256), warmed: cfg.Warmup == 0}
 	p.clock = runClock{Clock: cfg.Clock, end: never}
 	p.link = link{phone: phone, clock: &p.clock}
-	p.camera = camera{phone: phone, clock: &p.clock, every: cfg.Screenshots, shots: make(chan shot, 1)}
+	p.camera = camera{phone: phone, clock: &p.clock, every: cfg.Screenshots}
 	p.counts = timestatsReader{link: &p.link, notes: &p.notes, keepStats: cfg.KeepStats}
 	p.stamps = timestampReader{link: &p.link, notes: &p.notes, interval: cfg.Interval, slowEvery: cfg.slowEvery(), rowless: map[string]*rowless{}}
-	p.side = sideReader{link: p.link, results: make(chan sideResult, 1), about: describer{uids: map[int]*backoff{}, apps: map[string]*backoff{}}}
+	p.side = sideReader{link: p.link, about: describer{uids: map[int]*retry.Backoff{}, apps: map[string]*retry.Backoff{}}}
 	if cfg.LogMarkers || !cfg.HistogramsOnly {
 		p.side.life, p.side.launched = &life.Watcher{Scenes: cfg.LogMarkers}, cfg.Launched
 	}
@@ -199,7 +200,7 @@ func (p *Poller) sleep(ctx context.Context, troubled bool) *sample.Event {
 		select {
 		case e := <-p.events:
 			return &e
-		case r := <-p.side.results:
+		case r := <-p.side.done:
 			p.takeAside(r)
 			if p.fatal != nil || !troubled && p.side.next < wake {
 				return nil

@@ -21,15 +21,17 @@ func (p *Poller) readAside(ctx context.Context, last bool) {
 		p.side.start(ctx, req)
 	}
 	select {
-	case r := <-p.side.results:
+	case r := <-p.side.done:
 		p.takeAside(r)
 	default:
 	}
 }
 
 // takeAside dates the sample like the last one: its readings have times of their own, and say nothing of frames.
-func (p *Poller) takeAside(r sideResult) {
-	sample := p.side.finished(r)
+func (p *Poller) takeAside(o outcome[sideResult]) {
+	r := p.side.take(o)
+	sample := r.sample
+	p.side.next = r.next
 	if sample.Phone != nil {
 		p.counts.sdk, p.fatal = sample.Phone.SDK, checkVersion(sample.Phone)
 	}
@@ -43,23 +45,25 @@ func (p *Poller) awaitAside() {
 		return
 	}
 	select {
-	case r := <-p.side.results:
+	case r := <-p.side.done:
 		p.takeAside(r)
 	case <-time.After(lastReply / 5):
 	}
 }
 
-// finishAside cuts the last round short if it takes long.
+// finishAside cuts the last round and the last picture short if they take long.
 func (p *Poller) finishAside(stop context.CancelFunc) {
 	defer p.side.close()
 	defer stop()
-	if !p.side.busy {
-		return
-	}
 	patience := lastReply / 2
 	if !p.link.up() {
 		patience = 0
 	}
 	defer time.AfterFunc(patience, stop).Stop()
-	p.takeAside(<-p.side.results)
+	if p.side.busy {
+		p.takeAside(<-p.side.done)
+	}
+	if p.camera.busy {
+		p.takePicture(<-p.camera.done)
+	}
 }

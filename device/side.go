@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"frametop/device/life"
@@ -13,7 +12,7 @@ import (
 )
 
 // sideReader reads all that is no frame, through a second shell, so that a slow reply never costs a frame.
-// The poller says when. While a round is under way its goroutine owns all but busy and next.
+// The poller says when. While a round is under way its goroutine owns all but the errand and next.
 type sideReader struct {
 	link     link
 	notes    notes
@@ -24,9 +23,8 @@ type sideReader struct {
 	launched time.Time
 	resets   int
 
-	results chan sideResult
-	busy    bool
-	next    time.Duration // when something is due
+	errand[sideResult]
+	next time.Duration // when something is due
 }
 
 type timedProbe struct {
@@ -46,44 +44,13 @@ type sideRequest struct {
 }
 
 type sideResult struct {
-	sample   sample.Sample
-	next     time.Duration
-	panicked string
-}
-
-// instant is a Clock on which waiting takes no time. Nothing can be slow there, and two goroutines
-// would make a run unrepeatable.
-type instant interface{ Instant() }
-
-// beside runs work without holding up the poller, unless the clock is instant.
-func (c *runClock) beside(work func()) {
-	if _, ok := c.Clock.(instant); ok {
-		work()
-	} else {
-		go work()
-	}
+	sample sample.Sample
+	next   time.Duration
 }
 
 func (s *sideReader) start(ctx context.Context, req sideRequest) {
-	s.busy, s.next = true, never
-	work := func() {
-		defer func() {
-			if p := recover(); p != nil {
-				s.results <- sideResult{panicked: fmt.Sprintf("%v\n%s", p, debug.Stack())}
-			}
-		}()
-		s.results <- s.round(ctx, req)
-	}
-	s.link.clock.beside(work)
-}
-
-// finished takes a round's result. A panic in the round becomes the poller's.
-func (s *sideReader) finished(r sideResult) sample.Sample {
-	s.busy, s.next = false, r.next
-	if r.panicked != "" {
-		panic(r.panicked)
-	}
-	return r.sample
+	s.next = never
+	s.send(s.link.clock.Clock, func() sideResult { return s.round(ctx, req) })
 }
 
 func (s *sideReader) close() {

@@ -56,7 +56,7 @@ func (r row) get(names ...string) time.Duration {
 	return 0
 }
 
-// between is stats.Unmeasured unless both columns hold times, in order. Unset ones hold 0, -1 or leftovers.
+// between is render.Unmeasured unless both columns hold times, in order. Unset ones hold 0, -1 or leftovers.
 func (r row) between(from string, to ...string) time.Duration {
 	a, b := r.get(from), r.get(to...)
 	if a <= 0 || b < a || b > maxUptime || b-a > time.Hour {

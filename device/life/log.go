@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"frametop/device/internal/retry"
 )
 
 // wanted is what logcat lets through: a marker, an event whose first text is the name of a process, or an engine's work.
@@ -50,7 +52,7 @@ func epochText(at time.Duration) string { return fmt.Sprintf("%.6f", at.Seconds(
 // follower reads the phone's log through one logcat, and starts another from the last line if that ends.
 type follower struct {
 	stream      Stream
-	next, wait  time.Duration // until the next attempt
+	again       retry.Backoff
 	since       time.Duration // on the phone's wall clock: what is older has been read, or is of no interest
 	recent      []entry       // which a new logcat may print again
 	refusal     string        // the first line of this logcat that was no line of the log
@@ -66,14 +68,12 @@ func (f *follower) read(ctx context.Context, ph Phone, from time.Duration) (out 
 		out = f.drain()
 	}
 	if f.stream != nil {
-		f.wait, f.works = 0, true
+		f.again.Wait, f.works = 0, true
 		return out, nil
 	}
-	if ph.Now() < f.next {
+	if !f.again.Due(ph.Now(), time.Second) {
 		return out, nil
 	}
-	f.wait = min(max(2*f.wait, time.Second), 10*time.Minute)
-	f.next = ph.Now() + f.wait - time.Second/10
 	zero, known, err := readClock(ctx, ph)
 	if !known {
 		f.refusal, f.lost = "its clock cannot be read", err == nil

@@ -48,7 +48,7 @@ type sampleReader struct {
 	calls     int
 }
 
-// ReadSamples makes a pass over the call stack samples of some processes, as stats.Sampler.Read describes it.
+// ReadSamples makes a pass over the call stack samples of some processes, as trace.Sampler.Read describes it.
 func (f *File) ReadSamples(r io.Reader, name Namer, pids []int32, wanted func(time.Duration) bool, visit func(stack.Sample, bool)) error {
 	s := &sampleReader{name: name, sequences: map[int32]*sequence{}, demangled: map[string]string{}}
 	_, err := readPackets(r, func(p *packet) error {

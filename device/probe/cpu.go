@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"frametop/device/internal/retry"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 )
@@ -80,7 +81,7 @@ func guardFile(core int64) string {
 
 type clusters struct {
 	all    []*cluster
-	search retry
+	search retry.Backoff
 	reason string
 }
 
@@ -90,7 +91,7 @@ func (s *clusters) find(ctx context.Context, sh Shell, cores int) error {
 	for _, c := range s.all {
 		cores -= len(c.cores)
 	}
-	if len(s.all) > 0 && cores <= 0 || !s.search.due(sh.Now(), 15*time.Second) {
+	if len(s.all) > 0 && cores <= 0 || !s.search.Due(sh.Now(), 15*time.Second) {
 		return nil
 	}
 	dir := func(n int) string { return fmt.Sprintf("/sys/devices/system/cpu/cpufreq/policy%d/", n) }

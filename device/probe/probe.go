@@ -75,18 +75,6 @@ func (off) Read(_ context.Context, sh Shell, _ Game) (r Result, _ error) {
 	return r, nil
 }
 
-// retry spaces the attempts at something that may keep failing, each twice as far from the last.
-type retry struct{ next, wait time.Duration }
-
-func (r *retry) due(now, first time.Duration) bool {
-	if now < r.next {
-		return false
-	}
-	r.wait = min(max(2*r.wait, first), 60*first)
-	r.next = now + r.wait - time.Second/10 // readings do not come exactly on time
-	return true
-}
-
 // pace asks a source that keeps giving nothing only now and then.
 type pace struct {
 	every time.Duration

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"frametop/device/internal/retry"
 	"frametop/device/life"
 	"frametop/stats/sample"
 	"frametop/stats/series"
@@ -29,7 +30,7 @@ func (p *process) file(name string) string { return fmt.Sprintf("/proc/%d/%s", p
 // processes follows all of the game's, through restarts.
 type processes struct {
 	game   Game
-	search retry
+	search retry.Backoff
 	all    []*process
 	uid    int64
 	watch  watch
@@ -53,9 +54,9 @@ func (p *processes) find(ctx context.Context, sh Shell, game Game) error {
 		p.all, p.threads, p.watch.threads = nil, nil, [2]task{}
 	}
 	if p.game.FPS = game.FPS; game != p.game {
-		p.game, p.search = game, retry{}
+		p.game, p.search = game, retry.Backoff{}
 	}
-	if game.Package == "" || !p.search.due(sh.Now(), map[bool]time.Duration{true: time.Second, false: 30 * time.Second}[len(p.all) == 0]) {
+	if game.Package == "" || !p.search.Due(sh.Now(), map[bool]time.Duration{true: time.Second, false: 30 * time.Second}[len(p.all) == 0]) {
 		return nil
 	}
 	out, err := sh.Run(ctx, "ps", "-A", "-o", "PID,NAME")
@@ -71,7 +72,7 @@ func (p *processes) find(ctx context.Context, sh Shell, game Game) error {
 	}
 	found, err = p.own(ctx, sh, found)
 	if p.all = append(p.all, found[:min(len(found), mostProcesses-len(p.all))]...); len(p.all) > 0 {
-		p.search.next = sh.Now() + 30*time.Second
+		p.search.Next = sh.Now() + 30*time.Second
 	}
 	return err
 }
@@ -140,7 +141,7 @@ func (p *processes) read(c *contents, allTicks int64, clusters *clusters, r *Res
 		now := cmp.Or(parseTasks(text)...)
 		gone := bytes.Contains(text, []byte("No such")) || now.id != 0 && each.last.id != 0 && now.start != each.last.start
 		if gone {
-			r.Gone, p.search = append(r.Gone, life.Gone{Process: each.name, PID: each.pid, At: c.at}), retry{}
+			r.Gone, p.search = append(r.Gone, life.Gone{Process: each.name, PID: each.pid, At: c.at}), retry.Backoff{}
 		} else if now.id != 0 {
 			stats[each], r.PIDs = now, append(r.PIDs, each.pid)
 		}

@@ -102,14 +102,25 @@ func (h Hitch) Brief() string {
 
 // Why gives the cause with its evidence.
 func (h Hitch) Why() string {
-	if h.Screenshot {
-		h.Screenshot = false
-		return h.Why() + " It came during a screenshot, which may have caused it."
-	}
 	if h.Cause != Unknown && h.Thread == nil {
-		return words.Sentence(h.Evidence)
+		return words.Sentence(h.Evidence) + h.doubt()
 	}
-	return h.Cause.Account(nil).Title + ": " + h.Evidence
+	return h.Cause.Account(nil).Title + ": " + h.Evidence + h.doubt()
+}
+
+// Gist is Why without the evidence for a cause that was not found.
+func (h Hitch) Gist() string {
+	if h.Cause == Unknown {
+		return h.Cause.Account(nil).Title + "." + h.doubt()
+	}
+	return h.Why()
+}
+
+func (h Hitch) doubt() string {
+	if h.Screenshot {
+		return " It came during a screenshot, which may have caused it."
+	}
+	return ""
 }
 
 // Advice is empty where the evidence says as well where to look.

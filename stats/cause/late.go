@@ -98,7 +98,7 @@ func (l *Late) Add(h Hitch, n int, in Setting) {
 
 // alike leaves out the thread of a hitch whose cause is not known: a trace names one only as a hint.
 func (h Hitch) alike(o Hitch) bool {
-	return h.Cause == o.Cause && maybe.Value(h.Work) == maybe.Value(o.Work) && (h.Cause == Unknown || maybe.Value(h.Thread) == maybe.Value(o.Thread))
+	return h.Cause == o.Cause && h.Screenshot == o.Screenshot && maybe.Value(h.Work) == maybe.Value(o.Work) && (h.Cause == Unknown || maybe.Value(h.Thread) == maybe.Value(o.Thread))
 }
 
 func (l *Late) lostBefore(atS float64) float64 {

@@ -59,12 +59,12 @@ func (r *Run) byReadings(s Stall) Hitch {
 	return c.idle()
 }
 
-// idle is the cause of a hitch in which no thread was busy.
+// idle is the cause of a hitch in which no thread was seen to be busy. A few ms on a thread that seldom runs are not seen.
 func (c comparison) idle() Hitch {
 	if faults := c.overUsual(func(s *reading) float64 { return float64(s.faults) }); faults >= ManyFaults {
-		return Hitch{Cause: Waiting, Evidence: fmt.Sprintf("it waited for storage or swap: major faults rose by %.0f, and no thread was busy.", faults)}
+		return Hitch{Cause: Waiting, Evidence: fmt.Sprintf("it waited for storage or swap: major faults rose by %.0f, and no thread was seen to be busy.", faults)}
 	}
-	return Hitch{Cause: Waiting, Evidence: "no thread was busy, so it waited for a lock, storage or the system."}
+	return Hitch{Cause: Waiting, Evidence: "no thread was seen to be busy, so it waited for a lock, storage or the system."}
 }
 
 // longFence reports whether the GPU took half of the spike, beyond what it takes for any frame there.

@@ -11,8 +11,10 @@ import (
 const (
 	cpuFull, cpuClose = 0.9, 0.75 // a thread's time for a frame, over the target's frame time
 	wholeCore         = 0.85      // the share of a core at which the scheduler has no more to give
-	spinning          = 0.93      // the share of a thread that never sleeps
 )
+
+// Spinning is the share of a core from which a thread never sleeps.
+const Spinning = 0.93
 
 // threadFinding is how close a thread comes to holding the game back.
 type threadFinding struct {
@@ -95,9 +97,9 @@ func (w *window) mostBlame(u use, engine bool, calm *reading) level {
 		}
 	}
 	switch {
-	case w.runsByTheClock(u, calm), (engine || u.role.Aside) && !helps && share < spinning:
+	case w.runsByTheClock(u, calm), (engine || u.role.Aside) && !helps && share < Spinning:
 		return unmeasured
-	case engine && !helps, share >= spinning && (unexplained > 1 || calm == nil && engine), share >= wholeCore && unexplained > 1 && calm == nil:
+	case engine && !helps, share >= Spinning && (unexplained > 1 || calm == nil && engine), share >= wholeCore && unexplained > 1 && calm == nil:
 		return near
 	}
 	return full

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"frametop/stats/coll"
 	"frametop/stats/figure"
-	"frametop/stats/internal/coll"
 	"frametop/stats/series"
 )
 

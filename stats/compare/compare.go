@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
 	"frametop/stats/gate"
-	"frametop/stats/internal/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"frametop/stats/coll"
 	"frametop/stats/figure"
-	"frametop/stats/internal/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/units"
 )
@@ -30,7 +30,7 @@ func costs(before, after []figure.Subject, of func(figure.Subject) map[string]fl
 	}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		median := func(runs []map[string]float64) float64 {
-			return units.Round(sideOf(coll.Map(runs, func(run map[string]float64) float64 { return run[name] })).Median, 2)
+			return units.Round(Median(coll.Map(runs, func(run map[string]float64) float64 { return run[name] })), 2)
 		}
 		out = append(out, Cost{name, median(base), median(next)})
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/gate"
-	"frametop/stats/internal/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
@@ -36,9 +36,7 @@ func (c *Comparison) explain() {
 		return
 	}
 	if avg.Moved() > 0 { // fewer frames are less work
-		c.doubtTheBetter(func(f *figure.Figure) bool {
-			return !f.OfFrames && (f.Unit == figure.Percent || f.Unit == "W" || f.Unit == figure.Celsius)
-		})
+		c.doubtTheBetter((*figure.Figure).FollowsRate)
 	}
 	for _, c.Direction = range []int{1, -1} {
 		for _, name := range felt {
@@ -173,12 +171,12 @@ func (s *Segment) why(direction int) string {
 	case direction > 0 && found.bound == cause.Waiting:
 		return "No thread or GPU is overworked: look for a frame rate cap or a lock."
 	}
-	const busy, spinning = 0.6, 0.93 // of a core
+	const busy = 0.6 // of a core
 	for _, t := range s.Threads {
 		shares := [2]float64{t.BaseMs / avg.Base.Median, t.NewMs / avg.New.Median}
 		accounts := (t.NewMs-t.BaseMs) / *avg.Delta >= 0.5
 		gpuFull := gpu.Delta != nil && max(gpu.Base.Median, gpu.New.Median) >= 85
-		inferred := found.bound == "" && cause.RoleOf(t.Name).Paces && shares[slower] >= busy && shares[slower] < spinning && shares[slower] > shares[1-slower] && !gpuFull
+		inferred := found.bound == "" && cause.RoleOf(t.Name).Paces && shares[slower] >= busy && shares[slower] < cause.Spinning && shares[slower] > shares[1-slower] && !gpuFull
 		if accounts && (t.Name == found.thread || inferred) {
 			decimals := map[bool]int{true: 1}[math.Abs(t.NewMs-t.BaseMs) < 3]
 			return fmt.Sprintf("%s needs %.*f ms a frame, %s from %.*f.", t.Name, decimals, t.NewMs, word, decimals, t.BaseMs)

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
 	"frametop/stats/gate"
-	"frametop/stats/internal/coll"
 	"frametop/stats/result"
 	"frametop/stats/summary"
 )
@@ -110,8 +110,8 @@ func (c *Cohort) Segment(name string) *Cohort {
 		drew[i] = coll.Without(entered[i], func(r Run) bool { m, _ := r.Summary.Best(); return m == nil })
 	}
 	rule := c.Budget.For(phoneOf(c.given), name)
-	if c.EachSegment && !rule.Checks() && !slices.Contains(c.Budget.Ignore, name) {
-		rule.Require, rule.Limits = c.rule.Require, c.rule.Limits
+	if c.EachSegment && !slices.Contains(c.Budget.Ignore, name) {
+		rule = rule.Over(c.rule)
 	}
 	in := c.alike(rule, drew)
 	in.entered, c.segments[name] = entered, in

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"frametop/stats/coll"
 	"frametop/stats/gate"
-	"frametop/stats/internal/coll"
 )
 
 // Segment compares the segments of one name, in the runs that have any.

@@ -108,6 +108,11 @@ func (s Subject) timed(n int) *float64 {
 // Of returns the figure, or nil if it was not measured.
 func (f *Figure) Of(s Subject) *float64 { return f.read(s) }
 
+// FollowsRate reports whether it is a measure of work, of which more frames make more.
+func (f *Figure) FollowsRate() bool {
+	return !f.OfFrames && (f.Unit == Percent || f.Unit == "W" || f.Unit == Celsius)
+}
+
 // Format writes a value with its unit.
 func (f *Figure) Format(v float64, decimals int) string {
 	return series.Def{Unit: string(f.Unit), Decimals: decimals}.Format(v)

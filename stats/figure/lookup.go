@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/coll"
 	"frametop/stats/series"
 	"frametop/stats/summary"
 )

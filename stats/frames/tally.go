@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats/internal/coll"
+	"frametop/stats/coll"
 )
 
 // Tally accumulates frame times in both resolutions, by refresh period. The zero value is empty.

@@ -51,27 +51,31 @@ func (r Rule) matches(d summary.Device) bool {
 	})
 }
 
+// Over fills in what a rule leaves out from an earlier one.
+func (r Rule) Over(earlier Rule) Rule {
+	if r.Require == nil {
+		r.Require = earlier.Require
+	}
+	if r.Limits == nil {
+		r.Limits = earlier.Limits
+	}
+	r.TargetFPS = cmp.Or(r.TargetFPS, earlier.TargetFPS)
+	return r
+}
+
 // For merges the rules for a phone and a scene, which is empty for the whole run.
 func (b Budget) For(d summary.Device, scene string) Rule {
 	out := Rule{Scene: scene}
-	if scene != "" {
-		whole := b.For(d, "")
-		out.TargetFPS, out.allowed = whole.TargetFPS, whole.Require
-	}
 	for _, r := range b.Rules {
-		if r.Scene != scene || !r.matches(d) {
-			continue
-		}
-		out.TargetFPS = cmp.Or(r.TargetFPS, out.TargetFPS)
-		if r.Require != nil {
-			out.Require = r.Require
-		}
-		if r.Limits != nil {
-			out.Limits = r.Limits
+		if r.Scene == scene && r.matches(d) {
+			out = r.Over(out)
 		}
 	}
 	if scene == "" {
 		out.Require, out.Limits = slices.Concat(out.Require, b.Flags.Require), slices.Concat(out.Limits, b.Flags.Limits)
+	} else {
+		whole := b.For(d, "")
+		out.TargetFPS, out.allowed = cmp.Or(out.TargetFPS, whole.TargetFPS), whole.Require
 	}
 	return out
 }

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/figure"
-	"frametop/stats/internal/coll"
 	"frametop/stats/summary"
 )
 

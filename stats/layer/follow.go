@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats/internal/coll"
+	"frametop/stats/coll"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
 	"frametop/stats/units"

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"frametop/stats/internal/coll"
+	"frametop/stats/coll"
 	"frametop/stats/sample"
 )
 

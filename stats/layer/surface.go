@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/sample"
 	"frametop/stats/timeline"

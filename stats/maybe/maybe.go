@@ -1,4 +1,4 @@
-// Package maybe handles values that may not have been measured. Those are nil, which JSON writes as null.
+// Package maybe handles values that may be absent. One that was not measured is nil, which JSON writes as null.
 package maybe
 
 // Of turns a zero value into nil.
@@ -8,6 +8,17 @@ func Of[T comparable](v T) *T {
 		return nil
 	}
 	return &v
+}
+
+// If is v, or the zero value unless the condition holds.
+func If[T any](holds bool, v T) (zero T) { return Either(holds, v, zero) }
+
+// Either picks one of two values. Both are worked out in any case.
+func Either[T any](holds bool, then, otherwise T) T {
+	if holds {
+		return then
+	}
+	return otherwise
 }
 
 // Value undoes Of.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/figure"
 	"frametop/stats/gate"
@@ -54,7 +55,7 @@ type Run struct {
 // OfVariants sets each variant of a phone against the first. With no variants it just lists and checks the runs.
 func OfVariants(runs []compare.Run, o compare.Options) (*Result, error) {
 	groups := Split(runs)
-	return build(groups, o, false, func(g Group) (*Group, error) {
+	return build(groups, o, func([]gate.Limit) []gate.Verdict { return nil }, func(g Group) (*Group, error) {
 		if first := &groups[slices.IndexFunc(groups, func(other Group) bool { return other.Phone == g.Phone })]; first.Kind != g.Kind {
 			return first, nil
 		}
@@ -65,7 +66,7 @@ func OfVariants(runs []compare.Run, o compare.Options) (*Result, error) {
 // Against sets each phone's runs against the base's runs of that phone.
 func Against(base, next []compare.Run, o compare.Options) (*Result, error) {
 	bases := Split(base)
-	r, err := build(Split(next), o, true, func(g Group) (*Group, error) { return match(g, bases) })
+	r, err := build(Split(next), o, unmeasured, func(g Group) (*Group, error) { return match(g, bases) })
 	if err != nil {
 		return nil, err
 	}
@@ -85,8 +86,15 @@ func Against(base, next []compare.Run, o compare.Options) (*Result, error) {
 	return r, nil
 }
 
+func unmeasured(limits []gate.Limit) []gate.Verdict {
+	return coll.Map(limits, func(l gate.Limit) gate.Verdict {
+		return gate.Verdict{Condition: l.String(), Detail: "not measured: there is no base"}
+	})
+}
+
 // build judges a base and all the groups that are set against it alike, and a group without a base by itself.
-func build(groups []Group, o compare.Options, needsBase bool, baseOf func(Group) (*Group, error)) (*Result, error) {
+// withoutBase says what becomes of the limits of such a group.
+func build(groups []Group, o compare.Options, withoutBase func([]gate.Limit) []gate.Verdict, baseOf func(Group) (*Group, error)) (*Result, error) {
 	leaders, places, members := make([]*Group, len(groups)), make([]int, len(groups)), map[*Group][][]compare.Run{}
 	for i, g := range groups {
 		base, err := baseOf(g)
@@ -115,15 +123,10 @@ func build(groups []Group, o compare.Options, needsBase bool, baseOf func(Group)
 			}
 			row.Base = &leaders[i].Kind
 			r.judge(&row, row.Comparison.Limits, seen)
-		} else if row.Checks = c.CheckAlone(0); len(c.Groups) == 1 || len(c.Limits()) == 0 { // a base for limits fails no check of its own
-			alone := row.Checks
-			for _, l := range c.Limits() {
-				if needsBase {
-					alone = append(alone, gate.Verdict{Condition: l.String(), Detail: "not measured: there is no base"})
-				}
-			}
-			row.Checks = nil
-			r.judge(&row, alone, seen)
+		} else if len(c.Groups) > 1 && len(c.Limits()) > 0 { // a base for limits fails no check of its own
+			row.Checks = c.CheckAlone(0)
+		} else {
+			r.judge(&row, append(c.CheckAlone(0), withoutBase(c.Limits())...), seen)
 		}
 		r.Rows, r.Warnings = append(r.Rows, row), append(append(r.Warnings, outliers(c, c.Counted[place])...), beganHot(g.Kind, c.Counted[place])...)
 	}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/figure"
-	"frametop/stats/internal/coll"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 	"frametop/stats/summary"

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/verdict"

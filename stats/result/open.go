@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
@@ -140,7 +140,7 @@ func markShortHitches(s *summary.Summary, m *frames.Metrics) {
 	slowest := slices.MaxFunc(m.Rates, func(a, b frames.AtRate) int { return cmp.Compare(a.PaceMs, b.PaceMs) })
 	mark := func(h *cause.Hitch) {
 		if h != nil && s.Source != sample.FromTrace && s.Display == nil {
-			h.TooShort = h.Cause == cause.Unknown && !h.Screenshot && units.FromMillis(h.Ms) <= frames.SpikeOver(units.FromMillis(slowest.PaceMs))
+			h.TooShort = h.Cause == cause.Unknown && h.Threads == nil && !h.Screenshot && units.FromMillis(h.Ms) <= frames.SpikeOver(units.FromMillis(slowest.PaceMs))
 		}
 	}
 	for i := range s.Hitches {

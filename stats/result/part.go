@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/series"

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"

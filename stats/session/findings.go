@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/series"
 	"frametop/stats/timeline"

@@ -147,7 +147,11 @@ func (s *Session) noteMissing(e *summary.Summary, basis frames.Basis, ended bool
 		absences = s.layers.Absences(basis, course)
 		asked := s.now
 		if rest := span.Of(s.now, s.opts.Warmup+s.opts.Duration-s.origin); ended && s.opts.Duration > 0 && !s.finished && rest.Length() > frames.CountingLag {
-			absences, asked = append(absences, summary.Absence{Span: rest, Kind: summary.MissingCutOff, Cause: "the run was stopped early"}), rest.To
+			why := "the run was stopped early"
+			if e.FirstCrash() != nil {
+				why += ", after the crash"
+			}
+			absences, asked = append(absences, summary.Absence{Span: rest, Kind: summary.MissingCutOff, Cause: why}), rest.To
 		}
 		e.NoteMissing(absences, asked)
 		if s.opts.Source.Knows().Live {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"frametop/stats/cause"
-	"frametop/stats/internal/coll"
+	"frametop/stats/coll"
 	"frametop/stats/layer"
 	"frametop/stats/render"
 	"frametop/stats/sample"

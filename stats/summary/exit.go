@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"frametop/stats/internal/coll"
+	"frametop/stats/coll"
 	"frametop/stats/sample"
 	"frametop/stats/words"
 )

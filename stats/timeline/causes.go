@@ -40,7 +40,7 @@ func (t *Timeline) Frames(from, to time.Duration) (f cause.Frames) {
 	if f.Period = t.Pacing.Period(f.Period); f.Count > 0 {
 		f.UsualMs = f.Ms / f.Count
 	}
-	if f.Spikes > 0 && 2*f.Spikes <= f.Count { // as usualMs, but with shares of frames
+	if f.Spikes > 0 && 2*f.Spikes <= f.Count { // as frames.UsualMs, but with shares of frames
 		f.UsualMs = (f.Ms - f.SpikeMs) / (f.Count - f.Spikes)
 	}
 	return f

@@ -27,7 +27,7 @@ type Batch struct {
 	Period   time.Duration
 	Elapsed  time.Duration // of a poll: its frames' summed time
 	Spiked   time.Duration // and that of its spikes
-	// Of exact frames: each one's difference from the period, as a varint of microseconds. Of a poll: what polled.pack writes.
+	// Of exact frames: each one's difference from the period, as a varint of microseconds. Of a poll: what frames.Polled.Pack writes.
 	Packed string
 	Frames int32
 	Spikes uint16

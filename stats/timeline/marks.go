@@ -44,7 +44,7 @@ func ByStart(a, b Mark) int { return cmp.Compare(a.From, b.From) }
 // Timelines share its slices, so it only ever appends to them.
 type MarkList struct {
 	own []Mark
-	// The last result of with, and its argument.
+	// The last result of With, and its argument.
 	merged, others []Mark
 }
 

@@ -10,7 +10,7 @@ import (
 	"frametop/stats/internal/span"
 )
 
-// parts undoes polled.pack.
+// parts undoes frames.Polled.Pack.
 func (s *Batch) parts() iter.Seq[*frames.Polled] {
 	return func(yield func(*frames.Polled) bool) {
 		rest := []byte(s.Packed)

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/result"
 	"frametop/stats/sample"

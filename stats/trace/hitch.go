@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"frametop/stats/cause"
-	"frametop/stats/internal/coll"
+	"frametop/stats/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"

@@ -8,7 +8,7 @@ import (
 	"sort"
 	"time"
 
-	"frametop/stats/internal/coll"
+	"frametop/stats/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats/internal/coll"
+	"frametop/stats/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/summary"
 	"frametop/stats/units"

@@ -46,10 +46,21 @@ func (h *history) matters(was, is float64, from, at, to int) bool {
 		return false
 	}
 	before, after := pool(h, h.subjects, from, at), pool(h, h.subjects, at, to)
+	if h.field.FollowsRate() && onlyWithRate(was, is, before, after) {
+		return false
+	}
 	if (is-was)*float64(h.field.Worse) < 0 {
 		before, after, was = after, before, is
 	}
 	return !compare.OnlyTipped(h.field, before, after, was, errors)
+}
+
+// onlyWithRate reports whether a load moved just as far as the frame rate took it. A slower game's idler GPU is no gain, nor a faster one's busier GPU a loss.
+func onlyWithRate(was, is float64, before, after []figure.Subject) bool {
+	const least = 0.05
+	fps := figure.Known("avg_fps")
+	gain, change := compare.Over(after, fps).Median/compare.Over(before, fps).Median-1, is/was-1
+	return math.Abs(gain) >= least && gain*change > 0 && math.Abs(change) < math.Abs(gain)+2*least
 }
 
 // step tells of a change at a value, and compares the nights around it to say why.

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
 	"frametop/stats/compare"
 	"frametop/stats/frames"
 	"frametop/stats/sample"
+	"frametop/stats/series"
 	"frametop/stats/summary"
 )
 
@@ -80,5 +82,38 @@ func TestCrashedAndSilentPhones(t *testing.T) {
 	last.Exits, last.Crashes = []summary.Exit{{Reason: "crash"}}, new(1)
 	if got := New(nights, 0); len(got.Latest) != 1 || got.Latest[0].Figure != "crashes" || got.Phones[0].Stopped || !got.Phones[1].Stopped {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestLastNightWithoutFramesInAScene(t *testing.T) {
+	for blankFrom, flagged := range map[int]int{0: 0, 5: 1} {
+		nights := nightsAt(60, 60, 60, 60, 60, 60)
+		for n := range nights {
+			s := &nights[n].Runs[0].Summary
+			if s.Part, s.DurationS = (&summary.Excerpt{Segment: new("boss")}), new(8.0); n >= blankFrom {
+				s.Figures = frames.Figures{}
+			}
+		}
+		if got := New(nights, 0).Latest; len(got) != flagged {
+			t.Errorf("blank from night %d: %+v", blankFrom, got)
+		}
+	}
+}
+
+func TestLoadThatOnlyFollowsTheRateIsNoFinding(t *testing.T) {
+	for _, c := range []struct {
+		fps, gpu float64
+		want     []string
+	}{{30, 25, nil}, {90, 75, nil}, {30, 99, []string{"night6"}}, {45, 10, []string{"night6"}}, {60, 75, []string{"night6"}}} {
+		nights := nightsAt(60, 60, 60, 60, 60, 60, c.fps, c.fps, c.fps)
+		for n, gpu := range []float64{50, 50, 50, 50, 50, 50, c.gpu, c.gpu, c.gpu} {
+			nights[n].Runs[0].Summary.Series = series.Set{series.GPU: {Mean: gpu}}
+		}
+		if got := stepsIn(New(nights, 0), "gpu_percent.mean"); !slices.Equal(got, c.want) {
+			t.Errorf("%+v: %v", c, got)
+		}
+		if got := New(nights[:7], 0).Latest; c.fps > 60 && len(got) > 0 {
+			t.Errorf("a faster night is flagged: %+v", got)
+		}
 	}
 }

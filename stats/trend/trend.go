@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/figure"
-	"frametop/stats/internal/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/rack"
 	"frametop/stats/words"
@@ -182,7 +182,7 @@ func (t *Trend) noteSpoiledNight(phone *Phone, runs []compare.Run, o compare.Opt
 	step := phone.stepAt("crashes", n, 0, float64(last.Crashes))
 	if i := slices.IndexFunc(runs, func(r compare.Run) bool { return r.Summary.FirstCrash() != nil }); i >= 0 {
 		step.Why = new(words.Sentence(runs[i].Summary.FirstCrash().String()))
-	} else if last.Runs > 0 || t.Segment != nil && runs[0].Summary.Part != nil && !runs[0].Summary.Unfinished {
+	} else if last.Runs > 0 || t.Segment != nil && runs[0].Summary.Part != nil && !runs[0].Summary.Unfinished && phone.usuallyBlank() {
 		return
 	} else {
 		step.Figure, step.To, step.Why = "failures", float64(len(runs)), new(words.Sentence(o.Spoiled(&runs[0].Summary)))
@@ -195,6 +195,12 @@ func (t *Trend) noteSpoiledNight(phone *Phone, runs []compare.Run, o compare.Opt
 	if !phone.Stopped {
 		t.Latest = append(t.Latest, step)
 	}
+}
+
+// usuallyBlank holds for a loading screen, which has a length and no frames.
+func (p *Phone) usuallyBlank() bool {
+	before := p.Points[:len(p.Points)-1]
+	return 2*len(coll.Without(before, func(night Point) bool { return night.Runs > 0 })) >= len(before)
 }
 
 func (p *Phone) stepAt(name string, night int, from, to float64) Step {

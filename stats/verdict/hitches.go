@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/coll"
 	"frametop/stats/summary"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -134,7 +134,7 @@ func (e *Evidence) group(g cause.Group, kind summary.EpisodeKind, noun string) e
 	if h.AtS == untimed && h.Ms > 34 {
 		length = e.basis.FrameTime(math.Max(units.Millis(frames.BucketOf(units.FromMillis(h.Ms)).LabelTime()), map[bool]float64{true: h.Ms}[h.Ms > 1000 || e.basis == frames.Exact]), 0)
 	}
-	what, brief, why := fmt.Sprintf("A %s of %s.", noun, length), length+" "+noun, h.Why()
+	what, brief, why := fmt.Sprintf("A %s of %s.", noun, length), length+" "+noun, h.Gist()
 	if g.Count > 1 {
 		what, brief = fmt.Sprintf("%s, the longest of %s", words.Plural(g.Count, noun), length), words.Plural(g.Count, noun)
 		if h.AtS != untimed && words.At(h.AtS) != words.At(g.FirstS) {
@@ -143,13 +143,10 @@ func (e *Evidence) group(g cause.Group, kind summary.EpisodeKind, noun string) e
 		what += "."
 	}
 	advice := h.Advice()
-	if h.Cause == cause.Unknown {
-		why = cause.Unknown.Account(nil).Title + "."
-		if e.MayRest && h.Ms > units.Millis(frames.SpikeLimit) {
-			advice = RestAdvice
-		}
-	} else {
+	if h.Cause != cause.Unknown || h.Screenshot {
 		brief += ": " + h.Brief()
+	} else if e.MayRest && h.Ms > units.Millis(frames.SpikeLimit) {
+		advice = RestAdvice
 	}
 	ep := episode{Episode: summary.Episode{Kind: kind, Count: g.Count, LostS: lost(g.LostS), Cause: &h.Cause, Text: sentences(what, why, advice), Brief: brief}}
 	if h.Cause != cause.Unknown {

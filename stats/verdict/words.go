@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"

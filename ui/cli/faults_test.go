@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -80,22 +81,51 @@ func TestFolderGone(t *testing.T) {
 	}
 }
 
-func TestPanicInThePoller(t *testing.T) {
-	bubble(t, func(t *testing.T, env *Env, stdout, stderr *strings.Builder) {
-		cfg, began := sim.Game(sim.Every(1)), time.Now()
-		cfg.Tamper = func(args []string, out []byte) []byte {
-			if slices.Contains(args, "-dump") && time.Since(began) > 3*time.Second {
-				panic("boom")
+func TestPanicInOrBesideThePoller(t *testing.T) {
+	for _, command := range []string{"-dump", "/proc/stat", "screencap"} {
+		bubble(t, func(t *testing.T, env *Env, stdout, stderr *strings.Builder) {
+			cfg, began := sim.Game(sim.Every(1)), time.Now()
+			cfg.Tamper = func(args []string, out []byte) []byte {
+				if slices.Contains(args, command) && time.Since(began) > 3*time.Second {
+					panic("boom")
+				}
+				return out
 			}
-			return out
-		}
-		phone := sim.New(cfg, env.Clock)
-		env.phone = phone
-		code := Run(t.Context(), []string{"--duration", "8s"}, *env)
-		if code != exitNoMeasure || !strings.Contains(stderr.String(), "boom") || savedSeconds(t, "*.json") != 3 || stdout.Len() == 0 || phone.Counting() {
-			t.Errorf("exit code %d, timestats on: %v\n%s", code, phone.Counting(), stderr)
-		}
-	})
+			phone := sim.New(cfg, env.Clock)
+			env.phone = phone
+			code := Run(t.Context(), strings.Fields("--duration 8s --screenshots 1s --record run.jsonl"), *env)
+			if kept := savedSeconds(t, "*.json"); code != exitNoMeasure || !strings.Contains(stderr.String(), "boom") || kept < 3 || kept > 4 || stdout.Len() == 0 || phone.Counting() {
+				t.Errorf("%s: exit code %d, %g s kept, timestats on: %v\n%s", command, code, kept, phone.Counting(), stderr)
+			}
+		})
+	}
+}
+
+// slowCamera is a phone whose screen takes a while to arrive.
+type slowCamera struct {
+	*sim.Phone
+	takes time.Duration
+}
+
+func (p slowCamera) Screencap(ctx context.Context, to io.Writer) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(p.takes):
+		return p.Phone.Screencap(ctx, to)
+	}
+}
+
+func TestPictureUnderWayAtTheEnd(t *testing.T) {
+	for takes, kept := range map[time.Duration]int{800 * time.Millisecond: 2, 4 * time.Second: 1} {
+		bubble(t, func(t *testing.T, env *Env, _, _ *strings.Builder) {
+			env.phone = slowCamera{sim.New(gameThat(nil), env.Clock), takes}
+			Run(t.Context(), strings.Fields("--duration 5.5s --screenshots 5s --record run.jsonl -o run.json"), *env)
+			if text := textOf(t, "run.jsonl"); strings.Count(text, `"picture"`) != 2 || strings.Count(text, `"jpeg"`) != kept || len(saved(t).Warnings) > 0 {
+				t.Errorf("at %v each, %d were kept: %v", takes, strings.Count(text, `"jpeg"`), saved(t).Warnings)
+			}
+		})
+	}
 }
 
 // brokenFeed panics inside the screen's Update.

@@ -145,3 +145,22 @@ func TestFlameGraphOfOneHitch(t *testing.T) {
 		t.Error(err, p)
 	}
 }
+
+func TestAReportTellsEachHitchOnce(t *testing.T) {
+	t.Chdir(t.TempDir())
+	text := play{phone: hitching(sim.Machine{}, 6, sim.MainBusy, sim.GPUBusy, sim.GPUBusy)}.run(t, "--duration 16s -o run.json").wants(exitDone, "other hitches").stdout
+	if strings.Count(text, "UnityMain ran") != 1 || strings.Count(text, "The GPU") != 3 {
+		t.Error(text)
+	}
+}
+
+func TestASavedHitchThatWasSampledKeepsItsEvidence(t *testing.T) {
+	t.Chdir(t.TempDir())
+	both := func(at, length time.Duration) sim.Work {
+		w := sim.MainBusy(at, length)
+		w.Render = w.Main
+		return w
+	}
+	play{phone: hitching(sim.Machine{}, 4, both)}.run(t, "--duration 9s -o run.json").wants(exitDone, "Cause not known: Unity")
+	offline(t, "report run.json").wants(exitDone, "Cause not known: Unity")
+}

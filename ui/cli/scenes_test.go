@@ -129,3 +129,23 @@ func TestIdentity(t *testing.T) {
 	offline(t, "compare a.json run.json").wants(exitDone, "DEMO1", "OTHER", "quality")
 	offline(t, "--demo --tag alone").wants(exitUsage, "KEY=VALUE")
 }
+
+func TestASceneWithARuleKeepsTheKeysThatItLeavesOut(t *testing.T) {
+	t.Chdir(t.TempDir())
+	scenic(t, 2, "-o a.json")
+	scenic(t, 3, "-o b.json")
+	for keys, c := range map[string]struct {
+		flag string
+		exit int
+	}{
+		"require = 'avg_fps>=15'":                      {"--max-regression avg_fps=10%", exitMissed},
+		"max_regression = 'avg_fps=50%'":               {"--require avg_fps>=25", exitMissed},
+		"require = 'avg_fps>=15'\nmax_regression = ''": {"--max-regression avg_fps=10% --require avg_fps>=25", exitDone},
+	} {
+		if err := os.WriteFile("budget.toml", []byte("[[rule]]\nscene = 'boss'\n"+keys), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		offline(t, "compare a.json b.json --budget budget.toml "+c.flag).wants(exitDone)
+		offline(t, "compare a.json b.json --budget budget.toml --each-segment "+c.flag).wants(c.exit)
+	}
+}

@@ -11,7 +11,7 @@ import (
 // Style is a look that a cell can have.
 type Style uint8
 
-// The styles. Those of the bands come last, in the order of stats.Band.
+// The styles. Those of the bands come last, in the order of frames.Band.
 const (
 	Normal Style = iota
 	Bold

@@ -201,6 +201,8 @@ func TestPageInABrowser(t *testing.T) {
 	b.wants(shownTime, "00:00 to 01:20")
 
 	b.click("section:not(.verdict) tr[data-from]")
+	b.wants(shownTime, "00:36.5", "to 00:39.8")
+	b.click(".verdict tr[data-from^='66']")
 	b.wants(shownTime, "01:04.5", "to 01:08.3")
 	b.wants("Math.abs(document.getElementById('timeline').getBoundingClientRect().top) < 2", "true")
 	b.do(chromedp.MouseEvent(chromedp.MouseMoved, 1, 1))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/words"
@@ -24,22 +26,27 @@ func (t table) withoutEmptyColumn(i int) table {
 	return t
 }
 
+// hitchesSection leaves out those that the verdict has told in full.
 func hitchesSection(s *summary.Summary) section {
 	const listed = 10
-	t := table{head: []string{"At", "Length", "Segment", "Cause"}, wraps: true}
-	short, hitches := false, s.Hitches
+	hitches := coll.Without(s.Hitches, func(h cause.Hitch) bool {
+		return h.Cause != cause.Unknown && slices.ContainsFunc(listedEpisodes(s), func(e summary.Episode) bool {
+			return e.Count == 1 && e.Kind != summary.SlowEpisode && maybe.Value(e.Cause) == h.Cause && e.StartS != nil && *e.StartS == h.AtS
+		})
+	})
+	out, t := section{title: "Worst hitches"}, table{head: []string{"At", "Length", "Segment", "Cause"}, wraps: true}
+	if len(hitches) < len(s.Hitches) {
+		out.title = "Worst of the other hitches"
+	}
 	for _, h := range hitches[:min(len(hitches), listed)] {
 		why := h.Why()
 		if h.TooShort {
-			why, short = "Not known.", true
+			why, out.notes = "Not known.", []string{"Where the threads were not sampled, a hitch under 100 ms has no cause; frametop trace can show what ran."}
 		}
 		t.add(plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), maybe.Value(h.Segment), why)
 		t.times = append(t.times, [2]float64{h.AtS, h.AtS + h.Ms/1000})
 	}
-	out := section{title: "Worst hitches", table: t.withoutEmptyColumn(2)}
-	if short {
-		out.notes = []string{"Where the threads were not sampled, a hitch under 100 ms has no cause; frametop trace can show what ran."}
-	}
+	out.table = t.withoutEmptyColumn(2)
 	return out
 }
 

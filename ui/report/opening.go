@@ -78,12 +78,17 @@ func tiles(s *summary.Summary, m *frames.Metrics, basis frames.Basis) []tile {
 
 var gradeClasses = map[summary.Grade]string{summary.Good: " good", summary.NeedsWork: " bad"}
 
-// verdictSection has the headline, and the episodes that cost most.
-func verdictSection(s *summary.Summary) section {
+// listedEpisodes are those that cost most.
+func listedEpisodes(s *summary.Summary) []summary.Episode {
 	const listed = 8
-	v := maybe.Value(s.Verdict)
-	out := section{title: "Verdict", class: "verdict" + gradeClasses[v.Grade], lead: v.Headline, table: episodesTable(v.Episodes[:min(len(v.Episodes), listed)])}
-	if rest := len(v.Episodes) - listed; rest > 0 {
+	all := maybe.Value(s.Verdict).Episodes
+	return all[:min(len(all), listed)]
+}
+
+func verdictSection(s *summary.Summary) section {
+	v, listed := maybe.Value(s.Verdict), listedEpisodes(s)
+	out := section{title: "Verdict", class: "verdict" + gradeClasses[v.Grade], lead: v.Headline, table: episodesTable(listed)}
+	if rest := len(v.Episodes) - len(listed); rest > 0 {
 		out.notes = []string{fmt.Sprintf("The JSON summary has %d more.", rest)}
 	}
 	return out

@@ -152,7 +152,7 @@ func TestReportLeadsWithTheVerdict(t *testing.T) {
 	run := simulate(t, "tour", 60, 80*time.Second, "menu", "menu", "crowd", "town", "fog", "town")
 	run.Summary.Label = new("build 7")
 	text := written(t, OfRun(run), Text)
-	wants(t, text, "com.example.game · 1.4.0 (140) · build 7 · Demo phone", "Needs work: 51 FPS against 60", "Worst hitches", "01:06.0 833 ms town",
+	wants(t, text, "com.example.game · 1.4.0 (140) · build 7 · Demo phone", "Needs work: 51 FPS against 60", "01:06 town A freeze of 833 ms",
 		"Segments", "menu ×2 10.0 s", "fog 5.0 s 41.", "Frame times", "33 to 34 ms")
 	wants(t, text, "town ×2 60.0 s")
 	if strings.Contains(text, "P99 is the frame time") || !strings.Contains(written(t, OfRun(run), HTML), "P99 is the frame time") || strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {

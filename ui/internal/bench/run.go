@@ -98,7 +98,7 @@ func (a *attempt) file() outfile.File {
 }
 
 func (a *attempt) tell(p Progress) {
-	p.Phone, p.Run = a.name, strings.TrimSpace(fmt.Sprintf("%s run %d/%d", a.Name, a.turn.number, a.Runs))
+	p.Phone, p.Run = a.name, strings.TrimSpace(fmt.Sprintf("%s run %d/%d", a.Name, a.turn.number, max(a.Runs, a.turn.number)))
 	a.Tell(a.station.number, p)
 }
 
