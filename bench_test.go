@@ -17,6 +17,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/ui/live"
 )
@@ -176,7 +177,7 @@ func BenchmarkHourOfPictures(b *testing.B) {
 	for b.Loop() {
 		cfg, clock := sim.Game(sim.Every(1)), &sim.Clock{}
 		cfg.Tamper = func(args []string, out []byte) []byte {
-			return map[bool][]byte{true: screen, false: out}[args[0] == "screencap"]
+			return maybe.Either(args[0] == "screencap", screen, out)
 		}
 		run, _ := live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: time.Hour, Screenshots: 5 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
 		var self syscall.Rusage

@@ -14,6 +14,7 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/stats/cause"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/session"
 )
@@ -27,7 +28,7 @@ func named(kind string, thread *string) string {
 
 func (o outcome) bounds() (out []string) {
 	for _, s := range o.SlowStretches {
-		out = append(out, named(string(s.Bound), s.Thread)+map[bool]string{true: " throttled"}[s.Throttled])
+		out = append(out, named(string(s.Bound), s.Thread)+maybe.If(s.Throttled, " throttled"))
 	}
 	return out
 }

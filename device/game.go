@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/stats/coll"
 	"frametop/stats/sample"
 )
 
@@ -94,7 +95,7 @@ func (g *Game) Activity(ctx context.Context, how Launch) (string, error) {
 		}
 	}
 	// A library may add one, in its own package.
-	if own := slices.DeleteFunc(slices.Clone(found), func(c string) bool { return !g.ownsClass(c[len(g.pkg)+1:]) }); len(own) == 1 {
+	if own := coll.Without(found, func(c string) bool { return !g.ownsClass(c[len(g.pkg)+1:]) }); len(own) == 1 {
 		found = own
 	}
 	switch {

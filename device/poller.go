@@ -10,6 +10,7 @@ import (
 	"frametop/device/internal/retry"
 	"frametop/device/life"
 	"frametop/device/probe"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 )
 
@@ -288,7 +289,7 @@ func (p *Poller) poll(ctx context.Context, watched []string, last, cuts bool) er
 	}
 	// Once the run is over, the time that is left goes to its last poll.
 	if last || !p.link.over() {
-		end := map[bool]*cut{true: {asked, p.clock.now()}}[cuts]
+		end := maybe.If(cuts, &cut{asked, p.clock.now()})
 		err = p.stamps.read(ctx, &sample, watched, p.counts.counted, asked, end)
 	}
 	if err == nil && !p.link.over() {

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"slices"
 	"strings"
 	"sync"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"frametop/device"
+	"frametop/stats/coll"
 )
 
 // ErrNoPhone says what to do when adb knows no phone at all.
@@ -123,7 +123,7 @@ func (p *Phone) open(ctx context.Context, serial string) (*shell, error) {
 }
 
 func pick(devices []Device, serial string) (Device, error) {
-	candidates := slices.DeleteFunc(slices.Clone(devices), func(d Device) bool { return serial != "" && d.Serial != serial })
+	candidates := coll.Without(devices, func(d Device) bool { return serial != "" && d.Serial != serial })
 	switch {
 	case len(candidates) > 1:
 		return Device{}, &SeveralError{candidates}

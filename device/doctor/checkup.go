@@ -12,6 +12,7 @@ import (
 
 	"frametop/device/recording"
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/session"
 	"frametop/stats/summary"
@@ -84,7 +85,7 @@ func (c *Checkup) rerecord(recorded io.Reader, m *mask) error {
 
 func (t *Tap) offers(s *summary.Summary) (out []Offer) {
 	add := func(what string, known, works bool, ifSo, ifNot string) {
-		o := Offer{what, &works, map[bool]string{true: ifSo, false: ifNot}[works]}
+		o := Offer{what, &works, maybe.Either(works, ifSo, ifNot)}
 		if !known {
 			o.Works, o.Detail = nil, "it takes a game that draws"
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/sample"
 )
 
@@ -169,7 +170,7 @@ func (w *Watcher) note(e end) {
 
 // waiting lists the game's ends that have not been told.
 func (w *Watcher) waiting(game sample.Watch) []*known {
-	return slices.DeleteFunc(slices.Clone(w.ends), func(k *known) bool {
+	return coll.Without(w.ends, func(k *known) bool {
 		return k.told || game.Package == "" || !sample.OwnsProcess(game.Package, k.process) || game.UID > 0 && k.user >= 0 && k.user != game.UID/UsersApart
 	})
 }

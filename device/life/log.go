@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"frametop/device/internal/retry"
+	"frametop/stats/units"
 )
 
 // wanted is what logcat lets through: a marker, an event whose first text is the name of a process, or an engine's work.
@@ -44,7 +45,7 @@ func number(text string) int32 {
 
 func epochTime(text string) (time.Duration, bool) {
 	seconds, err := strconv.ParseFloat(text, 64)
-	return time.Duration(seconds * float64(time.Second)), err == nil && seconds > 0 && seconds < 9e9
+	return units.FromSeconds(seconds), err == nil && seconds > 0 && seconds < 9e9
 }
 
 func epochText(at time.Duration) string { return fmt.Sprintf("%.6f", at.Seconds()) }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"frametop/device/dumpsys"
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 )
 
@@ -46,7 +47,7 @@ func (b *battery) Read(ctx context.Context, sh Shell, _ Game) (r Result, _ error
 	series.AddOr(&r.Reading, series.BatteryC, got.Celsius, why)
 	series.AddOr(&r.Reading, series.BatteryPercent, got.Percent, why)
 	if got.Powered != nil {
-		r.Add(series.Charging, map[bool]float64{true: 1}[*got.Powered])
+		r.Add(series.Charging, maybe.If[float64](*got.Powered, 1))
 	}
 	b.note(&r)
 	if b.celsius = got.Celsius; got.Volts == nil && !b.noPower && got.Powered != nil && !*got.Powered { // some makers' dumps give whole volts

@@ -12,6 +12,8 @@ import (
 
 	"frametop/device/internal/retry"
 	"frametop/device/life"
+	"frametop/stats/coll"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 )
@@ -56,7 +58,7 @@ func (p *processes) find(ctx context.Context, sh Shell, game Game) error {
 	if p.game.FPS = game.FPS; game != p.game {
 		p.game, p.search = game, retry.Backoff{}
 	}
-	if game.Package == "" || !p.search.Due(sh.Now(), map[bool]time.Duration{true: time.Second, false: 30 * time.Second}[len(p.all) == 0]) {
+	if game.Package == "" || !p.search.Due(sh.Now(), maybe.Either(len(p.all) == 0, time.Second, 30*time.Second)) {
 		return nil
 	}
 	out, err := sh.Run(ctx, "ps", "-A", "-o", "PID,NAME")
@@ -114,7 +116,7 @@ func (p *processes) own(ctx context.Context, sh Shell, found []*process) ([]*pro
 	if len(p.all) > 0 {
 		uid = cmp.Or(uid, p.uid)
 	}
-	for _, each := range slices.Concat(slices.DeleteFunc(slices.Clone(found), func(each *process) bool { return !inFront(each) }), found) {
+	for _, each := range slices.Concat(coll.Without(found, func(each *process) bool { return !inFront(each) }), found) {
 		if !isRenderer(each.name) {
 			uid = cmp.Or(uid, uidOf(each))
 		}

@@ -13,6 +13,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/sample"
 )
 
@@ -111,11 +112,11 @@ func (w *watch) read(c *contents) *sample.Watched {
 // choose finds the threads by their names, and otherwise takes the busiest two that wake for every frame.
 // tasks hold what each did over a time, in which the game drew so many frames.
 func (w *watch) choose(tasks []task, over time.Duration, frames float64) {
-	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return t.sched.ran <= 0 })
+	tasks = coll.Without(tasks, func(t task) bool { return t.sched.ran <= 0 })
 	slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Compare(b.sched.ran, a.sched.ran) })
 	// The thread that is watched stays, unless one with as good a claim is far busier.
 	first := func(fits func(task, cause.Role) bool) task {
-		all := slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return !fits(t, cause.RoleOf(t.name)) })
+		all := coll.Without(tasks, func(t task) bool { return !fits(t, cause.RoleOf(t.name)) })
 		if i := slices.IndexFunc(all, func(t task) bool { return t.id == w.threads[0].id || t.id == w.threads[1].id }); i >= 0 && 2*all[i].sched.ran > all[0].sched.ran {
 			return all[i]
 		}

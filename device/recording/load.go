@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 )
 
@@ -36,7 +37,7 @@ func (w *Writer) load(l *sample.Load) *load {
 	said := 0
 	for _, t := range l.Threads {
 		out.Threads = append(out.Threads, int64(t.TID), int64(t.CPU/sample.Tick), int64(t.Clock), int64(t.Cluster))
-		out.More = append(out.More, map[bool]int64{true: t.Waited.Milliseconds(), false: -1}[t.HasWaited], int64(t.Limit), (t.CPU % sample.Tick).Milliseconds())
+		out.More = append(out.More, maybe.Either(t.HasWaited, t.Waited.Milliseconds(), -1), int64(t.Limit), (t.CPU % sample.Tick).Milliseconds())
 		if name(t.TID, t.Name); t.HasWaited || t.Limit > 0 {
 			said = len(out.More)
 		}

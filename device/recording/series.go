@@ -104,7 +104,7 @@ func (d *decoder) reading(r *reading, at time.Duration) series.Reading {
 	series.AddOr(&out, series.BatteryC, r.BatteryC, reason)
 	series.AddOr(&out, series.BatteryPercent, r.BatteryLevel, reason)
 	if r.Charging != nil {
-		out.Add(series.Charging, map[bool]float64{true: 1}[*r.Charging])
+		out.Add(series.Charging, maybe.If[float64](*r.Charging, 1))
 	}
 	return out
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/stats/maybe"
 )
 
 // Machine describes a phone's CPU, GPU and battery. The zero value is a Samsung on USB whose clocks stay up.
@@ -164,7 +165,7 @@ func (p *Phone) file(path string) ([]byte, bool) {
 	}
 	for i, c := range clusters {
 		if p.cfg.Machine.HardwareLimit && path == fmt.Sprintf("/sys/devices/system/cpu/cpu%d/dcvsh_freq_limit", c.first) {
-			return fmt.Appendf(nil, "%.0f\n", map[bool]float64{true: p.limitKHz(i), false: math.MaxUint32}[p.limitKHz(i) < c.topKHz]), true
+			return fmt.Appendf(nil, "%.0f\n", maybe.Either(p.limitKHz(i) < c.topKHz, p.limitKHz(i), math.MaxUint32)), true
 		}
 	}
 	return p.processFile(path)
@@ -201,7 +202,7 @@ func (p *Phone) policyFile(path string) (out []byte, exists bool) {
 		case "cpuinfo_max_freq":
 			return fmt.Appendf(nil, "%.0f\n", c.topKHz), true
 		case "scaling_max_freq":
-			return fmt.Appendf(nil, "%.0f\n", map[bool]float64{true: c.topKHz, false: p.limitKHz(i)}[p.cfg.Machine.HardwareLimit]), true
+			return fmt.Appendf(nil, "%.0f\n", maybe.Either(p.cfg.Machine.HardwareLimit, c.topKHz, p.limitKHz(i))), true
 		case "scaling_cur_freq":
 			return fmt.Appendf(nil, "%.0f\n", p.limitKHz(i)*p.clockShare(p.now)), true
 		case "stats/time_in_state":

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"frametop/stats/maybe"
 )
 
 // Process is one that runs beside the game's own, with a single thread.
@@ -101,7 +103,7 @@ func (p *Phone) processFile(path string) (out []byte, exists bool) {
 		case "status":
 			return fmt.Appendf(nil, "Uid:\t%d\t%[1]d\nVmRSS:\t%8d kB\nVmSwap:\t0 kB\n", o.UID, 1024*o.MB), true
 		case "cpuset":
-			return []byte(map[bool]string{true: "/background\n", false: "/top-app\n"}[o.Background]), true
+			return []byte(maybe.Either(o.Background, "/background\n", "/top-app\n")), true
 		case "stat", "task/*/stat":
 			return appendTask(nil, pid, o.Thread, ran, 0, -time.Hour, 4), true
 		}
@@ -127,7 +129,7 @@ func (p *Phone) processFile(path string) (out []byte, exists bool) {
 			if i == len(threads)-1 {
 				out = fmt.Appendf(out, "cat: /proc/%d/task/%d/stat: No such process\n", g.pid, t.id-1)
 			}
-			out = appendTask(out, t.id, t.name, t.ran, map[bool]float64{true: g.spent.faults}[i == 1], t.born, t.core)
+			out = appendTask(out, t.id, t.name, t.ran, maybe.If(i == 1, g.spent.faults), t.born, t.core)
 		}
 		return out, true
 	}

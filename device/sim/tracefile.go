@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"frametop/device/sim/pftrace"
+	"frametop/stats/maybe"
 )
 
 const (
@@ -105,7 +106,7 @@ func (p *Phone) schedule(f tracedFrame, began, work time.Duration) []byte {
 	if f.surface.Toolkit && !f.surface.InTextureView {
 		from, end, w, thread = began, began+work+step, Work{Main: work}, appPID
 	}
-	runs, state := from+w.Starved+step, map[bool]int{true: blocked, false: asleep}[w.Faults > 0]
+	runs, state := from+w.Starved+step, maybe.Either(w.Faults > 0, blocked, asleep)
 	out := pftrace.Bundle(7, pftrace.Waking(from, thread), pftrace.Switch(from, 0, 0, otherThread), pftrace.Switch(runs, otherThread, asleep, thread),
 		pftrace.Switch(min(runs+w.Main, end), thread, state, 0))
 	switch {
@@ -158,7 +159,7 @@ func (p *Phone) samples(process string) []byte {
 		if f.surface == p.surfaces[0] {
 			from, calls := p.uptime+f.at-time.Duration(f.vsyncs)*f.period, usualCalls
 			if f.work.Main > f.period {
-				calls = map[bool][]pftrace.Call{true: hitchCalls, false: shaderCalls}[f.work.Shader == ""]
+				calls = maybe.Either(f.work.Shader == "", hitchCalls, shaderCalls)
 			}
 			run(mainThread, from, f.work.Main, calls)
 			run(loaderThread, from, f.work.Loader, loaderCalls)

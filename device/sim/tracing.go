@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/stats/maybe"
 )
 
 const (
@@ -82,7 +83,7 @@ func (p *Phone) traceCommand(cmd device.Command) device.Reply {
 		return device.Reply{Output: []byte("DATA SOURCES REGISTERED:\nandroid.surfaceflinger.frametimeline  /system/bin/surfaceflinger\ntrack_event  org.example.chat\n")}
 	case tool == "simpleperf_app_runner" && !cmd.Piped: // it may not write to adb's socket
 	case tool == "simpleperf_app_runner" && p.cfg.Android >= 12:
-		return device.Reply{Output: []byte(map[bool]string{true: "non_"}[p.cfg.NotProfileable] + "profileable\n")}
+		return device.Reply{Output: []byte(maybe.If(p.cfg.NotProfileable, "non_") + "profileable\n")}
 	case tool == "test" && t.running && last == "/proc/"+perfettoPID:
 	case tool == "kill" && t.running && last == perfettoPID:
 		t.running, t.file = false, p.writeTrace()

@@ -102,7 +102,7 @@ func (r *Run) judge(w *window, earlier before) {
 // OfDump judges a whole slow run by its mean post2acquire, which is all that a saved dump has.
 func OfDump(frames Frames, fenceMs float64) Stretch {
 	e := evidence{frameMs: meanOf(&frames.UsualMs, 1), fenceMs: meanOf(&fenceMs, 1)}
-	s := Stretch{To: time.Duration(frames.Ms * float64(time.Millisecond)), FPS: 1000 * frames.Count / frames.Ms, Bound: Unknown}
+	s := Stretch{To: units.FromMillis(frames.Ms), FPS: 1000 * frames.Count / frames.Ms, Bound: Unknown}
 	if e.gpuLevel() == full {
 		s.Bound = GPU
 	}

@@ -169,11 +169,11 @@ func (s SlowStretch) Why() string {
 
 // Brief is the cause in a word or two.
 func (s SlowStretch) Brief() string {
-	text := map[bool]string{true: maybe.Value(s.Thread), false: s.Bound.Account(nil).Label}[s.Bound == CPU]
+	text := maybe.Either(s.Bound == CPU, maybe.Value(s.Thread), s.Bound.Account(nil).Label)
 	if s.Bound == Unknown {
 		text = "cause not known"
 	}
-	return text + map[bool]string{true: ", throttled"}[s.Throttled]
+	return text + maybe.If(s.Throttled, ", throttled")
 }
 
 // Labels are ever shorter names for the cause.

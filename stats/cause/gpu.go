@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 )
 
@@ -47,7 +48,7 @@ func (e evidence) gpuNeedMs() float64 {
 }
 
 func (e evidence) gpuNearlyFull() bool {
-	return e.gpuLevel() == near && e.gpuNeedMs() >= map[bool]float64{true: cpuClose, false: 0.92}[e.gpuClock.known()]*e.frameMs.value()
+	return e.gpuLevel() == near && e.gpuNeedMs() >= maybe.Either(e.gpuClock.known(), cpuClose, 0.92)*e.frameMs.value()
 }
 
 // gpuLevel takes both witnesses where there are two. Queueing a frame waits for the one before, so a full GPU gives fences of a frame or more.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/units"
 )
 
@@ -144,7 +145,7 @@ func newComparison(during []*reading, usual []quiet, f Frames, lengthMs float64)
 		frameMs = (f.Ms - f.SpikeMs) / (f.Count - f.Spikes)
 	}
 	// A quiet reading at another frame rate is of another scene.
-	alike := slices.DeleteFunc(slices.Clone(usual), func(q quiet) bool { return math.Abs(q.frameMs-frameMs) > 0.1*frameMs })
+	alike := coll.Without(usual, func(q quiet) bool { return math.Abs(q.frameMs-frameMs) > 0.1*frameMs })
 	if len(alike) > 0 {
 		c.usual = alike
 	}

@@ -8,6 +8,7 @@ import (
 
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/units"
 )
@@ -83,7 +84,7 @@ func (r *Run) addWork(h *Hitch, s Stall) {
 	}
 	text := "The game logged " + workWords[best].what
 	if name := longest[best].Name; name != "" {
-		text += ", " + name + map[bool]string{true: fmt.Sprintf(" and %d more", counts[best]-1)}[counts[best] > 1] + map[bool]string{true: ","}[took > 0]
+		text += ", " + name + maybe.If(counts[best] > 1, fmt.Sprintf(" and %d more", counts[best]-1)) + maybe.If(took > 0, ",")
 	}
 	if took > 0 {
 		text += fmt.Sprintf(" of %.0f ms", units.Millis(min(took, s.Length)))

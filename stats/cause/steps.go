@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
 	"frametop/stats/units"
 )
 
@@ -155,7 +156,7 @@ func (r *Run) judgeRises(all [4]rise, threads *watched, s Stall, othersMs float6
 		return unknown(says(order[0]) + ", and " + says(order[1]))
 	case first.extra >= lateMs/2+othersMs && first.extra > first.margin:
 		k := order[0]
-		return Hitch{Cause: map[bool]Cause{true: Busy, false: Starved}[k < 2], Thread: new(label(threads.names[k%2], threads.tids[k%2])), Evidence: says(k) + "."}
+		return Hitch{Cause: maybe.Either(k < 2, Busy, Starved), Thread: new(label(threads.names[k%2], threads.tids[k%2])), Evidence: says(k) + "."}
 	case first.extra >= lateMs/2, max(all[0].extra, 0)+max(all[2].extra, 0) >= lateMs*0.6, max(all[0].margin, all[1].margin) > lateMs:
 		return unknown("the threads' times are not clear enough")
 	}

@@ -48,7 +48,7 @@ func (w *window) weighThreads(earlier before) threadFinding {
 		if f.starved {
 			return 1e6*(float64(near)+0.5) + f.neededMs + *f.waitedMs
 		}
-		return 1e6*float64(f.level) + f.neededMs*map[bool]float64{true: margin, false: 1}[f.name == earlier.favoured]
+		return 1e6*float64(f.level) + f.neededMs*maybe.Either[float64](f.name == earlier.favoured, margin, 1)
 	}
 	slices.SortStableFunc(all, func(a, b threadFinding) int { return cmp.Compare(rank(b), rank(a)) })
 	first, seconds := all[0], w.frameMs.weight
@@ -59,7 +59,7 @@ func (w *window) weighThreads(earlier before) threadFinding {
 		// Two threads that each fit may not fit one after the other. That is certain only if together they fill the frame.
 		if first.paces && first.level < full && !first.starved && first.neededMs+second.neededMs > 1.1*w.budgetMs {
 			together, atLimit := first.share+second.share, first.neededMs >= cpuFull*first.ranMs && first.limit > 0
-			first.level, first.share = map[bool]level{true: full, false: near}[together >= 0.9 && together <= 1.08 && atLimit], together
+			first.level, first.share = maybe.Either(together >= 0.9 && together <= 1.08 && atLimit, full, near), together
 		}
 	}
 	return first

@@ -163,7 +163,7 @@ func (s *Segment) why(direction int) string {
 	case found.throttled && !agreed(s.counted[1-slower], culpritOf).throttled:
 		return fmt.Sprintf("Heat had lowered the clocks in the %s runs.", [...]string{"base", "new"}[slower])
 	case found.bound == cause.GPU && gpu.Delta != nil && math.Abs(*gpu.Delta) >= 5:
-		return fmt.Sprintf("The GPU is %.0f%% busy, %s from %.0f%%.", gpu.New.Median, map[bool]string{true: "up", false: "down"}[*gpu.Delta > 0], gpu.Base.Median)
+		return fmt.Sprintf("The GPU is %.0f%% busy, %s from %.0f%%.", gpu.New.Median, maybe.Either(*gpu.Delta > 0, "up", "down"), gpu.Base.Median)
 	case found.bound == cause.GPU:
 		return fmt.Sprintf("The GPU holds the %s build back.", [...]string{"base", "new"}[slower])
 	case direction > 0 && found.bound == cause.Starved:
@@ -178,7 +178,7 @@ func (s *Segment) why(direction int) string {
 		gpuFull := gpu.Delta != nil && max(gpu.Base.Median, gpu.New.Median) >= 85
 		inferred := found.bound == "" && cause.RoleOf(t.Name).Paces && shares[slower] >= busy && shares[slower] < cause.Spinning && shares[slower] > shares[1-slower] && !gpuFull
 		if accounts && (t.Name == found.thread || inferred) {
-			decimals := map[bool]int{true: 1}[math.Abs(t.NewMs-t.BaseMs) < 3]
+			decimals := maybe.If(math.Abs(t.NewMs-t.BaseMs) < 3, 1)
 			return fmt.Sprintf("%s needs %.*f ms a frame, %s from %.*f.", t.Name, decimals, t.NewMs, word, decimals, t.BaseMs)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"frametop/stats/figure"
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/units"
 )
@@ -61,7 +62,7 @@ func ShiftOf(base, next []float64) Shift {
 func (s Shift) Beyond(amount float64, worse series.Direction) float64 {
 	over := tidy((s.To-s.From)*float64(worse) - amount)
 	if !(s.scatter > 1e-9) || math.IsInf(over, 0) {
-		return map[bool]float64{true: 1}[over > 0]
+		return maybe.If[float64](over > 0, 1)
 	}
 	return mathstats.TDist{V: s.freedom}.CDF(over / s.scatter)
 }
@@ -74,7 +75,7 @@ func OnlyTipped(f *figure.Figure, before, after []figure.Subject, allowed, error
 	if f.Permille < leastTail || base == nil || next == nil {
 		return false
 	}
-	ms := func(v float64) float64 { return map[bool]float64{true: 1000 / v, false: v}[f.Unit == figure.FPS] }
+	ms := func(v float64) float64 { return maybe.Either(f.Unit == figure.FPS, 1000/v, v) }
 	edge := frames.BucketOf(units.FromMillis(min(max(ms(max(allowed, 1)), (ms(trim(base).mean)+ms(trim(next).mean))/2), 1e6)))
 	// The bucket that holds the edge counts against the new side alone.
 	was, n := lateShare(before, edge+1)

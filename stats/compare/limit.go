@@ -6,6 +6,7 @@ import (
 
 	"frametop/stats/figure"
 	"frametop/stats/gate"
+	"frametop/stats/maybe"
 	"frametop/stats/units"
 )
 
@@ -43,7 +44,7 @@ func checkLimit(l gate.Limit, before, after []figure.Subject, doubts figure.Doub
 	past := shift.Beyond(allowed, f.Worse)
 	v.Passed, v.Detail = past <= 1-sure, fmt.Sprintf("%g to %g", units.Round(shift.From, 3), units.Round(shift.To, 3))
 	if percent := 100 * (shift.To - shift.From) / math.Abs(shift.From); shift.From != 0 && !math.IsInf(percent, 0) && f.Unit != figure.Celsius {
-		v.Detail += fmt.Sprintf(", %+.1f%%", map[bool]float64{true: percent}[math.Abs(percent) >= 0.05]) // never -0.0
+		v.Detail += fmt.Sprintf(", %+.1f%%", maybe.If(math.Abs(percent) >= 0.05, percent)) // never -0.0
 	}
 	switch {
 	case v.Passed:

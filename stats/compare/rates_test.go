@@ -10,6 +10,7 @@ import (
 	"frametop/stats/figure"
 	"frametop/stats/frames"
 	"frametop/stats/gate"
+	"frametop/stats/maybe"
 	"frametop/stats/stack"
 	"frametop/stats/summary"
 )
@@ -49,7 +50,7 @@ func TestGateErrorRates(t *testing.T) {
 					v = checkLimit(limit, base, next, figure.Doubts{})
 				}
 			}
-			passed, failed = passed+map[bool]float64{true: 100.0 / trials}[v.Passed], failed+map[bool]float64{true: 100.0 / trials}[v.Outcome() == gate.Fail]
+			passed, failed = passed+maybe.If(v.Passed, 100.0/trials), failed+maybe.If(v.Outcome() == gate.Fail, 100.0/trials)
 		}
 		if t.Logf("%+v: %.1f%% pass, %.1f%% fail", c, passed, failed); math.Abs(passed-c.pct) > 3 || c.slower == 0 && c.runs == c.most && failed > 3 {
 			t.Fail()
@@ -72,7 +73,7 @@ func TestPercentileThatOnlyTippedPasses(t *testing.T) {
 		for range runs {
 			m := frames.Metrics{Frames: 1800, P99Ms: new(16.7)}
 			for range m.Frames {
-				m.Histogram[map[bool]int{true: 33, false: 16}[r.Float64() < late]]++
+				m.Histogram[maybe.Either(r.Float64() < late, 33, 16)]++
 			}
 			if m.Histogram[33] > 18 {
 				m.P99Ms = new(33.3)

@@ -25,7 +25,7 @@ func (o Options) Spoiled(s *summary.Summary) string {
 
 // Sound returns the runs that are not spoiled.
 func (o Options) Sound(runs []Run) []Run {
-	return slices.DeleteFunc(slices.Clone(runs), func(r Run) bool { return o.Spoiled(&r.Summary) != "" })
+	return coll.Without(runs, func(r Run) bool { return o.Spoiled(&r.Summary) != "" })
 }
 
 // SegmentNames lists the names that the runs' segments have, in the order of their first appearance.

@@ -75,7 +75,7 @@ var ofRun = []Figure{
 	{Name: "unbounded_frames", Worse: higher, read: at("timestats.unbounded_frames")},
 }
 
-func flag(set bool) *float64 { return new(map[bool]float64{true: 1}[set]) }
+func flag(set bool) *float64 { return new(maybe.If[float64](set, 1)) }
 
 // byPath are the summary's other numbers, such as causes.dropped_frames. A row stands for all the numbers
 // below its path that no later row has, so a new one needs none. Those in lists have only a range.

@@ -41,7 +41,7 @@ func (h Hangs) String() string {
 
 // AllowedBy gives the conditions that would leave them out.
 func (h Hangs) AllowedBy() string {
-	return strings.Trim(map[bool]string{true: fmt.Sprintf("pauses<=%d", h.Pauses)}[h.Pauses > 0]+map[bool]string{true: ",open_frames<=1"}[h.OpenFrame], ",")
+	return strings.Trim(maybe.If(h.Pauses > 0, fmt.Sprintf("pauses<=%d", h.Pauses))+maybe.If(h.OpenFrame, ",open_frames<=1"), ",")
 }
 
 // Checked is a figure as a check must take it.

@@ -12,6 +12,7 @@ import (
 
 	"frametop/stats/figure"
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/stats/render"
 	"frametop/stats/sample"
 	"frametop/stats/series"
@@ -184,7 +185,7 @@ func TestOperatorsAtAndAroundTheLimit(t *testing.T) {
 		rs, err := Parse("duration_s" + op + "2")
 		got := ""
 		for _, v := range []float64{1, 2, 3} {
-			got += map[bool]string{true: "+", false: "-"}[err == nil && checked(rs, &summary.Summary{DurationS: &v})[0].Passed]
+			got += maybe.Either(err == nil && checked(rs, &summary.Summary{DurationS: &v})[0].Passed, "+", "-")
 		}
 		if got != want {
 			t.Errorf("%s: %s, want %s", op, got, want)

@@ -64,7 +64,7 @@ func (r *Run) Cut(p Part) (Run, error) {
 	s.Threads, s.CutShort = scene.Threads, p.Segment != "" && p.To == 0 && whole.Segments[len(whole.Segments)-1].Name == p.Segment
 	if r.StacksIn != nil {
 		out.SetCallStacks(r.StacksIn(measured))
-		s.Causes.NotMeasured.CallStacks = map[bool]string{true: "no janky frame of this part was sampled"}[len(out.CallStacks) == 0]
+		s.Causes.NotMeasured.CallStacks = maybe.If(len(out.CallStacks) == 0, "no janky frame of this part was sampled")
 	}
 	e := verdict.Evidence{Summary: s}
 	if s.FirstCrash() == nil {

@@ -171,7 +171,7 @@ func (s *Session) noteMissing(e *summary.Summary, basis frames.Basis, ended bool
 func (s *Session) caveats(sum *summary.Summary, total *layer.Totals) []summary.Warning {
 	out := append(append([]summary.Warning{}, s.layers.Caveats()...), s.warnings...)
 	if lost := sum.MissingS(summary.MissingUncounted); lost > 0 {
-		out = append(out, summary.Warning{Kind: map[bool]summary.WarningKind{false: summary.Uncounted, true: summary.StallsOnDrop}[s.phone.StallsOnDrop()], X: lost})
+		out = append(out, summary.Warning{Kind: maybe.Either(s.phone.StallsOnDrop(), summary.StallsOnDrop, summary.Uncounted), X: lost})
 	}
 	if s.warmingUp() {
 		out = append(out, summary.Warning{Kind: summary.WarmingUp})

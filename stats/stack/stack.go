@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"frametop/stats/coll"
 )
 
 // Call is one level of a call stack.
@@ -166,7 +168,7 @@ func startsThread(name string) bool {
 
 // Hottest returns the longest stack that over half of the samples share, innermost first, and the words for it.
 func Hottest(samples []Sample) (names []string, lead string) {
-	samples = slices.DeleteFunc(slices.Clone(samples), func(s Sample) bool { return len(s.Calls) == 0 })
+	samples = coll.Without(samples, func(s Sample) bool { return len(s.Calls) == 0 })
 	var shared []Call
 	for depth, half := 1, len(samples)/2; ; depth++ {
 		byCall, most := map[string][]Sample{}, ""

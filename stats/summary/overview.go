@@ -8,6 +8,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/internal/span"
 	"frametop/stats/series"
+	"frametop/stats/units"
 )
 
 // MaxOverviewPoints bounds each list of an Overview.
@@ -75,7 +76,7 @@ func (s *Summary) NeverThrottled() bool {
 
 // Spans gives one of the overview's lists its times.
 func (o *Overview) Spans(values []*float64) (out []series.Span) {
-	step := time.Duration(o.StepS * float64(time.Second))
+	step := units.FromSeconds(o.StepS)
 	for i, v := range values {
 		if v != nil {
 			out = append(out, series.Span{From: time.Duration(i) * step, To: time.Duration(i+1) * step, Value: *v})

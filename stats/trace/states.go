@@ -46,7 +46,7 @@ func (b *blamer) frameMakers() (out []int32) {
 				ran[kind] = map[int32]time.Duration{}
 			}
 			if ran[kind][id] = in[Running] + 1; !role.Engine { // the oldest, unless the slices tell
-				ran[kind][id] = 1 + map[bool]time.Duration{true: 1}[slices.ContainsFunc(b.slices, func(s *Stacks) bool { return maybe.Value(s.threads[id]).presents })]
+				ran[kind][id] = 1 + maybe.If[time.Duration](slices.ContainsFunc(b.slices, func(s *Stacks) bool { return maybe.Value(s.threads[id]).presents }), 1)
 			}
 		} else if !role.Aside && !role.Engine {
 			drawing[id] = in[Running]
@@ -150,7 +150,7 @@ func (b *blamer) byStates(n int, shown, work span.Span, pace time.Duration) (_ c
 			h.Evidence += ", most of all behind " + b.thread(id).Name
 		}
 	default:
-		h.Cause, h.Evidence = cause.Waiting, fmt.Sprintf("%s was blocked for %.0f ms %s", name, ms, map[bool]string{true: "on storage", false: "in the kernel"}[c.storage])
+		h.Cause, h.Evidence = cause.Waiting, fmt.Sprintf("%s was blocked for %.0f ms %s", name, ms, maybe.Either(c.storage, "on storage", "in the kernel"))
 		h.Evidence += b.where(n, c.thread, shown.Length(), &h)
 	}
 	h.Evidence += "."

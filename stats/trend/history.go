@@ -5,6 +5,7 @@ import (
 
 	"frametop/stats/compare"
 	"frametop/stats/figure"
+	"frametop/stats/maybe"
 	"frametop/stats/units"
 )
 
@@ -41,7 +42,7 @@ func pool[T compare.Run | figure.Subject](h *history, byNight [][]T, from, to in
 // matters reports whether the change between two stretches of values is worth telling.
 func (h *history) matters(was, is float64, from, at, to int) bool {
 	const errors = 4 // more than a gate's, since the place was searched for
-	share := map[bool]float64{true: 0.01, false: 0.05}[h.field.Steady]
+	share := maybe.Either(h.field.Steady, 0.01, 0.05)
 	if math.Abs(is-was) < max(share*math.Abs(was), h.field.Least) || is == was {
 		return false
 	}

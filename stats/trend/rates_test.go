@@ -10,6 +10,7 @@ import (
 
 	"frametop/stats/compare"
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -52,7 +53,7 @@ func TestTrendErrorRates(t *testing.T) {
 			fps, noise := make([]float64, c.nights), r.NormFloat64()
 			for n := range fps {
 				noise = c.rho*noise + math.Sqrt(1-c.rho*c.rho)*r.NormFloat64()
-				fps[n] = 58 * (1 + c.noise*noise - c.creep*float64(n)/float64(c.nights) - map[bool]float64{true: c.step}[n >= c.from])
+				fps[n] = 58 * (1 + c.noise*noise - c.creep*float64(n)/float64(c.nights) - maybe.If(n >= c.from, c.step))
 			}
 			if c.found(New(nightsAt(fps...), 0)) {
 				found++

@@ -10,6 +10,7 @@ import (
 
 	"frametop/stats/compare"
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -57,11 +58,11 @@ func TestStepsAndNoise(t *testing.T) {
 		if i%2 == 0 {
 			bad = r.IntN(30)
 		}
-		flat := func(night int) float64 { return map[bool]float64{true: 1.3, false: 1}[night == bad] }
+		flat := func(night int) float64 { return maybe.Either[float64](night == bad, 1.3, 1) }
 		if got := New(thirtyNights(r, flat), 0); len(got.Steps)+len(got.Drifts) > 0 {
 			invented++
 		}
-		got := New(thirtyNights(r, func(night int) float64 { return flat(night) * map[bool]float64{true: 1.05, false: 1}[night >= from] }), 0)
+		got := New(thirtyNights(r, func(night int) float64 { return flat(night) * maybe.Either[float64](night >= from, 1.05, 1) }), 0)
 		if slices.Equal(stepsIn(got, "avg_ms"), []string{fmt.Sprint("night", from)}) {
 			placed++
 		}
@@ -74,7 +75,7 @@ func TestStepsAndNoise(t *testing.T) {
 
 func TestAStepNamesItsNightAndADriftNone(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	got := New(thirtyNights(r, func(night int) float64 { return map[bool]float64{true: 1.2, false: 1}[night >= 10 && night < 18] }), 0)
+	got := New(thirtyNights(r, func(night int) float64 { return maybe.Either[float64](night >= 10 && night < 18, 1.2, 1) }), 0)
 	if at := stepsIn(got, "avg_fps"); !slices.Equal(at, []string{"night10", "night18"}) {
 		t.Fatal(at)
 	}
@@ -85,7 +86,7 @@ func TestAStepNamesItsNightAndADriftNone(t *testing.T) {
 	if len(got.Steps) > 0 || len(got.Drifts) != 2 || got.Drifts[1].To < 1.2*got.Drifts[1].From {
 		t.Errorf("steps %+v, drifts %+v", got.Steps, got.Drifts)
 	}
-	if got := New(thirtyNights(r, func(night int) float64 { return map[bool]float64{true: 1.2, false: 1}[night >= 28] }), 0); len(got.Steps) > 0 {
+	if got := New(thirtyNights(r, func(night int) float64 { return maybe.Either[float64](night >= 28, 1.2, 1) }), 0); len(got.Steps) > 0 {
 		t.Errorf("two nights are a step: %+v", got.Steps)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/coll"
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -82,7 +83,7 @@ func (e *Evidence) hitches() (out []episode) {
 	groups := coll.Without(e.Late.Groups, func(g cause.Group) bool { return g.Frozen })
 	changes := swings.Count
 	for _, g := range groups {
-		changes += map[bool]int{false: g.Count}[stutters]
+		changes += maybe.If(!stutters, g.Count)
 	}
 	uneven := e.m.Rated() && 100*changes >= unevenPercent*e.m.Frames && (e.ordered || !stutters)
 	for _, g := range groups {
@@ -132,7 +133,7 @@ func (e *Evidence) group(g cause.Group, kind summary.EpisodeKind, noun string) e
 	h := g.Worst
 	length := fmt.Sprintf("%.0f ms", h.Ms)
 	if h.AtS == untimed && h.Ms > 34 {
-		length = e.basis.FrameTime(math.Max(units.Millis(frames.BucketOf(units.FromMillis(h.Ms)).LabelTime()), map[bool]float64{true: h.Ms}[h.Ms > 1000 || e.basis == frames.Exact]), 0)
+		length = e.basis.FrameTime(math.Max(units.Millis(frames.BucketOf(units.FromMillis(h.Ms)).LabelTime()), maybe.If(h.Ms > 1000 || e.basis == frames.Exact, h.Ms)), 0)
 	}
 	what, brief, why := fmt.Sprintf("A %s of %s.", noun, length), length+" "+noun, h.Gist()
 	if g.Count > 1 {
@@ -177,14 +178,14 @@ func (e *Evidence) freezes() (out []episode) {
 		}
 		ep := episode{felt: true, means: means, Episode: summary.Episode{
 			Kind: summary.FreezeEpisode, Count: len(all), LostS: lost(seconds), Cause: new(cause.Unknown), Brief: fmt.Sprintf("no frames for %.1f s", seconds),
-			Text: sentences(fmt.Sprintf(what, seconds)+": the game hung, or left the screen.", map[bool]string{true: RestAdvice}[e.MayRest]),
+			Text: sentences(fmt.Sprintf(what, seconds)+": the game hung, or left the screen.", maybe.If(e.MayRest, RestAdvice)),
 		}}
 		e.place(&ep, all[0].StartS, all[len(all)-1].StartS+all[len(all)-1].DurationS)
 		out = append(out, ep)
 	}
 	if n := len(silences); n > 0 {
-		what := "No frame for %.1f s" + map[bool]string{true: fmt.Sprintf(", in %d pauses", n)}[n > 1]
-		silence(silences, what, map[bool][]summary.Diagnosis{false: {Freezes}}[e.incomplete()]...)
+		what := "No frame for %.1f s" + maybe.If(n > 1, fmt.Sprintf(", in %d pauses", n))
+		silence(silences, what, maybe.If(!e.incomplete(), []summary.Diagnosis{Freezes})...)
 	}
 	if e.OpenFrame != nil {
 		silence([]summary.Period{*e.OpenFrame}, "No frame for the last %.1f s", Freezes)

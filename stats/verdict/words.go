@@ -29,7 +29,7 @@ func sentences(all ...string) string {
 func (e *Evidence) rate() string { return fmt.Sprintf("%.0f FPS against %.4g", e.m.AvgFPS, e.Aim()) }
 
 func (e *Evidence) unwatched() string {
-	return map[bool]string{true: "Crashes were not watched for."}[e.Unwatched()]
+	return maybe.If(e.Unwatched(), "Crashes were not watched for.")
 }
 
 // smooth names whatever was not, however little.
@@ -94,7 +94,7 @@ func (e *Evidence) cost(grade summary.Grade, all []episode) (text string) {
 	}
 	switch {
 	case lostS >= 0.05 && lengthS < 120:
-		return text + fmt.Sprintf(", with %.1f of %.*f s lost", lostS, map[bool]int{true: 1}[lengthS < 10], lengthS)
+		return text + fmt.Sprintf(", with %.1f of %.*f s lost", lostS, maybe.If(lengthS < 10, 1), lengthS)
 	case lostS >= 0.05:
 		return text + fmt.Sprintf(", with %.1f s of %s lost", lostS, words.Lasting(lengthS))
 	case len(e.Missing)+len(e.Exits) > 0:
@@ -108,5 +108,5 @@ func (e *Evidence) play() string {
 	if e.m.ElapsedMs() <= units.Millis(time.Minute+time.Second) {
 		return ""
 	}
-	return fmt.Sprintf("It is %s Google Play's limit for slow sessions.", map[bool]string{true: "over", false: "within"}[e.m.SlowSession20FPS])
+	return fmt.Sprintf("It is %s Google Play's limit for slow sessions.", maybe.Either(e.m.SlowSession20FPS, "over", "within"))
 }

@@ -10,13 +10,14 @@ import (
 	"time"
 
 	"frametop/device/sim"
+	"frametop/stats/maybe"
 )
 
 func TestDoctor(t *testing.T) {
 	t.Chdir(t.TempDir())
 	slow := gameThat(nil)
 	slow.Delay = func(args []string) time.Duration {
-		return map[bool]time.Duration{true: 70 * time.Millisecond}[slices.Contains(args, "battery")]
+		return maybe.If(slices.Contains(args, "battery"), 70*time.Millisecond)
 	}
 	play{phone: slow}.run(t, "doctor").wants(exitDone, "sources agree", "battery 1 70.0 70.0", "Traces yes", "Call stacks yes", "use adb over Wi-Fi")
 

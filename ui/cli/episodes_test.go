@@ -38,7 +38,7 @@ func told(s summary.Summary) string {
 }
 
 func from(at time.Duration, before, after float64) func(time.Duration) float64 {
-	return func(now time.Duration) float64 { return map[bool]float64{false: before, true: after}[now >= at] }
+	return func(now time.Duration) float64 { return maybe.Either(now >= at, after, before) }
 }
 
 func TestEpisodes(t *testing.T) {
@@ -118,7 +118,7 @@ func TestOnlyTheFramesOfTheTimeMeasuredCount(t *testing.T) {
 			if slices.Contains(args, "--latency") {
 				reads++
 			}
-			return map[bool]time.Duration{true: 240 * time.Millisecond}[slices.Contains(args, "--latency") && reads != 3 && reads != 6]
+			return maybe.If(slices.Contains(args, "--latency") && reads != 3 && reads != 6, 240*time.Millisecond)
 		}
 		play{phone: cfg}.run(t, "--duration 9s -o run.json"+warmup).wants(exitDone)
 		if s := saved(t); len(s.Warnings) > 0 || s.Exact.Frames > 541 {

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"frametop/device/source"
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/maybe"
 	"frametop/stats/result"
@@ -81,7 +82,7 @@ func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, k
 	if err != nil {
 		return nil, err
 	}
-	paths := slices.DeleteFunc(slices.Clone(all), func(path string) bool {
+	paths := coll.Without(all, func(path string) bool {
 		stem, recording := strings.CutSuffix(path, recordingExt)
 		return recording && slices.Contains(all, stem+summaryExt)
 	})

@@ -48,7 +48,7 @@ func replacing(cfg sim.Config, word, pattern, with string) sim.Config {
 func TestGameThatDiesNeverPasses(t *testing.T) {
 	slowPackages := ending(sec, sim.Layer{Exit: sim.NativeCrash})
 	slowPackages.Delay = func(args []string) time.Duration {
-		return map[bool]time.Duration{true: 1900 * time.Millisecond}[slices.Contains(args, "package")]
+		return maybe.If(slices.Contains(args, "package"), 1900*time.Millisecond)
 	}
 	lateReason := func() sim.Config {
 		cfg, listed := ending(4*sec, sim.Layer{Exit: sim.LowMemory}), 0

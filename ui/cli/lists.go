@@ -12,6 +12,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/adb"
+	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
@@ -103,7 +104,7 @@ func layersCommand(env *Env) *cobra.Command {
 			}
 			return printList(env, format, layers, []string{"", "FRAMES", "AVG FPS", "KIND", "NAME"}, func(l summary.LayerInfo) []string {
 				return []string{
-					map[bool]string{true: "*"}[l.Followed], plain.Count(l.Frames), plain.Or("%.1f", l.AvgFPS), string(l.Kind), cmp.Or(l.Name, "(unnamed)"),
+					maybe.If(l.Followed, "*"), plain.Count(l.Frames), plain.Or("%.1f", l.AvgFPS), string(l.Kind), cmp.Or(l.Name, "(unnamed)"),
 				}
 			})
 		}),

@@ -57,7 +57,7 @@ func TestOddPhonesAreReadRight(t *testing.T) {
 				if (got == nil) != (want == none) || got == nil && !strings.Contains(s.SeriesNotMeasured[name], "placeholder") {
 					t.Fatalf("%s is %+v, since %s", name, got, s.SeriesNotMeasured[name])
 				}
-				for _, v := range map[bool][]float64{true: {maybe.Value(got).Min, maybe.Value(got).Max}}[got != nil] {
+				for _, v := range maybe.If(got != nil, []float64{maybe.Value(got).Min, maybe.Value(got).Max}) {
 					near(t, string(name), v, want, want/12)
 				}
 			}

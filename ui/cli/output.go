@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"frametop/device/perfetto"
+	"frametop/stats/coll"
 	"frametop/stats/gate"
 	"frametop/stats/result"
 	"frametop/stats/session"
@@ -147,11 +148,11 @@ func (o *outputFlags) checkWritable() error {
 
 // reportFiles are all but the JUnit ones, which wait for the checks.
 func (o *outputFlags) reportFiles() []outfile.File {
-	return slices.DeleteFunc(slices.Clone(o.files), func(f outfile.File) bool { return f.Format == report.JUnit })
+	return coll.Without(o.files, func(f outfile.File) bool { return f.Format == report.JUnit })
 }
 
 func (o *outputFlags) writeChecks(verdicts []gate.Verdict, failed error) (written []string, _ error) {
-	files := slices.DeleteFunc(slices.Clone(o.files), func(f outfile.File) bool { return f.Format != report.JUnit })
+	files := coll.Without(o.files, func(f outfile.File) bool { return f.Format != report.JUnit })
 	return outfile.WriteAll(files, report.Report{Checks: verdicts, Failed: failed})
 }
 

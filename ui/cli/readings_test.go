@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device/sim"
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/summary"
 )
@@ -17,7 +18,7 @@ import (
 func TestHeatIsASeries(t *testing.T) {
 	t.Chdir(t.TempDir())
 	cfg, reads := gameThat(nil), 0
-	cfg.Thermal = func(at time.Duration) int { return map[bool]int{true: 2}[at >= 10*sec && at < 20*sec] }
+	cfg.Thermal = func(at time.Duration) int { return maybe.If(at >= 10*sec && at < 20*sec, 2) }
 	cfg.Tamper = func(args []string, out []byte) []byte {
 		if slices.Contains(args, "thermalservice") {
 			reads++
@@ -50,7 +51,7 @@ func TestSlowProbeCostsNoFrame(t *testing.T) {
 		cfg := gameThat(nil)
 		cfg.Hz, cfg.LatencyRows = sim.Steady(120), 63
 		cfg.Delay = func(args []string) time.Duration {
-			return map[bool]time.Duration{true: delay}[slices.Contains(args, "battery") || slices.Contains(args, "gfxinfo")]
+			return maybe.If(slices.Contains(args, "battery") || slices.Contains(args, "gfxinfo"), delay)
 		}
 		r := play{phone: cfg}.run(t, "--stages --duration 30s -o run.json --require coverage>=0.999,gaps==0,skin_c.max>0").wants(exitDone)
 		if s := saved(t); (s.Series[series.BatteryC] != nil) != battery || r.took > 31*sec {

@@ -17,6 +17,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
+	"frametop/stats/maybe"
 	"frametop/stats/summary"
 )
 
@@ -136,7 +137,7 @@ func TestRunWithMuchMissingIsIncomplete(t *testing.T) {
 				m, _ := s.Best()
 				near(t, "missing", *s.MissingPercent, c.percent, 11) // after an outage, the ring of timestamps still holds 2 s
 				near(t, "missing and counted", *s.MissingPercent+100*float64(m.Frames)/1200, 100, 0.5)
-				want := map[bool]string{false: "[incomplete]", true: "[incomplete freezes]"}[name == "stops"]
+				want := maybe.Either(name == "stops", "[incomplete freezes]", "[incomplete]")
 				if fmt.Sprint(s.Diagnosis) != want || !strings.HasPrefix(strings.Split(r.stdout, "\n")[3], "Missing or doubtful") {
 					t.Errorf("%v, and\n%s", s.Diagnosis, r.stdout)
 				}

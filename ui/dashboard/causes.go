@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"frametop/stats/maybe"
 	"frametop/stats/render"
 	"frametop/stats/summary"
 	"frametop/stats/units"
@@ -27,7 +28,7 @@ func (m *model) drawCauses(a grid.Area, b *bars) {
 	}
 	if !toolkit || a.H >= 30 {
 		var chart grid.Area
-		chart, a = a.SplitY(max(7, a.H*map[bool]int{true: 3, false: 4}[toolkit]/10))
+		chart, a = a.SplitY(max(7, a.H*maybe.Either(toolkit, 3, 4)/10))
 		m.drawTimeline(chart, b)
 	}
 	if toolkit {

@@ -19,6 +19,7 @@ import (
 	"frametop/device"
 	"frametop/device/adb"
 	"frametop/device/sim"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/timeline"
 	"frametop/ui/live"
@@ -132,7 +133,7 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 }
 
 func TestOneSlowFrameInTenThousandShowsInBothCharts(t *testing.T) {
-	cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int { return map[bool]int{true: 4, false: 1}[n == 5000] })
+	cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int { return maybe.Either(n == 5000, 4, 1) })
 	m := open(play(t, cfg, 167*time.Second, nil), 80, 24, termenv.Ascii)
 	press(m, "- - - -")
 	wants(t, m, "whole run", "66 ms ▋", "<0.1%")

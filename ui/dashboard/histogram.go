@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"frametop/stats/maybe"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -21,7 +22,7 @@ func (m *model) drawHistogram(a grid.Area) {
 	}
 	const marksWidth = len(" P90 P99") + 1
 	labels, rest := inside.SplitX(labelWidth)
-	rest, marks := rest.SplitX(rest.W - map[bool]int{true: marksWidth, false: len(" P99") + 1}[inside.W >= 36])
+	rest, marks := rest.SplitX(rest.W - maybe.Either(inside.W >= 36, marksWidth, len(" P99")+1))
 	pitch := 1
 	if 2*len(bars) <= inside.H {
 		pitch = 2

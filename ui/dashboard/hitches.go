@@ -71,7 +71,7 @@ func (m *model) drawHitches(a grid.Area) {
 	row(inside, "At", "Length", "Segment", "Cause", grid.Dim)
 	first := max(0, min(m.hitch-list.H/2, len(m.hitches)-list.H))
 	for y, h := range m.hitches[first:min(len(m.hitches), first+list.H)] {
-		style := map[bool]grid.Style{true: grid.Dim}[h.TooShort]
+		style := maybe.If(h.TooShort, grid.Dim)
 		if first+y == m.hitch {
 			style = grid.Selected
 			drawChoice(list.Row(y), "", "", style, true)

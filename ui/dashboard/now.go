@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/maybe"
 	"frametop/stats/units"
 	"frametop/stats/words"
 	"frametop/ui/grid"
@@ -70,9 +71,9 @@ func (m *model) drawNow(a grid.Area, b *bars) {
 	gauges, values := rest.SplitX(rest.W - valueWidth)
 	budget, pitch := gauges.W/2, (rest.H+1)/3
 	row := func(i int, need cause.Need, value string, bound bool, style grid.Style) {
-		y, text := i*pitch, map[bool]grid.Style{true: grid.Bold, false: grid.Dim}[bound]
+		y, text := i*pitch, maybe.Either(bound, grid.Bold, grid.Dim)
 		labels.Sub(0, y, labels.W-1, 1).Text(0, 0, need.Name, text)
-		values.Right(y, value, map[bool]grid.Style{true: grid.Bold}[bound])
+		values.Right(y, value, maybe.If(bound, grid.Bold))
 		m.drawAroundLimit(gauges.Row(y), need.Ms/n.BudgetMs, need.Ms/n.BudgetMs-1, style).Set(0, 0, '┃', grid.Dim)
 	}
 	for i, need := range n.Threads {
@@ -105,9 +106,9 @@ func (m *model) drawRate(a grid.Area, n *cause.Now, style grid.Style) grid.Area 
 		places = 3
 	}
 	places = max(places, len(text))
-	scale := map[bool]int{true: 2, false: 1}[a.H >= 5]
+	scale := maybe.Either(a.H >= 5, 2, 1)
 	for i, r := range text {
-		dot := func(x, y int) int { return map[bool]int{true: 1}[y < 5 && glyphs[r][3*y+x/scale] == '#'] }
+		dot := func(x, y int) int { return maybe.If(y < 5 && glyphs[r][3*y+x/scale] == '#', 1) }
 		for x := range 3 * scale {
 			for y := range a.H {
 				// A cell is two dots high, unless each is twice as large.

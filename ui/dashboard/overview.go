@@ -18,7 +18,7 @@ func (m *model) drawOverview(a grid.Area, b *bars) {
 		m.drawCompact(a, b)
 		return
 	}
-	top, chart := a.SplitY(map[bool]int{true: 7, false: 5}[m.width >= 140 && m.height >= 40])
+	top, chart := a.SplitY(maybe.Either(m.width >= 140 && m.height >= 40, 7, 5))
 	explained := b.cursor >= 0
 	if m.height >= panelsFrom {
 		var bottom grid.Area

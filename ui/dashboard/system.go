@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
@@ -52,7 +53,7 @@ func (m *model) lanes() (shown []lane, lacking []string) {
 			shown = append(shown, lane{l.label, l.style, l.series[i : i+1]})
 			continue
 		}
-		reason := cmp.Or(readings.Track(l.series[0]).Reason(), map[bool]string{true: "not in this file", false: "not read yet"}[m.controls == nil])
+		reason := cmp.Or(readings.Track(l.series[0]).Reason(), maybe.Either(m.controls == nil, "not in this file", "not read yet"))
 		if labels[reason] == nil {
 			reasons = append(reasons, reason)
 		}

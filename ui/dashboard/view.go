@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -33,7 +34,7 @@ func (m *model) draw(screen grid.Area) {
 			minWidth, minHeight, screen.W, screen.H), grid.Normal)
 		return
 	}
-	header, rest := screen.SplitY(map[bool]int{true: 2, false: 1}[screen.H >= tabsFrom])
+	header, rest := screen.SplitY(maybe.Either(screen.H >= tabsFrom, 2, 1))
 	body, footer := rest.SplitY(rest.H - 1)
 	m.drawHeader(header)
 	m.drawFooter(footer)

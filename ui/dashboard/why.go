@@ -63,7 +63,7 @@ type explanation struct {
 
 func explainStretch(s cause.SlowStretch) explanation {
 	heading := s.Bound.Account(nil).Heading
-	return explanation{heading, fmt.Sprintf(" for %s at %s%s: %s", words.Lasting(s.DurationS), words.Clock(units.FromSeconds(s.StartS)), inSegment(s.Segment), s.Evidence), causeStyle(s.Bound)}
+	return explanation{heading, fmt.Sprintf(" for %s at %s%s: %s", words.Lasting(s.DurationS), words.At(s.StartS), inSegment(s.Segment), s.Evidence), causeStyle(s.Bound)}
 }
 
 func explainHitch(h cause.Hitch) explanation {

@@ -8,6 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"frametop/stats/maybe"
 	"frametop/stats/timeline"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
@@ -205,7 +206,7 @@ func (m *model) showFrame(f timeline.Frame) {
 }
 
 func (m *model) switchMeasure(string) {
-	m.window.shows = map[bool]measure{true: worstFrames, false: frameRate}[m.window.showsFPS(new(m.cut()))]
+	m.window.shows = maybe.Either(m.window.showsFPS(new(m.cut())), worstFrames, frameRate)
 	if m.tab != overviewTab {
 		m.tab = timelineTab
 	}

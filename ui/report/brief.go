@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"frametop/stats/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/words"
@@ -47,7 +48,7 @@ func brief(s *summary.Summary) string {
 		lines = append(lines, "", "FPS  "+sparkline(s.Overview.FPS, maybe.Value(s.TargetFPS))+"  "+words.At(maybe.Value(s.DurationS)))
 	}
 	if m, basis := s.Best(); m != nil {
-		figures := each(tiles(s, m, basis), func(t tile) string { return t.Name + " " + t.Value })
+		figures := coll.Map(tiles(s, m, basis), func(t tile) string { return t.Name + " " + t.Value })
 		lines = append(lines, "", plain.Join(figures[:3]...), plain.Join(append(figures[3:], plain.Count(m.FrozenFrames)+" frozen", string(basis))...))
 	}
 	return strings.Join(lines, "\n") + "\n"

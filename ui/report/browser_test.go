@@ -21,6 +21,7 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/stats/compare"
+	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/ui/live"
@@ -46,7 +47,7 @@ func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, 
 		return out
 	}
 	clock := &sim.Clock{}
-	r, _ = live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock, Screenshots: map[bool]time.Duration{true: 5 * time.Second}[length == pictured]}, sample.Options{Source: sample.FromSimulator}, nil)
+	r, _ = live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock, Screenshots: maybe.If(length == pictured, 5*time.Second)}, sample.Options{Source: sample.FromSimulator}, nil)
 	err = r.Measure(tb.Context())
 	run, noResult := r.Report()
 	if err != nil || noResult != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/frames"
 	"frametop/stats/render"
 	"frametop/stats/summary"
@@ -74,7 +75,7 @@ func stageSections(s *render.Stages) []section {
 func worstLines(frames []render.WorstFrame) (out []string) {
 	const width = 44
 	for _, f := range frames {
-		bar := string(each(plot.StageCells(f, frames[0].TotalMs, width), plot.StageLetter))
+		bar := string(coll.Map(plot.StageCells(f, frames[0].TotalMs, width), plot.StageLetter))
 		out = append(out, fmt.Sprintf("%8.2f ms  %-*s  %s", f.TotalMs, width, bar, plain.Or("%s", f.Blame)))
 	}
 	var legend []string

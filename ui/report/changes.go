@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/figure"
 	"frametop/stats/gate"
@@ -89,7 +90,7 @@ func segmentChangesSection(c *compare.Comparison) section {
 }
 
 func movedThreads(c *compare.Comparison) []compare.Cost {
-	return slices.DeleteFunc(slices.Clone(c.Threads), func(t compare.Cost) bool { return math.Abs(t.NewMs-t.BaseMs) < max(1, t.BaseMs/10) })
+	return coll.Without(c.Threads, func(t compare.Cost) bool { return math.Abs(t.NewMs-t.BaseMs) < max(1, t.BaseMs/10) })
 }
 
 func costsSection(title string, costs []compare.Cost) section {

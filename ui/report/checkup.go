@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"frametop/device/doctor"
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/words"
 	"frametop/ui/plain"
@@ -24,7 +25,7 @@ func checkupDocument(c *doctor.Checkup) document {
 	for _, o := range c.Offers {
 		answer := "not known"
 		if o.Works != nil {
-			answer = map[bool]string{true: "yes", false: "no"}[*o.Works]
+			answer = maybe.Either(*o.Works, "yes", "no")
 		}
 		offers.add(o.What, strings.TrimSuffix(answer+": "+o.Detail, ": "))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
@@ -22,7 +23,7 @@ type namedMetrics struct {
 }
 
 func diagnosisList(s *summary.Summary) string {
-	return strings.Join(each(s.Diagnosis, func(d summary.Diagnosis) string { return string(d) }), ", ")
+	return strings.Join(coll.Map(s.Diagnosis, func(d summary.Diagnosis) string { return string(d) }), ", ")
 }
 
 func runName(side, number, of int) string {
@@ -60,7 +61,7 @@ func comparisonDocument(c *compare.Comparison) document {
 		title:    cmp.Or(plain.Join(gameName(next), builds, plain.Or("%s", next.Device.Model), part(next), simulated(next)), "Base against new"),
 		subtitle: plain.Join("frametop comparison", words.Plural(len(c.Base), "base run"), words.Plural(len(c.New), "new run")),
 		sections: []section{
-			resultSection(c), {title: "Missing or doubtful", class: doubtClass, sentences: each(c.Warnings, compare.Warning.String)}, checksSection(c.Limits),
+			resultSection(c), {title: "Missing or doubtful", class: doubtClass, sentences: coll.Map(c.Warnings, compare.Warning.String)}, checksSection(c.Limits),
 		},
 	}
 	d.sections = append(d.sections, comparisonDetail(c)...)
@@ -91,7 +92,7 @@ func comparisonDetail(c *compare.Comparison) []section {
 }
 
 func axisOf(runs []namedMetrics, length float64) plot.Axis {
-	return plot.AxisFor(length, each(runs, func(r namedMetrics) *frames.Metrics { return r.Metrics })...)
+	return plot.AxisFor(length, coll.Map(runs, func(r namedMetrics) *frames.Metrics { return r.Metrics })...)
 }
 
 func boxLines(runs []namedMetrics) []string {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/maybe"
 	"frametop/stats/rack"
@@ -20,12 +21,12 @@ func sideCells(s *compare.Side) []string {
 	if s == nil {
 		return make([]string, 3)
 	}
-	return each([]*float64{&s.Median, &s.Min, &s.Max}, optionalNumber)
+	return coll.Map([]*float64{&s.Median, &s.Min, &s.Max}, optionalNumber)
 }
 
 func changeRow(ch compare.Change, basis string, more ...string) []string {
 	return slices.Concat([]string{ch.Figure}, sideCells(ch.Base), sideCells(ch.New),
-		each([]*float64{ch.Delta, ch.DeltaPercent, ch.P}, optionalNumber), []string{string(ch.Outcome), basis}, each(more, spreadsheetText))
+		coll.Map([]*float64{ch.Delta, ch.DeltaPercent, ch.P}, optionalNumber), []string{string(ch.Outcome), basis}, coll.Map(more, spreadsheetText))
 }
 
 // comparisonCSV has no rows for segments: a script may take each figure's name for a key.
@@ -73,7 +74,7 @@ func trendCSV(to io.Writer, t *trend.Trend) error {
 					}
 				}
 				about := []string{phone.Phone, phone.Variant, p.Name, started, strconv.Itoa(p.Runs), maybe.Value(p.AppVersion), tagList(p.Tags)}
-				rows = append(rows, append(each(about, spreadsheetText), figure.Name, optionalNumber(figure.Values[i]), step))
+				rows = append(rows, append(coll.Map(about, spreadsheetText), figure.Name, optionalNumber(figure.Values[i]), step))
 			}
 		}
 	}

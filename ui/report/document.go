@@ -6,6 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"frametop/stats/coll"
 	"frametop/ui/plain"
 )
 
@@ -168,7 +169,7 @@ func (d document) markdown() string {
 	}
 	list := func(items []string) {
 		if len(items) > 0 {
-			blocks = append(blocks, "- "+strings.Join(each(items, escapeMarkdown), "\n- "))
+			blocks = append(blocks, "- "+strings.Join(coll.Map(items, escapeMarkdown), "\n- "))
 		}
 	}
 	for _, s := range d.sections {
@@ -184,7 +185,7 @@ func (d document) markdown() string {
 		list(s.sentences)
 		if len(s.chart.lines) > 0 {
 			// The indent keeps any line from closing the fence.
-			blocks = append(blocks, "```text\n    "+strings.Join(each(s.chart.lines, plain.Safe), "\n    ")+"\n```")
+			blocks = append(blocks, "```text\n    "+strings.Join(coll.Map(s.chart.lines, plain.Safe), "\n    ")+"\n```")
 		}
 		if len(s.table.rows) > 0 {
 			blocks = append(blocks, s.table.markdown())
@@ -204,17 +205,9 @@ func (t *table) markdown() string {
 			rule[i] = "--:"
 		}
 	}
-	lines := []string{line(each(head, escapeMarkdown)), line(rule)}
+	lines := []string{line(coll.Map(head, escapeMarkdown)), line(rule)}
 	for _, row := range t.rows {
-		lines = append(lines, line(each(row, escapeMarkdown)))
+		lines = append(lines, line(coll.Map(row, escapeMarkdown)))
 	}
 	return strings.Join(lines, "\n")
-}
-
-func each[T, U any](items []T, f func(T) U) []U {
-	out := make([]U, len(items))
-	for i, item := range items {
-		out[i] = f(item)
-	}
-	return out
 }

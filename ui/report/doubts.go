@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"frametop/stats/coll"
 	"frametop/stats/gate"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
@@ -18,7 +19,7 @@ const doubtClass = "doubt"
 // doubtsSection leads every report: what is missing, and what else a reader must know before trusting the figures.
 func doubtsSection(s *summary.Summary) section {
 	const listed = 10
-	out := section{title: "Missing or doubtful", class: doubtClass, sentences: slices.Concat(each(s.Failures, words.Sentence), missingSentence(s), exitSentences(s), warnings(s))}
+	out := section{title: "Missing or doubtful", class: doubtClass, sentences: slices.Concat(coll.Map(s.Failures, words.Sentence), missingSentence(s), exitSentences(s), warnings(s))}
 	all := interruptions(s)
 	slices.SortStableFunc(all, func(a, b summary.Missing) int { return cmp.Compare(b.DurationS, a.DurationS) })
 	if len(all) > listed {
@@ -31,7 +32,7 @@ func doubtsSection(s *summary.Summary) section {
 	return out
 }
 
-func warnings(s *summary.Summary) []string { return each(s.Warnings, summary.Warning.String) }
+func warnings(s *summary.Summary) []string { return coll.Map(s.Warnings, summary.Warning.String) }
 
 func missingSentence(s *summary.Summary) []string {
 	if len(s.Missing) == 0 || slices.Contains(s.Diagnosis, verdict.Incomplete) { // the verdict says it

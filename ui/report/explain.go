@@ -22,7 +22,7 @@ func (t table) withoutEmptyColumn(i int) table {
 		t.numeric--
 	}
 	t.wraps = t.wraps && i < len(t.head)-1
-	t.head, t.rows = drop(t.head), each(t.rows, drop)
+	t.head, t.rows = drop(t.head), coll.Map(t.rows, drop)
 	return t
 }
 
@@ -62,7 +62,7 @@ func threadsSection(s *summary.Summary) section {
 
 // exitSentences leave the crashes to the verdict.
 func exitSentences(s *summary.Summary) []string {
-	return each(slices.DeleteFunc(slices.Clone(s.Exits), func(e summary.Exit) bool { return e.Reason.IsCrash() }), func(e summary.Exit) string { return words.Sentence(e.String()) })
+	return coll.Map(coll.Without(s.Exits, func(e summary.Exit) bool { return e.Reason.IsCrash() }), func(e summary.Exit) string { return words.Sentence(e.String()) })
 }
 
 // backtraceSections keep what the phone's crash buffer will have lost by the morning.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"frametop/device/perfetto"
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/gate"
 	"frametop/stats/rack"
@@ -60,7 +61,7 @@ func writeString(w io.Writer, s string) error {
 
 // Formats lists the values of --format.
 func Formats() []string {
-	return each(formats[:len(formats)-2], func(f format) string { return string(f.Format) })
+	return coll.Map(formats[:len(formats)-2], func(f format) string { return string(f.Format) })
 }
 
 // FormatNamed reads a value of --format.
@@ -76,7 +77,7 @@ func FormatOf(path string) (Format, error) {
 	if i := slices.IndexFunc(formats, func(f format) bool { return slices.Contains(f.extensions, strings.ToLower(filepath.Ext(path))) }); i >= 0 {
 		return formats[i].Format, nil
 	}
-	usual := each(formats, func(f format) string { return f.extensions[0] })
+	usual := coll.Map(formats, func(f format) string { return f.extensions[0] })
 	return "", fmt.Errorf("cannot tell the format of %q; end it in %s or %s", path, strings.Join(usual[:len(usual)-1], ", "), usual[len(usual)-1])
 }
 

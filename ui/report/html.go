@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/ui/plain"
 )
 
@@ -82,13 +83,13 @@ func (d document) html(w io.Writer) error {
 	}
 	for _, s := range d.sections {
 		h := htmlSection{
-			Title: plain.Safe(s.title), Class: s.class, Folded: s.folded, Zooms: s.chart.data != nil, Lead: plain.Safe(s.lead), Tiles: s.tiles, Sentences: each(s.sentences, plain.Safe),
-			Notes: each(s.notes, plain.Safe), Head: s.table.htmlCells(s.table.head),
+			Title: plain.Safe(s.title), Class: s.class, Folded: s.folded, Zooms: s.chart.data != nil, Lead: plain.Safe(s.lead), Tiles: s.tiles, Sentences: coll.Map(s.sentences, plain.Safe),
+			Notes: coll.Map(s.notes, plain.Safe), Head: s.table.htmlCells(s.table.head),
 		}
 		if s.chart.svg != nil {
 			h.SVG = template.HTML(s.chart.svg())
 		} else {
-			h.Lines = each(s.chart.lines, plain.Safe)
+			h.Lines = coll.Map(s.chart.lines, plain.Safe)
 		}
 		for i, row := range s.table.rows {
 			h.Rows = append(h.Rows, htmlRow{Cells: s.table.htmlCells(row)})

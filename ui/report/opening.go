@@ -6,12 +6,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
+	"frametop/stats/units"
 	"frametop/stats/words"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -38,7 +39,7 @@ func part(s *summary.Summary) string {
 }
 
 func tagList(tags map[string]string) string {
-	return strings.Join(each(slices.Sorted(maps.Keys(tags)), func(key string) string { return key + "=" + tags[key] }), ", ")
+	return strings.Join(coll.Map(slices.Sorted(maps.Keys(tags)), func(key string) string { return key + "=" + tags[key] }), ", ")
 }
 
 func runTitle(s *summary.Summary) string {
@@ -51,7 +52,7 @@ func runSubtitle(s *summary.Summary) string {
 		started = s.StartedAt.Format("2006-01-02 15:04")
 	}
 	if s.DurationS != nil {
-		length = plain.Span(time.Duration(*s.DurationS * float64(time.Second)))
+		length = plain.Span(units.FromSeconds(*s.DurationS))
 	}
 	return plain.Join("frametop summary", started, length, plain.Or("Android %s", s.Device.Android), plain.Or("%.0f Hz", s.Device.RefreshHz))
 }

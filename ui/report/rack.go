@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/gate"
 	"frametop/stats/rack"
@@ -102,7 +103,7 @@ func rackDoubts(r *rack.Result) section {
 }
 
 func failures(verdicts []gate.Verdict) []gate.Verdict {
-	return slices.DeleteFunc(slices.Clone(verdicts), func(v gate.Verdict) bool { return v.Passed })
+	return coll.Without(verdicts, func(v gate.Verdict) bool { return v.Passed })
 }
 
 func rackResult(r *rack.Result) section {
@@ -142,7 +143,7 @@ func rackResult(r *rack.Result) section {
 
 // middleRun is the sound run with the median rate, or the slower of two. It is nil if there is none.
 func middleRun(row rack.Row) *summary.Summary {
-	sound := slices.DeleteFunc(slices.Clone(row.Runs), func(r rack.Run) bool { return r.Spoiled != nil })
+	sound := coll.Without(row.Runs, func(r rack.Run) bool { return r.Spoiled != nil })
 	if len(sound) == 0 {
 		return nil
 	}
@@ -157,7 +158,7 @@ func middleRun(row rack.Row) *summary.Summary {
 func checksSection(verdicts []gate.Verdict) section {
 	failed := failures(verdicts)
 	const listed = 12
-	out := section{title: "Checks", checks: true, sentences: each(failed[:min(len(failed), listed)], VerdictLine)}
+	out := section{title: "Checks", checks: true, sentences: coll.Map(failed[:min(len(failed), listed)], VerdictLine)}
 	if rest := len(failed) - listed; rest > 0 {
 		out.sentences = append(out.sentences, fmt.Sprintf("The JSON has %d more.", rest))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/result"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -13,7 +14,7 @@ func readingsSection(s *summary.Summary) section {
 	out := section{title: "Readings", table: table{head: []string{"", "Mean", "Lowest", "Highest", "Start", "End"}, numeric: 1}}
 	for def := range series.All() {
 		if f := s.Series[def.Name]; f != nil {
-			out.table.add(append([]string{def.Title}, each([]float64{f.Mean, f.Min, f.Max, f.Start, f.End}, def.Format)...)...)
+			out.table.add(append([]string{def.Title}, coll.Map([]float64{f.Mean, f.Min, f.Max, f.Start, f.End}, def.Format)...)...)
 		}
 	}
 	if len(out.table.rows) > 0 {

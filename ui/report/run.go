@@ -8,8 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/series"
@@ -113,12 +115,12 @@ func figureCell(f *figure.Figure, s figure.Subject) (text string) {
 	case f.Unit == "":
 		text = plain.Count(int(*v))
 	default:
-		text = f.Format(*v, map[bool]int{true: 1, false: 2}[f.Unit == figure.MsPerS])
+		text = f.Format(*v, maybe.Either(f.Unit == figure.MsPerS, 1, 2))
 	}
 	if f.Line.Beside != "" && figure.Known(f.Line.Beside).Of(s) != nil {
 		beside := figure.Known(f.Line.Beside)
 		if text += " (" + figureCell(beside, s) + ")"; f.Line.SlowSession {
-			text += map[bool]string{true: ", SLOW SESSION", false: ", ok"}[*beside.Of(s) > frames.SlowSessionPercent]
+			text += maybe.Either(*beside.Of(s) > frames.SlowSessionPercent, ", SLOW SESSION", ", ok")
 		}
 	}
 	return text + f.Line.After
@@ -197,7 +199,7 @@ func course(t *summary.Trend, format func(float64) string) string {
 func conditionsSection(s *summary.Summary) section {
 	c, t := &s.Conditions, table{}
 	t.addKnown("Measured at", c.MeasuredAt)
-	t.addKnown("Refresh rate", strings.Join(each(c.RefreshRates, func(r summary.RefreshTime) string {
+	t.addKnown("Refresh rate", strings.Join(coll.Map(c.RefreshRates, func(r summary.RefreshTime) string {
 		return fmt.Sprintf("%.0f Hz for %.1f s", r.Hz, r.Seconds)
 	}), ", "))
 	t.addKnown("Frame rate vote", plain.Or("%.4g FPS", c.FrameRateVote))
@@ -217,5 +219,5 @@ func charging(c *summary.Conditions) string {
 	if c.Charging == nil {
 		return ""
 	}
-	return map[bool]string{true: "charging", false: "not charging"}[*c.Charging]
+	return maybe.Either(*c.Charging, "charging", "not charging")
 }

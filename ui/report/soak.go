@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
+	"frametop/stats/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -65,7 +65,7 @@ func minutesSection(s *summary.Summary) section {
 	t, each := table{head: []string{"From", "FPS", "", "Skin", "Battery", "Thermal status"}}, (len(minutes)+mostRows-1)/mostRows
 	for from := 0; from < len(minutes); from += each {
 		mean := func(get func(summary.Minute) *float64) *float64 {
-			part := slices.DeleteFunc(slices.Clone(minutes[from:min(from+each, len(minutes))]), func(m summary.Minute) bool { return get(m) == nil })
+			part := coll.Without(minutes[from:min(from+each, len(minutes))], func(m summary.Minute) bool { return get(m) == nil })
 			if len(part) == 0 {
 				return nil
 			}

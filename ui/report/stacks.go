@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"frametop/stats/coll"
 	"frametop/stats/result"
 	"frametop/stats/stack"
 	"frametop/stats/summary"
@@ -45,7 +46,7 @@ func callStacksSection(c *summary.Causes) section {
 		out.table.add(fmt.Sprintf("%.0f ms", s.TotalMs), plain.Count(s.Samples), s.Thread, s.Lead)
 	}
 	if n := c.Samples; n != nil && len(c.CallStacks) > 0 {
-		leaves := each(n.Leaves[:min(len(n.Leaves), 3)], func(l stack.Leaf) string { return fmt.Sprintf("%s (%d)", l.Function, l.Samples) })
+		leaves := coll.Map(n.Leaves[:min(len(n.Leaves), 3)], func(l stack.Leaf) string { return fmt.Sprintf("%s (%d)", l.Function, l.Samples) })
 		out.sentences = []string{fmt.Sprintf("%s of the app's %s samples lie in janky frames, most often in %s.", plain.Count(n.Janky), plain.Count(n.All), strings.Join(leaves, ", "))}
 		out.notes = []string{"Threads that draw are ranked above others. -o FILE.pprof writes every stack, for a flame graph."}
 	}

@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"frametop/stats/coll"
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/ui/plot"
 )
@@ -27,7 +29,7 @@ func ratesSVG(sides [2][]namedMetrics, target float64) string {
 			if o := r.run.Overview; o != nil {
 				spans := o.Spans(o.FPS)
 				curves[i], axis.length = append(curves[i], spans), max(axis.length, o.StepS*float64(len(o.FPS)))
-				all = append(all, each(spans, func(s series.Span) float64 { return s.Value })...)
+				all = append(all, coll.Map(spans, func(s series.Span) float64 { return s.Value })...)
 			}
 		}
 	}
@@ -39,7 +41,7 @@ func ratesSVG(sides [2][]namedMetrics, target float64) string {
 	y := rateScale(&s, lo, hi, top, height)
 	for i, runs := range curves {
 		for _, spans := range runs {
-			s.path("curve "+sideClasses[i]+map[bool]string{true: " several"}[len(runs) > 1], axis.curve(spans, y))
+			s.path("curve "+sideClasses[i]+maybe.If(len(runs) > 1, " several"), axis.curve(spans, y))
 		}
 	}
 	axis.label(&s, top+height+18)

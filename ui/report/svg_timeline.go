@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -62,7 +63,7 @@ func timelineSVG(run *result.Run) string {
 	top += rateHeight + 8
 	for _, n := range slices.Concat(d.Stretches, d.Hitches) {
 		width := axis.x(n.To) - axis.x(n.From)
-		s.rect(n.Class+map[bool]string{true: " soft"}[len(n.Labels) > 0], axis.x(n.From), top, max(width, 2), 18)
+		s.rect(n.Class+maybe.If(len(n.Labels) > 0, " soft"), axis.x(n.From), top, max(width, 2), 18)
 		if i := slices.IndexFunc(n.Labels, func(l string) bool { return 7*float64(len(l)) < width }); i >= 0 {
 			s.text(axis.x(n.From)+3, top+13, start, n.Labels[i])
 		}

@@ -8,10 +8,12 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/result"
 	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
+	"frametop/stats/units"
 	"frametop/stats/words"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -101,7 +103,7 @@ func newTimelineData(run *result.Run) *timelineData {
 	}
 	if run.Timeline.Empty() {
 		for _, s := range run.Summary.Overview.Spans(run.Summary.Overview.WorstMs) {
-			d.addFrame(timeline.Frame{At: s.To, Time: time.Duration(s.Value * float64(time.Millisecond)), PollTime: s.To - s.From}, worstShade(&run.Summary, s.Value))
+			d.addFrame(timeline.Frame{At: s.To, Time: units.FromMillis(s.Value), PollTime: s.To - s.From}, worstShade(&run.Summary, s.Value))
 		}
 	}
 	for _, p := range run.Timeline.Pictures {
@@ -146,7 +148,7 @@ func outline(run *result.Run, fine bool) *timelineData {
 		d.Limits = append(d.Limits, pageLimit{limit.Ms, bandClass(limit.Band)})
 	}
 	values := func(spans []series.Span) []float64 {
-		return each(spans, func(s series.Span) float64 { return s.Value })
+		return coll.Map(spans, func(s series.Span) float64 { return s.Value })
 	}
 	rate := pageLane{Title: "Frame rate", Unit: "FPS", Decimals: 1, Class: "accent", Target: max(*cmp.Or(s.TargetFPS, new(60.0)), 1), spans: o.Spans(o.FPS)}
 	if fine {
@@ -186,7 +188,7 @@ func fineRate(t *timeline.Timeline) (out []series.Span) {
 func (d *timelineData) addNotes(run *result.Run) {
 	s := &run.Summary
 	note := func(to *[]pageNote, from, seconds float64, class, text string, labels ...string) {
-		*to = append(*to, pageNote{from, from + seconds, each(labels, plain.Safe), plain.Safe(text), class})
+		*to = append(*to, pageNote{from, from + seconds, coll.Map(labels, plain.Safe), plain.Safe(text), class})
 	}
 	for _, seg := range s.Segments {
 		note(&d.Marks, seg.StartS, seg.DurationS, "accent", seg.Name)

@@ -9,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
+	"frametop/stats/maybe"
 	"frametop/stats/trend"
 	"frametop/stats/words"
 	"frametop/ui/plain"
@@ -26,7 +28,7 @@ func trendDocument(t *trend.Trend) document {
 		sections: []section{latestSection(t), stepsSection(t), {title: "Missing or doubtful", class: doubtClass, sentences: t.Warnings}},
 	}
 	for _, phone := range t.Phones {
-		name := plain.Join(phone.String(), phone.Model, map[bool]string{true: "stopped reporting"}[phone.Stopped])
+		name := plain.Join(phone.String(), phone.Model, maybe.If(phone.Stopped, "stopped reporting"))
 		d.sections = append(d.sections, section{title: name, table: nightsTable(phone, 7, 3)}, section{
 			class: "newest", chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, phone) }},
 		}, section{title: "Every night of " + phone.String(), folded: true, table: nightsTable(phone, len(phone.Points), len(phone.Figures))})
@@ -34,10 +36,10 @@ func trendDocument(t *trend.Trend) document {
 	return d
 }
 
-func direction(s trend.Step) string { return map[bool]string{true: "worse", false: "better"}[s.Worse] }
+func direction(s trend.Step) string { return maybe.Either(s.Worse, "worse", "better") }
 
 func figureValue(name string, v float64) string {
-	return figure.Known(name).Format(v, map[bool]int{true: 1}[v < 100])
+	return figure.Known(name).Format(v, maybe.If(v < 100, 1))
 }
 
 func fromTo(s trend.Step) string {
@@ -45,13 +47,13 @@ func fromTo(s trend.Step) string {
 }
 
 func stepsOf(steps []trend.Step, phone trend.Phone, figure string) []trend.Step {
-	return slices.DeleteFunc(slices.Clone(steps), func(s trend.Step) bool { return s.Kind != phone.Kind || s.Figure != figure })
+	return coll.Without(steps, func(s trend.Step) bool { return s.Kind != phone.Kind || s.Figure != figure })
 }
 
 // moves names the first few figures, the worse ones first.
 func moves(steps []trend.Step, named int) string {
 	steps = slices.SortedStableFunc(slices.Values(steps), func(a, b trend.Step) int { return strings.Compare(direction(b), direction(a)) })
-	text := strings.Join(each(steps[:min(named, len(steps))], func(s trend.Step) string {
+	text := strings.Join(coll.Map(steps[:min(named, len(steps))], func(s trend.Step) string {
 		return fmt.Sprintf("%s %s (%s)", figure.Known(s.Figure).Title, fromTo(s), direction(s))
 	}), "; ")
 	if len(steps) > named {
@@ -71,17 +73,17 @@ func night(name string, started *time.Time, about ...string) string {
 func stepSentences(t *trend.Trend, all []trend.Step, since string) (out []string) {
 	for _, phone := range t.Phones {
 		for _, p := range phone.Points {
-			steps := slices.DeleteFunc(slices.Clone(all), func(s trend.Step) bool { return s.Kind != phone.Kind || s.At != p.Name })
+			steps := coll.Without(all, func(s trend.Step) bool { return s.Kind != phone.Kind || s.At != p.Name })
 			if len(steps) == 0 {
 				continue
 			}
 			first := steps[0]
-			text := fmt.Sprintf("%s, %s %s: %s.", phone.Kind, since, night(p.Name, p.StartedAt, plain.Or("%s", p.AppVersion), tagList(p.Tags)), moves(steps, map[bool]int{true: 1, false: 3}[first.Why != nil]))
+			text := fmt.Sprintf("%s, %s %s: %s.", phone.Kind, since, night(p.Name, p.StartedAt, plain.Or("%s", p.AppVersion), tagList(p.Tags)), moves(steps, maybe.Either(first.Why != nil, 1, 3)))
 			if first.Why != nil {
 				text += " " + *first.Why
 			}
 			if first.LastGood != nil {
-				text += fmt.Sprintf(" %s: %s.", map[bool]string{true: "Last good", false: "The night before"}[first.Worse], night(*first.LastGood, first.LastGoodStartedAt, tagList(first.LastGoodTags)))
+				text += fmt.Sprintf(" %s: %s.", maybe.Either(first.Worse, "Last good", "The night before"), night(*first.LastGood, first.LastGoodStartedAt, tagList(first.LastGoodTags)))
 			}
 			if good, bad := first.LastGoodTags["commit"], p.Tags["commit"]; first.Worse && good != bad && commitName.MatchString(good) && commitName.MatchString(bad) {
 				text += fmt.Sprintf(" To find it: git bisect start %s %s", bad, good)
@@ -111,7 +113,7 @@ func stepsSection(t *trend.Trend) section {
 		out.lead = "No figure shows a lasting step."
 	}
 	for _, phone := range t.Phones {
-		if moved := moves(slices.DeleteFunc(slices.Clone(t.Drifts), func(s trend.Step) bool { return s.Kind != phone.Kind }), 3); moved != "" {
+		if moved := moves(coll.Without(t.Drifts, func(s trend.Step) bool { return s.Kind != phone.Kind }), 3); moved != "" {
 			out.sentences = append(out.sentences, fmt.Sprintf("%s, little by little: %s.", phone.Kind, moved))
 		}
 	}
@@ -137,11 +139,11 @@ func nightLabel(p trend.Point) string {
 func nightsTable(phone trend.Phone, rows, columns int) table {
 	shown := phone.Figures
 	if columns < len(shown) {
-		shown = slices.DeleteFunc(slices.Clone(shown), func(f trend.Figure) bool {
+		shown = coll.Without(shown, func(f trend.Figure) bool {
 			return !slices.Contains([]string{"avg_fps", "p99_ms", figure.Length}, f.Name)
 		})
 	}
-	t := table{head: slices.Concat([]string{"Night"}, each(shown, func(f trend.Figure) string { return figure.Known(f.Name).Title }), []string{"Crashes"}), numeric: 1}
+	t := table{head: slices.Concat([]string{"Night"}, coll.Map(shown, func(f trend.Figure) string { return figure.Known(f.Name).Title }), []string{"Crashes"}), numeric: 1}
 	for i := len(phone.Points) - 1; i >= max(len(phone.Points)-rows, 0); i-- {
 		p := phone.Points[i]
 		row := []string{night(p.Name, p.StartedAt)}
@@ -174,7 +176,7 @@ func sparkTable(t *trend.Trend, phone trend.Phone) []string {
 	out := table{head: []string{"Figure", "Last " + words.Plural(len(phone.Points)-from, "night"), "Latest", "Step"}}
 	for _, f := range phone.Figures {
 		lo, hi := trendScale(f.Values)
-		spark := string(each(f.Values[from:], func(v *float64) rune {
+		spark := string(coll.Map(f.Values[from:], func(v *float64) rune {
 			if v == nil {
 				return '·'
 			}
@@ -220,7 +222,7 @@ func trendSVG(t *trend.Trend, phone trend.Phone) string {
 		s.path("curve accent", curve)
 		for _, step := range stepsOf(t.Steps, phone, f.Name) {
 			at := x(slices.IndexFunc(phone.Points, func(p trend.Point) bool { return p.Name == step.At })) - plotWidth/float64(n)/2
-			s.line("limit "+bandClass(map[bool]frames.Band{true: frames.Slow20, false: frames.OnPace}[step.Worse]), at, top-12, at, top+height)
+			s.line("limit "+bandClass(maybe.Either(step.Worse, frames.Slow20, frames.OnPace)), at, top-12, at, top+height)
 			s.text(at+4, top-4, start, nightLabel(phone.Points[slices.IndexFunc(phone.Points, func(p trend.Point) bool { return p.Name == step.At })]))
 		}
 		top += lane

@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/figure"
+	"frametop/stats/maybe"
 	"frametop/stats/rack"
 	"frametop/stats/series"
 	"frametop/ui/plain"
@@ -18,14 +20,14 @@ import (
 func variantSections(r *rack.Result) (out []section) {
 	done := map[string]bool{}
 	for _, first := range r.Rows {
-		rows := slices.DeleteFunc(slices.Clone(r.Rows), func(row rack.Row) bool { return row.Phone != first.Phone })
+		rows := coll.Without(r.Rows, func(row rack.Row) bool { return row.Phone != first.Phone })
 		if len(rows) < 3 || done[first.Phone] {
 			continue
 		}
 		done[first.Phone] = true
-		t := table{head: append([]string{""}, each(rows, func(row rack.Row) string { return row.Variant })...), numeric: 1}
+		t := table{head: append([]string{""}, coll.Map(rows, func(row rack.Row) string { return row.Variant })...), numeric: 1}
 		line := func(title string, cell func(rack.Row) string) {
-			if cells := each(rows, cell); plain.Join(cells...) != "" {
+			if cells := coll.Map(rows, cell); plain.Join(cells...) != "" {
 				t.add(append([]string{title}, cells...)...)
 			}
 		}
@@ -54,7 +56,7 @@ func variantSections(r *rack.Result) (out []section) {
 			if len(row.Checks) == 0 {
 				return plain.Unknown
 			}
-			return map[bool]string{true: "met", false: "not met"}[len(failures(row.Checks)) == 0]
+			return maybe.Either(len(failures(row.Checks)) == 0, "met", "not met")
 		})
 		out = append(out, section{title: "Variants on " + cmp.Or(first.Model, first.Phone), table: t})
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/maybe"
+
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
@@ -111,7 +113,7 @@ func Overwritten(chunks ...int) []byte {
 
 // Package encodes a package list of one.
 func Package(name string, profileable bool) []byte {
-	return Packet(Nested(47, Nested(1, Nested(1, []byte(name)), Int(4, map[bool]int{true: 1}[profileable]))))
+	return Packet(Nested(47, Nested(1, Nested(1, []byte(name)), Int(4, maybe.If(profileable, 1)))))
 }
 
 // Switch encodes the event in which a CPU goes from one thread, which it leaves in a state, to another.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/verdict"
@@ -31,7 +32,7 @@ type saver struct {
 
 func (s *saver) keepFresh(ctx context.Context, r *live.Run) {
 	// These grow with each frame, so they are refreshed only if they are all there is.
-	files := slices.DeleteFunc(slices.Clone(s.files), func(f outfile.File) bool {
+	files := coll.Without(s.files, func(f outfile.File) bool {
 		return slices.Contains([]report.Format{report.CSV, report.HTML, report.Perfetto}, f.Format)
 	})
 	if len(files) == 0 {

@@ -169,7 +169,7 @@ func (t *Trace) measure(ctx context.Context, c *device.Capture, about *source.Ci
 		about.Capture = trace.Capture{Trigger: units.FromMillis(m.MaxMs), TriggerAgo: afterglow + watchInterval/2}
 		about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped at %s, just after a long frame: %s.", words.Clock(result.Run.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
 	default:
-		why := map[bool]string{true: "the trace was stopped", false: "Perfetto ended by itself"}[running]
+		why := maybe.Either(running, "the trace was stopped", "Perfetto ended by itself")
 		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame took %v before %s.", t.UntilOver, why))
 	}
 	return nil
