@@ -116,16 +116,17 @@ func build(groups []Group, o compare.Options, withoutBase func([]gate.Limit) []g
 	for i, g := range groups {
 		c, place := cohorts[leaders[i]], places[i]
 		row := rowOf(g, c, place)
-		if place > 0 {
+		switch {
+		case place > 0:
 			var err error
 			if row.Comparison, err = c.Compare(0, place); err != nil {
 				return nil, err
 			}
 			row.Base = &leaders[i].Kind
 			r.judge(&row, row.Comparison.Limits, seen)
-		} else if len(c.Groups) > 1 && len(c.Limits()) > 0 { // a base for limits fails no check of its own
+		case len(c.Groups) > 1 && len(c.Limits()) > 0: // a base for limits fails no check of its own
 			row.Checks = c.CheckAlone(0)
-		} else {
+		default:
 			r.judge(&row, append(c.CheckAlone(0), withoutBase(c.Limits())...), seen)
 		}
 		r.Rows, r.Warnings = append(r.Rows, row), append(append(r.Warnings, outliers(c, c.Counted[place])...), beganHot(g.Kind, c.Counted[place])...)
