@@ -168,14 +168,19 @@ func TestSignalsEndTheRunInGoodOrder(t *testing.T) {
 	}
 }
 
-func TestKilledRunLeavesItsRecordingAndTimestatsOff(t *testing.T) {
+func TestKilledRunLeavesItsRecordingAndNothingOnThePhone(t *testing.T) {
 	t.Parallel()
 	phone, rig := plugIn(t, sim.Game(sim.Every(1)))
 	p := start(t, false, rig.Env, realProgram, "--record", "run.jsonl")
 	p.await("frames · average")
+	phone.Log("main", "Unity", "frametop: boss")
+	eventually(t, "the scene", func() bool {
+		data, _ := os.ReadFile(filepath.Join(p.Dir, "run.jsonl"))
+		return bytes.Contains(data, []byte(`"boss"`)) && phone.Logcats() == 1
+	})
 	p.signal(syscall.SIGKILL)
 	p.wantsExit(-1)
-	eventually(t, "the phone's trap", func() bool { return !phone.Counting() })
+	eventually(t, "the phone's trap", func() bool { return !phone.Counting() && phone.Logcats() == 0 })
 
 	report := start(t, false, nil, realProgram, "report", filepath.Join(p.Dir, "run.jsonl"), "--require", "frames>=20,unfinished<=1")
 	report.wantsExit(0)

@@ -129,7 +129,7 @@ func plugIn(t *testing.T, cfg sim.Config) *loopback.Rig {
 func TestAStreamEndsWithEitherSide(t *testing.T) {
 	rig := plugIn(t, sim.Game(sim.Every(1)))
 	phone := ADB("adb").Phone(rig.Serial)
-	stream, err := phone.Stream(device.Command{Args: []string{"sh", "-c", `trap 'echo >ended; exit' TERM; echo "$0"; while sleep 0.05; do :; done`, "it's $(text)"}})
+	stream, err := phone.Stream(device.Command{Args: []string{"bash", "-c", `trap 'echo >ended; exit' TERM; echo "$0"; while sleep 0.05; do :; done`, "it's $(text)"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -145,7 +145,7 @@ func TestAStreamEndsWithEitherSide(t *testing.T) {
 	stream.Close()
 	await("the end", func() bool { _, err := os.Stat(filepath.Join(rig.Dir, "ended")); return err == nil })
 
-	if stream, err = phone.Stream(device.Command{Args: []string{"sh", "-c", "sleep 0.1"}}); err != nil {
+	if stream, err = phone.Stream(device.Command{Args: []string{"bash", "-c", "sleep 0.1"}}); err != nil {
 		t.Fatal(err)
 	}
 	defer stream.Close()

@@ -9,9 +9,13 @@ import (
 
 // quietPipe reads and writes as os.File does, but without telling the Go runtime of each system call. Told, it wakes
 // its monitor thread, which is a fifth of a live run's CPU. That is needless here: the pipes of os/exec never block.
-type quietPipe struct{ *os.File }
+// It does not embed the file, whose WriteString would go round it.
+type quietPipe struct {
+	io.Closer
+	syscall.Conn
+}
 
-func quiet(pipe io.Closer) io.ReadWriteCloser { return quietPipe{pipe.(*os.File)} } //nolint:forcetypeassert // os/exec's pipes are files
+func quiet(pipe io.Closer) io.ReadWriteCloser { return quietPipe{pipe, pipe.(*os.File)} } //nolint:forcetypeassert // os/exec's pipes are files
 
 func (p quietPipe) Read(b []byte) (int, error) {
 	n, err := p.call(syscall.SYS_READ, syscall.RawConn.Read, b)

@@ -114,6 +114,13 @@ func (p *Phone) Stream(cmd device.Command) (life.Stream, error) {
 	return l, nil
 }
 
+// Logcats is the number of those that follow the log.
+func (p *Phone) Logcats() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.streams)
+}
+
 // EndLogcats ends each one that follows the log, as logd does to a slow reader.
 func (p *Phone) EndLogcats() {
 	p.mu.Lock()

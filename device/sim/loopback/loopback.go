@@ -6,7 +6,9 @@ package loopback
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -41,6 +43,7 @@ input=; [ "$1" = perfetto ] && input=$(cat)
 exec 3<>/dev/tcp/127.0.0.1/%d
 printf '%%s\0' $# "$@" "$input" >&3
 read -r status <&3
+[ "$1" = follow ] && exec cat <&3
 cat <&3
 exit "$status"
 `
@@ -138,6 +141,23 @@ func (r *Rig) serveTool(conn net.Conn) {
 		cmd.Args[i] = next()
 	}
 	cmd.Stdin = next()
+	if cmd.Args[0] == "follow" {
+		r.follow(conn, cmd)
+		return
+	}
 	reply := r.phone.Exec(cmd)
 	_, _ = fmt.Fprintf(conn, "%d\n%s", reply.Status, reply.Output)
+}
+
+// follow is a logcat that goes on printing until it is killed, as a phone's does.
+func (r *Rig) follow(conn net.Conn, cmd device.Command) {
+	log, _ := r.phone.Stream(cmd) // the simulator's cannot fail
+	defer log.Close()
+	for lines, ended := []string{"0"}, false; !ended; lines, ended = log.Lines() {
+		_, _ = io.WriteString(conn, strings.Join(append(lines, ""), "\n")) // a dead link shows on the reading side
+		_ = conn.SetReadDeadline(time.Now().Add(100 * time.Millisecond))
+		if _, err := conn.Read(make([]byte, 1)); !errors.Is(err, os.ErrDeadlineExceeded) {
+			return
+		}
+	}
 }
