@@ -293,3 +293,21 @@ func TestChoosingAmongPhones(t *testing.T) {
 	p.press("q")
 	p.wantsExit(0)
 }
+
+func TestPicturesThroughRealADBAndReplayAtATime(t *testing.T) {
+	t.Parallel()
+	_, rig := plugIn(t, sim.Game(sim.Every(1)))
+	p := start(t, false, rig.Env, realProgram, "--duration", "1500ms", "--screenshots", "1s", "--record", "run.jsonl")
+	p.wantsExit(0)
+	if data, _ := os.ReadFile(filepath.Join(p.Dir, "run.jsonl")); !bytes.Contains(data, []byte(`"jpeg":"/9j/`)) {
+		t.Errorf("no picture was recorded:\n%s", p.printed())
+	}
+	recording, _ := filepath.Abs("testdata/v1/b027902/recording.jsonl")
+	replay := start(t, true, nil, realProgram, "replay", recording, "--at", "1h")
+	replay.await("replay ended")
+	replay.press("q")
+	replay.wantsExit(0)
+	if strings.Contains(replay.printed(), "► replay") {
+		t.Error("it played from the start")
+	}
+}

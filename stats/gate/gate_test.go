@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -204,4 +205,27 @@ func TestATenthMayBeMissing(t *testing.T) {
 // checked leaves out the evidence.
 func checked(rs Requirements, s *summary.Summary) []Verdict {
 	return Rule{Require: rs}.Judge(s)[len(rs.Evidence(s)):]
+}
+
+func TestAFreezePassesNothingByGrowingIntoAPause(t *testing.T) {
+	const period = time.Second / 60
+	run := func(frames int, freeze time.Duration) figure.Subject {
+		times := slices.Insert(slices.Repeat([]time.Duration{period}, frames), frames/2, freeze)
+		s := session.New(sample.Options{Source: sample.FromLatency})
+		s.Add(sample.Sample{At: time.Duration(frames)*period + freeze, Presents: []sample.Presents{{Period: period, Intervals: times}}})
+		got, err := s.Report()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return figure.Best(&got.Summary)
+	}
+	for _, n := range []int{130, 1250} {
+		frame, pause := run(n, 4990*time.Millisecond), run(n, 5010*time.Millisecond)
+		for _, f := range append(figure.Listed(figure.Report), figure.Known("avg_ms"), figure.Known("p99_fps"), figure.Known("janky_percent")) {
+			want, measured := f.Check(frame, figure.Doubts{})
+			if got, _ := f.Check(pause, figure.Doubts{}); measured && f.Worse != series.NeitherWorse && math.Abs(got.Worst-want.Worst) > 0.03*want.Worst {
+				t.Errorf("%s of %d frames is %v with the pause, and %v with the frame", f.Name, n, got.Worst, want.Worst)
+			}
+		}
+	}
 }

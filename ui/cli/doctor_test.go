@@ -74,3 +74,11 @@ func TestDoctorSavesNothingPrivate(t *testing.T) {
 	}
 	play{phone: cfg}.run(t, "doctor --save bug").wants(exitNoMeasure, "new or empty")
 }
+
+func TestDoctorSavesNoBacktrace(t *testing.T) {
+	t.Chdir(t.TempDir())
+	play{phone: ending(2*sec, sim.Layer{Exit: sim.Exception})}.run(t, "doctor --save bug").wants(exitDone)
+	if kept := textOf(t, "bug/run.jsonl"); !strings.Contains(kept, `"crash"`) || strings.Contains(kept, "Shop.open") {
+		t.Error(kept)
+	}
+}

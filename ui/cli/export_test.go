@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"frametop/device/sim"
 	"frametop/stats/summary"
 )
 
@@ -148,4 +149,36 @@ func textOf(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	return string(data)
+}
+
+func TestExportOfACrashWithoutTimestamps(t *testing.T) {
+	t.Chdir(t.TempDir())
+	cfg := ending(4*sec, sim.Layer{Exit: sim.NativeCrash})
+	cfg.LatencyRows = 0
+	play{phone: cfg}.run(t, "--duration 8s -o run.pftrace").wants(exitDone)
+	byName := readExport(t, "run.pftrace")
+	near(t, "the crash", float64(byName["Episode 1"].at)/1e9, 4, 0.6)
+	if polls := byName["Frames"].slices; len(polls) < 7 || !slices.Contains(polls, "30 frames") {
+		t.Error(polls)
+	}
+}
+
+func TestRowsOfAPart(t *testing.T) {
+	t.Chdir(t.TempDir())
+	scenic(t, 2, "--record run.jsonl")
+	rows := offline(t, "report run.jsonl --segment boss --every 1s --format csv").wants(exitDone).stdout
+	if strings.Count(rows, ",boss,30,") != 5 || strings.Count(rows, "\n") != 6 {
+		t.Error(rows)
+	}
+}
+
+func TestPicturesReachThePageThroughARecording(t *testing.T) {
+	t.Chdir(t.TempDir())
+	offline(t, "--demo=smooth --duration 12s --screenshots 5s --record run.jsonl -o live.html").wants(exitDone)
+	offline(t, "report run.jsonl -o later.html").wants(exitDone)
+	if page := textOf(t, "later.html"); strings.Count(page, `"jpeg":"/9j/`) != 3 || page != textOf(t, "live.html") {
+		t.Errorf("the page has %d pictures, or is not the live one", strings.Count(page, `"jpeg"`))
+	}
+	offline(t, "--demo --screenshots 5s").wants(exitUsage, "needs --record")
+	offline(t, "--demo --screenshots 100ms --record other.jsonl").wants(exitUsage, "holds up the phone")
 }

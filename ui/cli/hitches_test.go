@@ -164,3 +164,10 @@ func TestASavedHitchThatWasSampledKeepsItsEvidence(t *testing.T) {
 	play{phone: hitching(sim.Machine{}, 4, both)}.run(t, "--duration 9s -o run.json").wants(exitDone, "Cause not known: Unity")
 	offline(t, "report run.json").wants(exitDone, "Cause not known: Unity")
 }
+
+func TestATraceOfAnAppThatRestsHasTheScenesToo(t *testing.T) {
+	t.Chdir(t.TempDir())
+	cfg, _ := sim.Scenario("causes", 1)
+	play{phone: cfg, at: map[time.Duration]func(*sim.Phone){4 * sec: logs("frametop: shop")}}.run(t, "trace --duration 6s -o run.json").wants(exitDone)
+	wantsSegments(t, saved(t), "start,shop")
+}

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"frametop/device"
+	"frametop/device/life"
 	"frametop/device/sim"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
@@ -178,4 +180,46 @@ func TestUnfinishedRunPassesNoCheck(t *testing.T) {
 		offline(t, "report "+name+rate).wants(exitDone)
 		offline(t, "report ../killed/"+name+rate).wants(exitMissed, "saved before the run had ended", "unfinished<=0")
 	}
+}
+
+func TestAPartOfAHungRunHangsOnlyIfItHoldsTheEnd(t *testing.T) {
+	t.Chdir(t.TempDir())
+	play{phone: ending(6*sec, sim.Layer{})}.run(t, "--duration 8s --record r.jsonl").wants(exitDone)
+	offline(t, "report r.jsonl --to 5s"+noFreeze).wants(exitDone)
+	offline(t, "report r.jsonl --from 3s"+noFreeze).wants(exitMissed, "taken for a hang")
+}
+
+func TestABenchRunThatCrashedSaysWhyItIsShort(t *testing.T) {
+	t.Chdir(t.TempDir())
+	cfg := launching(func(_ int, game *sim.Layer) { game.Stop, game.Exit = 4*sec, sim.NativeCrash })
+	play{phone: cfg}.run(t, benchLine+"--runs 1 --duration 30s").wants(exitNoMeasure, "spoiled")
+	offline(t, "report out/DEMO1/run-1.json").wants(exitDone, "stopped early, after the crash")
+}
+
+func TestAnOldPhoneTellsAStopByItsLog(t *testing.T) {
+	t.Chdir(t.TempDir())
+	cfg := ending(4*sec, sim.Layer{Exit: sim.UserStopped})
+	cfg.Android = 10
+	kill := func(p *sim.Phone) { p.Log("events", "am_kill", "[0,0,"+sim.Package+",0,remove task]") }
+	play{phone: cfg, at: map[time.Duration]func(*sim.Phone){4 * sec: kill}}.run(t, "--duration 8s -o run.json").wants(exitDone)
+	if exits := saved(t).Exits; len(exits) != 1 || exits[0].Reason != sample.Stopped {
+		t.Errorf("%+v", exits)
+	}
+}
+
+// refusingLog is a phone whose logcat complains and ends.
+type refusingLog struct{ *sim.Phone }
+
+func (p refusingLog) Stream(device.Command) (life.Stream, error) { return p, nil }
+func (refusingLog) Lines() ([]string, bool)                      { return []string{"logcat: Permission denied"}, true }
+func (refusingLog) Close()                                       {}
+
+func TestALogThatIsRefusedIsOneWarning(t *testing.T) {
+	bubble(t, func(t *testing.T, env *Env, _, _ *strings.Builder) {
+		env.phone = refusingLog{sim.New(gameThat(nil), env.Clock)}
+		Run(t.Context(), strings.Fields("--duration 9s -o run.json"), *env)
+		if got := saved(t).Warnings; len(got) != 1 || !strings.HasSuffix(got[0].String(), `"logcat: Permission denied".`) {
+			t.Error(got)
+		}
+	})
 }

@@ -46,6 +46,9 @@ func TestOddPhonesAreReadRight(t *testing.T) {
 		"a stuck sensor":         {cold, means{series.SkinC: none, series.ThermalStatus: none, series.BatteryC: 46.6}},
 		"whole volts": {replacing(replacing(with(sim.Machine{Unplugged: true}), "battery", "voltage: 4000", "voltage: 3"), "voltage_now", "(?s).+", "3985000\n"),
 			means{series.Power: 3.8}},
+		"a board's battery": {replacing(gameThat(nil), "battery", `(?s)level: .*temperature: \d+`, "level: 42\n  scale: 100\n  voltage: 3\n  temperature: 424"),
+			means{series.BatteryC: none, series.BatteryPercent: none}},
+		"no time_in_state":    {replacing(with(sim.Machine{Limit: func(time.Duration) float64 { return 0.5 }}), "time_in_state", `(?m)^\d{6,7} \d+\n`, ""), means{series.CPULimit: 50, series.CPUClock: 1400}},
 		"a limit in hardware": {with(sim.Machine{HardwareLimit: true, Limit: func(time.Duration) float64 { return 0.5 }}), means{series.CPULimit: 50}},
 	} {
 		t.Run(name, func(t *testing.T) {

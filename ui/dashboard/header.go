@@ -91,7 +91,10 @@ func (m *model) drawTabs(a grid.Area) (x int) {
 
 func (m *model) status() (string, grid.Style) {
 	s := &m.state
-	now, exits := words.Clock(s.Timeline.End), s.Summary.Exits
+	now, exit := words.Clock(s.Timeline.End), summary.Exit{}
+	if all := s.Summary.Exits; len(all) > 0 {
+		exit = all[len(all)-1]
+	}
 	switch p := s.Replay; {
 	case !s.Started:
 		return "○ waiting", grid.Dim
@@ -109,8 +112,8 @@ func (m *model) status() (string, grid.Style) {
 		return fmt.Sprintf("%s %s/%s", word, words.Clock(p.At), words.Clock(p.Length)), grid.Accent
 	case s.Trouble != nil:
 		return "○ reconnecting " + now, grid.Red
-	case s.Silence > 0 && len(exits) > 0 && units.FromSeconds(exits[len(exits)-1].AtS) > s.Timeline.End-s.Silence-2*time.Second:
-		return fmt.Sprintf("✕ %s %s", exits[len(exits)-1].Reason, now), grid.Red
+	case s.Silence > 0 && exit.Reason != "" && units.FromSeconds(exit.AtS) > s.Timeline.End-s.Silence-2*time.Second:
+		return fmt.Sprintf("✕ %s at %s", exit.Reason, words.At(exit.AtS)), grid.Red
 	case s.Silence > 0:
 		return fmt.Sprintf("○ no frames for %.0f s", s.Silence.Seconds()), grid.Red
 	case s.Warmup > 0:

@@ -19,7 +19,7 @@ import (
 // reach the simulator too and never the host. A shell may signal only itself.
 // Without its clock it reads files with cat, and so the simulator's rather than the host's.
 const prelude = `unset EPOCHREALTIME
-for t in dumpsys getprop wm ps cmd sh date perfetto stat cat rm test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done
+for t in dumpsys getprop wm ps cmd sh screencap date perfetto stat cat rm test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done
 logcat() { case " $* " in *" -d "*) bash ./tool logcat "$@" ;; *) exec bash ./tool follow "$@" ;; esac; }
 kill() { if [ "$1" = -TERM ]; then bash ./tool kill "$@"; else command kill "$@"; fi; }
 `
