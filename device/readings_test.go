@@ -39,6 +39,21 @@ func TestReadingsOfASteadyGame(t *testing.T) {
 	}
 }
 
+func TestCurrentOfAPhoneWhoseBatteryCommandIsTooOld(t *testing.T) {
+	tr := steadyGame(20 * sec)
+	tr.phone.Android, tr.phone.Machine = 13, sim.Machine{Unplugged: true}
+	tr.phone.Tamper = func(args []string, out []byte) []byte {
+		if slices.Contains(args, "/sys/class/power_supply/battery/current_now") {
+			return []byte("-500000\n")
+		}
+		return out
+	}
+	o := tr.run(t)
+	if power := o.Series[series.Power]; power == nil || power.Mean != 2 || o.count("battery get") != 1 {
+		t.Errorf("power %+v (%s), after %d tries of the command", power, o.SeriesNotMeasured[series.Power], o.count("battery get"))
+	}
+}
+
 func TestWhatCannotBeReadHasAReasonAndIsLeftAlone(t *testing.T) {
 	replacing := func(command, old, with string) func([]string, []byte) []byte {
 		return func(args []string, out []byte) []byte {

@@ -43,6 +43,8 @@ func (p *Phone) cmd(args []string) []byte {
 		return []byte("No activity found\n")
 	case line == "battery get -f current_now" && p.cfg.Android >= 15:
 		return fmt.Appendf(nil, "%.0f\n", -(0.6+0.9*p.gpuShare(p.now))*1e6)
+	case strings.HasPrefix(line, "battery get"):
+		return []byte("Unknown get option: -f\n")
 	}
 	return nil
 }
