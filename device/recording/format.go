@@ -1,5 +1,5 @@
 // Package recording writes and reads a run as JSON Lines: a header, then a line for each sample.Sample.
-// docs/formats.md describes the format. The types here are that format, so they change only with its version.
+// docs/formats.md gives the outline of the format. The types here are that format, so they change only with its version.
 package recording
 
 import (
@@ -110,7 +110,7 @@ type event struct {
 	SinceUs int64            `json:"since,omitempty"`
 }
 
-// Histograms and counters are flat lists of key, count, key, count.
+// Histograms and counters are flat lists of key, count, key, count. A key is a bucket's label, or a sample.Counter.
 type poll struct {
 	Layers  []counts `json:"layers,omitempty"`
 	Display []int64  `json:"display,omitempty"`
@@ -135,7 +135,7 @@ type presents struct {
 	StartUs  int64   `json:"start"`
 	Us       []int64 `json:"us"`
 	AfterGap bool    `json:"gap,omitempty"`
-	Handoffs []int64 `json:"ready,omitempty"` // for each: the frame, and its three times in tenths of a ms
+	Handoffs []int64 `json:"ready,omitempty"` // for each sample.Handoff: the frame, and its three times in tenths of a ms
 }
 
 type reading struct {
@@ -148,7 +148,7 @@ type reading struct {
 
 type renderReading struct {
 	Package string         `json:"package"`
-	Frames  [][]int64      `json:"frames,omitempty"` // as the first release wrote them; see renderColumns
+	Frames  [][]int64      `json:"frames,omitempty"` // as the first release wrote them; see renderColumns. -1 is unmeasured
 	Packed  []byte         `json:"packed,omitempty"` // see packRenders
 	Totals  *render.Totals `json:"totals,omitempty"`
 }

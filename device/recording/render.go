@@ -29,7 +29,8 @@ func expected(stages, before []int64) (row [renderColumns]int64) {
 	return row
 }
 
-// packRenders writes each number as a varint of its distance from the expected, which takes under half the room of JSON.
+// packRenders writes each number as a signed varint of its distance from the expected, which takes under half the room of JSON.
+// Each line starts from zeros.
 func packRenders(frames []render.Frame) (out []byte) {
 	before := make([]int64, renderColumns)
 	for _, f := range frames {

@@ -51,7 +51,8 @@ func (e evidence) gpuNearlyFull() bool {
 	return e.gpuLevel() == near && e.gpuNeedMs() >= maybe.Either(e.gpuClock.known(), cpuClose, 0.92)*e.frameMs.value()
 }
 
-// gpuLevel takes both witnesses where there are two. Queueing a frame waits for the one before, so a full GPU gives fences of a frame or more.
+// gpuLevel takes both witnesses where there are two. Queueing a frame waits for the one before, so a full GPU gives fences of a frame or more:
+// a real GPU-bound run has 1.8 frames, one on pace 0.7, and a capped one 0.04.
 func (e evidence) gpuLevel() level {
 	const saturated, aboutAFrame = 97, 0.85
 	counted, fenced := e.gpuPercent.known(), e.fenceMs.known()

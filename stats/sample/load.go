@@ -57,7 +57,8 @@ type Step struct {
 // StepGrain is the resolution of a Step's counters.
 const StepGrain = time.Millisecond / 2
 
-// Steps are packed as varints, since a long run has half a million.
+// Steps are packed, since a long run has half a million, and a recording holds them as they are.
+// Each is five unsigned varints: the ms that passed, then in StepGrain what the two threads ran, and what they waited.
 type Steps string
 
 // And appends a step.
