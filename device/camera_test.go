@@ -10,15 +10,21 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
+	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/ui/live"
 )
 
-func photographed(t *testing.T, cfg sim.Config) result.Run {
-	t.Helper()
+func withCamera(cfg sim.Config) *live.Run {
 	clock := &sim.Clock{}
 	r, _ := live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: 19 * time.Second, Screenshots: 5 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
+	return r
+}
+
+func photographed(t *testing.T, cfg sim.Config) result.Run {
+	t.Helper()
+	r := withCamera(cfg)
 	if err := r.Measure(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -63,10 +69,39 @@ func TestPicturesComeOnTimeAndAfterAHitchOfTheGamesOwn(t *testing.T) {
 	}
 }
 
+func TestGameThatHitchesAllTheTimeIsPhotographedNowAndThen(t *testing.T) {
+	for _, rows := range []int{127, 0} { // with timestamps, and without
+		cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int { return maybe.Either(n%20 == 19, 6, 1) })
+		cfg.LatencyRows = rows
+		if n := len(photographed(t, cfg).Timeline.Pictures); n < 7 || n > 13 {
+			t.Errorf("with %d rows: %d pictures in 19 s, where the timer gives 4", rows, n)
+		}
+	}
+}
+
+func TestPanicBesideThePollerEndsTheRunWithItsFrames(t *testing.T) {
+	cfg, taken := sim.Game(sim.Every(1)), 0
+	cfg.Tamper = func(args []string, out []byte) []byte {
+		if args[0] == "screencap" {
+			if taken++; taken == 2 {
+				panic("boom")
+			}
+		}
+		return out
+	}
+	r := withCamera(cfg)
+	failed := r.Measure(t.Context())
+	if run, err := r.Report(); failed == nil || !strings.Contains(failed.Error(), "boom") || err != nil || run.Summary.Exact.Frames < 290 {
+		t.Error(failed, err)
+	}
+}
+
 func TestPictureThatFailsIsOneWarning(t *testing.T) {
+	format := byte(50)
 	for want, spoil := range map[string]func([]byte) []byte{
 		"refused":   func([]byte) []byte { return nil },
 		"number 43": func(out []byte) []byte { out[8] = 43; return out },
+		"number 51": func(out []byte) []byte { format++; out[8] = format; return out }, // another fault each time
 		"cut short": func(out []byte) []byte { return out[:1000] },
 	} {
 		cfg := sim.Game(sim.Every(1))
