@@ -163,6 +163,30 @@ func TestExportOfACrashWithoutTimestamps(t *testing.T) {
 	}
 }
 
+func TestRowHasItsSceneAsTextAndTheLevelAtItsEnd(t *testing.T) {
+	t.Chdir(t.TempDir())
+	frames := strings.Repeat(",20000", 150)[1:]
+	recording := `{"frametop_recording":1,"source":"phone"}
+{"t":0,"events":[{"kind":"marker"},{"kind":"name","text":"=1+1"}],"reading":{"battery_level":80}}
+{"t":1300000,"reading":{"battery_level":70}}
+{"t":3000000,"names":["a.b/a.b.Main#7"],"poll":{"layers":[{"l":0,"period":20000000,"h":[20,150]}]},"frames":[{"l":0,"period":20000000,"start":0,"us":[` + frames + `]}]}
+{"t":3000000,"end":true}
+`
+	if err := os.WriteFile("run.jsonl", []byte(recording), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	rows, err := csv.NewReader(strings.NewReader(offline(t, "report run.jsonl --every 1s --format csv").wants(exitDone).stdout)).ReadAll()
+	if err != nil || len(rows) != 4 {
+		t.Fatal(rows, err)
+	}
+	for column, want := range map[string]string{"segment": "'=1+1 '=1+1 '=1+1", "battery_percent": "80 70 70", "gpu_percent": "  "} {
+		at := slices.Index(rows[0], column)
+		if got := rows[1][at] + " " + rows[2][at] + " " + rows[3][at]; got != want {
+			t.Errorf("%s is %q, want %q", column, got, want)
+		}
+	}
+}
+
 func TestRowsOfAPart(t *testing.T) {
 	t.Chdir(t.TempDir())
 	scenic(t, 2, "--record run.jsonl")
