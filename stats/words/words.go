@@ -42,8 +42,11 @@ func Lasting(seconds float64) string {
 // At is Clock for a summary's seconds.
 func At(seconds float64) string { return Clock(units.FromMillis(1000 * seconds)) }
 
-// Sentence makes one of a clause.
+// Sentence makes one of a clause, and nothing of none.
 func Sentence(clause string) string {
+	if clause == "" {
+		return ""
+	}
 	first, size := utf8.DecodeRuneInString(clause)
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(clause[size:], ".") + "."
 }

@@ -1,0 +1,195 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"frametop/stats/cause"
+	"frametop/stats/frames"
+	"frametop/stats/maybe"
+	"frametop/stats/render"
+	"frametop/stats/sample"
+	"frametop/stats/series"
+	"frametop/stats/summary"
+)
+
+const period = time.Second / 60
+
+// played is a saved run at 60 Hz, with so many frames of each length in refreshes.
+func played(counts map[int]int) Evidence {
+	var tally frames.Tally
+	var length time.Duration
+	for refreshes, n := range counts {
+		tally.AddExact(period, slices.Repeat([]time.Duration{time.Duration(refreshes) * period}, n)...)
+		length += time.Duration(refreshes*n) * period
+	}
+	figures, _ := tally.Figures(frames.ChooseTarget(0, 0))
+	return Evidence{Summary: &summary.Summary{Source: sample.FromPhone, Figures: figures, DurationS: new(length.Seconds()), Crashes: new(0)}}
+}
+
+func rendered(stages render.Stages) Evidence {
+	return Evidence{Summary: &summary.Summary{Source: sample.FromGfxinfo, Stages: &stages}}
+}
+
+func (e Evidence) with(changes ...func(*Evidence)) Evidence {
+	for _, change := range changes {
+		change(&e)
+	}
+	return e
+}
+
+func crash(e *Evidence) { e.SetExits([]summary.Exit{{AtS: 9, Reason: sample.Crash}}) }
+
+func leaking(e *Evidence) {
+	e.Memory = &series.Growth{PerMinute: 50, Over: 2 * time.Minute, Steady: true}
+}
+
+func missing(kind summary.MissingKind, percent float64) func(*Evidence) {
+	return func(e *Evidence) {
+		e.MissingPercent, e.Missing = &percent, []summary.Missing{{Period: summary.Period{StartS: 2, DurationS: 6}, Kind: kind, Cause: "its cause"}}
+	}
+}
+
+func stretch(startS, seconds, fps float64, bound cause.Cause, evidence string) func(*Evidence) {
+	return func(e *Evidence) {
+		e.SlowStretches = append(e.SlowStretches, cause.SlowStretch{StartS: startS, DurationS: seconds, AvgFPS: fps, Bound: bound, Evidence: evidence})
+	}
+}
+
+// inOrder gives the run a timeline, with a hitch of two refreshes every 0.1 s. Its neighbours are too long for it to be stutter.
+func inOrder(n int, why cause.Cause) func(*Evidence) {
+	return func(e *Evidence) {
+		e.Late = &cause.Late{}
+		for i := range n {
+			e.Late.Add(cause.Hitch{AtS: 1 + float64(i)/10, Ms: 33.3, Cause: why}, 1, cause.Setting{Pace: period, UsualMs: 25})
+		}
+	}
+}
+
+// told is a verdict's grade, diagnoses and headline, and a line for each episode.
+func told(e Evidence) string {
+	Judge(e)
+	lines := []string{fmt.Sprint(e.Verdict.Grade, " ", e.Diagnosis, " ", e.Verdict.Headline)}
+	for _, ep := range e.Verdict.Episodes {
+		when := ""
+		if ep.StartS != nil {
+			when = fmt.Sprintf(" at %.0f s", *ep.StartS)
+		}
+		lines = append(lines, fmt.Sprintf("%s%s, %.1f s: %s", ep.Kind, when, maybe.Value(ep.LostS), ep.Text))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestVerdicts(t *testing.T) {
+	steady := func() Evidence { return played(map[int]int{1: 3600}) }
+	spike := func() Evidence { return played(map[int]int{1: 3600, 12: 1}) }
+	for name, c := range map[string]struct {
+		Evidence
+		want string
+	}{
+		"steady": {
+			steady(),
+			`good [smooth] Good: 60 FPS against 60.`,
+		},
+		"too short": {
+			played(map[int]int{1: 99}),
+			`none [] No verdict from 99 frames: it takes 100.`,
+		},
+		"one spike": {
+			spike(),
+			`mostly-good [smooth] Mostly good: 60 FPS against 60, with 0.2 of 60 s lost.
+hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known.`,
+		},
+		"one spike, on a screen that may rest": {
+			spike().with(func(e *Evidence) { e.MayRest = true }),
+			`mostly-good [smooth] Mostly good: 60 FPS against 60, with 0.2 of 60 s lost.
+hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known. If this screen draws only when touched, these are rests: pass --idle-over 300ms.`,
+		},
+		"a listed hitch keeps its cause without a timeline": {
+			spike().with(func(e *Evidence) {
+				e.Hitches = []cause.Hitch{{AtS: 7, Ms: 200, Cause: cause.GPU, Evidence: "the GPU took 190 ms"}}
+			}),
+			`mostly-good [smooth] Mostly good: 60 FPS against 60, with 0.2 of 60 s lost.
+hitches at 7 s, 0.2 s: A hitch of 200 ms. The GPU took 190 ms. Lower the resolution, or the cost of shaders and overdraw.`,
+		},
+		"a crash after sound frames": {
+			steady().with(crash),
+			`needs-work [crashed] The game crashed.
+exit at 9 s, 0.0 s: The game crashed with an exception.`,
+		},
+		"a little missing": {
+			steady().with(missing(summary.MissingGap, 9)),
+			`mostly-good [smooth] Mostly good: 60 FPS against 60 while it drew, which was not all the time.`,
+		},
+		"much missing": {
+			steady().with(missing(summary.MissingGap, 11)),
+			`none [incomplete] No verdict: too much of the run is missing.
+missing at 2 s, 0.0 s: 11% of the run has no frames; for 6.0 s from 00:02, its cause.`,
+		},
+		"a crash and missing time lead, and a leak follows a freeze": {
+			played(map[int]int{1: 3600, 60: 1}).with(leaking, missing(summary.MissingPause, 11), crash),
+			`needs-work [incomplete crashed freezes leak] The game crashed.
+exit at 9 s, 0.0 s: The game crashed with an exception.
+missing at 2 s, 0.0 s: 11% of the run has no frames.
+freeze, 1.0 s: A freeze of 951 ms or more. Cause not known.
+leak at 0 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.`,
+		},
+		"a leak comes before what may be a cap": {
+			played(map[int]int{1: 3000, 2: 300}).with(leaking, stretch(5, 10, 30, cause.Waiting, "nothing is busy.")),
+			`needs-work [locked leak] Needs work: 55 FPS against 60, but its memory keeps rising, with 5.0 of 60 s lost.
+leak at 0 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.
+slow at 5 s, 5.0 s: A steady 30 FPS for 10 s. Waiting: nothing is busy. Look for a frame rate cap, pacing, a lock or I/O.`,
+		},
+		"stretches of one cause are told by the longest": {
+			played(map[int]int{1: 3000, 2: 300}).with(stretch(5, 3, 30, cause.GPU, "the short one."), stretch(20, 7, 30, cause.GPU, "the long one.")),
+			`needs-work [load-bound] Needs work: 55 FPS against 60, but it is slow at times, with 5.0 of 60 s lost.
+slow at 5 s, 5.0 s: 30 FPS for 10 s, in 2 stretches. GPU-bound: the long one. Lower the resolution, or the cost of shaders and overdraw.`,
+		},
+		"a stretch that loses next to nothing": {
+			steady().with(stretch(5, 3, 59, cause.GPU, "hardly")),
+			`good [smooth] Good: 60 FPS against 60.`,
+		},
+		"small hitches of no known cause are uneven frames": {
+			played(map[int]int{1: 900, 2: 100}).with(inOrder(100, cause.Unknown)),
+			`needs-work [uneven] Needs work: 55 FPS against 60, but its frames are uneven, with 1.7 of 18 s lost.
+uneven at 1 s, 1.7 s: Frames keep changing their length: 10% take longer than the one before.`,
+		},
+		"small hitches of a known cause keep it": {
+			played(map[int]int{1: 900, 2: 100}).with(inOrder(100, cause.GPU)),
+			`needs-work [uneven] Needs work: 55 FPS against 60, but it stutters, with 1.7 of 18 s lost.
+hitches at 1 s, 1.7 s: 100 hitches, the longest of 33 ms. Lower the resolution, or the cost of shaders and overdraw.`,
+		},
+		"two lengths in no known order": {
+			played(map[int]int{1: 600, 2: 500}).with(func(e *Evidence) { e.Source = sample.FromTimestats }),
+			`needs-work [uneven load-bound] Needs work: 41 FPS against 60, with 8.3 of 27 s lost.
+slow, 8.3 s: 41 FPS for 27 s. Cause not known.
+uneven, 0.0 s: Many frames take 17 ms and many 33; this file does not say in what order.`,
+		},
+		"a slow dump": {
+			played(map[int]int{2: 500}).with(stretch(0, 16.7, 30, cause.GPU, "frames wait for it."), func(e *Evidence) { e.Source = sample.FromTimestats }),
+			`needs-work [load-bound] Needs work: 30 FPS against 60, with 8.3 of 17 s lost.
+slow, 8.3 s: 30 FPS for 17 s. GPU-bound: frames wait for it. Lower the resolution, or the cost of shaders and overdraw.`,
+		},
+		"deadlines by the totals, which reach further back than the rows": {
+			rendered(render.Stages{Frames: 120, OverDeadline: new(0), DeviceTotals: &render.Totals{Rendered: 1000, Janky: new(50)}}),
+			`needs-work [stutter] Needs work: 50 of 1000 frames missed their deadline.
+hitches, 0.0 s: 50 late frames. Cause not known.`,
+		},
+		"a few missed deadlines": {
+			rendered(render.Stages{Frames: 120, OverDeadline: new(9), Stages: []render.StageFigures{{Name: "input", BlamedFrames: 2}, {Name: "draw", BlamedFrames: 7}}}),
+			`mostly-good [] Mostly good: 9 of 120 frames missed their deadline.
+hitches, 0.0 s: The dump lists 9 late frames; in 7 the longest stage is "draw".`,
+		},
+		"no deadlines": {
+			rendered(render.Stages{Frames: 120}),
+			`none [] No verdict: the dump gives no deadlines to judge its frames by.`,
+		},
+	} {
+		if got := told(c.Evidence); got != c.want {
+			t.Errorf("%s:\n%s\nwant:\n%s", name, got, c.want)
+		}
+	}
+}
