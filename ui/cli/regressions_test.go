@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"frametop/device/sim"
 )
@@ -56,5 +58,33 @@ func TestABenchmarkLeadsWithWhatFailed(t *testing.T) {
 		wants(exitMissed, "1 check failed. Demo phone · DEMO1 e against a: Slower: 60 to 30 FPS", "Not met: avg_fps=3%. No change was found on DEMO1 b, DEMO1 c, DEMO1 d.")
 	if rows := textOf(t, "rows.csv"); strings.Count(rows, "\navg_fps,") != 5 || !strings.Contains(rows, ",DEMO1,e,") {
 		t.Error(got.stdout, rows)
+	}
+}
+
+func TestBudgetRulesOfAScene(t *testing.T) {
+	t.Chdir(t.TempDir())
+	menu := scene("menu", 0, 1, sim.Light)
+	play{phone: scenes(sim.Machine{}, menu, scene("boss", 6, 2, sim.Light))}.run(t, "--duration 12s -o both.json").wants(exitDone)
+	play{phone: scenes(sim.Machine{}, menu)}.run(t, "--duration 12s -o menu.json").wants(exitDone)
+	play{phone: scenes(sim.Machine{}, menu), at: map[time.Duration]func(*sim.Phone){
+		6001 * ms: logs("frametop: boss"), 6002 * ms: logs("frametop: menu"),
+	}}.run(t, "--duration 12s -o blank.json").wants(exitDone)
+	const boss = "[[rule]]\nscene = 'boss'\n"
+	for _, c := range []struct {
+		budget, line string
+		code         int
+		says         string
+	}{
+		{boss + "require = 'below_target_percent<5'", "report both.json", exitMissed, "below_target_percent"},
+		{boss + "require = 'below_target_percent<5'\ntarget_fps = 30", "report both.json", exitDone, "below_target_percent"},
+		{boss + "require = 'duration_s<=8'", "report both.json", exitMissed, "the run ended"},
+		{boss + "require = 'avg_fps>=29'", "compare both.json menu.json", exitMissed, `1 of 1 new runs lack the segment "boss"`},
+		{boss + "require = 'avg_fps>=29'", "compare both.json blank.json", exitMissed, "avg_fps>=29"},
+		{"ignore = ['boss']\nmax_regression = 'avg_fps=3%'", "compare both.json menu.json --each-segment", exitDone, "avg_fps=3%"},
+	} {
+		if err := os.WriteFile("budget.toml", []byte(c.budget), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		offline(t, c.line+" --budget budget.toml").wants(c.code, c.says)
 	}
 }

@@ -1,0 +1,99 @@
+package life
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	"frametop/stats/sample"
+)
+
+// fakePhone starts its run at the epoch's second 1000.
+type fakePhone struct {
+	now     time.Duration
+	exits   string
+	log     []string
+	refuses bool // every logcat ends at once
+	logcats int
+}
+
+func (p *fakePhone) Now() time.Duration { return p.now }
+func (p *fakePhone) Close()             {}
+
+func (p *fakePhone) Run(_ context.Context, args ...string) ([]byte, error) {
+	return []byte(map[string]string{"sh": epochText(1000*time.Second + p.now), "date": "+0000", "dumpsys": "PROCESS EXIT INFO\n" + p.exits}[args[0]]), nil
+}
+
+func (p *fakePhone) Stream(...string) (Stream, error) {
+	p.logcats++
+	return p, nil
+}
+
+func (p *fakePhone) Lines() (lines []string, ended bool) {
+	if p.refuses {
+		return []string{"logcat: Permission denied"}, true
+	}
+	lines, p.log = p.log, nil
+	return lines, false
+}
+
+func exit(clock, process string, uid, reason, importance int) string {
+	return fmt.Sprintf("ApplicationExitInfo #0:\n timestamp=1970-01-01 %s\n pid=7 realUid=%d process=%s reason=%d status=9 importance=%d\n", clock, uid, process, reason, importance)
+}
+
+// rounds reads once a second, and returns the ends that were told.
+func (p *fakePhone) rounds(t *testing.T, w *Watcher, n int, silent bool) (told string) {
+	t.Helper()
+	for range n {
+		var s sample.Sample
+		p.now += time.Second
+		if err := w.Read(t.Context(), p, sample.Watch{Package: "a.b", UID: 10100, Silent: silent}, false, &s); err != nil {
+			t.Fatal(err)
+		}
+		for _, d := range s.Deaths {
+			told += fmt.Sprint(d.Reason, " at ", d.At)
+		}
+	}
+	return told
+}
+
+func TestAndroidIsAskedWhyTheLayerStopped(t *testing.T) {
+	const second2, lowMemory, inFront, cached = "00:16:42.000", 3, 100, 400
+	for name, c := range map[string]struct{ exits, want string }{
+		"the game":            {exit(second2, "a.b", 10100, lowMemory, inFront), "low-memory at 2s"},
+		"another user's copy": {exit(second2, "a.b", 1010100, lowMemory, inFront), ""},
+		"an idle helper":      {exit(second2, "a.b:push", 10100, lowMemory, cached), ""},
+		"before the run":      {exit("00:16:39.000", "a.b", 10100, lowMemory, inFront), ""},
+	} {
+		phone, w := &fakePhone{exits: c.exits}, &Watcher{}
+		if got := phone.rounds(t, w, 3, false) + "|" + phone.rounds(t, w, 5, true); got != "|"+c.want {
+			t.Errorf("%s: %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAProcessThatWasSeenToGoGetsItsReasonWhateverThePhonesClock(t *testing.T) {
+	phone, w := &fakePhone{now: 3 * time.Second, exits: exit("09:00:00.000", "a.b", 10100, 3, 100)}, &Watcher{}
+	w.Found(nil, []Gone{{"a.b", 7, 2 * time.Second}})
+	if got := phone.rounds(t, w, 5, false); got != "low-memory at 2s" {
+		t.Error(got)
+	}
+}
+
+func TestOnlyAProcessThatMayBeTheGamesCountsAsAStart(t *testing.T) {
+	phone, w := &fakePhone{}, &Watcher{}
+	for _, process := range []string{"a.b:unity", "c.d", "webview:sandboxed_process0"} {
+		phone.log = append(phone.log, "1000.5 9 9 I am_proc_start: [0,7,10100,"+process+",service,x]")
+	}
+	if phone.rounds(t, w, 2, false); w.Starts != 2 {
+		t.Error(w.Starts)
+	}
+}
+
+func TestALogThatIsRefusedIsTriedEverMoreRarely(t *testing.T) {
+	phone, w := &fakePhone{refuses: true}, &Watcher{}
+	if phone.rounds(t, w, 60, false); phone.logcats > 8 || w.Trouble() != "logcat: Permission denied" {
+		t.Error(phone.logcats, w.Trouble())
+	}
+}

@@ -1,0 +1,144 @@
+package cause
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"frametop/stats/internal/span"
+	"frametop/stats/sample"
+	"frametop/stats/series"
+)
+
+const period = time.Second / 60
+
+func one(v float64) mean { return mean{v, 1} }
+
+func TestTheGPUIsFullOnlyIfItsWitnessesAgree(t *testing.T) {
+	for name, c := range map[string]struct {
+		busy, clock, fenceMs mean
+		want                 level
+	}{
+		"nothing was read":              {want: unmeasured},
+		"flat out, without fences":      {one(95), one(100), mean{}, full},
+		"busy at a low clock":           {one(95), one(30), mean{}, far},
+		"flat out, but no frame waits":  {one(95), one(100), one(20), near},
+		"frames wait for an idle GPU":   {one(30), mean{}, one(50), near},
+		"frames wait, with no counter":  {mean{}, mean{}, one(50), full},
+		"short fences, with no counter": {mean{}, mean{}, one(2), far},
+	} {
+		e := evidence{budgetMs: 16.7, periodMs: 16.7, frameMs: one(33.3), gpuPercent: c.busy, gpuClock: c.clock, fenceMs: c.fenceMs}
+		if got := e.gpuLevel(); got != c.want {
+			t.Errorf("%s: level %d, want %d", name, got, c.want)
+		}
+	}
+	for fenceMs, want := range map[float64]Cause{60: GPU, 23: Unknown} {
+		if got := OfDump(Frames{Count: 300, Ms: 10_000, UsualMs: 33.3}, fenceMs); got.Bound != want {
+			t.Errorf("a dump with fences of %v ms: %+v", fenceMs, got)
+		}
+	}
+}
+
+func TestALoweredLimitCountsIfItIsAllThatMissesTheBudget(t *testing.T) {
+	for fenceMs, want := range map[float64]bool{18: true, 25: false} {
+		e := evidence{budgetMs: 16.7, frameMs: one(25), fenceMs: one(fenceMs), limitPercent: one(90)}
+		if e.limitCosts(GPU) != want {
+			t.Errorf("a GPU that needs %v ms: want %v", fenceMs, want)
+		}
+	}
+}
+
+func TestAnUnknownBoundSaysWhatWasSeen(t *testing.T) {
+	for want, e := range map[string]evidence{
+		"neither the threads nor the GPU were read.":                                            {},
+		"threads were not read; the GPU is 90% busy at 40% of its clock.":                       {gpuPercent: one(90), gpuClock: one(40)},
+		"Job.Worker is always busy, but frames may not wait for it; the GPU was not read.":      {busiest: "Job.Worker", threadMs: one(33)},
+		"A and B need 12 and 10 ms a frame, too long if they take turns; the GPU was not read.": {busiest: "A", second: "B", threadMs: one(12), neededMs: one(12), secondMs: one(10)},
+	} {
+		e.budgetMs, e.frameMs = 16.7, one(33.3)
+		if got := (SlowStretch{Bound: Unknown, Evidence: e.sentence(Unknown)}); got.Why() != "Cause not known: "+want || got.Brief() != "cause not known" {
+			t.Errorf("%q (%s), want %q", got.Why(), got.Brief(), want)
+		}
+	}
+}
+
+func TestAHitchIsBlamedOnlyOnARiseThatStandsAlone(t *testing.T) {
+	two := &watched{[2]int32{1, 2}, [2]string{"Main", "Render"}}
+	for name, c := range map[string]struct {
+		extra   [4]float64 // what the two ran, and what they waited for a core
+		threads *watched
+		handoff *sample.Handoff
+		want    string
+	}{
+		"one ran":                  {[4]float64{30}, two, nil, "Main busy"},
+		"both ran":                 {[4]float64{30, 28}, two, nil, "unknown"},
+		"one thread does both":     {[4]float64{30, 30}, &watched{[2]int32{1, 1}, [2]string{"Main", "Main"}}, nil, "Main busy"},
+		"both waited for a core":   {[4]float64{0, 0, 28, 30}, two, nil, "starved"},
+		"it was ready in time":     {[4]float64{30}, two, &sample.Handoff{Own: 2 * period}, "unknown"},
+		"no other thread was read": {[4]float64{}, two, nil, "unknown"},
+	} {
+		var all [4]rise
+		for i, extra := range c.extra {
+			all[i] = rise{extra: extra, margin: 3}
+		}
+		stall := Stall{From: time.Second, To: time.Second + 3*period, Length: 3 * period, Pace: period, Period: period, Handoff: c.handoff}
+		if got := new(Run).judgeRises(all, c.threads, stall, 0); got.Brief() != c.want {
+			t.Errorf("%s: %s (%s), want %s", name, got.Brief(), got.Evidence, c.want)
+		}
+	}
+}
+
+func TestSamplesThatBreakOffLaterStillHoldAHitch(t *testing.T) {
+	var log Log
+	second := func(n time.Duration, w *sample.Watched) {
+		log.Add(&sample.Load{From: n * time.Second, To: (n + 1) * time.Second, Elapsed: time.Second, Watched: w}, 0)
+	}
+	second(0, &sample.Watched{Steps: sample.Steps("").And(sample.Step{Length: time.Second})})
+	second(1, nil)
+	if points, _ := log.points(span.Of(time.Second/4, time.Second/2), 3*time.Second); len(points) != 2 {
+		t.Error(points)
+	}
+}
+
+func TestHitchesInASlowStretchAreNotCountedTwice(t *testing.T) {
+	var late Late
+	for atS, inSlow := range []bool{true, false, true, true} {
+		late.Add(Hitch{AtS: float64(atS), Ms: 120}, 1, Setting{Pace: 20 * time.Millisecond, InSlow: inSlow})
+		late.Swings.Add(1, time.Duration(atS+1)*time.Second, 10*time.Millisecond, 20*time.Millisecond, Setting{InSlow: inSlow})
+	}
+	got := fmt.Sprintf("%.2f %.2f %.2f", late.LostIn(SlowStretch{StartS: 0.5, DurationS: 2}), late.Swings.LostS, late.Swings.FirstS)
+	if got != "0.10 0.01 0.98" {
+		t.Error(got)
+	}
+}
+
+func TestNowNamesTheMainAndTheRenderThreadBeforeBusierOnes(t *testing.T) {
+	r := Run{Readings: &series.Store{}, TargetFPS: 60, Fences: func(_, _, _ time.Duration) *Fences { return nil }}
+	var asked []time.Duration
+	r.Frames = func(from, _ time.Duration) Frames {
+		asked = append(asked, from)
+		return Frames{Count: 60, Ms: 1000, UsualMs: 16.7, Period: period}
+	}
+	load := &sample.Load{From: time.Second, To: 2 * time.Second, Elapsed: time.Second}
+	for i, name := range []string{"Job.Worker 0", "UnityGfxDeviceW", "UnityMain"} {
+		load.Threads = append(load.Threads, sample.ThreadLoad{TID: int32(i + 1), Name: name, CPU: time.Duration(600-100*i) * time.Millisecond})
+	}
+	r.Log.Add(load, 0)
+	now := r.Now(2300*time.Millisecond, &SlowStretch{Bound: GPU})
+	var names []string
+	for _, need := range now.Threads {
+		names = append(names, need.Name)
+	}
+	if strings.Join(names, " ") != "UnityMain UnityGfxDeviceW" || now.Slow || now.Bound != Unknown || asked[0] != load.From {
+		t.Errorf("%+v, of the frames from %v", now, asked)
+	}
+}
+
+func TestAScreenshotIsSuspectedWhereNothingWasOverworked(t *testing.T) {
+	for why, want := range map[Cause]string{Unknown: "screenshot?", Waiting: "screenshot?", Busy: "busy"} {
+		if h := (Hitch{Cause: why, Screenshot: true}); h.Brief() != want || (h.Advice() == "") == why.HasCulprit() {
+			t.Errorf("%s: %s, %q", why, h.Brief(), h.Advice())
+		}
+	}
+}
