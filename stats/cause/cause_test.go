@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 )
@@ -139,6 +140,73 @@ func TestAScreenshotIsSuspectedWhereNothingWasOverworked(t *testing.T) {
 	for why, want := range map[Cause]string{Unknown: "screenshot?", Waiting: "screenshot?", Busy: "busy"} {
 		if h := (Hitch{Cause: why, Screenshot: true}); h.Brief() != want || (h.Advice() == "") == why.HasCulprit() {
 			t.Errorf("%s: %s, %q", why, h.Brief(), h.Advice())
+		}
+	}
+}
+
+// slowRun is at 30 FPS against 60 throughout, with a reading of the threads for each second.
+func slowRun(seconds int, threads func(second int) []sample.ThreadLoad) *Run {
+	r := &Run{
+		Readings: &series.Store{}, TargetFPS: 60, Fences: func(_, _, _ time.Duration) *Fences { return &Fences{MeanMs: 2} },
+		Scene: func(time.Duration) time.Duration { return 0 }, Stalls: func(_, _, _ time.Duration) []Stall { return nil },
+		Frames: func(from, to time.Duration) Frames {
+			s := (to - from).Seconds()
+			return Frames{Count: 30 * s, Ms: 1000 * s, UsualMs: 1000.0 / 30, Period: period}
+		},
+	}
+	for n := range seconds {
+		at := time.Duration(n) * time.Second
+		r.Log.Add(&sample.Load{From: at, To: at + time.Second, Elapsed: time.Second, Threads: threads(n)}, 0)
+	}
+	return r
+}
+
+func ran(tid int32, name string, ms, waitedMs time.Duration) sample.ThreadLoad {
+	return sample.ThreadLoad{TID: tid, Name: name, CPU: ms * time.Millisecond, Waited: waitedMs * time.Millisecond, HasWaited: true, Clock: 100, Cluster: 100}
+}
+
+func TestBoundOfASecond(t *testing.T) {
+	for name, c := range map[string]struct {
+		threads []sample.ThreadLoad
+		want    string
+	}{
+		"time to spare":                    {[]sample.ThreadLoad{ran(1, "UnityMain", 200, 0)}, "waiting "},
+		"close to the budget":              {[]sample.ThreadLoad{ran(1, "UnityMain", 420, 0)}, "unknown "},
+		"starved, beside one that is near": {[]sample.ThreadLoad{ran(2, "UnityGfxDeviceW", 420, 0), ran(1, "UnityMain", 200, 500)}, "starved UnityMain"},
+		"one thread of no known name":      {[]sample.ThreadLoad{ran(1, "A", 990, 0)}, "cpu A"},
+		"two that may both spin":           {[]sample.ThreadLoad{ran(1, "A", 990, 0), ran(2, "B", 990, 0)}, "unknown "},
+	} {
+		w := slowRun(1, func(int) []sample.ThreadLoad { return c.threads }).windowAt(0, before{})
+		if got := fmt.Sprint(w.bound, " ", w.thread); got != c.want {
+			t.Errorf("%s: %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAStretchEndsWhereItsCauseChanged(t *testing.T) {
+	for scene, want := range map[time.Duration]string{0: "UnityMain 0.0 4.3, UnityGfxDeviceW 4.3 9.5, ", 4600 * time.Millisecond: "UnityMain 0.0 4.6, UnityGfxDeviceW 4.6 9.5, "} {
+		r := slowRun(9, func(second int) []sample.ThreadLoad {
+			main := []time.Duration{900, 900, 900, 900, 340, 100, 100, 100, 100}[second]
+			return []sample.ThreadLoad{ran(1, "UnityMain", main, 0), ran(2, "UnityGfxDeviceW", 1000-main, 0)}
+		})
+		r.Scene = func(at time.Duration) time.Duration { return maybe.If(at >= 4*time.Second, scene) }
+		got := ""
+		for _, s := range (Finder{}).Rest(r, 9500*time.Millisecond) {
+			got += fmt.Sprintf("%s %.1f %.1f, ", s.Thread, s.From.Seconds(), s.To.Seconds())
+		}
+		if got != want {
+			t.Errorf("%q, want %q", got, want)
+		}
+	}
+}
+
+func TestAThreadThatBurstsWithoutDelayingAFrameIsPassedOver(t *testing.T) {
+	for bursts, want := range map[int]bool{1: false, 2: true} {
+		r := slowRun(10, func(second int) []sample.ThreadLoad {
+			return []sample.ThreadLoad{ran(3, "Audio", maybe.Either[time.Duration](second < bursts, 60, 5), 0)}
+		})
+		if r.burstsIdly(3, Stall{From: 6 * time.Second, To: 6050 * time.Millisecond, Period: period}) != want {
+			t.Errorf("after %d bursts: want %v", bursts, want)
 		}
 	}
 }

@@ -63,7 +63,7 @@ type Figure struct {
 type Step struct {
 	rack.Kind
 	Figure     string            `json:"figure"`
-	At         string            `json:"at"` // the first night of the new level; of a drift, where it was first seen to have moved
+	At         string            `json:"at"` // the first night of the new level, or of a drift
 	From       float64           `json:"from"`
 	To         float64           `json:"to"`
 	Worse      bool              `json:"worse"`

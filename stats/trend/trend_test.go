@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -88,5 +89,51 @@ func TestAStepNamesItsNightAndADriftNone(t *testing.T) {
 	}
 	if got := New(thirtyNights(r, func(night int) float64 { return maybe.Either[float64](night >= 28, 1.2, 1) }), 0); len(got.Steps) > 0 {
 		t.Errorf("two nights are a step: %+v", got.Steps)
+	}
+}
+
+func inOrder(nights []Night) []Night {
+	return slices.SortedFunc(slices.Values(nights), func(a, b Night) int { return a.Runs[0].Summary.StartedAt.Compare(*b.Runs[0].Summary.StartedAt) })
+}
+
+func TestCrashedLastNightNamesTheLastSoundOne(t *testing.T) {
+	nights := inOrder(thirtyNights(rand.New(rand.NewPCG(3, 4)), func(int) float64 { return 1 }))
+	for _, n := range nights[28:] {
+		n.Runs[0].Summary.SetExits([]summary.Exit{{AtS: 3, Reason: sample.Crash}})
+	}
+	got := New(nights, 0)
+	if len(got.Latest) != 1 || got.Latest[0].Figure != "crashes" || maybe.Value(got.Latest[0].LastGood) != "night27" || !strings.Contains(got.Warnings[0], "1 of 5 runs left out") {
+		t.Errorf("%+v, %q", got.Latest, got.Warnings)
+	}
+}
+
+func TestAChangeTooSmallToFeelIsNoStep(t *testing.T) {
+	for share, want := range map[float64]int{1.005: 0, 1.02: 1} {
+		nights := inOrder(thirtyNights(rand.New(rand.NewPCG(3, 4)), func(int) float64 { return 1 }))
+		for n := range nights {
+			for _, run := range nights[n].Runs {
+				m := &run.Summary.Exact.Metrics
+				m.AvgMs = 20 * maybe.Either(n >= 15, share, 1)
+				m.AvgFPS = 1000 / m.AvgMs
+			}
+		}
+		if got := stepsIn(New(nights, 0), "avg_ms"); len(got) != want {
+			t.Errorf("%v times as slow: %q", share, got)
+		}
+	}
+}
+
+func TestAPhoneThatHasStoppedHasNoLastNight(t *testing.T) {
+	nights := inOrder(thirtyNights(rand.New(rand.NewPCG(3, 4)), func(night int) float64 { return maybe.Either[float64](night == 26, 1.3, 1) }))
+	if got := New(nights[:27], 0); len(got.Latest) == 0 || got.Phones[0].Stopped {
+		t.Fatal("the slow night is not flagged while it is the last")
+	}
+	for _, n := range nights[27:] {
+		for i := range n.Runs {
+			n.Runs[i].Summary.Device.Serial = new("OTHER")
+		}
+	}
+	if got := New(nights, 0); len(got.Latest) > 0 || !got.Phones[0].Stopped {
+		t.Errorf("%+v", got.Latest)
 	}
 }
