@@ -210,3 +210,78 @@ func TestAThreadThatBurstsWithoutDelayingAFrameIsPassedOver(t *testing.T) {
 		}
 	}
 }
+
+func TestAGPUCounterThatLagsDoesNotHideAFullGPU(t *testing.T) {
+	for name, c := range map[string]struct {
+		over        time.Duration
+		first, next float64
+		want        Cause
+	}{
+		"it is a second late":        {time.Second, 40, 99, GPU},
+		"it is a mean of two scenes": {5 * time.Second, 60, 60, GPU},
+		"it disagrees":               {time.Second, 40, 40, Unknown},
+	} {
+		r := slowRun(1, func(int) []sample.ThreadLoad { return []sample.ThreadLoad{ran(1, "UnityMain", 200, 0)} })
+		r.Fences = func(_, _, _ time.Duration) *Fences { return &Fences{MeanMs: 50} }
+		for i, busy := range []float64{c.first, c.next} {
+			reading := series.Reading{At: time.Duration(i+1) * time.Second, Over: c.over}
+			reading.Add(series.GPU, busy)
+			r.Readings.Add(reading, 0)
+		}
+		if got := r.windowAt(0, before{}).bound; got != c.want {
+			t.Errorf("%s: %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestALimitThatLiftsForAMomentDoesNotSplitAStretch(t *testing.T) {
+	r := slowRun(8, func(second int) []sample.ThreadLoad {
+		main := ran(1, "UnityMain", 950, 0)
+		main.Limit = maybe.Either[uint8](second%3 == 2, 100, 50)
+		return []sample.ThreadLoad{main}
+	})
+	if got := (Finder{}).Rest(r, 8*time.Second); len(got) != 1 || got[0].Limit < 50 || got[0].Limit > 85 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestTheFirstReadingsOfAGameJoinTheStretchThatFollows(t *testing.T) {
+	r := slowRun(8, func(second int) []sample.ThreadLoad {
+		return []sample.ThreadLoad{ran(1, "UnityMain", maybe.Either[time.Duration](second < 2, 420, 950), 0)}
+	})
+	if got := (Finder{}).Rest(r, 8*time.Second); len(got) != 1 || got[0].Bound != CPU || got[0].From != 0 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestWorkOfAThreadThatHasEndedIsNoWait(t *testing.T) {
+	stall := Stall{From: 3300 * time.Millisecond, To: 3600 * time.Millisecond, Length: 300 * time.Millisecond, Pace: 2 * period, Period: period}
+	for extraMs, want := range map[float32]Cause{0: Waiting, 280: Unknown} {
+		r := slowRun(7, func(int) []sample.ThreadLoad { return []sample.ThreadLoad{ran(1, "UnityMain", 200, 0)} })
+		r.Log.samples[3].cpuMs = extraMs
+		if got := r.byReadings(stall); got.Cause != want {
+			t.Errorf("with %v ms more in the process: %+v", extraMs, got)
+		}
+	}
+}
+
+func TestARiseMayBelongToAnotherLateFrame(t *testing.T) {
+	stall := Stall{From: 3400 * time.Millisecond, To: 3450 * time.Millisecond, Length: 3 * period, Pace: period, Period: period}
+	other := stall
+	other.From, other.To = stall.To, stall.To+3*period
+	for n, want := range map[int]Cause{1: Busy, 2: Unknown} {
+		r := slowRun(7, func(int) []sample.ThreadLoad { return nil })
+		r.Stalls = func(_, _, _ time.Duration) []Stall { return []Stall{stall, other}[:n] }
+		for second := range r.Log.samples {
+			s := &r.Log.samples[second]
+			s.watched, s.stepsFrom = &watched{[2]int32{1, 2}, [2]string{"Main", "Render"}}, s.from
+			for i := range 4 {
+				extra := maybe.If(second == 3 && i == 1, 30*time.Millisecond)
+				s.steps = s.steps.And(sample.Step{Length: time.Second / 4, Ran: [2]time.Duration{extra}})
+			}
+		}
+		if got, _ := r.bySteps(stall); got.Cause != want {
+			t.Errorf("with %d late frames: %+v", n, got)
+		}
+	}
+}

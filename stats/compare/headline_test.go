@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"frametop/stats/cause"
@@ -68,5 +70,21 @@ func TestALoneRunBorrowsTheOtherSidesScatter(t *testing.T) {
 		if got := mustCompare(t, sides[0], sides[1], "avg_ms=3%").Limits[0]; got.Outcome() != gate.CannotTell {
 			t.Error(got)
 		}
+	}
+}
+
+func TestARunThatTheUserPickedCountsThoughItIsIncomplete(t *testing.T) {
+	next := runOf(25, func(s *summary.Summary) { s.MissingPercent = new(30.0) })
+	for unattended, want := range map[bool]int{false: 1, true: 0} {
+		if got := (Options{Unattended: unattended}).Sound(next); len(got) != want {
+			t.Errorf("unattended %v: %d runs count", unattended, len(got))
+		}
+	}
+}
+
+func TestAFigureWithALimitIsListed(t *testing.T) {
+	c := mustCompare(t, runOf(20), runOf(25), "usual_ms=3%")
+	if Find(c.Changes, "usual_ms").Base == nil || !strings.Contains(fmt.Sprint(c.Warnings), "Too few runs (1 and 1)") {
+		t.Error(c.Changes, c.Warnings)
 	}
 }

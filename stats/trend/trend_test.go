@@ -137,3 +137,16 @@ func TestAPhoneThatHasStoppedHasNoLastNight(t *testing.T) {
 		t.Errorf("%+v", got.Latest)
 	}
 }
+
+func TestALoadingScreenThatGrowsIsAStep(t *testing.T) {
+	nights := inOrder(thirtyNights(rand.New(rand.NewPCG(3, 4)), func(int) float64 { return 1 }))
+	for n, night := range nights {
+		for i := range night.Runs {
+			s := &night.Runs[i].Summary
+			s.Figures, s.Part, s.DurationS = frames.Figures{}, &summary.Excerpt{Segment: new("loading")}, new(maybe.Either[float64](n >= 15, 9, 6))
+		}
+	}
+	if got := stepsIn(New(nights, 0), "duration_s"); !slices.Equal(got, []string{"night15"}) {
+		t.Error(got)
+	}
+}
