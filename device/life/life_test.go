@@ -38,8 +38,8 @@ func (p *fakePhone) Lines() (lines []string, ended bool) {
 	return lines, false
 }
 
-func exit(clock, process string, uid, reason, importance int) string {
-	return fmt.Sprintf("ApplicationExitInfo #0:\n timestamp=1970-01-01 %s\n pid=7 realUid=%d process=%s reason=%d status=9 importance=%d\n", clock, uid, process, reason, importance)
+func killedForMemory(clock, process string, uid, importance int) string {
+	return fmt.Sprintf("ApplicationExitInfo #0:\n timestamp=1970-01-01 %s\n pid=7 realUid=%d process=%s reason=3 status=9 importance=%d\n", clock, uid, process, importance)
 }
 
 // rounds reads once a second, and returns the ends that were told.
@@ -59,12 +59,12 @@ func (p *fakePhone) rounds(t *testing.T, w *Watcher, n int, silent bool) (told s
 }
 
 func TestAndroidIsAskedWhyTheLayerStopped(t *testing.T) {
-	const second2, lowMemory, inFront, cached = "00:16:42.000", 3, 100, 400
+	const second2, inFront, cached = "00:16:42.000", 100, 400
 	for name, c := range map[string]struct{ exits, want string }{
-		"the game":            {exit(second2, "a.b", 10100, lowMemory, inFront), "low-memory at 2s"},
-		"another user's copy": {exit(second2, "a.b", 1010100, lowMemory, inFront), ""},
-		"an idle helper":      {exit(second2, "a.b:push", 10100, lowMemory, cached), ""},
-		"before the run":      {exit("00:16:39.000", "a.b", 10100, lowMemory, inFront), ""},
+		"the game":            {killedForMemory(second2, "a.b", 10100, inFront), "low-memory at 2s"},
+		"another user's copy": {killedForMemory(second2, "a.b", 1010100, inFront), ""},
+		"an idle helper":      {killedForMemory(second2, "a.b:push", 10100, cached), ""},
+		"before the run":      {killedForMemory("00:16:39.000", "a.b", 10100, inFront), ""},
 	} {
 		phone, w := &fakePhone{exits: c.exits}, &Watcher{}
 		if got := phone.rounds(t, w, 3, false) + "|" + phone.rounds(t, w, 5, true); got != "|"+c.want {
@@ -74,7 +74,7 @@ func TestAndroidIsAskedWhyTheLayerStopped(t *testing.T) {
 }
 
 func TestAProcessThatWasSeenToGoGetsItsReasonWhateverThePhonesClock(t *testing.T) {
-	phone, w := &fakePhone{now: 3 * time.Second, exits: exit("09:00:00.000", "a.b", 10100, 3, 100)}, &Watcher{}
+	phone, w := &fakePhone{now: 3 * time.Second, exits: killedForMemory("09:00:00.000", "a.b", 10100, 100)}, &Watcher{}
 	w.Found(nil, []Gone{{"a.b", 7, 2 * time.Second}})
 	if got := phone.rounds(t, w, 5, false); got != "low-memory at 2s" {
 		t.Error(got)

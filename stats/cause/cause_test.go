@@ -10,6 +10,7 @@ import (
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/series"
+	"frametop/stats/units"
 )
 
 const period = time.Second / 60
@@ -161,8 +162,8 @@ func slowRun(seconds int, threads func(second int) []sample.ThreadLoad) *Run {
 	return r
 }
 
-func ran(tid int32, name string, ms, waitedMs time.Duration) sample.ThreadLoad {
-	return sample.ThreadLoad{TID: tid, Name: name, CPU: ms * time.Millisecond, Waited: waitedMs * time.Millisecond, HasWaited: true, Clock: 100, Cluster: 100}
+func ran(tid int32, name string, ms, waitedMs float64) sample.ThreadLoad {
+	return sample.ThreadLoad{TID: tid, Name: name, CPU: units.FromMillis(ms), Waited: units.FromMillis(waitedMs), HasWaited: true, Clock: 100, Cluster: 100}
 }
 
 func TestBoundOfASecond(t *testing.T) {
@@ -186,7 +187,7 @@ func TestBoundOfASecond(t *testing.T) {
 func TestAStretchEndsWhereItsCauseChanged(t *testing.T) {
 	for scene, want := range map[time.Duration]string{0: "UnityMain 0.0 4.3, UnityGfxDeviceW 4.3 9.5, ", 4600 * time.Millisecond: "UnityMain 0.0 4.6, UnityGfxDeviceW 4.6 9.5, "} {
 		r := slowRun(9, func(second int) []sample.ThreadLoad {
-			main := []time.Duration{900, 900, 900, 900, 340, 100, 100, 100, 100}[second]
+			main := []float64{900, 900, 900, 900, 340, 100, 100, 100, 100}[second]
 			return []sample.ThreadLoad{ran(1, "UnityMain", main, 0), ran(2, "UnityGfxDeviceW", 1000-main, 0)}
 		})
 		r.Scene = func(at time.Duration) time.Duration { return maybe.If(at >= 4*time.Second, scene) }
@@ -203,7 +204,7 @@ func TestAStretchEndsWhereItsCauseChanged(t *testing.T) {
 func TestAThreadThatBurstsWithoutDelayingAFrameIsPassedOver(t *testing.T) {
 	for bursts, want := range map[int]bool{1: false, 2: true} {
 		r := slowRun(10, func(second int) []sample.ThreadLoad {
-			return []sample.ThreadLoad{ran(3, "Audio", maybe.Either[time.Duration](second < bursts, 60, 5), 0)}
+			return []sample.ThreadLoad{ran(3, "Audio", maybe.Either[float64](second < bursts, 60, 5), 0)}
 		})
 		if r.burstsIdly(3, Stall{From: 6 * time.Second, To: 6050 * time.Millisecond, Period: period}) != want {
 			t.Errorf("after %d bursts: want %v", bursts, want)
@@ -247,7 +248,7 @@ func TestALimitThatLiftsForAMomentDoesNotSplitAStretch(t *testing.T) {
 
 func TestTheFirstReadingsOfAGameJoinTheStretchThatFollows(t *testing.T) {
 	r := slowRun(8, func(second int) []sample.ThreadLoad {
-		return []sample.ThreadLoad{ran(1, "UnityMain", maybe.Either[time.Duration](second < 2, 420, 950), 0)}
+		return []sample.ThreadLoad{ran(1, "UnityMain", maybe.Either[float64](second < 2, 420, 950), 0)}
 	})
 	if got := (Finder{}).Rest(r, 8*time.Second); len(got) != 1 || got[0].Bound != CPU || got[0].From != 0 {
 		t.Errorf("%+v", got)

@@ -21,8 +21,10 @@ func runOf(avgMs float64, changes ...func(*summary.Summary)) []Run {
 	return runs
 }
 
-func reading(name series.Name, v float64) func(*summary.Summary) {
-	return func(s *summary.Summary) { s.Series[name] = &series.Figures{Mean: v, Min: v, Max: v, Start: v, End: v} }
+func gpuBusy(v float64) func(*summary.Summary) {
+	return func(s *summary.Summary) {
+		s.Series[series.GPU] = &series.Figures{Mean: v, Min: v, Max: v, Start: v, End: v}
+	}
 }
 
 func heldBy(bound cause.Cause) func(*summary.Summary) {
@@ -46,7 +48,7 @@ func TestHeadlineOfOneRunAgainstOne(t *testing.T) {
 		{runOf(20), runOf(21), "Slower: 50.0 to 47.6 FPS."},
 		{runOf(20), runOf(25, heldBy(cause.GPU)), "Slower: 50 to 40 FPS. The GPU holds the new build back."},
 		{runOf(25, heldBy(cause.GPU)), runOf(20), "Faster: 40 to 50 FPS. The GPU holds the base build back."},
-		{runOf(25, reading(series.GPU, 40)), runOf(20, reading(series.GPU, 50)), "Faster: 40 to 50 FPS."},
+		{runOf(25, gpuBusy(40)), runOf(20, gpuBusy(50)), "Faster: 40 to 50 FPS."},
 		{runOf(20, hitch(60, "Main")), runOf(20, hitch(100, "Loader")), "No large change: 50.0 to 50.0 FPS. A small one takes more runs to tell."},
 		{runOf(20, hitch(60, "Main")), runOf(20, hitch(300, "Loader")), "Less smooth: longest frame 60 to 300 ms. A new kind of hitch: Loader busy."},
 		{runOf(20, hitch(300, "Main")), runOf(20, hitch(60, "Loader")), "Smoother: longest frame 300 to 60 ms."},
@@ -58,7 +60,7 @@ func TestHeadlineOfOneRunAgainstOne(t *testing.T) {
 }
 
 func TestAnIdlerGPUInASlowerGameIsNoGain(t *testing.T) {
-	c := mustCompare(t, slices.Repeat(runOf(20, reading(series.GPU, 80)), 3), slices.Repeat(runOf(40, reading(series.GPU, 40)), 3), "avg_fps=3%")
+	c := mustCompare(t, slices.Repeat(runOf(20, gpuBusy(80)), 3), slices.Repeat(runOf(40, gpuBusy(40)), 3), "avg_fps=3%")
 	if got := Find(c.Changes, "gpu_percent.mean").Outcome; got != CannotTell {
 		t.Error(got)
 	}
