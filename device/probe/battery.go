@@ -18,9 +18,7 @@ var gauges = []func(context.Context, Shell) ([]byte, error){
 }
 
 func supplyFile(ctx context.Context, sh Shell, name string) ([]byte, error) {
-	out, err := sh.Cat(ctx, "/sys/class/power_supply/battery/"+name)
-	out, _ = cutEpoch(out)
-	return out, err
+	return readFile(ctx, sh, "/sys/class/power_supply/battery/"+name)
 }
 
 type battery struct {

@@ -141,6 +141,13 @@ func (c *bootClock) place(uptime, asked, replied time.Duration) (at, doubt time.
 	return (uptime - least).Round(time.Microsecond), (most - least).Round(time.Millisecond)
 }
 
+// readFile returns one file, or cat's complaint about it.
+func readFile(ctx context.Context, sh Shell, path string) ([]byte, error) {
+	out, err := sh.Cat(ctx, path)
+	out, _ = cutEpoch(out)
+	return out, err
+}
+
 // cutEpoch takes off the time with which Reader ends a reply.
 func cutEpoch(out []byte) (files []byte, epoch time.Duration) {
 	last := bytes.LastIndexByte(bytes.TrimRight(out, "\r\n"), '\n') + 1

@@ -55,11 +55,10 @@ func (g *gpu) find(ctx context.Context, sh Shell) error {
 	}
 	g.counter, g.reason = -1, "this phone has no GPU counter that can be read"
 	for i, counter := range gpuCounters {
-		out, err := sh.Cat(ctx, counter.path)
+		out, err := readFile(ctx, sh, counter.path)
 		if err != nil {
 			return err
 		}
-		out, _ = cutEpoch(out)
 		if _, ok := counter.parse(out); ok && bytes.HasSuffix(out, []byte("\n")) {
 			g.counter = i
 			break

@@ -122,7 +122,7 @@ func (w *watch) choose(tasks []task, over time.Duration, frames float64) {
 		}
 		return cmp.Or(all...)
 	}
-	main := first(func(_ task, r cause.Role) bool { return r.Engine && r.Paces && !r.Renders })
+	main := first(func(_ task, r cause.Role) bool { return r.RunsGame() })
 	render := first(func(_ task, r cause.Role) bool { return r.Engine && r.Renders })
 	wakes := func(t task, r cause.Role) bool {
 		perFrame := float64(t.sched.slices) / frames

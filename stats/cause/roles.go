@@ -46,6 +46,12 @@ var roles = []struct {
 	{regexp.MustCompile(`(?i)audio|^fmod|^binder|^HeapTask|^Jit thread`), Role{Aside: true}},
 }
 
+// MakesGameFrames holds for an engine's main and render threads.
+func (r Role) MakesGameFrames() bool { return r.Engine && r.Paces }
+
+// RunsGame holds for an engine's main thread.
+func (r Role) RunsGame() bool { return r.MakesGameFrames() && !r.Renders }
+
 // MainThread names a process's first thread, whose own name is the end of its package's.
 const MainThread = "main thread"
 

@@ -17,6 +17,10 @@ const traceHint = "; frametop trace can show what ran."
 
 func unknown(why string) Hitch { return Hitch{Cause: Unknown, Evidence: why + traceHint} }
 
+func onGPU(ms float64, s Stall) Hitch {
+	return Hitch{Cause: GPU, Evidence: fmt.Sprintf("the GPU took about %.0f ms to finish it.", min(ms, units.Millis(s.Length)))}
+}
+
 // byReadings explains a spike from readings that are a second apart.
 func (r *Run) byReadings(s Stall) Hitch {
 	lengthMs := units.Millis(s.Length)
@@ -25,7 +29,7 @@ func (r *Run) byReadings(s Stall) Hitch {
 		if near := r.Frames(s.From-time.Second/2, s.To+time.Second/2); near.Spikes > 1.5 {
 			return unknown("a frame waited long for the GPU, but there were several spikes at the time")
 		}
-		return Hitch{Cause: GPU, Evidence: fmt.Sprintf("the GPU took about %.0f ms to finish it.", min(fence, lengthMs))}
+		return onGPU(fence, s)
 	}
 	during, usual := r.around(s)
 	switch {

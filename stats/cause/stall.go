@@ -51,8 +51,11 @@ func (r *Run) Explain(s Stall) Hitch {
 // gpuStalled needs two witnesses: with frame pacing, a table's first column is not when the frame was queued.
 func (r *Run) gpuStalled(s Stall, lateMs float64) (ms float64, stalled bool) {
 	const pollDoubt = 600 * time.Millisecond
+	if s.Handoff == nil {
+		return 0, false
+	}
 	own := r.Fences(s.From-pollDoubt, s.To+pollDoubt, 0)
-	if s.Handoff == nil || s.Handoff.GPU <= 0 || own == nil {
+	if s.Handoff.GPU <= 0 || own == nil {
 		return r.longFence(s)
 	}
 	ms = units.Millis(s.Handoff.GPU)
@@ -95,9 +98,9 @@ func (r *Run) addWork(h *Hitch, s Stall) {
 	h.Evidence = strings.TrimSpace(h.Evidence + " " + text + ".")
 }
 
-var workWords = map[sample.WorkKind]struct{ what, short, advice string }{
-	sample.ShaderCompile:     {"a shader compile", "shader", "Warm shaders up before they are needed."},
-	sample.GarbageCollection: {"a garbage collection", "GC", "Allocate less in each frame."},
-	sample.AssetUnload:       {"an unloading of assets", "unload", "Unload assets behind a loading screen."},
-	sample.LevelLoad:         {"a level load", "level", "Load the level in the background."},
+var workWords = map[sample.WorkKind]struct{ what, advice string }{
+	sample.ShaderCompile:     {"a shader compile", "Warm shaders up before they are needed."},
+	sample.GarbageCollection: {"a garbage collection", "Allocate less in each frame."},
+	sample.AssetUnload:       {"an unloading of assets", "Unload assets behind a loading screen."},
+	sample.LevelLoad:         {"a level load", "Load the level in the background."},
 }

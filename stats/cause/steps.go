@@ -93,8 +93,8 @@ func (r *Run) bySteps(s Stall) (_ Hitch, sampled bool) {
 	if s.Polled {
 		return Hitch{}, false
 	}
-	if ms, stalled := r.gpuStalled(s, lateMs); stalled && s.Handoff != nil {
-		return Hitch{Cause: GPU, Evidence: fmt.Sprintf("the GPU took about %.0f ms to finish it.", min(ms, lengthMs))}, true
+	if ms, stalled := r.gpuStalled(s, lateMs); stalled {
+		return onGPU(ms, s), true
 	}
 	points, threads := r.Log.points(work, reach)
 	if points == nil {

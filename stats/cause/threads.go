@@ -118,5 +118,5 @@ func (w *window) runsByTheClock(u use, calm *reading) bool {
 
 // hasEngine reports whether a thread is known to make the frames.
 func (s *reading) hasEngine() bool {
-	return slices.ContainsFunc(s.threads, func(u use) bool { role := u.role; return role.Engine && role.Paces })
+	return slices.ContainsFunc(s.threads, func(u use) bool { return u.role.MakesGameFrames() })
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"frametop/stats/cause"
@@ -165,8 +164,7 @@ func heldIn(drawing []longSlice, length time.Duration, waiting bool) (longSlice,
 }
 
 func (b *blamer) blameSlice(kind cause.Cause, l longSlice, length time.Duration, format string) cause.Hitch {
-	const named = 3
 	thread := b.thread(l.thread).Name
 	return cause.Hitch{Cause: kind, Thread: &thread, Stack: l.names,
-		Evidence: fmt.Sprintf(format, thread, units.Millis(min(l.time, length)), strings.Join(l.names[:min(len(l.names), named)], stack.Separator))}
+		Evidence: fmt.Sprintf(format, thread, units.Millis(min(l.time, length)), l.lead())}
 }

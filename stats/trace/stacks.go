@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"frametop/stats/coll"
 	"frametop/stats/internal/span"
+	"frametop/stats/stack"
 	"frametop/stats/summary"
 	"frametop/stats/units"
 )
@@ -141,6 +143,12 @@ type longSlice struct {
 	thread      int32
 	names       []string      // innermost first
 	worst, time time.Duration // of the outermost slice, and of the innermost
+}
+
+// lead names the innermost few.
+func (l longSlice) lead() string {
+	const named = 3
+	return strings.Join(l.names[:min(len(l.names), named)], stack.Separator)
 }
 
 func (s *Stacks) longestIn(probe int) (out []longSlice) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"frametop/stats/cause"
@@ -25,7 +24,7 @@ func (b *blamer) ours(thread int32) bool {
 // hasEngine reports whether the app is a game, which never rests.
 func (b *blamer) hasEngine() bool {
 	for id, name := range b.Threads {
-		if role := cause.RoleOf(name); role.Engine && role.Paces && b.ours(id) {
+		if cause.RoleOf(name).MakesGameFrames() && b.ours(id) {
 			return true
 		}
 	}
@@ -175,7 +174,7 @@ func (b *blamer) asleep(n int, c culprit, shown span.Span) cause.Hitch {
 
 // where gives a hitch its thread's stack, from the samples if it ran and else from the slices, and returns a clause on that.
 func (b *blamer) where(n int, thread int32, length time.Duration, h *cause.Hitch) string {
-	const named, fewest = 3, 2
+	const fewest = 2
 	if own := b.samplesOf(n, thread); h.Cause == cause.Busy && len(own) >= fewest {
 		if names, lead := stack.Hottest(own); lead != "" {
 			h.Stack = names
@@ -186,7 +185,7 @@ func (b *blamer) where(n int, thread int32, length time.Duration, h *cause.Hitch
 		for _, l := range s.longestIn(n) {
 			if l.thread == thread && l.worst > length/3 {
 				h.Stack = l.names
-				return ", in " + strings.Join(l.names[:min(len(l.names), named)], stack.Separator)
+				return ", in " + l.lead()
 			}
 		}
 	}

@@ -103,10 +103,7 @@ func (e *Evidence) time(seconds float64) *float64 {
 }
 
 func (e *Evidence) place(ep *episode, fromS, toS float64) {
-	ep.StartS, ep.DurationS, ep.Segment = e.time(fromS), e.time(toS-fromS), e.Summary.SegmentOf(fromS, toS)
-	if e.SegmentOf != nil {
-		ep.Segment = e.SegmentOf(fromS, toS)
-	}
+	ep.StartS, ep.DurationS, ep.Segment = e.time(fromS), e.time(toS-fromS), e.SegmentOf(fromS, toS)
 }
 
 func tenths(seconds float64) *float64 { return new(units.Round(seconds, 1)) }

@@ -62,7 +62,8 @@ func (e *Evidence) slow() (out []episode) {
 // slowEpisode tells of frames that came in so many seconds, which are in without their hitches.
 func (e *Evidence) slowEpisode(s cause.SlowStretch, count int, seconds, n, in float64) episode {
 	fps, steady := n/in, (e.steady(n/in) || len(e.SlowStretches) <= 1 && e.m.TooSlow(e.Aim()) && e.steady(1000/e.m.UsualMs)) && !s.Bound.HasCulprit()
-	ep := episode{felt: true, perhaps: steady || s.Bound == cause.Waiting, means: []summary.Diagnosis{maybe.Either(steady || s.Bound == cause.Waiting, Locked, LoadBound)}}
+	capped := steady || s.Bound == cause.Waiting
+	ep := episode{felt: true, perhaps: capped, means: []summary.Diagnosis{maybe.Either(capped, Locked, LoadBound)}}
 	if s.Throttled {
 		ep.means = append(ep.means, Throttling)
 	}

@@ -36,7 +36,7 @@ type Evidence struct {
 	Late   *cause.Late
 	Frames frames.Distribution
 	Pacing frames.Pacing
-	// SegmentOf names the one segment that holds a time, if there is one.
+	// SegmentOf names the one segment that holds a time, if there is one. It is the summary's unless a timeline knows better.
 	SegmentOf func(fromS, toS float64) *string
 	Memory    *series.Growth
 	// MayRest is set for a layer that may draw only when touched, unless its rests were left out.
@@ -59,6 +59,7 @@ type episode struct {
 
 func (e episode) lostS() float64 { return maybe.Value(e.LostS) }
 
+// rank puts a leak, and what may have been meant, after all that has a culprit or is felt, but before trifles.
 func (e episode) rank() int {
 	switch {
 	case e.Kind == summary.ExitEpisode:
@@ -69,6 +70,8 @@ func (e episode) rank() int {
 		return 3
 	case e.perhaps:
 		return 4
+	case !e.felt && len(e.means) == 0:
+		return 5
 	}
 	return 2
 }
@@ -77,6 +80,9 @@ func (e episode) rank() int {
 func Judge(e Evidence) {
 	e.m, e.basis = e.Best()
 	e.ordered, e.timed = e.Late != nil, e.Source.Knows().Times
+	if e.SegmentOf == nil {
+		e.SegmentOf = e.Summary.SegmentOf
+	}
 	all := slices.Concat(e.exits(), e.missing())
 	if e.m != nil {
 		if e.Late == nil {
@@ -86,7 +92,7 @@ func Judge(e Evidence) {
 	} else {
 		all = append(all, e.missedDeadlines()...)
 	}
-	order(all)
+	slices.SortStableFunc(all, func(a, b episode) int { return cmp.Or(a.rank()-b.rank(), cmp.Compare(b.lostS(), a.lostS())) })
 	e.Diagnosis, e.Advice = []summary.Diagnosis{}, []string{}
 	for _, d := range diagnoses {
 		if i := slices.IndexFunc(all, func(ep episode) bool { return slices.Contains(ep.means, d) }); i >= 0 {
@@ -105,19 +111,6 @@ func Judge(e Evidence) {
 	default:
 		e.Diagnosis, e.Advice = []summary.Diagnosis{Smooth}, []string{e.smooth(all)}
 	}
-}
-
-// order puts what may have been meant, and a leak, after all that has a culprit or is felt, but before trifles.
-func order(all []episode) {
-	rank := func(e episode) int {
-		if e.rank() == 2 && !e.felt && len(e.means) == 0 {
-			return 5
-		}
-		return e.rank()
-	}
-	slices.SortStableFunc(all, func(a, b episode) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.lostS(), a.lostS()))
-	})
 }
 
 func (e *Evidence) has(d summary.Diagnosis) bool { return slices.Contains(e.Diagnosis, d) }

@@ -221,9 +221,10 @@ func trendSVG(t *trend.Trend, phone trend.Phone) string {
 		}
 		s.path("curve accent", curve)
 		for _, step := range stepsOf(t.Steps, phone, f.Name) {
-			at := x(slices.IndexFunc(phone.Points, func(p trend.Point) bool { return p.Name == step.At })) - plotWidth/float64(n)/2
+			i := slices.IndexFunc(phone.Points, func(p trend.Point) bool { return p.Name == step.At })
+			at := x(i) - plotWidth/float64(n)/2
 			s.line("limit "+bandClass(maybe.Either(step.Worse, frames.Slow20, frames.OnPace)), at, top-12, at, top+height)
-			s.text(at+4, top-4, start, nightLabel(phone.Points[slices.IndexFunc(phone.Points, func(p trend.Point) bool { return p.Name == step.At })]))
+			s.text(at+4, top-4, start, nightLabel(phone.Points[i]))
 		}
 		top += lane
 	}

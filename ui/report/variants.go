@@ -69,9 +69,6 @@ func mainThreadMs(s figure.Subject) *float64 {
 	if len(ms) == 0 {
 		return nil
 	}
-	i := slices.IndexFunc(s.Threads, func(t cause.Thread) bool {
-		role := cause.RoleOf(t.Name)
-		return role.Engine && role.Paces && !role.Renders
-	})
+	i := slices.IndexFunc(s.Threads, func(t cause.Thread) bool { return cause.RoleOf(t.Name).RunsGame() })
 	return new(ms[s.Threads[max(i, 0)].Label()])
 }
