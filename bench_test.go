@@ -82,7 +82,7 @@ func BenchmarkStartOnASilentTerminal(b *testing.B) {
 }
 
 // simulate records a run that takes no real time, and returns it with its file.
-func simulate(b *testing.B, hz float64, length time.Duration, scenario string) (*live.Run, os.FileInfo, string) {
+func simulate(b *testing.B, hz float64, length time.Duration, scenario string) (*live.Monitor, os.FileInfo, string) {
 	b.Helper()
 	cfg, err := sim.Scenario(scenario, 1)
 	if err != nil {
@@ -94,7 +94,7 @@ func simulate(b *testing.B, hz float64, length time.Duration, scenario string) (
 		b.Fatal(err)
 	}
 	clock := &sim.Clock{}
-	run, err := live.NewRun(sim.New(cfg, clock), device.Config{Interval: 500 * time.Millisecond, Duration: length, Clock: clock},
+	run, err := live.NewMonitor(sim.New(cfg, clock), device.Config{Interval: 500 * time.Millisecond, Duration: length, Clock: clock},
 		sample.Options{Source: sample.FromSimulator}, file)
 	if err != nil {
 		b.Fatal(err)
@@ -179,7 +179,7 @@ func BenchmarkHourOfPictures(b *testing.B) {
 		cfg.Tamper = func(args []string, out []byte) []byte {
 			return maybe.Either(args[0] == "screencap", screen, out)
 		}
-		run, _ := live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: time.Hour, Screenshots: 5 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
+		run, _ := live.NewMonitor(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: time.Hour, Screenshots: 5 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
 		var self syscall.Rusage
 		if err := errors.Join(run.Measure(b.Context()), syscall.Getrusage(syscall.RUSAGE_SELF, &self)); err != nil {
 			b.Fatal(err)

@@ -16,9 +16,9 @@ import (
 	"frametop/ui/live"
 )
 
-func withCamera(cfg sim.Config) *live.Run {
+func withCamera(cfg sim.Config) *live.Monitor {
 	clock := &sim.Clock{}
-	r, _ := live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: 19 * time.Second, Screenshots: 5 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
+	r, _ := live.NewMonitor(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: 19 * time.Second, Screenshots: 5 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
 	return r
 }
 

@@ -6,19 +6,20 @@ import (
 	"strings"
 	"time"
 
+	"frametop/stats/engine"
 	"frametop/stats/sample"
 )
 
 // workLines are those in which an engine says what it has just done. No other part of them is kept.
 var workLines = []struct {
-	kind sample.WorkKind
+	kind engine.WorkKind
 	line *regexp.Regexp
 }{
-	{sample.ShaderCompile, regexp.MustCompile(`^(?:Uploaded shader variant to the GPU driver|Compiled shader): (?P<name>[^,(]*)(?:.*time: (?P<time>[\d.]+ ms))?`)},
-	{sample.ShaderCompile, regexp.MustCompile(`PSO creation hitch \((?P<time>[\d.]+ ms)ec\)(?: for (?P<name>[^\s,(]+))?`)},
-	{sample.AssetUnload, regexp.MustCompile(`^Total: (?P<time>[\d.]+ ms) \(FindLiveObjects`)},
-	{sample.LevelLoad, regexp.MustCompile(`Took (?P<time>[\d.]+ s)econds to LoadMap\((?P<name>[^)?]*)`)},
-	{sample.GarbageCollection, regexp.MustCompile(`GC freed .*, paused (?P<time>[\d.,mus]+) total`)}, // only the pauses stop the app
+	{engine.ShaderCompile, regexp.MustCompile(`^(?:Uploaded shader variant to the GPU driver|Compiled shader): (?P<name>[^,(]*)(?:.*time: (?P<time>[\d.]+ ms))?`)},
+	{engine.ShaderCompile, regexp.MustCompile(`PSO creation hitch \((?P<time>[\d.]+ ms)ec\)(?: for (?P<name>[^\s,(]+))?`)},
+	{engine.AssetUnload, regexp.MustCompile(`^Total: (?P<time>[\d.]+ ms) \(FindLiveObjects`)},
+	{engine.LevelLoad, regexp.MustCompile(`Took (?P<time>[\d.]+ s)econds to LoadMap\((?P<name>[^)?]*)`)},
+	{engine.GarbageCollection, regexp.MustCompile(`GC freed .*, paused (?P<time>[\d.,mus]+) total`)}, // only the pauses stop the app
 }
 
 // wantedWork lets those lines through logcat.
@@ -36,7 +37,7 @@ func parseWork(e entry) (_ sample.Work, isWork bool) {
 		}
 		length, _ := time.ParseDuration(strings.NewReplacer(" ", "", ",", "").Replace(m[w.line.SubexpIndex("time")]))
 		out.Length = min(length, time.Hour).Round(time.Microsecond)
-		return out, length > 0 || w.kind == sample.ShaderCompile
+		return out, length > 0 || w.kind == engine.ShaderCompile
 	}
 	return sample.Work{}, false
 }

@@ -12,8 +12,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"frametop/stats/cause"
 	"frametop/stats/coll"
+	"frametop/stats/engine"
 	"frametop/stats/sample"
 )
 
@@ -99,8 +99,8 @@ func (w *watch) read(c *contents) *sample.Watched {
 	}
 	for i, t := range threads {
 		out.TIDs[i], out.Names[i] = t.id, t.name
-		if t.id == t.pid && !cause.RoleOf(t.name).Engine { // its own name is the end of the package's
-			out.Names[i] = cause.MainThread
+		if t.id == t.pid && !engine.RoleOf(t.name).Engine { // its own name is the end of the package's
+			out.Names[i] = engine.MainThread
 		}
 	}
 	if out.Steps == "" || out.From < 0 {
@@ -115,24 +115,24 @@ func (w *watch) choose(tasks []task, over time.Duration, frames float64) {
 	tasks = coll.Without(tasks, func(t task) bool { return t.sched.ran <= 0 })
 	slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Compare(b.sched.ran, a.sched.ran) })
 	// The thread that is watched stays, unless one with as good a claim is far busier.
-	first := func(fits func(task, cause.Role) bool) task {
-		all := coll.Without(tasks, func(t task) bool { return !fits(t, cause.RoleOf(t.name)) })
+	first := func(fits func(task, engine.Role) bool) task {
+		all := coll.Without(tasks, func(t task) bool { return !fits(t, engine.RoleOf(t.name)) })
 		if i := slices.IndexFunc(all, func(t task) bool { return t.id == w.threads[0].id || t.id == w.threads[1].id }); i >= 0 && 2*all[i].sched.ran > all[0].sched.ran {
 			return all[i]
 		}
 		return cmp.Or(all...)
 	}
-	main := first(func(_ task, r cause.Role) bool { return r.RunsGame() })
-	render := first(func(_ task, r cause.Role) bool { return r.Engine && r.Renders })
-	wakes := func(t task, r cause.Role) bool {
+	main := first(func(_ task, r engine.Role) bool { return r.RunsGame() })
+	render := first(func(_ task, r engine.Role) bool { return r.Engine && r.Renders })
+	wakes := func(t task, r engine.Role) bool {
 		perFrame := float64(t.sched.slices) / frames
 		return t.id != main.id && t.id != render.id && !r.Engine && !r.Aside && perFrame >= 0.8 && perFrame <= 20 && t.sched.ran > over/100 && t.sched.ran < over*97/100
 	}
 	if main.id+render.id == 0 {
-		render = first(func(t task, r cause.Role) bool { return r.Renders && wakes(t, r) })
+		render = first(func(t task, r engine.Role) bool { return r.Renders && wakes(t, r) })
 	}
 	if main.id == 0 && render.id != 0 { // the UI toolkit and Flutter build their frames on the process's first thread
-		main = first(func(t task, _ cause.Role) bool { return t.id == render.pid })
+		main = first(func(t task, _ engine.Role) bool { return t.id == render.pid })
 	}
 	if main.id == 0 {
 		main = first(wakes)

@@ -5,6 +5,7 @@ package recording
 import (
 	"time"
 
+	"frametop/stats/engine"
 	"frametop/stats/render"
 	"frametop/stats/sample"
 )
@@ -156,6 +157,6 @@ type renderReading struct {
 type work struct {
 	Us       int64           `json:"at"`
 	LengthUs int64           `json:"us,omitempty"`
-	Kind     sample.WorkKind `json:"kind"`
+	Kind     engine.WorkKind `json:"kind"`
 	Name     string          `json:"name,omitempty"`
 }

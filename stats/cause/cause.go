@@ -1,10 +1,11 @@
+// Package cause names what held a game back, and puts that into words. The rules that find a cause are in the packages explain and trace.
 package cause
 
 import (
 	"strings"
 
+	"frametop/stats/engine"
 	"frametop/stats/maybe"
-	"frametop/stats/sample"
 	"frametop/stats/words"
 )
 
@@ -46,7 +47,7 @@ type Account struct {
 func (c Cause) Account(thread *string) Account {
 	switch c {
 	case CPU, Busy:
-		return Account{"CPU-bound", "Busy", "CPU", "CPU", threadAdvice(maybe.Value(thread)), InThread}
+		return Account{"CPU-bound", "Busy", "CPU", "CPU", engine.ThreadAdvice(maybe.Value(thread)), InThread}
 	case GPU:
 		return Account{"GPU-bound", "GPU", "GPU", "GPU", "Lower the resolution, or the cost of shaders and overdraw.", InGPU}
 	case Starved:
@@ -71,7 +72,7 @@ type Hitch struct {
 	Evidence   string           `json:"evidence"`
 	Stack      []string         `json:"stack"`   // from a trace: the calls or slices that the thread was in, innermost first
 	Threads    []States         `json:"threads"` // the main and the render thread
-	Work       *sample.WorkKind `json:"work"`
+	Work       *engine.WorkKind `json:"work"`
 	Screenshot bool             `json:"during_screenshot" with:"during_screenshot"` // frametop was taking one, which can hold frames up
 	TooShort   bool             `json:"-"`                                          // for the readings to say anything of it
 }
@@ -126,7 +127,7 @@ func (h Hitch) doubt() string {
 // Advice is empty where the evidence says as well where to look.
 func (h Hitch) Advice() string {
 	if h.Work != nil {
-		return workWords[*h.Work].advice
+		return h.Work.Words().Advice
 	}
 	if h.Stack != nil || !h.Cause.HasCulprit() {
 		return ""

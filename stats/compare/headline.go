@@ -9,10 +9,11 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/coll"
+	"frametop/stats/engine"
+	"frametop/stats/explain"
 	"frametop/stats/figure"
 	"frametop/stats/gate"
 	"frametop/stats/maybe"
-	"frametop/stats/sample"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
 	"frametop/stats/words"
@@ -176,7 +177,7 @@ func (s *Segment) why(direction int) string {
 		shares := [2]float64{t.BaseMs / avg.Base.Median, t.NewMs / avg.New.Median}
 		accounts := (t.NewMs-t.BaseMs) / *avg.Delta >= 0.5
 		gpuFull := gpu.Delta != nil && max(gpu.Base.Median, gpu.New.Median) >= 85
-		inferred := found.bound == "" && cause.RoleOf(t.Name).Paces && shares[slower] >= busy && shares[slower] < cause.Spinning && shares[slower] > shares[1-slower] && !gpuFull
+		inferred := found.bound == "" && engine.RoleOf(t.Name).Paces && shares[slower] >= busy && shares[slower] < explain.Spinning && shares[slower] > shares[1-slower] && !gpuFull
 		if accounts && (t.Name == found.thread || inferred) {
 			decimals := maybe.If(math.Abs(t.NewMs-t.BaseMs) < 3, 1)
 			return fmt.Sprintf("%s needs %.*f ms a frame, %s from %.*f.", t.Name, decimals, t.NewMs, word, decimals, t.BaseMs)
@@ -198,7 +199,7 @@ func (s *Segment) newHitch() *cause.Hitch {
 	type kind struct {
 		cause  cause.Cause
 		thread string
-		work   sample.WorkKind
+		work   engine.WorkKind
 	}
 	kindOf := func(h cause.Hitch) kind { return kind{h.Cause, maybe.Value(h.Thread), maybe.Value(h.Work)} }
 	examples := map[kind]cause.Hitch{}

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math"
 	"time"
+
+	"frametop/stats/engine"
 )
 
 // Tick is the resolution of CPU time where the kernel has no schedstat.
@@ -98,20 +100,9 @@ type Handoff struct {
 	GPU         time.Duration // from being queued, or from when the frame before was ready, until it was ready
 }
 
-// WorkKind is something that an engine is known to stall for. The values are part of the formats.
-type WorkKind string
-
-// The kinds of Work.
-const (
-	ShaderCompile     WorkKind = "shader-compile"
-	GarbageCollection WorkKind = "garbage-collection"
-	AssetUnload       WorkKind = "asset-unload"
-	LevelLoad         WorkKind = "level-load"
-)
-
 // Work is what the game's log says that it did. Nothing else of the log is kept, since it may hold secrets.
 type Work struct {
 	End, Length time.Duration // the length is 0 if the line gives none
-	Kind        WorkKind
+	Kind        engine.WorkKind
 	Name        string // of the shader or the map
 }

@@ -6,6 +6,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/coll"
+	"frametop/stats/explain"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 	"frametop/stats/series"
@@ -23,7 +24,7 @@ type findings struct {
 	surfaces []string
 	target   frames.Target
 	periods  []time.Duration
-	finder   cause.Finder
+	finder   explain.Finder
 
 	markerChanges int
 	worded        []cause.SlowStretch
@@ -52,13 +53,15 @@ func (s *Session) slowStretches(t *timeline.Timeline) []cause.SlowStretch {
 	if c.markerChanges != s.markers.changes {
 		c.markerChanges, c.worded = s.markers.changes, nil
 	}
-	word := func(st cause.Stretch) cause.SlowStretch { return st.Word(&t.Readings, t.SegmentAt((st.From+st.To)/2)) }
+	word := func(st explain.Stretch) cause.SlowStretch {
+		return st.Word(&t.Readings, t.SegmentAt((st.From+st.To)/2))
+	}
 	for _, done := range c.finder.Done()[len(c.worded):] {
 		c.worded = append(c.worded, word(done))
 	}
 	open := c.finder.Rest(run, t.Latest()+frames.CountingLag)
 	t.Slow = make(span.Set, 0, len(c.worded)+len(open))
-	for _, list := range [][]cause.Stretch{c.finder.Done(), open} {
+	for _, list := range [][]explain.Stretch{c.finder.Done(), open} {
 		for i := range list {
 			if t.Slow = append(t.Slow, list[i].Reach); list[i].Bound.HasCulprit() {
 				t.Loaded = append(t.Loaded, list[i].Reach)
@@ -78,7 +81,7 @@ func (s *Session) lateFrames(t *timeline.Timeline, tooSlow bool) *cause.Late {
 	if c.allSlow != allSlow || c.lateUntil == 0 {
 		c.late, c.lateUntil, c.allSlow = cause.Late{}, span.All.From, allSlow
 	}
-	if until := c.finder.Reached() - cause.LookAhead - time.Second; until > max(c.lateUntil, 0) {
+	if until := c.finder.Reached() - explain.LookAhead - time.Second; until > max(c.lateUntil, 0) {
 		t.AddLate(span.Of(c.lateUntil, until), &c.late)
 		c.lateUntil = until
 	}
@@ -99,13 +102,13 @@ func (s *Session) explain(e *verdict.Evidence, t *timeline.Timeline, fences *fra
 			*c = findings{surfaces: e.Layer.Surfaces, target: p.Target, periods: p.Periods()}
 		}
 		e.SlowStretches = s.slowStretches(t)
-		e.Late = s.lateFrames(t, m.TooSlow(e.Aim()) && m.ElapsedMs() >= units.Millis(cause.Shortest))
+		e.Late = s.lateFrames(t, m.TooSlow(e.Aim()) && m.ElapsedMs() >= units.Millis(explain.Shortest))
 		e.Hitches, e.SegmentOf = append([]cause.Hitch{}, e.Late.Longest...), t.SegmentOf
 	case m != nil && fences.Total() > 0:
 		e.SlowStretches = []cause.SlowStretch{}
 		if m.TooSlow(e.Aim()) {
-			all := cause.Frames{Count: float64(m.Frames), Ms: m.ElapsedMs(), UsualMs: m.UsualMs}
-			e.SlowStretches = append(e.SlowStretches, cause.OfDump(all, fences.LabelSum()/float64(fences.Total())).Word(&t.Readings, nil))
+			all := explain.Frames{Count: float64(m.Frames), Ms: m.ElapsedMs(), UsualMs: m.UsualMs}
+			e.SlowStretches = append(e.SlowStretches, explain.OfDump(all, fences.LabelSum()/float64(fences.Total())).Word(&t.Readings, nil))
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats/cause"
 	"frametop/stats/coll"
+	"frametop/stats/explain"
 	"frametop/stats/layer"
 	"frametop/stats/render"
 	"frametop/stats/sample"
@@ -48,7 +48,7 @@ type runLog struct {
 	gapEnd      time.Duration
 	rateTimes   layer.RateTimes
 	readings    series.Store
-	threads     cause.Log
+	threads     explain.Log
 	deaths      []sample.Death
 	pictures    album
 	found       findings

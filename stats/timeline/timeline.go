@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats/cause"
+	"frametop/stats/explain"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 	"frametop/stats/sample"
@@ -32,7 +32,7 @@ type Timeline struct {
 	End      time.Duration
 	Marks    []Mark // ordered by From
 	Readings series.Store
-	Threads  cause.Log
+	Threads  explain.Log
 	Markers  []Mark // of the user
 	Surfaces []History
 	Pacing   frames.Pacing

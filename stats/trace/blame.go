@@ -8,6 +8,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/coll"
+	"frametop/stats/engine"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 	"frametop/stats/result"
@@ -169,9 +170,9 @@ func (s *shown) workOn(i int) span.Span {
 // thread must not be asked before the slices are read.
 func (b *blamer) thread(id int32) stack.Thread {
 	name, main := b.Threads[id], slices.Contains(b.pids, id)
-	draws := cause.RoleOf(name).Paces || main && b.shown.ownTimes || slices.ContainsFunc(b.slices, func(s *Stacks) bool { return s.draws(id, len(b.shown.list)) })
-	if main && !cause.RoleOf(name).Engine { // its own name is the end of the package's
-		name = cause.MainThread
+	draws := engine.RoleOf(name).Paces || main && b.shown.ownTimes || slices.ContainsFunc(b.slices, func(s *Stacks) bool { return s.draws(id, len(b.shown.list)) })
+	if main && !engine.RoleOf(name).Engine { // its own name is the end of the package's
+		name = engine.MainThread
 	}
 	return stack.Thread{Name: cause.Thread{Name: name, TID: id}.Label(), Draws: draws}
 }

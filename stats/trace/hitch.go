@@ -10,9 +10,9 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/coll"
+	"frametop/stats/engine"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
-	"frametop/stats/sample"
 	"frametop/stats/stack"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -41,14 +41,14 @@ func (b *blamer) blame(n int, work span.Span, length, pace time.Duration, p pres
 	return h
 }
 
-var workSlices = map[sample.WorkKind]*regexp.Regexp{
-	sample.ShaderCompile:     regexp.MustCompile(`Shader(\.|::)(CreateGPUProgram|Compile)|shader_compile|CreateGraphicsPipelines`),
-	sample.GarbageCollection: regexp.MustCompile(`^GC\.Collect|^GC: Wait For|concurrent.*GC$`),
-	sample.AssetUnload:       regexp.MustCompile(`UnloadUnusedAssets`),
-	sample.LevelLoad:         regexp.MustCompile(`LoadMap$`),
+var workSlices = map[engine.WorkKind]*regexp.Regexp{
+	engine.ShaderCompile:     regexp.MustCompile(`Shader(\.|::)(CreateGPUProgram|Compile)|shader_compile|CreateGraphicsPipelines`),
+	engine.GarbageCollection: regexp.MustCompile(`^GC\.Collect|^GC: Wait For|concurrent.*GC$`),
+	engine.AssetUnload:       regexp.MustCompile(`UnloadUnusedAssets`),
+	engine.LevelLoad:         regexp.MustCompile(`LoadMap$`),
 }
 
-func workIn(name string) sample.WorkKind {
+func workIn(name string) engine.WorkKind {
 	for _, kind := range slices.Sorted(maps.Keys(workSlices)) {
 		if workSlices[kind].MatchString(name) {
 			return kind

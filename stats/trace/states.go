@@ -8,6 +8,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/coll"
+	"frametop/stats/engine"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/stack"
@@ -24,7 +25,7 @@ func (b *blamer) ours(thread int32) bool {
 // hasEngine reports whether the app is a game, which never rests.
 func (b *blamer) hasEngine() bool {
 	for id, name := range b.Threads {
-		if cause.RoleOf(name).MakesGameFrames() && b.ours(id) {
+		if engine.RoleOf(name).MakesGameFrames() && b.ours(id) {
 			return true
 		}
 	}
@@ -35,7 +36,7 @@ func (b *blamer) hasEngine() bool {
 func (b *blamer) frameMakers() (out []int32) {
 	ran, drawing := map[[2]bool]map[int32]time.Duration{}, map[int32]time.Duration{}
 	for id := range b.schedule.threads {
-		role := cause.RoleOf(b.Threads[id])
+		role := engine.RoleOf(b.Threads[id])
 		if !b.ours(id) {
 			continue
 		}

@@ -130,7 +130,7 @@ func TestPictureUnderWayAtTheEnd(t *testing.T) {
 
 // brokenFeed panics inside the screen's Update.
 type brokenFeed struct {
-	*live.Run
+	*live.Monitor
 	calls int
 }
 
@@ -139,18 +139,18 @@ func (f *brokenFeed) State(withSegments bool) live.State {
 	if f.calls > 1 {
 		panic("boom, on purpose")
 	}
-	return f.Run.State(withSegments)
+	return f.Monitor.State(withSegments)
 }
 
 func TestPanicInTheScreen(t *testing.T) {
 	clock := &sim.Clock{}
-	r, err := live.NewRun(sim.New(sim.Game(sim.Every(1)), clock), device.Config{Interval: defaultInterval, Duration: time.Second, Clock: clock},
+	r, err := live.NewMonitor(sim.New(sim.Game(sim.Every(1)), clock), device.Config{Interval: defaultInterval, Duration: time.Second, Clock: clock},
 		sample.Options{Source: sample.FromSimulator}, nil)
 	if err := errors.Join(err, r.Measure(t.Context())); err != nil {
 		t.Fatal(err)
 	}
 	var screen strings.Builder
-	err = showDashboard(context.Background(), &Env{Stdin: strings.NewReader(""), Stdout: &screen}, dashboard.Config{Feed: &brokenFeed{Run: r}})
+	err = showDashboard(context.Background(), &Env{Stdin: strings.NewReader(""), Stdout: &screen}, dashboard.Config{Feed: &brokenFeed{Monitor: r}})
 	if _, lost := r.Report(); err == nil || lost != nil || !strings.Contains(screen.String(), "\x1b[?1049l") {
 		t.Errorf("the screen's error: %v; the figures': %v; it printed %q", err, lost, screen.String())
 	}

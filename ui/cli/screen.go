@@ -64,7 +64,7 @@ func (s *statusLine) clear() {
 }
 
 // showProgress reports on a headless run until ctx ends.
-func showProgress(ctx context.Context, env *Env, r *live.Run, duration time.Duration) {
+func showProgress(ctx context.Context, env *Env, r *live.Monitor, duration time.Duration) {
 	line := statusLine{env: env}
 	defer line.clear()
 	every := 5 * time.Second

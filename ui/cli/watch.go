@@ -145,10 +145,10 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 			if w.output.steps != nil && env.hasScreen() { // a progress line would run into the rows
 				<-ctx.Done()
 			}
-			showProgress(ctx, env, j.Run, w.poll.Duration)
+			showProgress(ctx, env, j.Monitor, w.poll.Duration)
 			return nil
 		}
-		return showDashboard(ctx, env, dashboard.Config{Feed: j.Run, Save: snapshotKey(env, j.Report), ChoosePhone: phone.choose, Notice: phone.notice, Mouse: w.mouse})
+		return showDashboard(ctx, env, dashboard.Config{Feed: j.Monitor, Save: snapshotKey(env, j.Report), ChoosePhone: phone.choose, Notice: phone.notice, Mouse: w.mouse})
 	})
 	if result.NoResult != nil {
 		return w.output.withoutResult(env, result.NoResult, result.Failed)
@@ -164,7 +164,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 }
 
 // printSteps waits for a row's readings, which come a moment after its frames. It ends the run when nobody reads the rows any more.
-func (w *watchFlags) printSteps(r *live.Run) (stop bool) {
+func (w *watchFlags) printSteps(r *live.Monitor) (stop bool) {
 	const lag = 2 * time.Second
 	s := r.State(false)
 	return s.Started && s.Warmup == 0 && w.output.steps.WriteUntil(&s.Run, s.Timeline.End-lag) != nil

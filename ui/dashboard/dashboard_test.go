@@ -29,7 +29,7 @@ import (
 
 // feed is a run that has ended, with its controls noted.
 type feed struct {
-	*live.Run
+	*live.Monitor
 	sent   []sample.Event
 	stages bool
 	alter  func(*live.State)
@@ -39,7 +39,7 @@ func (f *feed) Send(e sample.Event) { f.sent = append(f.sent, e) }
 func (f *feed) EnableStages()       { f.stages = true }
 
 func (f *feed) State(withSegments bool) live.State {
-	s := f.Run.State(withSegments)
+	s := f.Monitor.State(withSegments)
 	if f.alter != nil {
 		f.alter(&s)
 	}
@@ -58,7 +58,7 @@ func scenario(tb testing.TB, name string) sim.Config {
 func play(tb testing.TB, cfg sim.Config, length time.Duration, record io.Writer) *feed {
 	tb.Helper()
 	clock := &sim.Clock{}
-	r, err := live.NewRun(sim.New(cfg, clock), device.Config{Interval: 500 * time.Millisecond, Duration: length, Clock: clock},
+	r, err := live.NewMonitor(sim.New(cfg, clock), device.Config{Interval: 500 * time.Millisecond, Duration: length, Clock: clock},
 		sample.Options{Source: sample.FromSimulator}, record)
 	if err != nil {
 		tb.Fatal(err)
@@ -69,7 +69,7 @@ func play(tb testing.TB, cfg sim.Config, length time.Duration, record io.Writer)
 	if err := r.Measure(tb.Context()); err != nil {
 		tb.Fatal(err)
 	}
-	return &feed{Run: r}
+	return &feed{Monitor: r}
 }
 
 func open(f Feed, w, h int, profile termenv.Profile) *model {

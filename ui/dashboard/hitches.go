@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"frametop/stats/cause"
+	"frametop/stats/explain"
 	"frametop/stats/maybe"
 	"frametop/stats/units"
 	"frametop/ui/grid"
@@ -33,7 +34,7 @@ func (m *model) hitchKey(pressed string) {
 	case isEnter(pressed):
 		m.mode, m.window.zoom, m.window.shows = watching, min(m.window.zoom, defaultZoom), byZoom
 		h := m.hitches[m.hitch]
-		if seen := units.FromMillis(1000*h.AtS+h.Ms) + cause.LookAhead; m.transport != nil && m.state.Timeline.Latest() < seen {
+		if seen := units.FromMillis(1000*h.AtS+h.Ms) + explain.LookAhead; m.transport != nil && m.state.Timeline.Latest() < seen {
 			m.transport.GoTo(seen + m.state.Replay.At - m.state.Timeline.End) // the run's clock leaves out a warm-up
 			m.held = false
 			m.refresh()

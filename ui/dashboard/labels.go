@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"frametop/stats/cause"
+	"frametop/stats/explain"
 	"frametop/stats/frames"
 	"frametop/stats/timeline"
 	"frametop/ui/grid"
@@ -42,7 +43,7 @@ func (m *model) hitchesIn(b *bars) (out []placedHitch) {
 		if isHitch && len(out) < most {
 			out = append(out, placedHitch{h, x})
 		}
-		if isHitch && f.At < t.Latest()-2*cause.LookAhead {
+		if isHitch && f.At < t.Latest()-2*explain.LookAhead {
 			settled[f] = h
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/explain"
 	"frametop/stats/maybe"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -13,7 +14,7 @@ import (
 )
 
 // now is of the cursor's time, if there is one. It is nil while nothing is drawn.
-func (m *model) now(b *bars) *cause.Now {
+func (m *model) now(b *bars) *explain.Now {
 	t, at := &m.state.Timeline, m.state.Timeline.Latest()
 	if b.cursor >= 0 {
 		at = min(m.moment(b)+time.Second/2, at)
@@ -34,7 +35,7 @@ func (m *model) now(b *bars) *cause.Now {
 	return t.ForCauses().Now(at, within)
 }
 
-func (m *model) describeNow(n *cause.Now) (string, grid.Style) {
+func (m *model) describeNow(n *explain.Now) (string, grid.Style) {
 	switch {
 	case n == nil && m.state.Silence > 0:
 		return "no frames", grid.Red
@@ -70,7 +71,7 @@ func (m *model) drawNow(a grid.Area, b *bars) {
 	labels, rest := rest.SplitX(min(max(rest.W/3, 9), 16) + 1)
 	gauges, values := rest.SplitX(rest.W - valueWidth)
 	budget, pitch := gauges.W/2, (rest.H+1)/3
-	row := func(i int, need cause.Need, value string, bound bool, style grid.Style) {
+	row := func(i int, need explain.Need, value string, bound bool, style grid.Style) {
 		y, text := i*pitch, maybe.Either(bound, grid.Bold, grid.Dim)
 		labels.Sub(0, y, labels.W-1, 1).Text(0, 0, need.Name, text)
 		values.Right(y, value, maybe.If(bound, grid.Bold))
@@ -97,7 +98,7 @@ var glyphs = map[rune]string{
 }
 
 // drawRate writes the FPS as large as the area's height allows, and returns what is left beside it.
-func (m *model) drawRate(a grid.Area, n *cause.Now, style grid.Style) grid.Area {
+func (m *model) drawRate(a grid.Area, n *explain.Now, style grid.Style) grid.Area {
 	text, places := "--", 2
 	if n != nil {
 		text = fmt.Sprintf("%.0f", min(n.FPS, 999))

@@ -82,7 +82,7 @@ func TestPanelsStayWhereTheyAre(t *testing.T) {
 
 func TestGameIsStillReadWhileAnotherLayerIsFollowed(t *testing.T) {
 	clock := &sim.Clock{}
-	r, _ := live.NewRun(sim.New(scenario(t, "smooth"), clock), device.Config{Interval: time.Second / 2, Duration: 20 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
+	r, _ := live.NewMonitor(sim.New(scenario(t, "smooth"), clock), device.Config{Interval: time.Second / 2, Duration: 20 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
 	visits := 0
 	r.AfterEachRound(func() {
 		s := r.State(false)

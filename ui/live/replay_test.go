@@ -16,14 +16,14 @@ import (
 	"frametop/stats/sample"
 )
 
-func record(tb testing.TB, scenario string, hz float64, length time.Duration, during func(*Run)) []byte {
+func record(tb testing.TB, scenario string, hz float64, length time.Duration, during func(*Monitor)) []byte {
 	tb.Helper()
 	cfg, err := sim.Scenario(scenario, 1)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	var file bytes.Buffer
-	var r *Run
+	var r *Monitor
 	cfg.Hz = sim.Steady(hz)
 	cfg.Tamper = func(args []string, out []byte) []byte {
 		if during != nil && slices.Contains(args, "battery") {
@@ -32,7 +32,7 @@ func record(tb testing.TB, scenario string, hz float64, length time.Duration, du
 		return out
 	}
 	clock := &sim.Clock{}
-	r, err = NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock}, sample.Options{Source: sample.FromSimulator}, &file)
+	r, err = NewMonitor(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock}, sample.Options{Source: sample.FromSimulator}, &file)
 	if err := errors.Join(err, r.Measure(tb.Context())); err != nil {
 		tb.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func record(tb testing.TB, scenario string, hz float64, length time.Duration, du
 func TestSeekingGivesWhatPlayingFromTheStartDoes(t *testing.T) {
 	for _, scenario := range []string{"tour", "causes"} {
 		readings := 0
-		file := record(t, scenario, 120, 13*time.Minute, func(r *Run) {
+		file := record(t, scenario, 120, 13*time.Minute, func(r *Monitor) {
 			r.EnableStages()
 			readings++
 			if readings%20 == 0 {

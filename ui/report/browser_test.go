@@ -37,7 +37,7 @@ func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, 
 	if err != nil {
 		tb.Fatal(err)
 	}
-	var r *live.Run
+	var r *live.Monitor
 	cfg.Hz, cfg.Tamper = sim.Steady(hz), func(args []string, out []byte) []byte {
 		if len(marks) > 0 && slices.Contains(args, "thermalservice") {
 			r.Send(sample.Event{Kind: sample.EventMarker})
@@ -47,7 +47,7 @@ func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, 
 		return out
 	}
 	clock := &sim.Clock{}
-	r, _ = live.NewRun(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock, Screenshots: maybe.If(length == pictured, 5*time.Second)}, sample.Options{Source: sample.FromSimulator}, nil)
+	r, _ = live.NewMonitor(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock, Screenshots: maybe.If(length == pictured, 5*time.Second)}, sample.Options{Source: sample.FromSimulator}, nil)
 	err = r.Measure(tb.Context())
 	run, noResult := r.Report()
 	if err != nil || noResult != nil {

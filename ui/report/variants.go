@@ -8,6 +8,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/coll"
 	"frametop/stats/compare"
+	"frametop/stats/engine"
 	"frametop/stats/figure"
 	"frametop/stats/maybe"
 	"frametop/stats/rack"
@@ -69,6 +70,6 @@ func mainThreadMs(s figure.Subject) *float64 {
 	if len(ms) == 0 {
 		return nil
 	}
-	i := slices.IndexFunc(s.Threads, func(t cause.Thread) bool { return cause.RoleOf(t.Name).RunsGame() })
+	i := slices.IndexFunc(s.Threads, func(t cause.Thread) bool { return engine.RoleOf(t.Name).RunsGame() })
 	return new(ms[s.Threads[max(i, 0)].Label()])
 }

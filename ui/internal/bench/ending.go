@@ -23,7 +23,7 @@ type ending struct {
 	asked    time.Time // whether the game loop is over
 }
 
-func (e *ending) reached(ctx context.Context, r *live.Run) bool {
+func (e *ending) reached(ctx context.Context, r *live.Monitor) bool {
 	s, now := r.State(false), e.phone.Clock.Now()
 	e.tell(Progress{Stage: "measuring", State: &s})
 	if s.Warmup == 0 && !e.warned { // the end of the warm-up drops all warnings

@@ -197,7 +197,7 @@ func (a *attempt) awaitFirstFrame(ctx context.Context) error {
 	j, err := job.New(job.Plan{
 		Phone: a.phone.Phone, Options: sample.Options{Source: a.opts.Source, Filter: a.opts.Filter},
 		Poll: device.Config{Interval: 100 * time.Millisecond, Duration: firstFrameWait, HistogramsOnly: true, Clock: a.phone.Clock},
-		Until: func(r *live.Run) bool {
+		Until: func(r *live.Monitor) bool {
 			drew = slices.ContainsFunc(r.State(false).Summary.Layers, func(l summary.LayerInfo) bool { return l.Followed && l.Kind != sample.Splash })
 			if !drew && a.since(looked) > 2*time.Second {
 				gone, looked = a.game.Gone(ctx), a.phone.Clock.Now()
@@ -222,7 +222,7 @@ func (a *attempt) measure(ctx context.Context) (summary.Summary, error) {
 	watch := &ending{attempt: a}
 	plan := job.Plan{
 		Phone: a.phone.Phone, Poll: a.Poll, Options: a.opts, Record: a.path + ".jsonl", Files: []outfile.File{a.file()},
-		Until: func(r *live.Run) bool { return watch.reached(ctx, r) },
+		Until: func(r *live.Monitor) bool { return watch.reached(ctx, r) },
 	}
 	plan.Poll.Clock, plan.Poll.LogMarkers, plan.Poll.Launched = a.phone.Clock, true, a.launched
 	j, err := job.New(plan)

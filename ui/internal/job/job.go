@@ -32,15 +32,15 @@ type Plan struct {
 	// OpenEnded makes the duration only a limit, so that to end sooner leaves nothing missing.
 	OpenEnded bool
 	// Until, if set, is asked after each round of reading, and ends the run with true.
-	Until func(*live.Run) bool
+	Until func(*live.Monitor) bool
 }
 
 // Job is a run that has been prepared.
 type Job struct {
-	*live.Run
+	*live.Monitor
 	recording *recordingFile
 	saver     saver
-	until     func(*live.Run) bool
+	until     func(*live.Monitor) bool
 }
 
 // New claims the recording's file. Finish must follow.
@@ -66,11 +66,11 @@ func newJob(p Plan, record io.Writer) (*Job, error) {
 	if p.Options.Warmup, p.Options.Duration = p.Poll.Warmup, p.Poll.Duration; p.OpenEnded {
 		p.Options.Duration = 0
 	}
-	run, err := live.NewRun(p.Phone, p.Poll, p.Options, record)
+	run, err := live.NewMonitor(p.Phone, p.Poll, p.Options, record)
 	if p.Stages {
 		run.EnableStages()
 	}
-	return &Job{Run: run, until: p.Until, saver: saver{files: p.Files, byDefault: p.DefaultFile}}, err
+	return &Job{Monitor: run, until: p.Until, saver: saver{files: p.Files, byDefault: p.DefaultFile}}, err
 }
 
 // Result is how a run ended.
@@ -114,7 +114,7 @@ func (j *Job) measure(ctx context.Context, beside func(context.Context) error) e
 	defer stop()
 	if j.until != nil {
 		j.AfterEachRound(func() {
-			if ctx.Err() == nil && j.until(j.Run) {
+			if ctx.Err() == nil && j.until(j.Monitor) {
 				stop()
 			}
 		})
@@ -125,7 +125,7 @@ func (j *Job) measure(ctx context.Context, beside func(context.Context) error) e
 		defer stop()
 		measureErr = j.Measure(ctx)
 	})
-	wg.Go(func() { j.saver.keepFresh(ctx, j.Run) })
+	wg.Go(func() { j.saver.keepFresh(ctx, j.Monitor) })
 	if beside != nil {
 		besideErr = guard.Call(func() error { return beside(ctx) })
 		stop()

@@ -30,7 +30,7 @@ type saver struct {
 	defaultPkg  string
 }
 
-func (s *saver) keepFresh(ctx context.Context, r *live.Run) {
+func (s *saver) keepFresh(ctx context.Context, r *live.Monitor) {
 	// These grow with each frame, so they are refreshed only if they are all there is.
 	files := coll.Without(s.files, func(f outfile.File) bool {
 		return slices.Contains([]report.Format{report.CSV, report.HTML, report.Perfetto}, f.Format)

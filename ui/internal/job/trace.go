@@ -107,7 +107,7 @@ func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.
 
 // findGame takes the app that draws, since sampling every app would overload the phone.
 func (t *Trace) findGame(ctx context.Context) error {
-	plan := Plan{Phone: t.Phone, Poll: t.Poll, Options: t.Options, Until: func(r *live.Run) bool {
+	plan := Plan{Phone: t.Phone, Poll: t.Poll, Options: t.Options, Until: func(r *live.Monitor) bool {
 		s := r.State(false).Summary
 		return s.Layer.Package != nil && maybe.Value(s.DurationS) >= 1
 	}}
@@ -137,7 +137,7 @@ func (t *Trace) measure(ctx context.Context, c *device.Capture, about *source.Ci
 	}
 	plan, running, looked := t.Plan, true, t.Poll.Clock.Now()
 	var gone error
-	plan.Until = func(r *live.Run) bool {
+	plan.Until = func(r *live.Monitor) bool {
 		if now := t.Poll.Clock.Now(); now.Sub(looked) >= lookEvery {
 			looked = now
 			running, gone = c.Running(context.WithoutCancel(ctx))

@@ -1,4 +1,4 @@
-package cause
+package explain
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"frametop/stats/cause"
+	"frametop/stats/engine"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
@@ -35,21 +37,21 @@ func (s Stall) late() (late time.Duration, work span.Span) {
 }
 
 // Explain fills in a Hitch's cause, with all that goes with it.
-func (r *Run) Explain(s Stall) Hitch {
+func (r *Inputs) Explain(s Stall) cause.Hitch {
 	h, sampled := r.bySteps(s)
 	if spike := s.Length > frames.SpikeOver(s.Pace); !sampled && !spike {
-		h = Hitch{Cause: Unknown, TooShort: true, Evidence: "it is too short for readings of a second" + traceHint}
+		h = cause.Hitch{Cause: cause.Unknown, TooShort: true, Evidence: "it is too short for readings of a second" + traceHint}
 	} else if !sampled {
 		h = r.byReadings(s)
 	}
-	if h.Cause != GPU && h.Cause != Starved {
+	if h.Cause != cause.GPU && h.Cause != cause.Starved {
 		r.addWork(&h, s)
 	}
 	return h
 }
 
 // gpuStalled needs two witnesses: with frame pacing, a table's first column is not when the frame was queued.
-func (r *Run) gpuStalled(s Stall, lateMs float64) (ms float64, stalled bool) {
+func (r *Inputs) gpuStalled(s Stall, lateMs float64) (ms float64, stalled bool) {
 	const pollDoubt = 600 * time.Millisecond
 	if s.Handoff == nil {
 		return 0, false
@@ -64,12 +66,12 @@ func (r *Run) gpuStalled(s Stall, lateMs float64) (ms float64, stalled bool) {
 }
 
 // addWork names what the game logged at the time, if that took long enough to matter. A line is written when the work ends.
-func (r *Run) addWork(h *Hitch, s Stall) {
+func (r *Inputs) addWork(h *cause.Hitch, s Stall) {
 	late, during := s.late()
 	works := r.Log.works
 	works = works[sort.Search(len(works), func(i int) bool { return works[i].End >= during.From }):]
-	sums, counts, longest := map[sample.WorkKind]time.Duration{}, map[sample.WorkKind]int{}, map[sample.WorkKind]sample.Work{}
-	var best sample.WorkKind
+	sums, counts, longest := map[engine.WorkKind]time.Duration{}, map[engine.WorkKind]int{}, map[engine.WorkKind]sample.Work{}
+	var best engine.WorkKind
 	for _, w := range works {
 		if w.End > s.To+3*s.Period {
 			break
@@ -82,25 +84,18 @@ func (r *Run) addWork(h *Hitch, s Stall) {
 		}
 	}
 	took := sums[best]
-	if _, known := workWords[best]; !known || took == 0 && h.Cause != Busy || took > 0 && (took < late/2 || took > 2*s.Length+100*time.Millisecond) {
+	if best.Words().What == "" || took == 0 && h.Cause != cause.Busy || took > 0 && (took < late/2 || took > 2*s.Length+100*time.Millisecond) {
 		return
 	}
-	text := "The game logged " + workWords[best].what
+	text := "The game logged " + best.Words().What
 	if name := longest[best].Name; name != "" {
 		text += ", " + name + maybe.If(counts[best] > 1, fmt.Sprintf(" and %d more", counts[best]-1)) + maybe.If(took > 0, ",")
 	}
 	if took > 0 {
 		text += fmt.Sprintf(" of %.0f ms", units.Millis(min(took, s.Length)))
 	}
-	if h.Work = &best; h.Cause == Unknown {
-		h.Cause, h.Evidence, h.TooShort = Busy, "", false
+	if h.Work = &best; h.Cause == cause.Unknown {
+		h.Cause, h.Evidence, h.TooShort = cause.Busy, "", false
 	}
 	h.Evidence = strings.TrimSpace(h.Evidence + " " + text + ".")
-}
-
-var workWords = map[sample.WorkKind]struct{ what, advice string }{
-	sample.ShaderCompile:     {"a shader compile", "Warm shaders up before they are needed."},
-	sample.GarbageCollection: {"a garbage collection", "Allocate less in each frame."},
-	sample.AssetUnload:       {"an unloading of assets", "Unload assets behind a loading screen."},
-	sample.LevelLoad:         {"a level load", "Load the level in the background."},
 }

@@ -1,4 +1,4 @@
-package cause
+package explain
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/cause"
+	"frametop/stats/engine"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 )
@@ -16,7 +18,7 @@ type Now struct {
 	BudgetMs float64
 	// Slow says that ordinary frames are too slow, and Hitching that only spikes hold the rate down.
 	Slow, Hitching bool
-	Bound          Cause
+	Bound          cause.Cause
 	Thread         string
 	Threads        []Need // the main and the render thread, or in place of the latter one that holds the game back
 	GPU            *Need
@@ -30,7 +32,7 @@ type Need struct {
 }
 
 // Now is nil without frames in the second before. within is the slow stretch that reaches the time, if any.
-func (r *Run) Now(at time.Duration, within *SlowStretch) *Now {
+func (r *Inputs) Now(at time.Duration, within *cause.SlowStretch) *Now {
 	// The rate is of the same second as the threads' times, or the two would contradict each other after a change.
 	const stale = 1600 * time.Millisecond
 	from := at - time.Second
@@ -45,15 +47,15 @@ func (r *Run) Now(at time.Duration, within *SlowStretch) *Now {
 	if f.Count == 0 || f.Ms == 0 {
 		return nil
 	}
-	n := &Now{FPS: 1000 * f.Count / f.Ms, BudgetMs: 1000 / r.TargetFPS, Bound: Unknown}
+	n := &Now{FPS: 1000 * f.Count / f.Ms, BudgetMs: 1000 / r.TargetFPS, Bound: cause.Unknown}
 	short := frames.FallsShort(n.FPS, r.TargetFPS)
 	n.Slow = short && f.Count-f.Spikes >= 3 && frames.FallsShort(1000/f.UsualMs, r.TargetFPS) || short && within != nil && f.Spikes == f.Count
 	n.Hitching = short && !n.Slow
 	switch {
 	case !n.Slow:
-	case w.bound == GPU, w.bound == CPU && RoleOf(w.thread).Paces:
+	case w.bound == cause.GPU, w.bound == cause.CPU && engine.RoleOf(w.thread).Paces:
 		n.Bound, n.Thread = w.bound, w.thread
-	case within != nil && (w.bound == Unknown || w.bound == within.Bound): // other threads are only blamed by what went before
+	case within != nil && (w.bound == cause.Unknown || w.bound == within.Bound): // other threads are only blamed by what went before
 		n.Bound, n.Thread = within.Bound, maybe.Value(within.Thread)
 	}
 	if w.frames.Count > 0 && w.frames.Ms > 0 {
@@ -79,7 +81,7 @@ func (n *Now) weigh(w *window) {
 		switch role := u.role; {
 		case role.Paces && !role.Renders && (role.Engine || !w.load.hasEngine()):
 			return 0
-		case label(u.name, u.tid) == n.Thread:
+		case cause.ThreadLabel(u.name, u.tid) == n.Thread:
 			return 1
 		case role.Paces && (role.Engine || !w.load.hasEngine()):
 			return 2
@@ -88,6 +90,6 @@ func (n *Now) weigh(w *window) {
 	}
 	threads := slices.SortedStableFunc(slices.Values(w.load.threads), func(a, b use) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.ranMs, a.ranMs)) })
 	for _, u := range threads[:min(len(threads), 2)] {
-		n.Threads = append(n.Threads, Need{label(u.name, u.tid), w.weigh(u).neededMs})
+		n.Threads = append(n.Threads, Need{cause.ThreadLabel(u.name, u.tid), w.weigh(u).neededMs})
 	}
 }

@@ -1,10 +1,12 @@
-package cause
+package explain
 
 import (
 	"math"
 	"slices"
 	"time"
 
+	"frametop/stats/cause"
+	"frametop/stats/engine"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
@@ -18,7 +20,7 @@ const Shortest = 1900 * time.Millisecond
 type Stretch struct {
 	From, To time.Duration
 	FPS      float64
-	Bound    Cause
+	Bound    cause.Cause
 	Thread   string
 	Limit    float64 // in percent, if the clock of what held the game back was held down; else 0
 	// Reach is the windows that it was found in. Unlike From and To, it does not move as the stretch grows.
@@ -48,7 +50,7 @@ func (r *run) extend(w window) {
 	}
 	r.reach.To = w.to
 	r.to, r.frames, r.ms, r.slowest = w.to, r.frames+w.frames.Count, r.ms+w.frames.Ms, min(r.slowest, w.fps())
-	if w.verdict != r.verdict && r.bound != Unknown || w.bound == "" {
+	if w.verdict != r.verdict && r.bound != cause.Unknown || w.bound == "" {
 		return
 	}
 	r.own++
@@ -85,11 +87,11 @@ func (r *run) changeTo(next []window) time.Duration {
 // sign is a number that is high while a verdict holds.
 func (w *window) sign(v verdict) (share float64) {
 	switch {
-	case v.bound == GPU && w.fenceMs.known():
+	case v.bound == cause.GPU && w.fenceMs.known():
 		return w.fenceRatio()
-	case v.bound == CPU && w.load != nil:
+	case v.bound == cause.CPU && w.load != nil:
 		for _, u := range w.load.threads {
-			if label(u.name, u.tid) == v.thread {
+			if cause.ThreadLabel(u.name, u.tid) == v.thread {
 				share = max(share, w.load.share(u))
 			}
 		}
@@ -135,7 +137,7 @@ type Finder struct {
 func (f *Finder) Reached() time.Duration { return f.at }
 
 // Advance takes the windows that end by a time. Nothing may change in them afterwards.
-func (f *Finder) Advance(r *Run, until time.Duration) {
+func (f *Finder) Advance(r *Inputs, until time.Duration) {
 	for {
 		f.earlier.favoured = maybe.Value(f.current).thread
 		w := r.windowAt(f.at, f.earlier)
@@ -166,7 +168,7 @@ func (f *Finder) learn(w *window) {
 		f.earlier.limitedUntil = w.to + limitLingers
 	}
 	// A worker that is busy while something else holds the game back says as much as one that is busy on target.
-	if f.earlier.calm == nil && (w.bound == GPU || RoleOf(w.thread).Paces) {
+	if f.earlier.calm == nil && (w.bound == cause.GPU || engine.RoleOf(w.thread).Paces) {
 		f.earlier.calm = w.load
 	}
 }
@@ -180,7 +182,7 @@ func (f *Finder) add(w window, targetFPS float64) {
 		f.absorb(n)
 	case n >= 2 && w.verdict == f.strays[n-2].verdict:
 		change := f.strays[0].from
-		if c := f.current; c != nil && c.bound == Unknown && c.own <= 2 && c.scene == w.scene && math.Abs(c.slowest-w.fps()) < w.fps()/20 {
+		if c := f.current; c != nil && c.bound == cause.Unknown && c.own <= 2 && c.scene == w.scene && math.Abs(c.slowest-w.fps()) < w.fps()/20 {
 			// The first readings of a game lack what needs an earlier one.
 			known := *c
 			known.verdict, known.own, known.inner = w.verdict, 0, evidence{}
@@ -197,8 +199,8 @@ func (f *Finder) add(w window, targetFPS float64) {
 		f.absorb(len(f.strays))
 		f.current.from = change
 	case n >= 3:
-		if f.current == nil || f.current.bound != Unknown {
-			f.begin(verdict{bound: Unknown, scene: w.scene}, targetFPS)
+		if f.current == nil || f.current.bound != cause.Unknown {
+			f.begin(verdict{bound: cause.Unknown, scene: w.scene}, targetFPS)
 		}
 		f.absorb(n - 1)
 	}
@@ -239,7 +241,7 @@ func (f *Finder) emit(r run, targetFPS float64) {
 // end closes the slow time. recovered says that the game is fast again, as opposed to silent.
 func (f *Finder) end(targetFPS float64, recovered bool) {
 	if f.current == nil && len(f.strays) >= 2 {
-		f.begin(verdict{bound: Unknown}, targetFPS)
+		f.begin(verdict{bound: cause.Unknown}, targetFPS)
 	}
 	if f.current != nil {
 		f.absorb(len(f.strays))
@@ -262,7 +264,7 @@ func (f Finder) Clone() Finder {
 func (f *Finder) Done() []Stretch { return f.done }
 
 // Rest returns the stretches after those, as they stand if the run ends at a time.
-func (f Finder) Rest(r *Run, end time.Duration) []Stretch {
+func (f Finder) Rest(r *Inputs, end time.Duration) []Stretch {
 	f.done = nil
 	f.Advance(r, end)
 	if tail := r.Frames(f.at, end); f.current != nil && tail.Count > 0 && tail.Spikes == 0 && frames.FallsShort(1000/tail.UsualMs, r.TargetFPS) {

@@ -1,4 +1,4 @@
-package cause
+package explain
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ const (
 )
 
 // weighGPU allows for counters that are slow to follow the fences, which are always of the moment.
-func (r *Run) weighGPU(w *window) {
+func (r *Inputs) weighGPU(w *window) {
 	const lag, coarse, working = time.Second, 3 * time.Second, 35
 	seconds, track := w.frameMs.weight, r.Readings.Track(series.GPU)
 	if f := r.Fences(w.from, w.to, 0); f != nil {

@@ -1,10 +1,11 @@
-package cause
+package explain
 
 import (
 	"cmp"
 	"math"
 	"slices"
 
+	"frametop/stats/cause"
 	"frametop/stats/maybe"
 )
 
@@ -66,7 +67,7 @@ func (w *window) weighThreads(earlier before) threadFinding {
 }
 
 func (w *window) weigh(u use) threadFinding {
-	f := threadFinding{level: far, name: label(u.name, u.tid), share: w.load.share(u), limit: u.limit}
+	f := threadFinding{level: far, name: cause.ThreadLabel(u.name, u.tid), share: w.load.share(u), limit: u.limit}
 	f.paces, f.ranMs = u.role.Paces, f.share*w.frameMs.value()
 	// A capped game is given a slower clock and a smaller core, and then seems to need more time.
 	f.neededMs = f.ranMs * float64(cmp.Or(u.clock, 100)) / 100

@@ -1,9 +1,12 @@
-package cause
+package explain
 
 import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"frametop/stats/cause"
+	"frametop/stats/engine"
 )
 
 // mean is a weighted mean that can be added to. It is unknown until it has a weight.
@@ -52,33 +55,33 @@ func (e evidence) plus(o evidence) evidence {
 }
 
 // limitCosts reports whether a clock limit is low, or is all that keeps the game from its target.
-func (e evidence) limitCosts(bound Cause) bool {
+func (e evidence) limitCosts(bound cause.Cause) bool {
 	const low, lowered = 85, 97 // percent
 	limit, neededMs := e.limitPercent.or(100), e.neededMs.or(0)
-	if bound == GPU {
+	if bound == cause.GPU {
 		neededMs = e.gpuNeedMs()
 	}
 	return limit <= low || limit < lowered && neededMs*limit/100 <= e.budgetMs
 }
 
 // sentence gives the numbers of the bound, and of whatever else would keep the game from its target.
-func (e evidence) sentence(bound Cause) string {
+func (e evidence) sentence(bound cause.Cause) string {
 	tight := func(ms mean) bool { return ms.or(0) > cpuFull*e.budgetMs }
 	switch bound {
-	case GPU:
+	case cause.GPU:
 		return e.gpu() + "." + when(tight(e.neededMs), " %s is busy for %.0f ms a frame too.", e.busiest, e.neededMs.value())
-	case CPU, Busy:
+	case cause.CPU, cause.Busy:
 		text := fmt.Sprintf("%s needs %.0f ms a frame", e.busiest, e.threadMs.value()) + when(tight(e.secondMs), ", and %s %.0f ms", e.second, e.secondMs.value())
 		if e.inTurn() {
 			text = fmt.Sprintf("%s and %s fill the frame in turn, with %.0f and %.0f ms", e.busiest, e.second, e.neededMs.value(), e.secondMs.value())
 		}
 		return text + "." + when(e.waitMs.or(0) > e.frameMs.value()/5, " %s also waits %.0f ms for a core.", e.busiest, e.waitMs.value()) +
 			when(e.gpuLevel() >= near && e.gpuClock.or(0) >= topClock, " %s needs %.0f ms too.", "The GPU", e.gpuNeedMs())
-	case Starved:
+	case cause.Starved:
 		return fmt.Sprintf("%s waits %.0f ms a frame for a core, and runs for %.0f.", e.busiest, e.waitMs.value(), e.threadMs.value())
-	case Waiting:
+	case cause.Waiting:
 		return fmt.Sprintf("no thread needs over %.0f ms a frame, nor the GPU over %.0f.", math.Ceil(e.neededMs.or(0)), math.Ceil(e.gpuNeedMs()))
-	case Unknown:
+	case cause.Unknown:
 	}
 	switch {
 	case !e.frameMs.known():
@@ -87,7 +90,7 @@ func (e evidence) sentence(bound Cause) string {
 		return "neither the threads nor the GPU were read."
 	case !e.threadMs.known():
 		return "threads were not read; " + e.gpu() + "."
-	case e.threadMs.value() >= wholeCore*e.frameMs.value() && !RoleOf(e.busiest).Paces:
+	case e.threadMs.value() >= wholeCore*e.frameMs.value() && !engine.RoleOf(e.busiest).Paces:
 		return fmt.Sprintf("%s is always busy, but frames may not wait for it; %s.", e.busiest, e.gpu())
 	case e.inTurn():
 		return fmt.Sprintf("%s and %s need %.0f and %.0f ms a frame, too long if they take turns; %s.", e.busiest, e.second, e.neededMs.value(), e.secondMs.value(), e.gpu())

@@ -1,9 +1,10 @@
-package cause
+package explain
 
 import (
 	"fmt"
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/units"
@@ -43,13 +44,13 @@ func lastFall(limit *series.Track, s Stretch) time.Duration {
 }
 
 // Word gives a stretch its form in a summary, and says what part heat had in it. A power mode lowers limits too, on a cool phone.
-func (s Stretch) Word(readings *series.Store, segment *string) SlowStretch {
-	out := SlowStretch{
+func (s Stretch) Word(readings *series.Store, segment *string) cause.SlowStretch {
+	out := cause.SlowStretch{
 		StartS: units.Round(s.From.Seconds(), 1), DurationS: units.Round((s.To - s.From).Seconds(), 1), AvgFPS: units.Round(s.FPS, 1),
 		Segment: segment, Bound: s.Bound, Thread: maybe.Of(s.Thread), Evidence: s.Evidence,
 	}
 	part, limit := "CPU", readings.Track(series.CPULimit)
-	if s.Bound == GPU {
+	if s.Bound == cause.GPU {
 		part, limit = "GPU", readings.Track(series.GPULimit)
 	}
 	switch {
@@ -57,7 +58,7 @@ func (s Stretch) Word(readings *series.Store, segment *string) SlowStretch {
 		out.Throttled, out.Evidence = true, out.Evidence+fmt.Sprintf(" Heat holds the %s's clock to %.0f%%.", part, s.Limit)
 	case s.Limit > 0:
 		out.Evidence += fmt.Sprintf(" The %s's clock is held to %.0f%%, as by a power mode.", part, s.Limit)
-	case s.Bound != Waiting && s.Bound != Starved && !limit.Measured() && warm(readings, s.From):
+	case s.Bound != cause.Waiting && s.Bound != cause.Starved && !limit.Measured() && warm(readings, s.From):
 		out.MayBeHeat, out.Evidence = true, out.Evidence+" The phone is warm, so heat may be slowing it."
 	}
 	return out

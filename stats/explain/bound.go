@@ -1,8 +1,9 @@
-package cause
+package explain
 
 import (
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/frames"
 	"frametop/stats/series"
 	"frametop/stats/units"
@@ -10,7 +11,7 @@ import (
 
 // verdict is what the windows of one slow stretch have in common.
 type verdict struct {
-	bound   Cause
+	bound   cause.Cause
 	thread  string        // for the CPU, and one that is starved
 	limited bool          // the clock of what holds the game back is held down
 	scene   time.Duration // when it began
@@ -36,9 +37,9 @@ type before struct {
 }
 
 // windowAt judges the window that begins at a time.
-func (r *Run) windowAt(at time.Duration, earlier before) window {
+func (r *Inputs) windowAt(at time.Duration, earlier before) window {
 	const slack, longest = 400 * time.Millisecond, 5 * time.Second
-	w := window{from: at, to: at + time.Second, verdict: verdict{bound: Unknown}}
+	w := window{from: at, to: at + time.Second, verdict: verdict{bound: cause.Unknown}}
 	if i := r.Log.after(at + slack); i < len(r.Log.samples) {
 		switch s := &r.Log.samples[i]; {
 		case s.to-s.from > longest:
@@ -72,7 +73,7 @@ const (
 )
 
 // judge takes the GPU first, since a thread may spin while it waits for the GPU.
-func (r *Run) judge(w *window, earlier before) {
+func (r *Inputs) judge(w *window, earlier before) {
 	const crowded = 45 // percent of all cores: from here a thread may have to wait for one
 	seconds := (w.to - w.from).Seconds()
 	w.budgetMs, w.periodMs, w.frameMs = 1000/r.TargetFPS, units.Millis(w.frames.Period), meanOf(new(w.frames.Ms/w.frames.Count), seconds)
@@ -83,17 +84,17 @@ func (r *Run) judge(w *window, earlier before) {
 	}
 	switch {
 	case gpu == full:
-		w.bound, limit = GPU, r.Readings.Track(series.GPULimit).Mean(w.from, w.to)
+		w.bound, limit = cause.GPU, r.Readings.Track(series.GPULimit).Mean(w.from, w.to)
 	case cpu.starved:
-		w.bound, w.thread = Starved, w.busiest
+		w.bound, w.thread = cause.Starved, w.busiest
 	// A thread with time to spare may need too long for the target, and still not be what makes the game this slow.
 	case cpu.level == full && (cpu.share >= cpuClose || !w.gpuNearlyFull()):
-		w.bound, w.thread, limit = CPU, w.busiest, r.Readings.Track(series.CPULimit).Mean(w.from, w.to)
+		w.bound, w.thread, limit = cause.CPU, w.busiest, r.Readings.Track(series.CPULimit).Mean(w.from, w.to)
 		if cpu.limit > 0 {
 			limit = new(float64(cpu.limit))
 		}
 	case cpu.level == far && gpu == far && (w.waitMs.known() || meanOf(r.Readings.Track(series.SystemCPU).Mean(w.from, w.to), 1).or(100) < crowded):
-		w.bound = Waiting
+		w.bound = cause.Waiting
 	}
 	w.limitPercent = meanOf(limit, seconds)
 	w.limited = limit != nil && (w.limitCosts(w.bound) || w.from < earlier.limitedUntil)
@@ -102,9 +103,9 @@ func (r *Run) judge(w *window, earlier before) {
 // OfDump judges a whole slow run by its mean post2acquire, which is all that a saved dump has.
 func OfDump(frames Frames, fenceMs float64) Stretch {
 	e := evidence{frameMs: meanOf(&frames.UsualMs, 1), fenceMs: meanOf(&fenceMs, 1)}
-	s := Stretch{To: units.FromMillis(frames.Ms), FPS: 1000 * frames.Count / frames.Ms, Bound: Unknown}
+	s := Stretch{To: units.FromMillis(frames.Ms), FPS: 1000 * frames.Count / frames.Ms, Bound: cause.Unknown}
 	if e.gpuLevel() == full {
-		s.Bound = GPU
+		s.Bound = cause.GPU
 	}
 	s.Evidence = e.sentence(s.Bound)
 	return s

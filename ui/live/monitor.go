@@ -22,8 +22,8 @@ import (
 // stallAfter is how overdue a poll may be before the screen stops showing rates as current.
 const stallAfter = time.Second
 
-// Run is a live measurement. Its methods are safe for concurrent use.
-type Run struct {
+// Monitor is a live measurement. Its methods are safe for concurrent use.
+type Monitor struct {
 	phone   device.Phone
 	poller  *device.Poller
 	cfg     device.Config
@@ -47,9 +47,9 @@ type Run struct {
 	saveErr   error
 }
 
-// NewRun prepares a run. It appends the samples to record, unless that is nil.
-func NewRun(phone device.Phone, cfg device.Config, opts sample.Options, record io.Writer) (*Run, error) {
-	r := &Run{phone: phone, cfg: cfg, changed: newSignal(), session: session.New(opts)}
+// NewMonitor prepares a run. It appends the samples to record, unless that is nil.
+func NewMonitor(phone device.Phone, cfg device.Config, opts sample.Options, record io.Writer) (*Monitor, error) {
+	r := &Monitor{phone: phone, cfg: cfg, changed: newSignal(), session: session.New(opts)}
 	r.poller = device.NewPoller(phone, cfg, sink{r})
 	if record == nil {
 		return r, nil
@@ -61,7 +61,7 @@ func NewRun(phone device.Phone, cfg device.Config, opts sample.Options, record i
 }
 
 // Measure returns when ctx ends or the duration is over. An error leaves the figures so far intact.
-func (r *Run) Measure(ctx context.Context) error {
+func (r *Monitor) Measure(ctx context.Context) error {
 	err := guard.Call(func() error { return r.poller.Run(ctx) })
 	if r.atEnd != nil {
 		r.atEnd()
@@ -69,7 +69,7 @@ func (r *Run) Measure(ctx context.Context) error {
 	return errors.Join(err, r.endRecording())
 }
 
-func (r *Run) endRecording() error {
+func (r *Monitor) endRecording() error {
 	r.mu.Lock()
 	if r.recorder != nil {
 		r.recorded(r.recorder.End())
@@ -84,13 +84,13 @@ func (r *Run) endRecording() error {
 }
 
 // recorded stops recording at the first failure: writing on after a torn line would damage the file.
-func (r *Run) recorded(err error) {
+func (r *Monitor) recorded(err error) {
 	if err != nil {
 		r.recorder, r.recordErr = nil, fmt.Errorf("%w; the recording ends there", err)
 	}
 }
 
-func (r *Run) add(s sample.Sample) {
+func (r *Monitor) add(s sample.Sample) {
 	r.last = max(r.last, s.At)
 	if r.recorder != nil && !r.ended {
 		r.recorded(r.recorder.Write(s))
@@ -108,8 +108,8 @@ func (r *Run) add(s sample.Sample) {
 	}
 }
 
-// sink is the Run as its poller sees it.
-type sink struct{ *Run }
+// sink is the Monitor as its poller sees it.
+type sink struct{ *Monitor }
 
 func (s sink) Add(sample sample.Sample) {
 	s.mu.Lock()
@@ -137,7 +137,7 @@ func (s sink) Settled(status device.Status) {
 }
 
 // ForTrace hands over a run that has ended. It is nil if the phone gave no timestamps.
-func (r *Run) ForTrace() *trace.Live {
+func (r *Monitor) ForTrace() *trace.Live {
 	if r.clocks == nil {
 		return nil
 	}
@@ -145,16 +145,16 @@ func (r *Run) ForTrace() *trace.Live {
 }
 
 // AfterEachRound has f called between the poller's rounds, which wait for it. It must come before Measure.
-func (r *Run) AfterEachRound(f func()) { r.settled = f }
+func (r *Monitor) AfterEachRound(f func()) { r.settled = f }
 
 // AtEnd has f called after the last poll, while a Note still reaches the recording. It must come before Measure.
-func (r *Run) AtEnd(f func()) { r.atEnd = f }
+func (r *Monitor) AtEnd(f func()) { r.atEnd = f }
 
 // Changed is signalled when State has something new.
-func (r *Run) Changed() <-chan struct{} { return r.changed }
+func (r *Monitor) Changed() <-chan struct{} { return r.changed }
 
 // State returns the run as it stands. Segments cost more the more there are.
-func (r *Run) State(withSegments bool) State {
+func (r *Monitor) State(withSegments bool) State {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s := r.health()
@@ -166,13 +166,13 @@ func (r *Run) State(withSegments bool) State {
 }
 
 // Health is State without the figures, which cost far more.
-func (r *Run) Health() State {
+func (r *Monitor) Health() State {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.health()
 }
 
-func (r *Run) health() State {
+func (r *Monitor) health() State {
 	s := State{
 		Started: r.status.Started, Trouble: r.status.Trouble,
 		DiskError: cmp.Or(r.recordErr, r.saveErr), Notice: r.notice, Notices: r.notices, Recording: r.recorder != nil,
@@ -188,7 +188,7 @@ func (r *Run) health() State {
 }
 
 // Report returns the whole result so far. Without frames, its error tells of any trouble with the phone.
-func (r *Run) Report() (result.Run, error) {
+func (r *Monitor) Report() (result.Run, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	run, err := r.session.Report()
@@ -202,24 +202,24 @@ func (r *Run) Report() (result.Run, error) {
 }
 
 // SetSaveError tells the screen whether the summary file could be refreshed.
-func (r *Run) SetSaveError(err error) {
+func (r *Monitor) SetSaveError(err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.saveErr = err
 }
 
 // Follow pins a layer by one of its names. An empty name returns to the automatic choice.
-func (r *Run) Follow(name string) { r.Note(sample.Event{Kind: sample.EventFollow, Text: name}) }
+func (r *Monitor) Follow(name string) { r.Note(sample.Event{Kind: sample.EventFollow, Text: name}) }
 
 // Note adds an event that need not wait for a poll.
-func (r *Run) Note(e sample.Event) {
+func (r *Monitor) Note(e sample.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.add(sample.Sample{At: r.last, Events: []sample.Event{e}})
 }
 
 // Send adds a marker, a marker's name or a reset to the run.
-func (r *Run) Send(e sample.Event) { r.poller.Send(e) }
+func (r *Monitor) Send(e sample.Event) { r.poller.Send(e) }
 
 // EnableStages starts reading gfxinfo, which runs inside the app.
-func (r *Run) EnableStages() { r.poller.EnableStages() }
+func (r *Monitor) EnableStages() { r.poller.EnableStages() }

@@ -1,4 +1,5 @@
-package cause
+// Package engine is all that frametop knows of game engines: the names of their threads, log lines and slices, and the advice for each.
+package engine
 
 import "regexp"
 
@@ -65,8 +66,8 @@ func RoleOf(thread string) Role {
 	return Role{}
 }
 
-// threadAdvice says what to do about a thread that is too slow.
-func threadAdvice(thread string) string {
+// ThreadAdvice says what to do about a thread that is too slow.
+func ThreadAdvice(thread string) string {
 	if role := RoleOf(thread); role.LookAt != "" {
 		return "Look at " + role.LookAt + "."
 	}

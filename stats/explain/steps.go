@@ -1,4 +1,4 @@
-package cause
+package explain
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"sort"
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/units"
@@ -86,19 +87,19 @@ func median(values []float64) float64 {
 }
 
 // bySteps is false if the threads were not sampled then.
-func (r *Run) bySteps(s Stall) (_ Hitch, sampled bool) {
+func (r *Inputs) bySteps(s Stall) (_ cause.Hitch, sampled bool) {
 	const reach = LookAhead - time.Second
 	late, work := s.late()
 	lateMs, lengthMs := units.Millis(late), units.Millis(s.Length)
 	if s.Polled {
-		return Hitch{}, false
+		return cause.Hitch{}, false
 	}
 	if ms, stalled := r.gpuStalled(s, lateMs); stalled {
 		return onGPU(ms, s), true
 	}
 	points, threads := r.Log.points(work, reach)
 	if points == nil {
-		return Hitch{}, false
+		return cause.Hitch{}, false
 	}
 	a := sort.Search(len(points), func(i int) bool { return points[i].at > work.From }) - 1
 	b := sort.Search(len(points), func(i int) bool { return points[i].at >= work.To })
@@ -115,20 +116,20 @@ func (r *Run) bySteps(s Stall) (_ Hitch, sampled bool) {
 	}
 	all, known := rises(points, a, b, max(between.Length()-late-others, s.Pace), s.Pace, span.Union(stalls))
 	if !known {
-		return Hitch{}, false
+		return cause.Hitch{}, false
 	}
 	h := r.judgeRises(all, threads, s, units.Millis(others))
 	for i, name := range threads.names {
 		if i == 0 || threads.tids[1] != threads.tids[0] {
 			ran := min(max(all[i].extra+all[i].usual, 0), lengthMs)
 			ready := min(max(all[2+i].extra+all[2+i].usual, 0), lengthMs-ran)
-			h.Threads = append(h.Threads, States{label(name, threads.tids[i]), units.Round(ran, 1), units.Round(ready, 1), units.Round(lengthMs-ran-ready, 1), nil})
+			h.Threads = append(h.Threads, cause.States{Name: cause.ThreadLabel(name, threads.tids[i]), RunningMs: units.Round(ran, 1), ReadyMs: units.Round(ready, 1), AsleepMs: units.Round(lengthMs-ran-ready, 1)})
 		}
 	}
 	return h, true
 }
 
-func (r *Run) judgeRises(all [4]rise, threads *watched, s Stall, othersMs float64) Hitch {
+func (r *Inputs) judgeRises(all [4]rise, threads *watched, s Stall, othersMs float64) cause.Hitch {
 	const leastLate, rival = 4, 0.7
 	late, _ := s.late()
 	lateMs, lengthMs := units.Millis(late), units.Millis(s.Length)
@@ -145,7 +146,7 @@ func (r *Run) judgeRises(all [4]rise, threads *watched, s Stall, othersMs float6
 		order = append([]int{2}, order[2:]...)
 	}
 	says := func(k int) string {
-		name, ms := label(threads.names[k%2], threads.tids[k%2]), min(all[k].extra, lengthMs)
+		name, ms := cause.ThreadLabel(threads.names[k%2], threads.tids[k%2]), min(all[k].extra, lengthMs)
 		if k < 2 {
 			return fmt.Sprintf("%s ran %.0f ms longer than usual", name, ms)
 		}
@@ -156,7 +157,7 @@ func (r *Run) judgeRises(all [4]rise, threads *watched, s Stall, othersMs float6
 		return unknown(says(order[0]) + ", and " + says(order[1]))
 	case first.extra >= lateMs/2+othersMs && first.extra > first.margin:
 		k := order[0]
-		return Hitch{Cause: maybe.Either(k < 2, Busy, Starved), Thread: new(label(threads.names[k%2], threads.tids[k%2])), Evidence: says(k) + "."}
+		return cause.Hitch{Cause: maybe.Either(k < 2, cause.Busy, cause.Starved), Thread: new(cause.ThreadLabel(threads.names[k%2], threads.tids[k%2])), Evidence: says(k) + "."}
 	case first.extra >= lateMs/2, max(all[0].extra, 0)+max(all[2].extra, 0) >= lateMs*0.6, max(all[0].margin, all[1].margin) > lateMs:
 		return unknown("the threads' times are not clear enough")
 	}
@@ -164,14 +165,14 @@ func (r *Run) judgeRises(all [4]rise, threads *watched, s Stall, othersMs float6
 }
 
 // whileAsleep looks for another thread that ran for about as long as the frame was late. That is a coincidence in time, and no proof of a lock.
-func (r *Run) whileAsleep(s Stall, asleep *watched) Hitch {
+func (r *Inputs) whileAsleep(s Stall, asleep *watched) cause.Hitch {
 	late, work := s.late()
 	lateMs := units.Millis(late)
 	during, usual := r.around(Stall{From: work.From, To: work.To})
 	if len(during) == 0 || len(usual) == 0 {
 		return unknown("the threads that make frames slept, and the others cannot be told")
 	}
-	sleeper := label(asleep.names[0], asleep.tids[0])
+	sleeper := cause.ThreadLabel(asleep.names[0], asleep.tids[0])
 	var fits, misfits []excess
 	for _, e := range r.bursts(during, s.Pace+s.Period/2) {
 		switch {
@@ -184,7 +185,7 @@ func (r *Run) whileAsleep(s Stall, asleep *watched) Hitch {
 	}
 	switch {
 	case len(fits) == 1:
-		return Hitch{Cause: Busy, Thread: &fits[0].thread,
+		return cause.Hitch{Cause: cause.Busy, Thread: &fits[0].thread,
 			Evidence: fmt.Sprintf("%s ran %.0f ms longer than usual while %s slept.", fits[0].thread, min(fits[0].atMost, units.Millis(s.Length)), sleeper)}
 	case len(fits)+len(misfits) > 0:
 		return unknown(fmt.Sprintf("%s slept, and %s was busy within that second", sleeper, append(fits, misfits...)[0].thread))
@@ -193,7 +194,7 @@ func (r *Run) whileAsleep(s Stall, asleep *watched) Hitch {
 }
 
 // bursts says how much longer each thread ran in some readings than it usually does about then.
-func (r *Run) bursts(during []*reading, over time.Duration) (out []excess) {
+func (r *Inputs) bursts(during []*reading, over time.Duration) (out []excess) {
 	const eachSide = 3 * time.Second
 	near := r.Log.samples[r.Log.after(during[0].from-eachSide):r.Log.after(during[len(during)-1].to+eachSide)]
 	beside := map[*reading]bool{} // whether it is calm
@@ -221,7 +222,7 @@ func (r *Run) bursts(during []*reading, over time.Duration) (out []excess) {
 					usual = max(usual, share)
 				}
 			}
-			e := excess{thread: label(u.name, u.tid), tid: u.tid, role: u.role}
+			e := excess{thread: cause.ThreadLabel(u.name, u.tid), tid: u.tid, role: u.role}
 			for _, s := range during {
 				e.atMost += max(s.ranMs(u.tid)-usual*float64(s.elapsedMs), 0)
 				e.atLeast += max(s.ranMs(u.tid)-max(usual, doubtful)*float64(s.elapsedMs), 0)
@@ -233,7 +234,7 @@ func (r *Run) bursts(during []*reading, over time.Duration) (out []excess) {
 }
 
 // burstsIdly reports whether a thread has twice of late been busy without delaying a frame.
-func (r *Run) burstsIdly(tid int32, s Stall) bool {
+func (r *Inputs) burstsIdly(tid int32, s Stall) bool {
 	const back, leastMs, margin = 30 * time.Second, 15, 150 * time.Millisecond
 	readings := r.Log.samples[r.Log.after(s.From-back):r.Log.after(s.To+LookAhead-time.Second)]
 	least, times := math.Inf(1), 0

@@ -1,4 +1,4 @@
-package cause
+package explain
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
@@ -35,7 +36,7 @@ func TestTheGPUIsFullOnlyIfItsWitnessesAgree(t *testing.T) {
 			t.Errorf("%s: level %d, want %d", name, got, c.want)
 		}
 	}
-	for fenceMs, want := range map[float64]Cause{60: GPU, 23: Unknown} {
+	for fenceMs, want := range map[float64]cause.Cause{60: cause.GPU, 23: cause.Unknown} {
 		if got := OfDump(Frames{Count: 300, Ms: 10_000, UsualMs: 33.3}, fenceMs); got.Bound != want {
 			t.Errorf("a dump with fences of %v ms: %+v", fenceMs, got)
 		}
@@ -45,7 +46,7 @@ func TestTheGPUIsFullOnlyIfItsWitnessesAgree(t *testing.T) {
 func TestALoweredLimitCountsIfItIsAllThatMissesTheBudget(t *testing.T) {
 	for fenceMs, want := range map[float64]bool{18: true, 25: false} {
 		e := evidence{budgetMs: 16.7, frameMs: one(25), fenceMs: one(fenceMs), limitPercent: one(90)}
-		if e.limitCosts(GPU) != want {
+		if e.limitCosts(cause.GPU) != want {
 			t.Errorf("a GPU that needs %v ms: want %v", fenceMs, want)
 		}
 	}
@@ -59,7 +60,7 @@ func TestAnUnknownBoundSaysWhatWasSeen(t *testing.T) {
 		"A and B need 12 and 10 ms a frame, too long if they take turns; the GPU was not read.": {busiest: "A", second: "B", threadMs: one(12), neededMs: one(12), secondMs: one(10)},
 	} {
 		e.budgetMs, e.frameMs = 16.7, one(33.3)
-		if got := (SlowStretch{Bound: Unknown, Evidence: e.sentence(Unknown)}); got.Why() != "Cause not known: "+want || got.Brief() != "cause not known" {
+		if got := (cause.SlowStretch{Bound: cause.Unknown, Evidence: e.sentence(cause.Unknown)}); got.Why() != "Cause not known: "+want || got.Brief() != "cause not known" {
 			t.Errorf("%q (%s), want %q", got.Why(), got.Brief(), want)
 		}
 	}
@@ -85,7 +86,7 @@ func TestAHitchIsBlamedOnlyOnARiseThatStandsAlone(t *testing.T) {
 			all[i] = rise{extra: extra, margin: 3}
 		}
 		stall := Stall{From: time.Second, To: time.Second + 3*period, Length: 3 * period, Pace: period, Period: period, Handoff: c.handoff}
-		if got := new(Run).judgeRises(all, c.threads, stall, 0); got.Brief() != c.want {
+		if got := new(Inputs).judgeRises(all, c.threads, stall, 0); got.Brief() != c.want {
 			t.Errorf("%s: %s (%s), want %s", name, got.Brief(), got.Evidence, c.want)
 		}
 	}
@@ -104,19 +105,19 @@ func TestSamplesThatBreakOffLaterStillHoldAHitch(t *testing.T) {
 }
 
 func TestHitchesInASlowStretchAreNotCountedTwice(t *testing.T) {
-	var late Late
+	var late cause.Late
 	for atS, inSlow := range []bool{true, false, true, true} {
-		late.Add(Hitch{AtS: float64(atS), Ms: 120}, 1, Setting{Pace: 20 * time.Millisecond, InSlow: inSlow})
-		late.Swings.Add(1, time.Duration(atS+1)*time.Second, 10*time.Millisecond, 20*time.Millisecond, Setting{InSlow: inSlow})
+		late.Add(cause.Hitch{AtS: float64(atS), Ms: 120}, 1, cause.Setting{Pace: 20 * time.Millisecond, InSlow: inSlow})
+		late.Swings.Add(1, time.Duration(atS+1)*time.Second, 10*time.Millisecond, 20*time.Millisecond, cause.Setting{InSlow: inSlow})
 	}
-	got := fmt.Sprintf("%.2f %.2f %.2f", late.LostIn(SlowStretch{StartS: 0.5, DurationS: 2}), late.Swings.LostS, late.Swings.FirstS)
+	got := fmt.Sprintf("%.2f %.2f %.2f", late.LostIn(cause.SlowStretch{StartS: 0.5, DurationS: 2}), late.Swings.LostS, late.Swings.FirstS)
 	if got != "0.10 0.01 0.98" {
 		t.Error(got)
 	}
 }
 
 func TestNowNamesTheMainAndTheRenderThreadBeforeBusierOnes(t *testing.T) {
-	r := Run{Readings: &series.Store{}, TargetFPS: 60, Fences: func(_, _, _ time.Duration) *Fences { return nil }}
+	r := Inputs{Readings: &series.Store{}, TargetFPS: 60, Fences: func(_, _, _ time.Duration) *Fences { return nil }}
 	var asked []time.Duration
 	r.Frames = func(from, _ time.Duration) Frames {
 		asked = append(asked, from)
@@ -127,27 +128,27 @@ func TestNowNamesTheMainAndTheRenderThreadBeforeBusierOnes(t *testing.T) {
 		load.Threads = append(load.Threads, sample.ThreadLoad{TID: int32(i + 1), Name: name, CPU: time.Duration(600-100*i) * time.Millisecond})
 	}
 	r.Log.Add(load, 0)
-	now := r.Now(2300*time.Millisecond, &SlowStretch{Bound: GPU})
+	now := r.Now(2300*time.Millisecond, &cause.SlowStretch{Bound: cause.GPU})
 	var names []string
 	for _, need := range now.Threads {
 		names = append(names, need.Name)
 	}
-	if strings.Join(names, " ") != "UnityMain UnityGfxDeviceW" || now.Slow || now.Bound != Unknown || asked[0] != load.From {
+	if strings.Join(names, " ") != "UnityMain UnityGfxDeviceW" || now.Slow || now.Bound != cause.Unknown || asked[0] != load.From {
 		t.Errorf("%+v, of the frames from %v", now, asked)
 	}
 }
 
 func TestAScreenshotIsSuspectedWhereNothingWasOverworked(t *testing.T) {
-	for why, want := range map[Cause]string{Unknown: "screenshot?", Waiting: "screenshot?", Busy: "busy"} {
-		if h := (Hitch{Cause: why, Screenshot: true}); h.Brief() != want || (h.Advice() == "") == why.HasCulprit() {
+	for why, want := range map[cause.Cause]string{cause.Unknown: "screenshot?", cause.Waiting: "screenshot?", cause.Busy: "busy"} {
+		if h := (cause.Hitch{Cause: why, Screenshot: true}); h.Brief() != want || (h.Advice() == "") == why.HasCulprit() {
 			t.Errorf("%s: %s, %q", why, h.Brief(), h.Advice())
 		}
 	}
 }
 
 // slowRun is at 30 FPS against 60 throughout, with a reading of the threads for each second.
-func slowRun(seconds int, threads func(second int) []sample.ThreadLoad) *Run {
-	r := &Run{
+func slowRun(seconds int, threads func(second int) []sample.ThreadLoad) *Inputs {
+	r := &Inputs{
 		Readings: &series.Store{}, TargetFPS: 60, Fences: func(_, _, _ time.Duration) *Fences { return &Fences{MeanMs: 2} },
 		Scene: func(time.Duration) time.Duration { return 0 }, Stalls: func(_, _, _ time.Duration) []Stall { return nil },
 		Frames: func(from, to time.Duration) Frames {
@@ -216,11 +217,11 @@ func TestAGPUCounterThatLagsDoesNotHideAFullGPU(t *testing.T) {
 	for name, c := range map[string]struct {
 		over        time.Duration
 		first, next float64
-		want        Cause
+		want        cause.Cause
 	}{
-		"it is a second late":        {time.Second, 40, 99, GPU},
-		"it is a mean of two scenes": {5 * time.Second, 60, 60, GPU},
-		"it disagrees":               {time.Second, 40, 40, Unknown},
+		"it is a second late":        {time.Second, 40, 99, cause.GPU},
+		"it is a mean of two scenes": {5 * time.Second, 60, 60, cause.GPU},
+		"it disagrees":               {time.Second, 40, 40, cause.Unknown},
 	} {
 		r := slowRun(1, func(int) []sample.ThreadLoad { return []sample.ThreadLoad{ran(1, "UnityMain", 200, 0)} })
 		r.Fences = func(_, _, _ time.Duration) *Fences { return &Fences{MeanMs: 50} }
@@ -250,14 +251,14 @@ func TestTheFirstReadingsOfAGameJoinTheStretchThatFollows(t *testing.T) {
 	r := slowRun(8, func(second int) []sample.ThreadLoad {
 		return []sample.ThreadLoad{ran(1, "UnityMain", maybe.Either[float64](second < 2, 420, 950), 0)}
 	})
-	if got := (Finder{}).Rest(r, 8*time.Second); len(got) != 1 || got[0].Bound != CPU || got[0].From != 0 {
+	if got := (Finder{}).Rest(r, 8*time.Second); len(got) != 1 || got[0].Bound != cause.CPU || got[0].From != 0 {
 		t.Errorf("%+v", got)
 	}
 }
 
 func TestWorkOfAThreadThatHasEndedIsNoWait(t *testing.T) {
 	stall := Stall{From: 3300 * time.Millisecond, To: 3600 * time.Millisecond, Length: 300 * time.Millisecond, Pace: 2 * period, Period: period}
-	for extraMs, want := range map[float32]Cause{0: Waiting, 280: Unknown} {
+	for extraMs, want := range map[float32]cause.Cause{0: cause.Waiting, 280: cause.Unknown} {
 		r := slowRun(7, func(int) []sample.ThreadLoad { return []sample.ThreadLoad{ran(1, "UnityMain", 200, 0)} })
 		r.Log.samples[3].cpuMs = extraMs
 		if got := r.byReadings(stall); got.Cause != want {
@@ -270,7 +271,7 @@ func TestARiseMayBelongToAnotherLateFrame(t *testing.T) {
 	stall := Stall{From: 3400 * time.Millisecond, To: 3450 * time.Millisecond, Length: 3 * period, Pace: period, Period: period}
 	other := stall
 	other.From, other.To = stall.To, stall.To+3*period
-	for n, want := range map[int]Cause{1: Busy, 2: Unknown} {
+	for n, want := range map[int]cause.Cause{1: cause.Busy, 2: cause.Unknown} {
 		r := slowRun(7, func(int) []sample.ThreadLoad { return nil })
 		r.Stalls = func(_, _, _ time.Duration) []Stall { return []Stall{stall, other}[:n] }
 		for second := range r.Log.samples {

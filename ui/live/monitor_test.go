@@ -17,12 +17,12 @@ import (
 const sec = time.Second
 
 // running measures a steady game in the background, on synctest's clock, while test looks on.
-func running(t *testing.T, test func(*sim.Phone, *Run)) {
+func running(t *testing.T, test func(*sim.Phone, *Monitor)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		clock := device.WallClock{}
 		phone := sim.New(sim.Game(sim.Every(1)), clock)
-		r, err := NewRun(phone, device.Config{Interval: sec / 2, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
+		r, err := NewMonitor(phone, device.Config{Interval: sec / 2, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -37,7 +37,7 @@ func running(t *testing.T, test func(*sim.Phone, *Run)) {
 }
 
 func TestMarkersResetsAndChoicesReachTheSession(t *testing.T) {
-	running(t, func(_ *sim.Phone, r *Run) {
+	running(t, func(_ *sim.Phone, r *Monitor) {
 		r.Send(sample.Event{Kind: sample.EventReset})
 		time.Sleep(sec)
 		r.Send(sample.Event{Kind: sample.EventMarker})
@@ -53,7 +53,7 @@ func TestMarkersResetsAndChoicesReachTheSession(t *testing.T) {
 }
 
 func TestStalledPhoneShowsNoRateAsCurrent(t *testing.T) {
-	running(t, func(phone *sim.Phone, r *Run) {
+	running(t, func(phone *sim.Phone, r *Monitor) {
 		if s := r.State(false); s.Trouble != nil || s.Recording || s.Summary.Layers[0].LiveFPS == 0 {
 			t.Fatalf("before the stall: %v", s.Trouble)
 		}
@@ -72,7 +72,7 @@ func TestStalledPhoneShowsNoRateAsCurrent(t *testing.T) {
 }
 
 func TestWarningBecomesANoticeAndWakesTheScreen(t *testing.T) {
-	running(t, func(phone *sim.Phone, r *Run) {
+	running(t, func(phone *sim.Phone, r *Monitor) {
 		<-r.Changed()
 		phone.StatsdPull()
 		<-r.Changed()
@@ -83,7 +83,7 @@ func TestWarningBecomesANoticeAndWakesTheScreen(t *testing.T) {
 }
 
 func TestRunWithoutFramesBlamesThePhonesTrouble(t *testing.T) {
-	running(t, func(phone *sim.Phone, r *Run) {
+	running(t, func(phone *sim.Phone, r *Monitor) {
 		phone.SetUnplugged(true)
 		r.Send(sample.Event{Kind: sample.EventReset})
 		time.Sleep(sec)

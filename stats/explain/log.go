@@ -1,16 +1,16 @@
-// Package cause says why frames were slow, from the threads, the GPU and the clocks at the time.
+// Package explain says why frames were slow, from the threads, the GPU and the clocks at the time.
 // A wrong cause is worse than none, so each rule leaves room for "unknown". docs/causes.md gives the reasoning.
-package cause
+package explain
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"sort"
-	"strings"
 	"time"
 
+	"frametop/stats/cause"
+	"frametop/stats/engine"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 	"frametop/stats/units"
@@ -48,7 +48,7 @@ type use struct {
 type thread struct {
 	tid  int32
 	name string
-	role Role
+	role engine.Role
 }
 
 // share is of one core. Ticks are coarse, and can add up to a little more.
@@ -93,7 +93,7 @@ func (l *Log) thread(tid int32, name string) *thread {
 			}
 		}
 	}
-	return &thread{tid, name, RoleOf(name)}
+	return &thread{tid, name, engine.RoleOf(name)}
 }
 
 // AddWork takes a line of the game's log, whose time counts from origin.
@@ -118,23 +118,8 @@ func (l Log) after(at time.Duration) int {
 	return sort.Search(len(l.samples), func(i int) bool { return l.samples[i].to > at })
 }
 
-// Thread is one of the game's threads over a time, in percent of one core.
-type Thread struct {
-	Name        string  `json:"name"`
-	TID         int32   `json:"tid"`
-	MeanPercent float64 `json:"mean_percent"`
-	MaxPercent  float64 `json:"max_percent"` // over one reading
-}
-
-// Label is the name, which may be empty.
-func (t Thread) Label() string { return label(t.Name, t.TID) }
-
-func label(name string, tid int32) string {
-	return cmp.Or(strings.TrimSpace(name), fmt.Sprint("thread ", tid))
-}
-
 // Busiest returns up to n threads by their mean between two times, or nil if none were read then.
-func (l Log) Busiest(from, to time.Duration, n int) (out []Thread) {
+func (l Log) Busiest(from, to time.Duration, n int) (out []cause.Thread) {
 	type key struct {
 		name string
 		tid  int32
@@ -147,13 +132,13 @@ func (l Log) Busiest(from, to time.Duration, n int) (out []Thread) {
 			at, known := index[key{u.name, u.tid}]
 			if !known {
 				at, index[key{u.name, u.tid}] = len(out), len(out)
-				out = append(out, Thread{Name: u.name, TID: u.tid})
+				out = append(out, cause.Thread{Name: u.name, TID: u.tid})
 			}
 			t, percent := &out[at], 100*s.share(u)
 			t.MeanPercent, t.MaxPercent = t.MeanPercent+percent*float64(s.elapsedMs), max(t.MaxPercent, percent)
 		}
 	}
-	slices.SortStableFunc(out, func(a, b Thread) int { return cmp.Compare(b.MeanPercent, a.MeanPercent) })
+	slices.SortStableFunc(out, func(a, b cause.Thread) int { return cmp.Compare(b.MeanPercent, a.MeanPercent) })
 	out = slices.Clone(out[:min(len(out), n)])
 	for i := range out {
 		out[i].MeanPercent, out[i].MaxPercent = units.Round(out[i].MeanPercent/elapsed, 1), units.Round(out[i].MaxPercent, 1)
@@ -162,7 +147,7 @@ func (l Log) Busiest(from, to time.Duration, n int) (out []Thread) {
 }
 
 // BusiestAt is Busiest for the one reading that holds a time, or the last if the time is just after it.
-func (l Log) BusiestAt(at time.Duration, n int) []Thread {
+func (l Log) BusiestAt(at time.Duration, n int) []cause.Thread {
 	const lately = 3 * time.Second
 	if last := len(l.samples) - 1; last >= 0 && at >= l.samples[last].to && at < l.samples[last].to+lately {
 		at = l.samples[last].to - 1
@@ -181,8 +166,8 @@ type Frames struct {
 // Fences says how long after being queued the GPU had finished frames: timestats' post2acquire.
 type Fences struct{ MeanMs, WorstMs float64 }
 
-// Run is all that the rules go by.
-type Run struct {
+// Inputs are all that the rules go by.
+type Inputs struct {
 	Log       Log
 	Readings  *series.Store
 	TargetFPS float64
@@ -197,30 +182,7 @@ type Run struct {
 }
 
 // Within is Busiest for a scene. It leaves out the readings that lie much in another.
-func (l Log) Within(from, to time.Duration, n int) []Thread {
+func (l Log) Within(from, to time.Duration, n int) []cause.Thread {
 	margin := min(800*time.Millisecond, (to-from)/2)
 	return l.Busiest(from+margin, to-margin, n)
-}
-
-// JoinThreads weighs two lists by the seconds that each is of.
-func JoinThreads(a []Thread, aSeconds float64, b []Thread, bSeconds float64) []Thread {
-	if a == nil || b == nil || aSeconds+bSeconds == 0 {
-		return append(slices.Clip(a), b...)
-	}
-	out, share := slices.Clone(a), bSeconds/(aSeconds+bSeconds)
-	for i := range out {
-		out[i].MeanPercent *= 1 - share
-	}
-	for _, t := range b {
-		i := slices.IndexFunc(out, func(o Thread) bool { return o.TID == t.TID && o.Name == t.Name })
-		if i < 0 {
-			i, out = len(out), append(out, Thread{Name: t.Name, TID: t.TID})
-		}
-		out[i].MeanPercent, out[i].MaxPercent = out[i].MeanPercent+share*t.MeanPercent, max(out[i].MaxPercent, t.MaxPercent)
-	}
-	for i := range out {
-		out[i].MeanPercent = min(units.Round(out[i].MeanPercent, 2), 100)
-	}
-	slices.SortStableFunc(out, func(a, b Thread) int { return cmp.Compare(b.MeanPercent, a.MeanPercent) })
-	return out[:min(len(out), max(len(a), len(b)))]
 }

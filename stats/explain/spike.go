@@ -1,4 +1,4 @@
-package cause
+package explain
 
 import (
 	"fmt"
@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/coll"
+	"frametop/stats/engine"
 	"frametop/stats/units"
 )
 
@@ -15,14 +17,16 @@ const ManyFaults = 20
 
 const traceHint = "; frametop trace can show what ran."
 
-func unknown(why string) Hitch { return Hitch{Cause: Unknown, Evidence: why + traceHint} }
+func unknown(why string) cause.Hitch {
+	return cause.Hitch{Cause: cause.Unknown, Evidence: why + traceHint}
+}
 
-func onGPU(ms float64, s Stall) Hitch {
-	return Hitch{Cause: GPU, Evidence: fmt.Sprintf("the GPU took about %.0f ms to finish it.", min(ms, units.Millis(s.Length)))}
+func onGPU(ms float64, s Stall) cause.Hitch {
+	return cause.Hitch{Cause: cause.GPU, Evidence: fmt.Sprintf("the GPU took about %.0f ms to finish it.", min(ms, units.Millis(s.Length)))}
 }
 
 // byReadings explains a spike from readings that are a second apart.
-func (r *Run) byReadings(s Stall) Hitch {
+func (r *Inputs) byReadings(s Stall) cause.Hitch {
 	lengthMs := units.Millis(s.Length)
 	if fence, long := r.longFence(s); long {
 		// Two spikes of one poll share its worst fence.
@@ -54,7 +58,7 @@ func (r *Run) byReadings(s Stall) Hitch {
 	}
 	switch {
 	case busiest.atLeast >= c.otherSpikesMs+lengthMs/2:
-		return Hitch{Cause: Busy, Thread: &busiest.thread,
+		return cause.Hitch{Cause: cause.Busy, Thread: &busiest.thread,
 			Evidence: fmt.Sprintf("%s ran %.0f ms longer than usual.", busiest.thread, min(busiest.atLeast, lengthMs))}
 	case likeliest.atMost >= lengthMs/2.5:
 		return unknown(fmt.Sprintf("%s ran up to %.0f ms longer than usual, which is not clear enough", likeliest.thread, min(likeliest.atMost, lengthMs)))
@@ -65,15 +69,15 @@ func (r *Run) byReadings(s Stall) Hitch {
 }
 
 // idle is the cause of a hitch in which no thread was seen to be busy. A few ms on a thread that seldom runs are not seen.
-func (c comparison) idle() Hitch {
+func (c comparison) idle() cause.Hitch {
 	if faults := c.overUsual(func(s *reading) float64 { return float64(s.faults) }); faults >= ManyFaults {
-		return Hitch{Cause: Waiting, Evidence: fmt.Sprintf("it waited for storage or swap: major faults rose by %.0f, and no thread was seen to be busy.", faults)}
+		return cause.Hitch{Cause: cause.Waiting, Evidence: fmt.Sprintf("it waited for storage or swap: major faults rose by %.0f, and no thread was seen to be busy.", faults)}
 	}
-	return Hitch{Cause: Waiting, Evidence: "no thread was seen to be busy, so it waited for a lock, storage or the system."}
+	return cause.Hitch{Cause: cause.Waiting, Evidence: "no thread was seen to be busy, so it waited for a lock, storage or the system."}
 }
 
 // longFence reports whether the GPU took half of the spike, beyond what it takes for any frame there.
-func (r *Run) longFence(s Stall) (fenceMs float64, long bool) {
+func (r *Inputs) longFence(s Stall) (fenceMs float64, long bool) {
 	const pollDoubt = time.Second
 	own := r.Fences(s.From-pollDoubt, s.To+pollDoubt, s.Length*2/3)
 	if own == nil {
@@ -95,7 +99,7 @@ type quiet struct {
 }
 
 // around returns the readings that hold a spike, or none if they leave part of it out, and the quiet ones nearest to them.
-func (r *Run) around(s Stall) (during []*reading, usual []quiet) {
+func (r *Inputs) around(s Stall) (during []*reading, usual []quiet) {
 	const eachSide, reach, longest = 2, 5, 3 * time.Second
 	all := r.Log.samples
 	first := r.Log.after(s.From)
@@ -173,7 +177,7 @@ func (c comparison) overUsual(amount func(*reading) float64) (extra float64) {
 type excess struct {
 	thread                  string
 	tid                     int32
-	role                    Role
+	role                    engine.Role
 	atLeast, atMost, byTime float64
 }
 
@@ -204,7 +208,7 @@ func (c comparison) excesses() (out []excess) {
 				most, least = max(most, each), min(least, each)
 			}
 			byTime := c.overUsual(func(s *reading) float64 { return s.ranMs(u.tid) })
-			out = append(out, excess{label(u.name, u.tid), u.tid, u.role, ran - most*c.frames, ran - least*c.frames, byTime})
+			out = append(out, excess{cause.ThreadLabel(u.name, u.tid), u.tid, u.role, ran - most*c.frames, ran - least*c.frames, byTime})
 		}
 	}
 	return out

@@ -1,0 +1,25 @@
+package engine
+
+// WorkKind is something that an engine is known to stall for. The values are part of the formats.
+type WorkKind string
+
+// The kinds of Work.
+const (
+	ShaderCompile     WorkKind = "shader-compile"
+	GarbageCollection WorkKind = "garbage-collection"
+	AssetUnload       WorkKind = "asset-unload"
+	LevelLoad         WorkKind = "level-load"
+)
+
+// Words are what is said of a kind of work.
+type Words struct{ What, Advice string }
+
+// Words is the zero value for a kind that this release does not know.
+func (k WorkKind) Words() Words { return workWords[k] }
+
+var workWords = map[WorkKind]Words{
+	ShaderCompile:     {"a shader compile", "Warm shaders up before they are needed."},
+	GarbageCollection: {"a garbage collection", "Allocate less in each frame."},
+	AssetUnload:       {"an unloading of assets", "Unload assets behind a loading screen."},
+	LevelLoad:         {"a level load", "Load the level in the background."},
+}
