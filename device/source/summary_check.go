@@ -59,7 +59,7 @@ func checkOverview(o *summary.Overview) error {
 	for _, name := range slices.Sorted(maps.Keys(lists)) {
 		path := string(name) + "." + string(series.Mean)
 		for _, x := range lists[name] {
-			if x != nil && !figure.Allows(path, *x) {
+			if x != nil && !figure.InRange(path, *x) {
 				return fmt.Errorf("%g is no possible %s in the overview", *x, name)
 			}
 		}
@@ -80,7 +80,7 @@ func checkValue(v any, t reflect.Type, path []string) error {
 	switch t.Kind() {
 	case reflect.Int, reflect.Float64, reflect.Bool:
 		required = true
-		if x, isNumber := v.(float64); isNumber && !figure.Allows(strings.Join(path, "."), x) {
+		if x, isNumber := v.(float64); isNumber && !figure.InRange(strings.Join(path, "."), x) {
 			return fmt.Errorf("%g is no possible %s", x, strings.Join(path, "."))
 		}
 	case reflect.Slice:

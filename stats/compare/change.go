@@ -55,7 +55,7 @@ func changeOf(f *figure.Figure, before, after []figure.Subject) Change {
 		return ch
 	}
 	ch.P = new(tidy(min(2*(1-max(shift.Beyond(0, series.WorseIfHigher), shift.Beyond(0, series.WorseIfLower))), 1)))
-	if *ch.P < alpha && math.Abs(delta) > max(minChange*size, f.Least/10) && !tipped {
+	if *ch.P < alpha && math.Abs(delta) > max(minChange*size, f.MinChange/10) && !tipped {
 		ch.moved = direction
 	}
 	ch.Outcome = map[int]Outcome{1: Worse, 0: NoChange, -1: Better}[ch.moved]
@@ -68,14 +68,14 @@ func (ch Change) Moved() int { return ch.moved }
 // large reports whether a change stands out without a test. Figures of the slowest frames scatter most.
 func (ch Change) large(f *figure.Figure) bool {
 	base := math.Abs(ch.Base.Median)
-	least := max(base/10, f.Least, map[figure.Unit]float64{figure.Percent: 5}[f.Unit])
+	least := max(base/10, f.MinChange, map[figure.Unit]float64{figure.Percent: 5}[f.Unit])
 	switch {
-	case f.Steady || f.Name == figure.Length:
-		least = max(0.03*base, f.Least)
+	case f.IsMean || f.Name == figure.Length:
+		least = max(0.03*base, f.MinChange)
 	case f.Name == "max_ms":
 		least = max(min(base, ch.New.Median), 50)
-	case f.OfFrames:
-		least = max(base/3, 3*f.Least, 1)
+	case f.FromFrameTimes:
+		least = max(base/3, 3*f.MinChange, 1)
 	}
 	return math.Abs(*ch.Delta) > least && (ch.New.Min > ch.Base.Max || ch.New.Max < ch.Base.Min)
 }

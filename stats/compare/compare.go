@@ -154,14 +154,14 @@ func (c *Cohort) figures(base, next int) *Comparison {
 		return before, after
 	}
 	if c.entered != nil || len(out.New) > 0 && maybe.Value(out.New[0].Summary.Part).Segment != nil {
-		listed = append(listed, figure.Known(figure.Length))
+		listed = append(listed, figure.MustLookup(figure.Length))
 	}
 	for _, l := range c.rule.Limits {
 		if !slices.Contains(listed, l.Figure) {
 			listed = append(listed, l.Figure)
 		}
 		before, after := sides(l.Figure)
-		out.Limits = append(out.Limits, checkLimit(l, before, after, c.rule.Named().Doubts()))
+		out.Limits = append(out.Limits, checkLimit(l, before, after, c.rule.Named().Allowances()))
 	}
 	for _, f := range listed {
 		before, after := sides(f)

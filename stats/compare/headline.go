@@ -37,7 +37,7 @@ func (c *Comparison) explain() {
 		return
 	}
 	if avg.Moved() > 0 { // fewer frames are less work
-		c.doubtTheBetter((*figure.Figure).FollowsRate)
+		c.doubtTheBetter((*figure.Figure).GrowsWithFrameRate)
 	}
 	for _, c.Direction = range []int{1, -1} {
 		for _, name := range felt {
@@ -63,7 +63,7 @@ func (c *Comparison) explain() {
 func (c *Comparison) doubtTheBetter(of func(*figure.Figure) bool) {
 	for _, changes := range append(coll.Map(c.Segments, func(s Segment) []Change { return s.Changes }), c.Changes) {
 		for i := range changes {
-			if changes[i].Moved() < 0 && of(figure.Known(changes[i].Figure)) {
+			if changes[i].Moved() < 0 && of(figure.MustLookup(changes[i].Figure)) {
 				changes[i].Outcome, changes[i].moved = CannotTell, 0
 			}
 		}
@@ -95,7 +95,7 @@ func (c *Comparison) placeOf(name string, whole *Segment) (place *Segment) {
 }
 
 func fromTo(ch Change) string {
-	f, decimals := figure.Known(ch.Figure), 0
+	f, decimals := figure.MustLookup(ch.Figure), 0
 	if math.Abs(*ch.Delta) < 3 {
 		decimals = 1
 	}
@@ -114,7 +114,7 @@ func (s *Segment) tell(name string, direction int) string {
 		word := map[int]string{1: "Slower", -1: "Faster"}[direction]
 		return strings.TrimSpace(fmt.Sprintf("%s%s: %s. %s", word, s.where(), fromTo(Find(s.Changes, "avg_fps")), s.why(direction)))
 	}
-	word, what := map[int]string{1: "Less smooth", -1: "Smoother"}[direction], figure.Known(name).Title
+	word, what := map[int]string{1: "Less smooth", -1: "Smoother"}[direction], figure.MustLookup(name).Title
 	if name != "p99_ms" {
 		what = strings.ToLower(what)
 	}
@@ -227,7 +227,7 @@ func (c *Comparison) otherChange() string {
 			return fmt.Sprintf("%s%s: %s.", map[int]string{1: "Longer", -1: "Shorter"}[c.Direction], s.where(), fromTo(ch))
 		}
 	}
-	moved := coll.Without(c.Changes, func(ch Change) bool { return ch.Moved() != c.Direction || figure.Known(ch.Figure).OfFrames })
+	moved := coll.Without(c.Changes, func(ch Change) bool { return ch.Moved() != c.Direction || figure.MustLookup(ch.Figure).FromFrameTimes })
 	if len(moved) == 0 {
 		return ""
 	}
@@ -235,8 +235,8 @@ func (c *Comparison) otherChange() string {
 		return cmp.Compare(math.Abs(maybe.Value(a.DeltaPercent)), math.Abs(maybe.Value(b.DeltaPercent)))
 	})
 	// A faster game draws more frames, and so has a busier CPU and GPU. That is no loss.
-	if c.Direction > 0 && c.Changes[0].Moved() < 0 && figure.Known(most.Figure).Unit != "MB" {
+	if c.Direction > 0 && c.Changes[0].Moved() < 0 && figure.MustLookup(most.Figure).Unit != "MB" {
 		return ""
 	}
-	return fmt.Sprintf("%s: %s.", figure.Known(most.Figure).Title, fromTo(most))
+	return fmt.Sprintf("%s: %s.", figure.MustLookup(most.Figure).Title, fromTo(most))
 }

@@ -18,11 +18,11 @@ const (
 
 // checkLimit passes a change whose interval lies wholly within the limit, and fails one that lies wholly past it.
 // A new run's figure is taken at its worse end, and a base run's at its better one.
-func checkLimit(l gate.Limit, before, after []figure.Subject, doubts figure.Doubts) gate.Verdict {
+func checkLimit(l gate.Limit, before, after []figure.Subject, allowances figure.Allowances) gate.Verdict {
 	f, hangs, bounded := l.Figure, figure.Hangs{}, false
 	get := func(worst bool) func(figure.Subject) *float64 {
 		return func(r figure.Subject) *float64 {
-			got, measured := f.Check(r, doubts)
+			got, measured := f.Check(r, allowances)
 			hangs = figure.Hangs{Pauses: max(hangs.Pauses, got.Hangs.Pauses), OpenFrame: hangs.OpenFrame || got.Hangs.OpenFrame}
 			switch {
 			case !measured, got.AtLeast && f.Name == figure.Length:

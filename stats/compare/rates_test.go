@@ -47,7 +47,7 @@ func TestGateErrorRates(t *testing.T) {
 				base = append(base, subjectOf(frames.Metrics{Frames: 1, AvgFPS: 58 * (1 + c.noise*r.NormFloat64())}))
 				next = append(next, subjectOf(frames.Metrics{Frames: 1, AvgFPS: 58 * (1 - c.slower) * (1 + c.noise*r.NormFloat64())}))
 				if len(base) >= c.runs {
-					v = checkLimit(limit, base, next, figure.Doubts{})
+					v = checkLimit(limit, base, next, figure.Allowances{})
 				}
 			}
 			passed, failed = passed+maybe.If(v.Passed, 100.0/trials), failed+maybe.If(v.Outcome() == gate.Fail, 100.0/trials)
@@ -89,7 +89,7 @@ func TestPercentileThatOnlyTippedPasses(t *testing.T) {
 	}{{1, 0.01, 0.01, 196, 200}, {3, 0.01, 0.01, 195, 200}, {5, 0.01, 0.01, 195, 200}, {5, 0.005, 0.015, 0, 2}} {
 		passed := 0
 		for range 200 {
-			if checkLimit(limit, side(c.runs, c.from), side(c.runs, c.to), figure.Doubts{}).Passed {
+			if checkLimit(limit, side(c.runs, c.from), side(c.runs, c.to), figure.Allowances{}).Passed {
 				passed++
 			}
 		}

@@ -153,7 +153,7 @@ func (c *Cohort) Limits() []gate.Limit {
 // Subjects gives some of the runs in the cohort's basis.
 func (c *Cohort) Subjects(runs []Run) (out []figure.Subject) {
 	for i := range runs {
-		out = append(out, figure.In(&runs[i].Summary, c.Basis))
+		out = append(out, figure.InBasis(&runs[i].Summary, c.Basis))
 	}
 	return out
 }

@@ -43,7 +43,7 @@ type Places map[List]int
 type Line struct {
 	Label       string // the Title, unless it is set
 	Beside      string // a figure that follows in brackets
-	After       string
+	Suffix      string
 	Bucketed    bool // from timestats it is a bucket's label
 	NeedsFrames bool // it is unknown only for lack of frames
 	SlowSession bool // Google Play sets a limit on the figure beside it
@@ -58,17 +58,17 @@ func (l Line) with(other string) Line {
 
 // Figure is a number of a summary, under its JSON name.
 type Figure struct {
-	Name, Title string
-	Unit        Unit
-	Worse       series.Direction
-	Range       Range
-	In          Places
-	Line        Line
-	Optional    bool    // a comparison lists it only if every run has it
-	Least       float64 // the least change that a trend tells of
-	Steady      bool    // it is a mean over all frames, and does not flip between refreshes from night to night
-	Permille    int     // the rank of a percentile
-	OfFrames    bool    // it is one of frames.Metrics
+	Name, Title    string
+	Unit           Unit
+	Worse          series.Direction
+	Range          Range
+	In             Places
+	Line           Line
+	Optional       bool    // a comparison lists it only if every run has it
+	MinChange      float64 // the least change that a trend tells of
+	IsMean         bool    // it is a mean over all frames, and does not flip between refreshes from night to night
+	Permille       int     // the rank of a percentile
+	FromFrameTimes bool    // it is one of frames.Metrics
 
 	read   func(Subject) *float64
 	worst  rule                          // nil if longer frames do not move it
@@ -83,8 +83,8 @@ type Subject struct {
 	Metrics *frames.Metrics // nil without frames
 }
 
-// In takes a run's frame times in one basis. Timestamps that have no timestats beside them are sorted into buckets.
-func In(s *summary.Summary, basis frames.Basis) Subject {
+// InBasis takes a run's frame times in one basis. Timestamps that have no timestats beside them are sorted into buckets.
+func InBasis(s *summary.Summary, basis frames.Basis) Subject {
 	m := s.In(basis)
 	if m == nil && s.Exact != nil {
 		m = frames.Pooled(s.Aim(), &s.Exact.Metrics).In(frames.Timestats)
@@ -108,9 +108,9 @@ func (s Subject) timed(n int) *float64 {
 // Of returns the figure, or nil if it was not measured.
 func (f *Figure) Of(s Subject) *float64 { return f.read(s) }
 
-// FollowsRate reports whether it is a measure of work, of which more frames make more.
-func (f *Figure) FollowsRate() bool {
-	return !f.OfFrames && (f.Unit == Percent || f.Unit == "W" || f.Unit == Celsius)
+// GrowsWithFrameRate reports whether it is a measure of work, of which more frames make more.
+func (f *Figure) GrowsWithFrameRate() bool {
+	return !f.FromFrameTimes && (f.Unit == Percent || f.Unit == "W" || f.Unit == Celsius)
 }
 
 // Format writes a value with its unit.

@@ -78,7 +78,7 @@ var table = sync.OnceValues(func() (all []*Figure, byName map[string]*Figure) {
 	}
 	for _, f := range ofFrames {
 		n := find(inMetrics, f.Name)
-		f.OfFrames, f.read = true, func(s Subject) *float64 { return n.in(reflect.ValueOf(s.Metrics)) }
+		f.FromFrameTimes, f.read = true, func(s Subject) *float64 { return n.in(reflect.ValueOf(s.Metrics)) }
 		add(f)
 	}
 	for _, f := range append(ofSeries(), ofRun...) {
@@ -101,8 +101,8 @@ var table = sync.OnceValues(func() (all []*Figure, byName map[string]*Figure) {
 	return all, byName
 })
 
-// Named is the one lookup of a figure by name. Its error lists the names that exist.
-func Named(name string) (*Figure, error) {
+// Lookup is the one lookup of a figure by name. Its error lists the names that exist.
+func Lookup(name string) (*Figure, error) {
 	_, byName := table()
 	if f := byName[strings.TrimPrefix(name, "series.")]; f != nil && f.read != nil {
 		return f, nil
@@ -118,9 +118,9 @@ func Named(name string) (*Figure, error) {
 		"and any other number of the JSON summary by its path, such as causes.dropped_frames", name, strings.Join(names, ", "), strings.Join(readings, ", "))
 }
 
-// Known is Named for a name that the program itself gives.
-func Known(name string) *Figure {
-	f, err := Named(name)
+// MustLookup is Lookup for a name that the program itself gives.
+func MustLookup(name string) *Figure {
+	f, err := Lookup(name)
 	if err != nil {
 		panic(err)
 	}
@@ -135,8 +135,8 @@ func Listed(in List) []*Figure {
 	return out
 }
 
-// Allows reports whether a run can give that value at a path of its summary. A figure may lie in a segment, a basis or both.
-func Allows(path string, v float64) bool {
+// InRange reports whether a run can give that value at a path of its summary. A figure may lie in a segment, a basis or both.
+func InRange(path string, v float64) bool {
 	_, byName := table()
 	r := Range{0, huge}
 	for more := true; more; _, path, more = strings.Cut(path, ".") {

@@ -14,13 +14,13 @@ import (
 	"frametop/stats/words"
 )
 
-// Doubts says which times without frames a check takes for hangs. By default it is all of them, since a pause cannot be told from one.
-type Doubts struct {
-	PausesMeant bool
-	// MissingMeant counts a pause only for the longest frame and for frozen frames.
+// Allowances says which times without frames a check takes for hangs. By default it is all of them, since a pause cannot be told from one.
+type Allowances struct {
+	Pauses bool
+	// MissingTime counts a pause only for the longest frame and for frozen frames.
 	// Otherwise it is a frame in every figure, or a freeze would pass by growing past 5 s.
-	MissingMeant   bool
-	OpenFrameMeant bool
+	MissingTime bool
+	OpenFrame   bool
 }
 
 // Hangs are the times that a check has taken for frames.
@@ -55,7 +55,7 @@ type Checked struct {
 }
 
 // Check is false for a figure that was not measured.
-func (f *Figure) Check(s Subject, d Doubts) (Checked, bool) {
+func (f *Figure) Check(s Subject, d Allowances) (Checked, bool) {
 	plain := f.Of(s)
 	if plain == nil && f.unseen != nil {
 		return f.unseen(s)
@@ -76,10 +76,10 @@ func (f *Figure) Check(s Subject, d Doubts) (Checked, bool) {
 	}
 	var hangs Hangs
 	var lengths []summary.Period
-	if !d.PausesMeant && (f.freeze || !d.MissingMeant) {
+	if !d.Pauses && (f.freeze || !d.MissingTime) {
 		hangs.Pauses, lengths = len(s.Pauses), s.Pauses
 	}
-	if open := s.OpenFrame; open != nil && f.freeze && !d.OpenFrameMeant {
+	if open := s.OpenFrame; open != nil && f.freeze && !d.OpenFrame {
 		hangs.OpenFrame = true
 		if !slices.ContainsFunc(lengths, func(p summary.Period) bool { return p.Span().Clip(open.Span()).Length() > open.Span().Length()/2 }) {
 			lengths = append(slices.Clip(lengths), *open)

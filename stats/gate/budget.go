@@ -101,7 +101,7 @@ func (r Rule) Judge(s *summary.Summary) (out []Verdict) {
 		out = r.Named().Evidence(s)
 	}
 	for _, q := range r.Require {
-		out = append(out, q.check(s, r.Named().Doubts()))
+		out = append(out, q.check(s, r.Named().Allowances()))
 	}
 	return out
 }

@@ -18,9 +18,9 @@ func (rs Requirements) names(figure string) bool {
 	return slices.ContainsFunc(rs, func(r Requirement) bool { return r.field.Name == figure })
 }
 
-// Doubts says how times without frames count, given what the user has allowed for.
-func (rs Requirements) Doubts() figure.Doubts {
-	return figure.Doubts{PausesMeant: rs.names("pauses"), MissingMeant: rs.names("missing_percent"), OpenFrameMeant: rs.names("open_frames")}
+// Allowances says how times without frames count, given what the user has allowed for.
+func (rs Requirements) Allowances() figure.Allowances {
+	return figure.Allowances{Pauses: rs.names("pauses"), MissingTime: rs.names("missing_percent"), OpenFrame: rs.names("open_frames")}
 }
 
 // implied are the conditions that make a run evidence at all. why says what broke one.
@@ -51,7 +51,7 @@ func (rs Requirements) Spoiled(s *summary.Summary) string {
 
 // breaks also returns the figure, at its worst.
 func (rs Requirements) breaks(s *summary.Summary, name string, atMost float64) (float64, bool) {
-	got, measured := figure.Known(name).Check(figure.Best(s), rs.Doubts())
+	got, measured := figure.MustLookup(name).Check(figure.Best(s), rs.Allowances())
 	return got.Worst, measured && got.Worst > atMost && !rs.names(name)
 }
 

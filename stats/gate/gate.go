@@ -44,7 +44,7 @@ func Parse(list string) ([]Requirement, error) {
 		if m == nil {
 			return nil, fmt.Errorf("%q is not a condition like avg_fps>=58 (quote it, or the shell takes > and <)", text)
 		}
-		field, err := figure.Named(m[1])
+		field, err := figure.Lookup(m[1])
 		if err != nil {
 			return nil, err
 		}
@@ -126,10 +126,10 @@ func (v Verdict) String() string {
 func (r Requirement) String() string { return r.field.Name + r.op + number(r.limit) }
 
 // check never passes a figure that was not measured. One that is only a bound must hold at both ends.
-func (r Requirement) check(s *summary.Summary, doubts figure.Doubts) Verdict {
+func (r Requirement) check(s *summary.Summary, allowances figure.Allowances) Verdict {
 	v := Verdict{Condition: r.String(), Detail: "not measured"}
 	subject := figure.Best(s)
-	c, measured := r.field.Check(subject, doubts)
+	c, measured := r.field.Check(subject, allowances)
 	if !measured {
 		return v
 	}
@@ -142,7 +142,7 @@ func (r Requirement) check(s *summary.Summary, doubts figure.Doubts) Verdict {
 		}
 		return v
 	}
-	if r.field.OfFrames {
+	if r.field.FromFrameTimes {
 		v.Detail += ", " + string(subject.Basis)
 	}
 	if c.Hangs != (figure.Hangs{}) {

@@ -34,10 +34,10 @@ func TestCheck(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := r[0].check(&summary.Summary{Figures: figures}, figure.Doubts{PausesMeant: true}).String(); got != want {
+		if got := r[0].check(&summary.Summary{Figures: figures}, figure.Allowances{Pauses: true}).String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
-		if r[0].check(&summary.Summary{Figures: frames.Figures{}}, figure.Doubts{PausesMeant: true}).Passed {
+		if r[0].check(&summary.Summary{Figures: frames.Figures{}}, figure.Allowances{Pauses: true}).Passed {
 			t.Errorf("%s passes without figures", condition)
 		}
 	}
@@ -72,7 +72,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, list string) {
 		requirements, _ := Parse(list)
 		for _, r := range requirements {
-			if again, err := Parse(r.check(&summary.Summary{Figures: frames.Figures{}}, figure.Doubts{PausesMeant: true}).Condition); err != nil || again[0].limit != r.limit {
+			if again, err := Parse(r.check(&summary.Summary{Figures: frames.Figures{}}, figure.Allowances{Pauses: true}).Condition); err != nil || again[0].limit != r.limit {
 				t.Errorf("%q does not read back: %v", list, err)
 			}
 		}
@@ -165,7 +165,7 @@ func TestEachFigureIsWorseInTheRightDirection(t *testing.T) {
 		t.Fatal("no JSON")
 	}
 	for name := range names {
-		if f, err := figure.Named(name); err == nil && name != "frames" && name != "janky_above_ms" {
+		if f, err := figure.Lookup(name); err == nil && name != "frames" && name != "janky_above_ms" {
 			if change := *f.Of(figure.Subject{Metrics: &bad.Metrics}) - *f.Of(figure.Subject{Metrics: &good.Metrics}); change*float64(f.Worse) <= 0 {
 				t.Errorf("%s moves by %v in a slower run, and its direction is %d", name, change, f.Worse)
 			}
@@ -175,7 +175,7 @@ func TestEachFigureIsWorseInTheRightDirection(t *testing.T) {
 		"missing_percent": series.WorseIfHigher, "coverage": series.WorseIfLower, "battery_c.max": series.WorseIfHigher,
 		"battery_percent.end": series.WorseIfLower, "display.average_fps": series.WorseIfLower, "stages.touch.fps": series.WorseIfLower,
 	} {
-		if f, _ := figure.Named(name); f.Worse != want {
+		if f, _ := figure.Lookup(name); f.Worse != want {
 			t.Errorf("%s: %d", name, f.Worse)
 		}
 	}
@@ -221,9 +221,9 @@ func TestAFreezePassesNothingByGrowingIntoAPause(t *testing.T) {
 	}
 	for _, n := range []int{130, 1250} {
 		frame, pause := run(n, 4990*time.Millisecond), run(n, 5010*time.Millisecond)
-		for _, f := range append(figure.Listed(figure.Report), figure.Known("avg_ms"), figure.Known("p99_fps"), figure.Known("janky_percent")) {
-			want, measured := f.Check(frame, figure.Doubts{})
-			if got, _ := f.Check(pause, figure.Doubts{}); measured && f.Worse != series.NeitherWorse && math.Abs(got.Worst-want.Worst) > 0.03*want.Worst {
+		for _, f := range append(figure.Listed(figure.Report), figure.MustLookup("avg_ms"), figure.MustLookup("p99_fps"), figure.MustLookup("janky_percent")) {
+			want, measured := f.Check(frame, figure.Allowances{})
+			if got, _ := f.Check(pause, figure.Allowances{}); measured && f.Worse != series.NeitherWorse && math.Abs(got.Worst-want.Worst) > 0.03*want.Worst {
 				t.Errorf("%s of %d frames is %v with the pause, and %v with the frame", f.Name, n, got.Worst, want.Worst)
 			}
 		}

@@ -29,7 +29,7 @@ func ParseLimits(list string) ([]Limit, error) {
 			return nil, fmt.Errorf("%q is not a limit like p99_ms=10%%", text)
 		}
 		name, amount = strings.TrimSpace(name), strings.TrimSpace(amount)
-		field, err := figure.Named(name)
+		field, err := figure.Lookup(name)
 		if err != nil {
 			return nil, err
 		}

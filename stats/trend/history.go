@@ -42,12 +42,12 @@ func pool[T compare.Run | figure.Subject](h *history, byNight [][]T, from, to in
 // matters reports whether the change between two stretches of values is worth telling.
 func (h *history) matters(was, is float64, from, at, to int) bool {
 	const errors = 4 // more than a gate's, since the place was searched for
-	share := maybe.Either(h.field.Steady, 0.01, 0.05)
-	if math.Abs(is-was) < max(share*math.Abs(was), h.field.Least) || is == was {
+	share := maybe.Either(h.field.IsMean, 0.01, 0.05)
+	if math.Abs(is-was) < max(share*math.Abs(was), h.field.MinChange) || is == was {
 		return false
 	}
 	before, after := pool(h, h.subjects, from, at), pool(h, h.subjects, at, to)
-	if h.field.FollowsRate() && onlyWithRate(was, is, before, after) {
+	if h.field.GrowsWithFrameRate() && onlyWithRate(was, is, before, after) {
 		return false
 	}
 	if (is-was)*float64(h.field.Worse) < 0 {
@@ -59,7 +59,7 @@ func (h *history) matters(was, is float64, from, at, to int) bool {
 // onlyWithRate reports whether a load moved just as far as the frame rate took it. A slower game's idler GPU is no gain, nor a faster one's busier GPU a loss.
 func onlyWithRate(was, is float64, before, after []figure.Subject) bool {
 	const least = 0.05
-	fps := figure.Known("avg_fps")
+	fps := figure.MustLookup("avg_fps")
 	gain, change := compare.Over(after, fps).Median/compare.Over(before, fps).Median-1, is/was-1
 	return math.Abs(gain) >= least && gain*change > 0 && math.Abs(change) < math.Abs(gain)+2*least
 }

@@ -141,7 +141,7 @@ func (t *Trend) follow(kind rack.Kind, nights []Night, newest Night, o compare.O
 	}
 	listed := figure.Listed(figure.Trend)
 	if t.Segment != nil {
-		listed = append(listed, figure.Known(figure.Length))
+		listed = append(listed, figure.MustLookup(figure.Length))
 	}
 	sound, whys := coll.Map(c.Counted, c.Subjects), map[int]*string{}
 	for _, field := range listed {
@@ -206,7 +206,7 @@ func (p *Phone) usuallyBlank() bool {
 func (p *Phone) stepAt(name string, night int, from, to float64) Step {
 	at := p.Points[night]
 	return Step{
-		Kind: p.Kind, Figure: name, At: at.Name, From: from, To: to, Worse: (to-from)*float64(figure.Known(name).Worse) > 0,
+		Kind: p.Kind, Figure: name, At: at.Name, From: from, To: to, Worse: (to-from)*float64(figure.MustLookup(name).Worse) > 0,
 		AppVersion: at.AppVersion, Tags: at.Tags, StartedAt: at.StartedAt,
 	}
 }

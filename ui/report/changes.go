@@ -45,8 +45,8 @@ func changesSection(c *compare.Comparison, moved bool) section {
 		table: table{head: []string{"Figure", "Change", "Verdict", "Base", "New"}, numeric: 1},
 	}
 	for _, ch := range c.Changes {
-		f := figure.Known(ch.Figure)
-		if moved != (ch.Moved() != 0 || f.OfFrames && f.Steady) {
+		f := figure.MustLookup(ch.Figure)
+		if moved != (ch.Moved() != 0 || f.FromFrameTimes && f.IsMean) {
 			continue
 		}
 		change := plain.Signed(ch.DeltaPercent, 1, "%")

@@ -38,7 +38,7 @@ func counted(c *compare.Comparison) (sides [2][]namedMetrics) {
 	for i, all := range [][]compare.Run{c.Base, c.New} {
 		for _, r := range c.Counted[i] {
 			number := slices.IndexFunc(all, func(other compare.Run) bool { return other.Name == r.Name })
-			sides[i] = append(sides[i], namedMetrics{runName(i, number, len(all)), figure.In(&r.Summary, c.Basis).Metrics, &r.Summary})
+			sides[i] = append(sides[i], namedMetrics{runName(i, number, len(all)), figure.InBasis(&r.Summary, c.Basis).Metrics, &r.Summary})
 		}
 	}
 	return sides
@@ -49,7 +49,7 @@ func comparisonDocument(c *compare.Comparison) document {
 	for i, side := range [][]compare.Run{c.Base, c.New} {
 		for j, r := range side {
 			s := &r.Summary
-			runs.add(runName(i, j, len(side)), r.Name, plain.Or("%s", s.Label), plain.Count(cmp.Or(figure.In(&r.Summary, c.Basis).Metrics, &frames.Metrics{}).Frames),
+			runs.add(runName(i, j, len(side)), r.Name, plain.Or("%s", s.Label), plain.Count(cmp.Or(figure.InBasis(&r.Summary, c.Basis).Metrics, &frames.Metrics{}).Frames),
 				percentOrUnknown(s.MissingPercent), plain.Join(diagnosisList(s), simulated(s)))
 		}
 	}

@@ -117,13 +117,13 @@ func figureCell(f *figure.Figure, s figure.Subject) (text string) {
 	default:
 		text = f.Format(*v, maybe.Either(f.Unit == figure.MsPerS, 1, 2))
 	}
-	if f.Line.Beside != "" && figure.Known(f.Line.Beside).Of(s) != nil {
-		beside := figure.Known(f.Line.Beside)
+	if f.Line.Beside != "" && figure.MustLookup(f.Line.Beside).Of(s) != nil {
+		beside := figure.MustLookup(f.Line.Beside)
 		if text += " (" + figureCell(beside, s) + ")"; f.Line.SlowSession {
 			text += maybe.Either(*beside.Of(s) > frames.SlowSessionPercent, ", SLOW SESSION", ", ok")
 		}
 	}
-	return text + f.Line.After
+	return text + f.Line.Suffix
 }
 
 func figuresSection(s *summary.Summary) section {
@@ -142,7 +142,7 @@ func figuresSection(s *summary.Summary) section {
 			if i == len(out.table.rows) {
 				out.table.add(cmp.Or(f.Line.Label, f.Title))
 			}
-			out.table.rows[i] = append(out.table.rows[i], figureCell(f, figure.In(s, basis)))
+			out.table.rows[i] = append(out.table.rows[i], figureCell(f, figure.InBasis(s, basis)))
 		}
 	}
 	out.table.rows = slices.DeleteFunc(out.table.rows, func(row []string) bool { return plain.Join(row[1:]...) == "" })

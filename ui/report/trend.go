@@ -39,7 +39,7 @@ func trendDocument(t *trend.Trend) document {
 func direction(s trend.Step) string { return maybe.Either(s.Worse, "worse", "better") }
 
 func figureValue(name string, v float64) string {
-	return figure.Known(name).Format(v, maybe.If(v < 100, 1))
+	return figure.MustLookup(name).Format(v, maybe.If(v < 100, 1))
 }
 
 func fromTo(s trend.Step) string {
@@ -54,7 +54,7 @@ func stepsOf(steps []trend.Step, phone trend.Phone, figure string) []trend.Step 
 func moves(steps []trend.Step, named int) string {
 	steps = slices.SortedStableFunc(slices.Values(steps), func(a, b trend.Step) int { return strings.Compare(direction(b), direction(a)) })
 	text := strings.Join(coll.Map(steps[:min(named, len(steps))], func(s trend.Step) string {
-		return fmt.Sprintf("%s %s (%s)", figure.Known(s.Figure).Title, fromTo(s), direction(s))
+		return fmt.Sprintf("%s %s (%s)", figure.MustLookup(s.Figure).Title, fromTo(s), direction(s))
 	}), "; ")
 	if len(steps) > named {
 		text += fmt.Sprintf("; and %d more", len(steps)-named)
@@ -143,7 +143,7 @@ func nightsTable(phone trend.Phone, rows, columns int) table {
 			return !slices.Contains([]string{"avg_fps", "p99_ms", figure.Length}, f.Name)
 		})
 	}
-	t := table{head: slices.Concat([]string{"Night"}, coll.Map(shown, func(f trend.Figure) string { return figure.Known(f.Name).Title }), []string{"Crashes"}), numeric: 1}
+	t := table{head: slices.Concat([]string{"Night"}, coll.Map(shown, func(f trend.Figure) string { return figure.MustLookup(f.Name).Title }), []string{"Crashes"}), numeric: 1}
 	for i := len(phone.Points) - 1; i >= max(len(phone.Points)-rows, 0); i-- {
 		p := phone.Points[i]
 		row := []string{night(p.Name, p.StartedAt)}
@@ -189,7 +189,7 @@ func sparkTable(t *trend.Trend, phone trend.Phone) []string {
 		for _, s := range stepsOf(t.Steps, phone, f.Name) {
 			step = fmt.Sprintf("%s at %s, from %s", direction(s), s.At, figureValue(s.Figure, s.From))
 		}
-		out.add(figure.Known(f.Name).Title, spark, latest, step)
+		out.add(figure.MustLookup(f.Name).Title, spark, latest, step)
 	}
 	return new(out.withoutEmptyColumn(3)).lines()
 }
@@ -208,7 +208,7 @@ func trendSVG(t *trend.Trend, phone trend.Phone) string {
 			s.line("rule", plotLeft, y(v), plotLeft+plotWidth, y(v))
 			s.text(plotLeft-8, y(v)+4, end, figureValue(f.Name, v))
 		}
-		s.text(plotLeft+plotWidth+6, top+height/2+4, start, figure.Known(f.Name).Title)
+		s.text(plotLeft+plotWidth+6, top+height/2+4, start, figure.MustLookup(f.Name).Title)
 		curve, pen := "", "M"
 		for i, v := range f.Values {
 			if v == nil {

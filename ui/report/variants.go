@@ -46,13 +46,13 @@ func variantSections(r *rack.Result) (out []section) {
 				return fmt.Sprintf(format, compare.Median(values))
 			}
 		}
-		line("FPS", median("%.1f", figure.Known("avg_fps").Of))
-		line("P99", median("%.0f ms", figure.Known("p99_ms").Of))
+		line("FPS", median("%.1f", figure.MustLookup("avg_fps").Of))
+		line("P99", median("%.0f ms", figure.MustLookup("p99_ms").Of))
 		line("Main thread", median("%.1f ms", mainThreadMs))
-		line("GPU", median("%.0f%%", figure.Known("gpu_percent.mean").Of))
-		line("Memory", median("%.0f MB", figure.Known(string(series.RSS)+".max").Of))
-		line("Power", median("%.2f W", figure.Known(string(series.Power)+".mean").Of))
-		line("Skin", median("%.1f °C", figure.Known(string(series.SkinC)+".max").Of))
+		line("GPU", median("%.0f%%", figure.MustLookup("gpu_percent.mean").Of))
+		line("Memory", median("%.0f MB", figure.MustLookup(string(series.RSS)+".max").Of))
+		line("Power", median("%.2f W", figure.MustLookup(string(series.Power)+".mean").Of))
+		line("Skin", median("%.1f °C", figure.MustLookup(string(series.SkinC)+".max").Of))
 		line("Budget", func(row rack.Row) string {
 			if len(row.Checks) == 0 {
 				return plain.Unknown
