@@ -28,7 +28,19 @@ type Sample struct {
 	Render   *render.Reading
 	Picture  *Picture
 	Owners   []Owner
+	Traced   *Traced // a recording does not keep it
 	Events   []Event // applied before the other parts
+}
+
+// Readings returns the parts of a sample that say nothing of frames: the readings, the scenes and the life of the game.
+func (s Sample) Readings() Sample {
+	out := Sample{At: s.At, Started: s.Started, App: s.App, Series: s.Series, Load: s.Load, Deaths: s.Deaths, Works: s.Works}
+	for _, e := range s.Events {
+		if e.Kind == EventScene || e.Kind == EventWatching {
+			out.Events = append(out.Events, e)
+		}
+	}
+	return out
 }
 
 // Picture is a capture of the screen, which kept the phone busy between two times. JPEG is nil if it failed.

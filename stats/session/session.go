@@ -56,7 +56,7 @@ type runLog struct {
 	lastReading time.Duration
 	display     sample.Counters
 	renders     map[string]*render.Tally
-	traced      []timeline.TracedHitch
+	traced      *sample.Traced
 }
 
 // New starts an empty session.
@@ -76,18 +76,6 @@ func (s *Session) Clone() *Session {
 
 // Watch says what should be read in detail.
 func (s *Session) Watch() sample.Watch { return s.layers.Watch() }
-
-// Explain gives the causes of hitches, for a source that knows them better than readings do.
-func (s *Session) Explain(hitches []timeline.TracedHitch) { s.traced, s.found = hitches, findings{} }
-
-// TakeReadings takes all but the frames from a session that ran at the same time, on the same clock.
-func (s *Session) TakeReadings(from *Session) {
-	s.readings, s.threads, s.lastReading, s.deaths, s.watching = from.readings.Clone(), from.threads.Clone(), from.lastReading, slices.Clip(from.deaths), from.watching
-	s.apps, s.started, s.found = slices.Clip(from.apps), from.started, findings{}
-	for _, m := range from.markers.list {
-		s.markScene(m.Text, m.From)
-	}
-}
 
 // Add takes the next sample.
 func (s *Session) Add(next sample.Sample) {
@@ -125,6 +113,10 @@ func (s *Session) Add(next sample.Sample) {
 	if p := next.Picture; p != nil && p.From >= s.origin {
 		s.pictures.add(sample.Picture{From: p.From - s.origin, To: p.To - s.origin, JPEG: p.JPEG})
 		s.found.changedAt(p.From - s.origin - time.Second)
+	}
+	if next.Traced != nil {
+		s.traced = s.traced.With(next.Traced, s.origin)
+		s.found = findings{}
 	}
 	if next.Render != nil {
 		coll.Entry(&s.renders, next.Render.Package).Add(next.Render, s.origin)

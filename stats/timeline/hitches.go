@@ -232,25 +232,16 @@ func (t *Timeline) explain(f longFrame, in cause.Setting) cause.Hitch {
 	return h
 }
 
-// MostTraced bounds the hitches and the rests that a trace is searched for, longest first.
-const MostTraced = 200
-
-// TracedHitch is the cause of the frame that ends at a time in the run.
-type TracedHitch struct {
-	End time.Duration
-	cause.Hitch
-}
-
 // withTrace prefers a trace's cause to that from the readings beside it. Only those see the GPU and the game's log.
 func (t *Timeline) withTrace(read cause.Hitch, f longFrame) cause.Hitch {
-	i := sort.Search(len(t.Traced), func(i int) bool { return t.Traced[i].End > f.To-f.time/2 })
-	if i == len(t.Traced) || t.Traced[i].End >= f.To+f.time/2 { // that allows for the rounding of frame times
+	i := sort.Search(len(t.Traced.Hitches), func(i int) bool { return t.Traced.Hitches[i].End > f.To-f.time/2 })
+	if i == len(t.Traced.Hitches) || t.Traced.Hitches[i].End >= f.To+f.time/2 { // that allows for the rounding of frame times
 		if read.Cause == cause.Unknown {
 			read.Evidence, read.TooShort = "the trace was not searched for this one.", false
 		}
 		return read
 	}
-	h := t.Traced[i].Hitch
+	h := t.Traced.Hitches[i].Hitch
 	if h.Cause == cause.Unknown && read.Cause != cause.Unknown || h.Cause == cause.Waiting && read.Cause == cause.GPU {
 		h.Cause, h.Thread, h.Evidence, h.Stack = read.Cause, read.Thread, read.Evidence, nil
 	}

@@ -39,7 +39,7 @@ type Timeline struct {
 	Basis    frames.Basis
 	Slow     span.Set         // about where the slow stretches are
 	Loaded   span.Set         // and those of them that have a culprit
-	Traced   []TracedHitch    // nil unless it is a trace's
+	Traced   *sample.Traced   // nil unless it is a trace's
 	Pictures []sample.Picture // in order of time
 }
 

@@ -16,7 +16,6 @@ import (
 	"frametop/stats/session"
 	"frametop/stats/stack"
 	"frametop/stats/summary"
-	"frametop/stats/timeline"
 )
 
 // blamer makes the passes over a trace that say what the app did in its janky frames.
@@ -33,6 +32,9 @@ type blamer struct {
 	makers   []int32   // the threads that make frames
 }
 
+// mostSearched bounds the hitches and the rests that a trace is searched for, longest first.
+const mostSearched = 200
+
 // longest returns the numbers of the longest intervals that are of interest, in order of time.
 func (s *shown) longest(length func(i int) time.Duration) (out []int) {
 	for i := 1; i < len(s.list); i++ {
@@ -41,7 +43,7 @@ func (s *shown) longest(length func(i int) time.Duration) (out []int) {
 		}
 	}
 	slices.SortStableFunc(out, func(a, b int) int { return cmp.Compare(length(b), length(a)) })
-	out = out[:min(len(out), timeline.MostTraced)]
+	out = out[:min(len(out), mostSearched)]
 	slices.Sort(out)
 	return out
 }
@@ -141,11 +143,11 @@ func (b *blamer) explain(played *session.Session) (c traceCauses, _ error) {
 		b.schedule.finish()
 		b.makers = b.frameMakers()
 	}
-	traced := []timeline.TracedHitch{}
+	var traced []sample.TracedHitch
 	for n, i := range hitches {
-		traced = append(traced, timeline.TracedHitch{End: s.runTime(i), Hitch: b.blame(n, work[n], lateBy(i), hitchPace(i), s.list[i])})
+		traced = append(traced, sample.TracedHitch{End: s.runTime(i), Hitch: b.blame(n, work[n], lateBy(i), hitchPace(i), s.list[i])})
 	}
-	played.Explain(traced)
+	played.Add(sample.Sample{Traced: &sample.Traced{Hitches: traced}})
 	c.stacksIn = func(set span.Set) []stack.Cluster {
 		return stack.Rank(coll.Without(b.samples.janky, func(sample stack.Sample) bool { return !set.Holds(span.Of(sample.At-s.zero, sample.At-s.zero)) }), b.thread)
 	}

@@ -12,6 +12,8 @@ import (
 type Live struct {
 	Session *session.Session
 	Clocks  []Clock // at least one
+	// Readings visits the run's samples once more, without their frames. It is for an app whose frames are taken from the trace.
+	Readings func(visit func(sample.Sample)) error
 }
 
 // Clock says by how much the phone's monotonic clock is ahead of the run's, from a time in the run on.
@@ -27,10 +29,13 @@ func (b *blamer) play(opts sample.Options) (*session.Session, error) {
 	if b.Beside == nil || s.ownTimes && !b.hasEngine() {
 		s.includeTrigger()
 		played := s.play(opts)
-		if b.Beside != nil {
-			played.TakeReadings(b.Beside.Session)
+		if b.Beside == nil {
+			return played, nil
 		}
-		return played, nil
+		return played, b.Beside.Readings(func(next sample.Sample) {
+			next.At = 0 // the trace says how long the run was, and each reading has a time of its own
+			played.Add(next)
+		})
 	}
 	played, began := b.Beside.Session, max(b.Began, s.ends[0])
 	for _, h := range b.Holes { // they cost causes here, and no frames

@@ -10,6 +10,7 @@ import (
 
 	"frametop/device/sim"
 	"frametop/stats/cause"
+	"frametop/stats/series"
 )
 
 func busyIn(long map[int]int) sim.Config {
@@ -119,4 +120,17 @@ func TestSamplerThatIsOffIsNamedBeforehand(t *testing.T) {
 	off := func() play { return play{phone: replacing(busyIn(nil), "getprop", "perf_lsm_hooks", "other")} }
 	off().run(t, "trace --stacks --duration 2s -o run.json --package "+sim.Package).wants(exitDone, "the phone's sampler is off")
 	off().run(t, "doctor").wants(exitDone, "Call stacks no")
+}
+
+func TestATraceOfAToolkitAppHasTheReadingsOfTheRunBesideIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	cfg := gameThat(nil)
+	cfg.Layers[0].Name = "VRI-" + sim.Package + "/" + sim.Package + ".MainActivity#209"
+	cfg.Layers[0].Toolkit = true
+	play{phone: cfg}.run(t, "trace --duration 6s -o run.json --trace-file t.pftrace").wants(exitDone, "inferred from the display's frames")
+	s := saved(t)
+	if len(s.Threads) == 0 || s.Series[series.SkinC] == nil || s.Exits == nil {
+		t.Errorf("threads %v, series %v, exits %v", s.Threads, s.Series, s.Exits)
+	}
+	near(t, "the duration", *s.DurationS, 6, 0.5)
 }

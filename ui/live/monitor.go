@@ -35,7 +35,7 @@ type Monitor struct {
 	mu        sync.Mutex
 	session   *session.Session
 	recorder  *recording.Writer
-	clocks    []trace.Clock
+	forTrace  *traceLog     // nil unless a trace is taken beside the run
 	last      time.Duration // of the newest sample
 	status    device.Status
 	settledAt time.Time
@@ -74,6 +74,9 @@ func (r *Monitor) endRecording() error {
 	if r.recorder != nil {
 		r.recorded(r.recorder.End())
 	}
+	if r.forTrace != nil {
+		r.forTrace.end()
+	}
 	r.ended = true
 	failed := r.recordErr
 	r.mu.Unlock()
@@ -96,10 +99,8 @@ func (r *Monitor) add(s sample.Sample) {
 		r.recorded(r.recorder.Write(s))
 	}
 	r.session.Add(s)
-	for _, p := range s.Presents {
-		if n := len(r.clocks); n == 0 || r.clocks[n-1].Offset != p.Offset {
-			r.clocks = append(r.clocks, trace.Clock{From: p.Start, Offset: p.Offset})
-		}
+	if r.forTrace != nil && !r.ended {
+		r.forTrace.add(s)
 	}
 	for _, e := range s.Events {
 		if e.Kind == sample.EventWarning {
@@ -136,12 +137,18 @@ func (s sink) Settled(status device.Status) {
 	}
 }
 
-// ForTrace hands over a run that has ended. It is nil if the phone gave no timestamps.
+// KeepForTrace has the run keep what ForTrace hands over. It must come before Measure.
+func (r *Monitor) KeepForTrace() (err error) {
+	r.forTrace, err = newTraceLog()
+	return err
+}
+
+// ForTrace hands over a run that has ended. It is nil if the phone gave no timestamps, or without KeepForTrace.
 func (r *Monitor) ForTrace() *trace.Live {
-	if r.clocks == nil {
+	if r.forTrace == nil || r.forTrace.clocks == nil {
 		return nil
 	}
-	return &trace.Live{Session: r.session, Clocks: r.clocks}
+	return &trace.Live{Session: r.session, Clocks: r.forTrace.clocks, Readings: r.forTrace.replay}
 }
 
 // AfterEachRound has f called between the poller's rounds, which wait for it. It must come before Measure.

@@ -151,6 +151,9 @@ func (t *Trace) measure(ctx context.Context, c *device.Capture, about *source.Ci
 	if err != nil {
 		return err
 	}
+	if err := j.KeepForTrace(); err != nil {
+		return err
+	}
 	result := j.Finish(ctx, nil)
 	if err := cmp.Or(gone, result.Failed); err != nil && ctx.Err() == nil {
 		return err
