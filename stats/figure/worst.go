@@ -1,186 +1,170 @@
 package figure
 
 import (
-	"fmt"
 	"math"
-	"slices"
-	"strings"
 	"time"
 
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
-	"frametop/stats/words"
 )
 
-// Allowances says which times without frames a check takes for hangs. By default it is all of them, since a pause cannot be told from one.
-type Allowances struct {
-	Pauses bool
-	// MissingTime counts a pause only for the longest frame and for frozen frames.
-	// Otherwise it is a frame in every figure, or a freeze would pass by growing past 5 s.
-	MissingTime bool
-	OpenFrame   bool
+// An extension is time that a check adds to a run's frames, to learn how bad a figure could be.
+// Either it adds frames, one for each hang, or it adds none and makes the frames of timestats' last bucket longer.
+//
+// Its times are milliseconds in a float64, as a summary has them, because the added time may be infinite.
+type extension struct {
+	metrics *frames.Metrics // of the run as it was measured
+	basis   frames.Basis
+
+	addedFrames int
+	addedMs     float64
+	beforeMs    float64 // the sum of all frame times before the extension
+	longestMs   float64 // the longest frame after the extension
 }
 
-// Hangs are the times that a check has taken for frames.
-type Hangs struct {
-	Pauses    int
-	OpenFrame bool
+func (e extension) totalFrames() int { return e.metrics.Frames + e.addedFrames }
+func (e extension) totalMs() float64 { return e.beforeMs + e.addedMs }
+
+func (e extension) averageFPS() float64 {
+	return roundFigure(1000 * float64(e.totalFrames()) / e.totalMs())
 }
 
-func (h Hangs) String() string {
-	switch {
-	case h.Pauses == 0:
-		return "the time since the last frame taken for a hang"
-	case h.OpenFrame:
-		return words.Plural(h.Pauses, "pause") + " and the time since the last frame taken for hangs"
-	}
-	return words.Plural(h.Pauses, "pause") + " taken for a hang"
+// roundFigure keeps as many decimals as a summary does.
+func roundFigure(v float64) float64 { return units.Round(v, 3) }
+
+// noExtension is the run as it was measured.
+func noExtension(s Subject) extension {
+	return extension{metrics: s.Metrics, basis: s.Basis, beforeMs: s.Metrics.ElapsedMs(), longestMs: s.Metrics.MaxMs}
 }
 
-// AllowedBy gives the conditions that would leave them out.
-func (h Hangs) AllowedBy() string {
-	return strings.Trim(maybe.If(h.Pauses > 0, fmt.Sprintf("pauses<=%d", h.Pauses))+maybe.If(h.OpenFrame, ",open_frames<=1"), ",")
+// stretchUnboundedFrames assumes the worst of a run's unbounded frames, and reports whether there are any.
+//
+// Timestats puts every frame over 950 ms in its last bucket. If frametop could not time such a frame, the figures count it
+// as one second. A check assumes instead that it took all of the run's unexplained time.
+func stretchUnboundedFrames(s Subject) (e extension, found bool) {
+	e = noExtension(s)
+	if s.Basis != frames.Timestats || s.Timestats == nil {
+		return e, false
+	}
+	unbounded := maybe.Value(s.Timestats.UnboundedFrames)
+	if unbounded <= 0 {
+		return e, false
+	}
+	e.addedMs = unexplainedMs(s, unbounded)
+	e.longestMs = roundFigure(e.longestMs + e.addedMs)
+	return e, true
 }
 
-// Checked is a figure as a check must take it.
-type Checked struct {
-	Value float64
-	// Worst is the worse end, where Value is only a bound. It may be infinite.
-	Worst float64
-	// AtLeast says that what the figure waits for did not happen in the Value seconds of the run.
-	AtLeast bool
-	Hangs   Hangs // unless it is zero, Value would be another without them
-}
-
-// Check is false for a figure that was not measured.
-func (f *Figure) Check(s Subject, d Allowances) (Checked, bool) {
-	plain := f.Of(s)
-	if plain == nil && f.unseen != nil {
-		return f.unseen(s)
-	}
-	if f.Name == Length && s.CutShort && plain != nil {
-		return Checked{Value: *plain, Worst: math.Inf(1), AtLeast: true}, true
-	}
-	c := Checked{Value: maybe.Value(plain), Worst: maybe.Value(plain)}
-	if plain == nil || f.worst == nil {
-		return c, plain != nil
-	}
-	asIs := growth{Subject: s, elapsedMs: s.Metrics.ElapsedMs(), longestMs: s.Metrics.MaxMs}
-	lengthened := asIs
-	if n := maybe.Value(maybe.Value(s.Timestats).UnboundedFrames); n > 0 && s.Basis == frames.Timestats {
-		lengthened.ms = s.spareMs(n)
-		lengthened.longestMs = units.Round(asIs.longestMs+lengthened.ms, 3)
-		c.Worst = f.worst(c.Worst, lengthened)
-	}
-	var hangs Hangs
-	var lengths []summary.Period
-	if !d.Pauses && (f.freeze || !d.MissingTime) {
-		hangs.Pauses, lengths = len(s.Pauses), s.Pauses
-	}
-	if open := s.OpenFrame; open != nil && f.freeze && !d.OpenFrame {
-		hangs.OpenFrame = true
-		if !slices.ContainsFunc(lengths, func(p summary.Period) bool { return p.Span().Clip(open.Span()).Length() > open.Span().Length()/2 }) {
-			lengths = append(slices.Clip(lengths), *open)
-		}
-	}
-	if len(lengths) > 0 {
-		c.Value, c.Worst = f.worst(c.Value, asIs.then(lengths)), f.worst(c.Worst, lengthened.then(lengths))
-	}
-	if c.Value != *plain {
-		c.Hangs = hangs
-	}
-	return c, true
-}
-
-// spareMs is how much longer than a second each the unbounded frames can be together, given the length of the run.
-func (s Subject) spareMs(unbounded int) float64 {
-	const clockGrain = 1000 // a dump gives its start and end in whole seconds
-	shortest, _ := frames.OpenBucket.Range()
-	spare := 1000*maybe.Value(s.DurationS) + clockGrain - s.Metrics.ElapsedMs() + float64(unbounded)*units.Millis(time.Second-shortest)
-	if s.DurationS == nil || spare < 0 { // the dump's times are not those of its frames
+// unexplainedMs is the most time that the run's length leaves beyond its frames. It is infinite if that length is unknown.
+func unexplainedMs(s Subject, unboundedFrames int) float64 {
+	// A dump gives its start and its end in whole seconds, so the run may be that much longer than it says.
+	const clockErrorMs = 1000
+	if s.DurationS == nil {
 		return math.Inf(1)
 	}
-	return spare
+	longestRunMs := *s.DurationS*1000 + clockErrorMs
+
+	// An unbounded frame counts as a second, but may be a little shorter, which leaves more time for another.
+	shortest, _ := frames.OpenBucket.Range()
+	overcountedMs := float64(unboundedFrames) * units.Millis(time.Second-shortest)
+
+	unexplained := longestRunMs - s.Metrics.ElapsedMs() + overcountedMs
+	if unexplained < 0 {
+		// The frames do not fit between the dump's start and end, so those times set no limit.
+		return math.Inf(1)
+	}
+	return unexplained
 }
 
-// growth is time that a run's frames may lack: in more frames, all of them frozen, or else in a frame of the open bucket.
-type growth struct {
-	Subject
-	frames    int
-	ms        float64
-	elapsedMs float64 // without it
-	longestMs float64 // with it
-}
-
-// then is the growth that takes each pause for a frame, after this one.
-func (g growth) then(pauses []summary.Period) growth {
-	next := growth{Subject: g.Subject, frames: len(pauses), elapsedMs: 1000 * g.total() / averageFPS(0, g), longestMs: g.longestMs}
-	for _, p := range pauses {
-		next.ms, next.longestMs = next.ms+1000*p.DurationS, max(next.longestMs, units.Round(1000*p.DurationS, 3))
+// followedBy returns the extension that adds a frame for each hang, to a run that e has made longer already.
+func (e extension) followedBy(hangs []summary.Period) extension {
+	next := extension{
+		metrics:     e.metrics,
+		basis:       e.basis,
+		addedFrames: len(hangs),
+		beforeMs:    1000 * float64(e.totalFrames()) / e.averageFPS(),
+		longestMs:   e.longestMs,
+	}
+	for _, hang := range hangs {
+		ms := 1000 * hang.DurationS
+		next.addedMs += ms
+		next.longestMs = max(next.longestMs, roundFigure(ms))
 	}
 	return next
 }
 
-func (g growth) total() float64 { return float64(g.Metrics.Frames + g.frames) }
+// A worstCase takes a figure's value before an extension, and returns its value after.
+type worstCase func(before float64, e extension) float64
 
-// A rule gives what a figure's value would be after a growth.
-type rule func(v float64, g growth) float64
+func worstAverageFPS(_ float64, e extension) float64 { return e.averageFPS() }
 
-func averageMs(_ float64, g growth) float64 { return units.Round((g.elapsedMs+g.ms)/g.total(), 3) }
-func averageFPS(_ float64, g growth) float64 {
-	return units.Round(1000*g.total()/(g.elapsedMs+g.ms), 3)
-}
-func longest(_ float64, g growth) float64 { return g.longestMs }
-func count(v float64, g growth) float64   { return v + float64(g.frames) }
-func change(v float64, g growth) float64  { return units.Round(v+2*g.ms/g.total(), 3) } // into each long frame, and out of it
-
-func share(v float64, g growth) float64 {
-	return units.Percent(int(math.Round(v*float64(g.Metrics.Frames)/100))+g.frames, g.Metrics.Frames+g.frames)
+func worstAverageMs(_ float64, e extension) float64 {
+	return roundFigure(e.totalMs() / float64(e.totalFrames()))
 }
 
-func timeShare(whole float64) rule {
-	return func(v float64, g growth) float64 {
-		return units.Round(whole-(whole-v)*g.elapsedMs/(g.elapsedMs+g.ms), 3)
+func worstLongestMs(_ float64, e extension) float64 { return e.longestMs }
+
+// worstCount is for a count of bad frames. A hang is bad by any measure.
+func worstCount(before float64, e extension) float64 { return before + float64(e.addedFrames) }
+
+// worstPercentOfFrames is worstCount for a share of all frames.
+func worstPercentOfFrames(before float64, e extension) float64 {
+	badFrames := int(math.Round(before * float64(e.metrics.Frames) / 100))
+	return units.Percent(badFrames+e.addedFrames, e.totalFrames())
+}
+
+// worstFrameDeltaMs counts the added time twice: as a step up to each long frame, and as a step down from it.
+func worstFrameDeltaMs(before float64, e extension) float64 {
+	return roundFigure(before + 2*e.addedMs/float64(e.totalFrames()))
+}
+
+// worstShareOfTime is for the share of the run's time that was lost. All of the added time is lost.
+// scale is the figure's value for the whole run: 100 for a percentage, and 1000 for milliseconds a second.
+func worstShareOfTime(scale float64) worstCase {
+	return func(before float64, e extension) float64 {
+		notLost := (scale - before) * e.beforeMs / e.totalMs()
+		return roundFigure(scale - notLost)
 	}
 }
 
-// slowest is for the mean rate of the slowest frames, which are one in so many.
-func slowest(oneIn int) rule {
-	return func(v float64, g growth) float64 {
-		return units.Round(1000/(1000/v+g.ms/float64((g.Metrics.Frames+oneIn-1)/oneIn)), 3)
+// worstLowFPS is for the mean rate of the slowest frames, which get all of the added time. For the 1% low, oneIn is 100.
+func worstLowFPS(oneIn int) worstCase {
+	return func(before float64, e extension) float64 {
+		slowestFrames := (e.metrics.Frames + oneIn - 1) / oneIn
+		meanMs := 1000/before + e.addedMs/float64(slowestFrames)
+		return roundFigure(1000 / meanMs)
 	}
 }
 
-// percentile moves to a slower frame, of which only the bucket is known.
-func percentile(permille int) rule {
-	rank := func(n int) int { return (n*permille + 999) / 1000 }
-	return func(v float64, g growth) float64 {
-		m := g.Metrics
-		b := m.Histogram.AtRank(rank(m.Frames + g.frames))
-		switch _, end := b.Range(); {
-		case g.frames == 0 && b == frames.OpenBucket:
-			return units.Round(v+g.ms, 3)
-		case rank(m.Frames+g.frames) == rank(m.Frames):
-			return v
-		case b == frames.OpenBucket:
-			return g.longestMs
-		case g.Basis == frames.Exact:
-			return min(units.Millis(end), m.MaxMs)
+// worstPercentileMs is for a percentile. Added frames can move it to a slower frame, of which a summary has only the bucket.
+func worstPercentileMs(permille int) worstCase {
+	return func(before float64, e extension) float64 {
+		oldRank := frames.PercentileRank(e.metrics.Frames, permille)
+		newRank := frames.PercentileRank(e.totalFrames(), permille)
+		bucket := e.metrics.Histogram.AtRank(newRank)
+		switch {
+		case e.addedFrames == 0 && bucket == frames.OpenBucket:
+			// The percentile is one of the frames that were made longer.
+			return roundFigure(before + e.addedMs)
+		case newRank == oldRank:
+			return before
+		case bucket == frames.OpenBucket:
+			return e.longestMs
+		case e.basis == frames.Exact:
+			_, bucketEnd := bucket.Range()
+			return min(units.Millis(bucketEnd), e.metrics.MaxMs)
+		default:
+			return float64(bucket.Label())
 		}
-		return float64(b.Label())
 	}
 }
 
-func asRate(ofMs rule) rule {
-	return func(v float64, g growth) float64 { return units.Round(1000/ofMs(1000/v, g), 3) }
-}
-
-// notThrottled stands in for the time until throttling in a run that has no such figure.
-func notThrottled(s Subject) (Checked, bool) {
-	if at := s.ThrottledAt(); at != nil {
-		return Checked{Value: *at, Worst: *at}, true
+// worstPercentileFPS is worstPercentileMs for a percentile that is written as a rate.
+func worstPercentileFPS(permille int) worstCase {
+	worstMs := worstPercentileMs(permille)
+	return func(before float64, e extension) float64 {
+		return roundFigure(1000 / worstMs(1000/before, e))
 	}
-	return Checked{Value: math.Round(maybe.Value(s.DurationS)), Worst: math.Inf(1), AtLeast: true}, s.NeverThrottled()
 }

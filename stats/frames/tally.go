@@ -132,9 +132,12 @@ func (bs Bins) Count() (n int) {
 	return n
 }
 
+// PercentileRank is the place, from 1, of a percentile among n frames in ascending order. P99 has a permille of 990.
+func PercentileRank(n, permille int) int { return (n*permille + 999) / 1000 }
+
 // At is the first bin at which the running count reaches permille thousandths of the frames.
 func (bs Bins) At(permille int) Bin {
-	need := (bs.Count()*permille + 999) / 1000
+	need := PercentileRank(bs.Count(), permille)
 	for _, b := range bs {
 		need -= b.Count
 		if need <= 0 {

@@ -63,8 +63,9 @@ type Def struct {
 	Rate bool
 	// Compared is the figure that a comparison lists by itself, if any.
 	Compared Stat
-	Least    float64 // the least change that a trend tells of
-	hidden   bool
+	// MinChange is the smallest change that a trend reports.
+	MinChange float64
+	hidden    bool
 }
 
 const often, slowly = time.Second, 5 * time.Second
@@ -83,8 +84,8 @@ var defs = []Def{
 	{Name: Available, Title: "Available memory", Unit: "MB", Worse: WorseIfLower, Max: 1e7, Every: often},
 	{Name: MajorFaults, Title: "Major page faults", Unit: "/s", Worse: WorseIfHigher, Max: 1e7, Every: often, Rate: true},
 	{Name: Power, Title: "Power", Unit: "W", Worse: WorseIfHigher, Min: 0.05, Max: 40, Decimals: 2, Every: slowly, Compared: Mean},
-	{Name: SkinC, Title: "Skin temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max, Least: 2},
-	{Name: BatteryC, Title: "Battery temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max, Least: 2},
+	{Name: SkinC, Title: "Skin temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max, MinChange: 2},
+	{Name: BatteryC, Title: "Battery temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max, MinChange: 2},
 	{Name: CPUC, Title: "CPU temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
 	{Name: GPUC, Title: "GPU temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly},
 	{Name: Headroom, Title: "Thermal headroom used", Worse: WorseIfHigher, Max: 5, Decimals: 3, Every: slowly},
