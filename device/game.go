@@ -14,6 +14,7 @@ import (
 
 	"frametop/device/dumpsys"
 	"frametop/stats/coll"
+	"frametop/stats/engine"
 	"frametop/stats/sample"
 )
 
@@ -113,8 +114,7 @@ func (g *Game) Activity(ctx context.Context, how Launch) (string, error) {
 
 // ownsClass takes the activities of the big engines for the game's own.
 func (g *Game) ownsClass(class string) bool {
-	return slices.ContainsFunc([]string{".", g.pkg + ".", "com.unity3d.player.", "com.epicgames.", "com.godot.", "org.cocos2dx.", "com.cocos."},
-		func(prefix string) bool { return strings.HasPrefix(class, prefix) })
+	return strings.HasPrefix(class, ".") || strings.HasPrefix(class, g.pkg+".") || engine.OwnsActivity(class)
 }
 
 var (

@@ -25,7 +25,7 @@ func (t *track) addHandoffs(p *sample.Presents, table dumpsys.Latency) {
 		}
 		copy(t.recent[:], t.recent[1:])
 		// A length that keeps coming is the pace, and would only fill the recording.
-		if t.recent[len(t.recent)-1] = d; d < p.Period*3/2 || longer > 1 && d <= frames.SpikeLimit {
+		if t.recent[len(t.recent)-1] = d; d < p.Period*3/2 || longer > 1 && !frames.MayBeSpike(d) {
 			continue
 		}
 		before, own := row(shown-d), row(shown)

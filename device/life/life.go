@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"frametop/stats/coll"
+	"frametop/stats/engine"
 	"frametop/stats/sample"
 )
 
@@ -64,8 +65,8 @@ type known struct {
 	told  bool
 }
 
-// sceneLine is a marker. Unreal puts its own time and category in front of each message.
-var sceneLine = regexp.MustCompile(`^(?:\[[^\]]*\])*(?:Log\w+: (?:\w+: )?)?frametop: +(\S.*)`)
+// sceneLine is a marker.
+var sceneLine = regexp.MustCompile(`^` + engine.MessagePrefix + `frametop: +(\S.*)`)
 
 // Found takes the game's processes as a reading found them, and those that it no longer did.
 func (w *Watcher) Found(pids []int32, gone []Gone) {

@@ -12,11 +12,12 @@ import (
 	"time"
 
 	"frametop/device/internal/retry"
+	"frametop/stats/engine"
 	"frametop/stats/units"
 )
 
 // wanted is what logcat lets through: a marker, an event whose first text is the name of a process, or an engine's work.
-const wanted = `frametop: |^\[\d+,\d+,(\d+,)?[A-Za-z]\w*\.[\w.:]+,|` + wantedWork
+const wanted = `frametop: |^\[\d+,\d+,(\d+,)?[A-Za-z]\w*\.[\w.:]+,|` + engine.WorkLineFilter
 
 var lineFormat = []string{"-v", "threadtime", "-v", "epoch", "-v", "usec"}
 

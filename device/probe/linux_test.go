@@ -149,7 +149,7 @@ func TestThreadsOfARealProcess(t *testing.T) {
 	read(t, load, sh) // which names the threads to sample
 	play()
 	r := read(t, load, sh)
-	if w := maybe.Value(r.Load).Watched; w == nil || w.Names[0] != "UnityMain" || len(slices.Collect(w.Steps.All())) < 2 {
+	if w := maybe.Value(r.Load).Watched; w == nil || w.Main.Name != "UnityMain" || len(slices.Collect(w.Steps.All())) < 2 {
 		t.Errorf("watched: %+v", w)
 	}
 	if r.Load == nil || len(r.Load.Threads) < 2 || r.Value(series.GameCPU) == nil || r.Value(series.Available) == nil {

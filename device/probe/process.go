@@ -252,7 +252,7 @@ func busiest(tasks []task, elapsed time.Duration, clusters *clusters) (out []sam
 	}
 	slices.SortStableFunc(out, func(a, b sample.ThreadLoad) int { return cmp.Compare(b.CPU, a.CPU) })
 	n := min(len(out), sample.MaxThreads)
-	for n > always && out[n-1].CPU < sample.Listed {
+	for n > always && out[n-1].CPU < sample.ListedCPU {
 		n--
 	}
 	return out[:n]

@@ -40,6 +40,14 @@ func parseCounters(words [][]byte) (c counters) {
 	return counters{time.Duration(n(0)), time.Duration(n(1)), n(2)}
 }
 
+// since is how far the counters have moved from an earlier sample.
+func (c counters) since(old counters) sample.ThreadTimes {
+	return sample.ThreadTimes{
+		Ran:    c.ran.Round(sample.StepGrain) - old.ran.Round(sample.StepGrain),
+		Waited: max(c.waited.Round(sample.StepGrain)-old.waited.Round(sample.StepGrain), 0),
+	}
+}
+
 // watch has the shell sample the two threads that make the frames, many times between two readings.
 type watch struct {
 	threads [2]task // the main thread and the render thread, which may be the same; the ids are 0 for none
@@ -48,6 +56,13 @@ type watch struct {
 
 	last   [2]counters // the newest sample
 	lastAt time.Duration
+}
+
+func (t task) watched() sample.WatchedThread {
+	if t.id == t.pid {
+		return sample.WatchedThread{TID: t.id, Name: engine.NameOfFirstThread(t.name)}
+	}
+	return sample.WatchedThread{TID: t.id, Name: t.name}
 }
 
 func (t task) schedFile() string {
@@ -85,24 +100,16 @@ func (w *watch) read(c *contents) *sample.Watched {
 		case at <= w.lastAt:
 			continue
 		default:
-			step := sample.Step{Length: at - w.lastAt}
-			for i, old := range w.last {
-				step.Ran[i] = next[i].ran.Round(sample.StepGrain) - old.ran.Round(sample.StepGrain)
-				step.Waited[i] = max(next[i].waited.Round(sample.StepGrain)-old.waited.Round(sample.StepGrain), 0)
-			}
-			out.Steps = out.Steps.And(step)
+			step := sample.Step{Length: at - w.lastAt, Main: next[0].since(w.last[0]), Render: next[1].since(w.last[1])}
+			out.Steps = out.Steps.Append(step)
 		}
 		w.last, w.lastAt = next, at
 	}
 	if threads[0].id != w.threads[0].id || threads[1].id != w.threads[1].id {
 		w.lastAt = 0
 	}
-	for i, t := range threads {
-		out.TIDs[i], out.Names[i] = t.id, t.name
-		if t.id == t.pid && !engine.RoleOf(t.name).Engine { // its own name is the end of the package's
-			out.Names[i] = engine.MainThread
-		}
-	}
+	out.Main = threads[0].watched()
+	out.Render = threads[1].watched()
 	if out.Steps == "" || out.From < 0 {
 		return nil
 	}

@@ -44,9 +44,9 @@ func (w *Writer) load(l *sample.Load) *load {
 	}
 	out.More = out.More[:said]
 	if s := l.Watched; s != nil {
-		out.Watched, out.Steps = []int64{int64(s.TIDs[0]), int64(s.TIDs[1]), s.From.Milliseconds()}, []byte(s.Steps)
-		name(-s.TIDs[0], s.Names[0]) // it may differ from the kernel's
-		name(-s.TIDs[1], s.Names[1])
+		out.Watched, out.Steps = []int64{int64(s.Main.TID), int64(s.Render.TID), s.From.Milliseconds()}, []byte(s.Steps)
+		name(-s.Main.TID, s.Main.Name) // it may differ from the kernel's
+		name(-s.Render.TID, s.Render.Name)
 	}
 	return out
 }
@@ -81,7 +81,10 @@ func (d *decoder) load(l *load) *sample.Load {
 	if s := l.Watched; len(s) == 3 {
 		a, b := int32(count(s[0], math.MaxInt32)), int32(count(s[1], math.MaxInt32))
 		out.Watched = &sample.Watched{
-			TIDs: [2]int32{a, b}, Names: [2]string{d.threads[-a], d.threads[-b]}, From: time.Duration(count(s[2], yearUs/1000)) * time.Millisecond, Steps: sample.Steps(l.Steps),
+			Main:   sample.WatchedThread{TID: a, Name: d.threads[-a]},
+			Render: sample.WatchedThread{TID: b, Name: d.threads[-b]},
+			From:   time.Duration(count(s[2], yearUs/1000)) * time.Millisecond,
+			Steps:  sample.Steps(l.Steps),
 		}
 	}
 	return out

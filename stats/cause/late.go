@@ -82,7 +82,7 @@ func (l *Late) Add(h Hitch, n int, in Setting) {
 	}
 	if frozen {
 		g.LostS += float64(n) * in.Pace.Seconds()
-	} else if length > frames.SpikeOver(in.Pace) {
+	} else if frames.IsSpike(length, in.Pace) {
 		g.Spikes, g.SpikeS = g.Spikes+n, g.SpikeS+float64(n)*length.Seconds()
 	}
 	if h.Ms >= standsOut*in.UsualMs && !frozen {

@@ -21,12 +21,11 @@ func sideOf(values []float64) *Side {
 	if values == nil {
 		return nil
 	}
-	sorted, n := slices.Sorted(slices.Values(values)), len(values)
-	return &Side{tidy((sorted[(n-1)/2] + sorted[n/2]) / 2), sorted[0], sorted[n-1]}
+	return &Side{Median: Median(values), Min: slices.Min(values), Max: slices.Max(values)}
 }
 
 // Median takes at least one value.
-func Median(values []float64) float64 { return sideOf(values).Median }
+func Median(values []float64) float64 { return tidy(coll.MedianInPlace(slices.Clone(values))) }
 
 // MedianAndScatter takes at least one value. The scatter is their standard deviation, but for any few that lie far out.
 func MedianAndScatter(values []float64) (median, scatter float64) {

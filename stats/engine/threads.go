@@ -56,6 +56,14 @@ func (r Role) RunsGame() bool { return r.MakesGameFrames() && !r.Renders }
 // MainThread names a process's first thread, whose own name is the end of its package's.
 const MainThread = "main thread"
 
+// NameOfFirstThread is what a process's first thread is called in a report. It keeps its own name only if an engine gave it that.
+func NameOfFirstThread(own string) string {
+	if RoleOf(own).Engine {
+		return own
+	}
+	return MainThread
+}
+
 // RoleOf is the zero Role for a name that says nothing.
 func RoleOf(thread string) Role {
 	for _, r := range roles {

@@ -20,7 +20,7 @@ type verdict struct {
 // window is the time of one reading of the threads, or a second without one.
 type window struct {
 	from, to time.Duration
-	frames   Frames
+	frames   FrameSum
 	slow     bool
 	verdict
 	load *reading // nil if the threads were not read
@@ -100,8 +100,8 @@ func (r *Inputs) judge(w *window, earlier before) {
 	w.limited = limit != nil && (w.limitCosts(w.bound) || w.from < earlier.limitedUntil)
 }
 
-// OfDump judges a whole slow run by its mean post2acquire, which is all that a saved dump has.
-func OfDump(frames Frames, fenceMs float64) Stretch {
+// StretchOfDump judges a whole slow run by its mean post2acquire, which is all that a saved dump has.
+func StretchOfDump(frames FrameSum, fenceMs float64) Stretch {
 	e := evidence{frameMs: meanOf(&frames.UsualMs, 1), fenceMs: meanOf(&fenceMs, 1)}
 	s := Stretch{To: units.FromMillis(frames.Ms), FPS: 1000 * frames.Count / frames.Ms, Bound: cause.Unknown}
 	if e.gpuLevel() == full {

@@ -37,7 +37,7 @@ func TestTheGPUIsFullOnlyIfItsWitnessesAgree(t *testing.T) {
 		}
 	}
 	for fenceMs, want := range map[float64]cause.Cause{60: cause.GPU, 23: cause.Unknown} {
-		if got := OfDump(Frames{Count: 300, Ms: 10_000, UsualMs: 33.3}, fenceMs); got.Bound != want {
+		if got := StretchOfDump(FrameSum{Count: 300, Ms: 10_000, UsualMs: 33.3}, fenceMs); got.Bound != want {
 			t.Errorf("a dump with fences of %v ms: %+v", fenceMs, got)
 		}
 	}
@@ -85,7 +85,7 @@ func TestAHitchIsBlamedOnlyOnARiseThatStandsAlone(t *testing.T) {
 		for i, extra := range c.extra {
 			all[i] = rise{extra: extra, margin: 3}
 		}
-		stall := Stall{From: time.Second, To: time.Second + 3*period, Length: 3 * period, Pace: period, Period: period, Handoff: c.handoff}
+		stall := LongFrame{From: time.Second, To: time.Second + 3*period, Length: 3 * period, Pace: period, Period: period, Handoff: c.handoff}
 		if got := new(Inputs).judgeRises(all, c.threads, stall, 0); got.Brief() != c.want {
 			t.Errorf("%s: %s (%s), want %s", name, got.Brief(), got.Evidence, c.want)
 		}
@@ -97,7 +97,7 @@ func TestSamplesThatBreakOffLaterStillHoldAHitch(t *testing.T) {
 	second := func(n time.Duration, w *sample.Watched) {
 		log.Add(&sample.Load{From: n * time.Second, To: (n + 1) * time.Second, Elapsed: time.Second, Watched: w}, 0)
 	}
-	second(0, &sample.Watched{Steps: sample.Steps("").And(sample.Step{Length: time.Second})})
+	second(0, &sample.Watched{Steps: sample.Steps("").Append(sample.Step{Length: time.Second})})
 	second(1, nil)
 	if points, _ := log.points(span.Of(time.Second/4, time.Second/2), 3*time.Second); len(points) != 2 {
 		t.Error(points)
@@ -119,9 +119,9 @@ func TestHitchesInASlowStretchAreNotCountedTwice(t *testing.T) {
 func TestNowNamesTheMainAndTheRenderThreadBeforeBusierOnes(t *testing.T) {
 	r := Inputs{Readings: &series.Store{}, TargetFPS: 60, Fences: func(_, _, _ time.Duration) *Fences { return nil }}
 	var asked []time.Duration
-	r.Frames = func(from, _ time.Duration) Frames {
+	r.Frames = func(from, _ time.Duration) FrameSum {
 		asked = append(asked, from)
-		return Frames{Count: 60, Ms: 1000, UsualMs: 16.7, Period: period}
+		return FrameSum{Count: 60, Ms: 1000, UsualMs: 16.7, Period: period}
 	}
 	load := &sample.Load{From: time.Second, To: 2 * time.Second, Elapsed: time.Second}
 	for i, name := range []string{"Job.Worker 0", "UnityGfxDeviceW", "UnityMain"} {
@@ -150,10 +150,10 @@ func TestAScreenshotIsSuspectedWhereNothingWasOverworked(t *testing.T) {
 func slowRun(seconds int, threads func(second int) []sample.ThreadLoad) *Inputs {
 	r := &Inputs{
 		Readings: &series.Store{}, TargetFPS: 60, Fences: func(_, _, _ time.Duration) *Fences { return &Fences{MeanMs: 2} },
-		Scene: func(time.Duration) time.Duration { return 0 }, Stalls: func(_, _, _ time.Duration) []Stall { return nil },
-		Frames: func(from, to time.Duration) Frames {
+		Scene: func(time.Duration) time.Duration { return 0 }, LongFrames: func(_, _, _ time.Duration) []LongFrame { return nil },
+		Frames: func(from, to time.Duration) FrameSum {
 			s := (to - from).Seconds()
-			return Frames{Count: 30 * s, Ms: 1000 * s, UsualMs: 1000.0 / 30, Period: period}
+			return FrameSum{Count: 30 * s, Ms: 1000 * s, UsualMs: 1000.0 / 30, Period: period}
 		},
 	}
 	for n := range seconds {
@@ -193,7 +193,7 @@ func TestAStretchEndsWhereItsCauseChanged(t *testing.T) {
 		})
 		r.Scene = func(at time.Duration) time.Duration { return maybe.If(at >= 4*time.Second, scene) }
 		got := ""
-		for _, s := range (Finder{}).Rest(r, 9500*time.Millisecond) {
+		for _, s := range (StretchFinder{}).Pending(r, 9500*time.Millisecond) {
 			got += fmt.Sprintf("%s %.1f %.1f, ", s.Thread, s.From.Seconds(), s.To.Seconds())
 		}
 		if got != want {
@@ -207,7 +207,7 @@ func TestAThreadThatBurstsWithoutDelayingAFrameIsPassedOver(t *testing.T) {
 		r := slowRun(10, func(second int) []sample.ThreadLoad {
 			return []sample.ThreadLoad{ran(3, "Audio", maybe.Either[float64](second < bursts, 60, 5), 0)}
 		})
-		if r.burstsIdly(3, Stall{From: 6 * time.Second, To: 6050 * time.Millisecond, Period: period}) != want {
+		if r.burstsIdly(3, LongFrame{From: 6 * time.Second, To: 6050 * time.Millisecond, Period: period}) != want {
 			t.Errorf("after %d bursts: want %v", bursts, want)
 		}
 	}
@@ -242,7 +242,7 @@ func TestALimitThatLiftsForAMomentDoesNotSplitAStretch(t *testing.T) {
 		main.Limit = maybe.Either[uint8](second%3 == 2, 100, 50)
 		return []sample.ThreadLoad{main}
 	})
-	if got := (Finder{}).Rest(r, 8*time.Second); len(got) != 1 || got[0].Limit < 50 || got[0].Limit > 85 {
+	if got := (StretchFinder{}).Pending(r, 8*time.Second); len(got) != 1 || got[0].Limit < 50 || got[0].Limit > 85 {
 		t.Errorf("%+v", got)
 	}
 }
@@ -251,13 +251,13 @@ func TestTheFirstReadingsOfAGameJoinTheStretchThatFollows(t *testing.T) {
 	r := slowRun(8, func(second int) []sample.ThreadLoad {
 		return []sample.ThreadLoad{ran(1, "UnityMain", maybe.Either[float64](second < 2, 420, 950), 0)}
 	})
-	if got := (Finder{}).Rest(r, 8*time.Second); len(got) != 1 || got[0].Bound != cause.CPU || got[0].From != 0 {
+	if got := (StretchFinder{}).Pending(r, 8*time.Second); len(got) != 1 || got[0].Bound != cause.CPU || got[0].From != 0 {
 		t.Errorf("%+v", got)
 	}
 }
 
 func TestWorkOfAThreadThatHasEndedIsNoWait(t *testing.T) {
-	stall := Stall{From: 3300 * time.Millisecond, To: 3600 * time.Millisecond, Length: 300 * time.Millisecond, Pace: 2 * period, Period: period}
+	stall := LongFrame{From: 3300 * time.Millisecond, To: 3600 * time.Millisecond, Length: 300 * time.Millisecond, Pace: 2 * period, Period: period}
 	for extraMs, want := range map[float32]cause.Cause{0: cause.Waiting, 280: cause.Unknown} {
 		r := slowRun(7, func(int) []sample.ThreadLoad { return []sample.ThreadLoad{ran(1, "UnityMain", 200, 0)} })
 		r.Log.samples[3].cpuMs = extraMs
@@ -268,18 +268,18 @@ func TestWorkOfAThreadThatHasEndedIsNoWait(t *testing.T) {
 }
 
 func TestARiseMayBelongToAnotherLateFrame(t *testing.T) {
-	stall := Stall{From: 3400 * time.Millisecond, To: 3450 * time.Millisecond, Length: 3 * period, Pace: period, Period: period}
+	stall := LongFrame{From: 3400 * time.Millisecond, To: 3450 * time.Millisecond, Length: 3 * period, Pace: period, Period: period}
 	other := stall
 	other.From, other.To = stall.To, stall.To+3*period
 	for n, want := range map[int]cause.Cause{1: cause.Busy, 2: cause.Unknown} {
 		r := slowRun(7, func(int) []sample.ThreadLoad { return nil })
-		r.Stalls = func(_, _, _ time.Duration) []Stall { return []Stall{stall, other}[:n] }
+		r.LongFrames = func(_, _, _ time.Duration) []LongFrame { return []LongFrame{stall, other}[:n] }
 		for second := range r.Log.samples {
 			s := &r.Log.samples[second]
 			s.watched, s.stepsFrom = &watched{[2]int32{1, 2}, [2]string{"Main", "Render"}}, s.from
 			for i := range 4 {
 				extra := maybe.If(second == 3 && i == 1, 30*time.Millisecond)
-				s.steps = s.steps.And(sample.Step{Length: time.Second / 4, Ran: [2]time.Duration{extra}})
+				s.steps = s.steps.Append(sample.Step{Length: time.Second / 4, Main: sample.ThreadTimes{Ran: extra}})
 			}
 		}
 		if got, _ := r.bySteps(stall); got.Cause != want {

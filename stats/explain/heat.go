@@ -43,8 +43,8 @@ func lastFall(limit *series.Track, s Stretch) time.Duration {
 	return at
 }
 
-// Word gives a stretch its form in a summary, and says what part heat had in it. A power mode lowers limits too, on a cool phone.
-func (s Stretch) Word(readings *series.Store, segment *string) cause.SlowStretch {
+// ForSummary gives a stretch its form in a summary, and says what part heat had in it. A power mode lowers limits too, on a cool phone.
+func (s Stretch) ForSummary(readings *series.Store, segment *string) cause.SlowStretch {
 	out := cause.SlowStretch{
 		StartS: units.Round(s.From.Seconds(), 1), DurationS: units.Round((s.To - s.From).Seconds(), 1), AvgFPS: units.Round(s.FPS, 1),
 		Segment: segment, Bound: s.Bound, Thread: maybe.Of(s.Thread), Evidence: s.Evidence,

@@ -76,7 +76,7 @@ func (l *Log) Add(load *sample.Load, origin time.Duration) {
 		}
 	}
 	if w := load.Watched; w != nil {
-		s.watched, s.steps, s.stepsFrom = &watched{w.TIDs, w.Names}, w.Steps, w.From-origin
+		s.watched, s.steps, s.stepsFrom = &watched{[2]int32{w.Main.TID, w.Render.TID}, [2]string{w.Main.Name, w.Render.Name}}, w.Steps, w.From-origin
 		if n := len(l.samples); n > 0 && l.samples[n-1].watched != nil && *l.samples[n-1].watched == *s.watched {
 			s.watched = l.samples[n-1].watched
 		}
@@ -155,8 +155,8 @@ func (l Log) BusiestAt(at time.Duration, n int) []cause.Thread {
 	return l.Busiest(at, at, n)
 }
 
-// Frames sums up the frames that end within a time.
-type Frames struct {
+// FrameSum sums up the frames that end within a time.
+type FrameSum struct {
 	Count, Ms       float64 // a poll counts by its share of the time
 	Spikes, SpikeMs float64 // those among them
 	UsualMs         float64
@@ -171,18 +171,18 @@ type Inputs struct {
 	Log       Log
 	Readings  *series.Store
 	TargetFPS float64
-	Frames    func(from, to time.Duration) Frames
+	Frames    func(from, to time.Duration) FrameSum
 	// Scene is when the scene of a time began.
 	Scene func(at time.Duration) time.Duration
-	// Stalls are the frames between two times that are longer than a limit.
-	Stalls    func(from, to, over time.Duration) []Stall
-	NextFrame func(after time.Duration) time.Duration // no later than the next frame
+	// LongFrames are the frames between two times that are longer than a limit.
+	LongFrames func(from, to, over time.Duration) []LongFrame
+	NextFrame  func(after time.Duration) time.Duration // no later than the next frame
 	// Fences is of the polls that overlap a time and have a frame of at least that length. It is nil without any.
 	Fences func(from, to, withFrameOf time.Duration) *Fences
 }
 
-// Within is Busiest for a scene. It leaves out the readings that lie much in another.
-func (l Log) Within(from, to time.Duration, n int) []cause.Thread {
+// BusiestInScene is Busiest for a scene. It leaves out the readings that lie much in another.
+func (l Log) BusiestInScene(from, to time.Duration, n int) []cause.Thread {
 	margin := min(800*time.Millisecond, (to-from)/2)
 	return l.Busiest(from+margin, to-margin, n)
 }

@@ -21,12 +21,12 @@ func unknown(why string) cause.Hitch {
 	return cause.Hitch{Cause: cause.Unknown, Evidence: why + traceHint}
 }
 
-func onGPU(ms float64, s Stall) cause.Hitch {
+func onGPU(ms float64, s LongFrame) cause.Hitch {
 	return cause.Hitch{Cause: cause.GPU, Evidence: fmt.Sprintf("the GPU took about %.0f ms to finish it.", min(ms, units.Millis(s.Length)))}
 }
 
 // byReadings explains a spike from readings that are a second apart.
-func (r *Inputs) byReadings(s Stall) cause.Hitch {
+func (r *Inputs) byReadings(s LongFrame) cause.Hitch {
 	lengthMs := units.Millis(s.Length)
 	if fence, long := r.longFence(s); long {
 		// Two spikes of one poll share its worst fence.
@@ -77,7 +77,7 @@ func (c comparison) idle() cause.Hitch {
 }
 
 // longFence reports whether the GPU took half of the spike, beyond what it takes for any frame there.
-func (r *Inputs) longFence(s Stall) (fenceMs float64, long bool) {
+func (r *Inputs) longFence(s LongFrame) (fenceMs float64, long bool) {
 	const pollDoubt = time.Second
 	own := r.Fences(s.From-pollDoubt, s.To+pollDoubt, s.Length*2/3)
 	if own == nil {
@@ -99,7 +99,7 @@ type quiet struct {
 }
 
 // around returns the readings that hold a spike, or none if they leave part of it out, and the quiet ones nearest to them.
-func (r *Inputs) around(s Stall) (during []*reading, usual []quiet) {
+func (r *Inputs) around(s LongFrame) (during []*reading, usual []quiet) {
 	const eachSide, reach, longest = 2, 5, 3 * time.Second
 	all := r.Log.samples
 	first := r.Log.after(s.From)
@@ -139,7 +139,7 @@ type comparison struct {
 	frames                   float64 // that came in that time, the spike among them
 }
 
-func newComparison(during []*reading, usual []quiet, f Frames, lengthMs float64) comparison {
+func newComparison(during []*reading, usual []quiet, f FrameSum, lengthMs float64) comparison {
 	c := comparison{during: during, usual: usual}
 	for _, s := range during {
 		c.elapsedMs += float64(s.elapsedMs)

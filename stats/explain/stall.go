@@ -18,8 +18,8 @@ import (
 // LookAhead is how far beyond a hitch the rules for its cause look.
 const LookAhead = 4 * time.Second
 
-// Stall is a long frame to explain.
-type Stall struct {
+// LongFrame is a long frame to explain.
+type LongFrame struct {
 	// From and To hold it. They are those of its poll if it has no timestamp.
 	From, To             time.Duration
 	Length, Pace, Period time.Duration
@@ -29,7 +29,7 @@ type Stall struct {
 
 // late is how much later than its pace the frame was ready, and work is a time that holds all that made it so.
 // A frame is shown some refreshes after it is ready, so its stall begins before the one before it is shown.
-func (s Stall) late() (late time.Duration, work span.Span) {
+func (s LongFrame) late() (late time.Duration, work span.Span) {
 	if h := s.Handoff; h != nil {
 		return s.Length + h.Before - h.Own - s.Pace, span.Of(s.From-h.Before-2*s.Period, s.To-h.Own)
 	}
@@ -37,9 +37,9 @@ func (s Stall) late() (late time.Duration, work span.Span) {
 }
 
 // Explain fills in a Hitch's cause, with all that goes with it.
-func (r *Inputs) Explain(s Stall) cause.Hitch {
+func (r *Inputs) Explain(s LongFrame) cause.Hitch {
 	h, sampled := r.bySteps(s)
-	if spike := s.Length > frames.SpikeOver(s.Pace); !sampled && !spike {
+	if spike := frames.IsSpike(s.Length, s.Pace); !sampled && !spike {
 		h = cause.Hitch{Cause: cause.Unknown, TooShort: true, Evidence: "it is too short for readings of a second" + traceHint}
 	} else if !sampled {
 		h = r.byReadings(s)
@@ -51,7 +51,7 @@ func (r *Inputs) Explain(s Stall) cause.Hitch {
 }
 
 // gpuStalled needs two witnesses: with frame pacing, a table's first column is not when the frame was queued.
-func (r *Inputs) gpuStalled(s Stall, lateMs float64) (ms float64, stalled bool) {
+func (r *Inputs) gpuStalled(s LongFrame, lateMs float64) (ms float64, stalled bool) {
 	const pollDoubt = 600 * time.Millisecond
 	if s.Handoff == nil {
 		return 0, false
@@ -66,7 +66,7 @@ func (r *Inputs) gpuStalled(s Stall, lateMs float64) (ms float64, stalled bool) 
 }
 
 // addWork names what the game logged at the time, if that took long enough to matter. A line is written when the work ends.
-func (r *Inputs) addWork(h *cause.Hitch, s Stall) {
+func (r *Inputs) addWork(h *cause.Hitch, s LongFrame) {
 	late, during := s.late()
 	works := r.Log.works
 	works = works[sort.Search(len(works), func(i int) bool { return works[i].End >= during.From }):]

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/units"
@@ -38,7 +39,7 @@ func (l Log) points(around span.Span, reach time.Duration) (out []point, of *wat
 		for step := range s.steps.All() {
 			p := out[len(out)-1]
 			p.at += step.Length
-			for k, d := range [...]time.Duration{step.Ran[0], step.Ran[1], step.Waited[0], step.Waited[1]} {
+			for k, d := range [...]time.Duration{step.Main.Ran, step.Render.Ran, step.Main.Waited, step.Render.Waited} {
 				p.counts[k] += units.Millis(d)
 			}
 			out = append(out, p)
@@ -71,23 +72,17 @@ func rises(points []point, a, b int, drawn, pace time.Duration, stalls span.Set)
 		return out, false
 	}
 	for k, all := range calm {
-		usual := median(all)
+		usual := coll.MedianInPlace(all)
 		for i := range all {
 			all[i] = math.Abs(all[i] - usual)
 		}
-		out[k] = rise{points[b].counts[k] - points[a].counts[k] - usual, max(3*median(all), leastMargin), usual * float64(pace) / float64(drawn)}
+		out[k] = rise{points[b].counts[k] - points[a].counts[k] - usual, max(3*coll.MedianInPlace(all), leastMargin), usual * float64(pace) / float64(drawn)}
 	}
 	return out, true
 }
 
-// median sorts the values.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
-}
-
 // bySteps is false if the threads were not sampled then.
-func (r *Inputs) bySteps(s Stall) (_ cause.Hitch, sampled bool) {
+func (r *Inputs) bySteps(s LongFrame) (_ cause.Hitch, sampled bool) {
 	const reach = LookAhead - time.Second
 	late, work := s.late()
 	lateMs, lengthMs := units.Millis(late), units.Millis(s.Length)
@@ -107,7 +102,7 @@ func (r *Inputs) bySteps(s Stall) (_ cause.Hitch, sampled bool) {
 	// Another late frame between the same samples may own a part of any rise.
 	var others time.Duration
 	var stalls []span.Span
-	for _, o := range r.Stalls(work.From-reach, work.To+reach, s.Pace+s.Period/2) {
+	for _, o := range r.LongFrames(work.From-reach, work.To+reach, s.Pace+s.Period/2) {
 		o.Pace = s.Pace
 		itsLate, its := o.late()
 		if stalls = append(stalls, its); o.To != s.To {
@@ -129,7 +124,7 @@ func (r *Inputs) bySteps(s Stall) (_ cause.Hitch, sampled bool) {
 	return h, true
 }
 
-func (r *Inputs) judgeRises(all [4]rise, threads *watched, s Stall, othersMs float64) cause.Hitch {
+func (r *Inputs) judgeRises(all [4]rise, threads *watched, s LongFrame, othersMs float64) cause.Hitch {
 	const leastLate, rival = 4, 0.7
 	late, _ := s.late()
 	lateMs, lengthMs := units.Millis(late), units.Millis(s.Length)
@@ -165,10 +160,10 @@ func (r *Inputs) judgeRises(all [4]rise, threads *watched, s Stall, othersMs flo
 }
 
 // whileAsleep looks for another thread that ran for about as long as the frame was late. That is a coincidence in time, and no proof of a lock.
-func (r *Inputs) whileAsleep(s Stall, asleep *watched) cause.Hitch {
+func (r *Inputs) whileAsleep(s LongFrame, asleep *watched) cause.Hitch {
 	late, work := s.late()
 	lateMs := units.Millis(late)
-	during, usual := r.around(Stall{From: work.From, To: work.To})
+	during, usual := r.around(LongFrame{From: work.From, To: work.To})
 	if len(during) == 0 || len(usual) == 0 {
 		return unknown("the threads that make frames slept, and the others cannot be told")
 	}
@@ -201,7 +196,7 @@ func (r *Inputs) bursts(during []*reading, over time.Duration) (out []excess) {
 	for i := range near {
 		const margin = 100 * time.Millisecond
 		if q := &near[i]; q.to == during[0].from || q.from == during[len(during)-1].to {
-			beside[q] = len(r.Stalls(q.from, q.to+margin, over)) == 0
+			beside[q] = len(r.LongFrames(q.from, q.to+margin, over)) == 0
 		}
 	}
 	for _, s := range during {
@@ -234,7 +229,7 @@ func (r *Inputs) bursts(during []*reading, over time.Duration) (out []excess) {
 }
 
 // burstsIdly reports whether a thread has twice of late been busy without delaying a frame.
-func (r *Inputs) burstsIdly(tid int32, s Stall) bool {
+func (r *Inputs) burstsIdly(tid int32, s LongFrame) bool {
 	const back, leastMs, margin = 30 * time.Second, 15, 150 * time.Millisecond
 	readings := r.Log.samples[r.Log.after(s.From-back):r.Log.after(s.To+LookAhead-time.Second)]
 	least, times := math.Inf(1), 0
@@ -244,7 +239,7 @@ func (r *Inputs) burstsIdly(tid int32, s Stall) bool {
 	for i := 0; i < len(readings) && times < 2; i++ {
 		if extra := readings[i].ranMs(tid) - least; extra >= leastMs {
 			var late time.Duration
-			for _, o := range r.Stalls(readings[i].from-margin, readings[i].to+margin, s.Pace+s.Period/2) {
+			for _, o := range r.LongFrames(readings[i].from-margin, readings[i].to+margin, s.Pace+s.Period/2) {
 				late += o.Length + 3*s.Period
 			}
 			if extra > units.Millis(late) {

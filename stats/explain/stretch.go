@@ -13,8 +13,8 @@ import (
 	"frametop/stats/units"
 )
 
-// Shortest is the least length of a slow stretch: 2 s, less the jitter of the readings that bound it.
-const Shortest = 1900 * time.Millisecond
+// ShortestStretch is the least length of a slow stretch: 2 s, less the jitter of the readings that bound it.
+const ShortestStretch = 1900 * time.Millisecond
 
 // Stretch is a time in which the game was too slow for one reason.
 type Stretch struct {
@@ -122,8 +122,8 @@ func (r run) stretch() Stretch {
 	return s
 }
 
-// Finder finds the slow stretches of a run as it goes on. The zero value is at the start.
-type Finder struct {
+// StretchFinder finds the slow stretches of a run as it goes on. The zero value is at the start.
+type StretchFinder struct {
 	at      time.Duration
 	done    []Stretch
 	current *run
@@ -134,10 +134,10 @@ type Finder struct {
 }
 
 // Reached is the time up to which the finder has looked.
-func (f *Finder) Reached() time.Duration { return f.at }
+func (f *StretchFinder) Reached() time.Duration { return f.at }
 
 // Advance takes the windows that end by a time. Nothing may change in them afterwards.
-func (f *Finder) Advance(r *Inputs, until time.Duration) {
+func (f *StretchFinder) Advance(r *Inputs, until time.Duration) {
 	for {
 		f.earlier.favoured = maybe.Value(f.current).thread
 		w := r.windowAt(f.at, f.earlier)
@@ -162,7 +162,7 @@ func (f *Finder) Advance(r *Inputs, until time.Duration) {
 }
 
 // learn keeps what later windows need of a slow one.
-func (f *Finder) learn(w *window) {
+func (f *StretchFinder) learn(w *window) {
 	const limitLingers = time.Second / 2
 	if w.limited && w.limitCosts(w.bound) {
 		f.earlier.limitedUntil = w.to + limitLingers
@@ -174,7 +174,7 @@ func (f *Finder) learn(w *window) {
 }
 
 // add lets a verdict change only once two windows agree on it: the one between two scenes is of neither.
-func (f *Finder) add(w window, targetFPS float64) {
+func (f *StretchFinder) add(w window, targetFPS float64) {
 	f.latest, f.strays = w, append(slices.Clip(f.strays), w)
 	n := len(f.strays)
 	switch {
@@ -206,7 +206,7 @@ func (f *Finder) add(w window, targetFPS float64) {
 	}
 }
 
-func (f *Finder) absorb(n int) {
+func (f *StretchFinder) absorb(n int) {
 	r := *f.current // a copy of the finder may share it
 	for _, w := range f.strays[:n] {
 		r.extend(w)
@@ -214,7 +214,7 @@ func (f *Finder) absorb(n int) {
 	f.current, f.strays = &r, f.strays[n:]
 }
 
-func (f *Finder) begin(v verdict, targetFPS float64) {
+func (f *StretchFinder) begin(v verdict, targetFPS float64) {
 	next := &run{verdict: v, joined: f.current != nil}
 	if f.current != nil {
 		last := *f.current
@@ -226,20 +226,20 @@ func (f *Finder) begin(v verdict, targetFPS float64) {
 	f.current = next
 }
 
-func (f *Finder) emit(r run, targetFPS float64) {
+func (f *StretchFinder) emit(r run, targetFPS float64) {
 	if r.startFPS > 0 {
 		r.from += r.trim(r.startLength, r.startFPS, targetFPS)
 	}
 	if (r.from-r.scene).Abs() < time.Second/2 && r.scene > 0 && r.startFPS > 0 { // the marker knows better
 		r.from = r.scene
 	}
-	if r.to-r.from >= Shortest || r.joined && r.to-r.from >= time.Second {
+	if r.to-r.from >= ShortestStretch || r.joined && r.to-r.from >= time.Second {
 		f.done = append(f.done, r.stretch())
 	}
 }
 
 // end closes the slow time. recovered says that the game is fast again, as opposed to silent.
-func (f *Finder) end(targetFPS float64, recovered bool) {
+func (f *StretchFinder) end(targetFPS float64, recovered bool) {
 	if f.current == nil && len(f.strays) >= 2 {
 		f.begin(verdict{bound: cause.Unknown}, targetFPS)
 	}
@@ -255,16 +255,16 @@ func (f *Finder) end(targetFPS float64, recovered bool) {
 }
 
 // Clone returns a finder that goes on by itself.
-func (f Finder) Clone() Finder {
+func (f StretchFinder) Clone() StretchFinder {
 	f.done = slices.Clip(f.done)
 	return f
 }
 
 // Done returns the stretches that have ended. The list only ever grows.
-func (f *Finder) Done() []Stretch { return f.done }
+func (f *StretchFinder) Done() []Stretch { return f.done }
 
-// Rest returns the stretches after those, as they stand if the run ends at a time.
-func (f Finder) Rest(r *Inputs, end time.Duration) []Stretch {
+// Pending returns the stretches after those, as they stand if the run ends at a time.
+func (f StretchFinder) Pending(r *Inputs, end time.Duration) []Stretch {
 	f.done = nil
 	f.Advance(r, end)
 	if tail := r.Frames(f.at, end); f.current != nil && tail.Count > 0 && tail.Spikes == 0 && frames.FallsShort(1000/tail.UsualMs, r.TargetFPS) {

@@ -14,8 +14,8 @@ const (
 	wholeCore         = 0.85      // the share of a core at which the scheduler has no more to give
 )
 
-// Spinning is the share of a core from which a thread never sleeps.
-const Spinning = 0.93
+// SpinningShare is the share of a core from which a thread never sleeps.
+const SpinningShare = 0.93
 
 // threadFinding is how close a thread comes to holding the game back.
 type threadFinding struct {
@@ -98,9 +98,9 @@ func (w *window) mostBlame(u use, engine bool, calm *reading) level {
 		}
 	}
 	switch {
-	case w.runsByTheClock(u, calm), (engine || u.role.Aside) && !helps && share < Spinning:
+	case w.runsByTheClock(u, calm), (engine || u.role.Aside) && !helps && share < SpinningShare:
 		return unmeasured
-	case engine && !helps, share >= Spinning && (unexplained > 1 || calm == nil && engine), share >= wholeCore && unexplained > 1 && calm == nil:
+	case engine && !helps, share >= SpinningShare && (unexplained > 1 || calm == nil && engine), share >= wholeCore && unexplained > 1 && calm == nil:
 		return near
 	}
 	return full

@@ -45,7 +45,7 @@ var runRows = []Figure{
 
 // countPauses is nil for a source that does not say when its frames came, such as a saved dump.
 func countPauses(s Subject) *float64 {
-	if !s.Source.Knows().Times {
+	if !s.Source.Traits().Times {
 		return nil
 	}
 	return new(float64(len(s.Pauses)))
@@ -53,7 +53,7 @@ func countPauses(s Subject) *float64 {
 
 // countGaps is nil for the same sources as countPauses.
 func countGaps(s Subject) *float64 {
-	if !s.Source.Knows().Times {
+	if !s.Source.Traits().Times {
 		return nil
 	}
 	return new(float64(len(s.Gaps)))

@@ -150,11 +150,15 @@ func (p Pacing) Periods() (refitted []time.Duration) {
 	return refitted
 }
 
-// SpikeOver is the longest frame that is no spike. Six periods at 60 Hz are 100 ms, give or take their jitter.
-func SpikeOver(pace time.Duration) time.Duration {
+// IsSpike reports whether a frame took over 100 ms, and over three frames of the pace around it.
+// Six periods at 60 Hz are 100 ms, give or take their jitter, and are no spike.
+func IsSpike(length, pace time.Duration) bool {
 	const jitter = 500 * time.Microsecond
-	return max(SpikeLimit, 3*pace) + jitter
+	return length > max(SpikeLimit, 3*pace)+jitter
 }
+
+// MayBeSpike is false for a frame that is no spike at any pace. It is for a caller that does not know the pace, or would spare finding it.
+func MayBeSpike(length time.Duration) bool { return length > SpikeLimit }
 
 // Band judges a frame that came at a refresh period.
 func (p Pacing) Band(b Bin, stated time.Duration) Band {
@@ -195,9 +199,9 @@ func UsualMs(all, spikes Sum) float64 {
 // Spikes sums up a distribution's spikes, and those of them that are not frozen.
 func (p Pacing) Spikes(d Distribution) (all, unfrozen Sum) {
 	for _, r := range d.Rates {
-		limit := SpikeOver(p.Pace(r.Stated))
+		pace := p.Pace(r.Stated)
 		for _, b := range r.Bins {
-			if b.Time <= limit {
+			if !IsSpike(b.Time, pace) {
 				continue
 			}
 			all.Add(b.Count, b.Time)

@@ -124,7 +124,7 @@ func (s *Set) Caveats() []summary.Warning {
 			return []summary.Warning{{Kind: summary.Outdrawn, Other: sf.Name}}
 		}
 	}
-	if !s.opts.Source.Knows().Live || s.previousPoll-current.lastFrame < abandonAfter {
+	if !s.opts.Source.Traits().Live || s.previousPoll-current.lastFrame < abandonAfter {
 		return nil
 	}
 	for _, sf := range s.ordered {

@@ -116,7 +116,7 @@ func (c silenceJudge) judge(quiet span.Span) (summary.MissingKind, string) {
 		if c.waitCounts || !resting && quiet.Length() > c.End/2 {
 			return summary.MissingWait, "the layer had not begun to draw"
 		}
-	case inHole && !c.opts.Source.Knows().Live:
+	case inHole && !c.opts.Source.Traits().Live:
 		return summary.MissingGap, "timestamps were missed"
 	case inHole && quiet.Length() > frames.CountingLag && quiet.Length() <= frames.PauseLimit:
 		return summary.MissingUncounted, "the phone did not count the frames"

@@ -57,7 +57,7 @@ func (s *Set) Add(next *sample.Sample, at Moment) Added {
 }
 
 func (s *Set) moment(at Moment) moment {
-	return moment{Moment: at, previousPoll: s.previousPoll, idleOver: s.opts.IdleOver, poll: s.polls, timed: s.opts.Source.Knows().Live}
+	return moment{Moment: at, previousPoll: s.previousPoll, idleOver: s.opts.IdleOver, poll: s.polls, timed: s.opts.Source.Traits().Live}
 }
 
 func (s *Set) addPoll(p *sample.Poll, at Moment, added *Added) {

@@ -202,7 +202,7 @@ func (s *surface) count(part *frames.Polled, into *timeline.Batch, segment int) 
 			into.Worst, into.Period = each, part.Period
 		}
 		// The run's pace is not known yet, so the pace so far stands in.
-		if each > frames.SpikeLimit && each > frames.SpikeOver(s.Whole.PaceSoFar(part.Period)) {
+		if frames.MayBeSpike(each) && frames.IsSpike(each, s.Whole.PaceSoFar(part.Period)) {
 			into.Spikes, into.Spiked = uint16(min(int(into.Spikes)+n, math.MaxUint16)), into.Spiked+sum //nolint:gosec // it is bounded right here
 		}
 	}

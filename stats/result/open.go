@@ -37,7 +37,7 @@ func Open(s summary.Summary) Run {
 		}
 	}
 	if m, _ := s.Best(); m != nil {
-		if s.MissingPercent == nil && s.DurationS != nil && s.Source.Knows().Times {
+		if s.MissingPercent == nil && s.DurationS != nil && s.Source.Traits().Times {
 			addMissing(&s)
 		}
 		markShortHitches(&s, m)
@@ -140,7 +140,7 @@ func markShortHitches(s *summary.Summary, m *frames.Metrics) {
 	slowest := slices.MaxFunc(m.Rates, func(a, b frames.AtRate) int { return cmp.Compare(a.PaceMs, b.PaceMs) })
 	mark := func(h *cause.Hitch) {
 		if h != nil && s.Source != sample.FromTrace && s.Display == nil {
-			h.TooShort = h.Cause == cause.Unknown && h.Threads == nil && !h.Screenshot && units.FromMillis(h.Ms) <= frames.SpikeOver(units.FromMillis(slowest.PaceMs))
+			h.TooShort = h.Cause == cause.Unknown && h.Threads == nil && !h.Screenshot && !frames.IsSpike(units.FromMillis(h.Ms), units.FromMillis(slowest.PaceMs))
 		}
 	}
 	for i := range s.Hitches {

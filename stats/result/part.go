@@ -71,7 +71,7 @@ func (r *Run) Cut(p Part) (Run, error) {
 		e.Outside = whole.FirstCrash()
 	}
 	if t := &r.Timeline; !t.Empty() {
-		e.Late, e.SegmentOf = t.LateIn(measured), t.SegmentOf
+		e.Late, e.SegmentOf = t.HitchesIn(measured), t.SegmentOf
 		s.Hitches = append([]cause.Hitch{}, e.Late.Longest...)
 		for i := range s.SlowStretches {
 			st := &s.SlowStretches[i]

@@ -12,9 +12,9 @@ import (
 // Tick is the resolution of CPU time where the kernel has no schedstat.
 const Tick = 10 * time.Millisecond
 
-// A Load lists the threads that ran for at least Listed, up to MaxThreads of them, and the busiest few in any case.
+// A Load lists the threads that ran for at least ListedCPU, up to MaxThreads of them, and the busiest few in any case.
 const (
-	Listed     = 3 * Tick
+	ListedCPU  = 3 * Tick
 	MaxThreads = 24
 )
 
@@ -44,17 +44,25 @@ type ThreadLoad struct {
 
 // Watched is what the main thread and the render thread did, in steps of a few frames. The two may be one.
 type Watched struct {
-	TIDs  [2]int32
-	Names [2]string
-	From  time.Duration
-	Steps Steps
+	Main, Render WatchedThread
+	From         time.Duration
+	Steps        Steps
+}
+
+// WatchedThread says which thread was watched.
+type WatchedThread struct {
+	TID  int32
+	Name string
 }
 
 // Step is the time from one sample of those threads to the next.
 type Step struct {
-	Length      time.Duration // in whole ms
-	Ran, Waited [2]time.Duration
+	Length       time.Duration // in whole ms
+	Main, Render ThreadTimes
 }
+
+// ThreadTimes says how long a thread ran, and how long it was ready to run and waited for a core.
+type ThreadTimes struct{ Ran, Waited time.Duration }
 
 // StepGrain is the resolution of a Step's counters.
 const StepGrain = time.Millisecond / 2
@@ -63,30 +71,39 @@ const StepGrain = time.Millisecond / 2
 // Each is five unsigned varints: the ms that passed, then in StepGrain what the two threads ran, and what they waited.
 type Steps string
 
-// And appends a step.
+// Append appends a step.
 //
 //nolint:gosec // none is negative
-func (s Steps) And(step Step) Steps {
+func (s Steps) Append(step Step) Steps {
 	out := binary.AppendUvarint([]byte(s), uint64(step.Length.Milliseconds()))
-	for _, d := range [...]time.Duration{step.Ran[0], step.Ran[1], step.Waited[0], step.Waited[1]} {
+	for _, d := range [...]time.Duration{step.Main.Ran, step.Render.Ran, step.Main.Waited, step.Render.Waited} {
 		out = binary.AppendUvarint(out, uint64(d/StepGrain))
 	}
 	return Steps(out)
 }
 
-// All stops at a step that is damaged.
+// All yields the steps. It stops at one that is damaged.
 func (s Steps) All() iter.Seq[Step] {
 	return func(yield func(Step) bool) {
-		for rest := []byte(s); len(rest) > 0; {
-			var v [5]time.Duration
-			for i := range v {
-				x, n := binary.Uvarint(rest)
-				if n <= 0 || x > math.MaxInt32 {
-					return
-				}
-				v[i], rest = time.Duration(x), rest[n:]
+		rest := []byte(s)
+		damaged := false
+		next := func(unit time.Duration) time.Duration {
+			count, size := binary.Uvarint(rest)
+			if size <= 0 || count > math.MaxInt32 {
+				damaged = true
+				return 0
 			}
-			if !yield(Step{v[0] * time.Millisecond, [2]time.Duration{v[1] * StepGrain, v[2] * StepGrain}, [2]time.Duration{v[3] * StepGrain, v[4] * StepGrain}}) {
+			rest = rest[size:]
+			return time.Duration(count) * unit
+		}
+		for len(rest) > 0 {
+			var step Step
+			step.Length = next(time.Millisecond)
+			step.Main.Ran = next(StepGrain)
+			step.Render.Ran = next(StepGrain)
+			step.Main.Waited = next(StepGrain)
+			step.Render.Waited = next(StepGrain)
+			if damaged || !yield(step) {
 				return
 			}
 		}

@@ -13,24 +13,24 @@ const (
 	FromTrace     Source = "trace"
 )
 
-// Knows says what a source can tell.
-type Knows struct {
+// Traits says what a source can tell.
+type Traits struct {
 	Live       bool   // it was polled as the game ran
 	Times      bool   // when each frame came, and so what time has none
 	MeasuredAt string // the place in the pipeline
 }
 
-// Knows is the table of the sources.
-func (s Source) Knows() Knows {
+// Traits is the table of the sources.
+func (s Source) Traits() Traits {
 	const display = "presentation on the display, as SurfaceFlinger reports it"
 	switch s {
 	case FromPhone, FromSimulator:
-		return Knows{true, true, display}
+		return Traits{true, true, display}
 	case FromTimestats:
-		return Knows{MeasuredAt: display}
+		return Traits{MeasuredAt: display}
 	case FromGfxinfo:
-		return Knows{MeasuredAt: "rendering in the app's UI toolkit, before presentation"}
+		return Traits{MeasuredAt: "rendering in the app's UI toolkit, before presentation"}
 	case FromLatency, FromTrace:
 	}
-	return Knows{Times: true, MeasuredAt: display}
+	return Traits{Times: true, MeasuredAt: display}
 }

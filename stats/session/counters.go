@@ -68,7 +68,7 @@ func (s *Session) causes(total *layer.Totals, rendered *render.Tally, kind sampl
 	}
 
 	switch {
-	case rendered == nil && s.opts.Source.Knows().Live:
+	case rendered == nil && s.opts.Source.Traits().Live:
 		c.NotMeasured.Stages = "gfxinfo runs inside the app, so it is read only with --stages or the Causes tab"
 	case rendered == nil:
 		c.NotMeasured.Stages = "they come from dumpsys gfxinfo"

@@ -24,7 +24,7 @@ type findings struct {
 	surfaces []string
 	target   frames.Target
 	periods  []time.Duration
-	finder   explain.Finder
+	finder   explain.StretchFinder
 
 	markerChanges int
 	worded        []cause.SlowStretch
@@ -48,23 +48,23 @@ func (c findings) clone() findings {
 
 // slowStretches also tells the timeline where they are.
 func (s *Session) slowStretches(t *timeline.Timeline) []cause.SlowStretch {
-	c, run := &s.found, t.ForCauses()
+	c, run := &s.found, t.CauseInputs()
 	c.finder.Advance(run, s.now-settleTime)
 	if c.markerChanges != s.markers.changes {
 		c.markerChanges, c.worded = s.markers.changes, nil
 	}
 	word := func(st explain.Stretch) cause.SlowStretch {
-		return st.Word(&t.Readings, t.SegmentAt((st.From+st.To)/2))
+		return st.ForSummary(&t.Readings, t.SegmentAt((st.From+st.To)/2))
 	}
 	for _, done := range c.finder.Done()[len(c.worded):] {
 		c.worded = append(c.worded, word(done))
 	}
-	open := c.finder.Rest(run, t.Latest()+frames.CountingLag)
+	open := c.finder.Pending(run, t.Latest()+frames.CountingLag)
 	t.Slow = make(span.Set, 0, len(c.worded)+len(open))
 	for _, list := range [][]explain.Stretch{c.finder.Done(), open} {
 		for i := range list {
 			if t.Slow = append(t.Slow, list[i].Reach); list[i].Bound.HasCulprit() {
-				t.Loaded = append(t.Loaded, list[i].Reach)
+				t.SlowWithCulprit = append(t.SlowWithCulprit, list[i].Reach)
 			}
 		}
 	}
@@ -82,11 +82,11 @@ func (s *Session) lateFrames(t *timeline.Timeline, tooSlow bool) *cause.Late {
 		c.late, c.lateUntil, c.allSlow = cause.Late{}, span.All.From, allSlow
 	}
 	if until := c.finder.Reached() - explain.LookAhead - time.Second; until > max(c.lateUntil, 0) {
-		t.AddLate(span.Of(c.lateUntil, until), &c.late)
+		t.AddHitches(span.Of(c.lateUntil, until), &c.late)
 		c.lateUntil = until
 	}
 	late := c.late.Clone()
-	t.AddLate(span.Of(c.lateUntil, span.All.To), &late)
+	t.AddHitches(span.Of(c.lateUntil, span.All.To), &late)
 	for i := range late.Longest { // a marker may have been named since
 		h := &late.Longest[i]
 		h.Segment = t.SegmentAt(units.FromSeconds(h.AtS + h.Ms/2000))
@@ -102,13 +102,13 @@ func (s *Session) explain(e *verdict.Evidence, t *timeline.Timeline, fences *fra
 			*c = findings{surfaces: e.Layer.Surfaces, target: p.Target, periods: p.Periods()}
 		}
 		e.SlowStretches = s.slowStretches(t)
-		e.Late = s.lateFrames(t, m.TooSlow(e.Aim()) && m.ElapsedMs() >= units.Millis(explain.Shortest))
+		e.Late = s.lateFrames(t, m.TooSlow(e.Aim()) && m.ElapsedMs() >= units.Millis(explain.ShortestStretch))
 		e.Hitches, e.SegmentOf = append([]cause.Hitch{}, e.Late.Longest...), t.SegmentOf
 	case m != nil && fences.Total() > 0:
 		e.SlowStretches = []cause.SlowStretch{}
 		if m.TooSlow(e.Aim()) {
-			all := explain.Frames{Count: float64(m.Frames), Ms: m.ElapsedMs(), UsualMs: m.UsualMs}
-			e.SlowStretches = append(e.SlowStretches, explain.OfDump(all, fences.LabelSum()/float64(fences.Total())).Word(&t.Readings, nil))
+			all := explain.FrameSum{Count: float64(m.Frames), Ms: m.ElapsedMs(), UsualMs: m.UsualMs}
+			e.SlowStretches = append(e.SlowStretches, explain.StretchOfDump(all, fences.LabelSum()/float64(fences.Total())).ForSummary(&t.Readings, nil))
 		}
 	}
 }

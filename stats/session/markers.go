@@ -37,7 +37,7 @@ func (r *runLog) addMarker(m timeline.Mark) (added bool) {
 
 func (r *runLog) renameMarker(m timeline.Mark, name string) {
 	l := &r.markers
-	l.list, l.changes = timeline.Renamed(l.list, m, name), l.changes+1
+	l.list, l.changes = timeline.RenameMark(l.list, m, name), l.changes+1
 	r.marks.Rename(m, name)
 }
 

@@ -39,7 +39,7 @@ func (s *Session) readingsEnd() time.Duration { return max(s.now, s.lastReading)
 // series sums up the readings so far, and says why those that are nil were not measured.
 func (s *Session) series() (series.Set, map[series.Name]string) {
 	otherwise := "this kind of file has no readings"
-	if s.opts.Source.Knows().Live {
+	if s.opts.Source.Traits().Live {
 		otherwise = "it was not read in this run"
 	}
 	set := s.readings.Figures(0, s.readingsEnd())
@@ -53,11 +53,11 @@ func (s *Session) conditions(total *layer.Totals) (c summary.Conditions, refresh
 	if charging := figures(series.Charging); charging != nil {
 		c.Charging = new(charging.Max > 0)
 	}
-	c.MeasuredAt, c.FrameRateVote = s.opts.Source.Knows().MeasuredAt, maybe.Of(total.Vote)
+	c.MeasuredAt, c.FrameRateVote = s.opts.Source.Traits().MeasuredAt, maybe.Of(total.Vote)
 
 	// A live run reads the display's rate as it goes. A file only says at which rate each frame came.
 	times := total.RateTimes
-	if s.opts.Source.Knows().Live {
+	if s.opts.Source.Traits().Live {
 		times = slices.Clone(s.rateTimes)
 	}
 	slices.SortStableFunc(times, func(a, b layer.RateTime) int { return cmp.Compare(b.Time, a.Time) })
@@ -65,7 +65,7 @@ func (s *Session) conditions(total *layer.Totals) (c summary.Conditions, refresh
 		c.RefreshRates = append(c.RefreshRates, summary.RefreshTime{Hz: units.Hertz(t.Period), Seconds: units.Seconds(t.Time)})
 	}
 	// Most frames of an excerpt may have come at a rate that it does not name.
-	if len(times) > 0 && (s.opts.Source.Knows().Live || !total.Whole.Assumed) {
+	if len(times) > 0 && (s.opts.Source.Traits().Live || !total.Whole.Assumed) {
 		refreshHz = &c.RefreshRates[0].Hz
 	}
 	return c, refreshHz

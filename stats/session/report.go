@@ -143,7 +143,7 @@ func (s *Session) describe(total *layer.Totals, choice *layer.Choice, aim frames
 func (s *Session) noteMissing(e *summary.Summary, basis frames.Basis, ended bool) []timeline.Mark {
 	course := layer.Course{End: s.now, Gaps: s.gaps, Exits: e.Exits, Finished: s.finished}
 	var absences []summary.Absence
-	if basis != "" && s.opts.Source.Knows().Times {
+	if basis != "" && s.opts.Source.Traits().Times {
 		absences = s.layers.Absences(basis, course)
 		asked := s.now
 		if rest := span.Of(s.now, s.opts.Warmup+s.opts.Duration-s.origin); ended && s.opts.Duration > 0 && !s.finished && rest.Length() > frames.CountingLag {
@@ -154,7 +154,7 @@ func (s *Session) noteMissing(e *summary.Summary, basis frames.Basis, ended bool
 			absences, asked = append(absences, summary.Absence{Span: rest, Kind: summary.MissingCutOff, Cause: why}), rest.To
 		}
 		e.NoteMissing(absences, asked)
-		if s.opts.Source.Knows().Live {
+		if s.opts.Source.Traits().Live {
 			e.OpenFrame = s.layers.OpenFrame(course)
 		}
 	}

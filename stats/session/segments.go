@@ -45,7 +45,7 @@ func (s *Session) segments(t *timeline.Timeline) (each, pooled []summary.Segment
 	for i, within := range times {
 		each = append(each, summary.Segment{
 			Name: starts[i].Text, Period: summary.PeriodOf(within), Figures: figuresOf(i), Series: s.readings.Figures(within.From, within.To), WorstHitch: t.WorstHitch(within),
-			Threads: t.Threads.Within(within.From, within.To, threadsOfASegment),
+			Threads: t.Threads.BusiestInScene(within.From, within.To, threadsOfASegment),
 		})
 	}
 	return each, summary.PoolByName(each, figuresOf)

@@ -128,7 +128,7 @@ func TestRecentIsTheLastFiveSeconds(t *testing.T) {
 		s.poll(map[string]buckets{game: {33: 15}})
 	}
 	snap := s.Snapshot()
-	near(t, "recent", snap.Timeline.ForCauses().Now(snap.Timeline.Latest(), nil).FPS, 30, 0.001)
+	near(t, "recent", snap.Timeline.CauseInputs().Now(snap.Timeline.Latest(), nil).FPS, 30, 0.001)
 	near(t, "whole", snap.Summary.Timestats.AvgFPS, 50, 0.001)
 }
 

@@ -42,5 +42,5 @@ func (s *Summary) FirstCrash() *Exit {
 
 // Unwatched reports whether the game may have crashed in a live run without that being seen.
 func (s *Summary) Unwatched() bool {
-	return s.Crashes == nil && s.Display == nil && s.Source.Knows().Live
+	return s.Crashes == nil && s.Display == nil && s.Source.Traits().Live
 }

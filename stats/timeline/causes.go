@@ -14,15 +14,15 @@ import (
 // FirstSegment names the part of a run before its first marker.
 const FirstSegment = "start"
 
-// ForCauses is the timeline as the rules for causes see it.
-func (t *Timeline) ForCauses() *explain.Inputs {
+// CauseInputs is the timeline as the rules for causes see it.
+func (t *Timeline) CauseInputs() *explain.Inputs {
 	return &explain.Inputs{
-		Log: t.Threads, Readings: &t.Readings, TargetFPS: t.Pacing.Target.FPS, Frames: t.Frames, Fences: t.fences, NextFrame: t.nextFrame, Scene: t.sceneStart, Stalls: t.stalls,
+		Log: t.Threads, Readings: &t.Readings, TargetFPS: t.Pacing.Target.FPS, Frames: t.Frames, Fences: t.fences, NextFrame: t.nextFrame, Scene: t.sceneStart, LongFrames: t.stalls,
 	}
 }
 
 // Frames sums up the frames that end between two times: from their timestamps if those are complete there, else from the polls.
-func (t *Timeline) Frames(from, to time.Duration) (f explain.Frames) {
+func (t *Timeline) Frames(from, to time.Duration) (f explain.FrameSum) {
 	within := span.Of(from, to)
 	for i := range t.Surfaces {
 		h := &t.Surfaces[i]
@@ -56,7 +56,7 @@ func (h *History) needsPolls(within span.Span) bool {
 	return false
 }
 
-func addPolls(f *explain.Frames, polls []Batch, within span.Span) {
+func addPolls(f *explain.FrameSum, polls []Batch, within span.Span) {
 	polls = endingAfter(polls, within.From)
 	for i := 0; i < len(polls) && polls[i].From < within.To; i++ {
 		p := &polls[i]
@@ -67,19 +67,19 @@ func addPolls(f *explain.Frames, polls []Batch, within span.Span) {
 }
 
 // addExact takes spikes by the target's frame time, which unlike the pace does not change as the run goes on.
-func (t *Timeline) addExact(f *explain.Frames, s *Batch, within span.Span) {
-	if f.Period = s.Period; s.Worst <= frames.SpikeLimit && s.From >= within.From && s.To <= within.To {
+func (t *Timeline) addExact(f *explain.FrameSum, s *Batch, within span.Span) {
+	if f.Period = s.Period; !frames.MayBeSpike(s.Worst) && s.From >= within.From && s.To <= within.To {
 		f.Count, f.Ms = f.Count+float64(s.Frames), f.Ms+units.Millis(s.length())
 		return
 	}
-	limit := frames.SpikeOver(units.FrameTimeAt(t.Pacing.Target.FPS))
+	pace := units.FrameTimeAt(t.Pacing.Target.FPS)
 	for end, d := range s.unpack() {
 		if end > within.To {
 			return
 		}
 		if end > within.From {
 			f.Count, f.Ms = f.Count+1, f.Ms+units.Millis(d)
-			if d > limit {
+			if frames.IsSpike(d, pace) {
 				f.Spikes, f.SpikeMs = f.Spikes+1, f.SpikeMs+units.Millis(d)
 			}
 		}
@@ -152,8 +152,8 @@ func (t *Timeline) SegmentOf(fromS, toS float64) *string {
 	return t.SegmentAt(from)
 }
 
-func (t *Timeline) stall(f longFrame) explain.Stall {
-	s := explain.Stall{From: f.From, To: f.To, Length: f.time, Period: t.Pacing.Period(f.period), Polled: f.polled}
+func (t *Timeline) stall(f longFrame) explain.LongFrame {
+	s := explain.LongFrame{From: f.From, To: f.To, Length: f.time, Period: t.Pacing.Period(f.period), Polled: f.polled}
 	for i := 0; i < len(t.Surfaces) && !f.polled; i++ {
 		all := t.Surfaces[i].handoffs
 		if j := sort.Search(len(all), func(j int) bool { return all[j].shown > f.To-time.Millisecond }); j < len(all) && all[j].shown < f.To+time.Millisecond {
@@ -164,7 +164,7 @@ func (t *Timeline) stall(f longFrame) explain.Stall {
 	return s
 }
 
-func (t *Timeline) stalls(from, to, over time.Duration) (out []explain.Stall) {
+func (t *Timeline) stalls(from, to, over time.Duration) (out []explain.LongFrame) {
 	t.within(span.Of(from, to), func(b *Batch) {
 		if b.Worst <= over || b.Polled {
 			return

@@ -46,7 +46,7 @@ func (j judge) setting(f longFrame) (in cause.Setting, isHitch bool) {
 		in.UsualMs = max(in.UsualMs, ms)
 	}
 	about := span.Of(f.From-time.Second, f.To+time.Second)
-	in.InSlow, in.Loaded = len(j.Slow.Touching(about)) > 0, len(j.Loaded.Touching(about)) > 0
+	in.InSlow, in.Loaded = len(j.Slow.Touching(about)) > 0, len(j.SlowWithCulprit.Touching(about)) > 0
 	pace, limit := j.Pacing.Around(in.UsualMs, f.period, in.InSlow)
 	if in.Pace = pace; !in.InSlow {
 		in.UsualMs = min(in.UsualMs, 1.25*units.Millis(pace))
@@ -54,8 +54,8 @@ func (j judge) setting(f longFrame) (in cause.Setting, isHitch bool) {
 	return in, f.time > limit
 }
 
-// AddLate adds the late frames whose middle lies in a span. They are judged as in the whole run.
-func (t *Timeline) AddLate(within span.Span, into *cause.Late) {
+// AddHitches adds the late frames whose middle lies in a span. They are judged as in the whole run.
+func (t *Timeline) AddHitches(within span.Span, into *cause.Late) {
 	j := t.judge()
 	var batches []*Batch
 	owners := map[*Batch]*History{}
@@ -141,11 +141,11 @@ func (t *Timeline) mixed(poll *Batch, pace time.Duration) (n int, short time.Dur
 	return min(at, under), short
 }
 
-// LateIn sums up the late frames of a part of the run.
-func (t *Timeline) LateIn(set span.Set) *cause.Late {
+// HitchesIn sums up the late frames of a part of the run.
+func (t *Timeline) HitchesIn(set span.Set) *cause.Late {
 	var late cause.Late
 	for _, within := range t.openEnded(set) {
-		t.AddLate(within, &late)
+		t.AddHitches(within, &late)
 	}
 	return &late
 }
@@ -219,7 +219,7 @@ func (t *Timeline) Explain(f Frame) (cause.Hitch, bool) {
 func (t *Timeline) explain(f longFrame, in cause.Setting) cause.Hitch {
 	s := t.stall(f)
 	s.Pace = in.Pace
-	h := t.ForCauses().Explain(s)
+	h := t.CauseInputs().Explain(s)
 	if t.Traced != nil {
 		h = t.withTrace(h, f)
 	}

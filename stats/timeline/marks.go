@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Renamed returns a copy in which m's latest equal has another text.
-func Renamed(marks []Mark, m Mark, name string) []Mark {
+// RenameMark returns a copy in which m's latest equal has another text.
+func RenameMark(marks []Mark, m Mark, name string) []Mark {
 	marks = slices.Clone(marks)
 	for i := range slices.Backward(marks) {
 		if marks[i] == m {
@@ -60,7 +60,7 @@ func (l *MarkList) Add(m Mark) {
 }
 
 // Rename changes the text of the latest mark that equals m.
-func (l *MarkList) Rename(m Mark, name string) { *l = MarkList{own: Renamed(l.own, m, name)} }
+func (l *MarkList) Rename(m Mark, name string) { *l = MarkList{own: RenameMark(l.own, m, name)} }
 
 // Clone returns a list that can grow by itself.
 func (l MarkList) Clone() MarkList { return MarkList{own: slices.Clip(l.own)} }

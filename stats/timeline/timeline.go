@@ -29,18 +29,18 @@ type Frame struct {
 
 // Timeline is a layer's frames over time. It is immutable, and empty for a source that has no times.
 type Timeline struct {
-	End      time.Duration
-	Marks    []Mark // ordered by From
-	Readings series.Store
-	Threads  explain.Log
-	Markers  []Mark // of the user
-	Surfaces []History
-	Pacing   frames.Pacing
-	Basis    frames.Basis
-	Slow     span.Set         // about where the slow stretches are
-	Loaded   span.Set         // and those of them that have a culprit
-	Traced   *sample.Traced   // nil unless it is a trace's
-	Pictures []sample.Picture // in order of time
+	End             time.Duration
+	Marks           []Mark // ordered by From
+	Readings        series.Store
+	Threads         explain.Log
+	Markers         []Mark // of the user
+	Surfaces        []History
+	Pacing          frames.Pacing
+	Basis           frames.Basis
+	Slow            span.Set         // about where the slow stretches are
+	SlowWithCulprit span.Set         // and those of them that have a culprit
+	Traced          *sample.Traced   // nil unless it is a trace's
+	Pictures        []sample.Picture // in order of time
 }
 
 // Empty reports whether the timeline has no frame.

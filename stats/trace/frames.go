@@ -226,7 +226,7 @@ func (s *shown) play(opts sample.Options) *session.Session {
 	for _, p := range s.list {
 		longestRest = max(longestRest, p.rest)
 	}
-	if longestRest > frames.SpikeLimit {
+	if frames.MayBeSpike(longestRest) {
 		s.warn(fmt.Sprintf("Times in which the app asked for no frame are left out as rests; the longest is %.0f ms. A hitch of an unknown engine that draws into a TextureView would look the same.", units.Millis(longestRest)))
 	}
 	opts.RestsMarked = s.ownTimes

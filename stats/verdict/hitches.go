@@ -146,7 +146,7 @@ func (e *Evidence) group(g cause.Group, kind summary.EpisodeKind, noun string) e
 	advice := h.Advice()
 	if h.Cause != cause.Unknown || h.Screenshot {
 		brief += ": " + h.Brief()
-	} else if e.MayRest && h.Ms > units.Millis(frames.SpikeLimit) {
+	} else if e.MayRest && frames.MayBeSpike(units.FromMillis(h.Ms)) {
 		advice = RestAdvice
 	}
 	ep := episode{Episode: summary.Episode{Kind: kind, Count: g.Count, LostS: lost(g.LostS), Cause: &h.Cause, Text: sentences(what, why, advice), Brief: brief}}

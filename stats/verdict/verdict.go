@@ -79,7 +79,7 @@ func (e episode) rank() int {
 // Judge is the one place where a run, a part of one, or a run that is judged like others gets its verdict, diagnosis and advice.
 func Judge(e Evidence) {
 	e.m, e.basis = e.Best()
-	e.ordered, e.timed = e.Late != nil, e.Source.Knows().Times
+	e.ordered, e.timed = e.Late != nil, e.Source.Traits().Times
 	if e.SegmentOf == nil {
 		e.SegmentOf = e.Summary.SegmentOf
 	}

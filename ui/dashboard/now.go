@@ -32,7 +32,7 @@ func (m *model) now(b *bars) *explain.Now {
 	if t.Empty() {
 		return nil
 	}
-	return t.ForCauses().Now(at, within)
+	return t.CauseInputs().Now(at, within)
 }
 
 func (m *model) describeNow(n *explain.Now) (string, grid.Style) {

@@ -25,7 +25,7 @@ func causeSections(s *summary.Summary) []section {
 	}
 	out := []section{blameSection(c.Blame), {title: "Causes: pipeline", table: table{rows: plain.PipelineRows(c)}}}
 	out = append(out, stageSections(s.Stages)...)
-	if s.Source.Knows().Live { // each live run lacks the same ones, and its verdict says when a trace would help
+	if s.Source.Traits().Live { // each live run lacks the same ones, and its verdict says when a trace would help
 		missing = nil
 	}
 	return append(out, jankTypesSection(c), stacksSection(c.JankStacks), section{title: "Causes not measured", sentences: missing})
