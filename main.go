@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/ui/cli"
 )
 
@@ -37,6 +37,6 @@ func main() {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Clock: device.WallClock{}, Version: version,
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Clock: link.WallClock{}, Version: version,
 	}))
 }

@@ -18,7 +18,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/device/sim/loopback"
 	"frametop/stats/sample"
@@ -125,7 +125,7 @@ func (p *process) summary() (s summary.Summary) {
 
 func plugIn(tb testing.TB, cfg sim.Config) (*sim.Phone, *loopback.Rig) {
 	tb.Helper()
-	phone := sim.New(cfg, device.WallClock{})
+	phone := sim.New(cfg, link.WallClock{})
 	return phone, loopback.Start(tb, phone)
 }
 

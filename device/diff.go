@@ -52,7 +52,7 @@ func sumBlocks(dump *dumpsys.Timestats) (keys []blockKey, sums map[blockKey]*sam
 }
 
 // next returns the blocks that grew, each holding only its growth. It takes the dump over.
-func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display sample.Counters, what upset) {
+func (d *differ) next(dump *dumpsys.Timestats) (grown []ratedCounts, display sample.Counters, what upset) {
 	keys, sums := sumBlocks(dump)
 	what, clearedAfter := d.judge(dump, sums)
 	if d.blocks == nil {
@@ -70,7 +70,7 @@ func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display sample.Co
 		if base.Intervals == now.Intervals && base.Counters == now.Counters {
 			continue
 		}
-		growth := rated{*now, key.refresh, key.render}
+		growth := ratedCounts{*now, key.refresh, key.render}
 		growth.PhoneFPS = 0
 		advance(&base.Intervals, &growth.Intervals)
 		advance(&base.PostToAcquire, &growth.PostToAcquire)
@@ -91,8 +91,8 @@ func (d *differ) next(dump *dumpsys.Timestats) (grown []rated, display sample.Co
 	return grown, display, what
 }
 
-// rated is a block's counts with the rounded rates that the dump gave them, or 0.
-type rated struct {
+// ratedCounts is a block's counts with the rounded rates that the dump gave them, or 0.
+type ratedCounts struct {
 	sample.Counts
 	refreshRate, renderRate int
 }
@@ -148,7 +148,7 @@ func advanceCounters(base, now *sample.Counters) {
 
 // dropOutage removes each surface's longest interval. Disabling keeps a layer's last present time,
 // so its first interval afterwards spans the time for which timestats was off.
-func dropOutage(grown []rated) {
+func dropOutage(grown []ratedCounts) {
 	done := map[string]bool{}
 	for i := range grown {
 		if surface := grown[i].Surface; !done[surface] {
@@ -158,7 +158,7 @@ func dropOutage(grown []rated) {
 	}
 }
 
-func dropLongest(grown []rated, surface string) {
+func dropLongest(grown []ratedCounts, surface string) {
 	var longest *frames.Histogram
 	for i := range grown {
 		if h := &grown[i].Intervals; grown[i].Surface == surface && h.Total() > 0 && (longest == nil || h.Worst() > longest.Worst()) {

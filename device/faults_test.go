@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 )
 
@@ -17,7 +18,7 @@ type happenings = map[time.Duration]func(*sim.Phone, *device.Poller)
 
 func otherTool(flags ...string) func(*sim.Phone, *device.Poller) {
 	return func(p *sim.Phone, _ *device.Poller) {
-		p.Exec(device.Command{Args: append([]string{"dumpsys", "SurfaceFlinger", "--timestats"}, flags...)})
+		p.Exec(link.Command{Args: append([]string{"dumpsys", "SurfaceFlinger", "--timestats"}, flags...)})
 	}
 }
 

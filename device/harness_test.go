@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/stats/frames"
 	"frametop/stats/sample"
@@ -85,7 +86,7 @@ func (tr trial) run(t *testing.T) (o outcome) {
 				o.truth = append(o.truth, at)
 			}
 		}
-		tr.poll.Clock = device.WallClock{}
+		tr.poll.Clock = link.WallClock{}
 		phone, session := sim.New(tr.phone, tr.poll.Clock), session.New(sample.Options{Source: sample.FromSimulator, Warmup: tr.poll.Warmup})
 		poller := device.NewPoller(phone, tr.poll, sink{session, &o.troubles, tr.each})
 		for at, do := range tr.at {

@@ -1,3 +1,7 @@
+// Package device polls a phone, and turns its replies into a stream of sample.Sample.
+//
+// Frames come from two sources, which are read through one shell: timestats' histograms, and the timestamps of --latency.
+// Everything else is read in the background, through a second shell.
 package device
 
 import (
@@ -7,10 +11,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"frametop/device/internal/retry"
-	"frametop/device/life"
-	"frametop/device/probe"
-	"frametop/stats/maybe"
+	"frametop/device/camera"
+	"frametop/device/internal/stitch"
+	"frametop/device/internal/task"
+	"frametop/device/link"
 	"frametop/stats/sample"
 )
 
@@ -21,35 +25,6 @@ const (
 	retryEvery  = 500 * time.Millisecond
 )
 
-// Config is what to measure.
-type Config struct {
-	Interval       time.Duration
-	Warmup         time.Duration
-	Duration       time.Duration // after the warm-up; 0 runs until the context ends
-	HistogramsOnly bool          // nor is the game's life watched, unless the log is read for markers
-	FramesOnly     bool          // of the other readings only heat and battery; HistogramsOnly implies it
-	KeepStats      bool
-	Screenshots    time.Duration // how often; 0 for none
-	Wait           bool          // for a phone, if there is none at the start
-	Clock          Clock
-	LogMarkers     bool      // start a segment at each "frametop: NAME" in the phone's log
-	Launched       time.Time // if set, markers and crashes count from here, and not only from the start of the run
-}
-
-// Sink takes a Poller's results. All calls come from the goroutine of Run.
-type Sink interface {
-	Add(sample.Sample)
-	Watch() sample.Watch
-	// Settled is called when the samples of one round are in, or a round has failed.
-	Settled(Status)
-}
-
-// Status is the state of the connection.
-type Status struct {
-	Started bool  // the phone has been reached at least once
-	Trouble error // why nothing can be read just now
-}
-
 // Poller reads one phone for the length of one run.
 type Poller struct {
 	cfg    Config
@@ -57,54 +32,56 @@ type Poller struct {
 	events chan sample.Event
 	stages atomic.Bool
 
-	clock  runClock
-	link   link
-	notes  notes
-	counts timestatsReader
-	stamps timestampReader
-	side   sideReader
-	camera camera
+	clock      *link.RunClock
+	conn       *link.Conn
+	warnings   warningQueue
+	timestats  timestatsReader
+	timestamps timestampReader
+	camera     *camera.Camera
 
-	resets             int
-	warmed             bool
-	outage             error // the first fault since the last good poll
-	polledAt, nextPoll time.Duration
-	latest             time.Duration // of the newest sample
-	fatal              error         // why this phone cannot be measured at all
+	background     *backgroundReader
+	backgroundTask task.Task[backgroundResult]
+	backgroundDue  time.Duration
+
+	resets   int
+	warmedUp bool
+	polledAt time.Duration
+	nextPoll time.Duration
+	latest   time.Duration // the time of the newest sample
+	outage   error         // the first fault since the last good poll
+	fatal    error         // why this phone cannot be measured at all
 }
 
 // NewPoller prepares a run.
-func NewPoller(phone Phone, cfg Config, sink Sink) *Poller {
-	p := &Poller{cfg: cfg, sink: sink, events: make(chan sample.Event, 256), warmed: cfg.Warmup == 0}
-	p.clock = runClock{Clock: cfg.Clock, end: never}
-	p.link = link{phone: phone, clock: &p.clock}
-	p.camera = camera{phone: phone, clock: &p.clock, every: cfg.Screenshots}
-	p.counts = timestatsReader{link: &p.link, notes: &p.notes, keepStats: cfg.KeepStats}
-	p.stamps = timestampReader{link: &p.link, notes: &p.notes, interval: cfg.Interval, slowEvery: cfg.slowEvery(), rowless: map[string]*rowless{}}
-	p.side = sideReader{link: p.link, about: describer{uids: map[int]*retry.Backoff{}, apps: map[string]*retry.Backoff{}}}
-	if cfg.LogMarkers || !cfg.HistogramsOnly {
-		p.side.life, p.side.launched = &life.Watcher{Scenes: cfg.LogMarkers}, cfg.Launched
+func NewPoller(phone link.Phone, cfg Config, sink Sink) *Poller {
+	clock := link.NewRunClock(cfg.Clock)
+	p := &Poller{
+		cfg:        cfg,
+		sink:       sink,
+		events:     make(chan sample.Event, 256),
+		clock:      clock,
+		conn:       link.NewConn(phone, clock),
+		camera:     camera.New(phone, clock, cfg.Screenshots),
+		background: newBackgroundReader(phone, clock, cfg),
+		warmedUp:   cfg.Warmup == 0,
 	}
-	for _, pr := range probe.All(probe.Options{SlowEvery: cfg.slowEvery(), FramesOnly: cfg.FramesOnly || cfg.HistogramsOnly}) {
-		p.side.probes = append(p.side.probes, timedProbe{Probe: pr})
+	p.timestats = timestatsReader{conn: p.conn, warnings: &p.warnings, keepStats: cfg.KeepStats}
+	p.timestamps = timestampReader{
+		conn:      p.conn,
+		warnings:  &p.warnings,
+		interval:  cfg.Interval,
+		slowEvery: cfg.slowEvery(),
+		empty:     map[string]*emptyReplies{},
 	}
 	return p
 }
 
-// slowEvery paces the reads of what changes slowly, or has been giving nothing.
-func (c Config) slowEvery() time.Duration {
-	if c.HistogramsOnly { // the mode that is there to leave the phone alone
-		return 10 * time.Second
-	}
-	return 5 * time.Second
-}
-
 // Send adds a user's event to the stream, right after a poll that it brings forward,
-// so that both resolutions split at the same frame. Any goroutine may call it.
+// so that both frame sources split at the same frame. Any goroutine may call it.
 func (p *Poller) Send(e sample.Event) {
 	select {
 	case p.events <- e:
-	default: // the queue is full, as when a key is held down while the phone hangs; drop the event
+	default: // The queue is full, as when a key is held down while the phone hangs. Drop the event.
 	}
 }
 
@@ -114,42 +91,47 @@ func (p *Poller) EnableStages() { p.stages.Store(true) }
 // Run measures until ctx ends or the duration is over. Once the phone has been reached,
 // no fault ends it early: it reconnects, and records the gap.
 func (p *Poller) Run(ctx context.Context) error {
-	p.link.stop, p.side.link.stop = ctx, ctx
-	work, cancelWork := outlast(ctx, finishGrace)
+	p.conn.StopWith(ctx)
+	p.background.conn.StopWith(ctx)
+	workCtx, cancelWork := withGrace(ctx, finishGrace)
 	defer cancelWork()
-	cleanup, cancelCleanup := outlast(ctx, stopGrace)
+	cleanupCtx, cancelCleanup := withGrace(ctx, stopGrace)
 	defer cancelCleanup()
-	defer p.finish(cleanup)
-	aside, stopAside := context.WithCancel(work)
-	defer p.finishAside(stopAside)
+	defer p.finish(cleanupCtx)
+	backgroundCtx, cancelBackground := context.WithCancel(workCtx)
+	defer p.finishBackground(cancelBackground)
 
 	var event *sample.Event
 	for p.fatal == nil {
-		p.collectPicture()
-		last := p.link.over()
-		if last && !p.link.up() {
+		// The picture comes first, so that the camera can tell whether it caused this round's hitches.
+		if picture, ok := p.camera.Collect(); ok {
+			p.addUndated(picture)
+		}
+		last := p.conn.RunIsOver()
+		if last && !p.conn.IsOpen() {
 			p.endWarmup(p.outage)
-			p.emit(event, p.clock.now())
+			p.addEvent(event, p.clock.Elapsed())
 			break
 		}
-		trouble := p.round(work, last, event != nil)
+		trouble := p.round(workCtx, last, event != nil)
+		mustConnectAtOnce := !p.clock.Started() && !p.cfg.Wait
 		switch {
-		case trouble != nil && !p.clock.started() && !p.cfg.Wait && ctx.Err() == nil:
+		case trouble != nil && mustConnectAtOnce && ctx.Err() == nil:
 			return trouble
-		case work.Err() != nil:
-			trouble = nil // we gave up on the reply, which is no fault of the phone
-		case p.clock.started():
+		case workCtx.Err() != nil:
+			trouble = nil // We gave up on the reply, which is no fault of the phone.
+		case p.clock.Started():
 			p.outage = cmp.Or(p.outage, trouble)
 		}
 		p.endWarmup(trouble)
-		p.emit(event, p.clock.now())
+		p.addEvent(event, p.clock.Elapsed())
 		if trouble == nil {
-			p.readAside(aside, last)
-			if !last && p.warmed {
-				p.camera.start(aside)
+			p.startBackgroundRound(backgroundCtx, last)
+			if !last && p.warmedUp {
+				p.camera.StartIfDue(backgroundCtx)
 			}
 		}
-		p.sink.Settled(Status{p.clock.started(), trouble})
+		p.sink.Settled(Status{Started: p.clock.Started(), Trouble: trouble})
 		if last {
 			break
 		}
@@ -158,37 +140,52 @@ func (p *Poller) Run(ctx context.Context) error {
 	return p.fatal
 }
 
+// withGrace returns a context that ends grace after ctx does.
+func withGrace(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
+	late, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	unwatch := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
+	return late, func() {
+		unwatch()
+		cancel()
+	}
+}
+
 // endWarmup resets the figures after the first poll that follows the warm-up. In an outage it does so
 // on time, so that the rest of the outage is missing from the result.
 func (p *Poller) endWarmup(trouble error) {
-	at := p.clock.now()
-	if p.warmed || at < p.cfg.Warmup || trouble == nil && p.polledAt < p.cfg.Warmup {
+	if p.warmedUp || p.clock.Elapsed() < p.cfg.Warmup {
 		return
 	}
-	if at = max(p.polledAt, p.latest); trouble != nil {
-		at = p.cfg.Warmup
+	at := p.cfg.Warmup
+	if trouble == nil {
+		if p.polledAt < p.cfg.Warmup {
+			return
+		}
+		at = max(p.polledAt, p.latest)
 	}
-	p.warmed = true
-	p.emit(&sample.Event{Kind: sample.EventReset}, at)
+	p.warmedUp = true
+	p.addEvent(&sample.Event{Kind: sample.EventReset}, at)
 }
 
-func (p *Poller) emit(e *sample.Event, at time.Duration) {
-	if e == nil || !p.clock.started() {
+// addEvent does nothing if e is nil, or the run has not started.
+func (p *Poller) addEvent(e *sample.Event, at time.Duration) {
+	if e == nil || !p.clock.Started() {
 		return
 	}
 	if e.Kind == sample.EventReset {
-		p.notes, p.resets = notes{}, p.resets+1 // the reset drops the warnings, and those that still hold must come again
+		p.resets++
+		p.warnings = warningQueue{} // A reset drops the warnings, and those that still hold must come again.
 	}
 	p.add(sample.Sample{At: at, Events: []sample.Event{*e}})
 }
 
 // sleep waits for the next round, or returns the event that brings it forward.
 func (p *Poller) sleep(ctx context.Context, troubled bool) *sample.Event {
-	wake := min(p.nextPoll, p.stamps.next(), p.side.next)
+	wake := min(p.nextPoll, p.timestamps.nextRead(), p.backgroundDue)
 	if troubled {
-		wake = p.clock.now() + retryEvery
+		wake = p.clock.Elapsed() + retryEvery
 	}
-	if !p.warmed && p.clock.started() {
+	if !p.warmedUp && p.clock.Started() {
 		wake = min(wake, p.cfg.Warmup)
 	}
 	select {
@@ -196,14 +193,15 @@ func (p *Poller) sleep(ctx context.Context, troubled bool) *sample.Event {
 		return &e
 	default:
 	}
-	due := p.clock.After(min(wake, p.clock.end) - p.clock.now())
+	due := p.clock.After(min(wake, p.clock.End) - p.clock.Elapsed())
 	for {
 		select {
 		case e := <-p.events:
 			return &e
-		case r := <-p.side.done:
-			p.takeAside(r)
-			if p.fatal != nil || !troubled && p.side.next < wake {
+		case outcome := <-p.backgroundTask.Done():
+			p.addBackgroundRound(outcome)
+			dueSooner := !troubled && p.backgroundDue < wake
+			if p.fatal != nil || dueSooner {
 				return nil
 			}
 		case <-ctx.Done():
@@ -215,51 +213,57 @@ func (p *Poller) sleep(ctx context.Context, troubled bool) *sample.Event {
 }
 
 func (p *Poller) connect(ctx context.Context) error {
-	var atExit []Command
+	var atExit []link.Command
 	if !p.cfg.KeepStats {
-		atExit = append(atExit, timestats("-disable"))
+		atExit = append(atExit, timestatsCommand("-disable"))
 	}
-	if err := p.link.open(ctx, atExit...); err != nil {
+	if err := p.conn.Open(ctx, atExit...); err != nil {
 		return err
 	}
-	p.counts.counting = false
-	if !p.clock.started() {
-		p.clock.zero = p.clock.Now()
+	p.timestats.enabled = false
+	if !p.clock.Started() {
+		p.clock.Start = p.clock.Now()
 		if p.cfg.Duration > 0 {
-			p.clock.end = p.cfg.Warmup + p.cfg.Duration
+			p.clock.End = p.cfg.Warmup + p.cfg.Duration
 		}
-		p.sink.Add(sample.Sample{Started: p.clock.zero.Round(0)})
+		p.sink.Add(sample.Sample{Started: p.clock.Start.Round(0)})
 	}
 	return nil
 }
 
-// round does the reads that are due, and returns what kept it from them.
-// Between polls of timestats, that is only what keeps up with the ring of timestamps.
-func (p *Poller) round(ctx context.Context, last, pollNow bool) error {
-	if !p.link.up() {
+// round does the reads of frames that are due, and returns what kept it from them.
+// Between polls of timestats it reads only the timestamps, often enough that the phone overwrites none.
+func (p *Poller) round(ctx context.Context, last, hasEvent bool) error {
+	if !p.conn.IsOpen() {
 		if err := p.connect(ctx); err != nil {
 			return err
 		}
 	}
-	now := p.clock.now()
-	warmupOver := !p.warmed && now >= p.cfg.Warmup
-	var done []string
+	now := p.clock.Elapsed()
+	warmupEnds := !p.warmedUp && now >= p.cfg.Warmup
+	boundary := last || hasEvent || warmupEnds
+	resuming := !p.timestats.enabled || p.outage != nil
+	var alreadyRead []string
 	switch {
-	case last || pollNow || warmupOver || now >= p.nextPoll || !p.counts.counting || p.outage != nil:
-		done = p.watched()
-		if err := p.poll(ctx, done, last, last || pollNow || warmupOver); err != nil || !last && p.link.over() {
+	case boundary || resuming || now >= p.nextPoll:
+		alreadyRead = p.watched()
+		if err := p.poll(ctx, alreadyRead, last, boundary); err != nil {
 			return err
 		}
-	case now < p.stamps.next():
-		return nil // it is the second shell's turn
+		if !last && p.conn.RunIsOver() {
+			return nil
+		}
+	case now < p.timestamps.nextRead():
+		return nil // Only the background reader is due.
 	}
 
 	// A poll may have changed the choice of layer.
-	var sample sample.Sample
-	others := slices.DeleteFunc(p.watched(), func(name string) bool { return slices.Contains(done, name) })
-	err := p.stamps.read(ctx, &sample, others, p.counts.counted, p.polledAt, nil)
-	sample.At, sample.Events = p.clock.now(), p.notes.take()
-	p.add(sample)
+	surfaces := slices.DeleteFunc(p.watched(), func(name string) bool { return slices.Contains(alreadyRead, name) })
+	var s sample.Sample
+	err := p.timestamps.read(ctx, &s, surfaces, lastPoll{at: p.polledAt, counted: p.timestats.counted})
+	s.At = p.clock.Elapsed()
+	s.Events = p.warnings.take()
+	p.add(s)
 	return err
 }
 
@@ -271,47 +275,67 @@ func (p *Poller) watched() []string {
 }
 
 // poll reads timestats and then the timestamps, so that the two can be checked against each other.
-// cuts says that the run or a part of it ends here.
-func (p *Poller) poll(ctx context.Context, watched []string, last, cuts bool) error {
-	asked, periodBefore := p.clock.now(), p.stamps.rates.current
-	grown, err := p.counts.read(ctx)
+// boundary says that the run or a part of it ends here.
+func (p *Poller) poll(ctx context.Context, watched []string, last, boundary bool) error {
+	asked := p.clock.Elapsed()
+	periodBefore := p.timestamps.periods.Current()
+	grown, err := p.timestats.read(ctx)
 	if err != nil {
 		return err
 	}
-	sample := sample.Sample{At: asked, Events: p.takeGap(), Poll: &sample.Poll{Display: grown.display, Took: p.clock.now() - asked}}
-	every := p.cfg.Interval
-	if p.stages.Load() && p.stamps.watching && every < time.Second {
-		every *= 2 // pays for gfxinfo's process starts; the timestamps are read as often as before
-	}
-	p.polledAt, p.nextPoll = asked, (asked/every+1)*every
-	if grown.baseline {
-		p.stamps.stitch = stitcher{since: p.clock.now()}
+	s := sample.Sample{At: asked, Poll: &sample.Poll{Display: grown.display, Took: p.clock.Elapsed() - asked}}
+	s.Events = p.endOutage()
+	every := p.pollInterval()
+	p.polledAt = asked
+	p.nextPoll = asked.Truncate(every) + every
+	if grown.newBaseline {
+		p.timestamps.stitcher = stitch.New(p.clock.Elapsed())
 	}
 	// Once the run is over, the time that is left goes to its last poll.
-	if last || !p.link.over() {
-		end := maybe.If(cuts, &cut{asked, p.clock.now()})
-		err = p.stamps.read(ctx, &sample, watched, p.counts.counted, asked, end)
+	if last || !p.conn.RunIsOver() {
+		polled := lastPoll{at: asked, counted: p.timestats.counted}
+		if boundary {
+			polled.cut = &stitch.Cut{Asked: asked, Replied: p.clock.Elapsed()}
+		}
+		err = p.timestamps.read(ctx, &s, watched, polled)
 	}
-	if err == nil && !p.link.over() {
-		err = p.stamps.readPeriod(ctx, &sample, grown.blocks)
+	if err == nil && !p.conn.RunIsOver() {
+		err = p.timestamps.readPeriod(ctx, &s, grown.blocks)
 	}
-	sample.Poll.Layers = p.stamps.rates.assign(grown.blocks, periodBefore)
-	sample.Events = append(sample.Events, p.notes.take()...)
-	p.add(sample)
+	s.Poll.Layers = assignPeriods(grown.blocks, &p.timestamps.periods, periodBefore)
+	s.Events = append(s.Events, p.warnings.take()...)
+	p.add(s)
 	return err
+}
+
+// pollInterval is doubled while gfxinfo is read, to pay for the processes that this starts. The timestamps are read as often as before.
+func (p *Poller) pollInterval() time.Duration {
+	if p.stages.Load() && p.timestamps.hasRows && p.cfg.Interval < time.Second {
+		return 2 * p.cfg.Interval
+	}
+	return p.cfg.Interval
 }
 
 // add passes on a sample, unless it says nothing.
 func (p *Poller) add(s sample.Sample) {
-	if s.Poll != nil || s.Period != 0 || s.Phone != nil || s.App != nil || s.Render != nil || s.Load != nil || s.Picture != nil || len(s.Deaths)+len(s.Works)+len(s.Presents)+len(s.Events)+len(s.Owners)+len(s.Series) > 0 {
-		p.latest = max(p.latest, s.At)
-		p.sink.Add(s)
-		p.camera.watch(&s, func() []string { return p.sink.Watch().Surfaces })
+	if isEmpty(&s) {
+		return
 	}
+	p.latest = max(p.latest, s.At)
+	p.sink.Add(s)
+	p.camera.Observe(&s, func() []string { return p.sink.Watch().Surfaces })
 }
 
-// takeGap ends an outage. The counters may have run on through it, but that is not certain.
-func (p *Poller) takeGap() []sample.Event {
+func isEmpty(s *sample.Sample) bool {
+	hasFrames := s.Poll != nil || s.Period != 0 || len(s.Presents) > 0 || s.Render != nil
+	hasFacts := s.Phone != nil || s.App != nil || len(s.Owners) > 0
+	hasReadings := s.Load != nil || s.Picture != nil || len(s.Series) > 0
+	hasEvents := len(s.Events) > 0 || len(s.Deaths) > 0 || len(s.Works) > 0
+	return !hasFrames && !hasFacts && !hasReadings && !hasEvents
+}
+
+// endOutage returns the gap that an outage has left, if there was one. The counters may have run on through it, but that is not certain.
+func (p *Poller) endOutage() []sample.Event {
 	if p.outage == nil {
 		return nil
 	}
@@ -320,21 +344,21 @@ func (p *Poller) takeGap() []sample.Event {
 	return []sample.Event{gap}
 }
 
-// finish also runs after a panic. If the phone does not answer, closing the shell sets off its trap.
+// finish also runs after a panic. If the phone does not answer, it disables timestats by itself when the shell closes.
 func (p *Poller) finish(ctx context.Context) {
-	at := p.clock.now()
+	at := p.clock.Elapsed()
 	if !p.cfg.KeepStats {
-		if _, err := p.link.reply(ctx, timestats("-disable")); err == nil {
-			ctx, cancel := p.link.patience(ctx, lastReply)
-			defer cancel()
-			_ = p.link.shell.AtExit(ctx) // removes the trap; if that fails, timestats is only disabled once more
+		_, err := p.conn.Run(ctx, timestatsCommand("-disable"))
+		if err == nil {
+			_ = p.conn.ClearAtExit(ctx) // If this fails, timestats is only disabled once more.
 		}
 	}
-	p.link.close()
-	if gap := p.takeGap(); gap != nil {
+	p.conn.Close()
+	if gap := p.endOutage(); gap != nil {
 		p.sink.Add(sample.Sample{At: at, Events: gap})
 	}
 	for len(p.events) > 0 {
-		p.emit(new(<-p.events), at)
+		event := <-p.events
+		p.addEvent(&event, at)
 	}
 }

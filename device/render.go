@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/link"
 	"frametop/stats/render"
 )
 
@@ -15,49 +16,8 @@ const renderRing = 120 // frames that gfxinfo keeps for each window
 type renderReader struct {
 	next, nextSearch time.Duration
 	pkg              string
-	drawing          []string                      // the app's processes that have had rows
-	rows             map[string]map[renderKey]bool // of each one's previous reply
-}
-
-// renderKey tells apart the frames that several windows draw for one vsync.
-type renderKey struct{ at, delay, draw time.Duration }
-
-// newRenders drops the frames that are in seen, and returns the keys of all.
-func newRenders(frames []render.Frame, seen map[renderKey]bool) (fresh []render.Frame, all map[renderKey]bool) {
-	all = make(map[renderKey]bool, len(frames))
-	for _, f := range frames {
-		key := renderKey{f.At, f.Stages[render.Delay], f.Stages[render.Draw]}
-		if !seen[key] && !all[key] {
-			fresh = append(fresh, f)
-		}
-		all[key] = true
-	}
-	return fresh, all
-}
-
-// RenderOf joins the parts of a dump that are one app's, on a clock that reads 0 at the phone's zero.
-// It leaves out frames from before that.
-func RenderOf(g *dumpsys.Gfxinfo, pkg string, zero time.Duration) *render.Reading {
-	r, _ := renderOf(g, pkg, zero, nil)
-	return r
-}
-
-func renderOf(g *dumpsys.Gfxinfo, pkg string, zero time.Duration, seen map[renderKey]bool) (*render.Reading, map[renderKey]bool) {
-	r := &render.Reading{Package: pkg}
-	var frames []render.Frame
-	for _, process := range g.Processes {
-		if process.Package == pkg {
-			r.Totals, frames = cmp.Or(process.Totals, r.Totals), append(frames, process.Frames...)
-		}
-	}
-	frames, all := newRenders(frames, seen)
-	for _, f := range frames {
-		f.At = (f.At - zero).Round(time.Microsecond)
-		if f.At >= 0 {
-			r.Frames = append(r.Frames, f)
-		}
-	}
-	return r, all
+	drawing          []string                    // the app's processes that have had rows
+	rows             map[string]dumpsys.FrameSet // of each one's previous reply
 }
 
 // renderRequest says whose frames to read, and how often there is a chance to.
@@ -66,10 +26,10 @@ type renderRequest struct {
 	at, period, interval time.Duration
 }
 
-func (r *renderReader) read(ctx context.Context, l *link, notes *notes, req renderRequest) (*render.Reading, error) {
+func (r *renderReader) read(ctx context.Context, conn *link.Conn, warnings *warningQueue, req renderRequest) (*render.Reading, error) {
 	const searchEvery, mostProcesses = 10 * time.Second, 4
 	if req.pkg != r.pkg {
-		*r = renderReader{pkg: req.pkg, rows: map[string]map[renderKey]bool{}}
+		*r = renderReader{pkg: req.pkg, rows: map[string]dumpsys.FrameSet{}}
 	}
 	if req.pkg == "" || req.at < r.next {
 		return nil, nil
@@ -78,7 +38,7 @@ func (r *renderReader) read(ctx context.Context, l *link, notes *notes, req rend
 	if req.at >= r.nextSearch {
 		// gfxinfo goes by the name of a process, and the app may draw in a child such as pkg:unity.
 		r.next, r.nextSearch = req.at+searchEvery, req.at+searchEvery
-		out, err := l.optional(ctx, listProcesses())
+		out, err := conn.RunOptional(ctx, link.ListProcesses())
 		if err != nil {
 			return nil, err
 		}
@@ -90,7 +50,7 @@ func (r *renderReader) read(ctx context.Context, l *link, notes *notes, req rend
 	all := &render.Reading{Package: req.pkg}
 	r.drawing, r.next = nil, r.nextSearch
 	for _, process := range processes[:min(len(processes), mostProcesses)] {
-		if err := r.readProcess(ctx, l, notes, process, req.period, all); err != nil {
+		if err := r.readProcess(ctx, conn, warnings, process, req.period, all); err != nil {
 			return nil, err
 		}
 	}
@@ -101,28 +61,28 @@ func (r *renderReader) read(ctx context.Context, l *link, notes *notes, req rend
 	return all, nil
 }
 
-func (r *renderReader) readProcess(ctx context.Context, l *link, notes *notes, process string, period time.Duration, into *render.Reading) error {
-	asked, cmd := l.clock.now(), dumpsysCommand("gfxinfo", process, "framestats")
-	reply, err := l.reply(ctx, cmd)
+func (r *renderReader) readProcess(ctx context.Context, conn *link.Conn, warnings *warningQueue, process string, period time.Duration, into *render.Reading) error {
+	asked, cmd := conn.Now(), link.Dumpsys("gfxinfo", process, "framestats")
+	reply, err := conn.Run(ctx, cmd)
 	if err != nil {
 		return err
 	}
 	seen := r.rows[process]
 	g, err := dumpsys.ParseGfxinfo(reply.Output, period)
-	if cmp.Or(err, reply.failure(cmd)) != nil {
-		notes.warnOnce("A gfxinfo reply failed or could not be read, so some render stages are missing.")
+	if cmp.Or(err, reply.Err(cmd)) != nil {
+		warnings.addOnce("A gfxinfo reply failed or could not be read, so some render stages are missing.")
 		if len(seen) > 0 {
 			r.drawing = append(r.drawing, process)
 		}
 		return nil // the run can do without stages
 	}
-	got, rows := renderOf(g, process, g.Uptime-asked, seen)
+	got, rows := g.Reading(process, g.Uptime-asked, seen)
 	into.Frames = append(into.Frames, got.Frames...)
 	if got.Totals != nil && (into.Totals == nil || got.Totals.Rendered > into.Totals.Rendered) {
 		into.Totals = got.Totals
 	}
 	if len(seen) > 0 && len(got.Frames) == len(rows) && len(rows) >= renderRing {
-		notes.warnOnce("gfxinfo's ring of 120 frames overran between reads, so some render stages are missing.")
+		warnings.addOnce("gfxinfo's ring of 120 frames overran between reads, so some render stages are missing.")
 	}
 	if len(rows) > 0 {
 		r.rows[process], r.drawing = rows, append(r.drawing, process)

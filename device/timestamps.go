@@ -7,146 +7,194 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/internal/refresh"
+	"frametop/device/internal/stitch"
+	"frametop/device/link"
 	"frametop/stats/frames"
 	"frametop/stats/sample"
 )
 
 const (
-	smallestRing = 63 // rows; newer builds keep 64 display frames, and do not pad the reply
+	// smallestRing is the fewest rows that a phone keeps. Newer builds keep 64 display frames, and do not pad the reply.
+	smallestRing = 63
 	// After this many replies without a row for a layer that draws, the phone is only asked now and then.
 	emptyLimit = 3
 )
 
-// rowless counts the empty replies for a surface that has never had a row.
-type rowless struct{ replies, counted int }
-
 // timestampReader reads --latency: each frame's present time, and the refresh period.
+// The phone keeps the times of a surface's latest frames in a ring buffer, one in each row.
 type timestampReader struct {
-	*link
-	notes     *notes
+	conn      *link.Conn
+	warnings  *warningQueue
 	interval  time.Duration // between polls of timestats
 	slowEvery time.Duration
 
-	stitch  stitcher
-	rates   refresh
-	ring    int // the most rows that a reply has had
-	rowless map[string]*rowless
+	stitcher stitch.Stitcher
+	periods  refresh.Periods
+	ringSize int                      // the most rows that a reply has had
+	empty    map[string]*emptyReplies // for the surfaces that have never had a row
 
-	readAt, periodAt time.Duration
-	watching         bool // a surface of the last round has had rows
-	rhythm           rhythm
+	readAt  time.Duration // when read was last called
+	askedAt time.Duration // when --latency was last asked for, with a surface or without
+	hasRows bool          // a surface of the last round has had rows
+	cadence cadence
 }
 
-// next is when to read again. It spreads reads evenly between polls, as few as keep each within 60% of the ring.
+type emptyReplies struct {
+	count   int
+	counted int // the surface's frames in timestats, as of the last empty reply
+}
+
+// lastPoll is what the latest poll of timestats says about the timestamps to come.
+type lastPoll struct {
+	at      time.Duration
+	counted map[string]int // frames by surface
+	cut     *stitch.Cut    // set if the timestamps must end where that poll did
+}
+
+// nextRead is when to read again. It spreads reads evenly between polls, as few as keep each within 60% of the ring.
 // The rest of the ring absorbs a slow reply.
-func (t *timestampReader) next() time.Duration {
-	if !t.watching {
-		return never
+func (t *timestampReader) nextRead() time.Duration {
+	if !t.hasRows {
+		return link.Never
 	}
-	safe := time.Duration(max(t.ring, smallestRing)-1) * cmp.Or(t.rates.current, frames.DefaultPeriod) * 6 / 10
+	ringLasts := time.Duration(max(t.ringSize, smallestRing)-1) * cmp.Or(t.periods.Current(), frames.DefaultPeriod)
+	safe := ringLasts * 6 / 10
 	reads := (t.interval + safe - 1) / safe
 	step := (t.interval + reads - 1) / reads
 	poll := t.readAt.Truncate(t.interval)
-	return poll + ((t.readAt-poll)/step+1)*step
+	return poll + (t.readAt - poll).Truncate(step) + step
 }
 
-// latency asks for the period alone if it is given no surface.
-func (t *timestampReader) latency(ctx context.Context, sample *sample.Sample, surface ...string) (latencyRead, error) {
-	r := latencyRead{asked: t.clock.now()}
-	out, err := t.optional(ctx, dumpsysCommand(append([]string{"SurfaceFlinger", "--latency"}, surface...)...))
-	r.replied, t.periodAt = t.clock.now(), r.asked
+// askLatency sets the sample's period. Without a surface, the phone gives only the period.
+func (t *timestampReader) askLatency(ctx context.Context, into *sample.Sample, surface ...string) (stitch.Reply, error) {
+	reply := stitch.Reply{Asked: t.conn.Now()}
+	out, err := t.conn.RunOptional(ctx, link.Dumpsys(append([]string{"SurfaceFlinger", "--latency"}, surface...)...))
+	reply.Replied = t.conn.Now()
+	t.askedAt = reply.Asked
 	// A reply that fails is passed over: the next one overlaps the last good one, or shows the gap.
-	if tables, parseErr := dumpsys.ParseLatency(out); parseErr == nil && len(tables) > 0 {
-		r.Latency = tables[0]
-		r.Period = t.rates.observe(r.Period)
-		sample.Period = r.Period
+	tables, parseErr := dumpsys.ParseLatency(out)
+	if parseErr == nil && len(tables) > 0 {
+		reply.Latency = tables[0]
+		reply.Period = t.periods.Observe(reply.Period)
+		into.Period = reply.Period
 	}
-	return r, err
+	return reply, err
 }
 
-// read adds the surfaces' new frames to the sample. counted is what timestats had counted of each by polledAt.
-func (t *timestampReader) read(ctx context.Context, sample *sample.Sample, surfaces []string, counted map[string]int, polledAt time.Duration, end *cut) error {
-	t.readAt = t.clock.now()
+// read adds the surfaces' new frames to the sample.
+func (t *timestampReader) read(ctx context.Context, into *sample.Sample, surfaces []string, poll lastPoll) error {
+	t.readAt = t.conn.Now()
 	if len(surfaces) == 0 {
 		return nil
 	}
-	t.watching = false
+	t.hasRows = false
 	for _, surface := range surfaces {
-		if none := t.rowless[surface]; none != nil && none.replies >= emptyLimit && t.clock.now() < t.periodAt+t.slowEvery {
-			continue
-		}
-		r, err := t.latency(ctx, sample, surface)
-		if err != nil {
+		if err := t.readSurface(ctx, into, surface, poll); err != nil {
 			return err
 		}
-		if t.stitch.tracks[surface] == nil && !slices.ContainsFunc(r.Presents, func(t time.Duration) bool { return t != 0 }) {
-			t.noteRowless(surface, counted[surface])
-			continue
-		}
-		// The first reply places the run's start on the phone's clock, and a late one would take in frames from before it.
-		const quickEnough = 50 * time.Millisecond
-		if took := r.replied - r.asked; !t.stitch.clock.known && took > quickEnough && took < t.interval && !t.over() {
-			again, err := t.latency(ctx, sample, surface)
-			if err != nil {
-				return err
-			}
-			if times := settled(again.Presents); len(times) > 0 {
-				t.stitch.clock.observe(times[len(times)-1], again.replied, false, 0)
-			}
-		}
-		delete(t.rowless, surface)
-		r.cut = end
-		t.watching, t.ring = true, max(t.ring, len(r.Presents))
-		sincePoll := int((r.replied-polledAt)/cmp.Or(r.Period, frames.DefaultPeriod)) + unsettledRows
-		sample.Presents = append(sample.Presents, t.stitch.add(surface, r, counted[surface], counted[surface]+sincePoll)...)
 	}
 	return nil
 }
 
-// noteRowless counts an empty reply only if the surface has drawn since the last: the ring of
+func (t *timestampReader) readSurface(ctx context.Context, into *sample.Sample, surface string, poll lastPoll) error {
+	empty := t.empty[surface]
+	keepsComingEmpty := empty != nil && empty.count >= emptyLimit
+	if keepsComingEmpty && t.conn.Now() < t.askedAt+t.slowEvery {
+		return nil
+	}
+	reply, err := t.askLatency(ctx, into, surface)
+	if err != nil {
+		return err
+	}
+	counted := poll.counted[surface]
+	hasRow := slices.ContainsFunc(reply.Presents, func(at time.Duration) bool { return at != 0 })
+	if !hasRow && !t.stitcher.Tracks(surface) {
+		t.countEmptyReply(surface, counted)
+		return nil
+	}
+	if t.isLateFirstReply(reply) {
+		again, err := t.askLatency(ctx, into, surface)
+		if err != nil {
+			return err
+		}
+		t.stitcher.SetClock(again)
+	}
+	delete(t.empty, surface)
+	t.hasRows = true
+	t.ringSize = max(t.ringSize, len(reply.Presents))
+	reply.Cut = poll.cut
+	refreshesSincePoll := int((reply.Replied - poll.at) / cmp.Or(reply.Period, frames.DefaultPeriod))
+	atMost := counted + refreshesSincePoll + stitch.UnsettledRows
+	into.Presents = append(into.Presents, t.stitcher.Add(surface, reply, counted, atMost)...)
+	return nil
+}
+
+// isLateFirstReply reports whether it pays to ask again. The first reply places the run's start on the phone's clock,
+// and a late one would take in frames from before the run.
+func (t *timestampReader) isLateFirstReply(reply stitch.Reply) bool {
+	const quickEnough = 50 * time.Millisecond
+	if t.stitcher.KnowsClock() || t.conn.RunIsOver() {
+		return false
+	}
+	took := reply.Replied - reply.Asked
+	return took > quickEnough && took < t.interval
+}
+
+// countEmptyReply counts an empty reply only if the surface has drawn since the last: the ring of
 // a newer phone holds the display's frames, and soon has no row for a surface that is idle.
-func (t *timestampReader) noteRowless(surface string, counted int) {
-	none := t.rowless[surface]
-	if none == nil {
-		none = &rowless{}
-		t.rowless[surface] = none
+func (t *timestampReader) countEmptyReply(surface string, counted int) {
+	empty := t.empty[surface]
+	if empty == nil {
+		empty = &emptyReplies{}
+		t.empty[surface] = empty
 	}
-	if counted > none.counted {
-		none.replies, none.counted = none.replies+1, counted
+	if counted > empty.counted {
+		empty.count++
+		empty.counted = counted
 	}
-	if none.replies >= emptyLimit {
-		t.notes.warnOnce("The phone gave no timestamps for a layer (--latency has no rows on some Android 14 builds); " +
+	if empty.count >= emptyLimit {
+		t.warnings.addOnce("The phone gave no timestamps for a layer (--latency has no rows on some Android 14 builds); " +
 			"its figures come from timestats.")
 	}
 }
 
-// rhythm is the rounded rate and the commonest bucket of a poll's busiest block. It changes when the refresh rate does.
-type rhythm struct{ rate, bucket int }
+// cadence is the rounded rate and the commonest bucket of a poll's busiest block. It changes when the refresh rate does.
+type cadence struct{ rate, bucket int }
 
-// readPeriod asks for the refresh period separately, if no --latency reply has carried it lately
-// or the poll's frames suggest that it has changed.
-func (t *timestampReader) readPeriod(ctx context.Context, sample *sample.Sample, grown []rated) error {
-	const hastiest = 2 * time.Second
-	if sample.Period != 0 {
-		return nil
-	}
-	current, most := t.rhythm, 0
-	for i := range grown {
-		for bucket, n := range &grown[i].Intervals {
+// cadenceOf returns fallback if the blocks hold no frames.
+func cadenceOf(blocks []ratedCounts, fallback cadence) cadence {
+	commonest := fallback
+	most := 0
+	for i := range blocks {
+		for bucket, n := range &blocks[i].Intervals {
 			if n > most {
-				current, most = rhythm{grown[i].refreshRate, bucket}, n
+				commonest = cadence{rate: blocks[i].refreshRate, bucket: bucket}
+				most = n
 			}
 		}
 	}
-	changed := current != t.rhythm && t.rhythm != rhythm{} // the first frames of a run are no change
-	waited := t.clock.now() - t.periodAt
-	due := t.periodAt == 0 && t.rates.current == 0 || waited >= t.slowEvery || changed && waited >= hastiest
+	return commonest
+}
+
+// readPeriod asks for the refresh period separately, if no --latency reply has carried it lately
+// or the poll's frames suggest that it has changed.
+func (t *timestampReader) readPeriod(ctx context.Context, into *sample.Sample, grown []ratedCounts) error {
+	const shortestWait = 2 * time.Second
+	if into.Period != 0 {
+		return nil
+	}
+	current := cadenceOf(grown, t.cadence)
+	changed := current != t.cadence && t.cadence != cadence{} // The first frames of a run are no change.
+	neverAsked := t.askedAt == 0 && t.periods.Current() == 0
+	waited := t.conn.Now() - t.askedAt
+	due := neverAsked || waited >= t.slowEvery || changed && waited >= shortestWait
 	if due || !changed {
-		t.rhythm = current
+		t.cadence = current
 	}
 	if !due {
 		return nil
 	}
-	_, err := t.latency(ctx, sample)
+	_, err := t.askLatency(ctx, into)
 	return err
 }

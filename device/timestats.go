@@ -9,21 +9,26 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/link"
 	"frametop/stats/frames"
 	"frametop/stats/sample"
 )
 
 var errCutShort = errors.New("the phone's timestats dump was cut short")
 
+func timestatsCommand(flags ...string) link.Command {
+	return link.Dumpsys(append([]string{"SurfaceFlinger", "--timestats"}, flags...)...)
+}
+
 // timestatsReader keeps the phone's timestats going, and returns what is new in each dump.
 type timestatsReader struct {
-	*link
-	notes     *notes
+	conn      *link.Conn
+	warnings  *warningQueue
 	keepStats bool
 	sdk       int // 0 until it is known
 
 	diff     differ
-	counting bool           // timestats has been set going through the current shell
+	enabled  bool           // timestats has been set going through the current shell
 	counted  map[string]int // frames by surface, since the last baseline
 	poolFull bool
 	clearOK  time.Duration // when a full pool may be cleared again
@@ -34,16 +39,16 @@ type timestatsReader struct {
 
 // growth is what one dump adds.
 type growth struct {
-	blocks  []rated
+	blocks  []ratedCounts
 	display sample.Counters
-	// baseline says that the counters are not the ones that were being followed, as after a reboot. The dump then adds nothing.
-	baseline bool
+	// newBaseline says that the counters are not the ones that were being followed, as after a reboot. The dump then adds nothing.
+	newBaseline bool
 }
 
 // read undoes another tool's -disable with every poll: the phone runs its flags in the order
 // dump, clear, enable, and enabling what is on does nothing.
 func (t *timestatsReader) read(ctx context.Context) (g growth, err error) {
-	resuming, asked := !t.counting, t.clock.now()
+	resuming, asked := !t.enabled, t.conn.Now()
 	clearing := !t.keepStats && (resuming || t.poolFull && asked >= t.clearOK)
 	flags := []string{"-dump", "-enable"}
 	switch {
@@ -57,39 +62,39 @@ func (t *timestatsReader) read(ctx context.Context) (g growth, err error) {
 		return g, err
 	}
 
-	g.baseline = resuming && (t.diff.start == 0 || dump.Start != t.diff.start)
-	if g.baseline {
+	g.newBaseline = resuming && (t.diff.start == 0 || dump.Start != t.diff.start)
+	if g.newBaseline {
 		t.diff, t.counted = differ{}, map[string]int{}
 		t.diff.next(dump)
 	} else {
 		g.blocks, g.display = t.follow(dump)
 	}
-	t.counting, t.poolFull = true, dump.PoolUse >= dumpsys.PoolSize
-	if resuming && (clearing || g.baseline) {
+	t.enabled, t.poolFull = true, dump.PoolUse >= dumpsys.PoolSize
+	if resuming && (clearing || g.newBaseline) {
 		t.startedAt, t.met = asked, map[string]bool{}
 	}
 	switch {
 	case clearing:
 		if t.poolFull && !resuming {
-			t.notes.warn("The phone's pool of 200 layer blocks filled up and was cleared; each layer lost one interval.")
-			t.clearOK = t.clock.now() + 5*time.Second
+			t.warnings.add("The phone's pool of 200 layer blocks filled up and was cleared; each layer lost one interval.")
+			t.clearOK = t.conn.Now() + 5*time.Second
 		}
 		t.diff, t.poolFull = differ{}, false
 	case t.poolFull && t.keepStats:
-		t.notes.warnOnce("The phone's pool of 200 layer blocks is full, so it ignores new layers; --keep-stats forbids clearing it.")
+		t.warnings.addOnce("The phone's pool of 200 layer blocks is full, so it ignores new layers; --keep-stats forbids clearing it.")
 	}
 	return g, nil
 }
 
-func (t *timestatsReader) follow(dump *dumpsys.Timestats) ([]rated, sample.Counters) {
+func (t *timestatsReader) follow(dump *dumpsys.Timestats) ([]ratedCounts, sample.Counters) {
 	hadStarted := t.diff.start != 0
 	grown, display, what := t.diff.next(dump)
 	stopped := hadStarted && dump.Start == 0
 	switch {
 	case what == cleared:
-		t.notes.warn("Something else cleared timestats; up to one poll of frames was lost.")
+		t.warnings.add("Something else cleared timestats; up to one poll of frames was lost.")
 	case what == disabled || stopped:
-		t.notes.warn("Something else disabled timestats; it was enabled again, and up to one poll of frames was lost.")
+		t.warnings.add("Something else disabled timestats; it was enabled again, and up to one poll of frames was lost.")
 	}
 	if stopped {
 		t.diff.start = 0 // The warning above covers the new statsStart, so the next poll must not warn again.
@@ -103,7 +108,7 @@ func (t *timestatsReader) follow(dump *dumpsys.Timestats) ([]rated, sample.Count
 
 // dropStale removes a surface's first interval if it began before counting did. The phone keeps each layer's
 // last present time while timestats is off, and Android 9 keeps it through a clear too.
-func (t *timestatsReader) dropStale(grown []rated) {
+func (t *timestatsReader) dropStale(grown []ratedCounts) {
 	const slack = 50 * time.Millisecond
 	atLeast, open := map[string]time.Duration{}, map[string]bool{}
 	for i := range grown {
@@ -118,15 +123,15 @@ func (t *timestatsReader) dropStale(grown []rated) {
 	for surface, sum := range atLeast {
 		t.met[surface] = sum > 0
 		// The open bucket hides how far back an interval reaches.
-		if sum > t.clock.now()-t.startedAt+slack || open[surface] && t.sdk == oldestSDK {
+		if sum > t.conn.Now()-t.startedAt+slack || open[surface] && t.sdk == link.OldestSDK {
 			dropLongest(grown, surface)
 		}
 	}
 }
 
 func (t *timestatsReader) dump(ctx context.Context, flags []string) (*dumpsys.Timestats, error) {
-	cmd := timestats(flags...)
-	reply, err := t.reply(ctx, cmd)
+	cmd := timestatsCommand(flags...)
+	reply, err := t.conn.Run(ctx, cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -134,11 +139,11 @@ func (t *timestatsReader) dump(ctx context.Context, flags []string) (*dumpsys.Ti
 	out := reply.Output
 	text := bytes.TrimSpace(out)
 	first, _, _ := bytes.Cut(text, []byte("\n"))
-	ends := Reply{slices.Concat(first, text[max(0, bytes.LastIndexByte(text, '\n')):]), reply.Status}
+	ends := link.Reply{Output: slices.Concat(first, text[max(0, bytes.LastIndexByte(text, '\n')):]), Status: reply.Status}
 	if !bytes.Contains(text, []byte("\n")) {
 		ends.Output = text
 	}
-	if err := ends.failure(cmd); err != nil {
+	if err := ends.Err(cmd); err != nil {
 		return nil, err
 	}
 	dump, err := dumpsys.ParseTimestatsReply(out)

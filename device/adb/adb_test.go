@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/device/sim/loopback"
 )
@@ -101,7 +101,7 @@ func TestShellKeepsArgumentsAsTheyAre(t *testing.T) {
 	for _, arg := range []string{
 		"", `it's "quoted" \n`, "$(echo >ran) `echo >ran` ; echo >ran #", "\x1b[2J 漢字 🎮 \xff", "a\nframetop-AAAAAAAAAAAAAAAAAAAAAAAAAA 0\nb", strings.Repeat("long ", 20_000),
 	} {
-		if reply, err := sh.Run(t.Context(), device.Command{Args: []string{"dumpsys", arg}}); err != nil || string(reply.Output) != arg {
+		if reply, err := sh.Run(t.Context(), link.Command{Args: []string{"dumpsys", arg}}); err != nil || string(reply.Output) != arg {
 			t.Errorf("%.80q came back as %.80q, %v", arg, reply.Output, err)
 		}
 	}
@@ -111,14 +111,14 @@ func TestShellKeepsArgumentsAsTheyAre(t *testing.T) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if _, err := sh.Run(ctx, device.Command{Args: []string{"dumpsys", "hang"}}); !errors.Is(err, device.ErrNoAnswer) {
+	if _, err := sh.Run(ctx, link.Command{Args: []string{"dumpsys", "hang"}}); !errors.Is(err, link.ErrNoAnswer) {
 		t.Errorf("a hung command gives %v", err)
 	}
 }
 
 func plugIn(t *testing.T, cfg sim.Config) *loopback.Rig {
 	t.Helper()
-	rig := loopback.Start(t, sim.New(cfg, device.WallClock{}))
+	rig := loopback.Start(t, sim.New(cfg, link.WallClock{}))
 	for _, variable := range rig.Env {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
@@ -129,7 +129,7 @@ func plugIn(t *testing.T, cfg sim.Config) *loopback.Rig {
 func TestAStreamEndsWithEitherSide(t *testing.T) {
 	rig := plugIn(t, sim.Game(sim.Every(1)))
 	phone := ADB("adb").Phone(rig.Serial)
-	stream, err := phone.Stream(device.Command{Args: []string{"bash", "-c", `trap 'echo >ended; exit' TERM; echo "$0"; while sleep 0.05; do :; done`, "it's $(text)"}})
+	stream, err := phone.Stream(link.Command{Args: []string{"bash", "-c", `trap 'echo >ended; exit' TERM; echo "$0"; while sleep 0.05; do :; done`, "it's $(text)"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -145,7 +145,7 @@ func TestAStreamEndsWithEitherSide(t *testing.T) {
 	stream.Close()
 	await("the end", func() bool { _, err := os.Stat(filepath.Join(rig.Dir, "ended")); return err == nil })
 
-	if stream, err = phone.Stream(device.Command{Args: []string{"bash", "-c", "sleep 0.1"}}); err != nil {
+	if stream, err = phone.Stream(link.Command{Args: []string{"bash", "-c", "sleep 0.1"}}); err != nil {
 		t.Fatal(err)
 	}
 	defer stream.Close()

@@ -11,7 +11,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/stats/coll"
 )
 
@@ -33,7 +33,7 @@ func list(devices []Device) string {
 	return b.String()
 }
 
-// Phone is the phone with a given serial, or else the only one there is. It implements device.Phone.
+// Phone is the phone with a given serial, or else the only one there is. It implements link.Phone.
 type Phone struct {
 	adb ADB
 
@@ -77,8 +77,8 @@ func (p *Phone) identity() (serial string, reached bool) {
 	return p.serial, p.reached
 }
 
-// Connect implements device.Phone.
-func (p *Phone) Connect(ctx context.Context) (device.Shell, error) {
+// Connect implements link.Phone.
+func (p *Phone) Connect(ctx context.Context) (link.Shell, error) {
 	serial, reached := p.identity()
 	if reached { // the list of phones is needed only to say what is wrong
 		if sh, err := p.open(ctx, serial); err == nil {
@@ -137,7 +137,7 @@ func pick(devices []Device, serial string) (Device, error) {
 	return Device{}, fmt.Errorf("the phone %s is not connected: check its cable or Wi-Fi", serial)
 }
 
-// Pull implements device.Phone.
+// Pull implements link.Phone.
 func (p *Phone) Pull(ctx context.Context, path string, to io.Writer) error {
 	return p.execOut(ctx, "cat "+shellescape.Quote(path), to)
 }
@@ -149,7 +149,7 @@ func (p *Phone) execOut(ctx context.Context, line string, to io.Writer) error {
 	return run(cmd)
 }
 
-// Screencap implements device.Phone. With several displays it would print a warning among the pixels.
+// Screencap implements link.Phone. With several displays it would print a warning among the pixels.
 func (p *Phone) Screencap(ctx context.Context, to io.Writer) error {
 	return p.execOut(ctx, "screencap 2>/dev/null", to)
 }

@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
+	"frametop/device/link"
 
-	"frametop/device"
+	"al.essio.dev/pkg/shellescape"
 )
 
 // maxReply is some thirty times a dump with a full pool of layers.
@@ -48,7 +48,7 @@ func openShell(a ADB, serial string) (*shell, error) {
 	return s, s.cmd.Start()
 }
 
-func script(cmd device.Command) string {
+func script(cmd link.Command) string {
 	if cmd.Stdin != "" {
 		return "printf %s " + shellescape.Quote(cmd.Stdin) + " | " + shellescape.QuoteCommand(cmd.Args)
 	}
@@ -59,8 +59,8 @@ func script(cmd device.Command) string {
 	return shellescape.QuoteCommand(cmd.Args) + " </dev/null"
 }
 
-// Run implements device.Shell.
-func (s *shell) Run(ctx context.Context, cmd device.Command) (device.Reply, error) {
+// Run implements link.Shell.
+func (s *shell) Run(ctx context.Context, cmd link.Command) (link.Reply, error) {
 	line := s.line(cmd)
 	if cmd.Functions != "" && !s.idles {
 		s.idles, line = true, cmd.Functions+"; "+line
@@ -68,7 +68,7 @@ func (s *shell) Run(ctx context.Context, cmd device.Command) (device.Reply, erro
 	return s.exchange(ctx, line)
 }
 
-func (s *shell) line(cmd device.Command) string {
+func (s *shell) line(cmd link.Command) string {
 	const most = 64
 	if cmd.Stdin != "" || cmd.Piped {
 		return script(cmd) + " 2>&1"
@@ -83,8 +83,8 @@ func (s *shell) line(cmd device.Command) string {
 	return s.lines[key]
 }
 
-// AtExit implements device.Shell. A shell that dies of a signal skips its EXIT trap, so signals become exits.
-func (s *shell) AtExit(ctx context.Context, cmds ...device.Command) error {
+// AtExit implements link.Shell. A shell that dies of a signal skips its EXIT trap, so signals become exits.
+func (s *shell) AtExit(ctx context.Context, cmds ...link.Command) error {
 	var trap strings.Builder
 	for _, cmd := range cmds {
 		trap.WriteString(script(cmd) + " >/dev/null 2>&1; ")
@@ -94,9 +94,9 @@ func (s *shell) AtExit(ctx context.Context, cmds ...device.Command) error {
 }
 
 // exchange runs a line of shell. Its reply ends with a marker that is new each time, so no layer's name can hold it.
-func (s *shell) exchange(ctx context.Context, line string) (device.Reply, error) {
+func (s *shell) exchange(ctx context.Context, line string) (link.Reply, error) {
 	if ctx.Err() != nil {
-		return device.Reply{}, device.ErrNoAnswer
+		return link.Reply{}, link.ErrNoAnswer
 	}
 	marker := "\nframetop-" + rand.Text() + " "
 	// Closing the pipes ends a blocked read or write even if a child of adb keeps them open.
@@ -108,14 +108,14 @@ func (s *shell) exchange(ctx context.Context, line string) (device.Reply, error)
 		line = "\n" + line + "; frametop_idle"
 	}
 	_, err := io.WriteString(s.stdin, line+"\n")
-	var reply device.Reply
+	var reply link.Reply
 	if err == nil {
 		reply, err = s.readUntil([]byte(marker))
 	}
 	switch {
 	case !unwatch():
 		s.stuck = true
-		return device.Reply{}, device.ErrNoAnswer
+		return link.Reply{}, link.ErrNoAnswer
 	case errors.Is(err, errTooLong):
 		s.stuck = true
 	case err != nil:
@@ -127,7 +127,7 @@ func (s *shell) exchange(ctx context.Context, line string) (device.Reply, error)
 
 var errTooLong = fmt.Errorf("the phone's reply is over the limit of %d MiB", maxReply>>20)
 
-func (s *shell) readUntil(marker []byte) (device.Reply, error) {
+func (s *shell) readUntil(marker []byte) (link.Reply, error) {
 	s.buf = s.buf[:0]
 	for from := 0; len(s.buf) <= maxReply; {
 		s.buf = slices.Grow(s.buf, 32<<10)
@@ -138,16 +138,16 @@ func (s *shell) readUntil(marker []byte) (device.Reply, error) {
 		} else if status, _, whole := bytes.Cut(s.buf[from+i+len(marker):], []byte("\n")); whole {
 			code, err := strconv.Atoi(string(bytes.TrimSpace(status)))
 			// adb on Windows ends lines with CRLF, the marker's among them.
-			return device.Reply{Output: bytes.TrimSuffix(s.buf[:from+i], []byte("\r")), Status: code}, err
+			return link.Reply{Output: bytes.TrimSuffix(s.buf[:from+i], []byte("\r")), Status: code}, err
 		}
 		if err != nil {
-			return device.Reply{}, err
+			return link.Reply{}, err
 		}
 	}
-	return device.Reply{}, errTooLong
+	return link.Reply{}, errTooLong
 }
 
-// Close implements device.Shell.
+// Close implements link.Shell.
 func (s *shell) Close() {
 	switch {
 	case s.cmd.ProcessState != nil:

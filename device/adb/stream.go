@@ -8,8 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"frametop/device"
-	"frametop/device/life"
+	"frametop/device/link"
 )
 
 // maxWaitingLines bounds what a phone that floods the stream can make us hold.
@@ -25,8 +24,8 @@ type stream struct {
 	ended bool
 }
 
-// Stream implements device.Phone.
-func (p *Phone) Stream(cmd device.Command) (life.Stream, error) {
+// Stream implements link.Phone.
+func (p *Phone) Stream(cmd link.Command) (link.Stream, error) {
 	// A command that prints nothing would not notice that we have gone, so a second process ends it at the end of our input.
 	// That one holds adb's socket open, so it must go too when the command ends by itself.
 	line := "exec 3<&0; " + script(cmd) + " 2>&1 & c=$!; (read -r _ <&3; kill $c) >/dev/null 2>&1 & w=$!; trap 'kill $c $w' HUP TERM; wait $c; kill $w"
@@ -60,7 +59,7 @@ func (s *stream) collect(stdout io.Reader) {
 	}
 }
 
-// Lines implements life.Stream.
+// Lines implements link.Stream.
 func (s *stream) Lines() (lines []string, ended bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -68,7 +67,7 @@ func (s *stream) Lines() (lines []string, ended bool) {
 	return lines, s.ended
 }
 
-// Close implements life.Stream.
+// Close implements link.Stream.
 func (s *stream) Close() { hangUp(s.cmd, s.stdin, closePatience) }
 
 const closePatience = 250 * time.Millisecond

@@ -10,15 +10,16 @@ import (
 	"sync"
 	"time"
 
-	"frametop/device"
 	"frametop/device/dumpsys"
+	"frametop/device/link"
+	"frametop/device/tracing"
 	"frametop/stats/units"
 )
 
 // Tap is a phone that keeps each command and its reply.
 type Tap struct {
-	device.Phone
-	Clock device.Clock
+	link.Phone
+	Clock link.Clock
 
 	mu  sync.Mutex
 	log []exchange
@@ -29,13 +30,13 @@ type Tap struct {
 
 type exchange struct {
 	args  []string
-	reply device.Reply
+	reply link.Reply
 	took  time.Duration
 	err   error
 }
 
-// Connect implements device.Phone.
-func (t *Tap) Connect(ctx context.Context) (device.Shell, error) {
+// Connect implements link.Phone.
+func (t *Tap) Connect(ctx context.Context) (link.Shell, error) {
 	shell, err := t.Phone.Connect(ctx)
 	if err != nil {
 		return nil, err
@@ -44,14 +45,14 @@ func (t *Tap) Connect(ctx context.Context) (device.Shell, error) {
 }
 
 type tappedShell struct {
-	device.Shell
+	link.Shell
 	tap *Tap
 }
 
-func (s tappedShell) Run(ctx context.Context, cmd device.Command) (device.Reply, error) {
+func (s tappedShell) Run(ctx context.Context, cmd link.Command) (link.Reply, error) {
 	asked := s.tap.Clock.Now()
 	reply, err := s.Shell.Run(ctx, cmd)
-	e := exchange{cmd.Args, device.Reply{Output: bytes.Clone(reply.Output), Status: reply.Status}, s.tap.Clock.Now().Sub(asked), err}
+	e := exchange{cmd.Args, link.Reply{Output: bytes.Clone(reply.Output), Status: reply.Status}, s.tap.Clock.Now().Sub(asked), err}
 	s.tap.mu.Lock()
 	defer s.tap.mu.Unlock()
 	s.tap.log = append(s.tap.log, e)
@@ -60,21 +61,21 @@ func (s tappedShell) Run(ctx context.Context, cmd device.Command) (device.Reply,
 
 // TryTheRest makes the reads that other commands need. None changes anything.
 func (t *Tap) TryTheRest(ctx context.Context, pkg string) {
-	run := func(cmd device.Command) (device.Reply, error) {
+	run := func(cmd link.Command) (link.Reply, error) {
 		ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 		defer cancel()
 		shell, err := t.Connect(ctx)
 		if err != nil {
-			return device.Reply{}, err
+			return link.Reply{}, err
 		}
 		defer shell.Close()
 		return shell.Run(ctx, cmd)
 	}
 	// A fault is among the reads that are listed.
-	_, _ = run(device.Command{Args: []string{"perfetto", "--query"}})
-	_, _ = run(device.Command{Args: []string{"logcat", "-b", "main", "-d", "-v", "threadtime", "-v", "epoch", "-v", "usec", "-t", "1", "-e", "frametop: "}})
+	_, _ = run(link.Command{Args: []string{"perfetto", "--query"}})
+	_, _ = run(link.Command{Args: []string{"logcat", "-b", "main", "-d", "-v", "threadtime", "-v", "epoch", "-v", "usec", "-t", "1", "-e", "frametop: "}})
 	if pkg != "" {
-		t.samplingKnown, t.noStacks, _ = device.AskSampling(pkg, run)
+		t.samplingKnown, t.noStacks, _ = tracing.AskSampling(pkg, run)
 	}
 }
 

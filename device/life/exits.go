@@ -24,8 +24,8 @@ type end struct {
 	background bool
 }
 
-// UsersApart is the number of uids that each of Android's users has.
-const UsersApart = 100_000
+// UIDsPerUser is the number of uids that each of Android's users has.
+const UIDsPerUser = 100_000
 
 // parseEvent reads a line of the event log. A crash does not give its process's id: a native one has the system's there.
 func parseEvent(e entry) (_ end, isEnd bool) {
@@ -69,7 +69,7 @@ func parseExitInfo(text []byte) (out []end, available bool) {
 		importance := number(fields["importance"])
 		e := end{process: fields["process"], pid: number(fields["pid"]), user: -1, gone: true, background: importance > foregroundService && importance != topSleeping}
 		if uid := number(fields["realUid"]); uid > 0 {
-			e.user = int(uid / UsersApart)
+			e.user = int(uid / UIDsPerUser)
 		}
 		if at, err := time.Parse(time.DateTime, fields["timestamp"]); err == nil {
 			e.at = time.Duration(at.UnixNano())

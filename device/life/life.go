@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"frametop/device/link"
 	"frametop/stats/coll"
 	"frametop/stats/engine"
 	"frametop/stats/sample"
@@ -21,16 +22,9 @@ import (
 type Phone interface {
 	// Run returns what a command printed, which is valid until the next call.
 	Run(ctx context.Context, args ...string) ([]byte, error)
-	Stream(args ...string) (Stream, error)
+	Stream(args ...string) (link.Stream, error)
 	// Now is the time since the start of the run.
 	Now() time.Duration
-}
-
-// Stream is a command that goes on printing. It ends on the phone when it is closed, or when this process dies.
-type Stream interface {
-	// Lines returns the lines that have come since the last call, and never waits. ended says that there will be no more.
-	Lines() (lines []string, ended bool)
-	Close()
 }
 
 // Gone is a process that is no longer in /proc.
@@ -172,7 +166,7 @@ func (w *Watcher) note(e end) {
 // waiting lists the game's ends that have not been told.
 func (w *Watcher) waiting(game sample.Watch) []*known {
 	return coll.Without(w.ends, func(k *known) bool {
-		return k.told || game.Package == "" || !sample.OwnsProcess(game.Package, k.process) || game.UID > 0 && k.user >= 0 && k.user != game.UID/UsersApart
+		return k.told || game.Package == "" || !sample.OwnsProcess(game.Package, k.process) || game.UID > 0 && k.user >= 0 && k.user != game.UID/UIDsPerUser
 	})
 }
 

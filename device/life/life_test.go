@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"frametop/device/link"
 	"frametop/stats/sample"
 )
 
@@ -25,7 +26,7 @@ func (p *fakePhone) Run(_ context.Context, args ...string) ([]byte, error) {
 	return []byte(map[string]string{"sh": epochText(1000*time.Second + p.now), "date": "+0000", "dumpsys": "PROCESS EXIT INFO\n" + p.exits}[args[0]]), nil
 }
 
-func (p *fakePhone) Stream(...string) (Stream, error) {
+func (p *fakePhone) Stream(...string) (link.Stream, error) {
 	p.logcats++
 	return p, nil
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"frametop/device/internal/retry"
+	"frametop/device/link"
 	"frametop/stats/engine"
 	"frametop/stats/units"
 )
@@ -53,7 +54,7 @@ func epochText(at time.Duration) string { return fmt.Sprintf("%.6f", at.Seconds(
 
 // follower reads the phone's log through one logcat, and starts another from the last line if that ends.
 type follower struct {
-	stream      Stream
+	stream      link.Stream
 	again       retry.Backoff
 	since       time.Duration // on the phone's wall clock: what is older has been read, or is of no interest
 	recent      []entry       // which a new logcat may print again

@@ -19,8 +19,8 @@ import (
 	"testing"
 	"time"
 
-	"frametop/device"
 	"frametop/device/adb"
+	"frametop/device/link"
 	"frametop/device/probe"
 	"frametop/stats/maybe"
 	"frametop/stats/series"
@@ -98,7 +98,7 @@ func startGame(tb testing.TB, threads int) (play func()) {
 
 // localShell is Android's shell and tools on this computer, behind frametop's own code for an adb shell.
 type localShell struct {
-	shell device.Shell
+	shell link.Shell
 	zero  time.Time
 }
 
@@ -124,12 +124,12 @@ func openShell(tb testing.TB) localShell {
 func (s localShell) Now() time.Duration { return time.Since(s.zero) }
 
 func (s localShell) Run(ctx context.Context, args ...string) ([]byte, error) {
-	reply, err := s.shell.Run(ctx, device.Command{Args: args})
+	reply, err := s.shell.Run(ctx, link.Command{Args: args})
 	return reply.Output, err
 }
 
 func (s localShell) Cat(ctx context.Context, paths ...string) ([]byte, error) {
-	reply, err := s.shell.Run(ctx, device.ReadFiles(paths...))
+	reply, err := s.shell.Run(ctx, probe.CatCommand(paths...))
 	return reply.Output, err
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"frametop/device/dumpsys"
 	"frametop/device/life"
+	"frametop/device/link"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 )
@@ -20,6 +21,13 @@ type Shell interface {
 	Cat(ctx context.Context, paths ...string) ([]byte, error)
 	// Now is the time since the start of the run.
 	Now() time.Duration
+}
+
+var catFunctions = Reader()
+
+// CatCommand returns the command behind a Shell's Cat.
+func CatCommand(paths ...string) link.Command {
+	return link.Command{Args: append([]string{"frametop_read"}, paths...), Functions: catFunctions}
 }
 
 // Game is the app whose layer is followed. Its Package is empty until there is one.

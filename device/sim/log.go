@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"frametop/device"
-	"frametop/device/life"
+	"frametop/device/link"
 )
 
 type logLine struct {
@@ -103,8 +102,8 @@ func (l *logcat) linesUntil(at time.Duration) (lines []string) {
 	return lines
 }
 
-// Stream implements device.Phone, for logcat.
-func (p *Phone) Stream(cmd device.Command) (life.Stream, error) {
+// Stream implements link.Phone, for logcat.
+func (p *Phone) Stream(cmd link.Command) (link.Stream, error) {
 	l := p.newLogcat(cmd.Args)
 	p.mu.Lock()
 	defer p.mu.Unlock()

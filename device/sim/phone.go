@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"frametop/device"
+	"frametop/device/link"
 )
 
 // Config describes a phone and what runs on it. Times count from its first command.
@@ -49,10 +49,10 @@ type Config struct {
 	Tamper func(args []string, output []byte) []byte
 }
 
-// Phone implements device.Phone. It is safe for concurrent use.
+// Phone implements link.Phone. It is safe for concurrent use.
 type Phone struct {
 	cfg   Config
-	clock device.Clock
+	clock link.Clock
 
 	mu        sync.Mutex
 	zero      time.Time
@@ -73,7 +73,7 @@ type Phone struct {
 }
 
 // New makes a phone that runs by clock.
-func New(cfg Config, clock device.Clock) *Phone {
+func New(cfg Config, clock link.Clock) *Phone {
 	p := &Phone{cfg: cfg, clock: clock, uptime: 26 * time.Hour, logged: map[logLine]bool{}}
 	for i, l := range cfg.Layers {
 		p.surfaces = append(p.surfaces, newSurface(l, cfg.Seed, i))
@@ -83,8 +83,8 @@ func New(cfg Config, clock device.Clock) *Phone {
 
 var errUnplugged = errors.New("the connection to the phone was lost")
 
-// Connect implements device.Phone.
-func (p *Phone) Connect(context.Context) (device.Shell, error) {
+// Connect implements link.Phone.
+func (p *Phone) Connect(context.Context) (link.Shell, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.unplugged {
@@ -95,14 +95,14 @@ func (p *Phone) Connect(context.Context) (device.Shell, error) {
 	return s, nil
 }
 
-// Pull implements device.Phone.
+// Pull implements link.Phone.
 func (p *Phone) Pull(_ context.Context, path string, to io.Writer) error {
-	_, err := to.Write(p.Exec(device.Command{Args: []string{"cat", path}}).Output)
+	_, err := to.Write(p.Exec(link.Command{Args: []string{"cat", path}}).Output)
 	return err
 }
 
 // Exec runs a command as any tool on the phone might.
-func (p *Phone) Exec(cmd device.Command) device.Reply {
+func (p *Phone) Exec(cmd link.Command) link.Reply {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.advance()
@@ -114,38 +114,38 @@ func (p *Phone) Exec(cmd device.Command) device.Reply {
 	return reply
 }
 
-func (p *Phone) dispatch(cmd device.Command) device.Reply {
+func (p *Phone) dispatch(cmd link.Command) link.Reply {
 	switch args := cmd.Args[1:]; cmd.Args[0] {
 	case "dumpsys":
 		if len(args) > 2 && args[0] == "-t" {
 			args = args[2:]
 		}
-		return device.Reply{Output: p.dumpsys(args)}
+		return link.Reply{Output: p.dumpsys(args)}
 	case "screencap":
-		return device.Reply{Output: screen()}
+		return link.Reply{Output: screen()}
 	case "getprop":
 		sdk := p.cfg.Android + 19
 		if p.cfg.Android > 12 { // 12L took a number
 			sdk++
 		}
-		return device.Reply{Output: fmt.Appendf(nil, "[ro.build.version.release]: [%d]\n[ro.build.version.sdk]: [%d]\n"+
+		return link.Reply{Output: fmt.Appendf(nil, "[ro.build.version.release]: [%d]\n[ro.build.version.sdk]: [%d]\n"+
 			"[ro.product.manufacturer]: [frametop]\n[ro.product.model]: [Demo phone]\n[ro.serialno]: [%s]\n[ro.soc.model]: [Demo 1]\n[sys.init.perf_lsm_hooks]: [1]\n",
 			p.cfg.Android, sdk, cmp.Or(p.cfg.Serial, "DEMO1"))}
 	case "am":
-		return device.Reply{Output: p.am(args)}
+		return link.Reply{Output: p.am(args)}
 	case "sh":
-		return device.Reply{Output: fmt.Appendf(nil, "%.6f\n", wallClock(p.now).Seconds())}
+		return link.Reply{Output: fmt.Appendf(nil, "%.6f\n", wallClock(p.now).Seconds())}
 	case "log":
 		p.log = append(p.log, logLine{p.now, "main", 9000, "log", strings.Join(args, " ")})
-		return device.Reply{}
+		return link.Reply{}
 	case "ps":
-		return device.Reply{Output: p.ps(strings.Join(args, " "))}
+		return link.Reply{Output: p.ps(strings.Join(args, " "))}
 	case "cmd":
-		return device.Reply{Output: p.cmd(args)}
+		return link.Reply{Output: p.cmd(args)}
 	case "logcat":
-		return device.Reply{Output: []byte(strings.Join(append(p.newLogcat(args).linesUntil(p.now), ""), "\n"))}
+		return link.Reply{Output: []byte(strings.Join(append(p.newLogcat(args).linesUntil(p.now), ""), "\n"))}
 	case "date":
-		return device.Reply{Output: []byte(time.Unix(0, 0).In(zone).Format("-0700\n"))}
+		return link.Reply{Output: []byte(time.Unix(0, 0).In(zone).Format("-0700\n"))}
 	case "cat":
 		if len(args) > 0 && !strings.HasPrefix(args[0], "/data/") {
 			return p.cat(args)
@@ -153,7 +153,7 @@ func (p *Phone) dispatch(cmd device.Command) device.Reply {
 	case "frametop_read":
 		return p.read(args)
 	case "wm":
-		return device.Reply{Output: []byte("Physical size: 1080x2400\n")}
+		return link.Reply{Output: []byte("Physical size: 1080x2400\n")}
 	}
 	return p.traceCommand(cmd)
 }
@@ -228,7 +228,7 @@ func (p *Phone) Reboot() {
 
 type shell struct {
 	phone  *Phone
-	atExit []device.Command
+	atExit []link.Command
 }
 
 func (s *shell) state() (alive, hung bool) {
@@ -237,24 +237,24 @@ func (s *shell) state() (alive, hung bool) {
 	return slices.Contains(s.phone.shells, s), s.phone.hung
 }
 
-func (s *shell) Run(ctx context.Context, cmd device.Command) (device.Reply, error) {
+func (s *shell) Run(ctx context.Context, cmd link.Command) (link.Reply, error) {
 	switch alive, hung := s.state(); {
 	case !alive:
-		return device.Reply{}, errUnplugged
+		return link.Reply{}, errUnplugged
 	case hung || ctx.Err() != nil:
 		<-ctx.Done()
-		return device.Reply{}, device.ErrNoAnswer
+		return link.Reply{}, link.ErrNoAnswer
 	}
 	var delay time.Duration
 	if s.phone.cfg.Delay != nil {
 		delay = s.phone.cfg.Delay(cmd.Args)
 	}
 	if !s.wait(ctx, delay/2) {
-		return device.Reply{}, device.ErrNoAnswer
+		return link.Reply{}, link.ErrNoAnswer
 	}
 	reply := s.phone.Exec(cmd)
 	if !s.wait(ctx, delay/2) {
-		return device.Reply{}, device.ErrNoAnswer
+		return link.Reply{}, link.ErrNoAnswer
 	}
 	return reply, nil
 }
@@ -271,7 +271,7 @@ func (s *shell) wait(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-func (s *shell) AtExit(_ context.Context, cmds ...device.Command) error {
+func (s *shell) AtExit(_ context.Context, cmds ...link.Command) error {
 	s.phone.mu.Lock()
 	defer s.phone.mu.Unlock()
 	s.atExit = cmds
@@ -281,7 +281,7 @@ func (s *shell) AtExit(_ context.Context, cmds ...device.Command) error {
 func (s *shell) Close() {
 	p := s.phone
 	p.mu.Lock()
-	var trap []device.Command
+	var trap []link.Command
 	if i := slices.Index(p.shells, s); i >= 0 {
 		p.shells, trap = slices.Delete(p.shells, i, i+1), s.atExit
 	}
@@ -291,9 +291,9 @@ func (s *shell) Close() {
 	}
 }
 
-// Screencap implements device.Phone.
+// Screencap implements link.Phone.
 func (p *Phone) Screencap(_ context.Context, to io.Writer) error {
-	_, err := to.Write(p.Exec(device.Command{Args: []string{"screencap"}}).Output)
+	_, err := to.Write(p.Exec(link.Command{Args: []string{"screencap"}}).Output)
 	return err
 }
 

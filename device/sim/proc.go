@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/stats/maybe"
 )
 
@@ -127,7 +127,7 @@ func (p *Phone) gpuShare(until time.Duration) float64 {
 	return min(1, (p.gpuBusyBy(until)-p.gpuBusyBy(until-time.Second))/float64(time.Second))
 }
 
-func (p *Phone) cat(paths []string) (reply device.Reply) {
+func (p *Phone) cat(paths []string) (reply link.Reply) {
 	for _, path := range paths {
 		text, exists := p.file(path)
 		switch {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"frametop/device"
+	"frametop/device/link"
 )
 
 // reader is the state of the shell functions through which frametop reads files.
@@ -40,7 +40,7 @@ func (p *Phone) sampleUntil(now time.Duration) {
 	}
 }
 
-func (p *Phone) read(paths []string) (reply device.Reply) {
+func (p *Phone) read(paths []string) (reply link.Reply) {
 	if p.cfg.Machine.PlainShell {
 		return p.cat(paths)
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/stats/maybe"
 )
 
@@ -72,29 +72,29 @@ func (p *Phone) TraceLeft() bool {
 	return p.tracing.running || p.tracing.file != nil
 }
 
-func (p *Phone) traceCommand(cmd device.Command) device.Reply {
+func (p *Phone) traceCommand(cmd link.Command) link.Reply {
 	t := &p.tracing
 	last := cmd.Args[len(cmd.Args)-1]
 	switch tool := cmd.Args[0]; {
 	case tool == "perfetto" && cmd.Stdin != "" && slices.Contains(cmd.Args, "--background"):
 		*t = tracing{running: !p.cfg.TracingOff, path: last, config: cmd.Stdin, began: p.now + 300*millisecond}
-		return device.Reply{Output: []byte(perfettoPID + "\n")}
+		return link.Reply{Output: []byte(perfettoPID + "\n")}
 	case tool == "perfetto" && last == "--query" && p.cfg.Android >= 12 && !p.cfg.TracingOff:
-		return device.Reply{Output: []byte("DATA SOURCES REGISTERED:\nandroid.surfaceflinger.frametimeline  /system/bin/surfaceflinger\ntrack_event  org.example.chat\n")}
+		return link.Reply{Output: []byte("DATA SOURCES REGISTERED:\nandroid.surfaceflinger.frametimeline  /system/bin/surfaceflinger\ntrack_event  org.example.chat\n")}
 	case tool == "simpleperf_app_runner" && !cmd.Piped: // it may not write to adb's socket
 	case tool == "simpleperf_app_runner" && p.cfg.Android >= 12:
-		return device.Reply{Output: []byte(maybe.If(p.cfg.NotProfileable, "non_") + "profileable\n")}
+		return link.Reply{Output: []byte(maybe.If(p.cfg.NotProfileable, "non_") + "profileable\n")}
 	case tool == "test" && t.running && last == "/proc/"+perfettoPID:
 	case tool == "kill" && t.running && last == perfettoPID:
 		t.running, t.file = false, p.writeTrace()
 	case tool == "stat" && t.file != nil && last == t.path:
-		return device.Reply{Output: []byte(strconv.Itoa(len(t.file)) + "\n")}
+		return link.Reply{Output: []byte(strconv.Itoa(len(t.file)) + "\n")}
 	case tool == "cat" && t.file != nil && last == t.path:
-		return device.Reply{Output: t.file}
+		return link.Reply{Output: t.file}
 	case tool == "rm" && last == t.path:
 		t.file = nil
 	default:
-		return device.Reply{Output: fmt.Appendf(nil, "%s: %s: not found\n", tool, last), Status: 1}
+		return link.Reply{Output: fmt.Appendf(nil, "%s: %s: not found\n", tool, last), Status: 1}
 	}
-	return device.Reply{}
+	return link.Reply{}
 }

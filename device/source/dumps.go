@@ -8,8 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"frametop/device"
 	"frametop/device/dumpsys"
+	"frametop/device/internal/refresh"
+	"frametop/device/internal/stitch"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/session"
@@ -57,7 +58,7 @@ func loadTimestats(text []byte, opts sample.Options) (result.Run, error) {
 	}
 	rated := slices.ContainsFunc(dump.Blocks, func(b *dumpsys.Block) bool { return b.RefreshRate > 0 })
 	for _, b := range dump.Blocks {
-		b.Period = device.NominalPeriod(b.RefreshRate)
+		b.Period = refresh.NominalPeriod(b.RefreshRate)
 		if hz := int(units.Hertz(cmp.Or(b.Period, time.Second))); b.Period > 0 && hz != b.RefreshRate {
 			warn(fmt.Sprintf("The dump rounds refresh rates; its %d Hz is taken to be %d Hz.", b.RefreshRate, hz))
 		}
@@ -65,8 +66,8 @@ func loadTimestats(text []byte, opts sample.Options) (result.Run, error) {
 		if len(dump.ConfigRates) == 1 && !rated {
 			b.Period = time.Duration(float64(time.Second) / dump.ConfigRates[0])
 		}
-		if slower := device.RenderPeriod(b.Period, b.RefreshRate, b.RenderRate); slower != b.Period {
-			b.Display, b.Period = b.Period, cmp.Or(device.NominalPeriod(int(math.Round(units.Hertz(slower)))), slower)
+		if slower := refresh.RenderPeriod(b.Period, b.RefreshRate, b.RenderRate); slower != b.Period {
+			b.Display, b.Period = b.Period, cmp.Or(refresh.NominalPeriod(int(math.Round(units.Hertz(slower)))), slower)
 		}
 		read.Poll.Layers = append(read.Poll.Layers, b.Counts)
 	}
@@ -78,11 +79,11 @@ func loadLatency(text []byte, opts sample.Options) (result.Run, error) {
 	if err != nil {
 		return result.Run{}, err
 	}
-	if err := device.CheckSaved(tables); err != nil {
+	if err := stitch.CheckSaved(tables); err != nil {
 		return result.Run{}, err
 	}
 	var read sample.Sample
-	read.Presents, read.At = device.StitchSaved(tables)
+	read.Presents, read.At = stitch.JoinSaved(tables)
 	if len(read.Presents) == 0 {
 		if !slices.ContainsFunc(tables, func(t dumpsys.Latency) bool { return len(t.Presents) > 0 }) {
 			return result.Run{}, errors.New("no frames: the --latency table has a refresh period but no rows. The layer name must equal " +

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"frametop/device"
 	"frametop/device/dumpsys"
 	"frametop/stats/frames"
 	"frametop/stats/render"
@@ -89,7 +88,8 @@ func joinDumps(dumps []*dumpsys.Process) (*render.Reading, error) {
 			zero = min(cmp.Or(zero, f.At), f.At)
 		}
 	}
-	render := device.RenderOf(&dumpsys.Gfxinfo{Processes: dumps}, dumps[0].Package, zero)
+	joined := dumpsys.Gfxinfo{Processes: dumps}
+	render, _ := joined.Reading(dumps[0].Package, zero, nil)
 	if len(render.Frames) == 0 {
 		for i, f := range dumps[0].Profiled {
 			f.At = time.Duration(i) * f.Period

@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"frametop/device"
 	"frametop/device/sim"
+	"frametop/device/tracing"
 	"frametop/stats/compare"
 	"frametop/stats/gate"
 	"frametop/stats/rack"
@@ -126,7 +126,7 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 	case !compares && (len(b.limits.lists) > 0 || b.limits.eachSegment):
 		err = errors.New("--max-regression and --each-segment need something to compare with: --baseline, or two variants")
 	default:
-		err = device.CheckPackage(*pkg)
+		err = tracing.CheckPackage(*pkg)
 	}
 	if err := cmp.Or(usage(err), b.choice.check()); err != nil {
 		return opts, err

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/stats/session"
 	"frametop/ui/internal/guard"
 	"frametop/ui/plain"
@@ -33,10 +33,10 @@ const (
 type Env struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	Clock          device.Clock
+	Clock          link.Clock
 	Version        string
 
-	phone device.Phone // a test's, in place of the one that the flags name
+	phone link.Phone // a test's, in place of the one that the flags name
 }
 
 // exitError gives an error its exit code. One without comes from cobra, and so is a usage error.

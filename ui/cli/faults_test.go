@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/device/source"
 	"frametop/stats/sample"
@@ -27,7 +28,7 @@ func bubble(t *testing.T, test func(t *testing.T, env *Env, stdout, stderr *stri
 	t.Chdir(t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
 		var stdout, stderr strings.Builder
-		test(t, &Env{Stdout: &stdout, Stderr: &stderr, Clock: device.WallClock{}}, &stdout, &stderr)
+		test(t, &Env{Stdout: &stdout, Stderr: &stderr, Clock: link.WallClock{}}, &stdout, &stderr)
 	})
 }
 

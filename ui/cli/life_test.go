@@ -12,8 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"frametop/device"
-	"frametop/device/life"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
@@ -210,9 +209,9 @@ func TestAnOldPhoneTellsAStopByItsLog(t *testing.T) {
 // refusingLog is a phone whose logcat complains and ends.
 type refusingLog struct{ *sim.Phone }
 
-func (p refusingLog) Stream(device.Command) (life.Stream, error) { return p, nil }
-func (refusingLog) Lines() ([]string, bool)                      { return []string{"logcat: Permission denied"}, true }
-func (refusingLog) Close()                                       {}
+func (p refusingLog) Stream(link.Command) (link.Stream, error) { return p, nil }
+func (refusingLog) Lines() ([]string, bool)                    { return []string{"logcat: Permission denied"}, true }
+func (refusingLog) Close()                                     {}
 
 func TestALogThatIsRefusedIsOneWarning(t *testing.T) {
 	bubble(t, func(t *testing.T, env *Env, _, _ *strings.Builder) {

@@ -14,6 +14,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/adb"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/stats/sample"
 	"frametop/ui/internal/bench"
@@ -46,7 +47,7 @@ func (p *phoneFlags) add(cmd *cobra.Command) {
 
 // connection is a phone that has not been looked for yet.
 type connection struct {
-	device.Phone
+	link.Phone
 	source sample.Source
 	choose func(serial string)
 	notice string // what the user should know of the choice

@@ -8,13 +8,13 @@ import (
 	"testing"
 	"time"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/stats/summary"
 )
 
 func logs(text string) func(*sim.Phone) {
-	return func(p *sim.Phone) { p.Exec(device.Command{Args: []string{"log", text}}) }
+	return func(p *sim.Phone) { p.Exec(link.Command{Args: []string{"log", text}}) }
 }
 
 func wantsSegments(t *testing.T, s summary.Summary, names string, starts ...float64) {

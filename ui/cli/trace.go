@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"frametop/device"
+	"frametop/device/tracing"
 	"frametop/ui/internal/job"
 	"frametop/ui/report"
 )
@@ -64,7 +65,7 @@ func (t *traceFlags) check(env *Env) error {
 	case t.choice.Symbols != "" && !t.stacks:
 		return usagef("--symbols names call stacks, and so needs --stacks")
 	case t.choice.Filter.Package != "":
-		if err := device.CheckPackage(t.choice.Filter.Package); err != nil {
+		if err := tracing.CheckPackage(t.choice.Filter.Package); err != nil {
 			return usage(err)
 		}
 	}

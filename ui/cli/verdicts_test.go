@@ -15,7 +15,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
@@ -41,7 +41,7 @@ func (p play) run(t *testing.T, line string) (r outcome) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		var stdout, stderr strings.Builder
-		env := Env{Stdout: &stdout, Stderr: &stderr, Clock: device.WallClock{}}
+		env := Env{Stdout: &stdout, Stderr: &stderr, Clock: link.WallClock{}}
 		if p.phone.Hz != nil {
 			phone := sim.New(p.phone, env.Clock)
 			env.phone = phone

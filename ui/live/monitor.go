@@ -11,6 +11,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/adb"
+	"frametop/device/link"
 	"frametop/device/recording"
 	"frametop/stats/result"
 	"frametop/stats/sample"
@@ -24,7 +25,7 @@ const stallAfter = time.Second
 
 // Monitor is a live measurement. Its methods are safe for concurrent use.
 type Monitor struct {
-	phone   device.Phone
+	phone   link.Phone
 	poller  *device.Poller
 	cfg     device.Config
 	changed signal
@@ -48,7 +49,7 @@ type Monitor struct {
 }
 
 // NewMonitor prepares a run. It appends the samples to record, unless that is nil.
-func NewMonitor(phone device.Phone, cfg device.Config, opts sample.Options, record io.Writer) (*Monitor, error) {
+func NewMonitor(phone link.Phone, cfg device.Config, opts sample.Options, record io.Writer) (*Monitor, error) {
 	r := &Monitor{phone: phone, cfg: cfg, changed: newSignal(), session: session.New(opts)}
 	r.poller = device.NewPoller(phone, cfg, sink{r})
 	if record == nil {
@@ -189,7 +190,7 @@ func (r *Monitor) health() State {
 	}
 	const repliesInARound = 3
 	if s.Started && r.cfg.Clock.Now().Sub(r.settledAt) > r.cfg.Interval+stallAfter+repliesInARound*r.slowest {
-		s.Trouble = cmp.Or(s.Trouble, device.ErrNoAnswer)
+		s.Trouble = cmp.Or(s.Trouble, link.ErrNoAnswer)
 	}
 	return s
 }

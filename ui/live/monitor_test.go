@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/stats/sample"
 )
@@ -20,7 +21,7 @@ const sec = time.Second
 func running(t *testing.T, test func(*sim.Phone, *Monitor)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		clock := device.WallClock{}
+		clock := link.WallClock{}
 		phone := sim.New(sim.Game(sim.Every(1)), clock)
 		r, err := NewMonitor(phone, device.Config{Interval: sec / 2, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
 		if err != nil {
@@ -60,7 +61,7 @@ func TestStalledPhoneShowsNoRateAsCurrent(t *testing.T) {
 		phone.SetHung(true)
 		time.Sleep(2 * sec) // before the poller gives up on the reply
 		s := r.State(false)
-		if !errors.Is(s.Trouble, device.ErrNoAnswer) || s.Summary.Layers[0].LiveFPS != 0 {
+		if !errors.Is(s.Trouble, link.ErrNoAnswer) || s.Summary.Layers[0].LiveFPS != 0 {
 			t.Errorf("trouble %v", s.Trouble)
 		}
 		phone.SetHung(false)

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/source"
 	"frametop/stats/cause"
 	"frametop/stats/result"
@@ -50,7 +50,7 @@ func (r *Replay) moveTo(at time.Duration) {
 }
 
 // Play advances the replay until ctx ends.
-func (r *Replay) Play(ctx context.Context, clock device.Clock) {
+func (r *Replay) Play(ctx context.Context, clock link.Clock) {
 	for {
 		select {
 		case <-ctx.Done():

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/device/source"
 	"frametop/stats/sample"
@@ -90,7 +91,7 @@ func TestReplayAdvancesAtItsSpeedUnlessPaused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		go replay.Play(t.Context(), device.WallClock{})
+		go replay.Play(t.Context(), link.WallClock{})
 		time.Sleep(time.Millisecond)
 		for _, step := range []struct {
 			do   func()

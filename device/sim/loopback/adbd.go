@@ -30,15 +30,15 @@ type header struct {
 	Local, Remote, Length, Check, Magic uint32
 }
 
-// link is one connection from adb's server.
-type link struct {
+// transport is one connection from adb's server.
+type transport struct {
 	conn    net.Conn
 	dir     string
 	writing sync.Mutex
 }
 
 //nolint:gosec // payloads are small
-func (l *link) send(command string, local, remote uint32, payload []byte) {
+func (l *transport) send(command string, local, remote uint32, payload []byte) {
 	h := header{Command: [4]byte([]byte(command)), Local: local, Remote: remote, Length: uint32(len(payload))}
 	h.Magic = ^binary.LittleEndian.Uint32(h.Command[:])
 	message, _ := binary.Append(nil, binary.LittleEndian, h) // a fixed-size struct cannot fail
@@ -51,7 +51,7 @@ func (r *Rig) serveLink(conn net.Conn) {
 	r.mu.Lock()
 	r.links = append(r.links, conn)
 	r.mu.Unlock()
-	l, streams := &link{conn: conn, dir: r.Dir}, map[uint32]*stream{}
+	l, streams := &transport{conn: conn, dir: r.Dir}, map[uint32]*stream{}
 	defer func() {
 		for _, s := range streams {
 			s.hangUp()
@@ -101,7 +101,7 @@ const (
 
 // stream is one shell or exec service.
 type stream struct {
-	*link
+	*transport
 	id      uint32
 	framed  bool
 	cmd     *exec.Cmd
@@ -110,13 +110,13 @@ type stream struct {
 	acked   chan struct{}
 }
 
-func (l *link) open(id uint32, service string) *stream {
+func (l *transport) open(id uint32, service string) *stream {
 	kind, line, _ := strings.Cut(service, ":")
 	if kind != "exec" && !strings.HasPrefix(kind, "shell") {
 		return nil
 	}
 	mksh, _ := exec.LookPath("mksh")
-	s := &stream{link: l, id: id, framed: strings.Contains(kind, ",v2"), acked: make(chan struct{}, 1)}
+	s := &stream{transport: l, id: id, framed: strings.Contains(kind, ",v2"), acked: make(chan struct{}, 1)}
 	s.cmd = exec.CommandContext(context.Background(), cmp.Or(mksh, "sh"))
 	// As adbd does, it gives the shell one socket for both ways, and relays until every process has closed that.
 	ours, theirs, err := socketPair()

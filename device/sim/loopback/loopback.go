@@ -19,7 +19,7 @@ import (
 	"testing"
 	"time"
 
-	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 )
 
@@ -136,7 +136,7 @@ func (r *Rig) serveTool(conn net.Conn) {
 		return strings.TrimSuffix(field, "\x00")
 	}
 	count, _ := strconv.Atoi(next())
-	cmd := device.Command{Args: make([]string, max(count, 1))}
+	cmd := link.Command{Args: make([]string, max(count, 1))}
 	for i := range cmd.Args {
 		cmd.Args[i] = next()
 	}
@@ -150,7 +150,7 @@ func (r *Rig) serveTool(conn net.Conn) {
 }
 
 // follow is a logcat that goes on printing until it is killed, as a phone's does.
-func (r *Rig) follow(conn net.Conn, cmd device.Command) {
+func (r *Rig) follow(conn net.Conn, cmd link.Command) {
 	log, _ := r.phone.Stream(cmd) // the simulator's cannot fail
 	defer log.Close()
 	for lines, ended := []string{"0"}, false; !ended; lines, ended = log.Lines() {

@@ -17,6 +17,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"frametop/device"
+	"frametop/device/launch"
+	"frametop/device/link"
 	"frametop/stats/compare"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
@@ -37,7 +39,7 @@ type Plan struct {
 	CoolTo   float64       // in °C; 0 for no wait
 	CoolFor  time.Duration // at most
 	Exec     string
-	Launch   device.Launch
+	Launch   launch.Options
 	Timeout  time.Duration // of each command
 	// Locks, if set, begins the name of the file that keeps a second benchmark off a phone.
 	Locks string
@@ -52,9 +54,9 @@ type Variant struct{ Name, Command string }
 
 // Phone is one of the rack.
 type Phone struct {
-	device.Phone
+	link.Phone
 	Address string // adb's name for it
-	Clock   device.Clock
+	Clock   link.Clock
 }
 
 // Progress is what a phone is doing.
@@ -100,7 +102,7 @@ func Prepare(ctx context.Context, plan Plan, phones []Phone) (*Bench, error) {
 	boots := map[string]string{}
 	for _, phone := range phones {
 		s := &station{Plan: &b.plan, phone: phone}
-		s.game = device.NewGame(phone.Phone, phone.Clock, plan.Options.Filter.Package)
+		s.game = launch.NewGame(phone.Phone, phone.Clock, plan.Options.Filter.Package)
 		about, boot, err := s.game.Describe(ctx)
 		if err == nil {
 			_, err = s.game.Activity(ctx, plan.Launch)

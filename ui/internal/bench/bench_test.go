@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/stats/compare"
 	"frametop/stats/sample"
@@ -26,8 +27,8 @@ func perform(t *testing.T, plan Plan, stopAfter time.Duration) (runs []compare.R
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), stopAfter)
 		defer cancel()
-		phone := sim.New(sim.Game(sim.Every(1)), device.WallClock{})
-		b, err := Prepare(ctx, plan, []Phone{{phone, "usb1", device.WallClock{}}})
+		phone := sim.New(sim.Game(sim.Every(1)), link.WallClock{})
+		b, err := Prepare(ctx, plan, []Phone{{phone, "usb1", link.WallClock{}}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"frametop/device"
+	"frametop/device/launch"
 	"frametop/stats/compare"
 	"frametop/stats/result"
 	"frametop/stats/sample"
@@ -42,7 +43,7 @@ type station struct {
 	name    string
 	address *string // if its serial is another phone's too
 	about   sample.Phone
-	game    *device.Game
+	game    *launch.Game
 	unsaved error
 	held    *flock.Flock
 	stopped int

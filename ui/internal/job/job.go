@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/link"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/ui/internal/guard"
@@ -19,7 +20,7 @@ import (
 
 // Plan is what to measure, and where to keep it.
 type Plan struct {
-	Phone   device.Phone
+	Phone   link.Phone
 	Poll    device.Config // with the warm-up and the duration
 	Options sample.Options
 	Stages  bool

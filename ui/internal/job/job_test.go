@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/device/source"
 	"frametop/stats/sample"
@@ -19,7 +20,7 @@ import (
 
 func measureInto(t *testing.T, disk io.Writer, beside func(*Job)) Result {
 	t.Helper()
-	clock := device.WallClock{}
+	clock := link.WallClock{}
 	j, err := newJob(Plan{
 		Phone: sim.New(sim.Game(sim.Every(1)), clock), Options: sample.Options{Source: sample.FromSimulator},
 		Poll: device.Config{Interval: time.Second / 2, Duration: 8 * time.Second, Clock: clock},
@@ -88,7 +89,7 @@ func TestSlowDiskCostsNoFrame(t *testing.T) {
 func TestFileIsWithdrawnIfAResetLeavesNoResult(t *testing.T) {
 	t.Chdir(t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
-		cfg, clock := sim.Game(sim.Every(1)), device.WallClock{}
+		cfg, clock := sim.Game(sim.Every(1)), link.WallClock{}
 		cfg.Layers[0].Stop = 11 * time.Second
 		j, err := New(Plan{
 			Phone: sim.New(cfg, clock), Poll: device.Config{Interval: time.Second, Duration: 15 * time.Second, Clock: clock},

@@ -9,9 +9,9 @@ import (
 	"os"
 	"time"
 
-	"frametop/device"
 	"frametop/device/perfetto"
 	"frametop/device/source"
+	"frametop/device/tracing"
 	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
@@ -80,7 +80,7 @@ func (t *Trace) create() (*os.File, error) {
 func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.Writer) error {
 	starting, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	plan := device.TracePlan{Package: t.Options.Filter.Package, Limit: t.Poll.Duration + traceSlack, Ring: t.UntilOver > 0, Stacks: t.Stacks}
+	plan := tracing.Plan{Package: t.Options.Filter.Package, Limit: t.Poll.Duration + traceSlack, Ring: t.UntilOver > 0, Stacks: t.Stacks}
 	c, err := plan.Start(starting, t.Phone, t.Poll.Clock)
 	if err != nil {
 		return err
@@ -120,13 +120,13 @@ func (t *Trace) findGame(ctx context.Context) error {
 	if pkg := result.Run.Summary.Layer.Package; pkg != nil && result.Failed == nil {
 		t.Options.Filter.Package = *pkg
 		t.Say("Sampling " + *pkg + ".")
-		return device.CheckPackage(*pkg)
+		return tracing.CheckPackage(*pkg)
 	}
 	return errors.Join(result.Err(), errors.New("--stacks needs to know the game: start it, or give --package"))
 }
 
 // measure watches the game until the time is over, Perfetto ends or a frame is long enough.
-func (t *Trace) measure(ctx context.Context, c *device.Capture, about *source.Circumstances) error {
+func (t *Trace) measure(ctx context.Context, c *tracing.Capture, about *source.Circumstances) error {
 	const lookEvery = 2 * time.Second
 	if err := c.Wait(ctx, headStart); err != nil {
 		return err

@@ -1,29 +1,38 @@
-package device_test
+package tracing_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
 
-	"frametop/device"
 	"frametop/device/sim"
 	"frametop/device/source"
+	"frametop/device/tracing"
 	"frametop/stats/sample"
 )
 
-func startCapture(t *testing.T, cfg sim.Config) (*sim.Phone, *device.Capture, error) {
+func hitchEvery50(n int, _, _ time.Duration, _ *rand.Rand) int {
+	if n%50 == 0 {
+		return 4
+	}
+	return 1
+}
+
+func startCapture(t *testing.T, cfg sim.Config) (*sim.Phone, *tracing.Capture, error) {
 	t.Helper()
 	clock := &sim.Clock{}
 	phone := sim.New(cfg, clock)
-	c, err := device.TracePlan{Package: sim.Package, Limit: time.Minute}.Start(t.Context(), phone, clock)
-	<-clock.After(5 * sec)
+	c, err := tracing.Plan{Package: sim.Package, Limit: time.Minute}.Start(t.Context(), phone, clock)
+	<-clock.After(5 * time.Second)
 	return phone, c, err
 }
 
 func TestCaptureOfASurfaceViewGame(t *testing.T) {
-	phone, c, err := startCapture(t, sim.Game(hitchEvery(50)))
+	phone, c, err := startCapture(t, sim.Game(hitchEvery50))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,8 +44,10 @@ func TestCaptureOfASurfaceViewGame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	o := outcome{Summary: run.Summary}
-	o.wantsWarning(t, "SurfaceView")
+	o := run.Summary
+	if !strings.Contains(fmt.Sprint(o.Warnings), "SurfaceView") {
+		t.Errorf("no warning of the SurfaceView in %q", o.Warnings)
+	}
 	if stacks := o.Causes.JankStacks; o.Exact.JankyFrames != 6 || stacks[0].Stack[0] != "PlayerLoop" || stacks[0].Frames != 6 {
 		t.Errorf("%d janky frames, stacks %v", o.Exact.JankyFrames, stacks)
 	}
@@ -73,7 +84,7 @@ func TestCaptureFailures(t *testing.T) {
 	if err := c.Finish(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), "100 of the trace's") {
 		t.Errorf("with a short transfer: %v", err)
 	}
-	if device.CheckPackage(`a" } evil { x: "`) == nil {
+	if tracing.CheckPackage(`a" } evil { x: "`) == nil {
 		t.Error("a package name may not reach into the configuration")
 	}
 }

@@ -1,4 +1,4 @@
-package device_test
+package camera_test
 
 import (
 	"bytes"

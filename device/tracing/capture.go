@@ -1,4 +1,5 @@
-package device
+// Package tracing records a Perfetto trace on the phone, and copies it to the computer.
+package tracing
 
 import (
 	"bytes"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/link"
 	"frametop/stats/sample"
 )
 
@@ -41,16 +43,16 @@ type Capture struct {
 	// NoStacks is set if call stacks were asked for, and the phone says beforehand why there will be none.
 	NoStacks string
 
-	phone     Phone
-	shell     Shell
-	clock     Clock
+	phone     link.Phone
+	shell     link.Shell
+	clock     link.Clock
 	path, pid string
 	began     time.Time
 	greeting  string // what perfetto printed beside its id
 }
 
 // Start begins the trace. Close must follow.
-func (p TracePlan) Start(ctx context.Context, phone Phone, clock Clock) (*Capture, error) {
+func (p Plan) Start(ctx context.Context, phone link.Phone, clock link.Clock) (*Capture, error) {
 	shell, err := phone.Connect(ctx)
 	if err != nil {
 		return nil, err
@@ -63,8 +65,8 @@ func (p TracePlan) Start(ctx context.Context, phone Phone, clock Clock) (*Captur
 	return c, nil
 }
 
-func (c *Capture) start(ctx context.Context, plan TracePlan) (err error) {
-	c.Phone, err = describe(c.phone, func(cmd Command) ([]byte, error) {
+func (c *Capture) start(ctx context.Context, plan Plan) (err error) {
+	c.Phone, err = link.Describe(c.phone, func(cmd link.Command) ([]byte, error) {
 		reply, err := c.run(ctx, cmd)
 		return bytes.Clone(reply.Output), err
 	})
@@ -76,22 +78,22 @@ func (c *Capture) start(ctx context.Context, plan TracePlan) (err error) {
 	}
 	var processes []string
 	if plan.Stacks {
-		list, err := c.run(ctx, listProcesses())
+		list, err := c.run(ctx, link.ListProcesses())
 		processes = dumpsys.ParseProcessNames(list.Output, plan.Package)
 		if err != nil {
 			return err
 		}
-		if _, c.NoStacks, err = AskSampling(plan.app(), func(cmd Command) (Reply, error) { return c.run(ctx, cmd) }); err != nil {
+		if _, c.NoStacks, err = AskSampling(plan.app(), func(cmd link.Command) (link.Reply, error) { return c.run(ctx, cmd) }); err != nil {
 			return err
 		}
 	}
-	cmd := command("perfetto", "--background", "--txt", "-c", "-", "-o", c.path)
+	cmd := link.NewCommand("perfetto", "--background", "--txt", "-c", "-", "-o", c.path)
 	cmd.Stdin = plan.config(processes)
 	reply, err := c.run(ctx, cmd)
 	if err != nil {
 		return err
 	}
-	if err := reply.failure(cmd); err != nil {
+	if err := reply.Err(cmd); err != nil {
 		return err
 	}
 	m := printedPID.FindSubmatch(reply.Output)
@@ -102,17 +104,17 @@ func (c *Capture) start(ctx context.Context, plan TracePlan) (err error) {
 	return c.shell.AtExit(ctx, c.stop(), c.remove())
 }
 
-func (c *Capture) stop() Command   { return command("kill", "-TERM", c.pid) }
-func (c *Capture) remove() Command { return command("rm", "-f", c.path) }
+func (c *Capture) stop() link.Command   { return link.NewCommand("kill", "-TERM", c.pid) }
+func (c *Capture) remove() link.Command { return link.NewCommand("rm", "-f", c.path) }
 
-func (c *Capture) run(ctx context.Context, cmd Command) (Reply, error) {
-	ctx, cancel := context.WithTimeout(ctx, 3*replyTimeout)
+func (c *Capture) run(ctx context.Context, cmd link.Command) (link.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, 3*link.ReplyTimeout)
 	defer cancel()
 	return c.shell.Run(ctx, cmd)
 }
 
 func (c *Capture) alive(ctx context.Context) (bool, error) {
-	reply, err := c.run(ctx, command("test", "-d", "/proc/"+c.pid))
+	reply, err := c.run(ctx, link.NewCommand("test", "-d", "/proc/"+c.pid))
 	return err == nil && reply.Status == 0, err
 }
 
@@ -151,7 +153,7 @@ func (c *Capture) Wait(ctx context.Context, d time.Duration) error {
 
 // size is 0 for a file that is not there.
 func (c *Capture) size(ctx context.Context) (size int64, said []byte, _ error) {
-	reply, err := c.run(ctx, command("stat", "-c", "%s", c.path))
+	reply, err := c.run(ctx, link.NewCommand("stat", "-c", "%s", c.path))
 	said = bytes.TrimSpace(reply.Output)
 	size, _ = strconv.ParseInt(string(said), 10, 64)
 	return size, said, err

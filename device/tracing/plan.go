@@ -1,4 +1,4 @@
-package device
+package tracing
 
 import (
 	"bytes"
@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/link"
 	"frametop/device/perfetto"
 	"frametop/stats/trace"
 )
 
-// TracePlan says what a trace records.
-type TracePlan struct {
+// Plan says what a trace records.
+type Plan struct {
 	Package string        // empty for all apps
 	Limit   time.Duration // after which it ends by itself
 	// Ring keeps only the last moments, in memory. Any other trace is written to its file as it goes.
@@ -28,7 +29,7 @@ const (
 
 // config gives each source a buffer of its own, so that slices cannot crowd out frames or the process list.
 // processes are those of the package that run now.
-func (p TracePlan) config(processes []string) string {
+func (p Plan) config(processes []string) string {
 	// These are names of processes, and an engine may run in a child such as pkg:unity. Android 12 knows no wildcard for sampling.
 	names := func(key string) string {
 		if p.Package == "" {
@@ -73,21 +74,21 @@ incremental_state_config { clear_period_ms: 5000 }
 }
 
 // app is the package without the name of a process.
-func (p TracePlan) app() string {
+func (p Plan) app() string {
 	app, _, _ := strings.Cut(p.Package, ":")
 	return app
 }
 
 // AskSampling asks the phone whether an app's call stacks can be sampled. If it knows that they cannot, why says so.
-func AskSampling(app string, run func(Command) (Reply, error)) (known bool, why string, _ error) {
-	reply, err := run(command("getprop"))
+func AskSampling(app string, run func(link.Command) (link.Reply, error)) (known bool, why string, _ error) {
+	reply, err := run(link.NewCommand("getprop"))
 	if err != nil {
 		return false, "", err
 	}
 	if !dumpsys.SamplerStarts(reply.Output) {
 		return true, "the phone's sampler is off; adb shell setprop persist.traced_perf.enable 1 may turn it on", nil
 	}
-	reply, err = run(Command{Args: []string{"simpleperf_app_runner", app, "--show-app-type"}, Piped: true}) // from Android 12
+	reply, err = run(link.Command{Args: []string{"simpleperf_app_runner", app, "--show-app-type"}, Piped: true}) // from Android 12
 	switch string(bytes.TrimSpace(reply.Output)) {
 	case "non_profileable":
 		return true, trace.NotProfileable + ", unless the phone runs a debug build of Android", err

@@ -1,4 +1,5 @@
-package device
+// Package launch starts and stops a game on a phone, and asks what a benchmark needs to know between its runs.
+package launch
 
 import (
 	"bytes"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/link"
 	"frametop/stats/coll"
 	"frametop/stats/engine"
 	"frametop/stats/sample"
@@ -25,60 +27,60 @@ const launchTimeout = time.Minute
 // Its methods reconnect where they must, and are not safe for concurrent use. Close must follow.
 type Game struct {
 	pkg      string
-	link     link
+	conn     *link.Conn
 	launched bool
 }
 
 // NewGame does not reach for the phone yet.
-func NewGame(phone Phone, clock Clock, pkg string) *Game {
-	return &Game{pkg: pkg, link: link{phone: phone, clock: &runClock{Clock: clock, end: never}, stop: context.Background()}}
+func NewGame(phone link.Phone, clock link.Clock, pkg string) *Game {
+	return &Game{pkg: pkg, conn: link.NewConn(phone, link.NewRunClock(clock))}
 }
 
-func (g *Game) forceStop() Command { return command("am", "force-stop", g.pkg) }
+func (g *Game) forceStop() link.Command { return link.NewCommand("am", "force-stop", g.pkg) }
 
 // run tries a new shell once if the old one has gone since the last command.
-func (g *Game) run(ctx context.Context, cmd Command) ([]byte, error) {
-	if g.link.up() {
-		if reply, err := g.link.reply(ctx, cmd); err == nil || errors.Is(err, ErrNoAnswer) {
+func (g *Game) run(ctx context.Context, cmd link.Command) ([]byte, error) {
+	if g.conn.IsOpen() {
+		if reply, err := g.conn.Run(ctx, cmd); err == nil || errors.Is(err, link.ErrNoAnswer) {
 			return bytes.Clone(reply.Output), err
 		}
 	}
-	var atExit []Command
+	var atExit []link.Command
 	if g.launched {
 		atExit = append(atExit, g.forceStop())
 	}
-	if err := g.link.open(ctx, atExit...); err != nil {
+	if err := g.conn.Open(ctx, atExit...); err != nil {
 		return nil, err
 	}
-	reply, err := g.link.reply(ctx, cmd)
+	reply, err := g.conn.Run(ctx, cmd)
 	return bytes.Clone(reply.Output), err
 }
 
 // Describe says what the phone is. The id of its boot, which may be empty, tells one phone on two connections from two phones.
 func (g *Game) Describe(ctx context.Context) (phone sample.Phone, boot string, err error) {
-	phone, err = describe(g.link.phone, func(cmd Command) ([]byte, error) { return g.run(ctx, cmd) })
+	phone, err = link.Describe(g.conn.Phone(), func(cmd link.Command) ([]byte, error) { return g.run(ctx, cmd) })
 	if err != nil {
 		return phone, "", err
 	}
-	id, err := g.link.optional(ctx, command("cat", "/proc/sys/kernel/random/boot_id"))
-	return phone, string(bytes.TrimSpace(id)), errors.Join(err, checkVersion(&phone))
+	id, err := g.conn.RunOptional(ctx, link.NewCommand("cat", "/proc/sys/kernel/random/boot_id"))
+	return phone, string(bytes.TrimSpace(id)), errors.Join(err, link.CheckVersion(phone))
 }
 
-// Launch says how to start the game.
-type Launch struct {
+// Options say how to start the game.
+type Options struct {
 	Activity string // as the user named it; empty for the phone to say
 	Loop     int    // the number of a Firebase game loop, or 0
 }
 
-func (l Launch) intent() []string {
-	if l.Loop > 0 {
+func (o Options) intent() []string {
+	if o.Loop > 0 {
 		return []string{"-a", "com.google.intent.action.TEST_LOOP", "-t", "application/javascript"}
 	}
 	return []string{"-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER"}
 }
 
 // Activity returns the component that launches the game.
-func (g *Game) Activity(ctx context.Context, how Launch) (string, error) {
+func (g *Game) Activity(ctx context.Context, how Options) (string, error) {
 	if how.Activity != "" {
 		return g.pkg + "/" + strings.TrimPrefix(how.Activity, g.pkg+"/"), nil
 	}
@@ -87,7 +89,7 @@ func (g *Game) Activity(ctx context.Context, how Launch) (string, error) {
 	// With several, Android would ask the user which.
 	for _, query := range []string{"resolve-activity", "query-activities"} {
 		var err error
-		if out, err = g.run(ctx, command(slices.Concat([]string{"cmd", "package", query, "--brief"}, how.intent(), []string{g.pkg})...)); err != nil {
+		if out, err = g.run(ctx, link.NewCommand(slices.Concat([]string{"cmd", "package", query, "--brief"}, how.intent(), []string{g.pkg})...)); err != nil {
 			return "", err
 		}
 		found = slices.DeleteFunc(strings.Fields(string(out)), func(word string) bool { return !strings.HasPrefix(word, g.pkg+"/") })
@@ -124,7 +126,7 @@ var (
 )
 
 // Launch starts the game cold. It returns Android's time for that in ms, or nil if the phone has timed anything else.
-func (g *Game) Launch(ctx context.Context, how Launch) (*float64, error) {
+func (g *Game) Launch(ctx context.Context, how Options) (*float64, error) {
 	activity, err := g.Activity(ctx, how) // a new build may have another
 	if err != nil {
 		return nil, err
@@ -133,17 +135,17 @@ func (g *Game) Launch(ctx context.Context, how Launch) (*float64, error) {
 	if how.Loop > 0 { // Firebase's plugin for Unity throws without a file for its results
 		args = append(args, "-d", "file:///data/data/"+g.pkg+"/cache/frametop-loop.json", "--ei", "scenario", strconv.Itoa(how.Loop))
 	}
-	cmd := command(append(args, "-n", activity)...)
+	cmd := link.NewCommand(append(args, "-n", activity)...)
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
 	g.launched = true
-	var reply Reply
-	err = g.link.shell.AtExit(ctx, g.forceStop())
+	var reply link.Reply
+	err = g.conn.Shell().AtExit(ctx, g.forceStop())
 	if err == nil {
-		reply, err = g.link.shell.Run(ctx, cmd)
+		reply, err = g.conn.Shell().Run(ctx, cmd)
 	}
 	if err != nil {
-		g.link.close()
+		g.conn.Close()
 		return nil, err
 	}
 	if complaint := launchFailure.Find(reply.Output); complaint != nil {
@@ -158,7 +160,7 @@ func (g *Game) Launch(ctx context.Context, how Launch) (*float64, error) {
 		strings.HasPrefix(cmp.Or(said["Activity"], activity), g.pkg+"/") {
 		return new(float64(ms)), nil
 	}
-	return nil, reply.failure(cmd)
+	return nil, reply.Err(cmd)
 }
 
 // Stop ends all of the game's processes.
@@ -169,7 +171,7 @@ func (g *Game) Stop(ctx context.Context) error {
 
 // Gone is true only if the phone lists its processes, and none is the game's.
 func (g *Game) Gone(ctx context.Context) bool {
-	out, err := g.run(ctx, listProcesses())
+	out, err := g.run(ctx, link.ListProcesses())
 	return err == nil && bytes.Contains(out, []byte("NAME")) && len(dumpsys.ParseProcessNames(out, g.pkg)) == 0
 }
 
@@ -177,20 +179,20 @@ var listedActivity = regexp.MustCompile(`(?:ResumedActivity[:=]|Hist +#\d+:).*`)
 
 // Open reports whether the game has an activity, on the screen or behind another. known is false if the phone does not say.
 func (g *Game) Open(ctx context.Context) (open, known bool) {
-	out, _ := g.run(ctx, dumpsysCommand("activity", "activities"))
+	out, _ := g.run(ctx, link.Dumpsys("activity", "activities"))
 	listed := listedActivity.FindAll(out, -1)
 	return bytes.Contains(bytes.Join(listed, nil), []byte(" "+g.pkg+"/")), len(listed) > 0
 }
 
 // Warmth is the temperature of the phone's skin, else of its battery. It is nil if the phone gives neither.
 func (g *Game) Warmth(ctx context.Context) (celsius *float64, err error) {
-	out, err := g.run(ctx, dumpsysCommand("thermalservice"))
+	out, err := g.run(ctx, link.Dumpsys("thermalservice"))
 	if skin := dumpsys.ParseThermal(out).SkinC; skin != nil || err != nil {
 		return skin, err
 	}
-	out, err = g.run(ctx, dumpsysCommand("battery"))
+	out, err = g.run(ctx, link.Dumpsys("battery"))
 	return dumpsys.ParseBattery(out).Celsius, err
 }
 
 // Close leaves a game that was launched stopped.
-func (g *Game) Close() { g.link.close() }
+func (g *Game) Close() { g.conn.Close() }

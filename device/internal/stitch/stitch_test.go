@@ -1,4 +1,4 @@
-package device
+package stitch
 
 import (
 	"math/rand/v2"
@@ -53,7 +53,7 @@ func TestAnyPollingPatternYieldsOnlyTrueIntervals(t *testing.T) {
 				}
 			}
 		}
-		if stride < size-unsettledRows && (gaps > 0 || next < len(truth)-1-unsettledRows) {
+		if stride < size-UnsettledRows && (gaps > 0 || next < len(truth)-1-UnsettledRows) {
 			t.Fatalf("seed %d: polls kept up with the ring, yet there are %d gaps and it ends at frame %d", seed, gaps, next)
 		}
 	}

@@ -1,0 +1,194 @@
+package device
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"frametop/device/life"
+	"frametop/device/link"
+	"frametop/device/probe"
+	"frametop/stats/sample"
+)
+
+const (
+	// dueStep is what due times are rounded down to, so that reads fall together with the polls and with each other.
+	dueStep = time.Second / 2
+	// lifeEvery is how often the log is checked for scenes and crashes.
+	lifeEvery = time.Second
+	// reconnectAfter is the wait before a new shell tries what a broken one left unread.
+	reconnectAfter = time.Second
+	// hangPenalty is added to a probe's wait for each time in a row that it has hung, since that holds up the other probes.
+	hangPenalty = 10 * time.Second
+)
+
+// backgroundReader reads everything but the frames. It has a second shell, so that a slow reply never costs a frame.
+// The poller starts each of its rounds as a task, and does not touch it until that has finished.
+type backgroundReader struct {
+	conn      *link.Conn
+	clock     *link.RunClock
+	warnings  warningQueue
+	probes    []timedProbe
+	describer describer
+	render    renderReader
+	life      *life.Watcher // nil unless the game's life is watched
+	launched  time.Time     // see Config.Launched
+	resets    int           // as of the last round
+}
+
+type timedProbe struct {
+	probe.Probe
+	due   time.Duration
+	hangs int // in a row
+}
+
+// backgroundRequest is what the poller knows at the start of a round.
+type backgroundRequest struct {
+	at       time.Duration
+	watch    sample.Watch
+	period   time.Duration // of the display's refresh
+	interval time.Duration // between polls
+	stages   bool          // render stages are wanted
+	last     bool          // the run ends with this round
+	resets   int           // how often the figures have been reset
+}
+
+type backgroundResult struct {
+	sample  sample.Sample
+	nextDue time.Duration
+}
+
+func newBackgroundReader(phone link.Phone, clock *link.RunClock, cfg Config) *backgroundReader {
+	b := &backgroundReader{conn: link.NewConn(phone, clock), clock: clock, describer: newDescriber(), launched: cfg.Launched}
+	if cfg.LogMarkers || !cfg.HistogramsOnly {
+		b.life = &life.Watcher{Scenes: cfg.LogMarkers}
+	}
+	options := probe.Options{SlowEvery: cfg.slowEvery(), FramesOnly: cfg.FramesOnly || cfg.HistogramsOnly}
+	for _, p := range probe.All(options) {
+		b.probes = append(b.probes, timedProbe{Probe: p})
+	}
+	return b
+}
+
+func (b *backgroundReader) close() {
+	if b.life != nil {
+		b.life.Close()
+	}
+	b.conn.Close()
+}
+
+// round does the reads that are due. It ends at the first reply that does not come.
+func (b *backgroundReader) round(ctx context.Context, req backgroundRequest) backgroundResult {
+	// A reset drops the warnings, and those that still hold must come again.
+	if b.resets != req.resets {
+		b.resets = req.resets
+		b.warnings = warningQueue{}
+	}
+	result := backgroundResult{nextDue: link.Never}
+	err := b.read(ctx, req, &result.sample)
+	result.sample.Events = append(result.sample.Events, b.warnings.take()...)
+	if b.life != nil {
+		result.nextDue = req.at.Truncate(dueStep) + lifeEvery
+	}
+	for _, p := range b.probes {
+		result.nextDue = min(result.nextDue, p.due)
+	}
+	if err != nil {
+		result.nextDue = max(result.nextDue, b.conn.Now()+reconnectAfter)
+	}
+	return result
+}
+
+func (b *backgroundReader) read(ctx context.Context, req backgroundRequest, into *sample.Sample) error {
+	if !b.conn.IsOpen() {
+		if err := b.conn.Open(ctx); err != nil {
+			return err
+		}
+	}
+	if err := b.describer.read(ctx, b.conn, into, req.watch); err != nil {
+		return err
+	}
+	// The game's life comes before the probes, so that a probe that hangs cannot hide a crash.
+	if err := b.readLife(ctx, req, into); err != nil {
+		return err
+	}
+	if err := b.readProbes(ctx, req, into); err != nil {
+		return err
+	}
+	if !req.stages {
+		return nil
+	}
+	var err error
+	request := renderRequest{pkg: req.watch.Package, at: req.at, period: req.period, interval: req.interval}
+	into.Render, err = b.render.read(ctx, b.conn, &b.warnings, request)
+	return err
+}
+
+func (b *backgroundReader) readLife(ctx context.Context, req backgroundRequest, into *sample.Sample) error {
+	if b.life == nil {
+		return nil
+	}
+	if !b.launched.IsZero() {
+		b.life.From = b.launched.Sub(b.clock.Start)
+	}
+	err := b.life.Read(ctx, probeShell{conn: b.conn}, req.watch, req.last, into)
+	if why := b.life.Trouble(); why != "" {
+		b.warnings.addOnce(fmt.Sprintf("Scenes and some crashes may be missing, since the log cannot be read: %.200q.", why))
+	}
+	return err
+}
+
+func (b *backgroundReader) readProbes(ctx context.Context, req backgroundRequest, into *sample.Sample) error {
+	game := probe.Game{Package: req.watch.Package, Surface: req.watch.Newest, UID: req.watch.UID, FPS: req.watch.FPS}
+	if b.life != nil {
+		game.Starts = b.life.Starts
+	}
+	for i := range b.probes {
+		p := &b.probes[i]
+		if !p.isDue(req) {
+			continue
+		}
+		got, err := p.Read(ctx, probeShell{conn: b.conn}, game)
+		into.Load = cmp.Or(got.Load, into.Load)
+		if b.life != nil {
+			b.life.Found(got.PIDs, got.Gone)
+		}
+		if len(got.Points) > 0 || len(got.Absent) > 0 {
+			into.Series = append(into.Series, got.Reading)
+		}
+		p.due = req.at.Truncate(dueStep) + p.Every()
+		if err != nil {
+			p.due += time.Duration(p.hangs) * hangPenalty
+			p.hangs++
+			return err
+		}
+		p.hangs = 0
+	}
+	return nil
+}
+
+// isDue reports whether to read the probe in this round. The last round reads every frequent probe, to cover the run to its end.
+func (p *timedProbe) isDue(req backgroundRequest) bool {
+	frequent := p.Every() <= time.Second
+	return req.at >= p.due || req.last && frequent
+}
+
+// probeShell adapts a connection to probe.Shell and life.Phone.
+type probeShell struct{ conn *link.Conn }
+
+func (s probeShell) Now() time.Duration { return s.conn.Now() }
+
+func (s probeShell) Run(ctx context.Context, args ...string) ([]byte, error) {
+	reply, err := s.conn.Run(ctx, link.NewCommand(args...))
+	return reply.Output, err
+}
+
+func (s probeShell) Cat(ctx context.Context, paths ...string) ([]byte, error) {
+	reply, err := s.conn.Run(ctx, probe.CatCommand(paths...))
+	return reply.Output, err
+}
+
+func (s probeShell) Stream(args ...string) (link.Stream, error) {
+	return s.conn.Phone().Stream(link.NewCommand(args...))
+}

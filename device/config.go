@@ -1,0 +1,48 @@
+package device
+
+import (
+	"time"
+
+	"frametop/device/link"
+	"frametop/stats/sample"
+)
+
+// Config is what to measure.
+type Config struct {
+	Interval time.Duration // between polls of timestats
+	Warmup   time.Duration
+	Duration time.Duration // after the warm-up; 0 runs until the context ends
+	// HistogramsOnly reads no timestamps, and implies FramesOnly. The game's life is then watched only if LogMarkers is set.
+	HistogramsOnly bool
+	// FramesOnly takes no readings but heat and battery.
+	FramesOnly bool
+	// KeepStats neither clears nor disables timestats, which another tool may be using.
+	KeepStats   bool
+	Screenshots time.Duration // how often to take one; 0 for none
+	Wait        bool          // wait for a phone, if there is none at the start
+	Clock       link.Clock
+	LogMarkers  bool      // start a segment at each "frametop: NAME" in the phone's log
+	Launched    time.Time // if set, markers and crashes count from here, and not only from the start of the run
+}
+
+// slowEvery is the time between reads of what changes slowly, or has been giving nothing.
+func (c Config) slowEvery() time.Duration {
+	if c.HistogramsOnly { // This mode is there to leave the phone alone.
+		return 10 * time.Second
+	}
+	return 5 * time.Second
+}
+
+// Sink takes a Poller's results. All calls come from the goroutine of Run.
+type Sink interface {
+	Add(sample.Sample)
+	Watch() sample.Watch
+	// Settled is called when the samples of one round are in, or a round has failed.
+	Settled(Status)
+}
+
+// Status is the state of the connection.
+type Status struct {
+	Started bool  // the phone has been reached at least once
+	Trouble error // why nothing can be read just now
+}
