@@ -17,23 +17,24 @@ import (
 var version string
 
 func main() {
-	debug.SetGCPercent(200) // reading a file makes much garbage and keeps little; a live run sets its own pace
+	// Reading a file makes much garbage and keeps little. A live run sets its own value.
+	debug.SetGCPercent(200)
 	ctx, stop := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
-		// The first signal ends the run in good order. Signals often come in bursts, from a closing
-		// terminal or from timeout(1), so only a Ctrl-C after the time that this may take can insist.
+		// The first signal ends the run in good order. Signals often come in bursts, from a closing terminal
+		// or from timeout(1). So a further Ctrl-C exits at once only if the run has had time to end.
 		<-signals
 		stop()
-		patient := time.Now().Add(2 * time.Second)
+		graceEnd := time.Now().Add(2 * time.Second)
 		for s := range signals {
-			if s == os.Interrupt && time.Now().After(patient) {
+			if s == os.Interrupt && time.Now().After(graceEnd) {
 				os.Exit(1)
 			}
 		}
 	}()
-	// Handling it makes a write to a closed pipe an error, where it would end the run unsaved.
+	// With SIGPIPE handled, a write to a closed pipe returns an error. Otherwise it would end the process with the run unsaved.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{

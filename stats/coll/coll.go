@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Entry returns the value under key, making the map and the value on first use.
+// Entry returns the value under key. If there is none, it adds a zero value, and it makes the map if that is nil.
 func Entry[K comparable, V any](m *map[K]*V, key K) *V {
 	v := (*m)[key]
 	if v == nil {
@@ -19,7 +19,7 @@ func Entry[K comparable, V any](m *map[K]*V, key K) *V {
 	return v
 }
 
-// CloneEach copies a map and what its values point to.
+// CloneEach returns a deep copy of a map of pointers, using clone to copy each value.
 func CloneEach[K comparable, V any](m map[K]*V, clone func(V) V) map[K]*V {
 	out := maps.Clone(m)
 	for key, v := range m {
@@ -28,12 +28,12 @@ func CloneEach[K comparable, V any](m map[K]*V, clone func(V) V) map[K]*V {
 	return out
 }
 
-// Without leaves its argument as it is, and keeps a nil.
+// Without returns a copy of list without the items for which drop is true. A nil list stays nil.
 func Without[T any](list []T, drop func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(list), drop)
 }
 
-// Map applies f to each item.
+// Map returns the results of calling f on each item. The result is never nil.
 func Map[T, U any](items []T, f func(T) U) []U {
 	out := make([]U, len(items))
 	for i, item := range items {

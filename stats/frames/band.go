@@ -10,9 +10,11 @@ const (
 	// SlowSessionPercent is the share of slow frames above which Google Play calls a session slow.
 	SlowSessionPercent = 25.0
 
+	// FrozenLimit is the longest frame that Android does not call frozen.
 	FrozenLimit = 700 * time.Millisecond
-	PauseLimit  = 5 * time.Second
-	SpikeLimit  = 100 * time.Millisecond
+	// PauseLimit is the longest interval that counts as a frame. A longer one is a pause.
+	PauseLimit = 5 * time.Second
+	SpikeLimit = 100 * time.Millisecond
 )
 
 // Band is how bad a frame is. Later bands are worse.

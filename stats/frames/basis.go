@@ -6,10 +6,11 @@ import (
 	"frametop/stats/units"
 )
 
-// Basis names the resolution that figures come from.
+// Basis says which of the two sources of frames a figure comes from.
+// Timestats counts every frame, but only in buckets. Timestamps are exact, but may miss frames.
 type Basis string
 
-// The two resolutions.
+// The two bases.
 const (
 	Timestats Basis = "timestats"
 	Exact     Basis = "exact"
@@ -22,9 +23,9 @@ const MinCoverage = 0.99
 type TimestatsMetrics struct {
 	Metrics
 	DeviceAvgFPS *float64 `json:"device_avg_fps"`
-	// AvgFPSRange holds whatever the frames' places in their buckets. The open bucket takes it down to 0.
+	// AvgFPSRange is the lowest and the highest average that the buckets allow. With a frame in the open bucket, the lowest is 0.
 	AvgFPSRange *[2]float64 `json:"avg_fps_range"`
-	// UnboundedFrames are those of the open bucket whose length no poll gave. They count as a second each.
+	// UnboundedFrames counts the frames of the open bucket that the polls could not time. They count as a second each.
 	UnboundedFrames *int `json:"unbounded_frames"`
 }
 
@@ -34,14 +35,14 @@ type ExactMetrics struct {
 	Coverage *float64 `json:"coverage"` // nil without a timestats count to check against
 }
 
-// Figures holds both resolutions of a run or a segment, and says which one to go by.
+// Figures holds both bases of a run or a segment, and says which one to go by.
 type Figures struct {
 	Basis     *Basis            `json:"basis"`
 	Timestats *TimestatsMetrics `json:"timestats"`
 	Exact     *ExactMetrics     `json:"exact"`
 }
 
-// In returns the figures of one resolution, or nil.
+// In returns the figures of one basis, or nil.
 func (f Figures) In(b Basis) *Metrics {
 	switch {
 	case b == Exact && f.Exact != nil:
@@ -55,12 +56,23 @@ func (f Figures) In(b Basis) *Metrics {
 // Best returns the figures to go by, or nil if there were no frames.
 func (f Figures) Best() (*Metrics, Basis) {
 	switch {
-	case f.Exact != nil && (f.Timestats == nil || f.Exact.Coverage == nil || *f.Exact.Coverage >= MinCoverage && !f.ExactLacksLongFrame()):
+	case f.exactIsComplete():
 		return &f.Exact.Metrics, Exact
 	case f.Timestats != nil:
 		return &f.Timestats.Metrics, Timestats
 	}
 	return nil, ""
+}
+
+// exactIsComplete reports whether there are timestamps, and timestats does not show that they missed frames that matter.
+func (f Figures) exactIsComplete() bool {
+	if f.Exact == nil {
+		return false
+	}
+	if f.Timestats == nil || f.Exact.Coverage == nil {
+		return true
+	}
+	return *f.Exact.Coverage >= MinCoverage && !f.ExactLacksLongFrame()
 }
 
 // ExactLacksLongFrame reports whether timestats counted a spike, or a worst frame, that the timestamps missed.
@@ -70,9 +82,12 @@ func (f Figures) ExactLacksLongFrame() bool {
 	if worst := coarse.Worst(); worst > fine.Worst()+1 && f.Timestats.JankyFrames > 0 {
 		return true
 	}
-	counted, stamped := 0, fine[OpenBucket]
+	// Going down from the longest bucket, the timestamps stay one bucket ahead to allow for that edge.
+	counted := 0
+	stamped := fine[OpenBucket]
 	for b := OpenBucket; b > BucketOf(SpikeLimit); b-- {
-		counted, stamped = counted+coarse[b], stamped+fine[b-1]
+		counted += coarse[b]
+		stamped += fine[b-1]
 		if counted > stamped {
 			return true
 		}
@@ -80,7 +95,7 @@ func (f Figures) ExactLacksLongFrame() bool {
 	return false
 }
 
-// Figures also returns the distribution behind the best ones.
+// Figures measures the frames in both bases. It also returns the distribution of the basis to go by.
 func (t *Tally) Figures(aim Target) (f Figures, best Distribution) {
 	coarse, fine := t.Timestats(), t.Exact()
 	if m := Measure(coarse, NewPacing(coarse, aim)); m != nil {
@@ -106,6 +121,7 @@ func (t *Tally) Figures(aim Target) (f Figures, best Distribution) {
 	return f, coarse
 }
 
+// fpsRange gives the average rate if every frame lay at the slow end of its bucket, and if every frame lay at the fast end.
 func (h *Histogram) fpsRange() *[2]float64 {
 	var shortest, longest float64
 	for b, c := range h {
@@ -117,17 +133,19 @@ func (h *Histogram) fpsRange() *[2]float64 {
 		return nil
 	}
 	n := float64(h.Total())
-	r := [2]float64{units.Round(n/longest, 3), units.Round(n/shortest, 3)}
+	lowest := units.Round(n/longest, 3)
 	if h[OpenBucket] > 0 {
-		r[0] = 0
+		lowest = 0
 	}
-	return &r
+	highest := units.Round(n/shortest, 3)
+	return &[2]float64{lowest, highest}
 }
 
 // FrameTime writes a percentile or a longest frame. From timestats it is the range of a bucket.
 func (b Basis) FrameTime(ms float64, decimals int) string {
 	bucket := BucketOf(units.FromMillis(ms))
-	switch lo, hi := bucket.Range(); {
+	lo, hi := bucket.Range()
+	switch {
 	case b != Timestats:
 		return fmt.Sprintf("%.*f ms", decimals, ms)
 	case ms > float64(OpenBucket.Label()): // the polls gave its length

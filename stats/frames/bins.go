@@ -17,15 +17,16 @@ type fineBin struct {
 
 // FineBins holds durations in sparse, ascending bins.
 type FineBins struct {
-	bins    []fineBin
-	loose   []time.Duration // those that need a new bin, where inserting one at a time would be slow
+	bins []fineBin
+	// pending holds durations that need a new bin. With many bins, inserting each by itself would be slow.
+	pending []time.Duration
 	Longest time.Duration
 }
 
 // Add counts one duration.
 func (f *FineBins) Add(d time.Duration) {
 	key := int(d / binWidth)
-	// Written out, with no call for each comparison, because this runs for every frame.
+	// This binary search is written out because it runs for every frame, and a callback would slow it down.
 	lo, hi := 0, len(f.bins)
 	for lo < hi {
 		if mid := int(uint(lo+hi) >> 1); f.bins[mid].key < key {
@@ -41,35 +42,37 @@ func (f *FineBins) Add(d time.Duration) {
 		f.bins[lo].count++
 		f.bins[lo].sum += d
 	case len(f.bins) < fewBins:
-		f.bins = slices.Insert(f.bins, lo, fineBin{key, 1, d})
+		f.bins = slices.Insert(f.bins, lo, fineBin{key: key, count: 1, sum: d})
 	default:
-		f.loose = append(f.loose, d)
-		if len(f.loose) > len(f.bins)/4 {
+		f.pending = append(f.pending, d)
+		if len(f.pending) > len(f.bins)/4 {
 			f.settle()
 		}
 	}
 }
 
-// settle sorts the loose durations into the bins.
+// settle sorts the pending durations into the bins.
 func (f *FineBins) settle() {
-	if len(f.loose) == 0 {
+	if len(f.pending) == 0 {
 		return
 	}
-	slices.Sort(f.loose)
+	slices.Sort(f.pending)
 	var fresh []fineBin
-	for _, d := range f.loose {
+	for _, d := range f.pending {
 		if key := int(d / binWidth); len(fresh) == 0 || fresh[len(fresh)-1].key != key {
 			fresh = append(fresh, fineBin{key: key})
 		}
 		fresh[len(fresh)-1].count++
 		fresh[len(fresh)-1].sum += d
 	}
-	f.bins, f.loose = mergeBins(f.bins, fresh), nil
+	f.bins = mergeBins(f.bins, fresh)
+	f.pending = nil
 }
 
 func (f *FineBins) merge(o *FineBins) {
 	o.settle()
-	f.bins, f.Longest = mergeBins(f.bins, o.bins), max(f.Longest, o.Longest)
+	f.bins = mergeBins(f.bins, o.bins)
+	f.Longest = max(f.Longest, o.Longest)
 }
 
 func mergeBins(a, b []fineBin) []fineBin {
@@ -77,18 +80,20 @@ func mergeBins(a, b []fineBin) []fineBin {
 	for len(a) > 0 && len(b) > 0 {
 		switch {
 		case a[0].key < b[0].key:
-			out, a = append(out, a[0]), a[1:]
+			out = append(out, a[0])
+			a = a[1:]
 		case b[0].key < a[0].key:
-			out, b = append(out, b[0]), b[1:]
+			out = append(out, b[0])
+			b = b[1:]
 		default:
-			out = append(out, fineBin{a[0].key, a[0].count + b[0].count, a[0].sum + b[0].sum})
+			out = append(out, fineBin{key: a[0].key, count: a[0].count + b[0].count, sum: a[0].sum + b[0].sum})
 			a, b = a[1:], b[1:]
 		}
 	}
 	return append(append(out, a...), b...)
 }
 
-// Sorted gives each bin the mean of its durations.
+// Sorted returns the bins in ascending order. Each stands for the mean of its durations.
 func (f *FineBins) Sorted() Bins {
 	f.settle()
 	out := make(Bins, len(f.bins))
@@ -99,8 +104,9 @@ func (f *FineBins) Sorted() Bins {
 	return out
 }
 
-// Clone returns bins that go on by themselves.
+// Clone returns an independent copy.
 func (f FineBins) Clone() FineBins {
-	f.bins, f.loose = slices.Clone(f.bins), slices.Clone(f.loose)
+	f.bins = slices.Clone(f.bins)
+	f.pending = slices.Clone(f.pending)
 	return f
 }

@@ -7,17 +7,6 @@ import (
 	"time"
 )
 
-// AtRank is the bucket of the nth shortest frame, or the open bucket if there are fewer.
-func (h *Histogram) AtRank(n int) Bucket {
-	for b := range OpenBucket {
-		n -= h[b]
-		if n <= 0 {
-			return b
-		}
-	}
-	return OpenBucket
-}
-
 // NumBuckets is the number of buckets in each of SurfaceFlinger's histograms.
 const NumBuckets = 85
 
@@ -34,13 +23,20 @@ const edgeSlack = 100 * time.Microsecond
 // Bucket is an index into a Histogram.
 type Bucket int
 
-var labels = func() (l []int) {
-	for _, run := range []struct{ from, to, step int }{{0, 34, 1}, {36, 50, 2}, {54, 150, 4}, {200, 1000, 50}} {
-		for ms := run.from; ms <= run.to; ms += run.step {
-			l = append(l, ms)
+// labels names each bucket in milliseconds, as SurfaceFlinger does. The buckets widen as frames get longer.
+var labels = func() (all []int) {
+	steps := []struct{ from, to, step int }{
+		{from: 0, to: 34, step: 1},
+		{from: 36, to: 50, step: 2},
+		{from: 54, to: 150, step: 4},
+		{from: 200, to: 1000, step: 50},
+	}
+	for _, s := range steps {
+		for ms := s.from; ms <= s.to; ms += s.step {
+			all = append(all, ms)
 		}
 	}
-	return l
+	return all
 }()
 
 // BucketOf sorts d as Android does: cut down to whole milliseconds, then into the next label up.
@@ -69,7 +65,8 @@ func (b Bucket) Range() (lo, hi time.Duration) {
 	return lo, b.LabelTime() + time.Millisecond
 }
 
-// FrameTime is what a frame in the bucket counts as: the one multiple of the period in it, else its middle.
+// FrameTime is the length that a frame in the bucket counts as. Frames last a whole number of refresh periods,
+// so if the bucket holds exactly one multiple of the period, it is that multiple. Otherwise it is the bucket's middle.
 func (b Bucket) FrameTime(period time.Duration) time.Duration {
 	if b == OpenBucket {
 		return time.Second
@@ -77,7 +74,8 @@ func (b Bucket) FrameTime(period time.Duration) time.Duration {
 	lo, hi := b.Range()
 	for _, slack := range []time.Duration{0, edgeSlack} {
 		first := max(1, (lo-slack+period-1)/period)
-		if last := (hi + slack - 1) / period; first == last {
+		last := (hi + slack - 1) / period
+		if first == last {
 			return first * period
 		}
 	}
@@ -100,6 +98,17 @@ func (h *Histogram) Add(o *Histogram) {
 	for b, c := range o {
 		h[b] += c
 	}
+}
+
+// AtRank is the bucket of the nth shortest frame, or the open bucket if there are fewer.
+func (h *Histogram) AtRank(n int) Bucket {
+	for b := range OpenBucket {
+		n -= h[b]
+		if n <= 0 {
+			return b
+		}
+	}
+	return OpenBucket
 }
 
 // Worst is the highest bucket that holds a frame, or the first if none does.
@@ -158,7 +167,7 @@ func (h *Histogram) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// Percentiles are bucket labels.
+// Percentiles describes the histogram by the labels of its buckets.
 func (h *Histogram) Percentiles() *Percentiles {
 	return h.bins(DefaultPeriod).Percentiles(h.Worst().LabelTime())
 }

@@ -7,10 +7,7 @@ import (
 	"frametop/stats/units"
 )
 
-// ElapsedMs is the frames' summed time.
-func (m *Metrics) ElapsedMs() float64 { return 1000 * float64(m.Frames) / m.AvgFPS }
-
-// Metrics is the set of figures that both resolutions give. docs/metrics.md defines them.
+// Metrics is the set of figures that both bases give. docs/metrics.md defines them.
 // A nil figure needs more frames than there are.
 type Metrics struct {
 	Frames           int       `json:"frames"`
@@ -58,6 +55,9 @@ type Metrics struct {
 	detail Bins // exact frame times, for Density; a saved summary has only the Histogram
 }
 
+// ElapsedMs is the frames' summed time.
+func (m *Metrics) ElapsedMs() float64 { return 1000 * float64(m.Frames) / m.AvgFPS }
+
 // AtRate describes the frames that came at one refresh rate, which has a pace of its own.
 // The janky frames, and those below the target, are the slowest ones of the histogram.
 type AtRate struct {
@@ -82,7 +82,7 @@ func msAndFPS(d *time.Duration) (ms, fps *float64) {
 	return optionalMs(d), fps
 }
 
-// ElapsedMs is a float because a hostile count would overflow a Duration.
+// ElapsedMs is the frames' summed time. It is a float because a damaged file's counts could overflow a Duration.
 func (bs Bins) ElapsedMs() (ms float64) {
 	for _, b := range bs {
 		ms += float64(b.Count) * units.Millis(b.Time)
@@ -127,9 +127,11 @@ func Measure(d Distribution, p Pacing) *Metrics {
 	return m
 }
 
+// slowestMeanMs is the mean length of the n longest frames.
 func (bs Bins) slowestMeanMs(n int) float64 {
 	var sum float64
-	for i, left := len(bs)-1, n; left > 0; i-- {
+	left := n
+	for i := len(bs) - 1; left > 0; i-- {
 		take := min(left, bs[i].Count)
 		sum += float64(take) * units.Millis(bs[i].Time)
 		left -= take
@@ -139,15 +141,18 @@ func (bs Bins) slowestMeanMs(n int) float64 {
 
 func (m *Metrics) countJank(d Distribution, p Pacing, elapsedMs float64) {
 	var hitchMs float64
-	busiest, belowTarget := 0, 0
+	var mostFrames, belowTarget int
 	for _, r := range d.Rates {
-		pace, limit, targetLimit := p.Pace(r.Stated), p.JankLimit(r.Stated), p.TargetLimit(r.Stated)
-		if n := r.Bins.Count(); n > busiest {
-			busiest, m.JankyAboveMs = n, units.Round(units.Millis(limit), 2)
+		pace := p.Pace(r.Stated)
+		jankLimit := p.JankLimit(r.Stated)
+		targetLimit := p.TargetLimit(r.Stated)
+		if n := r.Bins.Count(); n > mostFrames {
+			mostFrames = n
+			m.JankyAboveMs = units.Round(units.Millis(jankLimit), 2)
 		}
 		at := AtRate{Hz: units.Hertz(r.Period), PaceMs: units.RoundMs(pace), Histogram: r.Bins.histogram()}
 		for _, b := range r.Bins {
-			if b.Time > limit {
+			if b.Time > jankLimit {
 				at.JankyFrames += b.Count
 				hitchMs += float64(b.Count) * units.Millis(b.Time-pace)
 			}
@@ -160,7 +165,8 @@ func (m *Metrics) countJank(d Distribution, p Pacing, elapsedMs float64) {
 		m.JankyFrames += at.JankyFrames
 		belowTarget += at.BelowTargetFrames
 	}
-	m.JankyPercent, m.BelowTargetPercent = units.Percent(m.JankyFrames, m.Frames), units.Percent(belowTarget, m.Frames)
+	m.JankyPercent = units.Percent(m.JankyFrames, m.Frames)
+	m.BelowTargetPercent = units.Percent(belowTarget, m.Frames)
 	m.HitchMsPerS = units.Round(1000*hitchMs/elapsedMs, 3)
 }
 
@@ -187,13 +193,16 @@ type Percentiles struct {
 	MaxMs float64  `json:"max_ms"`
 }
 
-// Percentiles is nil without a bin.
+// Percentiles describes the durations, or returns nil if there are none.
 func (bs Bins) Percentiles(longest time.Duration) *Percentiles {
 	if len(bs) == 0 {
 		return nil
 	}
 	return &Percentiles{
-		optionalMs(bs.percentile(500)), optionalMs(bs.percentile(900)), optionalMs(bs.percentile(990)), units.RoundMs(longest),
+		P50Ms: optionalMs(bs.percentile(500)),
+		P90Ms: optionalMs(bs.percentile(900)),
+		P99Ms: optionalMs(bs.percentile(990)),
+		MaxMs: units.RoundMs(longest),
 	}
 }
 

@@ -20,20 +20,23 @@ type Target struct {
 	Given bool // the user named it, so it is the pace too
 }
 
-// ChooseTarget trusts a vote only for a usual rate. Android's frame pacing library votes
-// for whatever the game is achieving, such as 43.1, and that is no aim.
+// ChooseTarget picks the rate that the user gave, else the rate that the game asked Android for (its vote), else 60.
+// A vote counts only if it is a usual rate: Android's frame pacing library votes for whatever the game achieves, such as 43.1.
 func ChooseTarget(givenFPS, vote float64) Target {
 	switch {
 	case givenFPS > 0:
-		return Target{givenFPS, true}
+		return Target{FPS: givenFPS, Given: true}
 	case slices.ContainsFunc(usualRates, func(rate float64) bool { return math.Abs(vote-rate) <= rate/100 }):
 		return Target{FPS: vote}
 	}
 	return Target{FPS: defaultTargetFPS}
 }
 
-// FallsShort reports whether a rate is under 90% of the target, from where on a run is too slow.
-func FallsShort(fps, targetFPS float64) bool { return fps < 0.9*targetFPS }
+// enoughOfTarget is the share of its target rate that a run must reach, or it is too slow.
+const enoughOfTarget = 0.9
+
+// FallsShort reports whether a rate is too slow for a target.
+func FallsShort(fps, targetFPS float64) bool { return fps < enoughOfTarget*targetFPS }
 
 // Pacing knows the frame time to expect at each refresh period.
 type Pacing struct {
@@ -42,19 +45,23 @@ type Pacing struct {
 }
 
 // RatePace is the pace at one refresh rate.
-type RatePace struct{ stated, period, pace time.Duration }
+type RatePace struct {
+	stated time.Duration // the refresh period that the source gave
+	period time.Duration // the refresh period that fits the frames
+	pace   time.Duration
+}
 
 // NewPacing takes the paces from the frames themselves.
 func NewPacing(d Distribution, t Target) Pacing {
 	p := Pacing{Target: t}
 	for _, r := range d.Rates {
-		p.rates = append(p.rates, RatePace{r.Stated, r.Period, r.Bins.pace(r.Period)})
+		p.rates = append(p.rates, RatePace{stated: r.Stated, period: r.Period, pace: r.Bins.pace(r.Period)})
 	}
 	return p
 }
 
-// pace is the median, unless the game shows that it can go faster. Otherwise jank would vanish
-// as soon as most frames are late. A short frame that only catches up after a late one shows no such thing.
+// pace is the frame time to expect. It is the median, unless many shorter frames show that the game can go faster.
+// If a game alternates between 17 and 33 ms, its pace is 17 ms, and the 33 ms frames are janky even where they are the majority.
 func (bs Bins) pace(period time.Duration) time.Duration {
 	median := bs.At(500).Time
 	var shorter Bins
@@ -66,18 +73,21 @@ func (bs Bins) pace(period time.Duration) time.Duration {
 			longer += b.Count
 		}
 	}
-	if 10*(shorter.Count()-longer) > bs.Count() {
+	// A late frame is often followed by a short one that only catches up, so each longer frame cancels a shorter one.
+	trulyFaster := shorter.Count() - longer
+	if trulyFaster > bs.Count()/10 {
 		return shorter.At(500).Time
 	}
 	return median
 }
 
-// at returns the true period behind a stated one, and the pace there.
+// at returns both Period and Pace.
 func (p Pacing) at(stated time.Duration) (period, pace time.Duration) {
 	period = stated
 	for _, r := range p.rates {
 		if r.stated == stated {
-			period, pace = r.period, r.pace
+			period = r.period
+			pace = r.pace
 			break
 		}
 	}
@@ -87,7 +97,7 @@ func (p Pacing) at(stated time.Duration) (period, pace time.Duration) {
 	return period, max(pace, period)
 }
 
-// Period is the true one behind a stated one.
+// Period returns the refresh period that fits the frames for which the source stated a period.
 func (p Pacing) Period(stated time.Duration) time.Duration {
 	period, _ := p.at(stated)
 	return period
@@ -102,7 +112,8 @@ func (p Pacing) Pace(stated time.Duration) time.Duration {
 // halfPeriodOver is half a period over d. Where that is a whole number of periods, as for 40 FPS
 // at 60 Hz, it moves up a little: frames on the limit would otherwise be split by their jitter.
 func halfPeriodOver(d, period time.Duration) time.Duration {
-	limit, margin := d+period/2, period/20
+	limit := d + period/2
+	margin := period / 20
 	if whole := limit.Round(period); (limit - whole).Abs() < margin {
 		return whole + margin
 	}
@@ -120,13 +131,14 @@ func (p Pacing) TargetLimit(stated time.Duration) time.Duration {
 	period, _ := p.at(stated)
 	// On a display too slow for the target, half a period of grace would excuse every frame.
 	if FallsShort(units.Hertz(period), p.Target.FPS) {
-		return units.FrameTimeAt(0.9 * p.Target.FPS)
+		return units.FrameTimeAt(enoughOfTarget * p.Target.FPS)
 	}
 	return halfPeriodOver(units.FrameTimeAt(p.Target.FPS), period)
 }
 
-// Around returns the pace of frames with a mean length, and the longest frame among them that is no hitch.
-// Frames come at whole periods, so a mean between two has both. Only in a slow stretch can the pace be below the target.
+// Around returns the pace of neighbouring frames whose mean is usualMs, and the longest frame among them that is not a hitch.
+// Frames last whole periods, so the mean is rounded up: 25 ms at 60 Hz is a mix of 17 and 33 ms, and gives a pace of 33 ms.
+// The pace can be slower than the target only in a slow stretch.
 func (p Pacing) Around(usualMs float64, stated time.Duration, slow bool) (pace, limit time.Duration) {
 	period, _ := p.at(stated)
 	onTarget := max(p.TargetLimit(stated).Truncate(period), period)
@@ -140,7 +152,8 @@ func (p Pacing) Around(usualMs float64, stated time.Duration, slow bool) (pace, 
 	return pace, min(pace+period/2, FrozenLimit)
 }
 
-// Periods are the true ones, which are all that Around takes from the frames.
+// Periods lists each stated period that did not fit its frames, followed by the period that did.
+// Around gives the same results for as long as this list and the target stay the same.
 func (p Pacing) Periods() (refitted []time.Duration) {
 	for _, r := range p.rates {
 		if r.period != r.stated {
@@ -174,16 +187,20 @@ func (p Pacing) Band(b Bin, stated time.Duration) Band {
 // Sum is a number of frames and their summed time.
 type Sum struct {
 	Frames int
-	Ms     float64 // a float, because a hostile count would overflow a Duration
+	Ms     float64 // a float, because a damaged file's counts could overflow a Duration
 }
 
 // Add counts frames of one length.
 func (s *Sum) Add(frames int, each time.Duration) {
-	s.Frames, s.Ms = s.Frames+frames, s.Ms+float64(frames)*units.Millis(each)
+	s.Frames += frames
+	s.Ms += float64(frames) * units.Millis(each)
 }
 
 // Merge adds another sum.
-func (s *Sum) Merge(o Sum) { s.Frames, s.Ms = s.Frames+o.Frames, s.Ms+o.Ms }
+func (s *Sum) Merge(o Sum) {
+	s.Frames += o.Frames
+	s.Ms += o.Ms
+}
 
 // MeanMs is 0 without frames.
 func (s Sum) MeanMs() float64 { return s.Ms / float64(max(s.Frames, 1)) }

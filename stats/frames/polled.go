@@ -11,10 +11,10 @@ const CountingLag = 150 * time.Millisecond
 // Polled is a surface's frames of one poll at one refresh rate.
 type Polled struct {
 	At, Period time.Duration
-	Display    time.Duration // its own period, if that is shorter
+	Display    time.Duration // the display's own period, if that is shorter
 	Assumed    bool          // the source gave no period
 	Intervals  Histogram
-	Timed      []time.Duration // frames of the open bucket whose length is known; they are not in intervals
+	Timed      []time.Duration // frames of the open bucket whose length is known; they are not in Intervals
 }
 
 // Pack writes a poll's frames as varints: the period, then pairs of bucket and count.

@@ -6,7 +6,7 @@ import (
 	"frametop/stats/units"
 )
 
-// What charts need to know of a set of Metrics.
+// This file holds what charts need to know of Metrics.
 
 // Band judges a frame time by the pace of the refresh rate with the most frames.
 func (m *Metrics) Band(ms float64) Band {
@@ -44,7 +44,8 @@ func (m *Metrics) Density(n int, position func(ms float64) float64) []float64 {
 			continue
 		}
 		lo, hi := Bucket(b).Range()
-		first, last := cell(position(units.Millis(lo))), cell(position(units.Millis(hi-1)))
+		first := cell(position(units.Millis(lo)))
+		last := cell(position(units.Millis(hi - 1)))
 		for i := first; i <= last; i++ {
 			out[i] += float64(count) / float64(last-first+1)
 		}
@@ -64,26 +65,34 @@ type Group struct {
 }
 
 // Groups sorts the frames just as the counts do, so that a chart agrees with the figures beside it.
-// Within a bucket the better frames come first.
+// The groups are in ascending order, and within a bucket the better frames come first.
 func (m *Metrics) Groups() (out []Group) {
-	rates := slices.Clone(m.Rates)
+	// A rate says only how many of its frames are janky or below the target. Those are its slowest frames,
+	// so the counts are handed out from the last bucket down.
+	remaining := slices.Clone(m.Rates)
 	for b := OpenBucket; b >= 0; b-- {
-		var groups [4]Group
-		for i := range rates {
-			r := &rates[i]
-			n := r.Histogram[b]
-			janky, below := min(n, r.JankyFrames), min(n, r.BelowTargetFrames)
-			r.JankyFrames, r.BelowTargetFrames = r.JankyFrames-janky, r.BelowTargetFrames-below
-			both := min(janky, below)
-			for kind, frames := range [...]int{both, janky - both, below - both, n - janky - below + both} {
-				groups[kind].Frames += frames
-			}
+		var both, onlyJanky, onlyBelow, neither int
+		for i := range remaining {
+			r := &remaining[i]
+			janky := min(r.Histogram[b], r.JankyFrames)
+			below := min(r.Histogram[b], r.BelowTargetFrames)
+			r.JankyFrames -= janky
+			r.BelowTargetFrames -= below
+
+			overlap := min(janky, below)
+			both += overlap
+			onlyJanky += janky - overlap
+			onlyBelow += below - overlap
+			neither += r.Histogram[b] - max(janky, below)
 		}
-		for kind, g := range groups {
-			g.Bucket, g.Band, g.Janky, g.BelowTarget = b, slowBand(b.LabelTime()), kind < 2, kind%2 == 0
-			if g.Janky {
-				g.Band = max(g.Band, Janky)
-			}
+		band := slowBand(b.LabelTime())
+		jankyBand := max(band, Janky)
+		for _, g := range [...]Group{
+			{Bucket: b, Frames: both, Band: jankyBand, Janky: true, BelowTarget: true},
+			{Bucket: b, Frames: onlyJanky, Band: jankyBand, Janky: true},
+			{Bucket: b, Frames: onlyBelow, Band: band, BelowTarget: true},
+			{Bucket: b, Frames: neither, Band: band},
+		} {
 			if g.Frames > 0 {
 				out = append(out, g)
 			}

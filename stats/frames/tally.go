@@ -9,10 +9,10 @@ import (
 	"frametop/stats/coll"
 )
 
-// Tally accumulates frame times in both resolutions, by refresh period. The zero value is empty.
+// Tally accumulates frame times in both bases, by refresh period. The zero value is empty.
 type Tally struct {
-	coarse map[time.Duration]*Histogram
-	fine   map[time.Duration]*FineBins
+	coarse map[time.Duration]*Histogram // from timestats
+	fine   map[time.Duration]*FineBins  // from timestamps
 	// timed holds the frames of the open bucket whose length the polls gave. They are not in coarse.
 	timed map[time.Duration]*FineBins
 	// Assumed is set if some frames came with no period, and are under DefaultPeriod.
@@ -79,7 +79,7 @@ func (t *Tally) Timestats() Distribution {
 			bs = append(bs, b)
 		}
 		if len(bs) > 0 {
-			d.addRate(RateBins{stated, period, bs}, bs[len(bs)-1].Label)
+			d.addRate(RateBins{Stated: stated, Period: period, Bins: bs}, bs[len(bs)-1].Label)
 		}
 	}
 	return d
@@ -89,7 +89,8 @@ func (t *Tally) Timestats() Distribution {
 func (t *Tally) Exact() (d Distribution) {
 	for _, stated := range slices.Sorted(maps.Keys(t.fine)) {
 		bs := t.fine[stated].Sorted()
-		d.addRate(RateBins{stated, t.fit(stated, new(bs.histogram())), bs}, t.fine[stated].Longest)
+		period := t.fit(stated, new(bs.histogram()))
+		d.addRate(RateBins{Stated: stated, Period: period, Bins: bs}, t.fine[stated].Longest)
 	}
 	return d
 }
@@ -165,7 +166,7 @@ type RateBins struct {
 	Bins           Bins
 }
 
-// Distribution is the one form from which both resolutions get their figures.
+// Distribution is the one form from which both bases get their figures.
 type Distribution struct {
 	Rates    []RateBins
 	All      Bins
@@ -190,10 +191,11 @@ func (d *Distribution) addRate(r RateBins, longest time.Duration) {
 	})
 }
 
-// Clone returns a tally that goes on by itself.
+// Clone returns an independent copy.
 func (t Tally) Clone() Tally {
 	t.coarse = coll.CloneEach(t.coarse, func(h Histogram) Histogram { return h })
-	t.fine, t.timed = coll.CloneEach(t.fine, FineBins.Clone), coll.CloneEach(t.timed, FineBins.Clone)
+	t.fine = coll.CloneEach(t.fine, FineBins.Clone)
+	t.timed = coll.CloneEach(t.timed, FineBins.Clone)
 	return t
 }
 
@@ -203,7 +205,7 @@ func (t *Tally) AddRun(period time.Duration, run []time.Duration, order Sequence
 	t.order.add(order)
 }
 
-// PaceSoFar is that of the polled frames at a period, of which there must be some.
+// PaceSoFar is the pace of the polled frames at a refresh period. The tally must have such frames.
 func (t *Tally) PaceSoFar(period time.Duration) time.Duration {
 	return t.coarse[period].bins(period).pace(period)
 }

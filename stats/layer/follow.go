@@ -20,14 +20,17 @@ const (
 	minGameFrames = 10
 )
 
-// follower chooses the layer to report on.
+// follower chooses the layer to report on. It holds surfaces rather than layers, since regrouping can change a surface's layer.
 type follower struct {
-	filter     sample.Filter
-	chosen     *surface // stands for its layer, which changes as surfaces are regrouped
-	pinned     bool     // the user chose it
-	left       *surface // the automatic choice before that, to which the user is likely to return
-	challenger *surface // may take over soon
-	choices    []choice // the automatic ones since the last reset, in order
+	filter sample.Filter
+	chosen *surface
+	pinned bool // the user made the choice
+	// beforePin is the automatic choice that the user left, and is likely to return to.
+	beforePin *surface
+	// challenger may take over soon.
+	challenger *surface
+	// choices are the automatic choices since the last reset, in order.
+	choices []choice
 }
 
 type choice struct {
@@ -36,17 +39,23 @@ type choice struct {
 }
 
 func (f *follower) choose(s *surface, now time.Duration) {
-	f.chosen, f.choices = s, append(f.choices, choice{s, now})
+	f.chosen = s
+	f.choices = append(f.choices, choice{surface: s, at: now})
 }
 
 // pin follows the user's choice. nil returns to the automatic one.
 func (f *follower) pin(s *surface) {
-	if !f.pinned && f.chosen != nil && (f.left == nil || f.chosen.Kind.Rank() >= f.left.Kind.Rank()) {
-		f.left = f.chosen
+	if !f.pinned && f.chosen != nil {
+		// A less likely kind of layer, such as a menu, must not replace the game here.
+		if f.beforePin == nil || f.chosen.Kind.Rank() >= f.beforePin.Kind.Rank() {
+			f.beforePin = f.chosen
+		}
 	}
 	f.pinned = s != nil
 	if f.pinned {
-		f.chosen, f.challenger, f.choices = s, nil, nil
+		f.chosen = s
+		f.challenger = nil
+		f.choices = nil
 	}
 }
 
@@ -54,7 +63,8 @@ func (f *follower) pin(s *surface) {
 // the warm-up is remembered: it may have died, and the other app must not pass for it.
 func (f *follower) forget(warmup bool) {
 	f.choices = slices.DeleteFunc(f.choices, func(c choice) bool {
-		return !warmup || c.Kind != sample.SurfaceView || c.Package == f.chosen.Package
+		keep := warmup && c.Kind == sample.SurfaceView && c.Package != f.chosen.Package
+		return !keep
 	})
 	for i := range f.choices {
 		f.choices[i].at = 0
@@ -64,12 +74,16 @@ func (f *follower) forget(warmup bool) {
 	}
 }
 
-// handover tells of the first layer that was followed before the present one, and was as likely to be the game.
+// handover describes the first layer that was followed before the present one, and was as likely to be the game.
 func (f *follower) handover() *summary.Handover {
 	taken := slices.IndexFunc(f.choices, func(c choice) bool { return c.layer == f.layer() })
 	for _, c := range f.choices[:max(taken, 0)] {
-		if frames := c.layer.everFrames(); frames >= minGameFrames && c.Kind.Rank() >= f.chosen.Kind.Rank() {
-			return &summary.Handover{AtS: units.Seconds(f.choices[taken].at), From: c.layer.newest().Name, OtherApp: c.Package != f.chosen.Package}
+		if c.layer.everFrames() >= minGameFrames && c.Kind.Rank() >= f.chosen.Kind.Rank() {
+			return &summary.Handover{
+				AtS:      units.Seconds(f.choices[taken].at),
+				From:     c.layer.newest().Name,
+				OtherApp: c.Package != f.chosen.Package,
+			}
 		}
 	}
 	return nil
@@ -102,8 +116,10 @@ func (f *follower) update(drew []*surface, now time.Duration) {
 	}
 	var best *surface
 	for _, s := range drew {
-		if s.layer != f.layer() && s.layer.matches(f.filter) &&
-			(best == nil || compareCandidates(s.Kind, s.layer.everFrames(), best.Kind, best.layer.everFrames()) > 0) {
+		if s.layer == f.layer() || !s.layer.matches(f.filter) {
+			continue
+		}
+		if best == nil || compareCandidates(s.Kind, s.layer.everFrames(), best.Kind, best.layer.everFrames()) > 0 {
 			best = s
 		}
 	}
@@ -114,35 +130,77 @@ func (f *follower) update(drew []*surface, now time.Duration) {
 		f.choose(best, now)
 		return
 	}
-	switch win, contend := f.challenge(best, now); {
-	case win:
+	c := f.contestWith(best, now)
+	switch {
+	case c.takesOver():
 		f.choose(best, now)
-	case contend:
+	case c.mayTakeOverSoon():
 		f.challenger = best
 	}
 }
 
-// challenge says whether s takes over now, and whether it is on its way to.
-func (f *follower) challenge(s *surface, now time.Duration) (win, contend bool) {
+// contest sets a surface that is drawing against the layer that is followed.
+type contest struct {
+	challenger, current             *surface
+	challengerFrames, currentFrames int
+	drawingFor                      time.Duration // how long the challenger has drawn without a break
+	silentFor                       time.Duration // how long the followed layer has drawn nothing
+}
+
+func (f *follower) contestWith(s *surface, now time.Duration) contest {
 	current := f.layer().newest()
-	frames, currentFrames := s.layer.everFrames(), f.layer().everFrames()
-	steady, silent := now-s.steadySince, now-current.lastFrame
-	abandoned := silent >= abandonAfter
-	switch rank := s.Kind.Rank() - current.Kind.Rank(); {
-	case rank > 0:
-		return current.Kind.Rank() <= sample.Splash.Rank() || frames >= minGameFrames && (steady >= promoteAfter || frames > currentFrames), true
-	case rank == 0:
-		return frames > 2*currentFrames && steady >= promoteAfter || abandoned && (frames > currentFrames || steady >= takeOverAfter),
-			silent >= promoteAfter
-	default:
-		// A pause menu or another app must outdraw the game before the summary is about it.
-		return abandoned && s.Kind != sample.Splash && frames > currentFrames && steady >= promoteAfter,
-			silent >= promoteAfter && s.Package == current.Package
+	return contest{
+		challenger:       s,
+		current:          current,
+		challengerFrames: s.layer.everFrames(),
+		currentFrames:    f.layer().everFrames(),
+		drawingFor:       now - s.steadySince,
+		silentFor:        now - current.lastFrame,
 	}
 }
 
-func (f follower) clone(twinOf func(*surface) *surface) follower {
-	f.chosen, f.challenger, f.left = twinOf(f.chosen), twinOf(f.challenger), twinOf(f.left)
-	f.choices = coll.Map(f.choices, func(c choice) choice { return choice{twinOf(c.surface), c.at} })
+// advantage is positive if the challenger's kind of layer is likelier to be the game, and negative if it is less likely.
+func (c contest) advantage() int { return c.challenger.Kind.Rank() - c.current.Kind.Rank() }
+
+// takesOver reports whether the challenger is to be followed from now on.
+func (c contest) takesOver() bool {
+	steady := c.drawingFor >= promoteAfter
+	hasMoreFrames := c.challengerFrames > c.currentFrames
+	abandoned := c.silentFor >= abandonAfter
+	switch {
+	case c.advantage() > 0:
+		if c.current.Kind.Rank() <= sample.Splash.Rank() {
+			return true
+		}
+		return c.challengerFrames >= minGameFrames && (steady || hasMoreFrames)
+	case c.advantage() == 0:
+		if steady && c.challengerFrames > 2*c.currentFrames {
+			return true
+		}
+		return abandoned && (hasMoreFrames || c.drawingFor >= takeOverAfter)
+	default:
+		// A pause menu or another app must outdraw the game before the summary is about it.
+		return abandoned && steady && hasMoreFrames && c.challenger.Kind != sample.Splash
+	}
+}
+
+// mayTakeOverSoon reports whether the challenger's timestamps are worth reading already.
+func (c contest) mayTakeOverSoon() bool {
+	currentIsSilent := c.silentFor >= promoteAfter
+	switch {
+	case c.advantage() > 0:
+		return true
+	case c.advantage() == 0:
+		return currentIsSilent
+	default:
+		return currentIsSilent && c.challenger.Package == c.current.Package
+	}
+}
+
+func (f follower) clone(copyOf func(*surface) *surface) follower {
+	f.chosen = copyOf(f.chosen)
+	f.challenger = copyOf(f.challenger)
+	f.beforePin = copyOf(f.beforePin)
+	f.choices = coll.Map(f.choices, func(c choice) choice { return choice{surface: copyOf(c.surface), at: c.at} })
 	return f
 }

@@ -12,15 +12,18 @@ import (
 // frames there were of each length, so this is the one way to learn the length of a frame in
 // the open bucket, and to notice time for which no frame was counted at all.
 type ledger struct {
-	open           bool
-	first, reached time.Duration // the start of the first counted frame, and the end of the last
-	doubt          time.Duration // how much further the frames may reach, given the width of their buckets
+	started bool
+	first   time.Duration // the start of the first counted frame
+	reached time.Duration // the end of the last counted frame
+	slack   time.Duration // how much further the frames may reach, given the width of their buckets
 }
 
 // batch sums up the frames of one poll that are not in the open bucket.
 type batch struct {
-	frames                   int
-	elapsed, atMost, longest time.Duration
+	frames  int
+	elapsed time.Duration // their summed time
+	atMost  time.Duration // their summed time if each lay at the end of its bucket
+	longest time.Duration // the end of the last bucket that holds a frame
 }
 
 func (b *batch) add(h *frames.Histogram, period time.Duration) {
@@ -35,8 +38,12 @@ func (b *batch) add(h *frames.Histogram, period time.Duration) {
 	}
 }
 
+// slack is how much longer the frames may be than they count as.
+func (b batch) slack() time.Duration { return b.atMost - b.elapsed }
+
+// start begins the ledger with frames that end at the poll's dump.
 func (l *ledger) start(elapsed time.Duration, now moment) {
-	*l = ledger{open: true, first: now.dumped() - elapsed, reached: now.dumped()}
+	*l = ledger{started: true, first: now.dumped() - elapsed, reached: now.dumped()}
 }
 
 // unexplained is the time up to the dump that the batch does not fill.
@@ -44,48 +51,68 @@ func (l *ledger) unexplained(b batch, now moment) span.Span {
 	return span.Of(l.reached, now.dumped()-b.elapsed)
 }
 
-// takeAsSeconds enters a poll that has nothing but n frames in the open bucket, if a second each would explain it.
-// The last may have ended at any time since the previous poll, so the polls know no better.
-func (l *ledger) takeAsSeconds(n int, b batch, now moment) bool {
+// secondsExplain reports whether a poll has nothing but n frames in the open bucket, and a second for each would explain it.
+// The last of them may have ended at any time since the previous poll, so the polls cannot time them any better.
+func (l *ledger) secondsExplain(n int, b batch, now moment) bool {
 	end := l.reached + time.Duration(n)*time.Second
-	if b.frames > 0 || end < now.previousPoll-frames.CountingLag {
-		return false
-	}
-	l.reached = min(end, now.dumpedBy())
-	l.doubt = max(now.dumped()-l.reached, 0)
-	return true
+	return b.frames == 0 && end >= now.previousPoll-frames.CountingLag
 }
 
-// timeOpenFrames returns the lengths of a poll's n frames in the open bucket, and when the longest began.
-// That one gets all the time that may be its own.
+// addSeconds enters n frames of a second each.
+func (l *ledger) addSeconds(n int, now moment) {
+	l.reached = min(l.reached+time.Duration(n)*time.Second, now.dumpedBy())
+	l.slack = max(now.dumped()-l.reached, 0)
+}
+
+// timeOpenFrames enters a poll with n frames in the open bucket. It returns their lengths, and when the first began.
+// The others get a second at most, and the first all the unexplained time that they leave.
 func (l *ledger) timeOpenFrames(n int, b batch, now moment) (lengths []time.Duration, from time.Duration) {
 	shortest, _ := frames.OpenBucket.Range()
-	left := l.unexplained(b, now)
-	each := min(max(left.Length()/time.Duration(n), shortest), time.Second)
+	unexplained := l.unexplained(b, now)
+	each := min(max(unexplained.Length()/time.Duration(n), shortest), time.Second)
+	others := time.Duration(n-1) * each
+	first := max((unexplained.Length() - others).Round(10*time.Millisecond), shortest)
+
+	l.reached = min(unexplained.From+first+others+b.elapsed, now.dumpedBy())
+	l.slack = 0
+
 	lengths = slices.Repeat([]time.Duration{each}, n)
-	lengths[0] = max((left.Length() - time.Duration(n-1)*each).Round(10*time.Millisecond), shortest)
-	l.reached, l.doubt = left.From+lengths[0]+time.Duration(n-1)*each+b.elapsed, 0
-	l.reached = min(l.reached, now.dumpedBy())
-	return lengths, left.From
+	lengths[0] = first
+	return lengths, unexplained.From
 }
 
 // advance enters a poll without a frame in the open bucket. It returns the time before the poll's frames
 // for which none was counted, if that is certain.
 func (l *ledger) advance(b batch, now moment) (hole span.Span, found bool) {
-	// Timestats counts a frame only when the next one arrives. So it is the second of
-	// the new frames that must have ended after the previous poll.
-	if earliest := now.previousPoll - 2*b.longest; b.frames >= 2 {
+	if b.frames >= 2 {
 		hole = l.unexplained(b, now)
-		afterOutage := now.GapEnd > now.previousPoll
-		found = (afterOutage || earliest > l.reached+l.doubt+frames.CountingLag) && hole.Length() > frames.CountingLag+b.atMost-b.elapsed
+		found = l.isUncounted(hole, b, now)
+		onlyRounding := hole.Length() <= l.slack+frames.CountingLag+2*b.longest
 		switch {
 		case found:
-			l.reached, l.doubt = hole.To, 0
-		case hole.Length() <= l.doubt+frames.CountingLag+2*b.longest: // the frames fill the poll, so what they lack is rounding
-			l.reached, l.doubt = min(max(l.reached, hole.To-2*b.longest), l.reached+l.doubt), 0
+			l.reached = hole.To
+			l.slack = 0
+		case onlyRounding:
+			// The frames fill the poll, so the ledger catches up with the clock as far as the slack allows.
+			l.reached = min(max(l.reached, hole.To-2*b.longest), l.reached+l.slack)
+			l.slack = 0
 		}
 	}
 	l.reached = min(l.reached+b.elapsed, now.dumpedBy())
-	l.doubt += b.atMost - b.elapsed
+	l.slack += b.slack()
 	return hole, found
+}
+
+// isUncounted reports whether frames are certainly missing in the hole before a batch of at least two frames.
+func (l *ledger) isUncounted(hole span.Span, b batch, now moment) bool {
+	if hole.Length() <= frames.CountingLag+b.slack() {
+		return false
+	}
+	if afterOutage := now.GapEnd > now.previousPoll; afterOutage {
+		return true
+	}
+	// Timestats counts a frame only when the next one arrives. So it is the second of
+	// the new frames that must have ended after the previous poll.
+	earliestStart := now.previousPoll - 2*b.longest
+	return earliestStart > l.reached+l.slack+frames.CountingLag
 }

@@ -14,7 +14,7 @@ import (
 	"frametop/stats/units"
 )
 
-// Course is what a Set does not know of the run itself.
+// Course is how the run as a whole went, which a Set does not know by itself.
 type Course struct {
 	End      time.Duration
 	Gaps     []timeline.Mark // the phone could not be read
@@ -22,13 +22,22 @@ type Course struct {
 	Finished bool // the game has played to its end
 }
 
+// outages are the times in which the phone could not be read.
+func (c Course) outages() []span.Span {
+	var all []span.Span
+	for _, g := range c.Gaps {
+		all = append(all, span.Of(g.From, g.To))
+	}
+	return all
+}
+
 // life is the time from a surface's first frame to its last. It begins before 0 if the surface drew before a reset.
 func (s *surface) life() (life span.Span, known bool) {
 	exact := s.history.Covered
 	switch {
 	case len(exact) == 0:
-		return span.Of(s.ledger.first, max(s.ledger.reached, s.lastFrame)), s.ledger.open
-	case !s.ledger.open:
+		return span.Of(s.ledger.first, max(s.ledger.reached, s.lastFrame)), s.ledger.started
+	case !s.ledger.started:
 		return span.Of(exact[0].From, exact[len(exact)-1].To), true
 	}
 	life = span.Of(min(s.ledger.first, exact[0].From), exact[len(exact)-1].To)
@@ -41,37 +50,43 @@ func (s *surface) life() (life span.Span, known bool) {
 
 // breaksFor returns the times within a surface's life that the figures of a basis have no frames for.
 func (s *surface) breaksFor(basis frames.Basis) (pauses, holes span.Set) {
-	if !s.ledger.open {
+	if !s.ledger.started {
 		return span.Union(slices.Clone(s.byTimestamps.pauses)), span.Union(slices.Clone(s.byTimestamps.holes))
 	}
-	// Timestamps know a pause's true length, or that it was just short of one.
+	// Timestamps give a pause's true length, which may be just short of a pause. So the polls count only where timestamps are missing.
 	all := slices.Clone(s.byTimestamps.pauses)
 	for _, p := range s.byPolls.pauses {
-		if (span.Set{p}).Minus(s.history.Covered).Length() > p.Length()/2 {
+		withoutTimestamps := span.Set{p}.Minus(s.history.Covered)
+		if withoutTimestamps.Length() > p.Length()/2 {
 			all = append(all, p)
 		}
 	}
 	holes = span.Union(slices.Clone(s.byPolls.holes))
 	if basis == frames.Exact {
-		holes = slices.DeleteFunc(holes.Minus(s.history.Covered), func(h span.Span) bool { return h.Length() <= frames.CountingLag })
+		holes = holes.Minus(s.history.Covered)
+		holes = slices.DeleteFunc(holes, func(h span.Span) bool { return h.Length() <= frames.CountingLag })
 	}
 	return span.Union(all), holes
 }
 
 // Absences lists the parts of the run so far in which the layer has no counted frames, in order.
 func (s *Set) Absences(basis frames.Basis, run Course) (out []summary.Absence) {
-	var lives, drawn, holes, outages []span.Span
+	var lives, drawn, holes []span.Span
 	for _, sf := range s.followed() {
 		if life, known := sf.life(); known {
 			pauses, lost := sf.breaksFor(basis)
-			lives, holes = append(lives, life), append(holes, lost...)
+			lives = append(lives, life)
+			holes = append(holes, lost...)
 			drawn = append(drawn, span.Set{life}.Minus(pauses).Minus(lost)...)
 		}
 	}
-	for _, g := range run.Gaps {
-		outages = append(outages, span.Of(g.From, g.To))
+	c := silenceJudge{
+		Course:     run,
+		opts:       &s.opts,
+		lives:      span.Union(lives),
+		holes:      span.Union(holes),
+		handedOver: s.follow.handover() != nil,
 	}
-	c := silenceJudge{Course: run, opts: &s.opts, lives: span.Union(lives), holes: span.Union(holes), waitCounts: s.follow.handover() != nil}
 	silent := span.Set{span.Of(0, run.End)}.Minus(span.Union(drawn))
 	for _, g := range run.Gaps {
 		outage := span.Of(g.From, g.To)
@@ -81,7 +96,7 @@ func (s *Set) Absences(basis frames.Basis, run Course) (out []summary.Absence) {
 			}
 		}
 	}
-	for _, quiet := range silent.Minus(span.Union(outages)) {
+	for _, quiet := range silent.Minus(span.Union(run.outages())) {
 		if kind, why := c.judge(quiet); kind != "" {
 			out = append(out, summary.Absence{Span: quiet, Kind: kind, Cause: why + run.exitWithin(quiet)})
 		}
@@ -90,7 +105,7 @@ func (s *Set) Absences(basis frames.Basis, run Course) (out []summary.Absence) {
 	return out
 }
 
-// exitWithin adds to a silence's cause that the game ended in it.
+// exitWithin returns the words to add to a silence's cause if the game ended in it, or up to a second before it.
 func (c Course) exitWithin(quiet span.Span) string {
 	i := sort.Search(len(c.Exits), func(i int) bool { return c.Exits[i].AtS >= quiet.From.Seconds()-1 })
 	if i < len(c.Exits) && c.Exits[i].AtS <= quiet.To.Seconds() {
@@ -104,47 +119,55 @@ type silenceJudge struct {
 	Course
 	opts         *sample.Options
 	lives, holes span.Set
-	waitCounts   bool // the run began on another layer that was as likely to be the game
+	handedOver   bool // the run began on another layer that was as likely to be the game
 }
 
-// judge returns no kind for a silence that does not count as missing.
-func (c silenceJudge) judge(quiet span.Span) (summary.MissingKind, string) {
-	resting := c.opts.IdleOver > 0 && quiet.Length() > c.opts.IdleOver
-	inHole := len(c.holes.Touching(quiet)) > 0
-	switch {
-	case len(c.lives) == 0 || quiet.To <= c.lives[0].From:
-		if c.waitCounts || !resting && quiet.Length() > c.End/2 {
+// judge returns the kind of missing time that a silence is, and its cause. The kind is empty if it does not count as missing.
+func (c silenceJudge) judge(quiet span.Span) (kind summary.MissingKind, cause string) {
+	isRest := c.opts.IdleOver > 0 && quiet.Length() > c.opts.IdleOver
+	isLong := quiet.Length() > frames.PauseLimit
+
+	if beforeFirstFrame := len(c.lives) == 0 || quiet.To <= c.lives[0].From; beforeFirstFrame {
+		// It is normal to start measuring before the game, but not to wait for most of the run.
+		waitedTooLong := !isRest && quiet.Length() > c.End/2
+		if waitedTooLong || c.handedOver {
 			return summary.MissingWait, "the layer had not begun to draw"
 		}
-	case inHole && !c.opts.Source.Traits().Live:
-		return summary.MissingGap, "timestamps were missed"
-	case inHole && quiet.Length() > frames.CountingLag && quiet.Length() <= frames.PauseLimit:
-		return summary.MissingUncounted, "the phone did not count the frames"
-	case resting || quiet.Length() <= frames.PauseLimit:
-	case quiet.From >= c.lives[len(c.lives)-1].To:
-		if !c.Finished {
-			return summary.MissingPause, "the layer stopped drawing"
+		return "", ""
+	}
+
+	if inHole := len(c.holes.Touching(quiet)) > 0; inHole {
+		if !c.opts.Source.Traits().Live {
+			return summary.MissingGap, "timestamps were missed"
 		}
+		if quiet.Length() > frames.CountingLag && !isLong {
+			return summary.MissingUncounted, "the phone did not count the frames"
+		}
+	}
+
+	afterLastFrame := quiet.From >= c.lives[len(c.lives)-1].To
+	switch {
+	case isRest, !isLong, afterLastFrame && c.Finished:
+		return "", ""
+	case afterLastFrame:
+		return summary.MissingPause, "the layer stopped drawing"
 	case len(c.lives.Touching(quiet)) == 0:
 		return summary.MissingPause, "no frame came between two surfaces"
 	default:
 		return summary.MissingPause, "the layer drew nothing"
 	}
-	return "", ""
 }
 
 // Marks are the followed layer's pauses, and its gaps that no outage explains.
 func (s *Set) Marks(absences []summary.Absence, run Course) (marks []timeline.Mark) {
-	var explained []span.Span
-	for _, g := range run.Gaps {
-		explained = append(explained, span.Of(g.From, g.To))
-	}
+	explained := run.outages()
 	for _, a := range absences {
 		switch a.Kind {
 		case summary.MissingPause:
 			marks = append(marks, timeline.Mark{Kind: timeline.MarkPause, From: a.From, To: a.To, Text: "pause"})
 		case summary.MissingUncounted:
-			marks, explained = append(marks, timeline.Mark{Kind: timeline.MarkGap, From: a.From, To: a.To, Text: a.Cause}), append(explained, a.Span)
+			marks = append(marks, timeline.Mark{Kind: timeline.MarkGap, From: a.From, To: a.To, Text: a.Cause})
+			explained = append(explained, a.Span)
 		default:
 		}
 	}
@@ -159,7 +182,7 @@ func (s *Set) Marks(absences []summary.Absence, run Course) (marks []timeline.Ma
 	return marks
 }
 
-// Rests is nil unless they were looked for, or a trace has some.
+// Rests sums up the times in which the layer had nothing to draw. It is nil unless the user asked for them, or a trace has some.
 func (s *Set) Rests(basis frames.Basis) *summary.Rests {
 	var sum frames.Sum
 	for _, sf := range s.followed() {
@@ -175,12 +198,18 @@ func (s *Set) Rests(basis frames.Basis) *summary.Rests {
 	return &summary.Rests{OverMs: units.Millis(s.opts.IdleOver), Count: sum.Frames, Seconds: units.Round(sum.Ms/1000, 3)}
 }
 
-// StoppedBy returns the followed layer's last frame, if that came shortly before a time. Android takes a moment to notice an end.
+// StoppedBy returns the time of the followed layer's last frame, if that came shortly before the game's end at the given time.
 func (s *Set) StoppedBy(at time.Duration) (last time.Duration, found bool) {
-	const noticing = 2500 * time.Millisecond
+	// Android takes up to this long to notice that a game has ended.
+	const noticeDelay = 2500 * time.Millisecond
+	earliest := at - noticeDelay
+	// A surface whose frames reach up to the last poll may still be drawing.
+	latest := min(at+2*frames.CountingLag, s.previousPoll-frames.CountingLag)
 	for _, sf := range s.followed() {
-		if life, known := sf.life(); known && life.To > at-noticing && life.To < min(at+2*frames.CountingLag, s.previousPoll-frames.CountingLag) {
-			last, found = max(last, life.To), true
+		life, known := sf.life()
+		if known && life.To > earliest && life.To < latest {
+			last = max(last, life.To)
+			found = true
 		}
 	}
 	return last, found
@@ -190,18 +219,30 @@ func (s *Set) StoppedBy(at time.Duration) (last time.Duration, found bool) {
 // It reaches only to when the last poll was asked for, so a slow reply adds nothing.
 func (s *Set) OpenFrame(run Course) *summary.Period {
 	sf := s.follow.layer().newest()
-	open := span.Of(sf.ledger.reached+sf.ledger.doubt, s.previousPoll)
-	if end, seen := sf.history.ExactEnd(); seen && end > sf.ledger.reached-frames.CountingLag {
-		open.From = end
+	if !sf.ledger.started || run.Finished {
+		return nil
 	}
-	open.From = max(open.From, 0)
+	open := span.Of(max(sf.lastFrameEnd(), 0), s.previousPoll)
 	for _, e := range run.Exits {
-		if at := units.FromSeconds(e.AtS); at > open.From-time.Second && e.Reason != sample.UnknownExit && e.Reason != sample.ANR {
+		// A game that is not responding (ANR) still hangs, and so may one whose end is unexplained.
+		endsTheHang := e.Reason != sample.ANR && e.Reason != sample.UnknownExit
+		if at := units.FromSeconds(e.AtS); endsTheHang && at > open.From-time.Second {
 			open.To = min(open.To, at)
 		}
 	}
-	if !sf.ledger.open || run.Finished || open.Length() <= frames.FrozenLimit+frames.CountingLag || s.opts.IdleOver > 0 && open.Length() > s.opts.IdleOver {
+	isFrozen := open.Length() > frames.FrozenLimit+frames.CountingLag
+	isRest := s.opts.IdleOver > 0 && open.Length() > s.opts.IdleOver
+	if !isFrozen || isRest {
 		return nil
 	}
 	return new(summary.PeriodOf(open))
+}
+
+// lastFrameEnd is the last frame's timestamp. If the polls saw later frames, it is the latest that those can have ended.
+func (s *surface) lastFrameEnd() time.Duration {
+	end, seen := s.history.ExactEnd()
+	if seen && end > s.ledger.reached-frames.CountingLag {
+		return end
+	}
+	return s.ledger.reached + s.ledger.slack
 }

@@ -17,14 +17,18 @@ type owners struct {
 	waiting  []*surface // those whose uid has no package yet
 }
 
-// meet takes a surface whose uid has just become known.
-func (o *owners) meet(s *surface) {
+// add takes a new surface. One that names its app shows whose its uid is, and one that does not may get its app from that.
+func (o *owners) add(s *surface) {
+	if s.uid < firstAppUID {
+		return
+	}
 	switch {
-	case s.uid < firstAppUID:
 	case s.NamesOwner():
 		o.learn(sample.Owner{UID: s.uid, Package: s.Package})
-	case s.Ownerless() && !o.adopt(s):
-		o.waiting = append(o.waiting, s)
+	case s.Ownerless():
+		if named := o.fillInPackage(s); !named {
+			o.waiting = append(o.waiting, s)
+		}
 	}
 }
 
@@ -36,10 +40,11 @@ func (o *owners) learn(owner sample.Owner) {
 		o.packages = map[int]string{}
 	}
 	o.packages[owner.UID] = owner.Package
-	o.waiting = slices.DeleteFunc(o.waiting, o.adopt)
+	o.waiting = slices.DeleteFunc(o.waiting, o.fillInPackage)
 }
 
-func (o *owners) adopt(s *surface) bool {
+// fillInPackage gives a surface the package of its uid, and reports whether that is known.
+func (o *owners) fillInPackage(s *surface) bool {
 	s.Package = o.packages[s.uid]
 	if s.Package != "" {
 		s.Classify()
@@ -57,6 +62,6 @@ func (o *owners) unknown() (uids []int) {
 	return uids
 }
 
-func (o owners) clone(twinOf func(*surface) *surface) owners {
-	return owners{maps.Clone(o.packages), coll.Map(o.waiting, twinOf)}
+func (o owners) clone(copyOf func(*surface) *surface) owners {
+	return owners{packages: maps.Clone(o.packages), waiting: coll.Map(o.waiting, copyOf)}
 }

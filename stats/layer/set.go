@@ -15,18 +15,24 @@ import (
 type Set struct {
 	opts     sample.Options
 	surfaces map[string]*surface
-	families map[string][]*surface
-	ordered  []*surface // by first appearance
+	families map[string][]*surface // surfaces whose names differ only in the parts that change on re-creation
+	ordered  []*surface            // by first appearance
 	follow   follower
 	owners   owners
 
-	polls                    int
-	previousPoll, pollLength time.Duration
+	polls        int           // how many there have been
+	previousPoll time.Duration // the time of the latest poll that has been added in full
+	pollLength   time.Duration // the time that it covered
 }
 
 // NewSet starts an empty set.
 func NewSet(opts sample.Options) *Set {
-	return &Set{opts: opts, surfaces: map[string]*surface{}, families: map[string][]*surface{}, follow: follower{filter: opts.Filter}}
+	return &Set{
+		opts:     opts,
+		surfaces: map[string]*surface{},
+		families: map[string][]*surface{},
+		follow:   follower{filter: opts.Filter},
+	}
 }
 
 // Added says what a sample did to a Set.
@@ -45,41 +51,55 @@ func (s *Set) Add(next *sample.Sample, at Moment) Added {
 		s.addPoll(next.Poll, at, &added)
 	}
 	for _, p := range next.Presents {
-		if sf := s.surface(p.Surface, 0, &added); sf != nil {
-			sf.addPresents(p, p.Start-at.Origin, s.moment(at))
-			added.From = min(added.From, p.Start-at.Origin)
-			if s.polls == 0 && s.follow.chosen == nil { // a file of timestamps holds one layer
-				s.follow.chosen = sf
-			}
+		sf := s.surface(p.Surface, 0)
+		if sf == nil {
+			added.Refused++
+			continue
+		}
+		start := p.Start - at.Origin
+		sf.addPresents(p, start, s.moment(at))
+		added.From = min(added.From, start)
+		if s.polls == 0 && s.follow.chosen == nil { // a file of timestamps holds one layer
+			s.follow.chosen = sf
 		}
 	}
 	return added
 }
 
 func (s *Set) moment(at Moment) moment {
-	return moment{Moment: at, previousPoll: s.previousPoll, idleOver: s.opts.IdleOver, poll: s.polls, timed: s.opts.Source.Traits().Live}
+	return moment{
+		Moment:       at,
+		previousPoll: s.previousPoll,
+		idleOver:     s.opts.IdleOver,
+		poll:         s.polls,
+		timed:        s.opts.Source.Traits().Live,
+	}
 }
 
 func (s *Set) addPoll(p *sample.Poll, at Moment, added *Added) {
 	s.polls++
-	var drew []*surface
+	// A surface has a block for each refresh rate at which it drew.
+	var listed []*surface
 	blocks := map[*surface][]*sample.Counts{}
 	for i := range p.Layers {
 		c := &p.Layers[i]
 		if c.Intervals.Total() == 0 && s.surfaces[c.Surface] == nil {
 			continue
 		}
-		if sf := s.surface(c.Surface, c.UID, added); sf != nil {
-			if blocks[sf] == nil {
-				drew = append(drew, sf)
-			}
-			blocks[sf] = append(blocks[sf], c)
+		sf := s.surface(c.Surface, c.UID)
+		if sf == nil {
+			added.Refused++
+			continue
 		}
+		if blocks[sf] == nil {
+			listed = append(listed, sf)
+		}
+		blocks[sf] = append(blocks[sf], c)
 	}
 	now := s.moment(at)
 	now.took = p.Took
 	unsettled := map[string]bool{}
-	for _, sf := range drew {
+	for _, sf := range listed {
 		sf.addPoll(blocks[sf], now)
 		if polls := sf.history.Polls; len(polls) > 0 && sf.layer == s.follow.layer() && sf.lastPoll == s.polls {
 			added.From = min(added.From, polls[len(polls)-1].From)
@@ -92,31 +112,34 @@ func (s *Set) addPoll(p *sample.Poll, at Moment, added *Added) {
 	for family := range unsettled {
 		regroup(s.families[family])
 	}
-	s.follow.update(slices.DeleteFunc(drew, func(sf *surface) bool { return sf.lastPoll != s.polls }), at.At)
-	s.pollLength, s.previousPoll = at.At-max(s.previousPoll, at.GapEnd), at.At
+	drew := slices.DeleteFunc(listed, func(sf *surface) bool { return sf.lastPoll != s.polls })
+	s.follow.update(drew, at.At)
+	s.pollLength = at.At - max(s.previousPoll, at.GapEnd)
+	s.previousPoll = at.At
 }
 
 // surface finds or starts the surface of that name. It returns nil past sample.MaxLayers.
-func (s *Set) surface(name string, uid int, added *Added) *surface {
+func (s *Set) surface(name string, uid int) *surface {
 	if sf := s.surfaces[name]; sf != nil {
 		return sf
 	}
 	if len(s.ordered) >= sample.MaxLayers {
-		added.Refused++
 		return nil
 	}
 	sf := &surface{Identity: sample.Identify(name), uid: uid}
 	if sf.Package == "" { // two apps' surfaces can have the same name
 		sf.Family += fmt.Sprint(" ", uid)
 	}
-	s.owners.meet(sf)
-	sf.layer = &chain{[]*surface{sf}}
-	s.list(sf)
+	s.owners.add(sf)
+	sf.layer = &chain{surfaces: []*surface{sf}}
+	s.register(sf)
 	return sf
 }
 
-func (s *Set) list(sf *surface) {
-	s.surfaces[sf.Name], s.ordered, s.families[sf.Family] = sf, append(s.ordered, sf), append(s.families[sf.Family], sf)
+func (s *Set) register(sf *surface) {
+	s.surfaces[sf.Name] = sf
+	s.families[sf.Family] = append(s.families[sf.Family], sf)
+	s.ordered = append(s.ordered, sf)
 }
 
 // Pin follows the layer of a surface that the user chose. An unknown name returns to the automatic choice.
@@ -132,23 +155,27 @@ func (s *Set) Reset(at time.Duration, warmup bool) {
 	}
 }
 
-// Clone returns a set that goes on by itself, in that segment.
+// Clone returns an independent copy. segment is the number of the segment that is still open.
 func (s *Set) Clone(segment int) *Set {
 	c := *s
-	c.surfaces, c.families, c.ordered = make(map[string]*surface, len(s.ordered)), map[string][]*surface{}, nil
-	layers := map[*chain]*chain{}
+	c.surfaces = make(map[string]*surface, len(s.ordered))
+	c.families = map[string][]*surface{}
+	c.ordered = nil
+	copiedLayers := map[*chain]*chain{}
 	for _, sf := range s.ordered {
-		twin := *sf
-		twin.measured, twin.layer = sf.clone(segment), coll.Entry(&layers, sf.layer)
-		twin.layer.surfaces = append(twin.layer.surfaces, &twin)
-		c.list(&twin)
+		copied := *sf
+		copied.measured = sf.clone(segment)
+		copied.layer = coll.Entry(&copiedLayers, sf.layer)
+		copied.layer.surfaces = append(copied.layer.surfaces, &copied)
+		c.register(&copied)
 	}
-	twinOf := func(sf *surface) *surface {
+	copyOf := func(sf *surface) *surface {
 		if sf == nil {
 			return nil
 		}
 		return c.surfaces[sf.Name]
 	}
-	c.follow, c.owners = s.follow.clone(twinOf), s.owners.clone(twinOf)
+	c.follow = s.follow.clone(copyOf)
+	c.owners = s.owners.clone(copyOf)
 	return &c
 }

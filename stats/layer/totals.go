@@ -14,7 +14,7 @@ type Totals struct {
 	Whole                        frames.Tally
 	RateTimes                    RateTimes
 	PhoneFPS                     []float64
-	Vote                         float64 // the highest
+	Vote                         float64 // the highest frame rate that the app asked Android for
 	Counters                     sample.Counters
 	PostToAcquire, PostToPresent frames.Histogram
 }
@@ -31,7 +31,9 @@ func (t *Totals) add(c *sample.Counts) {
 }
 
 func (t Totals) clone() Totals {
-	t.Whole, t.PhoneFPS, t.RateTimes = t.Whole.Clone(), slices.Clip(t.PhoneFPS), slices.Clone(t.RateTimes)
+	t.Whole = t.Whole.Clone()
+	t.PhoneFPS = slices.Clip(t.PhoneFPS)
+	t.RateTimes = slices.Clone(t.RateTimes)
 	return t
 }
 
@@ -72,17 +74,18 @@ func (s *Set) Histories() (out []timeline.History) {
 // RateTime is how long a refresh period held.
 type RateTime struct{ Period, Time time.Duration }
 
-// RateTimes has one for each period.
+// RateTimes has one RateTime for each refresh period.
 type RateTimes []RateTime
 
-// Add passes over a period that is unknown.
+// Add adds time to a refresh period. It ignores a period of 0, which is unknown.
 func (r *RateTimes) Add(period, d time.Duration) {
 	if period == 0 || d <= 0 {
 		return
 	}
 	i := slices.IndexFunc(*r, func(t RateTime) bool { return t.Period == period })
 	if i < 0 {
-		i, *r = len(*r), append(*r, RateTime{Period: period})
+		i = len(*r)
+		*r = append(*r, RateTime{Period: period})
 	}
 	(*r)[i].Time += d
 }

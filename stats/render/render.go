@@ -44,10 +44,13 @@ type Frame struct {
 	Touch    bool // an input event drove it
 }
 
-// Blame returns the longest stage of a frame that missed its deadline.
-func (f *Frame) Blame() (Stage, bool) {
-	return Stage(slices.Index(f.Stages[:], slices.Max(f.Stages[:]))), f.Total > f.Deadline
+// Blame returns the frame's longest stage, and whether the frame missed its deadline.
+func (f *Frame) Blame() (longest Stage, late bool) {
+	longest = Stage(slices.Index(f.Stages[:], slices.Max(f.Stages[:])))
+	return longest, f.Total > f.Deadline
 }
+
+func (f *Frame) isFrozen() bool { return f.Total > frames.FrozenLimit }
 
 // Reading is one reading of gfxinfo: the frames that are new, and the app's running totals.
 type Reading struct {
@@ -119,8 +122,42 @@ type Tally struct {
 	worst                []Frame // longest first
 	Totals               *Totals
 
-	touchFrames, touchFrozen int
-	touchTime, touchHitch    time.Duration
+	touch touchTally
+}
+
+// touchTally accumulates the frames that a touch or a scroll drove.
+type touchTally struct {
+	frames  int
+	frozen  int
+	elapsed time.Duration
+	late    time.Duration // the part of elapsed that was past the frames' deadlines
+}
+
+func (t *touchTally) add(f *Frame) {
+	// A frame holds the screen for one refresh, and for each further one that it runs into.
+	period := cmp.Or(f.Period, frames.DefaultPeriod)
+	overrun := max(f.Total-f.Deadline, 0)
+	late := (overrun + period - 1) / period * period
+
+	t.frames++
+	t.elapsed += period + late
+	t.late += late
+	if f.isFrozen() {
+		t.frozen++
+	}
+}
+
+// figures is nil if there were no such frames.
+func (t *touchTally) figures() *TouchFigures {
+	if t.frames == 0 {
+		return nil
+	}
+	return &TouchFigures{
+		Frames:        t.frames,
+		FPS:           units.Round(float64(t.frames)/t.elapsed.Seconds(), 3),
+		FrozenPercent: units.Percent(t.frozen, t.frames),
+		HitchMsPerS:   units.Round(units.Millis(t.late)/t.elapsed.Seconds(), 3),
+	}
 }
 
 // Add takes a reading whose times count from origin.
@@ -146,17 +183,11 @@ func (t *Tally) addFrame(f Frame) {
 		t.late++
 		t.blamed[stage]++
 	}
-	frozen := 0
-	if f.Total > frames.FrozenLimit {
-		frozen = 1
+	if f.isFrozen() {
+		t.frozen++
 	}
-	t.frozen += frozen
 	if f.Touch {
-		// A frame holds the screen for one refresh, and for each further one that it runs into.
-		period := cmp.Or(f.Period, frames.DefaultPeriod)
-		hitch := (max(f.Total-f.Deadline, 0) + period - 1) / period * period
-		t.touchFrames, t.touchFrozen = t.touchFrames+1, t.touchFrozen+frozen
-		t.touchTime, t.touchHitch = t.touchTime+period+hitch, t.touchHitch+hitch
+		t.touch.add(&f)
 	}
 	i, _ := slices.BinarySearchFunc(t.worst, f.Total, func(w Frame, d time.Duration) int { return cmp.Compare(d, w.Total) })
 	if i < worstFramesKept {
@@ -165,9 +196,13 @@ func (t *Tally) addFrame(f Frame) {
 	}
 }
 
-// Stages is nil if nothing was rendered.
+// Stages returns the figures, or nil if nothing was rendered.
 func (t *Tally) Stages() *Stages {
-	if t == nil || t.Frames == 0 && (t.Totals == nil || t.Totals.Rendered == 0) {
+	if t == nil {
+		return nil
+	}
+	hasTotals := t.Totals != nil && t.Totals.Rendered != 0
+	if t.Frames == 0 && !hasTotals {
 		return nil
 	}
 	s := &Stages{Frames: t.Frames, DeviceTotals: t.Totals}
@@ -175,28 +210,30 @@ func (t *Tally) Stages() *Stages {
 		return s
 	}
 	s.Total = t.total.Sorted().Percentiles(t.total.Longest)
-	s.MaxTotalMs, s.OverDeadline = &s.Total.MaxMs, new(t.late)
-	s.FrozenFrames, s.FrozenPercent = new(t.frozen), new(units.Percent(t.frozen, t.Frames))
+	s.MaxTotalMs = &s.Total.MaxMs
+	s.OverDeadline = new(t.late)
+	s.FrozenFrames = new(t.frozen)
+	s.FrozenPercent = new(units.Percent(t.frozen, t.Frames))
 	for stage := range NumStages {
 		if p := t.stage[stage].Sorted().Percentiles(t.stage[stage].Longest); p != nil {
-			s.Stages = append(s.Stages, StageFigures{stage, stage.String(), *p, t.blamed[stage]})
+			s.Stages = append(s.Stages, StageFigures{Stage: stage, Name: stage.String(), Percentiles: *p, BlamedFrames: t.blamed[stage]})
 		}
 	}
 	slices.SortStableFunc(s.Stages, func(a, b StageFigures) int { return cmp.Compare(b.BlamedFrames, a.BlamedFrames) })
 	for _, f := range t.worst {
 		s.Worst = append(s.Worst, f.describe())
 	}
-	if elapsed := t.touchTime.Seconds(); t.touchFrames > 0 {
-		s.Touch = &TouchFigures{
-			t.touchFrames, units.Round(float64(t.touchFrames)/elapsed, 3),
-			units.Percent(t.touchFrozen, t.touchFrames), units.Round(units.Millis(t.touchHitch)/elapsed, 3),
-		}
-	}
+	s.Touch = t.touch.figures()
 	return s
 }
 
 func (f *Frame) describe() WorstFrame {
-	w := WorstFrame{AtS: units.Seconds(f.At), TotalMs: units.RoundMs(f.Total), DeadlineMs: units.RoundMs(f.Deadline), StagesMs: map[string]float64{}}
+	w := WorstFrame{
+		AtS:        units.Seconds(f.At),
+		TotalMs:    units.RoundMs(f.Total),
+		DeadlineMs: units.RoundMs(f.Deadline),
+		StagesMs:   map[string]float64{},
+	}
 	if stage, late := f.Blame(); late {
 		w.Blame = new(stage.String())
 	}
@@ -208,9 +245,10 @@ func (f *Frame) describe() WorstFrame {
 	return w
 }
 
-// Clone returns a tally that goes on by itself.
+// Clone returns an independent copy.
 func (t Tally) Clone() Tally {
-	t.total, t.worst = t.total.Clone(), slices.Clone(t.worst)
+	t.total = t.total.Clone()
+	t.worst = slices.Clone(t.worst)
 	for i := range t.stage {
 		t.stage[i] = t.stage[i].Clone()
 	}

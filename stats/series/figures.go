@@ -29,31 +29,53 @@ const (
 	End   Stat = "end"
 )
 
-// Stats lists them.
+// Stats lists every Stat.
 var Stats = [...]Stat{Mean, Min, Max, Start, End}
 
-// Title is the stat in a sentence.
+// Title is the stat's name in a sentence.
 func (s Stat) Title() string {
-	return cmp.Or(map[Stat]string{Min: "lowest", Max: "highest"}[s], string(s))
+	switch s {
+	case Min:
+		return "lowest"
+	case Max:
+		return "highest"
+	default:
+		return string(s)
+	}
 }
 
-// Get returns nil for figures that are nil.
+// Get returns one of the figures. It returns nil if f is nil.
 func (f *Figures) Get(s Stat) *float64 {
 	if f == nil {
 		return nil
 	}
-	return map[Stat]*float64{Mean: &f.Mean, Min: &f.Min, Max: &f.Max, Start: &f.Start, End: &f.End}[s]
+	switch s {
+	case Mean:
+		return &f.Mean
+	case Min:
+		return &f.Min
+	case Max:
+		return &f.Max
+	case Start:
+		return &f.Start
+	case End:
+		return &f.End
+	}
+	return nil
 }
 
-// Figures is nil if the track has no value between the two times.
+// Figures sums up the track between two times. It returns nil if the track has no value there.
 func (t *Track) Figures(from, to time.Duration) (f *Figures) {
 	var sum, seconds float64
 	for s := range t.Spans(from, to) {
 		if f == nil {
 			f = &Figures{Unit: t.Unit, Mean: s.Value, Min: s.Value, Max: s.Value, Start: s.Value}
 		}
-		f.Min, f.Max, f.End = min(f.Min, s.Value), max(f.Max, s.Value), s.Value
-		sum, seconds = sum+s.Value*(s.To-s.From).Seconds(), seconds+(s.To-s.From).Seconds()
+		f.Min = min(f.Min, s.Value)
+		f.Max = max(f.Max, s.Value)
+		f.End = s.Value
+		sum += s.Value * s.seconds()
+		seconds += s.seconds()
 	}
 	if seconds > 0 {
 		f.Mean = units.Round(sum/seconds, t.Decimals+1)

@@ -36,9 +36,11 @@ func (r *Reading) Add(name Name, v float64) { r.AddOf(name, "", v) }
 
 // AddOf adds an instance's value, rounded. One that cannot be true is left out, with that as the reason.
 func (r *Reading) AddOf(name Name, instance string, v float64) {
-	switch def, _ := Lookup(name); {
-	case def.Allows(def.Round(v)):
-		r.Points = append(r.Points, Point{Key{name, instance}, def.Round(v)})
+	def, _ := Lookup(name)
+	rounded := def.Round(v)
+	switch {
+	case def.Allows(rounded):
+		r.Points = append(r.Points, Point{Key: Key{Name: name, Instance: instance}, Value: rounded})
 	case instance == "":
 		r.Lack(fmt.Sprintf("the phone gave %.4g, which cannot be true", v), name)
 	}
@@ -56,7 +58,7 @@ func AddOr[T int | float64](r *Reading, name Name, v *T, reason string) {
 // Lack says why some series have no value.
 func (r *Reading) Lack(reason string, names ...Name) {
 	for _, name := range names {
-		r.Absent = append(r.Absent, Absence{name, reason})
+		r.Absent = append(r.Absent, Absence{Name: name, Reason: reason})
 	}
 }
 

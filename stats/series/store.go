@@ -71,7 +71,8 @@ func (t *Track) add(at, over time.Duration, v float64) {
 func (t *Track) Mean(from, to time.Duration) *float64 {
 	var sum, seconds float64
 	for s := range t.Spans(from, to) {
-		sum, seconds = sum+s.Value*(s.To-s.From).Seconds(), seconds+(s.To-s.From).Seconds()
+		sum += s.Value * s.seconds()
+		seconds += s.seconds()
 	}
 	if seconds <= (to-from).Seconds()/2 {
 		return nil
@@ -85,7 +86,10 @@ func (t *Track) Means(from, step time.Duration, n int) []float64 {
 	for s := range t.Spans(from, from+step*time.Duration(n)) {
 		for i := int((s.From - from) / step); i < n && s.From < s.To; i++ {
 			end := min(s.To, from+step*time.Duration(i+1))
-			sums[i], seconds[i], s.From = sums[i]+s.Value*(end-s.From).Seconds(), seconds[i]+(end-s.From).Seconds(), end
+			inStep := (end - s.From).Seconds()
+			sums[i] += s.Value * inStep
+			seconds[i] += inStep
+			s.From = end
 		}
 	}
 	for i := range sums {
@@ -100,23 +104,34 @@ type Span struct {
 	Value    float64
 }
 
-// Spans yields the values between two times, cut to them. The last one holds on until it is stale, unless it is a rate.
+func (s Span) seconds() float64 { return (s.To - s.From).Seconds() }
+
+// stepEnd is the time until which step i holds. The last value holds until it is stale.
+// A rate, however, says nothing of the time after its reading.
+func (t *Track) stepEnd(i int) time.Duration {
+	switch {
+	case i+1 < len(t.steps):
+		return t.steps[i+1].at()
+	case t.Rate:
+		return t.readAt
+	default:
+		return t.readAt + staleAfter*t.Every
+	}
+}
+
+// Spans yields the values between two times, with their spans cut to those times.
 func (t *Track) Spans(from, to time.Duration) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		first := max(0, sort.Search(len(t.steps), func(i int) bool { return t.steps[i].at() > from })-1)
 		for i := first; i < len(t.steps) && t.steps[i].at() <= to; i++ {
-			s, end := t.steps[i], t.readAt+staleAfter*t.Every
-			if t.Rate {
-				end = t.readAt
-			}
-			if i+1 < len(t.steps) {
-				end = t.steps[i+1].at()
-			}
+			s := t.steps[i]
+			end := t.stepEnd(i)
 			// A rate that begins at the very end says nothing of the time before.
-			if s.blank() || end < from || t.Rate && s.at() == to && from < to {
+			rateBeginsAtEnd := t.Rate && s.at() == to && from < to
+			if s.blank() || end < from || rateBeginsAtEnd {
 				continue
 			}
-			if !yield(Span{max(s.at(), from), min(end, to), t.Round(float64(s.value))}) {
+			if !yield(Span{From: max(s.at(), from), To: min(end, to), Value: t.Round(float64(s.value))}) {
 				return
 			}
 		}
@@ -131,7 +146,7 @@ func (t *Track) At(at time.Duration) (v *float64) {
 	return v
 }
 
-// Current is At, or for a time that no reading has reached yet the latest value, unless that is old.
+// Current is like At, but for a time shortly after the last reading it falls back to that reading.
 func (t *Track) Current(at time.Duration) *float64 {
 	const old = 7 * time.Second
 	if at > t.readAt && at-t.readAt < old {
@@ -143,7 +158,7 @@ func (t *Track) Current(at time.Duration) *float64 {
 // Measured reports whether there has ever been a value.
 func (t *Track) Measured() bool { return len(t.steps) > 1 || len(t.steps) == 1 && !t.steps[0].blank() }
 
-// Reason says why the latest reading that had no value had none.
+// Reason says why the latest failed reading gave no value.
 func (t *Track) Reason() string { return t.reason }
 
 // Store holds a run's readings. The zero value is empty.
@@ -209,7 +224,7 @@ func (s *Store) Instances(name Name) (out []*Track) {
 	return out
 }
 
-// Clone returns a store that further readings of either leave alone. The two share their values so far.
+// Clone returns an independent copy. The two share the values so far, which never change.
 func (s *Store) Clone() Store {
 	tracks := slices.Clone(s.tracks)
 	for i := range tracks {

@@ -9,13 +9,13 @@ import (
 // Millis is d in milliseconds.
 func Millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-// FromMillis undoes Millis.
+// FromMillis converts milliseconds to a duration.
 func FromMillis(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }
 
-// FromSeconds is the same for seconds.
+// FromSeconds converts seconds to a duration.
 func FromSeconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 
-// Round keeps that many decimals.
+// Round rounds x to a number of decimal places.
 func Round(x float64, places int) float64 {
 	scale := math.Pow10(places)
 	return math.Round(x*scale) / scale
@@ -30,7 +30,7 @@ func Seconds(d time.Duration) float64 { return Round(d.Seconds(), 3) }
 // Hertz is the rate of something that takes d, to two decimals.
 func Hertz(d time.Duration) float64 { return Round(1/d.Seconds(), 2) }
 
-// FrameTimeAt undoes Hertz.
+// FrameTimeAt is the length of one frame at a frame rate.
 func FrameTimeAt(fps float64) time.Duration { return time.Duration(float64(time.Second) / fps) }
 
 // Percent keeps six decimals, so that one frame in a day's run is not 0.

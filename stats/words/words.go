@@ -39,10 +39,10 @@ func Lasting(seconds float64) string {
 	return fmt.Sprintf("%.0f s", seconds)
 }
 
-// At is Clock for a summary's seconds.
+// At is Clock for a time in seconds, as a summary gives it.
 func At(seconds float64) string { return Clock(units.FromMillis(1000 * seconds)) }
 
-// Sentence makes one of a clause, and nothing of none.
+// Sentence gives a clause a capital letter and a full stop. An empty clause stays empty.
 func Sentence(clause string) string {
 	if clause == "" {
 		return ""
