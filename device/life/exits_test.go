@@ -76,10 +76,10 @@ func FuzzWitnesses(f *testing.F) {
 			}
 		}
 		for _, e := range listed {
-			w.note(e)
+			w.addExit(e)
 		}
-		if len(w.ends) > len(listed) || len(backtrace([]byte(text), "a.b")) > sample.MaxBacktrace {
-			t.Errorf("%d ends of %d", len(w.ends), len(listed))
+		if len(w.exits) > len(listed) || len(backtrace([]byte(text), "a.b")) > sample.MaxBacktrace {
+			t.Errorf("%d ends of %d", len(w.exits), len(listed))
 		}
 	})
 }

@@ -37,7 +37,7 @@ func parseEntry(line string) (entry, bool) {
 		return entry{}, false
 	}
 	at, valid := epochTime(m[1])
-	return entry{at, number(m[2]), m[3], m[4]}, valid
+	return entry{at: at, pid: number(m[2]), tag: m[3], text: m[4]}, valid
 }
 
 func number(text string) int32 {
@@ -54,59 +54,80 @@ func epochText(at time.Duration) string { return fmt.Sprintf("%.6f", at.Seconds(
 
 // follower reads the phone's log through one logcat, and starts another from the last line if that ends.
 type follower struct {
-	stream      link.Stream
-	again       retry.Backoff
-	since       time.Duration // on the phone's wall clock: what is older has been read, or is of no interest
-	recent      []entry       // which a new logcat may print again
-	refusal     string        // the first line of this logcat that was no line of the log
-	works, lost bool          // one has lasted from a round to the next; one has ended with a refusal
+	stream    link.Stream
+	restart   retry.Backoff
+	since     time.Duration // on the phone's wall clock: what is older has been read, or is of no interest
+	recent    []entry       // which a new logcat may print again
+	complaint string        // the current logcat's first error message
+	works     bool          // a logcat has lasted from one round to the next
+	failed    bool          // the log cannot be read, for the reason in complaint
 }
 
-// rereads is how far back a new logcat starts, since the log's buffers are not merged in strict order.
-const rereads = time.Second
+const (
+	// overlap is how far back a new logcat starts, since the log's buffers are not merged in strict order.
+	overlap = time.Second
+	// duplicateWithin is how close in time two lines with the same text must be to count as one.
+	duplicateWithin = 50 * time.Millisecond
+)
 
 // read returns the new lines. from is the time in the run at which the first logcat starts.
 func (f *follower) read(ctx context.Context, ph Phone, from time.Duration) (out []entry, _ error) {
 	if f.stream != nil {
 		out = f.drain()
 	}
-	if f.stream != nil {
-		f.again.Wait, f.works = 0, true
+	if f.stream != nil { // drain did not find it ended
+		f.restart.Wait = 0
+		f.works = true
 		return out, nil
 	}
-	if !f.again.Due(ph.Now(), time.Second) {
+	if !f.restart.Due(ph.Now(), time.Second) {
 		return out, nil
 	}
-	zero, known, err := readClock(ctx, ph)
+	startEpoch, known, err := readClock(ctx, ph)
 	if !known {
-		f.refusal, f.lost = "its clock cannot be read", err == nil
+		f.complaint = "its clock cannot be read"
+		f.failed = err == nil
 		return out, err
 	}
-	f.since, f.refusal = min(cmp.Or(f.since, zero+from), zero+ph.Now()), "" // after a reboot the clock may be far behind
-	f.stream, err = ph.Stream(slices.Concat([]string{"logcat", "-b", "main", "-b", "events"}, lineFormat, []string{"-T", epochText(f.since), "-e", wanted})...)
+	f.complaint = ""
+	f.since = cmp.Or(f.since, startEpoch+from)
+	f.since = min(f.since, startEpoch+ph.Now()) // After a reboot the clock may be far behind.
+	buffers := []string{"logcat", "-b", "main", "-b", "events"}
+	f.stream, err = ph.Stream(slices.Concat(buffers, lineFormat, []string{"-T", epochText(f.since), "-e", wanted})...)
 	if err == nil {
 		out = append(out, f.drain()...)
 	}
 	return out, err
 }
 
+// drain returns the lines that have come, and closes the stream if it has ended.
 func (f *follower) drain() (out []entry) {
-	const same = 50 * time.Millisecond
 	lines, ended := f.stream.Lines()
 	for _, line := range lines {
-		switch e, isEntry := parseEntry(line); {
-		case !isEntry && f.refusal == "" && strings.Contains(line, "logcat"):
-			f.refusal = strings.TrimSpace(line)
-		case isEntry && !slices.ContainsFunc(f.recent, func(o entry) bool { return o.text == e.text && (o.at-e.at).Abs() < same }):
-			f.recent = append(slices.DeleteFunc(f.recent, func(o entry) bool { return (o.at - e.at).Abs() > rereads+same }), e)
-			out, f.since = append(out, e), max(f.since, e.at-rereads)
+		e, isEntry := parseEntry(line)
+		switch {
+		case !isEntry && f.complaint == "" && strings.Contains(line, "logcat"):
+			f.complaint = strings.TrimSpace(line)
+		case isEntry && !f.isDuplicate(e):
+			f.remember(e)
+			out = append(out, e)
 		}
 	}
 	if ended {
 		f.close()
-		f.lost = f.refusal != "" && !f.works // one that worked before is only started again
+		f.failed = f.complaint != "" && !f.works // A logcat that worked before is only started again.
 	}
 	return out
+}
+
+func (f *follower) isDuplicate(e entry) bool {
+	return slices.ContainsFunc(f.recent, func(old entry) bool { return old.text == e.text && (old.at-e.at).Abs() < duplicateWithin })
+}
+
+func (f *follower) remember(e entry) {
+	f.recent = slices.DeleteFunc(f.recent, func(old entry) bool { return (old.at - e.at).Abs() > overlap+duplicateWithin })
+	f.recent = append(f.recent, e)
+	f.since = max(f.since, e.at-overlap)
 }
 
 func (f *follower) close() {
@@ -116,22 +137,28 @@ func (f *follower) close() {
 	}
 }
 
-// readClock returns what the phone's wall clock showed at the start of the run. It is read for each use, since the phone may set its clock at any time.
-// Android's shell knows the time itself, where the date command of Android 9 gives no fraction of a second.
-func readClock(ctx context.Context, ph Phone) (zero time.Duration, known bool, _ error) {
-	const tries, quickEnough = 3, 30 * time.Millisecond
+// readClock returns what the phone's wall clock showed at the start of the run.
+// It is read for each use, since the phone may set its clock at any time.
+func readClock(ctx context.Context, ph Phone) (startEpoch time.Duration, known bool, _ error) {
+	const (
+		tries       = 3
+		quickEnough = 30 * time.Millisecond
+	)
 	quickest := time.Hour
 	for try := 0; try < tries && quickest > quickEnough; try++ {
 		asked := ph.Now()
+		// Android's shell knows the time itself, where the date command of Android 9 gives no fraction of a second.
 		out, err := ph.Run(ctx, "sh", "-c", `echo "${EPOCHREALTIME:-$(date +%s.%N)}"`)
 		took := ph.Now() - asked
 		now, valid := epochTime(string(bytes.TrimSpace(out)))
 		if !valid {
-			return zero, known, err
+			return startEpoch, known, err
 		}
 		if took < quickest {
-			zero, known, quickest = now-asked-took/2, true, took
+			quickest = took
+			startEpoch = now - asked - took/2
+			known = true
 		}
 	}
-	return zero, known, nil
+	return startEpoch, known, nil
 }

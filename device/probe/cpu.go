@@ -14,17 +14,21 @@ import (
 	"frametop/stats/series"
 )
 
-const coresFile, mostCores = "/proc/stat", 16
+const (
+	coresFile = "/proc/stat"
+	maxCores  = 16
+)
 
 // cores turns the cores' ticks into their load.
 type cores struct {
 	last  map[string]ticks
-	count int // those that are offline too
+	count int // including those that are offline
 }
 
 // read returns the ticks of all cores together since the last reading, or 0.
 func (s *cores) read(c *contents, r *series.Reading) (all int64) {
-	now, before := parseCores(c.byPath[coresFile]), s.last
+	now := parseCores(c.byPath[coresFile])
+	before := s.last
 	s.last = now
 	if len(now) == 0 {
 		r.Lack(c.why(coresFile), series.SystemCPU)
@@ -33,14 +37,20 @@ func (s *cores) read(c *contents, r *series.Reading) (all int64) {
 	inOrder := func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
 	for _, core := range slices.SortedFunc(maps.Keys(now), inOrder) {
 		n, isCore := number([]byte(core))
-		old, known := before[core]
-		// Counters can step back when a core comes online.
-		busy, total := now[core].busy-old.busy, now[core].all-old.all
-		if isCore && n < mostCores {
+		if !isCore {
+			continue
+		}
+		if n < maxCores {
 			s.count = max(s.count, int(n)+1)
 		}
-		if isCore && known && total > 0 && busy >= 0 && busy <= total {
-			all, each = all+total, append(each, series.Point{Key: series.Key{Instance: core}, Value: math.Round(100 * float64(busy) / float64(total))})
+		old, known := before[core]
+		busy := now[core].busy - old.busy
+		total := now[core].all - old.all
+		// Counters can step back when a core comes online.
+		plausible := total > 0 && busy >= 0 && busy <= total
+		if known && plausible {
+			all += total
+			each = append(each, series.Point{Key: series.Key{Instance: core}, Value: math.Round(100 * float64(busy) / float64(total))})
 		}
 	}
 	// The sum's own idle time jumps as cores go offline and return, so the time comes from the cores that stayed.
@@ -59,15 +69,18 @@ type cluster struct {
 	dir, name string
 	cores     []int64
 	topKHz    float64
-	timed     bool // it has time_in_state, which gives a true mean. The current clock is of an instant that the read itself may raise
-	last      residency
-	guarded   bool // hardware may hold its clock down, as on a Snapdragon, and the other files do not show that
+	// hasTimeInState says that the cluster counts its time at each clock, which gives a true mean.
+	// The current clock is that of an instant, and the read itself may raise it.
+	hasTimeInState bool
+	last           residency
+	// hasHardwareLimit says that hardware may hold the clock down, as on a Snapdragon, which only one file shows.
+	hasHardwareLimit bool
 
 	clockKHz, limitKHz float64 // at the last reading, or 0
 }
 
 func (c *cluster) clockFile() string {
-	if c.timed {
+	if c.hasTimeInState {
 		return c.dir + "stats/time_in_state"
 	}
 	return c.dir + "scaling_cur_freq"
@@ -75,7 +88,10 @@ func (c *cluster) clockFile() string {
 
 func (c *cluster) limitFile() string { return c.dir + "scaling_max_freq" }
 
-func guardFile(core int64) string {
+// limitOrTopKHz falls back on the top clock, since Android hides the first cluster's limit from the shell.
+func (c *cluster) limitOrTopKHz() float64 { return cmp.Or(c.limitKHz, c.topKHz) }
+
+func hardwareLimitFile(core int64) string {
 	return fmt.Sprintf("/sys/devices/system/cpu/cpu%d/dcvsh_freq_limit", core)
 }
 
@@ -88,31 +104,35 @@ type clusters struct {
 // find tries each path by itself: a folder may refuse to be listed though its files can be read.
 // It looks again while cores are unaccounted for, since a cluster that is offline cannot be read.
 func (s *clusters) find(ctx context.Context, sh Shell, cores int) error {
+	found := 0
 	for _, c := range s.all {
-		cores -= len(c.cores)
+		found += len(c.cores)
 	}
-	if len(s.all) > 0 && cores <= 0 || !s.search.Due(sh.Now(), 15*time.Second) {
+	complete := found > 0 && found >= cores
+	if complete || !s.search.Due(sh.Now(), 15*time.Second) {
 		return nil
 	}
 	dir := func(n int) string { return fmt.Sprintf("/sys/devices/system/cpu/cpufreq/policy%d/", n) }
 	var paths []string
-	for n := range mostCores {
-		paths = append(paths, dir(n)+"related_cpus", dir(n)+"cpuinfo_max_freq", dir(n)+"stats/time_in_state", guardFile(int64(n)))
+	for n := range maxCores {
+		paths = append(paths, dir(n)+"related_cpus", dir(n)+"cpuinfo_max_freq", dir(n)+"stats/time_in_state", hardwareLimitFile(int64(n)))
 	}
 	got, err := new(files).read(ctx, sh, paths...)
 	if got == nil {
 		return err
 	}
-	s.all, s.reason = nil, got.why(paths[0])
-	for n := range mostCores {
+	s.all = nil
+	s.reason = got.why(paths[0])
+	for n := range maxCores {
 		c := &cluster{dir: dir(n), cores: parseNumbers(got.byPath[dir(n)+"related_cpus"])}
 		top, _ := firstNumber(got.byPath[dir(n)+"cpuinfo_max_freq"])
 		if len(c.cores) == 0 || top == 0 {
 			continue
 		}
-		_, c.timed = parseResidency(got.byPath[dir(n)+"stats/time_in_state"])
-		_, c.guarded = firstNumber(got.byPath[guardFile(c.cores[0])])
-		c.topKHz, c.name = float64(top), fmt.Sprint(c.cores[0])
+		_, c.hasTimeInState = parseResidency(got.byPath[dir(n)+"stats/time_in_state"])
+		_, c.hasHardwareLimit = firstNumber(got.byPath[hardwareLimitFile(c.cores[0])])
+		c.topKHz = float64(top)
+		c.name = fmt.Sprint(c.cores[0])
 		if len(c.cores) > 1 {
 			c.name += fmt.Sprint("-", c.cores[len(c.cores)-1])
 		}
@@ -124,8 +144,8 @@ func (s *clusters) find(ctx context.Context, sh Shell, cores int) error {
 func (s *clusters) paths() (out []string) {
 	for _, c := range s.all {
 		out = append(out, c.clockFile(), c.limitFile())
-		if c.guarded {
-			out = append(out, guardFile(c.cores[0]))
+		if c.hasHardwareLimit {
+			out = append(out, hardwareLimitFile(c.cores[0]))
 		}
 	}
 	return out
@@ -139,12 +159,13 @@ func (s *clusters) read(got *contents, r *series.Reading) {
 	fastest := s.fastest()
 	for _, c := range s.all {
 		c.read(got)
-		if hard, ok := firstNumber(got.byPath[guardFile(c.cores[0])]); ok && hard > 0 {
-			c.limitKHz, c.clockKHz = min(cmp.Or(c.limitKHz, c.topKHz), float64(hard)), min(c.clockKHz, float64(hard))
+		if hard, ok := firstNumber(got.byPath[hardwareLimitFile(c.cores[0])]); ok && hard > 0 {
+			c.limitKHz = min(c.limitOrTopKHz(), float64(hard))
+			c.clockKHz = min(c.clockKHz, float64(hard))
 		}
 		instances := []string{c.name}
 		if c == fastest {
-			instances = append(instances, "")
+			instances = append(instances, "") // The fastest cluster also stands for the whole CPU.
 			if c.limitKHz == 0 {
 				r.Lack(got.why(c.limitFile()), series.CPULimit)
 			}
@@ -169,8 +190,9 @@ func (s *clusters) fastest() *cluster {
 
 func (c *cluster) read(got *contents) {
 	limit, _ := firstNumber(got.byPath[c.limitFile()])
-	c.limitKHz, c.clockKHz = float64(limit), 0
-	if !c.timed {
+	c.limitKHz = float64(limit)
+	c.clockKHz = 0
+	if !c.hasTimeInState {
 		clock, _ := firstNumber(got.byPath[c.clockFile()])
 		c.clockKHz = float64(clock)
 		return
@@ -182,15 +204,16 @@ func (c *cluster) read(got *contents) {
 	c.last = now
 }
 
-// speedOf fills in the shares of a thread that ran on a core.
-func (s *clusters) speedOf(core int64, t *sample.ThreadLoad) {
+// setSpeed fills in how fast the core was that a thread ran on.
+func (s *clusters) setSpeed(core int64, t *sample.ThreadLoad) {
 	percent := func(part, whole float64) uint8 { return uint8(min(max(math.Round(100*part/whole), 1), 100)) }
 	for _, c := range s.all {
 		if !slices.Contains(c.cores, core) {
 			continue
 		}
-		if limit := cmp.Or(c.limitKHz, c.topKHz); c.clockKHz > 0 { // Android hides the first cluster's limit from the shell
-			t.Clock, t.Cluster = percent(c.clockKHz, limit), percent(limit, cmp.Or(s.fastest().limitKHz, s.fastest().topKHz))
+		if c.clockKHz > 0 {
+			t.Clock = percent(c.clockKHz, c.limitOrTopKHz())
+			t.Cluster = percent(c.limitOrTopKHz(), s.fastest().limitOrTopKHz())
 		}
 		if c.limitKHz > 0 {
 			t.Limit = percent(c.limitKHz, c.topKHz)

@@ -21,9 +21,9 @@ type files struct {
 }
 
 type failure struct {
-	times int
-	retry time.Duration
-	said  []byte
+	times     int
+	retry     time.Duration
+	complaint []byte
 }
 
 // contents are files as they were at one moment.
@@ -31,9 +31,10 @@ type contents struct {
 	byPath map[string][]byte // valid until the shell's next command
 	uptime time.Duration
 	at     time.Duration // on the run's clock
-	doubt  time.Duration
-	// The phone's wall clock at the end of the reply, or 0; and the run's times around it.
-	epoch, asked, replied time.Duration
+	doubt  time.Duration // how far off at may be
+	epoch  time.Duration // the phone's wall clock at the end of the reply, or 0
+
+	asked, replied time.Duration // on the run's clock
 }
 
 func parseUptime(line []byte) (time.Duration, bool) {
@@ -46,18 +47,23 @@ func parseUptime(line []byte) (time.Duration, bool) {
 	return d, err == nil && idleErr == nil
 }
 
-// read returns nil if the reply makes no sense. cat does not say where a file ends, so /proc/uptime
-// stands before each; no other file has a line like its one. Paths with a * come last, and all that they match goes under the first of them.
+// read returns nil if the reply makes no sense. Paths with a * must come last, and all that they match goes under the first of them.
+//
+// cat does not say where a file ends, so /proc/uptime is read before each as a separator. No other file has a line like its one.
 func (f *files) read(ctx context.Context, sh Shell, paths ...string) (*contents, error) {
-	c, asked := &contents{byPath: make(map[string][]byte, len(paths))}, sh.Now()
+	c := &contents{byPath: make(map[string][]byte, len(paths)), asked: sh.Now()}
 	var args, wanted []string
 	for _, path := range paths {
-		if failed := f.failures[path]; failed != nil && asked < failed.retry {
-			c.byPath[path] = failed.said
-		} else if len(wanted) > 0 && strings.Contains(wanted[len(wanted)-1], "*") {
+		failed := f.failures[path]
+		followsGlob := len(wanted) > 0 && strings.Contains(wanted[len(wanted)-1], "*")
+		switch {
+		case failed != nil && c.asked < failed.retry:
+			c.byPath[path] = failed.complaint
+		case followsGlob:
 			args = append(args, path)
-		} else {
-			args, wanted = append(args, uptimeFile, path), append(wanted, path)
+		default:
+			args = append(args, uptimeFile, path)
+			wanted = append(wanted, path)
 		}
 	}
 	if len(wanted) == 0 {
@@ -67,46 +73,58 @@ func (f *files) read(ctx context.Context, sh Shell, paths ...string) (*contents,
 	if err != nil {
 		return nil, err
 	}
+	c.replied = sh.Now()
 	out, c.epoch = cutEpoch(out)
-	c.asked, c.replied = asked, sh.Now()
-	n, from, at := 0, 0, 0
-	for line := range bytes.Lines(out) {
-		if n == len(wanted) {
-			break
-		}
-		at += len(line)
-		if uptime, is := parseUptime(line); is {
-			if n > 0 {
-				c.byPath[wanted[n-1]] = out[from : at-len(line)]
-			}
-			n, from, c.uptime = n+1, at, uptime
-		}
-	}
-	if n < len(wanted) {
+	if !c.split(out, wanted) {
 		return nil, nil
 	}
-	c.byPath[wanted[n-1]] = out[from:]
 	for _, path := range wanted {
-		f.note(path, c.byPath[path], asked)
+		f.recordFailure(path, c.byPath[path], c.asked)
 	}
-	c.at, c.doubt = f.clock.place(c.uptime, asked, sh.Now())
+	c.at, c.doubt = f.clock.place(c.uptime, c.asked, sh.Now())
 	return c, nil
+}
+
+// split gives each path the text that follows its line of uptime. It reports whether there was a line for each.
+func (c *contents) split(out []byte, paths []string) bool {
+	var found, fileStart, offset int
+	for line := range bytes.Lines(out) {
+		lineStart := offset
+		offset += len(line)
+		uptime, isSeparator := parseUptime(line)
+		if !isSeparator {
+			continue
+		}
+		if found > 0 {
+			c.byPath[paths[found-1]] = out[fileStart:lineStart]
+		}
+		c.uptime = uptime
+		fileStart = offset
+		found++
+		if found == len(paths) {
+			c.byPath[paths[found-1]] = out[fileStart:]
+			return true
+		}
+	}
+	return false
 }
 
 func isComplaint(text []byte) bool { return len(text) == 0 || bytes.HasPrefix(text, []byte("cat: ")) }
 
-func (f *files) note(path string, text []byte, now time.Duration) {
-	const patience = 3
+// recordFailure counts a file that could not be read, and forgets the failures of one that could.
+func (f *files) recordFailure(path string, text []byte, now time.Duration) {
 	if !isComplaint(text) || strings.Contains(path, "*") {
 		delete(f.failures, path)
 		return
 	}
-	if f.failures == nil || len(f.failures) > 100 { // those of processes that have ended
+	if f.failures == nil || len(f.failures) > 100 { // The files of processes that have ended would pile up.
 		f.failures = map[string]*failure{}
 	}
 	failed := cmp.Or(f.failures[path], &failure{})
-	failed.times, failed.said, f.failures[path] = failed.times+1, bytes.Clone(text), failed
-	if failed.times >= patience {
+	failed.times++
+	failed.complaint = bytes.Clone(text)
+	f.failures[path] = failed
+	if failed.times >= maxFailures {
 		failed.retry = now + time.Minute
 	}
 }
@@ -133,11 +151,13 @@ type bootClock struct {
 func (c *bootClock) place(uptime, asked, replied time.Duration) (at, doubt time.Duration) {
 	const drift = 5000 // the clocks may part by one in this many
 	slack := (replied - c.at) / drift
-	least, most := uptime-replied, uptime-asked+sample.Tick
+	least := uptime - replied
+	most := uptime - asked + sample.Tick
 	if c.known && c.least-slack <= most && c.most+slack >= least { // otherwise one side has slept
-		least, most = max(least, c.least-slack), min(most, c.most+slack)
+		least = max(least, c.least-slack)
+		most = min(most, c.most+slack)
 	}
-	*c = bootClock{true, least, most, replied}
+	*c = bootClock{known: true, least: least, most: most, at: replied}
 	return (uptime - least).Round(time.Microsecond), (most - least).Round(time.Millisecond)
 }
 

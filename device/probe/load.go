@@ -10,7 +10,7 @@ import (
 
 // load reads the CPU, the clocks, the GPU's counter, memory and the game's threads, all with one command.
 type load struct {
-	pace
+	schedule
 	files    files
 	cores    cores
 	clusters clusters
@@ -20,27 +20,31 @@ type load struct {
 
 const memoryFile = "/proc/meminfo"
 
-var loadSeries = []series.Name{series.SystemCPU, series.CPUClock, series.CPULimit, series.GPU, series.GPUClock, series.GPULimit, series.Available}
+var loadSeries = []series.Name{
+	series.SystemCPU, series.CPUClock, series.CPULimit, series.GPU, series.GPUClock, series.GPULimit, series.Available,
+}
 
 func (l *load) Read(ctx context.Context, sh Shell, game Game) (r Result, err error) {
 	if err := cmp.Or(l.clusters.find(ctx, sh, l.cores.count), l.gpu.find(ctx, sh), l.game.find(ctx, sh, game)); err != nil {
 		return r, err
 	}
-	c, err := l.files.read(ctx, sh, slices.Concat([]string{coresFile, memoryFile}, l.clusters.paths(), l.gpu.paths(), l.game.paths())...)
+	paths := slices.Concat([]string{coresFile, memoryFile}, l.clusters.paths(), l.gpu.paths(), l.game.paths())
+	c, err := l.files.read(ctx, sh, paths...)
 	if err != nil {
 		return r, err
 	}
 	if c == nil {
 		r.At = sh.Now()
 		r.Lack("the phone's /proc cannot be read", slices.Concat(loadSeries, processSeries)...)
-		l.note(&r)
+		l.record(&r)
 		return r, nil
 	}
-	r.At, l.empty = c.at, 0
+	r.At = c.at
+	l.empty = 0
 	allTicks := l.cores.read(c, &r.Reading)
 	l.clusters.read(c, &r.Reading)
 	l.gpu.read(c, &r.Reading)
-	if kB, ok := named(c.byPath[memoryFile], "MemAvailable"); ok {
+	if kB, ok := namedNumber(c.byPath[memoryFile], "MemAvailable"); ok {
 		r.Add(series.Available, float64(kB)/1024)
 	} else {
 		r.Lack(c.why(memoryFile), series.Available)

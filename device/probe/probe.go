@@ -34,7 +34,7 @@ func CatCommand(paths ...string) link.Command {
 type Game struct {
 	Package, Surface string
 	UID              int     // of the surface, or 0
-	FPS              float64 // of late, or 0
+	FPS              float64 // lately, or 0
 	Starts           int     // rises when a process starts that may be the game's
 }
 
@@ -57,24 +57,33 @@ type Probe interface {
 // Options say how much to read.
 type Options struct {
 	SlowEvery  time.Duration // for heat and battery
-	FramesOnly bool          // no more than those two
+	FramesOnly bool          // read only heat and battery
 }
 
 // All returns new probes for one run.
 func All(o Options) []Probe {
-	charge := &battery{pace: pace{every: o.SlowEvery}, noPower: o.FramesOnly}
-	heat := &thermal{pace{every: o.SlowEvery}, o.FramesOnly, charge}
+	charge := &battery{schedule: schedule{every: o.SlowEvery}, noPower: o.FramesOnly}
+	heat := &thermal{schedule: schedule{every: o.SlowEvery}, skinOnly: o.FramesOnly, battery: charge}
 	if o.FramesOnly {
 		return []Probe{charge, heat, off{}}
 	}
-	counter, game := &gpu{}, &processes{}
-	return []Probe{&load{pace: pace{every: time.Second}, gpu: counter, game: game}, charge, heat, &gpuWork{gpu: counter, game: game}}
+	counter := &gpu{}
+	game := &processes{}
+	return []Probe{
+		&load{schedule: schedule{every: time.Second}, gpu: counter, game: game},
+		charge,
+		heat,
+		&gpuWork{gpu: counter, game: game},
+	}
 }
+
+// notAgain is the wait of a probe that has nothing more to read.
+const notAgain = 1000 * time.Hour
 
 // off gives the reason for the series that are not read.
 type off struct{}
 
-func (off) Every() time.Duration { return 1000 * time.Hour }
+func (off) Every() time.Duration { return notAgain }
 
 func (off) Read(_ context.Context, sh Shell, _ Game) (r Result, _ error) {
 	r.At = sh.Now()
@@ -83,30 +92,31 @@ func (off) Read(_ context.Context, sh Shell, _ Game) (r Result, _ error) {
 	return r, nil
 }
 
-// pace asks a source that keeps giving nothing only now and then.
-type pace struct {
+// schedule asks a source that keeps giving nothing only now and then.
+type schedule struct {
 	every time.Duration
 	empty int // readings in a row
 }
 
-func (p *pace) Every() time.Duration {
-	const patience = 3
-	if p.empty >= patience {
+// maxFailures is how often in a row a source may give nothing before it is asked only once a minute.
+const maxFailures = 3
+
+func (s *schedule) Every() time.Duration {
+	if s.empty >= maxFailures {
 		return time.Minute
 	}
-	return p.every
+	return s.every
 }
 
-func (p *pace) note(r *Result) {
-	p.empty++
+func (s *schedule) record(r *Result) {
+	s.empty++
 	if len(r.Points) > 0 {
-		p.empty = 0
+		s.empty = 0
 	}
 }
 
-// askService has dumpsys give up by itself before we do, which keeps the shell alive.
 func askService(ctx context.Context, sh Shell, args ...string) ([]byte, error) {
-	return sh.Run(ctx, append([]string{"dumpsys", "-t", "2"}, args...)...)
+	return sh.Run(ctx, link.Dumpsys(args...).Args...)
 }
 
 // complaint is what the phone said in place of a dump, or else the given reason.

@@ -55,10 +55,10 @@ func TestCoresThatGoOfflineOrStepBack(t *testing.T) {
 func TestGPUCounters(t *testing.T) {
 	for text, want := range map[string]string{" 250000 1000000\n": "[{{gpu_percent } 25}] []", "      0       0\n": "[] [{gpu_percent the GPU's counter stands still}]"} {
 		var r series.Reading
-		(&gpu{counter: 1}).read(&contents{byPath: map[string][]byte{gpuCounters[1].path: []byte(text)}}, &r)
+		(&gpu{counter: &gpuCounters[1]}).read(&contents{byPath: map[string][]byte{gpuCounters[1].path: []byte(text)}}, &r)
 		same(t, fmt.Sprint(r.Points, r.Absent[2:]), want) // after those of the clock
 	}
-	same(t, fmt.Sprint(parseGPUWork([]byte(gpuWorkTable), 10217)), "7000 true")
+	same(t, fmt.Sprint(parseGPUWork([]byte(gpuWorkTable), 10217)), "7µs true")
 }
 
 const gpuWorkTable = "GPU work information.\ngpu_id uid total_active_duration_ns total_inactive_duration_ns\n0 10217 5000 1\n[errors:3]1 10217 2000 9\n1 102170 4 4\n"
@@ -87,7 +87,7 @@ func FuzzFiles(f *testing.F) {
 	f.Add("98 %\n", gpuWorkTable)
 	f.Fuzz(func(t *testing.T, first, second string) {
 		var all cores
-		game, clocks := processes{all: []*process{{pid: 1}}}, clusters{all: []*cluster{{cores: []int64{6}, topKHz: 1e6, timed: true}}}
+		game, clocks := processes{all: []*process{{pid: 1}}}, clusters{all: []*cluster{{cores: []int64{6}, topKHz: 1e6, hasTimeInState: true}}}
 		for i, text := range [][]byte{[]byte(first), []byte(second)} {
 			var r Result
 			c := &contents{uptime: time.Duration(i) * time.Second, byPath: map[string][]byte{}}
@@ -96,7 +96,7 @@ func FuzzFiles(f *testing.F) {
 			}
 			clocks.read(c, &r.Reading)
 			game.read(c, all.read(c, &r.Reading), &clocks, &r)
-			(&gpu{counter: i}).read(c, &r.Reading)
+			(&gpu{counter: &gpuCounters[i]}).read(c, &r.Reading)
 			parseGPUWork(text, 10217)
 			parseProcesses(text, "a.b")
 			for _, p := range r.Points {

@@ -30,7 +30,8 @@ const allCores = ""
 
 // parseCores reads /proc/stat. A core that is offline has no line.
 func parseCores(text []byte) map[string]ticks {
-	const idle, ioWait, columns = 3, 4, 8 // later columns repeat earlier ones
+	const idle, ioWait = 3, 4
+	const columns = 8 // Later columns repeat earlier ones.
 	cores := map[string]ticks{}
 	for line := range bytes.Lines(text) {
 		if !bytes.HasPrefix(line, []byte("cpu")) {
@@ -52,16 +53,25 @@ func parseCores(text []byte) map[string]ticks {
 
 // task is a line of /proc/PID/stat, or of a thread's.
 type task struct {
-	id, pid                    int32 // pid is its process's
-	name                       string
-	faults, ticks, start, core int64
-	sched, was                 counters // now, and when Reader last saw it; zero without Reader
+	id     int32
+	pid    int32 // of its process
+	name   string
+	faults int64 // major page faults
+	ticks  int64 // of CPU time
+	start  int64 // when it started, which tells it from an earlier task with the same id
+	core   int64 // on which it last ran
+
+	// These are zero on a shell without Reader's functions.
+	sched       counters
+	schedBefore counters // when Reader last saw the thread
+	hasSched    bool     // set by since if the kernel counts sched
 }
 
 // parseTask takes the name from the first bracket to the last, since it may hold any.
 func parseTask(line []byte) (t task, ok bool) {
 	const majorFaults, user, system, start, core = 12, 14, 15, 22, 39 // as proc(5) numbers the fields
-	open, shut := bytes.Index(line, []byte(" (")), bytes.LastIndexByte(line, ')')
+	open := bytes.Index(line, []byte(" ("))
+	shut := bytes.LastIndexByte(line, ')')
 	if open < 0 || shut < open {
 		return t, false
 	}
@@ -90,18 +100,14 @@ func parseTask(line []byte) (t task, ok bool) {
 	return t, false
 }
 
-// parseTasks passes over cat's complaints about threads that ended while it read. A name may hold a line break.
+// parseTasks passes over cat's complaints about threads that ended while it read.
 func parseTasks(text []byte) (out []task) {
-	const longestName = 15
-	var unfinished []byte
-	var head task
+	var unfinished []byte // a line that stops inside a name, since a name may hold a line break
+	var header task
 	for line := range bytes.Lines(text) {
 		if bytes.HasPrefix(line, []byte("= ")) {
-			head, unfinished = task{}, nil
-			if words := bytes.Fields(line); len(words) == 8 {
-				pid, _ := strconv.ParseInt(string(words[1]), 10, 32)
-				head = task{pid: int32(pid), was: parseCounters(words[2:]), sched: parseCounters(words[5:])}
-			}
+			header = parseTaskHeader(line)
+			unfinished = nil
 			continue
 		}
 		t, ok := parseTask(line)
@@ -112,18 +118,38 @@ func parseTasks(text []byte) (out []task) {
 			}
 		}
 		unfinished = nil
-		if open := bytes.Index(line, []byte(" (")); ok {
-			t.pid, t.was, t.sched = head.pid, head.was, head.sched
-			out, head = append(out, t), task{}
-		} else if open > 0 && len(line)-open-2 <= longestName {
+		switch {
+		case ok:
+			t.pid = header.pid
+			t.schedBefore = header.schedBefore
+			t.sched = header.sched
+			out = append(out, t)
+			header = task{}
+		case stopsInsideName(line):
 			unfinished = slices.Clone(line)
 		}
 	}
 	return out
 }
 
-// named reads a line such as "VmRSS:  92732 kB" of /proc/PID/status or /proc/meminfo.
-func named(text []byte, name string) (int64, bool) {
+// parseTaskHeader reads the line that Reader prints above a thread: "=", the pid, the old schedstat and the new one.
+func parseTaskHeader(line []byte) task {
+	words := bytes.Fields(line)
+	if len(words) != 2+2*counterWords {
+		return task{}
+	}
+	pid, _ := strconv.ParseInt(string(words[1]), 10, 32)
+	return task{pid: int32(pid), schedBefore: parseCounters(words[2:]), sched: parseCounters(words[2+counterWords:])}
+}
+
+func stopsInsideName(line []byte) bool {
+	const longestName = 15
+	open := bytes.Index(line, []byte(" ("))
+	return open > 0 && len(line)-open-len(" (") <= longestName
+}
+
+// namedNumber reads a line such as "VmRSS:  92732 kB" of /proc/PID/status or /proc/meminfo.
+func namedNumber(text []byte, name string) (int64, bool) {
 	for line := range bytes.Lines(text) {
 		if rest, found := bytes.CutPrefix(line, []byte(name+":")); found {
 			return firstNumber(rest)
@@ -140,7 +166,9 @@ func parseResidency(text []byte) (r residency, ok bool) {
 		clock, spent, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
 		kHz, isClock := number(clock)
 		if n, isCount := number(spent); isClock && isCount {
-			r, ok = residency{r.ticks + float64(n), r.kHzTicks + float64(n)*float64(kHz)}, true
+			r.ticks += float64(n)
+			r.kHzTicks += float64(n) * float64(kHz)
+			ok = true
 		}
 	}
 	return r, ok

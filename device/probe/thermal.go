@@ -8,7 +8,7 @@ import (
 )
 
 type thermal struct {
-	pace
+	schedule
 	skinOnly bool
 	battery  *battery
 }
@@ -19,12 +19,18 @@ func (t *thermal) Read(ctx context.Context, sh Shell, _ Game) (r Result, _ error
 	if err != nil {
 		return r, err
 	}
-	got, noSensor := dumpsys.ParseThermal(out), complaint(out, "the phone lists no such sensor")
-	noSkin, noStatus, noHeadroom := noSensor, complaint(out, "no skin sensor stands behind the phone's status, or it was overridden"), complaint(out, "the phone gives no skin sensor with a threshold")
-	const furthest = 12 // no case is that much cooler than the battery that lies against it
-	if battery := t.battery.celsius; got.SkinC == nil && got.Placeholder || got.SkinC != nil && battery != nil && *got.SkinC < *battery-furthest {
-		const invented = "the phone's skin sensor gives a placeholder, and not its temperature"
-		got.SkinC, got.Status, got.Headroom, noSkin, noStatus, noHeadroom = nil, nil, nil, invented, invented, invented
+	got := dumpsys.ParseThermal(out)
+	noSensor := complaint(out, "the phone lists no such sensor")
+	noSkin := noSensor
+	noStatus := complaint(out, "no skin sensor stands behind the phone's status, or it was overridden")
+	noHeadroom := complaint(out, "the phone gives no skin sensor with a threshold")
+	if t.skinIsPlaceholder(got) {
+		// The status and the headroom are worked out from the skin's temperature, and so are no better.
+		const reason = "the phone's skin sensor gives a placeholder, and not its temperature"
+		got = dumpsys.Thermal{CPUC: got.CPUC, GPUC: got.GPUC}
+		noSkin = reason
+		noStatus = reason
+		noHeadroom = reason
 	}
 	series.AddOr(&r.Reading, series.ThermalStatus, got.Status, noStatus)
 	series.AddOr(&r.Reading, series.SkinC, got.SkinC, noSkin)
@@ -33,6 +39,14 @@ func (t *thermal) Read(ctx context.Context, sh Shell, _ Game) (r Result, _ error
 		series.AddOr(&r.Reading, series.GPUC, got.GPUC, noSensor)
 		series.AddOr(&r.Reading, series.Headroom, got.Headroom, noHeadroom)
 	}
-	t.note(&r)
+	t.record(&r)
 	return r, nil
+}
+
+func (t *thermal) skinIsPlaceholder(got dumpsys.Thermal) bool {
+	const maxBelowBatteryC = 12 // No phone's case is that much cooler than the battery that lies against it.
+	if got.SkinC == nil {
+		return got.Placeholder
+	}
+	return t.battery.celsius != nil && *got.SkinC < *t.battery.celsius-maxBelowBatteryC
 }

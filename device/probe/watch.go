@@ -32,12 +32,15 @@ type counters struct {
 	slices      int64
 }
 
+// counterWords is the number of words in a schedstat file.
+const counterWords = 3
+
 func parseCounters(words [][]byte) (c counters) {
 	n := func(i int) int64 {
 		v, _ := strconv.ParseInt(string(words[i]), 10, 60)
 		return max(v, 0)
 	}
-	return counters{time.Duration(n(0)), time.Duration(n(1)), n(2)}
+	return counters{ran: time.Duration(n(0)), waited: time.Duration(n(1)), slices: n(2)}
 }
 
 // since is how far the counters have moved from an earlier sample.
@@ -54,9 +57,12 @@ type watch struct {
 	sampled [2]task // those that the shell was last asked for
 	clock   bootClock
 
-	last   [2]counters // the newest sample
-	lastAt time.Duration
+	last   threadSample
+	lastAt time.Duration // 0 if there is no sample to go on from
 }
+
+// threadSample is the two threads' counters at one moment.
+type threadSample struct{ main, render counters }
 
 func (t task) watched() sample.WatchedThread {
 	if t.id == t.pid {
@@ -77,39 +83,43 @@ func (w *watch) path() string {
 }
 
 // read returns what was sampled since the last reading, or nil.
+// The shell prints a line that names the two files, and then each sample after a comma.
 func (w *watch) read(c *contents) *sample.Watched {
-	const longest = 5 * time.Second // between two samples; beyond that the phone's clock was set
-	threads := w.sampled
-	head, rest, _ := bytes.Cut(c.byPath[w.path()], []byte(","))
-	if w.sampled = w.threads; c.epoch == 0 || string(head) != "S "+threads[0].schedFile()+" "+threads[1].schedFile() {
+	const longestStep = 5 * time.Second // A longer one means that the phone's clock was set.
+	main, render := w.sampled[0], w.sampled[1]
+	w.sampled = w.threads
+	header, samples, _ := bytes.Cut(c.byPath[w.path()], []byte(","))
+	if c.epoch == 0 || string(header) != "S "+main.schedFile()+" "+render.schedFile() {
 		w.lastAt = 0
 		return nil
 	}
 	now, _ := w.clock.place(c.epoch, c.asked, c.replied)
-	out := &sample.Watched{From: w.lastAt}
-	for text := range bytes.SplitSeq(rest, []byte(",")) {
+	out := &sample.Watched{From: w.lastAt, Main: main.watched(), Render: render.watched()}
+	for text := range bytes.SplitSeq(samples, []byte(",")) {
 		words := bytes.Fields(text)
-		if len(words) != 7 { // a thread has ended
+		if len(words) != 1+2*counterWords { // A thread has ended.
 			continue
 		}
 		epoch, _ := time.ParseDuration(string(words[0]) + "s")
-		at, next := (now + epoch - c.epoch).Round(time.Millisecond), [2]counters{parseCounters(words[1:]), parseCounters(words[4:])}
+		at := (now + epoch - c.epoch).Round(time.Millisecond)
+		next := threadSample{main: parseCounters(words[1:]), render: parseCounters(words[1+counterWords:])}
+		countersFell := next.main.ran < w.last.main.ran || next.render.ran < w.last.render.ran
 		switch {
-		case w.lastAt == 0 || (at-w.lastAt).Abs() > longest || next[0].ran < w.last[0].ran || next[1].ran < w.last[1].ran:
-			out.From, out.Steps = at, ""
+		case w.lastAt == 0 || (at-w.lastAt).Abs() > longestStep || countersFell:
+			out.From = at
+			out.Steps = ""
 		case at <= w.lastAt:
 			continue
 		default:
-			step := sample.Step{Length: at - w.lastAt, Main: next[0].since(w.last[0]), Render: next[1].since(w.last[1])}
+			step := sample.Step{Length: at - w.lastAt, Main: next.main.since(w.last.main), Render: next.render.since(w.last.render)}
 			out.Steps = out.Steps.Append(step)
 		}
-		w.last, w.lastAt = next, at
+		w.last = next
+		w.lastAt = at
 	}
-	if threads[0].id != w.threads[0].id || threads[1].id != w.threads[1].id {
+	if main.id != w.threads[0].id || render.id != w.threads[1].id {
 		w.lastAt = 0
 	}
-	out.Main = threads[0].watched()
-	out.Render = threads[1].watched()
 	if out.Steps == "" || out.From < 0 {
 		return nil
 	}
