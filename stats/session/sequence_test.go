@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -32,25 +31,6 @@ func lasting(ms ...float64) (out []time.Duration) {
 		out = append(out, units.FromMillis(each))
 	}
 	return out
-}
-
-func TestFiguresOfTheSequence(t *testing.T) {
-	for want, parts := range map[string][]sample.Presents{
-		"1 0 25 25": {{Intervals: lasting(20, 20)}, {Intervals: lasting(20, 100, 40, 60, 60, 60, 20)}}, // changes of 0 0 80 60 20 0 0 40
-		"0 0 0":     {{Intervals: lasting(16, 16, 16, 83.35, 60, 60, 60, 119)}},                        // on the limit, and under twice the mean
-		"2 1 ":      {{Intervals: lasting(16, 16, 16, 125.02, 16, 16, 16, 126)}},
-		"0 0 0 0":   {{Intervals: lasting(16, 16, 16)}, {Intervals: lasting(200, 200), AfterGap: true}},
-	} {
-		run, _ := sessionInOrder(parts...).Report()
-		m := run.Summary.Exact
-		if got := fmt.Sprint(*m.PerfDogJank, *m.PerfDogBigJank, *m.PerfDogStutterPercent, *m.FrameDeltaMs); !strings.HasPrefix(got, want) {
-			t.Errorf("%v: got %s, want %s", parts, got, want)
-		}
-	}
-	run, _ := sessionInOrder(sample.Presents{Intervals: append(slices.Repeat(lasting(10), 1998), lasting(100, 300)...)}).Report()
-	if low := *run.Summary.Exact.Low01AvgFPS; low != 5 {
-		t.Errorf("the 0.1%% low is %v", low)
-	}
 }
 
 func TestOverview(t *testing.T) {

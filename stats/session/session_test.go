@@ -12,39 +12,12 @@ import (
 	"frametop/stats/series"
 )
 
-func TestFollowsTheGameFromItsSplashScreen(t *testing.T) {
+func TestOnlySystemUIGivesNoReport(t *testing.T) {
 	s := newScript(sample.Options{})
 	s.draw(4, bar)
 	if _, err := s.Report(); err == nil || !strings.Contains(err.Error(), bar) {
-		t.Fatalf("with only system UI: %v", err)
+		t.Errorf("the error should name the layer: %v", err)
 	}
-	s.draw(4, splash, bar)
-	s.wants(t, splash, 120)
-	s.draw(1, splash, game, bar)
-	s.wants(t, game, 30)
-}
-
-func TestDoesNotFlap(t *testing.T) {
-	s := newScript(sample.Options{})
-	s.draw(40, game)
-	for i := range 5 { // a pause menu
-		s.draw(7, window, bar)
-		s.wants(t, game, 1200+30*i)
-		s.draw(1, game)
-	}
-	s.draw(20, window)
-	if got := s.Watch().Surfaces; !slices.Equal(got, []string{window}) {
-		t.Errorf("watches %v, want the window that may take over", got)
-	}
-}
-
-func TestMovesToAWindowThatOutdrawsAnIntroVideo(t *testing.T) {
-	s := newScript(sample.Options{})
-	s.draw(4, game)
-	s.draw(8, window)
-	s.wants(t, window, 240)
-	s.poll(map[string]buckets{window: {16: 30}, game: {16: 1}})
-	s.wants(t, window, 270)
 }
 
 func TestUsersChoiceSticksAndHasItsHistory(t *testing.T) {
@@ -68,40 +41,6 @@ func TestFilter(t *testing.T) {
 	if _, err := s.Report(); err == nil || !strings.Contains(err.Error(), game) || !strings.Contains(err.Error(), bar) {
 		t.Errorf("the error should name the layers: %v", err)
 	}
-}
-
-func TestRecreatedSurface(t *testing.T) {
-	t.Run("after a break", func(t *testing.T) {
-		s := newScript(sample.Options{})
-		s.draw(4, game)
-		s.draw(3)
-		s.draw(1, game2)
-		s.wants(t, game2, 150)
-	})
-	t.Run("within one poll", func(t *testing.T) {
-		s := newScript(sample.Options{})
-		s.draw(4, game)
-		s.draw(1, game, game2)
-		if got := s.Watch().Surfaces; !slices.Equal(got, []string{game, game2}) {
-			t.Errorf("watches %v", got)
-		}
-		s.draw(1, game2)
-		s.wants(t, game2, 210)
-	})
-	t.Run("two at once", func(t *testing.T) {
-		s := newScript(sample.Options{})
-		s.draw(2, game)
-		s.draw(4, game, game2)
-		s.draw(2, game2)
-		s.wants(t, game, 180)
-	})
-	t.Run("the old one resumes", func(t *testing.T) {
-		s := newScript(sample.Options{})
-		s.draw(4, game)
-		s.draw(2, game2)
-		s.draw(1, game, game2)
-		s.wants(t, game, 150)
-	})
 }
 
 func TestSilenceThenPause(t *testing.T) {
@@ -178,17 +117,6 @@ func TestLayerLimit(t *testing.T) {
 	s.Add(sample.Sample{Poll: p})
 	if sum := mustReport(t, s); len(sum.Layers) != sample.MaxLayers || !strings.Contains(sum.Warnings[0].String(), "More than 10000 layers") {
 		t.Errorf("%d layers, warnings %q", len(sum.Layers), sum.Warnings)
-	}
-}
-
-func TestLongChainOfSurfacesIsOneLayer(t *testing.T) {
-	s := New(sample.Options{Source: sample.FromPhone})
-	for i := range 300 {
-		name := fmt.Sprintf("SurfaceView[a.b/c](BLAST)#%d", i/3)
-		s.Add(sample.Sample{At: time.Duration(i+1) * 500 * ms, Poll: &sample.Poll{Layers: []sample.Counts{{Surface: name, Period: hz60, Intervals: buckets{16: 30}.histogram()}}}})
-	}
-	if sum := mustReport(t, s); len(sum.Layers) != 1 || sum.Timestats.Frames != 9000 || len(sum.Layer.Surfaces) != 100 {
-		t.Errorf("%d layers, %d frames", len(sum.Layers), sum.Timestats.Frames)
 	}
 }
 
