@@ -99,7 +99,7 @@ func TestRealGPUAndMemory(t *testing.T) {
 		same(t, fmt.Sprint(parsePercent(capture(t, "gpu/"+name))), want)
 	}
 	for _, name := range []string{"gpu/mtk-gpuwork-unavailable.txt", "gpu/mtk-dumpsys-gpu-head.txt"} {
-		same(t, fmt.Sprint(parseGPUWork(capture(t, name), 2713)), "0 false")
+		same(t, fmt.Sprint(parseGPUWork(capture(t, name), 2713)), "0s false")
 	}
 	same(t, fmt.Sprint(namedNumber(capture(t, "memory/a15-proc-meminfo.txt"), "MemAvailable")), "728212 true")
 	for _, name := range []string{"memory/a15-meminfo-unity.txt", "memory/mtk-meminfo-wide.txt"} { // dumpsys meminfo, which is never asked for
