@@ -61,6 +61,7 @@ type backgroundResult struct {
 
 func newBackgroundReader(phone link.Phone, clock *link.RunClock, cfg Config) *backgroundReader {
 	b := &backgroundReader{conn: link.NewConn(phone, clock), clock: clock, describer: newDescriber(), launched: cfg.Launched}
+	b.render = renderReader{conn: b.conn, warnings: &b.warnings}
 	if cfg.LogMarkers || !cfg.HistogramsOnly {
 		b.life = &life.Watcher{Scenes: cfg.LogMarkers}
 	}
@@ -121,7 +122,7 @@ func (b *backgroundReader) read(ctx context.Context, req backgroundRequest, into
 	}
 	var err error
 	request := renderRequest{pkg: req.watch.Package, at: req.at, period: req.period, interval: req.interval}
-	into.Render, err = b.render.read(ctx, b.conn, &b.warnings, request)
+	into.Render, err = b.render.read(ctx, request)
 	return err
 }
 

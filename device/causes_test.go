@@ -14,7 +14,6 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/stats/cause"
-	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/session"
 )
@@ -28,7 +27,11 @@ func named(kind string, thread *string) string {
 
 func (o outcome) bounds() (out []string) {
 	for _, s := range o.SlowStretches {
-		out = append(out, named(string(s.Bound), s.Thread)+maybe.If(s.Throttled, " throttled"))
+		bound := named(string(s.Bound), s.Thread)
+		if s.Throttled {
+			bound += " throttled"
+		}
+		out = append(out, bound)
 	}
 	return out
 }

@@ -91,7 +91,8 @@ func (d *describer) readOwner(ctx context.Context, conn *link.Conn, into *sample
 	}
 	// Without --user, cmd asks about all users, and fails on one that the shell may not see, such as Samsung's Secure Folder.
 	user := strconv.Itoa(uid / life.UIDsPerUser)
-	out, err := conn.RunOptional(ctx, link.NewCommand("cmd", "package", "list", "packages", "-U", "--user", user, "--uid", strconv.Itoa(uid)))
+	cmd := link.NewCommand("cmd", "package", "list", "packages", "-U", "--user", user, "--uid", strconv.Itoa(uid))
+	out, err := conn.RunOptional(ctx, cmd)
 	if err != nil {
 		return err
 	}

@@ -18,11 +18,11 @@ type baseline struct {
 	dump int // the last dump that held the block
 }
 
-// upset is what someone else did to timestats between two dumps.
-type upset int
+// interference is what someone else did to timestats between two dumps.
+type interference int
 
 const (
-	undisturbed upset = iota
+	undisturbed interference = iota
 	cleared
 	disabled
 )
@@ -41,18 +41,19 @@ type differ struct {
 func sumBlocks(dump *dumpsys.Timestats) (keys []blockKey, sums map[blockKey]*sample.Counts) {
 	sums = make(map[blockKey]*sample.Counts, len(dump.Blocks))
 	for _, b := range dump.Blocks {
-		key := blockKey{b.Surface, b.GameMode, b.UID, b.RefreshRate, b.RenderRate}
+		key := blockKey{surface: b.Surface, gameMode: b.GameMode, uid: b.UID, refresh: b.RefreshRate, render: b.RenderRate}
 		if sum := sums[key]; sum != nil {
 			sum.Intervals.Add(&b.Intervals)
 			continue
 		}
-		keys, sums[key] = append(keys, key), &b.Counts
+		keys = append(keys, key)
+		sums[key] = &b.Counts
 	}
 	return keys, sums
 }
 
 // next returns the blocks that grew, each holding only its growth. It takes the dump over.
-func (d *differ) next(dump *dumpsys.Timestats) (grown []ratedCounts, display sample.Counters, what upset) {
+func (d *differ) next(dump *dumpsys.Timestats) (grown []ratedCounts, display sample.Counters, what interference) {
 	keys, sums := sumBlocks(dump)
 	what, clearedAfter := d.judge(dump, sums)
 	if d.blocks == nil {
@@ -61,7 +62,8 @@ func (d *differ) next(dump *dumpsys.Timestats) (grown []ratedCounts, display sam
 	maps.DeleteFunc(d.blocks, func(_ blockKey, b *baseline) bool { return b.dump <= clearedAfter })
 	d.dumps++
 	for _, key := range keys {
-		now, base := sums[key], d.blocks[key]
+		now := sums[key]
+		base := d.blocks[key]
 		if base == nil {
 			base = &baseline{}
 			d.blocks[key] = base
@@ -70,7 +72,7 @@ func (d *differ) next(dump *dumpsys.Timestats) (grown []ratedCounts, display sam
 		if base.Intervals == now.Intervals && base.Counters == now.Counters {
 			continue
 		}
-		growth := ratedCounts{*now, key.refresh, key.render}
+		growth := ratedCounts{Counts: *now, refreshRate: key.refresh, renderRate: key.render}
 		growth.PhoneFPS = 0
 		advance(&base.Intervals, &growth.Intervals)
 		advance(&base.PostToAcquire, &growth.PostToAcquire)
@@ -85,7 +87,8 @@ func (d *differ) next(dump *dumpsys.Timestats) (grown []ratedCounts, display sam
 		if displayFell(&d.display, &dump.Display) {
 			d.display = sample.Counters{}
 		}
-		display, d.start = dump.Display, dump.Start
+		display = dump.Display
+		d.start = dump.Start
 		advanceCounters(&d.display, &display)
 	}
 	return grown, display, what
@@ -97,13 +100,16 @@ type ratedCounts struct {
 	refreshRate, renderRate int
 }
 
-// judge also returns the last dump that is known to be from before a clear, or 0.
-func (d *differ) judge(dump *dumpsys.Timestats, sums map[blockKey]*sample.Counts) (what upset, clearedAfter int) {
+// judge says what was done to timestats. It also returns the last dump that is known to be from before a clear, or 0.
+func (d *differ) judge(dump *dumpsys.Timestats, sums map[blockKey]*sample.Counts) (what interference, clearedAfter int) {
 	restarted := d.start != 0 && dump.Start != 0 && dump.Start != d.start
 	for key, base := range d.blocks {
 		now := sums[key]
-		if now != nil && fell(&base.Intervals, &now.Intervals) || now == nil && restarted && base.dump == d.dumps {
-			what, clearedAfter = cleared, max(clearedAfter, base.dump)
+		countersFell := now != nil && fell(&base.Intervals, &now.Intervals)
+		vanishedAtRestart := now == nil && restarted && base.dump == d.dumps
+		if countersFell || vanishedAtRestart {
+			what = cleared
+			clearedAfter = max(clearedAfter, base.dump)
 		}
 	}
 	// statsd's pull of the display's counters moves statsStart too, but it clears them.
@@ -161,7 +167,11 @@ func dropOutage(grown []ratedCounts) {
 func dropLongest(grown []ratedCounts, surface string) {
 	var longest *frames.Histogram
 	for i := range grown {
-		if h := &grown[i].Intervals; grown[i].Surface == surface && h.Total() > 0 && (longest == nil || h.Worst() > longest.Worst()) {
+		h := &grown[i].Intervals
+		if grown[i].Surface != surface || h.Total() == 0 {
+			continue
+		}
+		if longest == nil || h.Worst() > longest.Worst() {
 			longest = h
 		}
 	}

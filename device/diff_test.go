@@ -47,7 +47,7 @@ func TestDiffsAddUpToTheLastDump(t *testing.T) {
 			}
 			grown, _, what := d.next(dump)
 			if what != undisturbed {
-				t.Fatalf("seed %d: upset %d without cause", seed, what)
+				t.Fatalf("seed %d: interference %d without cause", seed, what)
 			}
 			for _, g := range grown {
 				key := blockKey{surface: g.Surface, refresh: g.refreshRate}

@@ -10,7 +10,6 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -104,7 +103,12 @@ func TestPhoneWithoutTimestamps(t *testing.T) {
 }
 
 func TestTimestampsResumeAfterAnIdleSpellWithoutRows(t *testing.T) {
-	tr := game(60, func(n int, _, _ time.Duration, _ *rand.Rand) int { return maybe.Either(n == 100, 180, 1) })
+	tr := game(60, func(n int, _, _ time.Duration, _ *rand.Rand) int {
+		if n == 100 {
+			return 180
+		}
+		return 1
+	})
 	var last []byte
 	tr.phone.Tamper = func(args []string, out []byte) []byte {
 		if rows, _, _ := bytes.Cut(out, []byte("\t9223372036854775807")); slices.Contains(args, sim.GameLayer) {

@@ -14,22 +14,31 @@ const renderRing = 120 // frames that gfxinfo keeps for each window
 
 // renderReader reads gfxinfo. It never resets the counters, which are the app's.
 type renderReader struct {
-	next, nextSearch time.Duration
-	pkg              string
-	drawing          []string                    // the app's processes that have had rows
-	rows             map[string]dumpsys.FrameSet // of each one's previous reply
+	conn     *link.Conn
+	warnings *warningQueue
+
+	next       time.Duration // when to read again
+	nextSearch time.Duration // when to look for the app's processes again
+	pkg        string
+	drawing    []string                    // the app's processes that have had rows
+	rows       map[string]dumpsys.FrameSet // of each one's previous reply
 }
 
 // renderRequest says whose frames to read, and how often there is a chance to.
 type renderRequest struct {
-	pkg                  string
-	at, period, interval time.Duration
+	pkg      string
+	at       time.Duration
+	period   time.Duration // of the display's refresh
+	interval time.Duration // between polls
 }
 
-func (r *renderReader) read(ctx context.Context, conn *link.Conn, warnings *warningQueue, req renderRequest) (*render.Reading, error) {
-	const searchEvery, mostProcesses = 10 * time.Second, 4
+func (r *renderReader) read(ctx context.Context, req renderRequest) (*render.Reading, error) {
+	const (
+		searchEvery  = 10 * time.Second
+		maxProcesses = 4
+	)
 	if req.pkg != r.pkg {
-		*r = renderReader{pkg: req.pkg, rows: map[string]dumpsys.FrameSet{}}
+		*r = renderReader{conn: r.conn, warnings: r.warnings, pkg: req.pkg, rows: map[string]dumpsys.FrameSet{}}
 	}
 	if req.pkg == "" || req.at < r.next {
 		return nil, nil
@@ -37,8 +46,9 @@ func (r *renderReader) read(ctx context.Context, conn *link.Conn, warnings *warn
 	processes := r.drawing
 	if req.at >= r.nextSearch {
 		// gfxinfo goes by the name of a process, and the app may draw in a child such as pkg:unity.
-		r.next, r.nextSearch = req.at+searchEvery, req.at+searchEvery
-		out, err := conn.RunOptional(ctx, link.ListProcesses())
+		r.next = req.at + searchEvery
+		r.nextSearch = req.at + searchEvery
+		out, err := r.conn.RunOptional(ctx, link.ListProcesses())
 		if err != nil {
 			return nil, err
 		}
@@ -48,9 +58,10 @@ func (r *renderReader) read(ctx context.Context, conn *link.Conn, warnings *warn
 		}
 	}
 	all := &render.Reading{Package: req.pkg}
-	r.drawing, r.next = nil, r.nextSearch
-	for _, process := range processes[:min(len(processes), mostProcesses)] {
-		if err := r.readProcess(ctx, conn, warnings, process, req.period, all); err != nil {
+	r.drawing = nil
+	r.next = r.nextSearch
+	for _, process := range processes[:min(len(processes), maxProcesses)] {
+		if err := r.readProcess(ctx, process, req.period, all); err != nil {
 			return nil, err
 		}
 	}
@@ -61,16 +72,17 @@ func (r *renderReader) read(ctx context.Context, conn *link.Conn, warnings *warn
 	return all, nil
 }
 
-func (r *renderReader) readProcess(ctx context.Context, conn *link.Conn, warnings *warningQueue, process string, period time.Duration, into *render.Reading) error {
-	asked, cmd := conn.Now(), link.Dumpsys("gfxinfo", process, "framestats")
-	reply, err := conn.Run(ctx, cmd)
+func (r *renderReader) readProcess(ctx context.Context, process string, period time.Duration, into *render.Reading) error {
+	asked := r.conn.Now()
+	cmd := link.Dumpsys("gfxinfo", process, "framestats")
+	reply, err := r.conn.Run(ctx, cmd)
 	if err != nil {
 		return err
 	}
 	seen := r.rows[process]
 	g, err := dumpsys.ParseGfxinfo(reply.Output, period)
 	if cmp.Or(err, reply.Err(cmd)) != nil {
-		warnings.addOnce("A gfxinfo reply failed or could not be read, so some render stages are missing.")
+		r.warnings.addOnce("A gfxinfo reply failed or could not be read, so some render stages are missing.")
 		if len(seen) > 0 {
 			r.drawing = append(r.drawing, process)
 		}
@@ -81,11 +93,13 @@ func (r *renderReader) readProcess(ctx context.Context, conn *link.Conn, warning
 	if got.Totals != nil && (into.Totals == nil || got.Totals.Rendered > into.Totals.Rendered) {
 		into.Totals = got.Totals
 	}
-	if len(seen) > 0 && len(got.Frames) == len(rows) && len(rows) >= renderRing {
-		warnings.addOnce("gfxinfo's ring of 120 frames overran between reads, so some render stages are missing.")
+	noOverlap := len(seen) > 0 && len(got.Frames) == len(rows)
+	if noOverlap && len(rows) >= renderRing {
+		r.warnings.addOnce("gfxinfo's ring of 120 frames overran between reads, so some render stages are missing.")
 	}
 	if len(rows) > 0 {
-		r.rows[process], r.drawing = rows, append(r.drawing, process)
+		r.rows[process] = rows
+		r.drawing = append(r.drawing, process)
 	}
 	return nil
 }

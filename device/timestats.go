@@ -27,14 +27,14 @@ type timestatsReader struct {
 	keepStats bool
 	sdk       int // 0 until it is known
 
-	diff     differ
-	enabled  bool           // timestats has been set going through the current shell
-	counted  map[string]int // frames by surface, since the last baseline
-	poolFull bool
-	clearOK  time.Duration // when a full pool may be cleared again
+	diff      differ
+	enabled   bool           // timestats has been enabled through the current shell
+	counted   map[string]int // frames by surface, since the last baseline
+	poolFull  bool           // the phone holds all the layer blocks that it can, and ignores new layers
+	nextClear time.Duration  // when a full pool may be cleared again
 
 	startedAt time.Duration   // when counting last began
-	met       map[string]bool // the surfaces that have drawn since
+	hasDrawn  map[string]bool // the surfaces that have drawn since
 }
 
 // growth is what one dump adds.
@@ -45,11 +45,13 @@ type growth struct {
 	newBaseline bool
 }
 
-// read undoes another tool's -disable with every poll: the phone runs its flags in the order
+// read returns what is new since the last call.
+// It undoes another tool's -disable with every poll: the phone runs its flags in the order
 // dump, clear, enable, and enabling what is on does nothing.
 func (t *timestatsReader) read(ctx context.Context) (g growth, err error) {
-	resuming, asked := !t.enabled, t.conn.Now()
-	clearing := !t.keepStats && (resuming || t.poolFull && asked >= t.clearOK)
+	resuming := !t.enabled
+	asked := t.conn.Now()
+	clearing := !t.keepStats && (resuming || t.poolFull && asked >= t.nextClear)
 	flags := []string{"-dump", "-enable"}
 	switch {
 	case clearing && t.counted == nil:
@@ -64,22 +66,26 @@ func (t *timestatsReader) read(ctx context.Context) (g growth, err error) {
 
 	g.newBaseline = resuming && (t.diff.start == 0 || dump.Start != t.diff.start)
 	if g.newBaseline {
-		t.diff, t.counted = differ{}, map[string]int{}
+		t.diff = differ{}
+		t.counted = map[string]int{}
 		t.diff.next(dump)
 	} else {
 		g.blocks, g.display = t.follow(dump)
 	}
-	t.enabled, t.poolFull = true, dump.PoolUse >= dumpsys.PoolSize
+	t.enabled = true
+	t.poolFull = dump.PoolUse >= dumpsys.PoolSize
 	if resuming && (clearing || g.newBaseline) {
-		t.startedAt, t.met = asked, map[string]bool{}
+		t.startedAt = asked
+		t.hasDrawn = map[string]bool{}
 	}
 	switch {
 	case clearing:
 		if t.poolFull && !resuming {
 			t.warnings.add("The phone's pool of 200 layer blocks filled up and was cleared; each layer lost one interval.")
-			t.clearOK = t.conn.Now() + 5*time.Second
+			t.nextClear = t.conn.Now() + 5*time.Second
 		}
-		t.diff, t.poolFull = differ{}, false
+		t.diff = differ{}
+		t.poolFull = false
 	case t.poolFull && t.keepStats:
 		t.warnings.addOnce("The phone's pool of 200 layer blocks is full, so it ignores new layers; --keep-stats forbids clearing it.")
 	}
@@ -110,9 +116,10 @@ func (t *timestatsReader) follow(dump *dumpsys.Timestats) ([]ratedCounts, sample
 // last present time while timestats is off, and Android 9 keeps it through a clear too.
 func (t *timestatsReader) dropStale(grown []ratedCounts) {
 	const slack = 50 * time.Millisecond
-	atLeast, open := map[string]time.Duration{}, map[string]bool{}
+	atLeast := map[string]time.Duration{}
+	open := map[string]bool{}
 	for i := range grown {
-		if g := &grown[i]; !t.met[g.Surface] {
+		if g := &grown[i]; !t.hasDrawn[g.Surface] {
 			for b, n := range &g.Intervals {
 				shortest, _ := frames.Bucket(b).Range()
 				atLeast[g.Surface] += time.Duration(n) * shortest
@@ -121,9 +128,11 @@ func (t *timestatsReader) dropStale(grown []ratedCounts) {
 		}
 	}
 	for surface, sum := range atLeast {
-		t.met[surface] = sum > 0
+		t.hasDrawn[surface] = sum > 0
+		longerThanRun := sum > t.conn.Now()-t.startedAt+slack
 		// The open bucket hides how far back an interval reaches.
-		if sum > t.conn.Now()-t.startedAt+slack || open[surface] && t.sdk == link.OldestSDK {
+		mayPredateClear := open[surface] && t.sdk == link.OldestSDK
+		if longerThanRun || mayPredateClear {
 			dropLongest(grown, surface)
 		}
 	}
@@ -138,11 +147,7 @@ func (t *timestatsReader) dump(ctx context.Context, flags []string) (*dumpsys.Ti
 	// dumpsys complains at the start or the end of its output. In between, a layer's name could say the same.
 	out := reply.Output
 	text := bytes.TrimSpace(out)
-	first, _, _ := bytes.Cut(text, []byte("\n"))
-	ends := link.Reply{Output: slices.Concat(first, text[max(0, bytes.LastIndexByte(text, '\n')):]), Status: reply.Status}
-	if !bytes.Contains(text, []byte("\n")) {
-		ends.Output = text
-	}
+	ends := link.Reply{Output: firstAndLastLine(text), Status: reply.Status}
 	if err := ends.Err(cmd); err != nil {
 		return nil, err
 	}
@@ -157,4 +162,12 @@ func (t *timestatsReader) dump(ctx context.Context, flags []string) (*dumpsys.Ti
 		return nil, fmt.Errorf("the phone answered %.80q, which is not a timestats dump", out)
 	}
 	return dump, nil
+}
+
+func firstAndLastLine(text []byte) []byte {
+	first, _, hasMore := bytes.Cut(text, []byte("\n"))
+	if !hasMore {
+		return text
+	}
+	return slices.Concat(first, text[bytes.LastIndexByte(text, '\n'):])
 }

@@ -106,7 +106,8 @@ func (p *Phone) Connect(ctx context.Context) (link.Shell, error) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.serial, p.reached = found.Serial, true
+	p.serial = found.Serial
+	p.reached = true
 	return sh, nil
 }
 

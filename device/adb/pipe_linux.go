@@ -15,7 +15,9 @@ type quietPipe struct {
 	syscall.Conn
 }
 
-func quiet(pipe io.Closer) io.ReadWriteCloser { return quietPipe{pipe, pipe.(*os.File)} } //nolint:forcetypeassert // os/exec's pipes are files
+func quiet(pipe io.Closer) io.ReadWriteCloser {
+	return quietPipe{Closer: pipe, Conn: pipe.(*os.File)} //nolint:forcetypeassert // os/exec's pipes are files
+}
 
 func (p quietPipe) Read(b []byte) (int, error) {
 	n, err := p.call(syscall.SYS_READ, syscall.RawConn.Read, b)
@@ -39,7 +41,8 @@ func (p quietPipe) call(trap uintptr, whenReady func(syscall.RawConn, func(uintp
 	conn, err := p.SyscallConn()
 	if err == nil {
 		err = whenReady(conn, func(fd uintptr) bool {
-			n, _, errno = syscall.RawSyscall(trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b))) //nolint:gosec // as syscall.Read does
+			//nolint:gosec // as syscall.Read does
+			n, _, errno = syscall.RawSyscall(trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b)))
 			return errno != syscall.EAGAIN
 		})
 	}

@@ -22,14 +22,14 @@ const maxReply = 32 << 20
 
 // shell is one long-lived `adb shell`. A command through it costs the host a thirtieth of starting adb.
 type shell struct {
-	cmd    *exec.Cmd
-	stdin  io.WriteCloser
-	stdout io.ReadCloser
-	stderr bytes.Buffer
-	buf    []byte
-	stuck  bool
-	lines  map[string]string // the same few commands come again and again, and quoting them is a tenth of a run's work
-	idles  bool              // it has the functions of a Command
+	cmd          *exec.Cmd
+	stdin        io.WriteCloser
+	stdout       io.ReadCloser
+	stderr       bytes.Buffer
+	buf          []byte
+	stuck        bool              // a reply was given up on, so Close does not wait for adb
+	lines        map[string]string // the same few commands come again and again, and quoting them is a tenth of a run's work
+	hasFunctions bool              // the Functions of a Command have been defined
 }
 
 func openShell(a ADB, serial string) (*shell, error) {
@@ -44,7 +44,8 @@ func openShell(a ADB, serial string) (*shell, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.stdin, s.stdout = quiet(s.stdin), quiet(s.stdout)
+	s.stdin = quiet(s.stdin)
+	s.stdout = quiet(s.stdout)
 	return s, s.cmd.Start()
 }
 
@@ -62,20 +63,21 @@ func script(cmd link.Command) string {
 // Run implements link.Shell.
 func (s *shell) Run(ctx context.Context, cmd link.Command) (link.Reply, error) {
 	line := s.line(cmd)
-	if cmd.Functions != "" && !s.idles {
-		s.idles, line = true, cmd.Functions+"; "+line
+	if cmd.Functions != "" && !s.hasFunctions {
+		s.hasFunctions = true
+		line = cmd.Functions + "; " + line
 	}
 	return s.exchange(ctx, line)
 }
 
 func (s *shell) line(cmd link.Command) string {
-	const most = 64
+	const maxCached = 64
 	if cmd.Stdin != "" || cmd.Piped {
 		return script(cmd) + " 2>&1"
 	}
 	key := strings.Join(cmd.Args, "\x00") // no argument of a program can hold that byte
 	if s.lines[key] == "" {
-		if s.lines == nil || len(s.lines) == most {
+		if s.lines == nil || len(s.lines) == maxCached {
 			s.lines = map[string]string{}
 		}
 		s.lines[key] = script(cmd) + " 2>&1"
@@ -104,7 +106,8 @@ func (s *shell) exchange(ctx context.Context, line string) (link.Reply, error) {
 		_ = s.stdin.Close()
 		_ = s.stdout.Close()
 	})
-	if line += `; echo "` + marker + `$?"`; s.idles {
+	line += `; echo "` + marker + `$?"`
+	if s.hasFunctions {
 		line = "\n" + line + "; frametop_idle"
 	}
 	_, err := io.WriteString(s.stdin, line+"\n")
@@ -154,6 +157,6 @@ func (s *shell) Close() {
 	case s.stuck:
 		hangUp(s.cmd, s.stdin, 0)
 	default:
-		hangUp(s.cmd, s.stdin, closePatience)
+		hangUp(s.cmd, s.stdin, closeTimeout)
 	}
 }

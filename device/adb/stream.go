@@ -28,7 +28,9 @@ type stream struct {
 func (p *Phone) Stream(cmd link.Command) (link.Stream, error) {
 	// A command that prints nothing would not notice that we have gone, so a second process ends it at the end of our input.
 	// That one holds adb's socket open, so it must go too when the command ends by itself.
-	line := "exec 3<&0; " + script(cmd) + " 2>&1 & c=$!; (read -r _ <&3; kill $c) >/dev/null 2>&1 & w=$!; trap 'kill $c $w' HUP TERM; wait $c; kill $w"
+	line := "exec 3<&0; " + script(cmd) + " 2>&1 & c=$!; " +
+		"(read -r _ <&3; kill $c) >/dev/null 2>&1 & w=$!; " +
+		"trap 'kill $c $w' HUP TERM; wait $c; kill $w"
 	s := &stream{cmd: p.adb.command(context.Background(), "-s", p.Address(), "shell", "-T", line)}
 	stdin, err := s.cmd.StdinPipe()
 	if err != nil {
@@ -63,19 +65,20 @@ func (s *stream) collect(stdout io.Reader) {
 func (s *stream) Lines() (lines []string, ended bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	lines, s.lines = s.lines, nil
+	lines = s.lines
+	s.lines = nil
 	return lines, s.ended
 }
 
 // Close implements link.Stream.
-func (s *stream) Close() { hangUp(s.cmd, s.stdin, closePatience) }
+func (s *stream) Close() { hangUp(s.cmd, s.stdin, closeTimeout) }
 
-const closePatience = 250 * time.Millisecond
+const closeTimeout = 250 * time.Millisecond
 
 // hangUp ends adb's input, which ends the phone's shell, and adb with it.
-func hangUp(cmd *exec.Cmd, stdin io.Closer, patience time.Duration) {
+func hangUp(cmd *exec.Cmd, stdin io.Closer, timeout time.Duration) {
 	_ = stdin.Close()
-	kill := time.AfterFunc(patience, func() { _ = cmd.Process.Kill() })
+	kill := time.AfterFunc(timeout, func() { _ = cmd.Process.Kill() })
 	defer kill.Stop()
 	_ = cmd.Wait() // if adb failed, the reader has met that already
 }

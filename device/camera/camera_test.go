@@ -10,7 +10,6 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/ui/live"
@@ -71,7 +70,12 @@ func TestPicturesComeOnTimeAndAfterAHitchOfTheGamesOwn(t *testing.T) {
 
 func TestGameThatHitchesAllTheTimeIsPhotographedNowAndThen(t *testing.T) {
 	for _, rows := range []int{127, 0} { // with timestamps, and without
-		cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int { return maybe.Either(n%20 == 19, 6, 1) })
+		cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int {
+			if n%20 == 19 {
+				return 6
+			}
+			return 1
+		})
 		cfg.LatencyRows = rows
 		if n := len(photographed(t, cfg).Timeline.Pictures); n < 7 || n > 13 {
 			t.Errorf("with %d rows: %d pictures in 19 s, where the timer gives 4", rows, n)

@@ -12,7 +12,6 @@ import (
 
 	"frametop/device/recording"
 	"frametop/stats/frames"
-	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/session"
 	"frametop/stats/summary"
@@ -78,50 +77,91 @@ func (c *Checkup) rerecord(recorded io.Reader, m *mask) error {
 		return err
 	}
 	run, _ := session.Report() // a run without frames still describes the phone
-	c.Summary, err = run.Summary, out.End()
+	c.Summary = run.Summary
+	err = out.End()
 	c.Files[RecordingFile] = file.Bytes()
 	return err
 }
 
-func (t *Tap) offers(s *summary.Summary) (out []Offer) {
-	add := func(what string, known, works bool, ifSo, ifNot string) {
-		o := Offer{what, &works, maybe.Either(works, ifSo, ifNot)}
-		if !known {
-			o.Works, o.Detail = nil, "it takes a game that draws"
-		}
-		out = append(out, o)
+// offer is the answer to one question about the phone, before it is written out.
+type offer struct {
+	what      string
+	known     bool
+	works     bool
+	ifWorks   string
+	ifNot     string
+	ifUnknown string // default: that no game drew
+}
+
+func (o offer) public() Offer {
+	switch {
+	case !o.known:
+		return Offer{What: o.what, Detail: cmp.Or(o.ifUnknown, "it takes a game that draws")}
+	case o.works:
+		return Offer{What: o.what, Works: new(true), Detail: o.ifWorks}
 	}
+	return Offer{What: o.what, Works: new(false), Detail: o.ifNot}
+}
+
+func (t *Tap) offers(s *summary.Summary) (out []Offer) {
 	figures := func(basis frames.Basis) string {
 		m := cmp.Or(s.In(basis), &frames.Metrics{})
 		return fmt.Sprintf("%s, %.1f FPS", words.Plural(m.Frames, "frame"), m.AvgFPS)
 	}
-	_, dumped := t.last("timestats")
 	drew := s.Timestats != nil
-	add("Timestats", drew || !dumped, drew, figures(frames.Timestats), "the phone gives no dump, so frametop cannot measure it")
-	add("Timestamps", drew, s.Exact != nil, figures(frames.Exact), "--latency has no rows, so figures come from timestats' buckets")
-	add("Android's blame", drew, s.Causes.Blame != nil, "", s.Causes.NotMeasured.Blame)
-	add("Render stages", drew, s.Causes.NotMeasured.Stages == "", "", s.Causes.NotMeasured.Stages)
-	add("The game's threads", drew, len(s.Threads) > 0, "", "see the readings")
+	_, dumped := t.last("timestats")
 	load, _ := t.last("load")
-	whyNot := "the phone's shell cannot sample threads, so only long hitches get a cause"
-	if strings.Contains(load, "\n@ ") {
-		whyNot = "no thread was found to make the frames, so only long hitches get a cause"
+	exits, exitsAnswered := t.last("exit-info")
+	_, logAnswered := t.last("logcat")
+	sources, perfettoAnswered := t.last("perfetto")
+	stacks := offer{what: "Call stacks", known: t.samplingKnown, works: t.noStacks == "", ifNot: t.noStacks}
+	if drew {
+		stacks.ifUnknown = "the phone does not say; frametop trace --stacks can tell"
 	}
-	if regexp.MustCompile(`\n= \d+ 0 0 0 0 0 0\r?\n`).MatchString(load) && !regexp.MustCompile(`\n= .*[1-9]\d* \d+ \d+\r?\n`).MatchString(load) {
-		whyNot = "the kernel does not count threads' times, so only long hitches get a cause"
-	}
-	add("Short hitches", drew, strings.Contains(load, "schedstat,"), "", whyNot)
-	exits, asked := t.last("exit-info")
-	add("Reasons for exits", drew, asked && strings.Contains(exits, "PROCESS EXIT INFO"), "", "crashes are looked for in the event log instead")
-	_, logs := t.last("logcat")
-	add("Log markers", true, logs, "", "logcat refused")
-	sources, answered := t.last("perfetto")
-	add("Traces", true, answered && strings.Contains(sources, "android.surfaceflinger.frametimeline"), "", "they take Android 12, and Perfetto's service")
-	add("Call stacks", t.samplingKnown, t.noStacks == "", "", t.noStacks)
-	if drew && !t.samplingKnown {
-		out[len(out)-1].Detail = "the phone does not say; frametop trace --stacks can tell"
+	for _, o := range []offer{
+		{
+			what: "Timestats", known: drew || !dumped, works: drew,
+			ifWorks: figures(frames.Timestats), ifNot: "the phone gives no dump, so frametop cannot measure it",
+		},
+		{
+			what: "Timestamps", known: drew, works: s.Exact != nil,
+			ifWorks: figures(frames.Exact), ifNot: "--latency has no rows, so figures come from timestats' buckets",
+		},
+		{what: "Android's blame", known: drew, works: s.Causes.Blame != nil, ifNot: s.Causes.NotMeasured.Blame},
+		{what: "Render stages", known: drew, works: s.Causes.NotMeasured.Stages == "", ifNot: s.Causes.NotMeasured.Stages},
+		{what: "The game's threads", known: drew, works: len(s.Threads) > 0, ifNot: "see the readings"},
+		{what: "Short hitches", known: drew, works: strings.Contains(load, "schedstat,"), ifNot: whyNoThreadSamples(load)},
+		{
+			what: "Reasons for exits", known: drew, works: exitsAnswered && strings.Contains(exits, "PROCESS EXIT INFO"),
+			ifNot: "crashes are looked for in the event log instead",
+		},
+		{what: "Log markers", known: true, works: logAnswered, ifNot: "logcat refused"},
+		{
+			what: "Traces", known: true, works: perfettoAnswered && strings.Contains(sources, "android.surfaceflinger.frametimeline"),
+			ifNot: "they take Android 12, and Perfetto's service",
+		},
+		stacks,
+	} {
+		out = append(out, o.public())
 	}
 	return out
+}
+
+// These match the line that the phone's shell prints above a thread, with its old and its new schedstat.
+var (
+	zeroSchedstat    = regexp.MustCompile(`\n= \d+ 0 0 0 0 0 0\r?\n`)
+	countedSchedstat = regexp.MustCompile(`\n= .*[1-9]\d* \d+ \d+\r?\n`)
+)
+
+// whyNoThreadSamples takes the reply to the read of the load.
+func whyNoThreadSamples(load string) string {
+	switch {
+	case zeroSchedstat.MatchString(load) && !countedSchedstat.MatchString(load):
+		return "the kernel does not count threads' times, so only long hitches get a cause"
+	case strings.Contains(load, "\n@ "): // Only a shell that can sample ends its reply with the time.
+		return "no thread was found to make the frames, so only long hitches get a cause"
+	}
+	return "the phone's shell cannot sample threads, so only long hitches get a cause"
 }
 
 var newline = []byte("\n")

@@ -77,7 +77,7 @@ func (t *Tap) newMask(s *summary.Summary) *mask {
 	return m
 }
 
-// layer also serves for one that counted no frames, and so is in no summary.
+// layer returns the stand-in for a layer's name. It also serves for a layer that counted no frames, and so is in no summary.
 func (m *mask) layer(name string) string {
 	if m.layers[name] == "" {
 		m.layers[name] = fmt.Sprint("hidden layer ", len(m.layers))
@@ -99,16 +99,17 @@ func (m *mask) text(text string) string {
 	})
 }
 
-// reply keeps only what frametop reads of it. The rest may hold anything.
+// reply keeps only what frametop reads of a reply. The rest may hold anything.
 func (m *mask) reply(read, text string) string {
 	var out strings.Builder
 	inName := false // a layer's name may go on over several lines
 	for line := range strings.Lines(text) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), " = ")
 		inName = inName && !dumpField.MatchString(line)
-		switch parts := kept[read].FindAllString(strings.TrimRight(line, "\r\n"), -1); {
-		case inName, parts == nil:
-		case (read == "ps" || read == "cmd-package") && !strings.Contains(line, "NAME") && !slices.Contains(dottedName.FindAllString(line, -1), m.game):
+		parts := kept[read].FindAllString(strings.TrimRight(line, "\r\n"), -1)
+		switch {
+		case inName, parts == nil, m.listsOtherApp(read, line):
+			continue
 		case key == "layerName":
 			out.WriteString("layerName = " + m.layer(value) + "\n")
 			inName = m.layer(value) != value
@@ -117,6 +118,14 @@ func (m *mask) reply(read, text string) string {
 		}
 	}
 	return out.String()
+}
+
+// listsOtherApp reports whether a line of a list of processes or packages is neither its heading nor the game's.
+func (m *mask) listsOtherApp(read, line string) bool {
+	if read != "ps" && read != "cmd-package" {
+		return false
+	}
+	return !strings.Contains(line, "NAME") && !slices.Contains(dottedName.FindAllString(line, -1), m.game)
 }
 
 func (m *mask) sample(s *sample.Sample) {

@@ -41,7 +41,7 @@ func (t *Tap) Connect(ctx context.Context) (link.Shell, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tappedShell{shell, t}, nil
+	return tappedShell{Shell: shell, tap: t}, nil
 }
 
 type tappedShell struct {
@@ -52,7 +52,8 @@ type tappedShell struct {
 func (s tappedShell) Run(ctx context.Context, cmd link.Command) (link.Reply, error) {
 	asked := s.tap.Clock.Now()
 	reply, err := s.Shell.Run(ctx, cmd)
-	e := exchange{cmd.Args, link.Reply{Output: bytes.Clone(reply.Output), Status: reply.Status}, s.tap.Clock.Now().Sub(asked), err}
+	e := exchange{args: cmd.Args, reply: reply, took: s.tap.Clock.Now().Sub(asked), err: err}
+	e.reply.Output = bytes.Clone(reply.Output)
 	s.tap.mu.Lock()
 	defer s.tap.mu.Unlock()
 	s.tap.log = append(s.tap.log, e)
@@ -71,9 +72,10 @@ func (t *Tap) TryTheRest(ctx context.Context, pkg string) {
 		defer shell.Close()
 		return shell.Run(ctx, cmd)
 	}
-	// A fault is among the reads that are listed.
-	_, _ = run(link.Command{Args: []string{"perfetto", "--query"}})
-	_, _ = run(link.Command{Args: []string{"logcat", "-b", "main", "-d", "-v", "threadtime", "-v", "epoch", "-v", "usec", "-t", "1", "-e", "frametop: "}})
+	// The errors are not lost: the Tap keeps each one with its read.
+	_, _ = run(link.NewCommand("perfetto", "--query"))
+	_, _ = run(link.NewCommand("logcat", "-b", "main", "-d", "-v", "threadtime", "-v", "epoch", "-v", "usec",
+		"-t", "1", "-e", "frametop: "))
 	if pkg != "" {
 		t.samplingKnown, t.noStacks, _ = tracing.AskSampling(pkg, run)
 	}
@@ -134,7 +136,8 @@ func (t *Tap) byName() (groups [][]exchange) {
 	for _, e := range t.log {
 		i := slices.IndexFunc(groups, func(g []exchange) bool { return g[0].name() == e.name() })
 		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
+			i = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], e)
 	}
@@ -153,7 +156,8 @@ func (t *Tap) reads(m *mask) []Read {
 		}
 		slices.SortFunc(group, func(a, b exchange) int { return cmp.Compare(a.took, b.took) })
 		ms := func(i int) float64 { return units.Millis(group[i].took.Round(100 * time.Microsecond)) }
-		r.UsualMs, r.LongestMs = ms(len(group)/2), ms(len(group)-1)
+		r.UsualMs = ms(len(group) / 2)
+		r.LongestMs = ms(len(group) - 1)
 		out = append(out, r)
 	}
 	return out

@@ -26,8 +26,10 @@ type Battery struct {
 func ParseBattery(text []byte) (out Battery) {
 	b := pairs(text)
 	out.Frozen = bytes.Contains(text, []byte("UPDATES STOPPED"))
-	out.Placeholder = b["level"] == "42" && b["temperature"] == "424" && b["present"] != "false" && ParseVoltage([]byte(b["voltage"])) == nil
-	if out.Frozen || out.Placeholder || b["present"] == "false" { // a TV box or a board prints placeholders
+	absent := b["present"] == "false"
+	madeUp := b["level"] == "42" && b["temperature"] == "424" && ParseVoltage([]byte(b["voltage"])) == nil
+	out.Placeholder = madeUp && !absent
+	if out.Frozen || madeUp || absent { // a TV box or a board prints placeholders
 		return out
 	}
 	if tenths := between(b["temperature"], -500, 1500); tenths != nil && *tenths != 0 {

@@ -138,7 +138,8 @@ func profileFrame(n int, line []byte, stages []render.Stage, period time.Duratio
 		if err != nil || d < 0 || d > time.Hour {
 			return f, errorAt(n, "%s in a profile row is not a time", clip(cell))
 		}
-		f.Stages[stages[i]], f.Total = d, f.Total+d
+		f.Stages[stages[i]] = d
+		f.Total += d
 	}
 	return f, nil
 }

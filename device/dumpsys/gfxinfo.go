@@ -65,7 +65,9 @@ func ParseGfxinfo(text []byte, period time.Duration) (*Gfxinfo, error) {
 		switch {
 		case hasPrefix(line, processHeading):
 			g.add(p)
-			p, cols, inWindow = &Process{Line: n, Uptime: g.Uptime}, nil, false
+			p = &Process{Line: n, Uptime: g.Uptime}
+			cols = nil
+			inWindow = false
 			if m := processName.FindSubmatch(line); m != nil {
 				p.PID, _, _ = leadingCount(m[1])
 				p.Package = string(m[2])
@@ -110,7 +112,8 @@ func ParseGfxinfo(text []byte, period time.Duration) (*Gfxinfo, error) {
 }
 
 func (g *Gfxinfo) add(p *Process) {
-	if p.Package != "" || p.Totals != nil || len(p.Frames)+len(p.Profiled) > 0 || p.Failure != "" {
+	hasFigures := p.Totals != nil || len(p.Frames) > 0 || len(p.Profiled) > 0
+	if p.Package != "" || hasFigures || p.Failure != "" {
 		g.Processes = append(g.Processes, p)
 	}
 }

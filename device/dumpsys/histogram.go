@@ -59,7 +59,9 @@ func (h *histogramReader) read(n int, line []byte) error {
 				return errorAt(n, "bucket %dms is repeated or out of order", label)
 			}
 		}
-		h.into[b], h.next, line = count, b+1, rest
+		h.into[b] = count
+		h.next = b + 1
+		line = rest
 		h.buckets++
 	}
 	return nil

@@ -60,7 +60,8 @@ func ParseLatency(text []byte) ([]Latency, error) {
 		inTable := len(out) > 0 && len(out[len(out)-1].Presents) > 0
 		switch {
 		case count == 1 && plausiblePeriod(v[0]):
-			out, damaged = append(out, Latency{Period: v[0], Line: n}), nil
+			out = append(out, Latency{Period: v[0], Line: n})
+			damaged = nil
 			newest = 0
 		case count == 3:
 			if damaged != nil {
@@ -69,16 +70,19 @@ func ParseLatency(text []byte) ([]Latency, error) {
 			if len(out) == 0 {
 				out = append(out, Latency{Line: n})
 			}
-			if v[1] < 0 || v[1] > maxUptime {
-				v[1] = Pending
+			queued, present, ready := v[0], v[1], v[2]
+			if present < 0 || present > maxUptime {
+				present = Pending
 			}
 			table := &out[len(out)-1]
-			table.Queued, table.Presents, table.Ready = append(table.Queued, v[0]), append(table.Presents, v[1]), append(table.Ready, v[2])
-			if v[1] > 0 && v[1] != Pending {
-				if v[1] < newest-time.Second {
+			table.Queued = append(table.Queued, queued)
+			table.Presents = append(table.Presents, present)
+			table.Ready = append(table.Ready, ready)
+			if present > 0 && present != Pending {
+				if present < newest-time.Second {
 					table.Backwards = cmp.Or(table.Backwards, n)
 				}
-				newest = max(newest, v[1])
+				newest = max(newest, present)
 			}
 		case inTable && damaged == nil:
 			// Skipping it would join its neighbours into one long frame.

@@ -139,7 +139,9 @@ func Joined(text []byte, read Kind) error {
 // Failure returns the complaint that dumpsys or the shell printed in place of a dump, or in the middle of one.
 // dumpsys exits 0 all the same.
 func Failure(text []byte) error {
-	complaints := []string{"Can't find service", "Permission Denial", "*** SERVICE", "Error dumping service", "No process found for", "Failure while dumping"}
+	complaints := []string{
+		"Can't find service", "Permission Denial", "*** SERVICE", "Error dumping service", "No process found for", "Failure while dumping",
+	}
 	for _, line := range lines(text) {
 		for _, complaint := range complaints {
 			if hasPrefix(line, complaint) {

@@ -29,37 +29,61 @@ var (
 // ParseThermal passes over the cached temperatures, which come first and can be far off.
 func ParseThermal(text []byte) (t Thermal) {
 	_, current, _ := bytes.Cut(text, []byte("Current temperatures from HAL:"))
-	skins := map[string]float64{}
-	raise := func(to **float64, v float64) {
-		if *to == nil || v > **to {
-			*to = &v
-		}
-	}
+	skins := map[string]float64{} // °C by the sensor's name
 	for _, line := range lines(current) {
 		if m := sensorRow.FindSubmatch(line); m != nil {
-			c, err := strconv.ParseFloat(string(m[1]), 64)
-			to := map[string]**float64{cpuSensor: &t.CPUC, gpuSensor: &t.GPUC, skinSensor: &t.SkinC}[string(m[2])]
-			if placeholderName.Match(m[3]) {
-				t.Placeholder = true
-			} else if err == nil && to != nil && c != 0 && c > -50 && c < 150 {
-				raise(to, c)
-				if to == &t.SkinC {
-					skins[string(m[3])] = c
-				}
-			}
+			t.addSensor(string(m[1]), string(m[2]), string(m[3]), skins)
 		} else if m := thresholdRow.FindSubmatch(line); m != nil {
 			const scale = 30
 			severe, err := strconv.ParseFloat(string(m[2]), 64)
-			if c, isSkin := skins[string(m[1])]; err == nil && isSkin && severe > 0 {
-				raise(&t.Headroom, max(0, (c-severe+scale)/scale))
+			c, isSkin := skins[string(m[1])]
+			if err == nil && isSkin && severe > 0 {
+				t.Headroom = higher(t.Headroom, max(0, (c-severe+scale)/scale))
 			}
 		}
 	}
-	// The status is worked out from the skin sensor, and stays 0 without one. A developer can also fake it.
-	head := pairs(text)
-	t.Status = between(head["Thermal Status"], 0, 6)
-	if t.Status != nil && (*t.Status == 0 && (t.SkinC == nil || head["HAL Ready"] == "false") || head["IsStatusOverride"] == "true") {
-		t.Status = nil
-	}
+	t.Status = thermalStatus(pairs(text), t.SkinC != nil)
 	return t
+}
+
+func (t *Thermal) addSensor(value, kind, name string, skins map[string]float64) {
+	if placeholderName.MatchString(name) {
+		t.Placeholder = true
+		return
+	}
+	c, err := strconv.ParseFloat(value, 64)
+	plausible := c != 0 && c > -50 && c < 150
+	if err != nil || !plausible {
+		return
+	}
+	switch kind {
+	case cpuSensor:
+		t.CPUC = higher(t.CPUC, c)
+	case gpuSensor:
+		t.GPUC = higher(t.GPUC, c)
+	case skinSensor:
+		t.SkinC = higher(t.SkinC, c)
+		skins[name] = c
+	}
+}
+
+func higher(old *float64, v float64) *float64 {
+	if old == nil || v > *old {
+		return &v
+	}
+	return old
+}
+
+// thermalStatus is nil if the status means nothing: it is worked out from the skin sensor, and stays 0 without one.
+// A developer can also fake it.
+func thermalStatus(fields map[string]string, hasSkin bool) *int {
+	status := between(fields["Thermal Status"], 0, 6)
+	if status == nil || fields["IsStatusOverride"] == "true" {
+		return nil
+	}
+	measured := hasSkin && fields["HAL Ready"] != "false"
+	if *status == 0 && !measured {
+		return nil
+	}
+	return status
 }

@@ -97,15 +97,22 @@ func parseTimestats(text []byte, lenient bool) (*Timestats, error) {
 		if err := p.line(n, line); err != nil && (!lenient || !p.block.named) {
 			return nil, err
 		}
-		last, lastN = line, n
+		last = line
+		lastN = n
 	}
-	if p.whole && (isBucketLine(last) && !bytes.Contains(last, []byte("1000ms=")) || bytes.HasSuffix(last, []byte(histogramHeading))) {
+	if p.whole && leavesHistogramOpen(last) {
 		p.out.Cut = errorAt(lastN, "the dump stops inside a histogram")
 	}
 	if err := p.closeBlock(); err != nil {
 		return nil, err
 	}
 	return &p.out, nil
+}
+
+// leavesHistogramOpen reports whether a line is a histogram's heading, or lacks its last bucket.
+func leavesHistogramOpen(line []byte) bool {
+	lacksLastBucket := isBucketLine(line) && !bytes.Contains(line, []byte("1000ms="))
+	return lacksLastBucket || bytes.HasSuffix(line, []byte(histogramHeading))
 }
 
 func (p *timestatsParser) line(n int, line []byte) error {
@@ -130,7 +137,8 @@ func (p *timestatsParser) line(n int, line []byte) error {
 		if p.titled {
 			return errorAt(n, "a second dump starts here; dumps are cumulative, so keep only the last one")
 		}
-		p.titled, p.whole = true, true
+		p.titled = true
+		p.whole = true
 	}
 	if !isPair {
 		return nil
@@ -141,9 +149,12 @@ func (p *timestatsParser) line(n int, line []byte) error {
 
 func (p *timestatsParser) heading(n int, name []byte) {
 	b := &p.block
-	b.sawHeading, p.reading = true, nil
+	b.sawHeading = true
+	p.reading = nil
 	start := func(r *histogramReader, into *frames.Histogram) {
-		*into, *r, p.reading = frames.Histogram{}, histogramReader{into: into, line: n}, r
+		*into = frames.Histogram{}
+		*r = histogramReader{into: into, line: n}
+		p.reading = r
 	}
 	switch string(name) {
 	case "present2present":
@@ -173,8 +184,11 @@ func (p *timestatsParser) pair(n int, key, value []byte) error {
 		if err := p.closeBlock(); err != nil && !p.lenient {
 			return err
 		}
-		p.block, p.rates = openBlock{Block: &Block{blockRates: p.rates}, line: n, total: -1, named: true}, blockRates{}
-		b.Surface, b.UID, p.uid = string(value), p.uid, 0
+		p.block = openBlock{Block: &Block{blockRates: p.rates}, line: n, total: -1, named: true}
+		p.rates = blockRates{}
+		b.Surface = string(value)
+		b.UID = p.uid
+		p.uid = 0
 	case "displayRefreshRate":
 		p.rates = blockRates{RefreshRate: count}
 	case "renderRate":
@@ -188,7 +202,8 @@ func (p *timestatsParser) pair(n int, key, value []byte) error {
 		if b.named && b.total >= 0 && !p.lenient {
 			return errorAt(n, "a second totalFrames for one layer; is a layerName line missing?")
 		}
-		b.total, b.line = count, cmp.Or(b.line, n)
+		b.total = count
+		b.line = cmp.Or(b.line, n)
 		if !b.named {
 			p.out.Display.Set(sample.DisplayFrames, count)
 		}
@@ -242,7 +257,8 @@ func (p *timestatsParser) closeBlock() error {
 		if b.intervals.into == nil || p.whole {
 			return nil
 		}
-		b.blockRates, p.out.Display = p.rates, sample.Counters{}
+		b.blockRates = p.rates
+		p.out.Display = sample.Counters{}
 	}
 	p.out.PoolUse++
 	if p.out.PoolUse > sample.MaxLayers {
@@ -281,16 +297,14 @@ func (p *timestatsParser) repeated(line int, what string) {
 	p.out.Repeated = cmp.Or(p.out.Repeated, errorAt(line, "%s; dumps are cumulative, so keep only the last one", what))
 }
 
-// noteBlock looks for an earlier copy of a block. An excerpt may lack the rates that tell a layer's blocks
-// apart; then a copy is one that has at least the earlier one's frames in every bucket.
+// noteBlock looks for an earlier copy of a block.
 func (p *timestatsParser) noteBlock(b *openBlock) {
 	const mostBlocks = 64      // of one layer, on a phone
-	if p.out.Repeated != nil { // only the first is told
+	if p.out.Repeated != nil { // Only the first is reported.
 		return
 	}
 	for _, old := range p.byName[b.Surface] {
-		stated := old.RefreshRate > 0 && b.RefreshRate > 0
-		if old.GameMode == b.GameMode && (stated && old.blockRates == b.blockRates && old.UID == b.UID || !stated && covers(&b.Intervals, &old.Intervals)) {
+		if b.repeats(old) {
 			p.repeated(b.line, "this layer's block comes a second time")
 		}
 	}
@@ -300,6 +314,18 @@ func (p *timestatsParser) noteBlock(b *openBlock) {
 	if len(p.byName[b.Surface]) < mostBlocks {
 		p.byName[b.Surface] = append(p.byName[b.Surface], b.Block)
 	}
+}
+
+// repeats reports whether b is a later copy of a block of the same layer. An excerpt may lack the rates that tell
+// a layer's blocks apart. A copy is then a block that has at least the earlier one's frames in every bucket.
+func (b *Block) repeats(old *Block) bool {
+	if old.GameMode != b.GameMode {
+		return false
+	}
+	if old.RefreshRate > 0 && b.RefreshRate > 0 {
+		return old.blockRates == b.blockRates && old.UID == b.UID
+	}
+	return covers(&b.Intervals, &old.Intervals)
 }
 
 func covers(later, earlier *frames.Histogram) bool {
@@ -319,7 +345,9 @@ func (p *timestatsParser) configRates(key, value []byte) {
 		return
 	}
 	for _, m := range configRate.FindAllSubmatch(slices.Concat(key, []byte("="), value), -1) {
-		if hz := rate(m[1]); hz >= 1 && hz <= 1000 && len(bytes.Trim(m[2], "0")) > 0 && !slices.Contains(p.out.ConfigRates, hz) {
+		hz := rate(m[1])
+		wasUsed := len(bytes.Trim(m[2], "0")) > 0
+		if hz >= 1 && hz <= 1000 && wasUsed && !slices.Contains(p.out.ConfigRates, hz) {
 			p.out.ConfigRates = append(p.out.ConfigRates, hz)
 		}
 	}

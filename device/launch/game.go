@@ -31,7 +31,7 @@ type Game struct {
 	launched bool
 }
 
-// NewGame does not reach for the phone yet.
+// NewGame does not connect to the phone yet.
 func NewGame(phone link.Phone, clock link.Clock, pkg string) *Game {
 	return &Game{pkg: pkg, conn: link.NewConn(phone, link.NewRunClock(clock))}
 }
@@ -41,7 +41,8 @@ func (g *Game) forceStop() link.Command { return link.NewCommand("am", "force-st
 // run tries a new shell once if the old one has gone since the last command.
 func (g *Game) run(ctx context.Context, cmd link.Command) ([]byte, error) {
 	if g.conn.IsOpen() {
-		if reply, err := g.conn.Run(ctx, cmd); err == nil || errors.Is(err, link.ErrNoAnswer) {
+		reply, err := g.conn.Run(ctx, cmd)
+		if err == nil || errors.Is(err, link.ErrNoAnswer) {
 			return bytes.Clone(reply.Output), err
 		}
 	}
@@ -84,20 +85,11 @@ func (g *Game) Activity(ctx context.Context, how Options) (string, error) {
 	if how.Activity != "" {
 		return g.pkg + "/" + strings.TrimPrefix(how.Activity, g.pkg+"/"), nil
 	}
-	var out []byte
-	var found []string
-	// With several, Android would ask the user which.
-	for _, query := range []string{"resolve-activity", "query-activities"} {
-		var err error
-		if out, err = g.run(ctx, link.NewCommand(slices.Concat([]string{"cmd", "package", query, "--brief"}, how.intent(), []string{g.pkg})...)); err != nil {
-			return "", err
-		}
-		found = slices.DeleteFunc(strings.Fields(string(out)), func(word string) bool { return !strings.HasPrefix(word, g.pkg+"/") })
-		if len(found) > 0 || bytes.Contains(out, []byte("No activit")) {
-			break
-		}
+	found, out, err := g.askActivities(ctx, how)
+	if err != nil {
+		return "", err
 	}
-	// A library may add one, in its own package.
+	// A library may add an activity, in its own package.
 	if own := coll.Without(found, func(c string) bool { return !g.ownsClass(c[len(g.pkg)+1:]) }); len(own) == 1 {
 		found = own
 	}
@@ -106,13 +98,34 @@ func (g *Game) Activity(ctx context.Context, how Options) (string, error) {
 		return found[0], nil
 	case len(found) > 1:
 		return "", fmt.Errorf("%s has several activities that launch it; choose with --activity: %s", g.pkg, strings.Join(found, ", "))
-	case !bytes.Contains(out, []byte("No activit")):
-		return "", fmt.Errorf("the phone names no activity that launches %s, but says %.200q; give one with --activity", g.pkg, bytes.TrimSpace(out))
+	case !saysNoActivity(out):
+		return "", fmt.Errorf("the phone names no activity that launches %s, but says %.200q; give one with --activity",
+			g.pkg, bytes.TrimSpace(out))
 	case how.Loop > 0:
 		return "", fmt.Errorf("%s is not installed, or none of its activities has the intent filter of a game loop", g.pkg)
 	}
 	return "", fmt.Errorf("%s is not installed, or has no launcher activity", g.pkg)
 }
+
+// askActivities returns the game's activities that can launch it, and the phone's last reply.
+func (g *Game) askActivities(ctx context.Context, how Options) (found []string, out []byte, err error) {
+	// If there are several, the first query only names Android's dialog that asks the user which.
+	for _, query := range []string{"resolve-activity", "query-activities"} {
+		args := slices.Concat([]string{"cmd", "package", query, "--brief"}, how.intent(), []string{g.pkg})
+		out, err = g.run(ctx, link.NewCommand(args...))
+		if err != nil {
+			return nil, nil, err
+		}
+		found = slices.DeleteFunc(strings.Fields(string(out)), func(word string) bool { return !strings.HasPrefix(word, g.pkg+"/") })
+		if len(found) > 0 || saysNoActivity(out) {
+			break
+		}
+	}
+	return found, out, nil
+}
+
+// saysNoActivity matches "No activity found" and "No activities found".
+func saysNoActivity(out []byte) bool { return bytes.Contains(out, []byte("No activit")) }
 
 // ownsClass takes the activities of the big engines for the game's own.
 func (g *Game) ownsClass(class string) bool {
@@ -151,16 +164,25 @@ func (g *Game) Launch(ctx context.Context, how Options) (*float64, error) {
 	if complaint := launchFailure.Find(reply.Output); complaint != nil {
 		return nil, fmt.Errorf("the phone says %.200q", bytes.TrimSpace(complaint))
 	}
-	said := map[string]string{}
-	for _, m := range launchFact.FindAllStringSubmatch(string(reply.Output), -1) {
-		said[m[1]] = m[2]
-	}
-	// Android 9 gives no state.
-	if ms, err := strconv.Atoi(said["TotalTime"]); err == nil && ms > 0 && cmp.Or(said["LaunchState"], "COLD") == "COLD" && said["Status"] != "timeout" &&
-		strings.HasPrefix(cmp.Or(said["Activity"], activity), g.pkg+"/") {
+	if ms, timed := g.coldLaunchMs(reply.Output, activity); timed {
 		return new(float64(ms)), nil
 	}
 	return nil, reply.Err(cmd)
+}
+
+// coldLaunchMs reads the output of am start. It is false unless the time there is that of a cold launch of the game.
+func (g *Game) coldLaunchMs(out []byte, activity string) (ms int, timed bool) {
+	facts := map[string]string{}
+	for _, m := range launchFact.FindAllStringSubmatch(string(out), -1) {
+		facts[m[1]] = m[2]
+	}
+	ms, err := strconv.Atoi(facts["TotalTime"])
+	if err != nil || ms <= 0 || facts["Status"] == "timeout" {
+		return 0, false
+	}
+	cold := cmp.Or(facts["LaunchState"], "COLD") == "COLD" // Android 9 gives no state.
+	ofGame := strings.HasPrefix(cmp.Or(facts["Activity"], activity), g.pkg+"/")
+	return ms, cold && ofGame
 }
 
 // Stop ends all of the game's processes.

@@ -38,8 +38,8 @@ type File struct {
 	// due holds the latest expected starts. SurfaceFlinger writes each just before its frame.
 	due     map[dueKey]time.Duration
 	session session
-	sampled map[int32]bool
-	allowed map[string]bool
+	sampled map[int32]bool  // the processes that have call stack samples
+	allowed map[string]bool // whether each package may be sampled
 }
 
 type dueKey struct{ pid, token int64 }
@@ -55,9 +55,17 @@ const (
 // ReadFrames makes the first pass. A watchdog's trace is a ring, whose overwritten start is no loss.
 func ReadFrames(r io.Reader, watchdog bool) (*File, error) {
 	f := &File{
-		due: map[dueKey]time.Duration{}, session: session{lastFrame: map[int32]time.Duration{}}, sampled: map[int32]bool{}, allowed: map[string]bool{},
-		Trace: trace.Trace{Processes: map[string]int32{}, Threads: map[int32]string{}, Owners: map[int32]int32{}}, clocks: clocks{}, defaultClock: map[int32]clockID{}, cpus: map[int32]bool{},
-		layerIndex: map[string]int{}, starts: map[int64]frameRef{}, ends: map[int64]time.Duration{},
+		Trace:        trace.Trace{Processes: map[string]int32{}, Threads: map[int32]string{}, Owners: map[int32]int32{}},
+		clocks:       clocks{},
+		defaultClock: map[int32]clockID{},
+		cpus:         map[int32]bool{},
+		layerIndex:   map[string]int{},
+		starts:       map[int64]frameRef{},
+		ends:         map[int64]time.Duration{},
+		due:          map[dueKey]time.Duration{},
+		session:      session{lastFrame: map[int32]time.Duration{}},
+		sampled:      map[int32]bool{},
+		allowed:      map[string]bool{},
 	}
 	cut, err := readPackets(r, f.visit)
 	if err != nil {
@@ -80,13 +88,16 @@ func ReadFrames(r io.Reader, watchdog bool) (*File, error) {
 	if f.session.sampling {
 		f.Sampler = &trace.Sampler{Processes: slices.Sorted(maps.Keys(f.sampled)), Profileable: f.allowed}
 	}
-	f.starts, f.ends, f.due = nil, nil, nil
+	f.starts = nil
+	f.ends = nil
+	f.due = nil
 	return f, nil
 }
 
 func (f *File) convert(frames []trace.Frame) {
 	for i := range frames {
-		frames[i].Start, frames[i].End = f.clocks.toBoot(f.frameClock, frames[i].Start), f.clocks.toBoot(f.frameClock, frames[i].End)
+		frames[i].Start = f.clocks.toBoot(f.frameClock, frames[i].Start)
+		frames[i].End = f.clocks.toBoot(f.frameClock, frames[i].End)
 		frames[i].Due = f.clocks.toBoot(f.frameClock, frames[i].Due)
 	}
 }
@@ -161,7 +172,8 @@ func (f *File) noteSampling(p *packet) {
 	}
 	for m := fieldsOf(p.packages); m.next() && len(f.allowed) < maxUnmatched; {
 		if m.field == listPackage {
-			f.allowed[string(nested(m.data, packageName))] = numberIn(m.data, packageDebuggable)+numberIn(m.data, packageProfileable) > 0
+			name := string(nested(m.data, packageName))
+			f.allowed[name] = numberIn(m.data, packageDebuggable)+numberIn(m.data, packageProfileable) > 0
 		}
 	}
 }
@@ -181,7 +193,8 @@ func (f *File) noteBundle(bundle []byte) {
 		}
 	}
 	if bundle != nil && !f.cpus[cpu] && len(f.cpus) < maxUnmatched {
-		f.cpus[cpu], f.ftraceFrom = true, max(f.ftraceFrom, start)
+		f.cpus[cpu] = true
+		f.ftraceFrom = max(f.ftraceFrom, start)
 	}
 }
 
@@ -202,7 +215,8 @@ func (f *File) addFrameEvent(kind int, data []byte, at time.Duration) {
 	var e frameEvent
 	for m := fieldsOf(data); m.next(); {
 		if int(m.field) < len(e.numbers) {
-			e.numbers[m.field], e.present = m.number, e.present|1<<m.field
+			e.numbers[m.field] = m.number
+			e.present |= 1 << m.field
 		}
 		if m.field == surfaceLayer {
 			e.layer = m.data
@@ -211,7 +225,8 @@ func (f *File) addFrameEvent(kind int, data []byte, at time.Duration) {
 	if !e.hasFieldsUpTo(frameCookie) {
 		return
 	}
-	n, ref := &e.numbers, frameRef{layer: ignoredLayer}
+	n := &e.numbers
+	ref := frameRef{layer: ignoredLayer}
 	cookie := n[frameCookie]
 	switch {
 	case kind == frameEnd:
@@ -226,21 +241,34 @@ func (f *File) addFrameEvent(kind int, data []byte, at time.Duration) {
 		if len(f.due) >= maxUnmatched/10 { // their frames have long been read
 			clear(f.due)
 		}
-		f.due[dueKey{n[surfacePID], n[surfaceToken]}] = at
+		f.due[dueKey{pid: n[surfacePID], token: n[surfaceToken]}] = at
 	case kind == actualDisplay && e.hasFieldsUpTo(displayPID):
-		ref = frameRef{displayLayer, len(f.Display)}
-		f.Display = append(f.Display, trace.Frame{Start: at, Token: n[displayToken], Present: trace.PresentType(n[displayPresent]), Jank: trace.JankMask(n[displayJank])})
+		ref = frameRef{layer: displayLayer, index: len(f.Display)}
+		f.Display = append(f.Display, trace.Frame{
+			Start:   at,
+			Token:   n[displayToken],
+			Present: trace.PresentType(n[displayPresent]),
+			Jank:    trace.JankMask(n[displayJank]),
+		})
 		f.frameCount++
 	case kind == actualSurface && e.hasFieldsUpTo(surfacePID):
 		i, known := f.layerIndex[string(e.layer)]
 		if !known {
-			i, f.layerIndex[string(e.layer)] = len(f.Layers), len(f.Layers)
+			i = len(f.Layers)
+			f.layerIndex[string(e.layer)] = len(f.Layers)
 			f.Layers = append(f.Layers, trace.Layer{Name: string(e.layer)})
 		}
 		l := &f.Layers[i]
-		ref, l.PID = frameRef{i, len(l.Frames)}, int32(n[surfacePID])
-		l.Frames = append(l.Frames, trace.Frame{Start: at, Token: n[surfaceDisplayToken], Present: trace.PresentType(n[surfacePresent]), Jank: trace.JankMask(n[surfaceJank]),
-			Due: f.due[dueKey{n[surfacePID], n[surfaceToken]}], Expired: n[surfacePrediction] == predictionExpired})
+		ref = frameRef{layer: i, index: len(l.Frames)}
+		l.PID = int32(n[surfacePID])
+		l.Frames = append(l.Frames, trace.Frame{
+			Start:   at,
+			Token:   n[surfaceDisplayToken],
+			Present: trace.PresentType(n[surfacePresent]),
+			Jank:    trace.JankMask(n[surfaceJank]),
+			Due:     f.due[dueKey{pid: n[surfacePID], token: n[surfaceToken]}],
+			Expired: n[surfacePrediction] == predictionExpired,
+		})
 		f.frameCount++
 	}
 	if end, ok := f.ends[cookie]; ok {

@@ -3,7 +3,6 @@ package perfetto
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -39,7 +38,8 @@ func (s *session) visit(p *packet) {
 	}
 	s.readConfig(p.config)
 	if p.stats != nil { // the counts are cumulative
-		s.overwritten, s.discarded = nil, nil
+		s.overwritten = nil
+		s.discarded = nil
 	}
 	for m := fieldsOf(p.stats); m.next(); {
 		if m.field == statsBuffer {
@@ -50,7 +50,7 @@ func (s *session) visit(p *packet) {
 	if p.frameEvent == nil {
 		return
 	}
-	// The first packet of a sequence has that flag whatever was lost.
+	// The first packet of a sequence is marked as after a loss, even if there was none.
 	last := s.lastFrame[p.sequence]
 	if p.afterLoss && last > 0 && p.time > last && len(s.holes) < maxUnmatched {
 		s.holes = append(s.holes, trace.Hole{From: last, To: p.time})
@@ -94,17 +94,20 @@ func (f *File) noteLosses(watchdog bool) {
 	var first, last time.Duration
 	for _, d := range f.Display {
 		if d.End > d.Start {
-			first, last = min(cmp.Or(first, d.End), d.End), max(last, d.End)
+			first = min(cmp.Or(first, d.End), d.End)
+			last = max(last, d.End)
 		}
 	}
-	f.Began, f.Ended = s.began, s.ended
+	f.Began = s.began
+	f.Ended = s.ended
 	for _, h := range s.holes {
 		f.addHole(f.clocks.toBoot(f.frameClock, h.From), f.clocks.toBoot(f.frameClock, h.To))
 	}
 	switch overwritten := s.ofFrames(s.overwritten); {
 	case overwritten && (s.ring || watchdog):
 		f.Began = 0
-		f.Warnings = append(f.Warnings, fmt.Sprintf("The trace is a ring that has been overwritten: it holds only the last %s of frames.", words.Lasting((last-first).Seconds())))
+		held := words.Lasting((last - first).Seconds())
+		f.Warnings = append(f.Warnings, "The trace is a ring that has been overwritten: it holds only the last "+held+" of frames.")
 	case overwritten:
 		began := cmp.Or(s.began, f.clocks.earliest(first))
 		if began == 0 && s.limit > 0 {
@@ -114,12 +117,15 @@ func (f *File) noteLosses(watchdog bool) {
 			f.Failures = append(f.Failures, "the trace was overwritten, and does not say when it began")
 		}
 		f.addHole(began, first)
-		f.Warnings = append(f.Warnings, "Perfetto's buffer wrapped, and frames were overwritten. Record with write_into_file, as frametop trace does.")
+		f.Warnings = append(f.Warnings, "Perfetto's buffer wrapped, and frames were overwritten. "+
+			"Record with write_into_file, as frametop trace does.")
 	case s.ofFrames(s.discarded):
 		f.addHole(last, cmp.Or(s.ended, s.began+s.limit))
-		f.Warnings = append(f.Warnings, "Perfetto's buffer filled up, and later frames were discarded. Record with write_into_file, as frametop trace does.")
+		f.Warnings = append(f.Warnings, "Perfetto's buffer filled up, and later frames were discarded. "+
+			"Record with write_into_file, as frametop trace does.")
 	case slices.Contains(s.overwritten, true) || slices.Contains(s.discarded, true):
-		f.Warnings = append(f.Warnings, "A buffer of the trace was overwritten or full. The frames are whole, but slices and call stacks cover only part of them.")
+		f.Warnings = append(f.Warnings, "A buffer of the trace was overwritten or full. "+
+			"The frames are whole, but slices and call stacks cover only part of them.")
 	}
 	slices.SortFunc(f.Holes, func(a, b trace.Hole) int { return cmp.Compare(a.From, b.From) })
 }

@@ -19,22 +19,34 @@ func (m *message) next() bool {
 		return false
 	}
 	// Nearly all fields have a one-byte tag, and hold a number or under 128 bytes. They take a short cut.
-	if b := m.rest; len(b) > 1 && b[0] >= 1<<3 && b[0] < 0x80 {
-		field, kind, size := protowire.Number(b[0]>>3), protowire.Type(b[0]&7), int(b[1])
-		if kind == protowire.BytesType && size < 0x80 && 2+size <= len(b) {
-			m.rest, m.field, m.number, m.data = b[2+size:], field, 0, b[2:2+size]
-			return true
-		}
-		if kind == protowire.VarintType {
-			if v, n := protowire.ConsumeVarint(b[1:]); n > 0 {
-				m.rest, m.field, m.number, m.data = b[1+n:], field, int64(v), nil //nolint:gosec // negative numbers are encoded so
+	if b := m.rest; len(b) > 1 && isOneByteTag(b[0]) {
+		field := protowire.Number(b[0] >> 3)
+		switch protowire.Type(b[0] & 7) {
+		case protowire.BytesType:
+			if size := int(b[1]); size < 0x80 && 2+size <= len(b) {
+				m.field = field
+				m.number = 0
+				m.data = b[2 : 2+size]
+				m.rest = b[2+size:]
 				return true
 			}
+		case protowire.VarintType:
+			if v, n := protowire.ConsumeVarint(b[1:]); n > 0 {
+				m.field = field
+				m.number = int64(v) //nolint:gosec // negative numbers are encoded so
+				m.data = nil
+				m.rest = b[1+n:]
+				return true
+			}
+		default:
 		}
 	}
 	field, kind, n := protowire.ConsumeTag(m.rest)
 	if n > 0 {
-		m.rest, m.field, m.number, m.data = m.rest[n:], field, 0, nil
+		m.field = field
+		m.number = 0
+		m.data = nil
+		m.rest = m.rest[n:]
 		switch kind {
 		case protowire.VarintType:
 			var v uint64
@@ -53,6 +65,9 @@ func (m *message) next() bool {
 	m.rest = m.rest[n:]
 	return true
 }
+
+// isOneByteTag reports whether b is the whole tag of a field, which holds for the numbers 1 to 15.
+func isOneByteTag(b byte) bool { return b >= 1<<3 && b < 0x80 }
 
 // id reads a field that holds a process, thread or sequence id.
 func (m *message) id() int32 { return int32(m.number) } //nolint:gosec // they are 32 bits wide
@@ -95,7 +110,8 @@ func numbersIn(data []byte, field protowire.Number) (out []int64) {
 			if n < 0 {
 				break
 			}
-			out, packed = append(out, int64(v)), packed[n:] //nolint:gosec // negative numbers are encoded so
+			out = append(out, int64(v)) //nolint:gosec // negative numbers are encoded so
+			packed = packed[n:]
 		}
 	}
 	return out

@@ -79,12 +79,15 @@ func (f *File) ReadSamples(r io.Reader, name Namer, pids []int32, wanted func(ti
 func (s *sampleReader) update(p *packet) *sequence {
 	seq := s.sequences[p.sequence]
 	if seq == nil {
-		seq, s.bytes = &sequence{}, s.bytes+4*entryOverhead
+		seq = &sequence{}
+		s.bytes += 4 * entryOverhead
 		s.sequences[p.sequence] = seq
 	}
 	if seq.entries == nil || p.cleared {
 		s.bytes -= seq.bytes
-		seq.entries, seq.stacks, seq.bytes = map[entryKey][]byte{}, map[int64][]stack.Call{}, 0
+		seq.entries = map[entryKey][]byte{}
+		seq.stacks = map[int64][]stack.Call{}
+		seq.bytes = 0
 	}
 	if p.defaults != nil {
 		seq.clock = clockID(idIn(p.defaults, packetClockID))
@@ -95,16 +98,19 @@ func (s *sampleReader) update(p *packet) *sequence {
 	for m := fieldsOf(p.interned); m.next(); {
 		switch m.field {
 		case internedFunction, internedFrame, internedStack, internedBuildID, internedPathPart, internedMapping:
-			seq.entries[entryKey{m.field, numberIn(m.data, entryID)}] = slices.Clone(m.data)
-			seq.bytes, s.bytes = seq.bytes+len(m.data)+entryOverhead, s.bytes+len(m.data)+entryOverhead
+			seq.entries[entryKey{kind: m.field, id: numberIn(m.data, entryID)}] = slices.Clone(m.data)
+			size := len(m.data) + entryOverhead
+			seq.bytes += size
+			s.bytes += size
 		}
 	}
 	return seq
 }
 
 func (q *sequence) entry(kind protowire.Number, id int64) []byte {
-	return q.entries[entryKey{kind, id}]
+	return q.entries[entryKey{kind: kind, id: id}]
 }
+
 func (q *sequence) text(kind protowire.Number, id int64) []byte {
 	return nested(q.entry(kind, id), entryText)
 }
@@ -119,7 +125,8 @@ func (s *sampleReader) resolve(seq *sequence, id int64) []stack.Call {
 	for i := range calls {
 		calls[i] = s.call(seq, seq.entry(internedFrame, frames[i]))
 	}
-	seq.stacks[id], s.calls = calls, s.calls+len(calls)
+	seq.stacks[id] = calls
+	s.calls += len(calls)
 	return calls
 }
 
@@ -149,12 +156,16 @@ func buildID(raw []byte) string {
 
 // readable demangles a name, and keeps one copy of each.
 func (s *sampleReader) readable(name string) string {
-	const longestMangled, longestLog2 = 4096, 8
+	const (
+		longestMangled = 4096
+		longestLog2    = 8 // of the result
+	)
 	out, done := s.demangled[name]
 	if !done {
 		out = demangle.Filter(name[:min(len(name), longestMangled)], demangle.NoParams, demangle.NoClones, demangle.MaxLength(longestLog2))
 		out = strings.ToValidUTF8(out[:min(len(out), 1<<longestLog2)], "")
-		s.demangled[name], s.bytes = out, s.bytes+len(name)+entryOverhead
+		s.demangled[name] = out
+		s.bytes += len(name) + entryOverhead
 	}
 	return out
 }

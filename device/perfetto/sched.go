@@ -26,7 +26,8 @@ func (f *File) ReadSchedule(r io.Reader, into *trace.Schedule) error {
 		if p.ftrace == nil {
 			return nil
 		}
-		cpu, first := idIn(p.ftrace, bundleCPU), len(events)
+		cpu := idIn(p.ftrace, bundleCPU)
+		first := len(events)
 		for m := fieldsOf(p.ftrace); m.next(); {
 			switch m.field {
 			case bundleEvent:
@@ -60,12 +61,17 @@ func appendSingle(out []trace.SchedEvent, cpu int32, data []byte) []trace.SchedE
 		case eventFlags:
 			e.Interrupt = m.number&flagsOfInterrupt != 0
 		case eventSwitch:
-			e.Kind, e.Thread, e.Leaving, e.Left = trace.Switch, idIn(m.data, switchThread), idIn(m.data, switchLeaving), stateOf(numberIn(m.data, switchState))
+			e.Kind = trace.Switch
+			e.Thread = idIn(m.data, switchThread)
+			e.Leaving = idIn(m.data, switchLeaving)
+			e.Left = stateOf(numberIn(m.data, switchState))
 		case eventWaking:
-			e.Kind, e.Thread = trace.Waking, idIn(m.data, wakingThread)
+			e.Kind = trace.Waking
+			e.Thread = idIn(m.data, wakingThread)
 		case eventBlocked:
 			if numberIn(m.data, blockedOnIO) == 1 {
-				e.Kind, e.Thread = trace.OnStorage, idIn(m.data, blockedThread)
+				e.Kind = trace.OnStorage
+				e.Thread = idIn(m.data, blockedThread)
 			}
 		}
 	}
@@ -80,16 +86,21 @@ func appendSingle(out []trace.SchedEvent, cpu int32, data []byte) []trace.SchedE
 //nolint:gosec // ids are 32 bits wide
 func appendCompact(out []trace.SchedEvent, cpu int32, data []byte) []trace.SchedEvent {
 	var at time.Duration
-	times, states, threads := numbersIn(data, compactTime), numbersIn(data, compactState), numbersIn(data, compactThread)
+	times := numbersIn(data, compactTime)
+	states := numbersIn(data, compactState)
+	threads := numbersIn(data, compactThread)
 	for i := range min(len(times), len(states), len(threads)) {
 		at += time.Duration(times[i])
 		out = append(out, trace.SchedEvent{At: at, Kind: trace.Switch, CPU: cpu, Thread: int32(threads[i]), Left: stateOf(states[i])})
 	}
-	at, times, threads = 0, numbersIn(data, compactWakeTime), numbersIn(data, compactWoken)
+	at = 0
+	times = numbersIn(data, compactWakeTime)
+	threads = numbersIn(data, compactWoken)
 	flags := numbersIn(data, compactWakeFlags)
 	for i := range min(len(times), len(threads)) {
 		at += time.Duration(times[i])
-		out = append(out, trace.SchedEvent{At: at, Kind: trace.Waking, CPU: cpu, Thread: int32(threads[i]), Interrupt: i < len(flags) && flags[i]&flagsOfInterrupt != 0})
+		interrupt := i < len(flags) && flags[i]&flagsOfInterrupt != 0
+		out = append(out, trace.SchedEvent{At: at, Kind: trace.Waking, CPU: cpu, Thread: int32(threads[i]), Interrupt: interrupt})
 	}
 	return out
 }

@@ -145,9 +145,11 @@ func sortEvents(events, spare []sliceEvent) {
 	copy(left, events[from:mid])
 	for to, right := from, mid; len(left) > 0; to++ {
 		if right < len(events) && events[right].at < left[0].at {
-			events[to], right = events[right], right+1
+			events[to] = events[right]
+			right++
 		} else {
-			events[to], left = left[0], left[1:]
+			events[to] = left[0]
+			left = left[1:]
 		}
 	}
 }
@@ -167,11 +169,13 @@ func (s *sliceReader) nameID(name []byte) int32 {
 // by itself is dropped at the end, and becomes N elsewhere. Digits within a word, as in "Texture2D", stay.
 func appendWithoutNumbers(out, name []byte) []byte {
 	isDigit := func(c byte) bool { return c-'0' <= 9 }
+	isLetter := func(c byte) bool { return c|0x20-'a' <= 'z'-'a' } // 0x20 makes a capital lower case.
 	inWord := false
 	for i := 0; i < len(name); i++ {
 		c := name[i]
 		if !isDigit(c) || inWord {
-			out, inWord = append(out, c), isDigit(c) || c|0x20-'a' <= 'z'-'a'
+			out = append(out, c)
+			inWord = isDigit(c) || isLetter(c)
 			continue
 		}
 		for i+1 < len(name) && (isDigit(name[i+1]) || name[i+1] == '.') {

@@ -114,7 +114,8 @@ func (d *decoder) sample(l *line) sample.Sample {
 		s.Picture = &sample.Picture{From: d.time(p.FromUs, 0), To: d.time(p.ToUs, 0), JPEG: p.JPEG}
 	}
 	for _, e := range l.Exits {
-		s.Deaths = append(s.Deaths, sample.Death{At: d.time(e.Us, 0), Reason: e.Reason, Backtrace: e.Backtrace[:min(len(e.Backtrace), sample.MaxBacktrace)]})
+		backtrace := e.Backtrace[:min(len(e.Backtrace), sample.MaxBacktrace)]
+		s.Deaths = append(s.Deaths, sample.Death{At: d.time(e.Us, 0), Reason: e.Reason, Backtrace: backtrace})
 	}
 	for _, k := range l.Works {
 		s.Works = append(s.Works, sample.Work{End: d.time(k.Us, 0), Length: d.time(k.LengthUs, 0), Kind: k.Kind, Name: k.Name})
@@ -131,43 +132,64 @@ func (d *decoder) sample(l *line) sample.Sample {
 	if l.Phone != nil {
 		checkRange(d, "API level", &l.Phone.SDK, 0, math.MaxInt)
 	}
-	if l.Poll != nil && len(l.Poll.Layers) > maxBlocks {
-		d.fail("the poll has more than the limit of %d layer blocks", maxBlocks)
-	} else if l.Poll != nil {
-		l.Poll.Layers = slices.DeleteFunc(l.Poll.Layers, func(c counts) bool {
-			checkRange(d, "frame rate vote", &c.Vote, 0, 1e6)
-			if c.UID != 0 && d.name(c.Layer) != "" {
-				d.uids[c.Layer] = c.UID
-			}
-			return len(c.Intervals)+len(c.PostToAcquire)+len(c.PostToPresent)+len(c.Counters) == 0
-		})
-		s.Poll = &sample.Poll{Layers: make([]sample.Counts, len(l.Poll.Layers)), Took: d.time(l.Poll.TookUs, 0)}
-		d.counters(l.Poll.Display, &s.Poll.Display)
-		for i, c := range l.Poll.Layers {
-			out := &s.Poll.Layers[i]
-			out.Surface, out.Period, out.Vote, out.GameMode = d.name(c.Layer), d.period(c.PeriodNs), c.Vote, c.GameMode
-			out.UID = d.uids[c.Layer]
-			d.histogram(c.Intervals, &out.Intervals)
-			d.histogram(c.PostToAcquire, &out.PostToAcquire)
-			d.histogram(c.PostToPresent, &out.PostToPresent)
-			d.counters(c.Counters, &out.Counters)
-		}
+	if l.Poll != nil {
+		s.Poll = d.poll(l.Poll)
 	}
-	for _, p := range l.Frames {
-		out := sample.Presents{
-			Surface: d.name(p.Layer), Period: d.period(p.PeriodNs), Start: d.time(p.StartUs, -yearUs),
-			Intervals: make([]time.Duration, len(p.Us)), AfterGap: p.AfterGap, Handoffs: d.handoffs(p.Handoffs, len(p.Us)),
-		}
-		var sumUs int64
-		for i, us := range p.Us {
-			out.Intervals[i] = d.time(us, 1)
-			sumUs += out.Intervals[i].Microseconds()
-		}
-		d.within("sum of frame times", sumUs, 0, yearUs)
-		s.Presents = append(s.Presents, out)
+	for i := range l.Frames {
+		s.Presents = append(s.Presents, d.presents(&l.Frames[i]))
 	}
 	if l.Render != nil {
 		s.Render = d.render(l.Render)
 	}
 	return s
+}
+
+func (d *decoder) poll(p *poll) *sample.Poll {
+	if len(p.Layers) > maxBlocks {
+		d.fail("the poll has more than the limit of %d layer blocks", maxBlocks)
+		return nil
+	}
+	for i := range p.Layers {
+		c := &p.Layers[i]
+		checkRange(d, "frame rate vote", &c.Vote, 0, 1e6)
+		if c.UID != 0 && d.name(c.Layer) != "" {
+			d.uids[c.Layer] = c.UID
+		}
+	}
+	layers := slices.DeleteFunc(p.Layers, func(c counts) bool {
+		return len(c.Intervals)+len(c.PostToAcquire)+len(c.PostToPresent)+len(c.Counters) == 0
+	})
+	decoded := &sample.Poll{Layers: make([]sample.Counts, len(layers)), Took: d.time(p.TookUs, 0)}
+	d.counters(p.Display, &decoded.Display)
+	for i, c := range layers {
+		out := &decoded.Layers[i]
+		out.Surface = d.name(c.Layer)
+		out.Period = d.period(c.PeriodNs)
+		out.Vote = c.Vote
+		out.GameMode = c.GameMode
+		out.UID = d.uids[c.Layer]
+		d.histogram(c.Intervals, &out.Intervals)
+		d.histogram(c.PostToAcquire, &out.PostToAcquire)
+		d.histogram(c.PostToPresent, &out.PostToPresent)
+		d.counters(c.Counters, &out.Counters)
+	}
+	return decoded
+}
+
+func (d *decoder) presents(p *presents) sample.Presents {
+	out := sample.Presents{
+		Surface:   d.name(p.Layer),
+		Period:    d.period(p.PeriodNs),
+		Start:     d.time(p.StartUs, -yearUs),
+		Intervals: make([]time.Duration, len(p.Us)),
+		AfterGap:  p.AfterGap,
+		Handoffs:  d.handoffs(p.Handoffs, len(p.Us)),
+	}
+	var sumUs int64
+	for i, us := range p.Us {
+		out.Intervals[i] = d.time(us, 1)
+		sumUs += out.Intervals[i].Microseconds()
+	}
+	d.within("sum of frame times", sumUs, 0, yearUs)
+	return out
 }

@@ -6,11 +6,55 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats/maybe"
 	"frametop/stats/sample"
 )
 
-const processColumns, threadColumns = 6, 4
+// The columns of a load's Process.
+const (
+	processFrom = iota
+	processTo
+	processDoubt
+	processElapsed
+	processTicks
+	processFaults
+	processColumns
+)
+
+// The columns that each thread has in a load's Threads.
+const (
+	threadID = iota
+	threadTicks
+	threadClock
+	threadCluster
+	threadColumns
+)
+
+// The columns that each thread has in a load's More.
+const (
+	moreWaitedMs = iota
+	moreLimit
+	moreRanMs
+	moreColumns
+)
+
+// The columns of a load's Watched.
+const (
+	watchedMain = iota
+	watchedRender
+	watchedFromMs
+	watchedColumns
+)
+
+// The columns that each frame has in a list of handoffs.
+const (
+	handoffFrame = iota
+	handoffBefore
+	handoffOwn
+	handoffGPU
+	handoffColumns
+)
+
+const handoffGrain = 100 * time.Microsecond
 
 // namesKept bounds the threads' names that writer and reader remember. Both forget them at the same Load.
 const namesKept = 1000
@@ -31,21 +75,29 @@ func (w *Writer) load(l *sample.Load) *load {
 			if out.Names == nil {
 				out.Names = map[int32]string{}
 			}
-			w.threads[id], out.Names[id] = name, name
+			w.threads[id] = name
+			out.Names[id] = name
 		}
 	}
-	said := 0
+	moreNeeded := 0
 	for _, t := range l.Threads {
 		out.Threads = append(out.Threads, int64(t.TID), int64(t.CPU/sample.Tick), int64(t.Clock), int64(t.Cluster))
-		out.More = append(out.More, maybe.Either(t.HasWaited, t.Waited.Milliseconds(), -1), int64(t.Limit), (t.CPU % sample.Tick).Milliseconds())
-		if name(t.TID, t.Name); t.HasWaited || t.Limit > 0 {
-			said = len(out.More)
+		waitedMs := int64(-1)
+		if t.HasWaited {
+			waitedMs = t.Waited.Milliseconds()
+		}
+		out.More = append(out.More, waitedMs, int64(t.Limit), (t.CPU % sample.Tick).Milliseconds())
+		name(t.TID, t.Name)
+		if t.HasWaited || t.Limit > 0 {
+			moreNeeded = len(out.More)
 		}
 	}
-	out.More = out.More[:said]
+	out.More = out.More[:moreNeeded]
 	if s := l.Watched; s != nil {
-		out.Watched, out.Steps = []int64{int64(s.Main.TID), int64(s.Render.TID), s.From.Milliseconds()}, []byte(s.Steps)
-		name(-s.Main.TID, s.Main.Name) // it may differ from the kernel's
+		out.Watched = []int64{int64(s.Main.TID), int64(s.Render.TID), s.From.Milliseconds()}
+		out.Steps = []byte(s.Steps)
+		// A watched thread's name may differ from the kernel's, so it goes under the negative id.
+		name(-s.Main.TID, s.Main.Name)
 		name(-s.Render.TID, s.Render.Name)
 	}
 	return out
@@ -63,34 +115,46 @@ func (d *decoder) load(l *load) *sample.Load {
 	count := func(v, most int64) int64 { return d.within("count", v, 0, most) }
 	p := l.Process
 	out := &sample.Load{
-		From: d.time(p[0], 0), To: d.time(p[1], 0), Doubt: d.time(p[2], 0), Elapsed: d.time(p[3], 1),
-		CPU: time.Duration(count(p[4], math.MaxInt32)) * sample.Tick, Faults: int(count(p[5], math.MaxInt32)),
+		From:    d.time(p[processFrom], 0),
+		To:      d.time(p[processTo], 0),
+		Doubt:   d.time(p[processDoubt], 0),
+		Elapsed: d.time(p[processElapsed], 1),
+		CPU:     time.Duration(count(p[processTicks], math.MaxInt32)) * sample.Tick,
+		Faults:  int(count(p[processFaults], math.MaxInt32)),
 		Threads: make([]sample.ThreadLoad, 0, len(l.Threads)/threadColumns),
 	}
-	for t := range slices.Chunk(l.Threads, threadColumns) {
-		tid := int32(count(t[0], math.MaxInt32))
-		out.Threads = append(out.Threads, sample.ThreadLoad{
-			TID: tid, Name: d.threads[tid], CPU: time.Duration(count(t[1], math.MaxInt32)) * sample.Tick, Clock: uint8(count(t[2], 100)), Cluster: uint8(count(t[3], 100)),
-		})
-		if last := len(out.Threads) - 1; 3*last+2 < len(l.More) {
-			waited, t := d.within("wait", l.More[3*last], -1, math.MaxInt32), &out.Threads[last]
-			t.Waited, t.HasWaited, t.Limit = time.Duration(max(waited, 0))*time.Millisecond, waited >= 0, uint8(count(l.More[3*last+1], 100))
-			t.CPU += time.Duration(count(l.More[3*last+2], 9)) * time.Millisecond
+	more := l.More
+	for row := range slices.Chunk(l.Threads, threadColumns) {
+		tid := int32(count(row[threadID], math.MaxInt32))
+		t := sample.ThreadLoad{
+			TID:     tid,
+			Name:    d.threads[tid],
+			CPU:     time.Duration(count(row[threadTicks], math.MaxInt32)) * sample.Tick,
+			Clock:   uint8(count(row[threadClock], 100)),
+			Cluster: uint8(count(row[threadCluster], 100)),
 		}
+		if len(more) >= moreColumns {
+			waitedMs := d.within("wait", more[moreWaitedMs], -1, math.MaxInt32)
+			t.Waited = time.Duration(max(waitedMs, 0)) * time.Millisecond
+			t.HasWaited = waitedMs >= 0
+			t.Limit = uint8(count(more[moreLimit], 100))
+			t.CPU += time.Duration(count(more[moreRanMs], 9)) * time.Millisecond
+			more = more[moreColumns:]
+		}
+		out.Threads = append(out.Threads, t)
 	}
-	if s := l.Watched; len(s) == 3 {
-		a, b := int32(count(s[0], math.MaxInt32)), int32(count(s[1], math.MaxInt32))
+	if row := l.Watched; len(row) == watchedColumns {
+		main := int32(count(row[watchedMain], math.MaxInt32))
+		render := int32(count(row[watchedRender], math.MaxInt32))
 		out.Watched = &sample.Watched{
-			Main:   sample.WatchedThread{TID: a, Name: d.threads[-a]},
-			Render: sample.WatchedThread{TID: b, Name: d.threads[-b]},
-			From:   time.Duration(count(s[2], yearUs/1000)) * time.Millisecond,
+			Main:   sample.WatchedThread{TID: main, Name: d.threads[-main]},
+			Render: sample.WatchedThread{TID: render, Name: d.threads[-render]},
+			From:   time.Duration(count(row[watchedFromMs], yearUs/1000)) * time.Millisecond,
 			Steps:  sample.Steps(l.Steps),
 		}
 	}
 	return out
 }
-
-const handoffColumns, handoffGrain = 4, 100 * time.Microsecond
 
 func flatHandoffs(all []sample.Handoff) (out []int64) {
 	for _, h := range all {
@@ -103,10 +167,15 @@ func (d *decoder) handoffs(flat []int64, frames int) (out []sample.Handoff) {
 	d.within("number of loose items in a list of ready times", int64(len(flat)%handoffColumns), 0, 0)
 	d.within("number of ready times", int64(len(flat)/handoffColumns), 0, 256)
 	for i := 0; i < len(flat) && d.err == nil; i += handoffColumns {
-		length := func(n int) time.Duration {
-			return time.Duration(d.within("time", flat[i+n], 0, math.MaxInt32)) * handoffGrain
+		length := func(column int) time.Duration {
+			return time.Duration(d.within("time", flat[i+column], 0, math.MaxInt32)) * handoffGrain
 		}
-		out = append(out, sample.Handoff{Frame: int(d.within("frame", flat[i], 0, int64(frames-1))), Before: length(1), Own: length(2), GPU: length(3)})
+		out = append(out, sample.Handoff{
+			Frame:  int(d.within("frame", flat[i+handoffFrame], 0, int64(frames-1))),
+			Before: length(handoffBefore),
+			Own:    length(handoffOwn),
+			GPU:    length(handoffGPU),
+		})
 	}
 	return out
 }

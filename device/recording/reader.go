@@ -69,10 +69,14 @@ func NewReader(r io.Reader) (*Reader, error) {
 // Resume returns a Reader that goes on from where r stands, with the lines of rest.
 func (r *Reader) Resume(rest io.Reader) *Reader {
 	c := *r
-	c.Copy, c.in, c.spare = nil, bufio.NewScanner(rest), nil
+	c.Copy = nil
+	c.in = bufio.NewScanner(rest)
+	c.spare = nil
 	c.in.Buffer(nil, maxLine)
-	c.decoder.names, c.decoder.periods = slices.Clip(c.decoder.names), slices.Clip(c.decoder.periods)
-	c.decoder.keys, c.decoder.threads = slices.Clip(c.decoder.keys), maps.Clone(c.decoder.threads)
+	c.decoder.names = slices.Clip(c.decoder.names)
+	c.decoder.periods = slices.Clip(c.decoder.periods)
+	c.decoder.keys = slices.Clip(c.decoder.keys)
+	c.decoder.threads = maps.Clone(c.decoder.threads)
 	c.decoder.uids = maps.Clone(c.decoder.uids)
 	return &c
 }
@@ -83,7 +87,8 @@ func (r *Reader) readHeader(text []byte) error {
 	err := unmarshal(text, &h)
 	switch {
 	case h.Version > version:
-		return fmt.Errorf("the recording has format version %d, and this frametop reads up to version %d; get a newer frametop", h.Version, version)
+		return fmt.Errorf("the recording has format version %d, and this frametop reads up to version %d; get a newer frametop",
+			h.Version, version)
 	case err != nil:
 		return fmt.Errorf("line %d: the recording's header is damaged: %w", r.number, err)
 	case h.Version < 1, h.Source != sample.FromPhone && h.Source != sample.FromSimulator, frames.CheckTarget(h.TargetFPS) != nil:
@@ -91,8 +96,14 @@ func (r *Reader) readHeader(text []byte) error {
 	}
 	var d decoder
 	r.Options = sample.Options{
-		Source: h.Source, Label: h.Label, Filter: sample.Filter{Package: h.Package, Layer: h.Layer}, TargetFPS: h.TargetFPS,
-		Warmup: d.time(h.WarmupUs, 0), Duration: d.time(h.DurationUs, 0), IdleOver: d.time(h.IdleOverUs, 0), Notes: maybe.Value(h.Notes),
+		Source:    h.Source,
+		Label:     h.Label,
+		Filter:    sample.Filter{Package: h.Package, Layer: h.Layer},
+		TargetFPS: h.TargetFPS,
+		Warmup:    d.time(h.WarmupUs, 0),
+		Duration:  d.time(h.DurationUs, 0),
+		IdleOver:  d.time(h.IdleOverUs, 0),
+		Notes:     maybe.Value(h.Notes),
 	}
 	checkRange(&d, "launch time", r.Options.Notes.LaunchMs, 0, math.MaxInt32)
 	if d.err != nil {
@@ -169,7 +180,8 @@ func (r *Reader) blankLine(text []byte) line {
 	*room = lists{}
 	l := line{Frames: room.frames[:0], Series: room.series[:0]}
 	if bytes.Contains(text[:min(len(text), 64)], []byte(`,"poll":{`)) {
-		l.Poll, room.poll.Layers = &room.poll, room.layers[:0]
+		l.Poll = &room.poll
+		room.poll.Layers = room.layers[:0]
 	}
 	return l
 }

@@ -56,7 +56,8 @@ func (d *decoder) unpackRenders(packed []byte) (rows [][]int64) {
 				d.fail("the packed render frames are cut short, or over the limit of %d", maxOpenings)
 				return nil
 			}
-			row[i], packed = v, packed[n:]
+			row[i] = v
+			packed = packed[n:]
 		}
 		for i, guess := range expected(row[renderStages:], before) {
 			row[i] += guess
@@ -81,8 +82,11 @@ func (d *decoder) render(r *renderReading) *render.Reading {
 			break
 		}
 		f := render.Frame{
-			At: d.time(row[renderAt], 0), Total: d.time(row[renderTotal], 0), Deadline: d.time(row[renderDeadline], 0), Period: d.time(row[renderPeriod], 0),
-			Touch: row[renderTouch] != 0,
+			At:       d.time(row[renderAt], 0),
+			Total:    d.time(row[renderTotal], 0),
+			Deadline: d.time(row[renderDeadline], 0),
+			Period:   d.time(row[renderPeriod], 0),
+			Touch:    row[renderTouch] != 0,
 		}
 		for stage := range f.Stages {
 			f.Stages[stage] = d.time(row[renderStages+stage], -1)

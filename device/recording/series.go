@@ -15,7 +15,8 @@ func (w *Writer) series(l *line, r *series.Reading) seriesReading {
 	for _, p := range r.Points {
 		i, known := w.keys[p.Key]
 		if !known {
-			i, l.Keys = len(w.keys), append(l.Keys, [2]string{string(p.Name), p.Instance})
+			i = len(w.keys)
+			l.Keys = append(l.Keys, [2]string{string(p.Name), p.Instance})
 			w.keys[p.Key] = i
 		}
 		out.Values = append(out.Values, float64(i), p.Value)
@@ -38,7 +39,8 @@ func (d *decoder) series(r *seriesReading) series.Reading {
 		if d.err != nil {
 			break
 		}
-		key, v := d.keys[int(r.Values[i])], r.Values[i+1]
+		key := d.keys[int(r.Values[i])]
+		v := r.Values[i+1]
 		if key.def != nil {
 			checkRange(d, key.def.Title, &v, key.def.Min, key.def.Max)
 			out.Points = append(out.Points, series.Point{Key: key.Key, Value: v})
@@ -84,14 +86,19 @@ func readingOf(all []series.Reading) *reading {
 		}
 		return nil
 	}
-	r := reading{Thermal: whole(series.ThermalStatus), SkinC: value(series.SkinC), BatteryC: value(series.BatteryC), BatteryLevel: whole(series.BatteryPercent)}
+	r := reading{
+		Thermal:      whole(series.ThermalStatus),
+		SkinC:        value(series.SkinC),
+		BatteryC:     value(series.BatteryC),
+		BatteryLevel: whole(series.BatteryPercent),
+	}
 	if charging := value(series.Charging); charging != nil {
 		r.Charging = new(*charging > 0)
 	}
 	return maybe.Of(r)
 }
 
-// reading takes that key from a line that has no series, as the first release wrote them.
+// reading decodes heat and battery from a line that has no series, as the first release wrote them.
 func (d *decoder) reading(r *reading, at time.Duration) series.Reading {
 	const reason = "the phone did not report it"
 	checkRange(d, "thermal status", r.Thermal, 0, 6)
@@ -104,7 +111,11 @@ func (d *decoder) reading(r *reading, at time.Duration) series.Reading {
 	series.AddOr(&out, series.BatteryC, r.BatteryC, reason)
 	series.AddOr(&out, series.BatteryPercent, r.BatteryLevel, reason)
 	if r.Charging != nil {
-		out.Add(series.Charging, maybe.If[float64](*r.Charging, 1))
+		charging := 0.0
+		if *r.Charging {
+			charging = 1
+		}
+		out.Add(series.Charging, charging)
 	}
 	return out
 }

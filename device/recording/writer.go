@@ -54,10 +54,10 @@ func (w *Writer) Write(s sample.Sample) error {
 		l.Picture = &picture{p.From.Microseconds(), p.To.Microseconds(), p.JPEG}
 	}
 	for _, d := range s.Deaths {
-		l.Exits = append(l.Exits, exit{d.At.Microseconds(), d.Reason, d.Backtrace})
+		l.Exits = append(l.Exits, exit{Us: d.At.Microseconds(), Reason: d.Reason, Backtrace: d.Backtrace})
 	}
 	for _, k := range s.Works {
-		l.Works = append(l.Works, work{k.End.Microseconds(), k.Length.Microseconds(), k.Kind, k.Name})
+		l.Works = append(l.Works, work{Us: k.End.Microseconds(), LengthUs: k.Length.Microseconds(), Kind: k.Kind, Name: k.Name})
 	}
 	for _, o := range s.Owners {
 		l.Owners = append(l.Owners, owner(o))
@@ -66,19 +66,34 @@ func (w *Writer) Write(s sample.Sample) error {
 		l.Poll = &poll{Display: flatCounters(&s.Poll.Display), TookUs: s.Poll.Took.Microseconds()}
 		for i := range s.Poll.Layers {
 			c := &s.Poll.Layers[i]
-			layer, uid := w.name(&l, c.Surface), c.UID
+			layer := w.name(&l, c.Surface)
+			uid := c.UID
 			if w.uids[layer] == uid {
 				uid = 0
 			}
 			w.uids[layer] = c.UID
 			l.Poll.Layers = append(l.Poll.Layers, counts{
-				layer, int64(c.Period), flatHistogram(&c.Intervals), flatHistogram(&c.PostToAcquire),
-				flatHistogram(&c.PostToPresent), flatCounters(&c.Counters), c.Vote, c.GameMode, uid,
+				Layer:         layer,
+				PeriodNs:      int64(c.Period),
+				Intervals:     flatHistogram(&c.Intervals),
+				PostToAcquire: flatHistogram(&c.PostToAcquire),
+				PostToPresent: flatHistogram(&c.PostToPresent),
+				Counters:      flatCounters(&c.Counters),
+				Vote:          c.Vote,
+				GameMode:      c.GameMode,
+				UID:           uid,
 			})
 		}
 	}
 	for _, p := range s.Presents {
-		l.Frames = append(l.Frames, presents{w.name(&l, p.Surface), int64(p.Period), p.Start.Microseconds(), micros(p.Intervals...), p.AfterGap, flatHandoffs(p.Handoffs)})
+		l.Frames = append(l.Frames, presents{
+			Layer:    w.name(&l, p.Surface),
+			PeriodNs: int64(p.Period),
+			StartUs:  p.Start.Microseconds(),
+			Us:       micros(p.Intervals...),
+			AfterGap: p.AfterGap,
+			Handoffs: flatHandoffs(p.Handoffs),
+		})
 	}
 	if s.Render != nil {
 		l.Render = &renderReading{Package: s.Render.Package, Totals: s.Render.Totals, Packed: packRenders(s.Render.Frames)}
@@ -92,7 +107,8 @@ func (w *Writer) End() error { return w.out.Encode(line{Us: w.last.Microseconds(
 func (w *Writer) name(l *line, name string) int {
 	i, known := w.names[name]
 	if !known {
-		i, l.Names = len(w.names), append(l.Names, name)
+		i = len(w.names)
+		l.Names = append(l.Names, name)
 		w.names[name] = i
 	}
 	return i

@@ -46,7 +46,8 @@ func (p *Phone) am(args []string) []byte {
 		return []byte("Warning: Activity not started, its current task has been brought to the front\nStatus: ok\nComplete\n")
 	}
 	p.launch()
-	return fmt.Appendf(nil, "Starting: Intent { cmp=%s }\nStatus: ok\nLaunchState: COLD\nActivity: %[1]s\nTotalTime: %d\nWaitTime: 660\nComplete\n",
+	return fmt.Appendf(nil, "Starting: Intent { cmp=%s }\nStatus: ok\nLaunchState: COLD\nActivity: %[1]s\n"+
+		"TotalTime: %d\nWaitTime: 660\nComplete\n",
 		activity, 630+p.surfaces[len(p.surfaces)-1].noise.IntN(20))
 }
 
@@ -54,7 +55,8 @@ func (p *Phone) forceStop() {
 	var last *surface
 	for _, s := range p.surfaces {
 		if s.uid() == AppUID && (s.Stop == 0 || s.Stop > p.now) {
-			s.Stop, s.Exit = max(p.now, 1), 0
+			s.Stop = max(p.now, 1)
+			s.Exit = 0
 		}
 		s.Dialog = false
 		if p.ofGame(s) {
@@ -62,9 +64,12 @@ func (p *Phone) forceStop() {
 		}
 	}
 	if last != nil && last.Exit == 0 {
-		last.Stop, last.Exit = p.now-exitLag-1, UserStopped
+		last.Stop = p.now - exitLag - 1
+		last.Exit = UserStopped
 	}
-	p.life.heat, p.life.heatedAt, p.life.stopped = p.playedFor(), p.now, true
+	p.life.heat = p.playedFor()
+	p.life.heatedAt = p.now
+	p.life.stopped = true
 }
 
 func (p *Phone) launch() {
@@ -90,7 +95,8 @@ func (l Layer) from(began time.Duration) Layer {
 	if l.ANRAt != 0 {
 		l.ANRAt += began
 	}
-	pace, cost := l.Pace, l.Cost
+	pace := l.Pace
+	cost := l.Cost
 	l.Start = began + max(l.Start, 0)
 	if l.Stop != 0 {
 		l.Stop += began
@@ -108,7 +114,8 @@ func (p *Phone) activities() []byte {
 	if slices.ContainsFunc(p.surfaces, func(s *surface) bool { return p.ofGame(s) && !s.stopped() }) {
 		front = activity
 	}
-	return fmt.Appendf(nil, "    topResumedActivity=ActivityRecord{5d2 u0 %s t41}\n  ResumedActivity: ActivityRecord{5d2 u0 %[1]s t41}\n", front)
+	return fmt.Appendf(nil, "    topResumedActivity=ActivityRecord{5d2 u0 %s t41}\n"+
+		"  ResumedActivity: ActivityRecord{5d2 u0 %[1]s t41}\n", front)
 }
 
 func packageDump(pkg string) []byte {

@@ -36,7 +36,7 @@ func (p *Phone) logLife() {
 			}
 			p.logged[key] = true
 			for _, text := range lines {
-				p.log = append(p.log, logLine{at, buffer, pid, tag, text})
+				p.log = append(p.log, logLine{at: at, buffer: buffer, pid: pid, tag: tag, text: text})
 			}
 		}
 		if g.born > 0 {
@@ -47,13 +47,24 @@ func (p *Phone) logLife() {
 		}
 		switch {
 		case g.failed != 0 && g.reason == NativeCrash:
-			once(g.failed+50*millisecond, "crash", g.pid+150, "DEBUG", "*** *** *** ***", fmt.Sprintf("pid: %d, tid: %d, name: UnityMain  >>> %s <<<", g.pid, g.pid+1, name),
-				"signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x18", "    x0  0000000000000000  x1  0000007fd1a2c4e0", "backtrace:",
-				"      #00 pc 000000000061c0a4  libil2cpp.so (Spawner::SpawnWave()+44)", "      #01 pc 0000000000619f10  libil2cpp.so (World::Update()+212)")
-			once(g.failed+100*millisecond, "events", systemPID, "am_crash", fmt.Sprintf("[%d,0,%s,0,Native crash,Segmentation fault,unknown,0]", systemPID, name))
+			once(g.failed+50*millisecond, "crash", g.pid+150, "DEBUG",
+				"*** *** *** ***",
+				fmt.Sprintf("pid: %d, tid: %d, name: UnityMain  >>> %s <<<", g.pid, g.pid+1, name),
+				"signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x18",
+				"    x0  0000000000000000  x1  0000007fd1a2c4e0",
+				"backtrace:",
+				"      #00 pc 000000000061c0a4  libil2cpp.so (Spawner::SpawnWave()+44)",
+				"      #01 pc 0000000000619f10  libil2cpp.so (World::Update()+212)")
+			once(g.failed+100*millisecond, "events", systemPID, "am_crash",
+				fmt.Sprintf("[%d,0,%s,0,Native crash,Segmentation fault,unknown,0]", systemPID, name))
 		case g.failed != 0:
-			once(g.failed, "crash", g.pid, "AndroidRuntime", "FATAL EXCEPTION: main", fmt.Sprintf("Process: %s, PID: %d", name, g.pid), "java.lang.IllegalStateException", "\tat Shop.open(Shop.java:7)")
-			once(g.failed+10*millisecond, "events", systemPID, "am_crash", fmt.Sprintf("[%d,0,%s,0,java.lang.IllegalStateException,NULL,Shop.java,7]", g.pid, name))
+			once(g.failed, "crash", g.pid, "AndroidRuntime",
+				"FATAL EXCEPTION: main",
+				fmt.Sprintf("Process: %s, PID: %d", name, g.pid),
+				"java.lang.IllegalStateException",
+				"\tat Shop.open(Shop.java:7)")
+			once(g.failed+10*millisecond, "events", systemPID, "am_crash",
+				fmt.Sprintf("[%d,0,%s,0,java.lang.IllegalStateException,NULL,Shop.java,7]", g.pid, name))
 		}
 		if g.reason != 0 {
 			once(g.died, "events", systemPID, "am_proc_died", fmt.Sprintf("[0,%d,%s,0,2]", g.pid, name))
@@ -66,7 +77,7 @@ func (p *Phone) Log(buffer, tag, text string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.advance()
-	p.log = append(p.log, logLine{p.now, buffer, 9000, tag, text})
+	p.log = append(p.log, logLine{at: p.now, buffer: buffer, pid: 9000, tag: tag, text: text})
 }
 
 // logcat knows -b, -T and -e.
@@ -95,7 +106,8 @@ func (p *Phone) newLogcat(args []string) *logcat {
 
 func (l *logcat) linesUntil(at time.Duration) (lines []string) {
 	for p := l.phone; l.next < len(p.log) && p.log[l.next].at <= at && !p.cfg.SilentLog; l.next++ {
-		if e := p.log[l.next]; slices.Contains(l.buffers, e.buffer) && wallClock(e.at).Seconds() >= l.since-1e-6 && l.filter.MatchString(e.text) {
+		e := p.log[l.next]
+		if slices.Contains(l.buffers, e.buffer) && wallClock(e.at).Seconds() >= l.since-1e-6 && l.filter.MatchString(e.text) {
 			lines = append(lines, fmt.Sprintf("%19.6f %5d %5d I %-8s: %s", wallClock(e.at).Seconds(), e.pid, e.pid+1, e.tag, e.text))
 		}
 	}
@@ -132,7 +144,8 @@ func (l *logcat) Lines() (lines []string, ended bool) {
 	p := l.phone
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if ended = !slices.Contains(p.streams, l); ended || p.hung {
+	ended = !slices.Contains(p.streams, l)
+	if ended || p.hung {
 		return nil, ended
 	}
 	p.advance()

@@ -129,14 +129,15 @@ func (p *Phone) dispatch(cmd link.Command) link.Reply {
 			sdk++
 		}
 		return link.Reply{Output: fmt.Appendf(nil, "[ro.build.version.release]: [%d]\n[ro.build.version.sdk]: [%d]\n"+
-			"[ro.product.manufacturer]: [frametop]\n[ro.product.model]: [Demo phone]\n[ro.serialno]: [%s]\n[ro.soc.model]: [Demo 1]\n[sys.init.perf_lsm_hooks]: [1]\n",
+			"[ro.product.manufacturer]: [frametop]\n[ro.product.model]: [Demo phone]\n[ro.serialno]: [%s]\n"+
+			"[ro.soc.model]: [Demo 1]\n[sys.init.perf_lsm_hooks]: [1]\n",
 			p.cfg.Android, sdk, cmp.Or(p.cfg.Serial, "DEMO1"))}
 	case "am":
 		return link.Reply{Output: p.am(args)}
 	case "sh":
 		return link.Reply{Output: fmt.Appendf(nil, "%.6f\n", wallClock(p.now).Seconds())}
 	case "log":
-		p.log = append(p.log, logLine{p.now, "main", 9000, "log", strings.Join(args, " ")})
+		p.log = append(p.log, logLine{at: p.now, buffer: "main", pid: 9000, tag: "log", text: strings.Join(args, " ")})
 		return link.Reply{}
 	case "ps":
 		return link.Reply{Output: p.ps(strings.Join(args, " "))}
@@ -219,10 +220,14 @@ func (p *Phone) Reboot() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.advance()
-	p.streams, p.log = nil, nil
-	p.shells, p.stats, p.uptime = nil, timestats{}, 20*time.Second-p.now
+	p.streams = nil
+	p.log = nil
+	p.shells = nil
+	p.stats = timestats{}
+	p.uptime = 20*time.Second - p.now
 	for _, s := range p.surfaces {
-		s.ring, s.counted = nil, false
+		s.ring = nil
+		s.counted = false
 	}
 }
 
@@ -283,7 +288,8 @@ func (s *shell) Close() {
 	p.mu.Lock()
 	var trap []link.Command
 	if i := slices.Index(p.shells, s); i >= 0 {
-		p.shells, trap = slices.Delete(p.shells, i, i+1), s.atExit
+		p.shells = slices.Delete(p.shells, i, i+1)
+		trap = s.atExit
 	}
 	p.mu.Unlock()
 	for _, cmd := range trap {
@@ -299,7 +305,8 @@ func (p *Phone) Screencap(_ context.Context, to io.Writer) error {
 
 // screen is a sky that gets lighter towards the ground.
 func screen() []byte {
-	const width, height, rgba, srgb = 600, 270, 1, 1
+	const width, height = 600, 270
+	const rgba, srgb = 1, 1
 	out, _ := binary.Append(nil, binary.LittleEndian, []uint32{width, height, rgba, srgb})
 	for y := range uint8(height / 2) {
 		out = append(out, bytes.Repeat([]byte{40 + y, 90 + y, 220, 255}, 2*width)...)

@@ -10,19 +10,19 @@ import (
 	"time"
 
 	"frametop/device/link"
-	"frametop/stats/maybe"
 )
 
 // Machine describes a phone's CPU, GPU and battery. The zero value is a Samsung on USB whose clocks stay up.
 type Machine struct {
 	GPU       GPUCounter
 	Unplugged bool
-	// Limit is the faster clusters' clock limit as a share of their top, and Clock every clock as a share of its limit. Both default to 1.
+	// Limit is the faster clusters' clock limit as a share of their top, and Clock every clock as a share of its limit.
+	// Both default to 1.
 	Limit, Clock       func(at time.Duration) float64
 	GPULimit, GPUClock func(at time.Duration) float64 // likewise. Only a Samsung shows them
-	// Engine names the game's main, render, loading and worker threads; the default is Unity. Spinners is how many of its workers never sleep.
+	// Engine names the game's main, render, loading and worker threads; the default is Unity.
 	Engine      [4]string
-	Spinners    int
+	Spinners    int                            // how many of the workers never sleep
 	PlainShell  bool                           // it has no builtins to read files with
 	NoSchedstat bool                           // the kernel does not count threads' waits
 	SkinC       func(at time.Duration) float64 // default: by the thermal status
@@ -106,7 +106,8 @@ func (p *Phone) accumulate() {
 		}
 		m.byClock[i][int(p.limitKHz(i)*p.clockShare((m.at+p.now)/2)/1e5+0.5)*1e5] += float64(p.now-m.at) / tick
 	}
-	m.at, m.gpuMarks = p.now, append(m.gpuMarks, gpuMark{p.now, p.total().gpu})
+	m.at = p.now
+	m.gpuMarks = append(m.gpuMarks, gpuMark{at: p.now, busy: p.total().gpu})
 	for len(m.gpuMarks) > 2 && m.gpuMarks[1].at < p.now-3*time.Second {
 		m.gpuMarks = m.gpuMarks[1:]
 	}
@@ -132,9 +133,11 @@ func (p *Phone) cat(paths []string) (reply link.Reply) {
 		text, exists := p.file(path)
 		switch {
 		case p.denied(path):
-			text, reply.Status = fmt.Appendf(nil, "cat: %s: Permission denied\n", path), 1
+			text = fmt.Appendf(nil, "cat: %s: Permission denied\n", path)
+			reply.Status = 1
 		case !exists:
-			text, reply.Status = fmt.Appendf(nil, "cat: %s: No such file or directory\n", path), 1
+			text = fmt.Appendf(nil, "cat: %s: No such file or directory\n", path)
+			reply.Status = 1
 		}
 		reply.Output = append(reply.Output, text...)
 	}
@@ -144,7 +147,8 @@ func (p *Phone) cat(paths []string) (reply link.Reply) {
 func (p *Phone) file(path string) ([]byte, bool) {
 	switch counter := p.cfg.Machine.GPU; {
 	case path == "/proc/uptime":
-		return append(strconv.AppendFloat(nil, (p.uptime+slept+p.now).Truncate(10*time.Millisecond).Seconds(), 'f', 2, 64), " 9.00\n"...), true
+		uptime := (p.uptime + slept + p.now).Truncate(10 * time.Millisecond)
+		return append(strconv.AppendFloat(nil, uptime.Seconds(), 'f', 2, 64), " 9.00\n"...), true
 	case path == "/proc/stat":
 		return p.procStat(), true
 	case path == "/proc/meminfo":
@@ -154,7 +158,8 @@ func (p *Phone) file(path string) ([]byte, bool) {
 	case path == "/sys/kernel/gpu/gpu_max_clock" && counter == SamsungCounter:
 		return fmt.Appendf(nil, "%.0f\n", 900_000*share(p.cfg.Machine.GPULimit, p.playedFor())), true
 	case path == "/sys/kernel/gpu/gpu_clock" && counter == SamsungCounter:
-		return fmt.Appendf(nil, "%.0f\n", 900_000*share(p.cfg.Machine.GPULimit, p.playedFor())*share(p.cfg.Machine.GPUClock, p.playedFor())), true
+		limit := 900_000 * share(p.cfg.Machine.GPULimit, p.playedFor())
+		return fmt.Appendf(nil, "%.0f\n", limit*share(p.cfg.Machine.GPUClock, p.playedFor())), true
 	case path == "/sys/class/kgsl/kgsl-3d0/gpubusy" && counter == AdrenoCounter:
 		const window = 1004 * time.Millisecond // it gives the last window that has ended
 		busy := p.gpuShare((p.now + window/2).Truncate(window) - window/2)
@@ -165,14 +170,19 @@ func (p *Phone) file(path string) ([]byte, bool) {
 	}
 	for i, c := range clusters {
 		if p.cfg.Machine.HardwareLimit && path == fmt.Sprintf("/sys/devices/system/cpu/cpu%d/dcvsh_freq_limit", c.first) {
-			return fmt.Appendf(nil, "%.0f\n", maybe.Either(p.limitKHz(i) < c.topKHz, p.limitKHz(i), math.MaxUint32)), true
+			limit := p.limitKHz(i)
+			if limit >= c.topKHz {
+				limit = math.MaxUint32 // no limit
+			}
+			return fmt.Appendf(nil, "%.0f\n", limit), true
 		}
 	}
 	return p.processFile(path)
 }
 
 func (p *Phone) procStat() []byte {
-	sum, all := p.total(), float64(time.Minute+p.now)
+	sum := p.total()
+	all := float64(time.Minute + p.now)
 	busy := [numCores]float64{7: sum.main, 6: sum.render, 5: sum.loader, 4: p.cfg.Machine.Background * all}
 	var rows []byte
 	var allBusy, lost float64
@@ -202,7 +212,11 @@ func (p *Phone) policyFile(path string) (out []byte, exists bool) {
 		case "cpuinfo_max_freq":
 			return fmt.Appendf(nil, "%.0f\n", c.topKHz), true
 		case "scaling_max_freq":
-			return fmt.Appendf(nil, "%.0f\n", maybe.Either(p.cfg.Machine.HardwareLimit, c.topKHz, p.limitKHz(i))), true
+			limit := p.limitKHz(i)
+			if p.cfg.Machine.HardwareLimit {
+				limit = c.topKHz
+			}
+			return fmt.Appendf(nil, "%.0f\n", limit), true
 		case "scaling_cur_freq":
 			return fmt.Appendf(nil, "%.0f\n", p.limitKHz(i)*p.clockShare(p.now)), true
 		case "stats/time_in_state":
@@ -216,5 +230,8 @@ func (p *Phone) policyFile(path string) (out []byte, exists bool) {
 }
 
 func (p *Phone) denied(path string) bool {
-	return strings.HasSuffix(path, "policy0/scaling_max_freq") || slices.ContainsFunc(p.cfg.Machine.Denied, func(part string) bool { return strings.Contains(path, part) })
+	if strings.HasSuffix(path, "policy0/scaling_max_freq") { // Android hides it on every phone.
+		return true
+	}
+	return slices.ContainsFunc(p.cfg.Machine.Denied, func(part string) bool { return strings.Contains(path, part) })
 }

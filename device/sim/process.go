@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"frametop/stats/maybe"
+	"frametop/device/link"
 )
 
 // Process is one that runs beside the game's own, with a single thread.
@@ -44,7 +44,8 @@ type game struct {
 const exitLag = 200 * time.Millisecond
 
 func (p *Phone) ofGame(s *surface) bool {
-	return s.uid() == AppUID && (s.Cost != nil || strings.HasPrefix(s.Name, "SurfaceView") || s.Toolkit || s == p.surfaces[0])
+	drawsGame := s.Cost != nil || strings.HasPrefix(s.Name, "SurfaceView") || s.Toolkit || s == p.surfaces[0]
+	return s.uid() == AppUID && drawsGame
 }
 
 func (p *Phone) games() (out []game) {
@@ -54,19 +55,23 @@ func (p *Phone) games() (out []game) {
 			continue
 		}
 		if !g.anyLayer {
-			g.anyLayer, g.born = true, s.Start-time.Second
+			g.anyLayer = true
+			g.born = s.Start - time.Second
 		}
 		g.spent = g.spent.and(s.spentBy(p.now))
 		g.anr = cmp.Or(s.ANRAt, g.anr)
 		if s.Exit != 0 {
-			g.died, g.reason, g.status = s.Stop+exitLag, s.Exit, s.Status
+			g.died = s.Stop + exitLag
+			g.reason = s.Exit
+			g.status = s.Status
 			if s.Exit == NativeCrash || s.Exit == Exception {
 				g.failed = s.Stop
 			}
 			if s.Dialog {
-				g.died = 1 << 62
+				g.died = link.Never
 			}
-			out, g = append(out, g), game{pid: g.pid + 1000}
+			out = append(out, g)
+			g = game{pid: g.pid + 1000}
 		}
 	}
 	if g.anyLayer {
@@ -92,8 +97,9 @@ func (p *Phone) rssKB() int {
 
 func appendTask(out []byte, id int, name string, ns, faults float64, born time.Duration, core int) []byte {
 	ticks := int(ns / tick)
-	return fmt.Appendf(out, "%d (%s) S 700 700 0 0 -1 4194624 9000 0 %d 0 %d %d 0 0 10 -10 40 0 %d 18082758656 204800 18446744073709551615 "+
-		"1 1 0 0 0 0 4612 1 1619039484 0 0 0 17 %d 0 0 0 0 0 0 0 0 0 0 0 0 0\n", id, name, int(faults), ticks-ticks/5, ticks/5, 9e6+born/10/time.Millisecond, core)
+	return fmt.Appendf(out, "%d (%s) S 700 700 0 0 -1 4194624 9000 0 %d 0 %d %d 0 0 10 -10 40 0 %d "+
+		"18082758656 204800 18446744073709551615 1 1 0 0 0 0 4612 1 1619039484 0 0 0 17 %d 0 0 0 0 0 0 0 0 0 0 0 0 0\n",
+		id, name, int(faults), ticks-ticks/5, ticks/5, 9e6+born/10/time.Millisecond, core)
 }
 
 func (p *Phone) processFile(path string) (out []byte, exists bool) {
@@ -103,7 +109,10 @@ func (p *Phone) processFile(path string) (out []byte, exists bool) {
 		case "status":
 			return fmt.Appendf(nil, "Uid:\t%d\t%[1]d\nVmRSS:\t%8d kB\nVmSwap:\t0 kB\n", o.UID, 1024*o.MB), true
 		case "cpuset":
-			return []byte(maybe.Either(o.Background, "/background\n", "/top-app\n")), true
+			if o.Background {
+				return []byte("/background\n"), true
+			}
+			return []byte("/top-app\n"), true
 		case "stat", "task/*/stat":
 			return appendTask(nil, pid, o.Thread, ran, 0, -time.Hour, 4), true
 		}
@@ -112,7 +121,8 @@ func (p *Phone) processFile(path string) (out []byte, exists bool) {
 	if g == nil {
 		return nil, false
 	}
-	threads, rest := p.threads(g), strings.TrimPrefix(path, fmt.Sprintf("/proc/%d/", g.pid))
+	threads := p.threads(g)
+	rest := strings.TrimPrefix(path, fmt.Sprintf("/proc/%d/", g.pid))
 	switch rest {
 	case "status":
 		return fmt.Appendf(nil, "Name:\tom.example.game\nUid:\t%d\t%[1]d\nVmRSS:\t%8d kB\nVmSwap:\t    2048 kB\n", AppUID, p.rssKB()), true
@@ -129,7 +139,11 @@ func (p *Phone) processFile(path string) (out []byte, exists bool) {
 			if i == len(threads)-1 {
 				out = fmt.Appendf(out, "cat: /proc/%d/task/%d/stat: No such process\n", g.pid, t.id-1)
 			}
-			out = appendTask(out, t.id, t.name, t.ran, maybe.If(i == 1, g.spent.faults), t.born, t.core)
+			faults := 0.0
+			if i == 1 { // The main thread takes them all.
+				faults = g.spent.faults
+			}
+			out = appendTask(out, t.id, t.name, t.ran, faults, t.born, t.core)
 		}
 		return out, true
 	}
@@ -156,10 +170,12 @@ const poolLife, poolShare = 3 * time.Second, 0.04
 
 // threads begins with the process's first, and ends with the pool's.
 func (p *Phone) threads(g *game) (out []thread) {
-	m, age := &p.cfg.Machine, float64(p.now-g.born)
+	m := &p.cfg.Machine
+	age := float64(p.now - g.born)
 	names := cmp.Or(m.Engine, [4]string{"UnityMain", "UnityGfxDeviceW", "Loading.Preload", "Job.Worker "})
 	add := func(name string, core int, ran, waited float64) {
-		out = append(out, thread{g.pid + len(out), core, name, ran, waited, min(g.spent.frames, ran/1e6), g.born})
+		wakes := min(g.spent.frames, ran/1e6)
+		out = append(out, thread{id: g.pid + len(out), core: core, name: name, ran: ran, waited: waited, slices: wakes, born: g.born})
 	}
 	add("om.example.game", 0, 0, 0)
 	add(names[0], 7, g.spent.main, g.spent.starved)
@@ -169,14 +185,22 @@ func (p *Phone) threads(g *game) (out []thread) {
 	for i, name := range idleThreads {
 		add(name, i%4, 0, 0)
 	}
-	out[1].slices, out[2].slices = 2*g.spent.frames, g.spent.frames
+	out[1].slices = 2 * g.spent.frames
+	out[2].slices = g.spent.frames
 	add(names[3]+"0", 5, g.spent.worker, 0)
 	for i := range m.Spinners {
 		add(names[3]+strconv.Itoa(1+i), 4+i%3, 0.99*age, 0)
 	}
 	generation := (p.now - g.born) / poolLife
 	began := g.born + generation*poolLife
-	return append(out, thread{g.pid + 100 + int(generation), 1, fmt.Sprint("Thread-", int(generation)), poolShare * float64(p.now-began), 0, 3, began})
+	return append(out, thread{
+		id:     g.pid + 100 + int(generation),
+		core:   1,
+		name:   fmt.Sprint("Thread-", int(generation)),
+		ran:    poolShare * float64(p.now-began),
+		slices: 3,
+		born:   began,
+	})
 }
 
 func (p *Phone) ps(columns string) []byte {

@@ -44,14 +44,17 @@ func (p *Phone) read(paths []string) (reply link.Reply) {
 	if p.cfg.Machine.PlainShell {
 		return p.cat(paths)
 	}
-	r, g := &p.reader, p.living()
+	r := &p.reader
+	g := p.living()
 	for _, name := range paths {
 		files, isSamples := strings.CutPrefix(name, "samples:")
 		switch {
 		case isSamples:
 			reply.Output = fmt.Appendf(reply.Output, "S %s %s%s\n", r.files[0], r.files[1], r.samples)
 			r.files[0], r.files[1], _ = strings.Cut(files, ":")
-			r.samples, r.next, r.until = r.samples[:0], max(r.next, p.now), p.now+10*time.Second
+			r.samples = r.samples[:0]
+			r.next = max(r.next, p.now)
+			r.until = p.now + 10*time.Second
 		case g != nil && name == fmt.Sprintf("/proc/%d/task/*/stat", g.pid) && !p.denied(name):
 			reply.Output = p.appendChanged(reply.Output, g)
 		default:
@@ -67,9 +70,12 @@ func (p *Phone) appendChanged(out []byte, g *game) []byte {
 	seen := p.reader.seen
 	p.reader.seen = map[int]string{}
 	for _, t := range p.threads(g) {
-		old, now := seen[t.id], string(p.schedstat(t))
-		if p.reader.seen[t.id] = now; old != now || p.cfg.Machine.NoSchedstat || t.id == g.pid {
-			out = appendTask(fmt.Appendf(out, "= %d %s %s\n", g.pid, cmp.Or(old, "0 0 0"), now), t.id, t.name, t.ran, 0, t.born, t.core)
+		old := seen[t.id]
+		now := string(p.schedstat(t))
+		p.reader.seen[t.id] = now
+		if old != now || p.cfg.Machine.NoSchedstat || t.id == g.pid {
+			out = fmt.Appendf(out, "= %d %s %s\n", g.pid, cmp.Or(old, "0 0 0"), now)
+			out = appendTask(out, t.id, t.name, t.ran, 0, t.born, t.core)
 		}
 	}
 	return out

@@ -77,7 +77,8 @@ func throttling() Config {
 
 func crash() Config {
 	cfg := Game(Every(1))
-	cfg.Layers[0].Stop, cfg.Layers[0].Exit = 4*time.Second, NativeCrash
+	cfg.Layers[0].Stop = 4 * time.Second
+	cfg.Layers[0].Exit = NativeCrash
 	return cfg
 }
 
@@ -89,7 +90,8 @@ func refreshSwitch() Config {
 
 func noTimestamps() Config {
 	cfg := Game(hitches(40))
-	cfg.Android, cfg.LatencyRows = 14, 0
+	cfg.Android = 14
+	cfg.LatencyRows = 0
 	return cfg
 }
 
@@ -131,7 +133,8 @@ func Scenario(name string, seed uint64) (Config, error) {
 	for _, s := range scenarios {
 		if s.name == name {
 			cfg := s.config()
-			cfg.Seed, cfg.Launch = seed, func(int) []Layer { return s.config().Layers }
+			cfg.Seed = seed
+			cfg.Launch = func(int) []Layer { return s.config().Layers }
 			return cfg, nil
 		}
 	}

@@ -20,7 +20,8 @@ func (p *Phone) thermal() []byte {
 		return []byte("IsStatusOverride: false\nThermal Status: 0\nCached temperatures:\nHAL Ready: false\n")
 	}
 	const row = "\tTemperature{mValue=%.1f, mType=%d, mName=%s, mStatus=0}\n"
-	out := fmt.Appendf(nil, "IsStatusOverride: false\nThermal Status: %d\nCached temperatures:\n"+row, p.cfg.Thermal(p.playedFor()), 55.0, 3, "SKIN")
+	out := fmt.Appendf(nil, "IsStatusOverride: false\nThermal Status: %d\nCached temperatures:\n"+row,
+		p.cfg.Thermal(p.playedFor()), 55.0, 3, "SKIN")
 	out = fmt.Appendf(out, "HAL Ready: true\nCurrent temperatures from HAL:\n"+row+row, 2*p.skinC()-12, 0, "AP", p.skinC(), 3, "SKIN")
 	return append(out, "Temperature static thresholds from HAL:\n"+
 		"\tTemperatureThreshold{mType=3, mName=SKIN, mHotThrottlingThresholds=[NaN, 36.0, 39.0, 42.0, 45.0, 60.0, 90.0]}\n"...)
@@ -54,7 +55,8 @@ func (p *Phone) gpuWork() []byte {
 	if p.cfg.Machine.GPU != GPUWork {
 		return []byte("GPU work information is not available.\n")
 	}
-	return fmt.Appendf(nil, "GPU work information.\ngpu_id uid total_active_duration_ns total_inactive_duration_ns\n1 1000 500 0\n[errors:3]1 %d %.0f 0\n",
+	return fmt.Appendf(nil, "GPU work information.\ngpu_id uid total_active_duration_ns total_inactive_duration_ns\n"+
+		"1 1000 500 0\n[errors:3]1 %d %.0f 0\n",
 		AppUID, p.gpuBusyBy(p.now.Truncate(900*time.Millisecond)))
 }
 
@@ -66,9 +68,11 @@ func (p *Phone) exitInfo() []byte {
 	out := []byte("ACTIVITY MANAGER PROCESS EXIT INFO (dumpsys activity exit-info)\n")
 	for i, g := range slices.Backward(p.games()) {
 		if g.dead(p.now - time.Second/2) {
+			died := time.Unix(0, int64(wallClock(g.died))).In(zone)
 			out = fmt.Appendf(out, "  ApplicationExitInfo #%d:\n    timestamp=%s pid=%d realUid=%d\n"+
-				"    process=%s reason=%d (LABEL (IN BRACKETS)) subreason=3 (TOO MANY EMPTY PROCS) status=%d\n    importance=100 description=null\n",
-				i, time.Unix(0, int64(wallClock(g.died))).In(zone).Format(time.DateTime+".000"), g.pid, AppUID, cmp.Or(p.cfg.Process, Package), g.reason, g.status)
+				"    process=%s reason=%d (LABEL (IN BRACKETS)) subreason=3 (TOO MANY EMPTY PROCS) status=%d\n"+
+				"    importance=100 description=null\n",
+				i, died.Format(time.DateTime+".000"), g.pid, AppUID, cmp.Or(p.cfg.Process, Package), g.reason, g.status)
 		}
 	}
 	return out

@@ -112,7 +112,8 @@ func (p *Phone) drawUntil(now time.Duration) {
 	p.now = now
 	for _, s := range p.surfaces {
 		for s.next.at <= p.now && !s.stopped() {
-			f, period := s.next, p.period(s.vsync)
+			f := s.next
+			period := p.period(s.vsync)
 			if f.period == 0 {
 				f.period = period
 			}
@@ -120,23 +121,38 @@ func (p *Phone) drawUntil(now time.Duration) {
 			vsyncs := max(1, s.Pace(f.n+1, s.vsync, period, s.random))
 			work := p.cost(s, s.vsync, time.Duration(vsyncs)*period)
 			if s.Log != nil && s.Log() != "" {
-				p.log = append(p.log, logLine{s.vsync, "main", appPID, "Unity", s.Log()}, logLine{s.vsync, "main", appPID, "Unity", "UnityEngine.Debug:Log(Object)"})
+				p.logAsUnity(s.vsync, s.Log())
+				p.logAsUnity(s.vsync, "UnityEngine.Debug:Log(Object)")
 			}
 			s.vsync += time.Duration(vsyncs) * period
-			s.next = frame{f.n + 1, s.vsync - jitter + time.Duration(s.random.Int64N(int64(2*jitter))), period, vsyncs, work, s.random.Float64()}
+			s.next = frame{
+				n:      f.n + 1,
+				at:     s.vsync - jitter + time.Duration(s.random.Int64N(int64(2*jitter))),
+				period: period,
+				vsyncs: vsyncs,
+				work:   work,
+				luck:   s.random.Float64(),
+			}
 		}
 	}
+}
+
+func (p *Phone) logAsUnity(at time.Duration, text string) {
+	p.log = append(p.log, logLine{at: at, buffer: "main", pid: appPID, tag: "Unity", text: text})
 }
 
 func (p *Phone) present(s *surface, f frame) {
 	if len(s.ring) == 2*ringSize {
 		s.ring = append(s.ring[:0], s.ring[ringSize:]...)
 	}
-	s.ring, s.spent = append(s.ring, f), s.spent.plus(f.work, 1)
+	s.ring = append(s.ring, f)
+	s.spent = s.spent.plus(f.work, 1)
 	p.count(s, f)
 	if f.work.Shader != "" {
-		p.log = append(p.log, logLine{f.at - f.period, "main", appPID, "Unity",
-			fmt.Sprintf("Uploaded shader variant to the GPU driver: %s (instance 0x19C), pass: Forward, stage: all, keywords FOG, time: %.1f ms", f.work.Shader, 1000*(f.work.Main-f.period/2).Seconds())})
+		const message = "Uploaded shader variant to the GPU driver: %s (instance 0x19C), " +
+			"pass: Forward, stage: all, keywords FOG, time: %.1f ms"
+		took := f.work.Main - f.period/2
+		p.logAsUnity(f.at-f.period, fmt.Sprintf(message, f.work.Shader, 1000*took.Seconds()))
 	}
 	p.tracing.record(s, f)
 	if p.cfg.Presented != nil {

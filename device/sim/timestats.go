@@ -55,16 +55,20 @@ func (p *Phone) count(s *surface, f frame) {
 		t.gpuFrames++
 	}
 	// One dropped buffer blocks the layer's queue of records until that overflows, and the drop is never counted.
-	stalls, dropped := p.cfg.Android >= 12 && !p.cfg.updated(), slices.Contains(s.DropAt, f.n)
+	stalls := p.cfg.Android >= 12 && !p.cfg.updated()
+	dropped := slices.Contains(s.DropAt, f.n)
 	if dropped && stalls && s.stalled == 0 {
 		s.stalled = 64
 	}
 	if s.stalled > 0 {
-		s.stalled, s.counted = s.stalled-1, false
+		s.stalled--
+		s.counted = false
 		return
 	}
-	interval, known := f.at-s.last, s.counted
-	s.last, s.counted = f.at, true
+	interval := f.at - s.last
+	known := s.counted
+	s.last = f.at
+	s.counted = true
 	if !known {
 		return
 	}
@@ -81,7 +85,8 @@ func (p *Phone) count(s *surface, f frame) {
 			s.counted = false
 			return
 		}
-		i, t.blocks = len(t.blocks), append(t.blocks, &block{surface: s, rate: rate})
+		i = len(t.blocks)
+		t.blocks = append(t.blocks, &block{surface: s, rate: rate})
 	}
 	b := t.blocks[i]
 	b.frames++
@@ -116,13 +121,16 @@ func (p *Phone) timestats(flags []string) (out []byte) {
 	}
 	if slices.Contains(flags, "-clear") {
 		p.clearLayers()
-		t.start, t.frames, t.gpuFrames = 0, 0, 0
+		t.start = 0
+		t.frames = 0
+		t.gpuFrames = 0
 		if t.enabled {
 			t.start = unix
 		}
 	}
 	if slices.Contains(flags, "-enable") && !t.enabled {
-		t.enabled, t.start = true, unix
+		t.enabled = true
+		t.start = unix
 	}
 	return out
 }

@@ -18,10 +18,12 @@ type Scene struct {
 
 // Play makes a layer go through scenes, which are in order and begin with one at 0. After lap they start again.
 func (l *Layer) Play(lap time.Duration, scenes ...Scene) {
-	current, entered := -1, false
+	current := -1
+	entered := false // The latest frame is the first of its scene.
 	l.Pace = func(n int, at, period time.Duration, r *rand.Rand) int {
 		i := sort.Search(len(scenes), func(i int) bool { return scenes[i].From > max(at, 0)%lap }) - 1
-		current, entered = i, i != current
+		entered = i != current
+		current = i
 		if entered && scenes[i].Spike > 0 {
 			return scenes[i].Spike
 		}
@@ -44,7 +46,9 @@ func (l *Layer) Play(lap time.Duration, scenes ...Scene) {
 // tour is a Unity game with a slow stretch and a spike of each kind. Like most games, it gives Android nothing to lay blame by.
 func tour() Config {
 	const s, lap = time.Second, 80 * time.Second
-	often, rare, smooth := hitches(70), hitches(300), Every(1)
+	often := hitches(70)
+	rare := hitches(300)
+	smooth := Every(1)
 	stutter := func(n int, at, period time.Duration, r *rand.Rand) int {
 		if n%170 == 0 {
 			return 2
@@ -54,21 +58,21 @@ func tour() Config {
 	cfg := Game(nil)
 	cfg.Layers[0].Start = 250 * time.Millisecond
 	cfg.Layers[0].Play(lap,
-		Scene{"menu", 0, stutter, whenLate(compiling()), 0},
-		Scene{"crowd", 8 * s, constant(27 * millisecond), MainBusy, 0},
-		Scene{"road", 16 * s, rare, whenLate(MainBusy), 0},
-		Scene{"fog", 20 * s, constant(24 * millisecond), GPUBusy, 0},
-		Scene{"road", 26 * s, smooth, Light, 0},
-		Scene{"cutscene", 29 * s, Every(2), Light, 0},
-		Scene{"town", 34 * s, smooth, Light, 0},
-		Scene{"", 38 * s, smooth, MainBusy, 18},
-		Scene{"", 43 * s, smooth, LoaderBusy, 24},
-		Scene{"", 48 * s, smooth, Paging, 15},
-		Scene{"", 53 * s, smooth, GPUBusy, 12},
-		Scene{"", 57 * s, rare, whenLate(MainBusy), 0},
-		Scene{"boss", 66 * s, smooth, LoaderBusy, 50},
-		Scene{"", 71 * s, constant(23 * millisecond), MainBusy, 0},
-		Scene{"", 77 * s, smooth, Light, 0},
+		Scene{Name: "menu", Pace: stutter, Cost: whenLate(compiling())},
+		Scene{Name: "crowd", From: 8 * s, Pace: constant(27 * millisecond), Cost: MainBusy},
+		Scene{Name: "road", From: 16 * s, Pace: rare, Cost: whenLate(MainBusy)},
+		Scene{Name: "fog", From: 20 * s, Pace: constant(24 * millisecond), Cost: GPUBusy},
+		Scene{Name: "road", From: 26 * s, Pace: smooth, Cost: Light},
+		Scene{Name: "cutscene", From: 29 * s, Pace: Every(2), Cost: Light},
+		Scene{Name: "town", From: 34 * s, Pace: smooth, Cost: Light},
+		Scene{From: 38 * s, Pace: smooth, Cost: MainBusy, Spike: 18},
+		Scene{From: 43 * s, Pace: smooth, Cost: LoaderBusy, Spike: 24},
+		Scene{From: 48 * s, Pace: smooth, Cost: Paging, Spike: 15},
+		Scene{From: 53 * s, Pace: smooth, Cost: GPUBusy, Spike: 12},
+		Scene{From: 57 * s, Pace: rare, Cost: whenLate(MainBusy)},
+		Scene{Name: "boss", From: 66 * s, Pace: smooth, Cost: LoaderBusy, Spike: 50},
+		Scene{From: 71 * s, Pace: constant(23 * millisecond), Cost: MainBusy},
+		Scene{From: 77 * s, Pace: smooth, Cost: Light},
 	)
 	cfg.Layers = append(cfg.Layers, Layer{Name: "VRI-Splash Screen " + Package + "#205", Stop: 250 * time.Millisecond, Pace: Every(1)})
 	cfg.Machine = Machine{

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"frametop/device/sim/pftrace"
-	"frametop/stats/maybe"
 )
 
 const (
@@ -18,10 +17,14 @@ const (
 )
 
 func (p *Phone) writeTrace() []byte {
-	t, process := &p.tracing, cmp.Or(p.cfg.Process, Package)
+	t := &p.tracing
+	process := cmp.Or(p.cfg.Process, Package)
 	out := slices.Concat(
-		pftrace.Config(strings.Join(t.setting("unique_session_name"), ""), t.setting(`\{ name`)...), pftrace.Span(p.uptime+t.began, p.uptime+p.now),
-		pftrace.Process(appPID, process), pftrace.Thread(otherThread, otherThread, "backup"))
+		pftrace.Config(strings.Join(t.setting("unique_session_name"), ""), t.setting(`\{ name`)...),
+		pftrace.Span(p.uptime+t.began, p.uptime+p.now),
+		pftrace.Process(appPID, process),
+		pftrace.Thread(otherThread, otherThread, "backup"),
+	)
 	if !p.surfaces[0].Toolkit || p.surfaces[0].InTextureView {
 		out = slices.Concat(out, pftrace.Thread(appPID, mainThread, "UnityMain"), pftrace.Thread(appPID, loaderThread, "Loading.Preload"))
 	}
@@ -30,12 +33,14 @@ func (p *Phone) writeTrace() []byte {
 	}
 	sliced := covers(t.setting("atrace_apps"), process) && !p.cfg.NotProfileable
 	for i, f := range t.frames {
-		token, at := int64(i+1), p.uptime+f.at
+		token := int64(i + 1)
+		at := p.uptime + f.at
 		// A frame of another layer shares the app's display frame, unless the app has none then.
 		if f.surface != p.surfaces[0] && !p.aloneOnDisplay(i) {
 			continue
 		}
-		out = append(out, pftrace.DisplayFrame(pftrace.Frame{Cookie: 2 * token, Token: token, PID: compositorPID, Start: at - f.period, End: at, Jank: 1, Present: 1})...)
+		shown := pftrace.Frame{Cookie: 2 * token, Token: token, PID: compositorPID, Start: at - f.period, End: at, Jank: 1, Present: 1}
+		out = append(out, pftrace.DisplayFrame(shown)...)
 		if f.surface == p.surfaces[0] {
 			out = append(out, p.appFrame(f, token, sliced)...)
 		}
@@ -48,7 +53,10 @@ func (p *Phone) aloneOnDisplay(i int) bool {
 	const spike = 6
 	frames := p.tracing.frames
 	for _, f := range frames[max(i-200, 0):min(i+200, len(frames))] {
-		if f.surface == p.surfaces[0] && f.vsyncs > spike && frames[i].at < f.at-f.period/2 && frames[i].at > f.at-time.Duration(f.vsyncs)*f.period+f.period/2 {
+		isAppsSpike := f.surface == p.surfaces[0] && f.vsyncs > spike
+		began := f.at - time.Duration(f.vsyncs)*f.period
+		within := frames[i].at > began+f.period/2 && frames[i].at < f.at-f.period/2
+		if isAppsSpike && within {
 			return true
 		}
 	}
@@ -57,24 +65,37 @@ func (p *Phone) aloneOnDisplay(i int) bool {
 
 // appFrame writes a frame's slices and, for the UI toolkit, Android's verdict on it.
 func (p *Phone) appFrame(f tracedFrame, token int64, sliced bool) (out []byte) {
-	began, thread := p.uptime+f.began(), mainThread
-	outer, inner := "PlayerLoop", []string{"Update", "Pathfinder.BuildGrid", "Pathfinder.BuildGrid"}
+	began := p.uptime + f.began()
+	thread := mainThread
+	outer := "PlayerLoop"
+	inner := []string{"Update", "Pathfinder.BuildGrid", "Pathfinder.BuildGrid"}
 	if f.surface.Toolkit {
-		outer, inner, thread = fmt.Sprintf("Choreographer#doFrame %d", token), []string{"draw", "inflate", "measure"}, appPID
+		outer = fmt.Sprintf("Choreographer#doFrame %d", token)
+		inner = []string{"draw", "inflate", "measure"}
+		thread = appPID
 	} else {
 		began += f.period // the game's work fills the interval itself
 	}
-	work, task, verdict := f.period/2, inner[0], pftrace.Frame{Jank: 1, Present: 1}
+	work := f.period / 2
+	task := inner[0]
+	verdict := pftrace.Frame{Jank: 1, Present: 1}
 	if f.vsyncs > 1 {
 		work += time.Duration(f.vsyncs-1) * f.period
-		task, verdict = inner[1+int(f.luck*1.4)], pftrace.Frame{Jank: 64, Present: 2}
+		task = inner[1+int(f.luck*1.4)]
+		verdict = pftrace.Frame{Jank: 64, Present: 2}
 	}
 	switch {
 	case f.surface.Toolkit:
 		if f.surface.InTextureView { // the toolkit draws only once the game has
-			began, work, verdict = began+work-f.period/2, f.period/2, pftrace.Frame{Jank: 1, Present: 1}
+			began += work - f.period/2
+			work = f.period / 2
+			verdict = pftrace.Frame{Jank: 1, Present: 1}
 		}
-		verdict.Cookie, verdict.Token, verdict.PID, verdict.Start, verdict.End = 2*token+1, token, appPID, began, began+work
+		verdict.Cookie = 2*token + 1
+		verdict.Token = token
+		verdict.PID = appPID
+		verdict.Start = began
+		verdict.End = began + work
 		out = pftrace.SurfaceFrame("TX - "+f.surface.Name, verdict)
 	case f.work.Shader != "":
 		task = "Shader.CreateGPUProgram"
@@ -98,28 +119,51 @@ func (p *Phone) appFrame(f tracedFrame, token int64, sliced bool) (out []byte) {
 		pftrace.End(began+work-f.period/10, thread), pftrace.End(began+work, thread))...)
 }
 
-// schedule has the main thread wait for a core, run, and then wait for storage or the loader. A toolkit's runs from began, for all its work.
+// schedule has the main thread wait for a core, run, and then wait for storage or the loader.
+// A toolkit's runs from began, for all its work.
 func (p *Phone) schedule(f tracedFrame, began, work time.Duration) []byte {
-	const asleep, blocked, step = 1, 2, 10 * time.Microsecond
-	end, w, thread := p.uptime+f.at-100*step, f.work, mainThread
+	const asleep, blocked = 1, 2
+	const step = 10 * time.Microsecond
+	end := p.uptime + f.at - 100*step
+	w := f.work
+	thread := mainThread
 	from := p.uptime + f.at - time.Duration(f.vsyncs)*f.period
 	if f.surface.Toolkit && !f.surface.InTextureView {
-		from, end, w, thread = began, began+work+step, Work{Main: work}, appPID
+		from = began
+		end = began + work + step
+		w = Work{Main: work}
+		thread = appPID
 	}
-	runs, state := from+w.Starved+step, maybe.Either(w.Faults > 0, blocked, asleep)
-	out := pftrace.Bundle(7, pftrace.Waking(from, thread), pftrace.Switch(from, 0, 0, otherThread), pftrace.Switch(runs, otherThread, asleep, thread),
-		pftrace.Switch(min(runs+w.Main, end), thread, state, 0))
+	runs := from + w.Starved + step
+	state := asleep
+	if w.Faults > 0 {
+		state = blocked
+	}
+	out := pftrace.Bundle(7,
+		pftrace.Waking(from, thread),
+		pftrace.Switch(from, 0, 0, otherThread),
+		pftrace.Switch(runs, otherThread, asleep, thread),
+		pftrace.Switch(min(runs+w.Main, end), thread, state, 0),
+	)
 	switch {
 	case w.Faults > 0:
 		out = append(out, pftrace.Bundle(5, pftrace.OnStorage(end, thread))...)
 	case w.Loader > 0:
-		out = append(out, pftrace.Bundle(5, pftrace.Switch(end-w.Loader, 0, 0, loaderThread), pftrace.Waking(end, thread), pftrace.Switch(end+step, loaderThread, asleep, 0))...)
+		out = append(out, pftrace.Bundle(5,
+			pftrace.Switch(end-w.Loader, 0, 0, loaderThread),
+			pftrace.Waking(end, thread),
+			pftrace.Switch(end+step, loaderThread, asleep, 0),
+		)...)
 	}
 	return out
 }
 
 func engineCalls(names ...string) []pftrace.Call {
-	calls := []pftrace.Call{{Function: "__start_thread", Library: "libc.so"}, {Function: "_ZL15__pthread_startPv", Library: "libc.so"}, {Library: "base.apk!libunity.so", Offset: 0x5d2a10}}
+	calls := []pftrace.Call{
+		{Function: "__start_thread", Library: "libc.so"},
+		{Function: "_ZL15__pthread_startPv", Library: "libc.so"},
+		{Library: "base.apk!libunity.so", Offset: 0x5d2a10},
+	}
 	for _, name := range names {
 		calls = append(calls, pftrace.Call{Function: name, Library: "libil2cpp.so"})
 	}
@@ -130,7 +174,8 @@ var (
 	usualCalls  = engineCalls("_ZN5World6UpdateEf", "_ZN8Animator4StepEf")
 	hitchCalls  = engineCalls("_ZN5World6UpdateEf", "_ZN7Spawner9SpawnWaveEi", "_ZN10Pathfinder9BuildGridEv")
 	shaderCalls = engineCalls("_ZN6Camera6RenderEv", "_ZN6Shader16CreateGPUProgramEv")
-	loaderCalls = append(engineCalls("_ZN11AssetBundle4LoadEPKc", "_ZN7Texture10DecompressEv"), pftrace.Call{Function: "memcpy", Library: "libc.so"})
+	loaderCalls = append(engineCalls("_ZN11AssetBundle4LoadEPKc", "_ZN7Texture10DecompressEv"),
+		pftrace.Call{Function: "memcpy", Library: "libc.so"})
 )
 
 // samples catches each thread once for each period of CPU time. A frame's work begins with its interval.
@@ -157,9 +202,13 @@ func (p *Phone) samples(process string) []byte {
 	}
 	for _, f := range t.frames {
 		if f.surface == p.surfaces[0] {
-			from, calls := p.uptime+f.at-time.Duration(f.vsyncs)*f.period, usualCalls
+			from := p.uptime + f.at - time.Duration(f.vsyncs)*f.period
+			calls := usualCalls
 			if f.work.Main > f.period {
-				calls = maybe.Either(f.work.Shader == "", hitchCalls, shaderCalls)
+				calls = hitchCalls
+				if f.work.Shader != "" {
+					calls = shaderCalls
+				}
 			}
 			run(mainThread, from, f.work.Main, calls)
 			run(loaderThread, from, f.work.Loader, loaderCalls)

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"frametop/device/link"
-	"frametop/stats/maybe"
 )
 
 const (
@@ -43,9 +42,10 @@ func (t *tracing) record(s *surface, f frame) {
 	if !t.running || f.at < t.began {
 		return
 	}
-	t.frames = append(t.frames, tracedFrame{s, f})
+	t.frames = append(t.frames, tracedFrame{surface: s, frame: f})
 	if len(t.frames) > ringFrames && !strings.Contains(t.config, "write_into_file: true") {
-		t.frames, t.lost = t.frames[1:], t.lost+1
+		t.frames = t.frames[1:]
+		t.lost++
 	}
 }
 
@@ -80,13 +80,18 @@ func (p *Phone) traceCommand(cmd link.Command) link.Reply {
 		*t = tracing{running: !p.cfg.TracingOff, path: last, config: cmd.Stdin, began: p.now + 300*millisecond}
 		return link.Reply{Output: []byte(perfettoPID + "\n")}
 	case tool == "perfetto" && last == "--query" && p.cfg.Android >= 12 && !p.cfg.TracingOff:
-		return link.Reply{Output: []byte("DATA SOURCES REGISTERED:\nandroid.surfaceflinger.frametimeline  /system/bin/surfaceflinger\ntrack_event  org.example.chat\n")}
+		return link.Reply{Output: []byte("DATA SOURCES REGISTERED:\n" +
+			"android.surfaceflinger.frametimeline  /system/bin/surfaceflinger\ntrack_event  org.example.chat\n")}
 	case tool == "simpleperf_app_runner" && !cmd.Piped: // it may not write to adb's socket
 	case tool == "simpleperf_app_runner" && p.cfg.Android >= 12:
-		return link.Reply{Output: []byte(maybe.If(p.cfg.NotProfileable, "non_") + "profileable\n")}
+		if p.cfg.NotProfileable {
+			return link.Reply{Output: []byte("non_profileable\n")}
+		}
+		return link.Reply{Output: []byte("profileable\n")}
 	case tool == "test" && t.running && last == "/proc/"+perfettoPID:
 	case tool == "kill" && t.running && last == perfettoPID:
-		t.running, t.file = false, p.writeTrace()
+		t.running = false
+		t.file = p.writeTrace()
 	case tool == "stat" && t.file != nil && last == t.path:
 		return link.Reply{Output: []byte(strconv.Itoa(len(t.file)) + "\n")}
 	case tool == "cat" && t.file != nil && last == t.path:

@@ -38,7 +38,8 @@ var (
 	// GPUBusy saturates the GPU. Queueing a frame then waits for the one before it.
 	GPUBusy Cost = func(at, length time.Duration) Work {
 		w := Light(at, length)
-		w.GPU, w.Fence = length*98/100, length+min(length*6/10, 20*millisecond)
+		w.GPU = length * 98 / 100
+		w.Fence = length + min(length*6/10, 20*millisecond)
 		return w
 	}
 	// Paging has every thread wait for storage.
@@ -73,15 +74,29 @@ func whenLate(late Cost) Cost {
 // spent is Work added up, in nanoseconds and faults.
 type spent struct{ main, render, loader, worker, starved, gpu, faults, frames float64 }
 
+// plus adds a share of one frame's work.
 func (s spent) plus(w Work, share float64) spent {
-	return spent{
-		s.main + share*float64(w.Main), s.render + share*float64(w.Render), s.loader + share*float64(w.Loader),
-		s.worker + share*float64(w.Worker), s.starved + share*float64(w.Starved), s.gpu + share*float64(w.GPU), s.faults + share*float64(w.Faults), s.frames + share,
-	}
+	s.main += share * float64(w.Main)
+	s.render += share * float64(w.Render)
+	s.loader += share * float64(w.Loader)
+	s.worker += share * float64(w.Worker)
+	s.starved += share * float64(w.Starved)
+	s.gpu += share * float64(w.GPU)
+	s.faults += share * float64(w.Faults)
+	s.frames += share
+	return s
 }
 
 func (s spent) and(o spent) spent {
-	return spent{s.main + o.main, s.render + o.render, s.loader + o.loader, s.worker + o.worker, s.starved + o.starved, s.gpu + o.gpu, s.faults + o.faults, s.frames + o.frames}
+	s.main += o.main
+	s.render += o.render
+	s.loader += o.loader
+	s.worker += o.worker
+	s.starved += o.starved
+	s.gpu += o.gpu
+	s.faults += o.faults
+	s.frames += o.frames
+	return s
 }
 
 // cost gives a frame's Work, each part a tenth more or less. A slower clock stretches CPU time.

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	frameTimelineSDK = 31
+	frameTimelineSDK = 31 // Android 12
 	flushTimeout     = 30 * time.Second
 	// Perfetto may write nowhere else.
 	traceFolder = "/data/misc/perfetto-traces/"
@@ -43,12 +43,12 @@ type Capture struct {
 	// NoStacks is set if call stacks were asked for, and the phone says beforehand why there will be none.
 	NoStacks string
 
-	phone     link.Phone
-	shell     link.Shell
-	clock     link.Clock
-	path, pid string
-	began     time.Time
-	greeting  string // what perfetto printed beside its id
+	phone       link.Phone
+	shell       link.Shell
+	clock       link.Clock
+	path, pid   string
+	began       time.Time
+	startOutput string // what perfetto printed beside its id
 }
 
 // Start begins the trace. Close must follow.
@@ -79,11 +79,12 @@ func (c *Capture) start(ctx context.Context, plan Plan) (err error) {
 	var processes []string
 	if plan.Stacks {
 		list, err := c.run(ctx, link.ListProcesses())
-		processes = dumpsys.ParseProcessNames(list.Output, plan.Package)
 		if err != nil {
 			return err
 		}
-		if _, c.NoStacks, err = AskSampling(plan.app(), func(cmd link.Command) (link.Reply, error) { return c.run(ctx, cmd) }); err != nil {
+		processes = dumpsys.ParseProcessNames(list.Output, plan.Package)
+		_, c.NoStacks, err = AskSampling(plan.app(), func(cmd link.Command) (link.Reply, error) { return c.run(ctx, cmd) })
+		if err != nil {
 			return err
 		}
 	}
@@ -100,7 +101,9 @@ func (c *Capture) start(ctx context.Context, plan Plan) (err error) {
 	if m == nil {
 		return fmt.Errorf("perfetto did not print its process id, but %.200q", reply.Output)
 	}
-	c.pid, c.began, c.greeting = string(m[1]), c.clock.Now(), string(bytes.TrimSpace(printedPID.ReplaceAll(reply.Output, nil)))
+	c.pid = string(m[1])
+	c.began = c.clock.Now()
+	c.startOutput = string(bytes.TrimSpace(printedPID.ReplaceAll(reply.Output, nil)))
 	return c.shell.AtExit(ctx, c.stop(), c.remove())
 }
 
@@ -118,7 +121,8 @@ func (c *Capture) alive(ctx context.Context) (bool, error) {
 	return err == nil && reply.Status == 0, err
 }
 
-// Running returns an error if Perfetto has gone without a trace. It prints its id before it knows whether it can start.
+// Running reports whether Perfetto still runs. It is an error if Perfetto has ended and written no file,
+// which can happen since it prints its id before it knows whether it can start.
 func (c *Capture) Running(ctx context.Context) (bool, error) {
 	if alive, err := c.alive(ctx); alive || err != nil {
 		return alive, err
@@ -127,17 +131,21 @@ func (c *Capture) Running(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	said := ""
-	if c.greeting != "" {
-		said = fmt.Sprintf(" It said %.300q.", c.greeting)
+	if c.startOutput != "" {
+		said = fmt.Sprintf(" It said %.300q.", c.startOutput)
 	}
-	return false, fmt.Errorf("perfetto ended without recording anything.%s Its service may be off: try adb shell setprop persist.traced.enable 1. "+
-		"Or five traces are running, which is the most that it allows: adb shell perfetto --query lists them. adb logcat -s perfetto says more", said)
+	return false, fmt.Errorf("perfetto ended without recording anything.%s "+
+		"Its service may be off: try adb shell setprop persist.traced.enable 1. "+
+		"Or five traces are running, which is the most that it allows: adb shell perfetto --query lists them. "+
+		"adb logcat -s perfetto says more", said)
 }
 
 // Wait returns after d, when ctx ends, or when Perfetto does.
 func (c *Capture) Wait(ctx context.Context, d time.Duration) error {
 	for end := c.clock.Now().Add(d); c.clock.Now().Before(end); {
-		step := min(max(c.clock.Now().Sub(c.began)/4, 250*time.Millisecond), 5*time.Second, end.Sub(c.clock.Now()))
+		// Perfetto fails early if at all, so it is checked ever less often.
+		step := max(c.clock.Now().Sub(c.began)/4, 250*time.Millisecond)
+		step = min(step, 5*time.Second, end.Sub(c.clock.Now()))
 		select {
 		case <-ctx.Done():
 			return nil
@@ -161,26 +169,11 @@ func (c *Capture) size(ctx context.Context) (size int64, said []byte, _ error) {
 
 // Finish ends the trace and copies it to w.
 func (c *Capture) Finish(ctx context.Context, w io.Writer) error {
-	// Perfetto writes its buffers out after the signal, so the file is whole only once the process has gone.
-	for began, signalled := c.clock.Now(), false; ; signalled = true {
-		alive, err := c.alive(ctx)
-		if err != nil {
-			return err
-		}
-		if !alive {
-			break
-		}
-		if !signalled {
-			if _, err := c.run(ctx, c.stop()); err != nil {
-				return err
-			}
-		}
-		if c.clock.Now().Sub(began) > flushTimeout {
-			return errors.New("perfetto did not finish writing the trace")
-		}
-		<-c.clock.After(100 * time.Millisecond)
+	if err := c.stopAndWait(ctx); err != nil {
+		return err
 	}
-	if err := c.shell.AtExit(ctx, c.remove()); err != nil { // drop the kill from the trap: another process may get that id
+	// The phone must no longer kill that id at exit, since another process may get it.
+	if err := c.shell.AtExit(ctx, c.remove()); err != nil {
 		return err
 	}
 
@@ -200,6 +193,28 @@ func (c *Capture) Finish(ctx context.Context, w io.Writer) error {
 	}
 	_, err = c.run(ctx, c.remove())
 	return err
+}
+
+// stopAndWait returns once Perfetto has gone. It writes its buffers out after the signal, so the file is whole only then.
+func (c *Capture) stopAndWait(ctx context.Context) error {
+	began := c.clock.Now()
+	signalled := false
+	for {
+		alive, err := c.alive(ctx)
+		if err != nil || !alive {
+			return err
+		}
+		if !signalled {
+			signalled = true
+			if _, err := c.run(ctx, c.stop()); err != nil {
+				return err
+			}
+		}
+		if c.clock.Now().Sub(began) > flushTimeout {
+			return errors.New("perfetto did not finish writing the trace")
+		}
+		<-c.clock.After(100 * time.Millisecond)
+	}
 }
 
 // Close leaves nothing running or stored on the phone.

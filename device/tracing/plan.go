@@ -44,9 +44,11 @@ func (p Plan) config(processes []string) string {
 		return list
 	}
 	listPolicy := "RING_BUFFER"
-	mode := fmt.Sprintf("write_into_file: true\nfile_write_period_ms: 2500\nflush_period_ms: 10000\nmax_file_size_bytes: %d", int64(maxTraceBytes))
+	mode := fmt.Sprintf("write_into_file: true\nfile_write_period_ms: 2500\nflush_period_ms: 10000\nmax_file_size_bytes: %d",
+		int64(maxTraceBytes))
 	if p.Ring {
-		listPolicy, mode = "DISCARD", fmt.Sprintf("unique_session_name: %q", perfetto.WatchdogSession+"-"+rand.Text())
+		listPolicy = "DISCARD"
+		mode = fmt.Sprintf("unique_session_name: %q", perfetto.WatchdogSession+"-"+rand.Text())
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, `buffers { size_kb: 65536 fill_policy: RING_BUFFER }
@@ -54,7 +56,8 @@ buffers { size_kb: 8192 fill_policy: RING_BUFFER }
 buffers { size_kb: 2048 fill_policy: %s }
 data_sources { config { name: "linux.ftrace" target_buffer: 0
   ftrace_config { atrace_categories: "gfx" atrace_categories: "view" atrace_categories: "dalvik" %s
-    ftrace_events: "sched/sched_switch" ftrace_events: "sched/sched_waking" ftrace_events: "sched/sched_blocked_reason" compact_sched { enabled: true } } } }
+    ftrace_events: "sched/sched_switch" ftrace_events: "sched/sched_waking" ftrace_events: "sched/sched_blocked_reason"
+    compact_sched { enabled: true } } } }
 data_sources { config { name: "android.surfaceflinger.frametimeline" target_buffer: 1 } }
 data_sources { config { name: "linux.process_stats" target_buffer: 2
   process_stats_config { scan_all_processes_on_start: true record_thread_names: true } } }

@@ -110,7 +110,8 @@ func (f *Folder) load(file, buildID string) (best []elf.Symbol) {
 	case f.byBuildID[buildID] != nil:
 		f.Warnings = append(f.Warnings, fmt.Sprintf("The copy of %s in %s is stripped too.", file, f.dir))
 	case slices.ContainsFunc(f.names, namesake):
-		f.Warnings = append(f.Warnings, fmt.Sprintf("The %s in %s is not used: it lacks the build ID of the one that ran, %s.", file, f.dir, cmp.Or(buildID, "which has none")))
+		f.Warnings = append(f.Warnings, fmt.Sprintf("The %s in %s is not used: it lacks the build ID of the one that ran, %s.",
+			file, f.dir, cmp.Or(buildID, "which has none")))
 	}
 	return best
 }

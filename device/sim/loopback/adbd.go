@@ -38,20 +38,21 @@ type transport struct {
 }
 
 //nolint:gosec // payloads are small
-func (l *transport) send(command string, local, remote uint32, payload []byte) {
+func (t *transport) send(command string, local, remote uint32, payload []byte) {
 	h := header{Command: [4]byte([]byte(command)), Local: local, Remote: remote, Length: uint32(len(payload))}
 	h.Magic = ^binary.LittleEndian.Uint32(h.Command[:])
 	message, _ := binary.Append(nil, binary.LittleEndian, h) // a fixed-size struct cannot fail
-	l.writing.Lock()
-	defer l.writing.Unlock()
-	_, _ = l.conn.Write(append(message, payload...)) // a dead link shows on the reading side
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	_, _ = t.conn.Write(append(message, payload...)) // a dead link shows on the reading side
 }
 
 func (r *Rig) serveLink(conn net.Conn) {
 	r.mu.Lock()
 	r.links = append(r.links, conn)
 	r.mu.Unlock()
-	l, streams := &transport{conn: conn, dir: r.Dir}, map[uint32]*stream{}
+	t := &transport{conn: conn, dir: r.Dir}
+	streams := map[uint32]*stream{}
 	defer func() {
 		for _, s := range streams {
 			s.hangUp()
@@ -70,19 +71,19 @@ func (r *Rig) serveLink(conn net.Conn) {
 		switch s, id := streams[h.Local], h.Local; {
 		case string(h.Command[:]) == "CNXN":
 			const version, maxPayload = 0x01000001, 1 << 18
-			l.send("CNXN", version, maxPayload, []byte("device::ro.product.model=Demo_phone;features=shell_v2"))
+			t.send("CNXN", version, maxPayload, []byte("device::ro.product.model=Demo_phone;features=shell_v2"))
 		case string(h.Command[:]) == "OPEN":
-			if s := l.open(id, strings.TrimRight(string(payload), "\x00")); s != nil {
+			if s := t.open(id, strings.TrimRight(string(payload), "\x00")); s != nil {
 				streams[id] = s
 			} else {
-				l.send("CLSE", 0, id, nil)
+				t.send("CLSE", 0, id, nil)
 			}
 		case s == nil:
 		case string(h.Command[:]) == "OKAY":
 			s.acked <- struct{}{}
 		case string(h.Command[:]) == "WRTE":
 			s.receive(payload)
-			l.send("OKAY", id, id, nil)
+			t.send("OKAY", id, id, nil)
 		case string(h.Command[:]) == "CLSE":
 			delete(streams, id)
 			s.hangUp()
@@ -110,13 +111,13 @@ type stream struct {
 	acked   chan struct{}
 }
 
-func (l *transport) open(id uint32, service string) *stream {
+func (t *transport) open(id uint32, service string) *stream {
 	kind, line, _ := strings.Cut(service, ":")
 	if kind != "exec" && !strings.HasPrefix(kind, "shell") {
 		return nil
 	}
 	mksh, _ := exec.LookPath("mksh")
-	s := &stream{transport: l, id: id, framed: strings.Contains(kind, ",v2"), acked: make(chan struct{}, 1)}
+	s := &stream{transport: t, id: id, framed: strings.Contains(kind, ",v2"), acked: make(chan struct{}, 1)}
 	s.cmd = exec.CommandContext(context.Background(), cmp.Or(mksh, "sh"))
 	// As adbd does, it gives the shell one socket for both ways, and relays until every process has closed that.
 	ours, theirs, err := socketPair()
@@ -124,8 +125,12 @@ func (l *transport) open(id uint32, service string) *stream {
 		return nil
 	}
 	defer func() { _ = theirs.Close() }() // the shell has its own copy
-	s.stdin, s.cmd.Dir, s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = ours, l.dir, theirs, theirs, theirs
-	l.send("OKAY", id, id, nil)
+	s.stdin = ours
+	s.cmd.Dir = t.dir
+	s.cmd.Stdin = theirs
+	s.cmd.Stdout = theirs
+	s.cmd.Stderr = theirs
+	t.send("OKAY", id, id, nil)
 	if s.cmd.Start() != nil {
 		return nil
 	}
@@ -135,11 +140,12 @@ func (l *transport) open(id uint32, service string) *stream {
 	_, _ = io.WriteString(s.stdin, prelude+line)
 	go func() {
 		_, _ = io.Copy(s, ours)
-		_, _ = s.cmd.Wait(), ours.Close()
+		_ = s.cmd.Wait()
+		_ = ours.Close()
 		if s.framed {
 			s.write(exitChannel, []byte{byte(s.cmd.ProcessState.ExitCode())}) //nolint:gosec // a status is a byte
 		}
-		l.send("CLSE", id, id, nil)
+		t.send("CLSE", id, id, nil)
 	}()
 	return s
 }
@@ -150,7 +156,8 @@ func socketPair() (ours *net.TCPConn, theirs *os.File, _ error) {
 		return nil, nil, err
 	}
 	defer func() { _ = l.Close() }() // it has served its one connection
-	if ours, err = net.DialTCP("tcp", nil, l.Addr().(*net.TCPAddr)); err != nil {
+	ours, err = net.DialTCP("tcp", nil, l.Addr().(*net.TCPAddr))
+	if err != nil {
 		return nil, nil, err
 	}
 	other, err := l.AcceptTCP()

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"frametop/stats/maybe"
-
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
@@ -113,7 +111,11 @@ func Overwritten(chunks ...int) []byte {
 
 // Package encodes a package list of one.
 func Package(name string, profileable bool) []byte {
-	return Packet(Nested(47, Nested(1, Nested(1, []byte(name)), Int(4, maybe.If(profileable, 1)))))
+	flag := 0
+	if profileable {
+		flag = 1
+	}
+	return Packet(Nested(47, Nested(1, Nested(1, []byte(name)), Int(4, flag))))
 }
 
 // Switch encodes the event in which a CPU goes from one thread, which it leaves in a state, to another.
