@@ -21,7 +21,7 @@ func withCamera(cfg sim.Config) *live.Monitor {
 	return r
 }
 
-func photographed(t *testing.T, cfg sim.Config) result.Run {
+func photographed(t *testing.T, cfg sim.Config) result.Summarized {
 	t.Helper()
 	r := withCamera(cfg)
 	if err := r.Measure(t.Context()); err != nil {

@@ -15,7 +15,6 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/maybe"
 	"frametop/stats/result"
-	"frametop/stats/series"
 	"frametop/stats/timeline"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -113,7 +112,7 @@ func (t *track) count(at time.Duration, v float64) {
 }
 
 // Export writes a run as a trace for Perfetto's viewer. From a summary it has no frames, and the overview's readings.
-func Export(to io.Writer, run *result.Run) error {
+func Export(to io.Writer, run *result.Summarized) error {
 	e, s := &exporter{to: to}, &run.Summary
 	e.track(strings.TrimSpace(exportName+" "+maybe.Value(s.Layer.Package)), nil)
 	scenes := e.track("Scenes", nil)
@@ -139,7 +138,7 @@ func Export(to io.Writer, run *result.Run) error {
 		hitches.seconds(h.AtS, h.Ms/1000, h.Brief(), h.Why())
 	}
 	e.frames(&run.Timeline)
-	for def := range series.All() {
+	for _, def := range s.SeriesDefs {
 		if spans := run.Spans(def.Name); len(spans) > 0 {
 			counter := e.track(def.Title, &def.Unit)
 			for _, span := range spans {

@@ -17,29 +17,30 @@ import (
 	"frametop/stats/units"
 )
 
-var loaders = map[dumpsys.Kind]func(text []byte, opts sample.Options) (result.Run, error){
+var loaders = map[dumpsys.Kind]func(text []byte, opts sample.Options) (result.Summarized, error){
 	dumpsys.TimestatsDump: loadTimestats,
 	dumpsys.LatencyTable:  loadLatency,
 	dumpsys.GfxinfoDump:   loadGfxinfo,
 }
 
-func summarize(opts sample.Options, source sample.Source, sample sample.Sample) (result.Run, error) {
+// sessionOf takes a file that is one sample.
+func sessionOf(opts sample.Options, source sample.Source, only sample.Sample) *session.Session {
 	opts.Source = source
 	s := session.New(opts)
-	s.Add(sample)
-	return s.Report()
+	s.Add(only)
+	return s
 }
 
-func loadTimestats(text []byte, opts sample.Options) (result.Run, error) {
+func loadTimestats(text []byte, opts sample.Options) (result.Summarized, error) {
 	dump, err := dumpsys.ParseTimestats(text)
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	if err := cmp.Or(dump.Repeated, dump.Short); err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	if len(dump.Blocks) == 0 && dump.Cut != nil {
-		return result.Run{}, dump.Cut
+		return result.Summarized{}, dump.Cut
 	}
 	read := sample.Sample{Poll: &sample.Poll{Display: dump.Display}}
 	if dump.Start > 0 && dump.End >= dump.Start {
@@ -71,29 +72,29 @@ func loadTimestats(text []byte, opts sample.Options) (result.Run, error) {
 		}
 		read.Poll.Layers = append(read.Poll.Layers, b.Counts)
 	}
-	return summarize(opts, sample.FromTimestats, read)
+	return sessionOf(opts, sample.FromTimestats, read).Report()
 }
 
-func loadLatency(text []byte, opts sample.Options) (result.Run, error) {
+func loadLatency(text []byte, opts sample.Options) (result.Summarized, error) {
 	tables, err := dumpsys.ParseLatency(text)
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	if err := stitch.CheckSaved(tables); err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	var read sample.Sample
 	read.Presents, read.At = stitch.JoinSaved(tables)
 	if len(read.Presents) == 0 {
 		if !slices.ContainsFunc(tables, func(t dumpsys.Latency) bool { return len(t.Presents) > 0 }) {
-			return result.Run{}, errors.New("no frames: the --latency table has a refresh period but no rows. The layer name must equal " +
+			return result.Summarized{}, errors.New("no frames: the --latency table has a refresh period but no rows. The layer name must equal " +
 				"timestats' layerName exactly, and some Android 14 builds give no rows at all; use timestats there")
 		}
-		return result.Run{}, errors.New("no frames: the --latency table has fewer than two present times. The layer had not drawn, " +
+		return result.Summarized{}, errors.New("no frames: the --latency table has fewer than two present times. The layer had not drawn, " +
 			"or it is a container; for a game, name its SurfaceView ending in (BLAST)")
 	}
 	if opts.Filter != (sample.Filter{}) {
 		read.Events = []sample.Event{sample.Warning(fmt.Sprintf("A --latency table names no layer, so %s was not applied.", opts.Filter))}
 	}
-	return summarize(opts, sample.FromLatency, read)
+	return sessionOf(opts, sample.FromLatency, read).Report()
 }

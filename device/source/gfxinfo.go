@@ -16,14 +16,14 @@ import (
 	"frametop/stats/sample"
 )
 
-func loadGfxinfo(text []byte, opts sample.Options) (result.Run, error) {
+func loadGfxinfo(text []byte, opts sample.Options) (result.Summarized, error) {
 	g, err := dumpsys.ParseGfxinfo(text, frames.DefaultPeriod)
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	chosen, err := chooseProcess(g, opts.Filter)
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	var dumps []*dumpsys.Process // of the chosen one
 	others := map[string]bool{}
@@ -36,7 +36,7 @@ func loadGfxinfo(text []byte, opts sample.Options) (result.Run, error) {
 	}
 	render, err := joinDumps(dumps)
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 
 	read := sample.Sample{Render: render}
@@ -58,12 +58,12 @@ func loadGfxinfo(text []byte, opts sample.Options) (result.Run, error) {
 		warn(p.Failure != "", "The phone failed in the dump at line %d, so frames may be missing.", p.Line)
 	}
 	opts.Filter = sample.Filter{Package: chosen.Package}
-	run, err := summarize(opts, sample.FromGfxinfo, read)
+	run, err := sessionOf(opts, sample.FromGfxinfo, read).Run()
 	if err != nil {
-		return result.Run{}, whyNoRenders(chosen)
+		return result.Summarized{}, whyNoRenders(chosen)
 	}
-	run.Renders = render.Frames
-	return run, nil
+	run.Counters.Renders = render.Frames
+	return run.Whole(result.Everything), nil
 }
 
 func listed(names []string) string {

@@ -108,13 +108,13 @@ func (p *Playback) PlayAll() (time.Duration, error) {
 	return p.at, unlessEOF(err)
 }
 
-func loadRecording(text io.Reader, opts sample.Options) (result.Run, error) {
+func loadRecording(text io.Reader, opts sample.Options) (result.Summarized, error) {
 	p, err := play(text, opts)
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	if _, err := p.PlayAll(); err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	return p.Report()
 }

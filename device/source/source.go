@@ -33,13 +33,13 @@ func AsText(r io.Reader) io.Reader {
 
 // Load summarises a file. Of opts it takes the filter, the target, IdleOver and the label, where they are set.
 // Even with a *session.NoFramesError, the result lists the file's layers.
-func Load(file io.ReadSeeker, opts sample.Options) (result.Run, error) {
+func Load(file io.ReadSeeker, opts sample.Options) (result.Summarized, error) {
 	head, err := io.ReadAll(io.LimitReader(file, headSize))
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	if perfetto.IsExport(head) {
-		return result.Run{}, errors.New("this is frametop's own export, for Perfetto's viewer; report on the recording or the trace that it was made from")
+		return result.Summarized{}, errors.New("this is frametop's own export, for Perfetto's viewer; report on the recording or the trace that it was made from")
 	}
 	if perfetto.IsTrace(head) {
 		opts.Source = sample.FromTrace
@@ -50,24 +50,24 @@ func Load(file io.ReadSeeker, opts sample.Options) (result.Run, error) {
 	if at := findRecording(head); at != nil {
 		above := head[:at[0]]
 		if bytes.Contains(above, []byte(`"schema"`)) {
-			return result.Run{}, fmt.Errorf("line %d: a recording follows a summary; keep each in a file of its own", lineAt(head, at[1]))
+			return result.Summarized{}, fmt.Errorf("line %d: a recording follows a summary; keep each in a file of its own", lineAt(head, at[1]))
 		}
 		if err := dumpsys.Joined(above, dumpsys.Unknown); err != nil {
-			return result.Run{}, err
+			return result.Summarized{}, err
 		}
 		return loadRecording(in, opts)
 	}
 	if at := bytes.IndexByte(bytes.TrimRight(head, "\x00"), 0); at >= 0 {
-		return result.Run{}, fmt.Errorf("line %d: a zero byte, so this is binary, or UTF-16 without a byte order mark; %s", lineAt(head, at), readable)
+		return result.Summarized{}, fmt.Errorf("line %d: a zero byte, so this is binary, or UTF-16 without a byte order mark; %s", lineAt(head, at), readable)
 	}
 	text, err := io.ReadAll(io.LimitReader(in, maxText+1))
 	switch {
 	case err != nil:
-		return result.Run{}, err
+		return result.Summarized{}, err
 	case len(text) > maxText:
-		return result.Run{}, fmt.Errorf("the file is over the limit of %d MiB for a dump or a summary", maxText>>20)
+		return result.Summarized{}, fmt.Errorf("the file is over the limit of %d MiB for a dump or a summary", maxText>>20)
 	case len(bytes.TrimSpace(text)) == 0:
-		return result.Run{}, errors.New("line 1: the file is empty. A timestats dump is empty unless -enable came before it")
+		return result.Summarized{}, errors.New("line 1: the file is empty. A timestats dump is empty unless -enable came before it")
 	}
 	return loadText(text, opts)
 }
@@ -96,9 +96,9 @@ func findRecording(text []byte) []int {
 	return recordingHeader.FindIndex(text)
 }
 
-func loadText(text []byte, opts sample.Options) (result.Run, error) {
+func loadText(text []byte, opts sample.Options) (result.Summarized, error) {
 	if at := findRecording(text); at != nil {
-		return result.Run{}, fmt.Errorf("line %d: a recording starts here, after much other text; keep it in a file of its own", lineAt(text, at[1]))
+		return result.Summarized{}, fmt.Errorf("line %d: a recording starts here, after much other text; keep it in a file of its own", lineAt(text, at[1]))
 	}
 	if bytes.Contains(text, []byte(`schema"`)) {
 		if at := jsonObject.FindIndex(text); at != nil {
@@ -106,7 +106,7 @@ func loadText(text []byte, opts sample.Options) (result.Run, error) {
 		}
 	}
 	if json.Valid(text) && bytes.ContainsAny(text, "{[") { // a bare number is the head of a --latency table
-		return result.Run{}, foreignJSON(1)
+		return result.Summarized{}, foreignJSON(1)
 	}
 	text = dumpsys.Tidy(text)
 	kind, err := dumpsys.Identify(text)
@@ -114,7 +114,7 @@ func loadText(text []byte, opts sample.Options) (result.Run, error) {
 		err = dumpsys.Joined(text, kind)
 	}
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	if load := loaders[kind]; load != nil {
 		return load(text, opts)
@@ -122,10 +122,10 @@ func loadText(text []byte, opts sample.Options) (result.Run, error) {
 	rest := bytes.TrimSpace(text)
 	line := lineAt(text, bytes.Index(text, rest))
 	if err := dumpsys.Failure(text); err != nil {
-		return result.Run{}, fmt.Errorf("line %d: there is no dump: %w", line, err)
+		return result.Summarized{}, fmt.Errorf("line %d: there is no dump: %w", line, err)
 	}
 	first, _, _ := bytes.Cut(rest, []byte("\n"))
-	return result.Run{}, fmt.Errorf("line %d: %.40q begins no format that is known; %s", line, bytes.TrimSpace(first), readable)
+	return result.Summarized{}, fmt.Errorf("line %d: %.40q begins no format that is known; %s", line, bytes.TrimSpace(first), readable)
 }
 
 func lineAt(text []byte, offset int) int {

@@ -31,7 +31,7 @@ func read(tb testing.TB, name string) []byte {
 	return data
 }
 
-func load(data []byte, opts sample.Options) (result.Run, error) {
+func load(data []byte, opts sample.Options) (result.Summarized, error) {
 	return Load(bytes.NewReader(data), opts)
 }
 

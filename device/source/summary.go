@@ -12,6 +12,7 @@ import (
 	fastjson "github.com/segmentio/encoding/json"
 
 	"frametop/device/dumpsys"
+	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
@@ -19,7 +20,7 @@ import (
 )
 
 // loadSummary reads the JSON object that starts at text[from].
-func loadSummary(text []byte, from int, opts sample.Options) (result.Run, error) {
+func loadSummary(text []byte, from int, opts sample.Options) (result.Summarized, error) {
 	var file struct {
 		summary.Summary
 		Overview   json.RawMessage `json:"overview"`
@@ -29,7 +30,7 @@ func loadSummary(text []byte, from int, opts sample.Options) (result.Run, error)
 		Trend      int             `json:"trend_schema"`
 	}
 	if err := checkSize(text[from:]); err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	// A newer summary may not fit this one's types, so its schema is looked at before any error.
 	rest, err := fastjson.Parse(text[from:], &file, fastjson.DontCopyRawMessage)
@@ -39,56 +40,67 @@ func loadSummary(text []byte, from int, opts sample.Options) (result.Run, error)
 	sum := file.Summary
 	switch {
 	case sum.Schema > summary.Schema:
-		return result.Run{}, fmt.Errorf("the summary has schema %d, and this frametop reads up to schema %d; get a newer frametop", sum.Schema, summary.Schema)
+		return result.Summarized{}, fmt.Errorf("the summary has schema %d, and this frametop reads up to schema %d; get a newer frametop", sum.Schema, summary.Schema)
 	case file.Comparison > 0:
-		return result.Run{}, fmt.Errorf("this is a comparison, %w", ErrNoRun)
+		return result.Summarized{}, fmt.Errorf("this is a comparison, %w", ErrNoRun)
 	case file.Doctor > 0:
-		return result.Run{}, fmt.Errorf("this is what doctor printed, %w; report on the folder of its --save", ErrNoRun)
+		return result.Summarized{}, fmt.Errorf("this is what doctor printed, %w; report on the folder of its --save", ErrNoRun)
 	case file.Bench+file.Trend > 0:
-		return result.Run{}, fmt.Errorf("this is a report on many runs, %w", ErrNoRun)
+		return result.Summarized{}, fmt.Errorf("this is a report on many runs, %w", ErrNoRun)
 	case err != nil:
-		return result.Run{}, fmt.Errorf("line %d: the JSON summary is cut off or damaged: %w", lineAt(text, from+faultAt(err, len(text))), err)
+		return result.Summarized{}, fmt.Errorf("line %d: the JSON summary is cut off or damaged: %w", lineAt(text, from+faultAt(err, len(text))), err)
 	case sum.Schema < 1 || sum.Source == "":
-		return result.Run{}, foreignJSON(lineAt(text, from))
+		return result.Summarized{}, foreignJSON(lineAt(text, from))
 	}
 	if file.Overview != nil && !opts.NoOverview {
 		if err := fastjson.Unmarshal(file.Overview, &sum.Overview); err != nil {
-			return result.Run{}, fmt.Errorf("the summary's overview is damaged: %w", err)
+			return result.Summarized{}, fmt.Errorf("the summary's overview is damaged: %w", err)
 		}
 	}
 	end := len(text) - len(rest)
 	if at := moreJSON.FindIndex(text[end:]); at != nil {
-		return result.Run{}, fmt.Errorf("line %d: more JSON follows the summary; keep each run in a file of its own", lineAt(text, end+at[0]))
+		return result.Summarized{}, fmt.Errorf("line %d: more JSON follows the summary; keep each run in a file of its own", lineAt(text, end+at[0]))
 	}
 	object := text[from:end]
 	around := slices.Concat(text[:from], bytes.Repeat([]byte("\n"), bytes.Count(object, []byte("\n"))), text[end:])
 	if err := dumpsys.Joined(around, dumpsys.Unknown); err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	if err := cmp.Or(checkFigures(object), checkOverview(sum.Overview)); err != nil {
-		return result.Run{}, fmt.Errorf("the summary is damaged: %w", err)
+		return result.Summarized{}, fmt.Errorf("the summary is damaged: %w", err)
 	}
 	if err := checkSummary(&sum); err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 
 	run := result.Open(sum)
 	if opts.Notes.Tags != nil {
-		run.Summary.Notes = sum.With(opts.Notes.Tags)
+		run.Notes = run.Notes.With(opts.Notes.Tags)
 	}
 	if opts.Label != "" {
-		run.Summary.Label = &opts.Label
+		run.Label = &opts.Label
 	}
-	ownPackage := opts.Filter.Layer == "" && sum.Layer.Package != nil && *sum.Layer.Package == opts.Filter.Package
+	return run.Whole(result.Everything), checkChoices(&sum, opts)
+}
+
+// checkChoices refuses options that the summary was not made with.
+func checkChoices(sum *summary.Summary, opts sample.Options) error {
 	switch {
-	case opts.Filter != (sample.Filter{}) && !ownPackage && !slices.ContainsFunc(sum.Layer.Surfaces, func(name string) bool { return opts.Filter.Matches(sample.Identify(name)) }):
-		return run, fmt.Errorf("%w; this one is of %s", finished(opts.Filter.String()), *cmp.Or(sum.Layer.Name, new("an unnamed layer")))
-	case opts.IdleOver != 0 && (sum.Rests == nil || sum.Rests.OverMs != units.Millis(opts.IdleOver)):
-		return run, finished("another --idle-over")
-	case opts.TargetFPS != 0 && (sum.TargetFPS == nil || *sum.TargetFPS != opts.TargetFPS):
-		return run, ErrOtherTarget
+	case !passesFilter(sum.Layer, opts.Filter):
+		return fmt.Errorf("%w; this one is of %s", finished(opts.Filter.String()), *cmp.Or(sum.Layer.Name, new("an unnamed layer")))
+	case opts.IdleOver != 0 && maybe.Value(sum.Rests).OverMs != units.Millis(opts.IdleOver):
+		return finished("another --idle-over")
+	case opts.TargetFPS != 0 && maybe.Value(sum.TargetFPS) != opts.TargetFPS:
+		return ErrOtherTarget
 	}
-	return run, nil
+	return nil
+}
+
+func passesFilter(layer summary.Layer, filter sample.Filter) bool {
+	if filter == (sample.Filter{}) || filter == (sample.Filter{Package: maybe.Value(layer.Package)}) {
+		return true
+	}
+	return slices.ContainsFunc(layer.Surfaces, func(name string) bool { return filter.Matches(sample.Identify(name)) })
 }
 
 // ErrNoRun is for JSON that is whole, but is a report or another program's file.

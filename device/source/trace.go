@@ -24,7 +24,7 @@ type Circumstances struct {
 }
 
 // LoadCapture summarises a trace that was just captured. It takes the source from opts too.
-func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (result.Run, error) {
+func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (result.Summarized, error) {
 	pass := func(read func() error) error {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
 			return err
@@ -33,7 +33,7 @@ func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (resu
 	}
 	var parsed *perfetto.File
 	if err := pass(func() (err error) { parsed, err = perfetto.ReadFrames(file, c.Watchdog); return err }); err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	parsed.Started, parsed.Phone, parsed.Capture, parsed.Warnings = c.Started, c.Phone, c.Capture, append(parsed.Warnings, c.Warnings...)
 	if parsed.Beside = c.Beside; c.Sampled && parsed.Sampler == nil {

@@ -11,15 +11,9 @@ import (
 	"frametop/stats/frames"
 	"frametop/stats/gate"
 	"frametop/stats/maybe"
-	"frametop/stats/summary"
+	"frametop/stats/result"
 	"frametop/stats/units"
 )
-
-// Run is one file's summary.
-type Run struct {
-	Name    string          `json:"name"`
-	Summary summary.Summary `json:"summary"`
-}
 
 // Outcome is what can be said of a change.
 type Outcome string
@@ -68,19 +62,20 @@ type Comparison struct {
 	Segments    []Segment      `json:"segments"`
 	Threads     []Cost         `json:"threads"`     // CPU time for each frame
 	CallStacks  []Cost         `json:"call_stacks"` // time in janky frames
-	Base        []Run          `json:"base"`
-	New         []Run          `json:"new"`
+	Base        []Entry        `json:"base"`
+	New         []Entry        `json:"new"`
 
 	// Counted are the runs that the figures are of: each side without its spoiled ones.
-	Counted [2][]Run `json:"-"`
+	Counted [2][]Entry `json:"-"`
 }
 
 // Options say what a comparison checks, and by which target.
 type Options struct {
 	Budget      gate.Budget
-	TargetFPS   float64 // 0: the highest of the runs' targets
-	Unattended  bool    // nobody picked the runs, so any may be spoiled, and not only a benchmark's
-	EachSegment bool    // the checks hold for each segment too
+	Part        result.View // of each run; its target is not used
+	TargetFPS   float64     // 0: the highest of the runs' targets
+	Unattended  bool        // nobody picked the runs, so any may be spoiled, and not only a benchmark's
+	EachSegment bool        // the checks hold for each segment too
 }
 
 // Warning is about the comparison, or about the run that it names.
@@ -105,7 +100,7 @@ func (c *Comparison) warn(sentences ...string) {
 }
 
 // Compare compares the sides, each of at least one run. The result's Limits hold every verdict.
-func (o Options) Compare(base, next []Run) (*Comparison, error) {
+func (o Options) Compare(base, next []Entry) (*Comparison, error) {
 	return o.Alike(base, next).Compare(0, 1)
 }
 
@@ -118,7 +113,7 @@ func (c *Cohort) Compare(base, next int) (*Comparison, error) {
 		}
 	}
 	out := c.figures(base, next)
-	if c.Basis == frames.Timestats && slices.ContainsFunc(slices.Concat(out.Counted[:]...), func(r Run) bool { return r.Summary.Timestats == nil }) {
+	if c.Basis == frames.Timestats && slices.ContainsFunc(slices.Concat(out.Counted[:]...), func(r Entry) bool { return r.Summary.Timestats == nil }) {
 		out.warn("Some runs have only timestamps and others only buckets, so the timestamps were sorted into buckets too.")
 	}
 	if out.Changes[0].Outcome == TooFewRuns {
@@ -132,7 +127,7 @@ func (c *Cohort) Compare(base, next int) (*Comparison, error) {
 			out.Limits = append(out.Limits, gate.InRun(r.Name, c.rule.Named().Evidence(&r.Summary))...)
 		}
 	}
-	out.warn(slices.Concat(differences(c.Counted[base], c.Counted[next]), differentTargets(c.given[base], c.given[next], c.JudgedBy))...)
+	out.warn(slices.Concat(differences(c.Counted[base], c.Counted[next]), differentTargets(all, c.JudgedBy))...)
 	out.Differences, out.Warnings = identities(out.Base, out.New), append(out.Warnings, ownWarnings(all)...)
 	c.addSegments(out, base, next)
 	out.explain()
@@ -143,7 +138,7 @@ func (c *Cohort) Compare(base, next int) (*Comparison, error) {
 func (c *Cohort) figures(base, next int) *Comparison {
 	out := &Comparison{
 		Schema: 1, Basis: c.Basis, TargetFPS: c.JudgedBy, Limits: []gate.Verdict{}, Warnings: []Warning{}, Segments: []Segment{},
-		Base: c.Groups[base], New: c.Groups[next], Counted: [2][]Run{c.Counted[base], c.Counted[next]},
+		Base: c.Groups[base], New: c.Groups[next], Counted: [2][]Entry{c.Counted[base], c.Counted[next]},
 	}
 	before, after := c.Subjects(c.Counted[base]), c.Subjects(c.Counted[next])
 	listed := coll.Without(figure.Listed(figure.Comparison), func(f *figure.Figure) bool { return f.Optional && Over(slices.Concat(before, after), f) == nil })

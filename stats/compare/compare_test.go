@@ -9,17 +9,17 @@ import (
 	"frametop/stats/summary"
 )
 
-func exactRuns(avgMs ...float64) (out []Run) {
+func exactRuns(avgMs ...float64) (out []Entry) {
 	for _, ms := range avgMs {
 		m := frames.Metrics{Frames: 100, AvgMs: ms, AvgFPS: 1000 / ms}
 		m.Histogram[int(ms)] = 100
 		m.Rates = []frames.AtRate{{Hz: 60, PaceMs: ms, Histogram: m.Histogram}}
-		out = append(out, Run{Summary: summary.Summary{Figures: frames.Figures{Exact: &frames.ExactMetrics{Metrics: m}}}})
+		out = append(out, Entry{Summary: summary.Summary{Figures: frames.Figures{Exact: &frames.ExactMetrics{Metrics: m}}}})
 	}
 	return out
 }
 
-func mustCompare(t *testing.T, base, next []Run, limit string) *Comparison {
+func mustCompare(t *testing.T, base, next []Entry, limit string) *Comparison {
 	t.Helper()
 	limits, err := gate.ParseLimits(limit)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
@@ -19,7 +20,7 @@ const (
 )
 
 // differences warns of conditions that could explain a change by themselves. What is unknown is not compared.
-func differences(base, next []Run) (out []string) {
+func differences(base, next []Entry) (out []string) {
 	type condition struct {
 		name     string
 		describe func(*summary.Summary) *string
@@ -66,8 +67,8 @@ func differences(base, next []Run) (out []string) {
 }
 
 // WarnOfSimulated returns a warning if any run is of the simulated phone.
-func WarnOfSimulated(runs []Run) []string {
-	if slices.ContainsFunc(runs, func(r Run) bool { return r.Summary.Source == sample.FromSimulator }) {
+func WarnOfSimulated(runs []Entry) []string {
+	if slices.ContainsFunc(runs, func(r Entry) bool { return r.Summary.Source == sample.FromSimulator }) {
 		return []string{"Simulated runs are among these; they say nothing of a real phone."}
 	}
 	return nil
@@ -83,7 +84,7 @@ type Difference struct {
 	New  []string `json:"new"`
 }
 
-func identities(base, next []Run) []Difference {
+func identities(base, next []Entry) []Difference {
 	out, all := []Difference{}, slices.Concat(base, next)
 	add := func(what string, get func(*summary.Summary) *string, evenIfLacking bool) {
 		a, b := append([]string{}, known(base, get)...), append([]string{}, known(next, get)...)
@@ -110,8 +111,9 @@ func identities(base, next []Run) []Difference {
 	return out
 }
 
-func differentTargets(base, next []Run, judgedBy float64) []string {
-	targets := known(slices.Concat(base, next), func(s *summary.Summary) *float64 { return s.TargetFPS })
+func differentTargets(runs []Entry, judgedBy float64) []string {
+	targets := slices.DeleteFunc(coll.Map(runs, func(r Entry) float64 { return r.ownTargetFPS }), func(fps float64) bool { return fps == 0 })
+	slices.Sort(targets)
 	if lo, hi := extremes(targets); lo < hi {
 		return []string{fmt.Sprintf("The runs differ in target, from %.4g to %.4g FPS. All are judged against %.4g.", lo, hi, judgedBy)}
 	}
@@ -119,7 +121,7 @@ func differentTargets(base, next []Run, judgedBy float64) []string {
 }
 
 // ownWarnings repeats what each run says is missing or doubtful.
-func ownWarnings(runs []Run) (out []Warning) {
+func ownWarnings(runs []Entry) (out []Warning) {
 	for _, r := range runs {
 		if worst, found := r.Summary.WorstMissing(); found {
 			out = append(out, Warning{r.Name, fmt.Sprintf(": %.1f%% of the run has no frames; %s.", maybe.Value(r.Summary.MissingPercent), worst)})
@@ -132,7 +134,7 @@ func ownWarnings(runs []Run) (out []Warning) {
 }
 
 // known returns the distinct values that the runs have, in ascending order.
-func known[T string | float64](runs []Run, get func(*summary.Summary) *T) (out []T) {
+func known[T string | float64](runs []Entry, get func(*summary.Summary) *T) (out []T) {
 	for i := range runs {
 		if v := get(&runs[i].Summary); v != nil {
 			out = append(out, *v)

@@ -21,11 +21,11 @@ import (
 
 // explain says what changed, where and why. What is worse comes before what is better.
 func (c *Comparison) explain() {
-	subjects := func(runs []Run) []figure.Subject {
-		return coll.Map(runs, func(r Run) figure.Subject { return figure.Best(&r.Summary) })
+	subjects := func(runs []Entry) []figure.Subject {
+		return coll.Map(runs, func(r Entry) figure.Subject { return figure.Best(&r.Summary) })
 	}
 	c.CallStacks = grownStacks(subjects(c.Counted[0]), subjects(c.Counted[1]))
-	if crashed := coll.Without(c.New, func(r Run) bool { return r.Summary.FirstCrash() == nil }); len(crashed) > 0 {
+	if crashed := coll.Without(c.New, func(r Entry) bool { return r.Summary.FirstCrash() == nil }); len(crashed) > 0 {
 		c.doubtTheBetter(func(*figure.Figure) bool { return true }) // it never reached its hardest part
 		c.Direction, c.Headline = 1, fmt.Sprintf("The new build crashed in %d of %s. %s", len(crashed), words.Plural(len(c.New), "run"), words.Sentence(crashed[0].Summary.FirstCrash().String()))
 		return
@@ -122,7 +122,7 @@ func (s *Segment) tell(name string, direction int) string {
 }
 
 // agreed returns what over half of the runs give, or the zero value.
-func agreed[T comparable](runs []Run, of func(*summary.Summary) T) (answer T) {
+func agreed[T comparable](runs []Entry, of func(*summary.Summary) T) (answer T) {
 	votes := map[T]int{}
 	for i := range runs {
 		given := of(&runs[i].Summary)
@@ -211,7 +211,7 @@ func (s *Segment) newHitch() *cause.Hitch {
 		return kindOf(run.Hitches[0])
 	})
 	example := examples[found]
-	if found.cause == "" || found.cause == cause.Unknown && found.work == "" || slices.ContainsFunc(s.counted[0], func(r Run) bool {
+	if found.cause == "" || found.cause == cause.Unknown && found.work == "" || slices.ContainsFunc(s.counted[0], func(r Entry) bool {
 		return slices.ContainsFunc(r.Summary.Hitches, func(h cause.Hitch) bool { return kindOf(h) == found && h.Ms > example.Ms/2 })
 	}) {
 		return nil
@@ -222,7 +222,7 @@ func (s *Segment) newHitch() *cause.Hitch {
 // otherChange tells of a scene's length, or else of the figure beyond the frames that moved most.
 func (c *Comparison) otherChange() string {
 	for _, s := range c.Segments {
-		ended := slices.ContainsFunc(slices.Concat(s.counted[:]...), func(r Run) bool { return r.Summary.CutShort })
+		ended := slices.ContainsFunc(slices.Concat(s.counted[:]...), func(r Entry) bool { return r.Summary.CutShort })
 		if ch := Find(s.Changes, figure.Length); ch.Moved() == c.Direction && !ended && math.Abs(*ch.Delta) >= 0.5 && s.Name != timeline.FirstSegment {
 			return fmt.Sprintf("%s%s: %s.", map[int]string{1: "Longer", -1: "Shorter"}[c.Direction], s.where(), fromTo(ch))
 		}

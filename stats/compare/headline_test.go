@@ -12,7 +12,7 @@ import (
 	"frametop/stats/summary"
 )
 
-func runOf(avgMs float64, changes ...func(*summary.Summary)) []Run {
+func runOf(avgMs float64, changes ...func(*summary.Summary)) []Entry {
 	runs := exactRuns(avgMs)
 	runs[0].Summary.Series = series.Set{}
 	for _, change := range changes {
@@ -41,7 +41,7 @@ func hitch(ms float64, thread string) func(*summary.Summary) {
 
 func TestHeadlineOfOneRunAgainstOne(t *testing.T) {
 	for _, c := range []struct {
-		base, next []Run
+		base, next []Entry
 		want       string
 	}{
 		{runOf(20), runOf(20.4), "No large change: 50.0 to 49.0 FPS. A small one takes more runs to tell."},
@@ -68,7 +68,7 @@ func TestAnIdlerGPUInASlowerGameIsNoGain(t *testing.T) {
 
 func TestALoneRunBorrowsTheOtherSidesScatter(t *testing.T) {
 	noisy := exactRuns(16, 18, 20, 22, 24)
-	for _, sides := range [][2][]Run{{runOf(20), noisy}, {noisy, runOf(20)}} {
+	for _, sides := range [][2][]Entry{{runOf(20), noisy}, {noisy, runOf(20)}} {
 		if got := mustCompare(t, sides[0], sides[1], "avg_ms=3%").Limits[0]; got.Outcome() != gate.CannotTell {
 			t.Error(got)
 		}

@@ -16,14 +16,14 @@ type Segment struct {
 	Changes  []Change `json:"changes"`
 	Threads  []Cost   `json:"threads"`
 
-	counted [2][]Run
+	counted [2][]Entry
 	failed  bool // a limit did
 	minor   bool // it is a sliver, or ignored
 }
 
 func (c *Cohort) addSegments(to *Comparison, baseGroup, nextGroup int) {
 	checked, base, next := 0, c.Counted[baseGroup], c.Counted[nextGroup]
-	ruled, names := c.Budget.Scenes(phoneOf(c.given)), SegmentNames(slices.Concat(base, next))
+	ruled, names := c.Budget.Scenes(phoneOf(c.Groups)), SegmentNames(slices.Concat(base, next))
 	for _, name := range append(names, coll.Without(ruled, func(name string) bool { return slices.Contains(names, name) })...) {
 		in, place := c.Segment(name), gate.Segment(name)
 		before, after := in.Groups[baseGroup], in.Groups[nextGroup]
@@ -60,7 +60,7 @@ func (c *Cohort) addSegments(to *Comparison, baseGroup, nextGroup int) {
 	}
 }
 
-func sliver(r Run) bool {
+func sliver(r Entry) bool {
 	m, _ := r.Summary.Best()
 	return m.P99Ms == nil
 }

@@ -104,18 +104,6 @@ func TestSamplesThatBreakOffLaterStillHoldAHitch(t *testing.T) {
 	}
 }
 
-func TestHitchesInASlowStretchAreNotCountedTwice(t *testing.T) {
-	var late cause.Late
-	for atS, inSlow := range []bool{true, false, true, true} {
-		late.Add(cause.Hitch{AtS: float64(atS), Ms: 120}, 1, cause.Setting{Pace: 20 * time.Millisecond, InSlow: inSlow})
-		late.Swings.Add(1, time.Duration(atS+1)*time.Second, 10*time.Millisecond, 20*time.Millisecond, cause.Setting{InSlow: inSlow})
-	}
-	got := fmt.Sprintf("%.2f %.2f %.2f", late.LostIn(cause.SlowStretch{StartS: 0.5, DurationS: 2}), late.Swings.LostS, late.Swings.FirstS)
-	if got != "0.10 0.01 0.98" {
-		t.Error(got)
-	}
-}
-
 func TestNowNamesTheMainAndTheRenderThreadBeforeBusierOnes(t *testing.T) {
 	r := Inputs{Readings: &series.Store{}, TargetFPS: 60, Fences: func(_, _, _ time.Duration) *Fences { return nil }}
 	var asked []time.Duration

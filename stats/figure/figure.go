@@ -138,7 +138,7 @@ func Best(s *summary.Summary) Subject {
 func InBasis(s *summary.Summary, basis frames.Basis) Subject {
 	metrics := s.In(basis)
 	if metrics == nil && s.Exact != nil {
-		metrics = frames.Pooled(s.Aim(), &s.Exact.Metrics).In(frames.Timestats)
+		metrics = frames.Pooled(frames.Target{FPS: s.Aim()}, &s.Exact.Metrics).In(frames.Timestats)
 	}
 	return Subject{Summary: s, Basis: basis, Metrics: metrics}
 }

@@ -96,7 +96,7 @@ func unknownFigure(name string) error {
 		figureNames = append(figureNames, row.Name)
 	}
 	var seriesNames []string
-	for def := range series.All() {
+	for _, def := range series.Builtin() {
 		seriesNames = append(seriesNames, string(def.Name))
 	}
 	return fmt.Errorf("unknown figure %q; the figures are %s; the mean, min, max, start or end of %s, as in battery_c.max; "+

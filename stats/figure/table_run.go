@@ -137,7 +137,7 @@ var pathRows = []Figure{
 // seriesRows has a row for each statistic of each series, such as battery_c.max.
 func seriesRows() []Figure {
 	var rows []Figure
-	for def := range series.All() {
+	for _, def := range series.Builtin() {
 		for _, stat := range series.Stats {
 			rows = append(rows, seriesRow(def, stat))
 		}

@@ -9,7 +9,8 @@ import (
 	"frametop/stats/units"
 )
 
-const defaultTargetFPS = 60
+// DefaultTargetFPS is the target of a game that names none.
+const DefaultTargetFPS = 60
 
 // usualRates are the frame rates that games aim for.
 var usualRates = []float64{24, 25, 30, 40, 45, 48, 50, 60, 72, 75, 90, 120, 144, 165, 240}
@@ -29,7 +30,7 @@ func ChooseTarget(givenFPS, vote float64) Target {
 	case slices.ContainsFunc(usualRates, func(rate float64) bool { return math.Abs(vote-rate) <= rate/100 }):
 		return Target{FPS: vote}
 	}
-	return Target{FPS: defaultTargetFPS}
+	return Target{FPS: DefaultTargetFPS}
 }
 
 // enoughOfTarget is the share of its target rate that a run must reach, or it is too slow.
@@ -134,6 +135,15 @@ func (p Pacing) TargetLimit(stated time.Duration) time.Duration {
 		return units.FrameTimeAt(enoughOfTarget * p.Target.FPS)
 	}
 	return halfPeriodOver(units.FrameTimeAt(p.Target.FPS), period)
+}
+
+// InTime is the longest frame that loses no time against the target. A target that the user gave is the pace, with the same grace.
+func (p Pacing) InTime(stated time.Duration) time.Duration {
+	if p.Target.Given {
+		return p.TargetLimit(stated)
+	}
+	jitter := p.Period(stated) / 20
+	return units.FrameTimeAt(p.Target.FPS) + jitter
 }
 
 // Around returns the pace of neighbouring frames whose mean is usualMs, and the longest frame among them that is not a hitch.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"frametop/stats/figure"
-	"frametop/stats/maybe"
+	"frametop/stats/frames"
 	"frametop/stats/result"
 	"frametop/stats/summary"
 )
@@ -40,15 +40,22 @@ func (b Budget) Checks() bool {
 func (r Rule) Checks() bool { return len(r.Require)+len(r.Limits) > 0 }
 
 func (r Rule) matches(d summary.Device) bool {
-	return len(r.Phones) == 0 || slices.ContainsFunc(r.Phones, func(pattern string) bool {
-		return slices.ContainsFunc([]*string{d.Model, d.Serial}, func(name *string) bool {
-			// adb writes a model's spaces and dashes as underscores.
-			plain := strings.NewReplacer("_", " ", "-", " ", "/", " ")
-			matched, _ := path.Match(pattern, maybe.Value(name))
-			loosely, _ := path.Match(strings.ToLower(plain.Replace(pattern)), strings.ToLower(plain.Replace(maybe.Value(name))))
-			return name != nil && (matched || loosely)
-		})
-	})
+	if len(r.Phones) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(r.Phones, func(pattern string) bool { return namesPhone(pattern, d.Model) || namesPhone(pattern, d.Serial) })
+}
+
+// namesPhone allows for adb, which writes a model's spaces and dashes as underscores.
+func namesPhone(pattern string, name *string) bool {
+	if name == nil {
+		return false
+	}
+	separators := strings.NewReplacer("_", " ", "-", " ", "/", " ")
+	loose := func(text string) string { return strings.ToLower(separators.Replace(text)) }
+	exactly, _ := path.Match(pattern, *name)
+	loosely, _ := path.Match(loose(pattern), loose(*name))
+	return exactly || loosely
 }
 
 // Over fills in what a rule leaves out from an earlier one.
@@ -72,10 +79,12 @@ func (b Budget) For(d summary.Device, scene string) Rule {
 		}
 	}
 	if scene == "" {
-		out.Require, out.Limits = slices.Concat(out.Require, b.Flags.Require), slices.Concat(out.Limits, b.Flags.Limits)
+		out.Require = slices.Concat(out.Require, b.Flags.Require)
+		out.Limits = slices.Concat(out.Limits, b.Flags.Limits)
 	} else {
 		whole := b.For(d, "")
-		out.TargetFPS, out.allowed = cmp.Or(out.TargetFPS, whole.TargetFPS), whole.Require
+		out.TargetFPS = cmp.Or(out.TargetFPS, whole.TargetFPS)
+		out.allowed = whole.Require
 	}
 	return out
 }
@@ -95,8 +104,7 @@ func (r Rule) Named() Requirements { return slices.Concat(r.Require, r.allowed) 
 
 // Judge checks one run, or one scene of it, with the evidence that it takes.
 func (r Rule) Judge(s *summary.Summary) (out []Verdict) {
-	onlyLength := !slices.ContainsFunc(r.Require, func(q Requirement) bool { return q.field.Name != figure.Length }) &&
-		!slices.ContainsFunc(r.Limits, func(l Limit) bool { return l.Figure.Name != figure.Length })
+	onlyLength := !slices.ContainsFunc(r.figures(), func(name string) bool { return name != figure.Length })
 	if r.Scene == "" || !onlyLength { // a loading screen need not draw
 		out = r.Named().Evidence(s)
 	}
@@ -106,25 +114,52 @@ func (r Rule) Judge(s *summary.Summary) (out []Verdict) {
 	return out
 }
 
-// Check judges a run by itself, so limits play no part.
-func (b Budget) Check(run *result.Run) (out []Verdict) {
+// figures names those that the rule has a condition or a limit on.
+func (r Rule) figures() (names []string) {
+	for _, requirement := range r.Require {
+		names = append(names, requirement.field.Name)
+	}
+	for _, limit := range r.Limits {
+		names = append(names, limit.Figure.Name)
+	}
+	return names
+}
+
+// View is what a rule is checked on. asked is the view that the command's flags give.
+func (b Budget) View(rule Rule, asked result.View) result.View {
+	view := asked
+	view.Ignore = b.Ignore
+	if rule.TargetFPS > 0 {
+		view.Target = frames.Target{FPS: rule.TargetFPS, Given: true}
+	}
+	if rule.Scene == "" {
+		return view
+	}
+	view.Segment = rule.Scene
+	view.MayBeEmpty = true
+	if slices.Contains(rule.figures(), figure.Length) { // a window of time must not make a load look shorter
+		view.From, view.To = 0, 0
+	}
+	return view
+}
+
+// Check judges a run by itself, so limits play no part. asked is the view that the command's flags give.
+func (b Budget) Check(run *result.Run, asked result.View) (out []Verdict) {
 	if !b.Checks() {
 		return nil
 	}
-	device := run.Summary.Device
-	judge := func(s summary.Summary, scene string) []Verdict {
-		rule := b.For(device, scene)
-		if rule.TargetFPS > 0 {
-			result.JudgeAlike(rule.TargetFPS, &s)
-		}
-		return rule.Judge(&s)
-	}
-	out = judge(run.Without(b.Ignore), "")
-	for _, scene := range b.Scenes(device) {
-		if part, err := run.Cut(result.Part{Segment: scene, MayBeEmpty: true}); err != nil {
-			out = append(out, Lacking(scene, err.Error()))
-		} else {
-			out = append(out, In(Segment(scene), judge(part.Summary, scene))...)
+	asked.Detail = result.WithoutOverview
+	asked.MayBeEmpty = true
+	for _, scene := range append([]string{""}, b.Scenes(run.Device)...) {
+		rule := b.For(run.Device, scene)
+		part, err := run.Summarize(b.View(rule, asked))
+		switch {
+		case err != nil:
+			out = append(out, Lacking(cmp.Or(scene, asked.Segment), err.Error()))
+		case scene == "":
+			out = append(out, rule.Judge(&part.Summary)...)
+		default:
+			out = append(out, In(Segment(scene), rule.Judge(&part.Summary))...)
 		}
 	}
 	return out

@@ -29,13 +29,13 @@ func kindOf(s *summary.Summary) Kind {
 // Group is the runs of one kind.
 type Group struct {
 	Kind
-	Runs []compare.Run
+	Runs []compare.Entry
 }
 
 func (g Group) model() string { return maybe.Value(g.Runs[0].Summary.Device.Model) }
 
 // Split keeps the order of the runs.
-func Split(runs []compare.Run) (out []Group) {
+func Split(runs []compare.Entry) (out []Group) {
 	for _, r := range runs {
 		kind := kindOf(&r.Summary)
 		i := slices.IndexFunc(out, func(g Group) bool { return g.Kind == kind })
@@ -48,7 +48,7 @@ func Split(runs []compare.Run) (out []Group) {
 }
 
 // CheckBase says beforehand if runs of a variant, which may be empty, could not be set against the base.
-func CheckBase(base []compare.Run, variant string) error {
+func CheckBase(base []compare.Entry, variant string) error {
 	bases := Split(base)
 	for _, g := range bases {
 		g.Variant = variant

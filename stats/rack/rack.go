@@ -28,7 +28,7 @@ type Row struct {
 	// Figures are of the runs that are not spoiled.
 	Figures  Figures   `json:"figures"`
 	Segments []Segment `json:"segments"`
-	Runs     []Run     `json:"runs"`
+	Runs     []RunLine `json:"runs"`
 	// Comparison is against Base. Both are nil for a row that is a base itself, or has none.
 	Base       *Kind               `json:"base"`
 	Comparison *compare.Comparison `json:"comparison"`
@@ -44,8 +44,8 @@ type Segment struct {
 	Figures Figures `json:"figures"`
 }
 
-// Run is a line on one run.
-type Run struct {
+// RunLine is a line on one run.
+type RunLine struct {
 	Name    string  `json:"name"` // of its file
 	Spoiled *string `json:"spoiled"`
 
@@ -53,7 +53,7 @@ type Run struct {
 }
 
 // OfVariants sets each variant of a phone against the first. With no variants it just lists and checks the runs.
-func OfVariants(runs []compare.Run, o compare.Options) (*Result, error) {
+func OfVariants(runs []compare.Entry, o compare.Options) (*Result, error) {
 	groups := Split(runs)
 	return build(groups, o, func([]gate.Limit) []gate.Verdict { return nil }, func(g Group) (*Group, error) {
 		if first := &groups[slices.IndexFunc(groups, func(other Group) bool { return other.Phone == g.Phone })]; first.Kind != g.Kind {
@@ -64,7 +64,7 @@ func OfVariants(runs []compare.Run, o compare.Options) (*Result, error) {
 }
 
 // Against sets each phone's runs against the base's runs of that phone.
-func Against(base, next []compare.Run, o compare.Options) (*Result, error) {
+func Against(base, next []compare.Entry, o compare.Options) (*Result, error) {
 	bases := Split(base)
 	r, err := build(Split(next), o, unmeasured, func(g Group) (*Group, error) { return match(g, bases) })
 	if err != nil {
@@ -95,14 +95,14 @@ func unmeasured(limits []gate.Limit) []gate.Verdict {
 // build judges a base and all the groups that are set against it alike, and a group without a base by itself.
 // withoutBase says what becomes of the limits of such a group.
 func build(groups []Group, o compare.Options, withoutBase func([]gate.Limit) []gate.Verdict, baseOf func(Group) (*Group, error)) (*Result, error) {
-	leaders, places, members := make([]*Group, len(groups)), make([]int, len(groups)), map[*Group][][]compare.Run{}
+	leaders, places, members := make([]*Group, len(groups)), make([]int, len(groups)), map[*Group][][]compare.Entry{}
 	for i, g := range groups {
 		base, err := baseOf(g)
 		if err != nil {
 			return nil, err
 		}
 		if leaders[i] = cmp.Or(base, &groups[i]); members[leaders[i]] == nil {
-			members[leaders[i]] = [][]compare.Run{leaders[i].Runs}
+			members[leaders[i]] = [][]compare.Entry{leaders[i].Runs}
 		}
 		if base != nil {
 			places[i], members[base] = len(members[base]), append(members[base], g.Runs)
@@ -134,7 +134,7 @@ func build(groups []Group, o compare.Options, withoutBase func([]gate.Limit) []g
 	return r, nil
 }
 
-func figuresOf(c *compare.Cohort, runs []compare.Run) Figures {
+func figuresOf(c *compare.Cohort, runs []compare.Entry) Figures {
 	out, subjects := Figures{}, c.Subjects(runs)
 	for _, f := range figure.Listed(figure.Bench) {
 		out[f.Name] = compare.Over(subjects, f)
@@ -150,7 +150,7 @@ func rowOf(g Group, c *compare.Cohort, place int) Row {
 		}
 	}
 	for _, run := range c.Groups[place] {
-		row.Runs = append(row.Runs, Run{run.Name, maybe.Of(c.Spoiled(&run.Summary)), &run.Summary})
+		row.Runs = append(row.Runs, RunLine{run.Name, maybe.Of(c.Spoiled(&run.Summary)), &run.Summary})
 	}
 	return row
 }

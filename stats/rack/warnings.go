@@ -18,7 +18,7 @@ import (
 // These warnings say what may have disturbed a group's runs, and what to try.
 
 // outliers go by the average frame time.
-func outliers(c *compare.Cohort, runs []compare.Run) (out []string) {
+func outliers(c *compare.Cohort, runs []compare.Entry) (out []string) {
 	const (
 		fewest       = 3
 		leastShare   = 0.03
@@ -44,16 +44,16 @@ func outliers(c *compare.Cohort, runs []compare.Run) (out []string) {
 	return out
 }
 
-func beganHot(kind Kind, runs []compare.Run) []string {
+func beganHot(kind Kind, runs []compare.Entry) []string {
 	const hotC, warmerByC = 40, 5
-	startC := func(r compare.Run) float64 {
+	startC := func(r compare.Entry) float64 {
 		return *cmp.Or(cmp.Or(r.Summary.Series[series.SkinC], r.Summary.Series[series.BatteryC]).Get(series.Start), new(math.NaN()))
 	}
 	var hot []string
 	for _, r := range runs {
 		status, celsius := r.Summary.Conditions.ThermalStatus, startC(r)
 		switch {
-		case celsius >= hotC || slices.ContainsFunc(runs, func(other compare.Run) bool { return celsius >= startC(other)+warmerByC }):
+		case celsius >= hotC || slices.ContainsFunc(runs, func(other compare.Entry) bool { return celsius >= startC(other)+warmerByC }):
 			hot = append(hot, fmt.Sprintf("%s (%.0f °C)", r.Name, celsius))
 		case status != nil && status.Start > 0:
 			hot = append(hot, fmt.Sprintf("%s (thermal status %s)", r.Name, summary.ThermalName(int(status.Start))))

@@ -10,6 +10,7 @@ import (
 	"frametop/stats/units"
 )
 
+// known turns a NaN, which stands for no value, into nil.
 func known(v float64, decimals int) *float64 {
 	if math.IsNaN(v) {
 		return nil
@@ -25,24 +26,33 @@ func allKnown(values []float64, decimals int) []*float64 {
 	return out
 }
 
-// Chart adds what only a finished report has: the overview, and the figures of a long run.
-func (r *Run) Chart() {
-	t := &r.Timeline
+func (d *timelineData) overview() *summary.Overview {
+	t := &d.Timeline
 	if t.Empty() {
-		return
+		return nil
 	}
-	const grain = 500 * time.Millisecond // a rate over less is mostly noise
-	length := max(t.Latest()-grain/5, 1) // frames are placed a moment past the end
+	const (
+		grain = 500 * time.Millisecond // a rate over less is mostly noise
+		// Frames are placed a moment past the run's end, which must not start another step.
+		overhang = 100 * time.Millisecond
+	)
+	length := max(t.Latest()-overhang, 1)
 	step := (length/summary.MaxOverviewPoints + grain).Truncate(grain)
-	n := int((length + step - 1) / step)
-	o := &summary.Overview{StepS: step.Seconds(), FPS: allKnown(t.FPS(0, step, n), 2), WorstMs: make([]*float64, n), Series: map[series.Name][]*float64{}}
-	for i, f := range t.Columns(0, step, n) {
-		o.WorstMs[i] = maybe.Of(units.RoundMs(f.Time))
+	steps := int((length + step - 1) / step)
+	overview := &summary.Overview{
+		StepS:   step.Seconds(),
+		FPS:     allKnown(t.FPS(0, step, steps), 2),
+		WorstMs: make([]*float64, steps),
+		Series:  map[series.Name][]*float64{},
 	}
-	for def := range series.All() {
-		if r.Summary.Series[def.Name] != nil {
-			o.Series[def.Name] = allKnown(t.Readings.Track(def.Name).Means(0, step, n), def.Decimals)
+	for i, worst := range t.Columns(0, step, steps) {
+		overview.WorstMs[i] = maybe.Of(units.RoundMs(worst.Time))
+	}
+	for name, figures := range d.allReadings().figures {
+		if figures != nil {
+			track := t.Readings.Track(name)
+			overview.Series[name] = allKnown(track.Means(0, step, steps), track.Decimals)
 		}
 	}
-	r.Summary.Overview, r.Summary.Soak = o, r.soak()
+	return overview
 }

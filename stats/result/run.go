@@ -1,26 +1,110 @@
-// Package result is a finished run: it opens a saved one, cuts out a part, and judges several alike.
+// Package result turns what was measured into a summary. There is one way to that: a Run holds the facts and the data,
+// a View says which part is wanted and against which target, and Run.Summarize derives the summary from the two.
 package result
 
 import (
+	"slices"
+	"time"
+
 	"frametop/stats/internal/span"
 	"frametop/stats/render"
+	"frametop/stats/sample"
+	"frametop/stats/series"
 	"frametop/stats/stack"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
 )
 
-// Run is a Summary with the detail that charts and per-frame exports need, where the source has it.
+// Run is one measurement of a game. It holds no figure of the frames: Summarize works those out from its data.
 type Run struct {
-	Summary  summary.Summary
-	Timeline timeline.Timeline
-	Renders  []render.Frame // of a saved gfxinfo dump
-	// CallStacks are all of which the Summary lists the first.
-	CallStacks []stack.Cluster
-	StacksIn   func(span.Set) []stack.Cluster // of a part of a trace; nil without samples
+	Facts
+	// Reread, if set, reads the run from its recording or dump. A saved summary uses it for the views that it could only estimate.
+	Reread func() (*Run, error)
+
+	data data
 }
 
-// SetCallStacks gives the summary the costliest.
-func (r *Run) SetCallStacks(all []stack.Cluster) {
-	const inSummary = 200
-	r.CallStacks, r.Summary.Causes.CallStacks = all, all[:min(len(all), inSummary)]
+// Facts are what is known of a run whatever its frames are judged by.
+type Facts struct {
+	Source    sample.Source
+	Label     *string
+	StartedAt *time.Time
+	Length    time.Duration // 0 if it is not known
+	Device    summary.Device
+	App       *sample.App
+	Notes     sample.Notes
+
+	Layer    summary.Layer
+	Layers   []summary.LayerInfo
+	Handover *summary.Handover
+	// MayRest is set for a layer that may draw only when touched, unless its rests were left out.
+	MayRest bool
+
+	Unfinished bool
+	Failures   []string
+	Warnings   []summary.Warning // without those that follow from the figures
+	Remarks    []string          // on the file that it was read from
+	Missing    MissingTime
+	Gaps       []summary.Gap
+	OpenFrame  *summary.Period
+	Exits      []summary.Exit // nil if the game's life was not watched
+
+	Conditions summary.Conditions
+	SeriesDefs series.Defs
+	Counters   Counters
+
+	// Part is set for a saved summary that is itself of a part of its run.
+	Part     *summary.Excerpt
+	CutShort bool
+}
+
+// Counters are what is counted only for the whole run, and so cannot be given for a part.
+type Counters struct {
+	Causes  summary.Causes
+	Display *summary.Display
+	Stages  *render.Stages
+	Rests   *summary.Rests
+	Renders []render.Frame // of a saved gfxinfo dump
+	// CallStacks ranks a trace's call stacks within some times. It is nil without samples.
+	CallStacks func(span.Set) []stack.Cluster
+}
+
+// Summarized is a Summary with the detail that charts and exports need, where the source has it.
+type Summarized struct {
+	Summary  summary.Summary
+	Timeline timeline.Timeline
+	Renders  []render.Frame
+	// CallStacks are all of which the Summary lists the first.
+	CallStacks []stack.Cluster
+	// Run gives other views.
+	Run *Run
+}
+
+// Spans gives a series over time: each change from a timeline, else each step of the summary's overview.
+func (s *Summarized) Spans(name series.Name) []series.Span {
+	if overview := s.Summary.Overview; overview != nil && s.Timeline.Empty() {
+		return overview.Spans(overview.Series[name])
+	}
+	return slices.Collect(s.Timeline.Readings.Track(name).Spans(0, s.Timeline.Latest()))
+}
+
+// As gives another view. s must be of the whole run.
+func (s *Summarized) As(v View) (Summarized, error) {
+	if s.Run.excerpt(v) == nil && v.Target.FPS == 0 && v.Pace == nil {
+		return *s, nil
+	}
+	return s.Run.Summarize(v)
+}
+
+// Light returns the run without its timeline, if that can be read again. Hundreds of such runs fit into memory.
+// s must be of the whole run.
+func (s *Summarized) Light() *Run {
+	if s.Run.Reread == nil || s.Timeline.Empty() {
+		return s.Run
+	}
+	whole := s.Summary
+	whole.Overview = nil
+	light := Saved(whole)
+	light.Reread = s.Run.Reread
+	return light
 }

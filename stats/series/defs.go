@@ -3,8 +3,10 @@
 package series
 
 import (
-	"iter"
+	"maps"
+	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"frametop/stats/units"
@@ -96,15 +98,23 @@ var defs = []Def{
 	{Name: Current, Min: 10, Max: 10_000, Every: slowly, hidden: true},
 }
 
-// All yields the series of a summary, in the order in which they are shown.
-func All() iter.Seq[Def] {
-	return func(yield func(Def) bool) {
-		for _, d := range defs {
-			if !d.hidden && !yield(d) {
-				return
-			}
+// Defs are the definitions of a run's series, in the order in which they are shown.
+type Defs []Def
+
+// Builtin are the series of a summary that frametop itself reads from a phone.
+var Builtin = sync.OnceValue(func() Defs {
+	return slices.Clip(slices.DeleteFunc(slices.Clone(defs), func(d Def) bool { return d.hidden }))
+})
+
+// Defs are the built-in series, and after them any others that the set has. Those are known by their names and units alone.
+func (s Set) Defs() Defs {
+	all := Builtin()
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		if _, builtin := Lookup(name); !builtin && s[name] != nil {
+			all = append(all, Def{Name: name, Title: string(name), Unit: s[name].Unit, Decimals: 2})
 		}
 	}
+	return all
 }
 
 // Lookup is false for a name that this release does not know.

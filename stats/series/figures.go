@@ -2,6 +2,7 @@ package series
 
 import (
 	"cmp"
+	"maps"
 	"time"
 
 	"frametop/stats/units"
@@ -89,7 +90,7 @@ type Set map[Name]*Figures
 // Figures sums up every series between two times.
 func (s *Store) Figures(from, to time.Duration) Set {
 	set := Set{}
-	for def := range All() {
+	for _, def := range s.Defs() {
 		set[def.Name] = s.Track(def.Name).Figures(from, to)
 	}
 	return set
@@ -109,12 +110,22 @@ func (s *Store) Reasons(set Set, otherwise string) map[Name]string {
 // Joined returns the figures of two parts of a run together, given their lengths.
 func (s Set) Joined(seconds float64, later Set, laterSeconds float64) Set {
 	out := Set{}
-	for def := range All() {
-		a, b := s[def.Name], later[def.Name]
-		out[def.Name] = cmp.Or(a, b)
-		if a != nil && b != nil && seconds+laterSeconds > 0 {
-			mean := units.Round((a.Mean*seconds+b.Mean*laterSeconds)/(seconds+laterSeconds), def.Decimals+1)
-			out[def.Name] = &Figures{a.Unit, mean, min(a.Min, b.Min), max(a.Max, b.Max), a.Start, b.End}
+	maps.Copy(out, s)
+	for name, second := range later {
+		first := s[name]
+		out[name] = cmp.Or(first, second)
+		if first == nil || second == nil || seconds+laterSeconds <= 0 {
+			continue
+		}
+		def, _ := Lookup(name)
+		mean := (first.Mean*seconds + second.Mean*laterSeconds) / (seconds + laterSeconds)
+		out[name] = &Figures{
+			Unit:  first.Unit,
+			Mean:  units.Round(mean, def.Decimals+1),
+			Min:   min(first.Min, second.Min),
+			Max:   max(first.Max, second.Max),
+			Start: first.Start,
+			End:   second.End,
 		}
 	}
 	return out

@@ -48,23 +48,32 @@ func (t *Track) put(from time.Duration, v float64) {
 	t.steps = append(t.steps, s)
 }
 
-func (t *Track) add(at, over time.Duration, v float64) {
+// add returns the earliest time whose value it changed.
+func (t *Track) add(at, over time.Duration, v float64) (changedFrom time.Duration) {
+	reach := max(t.Every, over)
+	first := len(t.steps) == 0
+	stale := !first && at-t.readAt > staleAfter*reach
+
 	from := at
-	switch stale := at-t.readAt > staleAfter*max(t.Every, over); {
-	case len(t.steps) > 0 && stale:
-		t.put(t.readAt+t.Every, math.NaN())
-		fallthrough
-	case len(t.steps) == 0:
-		if t.Rate {
-			from = at - max(t.Every, over)
-		}
-	case t.Rate && over > 0:
+	switch {
+	case !t.Rate:
+	case first || stale:
+		from = at - reach
+	case over > 0:
 		from = at - over
-	case t.Rate:
+	default:
 		from = t.readAt
 	}
+	changedFrom = from
+	if stale && !t.steps[len(t.steps)-1].blank() {
+		// The last value was taken to hold on while the next reading might still come. Now it turns out not to have.
+		changedFrom = min(from, t.readAt+t.Every)
+		t.put(t.readAt+t.Every, math.NaN())
+	}
 	t.put(from, v)
-	t.readAt, t.Over = at, max(t.Over, over)
+	t.readAt = at
+	t.Over = max(t.Over, over)
+	return changedFrom
 }
 
 // Mean is the mean over a time, or nil unless there are values for most of it.
@@ -164,21 +173,26 @@ func (t *Track) Reason() string { return t.reason }
 // Store holds a run's readings. The zero value is empty.
 type Store struct{ tracks []Track }
 
-// Add takes a reading, whose time counts from origin.
-func (s *Store) Add(r Reading, origin time.Duration) {
-	at := r.At - origin
+// Defs are those of the series that a summary of the run has.
+func (s *Store) Defs() Defs { return Builtin() }
+
+// Add takes a reading, whose time counts from origin. It returns the earliest time whose values it changed.
+func (s *Store) Add(r Reading, origin time.Duration) (changedFrom time.Duration) {
+	at := max(r.At-origin, 0)
+	changedFrom = at
 	for _, p := range r.Points {
 		// A rate that was read before the origin is of no part of the run.
 		if t := s.open(p.Key); t != nil && (at > 0 || !t.Rate) {
-			t.add(max(at, 0), r.Over, p.Value)
+			changedFrom = min(changedFrom, t.add(at, r.Over, p.Value))
 		}
 	}
 	for _, a := range r.Absent {
 		if t := s.open(Key{Name: a.Name}); t != nil {
-			t.add(max(at, 0), r.Over, math.NaN())
+			changedFrom = min(changedFrom, t.add(at, r.Over, math.NaN()))
 			t.reason = a.Reason
 		}
 	}
+	return changedFrom
 }
 
 func (s *Store) find(key Key) int {

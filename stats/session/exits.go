@@ -13,8 +13,11 @@ import (
 
 func (s *Session) addDeath(d sample.Death) {
 	// What the user has reset is gone. A crash in the warm-up is still this run's.
-	if d.At -= s.origin; len(s.deaths) < sample.MaxMarkers && (d.At >= 0 || d.Reason.IsCrash() && !s.userReset) {
-		d.At, d.Backtrace = max(d.At, 0), slices.Clone(d.Backtrace)
+	d.At -= s.origin
+	counts := d.At >= 0 || d.Reason.IsCrash() && !s.userReset
+	if counts && len(s.deaths) < sample.MaxMarkers {
+		d.At = max(d.At, 0)
+		d.Backtrace = slices.Clone(d.Backtrace)
 		s.deaths = append(s.deaths, d)
 	}
 }
@@ -36,7 +39,7 @@ func (s *Session) exits(t *timeline.Timeline) (out []summary.Exit) {
 		if stopped {
 			d.At = max(last, 0)
 		}
-		out = append(out, summary.Exit{AtS: units.Seconds(d.At), Reason: d.Reason, Segment: t.SegmentAt(d.At), Backtrace: d.Backtrace})
+		out = append(out, summary.Exit{AtS: units.Seconds(d.At), Reason: d.Reason, Segment: t.Markers.SegmentAt(d.At), Backtrace: d.Backtrace})
 	}
 	slices.SortStableFunc(out, func(a, b summary.Exit) int { return cmp.Compare(a.AtS, b.AtS) })
 	return out

@@ -6,15 +6,18 @@ import (
 	"sort"
 	"time"
 
+	"frametop/stats/frames"
 	"frametop/stats/sample"
 	"frametop/stats/timeline"
 )
 
+// markerReach is how long before a marker the slow stretches may depend on it: one ends with its scene.
+const markerReach = 3 * time.Second
+
 // markerLog holds the starts of a run's segments. A marker comes from a key, or from a line in the phone's log.
 type markerLog struct {
-	list    []timeline.Mark // in order of time; timelines share it, so it is replaced to change it
-	changes int
-	scene   string // the name that was logged last
+	list  timeline.Markers // timelines share it, so it is replaced to change it
+	scene string           // the name that was logged last
 	// A key's marker is named a moment later, and a logged one may come in between.
 	unnamed *timeline.Mark
 }
@@ -29,15 +32,16 @@ func (r *runLog) addMarker(m timeline.Mark) (added bool) {
 		return false
 	}
 	at := sort.Search(len(l.list), func(i int) bool { return l.list[i].From > m.From })
-	l.list, l.changes = slices.Insert(slices.Clip(l.list), at, m), l.changes+1
+	l.list = slices.Insert(slices.Clip(l.list), at, m)
 	r.marks.Add(m)
-	r.found.changedAt(m.From - 3*time.Second) // a slow stretch ends with its scene
+	r.found.MarkersChanged()
+	r.found.ChangedAt(m.From - markerReach)
 	return true
 }
 
 func (r *runLog) renameMarker(m timeline.Mark, name string) {
-	l := &r.markers
-	l.list, l.changes = timeline.RenameMark(l.list, m, name), l.changes+1
+	r.markers.list = timeline.RenameMark(r.markers.list, m, name)
+	r.found.MarkersChanged()
 	r.marks.Rename(m, name)
 }
 
@@ -68,4 +72,32 @@ func (r *runLog) markScene(name string, at time.Duration) {
 		r.addMarker(timeline.Mark{Kind: timeline.MarkUser, From: max(at, 0), To: max(at, 0), Text: name})
 	}
 	l.scene = name
+}
+
+// segmentStarts has one for each segment, the one before the first marker included. It is empty in a run without markers.
+func (s *Session) segmentStarts() timeline.Markers {
+	starts := s.markers.list
+	if len(starts) == 0 {
+		return nil
+	}
+	if namedFromTheStart := s.markers.logged() && starts[0].From == 0; !namedFromTheStart {
+		starts = append(timeline.Markers{{Text: timeline.FirstSegment}}, starts...)
+	}
+	// A marker can be logged a moment after the last poll.
+	for starts[len(starts)-1].From > s.now {
+		starts = starts[:len(starts)-1]
+	}
+	return starts
+}
+
+// segmentTallies is nil if a marker was logged. A key marks right after a poll, so both resolutions were split there as the frames came.
+func (s *Session) segmentTallies(count int) []frames.Tally {
+	if s.markers.logged() {
+		return nil
+	}
+	tallies := make([]frames.Tally, count)
+	for i := range tallies {
+		tallies[i] = s.layers.InSegments([]int{i})
+	}
+	return tallies
 }

@@ -6,25 +6,31 @@ import (
 	"frametop/stats/sample"
 )
 
-// album keeps the time of every capture, and as many of their pictures as fit. The recording has them all.
-type album struct {
+// pictureStore keeps the time of every capture, and as many of their pictures as fit. The recording has them all.
+type pictureStore struct {
 	all   []sample.Picture // timelines share it, so it is replaced to change it
 	bytes int
 }
 
-func (a *album) add(p sample.Picture) {
+// add drops every second picture when they no longer fit, so that those which are left still cover the run.
+func (s *pictureStore) add(p sample.Picture) {
 	const mostBytes = 12 << 20
-	a.all, a.bytes = append(a.all, p), a.bytes+len(p.JPEG)
-	if a.bytes <= mostBytes {
+	s.all = append(s.all, p)
+	s.bytes += len(p.JPEG)
+	if s.bytes <= mostBytes {
 		return
 	}
-	a.all = slices.Clone(a.all)
-	for i, drop := 0, false; i < len(a.all); i++ {
-		if size := len(a.all[i].JPEG); size > 0 {
-			if drop {
-				a.all[i].JPEG, a.bytes = nil, a.bytes-size
-			}
-			drop = !drop
+	s.all = slices.Clone(s.all)
+	drop := false
+	for i := range s.all {
+		picture := &s.all[i]
+		if len(picture.JPEG) == 0 {
+			continue
 		}
+		if drop {
+			s.bytes -= len(picture.JPEG)
+			picture.JPEG = nil
+		}
+		drop = !drop
 	}
 }

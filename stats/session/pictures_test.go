@@ -8,7 +8,7 @@ import (
 )
 
 func TestAFullAlbumKeepsEveryTimeAndPicturesOfTheWholeRun(t *testing.T) {
-	var a album
+	var a pictureStore
 	var earlier []sample.Picture
 	for n := range 40 {
 		if a.add(sample.Picture{From: time.Duration(n), JPEG: make([]byte, 1<<20)}); n == 11 { // just before the first are dropped

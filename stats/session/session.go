@@ -12,6 +12,7 @@ import (
 	"frametop/stats/explain"
 	"frametop/stats/layer"
 	"frametop/stats/render"
+	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -28,9 +29,12 @@ type Session struct {
 	apps     []sample.App
 	failures []string
 	period   time.Duration
-	// Whether the game has played to its end, a crash would be seen, the samples stopped short, and the user has reset the run.
-	finished, watching, unfinished, userReset bool
-	layers                                    *layer.Set
+	layers   *layer.Set
+
+	finished   bool // the game has played to its end
+	watching   bool // a crash would be seen
+	unfinished bool // the samples stopped before the run did
+	userReset  bool // the user has started the figures again
 
 	// Times inside the session count from origin, the last reset.
 	origin, now time.Duration
@@ -50,9 +54,10 @@ type runLog struct {
 	readings    series.Store
 	threads     explain.Log
 	deaths      []sample.Death
-	pictures    album
-	found       findings
-	growth      growth
+	pictures    pictureStore
+	found       result.Findings
+	foundIn     []string // the surfaces that those are of
+	memory      growthSoFar
 	lastReading time.Duration
 	display     sample.Counters
 	renders     map[string]*render.Tally
@@ -66,10 +71,19 @@ func New(opts sample.Options) *Session { return &Session{opts: opts, layers: lay
 // Slices that are only ever appended to are shared, and clipped so that the next append copies them.
 func (s *Session) Clone() *Session {
 	c := *s
-	c.layers, c.warnings, c.rateTimes = s.layers.Clone(len(s.markers.list)), slices.Clone(s.warnings), slices.Clone(s.rateTimes)
-	c.gaps, c.deaths, c.marks, c.found = slices.Clip(s.gaps), slices.Clip(s.deaths), s.marks.Clone(), s.found.clone()
-	c.readings, c.threads, c.renders = s.readings.Clone(), s.threads.Clone(), coll.CloneEach(s.renders, render.Tally.Clone)
-	c.apps, c.failures, c.markers.list = slices.Clip(s.apps), slices.Clip(s.failures), slices.Clip(s.markers.list)
+	c.layers = s.layers.Clone(len(s.markers.list))
+	c.marks = s.marks.Clone()
+	c.found = s.found.Clone()
+	c.readings = s.readings.Clone()
+	c.threads = s.threads.Clone()
+	c.renders = coll.CloneEach(s.renders, render.Tally.Clone)
+	c.warnings = slices.Clone(s.warnings)
+	c.rateTimes = slices.Clone(s.rateTimes)
+	c.gaps = slices.Clip(s.gaps)
+	c.deaths = slices.Clip(s.deaths)
+	c.apps = slices.Clip(s.apps)
+	c.failures = slices.Clip(s.failures)
+	c.markers.list = slices.Clip(s.markers.list)
 	c.pictures.all = slices.Clip(s.pictures.all)
 	return &c
 }
@@ -91,13 +105,17 @@ func (s *Session) Add(next sample.Sample) {
 	for _, e := range next.Events {
 		s.addEvent(e)
 	}
-	s.started, s.phone = cmp.Or(next.Started, s.started), *cmp.Or(next.Phone, &s.phone)
+	s.started = cmp.Or(next.Started, s.started)
+	if next.Phone != nil {
+		s.phone = *next.Phone
+	}
 	if next.App != nil {
 		s.apps = append(coll.Without(s.apps, func(a sample.App) bool { return a.Package == next.App.Package }), *next.App)
 	}
 	if next.Period > 0 {
 		if s.period > 0 && s.period != next.Period {
-			s.marks.Add(timeline.Mark{Kind: timeline.MarkRate, From: s.now, To: s.now, Text: fmt.Sprintf("%.0f Hz", units.Hertz(next.Period))})
+			rate := fmt.Sprintf("%.0f Hz", units.Hertz(next.Period))
+			s.marks.Add(timeline.Mark{Kind: timeline.MarkRate, From: s.now, To: s.now, Text: rate})
 		}
 		s.period = next.Period
 	}
@@ -105,18 +123,18 @@ func (s *Session) Add(next sample.Sample) {
 		s.display.Add(&next.Poll.Display)
 	}
 	added := s.layers.Add(&next, s.moment())
-	s.found.changedAt(added.From)
+	s.found.ChangedAt(added.From)
 	for range added.Refused {
 		s.warn(fmt.Sprintf("More than %d layers drew; frames of the later ones were left out.", sample.MaxLayers))
 	}
 	s.addReadings(&next)
 	if p := next.Picture; p != nil && p.From >= s.origin {
 		s.pictures.add(sample.Picture{From: p.From - s.origin, To: p.To - s.origin, JPEG: p.JPEG})
-		s.found.changedAt(p.From - s.origin - time.Second)
+		s.found.ChangedAt(p.From - s.origin - time.Second)
 	}
 	if next.Traced != nil {
 		s.traced = s.traced.With(next.Traced, s.origin)
-		s.found = findings{}
+		s.found = result.Findings{}
 	}
 	if next.Render != nil {
 		coll.Entry(&s.renders, next.Render.Package).Add(next.Render, s.origin)
@@ -130,8 +148,9 @@ func (s *Session) moment() layer.Moment {
 func (s *Session) addEvent(e sample.Event) {
 	switch e.Kind {
 	case sample.EventGap:
-		s.gaps = append(s.gaps, timeline.Mark{Kind: timeline.MarkGap, From: min(max(e.Since-s.origin, 0), s.now), To: s.now, Text: e.Text})
-		s.marks.Add(s.gaps[len(s.gaps)-1])
+		gap := timeline.Mark{Kind: timeline.MarkGap, From: min(max(e.Since-s.origin, 0), s.now), To: s.now, Text: e.Text}
+		s.gaps = append(s.gaps, gap)
+		s.marks.Add(gap)
 		s.gapEnd = s.now
 	case sample.EventWarning:
 		s.warn(e.Text)
@@ -169,7 +188,9 @@ func (s *Session) warmingUp() bool { return s.origin < s.opts.Warmup }
 
 // reset drops the figures and the warnings. It keeps the layers, the choice among them, the scene and the current conditions.
 func (s *Session) reset() {
-	shift, scene, deaths := s.now, s.markers.scene, s.deaths
+	shift := s.now
+	scene := s.markers.scene
+	deaths := s.deaths
 	s.resetDue = s.origin + shift
 	if s.warmingUp() {
 		s.resetDue = min(s.opts.Warmup, s.resetDue)
@@ -178,7 +199,8 @@ func (s *Session) reset() {
 	s.markScene(scene, 0)
 	s.layers.Reset(shift, s.warmingUp())
 	s.userReset = !s.warmingUp()
-	s.origin, s.now = s.origin+shift, 0
+	s.origin += shift
+	s.now = 0
 	for _, d := range deaths {
 		d.At = 0
 		s.addDeath(d)

@@ -7,9 +7,9 @@ import (
 	"frametop/stats/sample"
 )
 
-// Snapshot is what a live screen shows. Its Summary lacks what Session.Complete adds.
+// Snapshot is what a live screen shows.
 type Snapshot struct {
-	result.Run
+	result.Summarized
 	Following bool
 	Pinned    bool          // the user chose the layer
 	Filter    sample.Filter // what the automatic choice is held to
@@ -22,17 +22,29 @@ type Snapshot struct {
 	Silence time.Duration
 }
 
-// Snapshot costs the same however long the run is.
-func (s *Session) Snapshot() Snapshot {
-	snap := Snapshot{Run: s.summarize(false), Filter: s.opts.Filter, Period: s.period, ReadAt: s.readingsEnd(), LiveWindow: s.layers.LiveWindow()}
+// Snapshot costs the same however long the run is, since its summary has no segments, series or threads.
+func (s *Session) Snapshot() Snapshot { return s.snapshot(forAGlance, result.AtAGlance) }
+
+// SnapshotWithSegments has those too.
+func (s *Session) SnapshotWithSegments() Snapshot { return s.snapshot(forSegments, result.WithoutSoak) }
+
+func (s *Session) snapshot(why purpose, detail result.Detail) Snapshot {
+	run, _ := s.run(why)
+	snap := Snapshot{
+		Summarized: run.Whole(detail),
+		Filter:     s.opts.Filter,
+		Period:     s.period,
+		ReadAt:     s.readingsEnd(),
+		LiveWindow: s.layers.LiveWindow(),
+	}
 	if s.warmingUp() {
 		snap.Warmup = max(s.opts.Warmup-s.origin-s.now, 1)
 	}
-	choice := s.layers.Choice()
-	if choice == nil {
-		return snap
+	if choice := s.layers.Choice(); choice != nil {
+		snap.Following = true
+		snap.Pinned = choice.Pinned
+		snap.Silence = s.layers.Silence(s.moment())
 	}
-	snap.Following, snap.Pinned, snap.Silence = true, choice.Pinned, s.layers.Silence(s.moment())
 	return snap
 }
 

@@ -41,5 +41,7 @@ func (c *Conditions) NoteTrends(figures func(series.Name) *series.Figures) {
 		}
 		return nil
 	}
-	c.ThermalStatus, c.BatteryC, c.BatteryLevel = trend(series.ThermalStatus), trend(series.BatteryC), trend(series.BatteryPercent)
+	c.ThermalStatus = trend(series.ThermalStatus)
+	c.BatteryC = trend(series.BatteryC)
+	c.BatteryLevel = trend(series.BatteryPercent)
 }

@@ -27,18 +27,24 @@ func (e Exit) String() string {
 
 // SetExits counts the crashes too. nil leaves both unknown.
 func (s *Summary) SetExits(exits []Exit) {
-	if exits != nil {
-		s.Exits, s.Crashes = exits, new(len(coll.Without(exits, func(e Exit) bool { return !e.Reason.IsCrash() })))
+	if exits == nil {
+		return
 	}
+	crashes := coll.Without(exits, func(e Exit) bool { return !e.Reason.IsCrash() })
+	s.Exits = exits
+	s.Crashes = new(len(crashes))
 }
 
-// FirstCrash is nil if there was none.
-func (s *Summary) FirstCrash() *Exit {
-	if i := slices.IndexFunc(s.Exits, func(e Exit) bool { return e.Reason.IsCrash() }); i >= 0 {
-		return &s.Exits[i]
+// FirstCrash is nil if none of the exits is one.
+func FirstCrash(exits []Exit) *Exit {
+	if i := slices.IndexFunc(exits, func(e Exit) bool { return e.Reason.IsCrash() }); i >= 0 {
+		return &exits[i]
 	}
 	return nil
 }
+
+// FirstCrash is nil if there was none.
+func (s *Summary) FirstCrash() *Exit { return FirstCrash(s.Exits) }
 
 // Unwatched reports whether the game may have crashed in a live run without that being seen.
 func (s *Summary) Unwatched() bool {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"frametop/stats/internal/span"
 	"frametop/stats/units"
@@ -69,22 +68,9 @@ type Absence struct {
 	Cause string
 }
 
-// NoteMissing fills in what a summary says of the time without frames. asked is the length of the whole.
-func (s *Summary) NoteMissing(absences []Absence, asked time.Duration) {
-	var sum time.Duration
-	for _, a := range absences {
-		sum += a.Length()
-		s.Missing = append(s.Missing, Missing{PeriodOf(a.Span), a.Kind, a.Cause})
-		if a.Kind == MissingPause {
-			s.Pauses = append(s.Pauses, PeriodOf(a.Span))
-		}
-	}
-	s.MissingPercent = new(units.Round(min(100, 100*sum.Seconds()/max(asked, 1).Seconds()), 3))
-}
-
-// MissingS sums the missing time of a kind, or of all kinds.
-func (s *Summary) MissingS(kinds ...MissingKind) (seconds float64) {
-	for _, m := range s.Missing {
+// MissingS sums the missing time of some kinds, or of all if none is given.
+func MissingS(all []Missing, kinds ...MissingKind) (seconds float64) {
+	for _, m := range all {
 		if len(kinds) == 0 || slices.Contains(kinds, m.Kind) {
 			seconds += m.DurationS
 		}

@@ -34,7 +34,9 @@ func (o Overview) Only(set span.Set) *Overview {
 		}
 		return values
 	}
-	o.FPS, o.WorstMs, o.Series = keep(o.FPS), keep(o.WorstMs), maps.Clone(o.Series)
+	o.FPS = keep(o.FPS)
+	o.WorstMs = keep(o.WorstMs)
+	o.Series = maps.Clone(o.Series)
 	for name, values := range o.Series {
 		o.Series[name] = keep(values)
 	}
@@ -70,8 +72,10 @@ func (s *Summary) ThrottledAt() *float64 {
 
 // NeverThrottled reports whether heat is known to have cost no frames: it was read, and no slow stretch leaves room for it.
 func (s *Summary) NeverThrottled() bool {
-	read := s.Series[series.CPULimit] != nil || s.Series[series.SkinC] != nil || s.Series[series.BatteryC] != nil || s.Series[series.ThermalStatus] != nil
-	return read && s.SlowStretches != nil && !slices.ContainsFunc(s.SlowStretches, func(st cause.SlowStretch) bool { return st.Throttled || st.MayBeHeat })
+	signsOfHeat := []series.Name{series.CPULimit, series.SkinC, series.BatteryC, series.ThermalStatus}
+	heatWasRead := slices.ContainsFunc(signsOfHeat, func(name series.Name) bool { return s.Series[name] != nil })
+	mayHaveCost := slices.ContainsFunc(s.SlowStretches, func(st cause.SlowStretch) bool { return st.Throttled || st.MayBeHeat })
+	return heatWasRead && s.SlowStretches != nil && !mayHaveCost
 }
 
 // Spans gives one of the overview's lists its times.

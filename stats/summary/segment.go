@@ -1,13 +1,13 @@
 package summary
 
 import (
-	"fmt"
-	"strings"
+	"cmp"
 
 	"frametop/stats/cause"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/series"
+	"frametop/stats/timeline"
 	"frametop/stats/units"
 )
 
@@ -33,66 +33,49 @@ func (s *Segment) Pool(later *Segment) {
 
 // Scenes returns a segment for each name, in the order of their first appearance.
 func (s *Summary) Scenes() (out []Segment) {
-	seen, pooled := map[string]bool{}, map[string]int{}
+	pooled := map[string]*Segment{}
 	for i := range s.PooledSegments {
-		pooled[s.PooledSegments[i].Name] = i
+		pooled[s.PooledSegments[i].Name] = &s.PooledSegments[i]
 	}
-	for _, seg := range s.Segments {
-		switch i, several := pooled[seg.Name]; {
-		case !several:
-			out = append(out, seg)
-		case !seen[seg.Name]:
-			out, seen[seg.Name] = append(out, s.PooledSegments[i]), true
+	seen := map[string]bool{}
+	for _, segment := range s.Segments {
+		if !seen[segment.Name] {
+			out = append(out, *cmp.Or(pooled[segment.Name], &segment))
 		}
+		seen[segment.Name] = true
 	}
 	return out
 }
 
-// Excerpt says which part of its run a summary is of. Its times still count from the run's start.
-type Excerpt struct {
-	Segment *string  `json:"segment"`
-	FromS   *float64 `json:"from_s"`
-	ToS     *float64 `json:"to_s"`
-}
-
-func (e Excerpt) String() string {
-	var words []string
-	if e.Segment != nil {
-		words = append(words, `"`+*e.Segment+`"`)
+// PoolByName has a segment for each name that several have. figuresOf gives the frames of some, by their indexes.
+func PoolByName(each []Segment, figuresOf func(indexes ...int) frames.Figures) []Segment {
+	byName := map[string][]int{}
+	for i := range each {
+		byName[each[i].Name] = append(byName[each[i].Name], i)
 	}
-	if e.FromS != nil {
-		words = append(words, fmt.Sprintf("from %g s", *e.FromS))
-	}
-	if e.ToS != nil {
-		words = append(words, fmt.Sprintf("to %g s", *e.ToS))
-	}
-	return strings.Join(words, " ")
-}
-
-// PoolByName has a segment for each name that several have. figuresOf gives the frames of some, by their numbers.
-func PoolByName(each []Segment, figuresOf func(numbers ...int) frames.Figures) []Segment {
-	pooled, numbers := []Segment{}, map[string][]int{}
-	for i, seg := range each {
-		numbers[seg.Name] = append(numbers[seg.Name], i)
-	}
+	pooled := []Segment{}
 	for i, first := range each {
-		if all := numbers[first.Name]; len(all) > 1 && all[0] == i {
-			for _, n := range all[1:] {
-				first.Pool(&each[n])
-			}
-			first.Figures = figuresOf(all...)
-			pooled = append(pooled, first)
+		indexes := byName[first.Name]
+		if len(indexes) == 1 || indexes[0] != i {
+			continue
 		}
+		for _, later := range indexes[1:] {
+			first.Pool(&each[later])
+		}
+		first.Figures = figuresOf(indexes...)
+		pooled = append(pooled, first)
 	}
 	return pooled
 }
 
-// SegmentOf names the one segment that holds the middle of a time and nearly all of it, if there is one.
-func (s *Summary) SegmentOf(fromS, toS float64) *string {
-	for _, seg := range s.Segments {
-		if slack := (toS - fromS) / 10; seg.StartS <= fromS+slack && seg.StartS+seg.DurationS >= toS-slack {
-			return &seg.Name
+// Markers are the starts of the summary's segments.
+func (s *Summary) Markers() timeline.Markers {
+	markers := make(timeline.Markers, len(s.Segments))
+	for i := range s.Segments {
+		markers[i] = timeline.Mark{Kind: timeline.MarkUser, Text: s.Segments[i].Name}
+		if i > 0 { // a frame can be placed a moment before the first segment
+			markers[i].From = s.Segments[i].Span().From
 		}
 	}
-	return nil
+	return markers
 }

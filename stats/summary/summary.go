@@ -61,6 +61,7 @@ type Summary struct {
 
 	Series            series.Set             `json:"series"`
 	SeriesNotMeasured map[series.Name]string `json:"series_not_measured"`
+	SeriesDefs        series.Defs            `json:"-"` // of Series, in the order in which they are shown
 	Causes            Causes                 `json:"causes"`
 	Display           *Display               `json:"display"`
 	Stages            *render.Stages         `json:"stages"`
@@ -83,7 +84,16 @@ type Device struct {
 
 // DeviceOf describes a phone for a summary.
 func DeviceOf(p sample.Phone, refreshHz *float64) Device {
-	return Device{maybe.Of(p.Manufacturer), maybe.Of(p.Model), maybe.Of(p.Android), maybe.Of(p.SDK), maybe.Of(p.Resolution), refreshHz, maybe.Of(p.Serial), maybe.Of(p.SoC)}
+	return Device{
+		Manufacturer: maybe.Of(p.Manufacturer),
+		Model:        maybe.Of(p.Model),
+		Android:      maybe.Of(p.Android),
+		SDK:          maybe.Of(p.SDK),
+		Resolution:   maybe.Of(p.Resolution),
+		RefreshHz:    refreshHz,
+		Serial:       maybe.Of(p.Serial),
+		SoC:          maybe.Of(p.SoC),
+	}
 }
 
 // Layer is the layer that the figures are about.
@@ -118,8 +128,8 @@ type Diagnosis string
 
 // Aim is the target frame rate, or the default for a summary that has none.
 func (s *Summary) Aim() float64 {
-	if fps := maybe.Value(s.TargetFPS); frames.CheckTarget(fps) == nil {
-		return frames.ChooseTarget(fps, 0).FPS
+	if fps := maybe.Value(s.TargetFPS); fps > 0 && frames.CheckTarget(fps) == nil {
+		return fps
 	}
-	return frames.ChooseTarget(0, 0).FPS
+	return frames.DefaultTargetFPS
 }

@@ -46,5 +46,5 @@ type Episode struct {
 	Thread    *string      `json:"thread"`
 	Throttled bool         `json:"throttled"`
 	Text      string       `json:"text"`
-	Brief     string       `json:"-"` // for the screen
+	Brief     string       `json:"brief"` // a few words, for the screen and for a trace viewer
 }

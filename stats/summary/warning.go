@@ -2,7 +2,6 @@ package summary
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"frametop/stats/frames"
@@ -23,6 +22,7 @@ const (
 	HandedOver   // At a time, from Layer to Other
 	Outdrawn     // by the Other layer, which names no app
 	Outlasted    // Layer stopped At a time, and Other drew on
+	Estimated    // from a saved summary, where the view needs the frames
 	Unbounded    // Count frames
 	TimedByPolls // Count frames
 	LowCoverage  // X percent
@@ -45,6 +45,9 @@ type Warning struct {
 func (w Warning) OfFigures() bool { return w.Kind >= Unbounded }
 
 func (w Warning) String() string {
+	if w.Text != "" {
+		return w.given()
+	}
 	const uncounted = "The frames that timestats counted leave %.1f s unaccounted for, which count as missing."
 	switch n := words.Plural(w.Count, "frame"); w.Kind {
 	case Uncounted:
@@ -56,11 +59,16 @@ func (w Warning) String() string {
 	case RateAssumed:
 		return "Some frames came with no refresh rate; 60 Hz is assumed for them, unless most are faster than that."
 	case HandedOver:
-		return fmt.Sprintf("The followed layer changed at %s, from %s to %s. The figures are of the second alone.", words.Clock(w.At), w.Layer, w.Other)
+		return fmt.Sprintf("The followed layer changed at %s, from %s to %s. The figures are of the second alone.",
+			words.Clock(w.At), w.Layer, w.Other)
 	case Outdrawn:
 		return w.Other + " drew more frames than the followed layer, and may be the game: it names no app."
 	case Outlasted:
-		return fmt.Sprintf("%s stopped drawing at %s, and %s drew after it. The figures are of the first alone.", w.Layer, words.Clock(w.At), w.Other)
+		return fmt.Sprintf("%s stopped drawing at %s, and %s drew after it. The figures are of the first alone.",
+			w.Layer, words.Clock(w.At), w.Other)
+	case Estimated:
+		return "This verdict is an estimate from a saved summary, which has histograms and only the longest hitches. " +
+			"It may miss trouble, or tell it otherwise; the run's recording gives it exactly."
 	case Unbounded:
 		return "The last bucket has no upper end: timestats counts its " + n + " as 1 s each, so the true average may be lower."
 	case TimedByPolls:
@@ -77,6 +85,11 @@ func (w Warning) String() string {
 		return fmt.Sprintf("Too few frames (%d) for some percentiles: P90 needs 10, P99 and the 1%% low 100.", w.Count)
 	case Said:
 	}
+	return ""
+}
+
+// given is the sentence of a source or of a file.
+func (w Warning) given() string {
 	if w.Count > 1 {
 		return fmt.Sprintf("%s (%d times)", w.Text, w.Count)
 	}
@@ -96,8 +109,13 @@ func (w *Warning) UnmarshalText(text []byte) error {
 func (s *Summary) Caveats() (out []Warning) {
 	m, basis := s.Best()
 	if t := s.Timestats; basis == frames.Timestats {
-		n := maybe.Value(t.UnboundedFrames)
-		out = slices.DeleteFunc([]Warning{{Kind: Unbounded, Count: n}, {Kind: TimedByPolls, Count: t.Histogram[frames.OpenBucket] - n}}, func(w Warning) bool { return w.Count <= 0 })
+		unbounded := maybe.Value(t.UnboundedFrames)
+		if unbounded > 0 {
+			out = append(out, Warning{Kind: Unbounded, Count: unbounded})
+		}
+		if timed := t.Histogram[frames.OpenBucket] - unbounded; timed > 0 {
+			out = append(out, Warning{Kind: TimedByPolls, Count: timed})
+		}
 	}
 	out = append(out, s.Disagreement()...)
 	if m != nil && m.P99Ms == nil {

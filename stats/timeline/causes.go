@@ -11,9 +11,6 @@ import (
 	"frametop/stats/units"
 )
 
-// FirstSegment names the part of a run before its first marker.
-const FirstSegment = "start"
-
 // CauseInputs is the timeline as the rules for causes see it.
 func (t *Timeline) CauseInputs() *explain.Inputs {
 	return &explain.Inputs{
@@ -121,35 +118,13 @@ func (t *Timeline) fences(from, to, withFrameOf time.Duration) *explain.Fences {
 // sceneStart passes over scenes that are too short to have a slow stretch of their own.
 func (t *Timeline) sceneStart(at time.Duration) time.Duration {
 	const shortest, reach = 2 * time.Second, 20
-	later := sort.Search(len(t.Markers), func(i int) bool { return t.Markers[i].From > at })
+	later := t.Markers.after(at)
 	for i := later - 1; i >= max(later-reach, 0); i-- {
 		if i+1 == len(t.Markers) || t.Markers[i+1].From-t.Markers[i].From >= shortest {
 			return t.Markers[i].From
 		}
 	}
 	return 0
-}
-
-// SegmentAt is nil in a run without markers.
-func (t *Timeline) SegmentAt(at time.Duration) *string {
-	switch later := sort.Search(len(t.Markers), func(i int) bool { return t.Markers[i].From > at }); {
-	case len(t.Markers) == 0:
-		return nil
-	case later == 0:
-		return new(FirstSegment)
-	default:
-		return new(t.Markers[later-1].Text)
-	}
-}
-
-// SegmentOf names the one segment that holds nearly all of a time, if there is one.
-func (t *Timeline) SegmentOf(fromS, toS float64) *string {
-	slack := min((toS-fromS)/2, 0.5)
-	from, to := units.FromSeconds(fromS+slack), units.FromSeconds(toS-slack)
-	if next := sort.Search(len(t.Markers), func(i int) bool { return t.Markers[i].From > from }); next < len(t.Markers) && t.Markers[next].From < to {
-		return nil
-	}
-	return t.SegmentAt(from)
 }
 
 func (t *Timeline) stall(f longFrame) explain.LongFrame {

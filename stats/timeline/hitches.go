@@ -32,7 +32,7 @@ type judge struct {
 func (t *Timeline) judge() judge { return judge{t, map[time.Duration]float64{}} }
 
 // setting goes by the slowest of the frame's second and those on either side, so that a change of scene is no hitch.
-func (j judge) setting(f longFrame) (in cause.Setting, isHitch bool) {
+func (j judge) setting(f longFrame) (in cause.Baseline, isHitch bool) {
 	const fewest = 3 // frames: fewer are no rate
 	own := f.To.Truncate(time.Second)
 	for second := own - time.Second; second <= own+time.Second; second += time.Second {
@@ -43,19 +43,21 @@ func (j judge) setting(f longFrame) (in cause.Setting, isHitch bool) {
 			}
 			j.usualMs[second] = ms
 		}
-		in.UsualMs = max(in.UsualMs, ms)
+		in.Usual = max(in.Usual, units.FromMillis(ms))
 	}
 	about := span.Of(f.From-time.Second, f.To+time.Second)
-	in.InSlow, in.Loaded = len(j.Slow.Touching(about)) > 0, len(j.SlowWithCulprit.Touching(about)) > 0
-	pace, limit := j.Pacing.Around(in.UsualMs, f.period, in.InSlow)
-	if in.Pace = pace; !in.InSlow {
-		in.UsualMs = min(in.UsualMs, 1.25*units.Millis(pace))
+	in.InSlowStretch, in.Overworked = len(j.Slow.Touching(about)) > 0, len(j.SlowWithCulprit.Touching(about)) > 0
+	pace, limit := j.Pacing.Around(units.Millis(in.Usual), f.period, in.InSlowStretch)
+	in.Pace = pace
+	in.InTime = j.Pacing.InTime(f.period)
+	if !in.InSlowStretch {
+		in.Usual = min(in.Usual, pace*5/4)
 	}
 	return in, f.time > limit
 }
 
 // AddHitches adds the late frames whose middle lies in a span. They are judged as in the whole run.
-func (t *Timeline) AddHitches(within span.Span, into *cause.Late) {
+func (t *Timeline) AddHitches(within span.Span, into *cause.HitchTally) {
 	j := t.judge()
 	var batches []*Batch
 	owners := map[*Batch]*History{}
@@ -78,7 +80,7 @@ func (t *Timeline) AddHitches(within span.Span, into *cause.Late) {
 	}
 }
 
-func (j judge) addExact(b *Batch, within span.Span, into *cause.Late) {
+func (j judge) addExact(b *Batch, within span.Span, into *cause.HitchTally) {
 	period, previous := j.Pacing.Period(b.Period), time.Duration(0)
 	for end, d := range b.unpack() {
 		if middle := end - d/2; d > period*3/2 && middle >= within.From && middle < within.To {
@@ -86,7 +88,7 @@ func (j judge) addExact(b *Batch, within span.Span, into *cause.Late) {
 			if in, isHitch := j.setting(f); isHitch {
 				into.Add(j.explain(f, in), 1, in)
 			} else if previous > 0 && d > previous+period/2 {
-				into.Swings.Add(1, end, previous, d, in)
+				into.Uneven.Add(1, end, previous, d, in)
 			}
 		}
 		previous = d
@@ -94,7 +96,7 @@ func (j judge) addExact(b *Batch, within span.Span, into *cause.Late) {
 }
 
 // addPoll leaves out the frames that have timestamps too. The two resolutions place a frame a little differently.
-func (j judge) addPoll(h *History, poll *Batch, into *cause.Late) {
+func (j judge) addPoll(h *History, poll *Batch, into *cause.HitchTally) {
 	var stamped frames.Histogram
 	h.exactIn(span.Set{span.Of(poll.From-time.Second, poll.To+time.Second)}, func(_, _ time.Duration, run []time.Duration, _ bool) {
 		for _, d := range run {
@@ -113,7 +115,7 @@ func (j judge) addPoll(h *History, poll *Batch, into *cause.Late) {
 	if next := endingAfter(h.Polls, poll.To); len(next) > 0 && stamped.Total() == 0 {
 		n, short := j.mixed(poll, in.Pace)
 		if again, _ := j.mixed(&next[0], in.Pace); min(n, again) > 0 {
-			into.Swings.Add(min(n, again), poll.To, short, in.Pace, in)
+			into.Uneven.Add(min(n, again), poll.To, short, in.Pace, in)
 		}
 	}
 }
@@ -142,8 +144,8 @@ func (t *Timeline) mixed(poll *Batch, pace time.Duration) (n int, short time.Dur
 }
 
 // HitchesIn sums up the late frames of a part of the run.
-func (t *Timeline) HitchesIn(set span.Set) *cause.Late {
-	var late cause.Late
+func (t *Timeline) HitchesIn(set span.Set) *cause.HitchTally {
+	var late cause.HitchTally
 	for _, within := range t.openEnded(set) {
 		t.AddHitches(within, &late)
 	}
@@ -216,7 +218,7 @@ func (t *Timeline) Explain(f Frame) (cause.Hitch, bool) {
 	return t.explain(f.long(), in), true
 }
 
-func (t *Timeline) explain(f longFrame, in cause.Setting) cause.Hitch {
+func (t *Timeline) explain(f longFrame, in cause.Baseline) cause.Hitch {
 	s := t.stall(f)
 	s.Pace = in.Pace
 	h := t.CauseInputs().Explain(s)
@@ -228,7 +230,7 @@ func (t *Timeline) explain(f longFrame, in cause.Setting) cause.Hitch {
 	}
 	// Of a poll's frame, only the middle of the poll is known.
 	middle := (f.From + f.To) / 2
-	h.AtS, h.Ms, h.Segment = units.Seconds(max(middle-f.time/2, 0)), units.RoundMs(f.time), t.SegmentAt(middle)
+	h.AtS, h.Ms, h.Segment = units.Seconds(max(middle-f.time/2, 0)), units.RoundMs(f.time), t.Markers.SegmentAt(middle)
 	return h
 }
 

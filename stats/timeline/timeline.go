@@ -33,7 +33,7 @@ type Timeline struct {
 	Marks           []Mark // ordered by From
 	Readings        series.Store
 	Threads         explain.Log
-	Markers         []Mark // of the user
+	Markers         Markers
 	Surfaces        []History
 	Pacing          frames.Pacing
 	Basis           frames.Basis

@@ -87,11 +87,14 @@ type traceCauses struct {
 	stacksIn     func(span.Set) []stack.Cluster
 }
 
-func (c *traceCauses) addTo(run *result.Run) {
-	to := &run.Summary.Causes
-	to.JankStacks, to.Samples, to.NotMeasured.JankStacks, to.NotMeasured.CallStacks = c.jankStacks, c.counts, c.noSlices, c.noCallStacks
-	if run.SetCallStacks(c.callStacks); c.callStacks != nil {
-		run.StacksIn = c.stacksIn
+func (c *traceCauses) addTo(counters *result.Counters) {
+	to := &counters.Causes
+	to.JankStacks = c.jankStacks
+	to.Samples = c.counts
+	to.NotMeasured.JankStacks = c.noSlices
+	to.NotMeasured.CallStacks = c.noCallStacks
+	if c.callStacks != nil {
+		counters.CallStacks = c.stacksIn
 	}
 }
 

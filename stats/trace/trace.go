@@ -80,7 +80,7 @@ type Reader struct {
 }
 
 // Report summarises the trace for the layer that opts choose. It reorders t.Display.
-func (t *Trace) Report(opts sample.Options, read Reader) (result.Run, error) {
+func (t *Trace) Report(opts sample.Options, read Reader) (result.Summarized, error) {
 	slices.SortFunc(t.Display, func(a, b Frame) int { return cmp.Compare(a.Token, b.Token) })
 	ends := make([]time.Duration, 0, len(t.Display))
 	for _, f := range t.Display {
@@ -90,7 +90,7 @@ func (t *Trace) Report(opts sample.Options, read Reader) (result.Run, error) {
 	}
 	ends = distinct(ends)
 	if len(ends) == 0 {
-		return result.Run{}, errors.New("the trace has no FrameTimeline frames: it takes Android 12 or later " +
+		return result.Summarized{}, errors.New("the trace has no FrameTimeline frames: it takes Android 12 or later " +
 			"and the data source android.surfaceflinger.frametimeline")
 	}
 	if t.Sampler != nil && t.Sampler.Read == nil { // the caller wants only slices
@@ -101,29 +101,33 @@ func (t *Trace) Report(opts sample.Options, read Reader) (result.Run, error) {
 	layers := t.layerList()
 	chosen, err := t.choose(opts.Filter, layers)
 	if err != nil {
-		return result.Run{Summary: summary.Summary{Layers: layers}}, err
+		return result.Summarized{Summary: summary.Summary{Layers: layers}}, err
 	}
 
 	blame := blamer{Trace: t, shown: t.shown(chosen, ends), read: read, pids: t.gameProcesses(chosen, opts.Filter.Package), pkg: opts.Filter.Package}
 	played, err := blame.play(opts)
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	shown := blame.shown
 	causes, err := blame.explain(played)
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
-	run, _ := played.Report() // a trace of a single frame still has the display's figures
-	sum := &run.Summary
-	sum.Source, sum.Display, sum.Layers = source, displayFigures(ends), layers
-	sum.Layer.Package = cmp.Or(sum.Layer.Package, maybe.Of(opts.Filter.Package))
+	run, _ := played.Run() // a trace of a single frame still has the display's figures
+	run.Source = source
+	run.Layer.Package = cmp.Or(run.Layer.Package, maybe.Of(opts.Filter.Package))
 	for i := range layers {
 		layers[i].Followed = chosen != nil && layers[i].Name == chosen.Name
 	}
-	causes.addTo(&run)
-	sum.Causes.JankTypes, sum.Causes.JankNote, sum.Causes.NotMeasured.Blame = countJankTypes(shown.frames), shown.jankNote(sum), ""
-	return run, nil
+	run.Layers = layers
+	counters := &run.Counters
+	counters.Display = displayFigures(ends)
+	causes.addTo(counters)
+	counters.Causes.JankTypes = countJankTypes(shown.frames)
+	counters.Causes.JankNote = shown.jankNote(new(run.Whole(result.AtAGlance).Summary))
+	counters.Causes.NotMeasured.Blame = ""
+	return run.Whole(result.Everything), nil
 }
 
 // gameProcesses are those whose slices and samples count.

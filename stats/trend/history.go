@@ -14,7 +14,7 @@ type history struct {
 	*Trend
 	phone    *Phone
 	field    *figure.Figure
-	runs     [][]compare.Run // of every night
+	runs     [][]compare.Entry // of every night
 	subjects [][]figure.Subject
 	whys     map[int]*string // by the night of a change
 	values   []float64
@@ -32,7 +32,7 @@ func (h *history) read() Figure {
 }
 
 // pool joins the runs of the values from one place up to another.
-func pool[T compare.Run | figure.Subject](h *history, byNight [][]T, from, to int) (out []T) {
+func pool[T compare.Entry | figure.Subject](h *history, byNight [][]T, from, to int) (out []T) {
 	for _, night := range h.nights[from:to] {
 		out = append(out, byNight[night]...)
 	}

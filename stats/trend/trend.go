@@ -19,7 +19,7 @@ import (
 // Night is one folder of runs.
 type Night struct {
 	Name string
-	Runs []compare.Run
+	Runs []compare.Entry
 }
 
 // Trend is the result, as docs/formats.md describes it.
@@ -78,7 +78,7 @@ type Step struct {
 }
 
 // startOf is nil if no run says when it began.
-func startOf(runs []compare.Run) (first *time.Time) {
+func startOf(runs []compare.Entry) (first *time.Time) {
 	for i := range runs {
 		if at := runs[i].Summary.StartedAt; at != nil && (first == nil || at.Before(*first)) {
 			first = at
@@ -108,7 +108,7 @@ func New(nights []Night, targetFPS float64) *Trend {
 	for _, n := range nights {
 		for _, g := range rack.Split(n.Runs) {
 			sound := o.Sound(g.Runs)
-			if first := slices.IndexFunc(g.Runs, func(r compare.Run) bool { return o.Spoiled(&r.Summary) != "" }); first >= 0 {
+			if first := slices.IndexFunc(g.Runs, func(r compare.Entry) bool { return o.Spoiled(&r.Summary) != "" }); first >= 0 {
 				t.warn("%s, %s: %d of %s left out as spoiled; in the first, %s.", n.Name, g.Kind, len(g.Runs)-len(sound), words.Plural(len(g.Runs), "run"), o.Spoiled(&g.Runs[first].Summary))
 			}
 			if histories[g.Kind] == nil {
@@ -129,7 +129,7 @@ func (t *Trend) warn(format string, args ...any) {
 }
 
 func (t *Trend) follow(kind rack.Kind, nights []Night, newest Night, o compare.Options) {
-	all := coll.Map(nights, func(n Night) []compare.Run { return n.Runs })
+	all := coll.Map(nights, func(n Night) []compare.Entry { return n.Runs })
 	c := o.Alike(all...)
 	phone := Phone{Kind: kind, Model: maybe.Value(all[0][0].Summary.Device.Model), Points: coll.Map(nights, pointOf), Figures: []Figure{}}
 	for i := range phone.Points {
@@ -147,8 +147,8 @@ func (t *Trend) follow(kind rack.Kind, nights []Night, newest Night, o compare.O
 	for _, field := range listed {
 		h := history{Trend: t, phone: &phone, field: field, runs: c.Counted, subjects: sound, whys: whys}
 		if field.Name == figure.Length { // a loading screen need not draw
-			h.subjects = coll.Map(all, func(runs []compare.Run) []figure.Subject {
-				return c.Subjects(coll.Without(runs, func(r compare.Run) bool {
+			h.subjects = coll.Map(all, func(runs []compare.Entry) []figure.Subject {
+				return c.Subjects(coll.Without(runs, func(r compare.Entry) bool {
 					return r.Summary.FirstCrash() != nil || r.Summary.Unfinished || r.Summary.Part == nil
 				}))
 			})
@@ -176,11 +176,11 @@ func stopped(points []Point, newest Night) bool {
 }
 
 // noteSpoiledNight keeps a last night that crashed, or gave no figures, from passing for a good one.
-func (t *Trend) noteSpoiledNight(phone *Phone, runs []compare.Run, o compare.Options) {
+func (t *Trend) noteSpoiledNight(phone *Phone, runs []compare.Entry, o compare.Options) {
 	n := len(phone.Points) - 1
 	last := phone.Points[n]
 	step := phone.stepAt("crashes", n, 0, float64(last.Crashes))
-	if i := slices.IndexFunc(runs, func(r compare.Run) bool { return r.Summary.FirstCrash() != nil }); i >= 0 {
+	if i := slices.IndexFunc(runs, func(r compare.Entry) bool { return r.Summary.FirstCrash() != nil }); i >= 0 {
 		step.Why = new(words.Sentence(runs[i].Summary.FirstCrash().String()))
 	} else if last.Runs > 0 || t.Segment != nil && runs[0].Summary.Part != nil && !runs[0].Summary.Unfinished && phone.usuallyBlank() {
 		return

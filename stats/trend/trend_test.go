@@ -29,7 +29,7 @@ func thirtyNights(r *rand.Rand, slower func(night int) float64) (nights []Night)
 				Frames: 1000, AvgMs: ms, AvgFPS: 1000 / ms, P90Ms: new(noisy(33.3, 0.001)), P99Ms: new([]float64{33.3, 33.3, 50}[r.IntN(3)]),
 				Low1AvgFPS: new(noisy(20, 0.1)), JankyPercent: r.ExpFloat64(), HitchMsPerS: 10 * r.ExpFloat64(), Rates: []frames.AtRate{{Hz: 60, PaceMs: 16.7}},
 			}
-			night.Runs = append(night.Runs, compare.Run{Summary: summary.Summary{
+			night.Runs = append(night.Runs, compare.Entry{Summary: summary.Summary{
 				StartedAt: new(time.Date(2026, 1, 1+n, 2, 0, 0, 0, time.UTC)), Figures: frames.Figures{Exact: &frames.ExactMetrics{Metrics: m}},
 				Notes:  sample.Notes{LaunchMs: new(noisy(800, 0.08)), Tags: map[string]string{"commit": fmt.Sprint("c", n)}},
 				Series: series.Set{series.RSS: {Max: noisy(memory, 0.01)}}, MissingPercent: new(0.0),

@@ -2,193 +2,164 @@ package verdict
 
 import (
 	"fmt"
-	"math"
-	"slices"
+	"time"
 
 	"frametop/stats/cause"
 	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
 	"frametop/stats/words"
 )
 
 const (
-	unevenPercent = 5
-	// spikeBudget is how many ms of each second may go to spikes before they are stutter.
-	spikeBudget = 5
+	// UnevenPercent is the share of frames that must change their length for a run to be uneven.
+	UnevenPercent = 5
+	// spikeTimeAllowed is the share of a run that may go to spikes before they are stutter: 5 ms of each second.
+	spikeTimeAllowed = 0.005
 )
 
-// lateFromBuckets is for a source without a timeline. It sets each frame against the whole run, and has causes only for the hitches that a summary lists.
-func (e *Evidence) lateFromBuckets() *cause.Late {
-	if e.Frames.All == nil {
-		e.Frames, _ = e.m.Buckets(e.Aim())
-		e.Pacing, e.basis = frames.NewPacing(e.Frames, frames.ChooseTarget(0, e.Aim())), frames.Timestats
-		e.Pacing.Target.FPS = e.Aim()
+func reachesPercent(part, whole, percent int) bool { return 100*part >= percent*whole }
+
+func (j *judge) stutters() bool {
+	var spikeTime time.Duration
+	for _, group := range j.Hitches.Groups {
+		spikeTime += group.SpikeTime
 	}
-	late, listed, slowestMs := &cause.Late{}, slices.Clone(e.Hitches), 0.0
-	for _, s := range e.SlowStretches {
-		if e.timed && s.AvgFPS > 0 && frames.FallsShort(s.AvgFPS, e.Aim()) {
-			slowestMs = max(slowestMs, 1000/s.AvgFPS)
-		}
-	}
-	for _, r := range e.Frames.Rates {
-		spikes, _ := e.Pacing.Spikes(frames.Distribution{Rates: []frames.RateBins{r}, All: r.Bins})
-		usualMs := frames.UsualMs(frames.Sum{Frames: r.Bins.Count(), Ms: r.Bins.ElapsedMs()}, spikes)
-		in := cause.Setting{UsualMs: max(usualMs, slowestMs), InSlow: slowestMs > 0 || e.m.TooSlow(e.Aim()) || frames.FallsShort(units.Hertz(r.Period), e.Aim())}
-		pace, limit := e.Pacing.Around(in.UsualMs, r.Stated, in.InSlow)
-		in.Pace, in.Loaded = pace, slices.ContainsFunc(e.SlowStretches, func(s cause.SlowStretch) bool { return s.Bound.HasCulprit() })
-		var at, under frames.Sum
-		for _, b := range slices.Backward(r.Bins) {
-			switch {
-			case b.Time > limit:
-				for i := 0; b.Count > 0 && i < len(listed); i++ {
-					if frames.BucketOf(units.FromMillis(listed[i].Ms)) == frames.BucketOf(b.Time) {
-						late.Add(listed[i], 1, in)
-						listed, b.Count, i = slices.Delete(listed, i, i+1), b.Count-1, i-1
-					}
-				}
-				if b.Count > 0 {
-					late.Add(cause.Hitch{Ms: units.RoundMs(b.Time), Cause: cause.Unknown, AtS: untimed}, b.Count, in)
-				}
-			case b.Time > pace-r.Period/2:
-				at.Add(b.Count, b.Time)
-			default:
-				under.Add(b.Count, b.Time)
-			}
-		}
-		// Slow stretches account for the second length, where they are steady.
-		if n := min(at.Frames, under.Frames); n > 0 && e.m.JankyPercent >= unevenPercent && (slowestMs == 0 || !e.steady(1000/slowestMs)) {
-			late.Swings.Add(n, 0, max(pace-r.Period, r.Period), pace, in)
-		}
-	}
-	return late
+	counted := j.metrics.Frames
+	manyHitches := counted >= enoughFrames && reachesPercent(j.Hitches.StandingOut, counted, frames.StutterPercent)
+	return manyHitches || spikeTime.Seconds() >= spikeTimeAllowed*j.elapsed.Seconds()
 }
 
-// untimed is the time of a hitch that is known only from its bucket.
-const untimed = -1
-
-func (e *Evidence) stutters() bool {
-	var spikeS float64
-	for _, g := range e.Late.Groups {
-		spikeS += g.SpikeS
+// isUneven counts hitches as changes of length too, unless they amount to stutter.
+func (j *judge) isUneven(groups []cause.HitchGroup, stutters bool) bool {
+	if stutters && !j.InOrder {
+		return false // a histogram cannot show both
 	}
-	return e.m.Frames >= enoughFrames && 100*e.Late.Long >= frames.StutterPercent*e.m.Frames || 1e6*spikeS/e.m.ElapsedMs() >= spikeBudget
+	changes := j.Hitches.Uneven.Count
+	if !stutters {
+		for _, group := range groups {
+			changes += group.Count
+		}
+	}
+	return j.metrics.Rated() && reachesPercent(changes, j.metrics.Frames, UnevenPercent)
 }
 
-// hitches has an episode for each cause. Where frames keep changing their length, the small ones of no known cause are part of that.
-func (e *Evidence) hitches() (out []episode) {
-	stutters, swings := e.stutters(), e.Late.Swings
-	groups := coll.Without(e.Late.Groups, func(g cause.Group) bool { return g.Frozen })
-	changes := swings.Count
-	for _, g := range groups {
-		changes += maybe.If(!stutters, g.Count)
-	}
-	uneven := e.m.Rated() && 100*changes >= unevenPercent*e.m.Frames && (e.ordered || !stutters)
-	for _, g := range groups {
-		if uneven && !stutters && g.Worst.Cause == cause.Unknown && g.Spikes == 0 {
-			if swings.Count == 0 {
-				swings.FirstS, swings.LastS = g.FirstS, g.LastS
-			}
-			swings.Count, swings.LostS = swings.Count+g.Count, swings.LostS+g.LostS
+// hitches has an episode for each cause, and one for uneven frames. Small hitches of no known cause are part of the latter.
+func (j *judge) hitches() (out episodes) {
+	groups := coll.Without(j.Hitches.Groups, func(g cause.HitchGroup) bool { return g.Frozen })
+	stutters := j.stutters()
+	isUneven := j.isUneven(groups, stutters)
+	uneven := j.Hitches.Uneven
+	for _, group := range groups {
+		smallAndUnexplained := group.Worst.Cause == cause.Unknown && group.Spikes == 0
+		if isUneven && !stutters && smallAndUnexplained {
+			uneven = withHitches(uneven, group)
 			continue
 		}
-		ep := e.group(g, summary.HitchesEpisode, "hitch")
-		ep.felt = g.Spikes > 0
+		e := j.groupEpisode(group, summary.HitchesEpisode, "hitch")
+		e.noticeable = group.Spikes > 0
 		switch {
 		case stutters:
-			ep.means = []summary.Diagnosis{Stutter}
-		case uneven && swings.Count == 0:
-			ep.means = []summary.Diagnosis{Uneven}
+			e.diagnoses = []summary.Diagnosis{Stutter}
+		case isUneven && uneven.Count == 0: // these hitches are all that makes the run uneven
+			e.diagnoses = []summary.Diagnosis{Uneven}
 		}
-		out = append(out, ep)
+		out = append(out, e)
 	}
-	if uneven && swings.Count > 0 {
-		out = append(out, e.uneven(swings))
+	if isUneven && uneven.Count > 0 {
+		out = append(out, j.unevenEpisode(uneven))
 	}
 	return out
 }
 
-func (e *Evidence) uneven(s cause.Swings) episode {
-	text := fmt.Sprintf("Frames keep changing their length: %.0f%% take longer than the one before.", units.Percent(s.Count, e.m.Frames))
-	if !e.ordered {
-		text = "Frames differ in length; this file does not say in what order."
-		if s.LongMs > 0 {
-			text = fmt.Sprintf("Many frames take %.0f ms and many %.0f; this file does not say in what order.", s.ShortMs, s.LongMs)
-		}
+func withHitches(uneven cause.UnevenFrames, group cause.HitchGroup) cause.UnevenFrames {
+	if uneven.Count == 0 {
+		uneven.Span = group.Span
 	}
-	ep := episode{means: []summary.Diagnosis{Uneven}, Episode: summary.Episode{Kind: summary.UnevenEpisode, Count: s.Count, Text: text, Brief: "uneven frames"}}
-	if s.LostS > 0 {
-		ep.LostS = lost(s.LostS)
-	}
-	if e.ordered {
-		e.place(&ep, s.FirstS, s.LastS)
-	}
-	return ep
+	uneven.Count += group.Count
+	uneven.Lost += group.Lost
+	return uneven
 }
 
-// group tells of hitches or frozen frames with one cause, by the worst of them.
-func (e *Evidence) group(g cause.Group, kind summary.EpisodeKind, noun string) episode {
-	h := g.Worst
-	length := fmt.Sprintf("%.0f ms", h.Ms)
-	if h.AtS == untimed && h.Ms > 34 {
-		length = e.basis.FrameTime(math.Max(units.Millis(frames.BucketOf(units.FromMillis(h.Ms)).LabelTime()), maybe.If(h.Ms > 1000 || e.basis == frames.Exact, h.Ms)), 0)
+func (j *judge) unevenEpisode(uneven cause.UnevenFrames) episode {
+	e := episode{
+		diagnoses: []summary.Diagnosis{Uneven},
+		Episode:   summary.Episode{Kind: summary.UnevenEpisode, Count: uneven.Count, Brief: "uneven frames"},
 	}
-	what, brief, why := fmt.Sprintf("A %s of %s.", noun, length), length+" "+noun, h.Gist()
-	if g.Count > 1 {
-		what, brief = fmt.Sprintf("%s, the longest of %s", words.Plural(g.Count, noun), length), words.Plural(g.Count, noun)
-		if h.AtS != untimed && words.At(h.AtS) != words.At(g.FirstS) {
-			what += " at " + words.At(h.AtS)
-		}
-		what += "."
+	if uneven.Lost > 0 {
+		e.setLost(uneven.Lost)
 	}
-	advice := h.Advice()
-	if h.Cause != cause.Unknown || h.Screenshot {
-		brief += ": " + h.Brief()
-	} else if e.MayRest && frames.MayBeSpike(units.FromMillis(h.Ms)) {
+	const noOrder = "; this file does not say in what order."
+	switch {
+	case j.InOrder:
+		share := units.Percent(uneven.Count, j.metrics.Frames)
+		e.Text = fmt.Sprintf("Frames keep changing their length: %.0f%% take longer than the one before.", share)
+		j.place(&e, uneven.Span)
+	case uneven.Long > 0:
+		e.Text = fmt.Sprintf("Many frames take %.0f ms and many %.0f", units.Millis(uneven.Short), units.Millis(uneven.Long)) + noOrder
+	default:
+		e.Text = "Frames differ in length" + noOrder
+	}
+	return e
+}
+
+// groupEpisode tells of hitches or frozen frames with one cause, by the worst of them.
+func (j *judge) groupEpisode(group cause.HitchGroup, kind summary.EpisodeKind, noun string) episode {
+	worst := group.Worst
+	what, brief := j.describeGroup(group, noun)
+	advice := worst.Advice()
+	switch {
+	case worst.Cause != cause.Unknown || worst.Screenshot:
+		brief += ": " + worst.Brief()
+	case j.MayRest && frames.MayBeSpike(worst.Length()):
 		advice = RestAdvice
 	}
-	ep := episode{Episode: summary.Episode{Kind: kind, Count: g.Count, LostS: lost(g.LostS), Cause: &h.Cause, Text: sentences(what, why, advice), Brief: brief}}
-	if h.Cause != cause.Unknown {
-		ep.Thread = h.Thread
+
+	e := episode{Episode: summary.Episode{
+		Kind:  kind,
+		Count: group.Count,
+		Cause: &worst.Cause,
+		Text:  sentences(what, worst.Gist(), advice),
+		Brief: brief,
+	}}
+	e.setLost(group.Lost)
+	if worst.Cause != cause.Unknown {
+		e.Thread = worst.Thread
 	}
-	if g.FirstS != untimed {
-		e.place(&ep, g.FirstS, g.LastS)
+	if !group.SomeUntimed {
+		j.place(&e, group.Span)
 	}
-	return ep
+	return e
 }
 
-// freezes takes a pause for one too, since it cannot be told from a hang. The silence after the game's end is none.
-func (e *Evidence) freezes() (out []episode) {
-	for _, g := range e.Late.Groups {
-		if g.Frozen {
-			out = append(out, e.group(g, summary.FreezeEpisode, "freeze"))
-			out[len(out)-1].felt, out[len(out)-1].means = true, []summary.Diagnosis{Freezes}
-		}
+// describeGroup says how many there were and how long, in a sentence and in a few words.
+func (j *judge) describeGroup(group cause.HitchGroup, noun string) (sentence, brief string) {
+	length := j.worstLength(group)
+	if group.Count == 1 {
+		return fmt.Sprintf("A %s of %s.", noun, length), length + " " + noun
 	}
-	silences := coll.Without(e.Pauses, func(p summary.Period) bool {
-		return e.OpenFrame != nil && p.StartS >= e.OpenFrame.StartS-1 ||
-			slices.ContainsFunc(e.Exits, func(x summary.Exit) bool { return x.AtS >= p.StartS-1 && x.AtS <= p.StartS+p.DurationS })
-	})
-	silence := func(all []summary.Period, what string, means ...summary.Diagnosis) {
-		var seconds float64
-		for _, p := range all {
-			seconds += p.DurationS
-		}
-		ep := episode{felt: true, means: means, Episode: summary.Episode{
-			Kind: summary.FreezeEpisode, Count: len(all), LostS: lost(seconds), Cause: new(cause.Unknown), Brief: fmt.Sprintf("no frames for %.1f s", seconds),
-			Text: sentences(fmt.Sprintf(what, seconds)+": the game hung, or left the screen.", maybe.If(e.MayRest, RestAdvice)),
-		}}
-		e.place(&ep, all[0].StartS, all[len(all)-1].StartS+all[len(all)-1].DurationS)
-		out = append(out, ep)
+	brief = words.Plural(group.Count, noun)
+	sentence = brief + ", the longest of " + length
+	// The episode's own time is that of its first hitch.
+	worstAt := words.At(group.Worst.AtS)
+	if !group.WorstUntimed && (group.SomeUntimed || worstAt != words.Clock(group.Span.From)) {
+		sentence += " at " + worstAt
 	}
-	if n := len(silences); n > 0 {
-		what := "No frame for %.1f s" + maybe.If(n > 1, fmt.Sprintf(", in %d pauses", n))
-		silence(silences, what, maybe.If(!e.incomplete(), []summary.Diagnosis{Freezes})...)
+	return sentence + ".", brief
+}
+
+// worstLength gives a range for a frame that is known only from a wide bucket.
+func (j *judge) worstLength(group cause.HitchGroup) string {
+	// Up to here each of timestats' buckets is 1 ms wide.
+	const narrowBuckets = 34 * time.Millisecond
+	length := group.Worst.Length()
+	if !group.WorstUntimed || length <= narrowBuckets {
+		return fmt.Sprintf("%.0f ms", group.Worst.Ms)
 	}
-	if e.OpenFrame != nil {
-		silence([]summary.Period{*e.OpenFrame}, "No frame for the last %.1f s", Freezes)
+	shown := frames.BucketOf(length).LabelTime()
+	if lengthKnown := j.HitchBasis == frames.Exact || length > time.Second; lengthKnown {
+		shown = max(shown, length)
 	}
-	return out
+	return j.HitchBasis.FrameTime(units.Millis(shown), 0)
 }

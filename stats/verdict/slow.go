@@ -2,100 +2,166 @@ package verdict
 
 import (
 	"fmt"
-	"math"
-	"slices"
+	"time"
 
 	"frametop/stats/cause"
-	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
+	"frametop/stats/units"
 	"frametop/stats/words"
 )
 
-// slow has an episode for the slow stretches of each cause, thread and segment, and one for a slow run that they do not explain.
-func (e *Evidence) slow() (out []episode) {
-	type key struct {
-		bound           cause.Cause
-		thread, segment string
-		throttled       bool
+// drawing is a number of frames and the time that they took, without the time that hitches among them lost.
+type drawing struct {
+	frames float64 // a stretch gives its rate, so this need not be whole
+	time   time.Duration
+}
+
+func (d drawing) plus(o drawing) drawing {
+	return drawing{frames: d.frames + o.frames, time: d.time + o.time}
+}
+func (d drawing) minus(o drawing) drawing {
+	return drawing{frames: d.frames - o.frames, time: d.time - o.time}
+}
+func (d drawing) fps() float64 { return d.frames / d.time.Seconds() }
+
+// lost is how much longer the frames took than they would have at the target.
+func (d drawing) lost(targetFPS float64) time.Duration {
+	return d.time - units.FromSeconds(d.frames/targetFPS)
+}
+
+// slowGroup is the slow stretches of one cause, thread and segment.
+type slowGroup struct {
+	longest cause.SlowStretch // its cause and its numbers stand for all
+	count   int
+	start   time.Duration // of the first
+	length  time.Duration
+	drawn   drawing
+}
+
+func (g *slowGroup) takes(s *cause.SlowStretch) bool {
+	own := &g.longest
+	sameCause := own.Bound == s.Bound && maybe.Value(own.Thread) == maybe.Value(s.Thread) && own.Throttled == s.Throttled
+	return sameCause && maybe.Value(own.Segment) == maybe.Value(s.Segment)
+}
+
+func (g *slowGroup) add(s *cause.SlowStretch, drawn drawing) {
+	g.count++
+	g.length += s.Span().Length()
+	g.drawn = g.drawn.plus(drawn)
+	if s.DurationS > g.longest.DurationS {
+		g.longest = *s
 	}
-	type sum struct {
-		longest             *cause.SlowStretch
-		count               int
-		firstS              float64
-		seconds, frames, in float64 // in is the time without that of the hitches
+}
+
+// slowTimes has an episode for each group of slow stretches, and one for a slow run that they do not explain.
+func (j *judge) slowTimes() (out episodes) {
+	groups, rest := j.groupStretches()
+	for _, group := range groups {
+		e := j.slowEpisode(group)
+		if j.timed {
+			e.StartS = new(units.Seconds(group.start))
+		}
+		out = append(out, e)
 	}
-	const leastShare = 0.03 // of its length, that a stretch must lose beside its hitches
-	var order []*sum
-	sums, budgetS := map[key]*sum{}, 1/e.Aim()
-	restS, restFrames := e.m.ElapsedMs()/1000-e.hitchesLostS(), float64(e.m.Frames)
-	for i := range e.SlowStretches {
-		s := &e.SlowStretches[i]
-		n, in := s.DurationS*s.AvgFPS, s.DurationS-e.Late.LostIn(*s)
-		if !e.timed {
-			n, in = restFrames, restS
-		}
-		if in-n*budgetS < leastShare*s.DurationS || n <= 0 {
-			continue
-		}
-		k := key{s.Bound, maybe.Value(s.Thread), maybe.Value(s.Segment), s.Throttled}
-		if sums[k] == nil {
-			sums[k] = &sum{longest: s, firstS: s.StartS}
-			order = append(order, sums[k])
-		}
-		t := sums[k]
-		if t.count, t.seconds, t.frames, t.in = t.count+1, t.seconds+s.DurationS, t.frames+n, t.in+in; s.DurationS > t.longest.DurationS {
-			t.longest = s
-		}
-		restS, restFrames = restS-in, restFrames-n
-	}
-	for _, t := range order {
-		out = append(out, e.slowEpisode(*t.longest, t.count, t.seconds, t.frames, t.in))
-		out[len(out)-1].StartS = e.time(t.firstS)
-	}
-	if e.m.TooSlow(e.Aim()) && (len(out) == 0 || restS-restFrames*budgetS > 0.1*e.m.ElapsedMs()/1000) && restFrames > 0 && restS > max(restFrames*budgetS, min(2, e.m.ElapsedMs()/3000), 0.5) {
-		out = append(out, e.slowEpisode(cause.SlowStretch{Bound: cause.Unknown}, 1, restS, restFrames, restS))
+	if j.restIsSlow(rest, len(groups) > 0) {
+		unexplained := &slowGroup{longest: cause.SlowStretch{Bound: cause.Unknown}, count: 1, length: rest.time, drawn: rest}
+		out = append(out, j.slowEpisode(unexplained))
 	}
 	return out
 }
 
-// slowEpisode tells of frames that came in so many seconds, which are in without their hitches.
-func (e *Evidence) slowEpisode(s cause.SlowStretch, count int, seconds, n, in float64) episode {
-	fps, steady := n/in, (e.steady(n/in) || len(e.SlowStretches) <= 1 && e.m.TooSlow(e.Aim()) && e.steady(1000/e.m.UsualMs)) && !s.Bound.HasCulprit()
-	capped := steady || s.Bound == cause.Waiting
-	ep := episode{felt: true, perhaps: capped, means: []summary.Diagnosis{maybe.Either(capped, Locked, LoadBound)}}
-	if s.Throttled {
-		ep.means = append(ep.means, Throttling)
+// groupStretches also returns what the run drew outside those groups.
+func (j *judge) groupStretches() (groups []*slowGroup, rest drawing) {
+	// A stretch that loses less of its length than this was slow only through its hitches, which have episodes of their own.
+	const leastLostShare = 0.03
+	rest = drawing{frames: float64(j.metrics.Frames), time: j.elapsed - j.Hitches.Lost()}
+	for i := range j.Summary.SlowStretches {
+		stretch := &j.Summary.SlowStretches[i]
+		drawn := rest // a saved dump's one stretch is the whole run
+		if j.timed {
+			drawn = drawing{
+				frames: stretch.DurationS * stretch.AvgFPS,
+				time:   stretch.Span().Length() - j.Hitches.LostIn(stretch.Span()),
+			}
+		}
+		if drawn.frames <= 0 || drawn.lost(j.Summary.Aim()).Seconds() < leastLostShare*stretch.DurationS {
+			continue
+		}
+		groups = addToGroup(groups, stretch, drawn)
+		rest = rest.minus(drawn)
 	}
-	what := fmt.Sprintf("%.0f FPS for %s", fps, words.Lasting(seconds))
-	if steady && e.steady(fps) {
+	return groups, rest
+}
+
+func addToGroup(groups []*slowGroup, stretch *cause.SlowStretch, drawn drawing) []*slowGroup {
+	for _, group := range groups {
+		if group.takes(stretch) {
+			group.add(stretch, drawn)
+			return groups
+		}
+	}
+	group := &slowGroup{longest: *stretch, start: stretch.Span().From}
+	group.add(stretch, drawn)
+	return append(groups, group)
+}
+
+// restIsSlow reports whether a run is too slow in a way that its stretches, if it has any, do not account for.
+func (j *judge) restIsSlow(rest drawing, hasStretches bool) bool {
+	target := j.Summary.Aim()
+	if !j.metrics.TooSlow(target) || rest.frames <= 0 {
+		return false
+	}
+	// The edges of stretches are estimates, so a little slow time is always left over.
+	leftOver := time.Duration(0)
+	if hasStretches {
+		leftOver = j.elapsed / 10
+	}
+	// It takes 2 s, as for a stretch. In a very short run, a third of that run is enough.
+	shortest := max(min(2*time.Second, j.elapsed/3), time.Second/2)
+	return rest.lost(target) > leftOver && rest.time > shortest
+}
+
+func (j *judge) slowEpisode(group *slowGroup) episode {
+	stretch := group.longest
+	fps := group.drawn.fps()
+	steady := !stretch.Bound.HasCulprit() && j.metrics.LooksCapped(fps)
+
+	what := fmt.Sprintf("%.0f FPS for %s", fps, words.Lasting(group.length.Seconds()))
+	if steady {
 		what = "A steady " + what
 	}
-	if count > 1 {
-		what += fmt.Sprintf(", in %d stretches", count)
+	if group.count > 1 {
+		what += fmt.Sprintf(", in %d stretches", group.count)
 	}
-	ep.Episode = summary.Episode{
-		Kind: summary.SlowEpisode, DurationS: tenths(seconds), Segment: s.Segment, Count: count, LostS: lost(in - n/e.Aim()),
-		Cause: &s.Bound, Thread: s.Thread, Throttled: s.Throttled, Text: sentences(what+".", s.Why(), s.Advice()), Brief: fmt.Sprintf("%.0f FPS: %s", fps, s.Brief()),
+	e := episode{
+		noticeable:    true,
+		maybeIntended: steady || stretch.Bound == cause.Waiting || !stretch.Bound.HasCulprit() && j.wholeRunLooksCapped(),
+		diagnoses:     []summary.Diagnosis{LoadBound},
+		Episode: summary.Episode{
+			Kind:      summary.SlowEpisode,
+			DurationS: tenths(group.length),
+			Segment:   stretch.Segment,
+			Count:     group.count,
+			Cause:     &stretch.Bound,
+			Thread:    stretch.Thread,
+			Throttled: stretch.Throttled,
+			Text:      sentences(what+".", stretch.Why(), stretch.Advice()),
+			Brief:     fmt.Sprintf("%.0f FPS: %s", fps, stretch.Brief()),
+		},
 	}
-	return ep
+	e.setLost(group.drawn.lost(j.Summary.Aim()))
+	if e.maybeIntended {
+		e.diagnoses = []summary.Diagnosis{Locked}
+	}
+	if stretch.Throttled {
+		e.diagnoses = append(e.diagnoses, Throttling)
+	}
+	return e
 }
 
-// steady reports whether a rate is that of a cap: a whole number of refreshes for each frame.
-func (e *Evidence) steady(fps float64) bool {
-	h := &e.m.Histogram
-	if b := h.AtRank((e.m.Frames + 1) / 2); b > 0 && 10*(h[b]+max(h[b-1], h[min(b+1, frames.OpenBucket)])) >= 9*e.m.Frames && math.Abs(fps*float64(b.Label())-1000) < 100 {
-		return true
-	}
-	return slices.ContainsFunc(e.m.Rates, func(r frames.AtRate) bool {
-		periods := r.Hz / fps
-		return 3*r.Histogram.Total() >= e.m.Frames/len(e.m.Rates) && math.Abs(periods-math.Round(periods)) <= 0.06
-	})
-}
-
-func (e *Evidence) hitchesLostS() (sum float64) {
-	for _, g := range e.Late.Groups {
-		sum += g.LostS
-	}
-	return sum
+// wholeRunLooksCapped goes by the usual frame time, which spikes do not move.
+func (j *judge) wholeRunLooksCapped() bool {
+	oneSlowTime := len(j.Summary.SlowStretches) <= 1 && j.metrics.TooSlow(j.Summary.Aim())
+	return oneSlowTime && j.metrics.LooksCapped(1000/j.metrics.UsualMs)
 }

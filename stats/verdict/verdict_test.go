@@ -1,4 +1,4 @@
-package verdict
+package verdict_test
 
 import (
 	"fmt"
@@ -11,15 +11,24 @@ import (
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/render"
+	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 	"frametop/stats/summary"
+	"frametop/stats/verdict"
 )
 
 const period = time.Second / 60
 
-// played is a saved run at 60 Hz, with so many frames of each length in refreshes.
-func played(counts map[int]int) Evidence {
+// evidence is a run as a summary would keep it, and what only its timeline or its readings would add.
+type evidence struct {
+	*summary.Summary
+	mayRest bool
+	inOrder *cause.HitchTally
+}
+
+// played is a run at 60 Hz, with so many frames of each length in refreshes.
+func played(counts map[int]int) evidence {
 	var tally frames.Tally
 	var length time.Duration
 	for refreshes, n := range counts {
@@ -27,53 +36,69 @@ func played(counts map[int]int) Evidence {
 		length += time.Duration(refreshes*n) * period
 	}
 	figures, _ := tally.Figures(frames.ChooseTarget(0, 0))
-	return Evidence{Summary: &summary.Summary{Source: sample.FromPhone, Figures: figures, DurationS: new(length.Seconds()), Crashes: new(0)}}
+	return evidence{Summary: &summary.Summary{Source: sample.FromPhone, Figures: figures, DurationS: new(length.Seconds()), Exits: []summary.Exit{}}}
 }
 
-func rendered(stages render.Stages) Evidence {
-	return Evidence{Summary: &summary.Summary{Source: sample.FromGfxinfo, Stages: &stages}}
+func rendered(stages render.Stages) evidence {
+	return evidence{Summary: &summary.Summary{Source: sample.FromGfxinfo, Stages: &stages}}
 }
 
-func (e Evidence) with(changes ...func(*Evidence)) Evidence {
+func (e evidence) with(changes ...func(*evidence)) evidence {
 	for _, change := range changes {
 		change(&e)
 	}
 	return e
 }
 
-func crash(e *Evidence) { e.SetExits([]summary.Exit{{AtS: 9, Reason: sample.Crash}}) }
+func crash(e *evidence) { e.Exits = []summary.Exit{{AtS: 9, Reason: sample.Crash}} }
 
-func leaking(e *Evidence) {
-	e.Memory = &series.Growth{PerMinute: 50, Over: 2 * time.Minute, Steady: true}
-}
-
-func missing(kind summary.MissingKind, percent float64) func(*Evidence) {
-	return func(e *Evidence) {
-		e.MissingPercent, e.Missing = &percent, []summary.Missing{{Period: summary.Period{StartS: 2, DurationS: 6}, Kind: kind, Cause: "its cause"}}
+// leaking has memory rise by 50 MB a minute, for three minutes.
+func leaking(e *evidence) {
+	e.Overview = &summary.Overview{StepS: 1, FPS: make([]*float64, 180), Series: map[series.Name][]*float64{}}
+	for second := range 180 {
+		e.Overview.Series[series.RSS] = append(e.Overview.Series[series.RSS], new(500+50*float64(second)/60))
 	}
 }
 
-func stretch(startS, seconds, fps float64, bound cause.Cause, evidence string) func(*Evidence) {
-	return func(e *Evidence) {
-		e.SlowStretches = append(e.SlowStretches, cause.SlowStretch{StartS: startS, DurationS: seconds, AvgFPS: fps, Bound: bound, Evidence: evidence})
+func missing(kind summary.MissingKind, percent float64) func(*evidence) {
+	return func(e *evidence) {
+		e.MissingPercent = &percent
+		e.Missing = []summary.Missing{{Period: summary.Period{StartS: 2, DurationS: 6}, Kind: kind, Cause: "its cause"}}
+	}
+}
+
+func stretch(startS, seconds, fps float64, bound cause.Cause, why string) func(*evidence) {
+	return func(e *evidence) {
+		e.SlowStretches = append(e.SlowStretches, cause.SlowStretch{StartS: startS, DurationS: seconds, AvgFPS: fps, Bound: bound, Evidence: why})
 	}
 }
 
 // inOrder gives the run a timeline, with a hitch of two refreshes every 0.1 s. Its neighbours are too long for it to be stutter.
-func inOrder(n int, why cause.Cause) func(*Evidence) {
-	return func(e *Evidence) {
-		e.Late = &cause.Late{}
+func inOrder(n int, why cause.Cause) func(*evidence) {
+	return func(e *evidence) {
+		e.inOrder = &cause.HitchTally{}
 		for i := range n {
-			e.Late.Add(cause.Hitch{AtS: 1 + float64(i)/10, Ms: 33.3, Cause: why}, 1, cause.Setting{Pace: period, UsualMs: 25})
+			e.inOrder.Add(cause.Hitch{AtS: 1 + float64(i)/10, Ms: 33.3, Cause: why}, 1, cause.Baseline{Pace: period, Usual: 25 * time.Millisecond})
 		}
 	}
 }
 
+func (e evidence) judge() verdict.Judgement {
+	if e.inOrder != nil {
+		e.SetExits(e.Exits)
+		return verdict.Judge(verdict.Evidence{Summary: e.Summary, Hitches: *e.inOrder, InOrder: true})
+	}
+	run := result.Saved(*e.Summary)
+	run.MayRest = e.mayRest
+	judged := run.Whole(result.Everything)
+	return verdict.Judgement{Verdict: judged.Summary.Verdict, Diagnosis: judged.Summary.Diagnosis}
+}
+
 // told is a verdict's grade, diagnoses and headline, and a line for each episode.
-func told(e Evidence) string {
-	Judge(e)
-	lines := []string{fmt.Sprint(e.Verdict.Grade, " ", e.Diagnosis, " ", e.Verdict.Headline)}
-	for _, ep := range e.Verdict.Episodes {
+func told(e evidence) string {
+	j := e.judge()
+	lines := []string{fmt.Sprint(j.Verdict.Grade, " ", j.Diagnosis, " ", j.Verdict.Headline)}
+	for _, ep := range j.Verdict.Episodes {
 		when := ""
 		if ep.StartS != nil {
 			when = fmt.Sprintf(" at %.0f s", *ep.StartS)
@@ -84,10 +109,10 @@ func told(e Evidence) string {
 }
 
 func TestVerdicts(t *testing.T) {
-	steady := func() Evidence { return played(map[int]int{1: 3600}) }
-	spike := func() Evidence { return played(map[int]int{1: 3600, 12: 1}) }
+	steady := func() evidence { return played(map[int]int{1: 3600}) }
+	spike := func() evidence { return played(map[int]int{1: 3600, 12: 1}) }
 	for name, c := range map[string]struct {
-		Evidence
+		evidence
 		want string
 	}{
 		"steady": {
@@ -104,12 +129,12 @@ func TestVerdicts(t *testing.T) {
 hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known.`,
 		},
 		"one spike, on a screen that may rest": {
-			spike().with(func(e *Evidence) { e.MayRest = true }),
+			spike().with(func(e *evidence) { e.mayRest = true }),
 			`mostly-good [smooth] Mostly good: 60 FPS against 60, with 0.2 of 60 s lost.
 hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known. If this screen draws only when touched, these are rests: pass --idle-over 300ms.`,
 		},
 		"a listed hitch keeps its cause without a timeline": {
-			spike().with(func(e *Evidence) {
+			spike().with(func(e *evidence) {
 				e.Hitches = []cause.Hitch{{AtS: 7, Ms: 200, Cause: cause.GPU, Evidence: "the GPU took 190 ms"}}
 			}),
 			`mostly-good [smooth] Mostly good: 60 FPS against 60, with 0.2 of 60 s lost.
@@ -135,12 +160,12 @@ missing at 2 s, 0.0 s: 11% of the run has no frames; for 6.0 s from 00:02, its c
 exit at 9 s, 0.0 s: The game crashed with an exception.
 missing at 2 s, 0.0 s: 11% of the run has no frames.
 freeze, 1.0 s: A freeze of 951 ms or more. Cause not known.
-leak at 0 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.`,
+leak at 30 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.`,
 		},
 		"a leak comes before what may be a cap": {
 			played(map[int]int{1: 3000, 2: 300}).with(leaking, stretch(5, 10, 30, cause.Waiting, "nothing is busy.")),
 			`needs-work [locked leak] Needs work: 55 FPS against 60, but its memory keeps rising, with 5.0 of 60 s lost.
-leak at 0 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.
+leak at 30 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.
 slow at 5 s, 5.0 s: A steady 30 FPS for 10 s. Waiting: nothing is busy. Look for a frame rate cap, pacing, a lock or I/O.`,
 		},
 		"stretches of one cause are told by the longest": {
@@ -159,17 +184,17 @@ uneven at 1 s, 1.7 s: Frames keep changing their length: 10% take longer than th
 		},
 		"small hitches of a known cause keep it": {
 			played(map[int]int{1: 900, 2: 100}).with(inOrder(100, cause.GPU)),
-			`needs-work [uneven] Needs work: 55 FPS against 60, but it stutters, with 1.7 of 18 s lost.
+			`needs-work [uneven] Needs work: 55 FPS against 60, but its frames are uneven, with 1.7 of 18 s lost.
 hitches at 1 s, 1.7 s: 100 hitches, the longest of 33 ms. Lower the resolution, or the cost of shaders and overdraw.`,
 		},
 		"two lengths in no known order": {
-			played(map[int]int{1: 600, 2: 500}).with(func(e *Evidence) { e.Source = sample.FromTimestats }),
+			played(map[int]int{1: 600, 2: 500}).with(func(e *evidence) { e.Source = sample.FromTimestats }),
 			`needs-work [uneven load-bound] Needs work: 41 FPS against 60, with 8.3 of 27 s lost.
 slow, 8.3 s: 41 FPS for 27 s. Cause not known.
 uneven, 0.0 s: Many frames take 17 ms and many 33; this file does not say in what order.`,
 		},
 		"a slow dump": {
-			played(map[int]int{2: 500}).with(stretch(0, 16.7, 30, cause.GPU, "frames wait for it."), func(e *Evidence) { e.Source = sample.FromTimestats }),
+			played(map[int]int{2: 500}).with(stretch(0, 16.7, 30, cause.GPU, "frames wait for it."), func(e *evidence) { e.Source = sample.FromTimestats }),
 			`needs-work [load-bound] Needs work: 30 FPS against 60, with 8.3 of 17 s lost.
 slow, 8.3 s: 30 FPS for 17 s. GPU-bound: frames wait for it. Lower the resolution, or the cost of shaders and overdraw.`,
 		},
@@ -188,7 +213,7 @@ hitches, 0.0 s: The dump lists 9 late frames; in 7 the longest stage is "draw".`
 			`none [] No verdict: the dump gives no deadlines to judge its frames by.`,
 		},
 	} {
-		if got := told(c.Evidence); got != c.want {
+		if got := told(c.evidence); got != c.want {
 			t.Errorf("%s:\n%s\nwant:\n%s", name, got, c.want)
 		}
 	}

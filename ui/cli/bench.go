@@ -134,7 +134,7 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 	if err := b.output.parse(env, b.baseline); err != nil {
 		return opts, err
 	}
-	return b.limits.options(b.choice.TargetFPS, b.output.budget)
+	return b.limits.options(&b.choice, b.output.budget)
 }
 
 // claimFolder adds the folder's own reports to the output.
@@ -168,9 +168,9 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	var base []compare.Run
+	var base []compare.Entry
 	if b.baseline != "" {
-		base, err = new(choiceFlags).loadSide(ctx, env, []string{b.baseline})
+		base, err = new(choiceFlags).loadSide(ctx, env, []string{b.baseline}, opts)
 		if err := cmp.Or(err, rack.CheckBase(base, append(b.plan.Variants, bench.Variant{})[0].Name)); err != nil {
 			return err
 		}
@@ -180,19 +180,22 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 		return err
 	}
 	board := &board{env: env, options: opts, duration: b.plan.Poll.Duration}
-	b.plan.Options, b.plan.Poll.Interval, b.plan.Tell = b.choice.Options, defaultInterval, board.show
+	b.plan.Options = b.choice.Options
+	b.plan.Judging = opts
+	b.plan.Poll.Interval = defaultInterval
+	b.plan.Tell = board.show
 	b.plan.Options.Source = b.phone.source(env)
 	if b.plan.Options.Source == sample.FromPhone { // each adb server has phones of its own
 		server := sha256.Sum256([]byte(os.Getenv("ADB_SERVER_SOCKET") + os.Getenv("ANDROID_ADB_SERVER_PORT")))
 		b.plan.Locks = filepath.Join(os.TempDir(), fmt.Sprintf("frametop-%.4x-", server))
 	}
-	judge := func(runs []compare.Run) (*rack.Result, error) {
+	judge := func(runs []compare.Entry) (*rack.Result, error) {
 		if base != nil {
 			return rack.Against(base, runs, opts)
 		}
 		return rack.OfVariants(runs, opts)
 	}
-	b.plan.Unsure = func(runs []compare.Run) bool {
+	b.plan.Unsure = func(runs []compare.Entry) bool {
 		r, err := judge(runs)
 		return err == nil && slices.ContainsFunc(r.Limits, func(v gate.Verdict) bool { return v.Unsure })
 	}
@@ -248,7 +251,7 @@ func (b *benchFlags) writeReports(r *rack.Result) (written []string, failed erro
 	for _, row := range r.Rows {
 		for _, run := range row.Runs {
 			page := strings.TrimSuffix(run.Name, summaryExt) + ".html"
-			failed = errors.Join(failed, outfile.File{Path: filepath.Join(b.plan.Dir, page), Format: report.HTML}.Write(report.OfRun(&result.Run{Summary: *run.Summary})))
+			failed = errors.Join(failed, outfile.File{Path: filepath.Join(b.plan.Dir, page), Format: report.HTML}.Write(report.OfRun(&result.Summarized{Summary: *run.Summary})))
 			pages[run.Name] = filepath.ToSlash(page)
 		}
 	}

@@ -33,8 +33,8 @@ func (l *limitFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&l.eachSegment, "each-segment", false, "apply the checks to each segment too")
 }
 
-func (l *limitFlags) options(targetFPS float64, budget gate.Budget) (compare.Options, error) {
-	o := compare.Options{Budget: budget, TargetFPS: targetFPS, EachSegment: l.eachSegment}
+func (l *limitFlags) options(choice *choiceFlags, budget gate.Budget) (compare.Options, error) {
+	o := compare.Options{Budget: budget, Part: choice.part, TargetFPS: choice.TargetFPS, EachSegment: l.eachSegment}
 	for _, list := range l.lists {
 		parsed, err := gate.ParseLimits(list)
 		if err != nil {
@@ -84,7 +84,7 @@ func (c *compareFlags) check(env *Env, args []string) (opts compare.Options, err
 	if err := cmp.Or(c.choice.check(), c.output.parse(env, slices.Concat(c.base, c.next)...)); err != nil {
 		return opts, err
 	}
-	opts, err = c.limits.options(c.choice.TargetFPS, c.output.budget)
+	opts, err = c.limits.options(&c.choice, c.output.budget)
 	return opts, cmp.Or(err, c.output.checkWritable())
 }
 
@@ -93,11 +93,11 @@ func (c *compareFlags) run(ctx context.Context, env *Env, args []string) error {
 	if err != nil {
 		return err
 	}
-	base, err := c.choice.loadSide(ctx, env, c.base)
+	base, err := c.choice.loadSide(ctx, env, c.base, opts)
 	if err != nil {
 		return c.output.withoutResult(env, err)
 	}
-	next, err := c.choice.loadSide(ctx, env, c.next)
+	next, err := c.choice.loadSide(ctx, env, c.next, opts)
 	if err != nil {
 		return c.output.withoutResult(env, err)
 	}

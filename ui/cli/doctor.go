@@ -75,7 +75,7 @@ func (d *doctorFlags) run(ctx context.Context, env *Env) error {
 	if !j.Health().Started {
 		return result.Err()
 	}
-	summary := result.Run.Summary
+	summary := result.Summary
 	tap.TryTheRest(ctx, maybe.Value(summary.Layer.Package))
 	checkup, err := tap.Examine(&summary, &recording)
 	if err != nil {

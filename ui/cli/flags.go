@@ -20,7 +20,7 @@ func complete(cmd *cobra.Command, flag string, values []string) {
 type choiceFlags struct {
 	sample.Options
 	tags []string
-	part result.Part
+	part result.View
 }
 
 func (c *choiceFlags) add(cmd *cobra.Command) {

@@ -20,9 +20,7 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/maybe"
-	"frametop/stats/result"
 	"frametop/stats/sample"
-	"frametop/stats/summary"
 	"frametop/ui/internal/outfile"
 )
 
@@ -67,17 +65,8 @@ func holdsRun(folder, path string) bool {
 	return !errors.Is(err, source.ErrNoRun)
 }
 
-// loadRun reads a file to set beside others, which judges it anew by their target.
-func (c *choiceFlags) loadRun(ctx context.Context, env *Env, path string) (compare.Run, error) {
-	run, err := c.loadPart(ctx, env, path)
-	if errors.Is(err, source.ErrOtherTarget) {
-		err = nil
-	}
-	return compare.Run{Name: inputName(path), Summary: run.Summary}, err
-}
-
 // loadFolder counts a run once though it has both a summary and a recording. It passes over reports and other programs' files.
-func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, keep func(*summary.Summary)) ([]compare.Run, error) {
+func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, judging compare.Options) ([]compare.Entry, error) {
 	all, err := runFiles(folder)
 	if err != nil {
 		return nil, err
@@ -88,16 +77,11 @@ func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, k
 	})
 	quiet := *env
 	quiet.Stderr = io.Discard // several progress bars would fight for one line
-	runs, errs := make([]compare.Run, len(paths)), make([]error, len(paths))
+	runs, errs := make([]compare.Entry, len(paths)), make([]error, len(paths))
 	inParallel(len(paths), func(i int) {
-		runs[i], errs[i] = c.loadRun(ctx, &quiet, paths[i])
-		twin := strings.TrimSuffix(paths[i], summaryExt) + recordingExt
-		if (errors.Is(errs[i], source.ErrFinished) || errors.Is(errs[i], result.ErrNoTimeline)) && slices.Contains(all, twin) {
-			runs[i], errs[i] = c.loadRun(ctx, &quiet, twin)
-		}
-		keep(&runs[i].Summary)
+		runs[i], errs[i] = c.loadEntry(ctx, &quiet, paths[i], judging)
 	})
-	var out []compare.Run
+	var out []compare.Entry
 	for i, run := range runs {
 		switch {
 		case errs[i] == nil:
@@ -119,19 +103,19 @@ func inParallel(n int, work func(i int)) {
 }
 
 // withoutTwins drops each recording whose run is there as a summary of another name.
-func withoutTwins(runs []compare.Run) []compare.Run {
-	key := func(r compare.Run) string {
+func withoutTwins(runs []compare.Entry) []compare.Entry {
+	key := func(r compare.Entry) string {
 		s := &r.Summary
 		return fmt.Sprint(cmp.Or(s.StartedAt, &time.Time{}).UnixMilli(), maybe.Value(s.Device.Serial), s.Source)
 	}
-	recorded := func(r compare.Run) bool { return strings.EqualFold(filepath.Ext(r.Name), recordingExt) }
+	recorded := func(r compare.Entry) bool { return strings.EqualFold(filepath.Ext(r.Name), recordingExt) }
 	summaries := map[string]int{}
 	for _, r := range runs {
 		if !recorded(r) {
 			summaries[key(r)]++
 		}
 	}
-	return slices.DeleteFunc(runs, func(r compare.Run) bool {
+	return slices.DeleteFunc(runs, func(r compare.Entry) bool {
 		twin := recorded(r) && summaries[key(r)] > 0
 		if twin {
 			summaries[key(r)]--
@@ -141,17 +125,17 @@ func withoutTwins(runs []compare.Run) []compare.Run {
 }
 
 // loadSide reads files and folders.
-func (c *choiceFlags) loadSide(ctx context.Context, env *Env, paths []string) (runs []compare.Run, _ error) {
+func (c *choiceFlags) loadSide(ctx context.Context, env *Env, paths []string, judging compare.Options) (runs []compare.Entry, _ error) {
 	for _, path := range paths {
 		if !isFolder(path) {
-			run, err := c.loadRun(ctx, env, path)
+			run, err := c.loadEntry(ctx, env, path, judging)
 			if err != nil {
 				return nil, err
 			}
 			runs = append(runs, run)
 			continue
 		}
-		found, err := c.loadFolder(ctx, env, path, func(*summary.Summary) {})
+		found, err := c.loadFolder(ctx, env, path, judging)
 		if err != nil {
 			return nil, err
 		}

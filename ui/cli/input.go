@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"frametop/device/source"
-	"frametop/stats/gate"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/ui/report"
@@ -159,21 +158,7 @@ func readInput[T any](ctx context.Context, env *Env, path string, read func(io.R
 	return result, inFile(path, err)
 }
 
-// loadPart reads the part of a file that the flags pick.
-func (c *choiceFlags) loadPart(ctx context.Context, env *Env, path string) (result.Run, error) {
-	run, err := load(ctx, env, path, c.Options)
-	if err != nil && !errors.Is(err, source.ErrOtherTarget) {
-		return run, err
-	}
-	part, cutErr := run.Cut(c.part)
-	// A benchmark's run that was spoiled may never have got to that part, and is kept to say so.
-	if cutErr != nil && run.Summary.Bench != nil && (gate.Requirements{}).Spoiled(&run.Summary) != "" {
-		return run, err
-	}
-	return part, cmp.Or(inFile(path, cutErr), err)
-}
-
 // load reads any file that frametop knows.
-func load(ctx context.Context, env *Env, path string, opts sample.Options) (result.Run, error) {
-	return readInput(ctx, env, path, func(file io.ReadSeeker) (result.Run, error) { return source.Load(file, opts) })
+func load(ctx context.Context, env *Env, path string, opts sample.Options) (result.Summarized, error) {
+	return readInput(ctx, env, path, func(file io.ReadSeeker) (result.Summarized, error) { return source.Load(file, opts) })
 }

@@ -12,7 +12,6 @@ import (
 
 	"frametop/device"
 	"frametop/device/adb"
-	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
@@ -91,7 +90,7 @@ func layersCommand(env *Env) *cobra.Command {
 		Example: "  frametop layers\n  frametop layers timestats.txt",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: action(func(ctx context.Context, args []string) error {
-			var run result.Run
+			var run result.Summarized
 			var err error
 			if len(args) == 1 {
 				run, err = load(ctx, env, args[0], sample.Options{})
@@ -103,8 +102,12 @@ func layersCommand(env *Env) *cobra.Command {
 				return cmp.Or(err, errors.New("the file names no layers"))
 			}
 			return printList(env, format, layers, []string{"", "FRAMES", "AVG FPS", "KIND", "NAME"}, func(l summary.LayerInfo) []string {
+				mark := ""
+				if l.Followed {
+					mark = "*"
+				}
 				return []string{
-					maybe.If(l.Followed, "*"), plain.Count(l.Frames), plain.Or("%.1f", l.AvgFPS), string(l.Kind), cmp.Or(l.Name, "(unnamed)"),
+					mark, plain.Count(l.Frames), plain.Or("%.1f", l.AvgFPS), string(l.Kind), cmp.Or(l.Name, "(unnamed)"),
 				}
 			})
 		}),
@@ -117,21 +120,21 @@ func layersCommand(env *Env) *cobra.Command {
 }
 
 // glance measures for a moment.
-func glance(ctx context.Context, env *Env, flags *phoneFlags, poll device.Config) (result.Run, error) {
+func glance(ctx context.Context, env *Env, flags *phoneFlags, poll device.Config) (result.Summarized, error) {
 	if poll.Duration <= 0 || poll.Duration > longestRun {
-		return result.Run{}, usagef("--duration must be above 0, and at most 720h")
+		return result.Summarized{}, usagef("--duration must be above 0, and at most 720h")
 	}
 	phone, err := flags.open(env)
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	if phone.source == sample.FromSimulator {
 		env.status("These layers are simulated.")
 	}
 	j, err := job.New(phone.plan(env, poll, sample.Options{}))
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	result := j.Finish(ctx, nil)
-	return result.Run, result.Err()
+	return result.Summarized, result.Err()
 }

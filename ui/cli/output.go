@@ -17,6 +17,7 @@ import (
 	"frametop/stats/gate"
 	"frametop/stats/result"
 	"frametop/stats/session"
+	"frametop/stats/summary"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
 )
@@ -118,6 +119,9 @@ func (o *outputFlags) parse(env *Env, keep ...string) (err error) {
 	return nil
 }
 
+// viewOf is what a report on one run is of: the part that the flags pick, without the scenes that the budget ignores.
+func (o *outputFlags) viewOf(part result.View) result.View { return o.budget.View(gate.Rule{}, part) }
+
 // gives reports whether standard output or a file is in a format.
 func (o *outputFlags) gives(format report.Format) bool {
 	return o.format == format || slices.ContainsFunc(o.files, func(f outfile.File) bool { return f.Format == format })
@@ -193,7 +197,7 @@ func (o *outputFlags) withoutResult(env *Env, why error, also ...error) error {
 	failed := errors.Join(append(also, why)...)
 	var verdicts []gate.Verdict
 	if errors.Is(why, session.ErrWarmingUp) && o.budget.Checks() && errors.Join(also...) == nil {
-		verdicts, failed = o.budget.Check(&result.Run{}), exitError{why, exitMissed}
+		verdicts, failed = o.budget.Check(result.Saved(summary.Summary{}), result.View{}), exitError{why, exitMissed}
 		_ = env.judge(verdicts)
 	}
 	if o.format == report.JUnit {

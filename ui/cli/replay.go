@@ -19,7 +19,7 @@ import (
 // shown is a file in the dashboard.
 type shown interface {
 	dashboard.Feed
-	Report() (result.Run, error)
+	Report() (result.Summarized, error)
 }
 
 func replayCommand(env *Env) *cobra.Command {
@@ -70,9 +70,9 @@ func addMouse(cmd *cobra.Command, to *bool) {
 }
 
 func openShown(ctx context.Context, env *Env, path string, opts sample.Options) (shown, error) {
-	reload := func(layer string) (result.Run, error) {
+	reload := func(layer string) (result.Summarized, error) {
 		if path == "-" {
-			return result.Run{}, errors.New("standard input cannot be read again; use --layer")
+			return result.Summarized{}, errors.New("standard input cannot be read again; use --layer")
 		}
 		own, quiet := opts, *env
 		if layer != "" {

@@ -27,13 +27,18 @@ func reportCommand(env *Env) *cobra.Command {
 			if err := output.check(env, args[0]); err != nil {
 				return err
 			}
-			run, err := choice.loadPart(ctx, env, savedRun(args[0]))
+			path := savedRun(args[0])
+			whole, err := choice.loadWhole(ctx, env, path)
 			if err != nil {
 				return output.withoutResult(env, err)
 			}
-			r := report.OfRun(&run)
+			shown, err := whole.As(output.viewOf(choice.part))
+			if err != nil {
+				return output.withoutResult(env, inFile(path, err))
+			}
+			r := report.OfRun(&shown)
 			r.Stop = ctx.Done()
-			return output.deliver(env, r, output.budget.Check(&run))
+			return output.deliver(env, r, output.budget.Check(whole.Run, choice.part))
 		}),
 	}
 	choice.add(cmd)

@@ -96,7 +96,9 @@ func TestAPartOfARun(t *testing.T) {
 	offline(t, "report all.jsonl --require avg_fps>=55").wants(exitDone)
 	offline(t, "report all.jsonl --require avg_fps>=55 --segment boss").wants(exitMissed)
 	offline(t, "report all.jsonl --segment bos").wants(exitNoMeasure, "menu", "boss")
-	offline(t, "report all.json --from 4s").wants(exitNoMeasure, "recording")
+	offline(t, "report all.json --from 4s -o alone.json --to 9s").wants(exitDone) // its recording lies beside it
+	offline(t, "report all.jsonl -o alone.json").wants(exitDone)
+	offline(t, "report alone.json --from 4s").wants(exitNoMeasure, "recording")
 	offline(t, "report all.jsonl --from 2m").wants(exitNoMeasure)
 	offline(t, "report all.jsonl --from 6s --to 4s").wants(exitUsage)
 }

@@ -133,7 +133,7 @@ func progress(s *live.State, duration time.Duration) string {
 }
 
 // snapshotKey is what the s key does.
-func snapshotKey(env *Env, result func() (result.Run, error)) func() (string, error) {
+func snapshotKey(env *Env, result func() (result.Summarized, error)) func() (string, error) {
 	return func() (string, error) {
 		run, err := result()
 		if err != nil {

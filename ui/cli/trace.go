@@ -8,6 +8,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/tracing"
+	"frametop/stats/result"
 	"frametop/ui/internal/job"
 	"frametop/ui/report"
 )
@@ -91,5 +92,9 @@ func (t *traceFlags) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return t.output.withoutResult(env, err)
 	}
-	return t.output.deliver(env, report.OfRun(&run), t.output.budget.Check(&run))
+	shown, err := run.As(t.output.viewOf(result.View{}))
+	if err != nil {
+		return t.output.withoutResult(env, err)
+	}
+	return t.output.deliver(env, report.OfRun(&shown), t.output.budget.Check(run.Run, result.View{}))
 }

@@ -11,8 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"frametop/stats/compare"
 	"frametop/stats/gate"
-	"frametop/stats/summary"
+	"frametop/stats/result"
 	"frametop/stats/trend"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
@@ -36,14 +37,16 @@ func trendCommand(env *Env) *cobra.Command {
 			if err := output.check(env, folders...); err != nil {
 				return err
 			}
-			choice.NoOverview, choice.part.MayBeEmpty = true, true
+			choice.NoOverview = true
+			choice.part.MayBeEmpty = true
+			choice.part.Detail = result.WithoutOverview
 			nights, warnings, err := choice.loadNights(ctx, env, folders)
 			if err != nil {
 				return err
 			}
-			result := trend.New(nights, choice.TargetFPS)
-			result.Warnings = slices.Insert(result.Warnings, 0, warnings...)
-			return output.deliver(env, report.OfTrend(result), latestChecks(result, check))
+			history := trend.New(nights, choice.TargetFPS)
+			history.Warnings = slices.Insert(history.Warnings, 0, warnings...)
+			return output.deliver(env, report.OfTrend(history), latestChecks(history, check))
 		}),
 	}
 	choice.add(cmd)
@@ -78,7 +81,7 @@ func (c *choiceFlags) loadNights(ctx context.Context, env *Env, folders []string
 		_, err := os.Stat(folders[i])
 		errs[i] = inFile(folders[i], err)
 		if isFolder(folders[i]) {
-			all[i].Runs, errs[i] = c.loadFolder(ctx, env, folders[i], func(s *summary.Summary) { s.Overview = nil })
+			all[i].Runs, errs[i] = c.loadFolder(ctx, env, folders[i], compare.Options{Part: c.part, TargetFPS: c.TargetFPS})
 		}
 	})
 	if err := cmp.Or(errs...); err != nil {

@@ -16,6 +16,8 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
+	"frametop/stats/result"
+	"frametop/stats/series"
 	"frametop/ui/dashboard"
 	"frametop/ui/internal/job"
 	"frametop/ui/live"
@@ -127,11 +129,14 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	}
 	plan := phone.plan(env, w.poll, w.choice.Options)
 	if w.output.every > 0 && w.output.format == report.CSV {
-		w.headless, w.output.steps = true, report.NewSteps(env.Stdout, w.output.every)
+		w.headless, w.output.steps = true, report.NewSteps(env.Stdout, w.output.every, series.Builtin())
 		plan.Until = w.printSteps
 	}
 	plan.Poll.Wait = !w.headless && env.hasScreen()
-	plan.Stages, plan.Record, plan.Files = w.stages, w.record, w.output.reportFiles()
+	plan.Stages = w.stages
+	plan.Record = w.record
+	plan.Files = w.output.reportFiles()
+	plan.View = w.output.viewOf(result.View{})
 	plan.DefaultFile = len(w.output.files) == 0 && !w.noSnapshot
 	// A live run wakes a few times a second for a moment's work. With one thread it costs a fifth less, since none spins looking for more.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -140,7 +145,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return w.output.withoutResult(env, err)
 	}
-	result := j.Finish(ctx, func(ctx context.Context) error {
+	ended := j.Finish(ctx, func(ctx context.Context) error {
 		if !plan.Poll.Wait {
 			if w.output.steps != nil && env.hasScreen() { // a progress line would run into the rows
 				<-ctx.Done()
@@ -150,22 +155,22 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 		}
 		return showDashboard(ctx, env, dashboard.Config{Feed: j.Monitor, Save: snapshotKey(env, j.Report), ChoosePhone: phone.choose, Notice: phone.notice, Mouse: w.mouse})
 	})
-	if result.NoResult != nil {
-		return w.output.withoutResult(env, result.NoResult, result.Failed)
+	if ended.NoResult != nil {
+		return w.output.withoutResult(env, ended.NoResult, ended.Failed)
 	}
-	shown := report.OfRun(&result.Run)
+	shown := report.OfRun(&ended.Summarized)
 	if plan.Poll.Wait {
 		shown = shown.Briefly()
-		if i := slices.IndexFunc(result.Written, func(path string) bool { return strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") }); i >= 0 {
-			defer env.status("For the whole report: frametop report " + result.Written[i])
+		if i := slices.IndexFunc(ended.Written, func(path string) bool { return strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") }); i >= 0 {
+			defer env.status("For the whole report: frametop report " + ended.Written[i])
 		}
 	}
-	return w.output.print(env, shown, w.output.budget.Check(&result.Run), result.Written, result.Failed)
+	return w.output.print(env, shown, w.output.budget.Check(ended.Run, result.View{}), ended.Written, ended.Failed)
 }
 
 // printSteps waits for a row's readings, which come a moment after its frames. It ends the run when nobody reads the rows any more.
 func (w *watchFlags) printSteps(r *live.Monitor) (stop bool) {
 	const lag = 2 * time.Second
 	s := r.State(false)
-	return s.Started && s.Warmup == 0 && w.output.steps.WriteUntil(&s.Run, s.Timeline.End-lag) != nil
+	return s.Started && s.Warmup == 0 && w.output.steps.WriteUntil(&s.Summarized, s.Timeline.End-lag) != nil
 }

@@ -105,7 +105,8 @@ func (r *Monitor) add(s sample.Sample) {
 	}
 	for _, e := range s.Events {
 		if e.Kind == sample.EventWarning {
-			r.notice, r.notices = e.Text, r.notices+1
+			r.notice = e.Text
+			r.notices++
 		}
 	}
 }
@@ -195,11 +196,17 @@ func (r *Monitor) health() State {
 	return s
 }
 
-// Report returns the whole result so far. Without frames, its error tells of any trouble with the phone.
-func (r *Monitor) Report() (result.Run, error) {
+// Report is the summary of the whole Run.
+func (r *Monitor) Report() (result.Summarized, error) {
+	run, err := r.Run()
+	return run.Whole(result.Everything), err
+}
+
+// Run returns the run so far. Without frames, its error tells of any trouble with the phone.
+func (r *Monitor) Run() (*result.Run, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	run, err := r.session.Report()
+	run, err := r.session.Run()
 	switch trouble := r.status.Trouble; {
 	case err != nil && !r.status.Started:
 		err = cmp.Or(trouble, errors.New("stopped before a phone was reached"))

@@ -101,7 +101,7 @@ func (r *Replay) State(withSegments bool) State {
 }
 
 // Report returns the result up to the current position.
-func (r *Replay) Report() (result.Run, error) {
+func (r *Replay) Report() (result.Summarized, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.playback.Report()

@@ -61,9 +61,8 @@ func (s signal) raise() {
 }
 
 func snapshot(s *session.Session, withSegments bool) session.Snapshot {
-	snap := s.Snapshot()
 	if withSegments {
-		s.Complete(&snap.Run)
+		return s.SnapshotWithSegments()
 	}
-	return snap
+	return s.Snapshot()
 }

@@ -10,7 +10,7 @@ import (
 
 // Still shows a file that has a timeline but cannot be played, such as a trace. Its methods are safe for concurrent use.
 type Still struct {
-	reload  func(layer string) (result.Run, error)
+	reload  func(layer string) (result.Summarized, error)
 	changed signal
 
 	mu    sync.Mutex
@@ -19,12 +19,12 @@ type Still struct {
 }
 
 // NewStill takes the file's run, and a way to read it again for another layer.
-func NewStill(run result.Run, reload func(layer string) (result.Run, error)) (*Still, error) {
+func NewStill(run result.Summarized, reload func(layer string) (result.Summarized, error)) (*Still, error) {
 	if run.Timeline.Empty() {
 		return nil, errors.New("it does not say when each frame came, so there is nothing to replay; " +
 			"replay opens a recording, a trace or a --latency table, and report reads this file")
 	}
-	return &Still{reload: reload, changed: newSignal(), state: State{Snapshot: session.Snapshot{Run: run, Following: true}, Started: true, Still: true}}, nil
+	return &Still{reload: reload, changed: newSignal(), state: State{Snapshot: session.Snapshot{Summarized: run, Following: true}, Started: true, Still: true}}, nil
 }
 
 // Follow reads the file again in the background, which for a trace takes a while.
@@ -40,9 +40,11 @@ func (s *Still) Follow(name string) {
 		switch {
 		case asked != s.asked:
 		case err != nil:
-			s.state.Notice, s.state.Notices = err.Error(), s.state.Notices+1
+			s.state.Notice = err.Error()
+			s.state.Notices++
 		default:
-			s.state.Run, s.state.Pinned = run, name != ""
+			s.state.Summarized = run
+			s.state.Pinned = name != ""
 		}
 	}(s.asked)
 }
@@ -58,4 +60,4 @@ func (s *Still) State(bool) State {
 }
 
 // Report returns the file's result.
-func (s *Still) Report() (result.Run, error) { return s.State(true).Run, nil }
+func (s *Still) Report() (result.Summarized, error) { return s.State(true).Summarized, nil }

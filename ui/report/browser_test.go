@@ -31,7 +31,7 @@ import (
 const pictured = 46 * time.Second
 
 // simulate has the names marked at 0, 5, 10 s and so on.
-func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, marks ...string) *result.Run {
+func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, marks ...string) *result.Summarized {
 	tb.Helper()
 	cfg, err := sim.Scenario(scenario, 1)
 	if err != nil {
@@ -220,11 +220,11 @@ func TestPageInABrowser(t *testing.T) {
 	}
 
 	b.do(chromedp.EmulateViewport(1200, 1400))
-	b.open(OfRun(&result.Run{Summary: run.Summary}))
+	b.open(OfRun(&result.Summarized{Summary: run.Summary}))
 	b.hover(31)
 	b.wants(readout, "worst frame: 33.3", "30.0 FPS", "Waiting")
 
-	side := []compare.Run{{Name: name, Summary: run.Summary}}
+	side := []compare.Entry{{Name: name, Summary: run.Summary}}
 	both, err := compare.Options{}.Compare(side, side)
 	b.must(err)
 	b.open(OfComparison(both))

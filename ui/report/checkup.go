@@ -9,7 +9,6 @@ import (
 
 	"frametop/device/doctor"
 	"frametop/stats/maybe"
-	"frametop/stats/series"
 	"frametop/stats/words"
 	"frametop/ui/plain"
 )
@@ -29,8 +28,8 @@ func checkupDocument(c *doctor.Checkup) document {
 		}
 		offers.add(o.What, strings.TrimSuffix(answer+": "+o.Detail, ": "))
 	}
-	readings := section{title: "Readings", notes: NotMeasured(s.SeriesNotMeasured)}
-	for def := range series.All() {
+	readings := section{title: "Readings", notes: NotMeasured(s)}
+	for _, def := range s.SeriesDefs {
 		if f := s.Series[def.Name]; f != nil {
 			readings.table.add(def.Title, def.Format(f.Mean))
 		}

@@ -35,9 +35,9 @@ func runName(side, number, of int) string {
 
 // counted returns the runs that the comparison's figures are of.
 func counted(c *compare.Comparison) (sides [2][]namedMetrics) {
-	for i, all := range [][]compare.Run{c.Base, c.New} {
+	for i, all := range [][]compare.Entry{c.Base, c.New} {
 		for _, r := range c.Counted[i] {
-			number := slices.IndexFunc(all, func(other compare.Run) bool { return other.Name == r.Name })
+			number := slices.IndexFunc(all, func(other compare.Entry) bool { return other.Name == r.Name })
 			sides[i] = append(sides[i], namedMetrics{runName(i, number, len(all)), figure.InBasis(&r.Summary, c.Basis).Metrics, &r.Summary})
 		}
 	}
@@ -46,7 +46,7 @@ func counted(c *compare.Comparison) (sides [2][]namedMetrics) {
 
 func comparisonDocument(c *compare.Comparison) document {
 	runs := table{head: []string{"Run", "File", "Label", "Frames", "Missing", "Diagnosis"}}
-	for i, side := range [][]compare.Run{c.Base, c.New} {
+	for i, side := range [][]compare.Entry{c.Base, c.New} {
 		for j, r := range side {
 			s := &r.Summary
 			runs.add(runName(i, j, len(side)), r.Name, plain.Or("%s", s.Label), plain.Count(cmp.Or(figure.InBasis(&r.Summary, c.Basis).Metrics, &frames.Metrics{}).Frames),

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
@@ -65,7 +66,7 @@ func (w csvWriter) row(r csvRow) {
 	}, stages, []string{string(r.series.Name), r.value, cmp.Or(r.unit, r.series.Unit), spreadsheetText(r.thread), spreadsheetText(r.evidence)}))
 }
 
-func runCSV(to io.Writer, run *result.Run) error {
+func runCSV(to io.Writer, run *result.Summarized) error {
 	s := &run.Summary
 	w := csvWriter{
 		Writer: csv.NewWriter(to), layer: spreadsheetText(*cmp.Or(s.Layer.Name, s.Layer.Package, new(""))),
@@ -98,7 +99,11 @@ func runCSV(to io.Writer, run *result.Run) error {
 	return w.Error()
 }
 
-func (w csvWriter) frames(run *result.Run) {
+// segmentGrain is how a summary rounds the start of a segment.
+const segmentGrain = time.Millisecond
+
+func (w csvWriter) frames(run *result.Summarized) {
+	markers := run.Summary.Markers()
 	for f := range run.Timeline.All() {
 		if w.Error() != nil {
 			return
@@ -111,18 +116,9 @@ func (w csvWriter) frames(run *result.Run) {
 			r.kind, r.frames, r.worstMs = "poll", f.PollFrames, r.frameMs
 			r.frameMs = decimal(units.Millis(f.PollTime) / float64(f.PollFrames))
 		}
-		r.segment = segmentAt(run.Summary.Segments, f.At.Seconds())
+		r.segment = maybe.Value(markers.SegmentAt(f.At - segmentGrain - 1)) // a frame that ends at a marker lies before it
 		w.row(r)
 	}
-}
-
-// segmentAt names the segment of what ends at a time. A segment's start is rounded to a millisecond.
-func segmentAt(segments []summary.Segment, seconds float64) string {
-	if len(segments) == 0 {
-		return ""
-	}
-	later, _ := slices.BinarySearchFunc(segments, seconds-0.001, func(s summary.Segment, at float64) int { return cmp.Compare(s.StartS, at) })
-	return segments[max(later-1, 0)].Name
 }
 
 // buckets gives a bucket whose frames were judged differently the band of most of them.

@@ -90,7 +90,7 @@ type Report struct {
 	brief, printed bool
 	document       func() document
 	json, csv      func(io.Writer) error
-	run            *result.Run // nil for a report on many
+	run            *result.Summarized // nil for a report on many
 }
 
 // ErrInterrupted is the error of work that a signal has stopped.
@@ -127,7 +127,7 @@ func reportOn[T any](data *T, compose func(*T) document, csv func(io.Writer, *T)
 }
 
 // OfRun is the report on one run.
-func OfRun(run *result.Run) Report {
+func OfRun(run *result.Summarized) Report {
 	r := reportOn(run, runDocument, runCSV)
 	r.run, r.json = run, func(w io.Writer) error { return WriteJSON(w, &run.Summary) }
 	return r
@@ -171,4 +171,4 @@ func (r Report) Printed() Report {
 }
 
 // Run is nil for a report on many.
-func (r Report) Run() *result.Run { return r.run }
+func (r Report) Run() *result.Summarized { return r.run }

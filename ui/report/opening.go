@@ -35,6 +35,9 @@ func part(s *summary.Summary) string {
 	if s.Part == nil {
 		return ""
 	}
+	if !s.Part.Picks() {
+		return s.Part.String()
+	}
 	return "only " + s.Part.String()
 }
 

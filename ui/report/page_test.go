@@ -47,7 +47,7 @@ func TestPageWithPointerAndKeys(t *testing.T) {
 	b.wants("[...document.querySelectorAll('td.prose')].every(e => e.getBoundingClientRect().right <= innerWidth)", "true")
 	b.wants("[...document.querySelectorAll('svg text')].every(e => parseFloat(getComputedStyle(e).fontSize) * e.getScreenCTM().a >= 10.9)", "true")
 
-	part, err := run.Cut(result.Part{From: 20 * time.Second, To: 40 * time.Second})
+	part, err := run.Run.Summarize(result.View{From: 20 * time.Second, To: 40 * time.Second})
 	b.must(err)
 	b.open(OfRun(&part))
 	b.wants(shownTime, "00:20 to 00:40")

@@ -143,11 +143,11 @@ func rackResult(r *rack.Result) section {
 
 // middleRun is the sound run with the median rate, or the slower of two. It is nil if there is none.
 func middleRun(row rack.Row) *summary.Summary {
-	sound := coll.Without(row.Runs, func(r rack.Run) bool { return r.Spoiled != nil })
+	sound := coll.Without(row.Runs, func(r rack.RunLine) bool { return r.Spoiled != nil })
 	if len(sound) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(sound, func(a, b rack.Run) int {
+	slices.SortStableFunc(sound, func(a, b rack.RunLine) int {
 		ma, _ := a.Summary.Best()
 		mb, _ := b.Summary.Best()
 		return cmp.Compare(ma.AvgMs, mb.AvgMs)

@@ -5,30 +5,30 @@ import (
 	"strings"
 
 	"frametop/stats/coll"
+	"frametop/stats/maybe"
 	"frametop/stats/result"
-	"frametop/stats/series"
 	"frametop/stats/summary"
 )
 
 func readingsSection(s *summary.Summary) section {
 	out := section{title: "Readings", table: table{head: []string{"", "Mean", "Lowest", "Highest", "Start", "End"}, numeric: 1}}
-	for def := range series.All() {
+	for _, def := range s.SeriesDefs {
 		if f := s.Series[def.Name]; f != nil {
 			out.table.add(append([]string{def.Title}, coll.Map([]float64{f.Mean, f.Min, f.Max, f.Start, f.End}, def.Format)...)...)
 		}
 	}
 	if len(out.table.rows) > 0 {
-		out.notes = NotMeasured(s.SeriesNotMeasured)
+		out.notes = NotMeasured(s)
 	}
 	return out
 }
 
 // NotMeasured gives a sentence for each reason why series were not measured.
-func NotMeasured(reasons map[series.Name]string) (out []string) {
+func NotMeasured(s *summary.Summary) (out []string) {
 	var order []string
 	titles := map[string][]string{}
-	for def := range series.All() {
-		reason := reasons[def.Name]
+	for _, def := range s.SeriesDefs {
+		reason := s.SeriesNotMeasured[def.Name]
 		if reason != "" && titles[reason] == nil {
 			order = append(order, reason)
 		}
@@ -41,11 +41,12 @@ func NotMeasured(reasons map[series.Name]string) (out []string) {
 }
 
 // readings writes a row for each change of a series' value.
-func (w csvWriter) readings(run *result.Run) {
-	for def := range series.All() {
+func (w csvWriter) readings(run *result.Summarized) {
+	markers := run.Summary.Markers()
+	for _, def := range run.Summary.SeriesDefs {
 		for _, s := range run.Spans(def.Name) {
 			w.row(csvRow{
-				kind: "series", timeS: decimal(s.From.Seconds()), segment: segmentAt(run.Summary.Segments, s.From.Seconds()+0.002),
+				kind: "series", timeS: decimal(s.From.Seconds()), segment: maybe.Value(markers.SegmentAt(s.From + segmentGrain - 1)),
 				series: def, value: optionalNumber(&s.Value),
 			})
 		}

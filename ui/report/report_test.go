@@ -22,7 +22,7 @@ const (
 	hostile = "=1+1 <script>alert(1)</script> [x](http://a.test) | `b` @team \x1b[2J\u009b\u202e\n# c"
 )
 
-func runOf(t *testing.T, name string, intervals []time.Duration) *result.Run {
+func runOf(t *testing.T, name string, intervals []time.Duration) *result.Summarized {
 	t.Helper()
 	s := session.New(sample.Options{Source: sample.FromPhone, Label: name})
 	var end time.Duration
@@ -54,7 +54,7 @@ func written(t testing.TB, r Report, f Format) string {
 func TestForeignTextStaysText(t *testing.T) {
 	run := runOf(t, hostile, steady(200))
 	run.Summary.Causes.JankStacks = []summary.JankStack{{Stack: []string{hostile}}}
-	side := []compare.Run{{Name: hostile, Summary: run.Summary}}
+	side := []compare.Entry{{Name: hostile, Summary: run.Summary}}
 	comparison, err := compare.Options{}.Compare(side, side)
 	if err != nil {
 		t.Fatal(err)
@@ -158,7 +158,7 @@ func TestReportLeadsWithTheVerdict(t *testing.T) {
 	if strings.Contains(text, "P99 is the frame time") || !strings.Contains(written(t, OfRun(run), HTML), "P99 is the frame time") || strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {
 		t.Error(text)
 	}
-	wants(t, written(t, OfRun(&result.Run{Summary: run.Summary}), CSV), "hitch,66.000,,0,,,,town,", ",busy,833.3", "Loading.Preload,Loading.Preload ran",
+	wants(t, written(t, OfRun(&result.Summarized{Summary: run.Summary}), CSV), "hitch,66.000,,0,,,,town,", ",busy,833.3", "Loading.Preload,Loading.Preload ran",
 		"stretch,20.000,", ",gpu,6000.000,,41.", ",gpu_percent,97,%")
 }
 
@@ -170,8 +170,8 @@ func TestSoak(t *testing.T) {
 }
 
 func TestComparisonLeadsWithTheLargestChange(t *testing.T) {
-	side := func(intervals []time.Duration) []compare.Run {
-		return []compare.Run{{Name: "run", Summary: runOf(t, "a", intervals).Summary}}
+	side := func(intervals []time.Duration) []compare.Entry {
+		return []compare.Entry{{Name: "run", Summary: runOf(t, "a", intervals).Summary}}
 	}
 	c, err := compare.Options{}.Compare(side(append(steady(1999), period+time.Microsecond)), side(append(steady(1999), 6*period)))
 	if err != nil {

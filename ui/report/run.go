@@ -21,7 +21,7 @@ import (
 	"frametop/ui/plot"
 )
 
-func runDocument(run *result.Run) document {
+func runDocument(run *result.Summarized) document {
 	s := &run.Summary
 	d := document{title: runTitle(s), subtitle: runSubtitle(s), sections: []section{doubtsSection(s), verdictSection(s)}}
 	d.sections = append(d.sections, backtraceSections(s)...)

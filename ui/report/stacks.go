@@ -60,7 +60,7 @@ func callStacksSection(c *summary.Causes) section {
 }
 
 // writeProfile writes the call stacks for pprof.
-func writeProfile(w io.Writer, run *result.Run) error {
+func writeProfile(w io.Writer, run *result.Summarized) error {
 	if run == nil {
 		return errors.New("only one run has call stacks")
 	}

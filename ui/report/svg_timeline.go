@@ -51,7 +51,7 @@ func rateScale(s *svg, lo, hi, top, height float64) func(float64) float64 {
 }
 
 // timelineSVG draws the summary's overview, for a reader without scripts.
-func timelineSVG(run *result.Run) string {
+func timelineSVG(run *result.Summarized) string {
 	const framesTop, framesBottom, rateHeight, laneHeight = 20.0, 180.0, 100.0, 30.0
 	var s svg
 	d := outline(run, false)

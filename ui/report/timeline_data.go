@@ -96,7 +96,7 @@ func (d *timelineData) addFrame(f timeline.Frame, shade plot.Shade) {
 	d.Frames, d.end = append(d.Frames, length*shadeCount+int64(shade)), end
 }
 
-func newTimelineData(run *result.Run) *timelineData {
+func newTimelineData(run *result.Summarized) *timelineData {
 	d := outline(run, !run.Timeline.Empty())
 	for f := range run.Timeline.All() {
 		d.addFrame(f, plot.FrameShade(f))
@@ -135,7 +135,7 @@ func worstShade(s *summary.Summary, ms float64) plot.Shade {
 var laneClasses = map[string]string{"%": "band2", "MHz": "accent", "MB": "band5", "W": "band1", "°C": "band3"}
 
 // outline is all but the frames and the lanes' steps. fine takes the lanes from the timeline, and not from the overview.
-func outline(run *result.Run, fine bool) *timelineData {
+func outline(run *result.Summarized, fine bool) *timelineData {
 	s, o := &run.Summary, run.Summary.Overview
 	d := &timelineData{Length: max(o.StepS*float64(len(o.FPS)), run.Timeline.Latest().Seconds())}
 	if measured := o.Spans(o.FPS); s.Part != nil && len(measured) > 0 {
@@ -156,7 +156,7 @@ func outline(run *result.Run, fine bool) *timelineData {
 	}
 	_, rate.High = plot.RateScale(rate.Target, values(rate.spans))
 	d.Lanes = []pageLane{rate}
-	for def := range series.All() {
+	for _, def := range s.SeriesDefs {
 		l := pageLane{Title: def.Title, Unit: def.Unit, Decimals: def.Decimals, Class: cmp.Or(laneClasses[def.Unit], "quiet"), spans: o.Spans(o.Series[def.Name])}
 		if fine {
 			l.spans = run.Spans(def.Name)
@@ -185,7 +185,7 @@ func fineRate(t *timeline.Timeline) (out []series.Span) {
 	return out
 }
 
-func (d *timelineData) addNotes(run *result.Run) {
+func (d *timelineData) addNotes(run *result.Summarized) {
 	s := &run.Summary
 	note := func(to *[]pageNote, from, seconds float64, class, text string, labels ...string) {
 		*to = append(*to, pageNote{from, from + seconds, coll.Map(labels, plain.Safe), plain.Safe(text), class})

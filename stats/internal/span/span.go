@@ -76,3 +76,19 @@ func (set Set) Holds(s Span) bool {
 	middle := (s.From + s.To) / 2
 	return len(set.Touching(Span{middle, middle + 1})) > 0
 }
+
+// Middle is the time halfway through the span.
+func (s Span) Middle() time.Duration { return (s.From + s.To) / 2 }
+
+// Cover is the shortest span that holds both.
+func (s Span) Cover(other Span) Span { return Span{min(s.From, other.From), max(s.To, other.To)} }
+
+// Intersect is the time that both sets have.
+func (set Set) Intersect(other Set) (out Set) {
+	for _, s := range set {
+		for _, touching := range other.Touching(s) {
+			out = append(out, s.Clip(touching))
+		}
+	}
+	return out
+}

@@ -32,7 +32,8 @@ type Plan struct {
 	Runs int // of each variant
 	// While Unsure holds for a phone's runs, each variant gets another, up to MostRuns.
 	MostRuns int
-	Unsure   func([]compare.Run) bool
+	Unsure   func([]compare.Entry) bool
+	Judging  compare.Options
 	Variants []Variant
 	Options  sample.Options // with the package in its Filter
 	Poll     device.Config
@@ -119,7 +120,9 @@ func Prepare(ctx context.Context, plan Plan, phones []Phone) (*Bench, error) {
 			s.game.Close()
 			b.Warnings = append(b.Warnings, fmt.Sprintf("%s is %s on a second connection, and is measured once.", phone.Address, boots[boot]))
 		default:
-			s.about, s.name, boots[boot] = about, about.Serial, about.Serial
+			s.about = about
+			s.name = about.Serial
+			boots[boot] = about.Serial
 			b.stations = append(b.stations, s)
 		}
 	}
@@ -166,8 +169,8 @@ func (b *Bench) Stopped() (n int) {
 }
 
 // Run returns the runs that were begun before ctx ended, spoiled ones too, and what could not be saved.
-func (b *Bench) Run(ctx context.Context) ([]compare.Run, error) {
-	runs, failed := make([][]compare.Run, len(b.stations)), make([]error, len(b.stations))
+func (b *Bench) Run(ctx context.Context) ([]compare.Entry, error) {
+	runs, failed := make([][]compare.Entry, len(b.stations)), make([]error, len(b.stations))
 	var wg sync.WaitGroup
 	for i, s := range b.stations {
 		wg.Go(func() {
@@ -182,7 +185,7 @@ func (b *Bench) Run(ctx context.Context) ([]compare.Run, error) {
 }
 
 // runAll keeps each run as it ends, so that a panic loses none.
-func (s *station) runAll(ctx context.Context, runs *[]compare.Run) {
+func (s *station) runAll(ctx context.Context, runs *[]compare.Entry) {
 	for _, t := range s.turns() {
 		roundEnded := len(*runs)%max(len(s.Variants), 1) == 0
 		if ctx.Err() != nil || t.number > s.Runs && roundEnded && !s.Unsure(*runs) {

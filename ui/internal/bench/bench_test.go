@@ -20,7 +20,7 @@ import (
 )
 
 // perform runs a plan on one phone, and checks that it leaves the phone at rest.
-func perform(t *testing.T, plan Plan, stopAfter time.Duration) (runs []compare.Run) {
+func perform(t *testing.T, plan Plan, stopAfter time.Duration) (runs []compare.Entry) {
 	t.Helper()
 	plan.Dir, plan.Tell, plan.Poll.Interval = t.TempDir(), func(int, Progress) {}, 500*time.Millisecond
 	plan.Options = sample.Options{Source: sample.FromSimulator, Filter: sample.Filter{Package: sim.Package}}

@@ -45,10 +45,11 @@ func (e *ending) reached(ctx context.Context, r *live.Monitor) bool {
 	}
 	e.asked = now
 	open, known := e.game.Open(ctx)
+	cannotTell := !known && len(s.Summary.Exits) == 0
 	switch {
-	case open || !known && s.Silence < overAfter && len(s.Summary.Exits) == 0:
+	case open || cannotTell && s.Silence < overAfter:
 		return s.Silence > hungAfter
-	case !known && len(s.Summary.Exits) == 0:
+	case cannotTell:
 		r.Note(sample.Warning("The phone does not list its activities, so the game loop was taken to be over when it stopped drawing. A hang would look the same."))
 	}
 	r.Note(sample.Event{Kind: sample.EventFinished})

@@ -17,6 +17,7 @@ import (
 
 	"frametop/device"
 	"frametop/device/launch"
+	"frametop/device/source"
 	"frametop/stats/compare"
 	"frametop/stats/result"
 	"frametop/stats/sample"
@@ -63,7 +64,7 @@ type attempt struct {
 // errStopped spoils the run that a signal cuts short. Its files may show why it hung.
 var errStopped = errors.New("the benchmark was stopped during this run")
 
-func (s *station) run(ctx context.Context, t turn) compare.Run {
+func (s *station) run(ctx context.Context, t turn) compare.Entry {
 	a := &attempt{station: s, turn: t, path: filepath.Join(s.Dir, s.stem(t)), opts: s.Options}
 	a.opts.Notes = sample.Notes{Bench: &sample.Turn{Number: t.number, Address: s.address}}.With(s.Options.Notes.Tags)
 	if t.Name != "" {
@@ -73,20 +74,40 @@ func (s *station) run(ctx context.Context, t turn) compare.Run {
 		"ANDROID_SERIAL=" + s.phone.Address, "FRAMETOP_RUN=" + strconv.Itoa(t.number), "FRAMETOP_VARIANT=" + t.Name, "FRAMETOP_PACKAGE=" + s.Options.Filter.Package,
 	}}
 	began := s.phone.Clock.Now()
-	sum, failure := a.play(ctx)
+	whole, failure := a.play(ctx)
 	if failure != nil && ctx.Err() != nil {
 		failure = a.stop()
 	}
 	a.tidyUp(ctx)
-	if failure != nil {
-		events := append(a.warnings, sample.Event{Kind: sample.EventFailure, Text: failure.Error()}) //nolint:gocritic // a is done with
-		exits := sum.Exits
-		sum = session.WithoutResult(a.opts, sample.Sample{Started: began.Round(0), Phone: &s.about, Events: events})
-		sum.SetExits(exits)
-		s.unsaved = cmp.Or(s.unsaved, a.file().Write(report.OfRun(&result.Run{Summary: sum})))
+	if failure == nil {
+		whole.Run.Reread = a.reread
+	} else {
+		whole = a.spoiled(began, failure, whole.Summary.Exits)
+		s.unsaved = cmp.Or(s.unsaved, a.file().Write(report.OfRun(&whole)))
 	}
-	a.tell(Progress{Result: &sum})
-	return compare.Run{Name: filepath.ToSlash(s.stem(t)) + ".json", Summary: sum}
+	entry, err := s.Judging.Enter(filepath.ToSlash(s.stem(t))+".json", &whole)
+	s.unsaved = cmp.Or(s.unsaved, err)
+	a.tell(Progress{Result: &entry.Summary})
+	return entry
+}
+
+// spoiled is the summary of a run that gave no figures.
+func (a *attempt) spoiled(began time.Time, failure error, exits []summary.Exit) result.Summarized {
+	events := append(slices.Clip(a.warnings), sample.Event{Kind: sample.EventFailure, Text: failure.Error()})
+	run := session.WithoutFrames(a.opts, sample.Sample{Started: began.Round(0), Phone: &a.about, Events: events})
+	run.Exits = exits
+	return run.Whole(result.Everything)
+}
+
+// reread opens the run's recording, so that no run's timeline need stay in memory.
+func (a *attempt) reread() (*result.Run, error) {
+	file, err := os.Open(a.path + ".jsonl")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	whole, err := source.Load(file, sample.Options{})
+	return whole.Run, err
 }
 
 func (s *station) stop() error {
@@ -111,10 +132,10 @@ func (a *attempt) tidyUp(ctx context.Context) {
 }
 
 // play returns an error if the run has no figures.
-func (a *attempt) play(ctx context.Context) (summary.Summary, error) {
+func (a *attempt) play(ctx context.Context) (result.Summarized, error) {
 	for _, step := range []func(context.Context) error{a.makeFolder, a.stopGame, a.putVariant, a.cool, a.stopGame, a.launch, a.awaitFirstFrame} {
 		if err := step(ctx); err != nil || ctx.Err() != nil {
-			return summary.Summary{}, cmp.Or(err, ctx.Err())
+			return result.Summarized{}, cmp.Or(err, ctx.Err())
 		}
 	}
 	return a.measure(ctx)
@@ -194,7 +215,8 @@ func (a *attempt) launch(ctx context.Context) (err error) {
 }
 
 func (a *attempt) awaitFirstFrame(ctx context.Context) error {
-	drew, gone, looked := false, false, a.phone.Clock.Now()
+	var drew, gone bool
+	looked := a.phone.Clock.Now()
 	j, err := job.New(job.Plan{
 		Phone: a.phone.Phone, Options: sample.Options{Source: a.opts.Source, Filter: a.opts.Filter},
 		Poll: device.Config{Interval: 100 * time.Millisecond, Duration: firstFrameWait, HistogramsOnly: true, Clock: a.phone.Clock},
@@ -219,17 +241,19 @@ func (a *attempt) awaitFirstFrame(ctx context.Context) error {
 	}
 }
 
-func (a *attempt) measure(ctx context.Context) (summary.Summary, error) {
+func (a *attempt) measure(ctx context.Context) (result.Summarized, error) {
 	watch := &ending{attempt: a}
 	plan := job.Plan{
 		Phone: a.phone.Phone, Poll: a.Poll, Options: a.opts, Record: a.path + ".jsonl", Files: []outfile.File{a.file()},
 		Until: func(r *live.Monitor) bool { return watch.reached(ctx, r) },
 	}
-	plan.Poll.Clock, plan.Poll.LogMarkers, plan.Poll.Launched = a.phone.Clock, true, a.launched
+	plan.Poll.Clock = a.phone.Clock
+	plan.Poll.LogMarkers = true
+	plan.Poll.Launched = a.launched
 	j, err := job.New(plan)
 	if err != nil {
 		a.unsaved = cmp.Or(a.unsaved, err)
-		return summary.Summary{}, err
+		return result.Summarized{}, err
 	}
 	j.AtEnd(func() {
 		if ctx.Err() != nil {
@@ -237,7 +261,7 @@ func (a *attempt) measure(ctx context.Context) (summary.Summary, error) {
 		}
 	})
 	var playErr error
-	result := j.Finish(ctx, func(ctx context.Context) error {
+	ended := j.Finish(ctx, func(ctx context.Context) error {
 		if a.Exec != "" {
 			playErr = a.helpers.run(ctx, "the --exec command", a.Exec)
 		}
@@ -251,12 +275,12 @@ func (a *attempt) measure(ctx context.Context) (summary.Summary, error) {
 		}
 		return nil
 	})
-	a.unsaved = cmp.Or(a.unsaved, result.Failed)
-	switch crash := result.Run.Summary.FirstCrash(); {
-	case result.NoResult == nil:
-		return result.Run.Summary, nil
+	a.unsaved = cmp.Or(a.unsaved, ended.Failed)
+	switch crash := ended.Summary.FirstCrash(); {
+	case ended.NoResult == nil:
+		return ended.Summarized, nil
 	case crash != nil:
-		return result.Run.Summary, fmt.Errorf("%s, which leaves no figures", crash)
+		return ended.Summarized, fmt.Errorf("%s, which leaves no figures", crash)
 	}
-	return summary.Summary{}, cmp.Or(playErr, result.NoResult)
+	return result.Summarized{}, cmp.Or(playErr, ended.NoResult)
 }

@@ -28,6 +28,9 @@ type Plan struct {
 	// RecordTo takes the recording in place of a file.
 	RecordTo io.Writer
 	Files    []outfile.File // refreshed as the run goes
+	// View is what the result and its reports are of. It may ignore scenes, but not pick one, which the run might lack.
+	// A JSON file is the record of the run, and always has all of it.
+	View result.View
 	// DefaultFile saves a JSON summary under a name made of the package and the time.
 	DefaultFile bool
 	// OpenEnded makes the duration only a limit, so that to end sooner leaves nothing missing.
@@ -63,21 +66,24 @@ func New(p Plan) (*Job, error) {
 
 func newJob(p Plan, record io.Writer) (*Job, error) {
 	// A recording keeps microseconds, and must give the same result.
-	p.Poll.Warmup, p.Poll.Duration = p.Poll.Warmup.Truncate(time.Microsecond), (p.Poll.Duration + time.Microsecond - 1).Truncate(time.Microsecond)
-	if p.Options.Warmup, p.Options.Duration = p.Poll.Warmup, p.Poll.Duration; p.OpenEnded {
+	p.Poll.Warmup = p.Poll.Warmup.Truncate(time.Microsecond)
+	p.Poll.Duration = (p.Poll.Duration + time.Microsecond - 1).Truncate(time.Microsecond)
+	p.Options.Warmup = p.Poll.Warmup
+	p.Options.Duration = p.Poll.Duration
+	if p.OpenEnded {
 		p.Options.Duration = 0
 	}
 	run, err := live.NewMonitor(p.Phone, p.Poll, p.Options, record)
 	if p.Stages {
 		run.EnableStages()
 	}
-	return &Job{Monitor: run, until: p.Until, saver: saver{files: p.Files, byDefault: p.DefaultFile}}, err
+	return &Job{Monitor: run, until: p.Until, saver: saver{files: p.Files, byDefault: p.DefaultFile, view: p.View}}, err
 }
 
 // Result is how a run ended.
 type Result struct {
-	// Run lists the layers even if there is no result.
-	Run result.Run
+	// Summarized is of the plan's View. It lists the layers even if there is no result.
+	result.Summarized
 	// NoResult says why there are no figures, or is nil.
 	NoResult error
 	// Failed is anything else that went wrong. The figures stand.
@@ -100,9 +106,11 @@ func (j *Job) Finish(ctx context.Context, beside func(context.Context) error) (r
 		return Result{NoResult: r.Failed}
 	}
 	var saveErr error
-	r.Run, r.NoResult = j.Report()
+	whole, noResult := j.Report()
+	r.Summarized = j.saver.shown(&whole)
+	r.NoResult = noResult
 	if r.NoResult == nil {
-		r.Written, saveErr = j.saver.finish(&r.Run)
+		r.Written, saveErr = j.saver.finish(&whole)
 	} else {
 		saveErr = j.saver.withdraw()
 	}

@@ -51,7 +51,7 @@ func TestDiskFull(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		said := ""
 		r := measureInto(t, &fullDisk{3000}, func(j *Job) { said = new(j.State(false)).DiskLine() })
-		if !errors.Is(r.Failed, errFull) || *r.Run.Summary.DurationS != 8 || !strings.Contains(said, "Still measuring, but no space") {
+		if !errors.Is(r.Failed, errFull) || *r.Summary.DurationS != 8 || !strings.Contains(said, "Still measuring, but no space") {
 			t.Errorf("%v; the screen said %q", r.Err(), said)
 		}
 	})

@@ -10,7 +10,6 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/result"
-	"frametop/stats/verdict"
 	"frametop/ui/internal/guard"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
@@ -23,6 +22,7 @@ const autosaveEvery = 10 * time.Second
 type saver struct {
 	files     []outfile.File
 	byDefault bool
+	view      result.View
 
 	refreshed []outfile.File
 	// The default file is named after the package that is followed at the time.
@@ -47,22 +47,34 @@ func (s *saver) keepFresh(ctx context.Context, r *live.Monitor) {
 		case <-ticker.C:
 		}
 		r.SetSaveError(guard.Call(func() error {
-			run, err := r.Report()
+			run, err := r.Run()
 			if err != nil {
 				return nil //nolint:nilerr // no result yet, so nothing to lose
 			}
-			verdict.Unfinished(&run.Summary)
-			return s.refresh(&run, files)
+			run.Unfinished = true
+			return s.refresh(new(run.Whole(result.Everything)), files)
 		}))
 	}
 }
 
-func (s *saver) refresh(run *result.Run, files []outfile.File) (failed error) {
+func (s *saver) shown(whole *result.Summarized) result.Summarized {
+	shown, _ := whole.As(s.view) // a view that only ignores scenes cannot be lacking
+	return shown
+}
+
+func (s *saver) reportFor(f outfile.File, whole *result.Summarized) report.Report {
+	if f.Format == report.JSON {
+		return report.OfRun(whole)
+	}
+	return report.OfRun(new(s.shown(whole)))
+}
+
+func (s *saver) refresh(run *result.Summarized, files []outfile.File) (failed error) {
 	if s.byDefault {
 		failed = s.saveDefault(run, false)
 	}
 	for _, f := range files {
-		err := f.Write(report.OfRun(run))
+		err := f.Write(s.reportFor(f, run))
 		if err == nil && !slices.Contains(s.refreshed, f) {
 			s.refreshed = append(s.refreshed, f)
 		}
@@ -72,7 +84,7 @@ func (s *saver) refresh(run *result.Run, files []outfile.File) (failed error) {
 }
 
 // saveDefault keeps one file for the run. The last save takes a new name if a reader holds that file.
-func (s *saver) saveDefault(run *result.Run, last bool) error {
+func (s *saver) saveDefault(run *result.Summarized, last bool) error {
 	pkg := maybe.Value(run.Summary.Layer.Package)
 	if s.defaultFile.Path != "" && s.defaultPkg == pkg {
 		if err := s.defaultFile.Write(report.OfRun(run)); !last || !errors.Is(err, outfile.ErrHeld) {
@@ -91,8 +103,12 @@ func (s *saver) saveDefault(run *result.Run, last bool) error {
 }
 
 // finish writes every file. One failure stops nothing else.
-func (s *saver) finish(run *result.Run) (written []string, failed error) {
-	written, failed = outfile.WriteAll(s.files, report.OfRun(run))
+func (s *saver) finish(run *result.Summarized) (written []string, failed error) {
+	for _, f := range s.files {
+		paths, err := outfile.WriteAll([]outfile.File{f}, s.reportFor(f, run))
+		written = append(written, paths...)
+		failed = errors.Join(failed, err)
+	}
 	if !s.byDefault {
 		return written, failed
 	}

@@ -25,8 +25,8 @@ import (
 )
 
 const (
-	// afterglow lets the frames after the long one into the trace, with the slices that end in them.
-	afterglow = 300 * time.Millisecond
+	// tailAfterTrigger lets the frames after the long one into the trace, with the slices that end in them.
+	tailAfterTrigger = 300 * time.Millisecond
 	// traceSlack is how long after its time a trace that nobody stops ends by itself.
 	traceSlack    = 30 * time.Second
 	watchInterval = 250 * time.Millisecond
@@ -46,25 +46,25 @@ type Trace struct {
 }
 
 // Finish captures the trace, moves it here and reads it. When ctx ends, the trace ends early and is still read.
-func (t Trace) Finish(ctx context.Context) (result.Run, error) {
+func (t Trace) Finish(ctx context.Context) (result.Summarized, error) {
 	if t.Stacks && t.Options.Filter.Package == "" {
 		if err := t.findGame(ctx); err != nil {
-			return result.Run{}, err
+			return result.Summarized{}, err
 		}
 	}
 	file, err := t.create()
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	about := source.Circumstances{Started: t.Poll.Clock.Now(), Watchdog: t.UntilOver > 0, Sampled: t.Stacks}
 	if err := errors.Join(t.capture(ctx, &about, file), file.Close()); err != nil {
-		return result.Run{}, errors.Join(err, os.Remove(file.Name()))
+		return result.Summarized{}, errors.Join(err, os.Remove(file.Name()))
 	}
 	t.Say("Wrote " + file.Name())
 
 	saved, err := os.Open(file.Name())
 	if err != nil {
-		return result.Run{}, err
+		return result.Summarized{}, err
 	}
 	defer func() { _ = saved.Close() }() // it was only read
 	return source.LoadCapture(saved, t.Options, about)
@@ -111,13 +111,16 @@ func (t *Trace) findGame(ctx context.Context) error {
 		s := r.State(false).Summary
 		return s.Layer.Package != nil && maybe.Value(s.DurationS) >= 1
 	}}
-	plan.Poll.Interval, plan.Poll.HistogramsOnly, plan.Poll.LogMarkers, plan.Poll.Duration = watchInterval, true, false, lookForGame
+	plan.Poll.Interval = watchInterval
+	plan.Poll.Duration = lookForGame
+	plan.Poll.HistogramsOnly = true
+	plan.Poll.LogMarkers = false
 	j, err := New(plan)
 	if err != nil {
 		return err
 	}
 	result := j.Finish(ctx, nil)
-	if pkg := result.Run.Summary.Layer.Package; pkg != nil && result.Failed == nil {
+	if pkg := result.Summary.Layer.Package; pkg != nil && result.Failed == nil {
 		t.Options.Filter.Package = *pkg
 		t.Say("Sampling " + *pkg + ".")
 		return tracing.CheckPackage(*pkg)
@@ -135,7 +138,9 @@ func (t *Trace) measure(ctx context.Context, c *tracing.Capture, about *source.C
 		m, _ := s.Best()
 		return m != nil && m.MaxMs >= units.Millis(t.UntilOver)
 	}
-	plan, running, looked := t.Plan, true, t.Poll.Clock.Now()
+	plan := t.Plan
+	running := true
+	looked := t.Poll.Clock.Now()
 	var gone error
 	plan.Until = func(r *live.Monitor) bool {
 		if now := t.Poll.Clock.Now(); now.Sub(looked) >= lookEvery {
@@ -144,8 +149,10 @@ func (t *Trace) measure(ctx context.Context, c *tracing.Capture, about *source.C
 		}
 		return !running || t.UntilOver > 0 && long(new(r.State(false).Summary))
 	}
-	if plan.Poll.Interval = 2 * watchInterval; t.UntilOver > 0 {
-		plan.Poll.Interval, plan.OpenEnded = watchInterval, true
+	plan.Poll.Interval = 2 * watchInterval
+	if t.UntilOver > 0 {
+		plan.Poll.Interval = watchInterval
+		plan.OpenEnded = true
 	}
 	j, err := New(plan)
 	if err != nil {
@@ -158,7 +165,7 @@ func (t *Trace) measure(ctx context.Context, c *tracing.Capture, about *source.C
 	if err := cmp.Or(gone, result.Failed); err != nil && ctx.Err() == nil {
 		return err
 	}
-	s := &result.Run.Summary
+	s := &result.Summary
 	// Without --package, the trace's report needs the app that was watched.
 	if s.Layer.Package != nil && t.Options.Filter == (sample.Filter{}) {
 		t.Options.Filter.Package = *s.Layer.Package
@@ -167,12 +174,15 @@ func (t *Trace) measure(ctx context.Context, c *tracing.Capture, about *source.C
 	case t.UntilOver == 0:
 		about.Capture = trace.Capture{Asked: t.Poll.Duration, CutOff: ctx.Err() != nil}
 	case long(s):
-		<-t.Poll.Clock.After(afterglow)
+		<-t.Poll.Clock.After(tailAfterTrigger)
 		m, basis := s.Best()
-		about.Capture = trace.Capture{Trigger: units.FromMillis(m.MaxMs), TriggerAgo: afterglow + watchInterval/2}
-		about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped at %s, just after a long frame: %s.", words.Clock(result.Run.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
+		about.Capture = trace.Capture{Trigger: units.FromMillis(m.MaxMs), TriggerAgo: tailAfterTrigger + watchInterval/2}
+		about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped at %s, just after a long frame: %s.", words.Clock(result.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
 	default:
-		why := maybe.Either(running, "the trace was stopped", "Perfetto ended by itself")
+		why := "Perfetto ended by itself"
+		if running {
+			why = "the trace was stopped"
+		}
 		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame took %v before %s.", t.UntilOver, why))
 	}
 	return nil

@@ -171,7 +171,7 @@ func WriteAll(files []File, r report.Report) (written []string, failed error) {
 func (f File) Remove() error { return os.Remove(target(f.Path)) }
 
 // SaveNew writes a JSON summary under a default name, which it returns.
-func SaveNew(run *result.Run, now time.Time) (string, error) {
+func SaveNew(run *result.Summarized, now time.Time) (string, error) {
 	f, err := CreateDefault(run.Summary.Layer.Package, now, ".json")
 	if err != nil {
 		return "", err

@@ -29,7 +29,7 @@ func TestFileThatAReaderHoldsOpen(t *testing.T) {
 			if err := os.WriteFile("run.json", []byte("old"), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			written, err := WriteAll([]File{{Path: "run.json", Format: report.JSON}}, report.OfRun(&result.Run{}))
+			written, err := WriteAll([]File{{Path: "run.json", Format: report.JSON}}, report.OfRun(&result.Summarized{}))
 			drafts, _ := filepath.Glob("*.tmp")
 			if data, _ := os.ReadFile(want); err != nil || written[0] != want || !json.Valid(data) || len(drafts) > 0 {
 				t.Errorf("%v: wrote %q, with %q; left %q", err, written, data, drafts)

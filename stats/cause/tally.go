@@ -1,0 +1,205 @@
+package cause
+
+import (
+	"slices"
+	"sort"
+	"time"
+
+	"frametop/stats/frames"
+	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
+	"frametop/stats/units"
+)
+
+// HitchesListed is the number of hitches in a summary.
+const HitchesListed = 20
+
+// standsOutFactor is how many times longer than its neighbours a hitch must be to count towards stutter.
+const standsOutFactor = 1.6
+
+// Length is how long the frame took.
+func (h Hitch) Length() time.Duration { return units.FromMillis(h.Ms) }
+
+// Span is the time that the frame took up.
+func (h Hitch) Span() span.Span {
+	start := units.FromSeconds(h.AtS)
+	return span.Of(start, start+h.Length())
+}
+
+// Baseline is what a long frame is measured against.
+type Baseline struct {
+	Pace   time.Duration // the frame time to expect there
+	Usual  time.Duration // the mean of the frames around it
+	InTime time.Duration // the longest frame that meets the target
+	// InSlowStretch says that the frame lies in a slow stretch, and Overworked that a thread or the GPU is to blame for that stretch.
+	InSlowStretch, Overworked bool
+}
+
+// HitchTally sums up the hitches of a run, and its uneven frames. The zero value has none.
+type HitchTally struct {
+	Groups  []HitchGroup
+	Longest []Hitch // longest first
+	// StandingOut counts the hitches that are long enough, beside their neighbours, to be stutter.
+	StandingOut int
+	Uneven      UnevenFrames
+
+	// A slow stretch counts its own lost time, so the hitches within one must be taken out of that.
+	lostInStretches []runningLoss
+}
+
+// runningLoss is the time that hitches have lost up to a moment.
+type runningLoss struct{ at, total time.Duration }
+
+// HitchGroup is the hitches of one cause and thread. Frozen frames have groups of their own.
+type HitchGroup struct {
+	Frozen bool
+	Count  int
+	Lost   time.Duration // over the pace around them; all of a frozen frame
+	Worst  Hitch
+	// Spikes counts those that are spikes, and SpikeTime adds up their lengths.
+	Spikes    int
+	SpikeTime time.Duration
+	// Span reaches from the start of the first to the end of the last, unless SomeUntimed is set.
+	Span span.Span
+	// A hitch that is known only from a histogram has no time.
+	SomeUntimed, WorstUntimed bool
+}
+
+// Add counts a number of hitches that are alike. They must come in order of time.
+func (t *HitchTally) Add(h Hitch, count int, baseline Baseline) {
+	group := t.groupOf(h)
+	if group.Count == 0 {
+		group.Span = h.Span()
+	}
+	group.Span = group.Span.Cover(h.Span())
+	if h.Ms > group.Worst.Ms {
+		group.Worst = h
+		group.WorstUntimed = false
+	}
+	t.count(group, h.Length(), count, baseline)
+
+	if baseline.InSlowStretch {
+		lost := time.Duration(count) * (h.Length() - baseline.Pace)
+		t.lostInStretches = append(t.lostInStretches, runningLoss{at: h.Span().Middle(), total: t.lostBefore(span.All.To) + lost})
+	}
+	t.list(h)
+}
+
+// AddUntimed counts hitches of which only the length is known.
+func (t *HitchTally) AddUntimed(length time.Duration, count int, baseline Baseline) {
+	h := Hitch{Ms: units.RoundMs(length), Cause: Unknown}
+	group := t.groupOf(h)
+	group.SomeUntimed = true
+	if h.Ms > group.Worst.Ms {
+		group.Worst = h
+		group.WorstUntimed = true
+	}
+	t.count(group, h.Length(), count, baseline)
+}
+
+// groupOf starts a group for a hitch that is unlike any before it.
+func (t *HitchTally) groupOf(h Hitch) *HitchGroup {
+	frozen := h.Length() > frames.FrozenLimit
+	for i := range t.Groups {
+		if group := &t.Groups[i]; group.Frozen == frozen && sameCause(group.Worst, h) {
+			return group
+		}
+	}
+	t.Groups = append(t.Groups, HitchGroup{Frozen: frozen})
+	return &t.Groups[len(t.Groups)-1]
+}
+
+// sameCause does not compare the threads where the cause is unknown, since a trace then names a thread only as a hint.
+func sameCause(a, b Hitch) bool {
+	sameThread := a.Cause == Unknown || maybe.Value(a.Thread) == maybe.Value(b.Thread)
+	sameWork := maybe.Value(a.Work) == maybe.Value(b.Work)
+	return a.Cause == b.Cause && a.Screenshot == b.Screenshot && sameThread && sameWork
+}
+
+func (t *HitchTally) count(group *HitchGroup, length time.Duration, count int, baseline Baseline) {
+	group.Count += count
+	together := time.Duration(count) * length
+	if group.Frozen {
+		group.Lost += together
+		return
+	}
+	group.Lost += together - time.Duration(count)*baseline.Pace
+	if frames.IsSpike(length, baseline.Pace) {
+		group.Spikes += count
+		group.SpikeTime += together
+	}
+	if float64(length) >= standsOutFactor*float64(baseline.Usual) {
+		t.StandingOut += count
+	}
+}
+
+// list keeps a hitch if it is among the longest.
+func (t *HitchTally) list(h Hitch) {
+	place := sort.Search(len(t.Longest), func(i int) bool { return t.Longest[i].Ms < h.Ms })
+	if place < HitchesListed {
+		withRoom := t.Longest[:min(len(t.Longest), HitchesListed-1)]
+		t.Longest = slices.Insert(withRoom, place, h)
+	}
+}
+
+func (t *HitchTally) lostBefore(at time.Duration) time.Duration {
+	earlier := sort.Search(len(t.lostInStretches), func(i int) bool { return t.lostInStretches[i].at >= at })
+	if earlier == 0 {
+		return 0
+	}
+	return t.lostInStretches[earlier-1].total
+}
+
+// LostIn is the time that the hitches within a slow stretch lost.
+func (t *HitchTally) LostIn(stretch span.Span) time.Duration {
+	return t.lostBefore(stretch.To) - t.lostBefore(stretch.From)
+}
+
+// Lost is the time that all hitches lost.
+func (t *HitchTally) Lost() (sum time.Duration) {
+	for i := range t.Groups {
+		sum += t.Groups[i].Lost
+	}
+	return sum
+}
+
+// Clone returns a tally that goes on by itself.
+func (t HitchTally) Clone() HitchTally {
+	t.Groups = slices.Clone(t.Groups)
+	t.Longest = slices.Clone(t.Longest)
+	t.lostInStretches = slices.Clip(t.lostInStretches)
+	return t
+}
+
+// UnevenFrames sums up the frames that are no hitch, but are longer than the frame before them.
+type UnevenFrames struct {
+	Count       int
+	Lost        time.Duration // outside slow stretches, which count their own
+	Span        span.Span
+	Short, Long time.Duration // the latest pair of lengths
+}
+
+// Add counts changes from a short frame to a long one, which ends at a time.
+func (u *UnevenFrames) Add(count int, end, short, long time.Duration, baseline Baseline) {
+	// Work that takes between two refreshes must give both lengths, so it is the overwork that is told.
+	if baseline.Overworked {
+		return
+	}
+	if u.Count == 0 {
+		u.Span.From = max(end-long, 0)
+	}
+	u.Span.To = end
+	u.Count += count
+	u.Short = short
+	u.Long = long
+
+	meetsTarget := long <= baseline.InTime
+	if !baseline.InSlowStretch && !meetsTarget {
+		u.Lost += time.Duration(count) * (long - short)
+	}
+}
+
+// Span is the time of a slow stretch.
+func (s SlowStretch) Span() span.Span {
+	return span.Of(units.FromSeconds(s.StartS), units.FromSeconds(s.StartS+s.DurationS))
+}

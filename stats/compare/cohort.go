@@ -1,0 +1,183 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"frametop/stats/coll"
+	"frametop/stats/figure"
+	"frametop/stats/frames"
+	"frametop/stats/gate"
+	"frametop/stats/result"
+	"frametop/stats/summary"
+)
+
+// What it takes to set runs side by side, here and in a benchmark or a trend.
+
+// Spoiled is the one place that says why a run is left out. It is empty for one that counts.
+// A run that the user made and picked counts as long as it has frames.
+func (o Options) Spoiled(s *summary.Summary) string {
+	if m, _ := s.Best(); !o.Unattended && s.Bench == nil && m != nil {
+		return ""
+	}
+	return o.Budget.For(s.Device, "").Require.Spoiled(s)
+}
+
+// Sound returns the runs that are not spoiled.
+func (o Options) Sound(runs []Entry) []Entry {
+	return coll.Without(runs, func(r Entry) bool { return o.Spoiled(&r.Summary) != "" })
+}
+
+// SegmentNames lists the names that the runs' segments have, in the order of their first appearance.
+func SegmentNames(runs []Entry) (names []string) {
+	seen := map[string]bool{}
+	for i := range runs {
+		for _, seg := range runs[i].Summary.Segments {
+			if !seen[seg.Name] {
+				names = append(names, seg.Name)
+				seen[seg.Name] = true
+			}
+		}
+	}
+	return names
+}
+
+// Cohort is groups of runs that stand side by side. They are judged alike once, so a run has one set of figures wherever it appears.
+type Cohort struct {
+	Options
+	Groups   [][]Entry // as they were judged
+	Counted  [][]Entry // the same without the spoiled ones
+	Basis    frames.Basis
+	JudgedBy float64 // the target
+
+	rule gate.Rule
+	// atOwnPace are the Groups against their common target, before they were given a common pace.
+	atOwnPace [][]Entry
+	entered   [][]Entry // of a scene: the runs that got to it, with or without frames
+	byScene   [][]Entry // the sound runs, once a scene is asked for
+	segments  map[string]*Cohort
+}
+
+// Alike leaves the runs that it is given as they are. The basis is exact only if every run that counts goes by exact figures.
+func (o Options) Alike(groups ...[]Entry) *Cohort {
+	return o.alike(o.Budget.For(phoneOf(groups), ""), groups)
+}
+
+// phoneOf is that of the newest runs.
+func phoneOf(groups [][]Entry) (d summary.Device) {
+	for _, g := range groups {
+		if len(g) > 0 {
+			d = g[0].Summary.Device
+		}
+	}
+	return d
+}
+
+func (o Options) alike(rule gate.Rule, groups [][]Entry) *Cohort {
+	c := &Cohort{Options: o, rule: rule, Basis: frames.Exact, segments: map[string]*Cohort{}}
+	target := result.CommonTarget(cmp.Or(rule.TargetFPS, o.TargetFPS), summariesOf(groups))
+	c.JudgedBy = target.FPS
+	c.atOwnPace = mapEach(groups, func(e Entry) Entry { return e.against(target) })
+
+	pace := result.CommonPace(target, summariesOf(c.atOwnPace))
+	c.Groups = mapEach(c.atOwnPace, func(e Entry) Entry { return e.atPace(pace) })
+	c.Counted = coll.Map(c.Groups, o.Sound)
+	for _, s := range summariesOf(c.Counted) {
+		if _, basis := s.Best(); basis != frames.Exact {
+			c.Basis = frames.Timestats
+		}
+	}
+	return c
+}
+
+func summariesOf(groups [][]Entry) (all []*summary.Summary) {
+	for _, group := range groups {
+		for i := range group {
+			all = append(all, &group[i].Summary)
+		}
+	}
+	return all
+}
+
+func mapEach(groups [][]Entry, change func(Entry) Entry) [][]Entry {
+	return coll.Map(groups, func(group []Entry) []Entry { return coll.Map(group, change) })
+}
+
+// Segment cuts the sound runs down to a segment, which has a pace of its own. Its groups leave out those that have no frame in it.
+func (c *Cohort) Segment(name string) *Cohort {
+	if c.segments[name] != nil {
+		return c.segments[name]
+	}
+	rule := c.Budget.For(phoneOf(c.Groups), name)
+	if c.EachSegment && !slices.Contains(c.Budget.Ignore, name) {
+		rule = rule.Over(c.rule)
+	}
+	entered := c.cutTo(rule)
+	drew := coll.Map(entered, func(group []Entry) []Entry {
+		return coll.Without(group, func(e Entry) bool { return !e.Summary.HasFrames() })
+	})
+	in := c.alike(rule, drew)
+	in.entered = entered
+	c.segments[name] = in
+	return in
+}
+
+// cutTo gives a rule's scene of each sound run that has it. A scene that the budget names is viewed just as a report views it.
+func (c *Cohort) cutTo(rule gate.Rule) [][]Entry {
+	if c.byScene == nil {
+		c.byScene = mapEach(coll.Map(c.atOwnPace, c.Sound), Entry.byScene)
+	}
+	from := c.byScene
+	if slices.Contains(c.Budget.Scenes(phoneOf(c.Groups)), rule.Scene) {
+		from = coll.Map(c.atOwnPace, c.Sound)
+	}
+	entered := make([][]Entry, len(from))
+	for i, group := range from {
+		for _, run := range group {
+			if scene, err := run.as(c.Budget.View(rule, run.view)); err == nil {
+				entered[i] = append(entered[i], scene)
+			}
+		}
+	}
+	return entered
+}
+
+// judgeEach holds each run of a group to the conditions.
+func (c *Cohort) judgeEach(group int) (out []gate.Verdict) {
+	runs := c.Groups[group]
+	if c.entered != nil && len(c.entered[group]) > len(runs) {
+		runs = c.entered[group]
+	}
+	for i := 0; i < len(runs) && c.Budget.Checks(); i++ {
+		out = append(out, gate.InRun(runs[i].Name, c.rule.Judge(&runs[i].Summary))...)
+	}
+	return out
+}
+
+// CheckAlone holds each run of a group to the budget, with nothing to compare it to.
+func (c *Cohort) CheckAlone(group int) (out []gate.Verdict) {
+	for _, r := range c.atOwnPace[group] {
+		out = append(out, gate.InRun(r.Name, c.Budget.Check(r.source(), r.view))...)
+	}
+	return out
+}
+
+// Limits are those for the cohort's phone, in any scene.
+func (c *Cohort) Limits() []gate.Limit {
+	all := c.rule.Limits
+	for _, scene := range c.Budget.Scenes(phoneOf(c.Groups)) {
+		all = slices.Concat(all, c.Budget.For(phoneOf(c.Groups), scene).Limits)
+	}
+	return all
+}
+
+// Subjects gives some of the runs in the cohort's basis.
+func (c *Cohort) Subjects(runs []Entry) (out []figure.Subject) {
+	for i := range runs {
+		out = append(out, figure.InBasis(&runs[i].Summary, c.Basis))
+	}
+	return out
+}
+
+// Over sums up a figure of some runs. It is nil unless all of them have it.
+func Over(runs []figure.Subject, f *figure.Figure) *Side { return sideOf(values(runs, f.Of)) }

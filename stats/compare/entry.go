@@ -1,0 +1,80 @@
+package compare
+
+import (
+	"frametop/stats/frames"
+	"frametop/stats/gate"
+	"frametop/stats/maybe"
+	"frametop/stats/result"
+	"frametop/stats/summary"
+)
+
+// Entry is one run among those that stand side by side.
+type Entry struct {
+	Name    string          `json:"name"`
+	Summary summary.Summary `json:"summary"`
+
+	run          *result.Run // gives its other views; nil if Summary is all there is
+	view         result.View // that Summary is of
+	ownTargetFPS float64
+}
+
+// Enter takes a run as it loads, while its timeline is at hand. whole must be of all of the run.
+func (o Options) Enter(name string, whole *result.Summarized) (Entry, error) {
+	entry := Entry{Name: name, run: whole.Light(), ownTargetFPS: maybe.Value(whole.Summary.TargetFPS)}
+	asked := o.Part
+	asked.Target = frames.Target{FPS: o.TargetFPS, Given: o.TargetFPS > 0}
+	entry.view = o.Budget.View(o.Budget.For(whole.Summary.Device, ""), asked)
+
+	part, err := whole.Run.Summarize(entry.view)
+	// A benchmark's run that was spoiled may never have got to that part, and is kept to say so.
+	if err != nil && whole.Summary.Bench != nil && (gate.Requirements{}).Spoiled(&whole.Summary) != "" {
+		entry.view = result.View{Target: entry.view.Target, Detail: entry.view.Detail}
+		part, err = whole.Run.Summarize(entry.view)
+	}
+	entry.Summary = part.Summary
+	return entry, err
+}
+
+func (e Entry) source() *result.Run {
+	if e.run == nil {
+		return result.Saved(e.Summary)
+	}
+	return e.run
+}
+
+// as gives another view of the same run.
+func (e Entry) as(view result.View) (Entry, error) {
+	e.run = e.source()
+	part, err := e.run.Summarize(view)
+	e.view = view
+	e.Summary = part.Summary
+	return e, err
+}
+
+// against judges the run by another target, unless it has that one.
+func (e Entry) against(target frames.Target) Entry {
+	hasIt := e.view.Target == target || !target.Given && maybe.Value(e.Summary.TargetFPS) == target.FPS
+	if hasIt {
+		return e
+	}
+	view := e.view
+	view.Target = target
+	if other, err := e.as(view); err == nil {
+		return other
+	}
+	return e // its recording has gone since it was loaded
+}
+
+// atPace counts the run's frames by a pace that it shares with others.
+func (e Entry) atPace(pace *result.Pace) Entry {
+	paced, _ := result.Saved(e.Summary).Summarize(result.View{Pace: pace}) // the whole cannot be lacking
+	e.Summary = paced.Summary
+	return e
+}
+
+// byScene returns the entry with its summary standing in for the run. That has each scene's figures, so no recording is read again.
+func (e Entry) byScene() Entry {
+	e.run = result.Saved(e.Summary)
+	e.view = result.View{MayBeEmpty: true, Detail: result.WithoutSoak}
+	return e
+}

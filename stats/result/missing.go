@@ -1,0 +1,99 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"frametop/stats/frames"
+	"frametop/stats/internal/span"
+	"frametop/stats/summary"
+	"frametop/stats/units"
+)
+
+// MissingTime is the time that was asked for and has no counted frames.
+type MissingTime struct {
+	Percent *float64 // nil where the source cannot say
+	Parts   []summary.Missing
+	Pauses  []summary.Period // those of the parts that are pauses
+}
+
+// UnknownMissingTime is for a source that does not say when its frames came.
+func UnknownMissingTime() MissingTime {
+	return MissingTime{Parts: []summary.Missing{}, Pauses: []summary.Period{}}
+}
+
+// MissingTimeOf sums up a run's absences. asked is the length of the whole.
+func MissingTimeOf(absences []summary.Absence, asked time.Duration) MissingTime {
+	missing := UnknownMissingTime()
+	var sum time.Duration
+	for _, absence := range absences {
+		sum += absence.Length()
+		period := summary.PeriodOf(absence.Span)
+		missing.Parts = append(missing.Parts, summary.Missing{Period: period, Kind: absence.Kind, Cause: absence.Cause})
+		if absence.Kind == summary.MissingPause {
+			missing.Pauses = append(missing.Pauses, period)
+		}
+	}
+	percent := 100 * sum.Seconds() / max(asked, 1).Seconds()
+	missing.Percent = new(units.Round(min(percent, 100), 3))
+	return missing
+}
+
+// missingIn is the run's missing time within a scope.
+func (r *Run) missingIn(sc *scope) MissingTime {
+	if sc.whole {
+		return r.Missing
+	}
+	var absences []summary.Absence
+	for _, missing := range slices.Concat(r.Missing.Parts, r.missingInIgnored(sc)) {
+		for _, within := range sc.asked.Touching(missing.Span()) {
+			part := within.Clip(missing.Span())
+			// A scene is logged a moment before its first frame, and the pause up to there is the last scene's.
+			if missing.Kind == summary.MissingPause && part.Length() <= frames.FrozenLimit {
+				continue
+			}
+			absences = append(absences, summary.Absence{Span: part, Kind: missing.Kind, Cause: missing.Cause})
+		}
+	}
+	known := span.Set{span.Of(0, r.plannedEnd()+frames.CountingLag)}
+	for _, beyond := range sc.asked.Minus(known) {
+		absences = append(absences, summary.Absence{Span: beyond, Kind: summary.MissingCutOff, Cause: "the run had ended"})
+	}
+	slices.SortStableFunc(absences, byStart)
+	return MissingTimeOf(absences, sc.asked.Length())
+}
+
+func byStart(a, b summary.Absence) int { return cmp.Compare(a.From, b.From) }
+
+// missingInIgnored is for a saved summary that left some scenes out, and so does not list their missing time.
+// Their frames show how much there was.
+func (r *Run) missingInIgnored(sc *scope) (out []summary.Missing) {
+	if r.Part == nil {
+		return nil
+	}
+	for _, i := range sc.segments {
+		segment := &r.data.segments().each[i]
+		if !slices.Contains(r.Part.Ignored, segment.Name) {
+			continue
+		}
+		if absence, some := unaccountedIn(segment, nil); some {
+			out = append(out, summary.Missing{Period: summary.PeriodOf(absence.Span), Kind: absence.Kind, Cause: absence.Cause})
+		}
+	}
+	return out
+}
+
+// unaccountedIn is the time of a segment that neither its frames nor some known pauses fill. It is placed at the segment's end.
+func unaccountedIn(segment *summary.Segment, pauses span.Set) (_ summary.Absence, some bool) {
+	during := segment.Span()
+	left := span.Set{during}.Minus(pauses).Length()
+	if metrics, _ := segment.Best(); metrics != nil {
+		left -= metrics.Elapsed()
+	}
+	return summary.Absence{
+		Span:  span.Of(during.To-left, during.To),
+		Kind:  summary.MissingUncounted,
+		Cause: "or as long before that, the frames do not account for the time",
+	}, left > frames.CountingLag
+}

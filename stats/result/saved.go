@@ -1,0 +1,235 @@
+package result
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"frametop/stats/cause"
+	"frametop/stats/coll"
+	"frametop/stats/frames"
+	"frametop/stats/maybe"
+	"frametop/stats/series"
+	"frametop/stats/summary"
+	"frametop/stats/timeline"
+	"frametop/stats/units"
+)
+
+// Saved makes a run of a summary that this release made. A file may be of an earlier one, and goes through Open.
+func Saved(s summary.Summary) *Run {
+	facts := Facts{
+		Source:     s.Source,
+		Label:      s.Label,
+		StartedAt:  s.StartedAt,
+		Length:     units.FromSeconds(maybe.Value(s.DurationS)),
+		Device:     s.Device,
+		App:        s.App,
+		Notes:      s.Notes,
+		Layer:      s.Layer,
+		Layers:     s.Layers,
+		Handover:   s.Handover,
+		Unfinished: s.Unfinished,
+		Failures:   s.Failures,
+		Warnings:   coll.Without(s.Warnings, summary.Warning.OfFigures),
+		Remarks:    s.Remarks,
+		Missing:    MissingTime{Percent: s.MissingPercent, Parts: s.Missing, Pauses: s.Pauses},
+		Gaps:       s.Gaps,
+		OpenFrame:  s.OpenFrame,
+		Exits:      s.Exits,
+		Conditions: s.Conditions,
+		SeriesDefs: s.Series.Defs(),
+		Counters:   Counters{Causes: s.Causes, Display: s.Display, Stages: s.Stages, Rests: s.Rests},
+		Part:       s.Part,
+		CutShort:   s.CutShort,
+	}
+	return &Run{Facts: facts, data: newSavedData(&s, frames.Target{FPS: maybe.Value(s.TargetFPS)})}
+}
+
+// savedData answers from a summary. That is exact for the summary's own view, and for the figures of one scene.
+// All else is estimated from histograms and from the longest hitches, and a summary that rests on it has the warning Estimated.
+type savedData struct {
+	*summary.Summary
+	judgedBy frames.Target
+
+	allSegments func() *segmentList
+	allMarkers  func() timeline.Markers
+	allReadings func() *series.Store // as far as the overview has them
+}
+
+func newSavedData(s *summary.Summary, target frames.Target) *savedData {
+	d := &savedData{Summary: s, judgedBy: target, allMarkers: sync.OnceValue(s.Markers)}
+	d.allSegments = sync.OnceValue(func() *segmentList {
+		return newSegmentList(d.recountSegments(s.Segments), d.recountSegments(s.PooledSegments))
+	})
+	d.allReadings = sync.OnceValue(d.readOverview)
+	return d
+}
+
+func (d *savedData) target() frames.Target             { return d.judgedBy }
+func (d *savedData) against(target frames.Target) data { return newSavedData(d.Summary, target) }
+func (d *savedData) segments() *segmentList            { return d.allSegments() }
+func (d *savedData) markers() timeline.Markers         { return d.allMarkers() }
+func (d *savedData) timeline() *timeline.Timeline      { return &timeline.Timeline{} }
+func (d *savedData) overview() *summary.Overview       { return d.Overview }
+
+// hasOtherTarget reports whether the summary was saved against another frame rate.
+func (d *savedData) hasOtherTarget() bool {
+	return d.HasFrames() && d.judgedBy.FPS > 0 && d.judgedBy.FPS != d.Aim()
+}
+
+// standsFor reports whether the saved verdict is that of the scope.
+func (d *savedData) standsFor(sc *scope) bool { return sc.whole && !d.hasOtherTarget() }
+
+// keepsFigures reports whether the saved figures hold. A target that the user gave is the pace too, which it may not have been then.
+func (d *savedData) keepsFigures() bool { return !d.hasOtherTarget() && !d.judgedBy.Given }
+
+func (d *savedData) recount(f frames.Figures) frames.Figures {
+	if d.keepsFigures() {
+		return f
+	}
+	own := CommonPace(d.judgedBy, []*summary.Summary{{Figures: f}})
+	return own.recount(f, d.Aim())
+}
+
+func (d *savedData) recountSegments(segments []summary.Segment) []summary.Segment {
+	if d.keepsFigures() {
+		return segments
+	}
+	segments = slices.Clone(segments)
+	for i := range segments {
+		segments[i].Figures = d.recount(segments[i].Figures)
+	}
+	return segments
+}
+
+func (d *savedData) figures(sc *scope) frames.Figures {
+	if sc.whole {
+		return d.recount(d.Figures)
+	}
+	var only frames.Figures
+	var all []*frames.Metrics
+	for _, scene := range d.segments().scenesOf(sc.segments) {
+		if metrics, _ := scene.Best(); metrics != nil {
+			only = scene.Figures
+			all = append(all, metrics)
+		}
+	}
+	if len(all) <= 1 {
+		return only
+	}
+	return frames.Joined(frames.Target{FPS: d.aim(), Given: d.judgedBy.Given}, all...)
+}
+
+func (d *savedData) aim() float64 {
+	if d.judgedBy.FPS > 0 {
+		return d.judgedBy.FPS
+	}
+	return d.Aim()
+}
+
+func (d *savedData) readings(*scope) readings {
+	return readings{figures: d.Series, notMeasured: d.SeriesNotMeasured}
+}
+
+func (d *savedData) threads(sc *scope) []cause.Thread {
+	if sc.whole {
+		return d.Threads
+	}
+	return nil
+}
+
+func (d *savedData) trouble(sc *scope, figures frames.Figures) trouble {
+	found := trouble{stretches: d.SlowStretches, longest: d.Hitches, basis: frames.Timestats}
+	if d.standsFor(sc) && d.Verdict != nil {
+		return found // nothing will be judged
+	}
+	if !sc.whole {
+		found.stretches = clipStretches(d.SlowStretches, sc.measured, d.markers())
+		found.longest = d.hitchesIn(sc)
+	}
+	isSlow := func(s cause.SlowStretch) bool { return s.AvgFPS > 0 && frames.FallsShort(s.AvgFPS, d.aim()) }
+	if d.hasOtherTarget() {
+		found.stretches = coll.Without(found.stretches, func(s cause.SlowStretch) bool { return !isSlow(s) })
+	}
+	metrics, _ := figures.Best()
+	if metrics == nil {
+		return found
+	}
+
+	buckets := bucketJudge{metrics: metrics, stretches: found.stretches, listed: found.longest}
+	buckets.distribution, _ = metrics.Buckets(d.aim())
+	buckets.pacing = frames.NewPacing(buckets.distribution, frames.Target{FPS: d.aim(), Given: d.judgedBy.Given})
+	for _, stretch := range found.stretches {
+		if isSlow(stretch) && d.Source.Traits().Times && (buckets.slowestFPS == 0 || stretch.AvgFPS < buckets.slowestFPS) {
+			buckets.slowestFPS = stretch.AvgFPS
+		}
+	}
+	found.hitches = buckets.tally()
+	return found
+}
+
+// hitchesIn falls back on the worst hitch of the scope's segments, if it has none of the run's longest.
+func (d *savedData) hitchesIn(sc *scope) []cause.Hitch {
+	hitches := coll.Without(d.Hitches, func(h cause.Hitch) bool { return !sc.measured.Holds(h.Span()) })
+	if worst := d.segments().pool(sc.segments).WorstHitch; len(hitches) == 0 && worst != nil {
+		return []cause.Hitch{*worst}
+	}
+	return hitches
+}
+
+func (d *savedData) memoryGrowth(sc *scope) *series.Growth {
+	switch {
+	case d.Overview == nil:
+		return nil
+	case sc.whole:
+		length := time.Duration(len(d.Overview.FPS)) * units.FromSeconds(d.Overview.StepS)
+		return d.allReadings().MemoryGrowth(0, length)
+	}
+	return growthIn(d.allReadings(), sc)
+}
+
+// readOverview turns the overview's memory back into readings.
+func (d *savedData) readOverview() *series.Store {
+	var store series.Store
+	step := units.FromSeconds(d.Overview.StepS)
+	for _, name := range []series.Name{series.RSS, series.Swap} {
+		for i, value := range d.Overview.Series[name] {
+			reading := series.Reading{At: time.Duration(i) * step, Over: step}
+			series.AddOr(&reading, name, value, "")
+			store.Add(reading, 0)
+		}
+	}
+	return &store
+}
+
+// soak leaves out the figures that rest on frames which the scope ignores.
+func (d *savedData) soak(sc *scope, s *summary.Summary) *summary.Soak {
+	if d.Soak == nil || d.standsFor(sc) {
+		return d.Soak
+	}
+	soak := &summary.Soak{
+		ThrottledAfterS: s.ThrottledAt(),
+		MemoryGrowth:    d.Soak.MemoryGrowth,
+		BatteryPerHour:  d.Soak.BatteryPerHour,
+		BatteryHours:    d.Soak.BatteryHours,
+		Minutes:         d.Soak.Minutes,
+	}
+	if sc.whole {
+		soak.SustainedFPS = d.Soak.SustainedFPS
+		soak.EnergyPerFrameMJ = d.Soak.EnergyPerFrameMJ
+	} else if d.Overview != nil {
+		soak.SustainedFPS = meanOfLastThird(d.Overview.Only(sc.measured).FPS)
+	}
+	return soak
+}
+
+func meanOfLastThird(values []*float64) *float64 {
+	var sum, count float64
+	for _, value := range values[len(values)*2/3:] {
+		if value != nil {
+			sum += *value
+			count++
+		}
+	}
+	return known(sum/count, 2)
+}

@@ -1,0 +1,209 @@
+package result
+
+import (
+	"cmp"
+	"fmt"
+
+	"frametop/stats/coll"
+	"frametop/stats/maybe"
+	"frametop/stats/series"
+	"frametop/stats/summary"
+	"frametop/stats/units"
+	"frametop/stats/verdict"
+)
+
+// Summarize derives the summary of a view. It starts from an empty Summary, so what it does not fill in is null, and never stale.
+func (r *Run) Summarize(v View) (Summarized, error) {
+	if exact := r.rereadFor(v); exact != nil {
+		return exact.Summarize(v)
+	}
+	sc, err := r.resolve(v)
+	if err != nil {
+		return Summarized{}, err
+	}
+	d := r.data
+	if v.Target.FPS > 0 {
+		d = d.against(v.Target)
+	}
+
+	out := Summarized{Run: r, Timeline: *d.timeline()}
+	s := &out.Summary
+	r.describe(s, sc)
+	s.TargetFPS = maybe.Of(d.target().FPS)
+	s.Figures = d.figures(sc)
+	if !s.HasFrames() && sc.mustHaveFrames(v) {
+		return Summarized{}, fmt.Errorf("the part %s has no frames; the run is %.1f s long", sc.part, r.end().Seconds())
+	}
+	r.addEvents(s, sc)
+	r.addCounters(&out, sc)
+	if !sc.whole {
+		out.Timeline = out.Timeline.Only(sc.measured)
+	}
+
+	found := d.trouble(sc, s.Figures)
+	s.SlowStretches = found.stretches
+	s.Hitches = found.longest
+	r.addJudgement(s, sc, d, found)
+
+	s.Segments = []summary.Segment{}
+	if v.Detail != AtAGlance {
+		s.Segments, s.PooledSegments = d.segments().listedIn(sc)
+		r.addReadings(s, sc, d)
+	}
+	// A run is a test of endurance with or without its loading screens. One scene of it is not.
+	if v.Detail < WithoutSoak && (sc.whole || sc.onlyIgnores()) {
+		s.Soak = d.soak(sc, s)
+	}
+	if v.Detail == Everything {
+		s.Overview = overviewOf(sc, d)
+	}
+	if v.Pace != nil {
+		s.Figures = v.Pace.recount(s.Figures, s.Aim())
+	}
+	return out, nil
+}
+
+// Whole is the summary of all of the run, against its own target.
+func (r *Run) Whole(detail Detail) Summarized {
+	whole, _ := r.Summarize(View{Detail: detail}) // only a part can be lacking
+	return whole
+}
+
+func (sc *scope) mustHaveFrames(v View) bool { return !sc.whole && !sc.onlyIgnores() && !v.MayBeEmpty }
+
+// describe fills in whose run it was.
+func (r *Run) describe(s *summary.Summary, sc *scope) {
+	s.Schema = summary.Schema
+	s.Source = r.Source
+	s.Label = r.Label
+	s.StartedAt = r.StartedAt
+	s.Device = r.Device
+	s.App = r.App
+	s.Notes = r.Notes
+	s.Layer = r.Layer
+	s.Layers = r.Layers
+	s.Handover = r.Handover
+	s.Unfinished = r.Unfinished
+	s.Failures = r.Failures
+	s.Remarks = r.Remarks
+	s.Conditions = r.Conditions
+	s.SeriesDefs = r.SeriesDefs
+	s.Part = sc.part
+
+	if sc.whole {
+		s.DurationS = maybe.Of(units.Seconds(r.Length))
+		s.CutShort = r.CutShort
+		return
+	}
+	s.DurationS = new(units.Seconds(sc.measured.Length()))
+	if sc.part.Segment != nil && sc.part.ToS == nil {
+		all := r.data.segments().each
+		s.CutShort = all[len(all)-1].Name == *sc.part.Segment
+	}
+}
+
+// addEvents fills in the times without frames, and the game's ends. Ignoring a scene excuses no crash or hang in it.
+func (r *Run) addEvents(s *summary.Summary, sc *scope) {
+	missing := r.missingIn(sc)
+	s.MissingPercent = missing.Percent
+	s.Missing = missing.Parts
+	s.Pauses = missing.Pauses
+	if sc.whole {
+		s.Gaps = r.Gaps
+		s.OpenFrame = r.OpenFrame
+		s.SetExits(r.Exits)
+		return
+	}
+
+	s.Gaps = coll.Without(r.Gaps, func(gap summary.Gap) bool { return len(sc.asked.Touching(gap.Span())) == 0 })
+	if open := r.OpenFrame; open != nil && len(sc.chosen.Touching(open.Span())) > 0 {
+		s.OpenFrame = open
+	}
+	// An exit may be noticed after the last poll, and then belongs to the run's last moment.
+	const momentS = 0.01
+	lastMomentS := r.end().Seconds() - momentS
+	s.SetExits(coll.Without(r.Exits, func(exit summary.Exit) bool {
+		return !sc.chosen.Holds(summary.Period{StartS: min(exit.AtS, lastMomentS)}.Span())
+	}))
+}
+
+// addJudgement is the only caller of verdict.Judge. A saved summary keeps the verdict that was made when its frames were at hand.
+func (r *Run) addJudgement(s *summary.Summary, sc *scope, d data, found trouble) {
+	saved, isSaved := d.(*savedData)
+	asSaved := isSaved && saved.standsFor(sc)
+	if asSaved {
+		s.Warnings = saved.Warnings
+		s.Verdict = saved.Verdict
+		s.Diagnosis = saved.Diagnosis
+		s.Advice = saved.Advice
+		if s.Verdict != nil {
+			return
+		}
+	} else {
+		s.Warnings = append([]summary.Warning{}, r.Warnings...)
+		if isSaved && s.HasFrames() {
+			s.Warnings = append(s.Warnings, summary.Warning{Kind: summary.Estimated})
+		}
+		s.Warnings = append(s.Warnings, s.Caveats()...)
+	}
+
+	evidence := verdict.Evidence{
+		Summary:    s,
+		Hitches:    found.hitches,
+		HitchBasis: found.basis,
+		InOrder:    found.inOrder,
+		Markers:    d.markers(),
+		Memory:     d.memoryGrowth(sc),
+		MayRest:    r.MayRest && sc.whole,
+	}
+	if s.FirstCrash() == nil {
+		evidence.CrashOutside = summary.FirstCrash(r.Exits)
+	}
+	judgement := verdict.Judge(evidence)
+	s.Verdict = judgement.Verdict
+	if !asSaved || s.Diagnosis == nil { // a release before the verdict saved these two
+		s.Diagnosis = judgement.Diagnosis
+		s.Advice = judgement.Advice
+	}
+}
+
+func (r *Run) addReadings(s *summary.Summary, sc *scope, d data) {
+	if sc.whole {
+		whole := d.readings(sc)
+		s.Series = whole.figures
+		s.SeriesNotMeasured = whole.notMeasured
+		s.Threads = d.threads(sc)
+		return
+	}
+
+	var figures series.Set
+	if sc.segments != nil {
+		pooled := d.segments().pool(sc.segments)
+		figures = pooled.Series
+		s.Threads = pooled.Threads
+	} else {
+		figures = d.readings(sc).figures
+	}
+	if s.Threads == nil {
+		s.Threads = d.threads(sc)
+	}
+
+	neverMeasured := d.readings(&scope{whole: true}).notMeasured
+	s.Series = series.Set{}
+	s.SeriesNotMeasured = map[series.Name]string{}
+	for _, def := range r.SeriesDefs {
+		s.Series[def.Name] = figures[def.Name]
+		if figures[def.Name] == nil {
+			s.SeriesNotMeasured[def.Name] = cmp.Or(neverMeasured[def.Name], "it was not read in this part")
+		}
+	}
+	s.Conditions.NoteTrends(func(name series.Name) *series.Figures { return figures[name] })
+}
+
+func overviewOf(sc *scope, d data) *summary.Overview {
+	overview := d.overview()
+	if overview == nil || sc.whole {
+		return overview
+	}
+	return overview.Only(sc.measured)
+}

@@ -1,0 +1,159 @@
+package result
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"frametop/stats/frames"
+	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
+	"frametop/stats/summary"
+	"frametop/stats/units"
+)
+
+// View says what a summary is to be of. The zero value is the whole run, against its own target.
+type View struct {
+	Segment  string        // all segments of this name
+	From, To time.Duration // a To of 0 is the end
+	// Ignore names scenes that count in no figure. A crash in them still counts. It has no effect beside Segment.
+	Ignore []string
+	// MayBeEmpty allows for a part without frames, as a loading screen may be.
+	MayBeEmpty bool
+
+	Target frames.Target // an FPS of 0 is the run's own
+	// Pace, if set, is shared with the runs that this one is compared with. It changes the figures, and not the verdict.
+	Pace *Pace
+
+	Detail Detail
+}
+
+// Detail says how much a summary holds. What is left out costs more the longer the run is.
+type Detail int
+
+// The levels of detail.
+const (
+	Everything Detail = iota
+	WithoutOverview
+	// WithoutSoak also leaves out the figures of a long run.
+	WithoutSoak
+	// AtAGlance also leaves out the segments, the series and the threads.
+	AtAGlance
+)
+
+func (v View) hasWindow() bool { return v.From > 0 || v.To > 0 }
+
+// ErrNoTimeline is the error for a view of some times in a file that does not hold each frame.
+var ErrNoTimeline = errors.New("this file does not say when each frame came, so a part of its time needs the run's recording")
+
+// scope is a View's part of one run, as times.
+type scope struct {
+	// whole says that it is all that the data holds. The other fields but part are then not set.
+	whole bool
+	part  *summary.Excerpt
+
+	// chosen is the time that the view picks, with the ignored scenes still in it.
+	chosen span.Set
+	// asked is chosen without those scenes. It may reach past the run's end, to where the run should have ended.
+	asked span.Set
+	// measured is asked, as far as the run went.
+	measured span.Set
+	// segments are the indexes of those that make up the scope. It is nil if a window of time cuts through them.
+	segments []int
+}
+
+func (sc *scope) ignores() bool { return sc.part != nil && len(sc.part.Ignored) > 0 }
+
+// onlyIgnores reports whether the scope is the whole run but for some scenes.
+func (sc *scope) onlyIgnores() bool { return sc.ignores() && sc.segments != nil }
+
+// excerpt words a view for this run. It is nil for the whole.
+func (r *Run) excerpt(v View) *summary.Excerpt {
+	part := summary.Excerpt{
+		Segment: maybe.Of(v.Segment),
+		FromS:   maybe.Of(units.Seconds(v.From)),
+		ToS:     maybe.Of(units.Seconds(v.To)),
+	}
+	if v.Segment == "" && len(v.Ignore) > 0 {
+		// A summary that has left scenes out cannot take them in again.
+		ignore := slices.Concat(v.Ignore, maybe.Value(r.Part).Ignored)
+		part.Ignored = r.data.segments().namesAmong(ignore)
+	}
+	if part.Equal(summary.Excerpt{}) {
+		return nil
+	}
+	return &part
+}
+
+// resolve finds the times of a view.
+func (r *Run) resolve(v View) (*scope, error) {
+	part := r.excerpt(v)
+	if r.isAllOf(part) {
+		return &scope{whole: true, part: r.Part}, nil
+	}
+	if r.Part != nil && r.Part.Picks() {
+		return nil, fmt.Errorf("the summary is of one part already, %s; another needs the whole run", r.Part)
+	}
+	if v.hasWindow() && r.data.timeline().Empty() {
+		return nil, ErrNoTimeline
+	}
+
+	segments := r.data.segments()
+	plannedEnd := r.plannedEnd()
+	window := span.Set{span.Of(v.From, cmp.Or(v.To, plannedEnd))}
+	sc := &scope{part: part}
+	if v.Segment != "" {
+		sc.segments = segments.named(v.Segment)
+		if sc.segments == nil {
+			return nil, segments.noneNamed(v.Segment)
+		}
+		sc.chosen = segments.times(sc.segments, plannedEnd).Intersect(window)
+		sc.asked = sc.chosen
+	} else {
+		sc.chosen = span.Union(window)
+		sc.asked = sc.chosen
+	}
+	if sc.ignores() {
+		sc.segments = segments.namedOtherThan(part.Ignored)
+		cutOff := span.Of(r.end(), max(plannedEnd, v.To))
+		sc.asked = span.Union(append(segments.times(sc.segments, plannedEnd), cutOff)).Intersect(window)
+	}
+	if v.hasWindow() {
+		sc.segments = nil
+	}
+	sc.measured = sc.asked.Intersect(span.Set{span.Of(span.All.From, r.end())})
+	return sc, nil
+}
+
+// isAllOf reports whether the run's data holds just that part.
+func (r *Run) isAllOf(part *summary.Excerpt) bool {
+	switch {
+	case part == nil:
+		return true
+	case r.Part == nil:
+		return false
+	case r.Part.Picks():
+		// Such a summary cannot be cut further, so a scene that is still in it counts.
+		return !part.Picks() || part.PicksLike(*r.Part)
+	}
+	return part.Equal(*r.Part)
+}
+
+// end is when the run ended, as a summary rounds it. Length is less than that for a summary without some scenes.
+func (r *Run) end() time.Duration {
+	if all := r.data.segments().each; r.Part != nil && len(all) > 0 {
+		return all[len(all)-1].Span().To
+	}
+	return units.FromSeconds(units.Seconds(r.Length))
+}
+
+// plannedEnd is later than end if a signal cut the run off.
+func (r *Run) plannedEnd() time.Duration {
+	end := r.end()
+	for _, missing := range r.Missing.Parts {
+		end = max(end, missing.Span().To)
+	}
+	return end
+}

@@ -1,0 +1,43 @@
+package timeline
+
+import (
+	"sort"
+	"time"
+
+	"frametop/stats/internal/span"
+)
+
+// FirstSegment names the part of a run before its first marker.
+const FirstSegment = "start"
+
+// Markers are the starts of a run's segments, in order of time. They alone say which segment holds a time.
+type Markers []Mark
+
+// after is the index of the first marker that is later than a time.
+func (m Markers) after(at time.Duration) int {
+	return sort.Search(len(m), func(i int) bool { return m[i].From > at })
+}
+
+// SegmentAt names the segment that holds a moment. It is nil in a run without markers.
+func (m Markers) SegmentAt(at time.Duration) *string {
+	if len(m) == 0 {
+		return nil
+	}
+	later := m.after(at)
+	if later == 0 {
+		return new(FirstSegment)
+	}
+	return new(m[later-1].Text)
+}
+
+// SegmentOf names the one segment that holds nearly all of a span. It is nil if the span lies in several.
+func (m Markers) SegmentOf(s span.Span) *string {
+	// A scene is logged a moment before or after its frames change.
+	const mostSlack = 500 * time.Millisecond
+	slack := min(s.Length()/2, mostSlack)
+	core := span.Of(s.From+slack, s.To-slack)
+	if next := m.after(core.From); next < len(m) && m[next].From < core.To {
+		return nil
+	}
+	return m.SegmentAt(core.From)
+}

@@ -1,0 +1,87 @@
+package verdict
+
+import (
+	"fmt"
+
+	"frametop/stats/maybe"
+	"frametop/stats/summary"
+	"frametop/stats/units"
+)
+
+// The episodes that do not come from the frame times.
+
+func (j *judge) crashes() (out episodes) {
+	for _, exit := range j.Summary.Exits {
+		if !exit.Reason.IsCrash() {
+			continue
+		}
+		out = append(out, episode{
+			diagnoses: []summary.Diagnosis{Crashed},
+			Episode: summary.Episode{
+				Kind:    summary.ExitEpisode,
+				StartS:  &exit.AtS,
+				Segment: exit.Segment,
+				Count:   1,
+				Text:    "The game " + exit.Reason.Phrase() + ".",
+				Brief:   "the game " + exit.Reason.Phrase(),
+			},
+		})
+	}
+	return out
+}
+
+func (j *judge) isIncomplete() bool {
+	return maybe.Value(j.Summary.MissingPercent) > summary.MaxMissingPercent
+}
+
+func (j *judge) missingTime() episodes {
+	s := j.Summary
+	worst, found := s.WorstMissing()
+	if !found || !j.isIncomplete() {
+		return nil
+	}
+	brief := fmt.Sprintf("%.0f%% of the run has no frames", *s.MissingPercent)
+	text := brief + "; " + worst.String() + "."
+	if worst.Kind == summary.MissingPause { // a freeze or an exit tells of it
+		text = brief + "."
+	}
+	return episodes{{
+		diagnoses: []summary.Diagnosis{Incomplete},
+		Episode: summary.Episode{
+			Kind:      summary.MissingEpisode,
+			StartS:    &s.Missing[0].StartS,
+			DurationS: new(units.Round(summary.MissingS(s.Missing), 1)),
+			Count:     len(s.Missing),
+			Text:      text,
+			Brief:     brief,
+		},
+	}}
+}
+
+// A leak is a rise of memory that is large in all, and that most of the run has a part in.
+const (
+	leastLeakMB          = 80
+	leastLeakMBPerMinute = 1
+)
+
+func (j *judge) leak() episodes {
+	growth := j.Memory
+	if growth == nil || !growth.Steady {
+		return nil
+	}
+	risenMB := growth.PerMinute * growth.Over.Minutes()
+	if growth.PerMinute < leastLeakMBPerMinute || risenMB < leastLeakMB {
+		return nil
+	}
+	return episodes{{
+		diagnoses: []summary.Diagnosis{Leak},
+		Episode: summary.Episode{
+			Kind:      summary.LeakEpisode,
+			StartS:    tenths(growth.From),
+			DurationS: tenths(growth.Over),
+			Count:     1,
+			Text:      fmt.Sprintf("Memory keeps rising, by %.0f MB a minute. Look for a leak.", growth.PerMinute),
+			Brief:     fmt.Sprintf("memory rises by %.0f MB a minute", growth.PerMinute),
+		},
+	}}
+}
