@@ -57,6 +57,7 @@ func TestPausesMoveAPercentileToASlowerFrame(t *testing.T) {
 	} {
 		c.run.Pauses = slices.Repeat([]summary.Period{{DurationS: 8}}, c.pauses)
 		equal(t, c.name, check(t, "p90_ms", c.run, nothingAllowed).Value, c.want)
+		equal(t, c.name+", as a rate", math.Round(check(t, "p90_fps", c.run, nothingAllowed).Value), math.Round(1000/c.want))
 	}
 }
 
@@ -150,4 +151,20 @@ func TestTimeToThrottleWithoutASoak(t *testing.T) {
 	s.SlowStretches[0].StartS = 40
 	s.SlowStretches[0].Throttled = true
 	equal(t, "throttled", check(t, name, s, nothingAllowed), figure.Checked{Value: 40, Worst: 40})
+}
+
+func TestAPauseAddsToTheWorstCaseOfUnboundedFrames(t *testing.T) {
+	s := fromTimestats(append(repeat(600, hz60), 4*time.Second))
+	s.DurationS = new(20.0)
+	s.Pauses = []summary.Period{{StartS: 1, DurationS: 6}}
+	longest := check(t, "max_ms", s, nothingAllowed)
+	equal(t, "max_ms", longest.Value, 6000)
+	equal(t, "max_ms at worst", math.Round(longest.Worst), 11049)
+}
+
+func TestTimestampsLeaveNoFrameUnbounded(t *testing.T) {
+	lengths := append(repeat(600, hz60), 4*time.Second)
+	s := fromTimestamps(lengths)
+	s.Timestats = fromTimestats(lengths).Timestats
+	equal(t, "max_ms", check(t, "max_ms", s, nothingAllowed), figure.Checked{Value: 4000, Worst: 4000})
 }

@@ -106,3 +106,13 @@ func TestPeriodThatFitsTheFrames(t *testing.T) {
 	equal(t, "no rate, and faster than 60 Hz", ofBuckets(0, buckets{11: 500}).Rates[0].Hz, 90)
 	equal(t, "no rate, and slower", ofBuckets(0, buckets{22: 500}).Rates[0].Hz, 60)
 }
+
+func TestTheJankLimitIsThatOfTheCommonestRefreshRate(t *testing.T) {
+	for framesAt120, want := range map[int]float64{50: 25, 200: 12.5} {
+		var tally frames.Tally
+		tally.AddExact(hz60, repeat(100, hz60)...)
+		tally.AddExact(hz120, repeat(framesAt120, hz120)...)
+		figures, _ := tally.Figures(defaultTarget)
+		equal(t, "janky above", figures.Exact.JankyAboveMs, want)
+	}
+}

@@ -135,12 +135,21 @@ func TestRecreatedSurface(t *testing.T) {
 		r.draw(pollInterval, recreated)
 		r.wantFollowed(recreated, 210)
 	})
+	t.Run("with a second of overlap", func(t *testing.T) {
+		r := newRun(t)
+		r.draw(2*time.Second, game)
+		r.draw(time.Second, game, recreated)
+		r.draw(pollInterval, recreated)
+		r.wantFollowed(recreated, 270)
+	})
 	t.Run("two at once", func(t *testing.T) {
 		r := newRun(t)
 		r.draw(time.Second, game)
 		r.draw(2*time.Second, game, recreated)
 		r.draw(time.Second, recreated)
 		r.wantFollowed(game, 180)
+		r.draw(pollInterval, recreated, "SurfaceView[org.kite/org.kite.Main](BLAST)#12")
+		equal(t, "frames once a third has replaced the first", r.figures().Timestats.Frames, 210)
 	})
 	t.Run("the old one resumes", func(t *testing.T) {
 		r := newRun(t)

@@ -169,3 +169,60 @@ func TestARestIsNeitherAFrameNorMissing(t *testing.T) {
 	wantAbsences(r, frames.Timestats, r.course())
 	equal(t, "rests that were not asked for", newRun(t).Rests(frames.Timestats), nil)
 }
+
+func TestThePollsCannotTimeFramesOfAboutASecond(t *testing.T) {
+	r := newRun(t)
+	r.draw(time.Second, game)
+	r.draw(time.Second)
+	r.poll(block(game, buckets{1000: 1})) // It ended between 1 and 1.5 s after the frame before it.
+	equal(t, "longest", r.figures().Timestats.MaxMs, 1000)
+	equal(t, "unbounded frames", *r.figures().Timestats.UnboundedFrames, 1)
+}
+
+func TestRoundingDoesNotAddUpOverALongRun(t *testing.T) {
+	r := newRun(t)
+	for range 200 {
+		r.poll(block(game, buckets{20: 24})) // These count as 20.5 ms each, and take 20.8 ms.
+	}
+	r.draw(3 * time.Second)
+	r.poll(block(game, buckets{16: 30, 1000: 1}))
+	if longest := r.figures().Timestats.MaxMs; longest < 3000 || longest > 3100 {
+		t.Errorf("a freeze of 3 s is timed at %v ms", longest)
+	}
+}
+
+func TestAFreezeIsTimedAcrossAReset(t *testing.T) {
+	r := newRun(t)
+	r.draw(10*time.Second, game)
+	r.reset(false)
+	r.draw(3 * time.Second)
+	r.poll(block(game, buckets{16: 30, 1000: 1}))
+	equal(t, "longest", r.figures().Timestats.MaxMs, 3000)
+}
+
+func TestTimeOnAnEarlierLayerIsMissing(t *testing.T) {
+	r := newRun(t)
+	r.draw(2*time.Second, game)
+	r.draw(20*time.Second, video)
+	wantAbsences(r, frames.Timestats, r.course(), fmt.Sprint(summary.MissingWait, " 0.0 to 2.0 s: the layer had not begun to draw"))
+}
+
+func TestTimestampsMakeUpForUncountedFrames(t *testing.T) {
+	r := newRun(t)
+	r.draw(2*time.Second, game)
+	r.draw(2 * time.Second)
+	r.draw(2*time.Second, game)
+	r.stamp(sample.Presents{Start: -r.now.At, Intervals: slices.Repeat([]time.Duration{hz60}, 360)})
+	wantAbsences(r, frames.Exact, r.course())
+	wantAbsences(r, frames.Timestats, r.course(), "uncounted 2.0 to 4.0 s: the phone did not count the frames")
+}
+
+func TestTimestampsShowThatAPolledPauseWasAFreeze(t *testing.T) {
+	r := newRun(t)
+	r.draw(time.Second, game)
+	r.draw(5500 * ms)
+	r.poll(block(game, buckets{16: 30, 1000: 1}))
+	wantAbsences(r, frames.Exact, r.course(), "pause 1.0 to 6.5 s: the layer drew nothing")
+	r.stamp(sample.Presents{Start: -r.now.At, Intervals: []time.Duration{1500 * ms, 4900 * ms, 600 * ms}})
+	wantAbsences(r, frames.Exact, r.course())
+}

@@ -96,3 +96,11 @@ func TestACloneIsIndependent(t *testing.T) {
 	inSegment := clone.InSegments([]int{0})
 	equal(t, "the clone's frames in its segment", inSegment.Timestats().All.Count(), 90)
 }
+
+func TestTheLastFewFramesOfALayerCameAtTheStartOfTheirPoll(t *testing.T) {
+	r := newRun(t)
+	r.draw(time.Second, game)
+	r.poll(block(game, buckets{16: 6}))
+	r.draw(1500 * ms)
+	equal(t, "silence", r.Silence(r.now).Round(ms), 1900*ms)
+}
