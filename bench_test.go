@@ -17,7 +17,6 @@ import (
 
 	"frametop/device"
 	"frametop/device/sim"
-	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/ui/live"
 )
@@ -49,7 +48,8 @@ func BenchmarkHostCPU(b *testing.B) {
 		b.Fatal(err)
 	}
 	_, rig := plugIn(b, cfg)
-	frames := "adb shell dumpsys SurfaceFlinger --timestats -dump; adb shell " + shellescape.Quote("dumpsys SurfaceFlinger --latency "+shellescape.Quote(sim.GameLayer)) + "; sleep 0.5; "
+	latency := "dumpsys SurfaceFlinger --latency " + shellescape.Quote(sim.GameLayer)
+	frames := "adb shell dumpsys SurfaceFlinger --timestats -dump; adb shell " + shellescape.Quote(latency) + "; sleep 0.5; "
 	load := "adb shell 'cat /proc/stat /proc/meminfo /proc/5007120/status /proc/5007120/stat /proc/5007120/task/*/stat'; "
 	loop := "for i in $(seq " + strconv.Itoa(int(length.Seconds())) + "); do " + load + frames + frames + "done >/dev/null"
 	for b.Loop() {
@@ -177,9 +177,13 @@ func BenchmarkHourOfPictures(b *testing.B) {
 	for b.Loop() {
 		cfg, clock := sim.Game(sim.Every(1)), &sim.Clock{}
 		cfg.Tamper = func(args []string, out []byte) []byte {
-			return maybe.Either(args[0] == "screencap", screen, out)
+			if args[0] == "screencap" {
+				return screen
+			}
+			return out
 		}
-		run, _ := live.NewMonitor(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: time.Hour, Screenshots: 5 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
+		polling := device.Config{Interval: time.Second / 2, Duration: time.Hour, Screenshots: 5 * time.Second, Clock: clock}
+		run, _ := live.NewMonitor(sim.New(cfg, clock), polling, sample.Options{Source: sample.FromSimulator}, nil)
 		var self syscall.Rusage
 		if err := errors.Join(run.Measure(b.Context()), syscall.Getrusage(syscall.RUSAGE_SELF, &self)); err != nil {
 			b.Fatal(err)

@@ -44,10 +44,12 @@ func TestReleasedCommandsAndFlagsRemain(t *testing.T) {
 
 func TestReleasedCSVColumnsKeepTheirPlaces(t *testing.T) {
 	commands := []string{
-		"report testdata/v1/recording.jsonl", "report testdata/dumps/gfxinfo.txt", "compare testdata/v1/summary.json testdata/v1/recording.jsonl",
+		"report testdata/v1/recording.jsonl", "report testdata/dumps/gfxinfo.txt",
+		"compare testdata/v1/summary.json testdata/v1/recording.jsonl",
 	}
 	for i, want := range strings.Split(released(t, "columns.csv"), "\n") {
-		if head, _, _ := strings.Cut(output(t, strings.Fields(commands[i]+" --format csv")...), "\n"); !strings.HasPrefix(head+",", want+",") {
+		head, _, _ := strings.Cut(output(t, strings.Fields(commands[i]+" --format csv")...), "\n")
+		if !strings.HasPrefix(head+",", want+",") {
 			t.Errorf("%s:\ngot  %s\nwant %s", commands[i], head, want)
 		}
 	}
@@ -72,10 +74,11 @@ func paths(v any, at string, into map[string]bool) map[string]bool {
 func TestReleasedJSONFieldsRemain(t *testing.T) {
 	const bench = "testdata/v1/b027902/bench"
 	for file, line := range map[string]string{
-		"comparison.json":           "compare testdata/v1/summary.json testdata/v1/recording.jsonl --max-regression avg_fps=3%",
-		"b027902/bench/report.json": "bench --demo --runs 1 --duration 2s --variant a= --variant b= --max-regression avg_fps=50% --dir " + t.TempDir(),
-		"b027902/trend.json":        "trend " + bench,
-		"b027902/doctor.json":       "doctor --demo --duration 1s",
+		"comparison.json": "compare testdata/v1/summary.json testdata/v1/recording.jsonl --max-regression avg_fps=3%",
+		"b027902/bench/report.json": "bench --demo --runs 1 --duration 2s --variant a= --variant b= " +
+			"--max-regression avg_fps=50% --dir " + t.TempDir(),
+		"b027902/trend.json":  "trend " + bench,
+		"b027902/doctor.json": "doctor --demo --duration 1s",
 	} {
 		var got, want any
 		now := output(t, strings.Fields(line+" --format json")...)

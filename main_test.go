@@ -31,7 +31,8 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		realProgram: main,
 		"frametop": func() {
-			os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Clock: &sim.Clock{}}))
+			env := cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Clock: &sim.Clock{}}
+			os.Exit(cli.Run(context.Background(), os.Args[1:], env))
 		},
 	})
 }
@@ -110,7 +111,11 @@ echo "$ANDROID_SERIAL $*" >> installed
 		script += fmt.Sprintf("-- %d.sh --\n%s\n", i, block[1]+block[2])
 	}
 	script += "-- docs.toml --\n" + regexp.MustCompile("(?s)```toml\n(.*?)```").FindStringSubmatch(string(page))[1]
-	script = strings.NewReplacer("frametop bench", "frametop bench --demo=$SCENARIO", "--warmup 10s --duration 1m", "--warmup 1s --duration 8s", "boss", "crowd").Replace(script)
+	script = strings.NewReplacer(
+		"frametop bench", "frametop bench --demo=$SCENARIO",
+		"--warmup 10s --duration 1m", "--warmup 1s --duration 8s",
+		"boss", "crowd",
+	).Replace(script)
 	path := filepath.Join(t.TempDir(), "recipe.txtar")
 	if err := os.WriteFile(path, []byte(script), 0o600); err != nil {
 		t.Fatal(err)
@@ -127,7 +132,8 @@ func TestDocsCommands(t *testing.T) {
 			t.Fatal(err)
 		}
 		var script string
-		for _, line := range regexp.MustCompile(`(?m)^frametop (.*)`).FindAllStringSubmatch(strings.Join(regexp.MustCompile("(?s)```sh.*?```").FindAllString(string(text), -1), ""), -1) {
+		shellBlocks := strings.Join(regexp.MustCompile("(?s)```sh.*?```").FindAllString(string(text), -1), "")
+		for _, line := range regexp.MustCompile(`(?m)^frametop (.*)`).FindAllStringSubmatch(shellBlocks, -1) {
 			args, code := strings.ReplaceAll(line[1], "testdata", "$DATA"), "0"
 			switch command, _, _ := strings.Cut(args, " "); {
 			case command == "replay": // it needs a terminal, and says so only once it has read the file

@@ -137,7 +137,8 @@ func mostlyWithinOne(period summary.Period, others []summary.Period) bool {
 	return false
 }
 
-// checkTimeToThrottle stands in for soak.throttled_after_s, which is null if the phone never throttled or the run is too short for a soak.
+// checkTimeToThrottle stands in for soak.throttled_after_s.
+// That figure is null if the phone never throttled or the run is too short for a soak.
 func checkTimeToThrottle(s Subject) (c Checked, measured bool) {
 	if at := s.ThrottledAt(); at != nil {
 		return exactly(*at), true

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"frametop/stats/maybe"
 	"frametop/stats/render"
 	"frametop/stats/summary"
 	"frametop/stats/units"
@@ -27,8 +26,12 @@ func (m *model) drawCauses(a grid.Area, b *bars) {
 		a = m.explainView(b).draw(a)
 	}
 	if !toolkit || a.H >= 30 {
+		chartHeight := a.H * 4 / 10
+		if toolkit {
+			chartHeight = a.H * 3 / 10
+		}
 		var chart grid.Area
-		chart, a = a.SplitY(max(7, a.H*maybe.Either(toolkit, 3, 4)/10))
+		chart, a = a.SplitY(max(7, chartHeight))
 		m.drawTimeline(chart, b)
 	}
 	if toolkit {
@@ -48,7 +51,8 @@ func (m *model) drawCauses(a grid.Area, b *bars) {
 
 // drawCounters stacks the small panels that have something to show, and reports whether any has.
 func (m *model) drawCounters(a grid.Area, b *bars, withThreads bool) bool {
-	c, pipeline := &m.state.Summary.Causes, plain.PipelineRows(&m.state.Summary.Causes)
+	c := &m.state.Summary.Causes
+	pipeline := plain.PipelineRows(c)
 	var above []func(grid.Area)
 	if !m.state.Timeline.Threads.Empty() && (withThreads || c.Blame == nil) {
 		above = append(above, func(a grid.Area) { m.drawThreads(a, m.moment(b)) })
@@ -57,48 +61,77 @@ func (m *model) drawCounters(a grid.Area, b *bars, withThreads bool) bool {
 		above = append(above, func(a grid.Area) { m.drawBlame(a, c) })
 	}
 	if rows := len(pipeline) + 2; len(pipeline) > 0 && a.H >= rows+4*len(above) {
-		var own grid.Area
-		a, own = a.SplitY(min(len(above), 1) * (a.H - rows))
+		own := a
+		if len(above) > 0 {
+			a, own = a.SplitY(a.H - rows)
+		}
 		drawPipeline(own.Box("Pipeline"), pipeline)
 	}
 	for i, draw := range above {
-		draw(a.Sub(0, i*a.H/len(above), a.W, (i+1)*a.H/len(above)-i*a.H/len(above)))
+		top := i * a.H / len(above)
+		bottom := (i + 1) * a.H / len(above)
+		draw(a.Sub(0, top, a.W, bottom-top))
 	}
 	return len(above)+len(pipeline) > 0
 }
 
-// drawEpisodes lists what was slow in order of time, up to now or around the cursor.
-func (m *model) drawEpisodes(a grid.Area) {
-	type episode struct {
-		from, seconds float64
-		length, why   string
-		style         grid.Style
-	}
-	at := cmp.Or(m.window.cursor, new(m.state.Timeline.Latest())).Seconds()
-	var all []episode
+// episodeRow is a slow stretch or a hitch, as the Causes tab lists it.
+type episodeRow struct {
+	startS, durationS float64
+	length, why       string
+	style             grid.Style
+}
+
+// episodeRows returns, in order of time, the hitches and enough slow stretches around a time to fill an area.
+func (m *model) episodeRows(a grid.Area, atS float64) (rows []episodeRow) {
+	whyWidth := a.W - 20
 	stretches := m.state.Summary.SlowStretches
-	near := len(stretches) - len(m.stretchesAfter(units.FromSeconds(at)))
-	for _, s := range stretches[max(0, near-a.H):min(len(stretches), near+a.H)] {
-		why := firstThatFits(a.W-20, fmt.Sprintf("%.0f FPS, %s", s.AvgFPS, s.Why()), fmt.Sprintf("%.0f FPS, %s", s.AvgFPS, s.Labels()[0]), s.Labels()[0])
-		all = append(all, episode{s.StartS, s.DurationS, fmt.Sprintf("%.1f s", s.DurationS), why, causeStyle(s.Bound)})
+	nearest := len(stretches) - len(m.stretchesAfter(units.FromSeconds(atS)))
+	for _, s := range stretches[max(0, nearest-a.H):min(len(stretches), nearest+a.H)] {
+		rate := fmt.Sprintf("%.0f FPS, ", s.AvgFPS)
+		label := s.Labels()[0]
+		rows = append(rows, episodeRow{
+			startS:    s.StartS,
+			durationS: s.DurationS,
+			length:    fmt.Sprintf("%.1f s", s.DurationS),
+			why:       firstThatFits(whyWidth, rate+s.Why(), rate+label, label),
+			style:     causeStyle(s.Bound),
+		})
 	}
 	for _, h := range m.state.Summary.Hitches {
-		if !h.TooShort {
-			all = append(all, episode{h.AtS, h.Ms / 1000, fmt.Sprintf("%.0f ms", h.Ms), firstThatFits(a.W-20, h.Why(), h.Brief()), grid.Red})
+		if h.TooShort {
+			continue
 		}
+		rows = append(rows, episodeRow{
+			startS:    h.AtS,
+			durationS: h.Ms / 1000,
+			length:    fmt.Sprintf("%.0f ms", h.Ms),
+			why:       firstThatFits(whyWidth, h.Why(), h.Brief()),
+			style:     grid.Red,
+		})
 	}
-	if len(all) == 0 {
-		message(a, "None so far. For shorter hitches, record a trace:\nframetop trace --package "+*cmp.Or(m.state.Summary.Layer.Package, new("PACKAGE")), grid.Dim)
+	slices.SortStableFunc(rows, func(a, b episodeRow) int { return cmp.Compare(a.startS, b.startS) })
+	return rows
+}
+
+// drawEpisodes lists what was slow in order of time, up to now or around the cursor.
+func (m *model) drawEpisodes(a grid.Area) {
+	atS := m.cursorOrNow().Seconds()
+	rows := m.episodeRows(a, atS)
+	if len(rows) == 0 {
+		pkg := cmp.Or(m.state.Summary.Layer.Package, new("PACKAGE"))
+		message(a, "None so far. For shorter hitches, record a trace:\nframetop trace --package "+*pkg, grid.Dim)
 	}
-	slices.SortStableFunc(all, func(a, b episode) int { return cmp.Compare(a.from, b.from) })
-	next := sort.Search(len(all), func(i int) bool { return all[i].from > at })
-	first := max(0, min(next-1-a.H/2, len(all)-a.H))
-	for y, e := range all[first:min(len(all), first+a.H)] {
-		if m.window.cursor != nil && at >= e.from && at <= e.from+e.seconds+0.01 {
+	current := sort.Search(len(rows), func(i int) bool { return rows[i].startS > atS }) - 1
+	first, end := visibleRows(len(rows), current, a.H)
+	for y, e := range rows[first:end] {
+		underCursor := m.window.cursor != nil && atS >= e.startS && atS <= e.startS+e.durationS+0.01
+		if underCursor {
 			a.Set(0, y, '▸', grid.Accent)
 		}
-		x := a.Text(2, y, plain.Tenths(e.from), grid.Dim)
-		a.Text(a.Text(x, y, fmt.Sprintf("%8s  ", e.length), e.style), y, e.why, grid.Normal)
+		x := a.Text(2, y, plain.Tenths(e.startS), grid.Dim)
+		x = a.Text(x, y, fmt.Sprintf("%8s  ", e.length), e.style)
+		a.Text(x, y, e.why, grid.Normal)
 	}
 }
 
@@ -112,7 +145,8 @@ func (m *model) drawBlame(a grid.Area, c *summary.Causes) {
 		}
 		inside.Text(0, y, cause.Cause, style)
 		inside.Right(y, plain.Count(cause.Frames), style)
-		m.bars.Row(inside.Sub(19, 0, inside.W-26, inside.H), y, float64(cause.Frames)/float64(c.Blame.Causes[0].Frames), grid.Yellow)
+		share := float64(cause.Frames) / float64(c.Blame.Causes[0].Frames)
+		m.bars.Row(inside.Sub(19, 0, inside.W-26, inside.H), y, share, grid.Yellow)
 	}
 }
 
@@ -143,7 +177,8 @@ func drawWorst(a grid.Area, s *render.Stages) {
 	}
 	pitch := 1
 	if a.H-y >= 2*len(s.Worst) {
-		pitch, y = 2, y+1
+		pitch = 2
+		y++
 	}
 	bars := a.Sub(10, 0, a.W-29, a.H)
 	for _, f := range s.Worst {

@@ -35,7 +35,9 @@ func TestTwoKeysLeadToTheWorstHitch(t *testing.T) {
 
 func TestLongViewShowsTheRate(t *testing.T) {
 	m := open(play(t, scenario(t, "throttling"), 4*time.Minute, nil), 80, 24, termenv.Ascii)
-	for _, step := range [][2]string{{"2", "Frame time · last 30 s"}, {"- - -", "FPS · whole run"}, {"v", "Frame time · whole run"}, {"v up up", "FPS · last 1 min"}} {
+	for _, step := range [][2]string{
+		{"2", "Frame time · last 30 s"}, {"- - -", "FPS · whole run"}, {"v", "Frame time · whole run"}, {"v up up", "FPS · last 1 min"},
+	} {
 		press(m, step[0])
 		wants(t, m, step[1])
 	}

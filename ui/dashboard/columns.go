@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/series"
 	"frametop/stats/timeline"
 )
@@ -20,10 +21,10 @@ const (
 type columnCache struct {
 	frames  cached[timeline.Frame]
 	hitches map[timeline.Frame]cause.Hitch   // those with a label
-	lines   map[series.Name]*cached[float64] // the frame rate has no name
+	lines   map[series.Name]*cached[float64] // by series, or frameRateLine
 }
 
-// cacheKey is all else that a column depends on.
+// cacheKey is everything besides its time that a column depends on.
 type cacheKey struct {
 	step              time.Duration
 	started           time.Time
@@ -35,9 +36,14 @@ type cacheKey struct {
 func (m *model) cacheKey(step time.Duration) cacheKey {
 	s := &m.state.Summary
 	key := cacheKey{step: step, breaks: len(s.Gaps) + len(s.Pauses) + len(s.Layer.Surfaces)}
-	if best, _ := s.Best(); best != nil && s.StartedAt != nil && s.Layer.Name != nil && s.TargetFPS != nil {
-		key.started, key.layer, key.jankLimit, key.target = *s.StartedAt, *s.Layer.Name, math.Round(best.JankyAboveMs), *s.TargetFPS
+	best, _ := s.Best()
+	if best == nil || s.StartedAt == nil || s.Layer.Name == nil || s.TargetFPS == nil {
+		return key
 	}
+	key.started = *s.StartedAt
+	key.layer = *s.Layer.Name
+	key.jankLimit = math.Round(best.JankyAboveMs)
+	key.target = *s.TargetFPS
 	return key
 }
 
@@ -49,7 +55,8 @@ type cached[T timeline.Frame | float64] struct {
 
 // get returns a value for each of the bars. latest is the end of the run just now.
 func (c *cached[T]) get(key cacheKey, b *bars, latest time.Duration, compute func(from, step time.Duration, n int) []T) []T {
-	n, step := len(b.ends), b.step
+	n := len(b.ends)
+	step := b.step
 	out := make([]T, 0, n)
 	fill := func(until int) {
 		if until > len(out) {
@@ -58,20 +65,25 @@ func (c *cached[T]) get(key cacheKey, b *bars, latest time.Duration, compute fun
 	}
 	if c.key == key && step*time.Duration(n) > cachedFrom {
 		shift := int((c.from - b.from) / step)
-		first, end := max(shift, 0), min(n, shift+len(c.values), int((min(latest, c.latest)-settleTime-b.from)/step))
+		settled := int((min(latest, c.latest) - settleTime - b.from) / step)
+		first := max(shift, 0)
+		end := min(n, shift+len(c.values), settled)
 		if first < end {
 			fill(first)
 			out = append(out, c.values[first-shift:end-shift]...)
 		}
 	}
 	fill(n)
-	*c = cached[T]{key, b.from, latest, out}
+	*c = cached[T]{key: key, from: b.from, latest: latest, values: out}
 	return out
 }
 
-// line returns a series' value for each of the bars, or without a name the frame rate. NaN is unknown.
+// frameRateLine asks line for the frame rate, which is not a series.
+const frameRateLine series.Name = ""
+
+// line returns a series' value for each of the bars. NaN is unknown.
 func (m *model) line(b *bars, name series.Name) []float64 {
-	t, c := &m.state.Timeline, &m.columnCache
+	t := &m.state.Timeline
 	track := t.Readings.Track(name)
 	if b.step == 0 {
 		out := make([]float64, len(b.frames))
@@ -79,21 +91,15 @@ func (m *model) line(b *bars, name series.Name) []float64 {
 			out[i] = math.NaN()
 			if v := track.At(f.At); v != nil && f.Time > 0 {
 				out[i] = *v
-			} else if name == "" && f.Time > 0 {
+			} else if name == frameRateLine && f.Time > 0 {
 				out[i] = float64(max(f.PollFrames, 1)) / max(f.Time, f.PollTime).Seconds()
 			}
 		}
 		return out
 	}
 	compute := track.Means
-	if name == "" {
+	if name == frameRateLine {
 		compute = t.FPS
 	}
-	if c.lines == nil {
-		c.lines = map[series.Name]*cached[float64]{}
-	}
-	if c.lines[name] == nil {
-		c.lines[name] = &cached[float64]{}
-	}
-	return c.lines[name].get(m.cacheKey(b.step), b, t.Latest(), compute)
+	return coll.Entry(&m.columnCache.lines, name).get(m.cacheKey(b.step), b, t.Latest(), compute)
 }

@@ -19,7 +19,6 @@ import (
 	"frametop/device"
 	"frametop/device/adb"
 	"frametop/device/sim"
-	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/timeline"
 	"frametop/ui/live"
@@ -82,7 +81,8 @@ func open(f Feed, w, h int, profile termenv.Profile) *model {
 
 var namedKeys = map[string]tea.KeyType{
 	"esc": tea.KeyEsc, "enter": tea.KeyEnter, "up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight,
-	"pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown, "tab": tea.KeyTab, "space": tea.KeySpace, "backspace": tea.KeyBackspace, "ctrl+c": tea.KeyCtrlC,
+	"pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown, "tab": tea.KeyTab, "space": tea.KeySpace,
+	"backspace": tea.KeyBackspace, "ctrl+c": tea.KeyCtrlC,
 }
 
 // press takes keys and words between spaces, and returns the last command.
@@ -109,7 +109,12 @@ func wants(t *testing.T, m *model, parts ...string) {
 func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 	cfg := scenario(t, "causes")
 	cfg.Layers[1].Name = "漢字 🎮 e\u0301 👩‍👩‍👧 \x1b[2J\x1b]0;x\a \u202e\t$(reboot) " + strings.Repeat("広", 90) + "#1"
-	feeds := []*feed{play(t, cfg, 12*time.Second, nil), play(t, scenario(t, "tour"), 50*time.Second, nil), play(t, scenario(t, "no-timestamps"), 3*time.Second, nil), play(t, cfg, time.Nanosecond, nil)}
+	feeds := []*feed{
+		play(t, cfg, 12*time.Second, nil),
+		play(t, scenario(t, "tour"), 50*time.Second, nil),
+		play(t, scenario(t, "no-timestamps"), 3*time.Second, nil),
+		play(t, cfg, time.Nanosecond, nil),
+	}
 	keys := strings.Fields("l enter up down esc left right pgup pgdown + - n N tab f m ? 1 2 3 4 5 6 w v a backspace 字")
 	r := rand.New(rand.NewPCG(3, 3))
 	for i := range 160 {
@@ -133,7 +138,12 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 }
 
 func TestOneSlowFrameInTenThousandShowsInBothCharts(t *testing.T) {
-	cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int { return maybe.Either(n == 5000, 4, 1) })
+	cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int {
+		if n == 5000 {
+			return 4
+		}
+		return 1
+	})
 	m := open(play(t, cfg, 167*time.Second, nil), 80, 24, termenv.Ascii)
 	press(m, "- - - -")
 	wants(t, m, "whole run", "66 ms ▋", "<0.1%")
@@ -246,7 +256,9 @@ func BenchmarkRedraw(b *testing.B) {
 		cfg := scenario(b, "tour")
 		cfg.Hz = sim.Steady(120)
 		f := play(b, cfg, length, nil)
-		for name, keys := range map[string]string{"overview": "", "causes": "4", "system": "6", "system, whole run": "6" + strings.Repeat(" -", 12)} {
+		for name, keys := range map[string]string{
+			"overview": "", "causes": "4", "system": "6", "system, whole run": "6" + strings.Repeat(" -", 12),
+		} {
 			m := open(f, 120, 40, termenv.TrueColor)
 			press(m, keys)
 			m.View()

@@ -35,11 +35,24 @@ func drawChoice(row grid.Area, name, detail string, style grid.Style, highlighte
 	row.Right(0, detail, style).Text(2, 0, name, style)
 }
 
+// moveHighlight returns the row of a list that the up or the down key leads to.
+func moveHighlight(row, rows int, pressed string) int {
+	row += int(towards(pressed, "up"))
+	return min(max(row, 0), rows-1)
+}
+
+// visibleRows picks the part of a list that fits into a height, with one row as near to the middle as it can be.
+func visibleRows(rows, middle, height int) (first, end int) {
+	first = max(0, min(middle-height/2, rows-height))
+	return first, min(rows, first+height)
+}
+
 func (m *model) phoneKey(pressed string) {
-	switch phones := m.state.Phones; {
+	phones := m.state.Phones
+	switch {
 	case phones == nil:
 	case pressed == "up" || pressed == "down":
-		m.phone = min(max(m.phone+int(towards(pressed, "up")), 0), len(phones)-1)
+		m.phone = moveHighlight(m.phone, len(phones), pressed)
 	case isEnter(pressed):
 		m.ChoosePhone(phones[min(m.phone, len(phones)-1)].Serial)
 	}

@@ -35,28 +35,12 @@ func (m *model) drawShape(a grid.Area, title string, figures *frames.Metrics, ba
 		unit = "in buckets"
 	}
 	a.Caption(0, plain.Join(plain.Frames(figures.Frames), string(basis), unit), grid.Dim)
-	format := map[frames.Basis]string{frames.Exact: "%.2f", frames.Timestats: "%.0f"}[basis]
-	type item struct{ name, value string }
-	for y, items := range [][]item{
-		{
-			{"P1", plain.Or(format, figures.P1Ms)}, {"P25", plain.Or(format, figures.P25Ms)}, {"median", plain.Or(format, figures.P50Ms)},
-			{"P75", plain.Or(format, figures.P75Ms)}, {"P99", plain.Or(format, figures.P99Ms)},
-		},
-		{
-			{"P99.9", plain.Or(format, figures.P999Ms)}, {"longest", fmt.Sprintf(format, figures.MaxMs)},
-			{"1% low (mean of the slowest 1%)", plain.Or("%.1f FPS", figures.Low1AvgFPS)},
-		},
-	} {
-		x := 0
-		for _, it := range items {
-			x = inside.Text(inside.Text(x, y, it.name, grid.Dim)+1, y, it.value, grid.Bold) + 3
-		}
-	}
+	drawPercentiles(inside, figures, basis)
 
 	styleAt := func(x int) grid.Style {
 		return shadeStyle(plot.TimeShade(&m.state.Summary, figures, axis.Value(float64(x)+0.5)))
 	}
-	violin := inside.Sub(0, 2, inside.W, (inside.H-5)|1)
+	violin := inside.Sub(0, 2, inside.W, (inside.H-5)|1) // An odd height has a middle row.
 	for x, thickness := range plot.Violin(figures, axis, inside.W) {
 		drawViolinColumn(violin, x, thickness, styleAt(x))
 	}
@@ -68,6 +52,28 @@ func (m *model) drawShape(a grid.Area, title string, figures *frames.Metrics, ba
 		inside.Set(x, inside.H-2, r, style)
 	}
 	inside.Text(0, inside.H-1, string(plot.TickRow(axis)), grid.Dim)
+}
+
+// drawPercentiles fills the first two rows.
+func drawPercentiles(a grid.Area, figures *frames.Metrics, basis frames.Basis) {
+	format := "%.2f"
+	if basis == frames.Timestats {
+		format = "%.0f"
+	}
+	var x, y int
+	write := func(name, value string) {
+		x = a.Text(x, y, name, grid.Dim) + 1
+		x = a.Text(x, y, value, grid.Bold) + 3
+	}
+	write("P1", plain.Or(format, figures.P1Ms))
+	write("P25", plain.Or(format, figures.P25Ms))
+	write("median", plain.Or(format, figures.P50Ms))
+	write("P75", plain.Or(format, figures.P75Ms))
+	write("P99", plain.Or(format, figures.P99Ms))
+	x, y = 0, 1
+	write("P99.9", plain.Or(format, figures.P999Ms))
+	write("longest", fmt.Sprintf(format, figures.MaxMs))
+	write("1% low (mean of the slowest 1%)", plain.Or("%.1f FPS", figures.Low1AvgFPS))
 }
 
 // drawViolinColumn grows out from the middle row in half cells.

@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"sort"
@@ -24,53 +23,72 @@ type segment struct {
 	basis    frames.Basis
 }
 
-// shownSegments returns the segment of the cursor or of now, and the one before. Without markers the first is the whole run, and has no name.
+// shownSegments returns the segment of the cursor or of now, and the one before it.
+// Without markers, shown is the whole run and has no name.
 func (m *model) shownSegments() (shown, before segment) {
-	t := &m.state.Timeline
-	starts := t.Markers
-	if m.wholeRun || len(starts) == 0 {
+	markers := m.state.Timeline.Markers
+	if m.wholeRun || len(markers) == 0 {
 		shown.metrics, shown.basis = m.state.Summary.Best()
 		return shown, before
 	}
-	at := *cmp.Or(m.window.cursor, new(t.Latest()))
-	current := sort.Search(len(starts), func(i int) bool { return starts[i].From > at }) - 1
-	for slot, i := range []int{current, current - 1} {
-		s := segment{name: timeline.FirstSegment, to: t.Latest(), key: m.cacheKey(0)}
-		if i >= 0 {
-			s.name, s.from = starts[i].Text, starts[i].From
-		}
-		if i+1 >= 0 && i+1 < len(starts) {
-			s.to = starts[i+1].From
-		}
-		if i < -1 || s.to <= 0 {
-			m.segments[slot] = segment{}
-			continue
-		}
-		// A long segment is counted again only once it has grown by a hundredth, so that a redraw costs the same all night.
-		if old := m.segments[slot]; s.to-s.from > cachedFrom && old.from == s.from && old.key == s.key && (s.to-old.to).Abs() < (s.to-s.from)/100 {
-			m.segments[slot].name = s.name
-			continue
-		}
-		counted := t.FiguresBetween(s.from, s.to)
-		s.metrics, s.basis = counted.Best()
-		m.segments[slot] = s
-	}
-	return m.segments[0], m.segments[1]
+	at := m.cursorOrNow()
+	current := sort.Search(len(markers), func(i int) bool { return markers[i].From > at })
+	m.shownSegment = m.countSegment(current, m.shownSegment)
+	m.segmentBefore = m.countSegment(current-1, m.segmentBefore)
+	return m.shownSegment, m.segmentBefore
 }
 
-type figure struct {
+// countSegment returns segment n, where 0 is the time before the first marker. It reuses the previous count if that is still good.
+func (m *model) countSegment(n int, previous segment) segment {
+	if n < 0 {
+		return segment{}
+	}
+	t := &m.state.Timeline
+	s := segment{name: timeline.FirstSegment, to: t.Latest(), key: m.cacheKey(0)}
+	if n > 0 {
+		s.name = t.Markers[n-1].Text
+		s.from = t.Markers[n-1].From
+	}
+	if n < len(t.Markers) {
+		s.to = t.Markers[n].From
+	}
+	if s.to <= 0 {
+		return segment{}
+	}
+
+	// A long segment is counted again only once it has grown by a hundredth, so that a redraw costs the same all night.
+	length := s.to - s.from
+	isSame := previous.from == s.from && previous.key == s.key
+	barelyGrew := (s.to - previous.to).Abs() < length/100
+	if length > cachedFrom && isSame && barelyGrew {
+		previous.name = s.name
+		return previous
+	}
+	s.metrics, s.basis = t.FiguresBetween(s.from, s.to).Best()
+	return s
+}
+
+// card is a small box with one figure of the frame times.
+type card struct {
 	title      string
 	percentile bool
 	of         func(*frames.Metrics) (ms, fps *float64)
 }
 
-var figures = [...]figure{
-	{"Average", false, func(m *frames.Metrics) (ms, fps *float64) { return &m.AvgMs, &m.AvgFPS }},
-	{"P90", true, func(m *frames.Metrics) (ms, fps *float64) { return m.P90Ms, m.P90FPS }},
-	{"P99", true, func(m *frames.Metrics) (ms, fps *float64) { return m.P99Ms, m.P99FPS }},
+var (
+	averageCard = card{title: "Average", of: func(m *frames.Metrics) (ms, fps *float64) { return &m.AvgMs, &m.AvgFPS }}
+	p90Card     = card{title: "P90", percentile: true, of: func(m *frames.Metrics) (ms, fps *float64) { return m.P90Ms, m.P90FPS }}
+	p99Card     = card{title: "P99", percentile: true, of: func(m *frames.Metrics) (ms, fps *float64) { return m.P99Ms, m.P99FPS }}
+)
+
+// cardsThatFit says which cards are shown if there is room for so many.
+var cardsThatFit = [...][]card{
+	1: {p99Card},
+	2: {averageCard, p99Card},
+	3: {averageCard, p90Card, p99Card},
 }
 
-// firstThatFits returns the last text if none does.
+// firstThatFits returns the first text that fits into a width, or else the last.
 func firstThatFits(width int, texts ...string) (text string) {
 	for _, text = range texts {
 		if grid.Width(text) <= width {
@@ -84,7 +102,8 @@ func (m *model) figureStyle(s plot.Shade) grid.Style {
 	return shadeStyle(plot.FigureShade(&m.state.Summary, s))
 }
 
-func (m *model) read(f figure, s segment) (rate, length string, style grid.Style) {
+// read words a card's figure as a rate and as a frame time.
+func (m *model) read(f card, s segment) (rate, length string, style grid.Style) {
 	if s.metrics == nil {
 		return plain.Unknown, "", grid.Dim
 	}
@@ -95,11 +114,12 @@ func (m *model) read(f figure, s segment) (rate, length string, style grid.Style
 	if !f.percentile {
 		s.basis = frames.Exact // an average is a time, whatever it was taken from
 	}
-	return plain.Or("%.1f FPS", fps), plain.FrameTime(ms, s.basis, 1), m.figureStyle(plot.TimeShade(&m.state.Summary, s.metrics, *ms))
+	style = m.figureStyle(plot.TimeShade(&m.state.Summary, s.metrics, *ms))
+	return plain.Or("%.1f FPS", fps), plain.FrameTime(ms, s.basis, 1), style
 }
 
-// change is that of the frame time, so ▲ is worse.
-func (f figure) change(now, before segment) (string, grid.Style) {
+// change says how the frame time moved from one segment to the next, so ▲ is worse.
+func (f card) change(now, before segment) (string, grid.Style) {
 	if now.metrics == nil || before.metrics == nil || f.percentile && now.basis != before.basis {
 		return "", grid.Dim
 	}
@@ -116,18 +136,22 @@ func (f figure) change(now, before segment) (string, grid.Style) {
 	return fmt.Sprintf("▼ %.1f ms", *from-*to), grid.Good
 }
 
-// drawFigures keeps P99 longest, then the average.
+// These shorten a bucket's range for a narrow card.
+var (
+	shortWords = strings.NewReplacer("about ", "~", " to ", "–", " or more", "+")
+	noSpaces   = strings.NewReplacer(" to ", "–", " ms", "ms")
+)
+
+// drawFigures draws a number of cards side by side.
 func (m *model) drawFigures(a grid.Area, cards int) {
 	shown, before := m.shownSegments()
-	for i, which := range [][]int{{}, {2}, {0, 2}, {0, 1, 2}}[cards] {
-		f := figures[which]
+	for i, f := range cardsThatFit[cards] {
 		inside := a.Sub(i*a.W/cards, 0, a.W/cards, a.H).Box(f.title)
 		inside.W++ // the narrowest need their right margin
 		rate, length, style := m.read(f, shown)
 		pitch := (inside.H + 1) / 3
 		inside.Text(0, 0, rate, style)
-		inside.Text(0, pitch, firstThatFits(inside.W, length, strings.NewReplacer("about ", "~", " to ", "–", " or more", "+").Replace(length),
-			strings.NewReplacer(" to ", "–", " ms", "ms").Replace(length)), grid.Normal)
+		inside.Text(0, pitch, firstThatFits(inside.W, length, shortWords.Replace(length), noSpaces.Replace(length)), grid.Normal)
 		change, style := f.change(shown, before)
 		inside.Text(0, 2*pitch, firstThatFits(inside.W, change, strings.TrimSuffix(change, " ms")), style)
 	}

@@ -9,26 +9,40 @@ import (
 type hint struct{ key, does string }
 
 func (m *model) hints() []hint {
+	var (
+		move    = hint{key: "↑ ↓", does: "move"}
+		back    = hint{key: "Esc", does: "back"}
+		zoom    = hint{key: "+/-", does: "zoom"}
+		hitches = hint{key: "w", does: "hitches"}
+		help    = hint{key: "?", does: "help"}
+		quit    = hint{key: "q", does: "quit"}
+	)
 	switch {
 	case m.mode == pickingLayer:
-		return []hint{{"type", "filter"}, {"↑ ↓", "move"}, {"Enter", "follow"}, {"Esc", "back"}}
+		return []hint{{key: "type", does: "filter"}, move, {key: "Enter", does: "follow"}, back}
 	case m.mode == listingHitches:
-		return []hint{{"↑ ↓", "move"}, {"Enter", "go there"}, {"Esc", "back"}}
+		return []hint{move, {key: "Enter", does: "go there"}, back}
 	case m.mode == helping:
-		return []hint{{"Esc", "back"}, {"q", "quit"}}
+		return []hint{back, quit}
 	case m.state.Phones != nil:
-		return []hint{{"↑ ↓", "move"}, {"Enter", "choose"}, {"q", "quit"}}
+		return []hint{move, {key: "Enter", does: "choose"}, quit}
 	case !m.state.Started:
-		return []hint{{"q", "quit"}}
-	case m.window.cursor != nil && m.tab != distributionTab && m.tab != detailsTab:
-		return []hint{{"← →", "move"}, {"+/-", "zoom"}, {"w", "hitches"}, {"Esc", "back to now"}, {"n N", "next hitch"}, {"?", "help"}, {"q", "quit"}}
+		return []hint{quit}
+	case m.window.cursor != nil && m.tab.hasCursor():
+		return []hint{
+			{key: "← →", does: "move"}, zoom, hitches,
+			{key: "Esc", does: "back to now"}, {key: "n N", does: "next hitch"}, help, quit,
+		}
 	case m.tab == timelineTab && m.transport == nil:
-		return []hint{{"←", "cursor"}, {"+/-", "zoom"}, {"v", "frames or FPS"}, {"w", "hitches"}, {"M", "mouse"}, {"f", "hold"}, {"?", "help"}, {"q", "quit"}}
+		return []hint{
+			{key: "←", does: "cursor"}, zoom, {key: "v", does: "frames or FPS"}, hitches,
+			{key: "M", does: "mouse"}, {key: "f", does: "hold"}, help, quit,
+		}
 	}
 	var out []hint
 	for _, a := range m.available() {
 		if a.short != "" {
-			out = append(out, hint{a.Help().Key, a.short})
+			out = append(out, hint{key: a.Help().Key, does: a.short})
 		}
 	}
 	return out
@@ -59,6 +73,7 @@ func (m *model) drawFooter(a grid.Area) {
 	}
 	x := 0
 	for _, h := range hints {
-		x = a.Text(a.Text(x, 0, h.key, grid.Title)+1, 0, h.does, grid.Dim) + 2
+		x = a.Text(x, 0, h.key, grid.Title) + 1
+		x = a.Text(x, 0, h.does, grid.Dim) + 2
 	}
 }

@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -20,7 +19,8 @@ import (
 
 func (m *model) drawHeader(a grid.Area) {
 	a = a.Sub(1, 0, a.W-2, a.H)
-	s, sum := &m.state, &m.state.Summary
+	s := &m.state
+	sum := &m.state.Summary
 
 	top := a.Row(0)
 	put := func(text string, style grid.Style) {
@@ -64,7 +64,8 @@ func (m *model) drawHeader(a grid.Area) {
 	if s.Period > 0 {
 		hz = fmt.Sprintf("%.0f Hz", units.Hertz(s.Period))
 	}
-	model, android := plain.Or("%s", sum.Device.Model), plain.Or("Android %s", sum.Device.Android)
+	model := plain.Or("%s", sum.Device.Model)
+	android := plain.Or("Android %s", sum.Device.Android)
 	for _, phone := range []string{plain.Join(model, android, hz), plain.Join(model, hz), hz} {
 		if grid.Width(phone) < tabs.W-x {
 			tabs.Right(0, phone, grid.Dim)
@@ -91,10 +92,8 @@ func (m *model) drawTabs(a grid.Area) (x int) {
 
 func (m *model) status() (string, grid.Style) {
 	s := &m.state
-	now, exit := words.Clock(s.Timeline.End), summary.Exit{}
-	if all := s.Summary.Exits; len(all) > 0 {
-		exit = all[len(all)-1]
-	}
+	now := words.Clock(s.Timeline.End)
+	exit := m.exitBehindSilence()
 	switch p := s.Replay; {
 	case !s.Started:
 		return "○ waiting", grid.Dim
@@ -112,7 +111,7 @@ func (m *model) status() (string, grid.Style) {
 		return fmt.Sprintf("%s %s/%s", word, words.Clock(p.At), words.Clock(p.Length)), grid.Accent
 	case s.Trouble != nil:
 		return "○ reconnecting " + now, grid.Red
-	case s.Silence > 0 && exit.Reason != "" && units.FromSeconds(exit.AtS) > s.Timeline.End-s.Silence-2*time.Second:
+	case exit != nil:
 		return fmt.Sprintf("✕ %s at %s", exit.Reason, words.At(exit.AtS)), grid.Red
 	case s.Silence > 0:
 		return fmt.Sprintf("○ no frames for %.0f s", s.Silence.Seconds()), grid.Red
@@ -122,9 +121,30 @@ func (m *model) status() (string, grid.Style) {
 	return "● live " + now, grid.Good
 }
 
+// exitBehindSilence returns the game's latest exit if that explains why there are no frames, and otherwise nil.
+func (m *model) exitBehindSilence() *summary.Exit {
+	// The last frames can be counted this long after the exit.
+	const lag = 2 * time.Second
+	s := &m.state
+	if s.Silence <= 0 || len(s.Summary.Exits) == 0 {
+		return nil
+	}
+	latest := &s.Summary.Exits[len(s.Summary.Exits)-1]
+	silentSince := s.Timeline.End - s.Silence
+	if latest.Reason == "" || units.FromSeconds(latest.AtS) <= silentSince-lag {
+		return nil
+	}
+	return latest
+}
+
 // temperature has the colour of the thermal status, which it names where there is room.
 func temperature(r *series.Store, at time.Duration, width int) (string, grid.Style) {
-	text := cmp.Or(plain.Join(plain.Or("skin %.0f°C", r.Track(series.SkinC).At(at))), plain.Join(plain.Or("battery %.0f°C", r.Track(series.BatteryC).At(at))))
+	text := ""
+	if skin := r.Track(series.SkinC).At(at); skin != nil {
+		text = fmt.Sprintf("skin %.0f°C", *skin)
+	} else if battery := r.Track(series.BatteryC).At(at); battery != nil {
+		text = fmt.Sprintf("battery %.0f°C", *battery)
+	}
 	status := int(maybe.Value(r.Track(series.ThermalStatus).At(at)))
 	if status == 0 {
 		return text, grid.Dim

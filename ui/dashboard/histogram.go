@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"frametop/stats/maybe"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -18,11 +17,15 @@ func (m *model) drawHistogram(a grid.Area) {
 	bars := plot.Bars(whole, inside.H)
 	var labelWidth, countWidth int
 	for _, b := range bars {
-		labelWidth, countWidth = max(labelWidth, grid.Width(b.Label()+" ms")), max(countWidth, len(plain.Count(b.Count)))
+		labelWidth = max(labelWidth, grid.Width(b.Label()+" ms"))
+		countWidth = max(countWidth, len(plain.Count(b.Count)))
 	}
-	const marksWidth = len(" P90 P99") + 1
+	marksWidth := len(" P99") + 1
+	if inside.W >= 36 {
+		marksWidth = len(" P90 P99") + 1
+	}
 	labels, rest := inside.SplitX(labelWidth)
-	rest, marks := rest.SplitX(rest.W - maybe.Either(inside.W >= 36, marksWidth, len(" P99")+1))
+	rest, marks := rest.SplitX(rest.W - marksWidth)
 	pitch := 1
 	if 2*len(bars) <= inside.H {
 		pitch = 2

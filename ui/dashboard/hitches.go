@@ -14,7 +14,8 @@ import (
 )
 
 func (m *model) listHitches(string) tea.Cmd {
-	m.hitches, m.hitch = m.state.Summary.Hitches, 0
+	m.hitch = 0
+	m.hitches = m.state.Summary.Hitches
 	if m.transport != nil {
 		m.hitches = m.transport.Hitches()
 	}
@@ -28,19 +29,27 @@ func (m *model) listHitches(string) tea.Cmd {
 func (m *model) hitchKey(pressed string) {
 	switch {
 	case pressed == "up" || pressed == "down":
-		m.hitch = min(max(m.hitch+int(towards(pressed, "up")), 0), len(m.hitches)-1)
+		m.hitch = moveHighlight(m.hitch, len(m.hitches), pressed)
 	case pressed == "esc" || pressed == "w":
 		m.mode = watching
 	case isEnter(pressed):
-		m.mode, m.window.zoom, m.window.shows = watching, min(m.window.zoom, defaultZoom), byZoom
-		h := m.hitches[m.hitch]
-		if seen := units.FromMillis(1000*h.AtS+h.Ms) + explain.LookAhead; m.transport != nil && m.state.Timeline.Latest() < seen {
-			m.transport.GoTo(seen + m.state.Replay.At - m.state.Timeline.End) // the run's clock leaves out a warm-up
-			m.held = false
-			m.refresh()
-		}
-		m.showFrame(m.state.Timeline.FrameOf(h))
+		m.mode = watching
+		m.goToHitch(m.hitches[m.hitch])
 	}
+}
+
+// goToHitch puts the cursor on a hitch. A replay first plays on as far as it takes to know the hitch's cause.
+func (m *model) goToHitch(h cause.Hitch) {
+	m.window.zoom = min(m.window.zoom, defaultZoom)
+	m.window.shows = byZoom
+	explainedAt := units.FromMillis(1000*h.AtS+h.Ms) + explain.LookAhead
+	if m.transport != nil && m.state.Timeline.Latest() < explainedAt {
+		warmup := m.state.Replay.At - m.state.Timeline.End // The recording's clock includes it, and the run's does not.
+		m.transport.GoTo(warmup + explainedAt)
+		m.held = false
+		m.refresh()
+	}
+	m.showFrame(m.state.Timeline.FrameOf(h))
 }
 
 // briefCause names the slow stretch that a short hitch belongs to.
@@ -57,22 +66,26 @@ func (m *model) briefCause(h cause.Hitch) string {
 func (m *model) drawHitches(a grid.Area) {
 	const detailRows = 4
 	inside := dialog(a, "Worst hitches", 100, len(m.hitches)+detailRows+3)
-	list, detail := inside.Sub(0, 1, inside.W, inside.H-1-detailRows), inside.Sub(0, inside.H-detailRows+1, inside.W, detailRows)
-	segments := 0
+	list := inside.Sub(0, 1, inside.W, inside.H-1-detailRows)
+	detail := inside.Sub(0, inside.H-detailRows+1, inside.W, detailRows)
+	segmentWidth := 0
 	for _, h := range m.hitches {
 		if h.Segment != nil {
-			segments = min(max(segments, grid.Width(*h.Segment)+2, len("Segment  ")), 22)
+			segmentWidth = min(max(segmentWidth, grid.Width(*h.Segment)+2, len("Segment  ")), 22)
 		}
 	}
 	row := func(a grid.Area, at, length, segment, why string, style grid.Style) {
 		x := a.Text(2, 0, fmt.Sprintf("%-10s%8s  ", at, length), style)
-		a.Sub(x, 0, segments-1, 1).Text(0, 0, segment, style)
-		a.Text(x+segments, 0, why, style)
+		a.Sub(x, 0, segmentWidth-1, 1).Text(0, 0, segment, style)
+		a.Text(x+segmentWidth, 0, why, style)
 	}
 	row(inside, "At", "Length", "Segment", "Cause", grid.Dim)
-	first := max(0, min(m.hitch-list.H/2, len(m.hitches)-list.H))
-	for y, h := range m.hitches[first:min(len(m.hitches), first+list.H)] {
-		style := maybe.If(h.TooShort, grid.Dim)
+	first, end := visibleRows(len(m.hitches), m.hitch, list.H)
+	for y, h := range m.hitches[first:end] {
+		style := grid.Normal
+		if h.TooShort {
+			style = grid.Dim
+		}
 		if first+y == m.hitch {
 			style = grid.Selected
 			drawChoice(list.Row(y), "", "", style, true)

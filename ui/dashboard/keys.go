@@ -2,14 +2,12 @@ package dashboard
 
 import (
 	"slices"
-	"time"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"frametop/stats/sample"
 	"frametop/stats/timeline"
-	"frametop/ui/grid"
 )
 
 // scope says in which kind of run a key works.
@@ -33,7 +31,7 @@ func bind(label, help string, keys ...string) key.Binding {
 	return key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, help))
 }
 
-// do is for an action that starts no command.
+// do adapts an action that starts no command.
 func do(f func(m *model, pressed string)) func(*model, string) tea.Cmd {
 	return func(m *model, pressed string) tea.Cmd {
 		f(m, pressed)
@@ -50,64 +48,50 @@ func towards(pressed string, earlier ...string) timeline.Direction {
 }
 
 var actions = []action{
-	{bind("space", "pause or resume", " "), replayOnly, "pause", do(func(m *model, _ string) {
-		m.transport.TogglePause()
-		m.refresh()
-	})},
-	{bind("[ ]", "seek 10 s; { } 1 min", "[", "]", "{", "}"), replayOnly, "seek", (*model).seek},
-	{bind("< >", "slower, faster", "<", ">", ",", "."), replayOnly, "speed", do(func(m *model, pressed string) {
-		m.transport.ScaleSpeed(map[timeline.Direction]float64{timeline.Earlier: 0.5, timeline.Later: 2}[towards(pressed, "<", ",")])
-		m.refresh()
-	})},
-	{bind("l", "pick the layer to follow", "l"), always, "layer", do((*model).openPicker)},
-	{bind("m", "drop a marker and name it", "m"), liveOnly, "mark", do(func(m *model, _ string) {
-		m.controls.Send(sample.Event{Kind: sample.EventMarker})
-		m.mode, m.input, m.wholeRun = namingMarker, newInput(), false
-	})},
-	{bind("a", "this segment, or all", "a"), always, "", do(func(m *model, _ string) { m.wholeRun = !m.wholeRun })},
-	{bind("w", "list the worst hitches", "w"), always, "hitches", (*model).listHitches},
-	{bind("+/-", "zoom the timeline", "+", "=", "-", "_"), always, "zoom", do((*model).zoom)},
-	{bind("← →", "move the cursor, and pan", "left", "right"), always, "", do(func(m *model, pressed string) {
-		m.pan(int(towards(pressed, "left")))
-	})},
-	{bind("PgUp PgDn", "pan by half a screen", "pgup", "pgdown", "shift+left", "shift+right"), always, "",
-		do(func(m *model, pressed string) { m.pan(int(towards(pressed, "pgup", "shift+left")) * m.columns() / 2) })},
-	{bind("n N", "next, previous hitch", "n", "N"), always, "", (*model).jumpToHitch},
-	{bind("v", "worst frames, or FPS", "v"), always, "", do((*model).switchMeasure)},
-	{bind("M", "mouse: click, or select", "M"), always, "", (*model).toggleMouse},
-	{bind("Tab", "switch view; also 1 to 6", "tab", "shift+tab", "1", "2", "3", "4", "5", "6"), always, "more", do((*model).switchTab)},
-	{bind("↑ ↓ wheel", "scroll, or zoom", "up", "down"), always, "", do(func(m *model, pressed string) {
-		if m.mode == helping || m.tab == detailsTab {
-			m.scroll = max(0, m.scroll+int(towards(pressed, "up")))
-		} else if m.tab != distributionTab {
-			m.zoom(pressed)
-		}
-	})},
-	{bind("f", "hold the screen still", "f"), always, "hold", do(func(m *model, _ string) {
-		m.held = !m.held
-		if !m.held {
-			m.refresh()
-		}
-	})},
-	{bind("r", "save, then start again", "r"), liveOnly, "", (*model).reset},
-	{bind("s", "save a summary now", "s"), always, "", func(m *model, _ string) tea.Cmd {
-		return func() tea.Msg {
-			path, err := m.Save()
-			return savedMsg{path, err}
-		}
-	}},
-	{bind("Esc", "back to now, or overview", "esc", "end"), always, "", do((*model).back)},
-	{bind("?", "this help", "?"), always, "help", do(func(m *model, _ string) { m.mode, m.scroll = helping, 0 })},
-	{bind("q", "quit; also Ctrl-C", "q"), always, "quit", func(*model, string) tea.Cmd { return tea.Quit }},
+	{Binding: bind("space", "pause or resume", " "), scope: replayOnly, short: "pause", run: do((*model).togglePause)},
+	{Binding: bind("[ ]", "seek 10 s; { } 1 min", "[", "]", "{", "}"), scope: replayOnly, short: "seek", run: (*model).seek},
+	{Binding: bind("< >", "slower, faster", "<", ">", ",", "."), scope: replayOnly, short: "speed", run: do((*model).changeSpeed)},
+	{Binding: bind("l", "pick the layer to follow", "l"), short: "layer", run: do((*model).openPicker)},
+	{Binding: bind("m", "drop a marker and name it", "m"), scope: liveOnly, short: "mark", run: do((*model).dropMarker)},
+	{Binding: bind("a", "this segment, or all", "a"), run: do((*model).toggleWholeRun)},
+	{Binding: bind("w", "list the worst hitches", "w"), short: "hitches", run: (*model).listHitches},
+	{Binding: bind("+/-", "zoom the timeline", "+", "=", "-", "_"), short: "zoom", run: do((*model).zoom)},
+	{Binding: bind("← →", "move the cursor, and pan", "left", "right"), run: do((*model).panByColumn)},
+	{Binding: bind("PgUp PgDn", "pan by half a screen", "pgup", "pgdown", "shift+left", "shift+right"), run: do((*model).panByHalfScreen)},
+	{Binding: bind("n N", "next, previous hitch", "n", "N"), run: (*model).jumpToHitch},
+	{Binding: bind("v", "worst frames, or FPS", "v"), run: do((*model).switchMeasure)},
+	{Binding: bind("M", "mouse: click, or select", "M"), run: (*model).toggleMouse},
+	{
+		Binding: bind("Tab", "switch view; also 1 to 6", "tab", "shift+tab", "1", "2", "3", "4", "5", "6"),
+		short:   "more", run: do((*model).switchTab),
+	},
+	{Binding: bind("↑ ↓ wheel", "scroll, or zoom", "up", "down"), run: do((*model).scrollOrZoom)},
+	{Binding: bind("f", "hold the screen still", "f"), short: "hold", run: do((*model).toggleHold)},
+	{Binding: bind("r", "save, then start again", "r"), scope: liveOnly, run: (*model).reset},
+	{Binding: bind("s", "save a summary now", "s"), run: (*model).save},
+	{Binding: bind("Esc", "back to now, or overview", "esc", "end"), run: do((*model).back)},
+	{Binding: bind("?", "this help", "?"), short: "help", run: do((*model).openHelp)},
+	{Binding: bind("q", "quit; also Ctrl-C", "q"), short: "quit", run: (*model).quit},
 }
 
 func (m *model) available() (out []action) {
 	for _, a := range actions {
-		if a.scope == always || a.scope == liveOnly && m.controls != nil || a.scope == replayOnly && m.transport != nil {
+		if m.isIn(a.scope) {
 			out = append(out, a)
 		}
 	}
 	return out
+}
+
+func (m *model) isIn(s scope) bool {
+	switch s {
+	case liveOnly:
+		return m.controls != nil
+	case replayOnly:
+		return m.transport != nil
+	default:
+		return true
+	}
 }
 
 // keys takes apart what bubbletea joins when keys come faster than it reads them.
@@ -140,7 +124,8 @@ func (m *model) key(msg tea.KeyMsg) tea.Cmd {
 	case !m.state.Started && pressed != "q":
 		m.phoneKey(pressed)
 	case m.mode == helping && !slices.Contains([]string{"q", "w", "up", "down"}, pressed):
-		m.mode, m.scroll = watching, 0
+		m.mode = watching
+		m.scroll = 0
 	default:
 		for _, a := range m.available() {
 			if key.Matches(msg, a.Binding) {
@@ -170,61 +155,4 @@ func (m *model) finishMarker() {
 		m.controls.Send(sample.Event{Kind: sample.EventName, Text: m.input.Value()})
 	}
 	m.mode = watching
-}
-
-func (m *model) switchTab(pressed string) {
-	switch pressed {
-	case "tab":
-		m.tab = (m.tab + 1) % numTabs
-	case "shift+tab":
-		m.tab = (m.tab + numTabs - 1) % numTabs
-	default:
-		m.tab = tab(pressed[0] - '1')
-	}
-	if m.tab == causesTab && m.controls != nil {
-		m.controls.EnableStages()
-	}
-	if m.tab == detailsTab {
-		m.state.Summary = m.Feed.State(true).Summary
-	}
-}
-
-func (m *model) back(string) {
-	switch {
-	case m.window.cursor != nil:
-		m.window.cursor = nil
-	case m.held:
-		m.held = false
-		m.refresh()
-	default:
-		m.tab = overviewTab
-	}
-}
-
-// seek runs as a command, so that a held key does not hold up the screen.
-func (m *model) seek(pressed string) tea.Cmd {
-	step := 10 * time.Second
-	if pressed == "{" || pressed == "}" {
-		step = time.Minute
-	}
-	m.held, m.window.cursor = false, nil
-	return func() tea.Msg {
-		m.transport.Skip(step * time.Duration(towards(pressed, "[", "{")))
-		return nil
-	}
-}
-
-// reset waits for the saving, so that the next key acts on the new run.
-func (m *model) reset(string) tea.Cmd {
-	said := "The figures start again."
-	if whole, _ := m.state.Summary.Best(); whole != nil && m.state.Warmup == 0 {
-		path, err := m.Save()
-		if err != nil {
-			return m.say("Not reset, since it could not be saved: "+err.Error(), grid.Red)
-		}
-		said = "Reset. Saved " + path
-	}
-	m.controls.Send(sample.Event{Kind: sample.EventReset})
-	m.held, m.window.cursor = false, nil
-	return m.say(said, grid.Good)
 }

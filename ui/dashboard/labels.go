@@ -21,7 +21,7 @@ type placedHitch struct {
 	x int
 }
 
-// hitchesIn returns the longest few in view, longest first.
+// hitchesIn returns the longest few hitches in view, longest first.
 func (m *model) hitchesIn(b *bars) (out []placedHitch) {
 	const most = 8
 	t := &m.state.Timeline
@@ -41,7 +41,7 @@ func (m *model) hitchesIn(b *bars) (out []placedHitch) {
 			h, isHitch = t.Explain(f)
 		}
 		if isHitch && len(out) < most {
-			out = append(out, placedHitch{h, x})
+			out = append(out, placedHitch{Hitch: h, x: x})
 		}
 		if isHitch && f.At < t.Latest()-2*explain.LookAhead {
 			settled[f] = h
@@ -58,7 +58,13 @@ func writeIfFree(a grid.Area, x, y int, text, background string, style grid.Styl
 		return false
 	}
 	for i := max(x-1, 0); i < min(end+1, a.W); i++ {
-		if r := a.At(i, y); !strings.ContainsRune(background, r) && (i >= x && i < end || unicode.IsLetter(r) || unicode.IsDigit(r)) {
+		r := a.At(i, y)
+		if strings.ContainsRune(background, r) {
+			continue
+		}
+		wouldHide := i >= x && i < end
+		isText := unicode.IsLetter(r) || unicode.IsDigit(r)
+		if wouldHide || isText {
 			return false
 		}
 	}
@@ -66,16 +72,28 @@ func writeIfFree(a grid.Area, x, y int, text, background string, style grid.Styl
 	return true
 }
 
-// labelLengths writes each hitch's milliseconds beside the top of its bar.
+// labelLengths writes each hitch's milliseconds at the top of its bar.
 func labelLengths(chart grid.Area, b *bars, hitches []placedHitch, topMs float64) {
 	for _, h := range hitches {
-		text, style := fmt.Sprintf("%.0f", h.Ms), shadeStyle(plot.FrameShade(b.frames[h.x]))
 		y := max(chart.H-1-int(h.Ms/topMs*float64(chart.H)), 0)
-		// A number between two bars could be of either.
-		alone := func(x int) bool { return x < 0 || x >= chart.W || strings.ContainsRune(" ╌", chart.At(x, y)) }
-		_ = alone(h.x+1+len(text)) && writeIfFree(chart, h.x+1, y, text, " ╌", style) ||
-			writeIfFree(chart, h.x, y-1, text, " ╌", style) ||
-			alone(h.x-1-len(text)) && writeIfFree(chart, h.x-len(text), y, text, " ╌", style)
+		labelBar(chart, h.x, y, fmt.Sprintf("%.0f", h.Ms), shadeStyle(plot.FrameShade(b.frames[h.x])))
+	}
+}
+
+// labelBar writes text to the right of a bar's top, or else above it, or else to its left.
+func labelBar(chart grid.Area, x, y int, text string, style grid.Style) {
+	const background = " ╌"
+	// A number between two bars could be of either, so the column beyond the text must be empty.
+	isEmpty := func(x int) bool { return x < 0 || x >= chart.W || strings.ContainsRune(background, chart.At(x, y)) }
+
+	if isEmpty(x+1+len(text)) && writeIfFree(chart, x+1, y, text, background, style) {
+		return
+	}
+	if writeIfFree(chart, x, y-1, text, background, style) {
+		return
+	}
+	if isEmpty(x - 1 - len(text)) {
+		writeIfFree(chart, x-len(text), y, text, background, style)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
 	"frametop/ui/grid"
@@ -27,11 +28,12 @@ func (m *model) liveRate(l summary.LayerInfo) (string, grid.Style) {
 
 // choices are the picker's rows. Without a filter, the first is the automatic choice, which has no name.
 func (m *model) choices() (rows []summary.LayerInfo, picked int) {
-	if m.input.Value() == "" {
+	filter := sample.Filter{Layer: m.input.Value()}
+	if filter.Layer == "" {
 		rows = append(rows, summary.LayerInfo{})
 	}
 	for _, l := range m.state.Summary.Layers {
-		if m.input.Value() == "" || (sample.Filter{Layer: m.input.Value()}).Matches(sample.Identify(l.Name+" "+sample.Title(l.Name))) {
+		if filter.Layer == "" || filter.Matches(sample.Identify(l.Name+" "+sample.Title(l.Name))) {
 			rows = append(rows, l)
 		}
 	}
@@ -40,25 +42,26 @@ func (m *model) choices() (rows []summary.LayerInfo, picked int) {
 }
 
 func (m *model) openPicker(string) {
-	m.mode, m.input, m.picked = pickingLayer, newInput(), ""
-	if name := m.state.Summary.Layer.Name; name != nil {
-		m.picked = *name
-	}
+	m.mode = pickingLayer
+	m.input = newInput()
+	m.picked = maybe.Value(m.state.Summary.Layer.Name)
 }
 
 func (m *model) pickerKey(msg tea.KeyMsg) {
 	rows, at := m.choices()
+	filterChanged := m.edit(msg)
 	switch pressed := msg.String(); {
-	case m.edit(msg):
+	case filterChanged:
 		m.picked = ""
 	case pressed == "esc":
 		m.mode = watching
 	case len(rows) == 0:
 	case pressed == "up" || pressed == "down":
-		m.picked = rows[min(max(at+int(towards(pressed, "up")), 0), len(rows)-1)].Name
+		m.picked = rows[moveHighlight(at, len(rows), pressed)].Name
 	case isEnter(pressed):
 		m.Feed.Follow(rows[at].Name)
-		m.mode, m.held, m.window.cursor = watching, false, nil
+		m.mode = watching
+		m.returnToNow()
 		m.refresh()
 	}
 }
@@ -70,22 +73,25 @@ func (m *model) drawPicker(a grid.Area) {
 	if !m.state.Still {
 		inside.Right(1, "whole run   last "+plain.Span(m.state.LiveWindow.Round(time.Second))+" ", grid.Dim)
 	}
-	list, detail := inside.Sub(0, 2, inside.W, inside.H-5), inside.Sub(0, inside.H-2, inside.W, 2)
+	list := inside.Sub(0, 2, inside.W, inside.H-5)
+	detail := inside.Sub(0, inside.H-2, inside.W, 2)
 	if len(rows) == 0 {
 		message(list, "No layer matches.", grid.Dim)
 		return
 	}
-	first := max(0, min(at-list.H/2, len(rows)-list.H))
-	for y, l := range rows[first:min(len(rows), first+list.H)] {
+	first, end := visibleRows(len(rows), at, list.H)
+	for y, l := range rows[first:end] {
+		highlighted := first+y == at
+		if l.Name == "" {
+			drawChoice(list.Row(y), "Automatic: follow the game", "", grid.Normal, highlighted)
+			continue
+		}
 		rate, style := m.liveRate(l)
-		name, figures := sample.Title(l.Name), fmt.Sprintf(" %9s frames %10s ", plain.Count(l.Frames), rate)
+		figures := fmt.Sprintf(" %9s frames %10s ", plain.Count(l.Frames), rate)
 		if m.state.Still {
 			figures = " " + rate + " "
 		}
-		if l.Name == "" {
-			name, figures, style = "Automatic: follow the game", "", grid.Normal
-		}
-		drawChoice(list.Row(y), name, figures, style, first+y == at)
+		drawChoice(list.Row(y), sample.Title(l.Name), figures, style, highlighted)
 	}
 	paragraph(detail, 0, rows[at].Name, grid.Dim)
 }

@@ -14,19 +14,20 @@ import (
 	"frametop/ui/plain"
 )
 
-// moment is the time that the panels beside a chart are of: the cursor's, or now.
+// moment is the time that the panels beside a chart describe: the middle of the cursor's frame, or now.
 func (m *model) moment(b *bars) time.Duration {
 	if b.cursor >= 0 && b.frames[b.cursor].Time > 0 {
 		f := b.frames[b.cursor]
 		return f.At - max(f.Time, f.PollTime)/2
 	}
-	return *cmp.Or(m.window.cursor, new(m.state.Timeline.Latest()))
+	return m.cursorOrNow()
 }
 
 // drawLoad lists the threads and the cores, like top.
 func (m *model) drawLoad(a grid.Area, b *bars) {
-	at, readings := m.moment(b), &m.state.Timeline.Readings
-	cores, clusters := readings.Instances(series.SystemCPU), readings.Instances(series.CPUClock)
+	at := m.moment(b)
+	cores := m.state.Timeline.Readings.Instances(series.SystemCPU)
+	clusters := m.state.Timeline.Readings.Instances(series.CPUClock)
 	rows := max(len(clusters), 1)
 	if a.H >= 2*len(cores)+8 {
 		rows = len(cores)
@@ -51,20 +52,31 @@ func (m *model) drawLoad(a grid.Area, b *bars) {
 		return
 	}
 	for y := range rows {
-		name, loads := "all", ""
+		name := "all"
 		if len(clusters) > 0 {
 			name = fmt.Sprintf("%-3s %s", clusters[y].Instance, m.clock(clusters[y], at))
 		}
+		loads := ""
 		for _, core := range cores {
 			if len(clusters) == 0 || inCluster(clusters[y].Instance, core.Instance) {
-				loads += string([]rune(" ▁▂▃▄▅▆▇█")[int(1+*cmp.Or(core.Current(at), new(-20.0))*0.079)])
+				loads += loadBar(core.Current(at))
 			}
 		}
 		inside.Right(y, loads, grid.Accent).Text(0, y, name, grid.Normal)
 	}
 }
 
-// inCluster takes a cluster's name, such as 4-6 or 7.
+// loadBar draws a core's load in one cell. It is blank if the load is unknown.
+func loadBar(percent *float64) string {
+	// This is just under 8 steps for 100%, so that a full core gets the last bar.
+	const stepsPerPercent = 0.079
+	if percent == nil {
+		return " "
+	}
+	return string([]rune("▁▂▃▄▅▆▇█")[int(*percent*stepsPerPercent)])
+}
+
+// inCluster reports whether a core is in a cluster, whose name is a range such as 4-6, or one core such as 7.
 func inCluster(cluster, core string) bool {
 	from, to, _ := strings.Cut(cluster, "-")
 	number := func(s string) int {
@@ -80,7 +92,8 @@ func (m *model) clock(cluster *series.Track, at time.Duration) string {
 	if mhz := cluster.Current(at); mhz != nil {
 		text = fmt.Sprintf("%.1f GHz", *mhz/1000)
 	}
-	if limit := m.state.Timeline.Readings.Instance(series.Key{Name: series.CPULimit, Instance: cluster.Instance}).Current(at); limit != nil && *limit < 100 {
+	limits := m.state.Timeline.Readings.Instance(series.Key{Name: series.CPULimit, Instance: cluster.Instance})
+	if limit := limits.Current(at); limit != nil && *limit < 100 {
 		text += fmt.Sprintf(" ≤%.0f%%", *limit)
 	}
 	return text

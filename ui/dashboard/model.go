@@ -83,6 +83,9 @@ func (t tab) String() string {
 	return [...]string{"Overview", "Timeline", "Distribution", "Causes", "Details", "System"}[t]
 }
 
+// hasCursor reports whether the tab has a chart over time.
+func (t tab) hasCursor() bool { return t != distributionTab && t != detailsTab }
+
 type model struct {
 	Config
 	controls  controls  // nil in a replay
@@ -92,16 +95,17 @@ type model struct {
 	width, height int
 	mode          mode
 	tab           tab
-	held          bool       // the screen stands still while measuring goes on
-	wholeRun      bool       // the figures are not those of a segment
-	segments      [2]segment // the one that is shown and the one before, as last counted
+	held          bool    // the screen stands still while measuring goes on
+	wholeRun      bool    // the figures are not those of a segment
+	shownSegment  segment // as last counted
+	segmentBefore segment // likewise
 	window        window
 	scroll        int             // of the Details tab, or the help
 	input         textinput.Model // the picker's filter, or a marker's name
 	picked        string          // the highlighted layer; empty for the automatic choice
 	phone         int             // the highlighted phone
 	toast         toast
-	noticesTold   int           // a key refreshes the state too, so a new notice may be in it before its change is signalled
+	noticesTold   int           // how many of the run's notices have been shown
 	hitches       []cause.Hitch // as they were when their list was opened
 	hitch         int           // the highlighted one
 	chart         chartPlace    // of the last redraw
@@ -139,7 +143,8 @@ func New(cfg Config) tea.Model {
 	if m.state.Still {
 		m.window.zoom = wholeRun
 		if cfg.At > 0 {
-			m.window.zoom, m.window.cursor = defaultZoom, new(min(cfg.At, m.state.Timeline.Latest()))
+			m.window.zoom = defaultZoom
+			m.window.cursor = new(min(cfg.At, m.state.Timeline.Latest()))
 		}
 	}
 	return m
@@ -175,8 +180,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			return m, m.awaitChange
 		}
 		m.refresh()
+		// A key refreshes the state too, so comparing with the previous state could miss a notice.
 		if m.state.Notices != m.noticesTold {
-			m.noticesTold, cmd = m.state.Notices, m.say(m.state.Notice, grid.Yellow)
+			m.noticesTold = m.state.Notices
+			cmd = m.say(m.state.Notice, grid.Yellow)
 		}
 		cmd = tea.Batch(cmd, m.awaitChange)
 	case tea.WindowSizeMsg:
@@ -202,7 +209,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (m *model) say(text string, style grid.Style) tea.Cmd {
-	m.toast = toast{text, style, m.toast.id + 1}
-	end := toastEndMsg{m.toast.id}
+	m.toast = toast{text: text, style: style, id: m.toast.id + 1}
+	end := toastEndMsg{id: m.toast.id}
 	return tea.Tick(4*time.Second, func(time.Time) tea.Msg { return end })
 }

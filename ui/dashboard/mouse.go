@@ -23,12 +23,14 @@ func (m *model) toggleMouse(string) tea.Cmd {
 }
 
 func (m *model) mouse(msg tea.MouseMsg) {
-	switch x, inside := m.chart.area.Column(msg.X, msg.Y); {
+	x, inChart := m.chart.area.Column(msg.X, msg.Y)
+	isClick := msg.Button == tea.MouseButtonLeft && msg.Action == tea.MouseActionPress
+	switch {
 	case msg.Button == tea.MouseButtonWheelUp:
 		m.key(tea.KeyMsg{Type: tea.KeyUp})
 	case msg.Button == tea.MouseButtonWheelDown:
 		m.key(tea.KeyMsg{Type: tea.KeyDown})
-	case msg.Button == tea.MouseButtonLeft && msg.Action == tea.MouseActionPress && inside && m.mode == watching:
+	case isClick && inChart && m.mode == watching:
 		b := m.chart.bars
 		m.window.point(b.frames[x], min(max(b.ends[x], 1), m.state.Timeline.Latest()))
 		m.window.held = new(b.ends[len(b.ends)-1])

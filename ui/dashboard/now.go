@@ -6,22 +6,22 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/explain"
-	"frametop/stats/maybe"
 	"frametop/stats/units"
 	"frametop/stats/words"
 	"frametop/ui/grid"
 	"frametop/ui/plot"
 )
 
-// now is of the cursor's time, if there is one. It is nil while nothing is drawn.
+// now describes the second around the cursor, or else the last second. It is nil while the game draws nothing.
 func (m *model) now(b *bars) *explain.Now {
-	t, at := &m.state.Timeline, m.state.Timeline.Latest()
+	t := &m.state.Timeline
+	at := t.Latest()
 	if b.cursor >= 0 {
 		at = min(m.moment(b)+time.Second/2, at)
 	} else if m.state.Silence > 0 {
 		return nil
 	}
-	const lag = 2 * time.Second // of a stretch's end behind the newest frame
+	const lag = 2 * time.Second // A stretch that still lasts may end this far behind the newest frame.
 	var within *cause.SlowStretch
 	for _, s := range m.stretchesAfter(at - lag) {
 		if units.FromSeconds(s.StartS) >= at {
@@ -51,7 +51,8 @@ func (m *model) describeNow(n *explain.Now) (string, grid.Style) {
 
 // drawNow has the rate, and what the threads and the GPU need against the frame's budget.
 func (m *model) drawNow(a grid.Area, b *bars) {
-	n, when := m.now(b), "Now"
+	n := m.now(b)
+	when := "Now"
 	if b.cursor >= 0 {
 		when = words.Clock(m.moment(b))
 	} else if m.state.Still {
@@ -70,12 +71,18 @@ func (m *model) drawNow(a grid.Area, b *bars) {
 	const valueWidth = 6
 	labels, rest := rest.SplitX(min(max(rest.W/3, 9), 16) + 1)
 	gauges, values := rest.SplitX(rest.W - valueWidth)
-	budget, pitch := gauges.W/2, (rest.H+1)/3
+	budget := gauges.W / 2
+	pitch := (rest.H + 1) / 3
 	row := func(i int, need explain.Need, value string, bound bool, style grid.Style) {
-		y, text := i*pitch, maybe.Either(bound, grid.Bold, grid.Dim)
-		labels.Sub(0, y, labels.W-1, 1).Text(0, 0, need.Name, text)
-		values.Right(y, value, maybe.If(bound, grid.Bold))
-		m.drawAroundLimit(gauges.Row(y), need.Ms/n.BudgetMs, need.Ms/n.BudgetMs-1, style).Set(0, 0, '┃', grid.Dim)
+		y := i * pitch
+		nameStyle, valueStyle := grid.Dim, grid.Normal
+		if bound {
+			nameStyle, valueStyle = grid.Bold, grid.Bold
+		}
+		labels.Sub(0, y, labels.W-1, 1).Text(0, 0, need.Name, nameStyle)
+		values.Right(y, value, valueStyle)
+		ofBudget := need.Ms / n.BudgetMs
+		m.drawAroundLimit(gauges.Row(y), ofBudget, ofBudget-1, style).Set(0, 0, '┃', grid.Dim)
 	}
 	for i, need := range n.Threads {
 		row(i, need, fmt.Sprintf("%.0f ms", need.Ms), need.Name == n.Thread, grid.Orange)
@@ -90,7 +97,13 @@ func (m *model) drawNow(a grid.Area, b *bars) {
 	a.Text(a.W-2-valueWidth-gauges.W+budget-4, a.H-1, fmt.Sprintf(" %.1f ms ", n.BudgetMs), grid.Dim)
 }
 
-// glyphs are three dots wide and five high, row by row.
+// The size of a large character, in dots.
+const (
+	glyphWidth  = 3
+	glyphHeight = 5
+)
+
+// glyphs gives the dots of each large character, row by row.
 var glyphs = map[rune]string{
 	'0': "####.##.##.####", '1': "##..#..#..#.###", '2': "###..#####..###", '3': "###..#.##..####", '4': "#.##.####..#..#",
 	'5': "####..###..####", '6': "####..####.####", '7': "###..#..#..#..#", '8': "####.#####.####", '9': "####.####..####",
@@ -99,24 +112,51 @@ var glyphs = map[rune]string{
 
 // drawRate writes the FPS as large as the area's height allows, and returns what is left beside it.
 func (m *model) drawRate(a grid.Area, n *explain.Now, style grid.Style) grid.Area {
-	text, places := "--", 2
+	text := "--"
 	if n != nil {
 		text = fmt.Sprintf("%.0f", min(n.FPS, 999))
 	}
+	// A fast display gets a third digit from the start, so that the layout does not jump.
+	places := 2
 	if m.state.Period > 0 && m.state.Period <= 10*time.Millisecond {
 		places = 3
 	}
 	places = max(places, len(text))
-	scale := maybe.Either(a.H >= 5, 2, 1)
+	scale := 1
+	if a.H >= glyphHeight {
+		scale = 2
+	}
+	pitch := (glyphWidth + 1) * scale
 	for i, r := range text {
-		dot := func(x, y int) int { return maybe.If(y < 5 && glyphs[r][3*y+x/scale] == '#', 1) }
-		for x := range 3 * scale {
-			for y := range a.H {
-				// A cell is two dots high, unless each is twice as large.
-				a.Set((places-len(text)+i)*4*scale+x, y, []rune(" ▀▄█")[dot(x, 2*y/scale)+2*dot(x, (2*y+1)/scale)], style)
-			}
+		place := places - len(text) + i
+		drawGlyph(a, place*pitch, glyphs[r], scale, style)
+	}
+	_, rest := a.SplitX(places*pitch + 1)
+	return rest
+}
+
+// drawGlyph draws a large character from column left. At a scale of 1, a dot is one cell wide and half a cell high.
+func drawGlyph(a grid.Area, left int, glyph string, scale int, style grid.Style) {
+	isSet := func(x, halfRow int) bool {
+		y := halfRow / scale
+		return y < glyphHeight && glyph[y*glyphWidth+x/scale] == '#'
+	}
+	for x := range glyphWidth * scale {
+		for y := range a.H {
+			a.Set(left+x, y, halfBlocks(isSet(x, 2*y), isSet(x, 2*y+1)), style)
 		}
 	}
-	_, rest := a.SplitX(places*4*scale + 1)
-	return rest
+}
+
+func halfBlocks(upper, lower bool) rune {
+	switch {
+	case upper && lower:
+		return '█'
+	case upper:
+		return '▀'
+	case lower:
+		return '▄'
+	default:
+		return ' '
+	}
 }

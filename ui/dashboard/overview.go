@@ -18,7 +18,11 @@ func (m *model) drawOverview(a grid.Area, b *bars) {
 		m.drawCompact(a, b)
 		return
 	}
-	top, chart := a.SplitY(maybe.Either(m.width >= 140 && m.height >= 40, 7, 5))
+	topHeight := 5
+	if m.width >= 140 && m.height >= 40 {
+		topHeight = 7
+	}
+	top, chart := a.SplitY(topHeight)
 	explained := b.cursor >= 0
 	if m.height >= panelsFrom {
 		var bottom grid.Area
@@ -41,7 +45,7 @@ func (m *model) drawOverview(a grid.Area, b *bars) {
 	m.drawTimeline(chart, b)
 	switch {
 	case m.state.Trouble != nil:
-		explanation{m.state.TroubleLine(), "", grid.Red}.write(top.Box("Now"))
+		m.explainTrouble().write(top.Box("Now"))
 	case explained:
 		m.explainCursor(b).write(top.Box("Cursor"))
 	default:
@@ -58,16 +62,17 @@ func (m *model) drawCompact(a grid.Area, b *bars) {
 	top, chart := a.SplitY(3)
 	top = top.Sub(1, 0, top.W-2, top.H)
 	if m.state.Trouble != nil {
-		explanation{m.state.TroubleLine(), "", grid.Red}.write(top)
+		m.explainTrouble().write(top)
 	} else {
 		now := m.now(b)
 		state, style := m.describeNow(now)
 		rest := m.drawRate(top, now, style)
 		rest.Text(0, 0, "FPS · "+state, style)
 		shown, _ := m.shownSegments()
-		for y, f := range []figure{figures[0], figures[2]} {
+		for y, f := range []card{averageCard, p99Card} {
 			fps, _, style := m.read(f, shown)
-			rest.Text(rest.Text(0, y+1, fmt.Sprintf("%-8s", f.title), grid.Dim), y+1, fps, style)
+			x := rest.Text(0, y+1, fmt.Sprintf("%-8s", f.title), grid.Dim)
+			rest.Text(x, y+1, fps, style)
 		}
 	}
 	m.drawFrames(chart.Sub(1, 0, chart.W-2, chart.H), chart.Sub(1+leftGutter, 0, len(b.ends), chart.H), b, m.hitchesIn(b))
@@ -77,14 +82,18 @@ var grades = map[summary.Grade]struct {
 	name  string
 	style grid.Style
 }{
-	summary.Good: {"Good", grid.Good}, summary.MostlyGood: {"Mostly good", grid.Yellow},
-	summary.NeedsWork: {"Needs work", grid.Orange}, summary.NoGrade: {"No verdict", grid.Dim},
+	summary.Good:       {name: "Good", style: grid.Good},
+	summary.MostlyGood: {name: "Mostly good", style: grid.Yellow},
+	summary.NeedsWork:  {name: "Needs work", style: grid.Orange},
+	summary.NoGrade:    {name: "No verdict", style: grid.Dim},
 }
 
-// drawCost lists the run's episodes, dearest first.
+// drawCost lists the run's episodes. The one that cost most time comes first.
 func (m *model) drawCost(a grid.Area) {
-	inside, v := a.Box("Cost most"), maybe.Value(m.state.Summary.Verdict)
-	grade, y := grades[v.Grade], 0
+	inside := a.Box("Cost most")
+	v := maybe.Value(m.state.Summary.Verdict)
+	grade := grades[v.Grade]
+	y := 0
 	if len(v.Episodes) == 0 || v.Grade == summary.NoGrade || inside.H >= 8 {
 		y = paragraph(inside, 0, v.Headline, grade.style)
 	} else {
@@ -117,8 +126,8 @@ func (m *model) drawSlowSession(a grid.Area) {
 		slow    bool
 		band    frames.Band
 	}{
-		{" 20 FPS ", whole.Slow20Percent, whole.SlowSession20FPS, frames.Slow20},
-		{" 30 FPS ", whole.Slow30Percent, whole.SlowSession30FPS, frames.Slow30},
+		{name: " 20 FPS ", percent: whole.Slow20Percent, slow: whole.SlowSession20FPS, band: frames.Slow20},
+		{name: " 30 FPS ", percent: whole.Slow30Percent, slow: whole.SlowSession30FPS, band: frames.Slow30},
 	} {
 		own := a.Sub(i*a.W/2, 0, a.W/2, 1)
 		text, style := " ok", m.figureStyle(plot.Shade(frames.OnPace))
@@ -128,7 +137,9 @@ func (m *model) drawSlowSession(a grid.Area) {
 		if own.W >= 30 {
 			text = fmt.Sprintf("%7s%-5s", plain.Percent(g.percent), text)
 		}
-		gauge := own.Right(0, text, style).Sub(own.Text(0, 0, g.name, grid.Normal), 0, own.W, 1)
+		beforeText := own.Right(0, text, style)
+		afterName := own.Text(0, 0, g.name, grid.Normal)
+		gauge := beforeText.Sub(afterName, 0, own.W, 1)
 		gauge.Fill('·', grid.Border)
 		const limit = frames.SlowSessionPercent
 		m.drawAroundLimit(gauge, g.percent/limit, (g.percent-limit)/(100-limit), grid.Band(g.band)).Set(0, 0, '│', grid.Normal)

@@ -29,11 +29,14 @@ func TestNowIsThePresentLimitAtEverySize(t *testing.T) {
 }
 
 func TestFiguresAreOfTheSegmentAgainstTheOneBefore(t *testing.T) {
-	for end, want := range map[time.Duration][]string{15: {"30.0 FPS ││ 30.0", "▲ 1", "b against a"}, 19: {"60.0 FPS", "▼ 16.", "c against b"}} {
+	for end, want := range map[time.Duration][]string{
+		15: {"30.0 FPS ││ 30.0", "▲ 1", "b against a"},
+		19: {"60.0 FPS", "▼ 16.", "c against b"},
+	} {
 		f := play(t, scenario(t, "tour"), end*time.Second, nil)
 		f.alter = func(s *live.State) {
-			s.Timeline.Markers = slices.DeleteFunc([]timeline.Mark{{Text: "a"}, {From: 9 * time.Second, Text: "b"}, {From: 16500 * time.Millisecond, Text: "c"}},
-				func(m timeline.Mark) bool { return m.From > end*time.Second })
+			markers := []timeline.Mark{{Text: "a"}, {From: 9 * time.Second, Text: "b"}, {From: 16500 * time.Millisecond, Text: "c"}}
+			s.Timeline.Markers = slices.DeleteFunc(markers, func(m timeline.Mark) bool { return m.From > end*time.Second })
 		}
 		m := open(f, 80, 24, termenv.Ascii)
 		wants(t, m, want...)
@@ -82,7 +85,8 @@ func TestPanelsStayWhereTheyAre(t *testing.T) {
 
 func TestGameIsStillReadWhileAnotherLayerIsFollowed(t *testing.T) {
 	clock := &sim.Clock{}
-	r, _ := live.NewMonitor(sim.New(scenario(t, "smooth"), clock), device.Config{Interval: time.Second / 2, Duration: 20 * time.Second, Clock: clock}, sample.Options{Source: sample.FromSimulator}, nil)
+	polling := device.Config{Interval: time.Second / 2, Duration: 20 * time.Second, Clock: clock}
+	r, _ := live.NewMonitor(sim.New(scenario(t, "smooth"), clock), polling, sample.Options{Source: sample.FromSimulator}, nil)
 	visits := 0
 	r.AfterEachRound(func() {
 		s := r.State(false)

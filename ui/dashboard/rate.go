@@ -14,12 +14,14 @@ import (
 
 // drawFPS draws the curve of the frame rate, with its scale in the gutter on the left.
 func (m *model) drawFPS(a grid.Area, gutter int, b *bars, fps []float64) {
-	chart, target := a.Sub(gutter, 0, len(fps), a.H), *cmp.Or(m.state.Summary.TargetFPS, new(60.0))
+	chart := a.Sub(gutter, 0, len(fps), a.H)
+	target := *cmp.Or(m.state.Summary.TargetFPS, new(60.0))
 	if chart.H < 2 {
 		return
 	}
 	lo, hi := plot.RateScale(target, fps)
-	height := func(v float64) float64 { return (hi - min(max(v, lo), hi)) / (hi - lo) * float64(chart.H-1) } // in rows from the top
+	// height is counted in rows from the top.
+	height := func(v float64) float64 { return (hi - min(max(v, lo), hi)) / (hi - lo) * float64(chart.H-1) }
 	row := func(v float64) int { return int(math.Round(height(v))) }
 	a.Sub(gutter-1, 0, 1, a.H).Fill('│', grid.Border)
 	labelled := []float64{lo, hi, target}

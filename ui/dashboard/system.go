@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
@@ -22,7 +21,11 @@ import (
 //	lanes that are lacking
 //	explanation
 
-const laneLabel, laneValue = 7, 9
+// The widths of the columns to the left and the right of a lane.
+const (
+	laneLabel = 7
+	laneValue = 9
+)
 
 // lane shows the first of its series that the phone has.
 type lane struct {
@@ -32,17 +35,22 @@ type lane struct {
 }
 
 var lanes = []lane{
-	{"thread", grid.Orange, []series.Name{series.BusiestThread}},
-	{"GPU", grid.Teal, []series.Name{series.GPU}},
-	{"clock", grid.Accent, []series.Name{series.CPUClock}},
-	{"memory", grid.Violet, []series.Name{series.RSS}},
-	{"power", grid.Yellow, []series.Name{series.Power}},
-	{"skin", grid.Red, []series.Name{series.SkinC, series.BatteryC}},
+	{label: "thread", style: grid.Orange, series: []series.Name{series.BusiestThread}},
+	{label: "GPU", style: grid.Teal, series: []series.Name{series.GPU}},
+	{label: "clock", style: grid.Accent, series: []series.Name{series.CPUClock}},
+	{label: "memory", style: grid.Violet, series: []series.Name{series.RSS}},
+	{label: "power", style: grid.Yellow, series: []series.Name{series.Power}},
+	{label: "skin", style: grid.Red, series: []series.Name{series.SkinC, series.BatteryC}},
 }
 
-// lanes returns those that have had a value, each with that series alone, and a line for each reason why others have not.
+// lanes returns the lanes that have had a value, each with only the series that it shows.
+// For the others, it returns a sentence for each reason why they have none.
 func (m *model) lanes() (shown []lane, lacking []string) {
 	readings := &m.state.Timeline.Readings
+	defaultReason := "not read yet"
+	if m.controls == nil {
+		defaultReason = "not in this file"
+	}
 	var reasons []string
 	labels := map[string][]string{}
 	for _, l := range lanes {
@@ -50,10 +58,11 @@ func (m *model) lanes() (shown []lane, lacking []string) {
 			if l.series[i] == series.BatteryC {
 				l.label = "battery"
 			}
-			shown = append(shown, lane{l.label, l.style, l.series[i : i+1]})
+			l.series = l.series[i : i+1]
+			shown = append(shown, l)
 			continue
 		}
-		reason := cmp.Or(readings.Track(l.series[0]).Reason(), maybe.Either(m.controls == nil, "not in this file", "not read yet"))
+		reason := cmp.Or(readings.Track(l.series[0]).Reason(), defaultReason)
 		if labels[reason] == nil {
 			reasons = append(reasons, reason)
 		}
@@ -84,7 +93,7 @@ func (m *model) drawSystem(a grid.Area, b *bars) {
 		m.drawLoad(side, b)
 	}
 	box.Box("FPS · " + m.window.describe())
-	fps := m.line(b, "")
+	fps := m.line(b, frameRateLine)
 	if readout, style := m.readout(b, fps); grid.Width(readout)+grid.Width(m.window.describe())+14 < box.W {
 		box.Caption(0, readout, style)
 	}
@@ -103,7 +112,8 @@ func (m *model) drawLane(a grid.Area, l lane, b *bars) {
 	if a.H >= 4 { // a row of air between lanes
 		a = a.Sub(0, 1, a.W, a.H)
 	}
-	track, values := m.state.Timeline.Readings.Track(l.series[0]), m.line(b, l.series[0])
+	track := m.state.Timeline.Readings.Track(l.series[0])
+	values := m.line(b, l.series[0])
 	lo, hi := plot.SeriesScale(track.Def, values)
 	chart := a.Sub(laneLabel, 0, len(values), a.H)
 	a.Text(0, a.H-1, l.label, grid.Dim)

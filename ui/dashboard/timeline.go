@@ -34,17 +34,20 @@ func (m *model) columns() int {
 
 // drawTimeline spans the screen.
 func (m *model) drawTimeline(a grid.Area, b *bars) {
-	s, n := &m.state, len(b.ends)
-	title, fps := "Frame time", []float64(nil)
+	n := len(b.ends)
+	title := "Frame time"
+	var fps []float64
 	if m.window.showsFPS(b) {
-		title, fps = "FPS", m.line(b, "")
+		title = "FPS"
+		fps = m.line(b, frameRateLine)
 	}
 	a.Box(title + " · " + m.window.describe())
 	inside := a.Sub(1, 1, a.W-2, a.H-2) // wider than a box's inside: the scale's labels stand in its margins
 	readout, style := m.readout(b, fps)
 	a.Caption(0, readout, style)
 	m.drawTimeAxis(a.Sub(1+leftGutter, 0, n, a.H), b)
-	hitches, hasStrip := m.hitchesIn(b), inside.H >= 4
+	hitches := m.hitchesIn(b)
+	hasStrip := inside.H >= 4
 	if hasStrip {
 		var strip grid.Area
 		inside, strip = inside.SplitY(inside.H - 1)
@@ -60,7 +63,7 @@ func (m *model) drawTimeline(a grid.Area, b *bars) {
 	} else {
 		m.drawFrames(inside, chart, b, hitches)
 	}
-	if !s.Following {
+	if !m.state.Following {
 		message(chart.Sub(2, 0, n-4, chart.H), " "+m.whyEmpty()+" ", grid.Normal)
 	}
 }
@@ -104,12 +107,15 @@ func (m *model) readout(b *bars, fps []float64) (string, grid.Style) {
 		}
 		length := fmt.Sprintf("%.2f ms", units.Millis(f.Time))
 		if f.PollFrames > 0 {
-			length = plain.FrameTime(new(max(float64(frames.BucketOf(f.Time).Label()), units.Millis(f.Time.Truncate(time.Millisecond)))), frames.Timestats, 0)
+			// Only the frame's bucket is known, unless the polls have timed it beyond the last label.
+			label := max(frames.BucketOf(f.Time).LabelTime(), f.Time.Truncate(time.Millisecond))
+			length = frames.Timestats.FrameTime(units.Millis(label), 0)
 		}
+		shade := plot.FrameShade(f)
 		if fps != nil && b.step > 0 && !math.IsNaN(fps[b.cursor]) {
-			return plain.Join(words.Clock(f.At), fmt.Sprintf("%.1f FPS", fps[b.cursor]), "worst "+length), shadeStyle(plot.FrameShade(f))
+			return plain.Join(words.Clock(f.At), fmt.Sprintf("%.1f FPS", fps[b.cursor]), "worst "+length), shadeStyle(shade)
 		}
-		return plain.Join(plain.Instant(f.At), length, plot.FrameShade(f).String()), shadeStyle(plot.FrameShade(f))
+		return plain.Join(plain.Instant(f.At), length, shade.String()), shadeStyle(shade)
 	case s.Trouble != nil:
 		return "no data", grid.Red
 	}
@@ -118,7 +124,8 @@ func (m *model) readout(b *bars, fps []float64) (string, grid.Style) {
 		return "no frames yet", grid.Dim
 	}
 	janky := plain.Percent(whole.JankyPercent) + " janky"
-	return firstThatFits(m.width-32, plain.Join(janky, plain.Count(whole.FrozenFrames)+" frozen"), janky, ""), m.figureStyle(plot.Shade(whole.JankBand()))
+	frozen := plain.Count(whole.FrozenFrames) + " frozen"
+	return firstThatFits(m.width-32, plain.Join(janky, frozen), janky, ""), m.figureStyle(plot.Shade(whole.JankBand()))
 }
 
 // scaleTop shows both limits, and grows with the worst frame in view only so far that normal frames stay visible.
@@ -171,7 +178,8 @@ func drawMarks(chart grid.Area, b *bars, marks []timeline.Mark) {
 		if mark.To <= b.from || mark.From > b.ends[chart.W-1] {
 			continue
 		}
-		first, last := max(b.column(mark.From), 0), min(b.column(mark.To), chart.W-1)
+		first := max(b.column(mark.From), 0)
+		last := min(b.column(mark.To), chart.W-1)
 		fill, style := '┊', grid.Accent
 		if mark.Kind == timeline.MarkGap || mark.Kind == timeline.MarkPause {
 			fill, style = '░', grid.Dim
@@ -181,7 +189,8 @@ func drawMarks(chart grid.Area, b *bars, marks []timeline.Mark) {
 				chart.Set(x, y, fill, style)
 			}
 		}
-		label, room := plot.MarkLabel(mark), 0
+		label := plot.MarkLabel(mark)
+		room := 0
 		for vacant(first+1+room, 0) && room < 24 {
 			room++
 		}
@@ -193,7 +202,7 @@ func drawMarks(chart grid.Area, b *bars, marks []timeline.Mark) {
 
 // drawTimeAxis writes into the last row of a chart's columns, and notes their place for the mouse.
 func (m *model) drawTimeAxis(columns grid.Area, b *bars) {
-	m.chart = chartPlace{columns, b}
+	m.chart = chartPlace{area: columns, bars: b}
 	axis := columns.Row(columns.H - 1)
 	drawTimes(axis, b, m.window.cursor == nil && !m.state.Still)
 	axis.Set(b.cursor, 0, '▲', grid.Accent)
@@ -201,13 +210,15 @@ func (m *model) drawTimeAxis(columns grid.Area, b *bars) {
 
 // drawTimes gives the run's own clock, as sentences do.
 func drawTimes(a grid.Area, b *bars, endsNow bool) {
-	end, room := b.ends[len(b.ends)-1], a.W-7
+	end := b.ends[len(b.ends)-1]
+	room := a.W - 7
 	if endsNow {
 		a.Right(0, " now ", grid.Dim)
 		room -= 5
 	}
 	tick := plot.TimeTick((end - b.from) * 12 / time.Duration(a.W))
-	for at, free := max(0, b.from).Truncate(tick), 0; at <= end; at += tick {
+	free := 0 // the first column after the last label
+	for at := max(0, b.from).Truncate(tick); at <= end; at += tick {
 		if x := b.column(at + 1); x >= free && x < room {
 			free = a.Text(x, 0, " "+words.Clock(at)+" ", grid.Dim)
 		}

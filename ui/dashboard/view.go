@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"frametop/stats/frames"
-	"frametop/stats/maybe"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -13,9 +12,17 @@ import (
 
 // The sizes from which each part of the screen appears.
 const (
-	minWidth, minHeight             = 40, 8
-	boxesFrom, tabsFrom, panelsFrom = 11, 18, 20 // rows
-	tabWidth, tabHeight             = 76, 22     // for a tab with several panels
+	minWidth  = 40
+	minHeight = 8
+
+	// These are numbers of rows.
+	boxesFrom  = 11
+	tabsFrom   = 18
+	panelsFrom = 20
+
+	// A tab with several panels needs this much.
+	tabWidth  = 76
+	tabHeight = 22
 )
 
 // View runs after every message, so it keeps its string until something changes.
@@ -34,7 +41,11 @@ func (m *model) draw(screen grid.Area) {
 			minWidth, minHeight, screen.W, screen.H), grid.Normal)
 		return
 	}
-	header, rest := screen.SplitY(maybe.Either(screen.H >= tabsFrom, 2, 1))
+	headerHeight := 1
+	if screen.H >= tabsFrom {
+		headerHeight = 2
+	}
+	header, rest := screen.SplitY(headerHeight)
 	body, footer := rest.SplitY(rest.H - 1)
 	m.drawHeader(header)
 	m.drawFooter(footer)
@@ -50,7 +61,8 @@ func (m *model) draw(screen grid.Area) {
 	case tab == overviewTab:
 		m.drawOverview(body, new(m.cut()))
 	case tab == timelineTab:
-		b, chart := new(m.cut()), body
+		b := new(m.cut())
+		chart := body
 		if screen.H >= boxesFrom {
 			chart = m.explainView(b).draw(body)
 		}

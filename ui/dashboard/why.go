@@ -18,7 +18,16 @@ import (
 )
 
 func causeStyle(c cause.Cause) grid.Style {
-	return [...]grid.Style{cause.Nowhere: grid.Dim, cause.InThread: grid.Orange, cause.InGPU: grid.Teal, cause.InWait: grid.Violet}[c.Account(nil).Part]
+	switch c.Account(nil).Part {
+	case cause.InThread:
+		return grid.Orange
+	case cause.InGPU:
+		return grid.Teal
+	case cause.InWait:
+		return grid.Violet
+	default:
+		return grid.Dim
+	}
 }
 
 // stretchesAfter returns the slow stretches that end after a time.
@@ -27,12 +36,15 @@ func (m *model) stretchesAfter(at time.Duration) []cause.SlowStretch {
 	return all[sort.Search(len(all), func(i int) bool { return units.FromSeconds(all[i].StartS+all[i].DurationS) >= at }):]
 }
 
-// drawWhy is a strip with the slow stretches by name, and a mark for each spike. A column of several shows what held longest.
+// drawWhy is a strip with the slow stretches by name, and a mark for each spike.
+// If several stretches share a column, it shows the longest.
 func (m *model) drawWhy(a grid.Area, gutter int, b *bars) {
 	a.Text(0, 0, "why", grid.Dim)
-	strip, longest := a.Sub(gutter, 0, len(b.ends), 1), make([]float64, len(b.ends))
+	strip := a.Sub(gutter, 0, len(b.ends), 1)
+	longest := make([]float64, len(b.ends))
 	for _, s := range m.stretchesAfter(b.from) {
-		first, last := max(b.column(units.FromSeconds(s.StartS)+b.step/2), 0), min(b.column(units.FromSeconds(s.StartS+s.DurationS)-b.step/2), strip.W-1)
+		first := max(b.column(units.FromSeconds(s.StartS)+b.step/2), 0)
+		last := min(b.column(units.FromSeconds(s.StartS+s.DurationS)-b.step/2), strip.W-1)
 		if first >= strip.W {
 			break
 		}
@@ -62,13 +74,17 @@ type explanation struct {
 }
 
 func explainStretch(s cause.SlowStretch) explanation {
-	heading := s.Bound.Account(nil).Heading
-	return explanation{heading, fmt.Sprintf(" for %s at %s%s: %s", words.Lasting(s.DurationS), words.At(s.StartS), inSegment(s.Segment), s.Evidence), causeStyle(s.Bound)}
+	rest := fmt.Sprintf(" for %s at %s%s: %s", words.Lasting(s.DurationS), words.At(s.StartS), inSegment(s.Segment), s.Evidence)
+	return explanation{heading: s.Bound.Account(nil).Heading, rest: rest, style: causeStyle(s.Bound)}
 }
 
 func explainHitch(h cause.Hitch) explanation {
 	rest := fmt.Sprintf(" at %s%s. %s %s", plain.Tenths(h.AtS), inSegment(h.Segment), h.Why(), h.Advice())
-	return explanation{fmt.Sprintf("%.0f ms", h.Ms), rest, grid.Red}
+	return explanation{heading: fmt.Sprintf("%.0f ms", h.Ms), rest: rest, style: grid.Red}
+}
+
+func (m *model) explainTrouble() explanation {
+	return explanation{heading: m.state.TroubleLine(), style: grid.Red}
 }
 
 func inSegment(name *string) string {
@@ -80,40 +96,44 @@ func inSegment(name *string) string {
 
 // explainCursor prefers a hitch to the stretch that it lies in.
 func (m *model) explainCursor(b *bars) explanation {
-	f, at := b.frames[b.cursor], *m.window.cursor
-	hitch, janky := m.state.Timeline.Explain(f)
-	if later := m.stretchesAfter(at); len(later) > 0 && units.FromSeconds(later[0].StartS) <= at && !janky {
+	f := b.frames[b.cursor]
+	at := *m.window.cursor
+	hitch, isHitch := m.state.Timeline.Explain(f)
+	if later := m.stretchesAfter(at); len(later) > 0 && units.FromSeconds(later[0].StartS) <= at && !isHitch {
 		return explainStretch(later[0])
 	}
+	when := " at " + plain.Tenths(at.Seconds())
 	switch {
-	case janky:
+	case isHitch:
 		e := explainHitch(hitch)
 		e.style = shadeStyle(plot.FrameShade(f))
 		return e
 	case f.Time == 0:
-		return explanation{"No frames", " at " + plain.Tenths(at.Seconds()) + ".", grid.Dim}
+		return explanation{heading: "No frames", rest: when + ".", style: grid.Dim}
 	case plot.FrameShade(f) != plot.Shade(frames.OnPace):
-		return explanation{"Below the target", " at " + plain.Tenths(at.Seconds()) + ", too briefly to name a cause.", grid.Violet}
+		return explanation{heading: "Below the target", rest: when + ", too briefly to name a cause.", style: grid.Violet}
 	}
-	return explanation{"On pace", " at " + plain.Tenths(at.Seconds()) + ".", grid.Good}
+	return explanation{heading: "On pace", rest: when + ".", style: grid.Good}
 }
 
-// explainView is of the cursor, or else of the latest slow stretch or spike in view.
+// explainView explains the cursor's time, or else the latest slow stretch or spike in view.
 func (m *model) explainView(b *bars) explanation {
 	if m.state.Trouble != nil {
-		return explanation{m.state.TroubleLine(), "", grid.Red}
+		return m.explainTrouble()
 	}
 	if b.cursor >= 0 {
 		return m.explainCursor(b)
 	}
-	e, latest := explanation{"", "No slow stretch or spike in view. ← moves the cursor, and w lists the worst hitches.", grid.Dim}, b.from
+	e := explanation{rest: "No slow stretch or spike in view. ← moves the cursor, and w lists the worst hitches.", style: grid.Dim}
+	latest := b.from
 	if all := m.stretchesAfter(b.from); len(all) > 0 {
 		last := all[len(all)-1]
-		e, latest = explainStretch(last), units.FromSeconds(last.StartS+last.DurationS)
+		e = explainStretch(last)
+		latest = units.FromSeconds(last.StartS + last.DurationS)
 	}
 	for _, f := range slices.Backward(b.frames) {
 		if f.At > latest && isSpike(f) {
-			if h, janky := m.state.Timeline.Explain(f); janky {
+			if h, isHitch := m.state.Timeline.Explain(f); isHitch {
 				return explainHitch(h)
 			}
 		}
@@ -130,7 +150,8 @@ func (e explanation) draw(a grid.Area) grid.Area {
 
 // write ends in an ellipsis where the area is too small.
 func (e explanation) write(a grid.Area) {
-	lines, style := wrapped(e.heading+e.rest, a.W), grid.Normal
+	lines := wrapped(e.heading+e.rest, a.W)
+	style := grid.Normal
 	if e.heading == "" || e.rest == "" {
 		style = e.style
 	}

@@ -49,6 +49,7 @@ func (g *Grid) Render(p *Palette) string {
 			if c.r == 0 {
 				continue
 			}
+			// A space looks the same in every style but Selected, so it needs no escape sequence.
 			if c.style != style && (c.r != ' ' || c.style == Selected || style == Selected) {
 				b.WriteString(p[style].off)
 				b.WriteString(p[c.style].on)
@@ -71,8 +72,9 @@ type Area struct {
 
 // Sub returns a part of the area, clipped to it.
 func (a Area) Sub(x, y, w, h int) Area {
-	x, y = min(max(x, 0), a.W), min(max(y, 0), a.H)
-	return Area{a.grid, a.x + x, a.y + y, max(0, min(w, a.W-x)), max(0, min(h, a.H-y))}
+	x = min(max(x, 0), a.W)
+	y = min(max(y, 0), a.H)
+	return Area{grid: a.grid, x: a.x + x, y: a.y + y, W: max(0, min(w, a.W-x)), H: max(0, min(h, a.H-y))}
 }
 
 // Row returns one line of the area.
@@ -91,7 +93,8 @@ func (a Area) Column(x, y int) (column int, inside bool) { return x - a.x, a.hol
 
 // put keeps the line's width by blanking the other half of a wide character that it overwrites.
 func (a Area) put(x, y int, c cell) {
-	cells, i := a.grid.cells, (a.y+y)*a.grid.w+a.x+x
+	cells := a.grid.cells
+	i := (a.y+y)*a.grid.w + a.x + x
 	if cells[i].r == 0 && c.r != 0 {
 		cells[i-1] = cell{r: ' '}
 	}
@@ -150,7 +153,7 @@ func (a Area) Text(x, y int, text string, s Style) int {
 			return a.W
 		}
 		r, size := utf8.DecodeRuneInString(cluster)
-		a.put(x, y, cell{r, cluster[size:], s})
+		a.put(x, y, cell{r: r, rest: cluster[size:], style: s})
 		if width == 2 {
 			a.put(x+1, y, cell{style: s})
 		}

@@ -20,7 +20,7 @@ type Axis struct {
 // NewAxis spans lo to hi milliseconds.
 func NewAxis(lo, hi, length float64) Axis {
 	lo = min(max(lo, 0.5), 1e6)
-	return Axis{lo, min(max(hi, 1.1*lo), 1e7), length}
+	return Axis{lo: lo, hi: min(max(hi, 1.1*lo), 1e7), Length: length}
 }
 
 // AxisFor spans all the runs, with a margin. It passes over nil ones.
@@ -30,7 +30,8 @@ func AxisFor(length float64, runs ...*frames.Metrics) Axis {
 		if m != nil {
 			start, _ := bucketOf(m.MinMs).Range()
 			_, end := bucketOf(m.MaxMs).Range()
-			lo, hi = min(lo, units.Millis(start)), max(hi, units.Millis(end), m.MaxMs)
+			lo = min(lo, units.Millis(start))
+			hi = max(hi, units.Millis(end), m.MaxMs)
 		}
 	}
 	return NewAxis(0.85*lo, 1.15*hi, length)
@@ -41,7 +42,7 @@ func bucketOf(ms float64) frames.Bucket {
 	return frames.BucketOf(time.Duration(min(ms, 1e6) * float64(time.Millisecond)))
 }
 
-// Position is held within the axis.
+// Position places a frame time on the axis. A time beyond either end is placed at that end.
 func (a Axis) Position(ms float64) float64 {
 	return a.Length * math.Log(min(max(ms, a.lo), a.hi)/a.lo) / math.Log(a.hi/a.lo)
 }
@@ -57,7 +58,8 @@ func (a Axis) Value(position float64) float64 {
 // Ticks returns ascending round values that lie at least gap apart. The times of 60, 30 and 20 FPS come first.
 func (a Axis) Ticks(gap float64) (out []float64) {
 	for _, ms := range []float64{
-		16.7, 33.3, 50, 8.3, 100, 1000, 500, 200, 5000, 2000, 66.7, 25, 11.1, 4, 2, 1, 20, 40, 14, 6, 7, 10, 30, 80, 150, 300, 15, 18, 9, 36,
+		16.7, 33.3, 50, 8.3, 100, 1000, 500, 200, 5000, 2000, 66.7, 25, 11.1, 4, 2, 1,
+		20, 40, 14, 6, 7, 10, 30, 80, 150, 300, 15, 18, 9, 36,
 	} {
 		near := func(other float64) bool { return math.Abs(a.Position(other)-a.Position(ms)) < gap }
 		if ms > a.lo && ms < a.hi && !slices.ContainsFunc(out, near) {
@@ -76,13 +78,15 @@ func logShare(count, most float64) float64 {
 	return math.Log1p(count) / math.Log1p(most)
 }
 
-// RateScale spans the target and all the rates, in round numbers. It leaves out the empty range above 0, so that a slow decline shows in a few rows.
+// RateScale spans the target and all the rates, in round numbers.
+// It leaves out the empty range above 0, so that a slow decline shows in a few rows.
 func RateScale(target float64, fps []float64) (lo, hi float64) {
 	const step, jitter = 10, 0.5
 	lo, hi = target*2/3, target
 	for _, v := range fps {
 		if !math.IsNaN(v) {
-			lo, hi = min(lo, v+jitter), max(hi, v*0.98)
+			lo = min(lo, v+jitter)
+			hi = max(hi, v*0.98)
 		}
 	}
 	return step * math.Floor(lo/step), step * math.Ceil(hi/step)
@@ -94,14 +98,19 @@ func SeriesScale(def series.Def, values []float64) (lo, hi float64) {
 	lo, hi = math.Inf(1), math.Inf(-1)
 	for _, v := range values {
 		if !math.IsNaN(v) {
-			lo, hi = min(lo, v), max(hi, v)
+			lo = min(lo, v)
+			hi = max(hi, v)
 		}
 	}
 	switch {
 	case def.Unit == "%" || def.Name == series.ThermalStatus || lo > hi:
 		return 0, def.Max
 	case def.Unit == "MB" || def.Unit == "°C":
-		margin := max((hi-lo)/4, map[string]float64{"MB": 20, "°C": 3}[def.Unit])
+		noise := 3.0
+		if def.Unit == "MB" {
+			noise = 20
+		}
+		margin := max((hi-lo)/4, noise)
 		return max(lo-margin, def.Min), hi + margin/2
 	}
 	return 0, max(hi, 1)

@@ -17,7 +17,7 @@ type Box struct{ P1, P25, Median, P75, P99 float64 }
 func BoxOf(m *frames.Metrics) Box {
 	low := func(p *float64) float64 { return *cmp.Or(p, &m.MinMs) }
 	high := func(p *float64) float64 { return *cmp.Or(p, &m.MaxMs) }
-	return Box{low(m.P1Ms), low(m.P25Ms), low(m.P50Ms), high(m.P75Ms), high(m.P99Ms)}
+	return Box{P1: low(m.P1Ms), P25: low(m.P25Ms), Median: low(m.P50Ms), P75: high(m.P75Ms), P99: high(m.P99Ms)}
 }
 
 // Violin returns the thickness, from 0 to 1 on a log scale, in each of n equal cells of the axis.
@@ -32,7 +32,8 @@ func Violin(m *frames.Metrics, a Axis, n int) []float64 {
 
 // Outliers returns the middles of the cells, out of n, that hold frames beyond the whiskers.
 func Outliers(m *frames.Metrics, a Axis, n int) (positions []float64) {
-	box, width := BoxOf(m), a.Length/float64(n)
+	box := BoxOf(m)
+	width := a.Length / float64(n)
 	lo, hi := box.P1, box.P99
 	if m.Bucketed() { // a whisker stands for its whole bucket
 		start, _ := bucketOf(lo).Range()
@@ -40,7 +41,9 @@ func Outliers(m *frames.Metrics, a Axis, n int) (positions []float64) {
 		lo, hi = units.Millis(start), units.Millis(end)
 	}
 	for i, thickness := range Violin(m, a, n) {
-		if from := float64(i) * width; thickness > 0 && (from+width <= a.Position(lo) || from > a.Position(hi)) {
+		from := float64(i) * width
+		beyondWhiskers := from+width <= a.Position(lo) || from > a.Position(hi)
+		if thickness > 0 && beyondWhiskers {
 			positions = append(positions, from+width/2)
 		}
 	}

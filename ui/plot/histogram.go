@@ -55,45 +55,70 @@ func Bars(m *frames.Metrics, n int) (bars []Bar) {
 		}
 	}
 	for len(bars) > max(n, 1) {
-		cost := func(i int) int {
-			switch a, b := bars[i], bars[i+1]; {
-			case a.Janky != b.Janky:
-				return 2 * (m.Frames + len(bars))
-			case a.Shade() != b.Shade():
-				return m.Frames + len(bars) - i
-			}
-			return bars[i].Count + bars[i+1].Count
-		}
-		best := 0
-		for i := range len(bars) - 1 {
-			if cost(i) < cost(best) {
-				best = i
-			}
-		}
-		joined := &bars[best+1]
-		if most := bars[best]; most.Count > joined.Count { // a row has the colour of most of its frames
-			joined.Band, joined.Janky, joined.BelowTarget = most.Band, most.Janky, most.BelowTarget
-		}
-		joined.first, joined.Count = bars[best].first, bars[best].Count+joined.Count
-		bars = slices.Delete(bars, best, best+1)
+		i := cheapestJoin(bars, m.Frames)
+		bars = slices.Replace(bars, i, i+2, join(bars[i], bars[i+1]))
 	}
-	most, before := 0, 0
+	most := 0
 	for _, b := range bars {
 		most = max(most, b.Count)
 	}
 	for i := range bars {
-		b := &bars[i]
-		mark := func(ms *float64, percent int) string {
-			if rank := (m.Frames*percent + 99) / 100; ms != nil && rank > before && rank <= before+b.Count {
-				return fmt.Sprint("P", percent)
-			}
-			return ""
-		}
-		b.Share = logShare(float64(b.Count), float64(most))
-		b.Marks = strings.TrimSpace(mark(m.P90Ms, 90) + " " + mark(m.P99Ms, 99))
-		before += b.Count
+		bars[i].Share = logShare(float64(bars[i].Count), float64(most))
+	}
+	if m.P90Ms != nil {
+		mark(bars, frames.PercentileRank(m.Frames, 900), "P90")
+	}
+	if m.P99Ms != nil {
+		mark(bars, frames.PercentileRank(m.Frames, 990), "P99")
 	}
 	return bars
+}
+
+// cheapestJoin returns the bar that loses least by being joined with the next.
+// Bars that were judged alike go first, the emptiest first. Then come the slowest bars of different shades,
+// and last a janky bar beside one that is not.
+func cheapestJoin(bars []Bar, allFrames int) (best int) {
+	overAnyCount := allFrames + len(bars)
+	cost := func(i int) int {
+		a, b := bars[i], bars[i+1]
+		switch {
+		case a.Janky != b.Janky:
+			return 2 * overAnyCount
+		case a.Shade() != b.Shade():
+			return overAnyCount - i
+		default:
+			return a.Count + b.Count
+		}
+	}
+	for i := range len(bars) - 1 {
+		if cost(i) < cost(best) {
+			best = i
+		}
+	}
+	return best
+}
+
+// join makes one bar of two neighbours. It has the colour of most of its frames.
+func join(faster, slower Bar) Bar {
+	joined := slower
+	if faster.Count > slower.Count {
+		joined = faster
+	}
+	joined.first = faster.first
+	joined.last = slower.last
+	joined.Count = faster.Count + slower.Count
+	return joined
+}
+
+// mark adds a name to the bar that holds the frame of a rank, counted from 1.
+func mark(bars []Bar, rank int, name string) {
+	for i := range bars {
+		rank -= bars[i].Count
+		if rank <= 0 {
+			bars[i].Marks = strings.TrimSpace(bars[i].Marks + " " + name)
+			return
+		}
+	}
 }
 
 // StageLetter stands for a stage in a stacked bar, where colour alone would not tell.

@@ -32,7 +32,10 @@ func TestBoxRow(t *testing.T) {
 }
 
 func TestJankyBarsAddUpToTheCount(t *testing.T) {
-	m := &frames.Metrics{Frames: 1125, JankyFrames: 12, Rates: []frames.AtRate{{JankyFrames: 2, BelowTargetFrames: 1002}, {JankyFrames: 10, BelowTargetFrames: 10}}}
+	m := &frames.Metrics{Frames: 1125, JankyFrames: 12, Rates: []frames.AtRate{
+		{JankyFrames: 2, BelowTargetFrames: 1002},
+		{JankyFrames: 10, BelowTargetFrames: 10},
+	}}
 	m.Rates[0].Histogram[33], m.Rates[0].Histogram[bucketOf(50)] = 1000, 2
 	m.Rates[1].Histogram[16], m.Rates[1].Histogram[33], m.Rates[1].Histogram[bucketOf(82)] = 113, 9, 1
 	for n := 2; n <= 6; n++ {

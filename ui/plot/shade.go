@@ -9,16 +9,18 @@ import (
 // Shade is the colour of a frame or a figure, the same on the screen and in reports. The first five are those of the bands.
 type Shade int
 
-// The shades that are no band.
+// The shades that do not stand for a band.
 const (
 	// Behind is on pace, but slower than the target.
 	Behind = Shade(frames.Frozen) + 1 + iota
-	// Unjudged would be good, in a run with a verdict and no crash.
+	// Unjudged is on pace, but in a run that crashed or has no verdict, so it must not look good.
 	Unjudged
 )
 
 // Shades are those that a frame can have, from best to worst.
-var Shades = [...]Shade{Shade(frames.OnPace), Behind, Shade(frames.Janky), Shade(frames.Slow30), Shade(frames.Slow20), Shade(frames.Frozen)}
+var Shades = [...]Shade{
+	Shade(frames.OnPace), Behind, Shade(frames.Janky), Shade(frames.Slow30), Shade(frames.Slow20), Shade(frames.Frozen),
+}
 
 func (s Shade) String() string {
 	if s >= Behind {

@@ -17,8 +17,8 @@ type Limit struct {
 
 // Limits are the lines of the two slow-session rules.
 var Limits = [...]Limit{
-	{units.Millis(frames.Slow30Limit), frames.Slow30, 30},
-	{units.Millis(frames.Slow20Limit), frames.Slow20, 20},
+	{Ms: units.Millis(frames.Slow30Limit), Band: frames.Slow30, FPS: 30},
+	{Ms: units.Millis(frames.Slow20Limit), Band: frames.Slow20, FPS: 20},
 }
 
 // TimeTick is the shortest round length of time that is at least atLeast.
