@@ -56,7 +56,7 @@ func summarise(data []byte) (summary.Summary, error) {
 		return summary.Summary{}, err
 	}
 	run, err := f.Report(sample.Options{}, trace.Reader{
-		Slices:   func(pid int32, into *trace.Stacks) error { return f.ReadSlices(bytes.NewReader(data), pid, into) },
+		Slices:   func(pid int32, into *trace.SliceTree) error { return f.ReadSlices(bytes.NewReader(data), pid, into) },
 		Schedule: func(into *trace.Schedule) error { return f.ReadSchedule(bytes.NewReader(data), into) },
 	})
 	return run.Summary, err
@@ -210,7 +210,7 @@ func BenchmarkTrace500MB(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		run, err := f.Report(sample.Options{}, trace.Reader{Slices: func(pid int32, into *trace.Stacks) error { return f.ReadSlices(whole(), pid, into) }})
+		run, err := f.Report(sample.Options{}, trace.Reader{Slices: func(pid int32, into *trace.SliceTree) error { return f.ReadSlices(whole(), pid, into) }})
 		if err != nil || len(run.Summary.Causes.JankStacks) == 0 {
 			b.Fatal(err)
 		}

@@ -27,7 +27,7 @@ type sliceEvent struct {
 
 type sliceReader struct {
 	*File
-	into    *trace.Stacks
+	into    *trace.SliceTree
 	pid     []byte // "123|"
 	events  []sliceEvent
 	spare   []sliceEvent
@@ -39,7 +39,7 @@ type sliceReader struct {
 }
 
 // ReadSlices makes the second pass, over the atrace slices of one process. It also learns the names of threads.
-func (f *File) ReadSlices(r io.Reader, pid int32, into *trace.Stacks) error {
+func (f *File) ReadSlices(r io.Reader, pid int32, into *trace.SliceTree) error {
 	s := &sliceReader{
 		File: f, into: into, pid: append(strconv.AppendInt(nil, int64(pid), 10), '|'),
 		names: []string{"(other)"}, nameIDs: map[string]int32{},

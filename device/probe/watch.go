@@ -140,10 +140,10 @@ func (w *watch) choose(tasks []task, over time.Duration, frames float64) {
 		return cmp.Or(all...)
 	}
 	main := first(func(_ task, r engine.Role) bool { return r.RunsGame() })
-	render := first(func(_ task, r engine.Role) bool { return r.Engine && r.Renders })
+	render := first(func(_ task, r engine.Role) bool { return r.OfEngine && r.Renders })
 	wakes := func(t task, r engine.Role) bool {
 		perFrame := float64(t.sched.slices) / frames
-		return t.id != main.id && t.id != render.id && !r.Engine && !r.Aside && perFrame >= 0.8 && perFrame <= 20 && t.sched.ran > over/100 && t.sched.ran < over*97/100
+		return t.id != main.id && t.id != render.id && !r.OfEngine && !r.Background && perFrame >= 0.8 && perFrame <= 20 && t.sched.ran > over/100 && t.sched.ran < over*97/100
 	}
 	if main.id+render.id == 0 {
 		render = first(func(t task, r engine.Role) bool { return r.Renders && wakes(t, r) })

@@ -53,7 +53,7 @@ func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (resu
 		}
 	}
 	return parsed.Report(opts, trace.Reader{
-		Slices: func(pid int32, into *trace.Stacks) error {
+		Slices: func(pid int32, into *trace.SliceTree) error {
 			return pass(func() error { return parsed.ReadSlices(file, pid, into) })
 		},
 		Schedule: func(into *trace.Schedule) error { return pass(func() error { return parsed.ReadSchedule(file, into) }) },

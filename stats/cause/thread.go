@@ -17,7 +17,7 @@ type Thread struct {
 	MaxPercent  float64 `json:"max_percent"` // over one reading
 }
 
-// Label is the name, which may be empty.
+// Label is the thread's name, or its id if it has none.
 func (t Thread) Label() string { return ThreadLabel(t.Name, t.TID) }
 
 // ThreadLabel is a thread's name, or its id if it has none.
@@ -25,25 +25,29 @@ func ThreadLabel(name string, tid int32) string {
 	return cmp.Or(strings.TrimSpace(name), fmt.Sprint("thread ", tid))
 }
 
-// JoinThreads weighs two lists by the seconds that each is of.
+// JoinThreads gives the threads of two times together, busiest first. Each list counts by the seconds that it is of.
+// The result is as long as the longer list.
 func JoinThreads(a []Thread, aSeconds float64, b []Thread, bSeconds float64) []Thread {
 	if a == nil || b == nil || aSeconds+bSeconds == 0 {
 		return append(slices.Clip(a), b...)
 	}
-	out, share := slices.Clone(a), bSeconds/(aSeconds+bSeconds)
-	for i := range out {
-		out[i].MeanPercent *= 1 - share
+	shareOfB := bSeconds / (aSeconds + bSeconds)
+	joined := slices.Clone(a)
+	for i := range joined {
+		joined[i].MeanPercent *= 1 - shareOfB
 	}
 	for _, t := range b {
-		i := slices.IndexFunc(out, func(o Thread) bool { return o.TID == t.TID && o.Name == t.Name })
+		i := slices.IndexFunc(joined, func(other Thread) bool { return other.TID == t.TID && other.Name == t.Name })
 		if i < 0 {
-			i, out = len(out), append(out, Thread{Name: t.Name, TID: t.TID})
+			i = len(joined)
+			joined = append(joined, Thread{Name: t.Name, TID: t.TID})
 		}
-		out[i].MeanPercent, out[i].MaxPercent = out[i].MeanPercent+share*t.MeanPercent, max(out[i].MaxPercent, t.MaxPercent)
+		joined[i].MeanPercent += shareOfB * t.MeanPercent
+		joined[i].MaxPercent = max(joined[i].MaxPercent, t.MaxPercent)
 	}
-	for i := range out {
-		out[i].MeanPercent = min(units.Round(out[i].MeanPercent, 2), 100)
+	for i := range joined {
+		joined[i].MeanPercent = min(units.Round(joined[i].MeanPercent, 2), 100)
 	}
-	slices.SortStableFunc(out, func(a, b Thread) int { return cmp.Compare(b.MeanPercent, a.MeanPercent) })
-	return out[:min(len(out), max(len(a), len(b)))]
+	slices.SortStableFunc(joined, func(x, y Thread) int { return cmp.Compare(y.MeanPercent, x.MeanPercent) })
+	return joined[:min(len(joined), max(len(a), len(b)))]
 }

@@ -177,7 +177,7 @@ func (s *Segment) why(direction int) string {
 		shares := [2]float64{t.BaseMs / avg.Base.Median, t.NewMs / avg.New.Median}
 		accounts := (t.NewMs-t.BaseMs) / *avg.Delta >= 0.5
 		gpuFull := gpu.Delta != nil && max(gpu.Base.Median, gpu.New.Median) >= 85
-		inferred := found.bound == "" && engine.RoleOf(t.Name).Paces && shares[slower] >= busy && shares[slower] < explain.SpinningShare && shares[slower] > shares[1-slower] && !gpuFull
+		inferred := found.bound == "" && engine.RoleOf(t.Name).MakesFrames && shares[slower] >= busy && shares[slower] < explain.SpinningShare && shares[slower] > shares[1-slower] && !gpuFull
 		if accounts && (t.Name == found.thread || inferred) {
 			decimals := maybe.If(math.Abs(t.NewMs-t.BaseMs) < 3, 1)
 			return fmt.Sprintf("%s needs %.*f ms a frame, %s from %.*f.", t.Name, decimals, t.NewMs, word, decimals, t.BaseMs)

@@ -3,7 +3,7 @@ package engine
 // WorkKind is something that an engine is known to stall for. The values are part of the formats.
 type WorkKind string
 
-// The kinds of Work.
+// The kinds of work.
 const (
 	ShaderCompile     WorkKind = "shader-compile"
 	GarbageCollection WorkKind = "garbage-collection"
@@ -18,8 +18,8 @@ type Words struct{ What, Advice string }
 func (k WorkKind) Words() Words { return workWords[k] }
 
 var workWords = map[WorkKind]Words{
-	ShaderCompile:     {"a shader compile", "Warm shaders up before they are needed."},
-	GarbageCollection: {"a garbage collection", "Allocate less in each frame."},
-	AssetUnload:       {"an unloading of assets", "Unload assets behind a loading screen."},
-	LevelLoad:         {"a level load", "Load the level in the background."},
+	ShaderCompile:     {What: "a shader compile", Advice: "Warm shaders up before they are needed."},
+	GarbageCollection: {What: "a garbage collection", Advice: "Allocate less in each frame."},
+	AssetUnload:       {What: "an unloading of assets", Advice: "Unload assets behind a loading screen."},
+	LevelLoad:         {What: "a level load", Advice: "Load the level in the background."},
 }

@@ -32,64 +32,89 @@ type Need struct {
 }
 
 // Now is nil without frames in the second before. within is the slow stretch that reaches the time, if any.
-func (r *Inputs) Now(at time.Duration, within *cause.SlowStretch) *Now {
-	// The rate is of the same second as the threads' times, or the two would contradict each other after a change.
-	const stale = 1600 * time.Millisecond
-	from := at - time.Second
-	if i := min(r.Log.after(at-time.Second/2), len(r.Log.samples)-1); i >= 0 && r.Log.samples[i].to > at-stale && r.Log.samples[i].from < at {
-		from = r.Log.samples[i].from
+func (in *Inputs) Now(at time.Duration, within *cause.SlowStretch) *Now {
+	w := in.windowAt(in.Log.latestStart(at), hints{})
+	sum := w.frames
+	if sum.Count == 0 {
+		sum = in.Frames(at-time.Second, at)
 	}
-	w := r.windowAt(from, before{})
-	f := w.frames
-	if f.Count == 0 {
-		f = r.Frames(at-time.Second, at)
-	}
-	if f.Count == 0 || f.Ms == 0 {
+	if sum.Count == 0 || sum.Ms == 0 {
 		return nil
 	}
-	n := &Now{FPS: 1000 * f.Count / f.Ms, BudgetMs: 1000 / r.TargetFPS, Bound: cause.Unknown}
-	short := frames.FallsShort(n.FPS, r.TargetFPS)
-	n.Slow = short && f.Count-f.Spikes >= 3 && frames.FallsShort(1000/f.UsualMs, r.TargetFPS) || short && within != nil && f.Spikes == f.Count
-	n.Hitching = short && !n.Slow
-	switch {
-	case !n.Slow:
-	case w.bound == cause.GPU, w.bound == cause.CPU && engine.RoleOf(w.thread).Paces:
-		n.Bound, n.Thread = w.bound, w.thread
-	case within != nil && (w.bound == cause.Unknown || w.bound == within.Bound): // other threads are only blamed by what went before
-		n.Bound, n.Thread = within.Bound, maybe.Value(within.Thread)
+
+	now := &Now{FPS: sum.fps(), BudgetMs: 1000 / in.TargetFPS, Bound: cause.Unknown}
+	if frames.FallsShort(now.FPS, in.TargetFPS) {
+		ordinaryFramesSlow := sum.Count-sum.Spikes >= FewestForRate && frames.FallsShort(sum.usualFPS(), in.TargetFPS)
+		onlySpikesInStretch := within != nil && sum.Spikes == sum.Count
+		now.Slow = ordinaryFramesSlow || onlySpikesInStretch
+		now.Hitching = !now.Slow
+	}
+	if now.Slow {
+		now.Bound, now.Thread = currentBound(&w, within)
 	}
 	if w.frames.Count > 0 && w.frames.Ms > 0 {
 		if !w.frameMs.known() { // windowAt judges only what is slow
-			r.judge(&w, before{})
+			in.judge(&w, hints{})
 		}
-		n.weigh(&w)
+		now.addNeeds(&w)
 	}
-	return n
+	return now
 }
 
-func (n *Now) weigh(w *window) {
-	if ms := w.gpuNeedMs(); !math.IsInf(ms, 0) {
-		n.GPU = &Need{"GPU", ms}
+// latestStart is the start of the reading of the threads that is current at a time, or else a second before that time.
+// The rate must be of the same second as the threads' times, or the two would contradict each other after a change.
+func (l Log) latestStart(at time.Duration) time.Duration {
+	const staleAfter = 1600 * time.Millisecond
+	if !l.Empty() {
+		r := &l.readings[min(l.indexAfter(at-time.Second/2), len(l.readings)-1)]
+		if r.to > at-staleAfter && r.from < at {
+			return r.from
+		}
 	}
-	if w.gpuPercent.known() {
-		n.GPUPercent = new(w.gpuPercent.value())
+	return at - time.Second
+}
+
+// currentBound trusts one window to blame the GPU or a thread that makes frames. Any other cause needs the stretch, which may be nil.
+func currentBound(w *window, within *cause.SlowStretch) (bound cause.Cause, thread string) {
+	if w.bound == cause.GPU || w.bound == cause.CPU && engine.RoleOf(w.thread).MakesFrames {
+		return w.bound, w.thread
 	}
+	if within != nil && (w.bound == cause.Unknown || w.bound == within.Bound) {
+		return within.Bound, maybe.Value(within.Thread)
+	}
+	return cause.Unknown, ""
+}
+
+// addNeeds fills in what the GPU and the threads need in a window that was judged.
+func (n *Now) addNeeds(w *window) {
+	const threadsShown = 2
+	if ms := w.gpuNeededMs(); !math.IsInf(ms, 0) {
+		n.GPU = &Need{Name: "GPU", Ms: ms}
+	}
+	n.GPUPercent = w.gpuPercent.orNil()
 	if w.load == nil {
 		return
 	}
-	rank := func(u use) int {
-		switch role := u.role; {
-		case role.Paces && !role.Renders && (role.Engine || !w.load.hasEngine()):
-			return 0
-		case cause.ThreadLabel(u.name, u.tid) == n.Thread:
-			return 1
-		case role.Paces && (role.Engine || !w.load.hasEngine()):
-			return 2
+
+	const mainThread, blamedThread, renderThread, otherThread = 0, 1, 2, 3
+	hasEngine := w.load.hasEngine()
+	rank := func(u threadUse) int {
+		makesFrames := u.role.MakesFrames && (u.role.OfEngine || !hasEngine)
+		switch {
+		case makesFrames && !u.role.Renders:
+			return mainThread
+		case u.label() == n.Thread:
+			return blamedThread
+		case makesFrames:
+			return renderThread
 		}
-		return 3
+		return otherThread
 	}
-	threads := slices.SortedStableFunc(slices.Values(w.load.threads), func(a, b use) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.ranMs, a.ranMs)) })
-	for _, u := range threads[:min(len(threads), 2)] {
-		n.Threads = append(n.Threads, Need{cause.ThreadLabel(u.name, u.tid), w.weigh(u).neededMs})
+	threads := slices.Clone(w.load.threads)
+	slices.SortStableFunc(threads, func(a, b threadUse) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.ranMs, a.ranMs))
+	})
+	for _, u := range threads[:min(len(threads), threadsShown)] {
+		n.Threads = append(n.Threads, Need{Name: u.label(), Ms: w.weigh(u).neededMs})
 	}
 }

@@ -81,7 +81,7 @@ func (f *Findings) slowStretches(t *timeline.Timeline) []cause.SlowStretch {
 	for _, list := range [][]explain.Stretch{finished, open} {
 		for i := range list {
 			t.Slow = append(t.Slow, list[i].Reach)
-			if list[i].Bound.HasCulprit() {
+			if list[i].Finding.Bound.HasCulprit() {
 				t.SlowWithCulprit = append(t.SlowWithCulprit, list[i].Reach)
 			}
 		}

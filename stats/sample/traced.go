@@ -16,7 +16,7 @@ type Traced struct {
 // TracedHitch is the cause that a trace gives for the frame that ends at a time.
 type TracedHitch struct {
 	End time.Duration
-	cause.Hitch
+	cause.Finding
 }
 
 // With returns a new list of t's hitches and some more, whose times count from origin. t may be nil.

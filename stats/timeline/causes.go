@@ -14,7 +14,7 @@ import (
 // CauseInputs is the timeline as the rules for causes see it.
 func (t *Timeline) CauseInputs() *explain.Inputs {
 	return &explain.Inputs{
-		Log: t.Threads, Readings: &t.Readings, TargetFPS: t.Pacing.Target.FPS, Frames: t.Frames, Fences: t.fences, NextFrame: t.nextFrame, Scene: t.sceneStart, LongFrames: t.stalls,
+		Log: t.Threads, Readings: &t.Readings, TargetFPS: t.Pacing.Target.FPS, Frames: t.Frames, Fences: t.fences, NextFrame: t.nextFrame, SceneStart: t.sceneStart, LongFrames: t.stalls,
 	}
 }
 
@@ -128,7 +128,7 @@ func (t *Timeline) sceneStart(at time.Duration) time.Duration {
 }
 
 func (t *Timeline) stall(f longFrame) explain.LongFrame {
-	s := explain.LongFrame{From: f.From, To: f.To, Length: f.time, Period: t.Pacing.Period(f.period), Polled: f.polled}
+	s := explain.LongFrame{Span: f.Span, Length: f.time, Period: t.Pacing.Period(f.period), Polled: f.polled}
 	for i := 0; i < len(t.Surfaces) && !f.polled; i++ {
 		all := t.Surfaces[i].handoffs
 		if j := sort.Search(len(all), func(j int) bool { return all[j].shown > f.To-time.Millisecond }); j < len(all) && all[j].shown < f.To+time.Millisecond {

@@ -221,37 +221,16 @@ func (t *Timeline) Explain(f Frame) (cause.Hitch, bool) {
 func (t *Timeline) explain(f longFrame, in cause.Baseline) cause.Hitch {
 	s := t.stall(f)
 	s.Pace = in.Pace
-	h := t.CauseInputs().Explain(s)
+	found := t.CauseInputs().Explain(s)
 	if t.Traced != nil {
-		h = t.withTrace(h, f)
+		found = t.withTrace(found, s)
 	}
+	h := found.Hitch()
 	if i := sort.Search(len(t.Pictures), func(i int) bool { return t.Pictures[i].To >= f.From }); i < len(t.Pictures) && t.Pictures[i].From <= f.To {
 		h.Screenshot, h.TooShort = true, false
 	}
 	// Of a poll's frame, only the middle of the poll is known.
 	middle := (f.From + f.To) / 2
 	h.AtS, h.Ms, h.Segment = units.Seconds(max(middle-f.time/2, 0)), units.RoundMs(f.time), t.Markers.SegmentAt(middle)
-	return h
-}
-
-// withTrace prefers a trace's cause to that from the readings beside it. Only those see the GPU and the game's log.
-func (t *Timeline) withTrace(read cause.Hitch, f longFrame) cause.Hitch {
-	i := sort.Search(len(t.Traced.Hitches), func(i int) bool { return t.Traced.Hitches[i].End > f.To-f.time/2 })
-	if i == len(t.Traced.Hitches) || t.Traced.Hitches[i].End >= f.To+f.time/2 { // that allows for the rounding of frame times
-		if read.Cause == cause.Unknown {
-			read.Evidence, read.TooShort = "the trace was not searched for this one.", false
-		}
-		return read
-	}
-	h := t.Traced.Hitches[i].Hitch
-	if h.Cause == cause.Unknown && read.Cause != cause.Unknown || h.Cause == cause.Waiting && read.Cause == cause.GPU {
-		h.Cause, h.Thread, h.Evidence, h.Stack = read.Cause, read.Thread, read.Evidence, nil
-	}
-	if h.Threads == nil {
-		h.Threads = read.Threads
-	}
-	if h.Cause == read.Cause {
-		h.Work = cmp.Or(h.Work, read.Work)
-	}
 	return h
 }

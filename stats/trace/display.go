@@ -9,95 +9,121 @@ import (
 	"frametop/stats/units"
 )
 
-// distinct sorts times and drops repeats, in place.
-func distinct(times []time.Duration) []time.Duration {
+// presentTimes returns the times at which display frames were presented, in order and each once.
+func presentTimes(display []Frame) []time.Duration {
+	times := make([]time.Duration, 0, len(display))
+	for i := range display {
+		if display[i].ended() {
+			times = append(times, display[i].End)
+		}
+	}
 	slices.Sort(times)
 	return slices.Compact(times)
 }
 
-func intervalsOf(times []time.Duration) []time.Duration {
-	out := make([]time.Duration, max(len(times)-1, 0))
-	for i := range out {
-		out[i] = times[i+1] - times[i]
+// sortedIntervals returns the times between neighbours, shortest first.
+func sortedIntervals(times []time.Duration) []time.Duration {
+	intervals := make([]time.Duration, max(len(times)-1, 0))
+	for i := range intervals {
+		intervals[i] = times[i+1] - times[i]
 	}
-	return out
+	slices.Sort(intervals)
+	return intervals
 }
 
-// displayFigures keeps the query's own ranks, which truncate where Metrics rounds up.
-func displayFigures(ends []time.Duration) *summary.Display {
-	gaps := intervalsOf(ends)
-	n := len(gaps)
-	d := &summary.Display{TotalPresentedFrames: n}
+// displayFigures gives what Android's documented SQL query gives for a trace.
+// It keeps that query's ranks, which truncate where frames.Metrics rounds up.
+func displayFigures(times []time.Duration) *summary.Display {
+	intervals := sortedIntervals(times)
+	n := len(intervals)
+	figures := &summary.Display{TotalPresentedFrames: n}
 	if n == 0 {
-		return d
+		return figures
 	}
-	d.AverageFPS = new(units.Round(float64(n)/(ends[n]-ends[0]).Seconds(), 2))
-	slices.Sort(gaps)
-	low := func(share float64) *float64 {
+	lowFPS := func(share float64) *float64 {
 		rank := int(float64(n) * share)
 		if rank == 0 {
 			return nil
 		}
-		return new(units.Hertz(gaps[rank-1]))
+		return new(units.Hertz(intervals[rank-1]))
 	}
-	d.Low10FPS, d.Low1FPS = low(0.90), low(0.99)
-	return d
+	figures.AverageFPS = new(units.Round(float64(n)/(times[n]-times[0]).Seconds(), 2))
+	figures.Low10FPS = lowFPS(0.90)
+	figures.Low1FPS = lowFPS(0.99)
+	return figures
 }
 
-// Fastest first.
+// usualPeriods are the refresh periods of phones, fastest first.
 var usualPeriods = [...]time.Duration{time.Second / 165, time.Second / 144, time.Second / 120, time.Second / 90, frames.DefaultPeriod}
 
-// inferPeriods returns, for each display presentation, an index into usualPeriods: a trace names no refresh rate.
-// A rate holds where the display kept it both in the second before and in the second after,
-// so a switch of rate is no jank while a short drop is. With no evidence it is 60 Hz.
-func inferPeriods(ends []time.Duration) []uint8 {
-	slowest := uint8(len(usualPeriods) - 1)
-	out := make([]uint8, len(ends))
-	if span := ends[len(ends)-1] - ends[0]; span < 2*time.Second || len(ends) <= fewFrames {
-		return slices.Repeat([]uint8{commonestPeriod(ends)}, len(ends))
-	}
-	sweep := func(first, step int) {
-		seen := make([]time.Duration, len(usualPeriods))
-		for i := first; i > 0 && i < len(ends); i += step {
-			gap, fastest := ends[i]-ends[i-1], slowest
-			for r := range slowest {
-				period := usualPeriods[r]
-				if (gap - period).Abs() < period/20 {
-					seen[r] = ends[i]
-				}
-				if seen[r] != 0 && (ends[i]-seen[r]).Abs() <= time.Second {
-					fastest = min(fastest, r)
-				}
-			}
-			out[i] = max(out[i], fastest)
-		}
-	}
-	sweep(1, 1)
-	sweep(len(ends)-1, -1)
-	return out
+// periodIndex is an index into usualPeriods. It is small, since there is one for each frame.
+type periodIndex uint8
+
+const slowestPeriod = periodIndex(len(usualPeriods) - 1)
+
+// isAbout reports whether an interval is within a twentieth of a period of a length.
+func isAbout(interval, length, period time.Duration) bool {
+	return (interval - length).Abs() < period/20
 }
 
-// fewFrames is the number up to which one odd interval would mislead inferPeriods.
-const fewFrames = 30
+// inferPeriods returns the refresh period at each of the display's presentations, since a trace names none.
+// A rate holds where the display kept it both in the second before and in the second after.
+// So a switch of the rate is no jank, while a short drop is. Without evidence the rate is 60 Hz.
+func inferPeriods(times []time.Duration) []periodIndex {
+	const (
+		fewFrames = 30 // up to this many, one odd interval would mislead
+		shortTime = 2 * time.Second
+	)
+	last := len(times) - 1
+	if times[last]-times[0] < shortTime || len(times) <= fewFrames {
+		return slices.Repeat([]periodIndex{commonestPeriod(times)}, len(times))
+	}
+	periods := make([]periodIndex, len(times))
+	var forward, backward recentPeriods
+	for i := 1; i <= last; i++ {
+		periods[i] = forward.fastest(times[i], times[i]-times[i-1])
+	}
+	for i := last; i >= 1; i-- {
+		periods[i] = max(periods[i], backward.fastest(times[i], times[i]-times[i-1]))
+	}
+	return periods
+}
+
+// recentPeriods holds when each of the usualPeriods was last seen, or 0.
+type recentPeriods [len(usualPeriods)]time.Duration
+
+// fastest notes an interval that ends at a time, and returns the fastest period that was seen within a second of that time.
+func (seen *recentPeriods) fastest(at, interval time.Duration) periodIndex {
+	fastest := slowestPeriod
+	for p := range slowestPeriod {
+		if isAbout(interval, usualPeriods[p], usualPeriods[p]) {
+			seen[p] = at
+		}
+		if seen[p] != 0 && (at-seen[p]).Abs() <= time.Second {
+			fastest = min(fastest, p)
+		}
+	}
+	return fastest
+}
 
 // commonestPeriod is the slowest of the usualPeriods that the commonest interval is a multiple of.
-func commonestPeriod(ends []time.Duration) uint8 {
-	intervals := intervalsOf(ends)
-	slices.Sort(intervals)
+func commonestPeriod(times []time.Duration) periodIndex {
+	intervals := sortedIntervals(times)
 	var commonest time.Duration
-	most := 0
+	mostAlike := 0
 	for i, d := range intervals {
-		alike, _ := slices.BinarySearch(intervals[i:], d+d/20+1)
-		if alike > most {
-			commonest, most = intervals[i+alike/2], alike
+		alike, _ := slices.BinarySearch(intervals[i:], d+d/20+1) // those that are up to a twentieth longer
+		if alike > mostAlike {
+			mostAlike = alike
+			commonest = intervals[i+alike/2]
 		}
 	}
-	slowest := uint8(len(usualPeriods) - 1)
-	for back := range slowest + 1 {
-		period := usualPeriods[slowest-back]
-		if whole := commonest.Round(period); whole > 0 && (commonest-whole).Abs() < period/20 {
-			return slowest - back
+	for faster := range slowestPeriod + 1 {
+		p := slowestPeriod - faster
+		multiple := commonest.Round(usualPeriods[p])
+		if multiple > 0 && isAbout(commonest, multiple, usualPeriods[p]) {
+			return p
 		}
 	}
-	return slowest
+	return slowestPeriod
 }

@@ -2,23 +2,26 @@ package trace
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"frametop/stats/summary"
+	"frametop/stats/words"
 )
 
-// JankMask is FrameTimeline's verdict on a frame.
+// JankMask has a bit for each reason that FrameTimeline gives for a late frame.
 type JankMask uint32
 
 const (
 	jankNone JankMask = 1
 	// jankStuffing says that the frame queued behind another. It comes late, but as evenly as any.
 	jankStuffing JankMask = 128
-	jankOfApp    JankMask = 64 | 256 | 4096
+	// jankOfApp has the reasons that may lie with the app: a missed deadline, unknown jank and resynced jitter.
+	jankOfApp JankMask = 64 | 256 | 4096
 )
 
-// In the order, and with the words, of Perfetto's trace processor.
+// jankNames have the order and the words of Perfetto's trace processor.
 var jankNames = []struct {
 	bit  JankMask
 	name string
@@ -56,20 +59,54 @@ func (p PresentType) String() string {
 	return names[min(int(p), len(names)-1)]
 }
 
-func countJankTypes(frames []Frame) (out []summary.JankCount) {
-	type verdict struct {
+// countJankTypes counts the frames by what Android says of them, commonest first.
+func countJankTypes(frames []Frame) []summary.JankCount {
+	type kind struct {
 		jank    JankMask
 		present PresentType
 	}
-	counts := map[verdict]int{}
+	byKind := map[kind]int{}
 	for _, f := range frames {
-		counts[verdict{f.Jank, f.Present}]++
+		byKind[kind{jank: f.Jank, present: f.Present}]++
 	}
-	for v, n := range counts {
-		out = append(out, summary.JankCount{JankType: v.jank.String(), PresentType: v.present.String(), Frames: n})
+	var counts []summary.JankCount
+	for k, n := range byKind {
+		counts = append(counts, summary.JankCount{JankType: k.jank.String(), PresentType: k.present.String(), Frames: n})
 	}
-	slices.SortFunc(out, func(a, b summary.JankCount) int {
+	slices.SortFunc(counts, func(a, b summary.JankCount) int {
 		return cmp.Or(cmp.Compare(b.Frames, a.Frames), cmp.Compare(a.JankType, b.JankType), cmp.Compare(a.PresentType, b.PresentType))
 	})
-	return out
+	return counts
+}
+
+// jankNote says why Android's count of janky frames is not that of the frame times. It is nil if they agree.
+func (l *followed) jankNote(sum *summary.Summary) *string {
+	var byAndroid, stuffed, byTimes int
+	for _, f := range l.frames {
+		if f.Jank.janky() {
+			byAndroid++
+		} else if f.Jank&jankStuffing != 0 {
+			stuffed++
+		}
+	}
+	if sum.Exact != nil {
+		byTimes = sum.Exact.JankyFrames
+	}
+	if byAndroid == byTimes && stuffed == 0 {
+		return nil
+	}
+	note := fmt.Sprintf("Android calls %s janky.", words.Plural(byAndroid, "frame"))
+	if stuffed > 0 {
+		note += fmt.Sprintf(" Buffer stuffing alone, as in %d more, adds lag but is no jank.", stuffed)
+	}
+	switch {
+	case byAndroid == byTimes:
+	case l.ownFrames:
+		note += fmt.Sprintf(" The frame times count %d, since they go by the time between frames: "+
+			"frames that are all late alike come evenly, and one that was dropped makes the next look late.", byTimes)
+	default:
+		note += fmt.Sprintf(" The frame times count %d: "+
+			"Android judges only the display's own work here, and cannot tell that a game's frame came late.", byTimes)
+	}
+	return &note
 }

@@ -19,49 +19,39 @@ type Live struct {
 // Clock says by how much the phone's monotonic clock is ahead of the run's, from a time in the run on.
 type Clock struct{ From, Offset time.Duration }
 
-// play gives the session to report on. A game goes by its own timestamps, which no other layer can shorten.
-// Any other app goes by the trace's frames, which tell a rest from a hitch.
-func (b *blamer) play(opts sample.Options) (*session.Session, error) {
-	s := b.shown
-	if err := b.checkRests(); err != nil {
-		return nil, err
+// noFrame is the rest of an interval between two frames that do not follow each other. It leaves nothing of the interval.
+const noFrame = 1000 * time.Hour
+
+// takeLiveFrames replaces the presentations by those of the live run that lie within the trace, and gives that run the warnings.
+func (l *followed) takeLiveFrames() {
+	for _, h := range l.Holes { // they cost causes here, and no frames
+		l.warn(fmt.Sprintf("Perfetto lost %.1f s of the trace, so hitches there are not looked into.", (h.To - h.From).Seconds()))
 	}
-	if b.Beside == nil || s.ownTimes && !b.hasEngine() {
-		s.includeTrigger()
-		played := s.play(opts)
-		if b.Beside == nil {
-			return played, nil
-		}
-		return played, b.Beside.Readings(func(next sample.Sample) {
-			next.At = 0 // the trace says how long the run was, and each reading has a time of its own
-			played.Add(next)
-		})
-	}
-	played, began := b.Beside.Session, max(b.Began, s.ends[0])
-	for _, h := range b.Holes { // they cost causes here, and no frames
-		s.warn(fmt.Sprintf("Perfetto lost %.1f s of the trace, so hitches there are not looked into.", (h.To - h.From).Seconds()))
-	}
-	s.list, s.ownTimes = nil, false
-	clocks, longest := b.Beside.Clocks, time.Duration(0)
-	for f := range new(played.Snapshot().Timeline).All() {
+	l.presented = nil
+	l.ownFrames = false
+
+	live := l.Beside.Session.Snapshot().Timeline
+	clocks := l.Beside.Clocks
+	traceBegan := max(l.Began, l.displayTimes[0])
+	var longest time.Duration
+	for f := range live.All() {
 		for len(clocks) > 1 && clocks[1].From < f.At-f.Time/2 {
 			clocks = clocks[1:]
 		}
-		at := b.ToBoot(f.At + clocks[0].Offset)
-		if f.PollFrames > 0 || at-f.Time < began || at > s.end+traceSlack {
+		end := l.ToBoot(f.At + clocks[0].Offset)
+		start := end - f.Time
+		if f.PollFrames > 0 || start < traceBegan || end > l.end+traceSlack {
 			continue
 		}
-		if n := len(s.list); n == 0 || (s.list[n-1].at-at+f.Time).Abs() > time.Millisecond {
-			s.list = append(s.list, presentation{at: at - f.Time, rest: never})
+		n := len(l.presented)
+		if follows := n > 0 && (l.presented[n-1].at-start).Abs() <= time.Millisecond; !follows {
+			l.presented = append(l.presented, presentation{at: start, rest: noFrame})
 		}
-		s.list, longest = append(s.list, presentation{at: at, late: f.At - at + s.zero}), max(longest, f.Time)
+		l.presented = append(l.presented, presentation{at: end, drift: f.At - (end - l.start)})
+		longest = max(longest, f.Time)
 	}
-	if trigger := b.Capture.Trigger; longest < trigger*8/10 {
-		s.fail(trigger)
+	if longest < l.Capture.Trigger*8/10 { // the trigger's length may be from a poll, and so a little off
+		l.failWithoutTrigger()
 	}
-	played.Add(sample.Sample{Events: s.events})
-	return played, nil
+	l.Beside.Session.Add(sample.Sample{Events: l.events})
 }
-
-// never is the rest of an interval that is no frame.
-const never = 1000 * time.Hour

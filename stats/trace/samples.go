@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/internal/span"
-	"frametop/stats/sample"
 	"frametop/stats/stack"
 	"frametop/stats/summary"
 )
@@ -22,54 +21,56 @@ type Sampler struct {
 	Read func(pids []int32, wanted func(at time.Duration) bool, visit func(s stack.Sample, hasStack bool)) ([]string, error)
 }
 
-// samples is what is kept of a trace's.
-type samples struct {
-	janky            []stack.Sample
-	inHitch          [][]stack.Sample
-	byThread         map[int32]int // over the whole trace
-	withStack, blind int
-	span             span.Span
-	period           time.Duration
-	warnings         []string
-}
-
-// mostSamples is hours of nothing but janky frames.
+// mostSamples bounds the samples that are kept. It is hours of nothing but janky frames.
 const mostSamples = 1_000_000
 
-func (s *samples) read(from *Sampler, pids []int32, janky, hitches []span.Span) (err error) {
-	s.inHitch, s.byThread = make([][]stack.Sample, len(hitches)), map[int32]int{}
+// callSamples is what is kept of a trace's samples of call stacks.
+type callSamples struct {
+	janky   []stack.Sample   // those in janky frames that have a stack
+	inHitch [][]stack.Sample // by the index of the hitch
+
+	// The rest is of the whole trace.
+	byThread                map[int32]int
+	withStack, withoutStack int
+	sampled                 span.Span     // from the first sample to the last
+	period                  time.Duration // the CPU time that one sample stands for, or 0 if unknown
+	warnings                []string
+}
+
+// read keeps the samples of some processes that lie in janky frames, or in the work on hitches. from may be nil.
+func (s *callSamples) read(from *Sampler, pids []int32, janky, hitches []span.Span) error {
+	s.inHitch = make([][]stack.Sample, len(hitches))
+	s.byThread = map[int32]int{}
 	if from == nil || len(pids) == 0 {
 		return nil
 	}
-	inJanky, inAny, each := newWindows(janky), newWindows(slices.Concat(janky, hitches)), newWindows(hitches)
-	kept, last := 0, map[int32]time.Duration{}
-	var gaps []time.Duration
-	s.warnings, err = from.Read(pids, func(at time.Duration) bool { return kept < mostSamples && inAny.holds(at) }, func(sample stack.Sample, hasStack bool) {
-		s.span = span.Of(min(cmp.Or(s.span.From, sample.At), sample.At), max(s.span.To, sample.At))
-		s.period = cmp.Or(sample.Period, s.period)
-		if before, seen := last[sample.Thread]; seen && s.period == 0 && sample.At > before && len(gaps) < mostSamples {
-			gaps = append(gaps, sample.At-before)
+	jankyIndex := newSpanIndex(janky)
+	hitchIndex := newSpanIndex(hitches)
+	kept := 0
+	wanted := func(at time.Duration) bool {
+		return kept < mostSamples && (jankyIndex.holds(at) || hitchIndex.holds(at))
+	}
+	var spacing sampleSpacing
+	var err error
+	s.warnings, err = from.Read(pids, wanted, func(sample stack.Sample, hasStack bool) {
+		s.count(sample, hasStack)
+		if s.period == 0 {
+			spacing.add(sample)
 		}
-		last[sample.Thread] = sample.At
-		s.byThread[sample.Thread]++
-		if hasStack {
-			s.withStack++
-		} else {
-			s.blind++
-		}
-		if kept >= mostSamples || !inAny.holds(sample.At) {
+		if !wanted(sample.At) {
 			return
 		}
 		kept++
-		if hasStack && inJanky.holds(sample.At) {
+		if hasStack && jankyIndex.holds(sample.At) {
 			s.janky = append(s.janky, sample)
 		}
-		each.overlaps(span.Of(sample.At, sample.At+1), func(i int, _ time.Duration) { s.inHitch[i] = append(s.inHitch[i], sample) })
+		hitchIndex.overlaps(span.Of(sample.At, sample.At+1), func(i int, _ time.Duration) {
+			s.inHitch[i] = append(s.inHitch[i], sample)
+		})
 	})
-	// A thread that runs on is sampled once a period, and none more often.
-	if s.period == 0 && len(gaps) > 0 {
-		slices.Sort(gaps)
-		s.period = gaps[len(gaps)/4]
+
+	if s.period == 0 {
+		s.period = spacing.period()
 	}
 	for i := range s.janky {
 		s.janky[i].Period = cmp.Or(s.janky[i].Period, s.period)
@@ -80,45 +81,70 @@ func (s *samples) read(from *Sampler, pids []int32, janky, hitches []span.Span) 
 	return err
 }
 
-// rankSamples returns the clusters, or else the reason why there are none.
-func (b *blamer) rankSamples(anyJanky bool, warn func(string)) (_ []stack.Cluster, _ *summary.SampleCounts, whyNot string) {
-	s := &b.samples
-	for _, w := range s.warnings {
-		warn(w)
+// count takes every sample, also one that is not kept.
+func (s *callSamples) count(sample stack.Sample, hasStack bool) {
+	if s.sampled.From == 0 || sample.At < s.sampled.From {
+		s.sampled.From = sample.At
 	}
-	switch {
-	case b.Sampler == nil:
-		return nil, nil, "frametop trace --stacks samples them"
-	case len(b.pids) == 0 && len(b.Sampler.Processes) > 0:
-		return nil, nil, stacksNeedAProcess
-	case s.withStack == 0:
-		whyNot = b.whyNoSamples()
-		warn("There are no call stacks: " + whyNot + ".")
-		return nil, nil, whyNot
-	case 4*s.blind > s.withStack:
-		warn(fmt.Sprintf("The phone could not read the stack of %d of the app's %d samples.", s.blind, s.blind+s.withStack))
+	s.sampled.To = max(s.sampled.To, sample.At)
+	s.period = cmp.Or(sample.Period, s.period)
+	s.byThread[sample.Thread]++
+	if hasStack {
+		s.withStack++
+	} else {
+		s.withoutStack++
 	}
+}
+
+// sampleSpacing infers the period of a trace that does not state it.
+type sampleSpacing struct {
+	last map[int32]time.Duration // by thread
+	gaps []time.Duration
+}
+
+func (s *sampleSpacing) add(sample stack.Sample) {
+	if s.last == nil {
+		s.last = map[int32]time.Duration{}
+	}
+	if previous, seen := s.last[sample.Thread]; seen && sample.At > previous && len(s.gaps) < mostSamples {
+		s.gaps = append(s.gaps, sample.At-previous)
+	}
+	s.last[sample.Thread] = sample.At
+}
+
+// period is the lower quartile of the gaps, or 0. A thread that keeps running is sampled once a period, and no thread more often.
+func (s *sampleSpacing) period() time.Duration {
+	if len(s.gaps) == 0 {
+		return 0
+	}
+	slices.Sort(s.gaps)
+	return s.gaps[len(s.gaps)/4]
+}
+
+// timeOf is the CPU time that some samples stand for.
+func (s *callSamples) timeOf(samples int) time.Duration { return time.Duration(samples) * s.period }
+
+// cover reports whether sampling was on throughout a time.
+func (s *callSamples) cover(during span.Span) bool {
+	return s.period > 0 && s.sampled.From < during.From && during.To < s.sampled.To
+}
+
+// ofThread returns a thread's samples during the work on a hitch.
+func (s *callSamples) ofThread(h hitch, thread int32) []stack.Sample {
+	return coll.Without(s.inHitch[h.index], func(sample stack.Sample) bool { return sample.Thread != thread })
+}
+
+// shareOutside is the share of a core that a thread takes, given how many samples it has outside a time.
+func (s *callSamples) shareOutside(left span.Span, samples int) float64 {
+	outside := max(s.sampled.Length()-left.Length(), time.Second)
+	return min(float64(s.timeOf(samples))/float64(outside), 1)
+}
+
+// counts is nil if no stack was sampled.
+func (s *callSamples) counts(clusters []stack.Cluster) *summary.SampleCounts {
 	const leavesListed = 5
-	clusters := stack.Rank(s.janky, b.thread)
-	switch {
-	case !anyJanky:
-		whyNot = noJankyFrame
-	case len(clusters) == 0:
-		whyNot = "no thread of the app was running when janky frames were sampled"
+	if s.withStack == 0 {
+		return nil
 	}
-	return clusters, &summary.SampleCounts{All: s.withStack, Janky: len(s.janky), Leaves: stack.Leaves(clusters, leavesListed)}, whyNot
+	return &summary.SampleCounts{All: s.withStack, Janky: len(s.janky), Leaves: stack.Leaves(clusters, leavesListed)}
 }
-
-func (b *blamer) whyNoSamples() string {
-	pkg, _, _ := strings.Cut(cmp.Or(b.pkg, sample.Identify(b.shown.name).Package), ":")
-	switch allowed, listed := b.Sampler.Profileable[pkg]; {
-	case allowed:
-		return "the app may be sampled, but none of its stacks was; it did not run, or this phone's sampler does not work"
-	case listed:
-		return NotProfileable
-	}
-	return "none of the app's was sampled; unless it is debuggable, " + profileableAdvice
-}
-
-// NotProfileable is why a release build has no call stacks.
-const NotProfileable = "the app is not profileable; " + profileableAdvice

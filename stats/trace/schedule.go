@@ -19,7 +19,7 @@ type State uint8
 // The states. A thread's is not known before its first event.
 const (
 	Running State = iota + 1
-	Ready         // it has no core
+	Ready         // it could run, but has no core
 	Asleep
 	Blocked // in the kernel, and not to be interrupted
 )
@@ -45,166 +45,158 @@ type SchedEvent struct {
 	Interrupt   bool // so the thread that has the CPU is not the waker
 }
 
-// spell is a time that a thread spent in one state.
-type spell struct {
+// stateSpan is a time that a thread spent in one state.
+type stateSpan struct {
 	span.Span
-	state   State
-	storage bool
-	cpu     int32 // that it ran on, or waited for; -1 if that is not known yet
-	other   int32 // the thread that ended a sleep, or 0; in a CPU's list, the one that ran
+	state     State // 0 if it is not known
+	onStorage bool
+	cpu       int32 // that the thread ran on or waited for, or unknownCPU
+	other     int32 // the thread that ended a sleep, or 0; in a CPU's list, the thread that ran
 }
 
-// Schedule keeps what every thread did in some windows of time. Events must come in order.
+// unknownCPU is the CPU of a thread that was woken, until it gets one.
+const unknownCPU = -1
+
+// Schedule keeps what every thread did in some spans of time. Events must come in order.
 type Schedule struct {
-	windows       windows
-	open          map[int32]*spell
-	current       map[int32]int32 // by CPU
-	threads, cpus map[int32][]spell
+	wanted spanIndex
+	now    time.Duration
+	// What holds now: each thread's state, and the thread that each CPU runs.
+	open    map[int32]*stateSpan
+	running map[int32]int32
+	// What is kept, by thread and by CPU.
+	threads, cpus map[int32][]stateSpan
 	kept          int
-	now           time.Duration
 }
 
-func newSchedule(of []span.Span) *Schedule {
-	return &Schedule{windows: newWindows(span.Union(of)), open: map[int32]*spell{}, current: map[int32]int32{}, threads: map[int32][]spell{}, cpus: map[int32][]spell{}}
+func newSchedule(wanted []span.Span) *Schedule {
+	return &Schedule{
+		wanted:  newSpanIndex(span.Union(wanted)),
+		open:    map[int32]*stateSpan{},
+		running: map[int32]int32{},
+		threads: map[int32][]stateSpan{},
+		cpus:    map[int32][]stateSpan{},
+	}
 }
 
 // Add takes the next event.
 func (s *Schedule) Add(e SchedEvent) {
 	s.now = max(s.now, e.At)
-	switch was := maybe.Value(s.open[e.Thread]); e.Kind {
+	was := maybe.Value(s.open[e.Thread])
+	switch e.Kind {
 	case Switch:
-		s.enter(cmp.Or(e.Leaving, s.current[e.CPU]), spell{state: e.Left, cpu: e.CPU})
-		if was.state == Ready && was.cpu < 0 {
+		leaving := cmp.Or(e.Leaving, s.running[e.CPU])
+		s.enter(leaving, stateSpan{state: e.Left, cpu: e.CPU})
+		if was.state == Ready && was.cpu == unknownCPU {
 			s.open[e.Thread].cpu = e.CPU
 		}
-		s.enter(e.Thread, spell{state: Running, cpu: e.CPU})
-		s.current[e.CPU] = e.Thread
+		s.enter(e.Thread, stateSpan{state: Running, cpu: e.CPU})
+		s.running[e.CPU] = e.Thread
 	case Waking:
 		if was.state == Running || was.state == Ready {
 			return
 		}
 		if was.state != 0 && !e.Interrupt {
-			s.open[e.Thread].other = s.current[e.CPU]
+			s.open[e.Thread].other = s.running[e.CPU]
 		}
-		s.enter(e.Thread, spell{state: Ready, cpu: -1})
-	case OnStorage: // it comes about when the block ends
-		if list := s.threads[e.Thread]; was.state == Blocked {
-			s.open[e.Thread].storage = true
-		} else if n := len(list); n > 0 && list[n-1].state == Blocked && list[n-1].To == was.From {
-			list[n-1].storage = true
-		}
+		s.enter(e.Thread, stateSpan{state: Ready, cpu: unknownCPU})
+	case OnStorage:
+		s.markStorage(e.Thread, was)
 	case EventsLost:
 		clear(s.open)
-		clear(s.current)
+		clear(s.running)
 	}
 }
 
-func (s *Schedule) enter(thread int32, next spell) {
-	const mostKept, mostThreads = 2_000_000, 200_000
-	if thread == 0 || s.open[thread] == nil && len(s.open) >= mostThreads { // 0 is an idle CPU
+// markStorage marks a thread's latest block as one for I/O. The event that says so may come just before the block ends, or just after.
+func (s *Schedule) markStorage(thread int32, current stateSpan) {
+	if current.state == Blocked {
+		s.open[thread].onStorage = true
+		return
+	}
+	if kept := s.threads[thread]; len(kept) > 0 {
+		if last := &kept[len(kept)-1]; last.state == Blocked && last.To == current.From {
+			last.onStorage = true
+		}
+	}
+}
+
+// enter ends a thread's state, and begins the next.
+func (s *Schedule) enter(thread int32, next stateSpan) {
+	const (
+		idleThread  = 0
+		mostThreads = 200_000
+	)
+	if thread == idleThread {
+		return
+	}
+	if s.open[thread] == nil && len(s.open) >= mostThreads {
 		return
 	}
 	open := coll.Entry(&s.open, thread)
-	wanted := false
-	if open.To = s.now; open.state != 0 && s.kept < mostKept {
-		s.windows.overlaps(open.Span, func(int, time.Duration) { wanted = true })
-	}
-	if wanted {
-		if s.threads[thread], s.kept = append(s.threads[thread], *open), s.kept+1; open.state == Running {
-			s.cpus[open.cpu] = append(s.cpus[open.cpu], spell{Span: open.Span, other: thread})
-		}
-	}
+	open.To = s.now
+	s.keepIfWanted(thread, open)
 	*open = next
 	open.From = s.now
 }
 
-// finish ends every spell with the last event.
-func (s *Schedule) finish() {
-	for _, thread := range slices.Sorted(maps.Keys(s.open)) {
-		s.enter(thread, spell{})
+func (s *Schedule) keepIfWanted(thread int32, ended *stateSpan) {
+	const mostKept = 2_000_000
+	if ended.state == 0 || s.kept >= mostKept || !s.wanted.touches(ended.Span) {
+		return
+	}
+	s.kept++
+	s.threads[thread] = append(s.threads[thread], *ended)
+	if ended.state == Running {
+		s.cpus[ended.cpu] = append(s.cpus[ended.cpu], stateSpan{Span: ended.Span, other: thread})
 	}
 }
 
-// within yields spells, cut to a span.
-func within(all []spell, to span.Span) iter.Seq[spell] {
-	return func(yield func(spell) bool) {
-		for i := sort.Search(len(all), func(i int) bool { return all[i].To > to.From }); i < len(all) && all[i].From < to.To; i++ {
-			part := all[i]
-			if part.Span = to.Clip(part.Span); !yield(part) {
+// finish ends every thread's state at the last event.
+func (s *Schedule) finish() {
+	for _, thread := range slices.Sorted(maps.Keys(s.open)) {
+		s.enter(thread, stateSpan{})
+	}
+}
+
+// clipped yields the states that overlap a time, cut to that time.
+func clipped(all []stateSpan, to span.Span) iter.Seq[stateSpan] {
+	return func(yield func(stateSpan) bool) {
+		first := sort.Search(len(all), func(i int) bool { return all[i].To > to.From })
+		for _, part := range all[first:] {
+			if part.From >= to.To {
+				return
+			}
+			part.Span = to.Clip(part.Span)
+			if !yield(part) {
 				return
 			}
 		}
 	}
 }
 
-// timeIn is a thread's time in each state. whole says that none of it is unknown.
-func (s *Schedule) timeIn(thread int32, during span.Span) (in [Blocked + 1]time.Duration, whole bool) {
-	var sum time.Duration
-	for part := range within(s.threads[thread], during) {
-		in[part.state], sum = in[part.state]+part.Length(), sum+part.Length()
-	}
-	return in, sum >= during.Length()-100*time.Microsecond
+// stateTimes is a thread's time in each state.
+type stateTimes struct{ running, ready, asleep, blocked time.Duration }
+
+// covers reports whether the thread's state is known for all of a time.
+func (t stateTimes) covers(during span.Span) bool {
+	const slack = 100 * time.Microsecond
+	return t.running+t.ready+t.asleep+t.blocked >= during.Length()-slack
 }
 
-// step is a thread in a state, on the way to a frame.
-type step struct {
-	thread  int32
-	state   State
-	storage bool
-}
-
-// path is the time that a thread, and those that it waited for, spent in each state.
-type path struct {
-	time    map[step]time.Duration
-	holders map[int32]time.Duration // who had the core that one of them waited for
-	wakers  map[int32]time.Duration // of the first thread
-}
-
-// pathOf follows each sleep to the thread that ended it, as long as that is one of ours.
-func (s *Schedule) pathOf(thread int32, during span.Span, ours func(int32) bool) path {
-	p := path{map[step]time.Duration{}, map[int32]time.Duration{}, map[int32]time.Duration{}}
-	var follow func(chain []int32, during span.Span)
-	follow = func(chain []int32, during span.Span) {
-		const deepest = 4
-		thread := chain[len(chain)-1]
-		for part := range within(s.threads[thread], during) {
-			if part.state == Asleep && part.other != 0 && len(chain) == 1 {
-				p.wakers[part.other] += part.Length()
-			}
-			if part.state == Asleep && ours(part.other) && len(chain) < deepest && !slices.Contains(chain, part.other) {
-				follow(append(chain, part.other), part.Span)
-				continue
-			}
-			if p.time[step{thread, part.state, part.storage}] += part.Length(); part.state == Ready {
-				for held := range within(s.cpus[part.cpu], part.Span) {
-					p.holders[held.other] += held.Length()
-				}
-			}
+func (s *Schedule) timeIn(thread int32, during span.Span) stateTimes {
+	var spent stateTimes
+	for part := range clipped(s.threads[thread], during) {
+		switch part.state {
+		case Running:
+			spent.running += part.Length()
+		case Ready:
+			spent.ready += part.Length()
+		case Asleep:
+			spent.asleep += part.Length()
+		case Blocked:
+			spent.blocked += part.Length()
 		}
 	}
-	follow([]int32{thread}, during)
-	return p
-}
-
-// most returns the largest of some times, and of equals the one with the lowest id.
-func most(of map[int32]time.Duration) (id int32, d time.Duration) {
-	for _, other := range slices.Sorted(maps.Keys(of)) {
-		if of[other] > d {
-			id, d = other, of[other]
-		}
-	}
-	return id, d
-}
-
-// in sums up a state by thread, and in all.
-func (p path) in(state State) (byThread map[int32]time.Duration, sum, onStorage time.Duration) {
-	byThread = map[int32]time.Duration{}
-	for s, d := range p.time {
-		if s.state == state {
-			if byThread[s.thread], sum = byThread[s.thread]+d, sum+d; s.storage {
-				onStorage += d
-			}
-		}
-	}
-	return byThread, sum, onStorage
+	return spent
 }

@@ -1,19 +1,20 @@
-// Package trace turns a Perfetto trace's frames into samples for a session, and lays blame from its slices and call stacks.
+// Package trace turns a Perfetto trace's frames into samples for a session, and finds the causes of its hitches.
+//
+// FrameTimeline is Android's record of frames in a trace. It has a display frame for each time that the screen changed,
+// and a surface frame for each frame that an app drew. A game that draws into a SurfaceView has no surface frames.
+//
+// The rules for a hitch begin in analysis.findCause. They go by the scheduler's events, by slices and by samples of call stacks.
 package trace
 
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
-	"frametop/stats/layer"
 	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
-	"frametop/stats/session"
 	"frametop/stats/summary"
 )
 
@@ -23,8 +24,8 @@ type Trace struct {
 	Layers    []Layer
 	Processes map[string]int32 // pid by name; empty without a process list
 	Warnings  []string
-	Failures  []string // what keeps its figures from passing a check
-	// Started and Phone are known to whoever captured the trace. It does not hold them.
+	Failures  []string // what keeps the trace's figures from passing a check
+	// Started and Phone are known to whoever captured the trace. The file does not hold them.
 	Started time.Time
 	Phone   sample.Phone
 	Capture Capture
@@ -36,18 +37,20 @@ type Trace struct {
 	Holes   []Hole
 	Threads map[int32]string // names by id; reading slices may add to them
 	Owners  map[int32]int32  // each thread's process, as far as the trace lists it
-	// Scheduled says that it has the scheduler's events. Reading slices finds that out.
+	// Scheduled says that the trace has the scheduler's events. Reading slices finds that out.
 	Scheduled bool
-	ToBoot    func(monotonic time.Duration) time.Duration
-	Beside    *Live    // nil unless frametop measured while it traced
-	Sampler   *Sampler // nil if call stacks were not asked for
+	// ToBoot converts a time on the phone's monotonic clock to the frames' clock.
+	ToBoot  func(monotonic time.Duration) time.Duration
+	Beside  *Live    // nil unless frametop measured while it traced
+	Sampler *Sampler // nil if call stacks were not asked for
 }
 
 // Capture is how a trace was taken.
 type Capture struct {
 	Asked  time.Duration // how long it was to last, if that is known and fixed
 	CutOff bool          // the user ended it before that
-	// Trigger is the frame that stopped a watchdog, and TriggerAgo how long before the trace's end it came, roughly.
+	// Trigger is the length of the frame that stopped the trace, as --until-over asks, or 0.
+	// TriggerAgo is about how long before the trace's end that frame came.
 	Trigger, TriggerAgo time.Duration
 }
 
@@ -73,22 +76,22 @@ type Frame struct {
 	Expired bool // it was so late that Android had forgotten when it was due
 }
 
+// requested is when the app asked for a surface frame.
+func (f *Frame) requested() time.Duration { return min(f.Start, cmp.Or(f.Due, f.Start)) }
+
+// ended is false for a frame that the trace cut off.
+func (f *Frame) ended() bool { return f.End > f.Start }
+
 // Reader makes further passes over a trace's file.
 type Reader struct {
-	Slices   func(pid int32, into *Stacks) error
+	Slices   func(pid int32, into *SliceTree) error
 	Schedule func(into *Schedule) error
 }
 
 // Report summarises the trace for the layer that opts choose. It reorders t.Display.
 func (t *Trace) Report(opts sample.Options, read Reader) (result.Summarized, error) {
 	slices.SortFunc(t.Display, func(a, b Frame) int { return cmp.Compare(a.Token, b.Token) })
-	ends := make([]time.Duration, 0, len(t.Display))
-	for _, f := range t.Display {
-		if f.End > f.Start {
-			ends = append(ends, f.End)
-		}
-	}
-	ends = distinct(ends)
+	ends := presentTimes(t.Display)
 	if len(ends) == 0 {
 		return result.Summarized{}, errors.New("the trace has no FrameTimeline frames: it takes Android 12 or later " +
 			"and the data source android.surfaceflinger.frametimeline")
@@ -104,13 +107,13 @@ func (t *Trace) Report(opts sample.Options, read Reader) (result.Summarized, err
 		return result.Summarized{Summary: summary.Summary{Layers: layers}}, err
 	}
 
-	blame := blamer{Trace: t, shown: t.shown(chosen, ends), read: read, pids: t.gameProcesses(chosen, opts.Filter.Package), pkg: opts.Filter.Package}
-	played, err := blame.play(opts)
+	shown := t.follow(chosen, ends)
+	a := analysis{Trace: t, layer: shown, read: read, pkg: opts.Filter.Package, pids: t.gameProcesses(chosen, opts.Filter.Package)}
+	played, err := a.play(opts)
 	if err != nil {
 		return result.Summarized{}, err
 	}
-	shown := blame.shown
-	causes, err := blame.explain(played)
+	causes, err := a.findCauses(played)
 	if err != nil {
 		return result.Summarized{}, err
 	}
@@ -128,93 +131,4 @@ func (t *Trace) Report(opts sample.Options, read Reader) (result.Summarized, err
 	counters.Causes.JankNote = shown.jankNote(new(run.Whole(result.AtAGlance).Summary))
 	counters.Causes.NotMeasured.Blame = ""
 	return run.Whole(result.Everything), nil
-}
-
-// gameProcesses are those whose slices and samples count.
-func (t *Trace) gameProcesses(chosen *Layer, pkg string) []int32 {
-	switch {
-	case chosen != nil && chosen.PID != 0:
-		return []int32{chosen.PID}
-	case pkg != "" || t.Sampler == nil:
-		return t.processesOf(pkg)
-	}
-	// Sampling that was scoped to one app shows which is meant.
-	apps, named := map[string]bool{}, 0
-	for name, pid := range t.Processes {
-		if slices.Contains(t.Sampler.Processes, pid) {
-			app, _, _ := strings.Cut(name, ":")
-			apps[app], named = true, named+1
-		}
-	}
-	if n := len(t.Sampler.Processes); n == 1 || len(apps) == 1 && named >= n && n <= maxProcesses {
-		return t.Sampler.Processes
-	}
-	return nil
-}
-
-// maxProcesses bounds the passes over a trace, which take one for each of the app's processes.
-const maxProcesses = 8
-
-// processesOf includes an app's children: an engine may run in one.
-func (t *Trace) processesOf(pkg string) (pids []int32) {
-	for _, name := range slices.Sorted(maps.Keys(t.Processes)) {
-		if pkg != "" && sample.OwnsProcess(pkg, name) && len(pids) < maxProcesses {
-			pids = append(pids, t.Processes[name])
-		}
-	}
-	return pids
-}
-
-func (t *Trace) layerList() []summary.LayerInfo {
-	out := []summary.LayerInfo{}
-	for _, l := range t.Layers {
-		id := sample.Identify(l.Name)
-		out = append(out, summary.LayerInfo{Name: l.Name, Package: maybe.Of(id.Package), Kind: id.Kind, Frames: len(l.Frames)})
-	}
-	layer.Sort(out)
-	return out
-}
-
-// choose returns nil where the display's frames have to stand in for the app's.
-func (t *Trace) choose(f sample.Filter, likeliestFirst []summary.LayerInfo) (*Layer, error) {
-	i := slices.IndexFunc(likeliestFirst, func(l summary.LayerInfo) bool { return f.Matches(sample.Identify(l.Name)) })
-	running := len(t.processesOf(f.Package)) > 0
-	switch {
-	case f.Layer == "" && t.mostlyUnexplained():
-		return nil, nil
-	case i >= 0:
-		return &t.Layers[slices.IndexFunc(t.Layers, func(l Layer) bool { return l.Name == likeliestFirst[i].Name })], nil
-	case f.Layer == "" && (f.Package == "" || running || len(t.Layers) == 0):
-		return nil, nil
-	}
-	return nil, &session.NoFramesError{Filter: f, Layers: likeliestFirst}
-}
-
-func (t *Trace) displayFrame(token int64) (int, bool) {
-	return slices.BinarySearchFunc(t.Display, token, func(f Frame, token int64) int { return cmp.Compare(f.Token, token) })
-}
-
-// mostlyUnexplained reports whether most display frames show no surface frame. Something draws
-// without a timeline then, and that is how a SurfaceView game looks.
-func (t *Trace) mostlyUnexplained() bool {
-	const enough = 30
-	explained := make([]bool, len(t.Display))
-	for _, l := range t.Layers {
-		for _, f := range l.Frames {
-			if i, ok := t.displayFrame(f.Token); ok {
-				explained[i] = true
-			}
-		}
-	}
-	tokens, unexplained := 0, 0
-	for i, f := range t.Display {
-		if i > 0 && f.Token == t.Display[i-1].Token {
-			continue
-		}
-		tokens++
-		if !explained[i] {
-			unexplained++
-		}
-	}
-	return unexplained >= enough && 3*unexplained > 2*tokens
 }

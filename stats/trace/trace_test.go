@@ -14,7 +14,7 @@ import (
 )
 
 func TestStacksCountOnlyTheOverlap(t *testing.T) {
-	s := newStacks([]span.Span{span.Of(100*ms, 200*ms), span.Of(300*ms, 400*ms)}, nil)
+	s := newSliceTree([]span.Span{span.Of(100*ms, 200*ms), span.Of(300*ms, 400*ms)}, nil)
 	s.End(1, 0) // its beginning is before the trace
 	s.Begin(1, 50*ms, "frame")
 	s.Begin(1, 120*ms, "layout")
@@ -34,7 +34,7 @@ func TestStacksCountOnlyTheOverlap(t *testing.T) {
 		{Stack: []string{"wrapper", "decode"}, Frames: 1, TotalMs: 10, SelfMs: 10, WorstMs: 10, Thread: nil},
 	}
 	var got []summary.JankStack
-	s.rank(func(_ int32, found summary.JankStack) { got = append(got, found) })
+	s.jankStacks(func(_ int32, found summary.JankStack) { got = append(got, found) })
 	slices.SortFunc(got, func(a, b summary.JankStack) int { return cmp.Compare(b.TotalMs, a.TotalMs) })
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -72,7 +72,7 @@ func displayOf(ends []time.Duration) *session.Session {
 	for i, end := range ends {
 		t.Display = append(t.Display, Frame{Start: end - ms, End: end, Token: int64(i)})
 	}
-	return t.shown(nil, ends).play(sample.Options{Source: sample.FromTrace})
+	return t.follow(nil, ends).play(sample.Options{Source: sample.FromTrace})
 }
 
 const hz60, hz120, ms = time.Second / 60, time.Second / 120, time.Millisecond

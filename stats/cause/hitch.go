@@ -1,0 +1,84 @@
+package cause
+
+import (
+	"strings"
+
+	"frametop/stats/engine"
+	"frametop/stats/words"
+)
+
+// Hitch is a frame that took longer than those around it, as a summary has it. Finding.Hitch makes one.
+type Hitch struct {
+	AtS      float64          `json:"at_s"` // when it began
+	Ms       float64          `json:"ms"`
+	Segment  *string          `json:"segment"`
+	Cause    Cause            `json:"cause"`
+	Thread   *string          `json:"thread"`
+	Evidence string           `json:"evidence"`
+	Stack    []string         `json:"stack"`   // from a trace: the calls or slices that the thread was in, innermost first
+	Threads  []States         `json:"threads"` // the main and the render thread
+	Work     *engine.WorkKind `json:"work"`
+	// Screenshot says that frametop was taking one at the time, which can hold frames up.
+	Screenshot bool `json:"during_screenshot" with:"during_screenshot"`
+	// TooShort says that the hitch is too short for the readings to say anything of it.
+	TooShort bool `json:"-"`
+}
+
+// States is what a thread did during a hitch. From a live run they are estimates, and blocked counts as asleep.
+type States struct {
+	Name      string   `json:"name"`
+	RunningMs float64  `json:"running_ms"`
+	ReadyMs   float64  `json:"ready_ms"`
+	AsleepMs  float64  `json:"asleep_ms"`
+	BlockedMs *float64 `json:"blocked_ms"`
+}
+
+// Brief is the cause in a word or two.
+func (h Hitch) Brief() string {
+	switch {
+	case h.Screenshot && !h.Cause.HasCulprit():
+		return "screenshot?"
+	case h.Work != nil:
+		return strings.ReplaceAll(string(*h.Work), "-", " ")
+	case h.Cause == Busy && h.Thread != nil:
+		return *h.Thread + " busy"
+	case h.Cause == Busy || h.Cause == Unknown:
+		return string(h.Cause)
+	}
+	return h.Cause.Account(nil).Label
+}
+
+// Why gives the cause with its evidence.
+func (h Hitch) Why() string {
+	// Evidence that names no thread, such as "the GPU took 40 ms", names the cause by itself.
+	if h.Cause != Unknown && h.Thread == nil {
+		return words.Sentence(h.Evidence) + h.screenshotNote()
+	}
+	return h.Cause.Account(nil).Title + ": " + h.Evidence + h.screenshotNote()
+}
+
+// Gist is like Why, but leaves out the evidence if no cause was found.
+func (h Hitch) Gist() string {
+	if h.Cause == Unknown {
+		return h.Cause.Account(nil).Title + "." + h.screenshotNote()
+	}
+	return h.Why()
+}
+
+func (h Hitch) screenshotNote() string {
+	if h.Screenshot {
+		return " It came during a screenshot, which may have caused it."
+	}
+	return ""
+}
+
+// Advice says what to do about the hitch. It is empty without a culprit, or if the hitch has a stack, which shows where to look.
+func (h Hitch) Advice() string {
+	if h.Work != nil {
+		return h.Work.Words().Advice
+	}
+	if h.Stack != nil || !h.Cause.HasCulprit() {
+		return ""
+	}
+	return h.Cause.Account(h.Thread).Advice
+}

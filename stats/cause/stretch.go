@@ -1,0 +1,66 @@
+package cause
+
+import "frametop/stats/maybe"
+
+// SlowStretch is a time in which the game was too slow for one reason, as a summary has it. StretchFinding.SlowStretch makes one.
+type SlowStretch struct {
+	StartS    float64 `json:"start_s"`
+	DurationS float64 `json:"duration_s"`
+	AvgFPS    float64 `json:"avg_fps"`
+	Segment   *string `json:"segment"`
+	Bound     Cause   `json:"bound"`
+	Thread    *string `json:"thread"`
+	Throttled bool    `json:"throttled"`
+	MayBeHeat bool    `json:"may_be_heat" with:"may_be_heat"` // the phone was warm, and hid the clock limit that would tell
+	Evidence  string  `json:"evidence"`
+}
+
+// Advice is empty unless a cause was found.
+func (s SlowStretch) Advice() string {
+	if s.Throttled {
+		return "Lower the sustained load or cap the frame rate."
+	}
+	return s.Bound.Account(s.Thread).Advice
+}
+
+// Why gives the cause with its evidence.
+func (s SlowStretch) Why() string {
+	account := s.Bound.Account(nil)
+	if s.Evidence == "" {
+		return account.Title + "."
+	}
+	if s.Bound == Unknown {
+		return account.Title + ": " + s.Evidence
+	}
+	return account.Heading + ": " + s.Evidence
+}
+
+// Brief is the cause in a word or two.
+func (s SlowStretch) Brief() string {
+	var text string
+	switch s.Bound {
+	case CPU:
+		text = maybe.Value(s.Thread)
+	case Unknown:
+		text = "cause not known"
+	default:
+		text = s.Bound.Account(nil).Label
+	}
+	if s.Throttled {
+		text += ", throttled"
+	}
+	return text
+}
+
+// Labels are names for the cause, longest first. A chart takes the first that fits.
+func (s SlowStretch) Labels() []string {
+	account := s.Bound.Account(nil)
+	full := account.Label
+	if s.Thread != nil {
+		full += " " + *s.Thread
+	}
+	if s.Throttled {
+		return []string{full + ", throttled", account.Label + ", throttled", account.Label + ", hot", account.Short}
+	}
+	return []string{full, account.Short}
+}

@@ -1,0 +1,164 @@
+package cause
+
+import (
+	"fmt"
+	"math"
+
+	"frametop/stats/maybe"
+)
+
+// StretchFinding is what the rules found out about a slow stretch. Its Witness says which of the other fields are set.
+// Its times are means for one frame, in ms.
+type StretchFinding struct {
+	Bound   Cause
+	Witness StretchWitness
+
+	// Thread is the one that comes closest to holding the game back. It is blamed only if Bound is CPU or Starved.
+	Thread     ThreadCost
+	Second     ThreadCost // another thread that makes frames
+	CoreWaitMs float64    // of Thread
+	GPUMs      float64    // what the GPU needs
+	GPU        GPUReading
+
+	Heat         Heat
+	LimitPercent float64 // of the slow part's clock, if Heat says that it is limited
+}
+
+// ThreadCost is the time that a thread takes for a frame. The zero value is no thread.
+type ThreadCost struct {
+	Name string
+	Ms   float64
+}
+
+// GPUReading is what was read of the GPU. What was not read is nil.
+type GPUReading struct {
+	BusyPercent *float64
+	// LowClockPercent is its clock, if that is well under its limit.
+	LowClockPercent *float64
+	// FenceMs is how long after being queued the GPU had finished a frame.
+	FenceMs *float64
+}
+
+// StretchWitness is the kind of observation that a StretchFinding rests on. Each has its words in StretchFinding.sentence.
+type StretchWitness int
+
+// The witnesses. Each of the first three may name further parts that are near their limit.
+const (
+	GPUFull             StretchWitness = iota + 1 // GPU; and Thread, if it is near its limit
+	ThreadFull                                    // Thread; and Second, CoreWaitMs and GPUMs, if they are large
+	ThreadsTakeTurns                              // Thread and Second; and CoreWaitMs and GPUMs, if they are large
+	ThreadStarved                                 // Thread and CoreWaitMs
+	NothingBusy                                   // Thread and GPUMs are the most that any thread and the GPU need
+	HiddenBySpikes                                // no field
+	NothingRead                                   // no field
+	OnlyGPURead                                   // GPU
+	ThreadMaySpin                                 // Thread never sleeps, but is not known to make frames; and GPU
+	ThreadsMayTakeTurns                           // Thread, Second and GPU
+	NothingFull                                   // Thread and GPU
+)
+
+// Heat says what part heat had in a slow stretch.
+type Heat int
+
+// The parts that heat can have.
+const (
+	NoHeat       Heat = iota
+	Throttled         // the slow part's clock is limited, and the phone was warm when that began
+	PowerMode         // the clock is limited on a cool phone
+	LimitUnknown      // the phone is warm, and hides the limit
+)
+
+// SlowStretch words the finding. The caller adds when the stretch was, and its rate.
+func (f StretchFinding) SlowStretch() SlowStretch {
+	s := SlowStretch{
+		Bound:     f.Bound,
+		Throttled: f.Heat == Throttled,
+		MayBeHeat: f.Heat == LimitUnknown,
+		Evidence:  f.sentence() + f.heatNote(),
+	}
+	if f.Bound == CPU || f.Bound == Starved {
+		s.Thread = maybe.Of(f.Thread.Name)
+	}
+	return s
+}
+
+// sentence says what was seen. It has no default case, so that the linter asks for each StretchWitness.
+func (f StretchFinding) sentence() string {
+	thread, second := f.Thread, f.Second
+	switch f.Witness {
+	case GPUFull:
+		text := f.GPU.clause() + "."
+		if thread.Name != "" {
+			text += fmt.Sprintf(" %s is busy for %.0f ms a frame too.", thread.Name, thread.Ms)
+		}
+		return text
+	case ThreadFull:
+		text := fmt.Sprintf("%s needs %.0f ms a frame", thread.Name, thread.Ms)
+		if second.Name != "" {
+			text += fmt.Sprintf(", and %s %.0f ms", second.Name, second.Ms)
+		}
+		return text + "." + f.besideThreads()
+	case ThreadsTakeTurns:
+		return fmt.Sprintf("%s and %s fill the frame in turn, with %.0f and %.0f ms.%s",
+			thread.Name, second.Name, thread.Ms, second.Ms, f.besideThreads())
+	case ThreadStarved:
+		return fmt.Sprintf("%s waits %.0f ms a frame for a core, and runs for %.0f.", thread.Name, f.CoreWaitMs, thread.Ms)
+	case NothingBusy:
+		return fmt.Sprintf("no thread needs over %.0f ms a frame, nor the GPU over %.0f.", math.Ceil(thread.Ms), math.Ceil(f.GPUMs))
+	case HiddenBySpikes:
+		return "spikes hide what the other frames need."
+	case NothingRead:
+		return "neither the threads nor the GPU were read."
+	case OnlyGPURead:
+		return fmt.Sprintf("threads were not read; %s.", f.GPU.clause())
+	case ThreadMaySpin:
+		return fmt.Sprintf("%s is always busy, but frames may not wait for it; %s.", thread.Name, f.GPU.clause())
+	case ThreadsMayTakeTurns:
+		return fmt.Sprintf("%s and %s need %.0f and %.0f ms a frame, too long if they take turns; %s.",
+			thread.Name, second.Name, thread.Ms, second.Ms, f.GPU.clause())
+	case NothingFull:
+		return fmt.Sprintf("%s is busy for %.0f ms a frame; %s.", thread.Name, thread.Ms, f.GPU.clause())
+	}
+	return ""
+}
+
+// besideThreads names what else would keep a CPU-bound game from its target.
+func (f StretchFinding) besideThreads() string {
+	var text string
+	if f.CoreWaitMs > 0 {
+		text += fmt.Sprintf(" %s also waits %.0f ms for a core.", f.Thread.Name, f.CoreWaitMs)
+	}
+	if f.GPUMs > 0 {
+		text += fmt.Sprintf(" The GPU needs %.0f ms too.", f.GPUMs)
+	}
+	return text
+}
+
+func (g GPUReading) clause() string {
+	switch {
+	case g.BusyPercent != nil && g.LowClockPercent != nil:
+		return fmt.Sprintf("the GPU is %.0f%% busy at %.0f%% of its clock", *g.BusyPercent, *g.LowClockPercent)
+	case g.BusyPercent != nil:
+		return fmt.Sprintf("the GPU is %.0f%% busy", *g.BusyPercent)
+	case g.FenceMs != nil:
+		return fmt.Sprintf("each frame waits %.0f ms for the GPU", *g.FenceMs)
+	}
+	return "the GPU was not read"
+}
+
+func (f StretchFinding) heatNote() string {
+	part := "CPU"
+	if f.Bound == GPU {
+		part = "GPU"
+	}
+	switch f.Heat {
+	case Throttled:
+		return fmt.Sprintf(" Heat holds the %s's clock to %.0f%%.", part, f.LimitPercent)
+	case PowerMode:
+		return fmt.Sprintf(" The %s's clock is held to %.0f%%, as by a power mode.", part, f.LimitPercent)
+	case LimitUnknown:
+		return " The phone is warm, so heat may be slowing it."
+	case NoHeat:
+	}
+	return ""
+}

@@ -1,0 +1,157 @@
+package explain
+
+import (
+	"time"
+
+	"frametop/stats/cause"
+	"frametop/stats/frames"
+	"frametop/stats/internal/span"
+	"frametop/stats/series"
+	"frametop/stats/units"
+)
+
+// window is the unit in which slow stretches are found: the time of one reading of the threads, or a second without one.
+type window struct {
+	span.Span
+	frames FrameSum
+	load   *reading // nil if the threads were not read
+	slow   bool
+	bottleneck
+	usage // empty unless the window was judged
+}
+
+// bottleneck is what the windows of one slow stretch have in common.
+type bottleneck struct {
+	bound      cause.Cause
+	thread     string // if the bound is CPU or Starved
+	limited    bool   // the clock of the slow part is held down
+	sceneStart time.Duration
+}
+
+// hints are what the judging of a window takes from earlier windows.
+type hints struct {
+	// named is the thread that the stretch has named so far. It stays named while another is about as much to blame.
+	named string
+	// calm is a reading at which no worker held the game back, or nil. It shows what the workers do in any case.
+	calm *reading
+	// limitedUntil bridges short breaks in a clock limit, which comes and goes as the phone cools and warms.
+	limitedUntil time.Duration
+}
+
+// windowAt returns the window that begins at a time, and judges it if it is slow.
+func (in *Inputs) windowAt(at time.Duration, earlier hints) window {
+	const (
+		slack   = 400 * time.Millisecond // by which a window may differ from a reading
+		longest = 5 * time.Second        // a longer reading may be of several scenes
+	)
+	w := window{Span: span.Of(at, at+time.Second), bottleneck: bottleneck{bound: cause.Unknown}}
+	if i := in.Log.indexAfter(at + slack); i < len(in.Log.readings) {
+		switch r := &in.Log.readings[i]; {
+		case r.to-r.from > longest:
+		case r.from <= at+slack:
+			w.load = r
+			w.To = r.to
+		case r.from < w.To+slack: // so that the next window begins with the reading
+			w.To = r.from
+		}
+	}
+	w.frames = in.Frames(w.From, w.To)
+	w.slow = w.frames.Count >= FewestForRate && frames.FallsShort(w.frames.usualFPS(), in.TargetFPS)
+	if !w.slow {
+		return w
+	}
+	w.sceneStart = in.SceneStart((w.From + w.To) / 2)
+
+	// The work of a spike would pass for that of the frames around it.
+	littleInSpikes := w.frames.SpikeMs < w.frames.Ms/10
+	spikesAreUsual := 2*w.frames.Spikes > w.frames.Count
+	if littleInSpikes || spikesAreUsual {
+		in.judge(&w, earlier)
+	}
+	return w
+}
+
+// level is how close a thread or the GPU comes to holding the game back.
+type level int
+
+const (
+	levelUnknown level = iota
+	levelFar
+	levelNear
+	levelFull
+)
+
+// judge fills in a window's usage and its bottleneck.
+func (in *Inputs) judge(w *window, earlier hints) {
+	w.budgetMs = 1000 / in.TargetFPS
+	w.periodMs = units.Millis(w.frames.Period)
+	w.frameMs = w.meanOf(w.frames.Ms / w.frames.Count)
+	in.readGPU(w)
+	var busiest threadLevel
+	if w.load != nil {
+		busiest = w.weighThreads(earlier)
+	}
+
+	w.bound = in.findBound(w, busiest)
+	if w.bound == cause.CPU || w.bound == cause.Starved {
+		w.thread = busiest.name
+	}
+	w.limitPercent = in.clockLimit(w, busiest)
+	w.limited = w.limitPercent.known() && (w.limitCostsFrames(w.bound) || w.From < earlier.limitedUntil)
+}
+
+// findBound holds the rules for a slow stretch, in order. usage.finding then picks the numbers that are given for each bound.
+func (in *Inputs) findBound(w *window, busiest threadLevel) cause.Cause {
+	gpu := w.gpuLevel()
+	// A thread with time to spare may need too long for the target, and still not be what makes the game this slow.
+	mayWaitForGPU := busiest.share < cpuNear && w.gpuNearlyFull()
+	switch {
+	case gpu == levelFull: // first, since a thread may spin while it waits for the GPU
+		return cause.GPU
+	case busiest.starved:
+		return cause.Starved
+	case busiest.level == levelFull && !mayWaitForGPU:
+		return cause.CPU
+	case busiest.level == levelFar && gpu == levelFar && !in.mayBeStarved(w):
+		return cause.Waiting
+	}
+	return cause.Unknown
+}
+
+// mayBeStarved reports whether a thread may have waited for a core without that being read.
+func (in *Inputs) mayBeStarved(w *window) bool {
+	const crowded = 45 // percent of all cores: from here a thread may have to wait for one
+	if w.busiest.waitedMs.known() {
+		return false
+	}
+	system := in.seriesMean(series.SystemCPU, w.Span)
+	return system == nil || *system >= crowded
+}
+
+// clockLimit is the limit on the clock of the part that holds the game back, in percent of its top.
+func (in *Inputs) clockLimit(w *window, busiest threadLevel) mean {
+	switch {
+	case w.bound == cause.GPU:
+		return w.meanIfRead(in.seriesMean(series.GPULimit, w.Span))
+	case w.bound == cause.CPU && busiest.limitPercent > 0:
+		return w.meanOf(float64(busiest.limitPercent))
+	case w.bound == cause.CPU:
+		return w.meanIfRead(in.seriesMean(series.CPULimit, w.Span))
+	}
+	return mean{}
+}
+
+// seriesMean is nil unless the series was read for most of the time.
+func (in *Inputs) seriesMean(name series.Name, over span.Span) *float64 {
+	return in.Readings.Track(name).Mean(over.From, over.To)
+}
+
+// meanOf gives a value the window's length as its weight.
+func (w *window) meanOf(value float64) mean { return weighted(value, w.Length().Seconds()) }
+
+func (w *window) meanIfRead(value *float64) mean {
+	if value == nil {
+		return mean{}
+	}
+	return w.meanOf(*value)
+}
