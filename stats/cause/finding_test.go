@@ -155,7 +155,8 @@ func TestHeatIsNamedAfterTheBound(t *testing.T) {
 		PowerMode:    {note: " The GPU's clock is held to 60%, as by a power mode.", brief: "GPU"},
 		LimitUnknown: {note: " The phone is warm, so heat may be slowing it.", brief: "GPU"},
 	} {
-		s := StretchFinding{Bound: GPU, Witness: GPUFull, GPU: GPUReading{BusyPercent: new(98.0)}, Heat: heat, LimitPercent: 60}.SlowStretch()
+		busy := GPUReading{BusyPercent: new(98.0)}
+		s := StretchFinding{Bound: GPU, Witness: GPUFull, GPU: busy, Heat: heat, LimitPercent: 60}.SlowStretch()
 		if s.Evidence != "the GPU is 98% busy."+want.note || s.Brief() != want.brief || s.MayBeHeat != (heat == LimitUnknown) {
 			t.Errorf("%+v, want %+v", s, want)
 		}

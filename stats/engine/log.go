@@ -16,7 +16,8 @@ var workLines = []struct {
 	line *regexp.Regexp
 }{
 	// Unity
-	{ShaderCompile, regexp.MustCompile(`^(?:Uploaded shader variant to the GPU driver|Compiled shader): (?P<name>[^,(]*)(?:.*time: (?P<time>[\d.]+ ms))?`)},
+	{ShaderCompile, regexp.MustCompile(`^(?:Uploaded shader variant to the GPU driver|Compiled shader): ` +
+		`(?P<name>[^,(]*)(?:.*time: (?P<time>[\d.]+ ms))?`)},
 	{AssetUnload, regexp.MustCompile(`^Total: (?P<time>[\d.]+ ms) \(FindLiveObjects`)},
 	// Unreal
 	{ShaderCompile, regexp.MustCompile(`PSO creation hitch \((?P<time>[\d.]+ ms)ec\)(?: for (?P<name>[^\s,(]+))?`)},

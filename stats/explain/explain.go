@@ -51,14 +51,15 @@ func (f FrameSum) usualFPS() float64 { return 1000 / f.UsualMs }
 // Fences says how long after being queued the GPU had finished frames. Timestats calls that post2acquire.
 type Fences struct{ MeanMs, WorstMs float64 }
 
-// LongFrame is a frame that may be a hitch.
+// LongFrame is a frame that may be a hitch. Pace and Handoff are filled in for those that are explained.
 type LongFrame struct {
 	span.Span      // of the frame, or of its poll
 	Polled    bool // it has no timestamp, so only its poll is known
 	Length    time.Duration
-	Period    time.Duration   // of the display
-	Pace      time.Duration   // of the frames around it
-	Handoff   *sample.Handoff // nil if it is not known when the frame was ready
+	// Period is the display's true refresh period, and StatedPeriod what the phone says that it is.
+	Period, StatedPeriod time.Duration
+	Pace                 time.Duration   // of the frames around it
+	Handoff              *sample.Handoff // nil if it is not known when the frame was ready
 }
 
 // lateness is how much later than its pace the frame was ready.

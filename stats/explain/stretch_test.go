@@ -171,7 +171,8 @@ func TestALimitedClockIsHeatOnlyOnAWarmPhone(t *testing.T) {
 		reading.Add(series.SkinC, c.skinC)
 		var readings series.Store
 		readings.Add(reading, 0)
-		s := Stretch{Span: span.Of(time.Second, 5*time.Second), Finding: cause.StretchFinding{Bound: cause.CPU, LimitPercent: c.limitPercent}}
+		found := cause.StretchFinding{Bound: cause.CPU, LimitPercent: c.limitPercent}
+		s := Stretch{Span: span.Of(time.Second, 5*time.Second), Finding: found}
 		if got := heatOf(s, &readings); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}

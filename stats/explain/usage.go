@@ -124,7 +124,8 @@ func (u *usage) finding(bound cause.Cause) cause.StretchFinding {
 	case cause.CPU:
 		return u.cpuFinding()
 	case cause.Starved:
-		return cause.StretchFinding{Bound: bound, Witness: cause.ThreadStarved, Thread: u.busiest.ran(), CoreWaitMs: u.busiest.waitedMs.or(0)}
+		waitedMs := u.busiest.waitedMs.or(0)
+		return cause.StretchFinding{Bound: bound, Witness: cause.ThreadStarved, Thread: u.busiest.ran(), CoreWaitMs: waitedMs}
 	case cause.Waiting:
 		return cause.StretchFinding{Bound: bound, Witness: cause.NothingBusy, Thread: u.busiest.needed(), GPUMs: u.gpuNeededMs()}
 	case cause.Unknown:

@@ -32,11 +32,19 @@ func (r ExitReason) IsCrash() bool {
 
 // Phrase completes "the game ...".
 func (r ExitReason) Phrase() string {
-	return cmp.Or(map[ExitReason]string{
-		Crash: "crashed with an exception", NativeCrash: "had a native crash", ANR: "stopped responding (ANR)",
-		LowMemory: "was killed for lack of memory", Killed: "was killed in the foreground", ErrorExit: "exited with an error status",
-		Evicted: "was ended in the background", Stopped: "was stopped", OwnExit: "exited",
-	}[r], "ended, and the phone does not say why")
+	return cmp.Or(exitPhrases[r], "ended, and the phone does not say why")
+}
+
+var exitPhrases = map[ExitReason]string{
+	Crash:       "crashed with an exception",
+	NativeCrash: "had a native crash",
+	ANR:         "stopped responding (ANR)",
+	LowMemory:   "was killed for lack of memory",
+	Killed:      "was killed in the foreground",
+	ErrorExit:   "exited with an error status",
+	Evicted:     "was ended in the background",
+	Stopped:     "was stopped",
+	OwnExit:     "exited",
 }
 
 // MaxBacktrace bounds the lines of a Death's backtrace.

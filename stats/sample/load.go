@@ -112,9 +112,11 @@ func (s Steps) All() iter.Seq[Step] {
 
 // Handoff says when a frame that came late was ready, which is some refreshes before it was shown.
 type Handoff struct {
-	Frame       int           // in Presents.Intervals
-	Before, Own time.Duration // from being ready to being shown: of the frame before it, and of itself
-	GPU         time.Duration // from being queued, or from when the frame before was ready, until it was ready
+	Frame int // its index in Presents.Intervals
+	// Own is the time from when the frame was ready until it was shown. Before is the same for the frame before it.
+	Before, Own time.Duration
+	// GPU is the time until the frame was ready, from when it was queued or from when the frame before was ready.
+	GPU time.Duration
 }
 
 // Work is what the game's log says that it did. Nothing else of the log is kept, since it may hold secrets.

@@ -39,11 +39,13 @@ var (
 	// What changes when a surface is re-created, and what a trace or a newer Android puts in front.
 	instanceParts = regexp.MustCompile(`^(?:TX - )?(?:[0-9a-f]{5,8} )?(?:VRI-)?|(?:\$_\d+)?(?:#\d+)+$`)
 	// Samsung numbers an activity's SurfaceViews, and some of its versions add a hash.
-	samsungParts  = regexp.MustCompile(`(?:@[0-9a-f]+)+(\(BLAST\))?$`)
-	systemName    = regexp.MustCompile(`(?i)^(?:status|navigation|task)bar|^(?:NotificationShade|ScreenDecor|InputMethod|Toast|VolumeDialog|Wallpaper)`)
+	samsungParts = regexp.MustCompile(`(?:@[0-9a-f]+)+(\(BLAST\))?$`)
+	systemName   = regexp.MustCompile(`(?i)^(?:status|navigation|task)bar|` +
+		`^(?:NotificationShade|ScreenDecor|InputMethod|Toast|VolumeDialog|Wallpaper)`)
 	systemPackage = regexp.MustCompile(`(?i)^com\.android\.systemui|wallpaper|inputmethod`)
 	homePackage   = regexp.MustCompile(`(?i)launcher\d*$|^com\.miui\.home$`)
-	scaffolding   = regexp.MustCompile(`^(?:Surface\(name=|Background for |Bounds for |SnapshotStartingWindow|ActivityRecord\{)`)
+	// Android makes these around an app's surfaces. They name the app, but hold none of its frames.
+	scaffolding = regexp.MustCompile(`^(?:Surface\(name=|Background for |Bounds for |SnapshotStartingWindow|ActivityRecord\{)`)
 )
 
 // Identity is what can be read from a surface's name.
@@ -56,7 +58,9 @@ type Identity struct {
 
 // Identify reads a surface's name.
 func Identify(name string) Identity {
-	id := Identity{Name: name, Family: samsungParts.ReplaceAllString(instanceParts.ReplaceAllString(name, ""), "$1")}
+	family := instanceParts.ReplaceAllString(name, "")
+	family = samsungParts.ReplaceAllString(family, "$1")
+	id := Identity{Name: name, Family: family}
 	for _, pattern := range []*regexp.Regexp{packageOfActivity, packageAlone} {
 		if m := pattern.FindStringSubmatch(id.Family); m != nil {
 			id.Package = m[1]
@@ -125,7 +129,10 @@ func (f Filter) Matches(id Identity) bool {
 	if f == (Filter{}) {
 		return id.Kind != System
 	}
-	return (f.Package == "" || f.Package == id.Package) && strings.Contains(strings.ToLower(id.Name), strings.ToLower(f.Layer))
+	if f.Package != "" && f.Package != id.Package {
+		return false
+	}
+	return strings.Contains(strings.ToLower(id.Name), strings.ToLower(f.Layer))
 }
 
 // String writes the filter as the flags that set it.

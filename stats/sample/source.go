@@ -13,19 +13,19 @@ const (
 	FromTrace     Source = "trace"
 )
 
-// Traits says what a source can tell.
+// Traits say what a source can tell.
 type Traits struct {
 	Live       bool   // it was polled as the game ran
-	Times      bool   // when each frame came, and so what time has none
+	Times      bool   // it says when each frame came, and so which time has no frames
 	MeasuredAt string // the place in the pipeline
 }
 
-// Traits is the table of the sources.
+// Traits returns what the source can tell.
 func (s Source) Traits() Traits {
 	const display = "presentation on the display, as SurfaceFlinger reports it"
 	switch s {
 	case FromPhone, FromSimulator:
-		return Traits{true, true, display}
+		return Traits{Live: true, Times: true, MeasuredAt: display}
 	case FromTimestats:
 		return Traits{MeasuredAt: display}
 	case FromGfxinfo:

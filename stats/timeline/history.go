@@ -1,8 +1,6 @@
 package timeline
 
 import (
-	"encoding/binary"
-	"iter"
 	"math"
 	"slices"
 	"sort"
@@ -14,55 +12,21 @@ import (
 	"frametop/stats/units"
 )
 
-// These bound what must be unpacked to reach one frame, or to go through a run second by second.
-const (
-	MaxBatchFrames = 256
-	MaxBatchLength = 10 * time.Second
-)
-
-// Batch is a batch of frames: those of one poll, or a run of exact ones.
-type Batch struct {
-	From, To time.Duration
-	Worst    time.Duration
-	Period   time.Duration
-	Elapsed  time.Duration // of a poll: its frames' summed time
-	Spiked   time.Duration // and that of its spikes
-	// Of exact frames: each one's difference from the period, as a varint of microseconds. Of a poll: what frames.Polled.Pack writes.
-	Packed string
-	Frames int32
-	Spikes uint16
-	Polled bool
-	// Of a poll: the mean and the longest post2acquire, or -1.
-	FenceMs, WorstFenceMs float32
-}
-
-// Count32 keeps a batch small: a long run has several for each second.
-func Count32(n int) int32 { return int32(min(n, math.MaxInt32)) } //nolint:gosec // it is bounded right here
-
-func (s *Batch) length() time.Duration { return s.To - s.From }
-
-// unpack yields the end and the length of each exact frame.
-func (s *Batch) unpack() iter.Seq2[time.Duration, time.Duration] {
-	return func(yield func(end, length time.Duration) bool) {
-		at := s.From
-		for rest := []byte(s.Packed); len(rest) > 0; {
-			us, n := binary.Varint(rest)
-			d := s.Period.Round(time.Microsecond) + time.Duration(us)*time.Microsecond
-			at, rest = at+d, rest[n:]
-			if !yield(at, d) {
-				return
-			}
-		}
-	}
-}
-
-// History is one surface's frames in time order. Its batches never change once appended,
-// so a Timeline may read them while the session goes on.
+// History is one surface's frames in order of time, from both sources: the polls of timestats, and exact timestamps.
+// Its batches never change once they are appended, so a Timeline may read them while the session goes on.
 type History struct {
-	Polls, exact []Batch
-	newest       []Batch // the exact batch that can still grow, if any; it is replaced, not changed
-	handoffs     []handoff
-	Covered      span.Set // where the exact frames are complete
+	Polls   []Batch
+	Covered span.Set // where the exact frames are complete
+
+	exact    []Batch
+	newest   []Batch // the exact batch that can still grow, if any. It is replaced, and never changed.
+	handoffs []handoff
+}
+
+// handoff is the sample.Handoff of the frame that was shown at a time, kept small.
+type handoff struct {
+	shown                  time.Duration
+	beforeMs, ownMs, gpuMs float32
 }
 
 // View returns the history as it stands, for a Timeline to read.
@@ -73,37 +37,75 @@ func (h History) View() History {
 
 // Clone returns a history that can grow by itself.
 func (h History) Clone() History {
-	h.Polls, h.exact, h.handoffs = slices.Clip(h.Polls), slices.Clip(h.exact), slices.Clip(h.handoffs)
+	h.Polls = slices.Clip(h.Polls)
+	h.exact = slices.Clip(h.exact)
+	h.handoffs = slices.Clip(h.handoffs)
 	return h.View()
 }
 
 // AddPoll appends a poll.
-func (h *History) AddPoll(p Batch) {
+func (h *History) AddPoll(poll Batch) {
 	if n := len(h.Polls); n > 0 {
-		p.To = max(p.To, h.Polls[n-1].To)
+		poll.To = max(poll.To, h.Polls[n-1].To)
 	}
-	h.Polls = append(h.Polls, p)
+	h.Polls = append(h.Polls, poll)
 }
 
-// AddExact returns the end of the last frame.
-func (h *History) AddExact(start, period time.Duration, intervals []time.Duration) time.Duration {
-	s := Batch{From: start, To: start, Period: period, Frames: Count32(len(intervals))}
-	if len(h.newest) == 1 && h.newest[0].To == start && h.newest[0].Period == period && h.newest[0].Frames+s.Frames <= MaxBatchFrames &&
-		h.newest[0].length() < MaxBatchLength {
-		s = h.newest[0]
-		s.Frames += Count32(len(intervals))
+// AddExact appends consecutive exact frames, and returns the end of the last.
+func (h *History) AddExact(start, period time.Duration, lengths []time.Duration) time.Duration {
+	batch := Batch{From: start, To: start, Period: period}
+	if h.newestCanTake(start, period, len(lengths)) {
+		batch = h.newest[0]
 	} else {
 		h.exact = append(h.exact, h.newest...)
 	}
-	packed := append(make([]byte, 0, MaxBatchFrames*binary.MaxVarintLen32), s.Packed...)
-	for _, d := range intervals {
-		d = d.Round(time.Microsecond)
-		packed = binary.AppendVarint(packed, (d - period.Round(time.Microsecond)).Microseconds())
-		s.To, s.Worst = s.To+d, max(s.Worst, d)
+	batch.appendExact(lengths)
+	h.newest = []Batch{batch}
+	return batch.To
+}
+
+func (h *History) newestCanTake(start, period time.Duration, count int) bool {
+	if len(h.newest) == 0 {
+		return false
 	}
-	s.Packed = string(packed)
-	h.newest = []Batch{s}
-	return s.To
+	newest := &h.newest[0]
+	continues := newest.To == start && newest.Period == period
+	hasRoom := int(newest.Frames)+count <= MaxBatchFrames && newest.length() < MaxBatchLength
+	return continues && hasRoom
+}
+
+// AddHandoff says when the frame that was shown at a time was ready. Frames must come in order.
+func (h *History) AddHandoff(shown time.Duration, of sample.Handoff) {
+	h.handoffs = append(h.handoffs, handoff{
+		shown:    shown,
+		beforeMs: float32(units.Millis(of.Before)),
+		ownMs:    float32(units.Millis(of.Own)),
+		gpuMs:    float32(units.Millis(of.GPU)),
+	})
+}
+
+// handoffAt is nil unless the frame that was shown at a time has one.
+func (h *History) handoffAt(shown time.Duration) *sample.Handoff {
+	const slack = time.Millisecond // frame times are rounded
+	i := sort.Search(len(h.handoffs), func(i int) bool { return h.handoffs[i].shown > shown-slack })
+	if i == len(h.handoffs) || h.handoffs[i].shown >= shown+slack {
+		return nil
+	}
+	kept := h.handoffs[i]
+	return &sample.Handoff{
+		Before: units.FromMillis(float64(kept.beforeMs)),
+		Own:    units.FromMillis(float64(kept.ownMs)),
+		GPU:    units.FromMillis(float64(kept.gpuMs)),
+	}
+}
+
+// Cover notes that the exact frames of a span are complete. Without a gap before it, so are those since the last such span.
+func (h *History) Cover(s span.Span, afterGap bool) {
+	if afterGap || len(h.Covered) == 0 {
+		h.Covered = append(h.Covered, s)
+		return
+	}
+	h.Covered[len(h.Covered)-1].To = s.To
 }
 
 // ExactEnd is the end of the last exact frame, if there is one.
@@ -114,109 +116,9 @@ func (h *History) ExactEnd() (time.Duration, bool) {
 	return h.Covered[len(h.Covered)-1].To, true
 }
 
-// Cover notes that the exact frames of a span are complete.
-func (h *History) Cover(s span.Span, afterGap bool) {
-	if afterGap || len(h.Covered) == 0 {
-		h.Covered = append(h.Covered, s)
-		return
-	}
-	h.Covered[len(h.Covered)-1].To = s.To
-}
-
-// covers reports whether there are timestamps for the whole time of a poll, which then need not be drawn.
-func (h *History) covers(p *Batch) bool {
-	// A poll's place in time is an estimate.
-	const slack = 150 * time.Millisecond
-	i := sort.Search(len(h.Covered), func(i int) bool { return h.Covered[i].To+slack >= p.To })
-	return i < len(h.Covered) && h.Covered[i].From-slack <= p.From
-}
-
-func endingAfter(spans []Batch, at time.Duration) []Batch {
-	return spans[sort.Search(len(spans), func(i int) bool { return spans[i].To > at }):]
-}
-
-// within yields the exact batches that touch the stretch, and the polls that stand in where they are missing.
-func (h *History) within(s span.Span, yield func(*Batch)) {
-	for _, spans := range [][]Batch{h.exact, h.newest, h.Polls} {
-		spans = endingAfter(spans, s.From)
-		for i := 0; i < len(spans) && spans[i].From < s.To; i++ {
-			if !spans[i].Polled || !h.covers(&spans[i]) {
-				yield(&spans[i])
-			}
-		}
-	}
-}
-
-func framesOf(spans []*Batch) (n int) {
-	for _, s := range spans {
-		n += int(s.Frames)
-	}
-	return n
-}
-
-func pointersTo(lists ...[]Batch) (out []*Batch) {
-	for _, list := range lists {
-		for i := range list {
-			out = append(out, &list[i])
-		}
-	}
-	return out
-}
-
-// exactWithin counts the exact frames that end within a span.
-func (h *History) exactWithin(s span.Span) (n int) {
-	for _, spans := range [][]Batch{h.exact, h.newest} {
-		spans = endingAfter(spans, s.From)
-		for i := 0; i < len(spans) && spans[i].From < s.To; i++ {
-			for end := range spans[i].unpack() {
-				if end > s.From && end <= s.To {
-					n++
-				}
-			}
-		}
-	}
-	return n
-}
-
-// partition returns batches that hold as many frames as the figures of a basis do.
-// A poll's place in time is an estimate, so the frames that timestamps missed are shared out among the polls that lack some.
-func (h *History) partition(basis frames.Basis) []*Batch {
-	exact, polls := pointersTo(h.exact, h.newest), pointersTo(h.Polls)
-	if basis == frames.Exact {
-		return exact
-	}
-	missed := framesOf(polls) - framesOf(exact)
-	var lacking []*Batch
-	for _, p := range polls {
-		if h.covers(p) {
-			continue
-		}
-		if rest := int(p.Frames) - h.exactWithin(span.Of(p.From, p.To)); rest > 0 {
-			lacking = append(lacking, p.shrunk(rest))
-		}
-	}
-	estimate := framesOf(lacking)
-	if missed <= 0 || estimate == 0 {
-		return polls
-	}
-	seen, given := 0, 0
-	for _, p := range lacking {
-		seen += int(p.Frames)
-		if share := int(math.Round(float64(missed)*float64(seen)/float64(estimate))) - given; share > 0 {
-			exact, given = append(exact, p.shrunk(share)), given+share
-		}
-	}
-	return exact
-}
-
-// shrunk returns a poll with another number of frames, of the same mean length.
-func (s Batch) shrunk(frames int) *Batch {
-	s.Elapsed, s.Frames = time.Duration(float64(s.Elapsed)*float64(frames)/float64(s.Frames)), Count32(frames)
-	return &s
-}
-
 // Polled sums up the frames of the polls that end within a span.
-func (h *History) Polled(within span.Span) (all frames.Sum) {
+func (h *History) Polled(within span.Span) frames.Sum {
+	var all frames.Sum
 	polls := endingAfter(h.Polls, within.From)
 	for i := 0; i < len(polls) && polls[i].To <= within.To; i++ {
 		all.Merge(frames.Sum{Frames: int(polls[i].Frames), Ms: units.Millis(polls[i].Elapsed)})
@@ -224,7 +126,7 @@ func (h *History) Polled(within span.Span) (all frames.Sum) {
 	return all
 }
 
-// LatestFPS is that of the last poll, or 0.
+// LatestFPS is the rate of the last poll, or 0.
 func (h *History) LatestFPS() float64 {
 	if n := len(h.Polls); n > 0 && h.Polls[n-1].Elapsed > 0 {
 		return float64(h.Polls[n-1].Frames) / h.Polls[n-1].Elapsed.Seconds()
@@ -232,13 +134,108 @@ func (h *History) LatestFPS() float64 {
 	return 0
 }
 
-// handoff is a sample.Handoff of the frame that was shown at a time.
-type handoff struct {
-	shown            time.Duration
-	before, own, gpu float32 // ms
+// covers reports whether there are timestamps for the whole time of a poll, so that the poll is not needed.
+func (h *History) covers(poll *Batch) bool {
+	const slack = 150 * time.Millisecond // a poll's place in time is an estimate
+	i := sort.Search(len(h.Covered), func(i int) bool { return h.Covered[i].To+slack >= poll.To })
+	return i < len(h.Covered) && h.Covered[i].From-slack <= poll.From
 }
 
-// AddHandoff takes them in order of time.
-func (h *History) AddHandoff(shown time.Duration, of sample.Handoff) {
-	h.handoffs = append(h.handoffs, handoff{shown, float32(units.Millis(of.Before)), float32(units.Millis(of.Own)), float32(units.Millis(of.GPU))})
+// needsPolls reports whether timestamps are missing for some of the frames in a span.
+func (h *History) needsPolls(within span.Span) bool {
+	polls := overlapping(h.Polls, within)
+	for i := range polls {
+		if !h.covers(&polls[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// visitExact visits the batches of exact frames that overlap a span, in order.
+func (h *History) visitExact(within span.Span, visit func(*Batch)) {
+	for _, list := range [...][]Batch{h.exact, h.newest} {
+		batches := overlapping(list, within)
+		for i := range batches {
+			visit(&batches[i])
+		}
+	}
+}
+
+// visitBest visits the exact batches that overlap a span, and then the polls that stand in where timestamps are missing.
+func (h *History) visitBest(within span.Span, visit func(*Batch)) {
+	h.visitExact(within, visit)
+	polls := overlapping(h.Polls, within)
+	for i := range polls {
+		if !h.covers(&polls[i]) {
+			visit(&polls[i])
+		}
+	}
+}
+
+// countExact counts the exact frames that end within a span.
+func (h *History) countExact(within span.Span) int {
+	count := 0
+	h.visitExact(within, func(b *Batch) {
+		for end := range b.exactFrames() {
+			if end > within.From && end <= within.To {
+				count++
+			}
+		}
+	})
+	return count
+}
+
+// partition returns batches that hold each frame once, and so as many frames as the figures of a basis count.
+func (h *History) partition(basis frames.Basis) []*Batch {
+	batches := pointersTo(h.exact, h.newest)
+	if basis == frames.Exact {
+		return batches
+	}
+	polls := pointersTo(h.Polls)
+	missed := countFrames(polls) - countFrames(batches) // by the timestamps
+
+	var lacking []*Batch // each with only the frames that seem to have no timestamp
+	for _, poll := range polls {
+		if h.covers(poll) {
+			continue
+		}
+		if rest := int(poll.Frames) - h.countExact(poll.span()); rest > 0 {
+			lacking = append(lacking, poll.withFrames(rest))
+		}
+	}
+	estimated := countFrames(lacking)
+	if missed <= 0 || estimated == 0 {
+		return polls
+	}
+
+	// A poll's place in time is an estimate, so those numbers are scaled to add up to the frames that were really missed.
+	var seen, given int
+	for _, poll := range lacking {
+		seen += int(poll.Frames)
+		due := int(math.Round(float64(missed) * float64(seen) / float64(estimated)))
+		if due > given {
+			batches = append(batches, poll.withFrames(due-given))
+			given = due
+		}
+	}
+	return batches
+}
+
+func countFrames(batches []*Batch) int {
+	count := 0
+	for _, b := range batches {
+		count += int(b.Frames)
+	}
+	return count
+}
+
+func pointersTo(lists ...[]Batch) []*Batch {
+	var pointers []*Batch
+	for _, list := range lists {
+		for i := range list {
+			pointers = append(pointers, &list[i])
+		}
+	}
+	return pointers
 }

@@ -1,8 +1,6 @@
 package timeline
 
 import (
-	"encoding/binary"
-	"iter"
 	"slices"
 	"time"
 
@@ -10,84 +8,96 @@ import (
 	"frametop/stats/internal/span"
 )
 
-// parts undoes frames.Polled.Pack.
-func (s *Batch) parts() iter.Seq[*frames.Polled] {
-	return func(yield func(*frames.Polled) bool) {
-		rest := []byte(s.Packed)
-		next := func() int64 {
-			v, n := binary.Varint(rest)
-			rest = rest[n:]
-			return v
-		}
-		for len(rest) > 0 {
-			p := frames.Polled{Period: time.Duration(next())}
-			for b := next(); b >= 0; b = next() {
-				if b == int64(frames.NumBuckets) {
-					p.Timed = append(p.Timed, time.Duration(next()))
-				} else {
-					p.Intervals[b] = int(next())
+// exactSeries is consecutive exact frames at one refresh rate.
+type exactSeries struct {
+	start, period time.Duration
+	lengths       []time.Duration // valid only during the visit
+	continues     bool            // no frame lies between the previous series and this one
+}
+
+// visitExactIn visits the exact frames whose middle lies in a set of times.
+func (h *History) visitExactIn(set span.Set, visit func(exactSeries)) {
+	var lengths []time.Duration
+	previousEnd := span.All.From
+	for _, within := range set {
+		h.visitExact(within, func(b *Batch) {
+			var taken span.Span
+			lengths = lengths[:0]
+			for end, length := range b.exactFrames() {
+				if !contains(within, end-length/2) {
+					continue
 				}
+				if len(lengths) == 0 {
+					taken.From = end - length
+				}
+				taken.To = end
+				lengths = append(lengths, length)
 			}
-			if !yield(&p) {
+			if len(lengths) == 0 {
 				return
 			}
-		}
+			// The phone's clock is mapped onto ours by estimate, so batches need not touch exactly.
+			noGap := len(h.Covered.Touching(span.Of(previousEnd-1, taken.From+1))) == 1
+			adjacent := taken.From-previousEnd < frames.CountingLag
+			visit(exactSeries{start: taken.From, period: b.Period, lengths: lengths, continues: noGap && adjacent})
+			previousEnd = taken.To
+		})
 	}
 }
 
-// exactIn visits the exact frames of a set of times, in runs. follows says that a run begins where the last one ended.
-func (h *History) exactIn(set span.Set, visit func(start, period time.Duration, frames []time.Duration, follows bool)) {
-	var run []time.Duration
-	reached := span.All.From
-	for _, within := range set {
-		for _, spans := range [][]Batch{h.exact, h.newest} {
-			spans = endingAfter(spans, within.From)
-			for i := 0; i < len(spans) && spans[i].From < within.To; i++ {
-				var taken span.Span
-				run = run[:0]
-				for end, d := range spans[i].unpack() {
-					if middle := end - d/2; middle >= within.From && middle < within.To {
-						if len(run) == 0 {
-							taken.From = end - d
-						}
-						run, taken.To = append(run, d), end
-					}
-				}
-				if len(run) > 0 {
-					// The phone's clock is mapped onto ours by estimate, so batches need not touch exactly.
-					gapless := len(h.Covered.Touching(span.Of(reached-1, taken.From+1))) == 1 && taken.From-reached < frames.CountingLag
-					visit(taken.From, spans[i].Period, run, gapless)
-					reached = taken.To
-				}
-			}
-		}
-	}
-}
-
-func (h *History) pollsIn(set span.Set, visit func(*Batch)) {
-	for _, within := range set {
-		polls := endingAfter(h.Polls, within.From)
-		for i := 0; i < len(polls) && polls[i].From < within.To; i++ {
-			if (span.Set{within}).Holds(span.Of(polls[i].From, polls[i].To)) {
-				visit(&polls[i])
-			}
-		}
-	}
-}
-
-// cutDoubt is how far a poll's frames may lie from where it is placed, or a marker from its true time.
+// cutDoubt is how far a poll's frames may lie from where the poll is placed, or a marker from its true time.
 const cutDoubt = 200 * time.Millisecond
 
-// tallyPolls adds the polled frames of a span. Each frame belongs to one side of any cut.
+// cut is a time at which a run is divided, such as a change of scene. It puts each polled frame on one of its sides.
+type cut struct {
+	at            time.Duration
+	before, after frames.Histogram // of the nearest poll on either side that is clear of the cut
+}
+
+func (h *History) cutAt(at time.Duration) cut {
+	c := cut{at: at}
+	first := len(h.Polls) - len(endingAfter(h.Polls, at-cutDoubt))
+	end := first + len(overlapping(h.Polls, c.doubt()))
+	if first > 0 {
+		for part := range h.Polls[first-1].polledParts() {
+			c.before.Add(&part.Intervals)
+		}
+	}
+	if end < len(h.Polls) {
+		for part := range h.Polls[end].polledParts() {
+			c.after.Add(&part.Intervals)
+		}
+	}
+	return c
+}
+
+func (c *cut) doubt() span.Span { return span.Of(c.at-cutDoubt, c.at+cutDoubt) }
+
+// isAfter reports whether a poll's frames in a bucket came after the cut. A poll at the cut holds frames of both scenes.
+// Those of a length that only one scene has go to that scene, and the rest go by the poll's middle.
+func (c *cut) isAfter(poll *Batch, bucket frames.Bucket) bool {
+	if doubt := c.doubt(); poll.To > doubt.From && poll.From < doubt.To {
+		seenBefore := countNear(&c.before, bucket) > 0
+		seenAfter := countNear(&c.after, bucket) > 0
+		if seenBefore != seenAfter {
+			return seenAfter
+		}
+	}
+	return poll.span().Middle() >= c.at
+}
+
+// tallyPolls adds the polled frames of a span.
 func (h *History) tallyPolls(within span.Span, into *frames.Tally) {
-	afterStart, afterEnd := h.sideOf(within.From), h.sideOf(within.To)
-	polls := endingAfter(h.Polls, within.From-cutDoubt)
-	for i := 0; i < len(polls) && polls[i].From < within.To+cutDoubt; i++ {
-		inside := func(b frames.Bucket) bool { return afterStart(&polls[i], b) && !afterEnd(&polls[i], b) }
-		for part := range polls[i].parts() {
-			for b, n := range &part.Intervals {
-				if n > 0 && !inside(frames.Bucket(b)) {
-					part.Intervals[b] = 0
+	start, end := h.cutAt(within.From), h.cutAt(within.To)
+	polls := overlapping(h.Polls, span.Of(within.From-cutDoubt, within.To+cutDoubt))
+	for i := range polls {
+		inside := func(bucket frames.Bucket) bool {
+			return start.isAfter(&polls[i], bucket) && !end.isAfter(&polls[i], bucket)
+		}
+		for part := range polls[i].polledParts() {
+			for bucket, count := range &part.Intervals {
+				if count > 0 && !inside(frames.Bucket(bucket)) {
+					part.Intervals[bucket] = 0
 				}
 			}
 			if !inside(frames.OpenBucket) {
@@ -98,94 +108,81 @@ func (h *History) tallyPolls(within span.Span, into *frames.Tally) {
 	}
 }
 
-// sideOf returns a test of whether a poll's frames in a bucket came after a cut. A poll at the cut holds frames of both scenes:
-// those of a length that only one of them has go to that one, and the rest go by the poll's middle.
-func (h *History) sideOf(cut time.Duration) func(*Batch, frames.Bucket) bool {
-	first := len(h.Polls) - len(endingAfter(h.Polls, cut-cutDoubt))
-	end := first
-	for end < len(h.Polls) && h.Polls[end].From < cut+cutDoubt {
-		end++
-	}
-	var before, after frames.Histogram
-	for i, into := range map[int]*frames.Histogram{first - 1: &before, end: &after} {
-		if i >= 0 && i < len(h.Polls) {
-			for part := range h.Polls[i].parts() {
-				into.Add(&part.Intervals)
-			}
-		}
-	}
-	has := func(h *frames.Histogram, b frames.Bucket) bool {
-		return h[max(b-1, 0)]+h[b]+h[min(b+1, frames.OpenBucket)] > 0
-	}
-	return func(poll *Batch, b frames.Bucket) bool {
-		if poll.To > cut-cutDoubt && poll.From < cut+cutDoubt && has(&before, b) != has(&after, b) {
-			return has(&after, b)
-		}
-		return (poll.From+poll.To)/2 >= cut
-	}
-}
-
-// openEnded lets a set that reaches an end of the run take in the frames that are placed a moment beyond it.
+// openEnded lets a set that reaches an end of the run take in the frames that are placed a moment beyond that end.
 func (t *Timeline) openEnded(set span.Set) span.Set {
 	const beyond = time.Hour
+	if len(set) == 0 {
+		return set
+	}
 	set = slices.Clone(set)
-	if n := len(set); n > 0 {
-		if set[0].From <= 0 {
-			set[0].From = -beyond
-		}
-		if set[n-1].To >= t.End-time.Millisecond {
-			set[n-1].To = t.End + beyond
-		}
+	if first := &set[0]; first.From <= 0 {
+		first.From = -beyond
+	}
+	if last := &set[len(set)-1]; last.To >= t.End-time.Millisecond {
+		last.To = t.End + beyond
 	}
 	return set
 }
 
-// FiguresWithin has only exact figures where the timestamps are complete: a poll cannot be split,
-// and would put a long frame near the cut on the wrong side of it.
+// FiguresWithin gives the figures of a part of the run. Where the timestamps are complete, it gives only exact figures:
+// a poll cannot be split, and might put a long frame near a cut on the wrong side.
 func (t *Timeline) FiguresWithin(set span.Set) frames.Figures {
 	figures, _ := t.tallyWithin(set).Figures(t.Pacing.Target)
 	return figures
 }
 
+// FiguresBetween is FiguresWithin for one span of time.
+func (t *Timeline) FiguresBetween(from, to time.Duration) frames.Figures {
+	return t.FiguresWithin(span.Set{span.Of(from, to)})
+}
+
 func (t *Timeline) tallyWithin(set span.Set) *frames.Tally {
 	set = t.openEnded(set)
-	var sum frames.Tally
-	complete := t.Basis == frames.Exact
+	var tally frames.Tally
+	needsPolls := t.Basis != frames.Exact
 	for i := range t.Surfaces {
+		surface := &t.Surfaces[i]
 		var last frames.Last
-		t.Surfaces[i].exactIn(set, func(_, period time.Duration, run []time.Duration, follows bool) {
-			if !follows {
+		surface.visitExactIn(set, func(series exactSeries) {
+			if !series.continues {
 				last = frames.Last{}
 			}
-			sum.AddRun(period, run, last.Follow(run))
+			tally.AddRun(series.period, series.lengths, last.Follow(series.lengths))
 		})
-		complete = complete && !slices.ContainsFunc(set, t.Surfaces[i].needsPolls)
+		needsPolls = needsPolls || slices.ContainsFunc(set, surface.needsPolls)
 	}
-	for i := 0; i < len(t.Surfaces) && !complete; i++ {
+	if !needsPolls {
+		return &tally
+	}
+	for i := range t.Surfaces {
 		for _, within := range set {
-			t.Surfaces[i].tallyPolls(within, &sum)
+			t.Surfaces[i].tallyPolls(within, &tally)
 		}
 	}
-	return &sum
+	return &tally
 }
 
 // Only returns the timeline without the frames outside a set of times.
 func (t Timeline) Only(set span.Set) Timeline {
 	set = t.openEnded(set)
-	whole := t.Surfaces
-	t.Surfaces = make([]History, len(whole))
-	for i := range whole {
-		part := &t.Surfaces[i]
-		whole[i].exactIn(set, func(start, period time.Duration, frames []time.Duration, _ bool) {
-			part.AddExact(start, period, frames)
-		})
-		whole[i].pollsIn(set, func(poll *Batch) { part.AddPoll(*poll) })
-		part.Covered = whole[i].Covered
+	parts := make([]History, len(t.Surfaces))
+	for i := range t.Surfaces {
+		parts[i] = t.Surfaces[i].only(set)
 	}
+	t.Surfaces = parts
 	return t
 }
 
-// FiguresBetween is FiguresWithin for one stretch of time.
-func (t *Timeline) FiguresBetween(from, to time.Duration) frames.Figures {
-	return t.FiguresWithin(span.Set{span.Of(from, to)})
+// only takes each frame and each poll by its middle.
+func (h *History) only(set span.Set) History {
+	part := History{Covered: h.Covered}
+	h.visitExactIn(set, func(series exactSeries) { part.AddExact(series.start, series.period, series.lengths) })
+	for _, within := range set {
+		for _, poll := range overlapping(h.Polls, within) {
+			if contains(within, poll.span().Middle()) {
+				part.AddPoll(poll)
+			}
+		}
+	}
+	return part
 }

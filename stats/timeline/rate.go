@@ -9,24 +9,28 @@ import (
 // FPS returns the frame rate over each of n steps of time. It is 0 in a pause, and NaN where nothing is known.
 // A frame counts in each step by the share of it that lies there, so a freeze is a dip as wide as it was long.
 func (t *Timeline) FPS(from, step time.Duration, n int) []float64 {
-	frames, seconds := make([]float64, n), make([]float64, n)
+	counts := make([]float64, n)
+	seconds := make([]float64, n)
 	window := span.Of(from, from+step*time.Duration(n))
-	column := func(at time.Duration) int { return int((at - from) / step) }
+	stepOf := func(at time.Duration) int { return int((at - from) / step) }
 	spread := func(over span.Span, count float64) {
-		for part := window.Clip(over); part.From < part.To; {
-			i := column(part.From)
-			length := min(part.To, from+step*time.Duration(i+1)) - part.From
-			frames[i], seconds[i] = frames[i]+count*float64(length)/float64(over.Length()), seconds[i]+length.Seconds()
-			part.From += length
+		for rest := window.Clip(over); rest.From < rest.To; {
+			i := stepOf(rest.From)
+			stepEnd := from + step*time.Duration(i+1)
+			length := min(rest.To, stepEnd) - rest.From
+			counts[i] += count * float64(length) / float64(over.Length())
+			seconds[i] += length.Seconds()
+			rest.From += length
 		}
 	}
-	t.within(window, func(s *Batch) {
-		if s.Polled || s.From >= from && column(s.From) == column(s.To) {
-			spread(span.Of(s.From, s.To), float64(s.Frames))
+	t.visitBatches(window, func(b *Batch) {
+		inOneStep := b.From >= from && stepOf(b.From) == stepOf(b.To)
+		if b.Polled || inOneStep {
+			spread(b.span(), float64(b.Frames))
 			return
 		}
-		for end, d := range s.unpack() {
-			spread(span.Of(end-d, end), 1)
+		for end, length := range b.exactFrames() {
+			spread(span.Of(end-length, end), 1)
 		}
 	})
 	for _, m := range t.Marks {
@@ -34,8 +38,9 @@ func (t *Timeline) FPS(from, step time.Duration, n int) []float64 {
 			spread(span.Of(m.From, m.To), 0)
 		}
 	}
-	for i := range frames {
-		frames[i] /= seconds[i]
+	rates := counts
+	for i := range rates {
+		rates[i] /= seconds[i] // 0 over 0 is NaN
 	}
-	return frames
+	return rates
 }

@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"sort"
 	"time"
 
 	"frametop/stats/internal/span"
@@ -15,7 +14,7 @@ type Markers []Mark
 
 // after is the index of the first marker that is later than a time.
 func (m Markers) after(at time.Duration) int {
-	return sort.Search(len(m), func(i int) bool { return m[i].From > at })
+	return firstAfter(m, at)
 }
 
 // SegmentAt names the segment that holds a moment. It is nil in a run without markers.

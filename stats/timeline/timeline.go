@@ -18,7 +18,7 @@ import (
 type Frame struct {
 	At     time.Duration // when it was presented, or when its poll ended
 	Time   time.Duration
-	Period time.Duration
+	Period time.Duration // the display's refresh period, as the phone stated it
 	Band   frames.Band
 	// BelowTarget can hold for a frame that is on pace, as in a steady 30 FPS against a target of 60.
 	BelowTarget bool
@@ -26,6 +26,9 @@ type Frame struct {
 	PollFrames int
 	PollTime   time.Duration
 }
+
+// span is the time of the frame, or of its poll.
+func (f Frame) span() span.Span { return span.Of(f.At-max(f.Time, f.PollTime), f.At) }
 
 // Timeline is a layer's frames over time. It is immutable, and empty for a source that has no times.
 type Timeline struct {
@@ -38,8 +41,8 @@ type Timeline struct {
 	Pacing          frames.Pacing
 	Basis           frames.Basis
 	Slow            span.Set         // about where the slow stretches are
-	SlowWithCulprit span.Set         // and those of them that have a culprit
-	Traced          *sample.Traced   // nil unless it is a trace's
+	SlowWithCulprit span.Set         // about where those are that have a culprit
+	Traced          *sample.Traced   // nil unless a trace was searched
 	Pictures        []sample.Picture // in order of time
 }
 
@@ -52,126 +55,86 @@ func (t *Timeline) Empty() bool {
 func (t *Timeline) Latest() time.Duration {
 	latest := t.End
 	for _, h := range t.Surfaces {
-		for _, s := range h.newest {
-			latest = max(latest, s.To)
+		for _, b := range h.newest {
+			latest = max(latest, b.To)
 		}
 	}
 	return latest
 }
 
-func (t *Timeline) within(s span.Span, yield func(*Batch)) {
+// visitBatches visits the batches of every surface that overlap a span: the exact ones, and the polls where timestamps are missing.
+func (t *Timeline) visitBatches(within span.Span, visit func(*Batch)) {
 	for i := range t.Surfaces {
-		t.Surfaces[i].within(s, yield)
+		t.Surfaces[i].visitBest(within, visit)
 	}
 }
 
-// frameIn describes a frame of s. For a poll it is the worst one.
-func (t *Timeline) frameIn(s *Batch, at, d time.Duration) Frame {
-	f, b := Frame{At: at, Time: d, Period: s.Period}, frames.Bin{Label: d, Time: d}
-	if s.Polled {
-		f.PollFrames, f.PollTime, b.Label = int(s.Frames), s.Elapsed, frames.BucketOf(d).LabelTime()
+// barOf describes a frame of a batch. For a poll it must be the worst one.
+func (t *Timeline) barOf(b *Batch, end, length time.Duration) Frame {
+	bar := Frame{At: end, Time: length, Period: b.Period}
+	bin := frames.Bin{Label: length, Time: length}
+	if b.Polled {
+		bar.PollFrames = int(b.Frames)
+		bar.PollTime = b.Elapsed
+		bin.Label = frames.BucketOf(length).LabelTime()
 	}
-	f.Band, f.BelowTarget = t.Pacing.Band(b, s.Period), d > t.Pacing.TargetLimit(s.Period)
-	return f
+	bar.Band = t.Pacing.Band(bin, b.Period)
+	bar.BelowTarget = length > t.Pacing.TargetLimit(b.Period)
+	return bar
 }
 
-func (t *Timeline) frames(s *Batch) iter.Seq[Frame] {
+// barsOf yields one bar for a poll, and else one for each frame.
+func (t *Timeline) barsOf(b *Batch) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
-		if s.Polled {
-			yield(t.frameIn(s, s.To, s.Worst))
+		if b.Polled {
+			yield(t.barOf(b, b.To, b.Worst))
 			return
 		}
-		for at, d := range s.unpack() {
-			if !yield(t.frameIn(s, at, d)) {
+		for end, length := range b.exactFrames() {
+			if !yield(t.barOf(b, end, length)) {
 				return
 			}
 		}
 	}
 }
 
-// Columns cuts n columns of width step from the timeline. Each keeps its worst frame, so no zoom hides a spike.
-func (t *Timeline) Columns(from, step time.Duration, n int) []Frame {
-	cols := make([]Frame, n)
-	ended := make([]bool, n) // a frame ends in the column, rather than just passing through
-	to := from + step*time.Duration(n)
-	column := func(at time.Duration) int { return int((min(max(at, from+1), to) - from - 1) / step) }
-	keep := func(i int, s *Batch, at, d time.Duration) {
-		if !ended[i] || d > cols[i].Time {
-			cols[i], ended[i] = t.frameIn(s, at, d), true
-		}
-	}
-	t.within(span.Of(from, to), func(s *Batch) {
-		first, last := column(s.From+1), column(s.To)
-		if s.Polled {
-			for i := column(s.From + min(step, s.length())/2); i <= last; i++ {
-				keep(i, s, s.To, s.Worst)
-			}
-			return
-		}
-		if first == last && ended[last] && s.Worst <= cols[last].Time {
-			return
-		}
-		for at, d := range s.unpack() {
-			if at <= from || at-d >= to {
-				continue
-			}
-			end := column(at)
-			keep(end, s, at, d)
-			for i := column(at - d + 1); i < end; i++ {
-				if !ended[i] {
-					cols[i] = t.frameIn(s, at, d)
-				}
-			}
-		}
-	})
-	return cols
-}
-
-// Around returns up to n frames that end at or before at, and up to n after it.
+// Around returns up to n frames that end at or before a time, and up to n after it.
 func (t *Timeline) Around(at time.Duration, n int) (before, after []Frame) {
 	for reach := time.Second; ; reach *= 4 {
 		before, after = before[:0], after[:0]
-		t.within(span.Of(at-reach, at+reach), func(s *Batch) {
-			for f := range t.frames(s) {
-				if f.At <= at {
-					before = append(before, f)
+		t.visitBatches(span.Of(at-reach, at+reach), func(b *Batch) {
+			for bar := range t.barsOf(b) {
+				if bar.At <= at {
+					before = append(before, bar)
 				} else {
-					after = append(after, f)
+					after = append(after, bar)
 				}
 			}
 		})
-		if (len(before) >= n || reach > at) && (len(after) >= n || reach > t.End-at) {
+		allBefore := len(before) >= n || reach > at
+		allAfter := len(after) >= n || reach > t.End-at
+		if allBefore && allAfter {
 			break
 		}
 	}
-	slices.SortFunc(before, byTime)
-	slices.SortFunc(after, byTime)
+	byEnd := func(a, b Frame) int { return cmp.Compare(a.At, b.At) }
+	slices.SortFunc(before, byEnd)
+	slices.SortFunc(after, byEnd)
 	return before[max(0, len(before)-n):], after[:min(len(after), n)]
 }
 
-func byTime(a, b Frame) int { return cmp.Compare(a.At, b.At) }
-
-// Direction is a way along the timeline.
-type Direction int
-
-// The directions.
-const (
-	Earlier Direction = -1
-	Later   Direction = 1
-)
-
-// All yields each of the run's frames once, in the order in which they began: by itself if it has a timestamp,
-// and else among those of its poll.
+// All yields each of the run's frames once, in the order in which they began.
+// A frame comes by itself if it has a timestamp, and else in the bar of its poll.
 func (t *Timeline) All() iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
-		var spans []*Batch
+		var batches []*Batch
 		for i := range t.Surfaces {
-			spans = append(spans, t.Surfaces[i].partition(t.Basis)...)
+			batches = append(batches, t.Surfaces[i].partition(t.Basis)...)
 		}
-		slices.SortStableFunc(spans, func(a, b *Batch) int { return cmp.Compare(a.From, b.From) })
-		for _, s := range spans {
-			for f := range t.frames(s) {
-				if !yield(f) {
+		slices.SortStableFunc(batches, byStartOfBatch)
+		for _, b := range batches {
+			for bar := range t.barsOf(b) {
+				if !yield(bar) {
 					return
 				}
 			}

@@ -126,7 +126,8 @@ func (a *analysis) withoutCulprit(h hitch, path waitPath) cause.Finding {
 		states := cause.ThreadStates{Running: spent.running, Ready: spent.ready, Asleep: spent.asleep + spent.blocked}
 		return cause.Finding{Cause: cause.Unknown, Witness: cause.NoStateStandsOut, Thread: name, States: states}
 	}
-	found := cause.Finding{Cause: cause.Waiting, Witness: cause.Slept, Thread: name, Time: spent.asleep, Place: a.placeBySlice(h, path.root)}
+	found := cause.Finding{Cause: cause.Waiting, Witness: cause.Slept, Thread: name, Time: spent.asleep}
+	found.Place = a.placeBySlice(h, path.root)
 	if waker, slept := path.wakers.longest(); slept > spent.asleep/2 {
 		found.Other = a.nameOf(waker)
 	}

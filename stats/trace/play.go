@@ -41,6 +41,7 @@ func (l *followed) play(opts sample.Options) *session.Session {
 	if l.Capture.CutOff || l.Capture.Asked > l.end-l.start+startAndStop {
 		opts.Duration = l.Capture.Asked
 	}
+	opts.Source = sample.FromTrace // also for the simulated phone, since these frames were not polled
 	opts.RestsMarked = l.ownFrames
 	played := session.New(opts)
 	for _, h := range l.Holes {
@@ -55,8 +56,8 @@ func (l *followed) play(opts sample.Options) *session.Session {
 func (l *followed) warnOfLimits() {
 	l.warn("A trace names no refresh rate; it is inferred from the display's frames.")
 	if !l.ownFrames {
-		l.warn("Frame times are the whole display's: the app has too few surface frames in the trace, as is usual for a SurfaceView game. " +
-			"Another layer that draws during a hitch makes it look shorter.")
+		l.warn("Frame times are the whole display's: the app has too few surface frames in the trace, " +
+			"as is usual for a SurfaceView game. Another layer that draws during a hitch makes it look shorter.")
 	}
 	var longestRest time.Duration
 	for _, p := range l.presented {

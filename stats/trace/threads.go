@@ -52,7 +52,9 @@ func (a *analysis) hasEngine() bool {
 // findFrameMakers returns the main thread and the render thread, as far as there are any. It needs the schedule.
 func (a *analysis) findFrameMakers() []int32 {
 	// A GPU driver's workers inherit the name of the render thread, so several threads may have one role.
-	engineMain, engineRender, unnamed := threadTimes{}, threadTimes{}, threadTimes{}
+	engineMain := threadTimes{}
+	engineRender := threadTimes{}
+	unnamed := threadTimes{}
 	var toolkitRender []int32
 	for id := range a.schedule.threads {
 		if !a.isOfApp(id) {

@@ -91,44 +91,43 @@ type Reader struct {
 // Report summarises the trace for the layer that opts choose. It reorders t.Display.
 func (t *Trace) Report(opts sample.Options, read Reader) (result.Summarized, error) {
 	slices.SortFunc(t.Display, func(a, b Frame) int { return cmp.Compare(a.Token, b.Token) })
-	ends := presentTimes(t.Display)
-	if len(ends) == 0 {
+	displayTimes := presentTimes(t.Display)
+	if len(displayTimes) == 0 {
 		return result.Summarized{}, errors.New("the trace has no FrameTimeline frames: it takes Android 12 or later " +
 			"and the data source android.surfaceflinger.frametimeline")
 	}
 	if t.Sampler != nil && t.Sampler.Read == nil { // the caller wants only slices
 		t.Sampler = nil
 	}
-	source := opts.Source
-	opts.Source = sample.FromTrace // also for a simulated one, which was not polled
 	layers := t.layerList()
 	chosen, err := t.choose(opts.Filter, layers)
 	if err != nil {
 		return result.Summarized{Summary: summary.Summary{Layers: layers}}, err
 	}
+	for i := range layers {
+		layers[i].Followed = chosen != nil && layers[i].Name == chosen.Name
+	}
 
-	shown := t.follow(chosen, ends)
-	a := analysis{Trace: t, layer: shown, read: read, pkg: opts.Filter.Package, pids: t.gameProcesses(chosen, opts.Filter.Package)}
+	pkg := opts.Filter.Package
+	a := analysis{Trace: t, layer: t.follow(chosen, displayTimes), read: read, pkg: pkg, pids: t.gameProcesses(chosen, pkg)}
 	played, err := a.play(opts)
 	if err != nil {
 		return result.Summarized{}, err
 	}
-	causes, err := a.findCauses(played)
+	ranked, err := a.findCauses(played)
 	if err != nil {
 		return result.Summarized{}, err
 	}
-	run, _ := played.Run() // a trace of a single frame still has the display's figures
-	run.Source = source
-	run.Layer.Package = cmp.Or(run.Layer.Package, maybe.Of(opts.Filter.Package))
-	for i := range layers {
-		layers[i].Followed = chosen != nil && layers[i].Name == chosen.Name
-	}
+
+	run, _ := played.Run() // a trace of a single frame has no frame time, but still has the display's figures
+	run.Source = opts.Source
+	run.Layer.Package = cmp.Or(run.Layer.Package, maybe.Of(pkg))
 	run.Layers = layers
 	counters := &run.Counters
-	counters.Display = displayFigures(ends)
-	causes.addTo(counters)
-	counters.Causes.JankTypes = countJankTypes(shown.frames)
-	counters.Causes.JankNote = shown.jankNote(new(run.Whole(result.AtAGlance).Summary))
+	counters.Display = displayFigures(displayTimes)
+	ranked.addTo(counters)
+	counters.Causes.JankTypes = countJankTypes(a.layer.frames)
+	counters.Causes.JankNote = a.layer.jankNote(new(run.Whole(result.AtAGlance).Summary))
 	counters.Causes.NotMeasured.Blame = ""
 	return run.Whole(result.Everything), nil
 }

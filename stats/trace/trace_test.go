@@ -56,7 +56,11 @@ func TestInferredRateFollowsASwitchButNotAHitch(t *testing.T) {
 }
 
 func TestRateOfAFewFramesFollowsTheCommonestInterval(t *testing.T) {
-	for hz, gaps := range map[float64][]time.Duration{60: {hz60, hz120, hz60, hz60}, 120: {hz60, hz120, hz120, 50 * ms, hz120}, 90: {time.Second / 45}} {
+	for hz, gaps := range map[float64][]time.Duration{
+		60:  {hz60, hz120, hz60, hz60},
+		120: {hz60, hz120, hz120, 50 * ms, hz120},
+		90:  {time.Second / 45},
+	} {
 		ends := []time.Duration{time.Hour}
 		for i, gap := range gaps {
 			ends = append(ends, ends[i]+gap)
