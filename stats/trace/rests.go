@@ -30,11 +30,9 @@ func (l *followed) usualFrame() usualFrame {
 			latencies = append(latencies, p.at-p.frame.requested())
 		}
 	}
-	slices.Sort(intervals)
-	slices.Sort(latencies)
-	usual := usualFrame{interval: intervals[len(intervals)/2]}
+	usual := usualFrame{interval: coll.MedianInPlace(intervals)}
 	if len(latencies) > 0 {
-		usual.latency = new(latencies[len(latencies)/2])
+		usual.latency = new(coll.MedianInPlace(latencies))
 	}
 	return usual
 }
