@@ -33,7 +33,7 @@ func output(t *testing.T, args ...string) string {
 }
 
 func TestReleasedCommandsAndFlagsRemain(t *testing.T) {
-	for line := range strings.SplitSeq(released(t, "flags.txt")+"\n"+released(t, "b027902/flags.txt"), "\n") {
+	for line := range strings.SplitSeq(released(t, "flags.txt")+"\n"+released(t, "b027902/flags.txt")+"\n"+released(t, "c9de891/flags.txt"), "\n") {
 		command, flags, _ := strings.Cut(line, " -")
 		help := output(t, append(strings.Fields(command)[1:], "--help")...)
 		if want := "-" + strings.Replace(flags, " ", ", ", 1); !regexp.MustCompile(`(?m)^ +(-\w, )?` + want + `\s`).MatchString(help) {
@@ -93,4 +93,46 @@ func TestReleasedJSONFieldsRemain(t *testing.T) {
 		}
 	}
 	output(t, "compare", bench, bench, "--max-regression", "avg_fps=1%")
+}
+
+// lost lists the members of a JSON value that another lacks, or has with another value.
+func lost(want, got any, at string) (out []string) {
+	switch want := want.(type) {
+	case map[string]any:
+		members, _ := got.(map[string]any)
+		for key, member := range want {
+			out = append(out, lost(member, members[key], at+"."+key)...)
+		}
+	case []any:
+		items, _ := got.([]any)
+		if len(items) != len(want) {
+			return []string{at}
+		}
+		for i, item := range want {
+			out = append(out, lost(item, items[i], at+"[]")...)
+		}
+	default:
+		if want != got {
+			return []string{at}
+		}
+	}
+	return out
+}
+
+func TestFilesOfTheThirdReleaseOpenWhole(t *testing.T) {
+	const folder = "testdata/v1/c9de891/"
+	for file, saved := range map[string]string{"summary.json": "summary.json", "scenes.json": "scenes.json", "recording.jsonl": "summary.json"} {
+		var got, want any
+		now := output(t, "report", folder+file, "--format", "json")
+		if err := errors.Join(json.Unmarshal([]byte(now), &got), json.Unmarshal([]byte(released(t, "c9de891/"+saved)), &want)); err != nil {
+			t.Fatal(err)
+		}
+		if paths := lost(want, got, ""); paths != nil {
+			t.Errorf("%s has lost %q", file, paths)
+		}
+	}
+	if page := output(t, "report", folder+"recording.jsonl", "--format", "html"); !strings.Contains(page, `"jpeg":"/9j/`) {
+		t.Error("the page has no picture")
+	}
+	output(t, "report", folder+"scenes.json", "--segment", "menu", "--budget", folder+"budget.toml")
 }

@@ -213,9 +213,14 @@ func (d *timelineData) trouble(sc *scope, _ frames.Figures) trouble {
 	t := &d.Timeline
 	part := trouble{stretches: clipStretches(d.whole.stretches, sc.measured, t.Markers), hitches: *t.HitchesIn(sc.measured), inOrder: true}
 	part.longest = append([]cause.Hitch{}, part.hitches.Longest...)
+	if len(part.stretches) == 0 {
+		return part
+	}
+	// A long frame that ends just inside a stretch may belong to the scene before.
+	own := t.Only(sc.measured)
 	for i := range part.stretches {
 		during := part.stretches[i].Span()
-		if drawn := t.Frames(during.From, during.To); drawn.Ms > 0 {
+		if drawn := own.Frames(during.From, during.To); drawn.Ms > 0 {
 			part.stretches[i].AvgFPS = units.Round(1000*drawn.Count/drawn.Ms, 1)
 		}
 	}
