@@ -12,12 +12,13 @@ import (
 	"frametop/stats/summary"
 )
 
-// What it takes to set runs side by side, here and in a benchmark or a trend.
+// This file makes runs comparable, for a comparison, a benchmark or a trend.
 
 // Spoiled is the one place that says why a run is left out. It is empty for one that counts.
 // A run that the user made and picked counts as long as it has frames.
 func (o Options) Spoiled(s *summary.Summary) string {
-	if m, _ := s.Best(); !o.Unattended && s.Bench == nil && m != nil {
+	pickedByUser := !o.Unattended && s.Bench == nil
+	if m, _ := s.Best(); pickedByUser && m != nil {
 		return ""
 	}
 	return o.Budget.For(s.Device, "").Require.Spoiled(s)
@@ -58,12 +59,13 @@ type Cohort struct {
 	segments  map[string]*Cohort
 }
 
-// Alike leaves the runs that it is given as they are. The basis is exact only if every run that counts goes by exact figures.
+// Alike judges groups of runs by one target and one pace, and leaves its arguments as they are.
+// The cohort's basis is exact only if every run that counts goes by exact figures.
 func (o Options) Alike(groups ...[]Entry) *Cohort {
 	return o.alike(o.Budget.For(phoneOf(groups), ""), groups)
 }
 
-// phoneOf is that of the newest runs.
+// phoneOf returns the phone of the last group that has runs, which are the newest.
 func phoneOf(groups [][]Entry) (d summary.Device) {
 	for _, g := range groups {
 		if len(g) > 0 {
@@ -122,6 +124,9 @@ func (c *Cohort) Segment(name string) *Cohort {
 	return in
 }
 
+// isSegment reports whether the cohort came from Segment.
+func (c *Cohort) isSegment() bool { return c.entered != nil }
+
 // cutTo gives a rule's scene of each sound run that has it. A scene that the budget names is viewed just as a report views it.
 func (c *Cohort) cutTo(rule gate.Rule) [][]Entry {
 	if c.byScene == nil {
@@ -142,13 +147,16 @@ func (c *Cohort) cutTo(rule gate.Rule) [][]Entry {
 	return entered
 }
 
-// judgeEach holds each run of a group to the conditions.
+// judgeEach checks each run of a group against the rule's conditions.
 func (c *Cohort) judgeEach(group int) (out []gate.Verdict) {
+	if !c.Budget.Checks() {
+		return nil
+	}
 	runs := c.Groups[group]
-	if c.entered != nil && len(c.entered[group]) > len(runs) {
+	if c.isSegment() && len(c.entered[group]) > len(runs) { // a run that drew nothing in the segment is checked too
 		runs = c.entered[group]
 	}
-	for i := 0; i < len(runs) && c.Budget.Checks(); i++ {
+	for i := range runs {
 		out = append(out, gate.InRun(runs[i].Name, c.rule.Judge(&runs[i].Summary))...)
 	}
 	return out

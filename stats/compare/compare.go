@@ -45,14 +45,17 @@ type Change struct {
 	P            *float64 `json:"p"`             // of Yuen's test; nil with too few runs
 	Outcome      Outcome  `json:"outcome"`
 
-	moved int
+	movement Movement
 }
+
+// Pair holds one value for the base build and one for the new build.
+type Pair[T any] struct{ Base, New T }
 
 // Comparison is the result, as docs/formats.md describes it.
 type Comparison struct {
 	Schema      int            `json:"comparison_schema"`
 	Headline    string         `json:"headline"` // what changed, where and why
-	Direction   int            `json:"-"`        // of that change: +1 is worse
+	Movement    Movement       `json:"-"`        // of the change that the headline tells
 	Warnings    []Warning      `json:"warnings"`
 	Basis       frames.Basis   `json:"basis"`
 	TargetFPS   float64        `json:"target_fps"` // the one that all runs were judged by
@@ -66,8 +69,11 @@ type Comparison struct {
 	New         []Entry        `json:"new"`
 
 	// Counted are the runs that the figures are of: each side without its spoiled ones.
-	Counted [2][]Entry `json:"-"`
+	Counted Pair[[]Entry] `json:"-"`
 }
+
+// Average returns the change of the average frame time. Its Delta is nil if a side has no run that counts.
+func (c *Comparison) Average() Change { return Find(c.Changes, "avg_ms") }
 
 // Options say what a comparison checks, and by which target.
 type Options struct {
@@ -79,7 +85,10 @@ type Options struct {
 }
 
 // Warning is about the comparison, or about the run that it names.
-type Warning struct{ Run, text string }
+type Warning struct {
+	Run  string // empty if the warning is about the comparison
+	text string // follows the run's name directly
+}
 
 func (w Warning) String() string { return w.Run + w.text }
 
@@ -96,7 +105,9 @@ func (w *Warning) UnmarshalText(text []byte) error {
 }
 
 func (c *Comparison) warn(sentences ...string) {
-	c.Warnings = append(c.Warnings, coll.Map(sentences, func(text string) Warning { return Warning{text: text} })...)
+	for _, text := range sentences {
+		c.Warnings = append(c.Warnings, Warning{text: text})
+	}
 }
 
 // Compare compares the sides, each of at least one run. The result's Limits hold every verdict.
@@ -104,7 +115,7 @@ func (o Options) Compare(base, next []Entry) (*Comparison, error) {
 	return o.Alike(base, next).Compare(0, 1)
 }
 
-// Compare sets one of the groups against another.
+// Compare sets one of the groups against another. Its arguments are indexes into Groups.
 func (c *Cohort) Compare(base, next int) (*Comparison, error) {
 	all := slices.Concat(c.Groups[base], c.Groups[next])
 	for _, r := range all {
@@ -113,57 +124,90 @@ func (c *Cohort) Compare(base, next int) (*Comparison, error) {
 		}
 	}
 	out := c.figures(base, next)
-	if c.Basis == frames.Timestats && slices.ContainsFunc(slices.Concat(out.Counted[:]...), func(r Entry) bool { return r.Summary.Timestats == nil }) {
-		out.warn("Some runs have only timestamps and others only buckets, so the timestamps were sorted into buckets too.")
-	}
-	if out.Changes[0].Outcome == TooFewRuns {
-		out.warn(fmt.Sprintf("Too few runs (%d and %d) to tell a change from noise: it takes %d on each side.", len(c.Counted[base]), len(c.Counted[next]), fewestRuns))
-	}
-	for i, r := range all {
-		if why := c.Spoiled(&r.Summary); why != "" {
-			out.Warnings = append(out.Warnings, Warning{r.Name, " is spoiled, and left out of the figures: " + why + "."})
-		}
-		if c.Budget.Checks() && i < len(out.Base) {
+	if c.Budget.Checks() { // the new runs' evidence was checked with their conditions
+		for _, r := range out.Base {
 			out.Limits = append(out.Limits, gate.InRun(r.Name, c.rule.Named().Evidence(&r.Summary))...)
 		}
 	}
-	out.warn(slices.Concat(differences(c.Counted[base], c.Counted[next]), differentTargets(all, c.JudgedBy))...)
-	out.Differences, out.Warnings = identities(out.Base, out.New), append(out.Warnings, ownWarnings(all)...)
+	out.Differences = identities(out.Base, out.New)
+	out.CallStacks = grownStacks(out.Counted.Base, out.Counted.New)
+	c.addWarnings(out)
 	c.addSegments(out, base, next)
-	out.explain()
+	out.setHeadline()
 	return out, nil
 }
 
-// figures compares the figures, and judges the conditions that were named.
+// addWarnings tells what makes a comparison of the whole runs less certain.
+func (c *Cohort) addWarnings(to *Comparison) {
+	all := slices.Concat(to.Base, to.New)
+	base, next := to.Counted.Base, to.Counted.New
+
+	lacksBuckets := func(r Entry) bool { return r.Summary.Timestats == nil }
+	if c.Basis == frames.Timestats && slices.ContainsFunc(slices.Concat(base, next), lacksBuckets) {
+		to.warn("Some runs have only timestamps and others only buckets, so the timestamps were sorted into buckets too.")
+	}
+	if to.Average().Outcome == TooFewRuns {
+		to.warn(fmt.Sprintf("Too few runs (%d and %d) to tell a change from noise: it takes %d on each side.",
+			len(base), len(next), fewestRuns))
+	}
+	for _, r := range all {
+		if why := c.Spoiled(&r.Summary); why != "" {
+			to.Warnings = append(to.Warnings, Warning{Run: r.Name, text: " is spoiled, and left out of the figures: " + why + "."})
+		}
+	}
+	to.warn(differences(base, next)...)
+	to.warn(differentTargets(all, c.JudgedBy)...)
+	to.Warnings = append(to.Warnings, ownWarnings(all)...)
+}
+
+// figures compares the figures of two groups, and checks the limits and conditions of the cohort's rule.
 func (c *Cohort) figures(base, next int) *Comparison {
 	out := &Comparison{
-		Schema: 1, Basis: c.Basis, TargetFPS: c.JudgedBy, Limits: []gate.Verdict{}, Warnings: []Warning{}, Segments: []Segment{},
-		Base: c.Groups[base], New: c.Groups[next], Counted: [2][]Entry{c.Counted[base], c.Counted[next]},
+		Schema:    1,
+		Basis:     c.Basis,
+		TargetFPS: c.JudgedBy,
+		Limits:    []gate.Verdict{},
+		Warnings:  []Warning{},
+		Segments:  []Segment{},
+		Base:      c.Groups[base],
+		New:       c.Groups[next],
+		Counted:   Pair[[]Entry]{Base: c.Counted[base], New: c.Counted[next]},
 	}
-	before, after := c.Subjects(c.Counted[base]), c.Subjects(c.Counted[next])
-	listed := coll.Without(figure.Listed(figure.Comparison), func(f *figure.Figure) bool { return f.Optional && Over(slices.Concat(before, after), f) == nil })
-	sides := func(f *figure.Figure) (_, _ []figure.Subject) {
-		if f.Name == figure.Length && c.entered != nil {
-			return c.Subjects(c.entered[base]), c.Subjects(c.entered[next])
+	counted := Pair[[]figure.Subject]{Base: c.Subjects(c.Counted[base]), New: c.Subjects(c.Counted[next])}
+	runsFor := func(f *figure.Figure) Pair[[]figure.Subject] {
+		if f.Name == figure.Length && c.isSegment() { // a loading screen has a length even if it draws no frames
+			return Pair[[]figure.Subject]{Base: c.Subjects(c.entered[base]), New: c.Subjects(c.entered[next])}
 		}
-		return before, after
+		return counted
 	}
-	if c.entered != nil || len(out.New) > 0 && maybe.Value(out.New[0].Summary.Part).Segment != nil {
+	for _, f := range c.listedFigures(slices.Concat(counted.Base, counted.New), out.New) {
+		runs := runsFor(f)
+		out.Changes = append(out.Changes, changeOf(f, runs.Base, runs.New))
+	}
+	for _, l := range c.rule.Limits {
+		runs := runsFor(l.Figure)
+		out.Limits = append(out.Limits, checkLimit(l, runs.Base, runs.New, c.rule.Named().Allowances()))
+	}
+	out.Limits = append(out.Limits, c.judgeEach(next)...)
+	out.Threads = costs(counted.Base, counted.New, ThreadMs)
+	return out
+}
+
+// listedFigures returns the figures that a comparison shows: the usual ones, a segment's length, and any that has a limit.
+func (c *Cohort) listedFigures(counted []figure.Subject, newRuns []Entry) []*figure.Figure {
+	listed := coll.Without(figure.Listed(figure.Comparison), func(f *figure.Figure) bool {
+		return f.Optional && Over(counted, f) == nil
+	})
+	cutToSegment := len(newRuns) > 0 && maybe.Value(newRuns[0].Summary.Part).Segment != nil
+	if c.isSegment() || cutToSegment {
 		listed = append(listed, figure.MustLookup(figure.Length))
 	}
 	for _, l := range c.rule.Limits {
 		if !slices.Contains(listed, l.Figure) {
 			listed = append(listed, l.Figure)
 		}
-		before, after := sides(l.Figure)
-		out.Limits = append(out.Limits, checkLimit(l, before, after, c.rule.Named().Allowances()))
 	}
-	for _, f := range listed {
-		before, after := sides(f)
-		out.Changes = append(out.Changes, changeOf(f, before, after))
-	}
-	out.Limits, out.Threads = append(out.Limits, c.judgeEach(next)...), threadChanges(before, after)
-	return out
+	return listed
 }
 
 // values returns one figure of each run, or nil if any of them lacks it.

@@ -65,7 +65,8 @@ func TestOutcomesAndLimits(t *testing.T) {
 func TestComparesLikeWithLike(t *testing.T) {
 	polled := exactRuns(16.667)
 	figures := &polled[0].Summary.Figures
-	figures.Timestats, figures.Exact = &frames.TimestatsMetrics{Metrics: figures.Exact.Metrics}, nil
+	figures.Timestats = &frames.TimestatsMetrics{Metrics: figures.Exact.Metrics}
+	figures.Exact = nil
 	c := mustCompare(t, polled, exactRuns(16.9), "avg_ms=0")
 	if c.Basis != frames.Timestats || *c.Changes[0].Delta != 0 || !strings.Contains(c.Warnings[0].String(), "sorted into buckets") {
 		t.Errorf("basis %s, change %v, warnings %q", c.Basis, *c.Changes[0].Delta, c.Warnings)
@@ -77,10 +78,13 @@ func TestWarnsOfDifferentConditions(t *testing.T) {
 	for i, model := range []string{"A", "B"} {
 		s, n := &runs[i].Summary, float64(i+1)
 		s.Device = summary.Device{Model: &model, Resolution: &model, RefreshHz: new(60 * n)}
-		s.Conditions.ThermalStatus, s.Conditions.BatteryC, s.DurationS = &summary.Trend{Max: n}, &summary.Trend{Max: 20 * n}, new(60*n)
+		s.Conditions.ThermalStatus = &summary.Trend{Max: n}
+		s.Conditions.BatteryC = &summary.Trend{Max: 20 * n}
+		s.DurationS = new(60 * n)
 	}
 	said := strings.Join(differences(runs[:1], runs[1:]), "\n")
-	for _, want := range []string{"phone: A against B", "resolution", "60 Hz against 120 Hz", "light against moderate", "40.0 °C", "length"} {
+	wants := []string{"phone: A against B", "resolution", "60 Hz against 120 Hz", "light against moderate", "40.0 °C", "length"}
+	for _, want := range wants {
 		if !strings.Contains(said, want) {
 			t.Errorf("no word of %q in:\n%s", want, said)
 		}

@@ -18,21 +18,28 @@ type Cost struct {
 	NewMs  float64 `json:"new_ms"`
 }
 
-// costs has the largest rise first. It is empty unless of gives something for every run.
-func costs(before, after []figure.Subject, of func(figure.Subject) map[string]float64) []Cost {
-	out, names := []Cost{}, map[string]float64{}
-	base, next := coll.Map(before, of), coll.Map(after, of)
+// costs returns the median on each side of every cost that costsOf names, with the largest rise first.
+// The list is empty if a side has no runs, or if costsOf returns nil for any run.
+func costs(before, after []figure.Subject, costsOf func(figure.Subject) map[string]float64) []Cost {
+	out := []Cost{}
+	if len(before) == 0 || len(after) == 0 {
+		return out
+	}
+	base := coll.Map(before, costsOf)
+	next := coll.Map(after, costsOf)
+	names := map[string]float64{}
 	for _, run := range slices.Concat(base, next) {
-		if run == nil || len(base) == 0 || len(next) == 0 {
+		if run == nil {
 			return out
 		}
 		maps.Copy(names, run)
 	}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		median := func(runs []map[string]float64) float64 {
-			return units.Round(Median(coll.Map(runs, func(run map[string]float64) float64 { return run[name] })), 2)
+			ms := coll.Map(runs, func(run map[string]float64) float64 { return run[name] })
+			return units.Round(Median(ms), 2)
 		}
-		out = append(out, Cost{name, median(base), median(next)})
+		out = append(out, Cost{Name: name, BaseMs: median(base), NewMs: median(next)})
 	}
 	slices.SortStableFunc(out, func(a, b Cost) int { return cmp.Compare(b.NewMs-b.BaseMs, a.NewMs-a.BaseMs) })
 	return out
@@ -50,21 +57,26 @@ func ThreadMs(s figure.Subject) map[string]float64 {
 	return out
 }
 
-func threadChanges(before, after []figure.Subject) []Cost { return costs(before, after, ThreadMs) }
+// grownStacks lists the call stacks that take more time in janky frames than before.
+func grownStacks(base, next []Entry) []Cost {
+	const (
+		listed      = 10
+		leastGrowth = 1.2 // sampling makes a stack's time vary from run to run
+	)
+	subjectOf := func(r Entry) figure.Subject { return figure.Best(&r.Summary) }
+	all := costs(coll.Map(base, subjectOf), coll.Map(next, subjectOf), stackMsPerMinute)
+	grown := coll.Without(all, func(c Cost) bool { return c.NewMs <= leastGrowth*c.BaseMs })
+	return append([]Cost{}, grown[:min(len(grown), listed)]...)
+}
 
-// grownStacks lists the call stacks that take more of each minute's janky frames.
-func grownStacks(before, after []figure.Subject) []Cost {
-	const listed = 10
-	all := costs(before, after, func(s figure.Subject) map[string]float64 {
-		if s.Causes.Samples == nil || maybe.Value(s.DurationS) == 0 {
-			return nil
-		}
-		out := map[string]float64{}
-		for _, c := range s.Causes.CallStacks {
-			out[c.Thread+": "+c.Lead] += c.TotalMs * 60 / *s.DurationS
-		}
-		return out
-	})
-	all = coll.Without(all, func(c Cost) bool { return c.NewMs <= 1.2*c.BaseMs })
-	return append([]Cost{}, all[:min(len(all), listed)]...)
+// stackMsPerMinute returns each call stack's time in janky frames for each minute of the run, or nil if none were sampled.
+func stackMsPerMinute(s figure.Subject) map[string]float64 {
+	if s.Causes.Samples == nil || maybe.Value(s.DurationS) == 0 {
+		return nil
+	}
+	out := map[string]float64{}
+	for _, c := range s.Causes.CallStacks {
+		out[c.Thread+": "+c.Lead] += c.TotalMs * 60 / *s.DurationS
+	}
+	return out
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
@@ -19,48 +18,61 @@ const (
 	temperatureStep = 5 // degrees Celsius
 )
 
+// conditions should be the same in all runs of a comparison. A value is nil if the run does not say.
+var conditions = []struct {
+	name    string
+	valueIn func(*summary.Summary) *string
+}{
+	{name: "phone", valueIn: func(s *summary.Summary) *string { return s.Device.Model }},
+	{name: "serial", valueIn: serial},
+	{name: "chipset", valueIn: chipset},
+	{name: "Android version", valueIn: func(s *summary.Summary) *string { return s.Device.Android }},
+	{name: "resolution", valueIn: func(s *summary.Summary) *string { return s.Device.Resolution }},
+	{name: "app", valueIn: func(s *summary.Summary) *string { return s.Layer.Package }},
+	{name: "refresh rate", valueIn: refreshRate},
+	{name: "heat (highest thermal status)", valueIn: highestThermalStatus},
+}
+
+func refreshRate(s *summary.Summary) *string {
+	if s.Device.RefreshHz == nil {
+		return nil
+	}
+	return new(fmt.Sprintf("%.0f Hz", *s.Device.RefreshHz))
+}
+
+func highestThermalStatus(s *summary.Summary) *string {
+	if s.Conditions.ThermalStatus == nil {
+		return nil
+	}
+	return new(summary.ThermalName(int(s.Conditions.ThermalStatus.Max)))
+}
+
+func highestBatteryC(s *summary.Summary) *float64 {
+	if s.Conditions.BatteryC == nil {
+		return nil
+	}
+	return &s.Conditions.BatteryC.Max
+}
+
 // differences warns of conditions that could explain a change by themselves. What is unknown is not compared.
 func differences(base, next []Entry) (out []string) {
-	type condition struct {
-		name     string
-		describe func(*summary.Summary) *string
-	}
-	for _, c := range []condition{
-		{"phone", func(s *summary.Summary) *string { return s.Device.Model }},
-		{"serial", serial}, {"chipset", chipset},
-		{"Android version", func(s *summary.Summary) *string { return s.Device.Android }},
-		{"resolution", func(s *summary.Summary) *string { return s.Device.Resolution }},
-		{"app", func(s *summary.Summary) *string { return s.Layer.Package }},
-		{"refresh rate", func(s *summary.Summary) *string {
-			if s.Device.RefreshHz == nil {
-				return nil
-			}
-			return new(fmt.Sprintf("%.0f Hz", *s.Device.RefreshHz))
-		}},
-		{"heat (highest thermal status)", func(s *summary.Summary) *string {
-			if s.Conditions.ThermalStatus == nil {
-				return nil
-			}
-			return new(summary.ThermalName(int(s.Conditions.ThermalStatus.Max)))
-		}},
-	} {
-		a, b := known(base, c.describe), known(next, c.describe)
-		if len(a) > 0 && len(b) > 0 && (len(a) > 1 || !slices.Equal(a, b)) {
-			out = append(out, fmt.Sprintf("The runs differ in %s: %s against %s.", c.name, strings.Join(a, " and "), strings.Join(b, " and ")))
+	for _, c := range conditions {
+		inBase := known(base, c.valueIn)
+		inNew := known(next, c.valueIn)
+		bothKnown := len(inBase) > 0 && len(inNew) > 0
+		allSame := len(inBase) == 1 && slices.Equal(inBase, inNew)
+		if bothKnown && !allSame {
+			out = append(out, fmt.Sprintf("The runs differ in %s: %s against %s.",
+				c.name, strings.Join(inBase, " and "), strings.Join(inNew, " and ")))
 		}
 	}
 
 	all := slices.Concat(base, next)
-	temperatures := known(all, func(s *summary.Summary) *float64 {
-		if s.Conditions.BatteryC == nil {
-			return nil
-		}
-		return &s.Conditions.BatteryC.Max
-	})
-	if lo, hi := extremes(temperatures); hi-lo >= temperatureStep {
+	if lo, hi := extremes(known(all, highestBatteryC)); hi-lo >= temperatureStep {
 		out = append(out, fmt.Sprintf("The runs differ in heat: the battery reached from %.1f to %.1f °C.", lo, hi))
 	}
-	if lo, hi := extremes(known(all, func(s *summary.Summary) *float64 { return s.DurationS })); hi > lengthRatio*lo {
+	lengths := known(all, func(s *summary.Summary) *float64 { return s.DurationS })
+	if lo, hi := extremes(lengths); hi > lengthRatio*lo {
 		out = append(out, fmt.Sprintf("The runs differ in length: from %.1f to %.1f s.", lo, hi))
 	}
 	return append(out, WarnOfSimulated(all)...)
@@ -84,12 +96,19 @@ type Difference struct {
 	New  []string `json:"new"`
 }
 
+// identities lists the serials, chipsets, versions and tags that are not the same in all runs.
 func identities(base, next []Entry) []Difference {
-	out, all := []Difference{}, slices.Concat(base, next)
+	out := []Difference{}
+	all := slices.Concat(base, next)
+	// With evenIfLacking, a value that only one side has is a difference too.
 	add := func(what string, get func(*summary.Summary) *string, evenIfLacking bool) {
-		a, b := append([]string{}, known(base, get)...), append([]string{}, known(next, get)...)
-		if len(known(all, get)) > 1 || evenIfLacking && !slices.Equal(a, b) {
-			out = append(out, Difference{what, a, b})
+		d := Difference{
+			What: what,
+			Base: append([]string{}, known(base, get)...),
+			New:  append([]string{}, known(next, get)...),
+		}
+		if len(known(all, get)) > 1 || evenIfLacking && !slices.Equal(d.Base, d.New) {
+			out = append(out, d)
 		}
 	}
 	add("serial", serial, false)
@@ -112,7 +131,12 @@ func identities(base, next []Entry) []Difference {
 }
 
 func differentTargets(runs []Entry, judgedBy float64) []string {
-	targets := slices.DeleteFunc(coll.Map(runs, func(r Entry) float64 { return r.ownTargetFPS }), func(fps float64) bool { return fps == 0 })
+	var targets []float64
+	for _, r := range runs {
+		if r.ownTargetFPS != 0 {
+			targets = append(targets, r.ownTargetFPS)
+		}
+	}
 	slices.Sort(targets)
 	if lo, hi := extremes(targets); lo < hi {
 		return []string{fmt.Sprintf("The runs differ in target, from %.4g to %.4g FPS. All are judged against %.4g.", lo, hi, judgedBy)}
@@ -124,10 +148,11 @@ func differentTargets(runs []Entry, judgedBy float64) []string {
 func ownWarnings(runs []Entry) (out []Warning) {
 	for _, r := range runs {
 		if worst, found := r.Summary.WorstMissing(); found {
-			out = append(out, Warning{r.Name, fmt.Sprintf(": %.1f%% of the run has no frames; %s.", maybe.Value(r.Summary.MissingPercent), worst)})
+			text := fmt.Sprintf(": %.1f%% of the run has no frames; %s.", maybe.Value(r.Summary.MissingPercent), worst)
+			out = append(out, Warning{Run: r.Name, text: text})
 		}
 		for _, w := range r.Summary.Warnings {
-			out = append(out, Warning{r.Name, ": " + w.String()})
+			out = append(out, Warning{Run: r.Name, text: ": " + w.String()})
 		}
 	}
 	return out
@@ -144,6 +169,7 @@ func known[T string | float64](runs []Entry, get func(*summary.Summary) *T) (out
 	return slices.Compact(out)
 }
 
+// extremes returns NaN for an empty list, so that any comparison of the two is false.
 func extremes(sorted []float64) (lo, hi float64) {
 	if len(sorted) == 0 {
 		return math.NaN(), math.NaN()

@@ -7,101 +7,209 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats/cause"
 	"frametop/stats/coll"
-	"frametop/stats/engine"
-	"frametop/stats/explain"
 	"frametop/stats/figure"
 	"frametop/stats/gate"
 	"frametop/stats/maybe"
-	"frametop/stats/summary"
 	"frametop/stats/timeline"
 	"frametop/stats/words"
 )
 
-// explain says what changed, where and why. What is worse comes before what is better.
-func (c *Comparison) explain() {
-	subjects := func(runs []Entry) []figure.Subject {
-		return coll.Map(runs, func(r Entry) figure.Subject { return figure.Best(&r.Summary) })
-	}
-	c.CallStacks = grownStacks(subjects(c.Counted[0]), subjects(c.Counted[1]))
-	if crashed := coll.Without(c.New, func(r Entry) bool { return r.Summary.FirstCrash() == nil }); len(crashed) > 0 {
-		c.doubtTheBetter(func(*figure.Figure) bool { return true }) // it never reached its hardest part
-		c.Direction, c.Headline = 1, fmt.Sprintf("The new build crashed in %d of %s. %s", len(crashed), words.Plural(len(c.New), "run"), words.Sentence(crashed[0].Summary.FirstCrash().String()))
+// notablePercent is the change above which a headline does not call a figure unchanged, even if no test has confirmed it.
+const notablePercent = 3
+
+// setHeadline says what changed, where and why. What got worse comes before what got better.
+func (c *Comparison) setHeadline() {
+	crashed := coll.Without(c.New, func(r Entry) bool { return r.Summary.FirstCrash() == nil })
+	if len(crashed) > 0 {
+		// A build that crashed may never have reached its hardest part.
+		c.discountGains(func(*figure.Figure) bool { return true })
+		crash := words.Sentence(crashed[0].Summary.FirstCrash().String())
+		c.Movement = Worsened
+		c.Headline = fmt.Sprintf("The new build crashed in %d of %s. %s", len(crashed), words.Plural(len(c.New), "run"), crash)
 		return
 	}
-	whole := Segment{Changes: c.Changes, Threads: c.Threads, counted: c.Counted}
-	avg := c.Changes[0]
-	if avg.Delta == nil {
+	average := c.Average()
+	if average.Delta == nil {
 		c.Headline = "There is no comparison: one side has no run that is not spoiled."
 		return
 	}
-	if avg.Moved() > 0 { // fewer frames are less work
-		c.doubtTheBetter((*figure.Figure).GrowsWithFrameRate)
+	if average.Movement() == Worsened {
+		// A slower build draws fewer frames, and so has less work to do.
+		c.discountGains((*figure.Figure).GrowsWithFrameRate)
 	}
-	for _, c.Direction = range []int{1, -1} {
-		for _, name := range felt {
-			if place := c.placeOf(name, &whole); place != nil {
-				c.Headline = place.tell(name, c.Direction)
-				return
-			}
-		}
-		if c.Headline = c.otherChange(); c.Headline != "" {
+	for _, movement := range []Movement{Worsened, Improved} {
+		if headline := c.describe(movement); headline != "" {
+			c.Movement = movement
+			c.Headline = headline
 			return
 		}
 	}
+	c.Headline = c.describeNoChange()
+}
+
+// discountGains turns an improvement into CannotTell for each figure that the function picks, in every segment too.
+func (c *Comparison) discountGains(picks func(*figure.Figure) bool) {
+	discount := func(changes []Change) {
+		for i, ch := range changes {
+			if ch.Movement() == Improved && picks(figure.MustLookup(ch.Figure)) {
+				changes[i].Outcome = CannotTell
+				changes[i].movement = Unchanged
+			}
+		}
+	}
+	discount(c.Changes)
+	for _, s := range c.Segments {
+		discount(s.Changes)
+	}
+}
+
+// describe returns a headline for the most important change that went the given way, or "" if there is none.
+func (c *Comparison) describe(movement Movement) string {
+	for _, name := range noticeableFigures {
+		place := c.placeOf(name, movement)
+		if place == nil {
+			continue
+		}
+		if name == "avg_ms" {
+			return place.describeSpeed(movement)
+		}
+		return place.describeSmoothness(name, movement)
+	}
+	if headline := c.describeLength(movement); headline != "" {
+		return headline
+	}
+	return c.describeOtherFigure(movement)
+}
+
+// describeNoChange returns the headline of a comparison in which nothing moved. It says how far that can be trusted.
+func (c *Comparison) describeNoChange() string {
+	average := c.Average()
 	fps := Find(c.Changes, "avg_fps")
-	c.Direction, c.Headline = 0, fmt.Sprintf("No significant change: %s.", fromTo(fps))
-	if avg.Outcome == TooFewRuns {
-		c.Headline = fmt.Sprintf("No large change: %s. A small one takes more runs to tell.", fromTo(fps))
-	} else if math.Abs(*avg.DeltaPercent) > 3 || slices.ContainsFunc(c.Limits, func(v gate.Verdict) bool { return v.Unsure }) {
-		c.Headline = fmt.Sprintf("Cannot tell: %s, but the runs range from %.1f to %.1f FPS.", fromTo(fps), min(fps.Base.Min, fps.New.Min), max(fps.Base.Max, fps.New.Max))
+	if average.Outcome == TooFewRuns {
+		return fmt.Sprintf("No large change: %s. A small one takes more runs to tell.", fromTo(fps))
 	}
+	limitUndecided := slices.ContainsFunc(c.Limits, func(v gate.Verdict) bool { return v.Unsure })
+	if math.Abs(*average.DeltaPercent) > notablePercent || limitUndecided {
+		lowest := min(fps.Base.Min, fps.New.Min)
+		highest := max(fps.Base.Max, fps.New.Max)
+		return fmt.Sprintf("Cannot tell: %s, but the runs range from %.1f to %.1f FPS.", fromTo(fps), lowest, highest)
+	}
+	return fmt.Sprintf("No significant change: %s.", fromTo(fps))
 }
 
-// doubtTheBetter takes back gains that come from a loss.
-func (c *Comparison) doubtTheBetter(of func(*figure.Figure) bool) {
-	for _, changes := range append(coll.Map(c.Segments, func(s Segment) []Change { return s.Changes }), c.Changes) {
-		for i := range changes {
-			if changes[i].Moved() < 0 && of(figure.MustLookup(changes[i].Figure)) {
-				changes[i].Outcome, changes[i].moved = CannotTell, 0
-			}
-		}
-	}
-}
-
-// placeOf finds where a figure moved most in the comparison's direction. It is the whole run if every scene moved.
-func (c *Comparison) placeOf(name string, whole *Segment) (place *Segment) {
-	moved := func(s *Segment) bool {
-		ch := Find(s.Changes, name)
-		return ch.Moved() == c.Direction || s.failed && c.Direction > 0 && maybe.Value(ch.DeltaPercent) > 3
-	}
-	size := func(s *Segment) float64 { return math.Abs(*Find(s.Changes, name).Delta) }
-	scenes, still := 0, 0
+// placeOf returns the segment in which a figure moved furthest the given way, or nil if it moved nowhere.
+// If the figure moved in the whole run, and either in no segment or in all of several, the place is the whole run.
+func (c *Comparison) placeOf(name string, movement Movement) *Segment {
+	distance := func(s *Segment) float64 { return math.Abs(*Find(s.Changes, name).Delta) }
+	var furthest *Segment
+	var segments, segmentsMoved int
 	for i := range c.Segments {
-		if s := &c.Segments[i]; !s.minor {
-			if scenes++; !moved(s) {
-				still++
-			} else if place == nil || size(s) > size(place) {
-				place = s
-			}
+		s := &c.Segments[i]
+		if s.minor {
+			continue
+		}
+		segments++
+		if !s.shows(name, movement) {
+			continue
+		}
+		segmentsMoved++
+		if furthest == nil || distance(s) > distance(furthest) {
+			furthest = s
 		}
 	}
-	whole.failed = slices.ContainsFunc(c.Limits, func(v gate.Verdict) bool { return v.Outcome() == gate.Fail && v.Of == "" })
-	if moved(whole) && (place == nil || still == 0 && scenes > 1) {
+	whole := c.wholeRun()
+	movedEverywhere := segments > 1 && segmentsMoved == segments
+	if whole.shows(name, movement) && (furthest == nil || movedEverywhere) {
 		return whole
 	}
-	return place
+	return furthest
 }
 
-func fromTo(ch Change) string {
-	f, decimals := figure.MustLookup(ch.Figure), 0
-	if math.Abs(*ch.Delta) < 3 {
-		decimals = 1
+// wholeRun returns the comparison of the whole runs as a segment without a name.
+func (c *Comparison) wholeRun() *Segment {
+	failed := slices.ContainsFunc(c.Limits, func(v gate.Verdict) bool { return v.Outcome() == gate.Fail && v.Of == "" })
+	return &Segment{Changes: c.Changes, Threads: c.Threads, counted: c.Counted, failedLimit: failed}
+}
+
+// shows reports whether one of the noticeableFigures went the given way in the segment.
+// Where a limit has failed, any notable rise counts, so that the headline agrees with the check.
+func (s *Segment) shows(name string, movement Movement) bool {
+	ch := Find(s.Changes, name)
+	if ch.Movement() == movement {
+		return true
 	}
-	return fmt.Sprintf("%.*f to %s", decimals, ch.Base.Median, f.Format(ch.New.Median, decimals))
+	return movement == Worsened && s.failedLimit && maybe.Value(ch.DeltaPercent) > notablePercent
 }
 
+// describeSpeed returns a headline such as "Slower in boss: 60 to 45 FPS.", with the reason if one is known.
+func (s *Segment) describeSpeed(movement Movement) string {
+	word := "Faster"
+	if movement == Worsened {
+		word = "Slower"
+	}
+	fps := Find(s.Changes, "avg_fps")
+	return strings.TrimSpace(fmt.Sprintf("%s%s: %s. %s", word, s.where(), fromTo(fps), s.speedReason(movement)))
+}
+
+// describeSmoothness returns a headline such as "Less smooth: longest frame 60 to 300 ms.", with the reason if one is known.
+func (s *Segment) describeSmoothness(name string, movement Movement) string {
+	word := "Smoother"
+	if movement == Worsened {
+		word = "Less smooth"
+	}
+	title := figure.MustLookup(name).Title
+	if name != "p99_ms" { // "P99" keeps its capital
+		title = strings.ToLower(title)
+	}
+	ch := Find(s.Changes, name)
+	return strings.TrimSpace(fmt.Sprintf("%s%s: %s %s. %s", word, s.where(), title, fromTo(ch), s.hitchReason(movement)))
+}
+
+// describeLength returns a headline for the first segment whose length went the given way, or "" if there is none.
+func (c *Comparison) describeLength(movement Movement) string {
+	const leastSeconds = 0.5 // a smaller change is not worth a headline
+	word := "Shorter"
+	if movement == Worsened {
+		word = "Longer"
+	}
+	for _, s := range c.Segments {
+		// The game does not decide the length of the time before the first marker, or of a segment that the run's end cut off.
+		cutShort := slices.ContainsFunc(slices.Concat(s.counted.Base, s.counted.New), func(r Entry) bool { return r.Summary.CutShort })
+		if cutShort || s.Name == timeline.FirstSegment {
+			continue
+		}
+		ch := Find(s.Changes, figure.Length)
+		if ch.Movement() == movement && math.Abs(*ch.Delta) >= leastSeconds {
+			return fmt.Sprintf("%s%s: %s.", word, s.where(), fromTo(ch))
+		}
+	}
+	return ""
+}
+
+// describeOtherFigure returns a headline for a figure that is not of frame times, such as memory or power.
+// It takes the one that went furthest the given way, and returns "" if there is none.
+func (c *Comparison) describeOtherFigure(movement Movement) string {
+	candidates := coll.Without(c.Changes, func(ch Change) bool {
+		return ch.Movement() != movement || figure.MustLookup(ch.Figure).FromFrameTimes
+	})
+	if len(candidates) == 0 {
+		return ""
+	}
+	furthest := slices.MaxFunc(candidates, func(a, b Change) int {
+		return cmp.Compare(math.Abs(maybe.Value(a.DeltaPercent)), math.Abs(maybe.Value(b.DeltaPercent)))
+	})
+	f := figure.MustLookup(furthest.Figure)
+	// A faster game draws more frames, and so has a busier CPU and GPU. That is no loss, but more memory is.
+	isFaster := c.Average().Movement() == Improved
+	isMemory := f.Unit == "MB"
+	if movement == Worsened && isFaster && !isMemory {
+		return ""
+	}
+	return fmt.Sprintf("%s: %s.", f.Title, fromTo(furthest))
+}
+
+// where returns " in NAME", or "" for the whole run.
 func (s *Segment) where() string {
 	if s.Name == "" {
 		return ""
@@ -109,134 +217,17 @@ func (s *Segment) where() string {
 	return " in " + s.Name
 }
 
-func (s *Segment) tell(name string, direction int) string {
-	if name == "avg_ms" {
-		word := map[int]string{1: "Slower", -1: "Faster"}[direction]
-		return strings.TrimSpace(fmt.Sprintf("%s%s: %s. %s", word, s.where(), fromTo(Find(s.Changes, "avg_fps")), s.why(direction)))
-	}
-	word, what := map[int]string{1: "Less smooth", -1: "Smoother"}[direction], figure.MustLookup(name).Title
-	if name != "p99_ms" {
-		what = strings.ToLower(what)
-	}
-	return strings.TrimSpace(fmt.Sprintf("%s%s: %s %s. %s", word, s.where(), what, fromTo(Find(s.Changes, name)), s.byHitch(direction)))
+// fromTo writes a change as in "60 to 45 FPS".
+func fromTo(ch Change) string {
+	decimals := decimalsFor(*ch.Delta)
+	return fmt.Sprintf("%.*f to %s", decimals, ch.Base.Median, figure.MustLookup(ch.Figure).Format(ch.New.Median, decimals))
 }
 
-// agreed returns what over half of the runs give, or the zero value.
-func agreed[T comparable](runs []Entry, of func(*summary.Summary) T) (answer T) {
-	votes := map[T]int{}
-	for i := range runs {
-		given := of(&runs[i].Summary)
-		if votes[given]++; 2*votes[given] > len(runs) {
-			answer = given
-		}
+// decimalsFor returns how many decimals two numbers need to show the difference between them.
+func decimalsFor(delta float64) int {
+	const wholeNumbersFrom = 3
+	if math.Abs(delta) < wholeNumbersFrom {
+		return 1
 	}
-	return answer
-}
-
-type culprit struct {
-	bound     cause.Cause
-	thread    string
-	throttled bool
-}
-
-// culpritOf is what held a run back for longest.
-func culpritOf(s *summary.Summary) (longest culprit) {
-	seconds := map[culprit]float64{}
-	for _, st := range s.SlowStretches {
-		if c := (culprit{st.Bound, maybe.Value(st.Thread), st.Throttled}); st.Bound != cause.Unknown {
-			if seconds[c] += st.DurationS; seconds[c] > seconds[longest] {
-				longest = c
-			}
-		}
-	}
-	return longest
-}
-
-// why goes by the causes that the slower side's own runs found. Without any, a thread is named only if its rise accounts for the change.
-func (s *Segment) why(direction int) string {
-	slower, word := 1, "up"
-	if direction < 0 {
-		slower, word = 0, "down"
-	}
-	found, avg := agreed(s.counted[slower], culpritOf), Find(s.Changes, "avg_ms")
-	gpu := Find(s.Changes, "gpu_percent.mean")
-	switch {
-	case found.throttled && !agreed(s.counted[1-slower], culpritOf).throttled:
-		return fmt.Sprintf("Heat had lowered the clocks in the %s runs.", [...]string{"base", "new"}[slower])
-	case found.bound == cause.GPU && gpu.Delta != nil && math.Abs(*gpu.Delta) >= 5:
-		return fmt.Sprintf("The GPU is %.0f%% busy, %s from %.0f%%.", gpu.New.Median, maybe.Either(*gpu.Delta > 0, "up", "down"), gpu.Base.Median)
-	case found.bound == cause.GPU:
-		return fmt.Sprintf("The GPU holds the %s build back.", [...]string{"base", "new"}[slower])
-	case direction > 0 && found.bound == cause.Starved:
-		return found.thread + " waits for a core."
-	case direction > 0 && found.bound == cause.Waiting:
-		return "No thread or GPU is overworked: look for a frame rate cap or a lock."
-	}
-	const busy = 0.6 // of a core
-	for _, t := range s.Threads {
-		shares := [2]float64{t.BaseMs / avg.Base.Median, t.NewMs / avg.New.Median}
-		accounts := (t.NewMs-t.BaseMs) / *avg.Delta >= 0.5
-		gpuFull := gpu.Delta != nil && max(gpu.Base.Median, gpu.New.Median) >= 85
-		inferred := found.bound == "" && engine.RoleOf(t.Name).MakesFrames && shares[slower] >= busy && shares[slower] < explain.SpinningShare && shares[slower] > shares[1-slower] && !gpuFull
-		if accounts && (t.Name == found.thread || inferred) {
-			decimals := maybe.If(math.Abs(t.NewMs-t.BaseMs) < 3, 1)
-			return fmt.Sprintf("%s needs %.*f ms a frame, %s from %.*f.", t.Name, decimals, t.NewMs, word, decimals, t.BaseMs)
-		}
-	}
-	return s.byHitch(direction)
-}
-
-// byHitch is empty unless a new kind of hitch goes with a change for the worse.
-func (s *Segment) byHitch(direction int) string {
-	if h := s.newHitch(); h != nil && direction > 0 {
-		return fmt.Sprintf("A new kind of hitch: %s.", h.Brief())
-	}
-	return ""
-}
-
-// newHitch is the cause of the longest hitch in most new runs, if no base run has one like it.
-func (s *Segment) newHitch() *cause.Hitch {
-	type kind struct {
-		cause  cause.Cause
-		thread string
-		work   engine.WorkKind
-	}
-	kindOf := func(h cause.Hitch) kind { return kind{h.Cause, maybe.Value(h.Thread), maybe.Value(h.Work)} }
-	examples := map[kind]cause.Hitch{}
-	found := agreed(s.counted[1], func(run *summary.Summary) kind {
-		if len(run.Hitches) == 0 {
-			return kind{}
-		}
-		examples[kindOf(run.Hitches[0])] = run.Hitches[0]
-		return kindOf(run.Hitches[0])
-	})
-	example := examples[found]
-	if found.cause == "" || found.cause == cause.Unknown && found.work == "" || slices.ContainsFunc(s.counted[0], func(r Entry) bool {
-		return slices.ContainsFunc(r.Summary.Hitches, func(h cause.Hitch) bool { return kindOf(h) == found && h.Ms > example.Ms/2 })
-	}) {
-		return nil
-	}
-	return &example
-}
-
-// otherChange tells of a scene's length, or else of the figure beyond the frames that moved most.
-func (c *Comparison) otherChange() string {
-	for _, s := range c.Segments {
-		ended := slices.ContainsFunc(slices.Concat(s.counted[:]...), func(r Entry) bool { return r.Summary.CutShort })
-		if ch := Find(s.Changes, figure.Length); ch.Moved() == c.Direction && !ended && math.Abs(*ch.Delta) >= 0.5 && s.Name != timeline.FirstSegment {
-			return fmt.Sprintf("%s%s: %s.", map[int]string{1: "Longer", -1: "Shorter"}[c.Direction], s.where(), fromTo(ch))
-		}
-	}
-	moved := coll.Without(c.Changes, func(ch Change) bool { return ch.Moved() != c.Direction || figure.MustLookup(ch.Figure).FromFrameTimes })
-	if len(moved) == 0 {
-		return ""
-	}
-	most := slices.MaxFunc(moved, func(a, b Change) int {
-		return cmp.Compare(math.Abs(maybe.Value(a.DeltaPercent)), math.Abs(maybe.Value(b.DeltaPercent)))
-	})
-	// A faster game draws more frames, and so has a busier CPU and GPU. That is no loss.
-	if c.Direction > 0 && c.Changes[0].Moved() < 0 && figure.MustLookup(most.Figure).Unit != "MB" {
-		return ""
-	}
-	return fmt.Sprintf("%s: %s.", figure.MustLookup(most.Figure).Title, fromTo(most))
+	return 0
 }

@@ -6,61 +6,106 @@ import (
 
 	"frametop/stats/figure"
 	"frametop/stats/gate"
-	"frametop/stats/maybe"
 	"frametop/stats/units"
 )
 
 const (
-	// sure is how certain each end of the interval is. At 0.8, twice as many slower builds would pass.
-	sure         = 0.9
+	// confidence is how certain each end of the interval is. At 0.8, twice as many slower builds would pass.
+	confidence = 0.9
+	// chanceErrors is how many standard errors the share of late frames may rise by chance. See OnlyTipped.
 	chanceErrors = 2.5
 )
 
-// checkLimit passes a change whose interval lies wholly within the limit, and fails one that lies wholly past it.
-// A new run's figure is taken at its worse end, and a base run's at its better one.
+// limitReader reads one figure from runs as a check must take it, and notes what it had to assume.
+type limitReader struct {
+	figure     *figure.Figure
+	allowances figure.Allowances
+
+	hangs        figure.Hangs // the most that any run had
+	assumedWorst bool         // a new run's figure is an upper bound, and no measurement
+}
+
+func (r *limitReader) check(run figure.Subject) (got figure.Checked, measured bool) {
+	got, measured = r.figure.Check(run, r.allowances)
+	r.hangs.Pauses = max(r.hangs.Pauses, got.Hangs.Pauses)
+	r.hangs.OpenFrame = r.hangs.OpenFrame || got.Hangs.OpenFrame
+	if got.AtLeast && r.figure.Name == figure.Length { // the run ended before the scene did
+		return got, false
+	}
+	return got, measured
+}
+
+// baseValue returns a base run's figure at its better end, or nil if it was not measured.
+func (r *limitReader) baseValue(run figure.Subject) *float64 {
+	got, measured := r.check(run)
+	if !measured {
+		return nil
+	}
+	return &got.Value
+}
+
+// newValue returns a new run's figure at its worse end, or nil if it was not measured.
+func (r *limitReader) newValue(run figure.Subject) *float64 {
+	got, measured := r.check(run)
+	if !measured {
+		return nil
+	}
+	if got.Worst != got.Value && !got.AtLeast {
+		r.assumedWorst = true
+	}
+	return &got.Worst
+}
+
+// checkLimit passes a change whose confidence interval lies wholly within the limit, and fails one that lies wholly past it.
+// For any other change the verdict is unsure.
 func checkLimit(l gate.Limit, before, after []figure.Subject, allowances figure.Allowances) gate.Verdict {
-	f, hangs, bounded := l.Figure, figure.Hangs{}, false
-	get := func(worst bool) func(figure.Subject) *float64 {
-		return func(r figure.Subject) *float64 {
-			got, measured := f.Check(r, allowances)
-			hangs = figure.Hangs{Pauses: max(hangs.Pauses, got.Hangs.Pauses), OpenFrame: hangs.OpenFrame || got.Hangs.OpenFrame}
-			switch {
-			case !measured, got.AtLeast && f.Name == figure.Length:
-				return nil
-			case worst:
-				bounded = bounded || got.Worst != got.Value && !got.AtLeast
-				return &got.Worst
-			}
-			return &got.Value
-		}
-	}
-	base, next := values(before, get(false)), values(after, get(true))
-	v := gate.Verdict{Condition: l.String(), Detail: string(NotMeasured)}
+	f := l.Figure
+	reader := limitReader{figure: f, allowances: allowances}
+	base := values(before, reader.baseValue)
+	next := values(after, reader.newValue)
 	if base == nil || next == nil {
-		return v
+		return gate.Verdict{Condition: l.String(), Detail: string(NotMeasured)}
 	}
+	hasHangs := reader.hangs != figure.Hangs{}
+	isAsMeasured := !hasHangs && !reader.assumedWorst
+
 	shift := ShiftOf(base, next)
 	allowed := l.Allowed(shift.From)
-	past := shift.Beyond(allowed, f.Worse)
-	v.Passed, v.Detail = past <= 1-sure, fmt.Sprintf("%g to %g", units.Round(shift.From, 3), units.Round(shift.To, 3))
-	if percent := 100 * (shift.To - shift.From) / math.Abs(shift.From); shift.From != 0 && !math.IsInf(percent, 0) && f.Unit != figure.Celsius {
-		v.Detail += fmt.Sprintf(", %+.1f%%", maybe.If(math.Abs(percent) >= 0.05, percent)) // never -0.0
-	}
+	worstAllowed := shift.From + allowed*float64(f.Worse)
+	chancePastLimit := shift.Beyond(allowed, f.Worse)
+
+	v := gate.Verdict{Condition: l.String(), Detail: describeShift(f, shift)}
 	switch {
-	case v.Passed:
-	case hangs == (figure.Hangs{}) && !bounded && OnlyTipped(f, before, after, shift.From+allowed*float64(f.Worse), chanceErrors):
-		v.Passed, v.Detail = true, v.Detail+", but as few frames are late as before"
-	case past < sure:
-		v.Unsure, v.Detail = true, v.Detail+", but the runs differ too much among themselves: more runs, a cooler phone or a wider limit would settle it"
+	case chancePastLimit <= 1-confidence:
+		v.Passed = true
+	case isAsMeasured && OnlyTipped(f, before, after, worstAllowed, chanceErrors):
+		v.Passed = true
+		v.Detail += ", but as few frames are late as before"
+	case chancePastLimit < confidence:
+		v.Unsure = true
+		v.Detail += ", but the runs differ too much among themselves: more runs, a cooler phone or a wider limit would settle it"
 	}
-	if bounded {
+	if reader.assumedWorst {
 		v.Detail += " at worst, since the last bucket has no upper end"
 	}
-	if hangs != (figure.Hangs{}) {
-		v.Detail += ", with " + hangs.String()
+	if hasHangs {
+		v.Detail += ", with " + reader.hangs.String()
 		if !v.Passed {
-			v.AllowedBy = hangs.AllowedBy()
+			v.AllowedBy = reader.hangs.AllowedBy()
 		}
 	}
 	return v
+}
+
+// describeShift writes a shift as in "60 to 57, -5.0%". It leaves out a percentage that has no meaning.
+func describeShift(f *figure.Figure, shift Shift) string {
+	text := fmt.Sprintf("%g to %g", units.Round(shift.From, 3), units.Round(shift.To, 3))
+	percent := 100 * (shift.To - shift.From) / math.Abs(shift.From)
+	if shift.From == 0 || math.IsInf(percent, 0) || f.Unit == figure.Celsius {
+		return text
+	}
+	if math.Abs(percent) >= 0.05 {
+		return fmt.Sprintf("%s, %+.1f%%", text, percent)
+	}
+	return text + ", +0.0%" // never -0.0
 }

@@ -10,7 +10,6 @@ import (
 	"frametop/stats/figure"
 	"frametop/stats/frames"
 	"frametop/stats/gate"
-	"frametop/stats/maybe"
 	"frametop/stats/stack"
 	"frametop/stats/summary"
 )
@@ -36,7 +35,8 @@ func TestGateErrorRates(t *testing.T) {
 		runs, most         int
 		noise, slower, pct float64
 	}{
-		{3, 3, 0.01, 0, 97}, {3, 3, 0.03, 0, 39}, {3, 3, 0.05, 0.045, 5}, {5, 5, 0.01, 0, 99}, {5, 5, 0.03, 0, 50}, {5, 5, 0.03, 0.045, 3}, {5, 5, 0.05, 0.09, 0},
+		{3, 3, 0.01, 0, 97}, {3, 3, 0.03, 0, 39}, {3, 3, 0.05, 0.045, 5},
+		{5, 5, 0.01, 0, 99}, {5, 5, 0.03, 0, 50}, {5, 5, 0.03, 0.045, 3}, {5, 5, 0.05, 0.09, 0},
 		{3, 10, 0.01, 0, 100}, {3, 10, 0.03, 0, 88}, {3, 10, 0.05, 0, 64}, {3, 10, 0.03, 0.045, 6}, {3, 10, 0.05, 0.045, 11},
 	} {
 		var passed, failed float64
@@ -50,9 +50,16 @@ func TestGateErrorRates(t *testing.T) {
 					v = checkLimit(limit, base, next, figure.Allowances{})
 				}
 			}
-			passed, failed = passed+maybe.If(v.Passed, 100.0/trials), failed+maybe.If(v.Outcome() == gate.Fail, 100.0/trials)
+			if v.Passed {
+				passed += 100.0 / trials
+			}
+			if v.Outcome() == gate.Fail {
+				failed += 100.0 / trials
+			}
 		}
-		if t.Logf("%+v: %.1f%% pass, %.1f%% fail", c, passed, failed); math.Abs(passed-c.pct) > 3 || c.slower == 0 && c.runs == c.most && failed > 3 {
+		t.Logf("%+v: %.1f%% pass, %.1f%% fail", c, passed, failed)
+		failsTheSameBuild := c.slower == 0 && c.runs == c.most && failed > 3
+		if math.Abs(passed-c.pct) > 3 || failsTheSameBuild {
 			t.Fail()
 		}
 	}
@@ -73,7 +80,11 @@ func TestPercentileThatOnlyTippedPasses(t *testing.T) {
 		for range runs {
 			m := frames.Metrics{Frames: 1800, P99Ms: new(16.7)}
 			for range m.Frames {
-				m.Histogram[maybe.Either(r.Float64() < late, 33, 16)]++
+				if r.Float64() < late {
+					m.Histogram[33]++
+				} else {
+					m.Histogram[16]++
+				}
 			}
 			if m.Histogram[33] > 18 {
 				m.P99Ms = new(33.3)
@@ -93,7 +104,8 @@ func TestPercentileThatOnlyTippedPasses(t *testing.T) {
 				passed++
 			}
 		}
-		if t.Logf("%+v: %d of 200 pass", c, passed); passed < c.least || passed > c.most {
+		t.Logf("%+v: %d of 200 pass", c, passed)
+		if passed < c.least || passed > c.most {
 			t.Fail()
 		}
 	}
@@ -106,7 +118,8 @@ func TestCrashedBuildIsNeverBetter(t *testing.T) {
 		next[i].Summary.Crashes = new(1)
 	}
 	c := mustCompare(t, exactRuns(20, 20.1, 20.2, 20), next, "avg_fps=3%")
-	if c.Changes[0].Outcome == Better || !strings.Contains(c.Headline, "crashed in 4 of 4") || !slices.ContainsFunc(c.Limits, func(v gate.Verdict) bool { return !v.Passed }) {
+	anyFailed := slices.ContainsFunc(c.Limits, func(v gate.Verdict) bool { return !v.Passed })
+	if c.Changes[0].Outcome == Better || !strings.Contains(c.Headline, "crashed in 4 of 4") || !anyFailed {
 		t.Errorf("%s: %s, %v", c.Headline, c.Changes[0].Outcome, c.Limits)
 	}
 }

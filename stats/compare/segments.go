@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"frametop/stats/coll"
 	"frametop/stats/gate"
 )
 
@@ -16,73 +15,135 @@ type Segment struct {
 	Changes  []Change `json:"changes"`
 	Threads  []Cost   `json:"threads"`
 
-	counted [2][]Entry
-	failed  bool // a limit did
-	minor   bool // it is a sliver, or ignored
+	counted     Pair[[]Entry]
+	failedLimit bool
+	minor       bool // it is ignored, or too short to judge in some base run, so no headline names its frames
 }
 
-func (c *Cohort) addSegments(to *Comparison, baseGroup, nextGroup int) {
-	checked, base, next := 0, c.Counted[baseGroup], c.Counted[nextGroup]
-	ruled, names := c.Budget.Scenes(phoneOf(c.Groups)), SegmentNames(slices.Concat(base, next))
-	for _, name := range append(names, coll.Without(ruled, func(name string) bool { return slices.Contains(names, name) })...) {
-		in, place := c.Segment(name), gate.Segment(name)
-		before, after := in.Groups[baseGroup], in.Groups[nextGroup]
-		named, ignored := slices.Contains(ruled, name), slices.Contains(c.Budget.Ignore, name)
-		// A sliver, such as the one before the first marker or the scene that the end cuts off, comes and goes from run to run.
-		solid := len(before) == len(base) && len(before) > 0 && !slices.ContainsFunc(before, sliver)
-		lacking := fmt.Sprintf("%d of %d new runs have no frames in %s", len(next)-len(after), len(next), place)
-		switch absent := len(next) - len(in.entered[nextGroup]); {
-		case named && absent > 0:
-			to.Limits = append(to.Limits, gate.Lacking(name, fmt.Sprintf("%d of %d new runs lack %s", absent, len(next), place)))
-		case named || ignored:
-		case solid && len(after) < len(next) && c.EachSegment:
-			to.Limits = append(to.Limits, gate.Verdict{Condition: "--each-segment", Of: place, Detail: lacking})
-		case solid && len(after) < len(next):
-			to.warn(lacking + ".")
-		case !solid && len(before)+len(after) > 0 && c.EachSegment:
-			to.warn(fmt.Sprintf("The segment %q is not checked by itself: it takes 100 frames in every base run.", name))
-		}
-		if len(in.entered[nextGroup]) == 0 {
-			continue
-		}
-		part, failed := in.figures(baseGroup, nextGroup), false
-		if named || c.EachSegment && solid && !ignored && len(after) > 0 {
-			checked++
-			to.Limits = append(to.Limits, gate.In(place, part.Limits)...)
-			failed = slices.ContainsFunc(part.Limits, func(v gate.Verdict) bool { return v.Outcome() == gate.Fail && !v.OfRun })
-		}
-		if len(in.entered[baseGroup]) > 0 {
-			to.Segments = append(to.Segments, Segment{name, len(part.Counted[0]), len(part.Counted[1]), part.Changes, part.Threads, part.Counted, failed, !solid || ignored})
+// noticeableFigures are the figures that a player notices, in the order in which a headline prefers them. Each is worse if higher.
+var noticeableFigures = []string{"avg_ms", "max_ms", "hitch_ms_per_s", "p99_ms"}
+
+// Movement is Worsened if any figure that a player notices got worse. Otherwise it is Improved if any got better.
+func (s *Segment) Movement() Movement {
+	movement := Unchanged
+	for _, name := range noticeableFigures {
+		switch Find(s.Changes, name).Movement() {
+		case Worsened:
+			return Worsened
+		case Improved:
+			movement = Improved
+		case Unchanged:
 		}
 	}
-	if c.EachSegment && checked == 0 {
+	return movement
+}
+
+// addSegments compares and checks each segment that the runs have or the budget names.
+func (c *Cohort) addSegments(to *Comparison, base, next int) {
+	names := SegmentNames(slices.Concat(c.Counted[base], c.Counted[next]))
+	for _, name := range c.Budget.Scenes(phoneOf(c.Groups)) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	anyChecked := false
+	for _, name := range names {
+		presence := c.presenceOf(name, base, next)
+		c.reportAbsence(to, presence)
+		if presence.entered.New == 0 {
+			continue
+		}
+		part := c.Segment(name).figures(base, next)
+		failed := false
+		if c.isChecked(presence) {
+			anyChecked = true
+			to.Limits = append(to.Limits, gate.In(gate.Segment(name), part.Limits)...)
+			failed = slices.ContainsFunc(part.Limits, func(v gate.Verdict) bool { return v.Outcome() == gate.Fail && !v.OfRun })
+		}
+		if presence.entered.Base == 0 {
+			continue
+		}
+		to.Segments = append(to.Segments, Segment{
+			Name:        name,
+			BaseRuns:    len(part.Counted.Base),
+			NewRuns:     len(part.Counted.New),
+			Changes:     part.Changes,
+			Threads:     part.Threads,
+			counted:     part.Counted,
+			failedLimit: failed,
+			minor:       presence.ignored || !presence.inEveryBaseRun,
+		})
+	}
+	if c.EachSegment && !anyChecked {
 		to.Limits = append(to.Limits, gate.Verdict{Condition: "--each-segment", Detail: "the runs share no segment to check"})
 	}
 }
 
-func sliver(r Entry) bool {
+// segmentPresence says how many runs have a segment, and what the budget says of it.
+type segmentPresence struct {
+	name    string
+	hasRule bool
+	ignored bool
+
+	newRuns int       // all that count, with or without the segment
+	entered Pair[int] // the runs that got to the segment
+	drew    Pair[int] // those among them that have frames in it
+	// inEveryBaseRun says that every base run has enough frames in the segment to judge it.
+	// A very short segment, such as the one before the first marker, comes and goes from run to run.
+	inEveryBaseRun bool
+}
+
+func (c *Cohort) presenceOf(name string, base, next int) segmentPresence {
+	segment := c.Segment(name)
+	baseRuns := segment.Groups[base]
+	allDrew := len(baseRuns) > 0 && len(baseRuns) == len(c.Counted[base])
+	return segmentPresence{
+		name:           name,
+		hasRule:        slices.Contains(c.Budget.Scenes(phoneOf(c.Groups)), name),
+		ignored:        slices.Contains(c.Budget.Ignore, name),
+		newRuns:        len(c.Counted[next]),
+		entered:        Pair[int]{Base: len(segment.entered[base]), New: len(segment.entered[next])},
+		drew:           Pair[int]{Base: len(baseRuns), New: len(segment.Groups[next])},
+		inEveryBaseRun: allDrew && !slices.ContainsFunc(baseRuns, hasTooFewFrames),
+	}
+}
+
+// hasTooFewFrames reports whether a run has under the 100 frames that a P99 takes.
+func hasTooFewFrames(r Entry) bool {
 	m, _ := r.Summary.Best()
 	return m.P99Ms == nil
 }
 
-// Moved is +1 if any of the figures that a player feels is worse, and else -1 if one is better.
-func (s *Segment) Moved() (direction int) {
-	for _, name := range felt {
-		moved := Find(s.Changes, name).Moved()
-		if moved > 0 {
-			return moved
-		}
-		direction = min(direction, moved)
+// isChecked reports whether a segment gets verdicts of its own.
+func (c *Cohort) isChecked(p segmentPresence) bool {
+	if p.hasRule {
+		return true
 	}
-	return direction
+	canCompare := p.inEveryBaseRun && p.drew.New > 0
+	return c.EachSegment && canCompare && !p.ignored
 }
 
-var felt = []string{"avg_ms", "max_ms", "hitch_ms_per_s", "p99_ms"}
-
-// Find returns the change of a figure, which is not measured if it is not listed.
-func Find(changes []Change, name string) Change {
-	if i := slices.IndexFunc(changes, func(ch Change) bool { return ch.Figure == name }); i >= 0 {
-		return changes[i]
+// reportAbsence adds a failure or a warning if some runs lack a segment.
+func (c *Cohort) reportAbsence(to *Comparison, p segmentPresence) {
+	place := gate.Segment(p.name)
+	switch {
+	case p.hasRule:
+		if absent := p.newRuns - p.entered.New; absent > 0 {
+			why := fmt.Sprintf("%d of %d new runs lack %s", absent, p.newRuns, place)
+			to.Limits = append(to.Limits, gate.Lacking(p.name, why))
+		}
+	case p.ignored:
+		// The user has said that it does not matter.
+	case !p.inEveryBaseRun:
+		if c.EachSegment && p.drew.Base+p.drew.New > 0 {
+			to.warn(fmt.Sprintf("The segment %q is not checked by itself: it takes 100 frames in every base run.", p.name))
+		}
+	case p.drew.New < p.newRuns:
+		why := fmt.Sprintf("%d of %d new runs have no frames in %s", p.newRuns-p.drew.New, p.newRuns, place)
+		if c.EachSegment {
+			to.Limits = append(to.Limits, gate.Verdict{Condition: "--each-segment", Of: place, Detail: why})
+		} else {
+			to.warn(why + ".")
+		}
 	}
-	return Change{Figure: name, Outcome: NotMeasured}
 }

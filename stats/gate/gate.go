@@ -52,7 +52,7 @@ func Parse(list string) ([]Requirement, error) {
 		if err != nil || math.IsNaN(limit) || math.IsInf(limit, 0) {
 			return nil, fmt.Errorf("%q in %q is not a number", m[3], text)
 		}
-		out = append(out, Requirement{field, m[2], limit})
+		out = append(out, Requirement{field: field, op: m[2], limit: limit})
 	}
 	return out, nil
 }
@@ -134,7 +134,8 @@ func (r Requirement) check(s *summary.Summary, allowances figure.Allowances) Ver
 		return v
 	}
 	holds := func(value float64) bool { return operators[r.op](value, r.limit) }
-	v.Passed, v.Detail = holds(c.Value) && holds(c.Worst), "is "+number(c.Value)
+	v.Passed = holds(c.Value) && holds(c.Worst)
+	v.Detail = "is " + number(c.Value)
 	if c.AtLeast {
 		v.Detail = "it did not happen in the run's " + number(c.Value) + " s"
 		if r.field.Name == figure.Length {

@@ -13,7 +13,6 @@ import (
 
 	"frametop/stats/figure"
 	"frametop/stats/frames"
-	"frametop/stats/maybe"
 	"frametop/stats/render"
 	"frametop/stats/sample"
 	"frametop/stats/series"
@@ -186,7 +185,11 @@ func TestOperatorsAtAndAroundTheLimit(t *testing.T) {
 		rs, err := Parse("duration_s" + op + "2")
 		got := ""
 		for _, v := range []float64{1, 2, 3} {
-			got += maybe.Either(err == nil && checked(rs, &summary.Summary{DurationS: &v})[0].Passed, "+", "-")
+			if err == nil && checked(rs, &summary.Summary{DurationS: &v})[0].Passed {
+				got += "+"
+			} else {
+				got += "-"
+			}
 		}
 		if got != want {
 			t.Errorf("%s: %s, want %s", op, got, want)

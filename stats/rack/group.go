@@ -23,7 +23,8 @@ func (k Kind) String() string { return strings.TrimSpace(cmp.Or(k.Phone, "phone"
 
 func kindOf(s *summary.Summary) Kind {
 	turn := cmp.Or(s.Bench, &sample.Turn{})
-	return Kind{maybe.Value(cmp.Or(turn.Address, s.Device.Serial, s.Device.Model)), maybe.Value(turn.Variant)}
+	phone := cmp.Or(turn.Address, s.Device.Serial, s.Device.Model)
+	return Kind{Phone: maybe.Value(phone), Variant: maybe.Value(turn.Variant)}
 }
 
 // Group is the runs of one kind.
@@ -34,20 +35,21 @@ type Group struct {
 
 func (g Group) model() string { return maybe.Value(g.Runs[0].Summary.Device.Model) }
 
-// Split keeps the order of the runs.
+// Split sorts runs into groups of one kind each. It keeps the order of the runs.
 func Split(runs []compare.Entry) (out []Group) {
 	for _, r := range runs {
 		kind := kindOf(&r.Summary)
 		i := slices.IndexFunc(out, func(g Group) bool { return g.Kind == kind })
 		if i < 0 {
-			i, out = len(out), append(out, Group{Kind: kind})
+			i = len(out)
+			out = append(out, Group{Kind: kind})
 		}
 		out[i].Runs = append(out[i].Runs, r)
 	}
 	return out
 }
 
-// CheckBase says beforehand if runs of a variant, which may be empty, could not be set against the base.
+// CheckBase returns the error that Against would give for runs of a variant, before they are made. The variant may be empty.
 func CheckBase(base []compare.Entry, variant string) error {
 	bases := Split(base)
 	for _, g := range bases {
@@ -59,7 +61,8 @@ func CheckBase(base []compare.Entry, variant string) error {
 	return nil
 }
 
-// match finds the base for a group: that of its own phone, else of the same model. It is nil if there is none.
+// match returns the base for a group: that of its own phone, or else of the same model. It returns nil if there is none.
+// If that phone has several variants in the base, one of them must be the group's.
 func match(g Group, bases []Group) (*Group, error) {
 	i := slices.IndexFunc(bases, func(b Group) bool { return b.Phone == g.Phone })
 	if i < 0 {
@@ -70,16 +73,17 @@ func match(g Group, bases []Group) (*Group, error) {
 	}
 	var variants []string
 	for j, b := range bases {
-		switch {
-		case b.Phone != bases[i].Phone:
-		case b.Variant == g.Variant:
-			return &bases[j], nil
-		default:
-			variants = append(variants, b.Variant)
+		if b.Phone != bases[i].Phone {
+			continue
 		}
+		if b.Variant == g.Variant {
+			return &bases[j], nil
+		}
+		variants = append(variants, b.Variant)
 	}
 	if len(variants) > 1 {
-		return nil, fmt.Errorf("the base has the variants %s for %s; give the folder of one", strings.Join(variants, " and "), bases[i].Phone)
+		names := strings.Join(variants, " and ")
+		return nil, fmt.Errorf("the base has the variants %s for %s; give the folder of one", names, bases[i].Phone)
 	}
 	return &bases[i], nil
 }

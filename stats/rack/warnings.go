@@ -10,50 +10,67 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/figure"
-	"frametop/stats/sample"
 	"frametop/stats/series"
 	"frametop/stats/summary"
 )
 
 // These warnings say what may have disturbed a group's runs, and what to try.
 
-// outliers go by the average frame time.
+// outliers warns of each run whose average frame time is far from that of the others.
 func outliers(c *compare.Cohort, runs []compare.Entry) (out []string) {
 	const (
-		fewest       = 3
-		leastShare   = 0.03
-		timesScatter = 5
+		fewestRuns   = 3    // of two runs, either may be the odd one
+		leastShare   = 0.03 // of the usual time, since runs of a capped game hardly scatter at all
+		timesScatter = 5    // a few runs give only a rough estimate of their scatter
 	)
-	if len(runs) < fewest {
+	if len(runs) < fewestRuns {
 		return nil
 	}
 	times := coll.Map(c.Subjects(runs), func(s figure.Subject) float64 { return s.Metrics.AvgMs })
 	usual, scatter := compare.MedianAndScatter(times)
+	tolerance := max(leastShare*usual, timesScatter*scatter)
 	for i, ms := range times {
-		off := ms - usual
-		switch {
-		case math.Abs(off) <= max(leastShare*usual, timesScatter*scatter):
-		case off > 0 && cmp.Or(runs[i].Summary.Bench, &sample.Turn{}).Number == 1:
-			out = append(out, fmt.Sprintf("The first run, %s, was slower than the rest: %.1f ms a frame against %.1f. Caches and shaders may have been cold: "+
-				"play the scene once beforehand, or use a longer --warmup.", runs[i].Name, ms, usual))
-		default:
-			out = append(out, fmt.Sprintf("%s is an outlier: %.1f ms a frame, where %.1f is usual. Something else may have used the phone: "+
-				"turn on airplane mode, close other apps, or use more --runs.", runs[i].Name, ms, usual))
+		if math.Abs(ms-usual) <= tolerance {
+			continue
+		}
+		run := runs[i]
+		isFirst := run.Summary.Bench != nil && run.Summary.Bench.Number == 1
+		if isFirst && ms > usual {
+			out = append(out, fmt.Sprintf("The first run, %s, was slower than the rest: %.1f ms a frame against %.1f. "+
+				"Caches and shaders may have been cold: play the scene once beforehand, or use a longer --warmup.",
+				run.Name, ms, usual))
+		} else {
+			out = append(out, fmt.Sprintf("%s is an outlier: %.1f ms a frame, where %.1f is usual. "+
+				"Something else may have used the phone: turn on airplane mode, close other apps, or use more --runs.",
+				run.Name, ms, usual))
 		}
 	}
 	return out
 }
 
-func beganHot(kind Kind, runs []compare.Entry) []string {
-	const hotC, warmerByC = 40, 5
-	startC := func(r compare.Entry) float64 {
-		return *cmp.Or(cmp.Or(r.Summary.Series[series.SkinC], r.Summary.Series[series.BatteryC]).Get(series.Start), new(math.NaN()))
+// startCelsius returns the temperature of the phone's skin, or else of its battery, when a run began.
+// If neither is known it returns NaN, for which every comparison is false.
+func startCelsius(r compare.Entry) float64 {
+	readings := cmp.Or(r.Summary.Series[series.SkinC], r.Summary.Series[series.BatteryC])
+	if celsius := readings.Get(series.Start); celsius != nil {
+		return *celsius
 	}
+	return math.NaN()
+}
+
+// beganHot warns of the runs that began on a hot phone, or on a much warmer one than another run.
+func beganHot(kind Kind, runs []compare.Entry) []string {
+	const (
+		hotC      = 40 // a phone this hot may lower its clocks
+		warmerByC = 5
+	)
 	var hot []string
 	for _, r := range runs {
-		status, celsius := r.Summary.Conditions.ThermalStatus, startC(r)
+		celsius := startCelsius(r)
+		isWarmer := slices.ContainsFunc(runs, func(other compare.Entry) bool { return celsius >= startCelsius(other)+warmerByC })
+		status := r.Summary.Conditions.ThermalStatus
 		switch {
-		case celsius >= hotC || slices.ContainsFunc(runs, func(other compare.Entry) bool { return celsius >= startC(other)+warmerByC }):
+		case celsius >= hotC || isWarmer:
 			hot = append(hot, fmt.Sprintf("%s (%.0f °C)", r.Name, celsius))
 		case status != nil && status.Start > 0:
 			hot = append(hot, fmt.Sprintf("%s (thermal status %s)", r.Name, summary.ThermalName(int(status.Start))))

@@ -5,7 +5,6 @@ import (
 
 	"frametop/stats/compare"
 	"frametop/stats/figure"
-	"frametop/stats/maybe"
 	"frametop/stats/units"
 )
 
@@ -25,7 +24,9 @@ func (h *history) read() Figure {
 	line := Figure{h.field.Name, make([]*float64, len(h.subjects))}
 	for i, runs := range h.subjects {
 		if side := compare.Over(runs, h.field); side != nil {
-			line.Values[i], h.values, h.nights = &side.Median, append(h.values, side.Median), append(h.nights, i)
+			line.Values[i] = &side.Median
+			h.values = append(h.values, side.Median)
+			h.nights = append(h.nights, i)
 		}
 	}
 	return line
@@ -42,7 +43,10 @@ func pool[T compare.Entry | figure.Subject](h *history, byNight [][]T, from, to 
 // matters reports whether the change between two stretches of values is worth telling.
 func (h *history) matters(was, is float64, from, at, to int) bool {
 	const errors = 4 // more than a gate's, since the place was searched for
-	share := maybe.Either(h.field.IsMean, 0.01, 0.05)
+	share := 0.05
+	if h.field.IsMean {
+		share = 0.01
+	}
 	if math.Abs(is-was) < max(share*math.Abs(was), h.field.MinChange) || is == was {
 		return false
 	}
@@ -51,12 +55,14 @@ func (h *history) matters(was, is float64, from, at, to int) bool {
 		return false
 	}
 	if (is-was)*float64(h.field.Worse) < 0 {
-		before, after, was = after, before, is
+		before, after = after, before
+		was = is
 	}
 	return !compare.OnlyTipped(h.field, before, after, was, errors)
 }
 
-// onlyWithRate reports whether a load moved just as far as the frame rate took it. A slower game's idler GPU is no gain, nor a faster one's busier GPU a loss.
+// onlyWithRate reports whether a load moved just as far as the frame rate took it.
+// A slower game's idler GPU is no gain, nor a faster one's busier GPU a loss.
 func onlyWithRate(was, is float64, before, after []figure.Subject) bool {
 	const least = 0.05
 	fps := figure.MustLookup("avg_fps")
@@ -73,7 +79,8 @@ func (h *history) step(was, is float64, from, at, to int) Step {
 		h.whys[night] = nil
 		before, after := pool(h, h.runs, max(from, at-lasting), at), pool(h, h.runs, at, min(to, at+lasting))
 		if len(before) > 0 && len(after) > 0 {
-			if c, err := (compare.Options{Unattended: true}).Compare(before, after); err == nil && c.Direction != 0 {
+			c, err := compare.Options{Unattended: true}.Compare(before, after)
+			if err == nil && c.Movement != compare.Unchanged {
 				h.whys[night] = &c.Headline
 			}
 		}
@@ -92,13 +99,15 @@ func (h *history) search() {
 		shape := bestShape(calm)
 		level := func(from, to int) float64 { return compare.Median(calm[from:to]) }
 		for b := 1; b < len(shape.bounds)-1; b++ {
-			from, at, to := shape.bounds[b-1], shape.bounds[b], shape.bounds[b+1]
+			from, to := shape.bounds[b-1], shape.bounds[b+1]
+			at := shape.bounds[b]
 			was, is := level(from, at), level(at, to)
 			for at < to-1 && math.Abs(h.values[at]-is) > math.Abs(h.values[at]-was) {
 				at++
 			}
 			if h.matters(was, is, from, at, to) {
-				h.Steps, since = append(h.Steps, h.step(was, is, from, at, to)), at
+				h.Steps = append(h.Steps, h.step(was, is, from, at, to))
+				since = at
 			}
 		}
 		if was := level(0, lasting); shape.slope != 0 && h.matters(was, was+shape.slope*float64(n-1), 0, n/2, n) {

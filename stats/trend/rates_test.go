@@ -10,7 +10,6 @@ import (
 
 	"frametop/stats/compare"
 	"frametop/stats/frames"
-	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -53,7 +52,11 @@ func TestTrendErrorRates(t *testing.T) {
 			fps, noise := make([]float64, c.nights), r.NormFloat64()
 			for n := range fps {
 				noise = c.rho*noise + math.Sqrt(1-c.rho*c.rho)*r.NormFloat64()
-				fps[n] = 58 * (1 + c.noise*noise - c.creep*float64(n)/float64(c.nights) - maybe.If(n >= c.from, c.step))
+				share := 1 + c.noise*noise - c.creep*float64(n)/float64(c.nights)
+				if n >= c.from {
+					share -= c.step
+				}
+				fps[n] = 58 * share
 			}
 			if c.found(New(nightsAt(fps...), 0)) {
 				found++

@@ -14,93 +14,141 @@ const (
 	lasting = 3
 	// mostLevels bounds the search in a long history.
 	mostLevels = 12
-	// What a step and a slope must each save, in the units of cost.
-	stepCost, slopeCost = 15, 10
+	// stepCost and slopeCost are added to a shape's cost for each step and for a slope, so that noise earns neither.
+	stepCost  = 15
+	slopeCost = 10
 )
 
-// withoutOddNights is Hampel's filter. It goes by the mean move between nights: the median would be 0 for a figure that flips.
+// withoutOddNights returns a copy of values in which each outlier is replaced by the median of the nights around it.
+// This is Hampel's filter.
 func withoutOddNights(values []float64) []float64 {
-	const window, farOut, moveToSigma = 5, 3, 1.128
-	out, n, sigma := slices.Clone(values), len(values), 0.0
-	for i := 1; i < n; i++ {
-		sigma += math.Abs(values[i]-values[i-1]) / float64(n-1) / moveToSigma
+	const (
+		window        = 5 // nights
+		outlierSigmas = 3
+	)
+	out := slices.Clone(values)
+	if len(values) < window {
+		return out
 	}
-	for i := 0; i < n && n >= window; i++ {
-		from := min(max(i-window/2, 0), n-window)
-		if around := compare.Median(values[from : from+window]); math.Abs(values[i]-around) > farOut*sigma {
-			out[i] = around
+	sigma := nightlySigma(values)
+	for i, value := range values {
+		from := min(max(i-window/2, 0), len(values)-window)
+		median := compare.Median(values[from : from+window])
+		if math.Abs(value-median) > outlierSigmas*sigma {
+			out[i] = median
 		}
 	}
 	return out
 }
 
-// shape is a history as levels with one common slope.
-type shape struct {
-	bounds []int // of the levels, both ends included
-	slope  float64
-	cost   float64
+// nightlySigma estimates the standard deviation of the noise from the mean move between one night and the next.
+// The median move would be 0 for a figure that flips between two values.
+func nightlySigma(values []float64) float64 {
+	const movePerSigma = 1.128 // the mean move in normal noise
+	moves := float64(len(values) - 1)
+	sigma := 0.0
+	for i := 1; i < len(values); i++ {
+		sigma += math.Abs(values[i]-values[i-1]) / moves / movePerSigma
+	}
+	return sigma
 }
 
-// bestShape splits the history wherever that helps most, again and again, and keeps the proposal that costs least.
+// shape models a history as levels with one common slope.
+type shape struct {
+	bounds []int // the index at which each level begins, and then the length of the history
+	slope  float64
+	cost   float64 // lower for a shape that fits better, and for a simpler one
+}
+
+// bestShape splits the history wherever that helps most, again and again, and returns the shape that costs least.
 func bestShape(values []float64) shape {
 	best := shape{cost: math.Inf(1)}
-	for bounds := []int{0, len(values)}; bounds != nil && len(bounds) <= mostLevels+1; bounds = splitOnce(values, bounds) {
+	bounds := []int{0, len(values)}
+	for bounds != nil && len(bounds)-1 <= mostLevels {
 		for _, sloped := range []bool{false, true} {
 			if s := fit(values, bounds, sloped); s.cost < best.cost {
 				best = s
+			}
+		}
+		bounds = splitOnce(values, bounds)
+	}
+	return best
+}
+
+// splitOnce returns bounds with one more, at the place where that lowers the squared error most.
+// It returns nil if no split helps, or if no level is long enough to make two that last.
+func splitOnce(values []float64, bounds []int) []int {
+	var best []int
+	bestGain := 0.0
+	for b := 1; b < len(bounds); b++ {
+		start := bounds[b-1]
+		level := values[start:bounds[b]]
+		mean := mathstats.Mean(level)
+		n := float64(len(level))
+		leftSum := 0.0 // of the deviations from the mean, to the left of the split
+		for left := 1; left <= len(level)-lasting; left++ {
+			leftSum += level[left-1] - mean
+			gain := leftSum * leftSum * n / (float64(left) * (n - float64(left)))
+			if left >= lasting && gain > bestGain {
+				bestGain = gain
+				best = slices.Insert(slices.Clone(bounds), b, start+left)
 			}
 		}
 	}
 	return best
 }
 
-// splitOnce is nil if no level is long enough.
-func splitOnce(values []float64, bounds []int) (out []int) {
-	most := 0.0
+// fit returns the shape with the given levels that fits the values best, by least squares.
+func fit(values []float64, bounds []int, sloped bool) shape {
+	residuals := make([]float64, len(values)) // of each value from the mean of its level
+	offsets := make([]float64, len(values))   // of each night from the middle of its level
 	for b := 1; b < len(bounds); b++ {
-		level := values[bounds[b-1]:bounds[b]]
-		mean, n, sum := mathstats.Mean(level), float64(len(level)), 0.0
-		for i := 1; i <= len(level)-lasting; i++ {
-			sum += level[i-1] - mean
-			if gain := sum * sum * n / (float64(i) * (n - float64(i))); i >= lasting && gain > most {
-				most, out = gain, slices.Insert(slices.Clone(bounds), b, bounds[b-1]+i)
-			}
+		from, to := bounds[b-1], bounds[b]
+		mean := mathstats.Mean(values[from:to])
+		middle := float64(from+to-1) / 2
+		for i := from; i < to; i++ {
+			residuals[i] = values[i] - mean
+			offsets[i] = float64(i) - middle
 		}
 	}
-	return out
+	s := shape{bounds: bounds}
+	if sloped {
+		s.slope = dot(offsets, residuals) / dot(offsets, offsets)
+		s.cost = slopeCost
+		for i := range residuals {
+			residuals[i] -= s.slope * offsets[i]
+		}
+	}
+	// Without a floor under the noise, a figure that never moves would cost the logarithm of 0.
+	const leastNoiseShare = 1e-4
+	noiseFloor := leastNoiseShare * (math.Abs(values[0]) + 1)
+	steps := len(bounds) - 2
+	s.cost += noiseCost(residuals, noiseFloor) + stepCost*float64(steps)
+	return s
 }
 
-// fit takes the noise for AR(1), since a warm week is no step: each night's error counts only as far as the last one's does not foretell it.
-func fit(values []float64, bounds []int, sloped bool) shape {
-	const mostCorrelation, leastNoise = 0.9, 1e-4
-	s, n := shape{bounds: bounds}, float64(len(values))
-	errs, offsets := make([]float64, len(values)), make([]float64, len(values))
-	var xy, xx float64
-	for b := 1; b < len(bounds); b++ {
-		mean := mathstats.Mean(values[bounds[b-1]:bounds[b]])
-		for i := bounds[b-1]; i < bounds[b]; i++ {
-			errs[i], offsets[i] = values[i]-mean, float64(i)-float64(bounds[b-1]+bounds[b]-1)/2
-			xy, xx = xy+offsets[i]*errs[i], xx+offsets[i]*offsets[i]
-		}
+// noiseCost returns the cost of what a shape leaves unexplained. It takes that for autoregressive noise, AR(1):
+// a night's residual counts only as far as the night before does not predict it. That is why a warm week is no step.
+func noiseCost(residuals []float64, noiseFloor float64) float64 {
+	const mostCorrelation = 0.9 // near 1, even a real step would pass for noise
+	lagged := dot(residuals[1:], residuals[:len(residuals)-1])
+	squared := dot(residuals, residuals) + math.SmallestNonzeroFloat64 // never 0
+	correlation := min(max(lagged/squared, 0), mostCorrelation)
+
+	n := float64(len(residuals))
+	sum := (1-correlation*correlation)*residuals[0]*residuals[0] + n*noiseFloor*noiseFloor
+	for i := 1; i < len(residuals); i++ {
+		unpredicted := residuals[i] - correlation*residuals[i-1]
+		sum += unpredicted * unpredicted
 	}
-	if sloped {
-		s.slope, s.cost = xy/xx, slopeCost
+	return n * math.Log(sum)
+}
+
+// dot returns the dot product of two lists of the same length.
+func dot(a, b []float64) float64 {
+	sum := 0.0
+	for i := range a {
+		sum += a[i] * b[i]
 	}
-	var lagged, squared float64
-	for i := range errs {
-		errs[i] -= s.slope * offsets[i]
-		if squared += errs[i] * errs[i]; i > 0 {
-			lagged += errs[i] * errs[i-1]
-		}
-	}
-	rho := min(max(lagged/(squared+math.SmallestNonzeroFloat64), 0), mostCorrelation)
-	// The floor keeps a figure that never moves from costing nothing.
-	floor := leastNoise * (math.Abs(values[0]) + 1)
-	sum := (1-rho*rho)*errs[0]*errs[0] + n*floor*floor
-	for i := 1; i < len(errs); i++ {
-		surprise := errs[i] - rho*errs[i-1]
-		sum += surprise * surprise
-	}
-	s.cost += n*math.Log(sum) + stepCost*float64(len(bounds)-2)
-	return s
+	return sum
 }

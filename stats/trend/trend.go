@@ -109,13 +109,15 @@ func New(nights []Night, targetFPS float64) *Trend {
 		for _, g := range rack.Split(n.Runs) {
 			sound := o.Sound(g.Runs)
 			if first := slices.IndexFunc(g.Runs, func(r compare.Entry) bool { return o.Spoiled(&r.Summary) != "" }); first >= 0 {
-				t.warn("%s, %s: %d of %s left out as spoiled; in the first, %s.", n.Name, g.Kind, len(g.Runs)-len(sound), words.Plural(len(g.Runs), "run"), o.Spoiled(&g.Runs[first].Summary))
+				t.warn("%s, %s: %d of %s left out as spoiled; in the first, %s.",
+					n.Name, g.Kind, len(g.Runs)-len(sound), words.Plural(len(g.Runs), "run"), o.Spoiled(&g.Runs[first].Summary))
 			}
 			if histories[g.Kind] == nil {
 				kinds = append(kinds, g.Kind)
 			}
 			histories[g.Kind] = append(histories[g.Kind], Night{n.Name, g.Runs})
-			t.Game, t.Segment = cmp.Or(g.Runs[0].Summary.Layer.Package, t.Game), cmp.Or(maybe.Value(g.Runs[0].Summary.Part).Segment, t.Segment)
+			t.Game = cmp.Or(g.Runs[0].Summary.Layer.Package, t.Game)
+			t.Segment = cmp.Or(maybe.Value(g.Runs[0].Summary.Part).Segment, t.Segment)
 		}
 	}
 	for _, kind := range kinds {
@@ -180,12 +182,18 @@ func (t *Trend) noteSpoiledNight(phone *Phone, runs []compare.Entry, o compare.O
 	n := len(phone.Points) - 1
 	last := phone.Points[n]
 	step := phone.stepAt("crashes", n, 0, float64(last.Crashes))
-	if i := slices.IndexFunc(runs, func(r compare.Entry) bool { return r.Summary.FirstCrash() != nil }); i >= 0 {
-		step.Why = new(words.Sentence(runs[i].Summary.FirstCrash().String()))
-	} else if last.Runs > 0 || t.Segment != nil && runs[0].Summary.Part != nil && !runs[0].Summary.Unfinished && phone.usuallyBlank() {
+	firstCrashed := slices.IndexFunc(runs, func(r compare.Entry) bool { return r.Summary.FirstCrash() != nil })
+	first := &runs[0].Summary
+	finishedSegment := t.Segment != nil && first.Part != nil && !first.Unfinished
+	switch {
+	case firstCrashed >= 0:
+		step.Why = new(words.Sentence(runs[firstCrashed].Summary.FirstCrash().String()))
+	case last.Runs > 0, finishedSegment && phone.usuallyBlank():
 		return
-	} else {
-		step.Figure, step.To, step.Why = "failures", float64(len(runs)), new(words.Sentence(o.Spoiled(&runs[0].Summary)))
+	default:
+		step.Figure = "failures"
+		step.To = float64(len(runs))
+		step.Why = new(words.Sentence(o.Spoiled(first)))
 	}
 	for i := n - 1; i >= 0 && step.LastGood == nil; i-- {
 		if p := phone.Points[i]; p.Runs > 0 && p.Crashes == 0 {
@@ -212,7 +220,9 @@ func (p *Phone) stepAt(name string, night int, from, to float64) Step {
 }
 
 func (s *Step) follows(p Point) {
-	s.LastGood, s.LastGoodStartedAt, s.LastGoodTags = &p.Name, p.StartedAt, p.Tags
+	s.LastGood = &p.Name
+	s.LastGoodStartedAt = p.StartedAt
+	s.LastGoodTags = p.Tags
 }
 
 func pointOf(n Night) Point {

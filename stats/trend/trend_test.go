@@ -41,6 +41,16 @@ func thirtyNights(r *rand.Rand, slower func(night int) float64) (nights []Night)
 	return nights
 }
 
+// slowerBy returns an argument for thirtyNights, by which the nights from first to last take so many times as long.
+func slowerBy(factor float64, first, last int) func(night int) float64 {
+	return func(night int) float64 {
+		if night >= first && night <= last {
+			return factor
+		}
+		return 1
+	}
+}
+
 func stepsIn(t *Trend, figure string) (at []string) {
 	for _, s := range t.Steps {
 		if s.Figure == figure {
@@ -59,11 +69,12 @@ func TestStepsAndNoise(t *testing.T) {
 		if i%2 == 0 {
 			bad = r.IntN(30)
 		}
-		flat := func(night int) float64 { return maybe.Either[float64](night == bad, 1.3, 1) }
+		flat := slowerBy(1.3, bad, bad)
 		if got := New(thirtyNights(r, flat), 0); len(got.Steps)+len(got.Drifts) > 0 {
 			invented++
 		}
-		got := New(thirtyNights(r, func(night int) float64 { return flat(night) * maybe.Either[float64](night >= from, 1.05, 1) }), 0)
+		step := slowerBy(1.05, from, 29)
+		got := New(thirtyNights(r, func(night int) float64 { return flat(night) * step(night) }), 0)
 		if slices.Equal(stepsIn(got, "avg_ms"), []string{fmt.Sprint("night", from)}) {
 			placed++
 		}
@@ -76,7 +87,7 @@ func TestStepsAndNoise(t *testing.T) {
 
 func TestAStepNamesItsNightAndADriftNone(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	got := New(thirtyNights(r, func(night int) float64 { return maybe.Either[float64](night >= 10 && night < 18, 1.2, 1) }), 0)
+	got := New(thirtyNights(r, slowerBy(1.2, 10, 17)), 0)
 	if at := stepsIn(got, "avg_fps"); !slices.Equal(at, []string{"night10", "night18"}) {
 		t.Fatal(at)
 	}
@@ -87,7 +98,7 @@ func TestAStepNamesItsNightAndADriftNone(t *testing.T) {
 	if len(got.Steps) > 0 || len(got.Drifts) != 2 || got.Drifts[1].To < 1.2*got.Drifts[1].From {
 		t.Errorf("steps %+v, drifts %+v", got.Steps, got.Drifts)
 	}
-	if got := New(thirtyNights(r, func(night int) float64 { return maybe.Either[float64](night >= 28, 1.2, 1) }), 0); len(got.Steps) > 0 {
+	if got := New(thirtyNights(r, slowerBy(1.2, 28, 29)), 0); len(got.Steps) > 0 {
 		t.Errorf("two nights are a step: %+v", got.Steps)
 	}
 }
@@ -113,7 +124,7 @@ func TestAChangeTooSmallToFeelIsNoStep(t *testing.T) {
 		for n := range nights {
 			for _, run := range nights[n].Runs {
 				m := &run.Summary.Exact.Metrics
-				m.AvgMs = 20 * maybe.Either(n >= 15, share, 1)
+				m.AvgMs = 20 * slowerBy(share, 15, 29)(n)
 				m.AvgFPS = 1000 / m.AvgMs
 			}
 		}
@@ -124,7 +135,7 @@ func TestAChangeTooSmallToFeelIsNoStep(t *testing.T) {
 }
 
 func TestAPhoneThatHasStoppedHasNoLastNight(t *testing.T) {
-	nights := inOrder(thirtyNights(rand.New(rand.NewPCG(3, 4)), func(night int) float64 { return maybe.Either[float64](night == 26, 1.3, 1) }))
+	nights := inOrder(thirtyNights(rand.New(rand.NewPCG(3, 4)), slowerBy(1.3, 26, 26)))
 	if got := New(nights[:27], 0); len(got.Latest) == 0 || got.Phones[0].Stopped {
 		t.Fatal("the slow night is not flagged while it is the last")
 	}
@@ -143,7 +154,12 @@ func TestALoadingScreenThatGrowsIsAStep(t *testing.T) {
 	for n, night := range nights {
 		for i := range night.Runs {
 			s := &night.Runs[i].Summary
-			s.Figures, s.Part, s.DurationS = frames.Figures{}, &summary.Excerpt{Segment: new("loading")}, new(maybe.Either[float64](n >= 15, 9, 6))
+			s.Figures = frames.Figures{}
+			s.Part = &summary.Excerpt{Segment: new("loading")}
+			s.DurationS = new(6.0)
+			if n >= 15 {
+				s.DurationS = new(9.0)
+			}
 		}
 	}
 	if got := stepsIn(New(nights, 0), "duration_s"); !slices.Equal(got, []string{"night15"}) {

@@ -41,15 +41,17 @@ func brief(s *summary.Summary) string {
 		say(where+e.Text, 9, 2)
 		lines[first] = fmt.Sprintf("%7s  %s", plain.Lost(e.LostS), lines[first])
 	}
-	if doubts := doubtsSection(s).sentences; len(doubts) > 0 {
-		say(words.Plural(len(doubts), "warning")+": "+doubts[0], 0, 2)
+	if sentences := doubtsSection(s).sentences; len(sentences) > 0 {
+		say(words.Plural(len(sentences), "warning")+": "+sentences[0], 0, 2)
 	}
 	if s.Overview != nil {
 		lines = append(lines, "", "FPS  "+sparkline(s.Overview.FPS, maybe.Value(s.TargetFPS))+"  "+words.At(maybe.Value(s.DurationS)))
 	}
 	if m, basis := s.Best(); m != nil {
 		figures := coll.Map(tiles(s, m, basis), func(t tile) string { return t.Name + " " + t.Value })
-		lines = append(lines, "", plain.Join(figures[:3]...), plain.Join(append(figures[3:], plain.Count(m.FrozenFrames)+" frozen", string(basis))...))
+		const onFirstLine = 3
+		figures = append(figures, plain.Count(m.FrozenFrames)+" frozen", string(basis))
+		lines = append(lines, "", plain.Join(figures[:onFirstLine]...), plain.Join(figures[onFirstLine:]...))
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
@@ -59,7 +61,8 @@ func sparkline(fps []*float64, target float64) string {
 	const widest = 60
 	var out []rune
 	for column := range slices.Chunk(fps, len(fps)/widest+1) {
-		lowest, bar := math.Inf(1), ' '
+		lowest := math.Inf(1)
+		bar := ' '
 		for _, v := range column {
 			if v != nil {
 				lowest = min(lowest, *v)

@@ -21,7 +21,6 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/stats/compare"
-	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/ui/live"
@@ -47,7 +46,11 @@ func simulate(tb testing.TB, scenario string, hz float64, length time.Duration, 
 		return out
 	}
 	clock := &sim.Clock{}
-	r, _ = live.NewMonitor(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock, Screenshots: maybe.If(length == pictured, 5*time.Second)}, sample.Options{Source: sample.FromSimulator}, nil)
+	poll := device.Config{Interval: time.Second / 2, Duration: length, Clock: clock}
+	if length == pictured {
+		poll.Screenshots = 5 * time.Second
+	}
+	r, _ = live.NewMonitor(sim.New(cfg, clock), poll, sample.Options{Source: sample.FromSimulator}, nil)
 	err = r.Measure(tb.Context())
 	run, noResult := r.Report()
 	if err != nil || noResult != nil {

@@ -15,14 +15,16 @@ import (
 func causeSections(s *summary.Summary) []section {
 	c := &s.Causes
 	var missing []string
-	for _, part := range [][2]string{
-		{"Android's blame", c.NotMeasured.Blame}, {"Pipeline", c.NotMeasured.Pipeline},
-		{"Render stages", c.NotMeasured.Stages}, {"Jank stacks", c.NotMeasured.JankStacks}, {"Call stacks", c.NotMeasured.CallStacks},
-	} {
-		if part[1] != "" {
-			missing = append(missing, fmt.Sprintf("%s: %s.", part[0], part[1]))
+	note := func(title, reason string) {
+		if reason != "" {
+			missing = append(missing, fmt.Sprintf("%s: %s.", title, reason))
 		}
 	}
+	note("Android's blame", c.NotMeasured.Blame)
+	note("Pipeline", c.NotMeasured.Pipeline)
+	note("Render stages", c.NotMeasured.Stages)
+	note("Jank stacks", c.NotMeasured.JankStacks)
+	note("Call stacks", c.NotMeasured.CallStacks)
 	out := []section{blameSection(c.Blame), {title: "Causes: pipeline", table: table{rows: plain.PipelineRows(c)}}}
 	out = append(out, stageSections(s.Stages)...)
 	if s.Source.Traits().Live { // each live run lacks the same ones, and its verdict says when a trace would help
@@ -35,7 +37,11 @@ func blameSection(b *summary.Blame) (s section) {
 	if b == nil {
 		return s
 	}
-	s = section{title: "Causes: Android's blame", sentences: []string{plain.BlameSentence(b) + "."}, table: table{head: []string{"Cause", "Frames"}, numeric: 1}}
+	s = section{
+		title:     "Causes: Android's blame",
+		sentences: []string{plain.BlameSentence(b) + "."},
+		table:     table{head: []string{"Cause", "Frames"}, numeric: 1},
+	}
 	for _, c := range b.Causes {
 		if c.Frames > 0 {
 			s.table.add(c.Cause, plain.Count(c.Frames))
@@ -53,7 +59,8 @@ func stageSections(s *render.Stages) []section {
 		table: table{head: []string{"Stage", "P50 ms", "P90 ms", "P99 ms", "Longest", "Blamed"}, numeric: 1},
 	}
 	add := func(name string, p frames.Percentiles, blamed string) {
-		stages.table.add(name, plain.Or("%.2f", p.P50Ms), plain.Or("%.2f", p.P90Ms), plain.Or("%.2f", p.P99Ms), fmt.Sprintf("%.2f", p.MaxMs), blamed)
+		stages.table.add(name, plain.Or("%.2f", p.P50Ms), plain.Or("%.2f", p.P90Ms), plain.Or("%.2f", p.P99Ms),
+			fmt.Sprintf("%.2f", p.MaxMs), blamed)
 	}
 	for _, stage := range s.Stages {
 		add(stage.Name, stage.Percentiles, plain.Count(stage.BlamedFrames))
@@ -69,7 +76,8 @@ func stageSections(s *render.Stages) []section {
 	if len(s.Worst) == 0 {
 		return []section{stages}
 	}
-	return []section{stages, {title: "Causes: worst frames", chart: chart{lines: worstLines(s.Worst), svg: func() string { return worstSVG(s.Worst) }}}}
+	worst := chart{lines: worstLines(s.Worst), svg: func() string { return worstSVG(s.Worst) }}
+	return []section{stages, {title: "Causes: worst frames", chart: worst}}
 }
 
 func worstLines(frames []render.WorstFrame) (out []string) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"frametop/stats/coll"
 	"frametop/stats/compare"
@@ -15,9 +14,16 @@ import (
 )
 
 func resultSection(c *compare.Comparison) section {
-	out := section{title: "Result", class: "verdict" + map[int]string{1: " bad", -1: " good"}[c.Direction], lead: c.Headline}
-	if failed := failures(c.Limits); len(failed) > 0 {
-		out.class, out.sentences = "verdict bad", []string{failedCount(failed)}
+	out := section{title: "Result", class: "verdict", lead: c.Headline}
+	failed := failures(c.Limits)
+	if len(failed) > 0 {
+		out.sentences = []string{failedCount(failed)}
+	}
+	switch {
+	case len(failed) > 0 || c.Movement == compare.Worsened:
+		out.class = "verdict bad"
+	case c.Movement == compare.Improved:
+		out.class = "verdict good"
 	}
 	return out
 }
@@ -29,63 +35,102 @@ func failedCount(failed []gate.Verdict) string {
 	return words.Plural(len(failed), "check") + " failed."
 }
 
-// directionCell asks where there were too few runs for a test.
-func directionCell(moved int, tested bool) string {
-	word := map[int]string{1: "worse", -1: "better"}[moved]
-	if word != "" && !tested {
-		return word + "?"
+// movementCell words a movement. It adds a question mark if there were too few runs for a test.
+func movementCell(m compare.Movement, tested bool) string {
+	if m == compare.Unchanged {
+		return ""
+	}
+	word := "better"
+	if m == compare.Worsened {
+		word = "worse"
+	}
+	if !tested {
+		word += "?"
 	}
 	return word
 }
 
-// changesSection has either the figures that moved, with the averages, or all the others.
-func changesSection(c *compare.Comparison, moved bool) section {
+// isHighlighted reports whether a change is in a comparison's first table: those that moved are, and the averages.
+func isHighlighted(ch compare.Change) bool {
+	f := figure.MustLookup(ch.Figure)
+	isAverage := f.FromFrameTimes && f.IsMean
+	return isAverage || ch.Movement() != compare.Unchanged
+}
+
+// changesSection lists the figures that moved, and the averages.
+func changesSection(c *compare.Comparison) section {
+	shown := coll.Without(c.Changes, func(ch compare.Change) bool { return !isHighlighted(ch) })
 	out := section{
 		title: fmt.Sprintf("Change (%s figures), against a target of %.4g FPS", c.Basis, c.TargetFPS),
-		table: table{head: []string{"Figure", "Change", "Verdict", "Base", "New"}, numeric: 1},
+		table: changesTable(shown),
+		notes: []string{words.Plural(len(c.Changes)-len(shown), "other figure") + " did not move."},
 	}
-	for _, ch := range c.Changes {
-		f := figure.MustLookup(ch.Figure)
-		if moved != (ch.Moved() != 0 || f.FromFrameTimes && f.IsMean) {
-			continue
-		}
-		change := plain.Signed(ch.DeltaPercent, 1, "%")
-		if ch.DeltaPercent == nil || f.Unit == figure.Percent { // from 0.01% to 0.03% is not threefold worse
-			change = plain.Signed(ch.Delta, 2, map[figure.Unit]string{figure.Celsius: " °C"}[f.Unit])
-		}
-		out.table.add(strings.TrimSuffix(f.Title+" ("+string(f.Unit)+")", " ()"), change, directionCell(ch.Moved(), ch.P != nil), spread(ch.Base, 2), spread(ch.New, 2))
-	}
-	if rest := len(c.Changes) - len(out.table.rows); !moved {
-		out.title, out.folded = "Figures that did not move", true
-	} else if out.notes = []string{words.Plural(rest, "other figure") + " did not move."}; len(c.Base)+len(c.New) > 2 {
+	if len(c.Base)+len(c.New) > 2 {
 		out.notes = append(out.notes, spreadNote)
 	}
-	out.table = out.table.withoutEmptyColumn(2)
 	return out
 }
 
-// segmentChangesSection has those that got worse first.
+// unchangedSection lists the figures that changesSection leaves out.
+func unchangedSection(c *compare.Comparison) section {
+	return section{title: "Figures that did not move", folded: true, table: changesTable(coll.Without(c.Changes, isHighlighted))}
+}
+
+func changesTable(changes []compare.Change) table {
+	t := table{head: []string{"Figure", "Change", "Verdict", "Base", "New"}, numeric: 1}
+	for _, ch := range changes {
+		f := figure.MustLookup(ch.Figure)
+		title := f.Title
+		if f.Unit != "" {
+			title += " (" + string(f.Unit) + ")"
+		}
+		t.add(title, deltaCell(ch, f.Unit), movementCell(ch.Movement(), ch.P != nil), spread(ch.Base, 2), spread(ch.New, 2))
+	}
+	return t.withoutEmptyColumn(2)
+}
+
+// deltaCell writes a change as a percentage of the base, unless that would mislead.
+func deltaCell(ch compare.Change, unit figure.Unit) string {
+	switch {
+	case unit == figure.Celsius:
+		return plain.Signed(ch.Delta, 2, " °C")
+	case unit == figure.Percent || ch.DeltaPercent == nil: // from 0.01% to 0.03% is not threefold worse
+		return plain.Signed(ch.Delta, 2, "")
+	}
+	return plain.Signed(ch.DeltaPercent, 1, "%")
+}
+
+// segmentChangesSection lists the segments, those that got worse first.
 func segmentChangesSection(c *compare.Comparison) section {
 	const listed = 40
-	out := section{title: "Segments", table: table{head: []string{"Segment", "Verdict", "FPS", "P99 (ms)", "Longest (ms)", "Length (s)"}, numeric: 2}}
-	for _, worse := range []bool{true, false} {
-		for _, seg := range c.Segments {
-			pair := func(name, format string) string {
-				ch := compare.Find(seg.Changes, name)
-				if ch.Delta == nil {
-					return plain.Unknown
-				}
-				return fmt.Sprintf(format+" to "+format, ch.Base.Median, ch.New.Median)
-			}
-			if moved := seg.Moved(); (moved > 0) == worse && len(out.table.rows) < listed {
-				out.table.add(seg.Name, directionCell(moved, seg.Changes[0].P != nil), pair("avg_fps", "%.1f"), pair("p99_ms", "%.0f"), pair("max_ms", "%.0f"), pair(figure.Length, "%.1f"))
-			}
+	var worse, others []compare.Segment
+	for _, seg := range c.Segments {
+		if seg.Movement() == compare.Worsened {
+			worse = append(worse, seg)
+		} else {
+			others = append(others, seg)
 		}
 	}
-	if rest := len(c.Segments) - listed; rest > 0 {
-		out.notes = []string{fmt.Sprintf("The JSON has %d more.", rest)}
+	out := section{title: "Segments"}
+	segments := slices.Concat(worse, others)
+	if len(segments) > listed {
+		out.notes = []string{fmt.Sprintf("The JSON has %d more.", len(segments)-listed)}
+		segments = segments[:listed]
 	}
-	out.table = out.table.withoutEmptyColumn(1)
+	t := table{head: []string{"Segment", "Verdict", "FPS", "P99 (ms)", "Longest (ms)", "Length (s)"}, numeric: 2}
+	for _, seg := range segments {
+		cell := func(name string, decimals int) string {
+			ch := compare.Find(seg.Changes, name)
+			if ch.Delta == nil {
+				return plain.Unknown
+			}
+			return fmt.Sprintf("%.*f to %.*f", decimals, ch.Base.Median, decimals, ch.New.Median)
+		}
+		tested := compare.Find(seg.Changes, "avg_ms").P != nil
+		t.add(seg.Name, movementCell(seg.Movement(), tested),
+			cell("avg_fps", 1), cell("p99_ms", 0), cell("max_ms", 0), cell(figure.Length, 1))
+	}
+	out.table = t.withoutEmptyColumn(1)
 	return out
 }
 

@@ -22,9 +22,14 @@ func checkupDocument(c *doctor.Checkup) document {
 	s := &c.Summary
 	offers := table{wraps: true}
 	for _, o := range c.Offers {
-		answer := "not known"
-		if o.Works != nil {
-			answer = maybe.Either(*o.Works, "yes", "no")
+		var answer string
+		switch {
+		case o.Works == nil:
+			answer = "not known"
+		case *o.Works:
+			answer = "yes"
+		default:
+			answer = "no"
 		}
 		offers.add(o.What, strings.TrimSuffix(answer+": "+o.Detail, ": "))
 	}
@@ -36,11 +41,8 @@ func checkupDocument(c *doctor.Checkup) document {
 	}
 	reads := table{head: []string{"Read", "Times", "Usual ms", "Longest ms", "kB", "Fault"}, numeric: 1, wraps: true}
 	for _, r := range c.Reads {
-		fault := ""
-		if r.Fault != nil {
-			fault = *r.Fault
-		}
-		reads.add(r.Name, fmt.Sprint(r.Times), fmt.Sprintf("%.1f", r.UsualMs), fmt.Sprintf("%.1f", r.LongestMs), fmt.Sprintf("%.1f", float64(r.Bytes)/1000), fault)
+		reads.add(r.Name, fmt.Sprint(r.Times), fmt.Sprintf("%.1f", r.UsualMs), fmt.Sprintf("%.1f", r.LongestMs),
+			fmt.Sprintf("%.1f", float64(r.Bytes)/1000), maybe.Value(r.Fault))
 	}
 	return document{title: plain.Join("frametop doctor", simulated(s)), sections: []section{
 		checkupResult(c), {title: "Run", table: facts(s)}, {title: "What this phone offers", table: offers}, readings,
@@ -64,7 +66,8 @@ func checkupResult(c *doctor.Checkup) section {
 	}
 	for _, r := range c.Reads {
 		if r.UsualMs > slowMs && (r.Name == "timestats" || r.Name == "latency") {
-			out.sentences = append(out.sentences, fmt.Sprintf("The %s read is slow, so timestamps may be missed. Use a cable, or --histograms-only.", r.Name))
+			advice := fmt.Sprintf("The %s read is slow, so timestamps may be missed. Use a cable, or --histograms-only.", r.Name)
+			out.sentences = append(out.sentences, advice)
 		}
 	}
 	return out

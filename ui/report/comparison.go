@@ -26,65 +26,106 @@ func diagnosisList(s *summary.Summary) string {
 	return strings.Join(coll.Map(s.Diagnosis, func(d summary.Diagnosis) string { return string(d) }), ", ")
 }
 
-func runName(side, number, of int) string {
-	if of == 1 {
-		return sideNames[side]
-	}
-	return fmt.Sprint(sideNames[side], " ", number+1)
+// comparedSide is the base or the new side of a comparison, as its tables and charts need it.
+type comparedSide struct {
+	name    string
+	class   string // of its curves
+	runs    []compare.Entry
+	counted []namedMetrics // the runs that the figures are of
 }
 
-// counted returns the runs that the comparison's figures are of.
-func counted(c *compare.Comparison) (sides [2][]namedMetrics) {
-	for i, all := range [][]compare.Entry{c.Base, c.New} {
-		for _, r := range c.Counted[i] {
-			number := slices.IndexFunc(all, func(other compare.Entry) bool { return other.Name == r.Name })
-			sides[i] = append(sides[i], namedMetrics{runName(i, number, len(all)), figure.InBasis(&r.Summary, c.Basis).Metrics, &r.Summary})
-		}
+// sidesOf returns the base side and then the new side.
+func sidesOf(c *compare.Comparison) []comparedSide {
+	base := comparedSide{name: "base", class: "quiet", runs: c.Base}
+	base.count(c.Counted.Base, c.Basis)
+	next := comparedSide{name: "new", class: "accent", runs: c.New}
+	next.count(c.Counted.New, c.Basis)
+	return []comparedSide{base, next}
+}
+
+func (s *comparedSide) count(runs []compare.Entry, basis frames.Basis) {
+	for _, r := range runs {
+		index := slices.IndexFunc(s.runs, func(other compare.Entry) bool { return other.Name == r.Name })
+		metrics := figure.InBasis(&r.Summary, basis).Metrics
+		s.counted = append(s.counted, namedMetrics{name: s.runName(index), Metrics: metrics, run: &r.Summary})
 	}
-	return sides
+}
+
+// runName returns a name such as "base 2". A side's only run has no number.
+func (s *comparedSide) runName(index int) string {
+	if len(s.runs) == 1 {
+		return s.name
+	}
+	return fmt.Sprint(s.name, " ", index+1)
+}
+
+// countedRuns joins the counted runs of all sides.
+func countedRuns(sides []comparedSide) (all []namedMetrics) {
+	for _, side := range sides {
+		all = append(all, side.counted...)
+	}
+	return all
 }
 
 func comparisonDocument(c *compare.Comparison) document {
-	runs := table{head: []string{"Run", "File", "Label", "Frames", "Missing", "Diagnosis"}}
-	for i, side := range [][]compare.Entry{c.Base, c.New} {
-		for j, r := range side {
-			s := &r.Summary
-			runs.add(runName(i, j, len(side)), r.Name, plain.Or("%s", s.Label), plain.Count(cmp.Or(figure.InBasis(&r.Summary, c.Basis).Metrics, &frames.Metrics{}).Frames),
-				percentOrUnknown(s.MissingPercent), plain.Join(diagnosisList(s), simulated(s)))
-		}
+	d := document{
+		title:    comparisonTitle(&c.Base[0].Summary, &c.New[0].Summary),
+		subtitle: plain.Join("frametop comparison", words.Plural(len(c.Base), "base run"), words.Plural(len(c.New), "new run")),
+		sections: []section{resultSection(c), doubts(coll.Map(c.Warnings, compare.Warning.String)), checksSection(c.Limits)},
 	}
-	base, next, builds := &c.Base[0].Summary, &c.New[0].Summary, ""
+	d.sections = append(d.sections, comparisonDetail(c)...)
+	sides := sidesOf(c)
+	if c.Average().Delta != nil {
+		runs := countedRuns(sides)
+		boxes := chart{lines: boxLines(runs), svg: func() string { return boxesSVG(runs) }}
+		d.sections = append(d.sections, section{title: "Frame times (ms, log scale)", chart: boxes})
+	}
+	d.sections = append(d.sections, section{title: "Runs", table: comparedRunsTable(sides, c.Basis)})
+	return d
+}
+
+func comparisonTitle(base, next *summary.Summary) string {
+	builds := ""
 	if build(base) != build(next) {
 		builds = cmp.Or(build(base), "base") + " against " + cmp.Or(build(next), "new")
 	}
-	d := document{
-		title:    cmp.Or(plain.Join(gameName(next), builds, plain.Or("%s", next.Device.Model), part(next), simulated(next)), "Base against new"),
-		subtitle: plain.Join("frametop comparison", words.Plural(len(c.Base), "base run"), words.Plural(len(c.New), "new run")),
-		sections: []section{
-			resultSection(c), {title: "Missing or doubtful", class: doubtClass, sentences: coll.Map(c.Warnings, compare.Warning.String)}, checksSection(c.Limits),
-		},
+	title := plain.Join(gameName(next), builds, plain.Or("%s", next.Device.Model), part(next), simulated(next))
+	return cmp.Or(title, "Base against new")
+}
+
+// comparedRunsTable lists every run, the spoiled ones too.
+func comparedRunsTable(sides []comparedSide, basis frames.Basis) table {
+	t := table{head: []string{"Run", "File", "Label", "Frames", "Missing", "Diagnosis"}}
+	for _, side := range sides {
+		for i, r := range side.runs {
+			s := &r.Summary
+			count := 0
+			if m := figure.InBasis(s, basis).Metrics; m != nil {
+				count = m.Frames
+			}
+			diagnosis := plain.Join(diagnosisList(s), simulated(s))
+			t.add(side.runName(i), r.Name, plain.Or("%s", s.Label), plain.Count(count), percentOrUnknown(s.MissingPercent), diagnosis)
+		}
 	}
-	d.sections = append(d.sections, comparisonDetail(c)...)
-	if sides := counted(c); c.Changes[0].Delta != nil {
-		boxes := slices.Concat(sides[:]...)
-		d.sections = append(d.sections, section{title: "Frame times (ms, log scale)", chart: chart{lines: boxLines(boxes), svg: func() string { return boxesSVG(boxes) }}})
-	}
-	d.sections = append(d.sections, section{title: "Runs", table: runs})
-	return d
+	return t
 }
 
 // comparisonDetail is empty if a side has no figures.
 func comparisonDetail(c *compare.Comparison) []section {
-	if c.Changes[0].Delta == nil {
+	if c.Average().Delta == nil {
 		return nil
 	}
-	differences, sides := table{head: []string{"", "Base", "New"}}, counted(c)
+	sides := sidesOf(c)
+	differences := table{head: []string{"", "Base", "New"}}
 	for _, d := range c.Differences {
 		differences.add(d.What, cmp.Or(strings.Join(d.Base, ", "), plain.Unknown), cmp.Or(strings.Join(d.New, ", "), plain.Unknown))
 	}
 	return []section{
-		changesSection(c, true), segmentChangesSection(c), costsSection("Threads (CPU ms for each frame)", movedThreads(c)),
-		costsSection("Call stacks that grew (ms in janky frames, each minute)", c.CallStacks), changesSection(c, false),
+		changesSection(c),
+		segmentChangesSection(c),
+		costsSection("Threads (CPU ms for each frame)", movedThreads(c)),
+		costsSection("Call stacks that grew (ms in janky frames, each minute)", c.CallStacks),
+		unchangedSection(c),
 		{title: "What differs", table: differences},
 		{title: "Frame rate", chart: chart{svg: func() string { return ratesSVG(sides, c.TargetFPS) }}},
 		{title: "Share of frames that take longer (log scales)", chart: chart{svg: func() string { return distributionsSVG(sides) }}},

@@ -60,10 +60,12 @@ type csvWriter struct {
 // row leaves errors to Flush, which reports the first.
 func (w csvWriter) row(r csvRow) {
 	stages := append(r.stages, make([]string, w.stageColumns-len(r.stages))...) //nolint:gocritic // r is a copy
-	_ = w.Write(slices.Concat([]string{
+	before := []string{
 		r.kind, r.timeS, r.frameMs, strconv.Itoa(r.frames), r.worstMs, r.band, r.hz, spreadsheetText(r.segment),
 		w.layer, w.label, w.source, spreadsheetText(r.cause), r.costMs,
-	}, stages, []string{string(r.series.Name), r.value, cmp.Or(r.unit, r.series.Unit), spreadsheetText(r.thread), spreadsheetText(r.evidence)}))
+	}
+	after := []string{string(r.series.Name), r.value, cmp.Or(r.unit, r.series.Unit), spreadsheetText(r.thread), spreadsheetText(r.evidence)}
+	_ = w.Write(slices.Concat(before, stages, after))
 }
 
 func runCSV(to io.Writer, run *result.Summarized) error {
@@ -72,7 +74,10 @@ func runCSV(to io.Writer, run *result.Summarized) error {
 		Writer: csv.NewWriter(to), layer: spreadsheetText(*cmp.Or(s.Layer.Name, s.Layer.Package, new(""))),
 		label: spreadsheetText(maybe.Value(s.Label)), source: spreadsheetText(string(s.Source)),
 	}
-	head := []string{"kind", "time_s", "frame_ms", "frames", "worst_ms", "band", "refresh_hz", "segment", "layer", "label", "source", "cause", "cost_ms"}
+	head := []string{
+		"kind", "time_s", "frame_ms", "frames", "worst_ms", "band", "refresh_hz", "segment",
+		"layer", "label", "source", "cause", "cost_ms",
+	}
 	if len(run.Renders) > 0 {
 		w.stageColumns = int(render.NumStages)
 		for stage := range render.NumStages {
@@ -113,7 +118,9 @@ func (w csvWriter) frames(run *result.Summarized) {
 			band: f.Band.String(), hz: optionalNumber(new(units.Hertz(f.Period))),
 		}
 		if f.PollFrames > 0 {
-			r.kind, r.frames, r.worstMs = "poll", f.PollFrames, r.frameMs
+			r.kind = "poll"
+			r.frames = f.PollFrames
+			r.worstMs = r.frameMs
 			r.frameMs = decimal(units.Millis(f.PollTime) / float64(f.PollFrames))
 		}
 		r.segment = maybe.Value(markers.SegmentAt(f.At - segmentGrain - 1)) // a frame that ends at a marker lies before it
@@ -171,24 +178,31 @@ func (w csvWriter) causes(s *summary.Summary) {
 		w.row(csvRow{kind: "jank_type", cause: c.JankType + " / " + c.PresentType, frames: c.Frames})
 	}
 	for _, c := range s.Causes.JankStacks {
-		w.row(csvRow{kind: "jank_stack", cause: strings.Join(c.Stack, stackSeparator), frames: c.Frames, worstMs: decimal(c.WorstMs), costMs: decimal(c.TotalMs),
-			thread: maybe.Value(c.Thread)})
+		w.row(csvRow{
+			kind: "jank_stack", cause: strings.Join(c.Stack, stackSeparator), frames: c.Frames,
+			worstMs: decimal(c.WorstMs), costMs: decimal(c.TotalMs), thread: maybe.Value(c.Thread),
+		})
 	}
 	for _, c := range s.Causes.CallStacks {
-		w.row(csvRow{kind: "call_stack", cause: c.Lead, costMs: decimal(c.TotalMs), thread: c.Thread, evidence: strings.Join(c.Stack, stack.Separator)})
+		w.row(csvRow{
+			kind: "call_stack", cause: c.Lead, costMs: decimal(c.TotalMs),
+			thread: c.Thread, evidence: strings.Join(c.Stack, stack.Separator),
+		})
 	}
 }
 
 func (w csvWriter) episodes(s *summary.Summary) {
 	for _, h := range s.Hitches {
 		w.row(csvRow{
-			kind: "hitch", timeS: decimal(h.AtS), costMs: decimal(h.Ms), segment: maybe.Value(h.Segment), cause: string(h.Cause), thread: maybe.Value(h.Thread), evidence: h.Evidence,
+			kind: "hitch", timeS: decimal(h.AtS), costMs: decimal(h.Ms), segment: maybe.Value(h.Segment),
+			cause: string(h.Cause), thread: maybe.Value(h.Thread), evidence: h.Evidence,
 		})
 	}
 	for _, st := range s.SlowStretches {
 		w.row(csvRow{
-			kind: "stretch", timeS: decimal(st.StartS), costMs: decimal(1000 * st.DurationS), segment: maybe.Value(st.Segment), cause: string(st.Bound),
-			value: optionalNumber(&st.AvgFPS), unit: "FPS", thread: maybe.Value(st.Thread), evidence: st.Evidence,
+			kind: "stretch", timeS: decimal(st.StartS), costMs: decimal(1000 * st.DurationS), segment: maybe.Value(st.Segment),
+			cause: string(st.Bound), value: optionalNumber(&st.AvgFPS), unit: "FPS",
+			thread: maybe.Value(st.Thread), evidence: st.Evidence,
 		})
 	}
 }

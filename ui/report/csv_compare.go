@@ -15,7 +15,9 @@ import (
 	"frametop/stats/trend"
 )
 
-var changeColumns = []string{"figure", "base", "base_min", "base_max", "new", "new_min", "new_max", "delta", "delta_percent", "p", "outcome", "basis"}
+var changeColumns = []string{
+	"figure", "base", "base_min", "base_max", "new", "new_min", "new_max", "delta", "delta_percent", "p", "outcome", "basis",
+}
 
 func sideCells(s *compare.Side) []string {
 	if s == nil {
@@ -25,8 +27,14 @@ func sideCells(s *compare.Side) []string {
 }
 
 func changeRow(ch compare.Change, basis string, more ...string) []string {
-	return slices.Concat([]string{ch.Figure}, sideCells(ch.Base), sideCells(ch.New),
-		coll.Map([]*float64{ch.Delta, ch.DeltaPercent, ch.P}, optionalNumber), []string{string(ch.Outcome), basis}, coll.Map(more, spreadsheetText))
+	return slices.Concat(
+		[]string{ch.Figure},
+		sideCells(ch.Base),
+		sideCells(ch.New),
+		coll.Map([]*float64{ch.Delta, ch.DeltaPercent, ch.P}, optionalNumber),
+		[]string{string(ch.Outcome), basis},
+		coll.Map(more, spreadsheetText),
+	)
 }
 
 // comparisonCSV has no rows for segments: a script may take each figure's name for a key.
@@ -73,7 +81,9 @@ func trendCSV(to io.Writer, t *trend.Trend) error {
 						step = direction(s)
 					}
 				}
-				about := []string{phone.Phone, phone.Variant, p.Name, started, strconv.Itoa(p.Runs), maybe.Value(p.AppVersion), tagList(p.Tags)}
+				about := []string{
+					phone.Phone, phone.Variant, p.Name, started, strconv.Itoa(p.Runs), maybe.Value(p.AppVersion), tagList(p.Tags),
+				}
 				rows = append(rows, append(coll.Map(about, spreadsheetText), figure.Name, optionalNumber(figure.Values[i]), step))
 			}
 		}

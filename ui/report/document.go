@@ -42,11 +42,14 @@ type chart struct {
 type table struct {
 	head    []string // none for a list of names and values
 	rows    [][]string
-	wraps   bool         // the last column holds sentences
-	times   [][2]float64 // for each row, if any: from when to when, in seconds
-	links   []string     // for each row, if any: the page that its first cell leads to
-	numeric int          // columns from this one on are aligned right; 0 for none
+	wraps   bool        // the last column holds sentences
+	times   []timeRange // for each row, if any: its place on the timeline
+	links   []string    // for each row, if any: the page that its first cell leads to
+	numeric int         // columns from this one on are aligned right; 0 for none
 }
+
+// timeRange is in seconds since the run began.
+type timeRange struct{ FromS, ToS float64 }
 
 func (t *table) add(cells ...string) { t.rows = append(t.rows, cells) }
 
@@ -132,7 +135,8 @@ func (t *table) linesWithin(width int) (out []string) {
 		last := len(cells) - 1
 		lead := ansi.StringWidth(strings.Join(cells[:last], "  ")) + 2
 		if t.wraps && width-lead >= 24 {
-			cells[last] = strings.ReplaceAll(plain.Wrap(strings.TrimRight(cells[last], " "), width-lead), "\n", "\n"+strings.Repeat(" ", lead))
+			wrapped := plain.Wrap(strings.TrimRight(cells[last], " "), width-lead)
+			cells[last] = strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", lead))
 		}
 		out = append(out, strings.Split(strings.TrimRight(strings.Join(cells, "  "), " "), "\n")...)
 	}
@@ -197,8 +201,9 @@ func (d document) markdown() string {
 
 func (t *table) markdown() string {
 	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
-	head, rule := make([]string, len(t.rows[0])), make([]string, len(t.rows[0]))
+	head := make([]string, len(t.rows[0]))
 	copy(head, t.head)
+	rule := make([]string, len(head))
 	for i := range rule {
 		rule[i] = "---"
 		if t.right(i) {

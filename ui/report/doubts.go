@@ -14,16 +14,20 @@ import (
 	"frametop/ui/plain"
 )
 
-const doubtClass = "doubt"
+// doubts returns the section for what a reader must know before trusting the figures.
+func doubts(sentences []string) section {
+	return section{title: "Missing or doubtful", class: "doubt", sentences: sentences}
+}
 
 // doubtsSection leads every report: what is missing, and what else a reader must know before trusting the figures.
 func doubtsSection(s *summary.Summary) section {
 	const listed = 10
-	out := section{title: "Missing or doubtful", class: doubtClass, sentences: slices.Concat(coll.Map(s.Failures, words.Sentence), missingSentence(s), exitSentences(s), warnings(s))}
+	out := doubts(slices.Concat(coll.Map(s.Failures, words.Sentence), missingSentence(s), exitSentences(s), warnings(s)))
 	all := interruptions(s)
 	slices.SortStableFunc(all, func(a, b summary.Missing) int { return cmp.Compare(b.DurationS, a.DurationS) })
 	if len(all) > listed {
-		all, out.notes = all[:listed], []string{fmt.Sprintf("The JSON summary lists %d shorter ones.", len(all)-listed)}
+		out.notes = []string{fmt.Sprintf("The JSON summary lists %d shorter ones.", len(all)-listed)}
+		all = all[:listed]
 	}
 	slices.SortStableFunc(all, func(a, b summary.Missing) int { return cmp.Compare(a.StartS, b.StartS) })
 	for _, m := range all {
@@ -45,7 +49,9 @@ func missingSentence(s *summary.Summary) []string {
 func interruptions(s *summary.Summary) []summary.Missing {
 	out := slices.Clone(s.Missing)
 	for _, g := range s.Gaps {
-		next, _ := slices.BinarySearchFunc(s.Missing, g.StartS, func(m summary.Missing, at float64) int { return cmp.Compare(m.StartS+m.DurationS, at) })
+		next, _ := slices.BinarySearchFunc(s.Missing, g.StartS, func(m summary.Missing, at float64) int {
+			return cmp.Compare(m.StartS+m.DurationS, at)
+		})
 		if next == len(s.Missing) || s.Missing[next].StartS >= g.StartS+g.DurationS {
 			out = append(out, summary.Missing{Period: g.Period, Kind: summary.MissingGap, Cause: g.Cause + "; no frame was lost"})
 		}

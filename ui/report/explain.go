@@ -22,29 +22,42 @@ func (t table) withoutEmptyColumn(i int) table {
 		t.numeric--
 	}
 	t.wraps = t.wraps && i < len(t.head)-1
-	t.head, t.rows = drop(t.head), coll.Map(t.rows, drop)
+	t.head = drop(t.head)
+	t.rows = coll.Map(t.rows, drop)
 	return t
 }
 
-// hitchesSection leaves out those that the verdict has told in full.
+// toldInVerdict reports whether the verdict lists an episode that is just this hitch, with its cause.
+func toldInVerdict(s *summary.Summary, h cause.Hitch) bool {
+	if h.Cause == cause.Unknown {
+		return false
+	}
+	return slices.ContainsFunc(listedEpisodes(s), func(e summary.Episode) bool {
+		isOneHitch := e.Count == 1 && e.Kind != summary.SlowEpisode
+		sameStart := e.StartS != nil && *e.StartS == h.AtS
+		return isOneHitch && sameStart && maybe.Value(e.Cause) == h.Cause
+	})
+}
+
+// hitchesSection lists the longest hitches, without those that the verdict has told in full.
 func hitchesSection(s *summary.Summary) section {
 	const listed = 10
-	hitches := coll.Without(s.Hitches, func(h cause.Hitch) bool {
-		return h.Cause != cause.Unknown && slices.ContainsFunc(listedEpisodes(s), func(e summary.Episode) bool {
-			return e.Count == 1 && e.Kind != summary.SlowEpisode && maybe.Value(e.Cause) == h.Cause && e.StartS != nil && *e.StartS == h.AtS
-		})
-	})
-	out, t := section{title: "Worst hitches"}, table{head: []string{"At", "Length", "Segment", "Cause"}, wraps: true}
+	hitches := coll.Without(s.Hitches, func(h cause.Hitch) bool { return toldInVerdict(s, h) })
+	out := section{title: "Worst hitches"}
+	t := table{head: []string{"At", "Length", "Segment", "Cause"}, wraps: true}
 	if len(hitches) < len(s.Hitches) {
 		out.title = "Worst of the other hitches"
 	}
 	for _, h := range hitches[:min(len(hitches), listed)] {
 		why := h.Why()
 		if h.TooShort {
-			why, out.notes = "Not known.", []string{"Where the threads were not sampled, a hitch under 100 ms has no cause; frametop trace can show what ran."}
+			why = "Not known."
+			out.notes = []string{
+				"Where the threads were not sampled, a hitch under 100 ms has no cause; frametop trace can show what ran.",
+			}
 		}
 		t.add(plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), maybe.Value(h.Segment), why)
-		t.times = append(t.times, [2]float64{h.AtS, h.AtS + h.Ms/1000})
+		t.times = append(t.times, timeRange{FromS: h.AtS, ToS: h.AtS + h.Ms/1000})
 	}
 	out.table = t.withoutEmptyColumn(2)
 	return out
@@ -60,9 +73,14 @@ func threadsSection(s *summary.Summary) section {
 	return section{title: "Busiest threads (100% is one core)", table: t}
 }
 
-// exitSentences leave the crashes to the verdict.
-func exitSentences(s *summary.Summary) []string {
-	return coll.Map(coll.Without(s.Exits, func(e summary.Exit) bool { return e.Reason.IsCrash() }), func(e summary.Exit) string { return words.Sentence(e.String()) })
+// exitSentences tells of each time that the game ended. It leaves the crashes to the verdict.
+func exitSentences(s *summary.Summary) (out []string) {
+	for _, e := range s.Exits {
+		if !e.Reason.IsCrash() {
+			out = append(out, words.Sentence(e.String()))
+		}
+	}
+	return out
 }
 
 // backtraceSections keep what the phone's crash buffer will have lost by the morning.

@@ -74,11 +74,15 @@ func FormatNamed(name string) (Format, error) {
 
 // FormatOf goes by a file's extension.
 func FormatOf(path string) (Format, error) {
-	if i := slices.IndexFunc(formats, func(f format) bool { return slices.Contains(f.extensions, strings.ToLower(filepath.Ext(path))) }); i >= 0 {
-		return formats[i].Format, nil
+	extension := strings.ToLower(filepath.Ext(path))
+	for _, f := range formats {
+		if slices.Contains(f.extensions, extension) {
+			return f.Format, nil
+		}
 	}
 	usual := coll.Map(formats, func(f format) string { return f.extensions[0] })
-	return "", fmt.Errorf("cannot tell the format of %q; end it in %s or %s", path, strings.Join(usual[:len(usual)-1], ", "), usual[len(usual)-1])
+	last := len(usual) - 1
+	return "", fmt.Errorf("cannot tell the format of %q; end it in %s or %s", path, strings.Join(usual[:last], ", "), usual[last])
 }
 
 // Report is something that can be written in any format. The zero value has only its JUnit form.
@@ -122,14 +126,16 @@ func (r Report) Write(to io.Writer, f Format) error {
 func reportOn[T any](data *T, compose func(*T) document, csv func(io.Writer, *T) error) Report {
 	return Report{
 		document: func() document { return compose(data) },
-		json:     func(w io.Writer) error { return WriteJSON(w, data) }, csv: func(w io.Writer) error { return csv(w, data) },
+		json:     func(w io.Writer) error { return WriteJSON(w, data) },
+		csv:      func(w io.Writer) error { return csv(w, data) },
 	}
 }
 
 // OfRun is the report on one run.
 func OfRun(run *result.Summarized) Report {
 	r := reportOn(run, runDocument, runCSV)
-	r.run, r.json = run, func(w io.Writer) error { return WriteJSON(w, &run.Summary) }
+	r.run = run
+	r.json = func(w io.Writer) error { return WriteJSON(w, &run.Summary) }
 	return r
 }
 

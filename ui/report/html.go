@@ -48,7 +48,7 @@ type htmlSection struct {
 
 type htmlRow struct {
 	Cells []htmlCell
-	Times *[2]float64 // its place on the timeline
+	Times *timeRange // its place on the timeline
 }
 
 type htmlCell struct{ Text, Class, Link string }
@@ -83,8 +83,15 @@ func (d document) html(w io.Writer) error {
 	}
 	for _, s := range d.sections {
 		h := htmlSection{
-			Title: plain.Safe(s.title), Class: s.class, Folded: s.folded, Zooms: s.chart.data != nil, Lead: plain.Safe(s.lead), Tiles: s.tiles, Sentences: coll.Map(s.sentences, plain.Safe),
-			Notes: coll.Map(s.notes, plain.Safe), Head: s.table.htmlCells(s.table.head),
+			Title:     plain.Safe(s.title),
+			Class:     s.class,
+			Folded:    s.folded,
+			Zooms:     s.chart.data != nil,
+			Lead:      plain.Safe(s.lead),
+			Tiles:     s.tiles,
+			Sentences: coll.Map(s.sentences, plain.Safe),
+			Notes:     coll.Map(s.notes, plain.Safe),
+			Head:      s.table.htmlCells(s.table.head),
 		}
 		if s.chart.svg != nil {
 			h.SVG = template.HTML(s.chart.svg())

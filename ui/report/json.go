@@ -15,7 +15,8 @@ func joinLists(data []byte) []byte {
 	out := make([]byte, 0, len(data))
 	for {
 		before, rest, found := bytes.Cut(data, []byte("[\n"))
-		out, data = append(out, before...), rest
+		out = append(out, before...)
+		data = rest
 		if !found {
 			return out
 		}

@@ -47,14 +47,16 @@ func writeJUnit(w io.Writer, verdicts []gate.Verdict, failed error) error {
 		if v.Passed {
 			c.Output = plain.Safe(v.Detail)
 		} else {
-			c.Failure = &junitFault{plain.Safe(v.Detail), plain.Safe(VerdictLine(v))}
+			c.Failure = &junitFault{Message: plain.Safe(v.Detail), Text: plain.Safe(VerdictLine(v))}
 			suite.Failures++
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
 	if failed != nil {
 		text := plain.Safe(failed.Error())
-		suite.Cases, suite.Errors = append(suite.Cases, junitCase{Name: "measured and saved", Class: suite.Name, Error: &junitFault{text, text}}), 1
+		fault := &junitFault{Message: text, Text: text}
+		suite.Cases = append(suite.Cases, junitCase{Name: "measured and saved", Class: suite.Name, Error: fault})
+		suite.Errors = 1
 	}
 	suite.Tests = len(suite.Cases)
 	file.junitCounts = suite.junitCounts

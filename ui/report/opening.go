@@ -57,27 +57,46 @@ func runSubtitle(s *summary.Summary) string {
 	if s.DurationS != nil {
 		length = plain.Span(units.FromSeconds(*s.DurationS))
 	}
-	return plain.Join("frametop summary", started, length, plain.Or("Android %s", s.Device.Android), plain.Or("%.0f Hz", s.Device.RefreshHz))
+	android := plain.Or("Android %s", s.Device.Android)
+	return plain.Join("frametop summary", started, length, android, plain.Or("%.0f Hz", s.Device.RefreshHz))
 }
 
 func tiles(s *summary.Summary, m *frames.Metrics, basis frames.Basis) []tile {
 	class := func(shade plot.Shade) string { return shadeClass(plot.FigureShade(s, shade)) }
 	percentile := func(name string, fps, ms *float64) tile {
 		if ms == nil {
-			return tile{name, plain.Unknown, "too few frames", shadeClass(plot.Unjudged)}
+			return tile{Name: name, Value: plain.Unknown, Detail: "too few frames", Class: shadeClass(plot.Unjudged)}
 		}
-		return tile{name, plain.Or("%.1f FPS", fps), plain.FrameTime(ms, basis, 1), class(plot.TimeShade(s, m, *ms))}
+		return tile{
+			Name:   name,
+			Value:  plain.Or("%.1f FPS", fps),
+			Detail: plain.FrameTime(ms, basis, 1),
+			Class:  class(plot.TimeShade(s, m, *ms)),
+		}
 	}
-	slow := tile{"Slow at 20 FPS", plain.Percent(m.Slow20Percent), "ok; the limit is 25%", class(plot.Shade(frames.OnPace))}
+	average := tile{
+		Name:   "Average",
+		Value:  fmt.Sprintf("%.1f FPS", m.AvgFPS),
+		Detail: fmt.Sprintf("%.1f ms", m.AvgMs),
+		Class:  class(plot.TimeShade(s, m, m.AvgMs)),
+	}
+	jank := tile{
+		Name:   "Jank",
+		Value:  plain.Percent(m.JankyPercent),
+		Detail: plain.Frames(m.JankyFrames),
+		Class:  class(plot.Shade(m.JankBand())),
+	}
+	slow := tile{
+		Name:   "Slow at 20 FPS",
+		Value:  plain.Percent(m.Slow20Percent),
+		Detail: "ok; the limit is 25%",
+		Class:  class(plot.Shade(frames.OnPace)),
+	}
 	if m.SlowSession20FPS {
-		slow.Detail, slow.Class = "a slow session", bandClass(frames.Slow20)
+		slow.Detail = "a slow session"
+		slow.Class = bandClass(frames.Slow20)
 	}
-	return []tile{
-		{"Average", fmt.Sprintf("%.1f FPS", m.AvgFPS), fmt.Sprintf("%.1f ms", m.AvgMs), class(plot.TimeShade(s, m, m.AvgMs))},
-		percentile("P90", m.P90FPS, m.P90Ms), percentile("P99", m.P99FPS, m.P99Ms),
-		{"Jank", plain.Percent(m.JankyPercent), plain.Frames(m.JankyFrames), class(plot.Shade(m.JankBand()))},
-		slow,
-	}
+	return []tile{average, percentile("P90", m.P90FPS, m.P90Ms), percentile("P99", m.P99FPS, m.P99Ms), jank, slow}
 }
 
 var gradeClasses = map[summary.Grade]string{summary.Good: " good", summary.NeedsWork: " bad"}
@@ -90,7 +109,8 @@ func listedEpisodes(s *summary.Summary) []summary.Episode {
 }
 
 func verdictSection(s *summary.Summary) section {
-	v, listed := maybe.Value(s.Verdict), listedEpisodes(s)
+	v := maybe.Value(s.Verdict)
+	listed := listedEpisodes(s)
 	out := section{title: "Verdict", class: "verdict" + gradeClasses[v.Grade], lead: v.Headline, table: episodesTable(listed)}
 	if rest := len(v.Episodes) - len(listed); rest > 0 {
 		out.notes = []string{fmt.Sprintf("The JSON summary has %d more.", rest)}
@@ -106,7 +126,8 @@ func episodesTable(all []summary.Episode) table {
 			at = words.At(*e.StartS)
 		}
 		t.add(plain.Lost(e.LostS), at, maybe.Value(e.Segment), e.Text)
-		t.times = append(t.times, [2]float64{maybe.Value(e.StartS), maybe.Value(e.StartS) + maybe.Value(e.DurationS)})
+		from := maybe.Value(e.StartS)
+		t.times = append(t.times, timeRange{FromS: from, ToS: from + maybe.Value(e.DurationS)})
 	}
 	return t.withoutEmptyColumn(2).withoutEmptyColumn(1).withoutEmptyColumn(0)
 }

@@ -17,51 +17,59 @@ import (
 )
 
 func rackDocument(r *rack.Result, pages map[string]string) document {
-	var phones []string
-	var first *summary.Summary
+	first := r.Rows[0].Runs[0].Summary
+	phones := map[string]bool{}
 	for _, row := range r.Rows {
-		phones, first = append(phones, row.Phone), cmp.Or(first, row.Runs[0].Summary)
+		phones[row.Phone] = true
 	}
-	_, all := r.Spoiled()
-	d := document{
+	_, runs := r.Spoiled()
+	return document{
 		title:    cmp.Or(plain.Join(gameName(first), tagList(first.Tags), part(first), simulated(first)), "Benchmark"),
-		subtitle: plain.Join("frametop benchmark", words.Plural(len(slices.Compact(slices.Sorted(slices.Values(phones)))), "phone"), words.Plural(all, "run")),
-		sections: slices.Concat([]section{rackResult(r), checksSection(r.Limits), rackDoubts(r)}, variantSections(r), []section{phonesSection(r)}),
+		subtitle: plain.Join("frametop benchmark", words.Plural(len(phones), "phone"), words.Plural(runs, "run")),
+		sections: slices.Concat(
+			[]section{rackResult(r), checksSection(r.Limits), rackDoubts(r)},
+			variantSections(r),
+			[]section{phonesSection(r)},
+			rowSections(r),
+			[]section{rackRuns(r, pages)},
+		),
 	}
+}
+
+// rowSections gives the detail of each row. A note that several rows share is given only once.
+func rowSections(r *rack.Result) (out []section) {
+	// With many rows, each keeps only its first tables, and a page shows them on demand.
+	const tablesKept = 2
+	manyRows := len(r.Rows) > 2
 	said := map[string]bool{spreadNote: true}
 	for _, row := range r.Rows {
 		var detail []section
 		if row.Comparison != nil {
 			detail = comparisonDetail(row.Comparison)
-		} else if !isBase(r, row) {
+		} else if !r.IsBase(row.Kind) {
 			detail = []section{rowSegments(row)}
 		}
-		for i, s := range detail {
+		if manyRows {
+			detail = detail[:min(len(detail), tablesKept)]
+		}
+		for _, s := range detail {
 			s.title = row.String() + ": " + s.title
-			if len(r.Rows) > 2 { // with many, each keeps its two tables, and shows them on demand
-				if s.folded = true; i > 1 {
-					break
-				}
-			}
+			s.folded = s.folded || manyRows
 			s.notes = slices.DeleteFunc(s.notes, func(note string) bool { return said[note] })
 			for _, note := range s.notes {
 				said[note] = true
 			}
-			d.sections = append(d.sections, s)
+			out = append(out, s)
 		}
 	}
-	d.sections = append(d.sections, rackRuns(r, pages))
-	return d
-}
-
-func isBase(r *rack.Result, row rack.Row) bool {
-	return slices.ContainsFunc(r.Rows, func(other rack.Row) bool { return other.Base != nil && *other.Base == row.Kind })
+	return out
 }
 
 // rackDoubts tells once what several runs or phones say alike.
 func rackDoubts(r *rack.Result) section {
 	var texts []string
-	places, listed := map[string][]string{}, map[string]bool{}
+	places := map[string][]string{} // by text
+	listed := map[string]bool{}     // by the name of a run
 	for _, row := range r.Rows {
 		for _, run := range row.Runs {
 			listed[run.Name] = true
@@ -83,23 +91,25 @@ func rackDoubts(r *rack.Result) section {
 				note(run.Name, w)
 			}
 		}
-		for _, w := range cmp.Or(row.Comparison, &compare.Comparison{}).Warnings {
+		if row.Comparison == nil {
+			continue
+		}
+		for _, w := range row.Comparison.Warnings {
 			if !listed[w.Run] { // such a run has a line of its own
 				note(cmp.Or(w.Run, row.String()), w.Remark())
 			}
 		}
 	}
-	out := section{title: "Missing or doubtful", class: doubtClass}
+	var sentences []string
 	for _, text := range texts {
 		const named = 3
 		where := strings.Join(places[text], ", ")
 		if n := len(places[text]); n > named {
 			where = fmt.Sprintf("%s and %d more", places[text][0], n-1)
 		}
-		out.sentences = append(out.sentences, where+": "+text)
+		sentences = append(sentences, where+": "+text)
 	}
-	out.sentences = append(out.sentences, r.Warnings...)
-	return out
+	return doubts(append(sentences, r.Warnings...))
 }
 
 func failures(verdicts []gate.Verdict) []gate.Verdict {
@@ -107,38 +117,52 @@ func failures(verdicts []gate.Verdict) []gate.Verdict {
 }
 
 func rackResult(r *rack.Result) section {
-	out := section{title: "Result", class: "verdict"}
-	var leads []string
+	out := section{title: "Result", class: "verdict", sentences: rowSentences(r)}
+	var faults []string
 	if spoiled, all := r.Spoiled(); spoiled > 0 {
-		leads, out.class = append(leads, fmt.Sprintf("%d of %s spoiled.", spoiled, words.Plural(all, "run"))), "verdict bad"
+		faults = append(faults, fmt.Sprintf("%d of %s spoiled.", spoiled, words.Plural(all, "run")))
 	}
-	switch failed := failures(r.Limits); {
-	case len(failed) > 0:
-		leads, out.class = append(leads, failedCount(failed)), "verdict bad"
-	case len(r.Limits) > 0 && leads == nil:
-		leads, out.class = []string{"Every check passed."}, "verdict good"
+	if failed := failures(r.Limits); len(failed) > 0 {
+		faults = append(faults, failedCount(failed))
 	}
-	out.lead = strings.Join(leads, " ")
-	var passed, unchanged []string
+	switch {
+	case len(faults) > 0:
+		out.lead = strings.Join(faults, " ")
+		out.class = "verdict bad"
+	case len(r.Limits) > 0:
+		out.lead = "Every check passed."
+		out.class = "verdict good"
+	}
+	return out
+}
+
+// rowSentences sums up each row, those with a fault first. Among many rows, the unchanged ones share a sentence.
+func rowSentences(r *rack.Result) []string {
+	nameTheCheck := len(r.Rows) > 2
+	joinUnchanged := len(r.Rows) > 4
+	var faulty, passed, unchanged []string
 	for _, row := range r.Rows {
 		text := rowSentence(r, row)
+		// The checks of a base may be missing from the result, and then do not count.
 		failed := slices.DeleteFunc(failures(row.Checks), func(v gate.Verdict) bool { return !slices.Contains(r.Limits, v) })
 		switch {
-		case len(failed) > 0 && len(r.Rows) > 2:
-			out.sentences = append(out.sentences, fmt.Sprintf("%s Not met: %s.", cmp.Or(text, row.String()+":"), failed[0].Condition))
+		case len(failed) > 0 && nameTheCheck:
+			faulty = append(faulty, fmt.Sprintf("%s Not met: %s.", cmp.Or(text, row.String()+":"), failed[0].Condition))
 		case text == "":
+			continue
 		case len(failed) > 0 || row.Spoiled() > 0:
-			out.sentences = append(out.sentences, text)
-		case row.Comparison != nil && row.Comparison.Direction == 0 && len(r.Rows) > 4:
+			faulty = append(faulty, text)
+		case joinUnchanged && row.Comparison != nil && row.Comparison.Movement == compare.Unchanged:
 			unchanged = append(unchanged, row.String())
 		default:
 			passed = append(passed, text)
 		}
 	}
-	if out.sentences = append(out.sentences, passed...); unchanged != nil {
-		out.sentences = append(out.sentences, "No change was found on "+strings.Join(unchanged, ", ")+".")
+	sentences := slices.Concat(faulty, passed)
+	if len(unchanged) > 0 {
+		sentences = append(sentences, "No change was found on "+strings.Join(unchanged, ", ")+".")
 	}
-	return out
+	return sentences
 }
 
 // middleRun is the sound run with the median rate, or the slower of two. It is nil if there is none.
@@ -194,7 +218,8 @@ func phonesSection(r *rack.Result) section {
 		if spoiled := row.Spoiled(); spoiled > 0 {
 			runs = fmt.Sprintf("%d of %s", len(row.Runs)-spoiled, runs)
 		}
-		t.add(slices.Concat([]string{row.Phone, row.Model, row.Variant, runs}, figureCells(row.Figures), []string{spread(row.Figures["launch_ms"], 0)})...)
+		launch := spread(row.Figures["launch_ms"], 0)
+		t.add(slices.Concat([]string{row.Phone, row.Model, row.Variant, runs}, figureCells(row.Figures), []string{launch})...)
 	}
 	return section{title: "Phones", table: t.withoutEmptyColumn(2), notes: []string{spreadNote}}
 }
@@ -211,10 +236,12 @@ func rackRuns(r *rack.Result, pages map[string]string) section {
 	t := table{head: []string{"File", "Frames", "FPS", "Diagnosis"}, numeric: 1, wraps: true}
 	for _, row := range r.Rows {
 		for _, run := range row.Runs {
-			frames, fps, diagnosis := plain.Unknown, plain.Unknown, diagnosisList(run.Summary)
+			frames, fps := plain.Unknown, plain.Unknown
 			if m, _ := run.Summary.Best(); m != nil {
-				frames, fps = plain.Count(m.Frames), fmt.Sprintf("%.1f", m.AvgFPS)
+				frames = plain.Count(m.Frames)
+				fps = fmt.Sprintf("%.1f", m.AvgFPS)
 			}
+			diagnosis := diagnosisList(run.Summary)
 			if run.Spoiled != nil {
 				diagnosis = "spoiled: " + *run.Spoiled
 			}
@@ -225,7 +252,7 @@ func rackRuns(r *rack.Result, pages map[string]string) section {
 	return section{title: "Runs", table: t}
 }
 
-// rowSentence is empty for a base.
+// rowSentence sums up one row. It returns "" for a base that has figures.
 func rowSentence(r *rack.Result, row rack.Row) string {
 	name := row.String()
 	if row.Model != row.Phone {
@@ -234,10 +261,12 @@ func rowSentence(r *rack.Result, row rack.Row) string {
 	if c := row.Comparison; c != nil {
 		return fmt.Sprintf("%s against %s: %s", name, cmp.Or(row.Base.Variant, "the base"), c.Headline)
 	}
-	if run := middleRun(row); run != nil && !isBase(r, row) {
-		return fmt.Sprintf("%s, in its middle run: %s", name, verdictSentence(run))
-	} else if run == nil {
+	run := middleRun(row)
+	switch {
+	case run == nil:
 		return name + ": " + words.Sentence(*row.Runs[0].Spoiled)
+	case r.IsBase(row.Kind):
+		return ""
 	}
-	return ""
+	return fmt.Sprintf("%s, in its middle run: %s", name, verdictSentence(run))
 }

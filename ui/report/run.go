@@ -11,7 +11,6 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
-	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/series"
@@ -36,12 +35,16 @@ func runDocument(run *result.Summarized) document {
 	}
 	d.sections = append(d.sections, hitchesSection(s), callStacksSection(&s.Causes), segmentsSection(s), soakSection(s), minutesSection(s))
 	if m != nil {
-		d.sections = append(d.sections, figuresSection(s),
-			section{title: "Histogram (log scale)", chart: chart{lines: histogramLines(m), svg: func() string { return histogramSVG(m) }}},
-			section{title: "Distribution", chart: chart{svg: func() string { return boxesSVG([]namedMetrics{{string(basis), m, s}}) }}},
+		histogram := chart{lines: histogramLines(m), svg: func() string { return histogramSVG(m) }}
+		boxes := chart{svg: func() string { return boxesSVG([]namedMetrics{{name: string(basis), Metrics: m, run: s}}) }}
+		d.sections = append(d.sections,
+			figuresSection(s),
+			section{title: "Histogram (log scale)", chart: histogram},
+			section{title: "Distribution", chart: boxes},
 		)
 	}
-	d.sections = append(append(d.sections, displaySection(s.Display)), causeSections(s)...)
+	d.sections = append(d.sections, displaySection(s.Display))
+	d.sections = append(d.sections, causeSections(s)...)
 	d.sections = append(d.sections, threadsSection(s), readingsSection(s), section{title: "Run", table: facts(s)}, conditionsSection(s))
 	return d
 }
@@ -63,7 +66,8 @@ func simulated(s *summary.Summary) string {
 }
 
 func phone(d summary.Device) string {
-	return plain.Join(plain.Or("%s", d.Model), plain.Or("%s", d.Serial), plain.Or("%s", d.SoC), plain.Or("Android %s", d.Android), plain.Or("%s", d.Resolution), plain.Or("%.0f Hz", d.RefreshHz))
+	return plain.Join(plain.Or("%s", d.Model), plain.Or("%s", d.Serial), plain.Or("%s", d.SoC),
+		plain.Or("Android %s", d.Android), plain.Or("%s", d.Resolution), plain.Or("%.0f Hz", d.RefreshHz))
 }
 
 func facts(s *summary.Summary) (t table) {
@@ -83,7 +87,8 @@ func facts(s *summary.Summary) (t table) {
 	if s.StartedAt != nil {
 		started = s.StartedAt.Format(time.DateTime)
 	}
-	t.addKnown("Run", plain.Join(started, plain.Or("%.1f s", s.DurationS), plain.Or("target %.4g FPS", s.TargetFPS), "source: "+string(s.Source)))
+	t.addKnown("Run", plain.Join(started, plain.Or("%.1f s", s.DurationS), plain.Or("target %.4g FPS", s.TargetFPS),
+		"source: "+string(s.Source)))
 	if r := s.Rests; r != nil {
 		over := ""
 		if r.OverMs > 0 {
@@ -114,16 +119,32 @@ func figureCell(f *figure.Figure, s figure.Subject) (text string) {
 		text = plain.Percent(*v)
 	case f.Unit == "":
 		text = plain.Count(int(*v))
+	case f.Unit == figure.MsPerS:
+		text = f.Format(*v, 1)
 	default:
-		text = f.Format(*v, maybe.Either(f.Unit == figure.MsPerS, 1, 2))
+		text = f.Format(*v, 2)
 	}
-	if f.Line.Beside != "" && figure.MustLookup(f.Line.Beside).Of(s) != nil {
-		beside := figure.MustLookup(f.Line.Beside)
-		if text += " (" + figureCell(beside, s) + ")"; f.Line.SlowSession {
-			text += maybe.Either(*beside.Of(s) > frames.SlowSessionPercent, ", SLOW SESSION", ", ok")
-		}
+	return text + besideText(f.Line, s) + f.Line.Suffix
+}
+
+// besideText writes a line's second figure in brackets. It returns "" if there is none, or if it was not measured.
+func besideText(line figure.Line, s figure.Subject) string {
+	if line.Beside == "" {
+		return ""
 	}
-	return text + f.Line.Suffix
+	beside := figure.MustLookup(line.Beside)
+	value := beside.Of(s)
+	if value == nil {
+		return ""
+	}
+	text := " (" + figureCell(beside, s) + ")"
+	switch {
+	case !line.SlowSession:
+		return text
+	case *value > frames.SlowSessionPercent:
+		return text + ", SLOW SESSION"
+	}
+	return text + ", ok"
 }
 
 func figuresSection(s *summary.Summary) section {
@@ -147,7 +168,8 @@ func figuresSection(s *summary.Summary) section {
 	}
 	out.table.rows = slices.DeleteFunc(out.table.rows, func(row []string) bool { return plain.Join(row[1:]...) == "" })
 	if e := s.Exact; e != nil && e.Coverage != nil {
-		out.notes = append(out.notes, fmt.Sprintf("Timestamps cover %s of the frames that timestats counted.", plain.Percent(100**e.Coverage)))
+		covered := plain.Percent(100 * *e.Coverage)
+		out.notes = append(out.notes, fmt.Sprintf("Timestamps cover %s of the frames that timestats counted.", covered))
 	}
 	if t := s.Timestats; t != nil && t.DeviceAvgFPS != nil {
 		out.notes = append(out.notes, fmt.Sprintf("The phone's own averageFPS, which rounds frame times down, is %.3f.", *t.DeviceAvgFPS))
@@ -161,7 +183,8 @@ func textBar(share float64, width int) string {
 }
 
 func histogramLines(m *frames.Metrics) []string {
-	t, bars := table{numeric: 2}, plot.Bars(m, 12)
+	t := table{numeric: 2}
+	bars := plot.Bars(m, 12)
 	for _, b := range bars {
 		t.add(fmt.Sprintf("%9s ms", b.Label()), textBar(b.Share, 24), plain.Count(b.Count))
 	}
@@ -197,7 +220,8 @@ func course(t *summary.Trend, format func(float64) string) string {
 }
 
 func conditionsSection(s *summary.Summary) section {
-	c, t := &s.Conditions, table{}
+	c := &s.Conditions
+	var t table
 	t.addKnown("Measured at", c.MeasuredAt)
 	t.addKnown("Refresh rate", strings.Join(coll.Map(c.RefreshRates, func(r summary.RefreshTime) string {
 		return fmt.Sprintf("%.0f Hz for %.1f s", r.Hz, r.Seconds)
@@ -219,5 +243,8 @@ func charging(c *summary.Conditions) string {
 	if c.Charging == nil {
 		return ""
 	}
-	return maybe.Either(*c.Charging, "charging", "not charging")
+	if *c.Charging {
+		return "charging"
+	}
+	return "not charging"
 }

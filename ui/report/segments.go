@@ -16,10 +16,14 @@ func segmentsSection(s *summary.Summary) section {
 		times[seg.Name]++
 	}
 	for _, seg := range s.Scenes() {
-		row, end := []string{seg.Name, fmt.Sprintf("%.1f s", seg.DurationS)}, seg.StartS+seg.DurationS
+		row := []string{seg.Name, fmt.Sprintf("%.1f s", seg.DurationS)}
+		place := timeRange{FromS: seg.StartS, ToS: seg.StartS + seg.DurationS}
 		if n := times[seg.Name]; n > 1 {
-			row[0], out.notes = fmt.Sprintf("%s ×%d", seg.Name, n), []string{"Segments of one name are pooled; × says how many."}
-			end = seg.StartS + s.Segments[slices.IndexFunc(s.Segments, func(o summary.Segment) bool { return o.Name == seg.Name })].DurationS
+			row[0] = fmt.Sprintf("%s ×%d", seg.Name, n)
+			out.notes = []string{"Segments of one name are pooled; × says how many."}
+			// The row leads to the first of them.
+			first := slices.IndexFunc(s.Segments, func(o summary.Segment) bool { return o.Name == seg.Name })
+			place.ToS = seg.StartS + s.Segments[first].DurationS
 		}
 		if m, basis := seg.Best(); m != nil {
 			row = append(row, fmt.Sprintf("%.1f", m.AvgFPS), plain.FrameTime(m.P99Ms, basis, 0), plain.FrameTime(&m.MaxMs, basis, 0),
@@ -28,7 +32,7 @@ func segmentsSection(s *summary.Summary) section {
 			row = append(row, "no frames", plain.Unknown, plain.Unknown, plain.Unknown)
 		}
 		t.add(row...)
-		t.times = append(t.times, [2]float64{seg.StartS, end})
+		t.times = append(t.times, place)
 	}
 	out.table = t
 	return out

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 
-	"frametop/stats/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -14,7 +13,8 @@ import (
 )
 
 func soakSection(s *summary.Summary) section {
-	out, soak := section{title: "Soak"}, s.Soak
+	out := section{title: "Soak"}
+	soak := s.Soak
 	if soak == nil {
 		return out
 	}
@@ -46,47 +46,65 @@ func soakSection(s *summary.Summary) section {
 	}
 	row("Battery", "%.1f%% an hour", soak.BatteryPerHour, lacking(series.BatteryPercent, drain))
 	row("A full charge", "lasts %.1f hours", soak.BatteryHours, lacking(series.Power, "the phone has no charge counter"))
-	row("Energy", "%.1f mJ a frame, for the whole phone", soak.EnergyPerFrameMJ, lacking(series.Power, "power was read for too short a time"))
+	row("Energy", "%.1f mJ a frame, for the whole phone", soak.EnergyPerFrameMJ,
+		lacking(series.Power, "power was read for too short a time"))
 	out.table.wraps = true
 	return out
 }
 
-// minutesSection joins minutes where there are many.
+// minutesSection has a row for each minute of a long run, or for several minutes if there are many.
 func minutesSection(s *summary.Summary) section {
 	const mostRows = 30
 	out := section{title: "By the minute"}
 	if s.Soak == nil {
 		return out
 	}
-	minutes, fastest := s.Soak.Minutes, *cmp.Or(s.TargetFPS, new(1.0))
+	minutes := s.Soak.Minutes
+	fastest := *cmp.Or(s.TargetFPS, new(1.0))
 	for _, m := range minutes {
-		fastest = max(fastest, *cmp.Or(m.FPS, &fastest))
-	}
-	t, each := table{head: []string{"From", "FPS", "", "Skin", "Battery", "Thermal status"}}, (len(minutes)+mostRows-1)/mostRows
-	for from := 0; from < len(minutes); from += each {
-		mean := func(get func(summary.Minute) *float64) *float64 {
-			part := coll.Without(minutes[from:min(from+each, len(minutes))], func(m summary.Minute) bool { return get(m) == nil })
-			if len(part) == 0 {
-				return nil
-			}
-			var sum float64
-			for _, m := range part {
-				sum += *get(m)
-			}
-			return new(sum / float64(len(part)))
+		if m.FPS != nil {
+			fastest = max(fastest, *m.FPS)
 		}
-		degrees := func(get func(summary.Minute) *float64) string { return plain.Join(plain.Or("%.1f °C", mean(get))) }
-		fps, status := mean(func(m summary.Minute) *float64 { return m.FPS }), ""
-		if level := mean(func(m summary.Minute) *float64 { return m.ThermalStatus }); level != nil {
+	}
+	degrees := func(celsius *float64) string {
+		if celsius == nil {
+			return ""
+		}
+		return fmt.Sprintf("%.1f °C", *celsius)
+	}
+	t := table{head: []string{"From", "FPS", "", "Skin", "Battery", "Thermal status"}}
+	perRow := (len(minutes) + mostRows - 1) / mostRows
+	for from := 0; from < len(minutes); from += perRow {
+		part := minutes[from:min(from+perRow, len(minutes))]
+		fps := meanOf(part, func(m summary.Minute) *float64 { return m.FPS })
+		skin := meanOf(part, func(m summary.Minute) *float64 { return m.SkinC })
+		battery := meanOf(part, func(m summary.Minute) *float64 { return m.BatteryC })
+		status := ""
+		if level := meanOf(part, func(m summary.Minute) *float64 { return m.ThermalStatus }); level != nil {
 			status = summary.ThermalName(int(math.Round(*level)))
 		}
-		t.add(words.At(float64(60*from)), plain.Or("%.1f", fps), textBar(maybe.Value(fps)/fastest, 20),
-			degrees(func(m summary.Minute) *float64 { return m.SkinC }), degrees(func(m summary.Minute) *float64 { return m.BatteryC }), status)
-		t.times = append(t.times, [2]float64{float64(60 * from), float64(60 * (from + each))})
+		place := timeRange{FromS: float64(60 * from), ToS: float64(60 * (from + perRow))}
+		t.add(words.At(place.FromS), plain.Or("%.1f", fps), textBar(maybe.Value(fps)/fastest, 20), degrees(skin), degrees(battery), status)
+		t.times = append(t.times, place)
 	}
-	if each > 1 {
-		out.notes = []string{fmt.Sprintf("Each row is the mean of %d minutes; the JSON summary has each one.", each)}
+	if perRow > 1 {
+		out.notes = []string{fmt.Sprintf("Each row is the mean of %d minutes; the JSON summary has each one.", perRow)}
 	}
 	out.table = t.withoutEmptyColumn(5).withoutEmptyColumn(4).withoutEmptyColumn(3)
 	return out
+}
+
+// meanOf returns the mean of a value over the minutes that have it, or nil if none has.
+func meanOf(minutes []summary.Minute, get func(summary.Minute) *float64) *float64 {
+	var sum, count float64
+	for _, m := range minutes {
+		if v := get(m); v != nil {
+			sum += *v
+			count++
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	return new(sum / count)
 }

@@ -41,13 +41,19 @@ func stacksSection(stacks []summary.JankStack) section {
 
 func callStacksSection(c *summary.Causes) section {
 	const listed = 10
-	out := section{title: "Call stacks in janky frames", table: table{head: []string{"Time", "Samples", "Thread", "Function ‹ its callers"}, wraps: true}}
+	out := section{
+		title: "Call stacks in janky frames",
+		table: table{head: []string{"Time", "Samples", "Thread", "Function ‹ its callers"}, wraps: true},
+	}
 	for _, s := range c.CallStacks[:min(len(c.CallStacks), listed)] {
 		out.table.add(fmt.Sprintf("%.0f ms", s.TotalMs), plain.Count(s.Samples), s.Thread, s.Lead)
 	}
 	if n := c.Samples; n != nil && len(c.CallStacks) > 0 {
-		leaves := coll.Map(n.Leaves[:min(len(n.Leaves), 3)], func(l stack.Leaf) string { return fmt.Sprintf("%s (%d)", l.Function, l.Samples) })
-		out.sentences = []string{fmt.Sprintf("%s of the app's %s samples lie in janky frames, most often in %s.", plain.Count(n.Janky), plain.Count(n.All), strings.Join(leaves, ", "))}
+		leaves := coll.Map(n.Leaves[:min(len(n.Leaves), 3)], func(l stack.Leaf) string {
+			return fmt.Sprintf("%s (%d)", l.Function, l.Samples)
+		})
+		out.sentences = []string{fmt.Sprintf("%s of the app's %s samples lie in janky frames, most often in %s.",
+			plain.Count(n.Janky), plain.Count(n.All), strings.Join(leaves, ", "))}
 		out.notes = []string{"Threads that draw are ranked above others. -o FILE.pprof writes every stack, for a flame graph."}
 	}
 	for _, row := range out.table.rows {
@@ -69,16 +75,22 @@ func writeProfile(w io.Writer, run *result.Summarized) error {
 		clusters = run.Summary.Causes.CallStacks
 	}
 	if len(clusters) == 0 {
-		return errors.New("there are no call stacks: " + cmp.Or(run.Summary.Causes.NotMeasured.CallStacks, "they come from frametop trace --stacks"))
+		why := cmp.Or(run.Summary.Causes.NotMeasured.CallStacks, "they come from frametop trace --stacks")
+		return errors.New("there are no call stacks: " + why)
 	}
 	cpu := &profile.ValueType{Type: "cpu", Unit: "nanoseconds"}
 	p := &profile.Profile{
-		SampleType: []*profile.ValueType{{Type: "samples", Unit: "count"}, cpu}, PeriodType: cpu, Comments: []string{"Call stacks sampled in janky frames, by frametop"},
-		Mapping: []*profile.Mapping{{ID: 1, File: gameName(&run.Summary), HasFunctions: true}},
+		SampleType: []*profile.ValueType{{Type: "samples", Unit: "count"}, cpu},
+		PeriodType: cpu,
+		Comments:   []string{"Call stacks sampled in janky frames, by frametop"},
+		Mapping:    []*profile.Mapping{{ID: 1, File: gameName(&run.Summary), HasFunctions: true}},
 	}
 	places := map[string]*profile.Location{}
 	for _, c := range clusters {
-		sample := &profile.Sample{Value: []int64{int64(c.Samples), int64(c.TotalMs * float64(time.Millisecond))}, Label: map[string][]string{"thread": {plain.Safe(c.Thread)}}}
+		sample := &profile.Sample{
+			Value: []int64{int64(c.Samples), int64(c.TotalMs * float64(time.Millisecond))},
+			Label: map[string][]string{"thread": {plain.Safe(c.Thread)}},
+		}
 		for _, name := range c.Stack {
 			if places[name] == nil {
 				id := uint64(len(places) + 1)

@@ -41,7 +41,8 @@ func (s *svg) rect(class string, x, y, w, h float64) {
 }
 
 func (s *svg) dot(class string, x, y float64, hint string) {
-	fmt.Fprintf(&s.Builder, `<circle class="%s" cx="%.1f" cy="%.1f" r="3"><title>%s</title></circle>`, class, x, y, html.EscapeString(plain.Safe(hint)))
+	fmt.Fprintf(&s.Builder, `<circle class="%s" cx="%.1f" cy="%.1f" r="3"><title>%s</title></circle>`,
+		class, x, y, html.EscapeString(plain.Safe(hint)))
 }
 
 func (s *svg) line(class string, x1, y1, x2, y2 float64) {
@@ -105,17 +106,21 @@ func boxesSVG(runs []namedMetrics) string {
 		}
 		s.path("accent bars", "M"+above[1:]+below+"Z")
 
-		y, b := centre+violinHalf+13, plot.BoxOf(r.Metrics)
+		y := centre + violinHalf + 13
+		b := plot.BoxOf(r.Metrics)
 		s.rect("accent soft", x(b.P25)-2, y-7, x(b.P75)-x(b.P25)+4, 14)
 		s.line("ink", x(b.P1), y, x(b.P99), y)
-		for _, tick := range [][2]float64{{b.P1, 4}, {b.P99, 4}, {b.Median, 8}} {
-			s.line("ink", x(tick[0]), y-tick[1], x(tick[0]), y+tick[1])
-		}
+		tick := func(ms, halfHeight float64) { s.line("ink", x(ms), y-halfHeight, x(ms), y+halfHeight) }
+		tick(b.P1, 4)
+		tick(b.P99, 4)
+		tick(b.Median, 8)
 		for _, at := range plot.Outliers(r.Metrics, axis, cells) {
-			fmt.Fprintf(&s.Builder, `<circle class="%s" cx="%.1f" cy="%.1f" r="2.5"/>`, shadeClass(plot.TimeShade(r.run, r.Metrics, axis.Value(at))), plotLeft+at, y)
+			class := shadeClass(plot.TimeShade(r.run, r.Metrics, axis.Value(at)))
+			fmt.Fprintf(&s.Builder, `<circle class="%s" cx="%.1f" cy="%.1f" r="2.5"/>`, class, plotLeft+at, y)
 		}
 	}
-	s.text(plotLeft, bottom+36, start, "Violin: number of frames, on a log scale. Box: P25 to P75 with the median; whiskers at P1 and P99; dots are outliers.")
+	s.text(plotLeft, bottom+36, start,
+		"Violin: number of frames, on a log scale. Box: P25 to P75 with the median; whiskers at P1 and P99; dots are outliers.")
 	return s.finish("Box and violin plots of frame times", bottom+42)
 }
 

@@ -3,56 +3,59 @@ package report
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/ui/plot"
 )
 
-var sideClasses, sideNames = [2]string{"quiet", "accent"}, [2]string{"base", "new"}
-
-func sideLegend(s *svg, y float64) {
-	s.legend(y, len(sideNames), func(i int) (class, name string) { return sideClasses[i], sideNames[i] })
+func sideLegend(s *svg, y float64, sides []comparedSide) {
+	s.legend(y, len(sides), func(i int) (class, name string) { return sides[i].class, sides[i].name })
 }
 
-// ratesSVG lays each run's frame rate over the others'. It is empty unless both sides have one.
-func ratesSVG(sides [2][]namedMetrics, target float64) string {
+// ratesSVG lays each run's frame rate over the others'. It returns "" unless both sides have a run with an overview.
+func ratesSVG(sides []comparedSide, target float64) string {
 	const top, height = 10.0, 200.0
-	var curves [2][][]series.Span
-	var all []float64
-	var axis timeAxis
-	for i, runs := range sides {
-		for _, r := range runs {
-			if o := r.run.Overview; o != nil {
-				spans := o.Spans(o.FPS)
-				curves[i], axis.length = append(curves[i], spans), max(axis.length, o.StepS*float64(len(o.FPS)))
-				all = append(all, coll.Map(spans, func(s series.Span) float64 { return s.Value })...)
-			}
-		}
+	type curve struct {
+		class string
+		spans []series.Span
 	}
-	if curves[0] == nil || curves[1] == nil {
-		return ""
+	var curves []curve
+	var rates []float64
+	var axis timeAxis
+	for _, side := range sides {
+		runs := coll.Without(side.counted, func(r namedMetrics) bool { return r.run.Overview == nil })
+		if len(runs) == 0 {
+			return ""
+		}
+		class := "curve " + side.class
+		if len(runs) > 1 {
+			class += " several"
+		}
+		for _, r := range runs {
+			overview := r.run.Overview
+			spans := overview.Spans(overview.FPS)
+			curves = append(curves, curve{class: class, spans: spans})
+			rates = append(rates, coll.Map(spans, func(s series.Span) float64 { return s.Value })...)
+			axis.length = max(axis.length, overview.StepS*float64(len(overview.FPS)))
+		}
 	}
 	var s svg
-	lo, hi := plot.RateScale(target, all)
+	lo, hi := plot.RateScale(target, rates)
 	y := rateScale(&s, lo, hi, top, height)
-	for i, runs := range curves {
-		for _, spans := range runs {
-			s.path("curve "+sideClasses[i]+maybe.If(len(runs) > 1, " several"), axis.curve(spans, y))
-		}
+	for _, c := range curves {
+		s.path(c.class, axis.curve(c.spans, y))
 	}
 	axis.label(&s, top+height+18)
-	sideLegend(&s, top+height+42)
+	sideLegend(&s, top+height+42, sides)
 	return s.finish("Frame rate of the base and the new runs", top+height+48)
 }
 
 // distributionsSVG draws, for each frame time, the share of a side's frames that take longer. The tail is where builds differ.
-func distributionsSVG(sides [2][]namedMetrics) string {
+func distributionsSVG(sides []comparedSide) string {
 	const top, height, cells, decades = 10.0, 200.0, 320, 4
-	axis := axisOf(slices.Concat(sides[:]...), plotWidth)
+	axis := axisOf(countedRuns(sides), plotWidth)
 	y := func(share float64) float64 { return top + height*min(-math.Log10(share)/decades, 1) }
 	var s svg
 	for decade := range decades + 1 {
@@ -63,9 +66,10 @@ func distributionsSVG(sides [2][]namedMetrics) string {
 	for _, ms := range axis.Ticks(60) {
 		s.text(plotLeft+axis.Position(ms), top+height+18, middle, plot.Tick(ms)+" ms")
 	}
-	for i, runs := range sides {
-		counts, total := make([]float64, cells), 0.0
-		for _, r := range runs {
+	for _, side := range sides {
+		counts := make([]float64, cells)
+		total := 0.0
+		for _, r := range side.counted {
 			total += float64(r.Frames)
 			// A recording has finer times than a summary, which would look like a difference.
 			buckets := frames.Metrics{Histogram: r.Histogram}
@@ -73,14 +77,15 @@ func distributionsSVG(sides [2][]namedMetrics) string {
 				counts[cell] += n
 			}
 		}
-		d, left := fmt.Sprintf("M%.1f %.1f", plotLeft, top), total
+		d := fmt.Sprintf("M%.1f %.1f", plotLeft, top)
+		left := total
 		for cell, n := range counts {
 			left = max(left-n, 0)
 			d += fmt.Sprintf("L%.1f %.1f", plotLeft+plotWidth*float64(cell+1)/cells, y(left/total))
 		}
-		s.path("curve "+sideClasses[i], d)
-		s.path("faint "+sideClasses[i], d+fmt.Sprintf("H%.1fZ", plotLeft))
+		s.path("curve "+side.class, d)
+		s.path("faint "+side.class, d+fmt.Sprintf("H%.1fZ", plotLeft))
 	}
-	sideLegend(&s, top+height+42)
+	sideLegend(&s, top+height+42, sides)
 	return s.finish("Share of frames slower than each frame time, base and new", top+height+48)
 }

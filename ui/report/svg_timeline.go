@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -23,7 +22,8 @@ func (a timeAxis) x(seconds float64) float64 {
 
 func (a timeAxis) label(s *svg, y float64) {
 	length := time.Duration(min(a.length, 1e9) * float64(time.Second))
-	for at, every := time.Duration(0), plot.TimeTick(length/8); at <= length; at += every {
+	every := plot.TimeTick(length / 8)
+	for at := time.Duration(0); at <= length; at += every {
 		s.text(a.x(at.Seconds()), y, middle, words.Clock(at))
 	}
 }
@@ -57,13 +57,18 @@ func timelineSVG(run *result.Summarized) string {
 	d := outline(run, false)
 	axis := timeAxis{d.Length}
 	drawWorstFrames(&s, &run.Summary, axis, framesTop, framesBottom)
-	top, rate := framesBottom+20, d.Lanes[0]
+	top := framesBottom + 20
+	rate := d.Lanes[0]
 	s.path("curve accent", axis.curve(rate.spans, rateScale(&s, rate.Low, rate.High, top, rateHeight)))
 	s.text(plotLeft+plotWidth+6, top+rateHeight/2, start, rate.Title)
 	top += rateHeight + 8
 	for _, n := range slices.Concat(d.Stretches, d.Hitches) {
 		width := axis.x(n.To) - axis.x(n.From)
-		s.rect(n.Class+maybe.If(len(n.Labels) > 0, " soft"), axis.x(n.From), top, max(width, 2), 18)
+		class := n.Class
+		if len(n.Labels) > 0 {
+			class += " soft" // so that the label can be read
+		}
+		s.rect(class, axis.x(n.From), top, max(width, 2), 18)
 		if i := slices.IndexFunc(n.Labels, func(l string) bool { return 7*float64(len(l)) < width }); i >= 0 {
 			s.text(axis.x(n.From)+3, top+13, start, n.Labels[i])
 		}
@@ -96,7 +101,8 @@ func timelineSVG(run *result.Summarized) string {
 
 // drawWorstFrames has a log scale, so that no frame is clipped.
 func drawWorstFrames(s *svg, sum *summary.Summary, axis timeAxis, top, bottom float64) {
-	spans, worst := sum.Overview.Spans(sum.Overview.WorstMs), 60.0
+	spans := sum.Overview.Spans(sum.Overview.WorstMs)
+	worst := 60.0
 	for _, span := range spans {
 		worst = max(worst, span.Value)
 	}
@@ -108,7 +114,8 @@ func drawWorstFrames(s *svg, sum *summary.Summary, axis timeAxis, top, bottom fl
 	}
 	paths := map[plot.Shade]string{}
 	for _, span := range spans {
-		paths[worstShade(sum, span.Value)] += fmt.Sprintf("M%.1f %.0fV%.0fH%.1fV%.0[2]f", axis.x(span.From.Seconds()), bottom, y(span.Value), axis.x(span.To.Seconds()))
+		left, right := axis.x(span.From.Seconds()), axis.x(span.To.Seconds())
+		paths[worstShade(sum, span.Value)] += fmt.Sprintf("M%.1f %.0fV%.0fH%.1fV%.0[2]f", left, bottom, y(span.Value), right)
 	}
 	for _, shade := range plot.Shades {
 		s.path("bars "+shadeClass(shade), paths[shade])

@@ -9,7 +9,8 @@ var terms = []string{
 	"The hitch rate is the time that janky frames add to each second.",
 	"Google Play calls a session slow if over 25% of its frames are slower than 20 FPS, and reports the same for 30 FPS.",
 	"Exact figures come from each frame's timestamp. Timestats are Android's own counts, by ranges of frame time.",
-	"PerfDog's jank is a frame over 83 ms and twice the mean of the three before; big jank is over 125 ms; stutter is their share of the time.",
+	"PerfDog's jank is a frame over 83 ms and twice the mean of the three before; " +
+		"big jank is over 125 ms; stutter is their share of the time.",
 	"Post to acquire runs from handing a frame over until the GPU has finished it; post to present, until it is on the screen.",
 	"A major page fault waits for memory to be read from storage or swap.",
 	"At a thermal headroom of 1 the phone throttles severely.",

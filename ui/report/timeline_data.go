@@ -81,7 +81,8 @@ const (
 
 func ticks(d time.Duration) int64 { return int64(d.Round(pageTick) / pageTick) }
 
-// addFrame writes a frame as its ticks times shadeCount plus its shade. It begins where the last one ended, unless jumpCode and a start come first.
+// addFrame appends a frame to Frames, as its length in ticks times shadeCount, plus its shade.
+// A frame begins where the last one ended, unless jumpCode and a start come before it.
 // Before the worst frame of a poll come groupCode, the poll's start and length, and its number of frames.
 func (d *timelineData) addFrame(f timeline.Frame, shade plot.Shade) {
 	end, length := ticks(f.At), ticks(f.Time)
@@ -93,7 +94,8 @@ func (d *timelineData) addFrame(f timeline.Frame, shade plot.Shade) {
 	default:
 		length = end - d.end // so that rounding does not add up
 	}
-	d.Frames, d.end = append(d.Frames, length*shadeCount+int64(shade)), end
+	d.Frames = append(d.Frames, length*shadeCount+int64(shade))
+	d.end = end
 }
 
 func newTimelineData(run *result.Summarized) *timelineData {
@@ -103,12 +105,13 @@ func newTimelineData(run *result.Summarized) *timelineData {
 	}
 	if run.Timeline.Empty() {
 		for _, s := range run.Summary.Overview.Spans(run.Summary.Overview.WorstMs) {
-			d.addFrame(timeline.Frame{At: s.To, Time: units.FromMillis(s.Value), PollTime: s.To - s.From}, worstShade(&run.Summary, s.Value))
+			worst := timeline.Frame{At: s.To, Time: units.FromMillis(s.Value), PollTime: s.To - s.From}
+			d.addFrame(worst, worstShade(&run.Summary, s.Value))
 		}
 	}
 	for _, p := range run.Timeline.Pictures {
 		if at := p.To.Seconds(); p.JPEG != nil && at >= d.Start && at <= d.Length {
-			d.Pictures = append(d.Pictures, pagePicture{at, p.JPEG})
+			d.Pictures = append(d.Pictures, pagePicture{At: at, JPEG: p.JPEG})
 		}
 	}
 	for i := range d.Lanes {
@@ -134,34 +137,47 @@ func worstShade(s *summary.Summary, ms float64) plot.Shade {
 
 var laneClasses = map[string]string{"%": "band2", "MHz": "accent", "MB": "band5", "W": "band1", "°C": "band3"}
 
-// outline is all but the frames and the lanes' steps. fine takes the lanes from the timeline, and not from the overview.
+// keySeries have their lanes shown from the start.
+var keySeries = []series.Name{series.BusiestThread, series.GPU, series.CPUClock, series.RSS, series.Power, series.SkinC}
+
+// outline returns the data without the frames and the lanes' steps.
+// With fine, the lanes come from the timeline, and not from the overview.
 func outline(run *result.Summarized, fine bool) *timelineData {
-	s, o := &run.Summary, run.Summary.Overview
+	s := &run.Summary
+	o := s.Overview
 	d := &timelineData{Length: max(o.StepS*float64(len(o.FPS)), run.Timeline.Latest().Seconds())}
 	if measured := o.Spans(o.FPS); s.Part != nil && len(measured) > 0 {
-		d.Start, d.Length = measured[0].From.Seconds(), measured[len(measured)-1].To.Seconds()
+		d.Start = measured[0].From.Seconds()
+		d.Length = measured[len(measured)-1].To.Seconds()
 	}
 	for shade := range plot.Shade(len(plot.Shades)) {
 		d.Shades = append(d.Shades, shade.String())
 	}
 	for _, limit := range plot.Limits {
-		d.Limits = append(d.Limits, pageLimit{limit.Ms, bandClass(limit.Band)})
+		d.Limits = append(d.Limits, pageLimit{Ms: limit.Ms, Class: bandClass(limit.Band)})
 	}
 	values := func(spans []series.Span) []float64 {
 		return coll.Map(spans, func(s series.Span) float64 { return s.Value })
 	}
-	rate := pageLane{Title: "Frame rate", Unit: "FPS", Decimals: 1, Class: "accent", Target: max(*cmp.Or(s.TargetFPS, new(60.0)), 1), spans: o.Spans(o.FPS)}
+	target := max(*cmp.Or(s.TargetFPS, new(60.0)), 1)
+	rate := pageLane{Title: "Frame rate", Unit: "FPS", Decimals: 1, Class: "accent", Target: target, spans: o.Spans(o.FPS)}
 	if fine {
 		rate.spans = fineRate(&run.Timeline)
 	}
 	_, rate.High = plot.RateScale(rate.Target, values(rate.spans))
 	d.Lanes = []pageLane{rate}
 	for _, def := range s.SeriesDefs {
-		l := pageLane{Title: def.Title, Unit: def.Unit, Decimals: def.Decimals, Class: cmp.Or(laneClasses[def.Unit], "quiet"), spans: o.Spans(o.Series[def.Name])}
+		l := pageLane{
+			Title:    def.Title,
+			Unit:     def.Unit,
+			Decimals: def.Decimals,
+			Class:    cmp.Or(laneClasses[def.Unit], "quiet"),
+			Key:      slices.Contains(keySeries, def.Name),
+			spans:    o.Spans(o.Series[def.Name]),
+		}
 		if fine {
 			l.spans = run.Spans(def.Name)
 		}
-		l.Key = slices.Contains([]series.Name{series.BusiestThread, series.GPU, series.CPUClock, series.RSS, series.Power, series.SkinC}, def.Name)
 		if def.Name == series.GPU {
 			l.Class = "gpu"
 		}
@@ -185,10 +201,24 @@ func fineRate(t *timeline.Timeline) (out []series.Span) {
 	return out
 }
 
+// stretchClasses colour a slow stretch by where its time went.
+var stretchClasses = map[cause.Part]string{
+	cause.Nowhere:  "quiet",
+	cause.InThread: "band2",
+	cause.InGPU:    "gpu",
+	cause.InWait:   "band5",
+}
+
 func (d *timelineData) addNotes(run *result.Summarized) {
 	s := &run.Summary
 	note := func(to *[]pageNote, from, seconds float64, class, text string, labels ...string) {
-		*to = append(*to, pageNote{from, from + seconds, coll.Map(labels, plain.Safe), plain.Safe(text), class})
+		*to = append(*to, pageNote{
+			From:   from,
+			To:     from + seconds,
+			Labels: coll.Map(labels, plain.Safe),
+			Text:   plain.Safe(text),
+			Class:  class,
+		})
 	}
 	for _, seg := range s.Segments {
 		note(&d.Marks, seg.StartS, seg.DurationS, "accent", seg.Name)
@@ -203,8 +233,7 @@ func (d *timelineData) addNotes(run *result.Summarized) {
 		note(&d.Breaks, m.StartS, m.DurationS, "quiet", fmt.Sprintf("%s: %s.", m.Kind, m.Cause), string(m.Kind))
 	}
 	for _, st := range s.SlowStretches {
-		class := [...]string{cause.Nowhere: "quiet", cause.InThread: "band2", cause.InGPU: "gpu", cause.InWait: "band5"}[st.Bound.Account(nil).Part]
-		note(&d.Stretches, st.StartS, st.DurationS, class, st.Why(), st.Labels()...)
+		note(&d.Stretches, st.StartS, st.DurationS, stretchClasses[st.Bound.Account(nil).Part], st.Why(), st.Labels()...)
 	}
 	for _, e := range s.Exits {
 		if e.Reason.IsCrash() {

@@ -12,7 +12,6 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
-	"frametop/stats/maybe"
 	"frametop/stats/trend"
 	"frametop/stats/words"
 	"frametop/ui/plain"
@@ -24,22 +23,46 @@ func trendDocument(t *trend.Trend) document {
 		nights = max(nights, len(phone.Points))
 	}
 	d := document{
-		title: plain.Join(plain.Or("%s", t.Game), plain.Or("only %q", t.Segment), "Trend over "+words.Plural(nights, "night")), subtitle: "frametop trend · each value is the median of a night's runs",
-		sections: []section{latestSection(t), stepsSection(t), {title: "Missing or doubtful", class: doubtClass, sentences: t.Warnings}},
+		title:    plain.Join(plain.Or("%s", t.Game), plain.Or("only %q", t.Segment), "Trend over "+words.Plural(nights, "night")),
+		subtitle: "frametop trend · each value is the median of a night's runs",
+		sections: []section{latestSection(t), stepsSection(t), doubts(t.Warnings)},
 	}
 	for _, phone := range t.Phones {
-		name := plain.Join(phone.String(), phone.Model, maybe.If(phone.Stopped, "stopped reporting"))
-		d.sections = append(d.sections, section{title: name, table: nightsTable(phone, 7, 3)}, section{
-			class: "newest", chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, phone) }},
-		}, section{title: "Every night of " + phone.String(), folded: true, table: nightsTable(phone, len(phone.Points), len(phone.Figures))})
+		d.sections = append(d.sections, phoneTrendSections(t, phone)...)
 	}
 	return d
 }
 
-func direction(s trend.Step) string { return maybe.Either(s.Worse, "worse", "better") }
+// phoneTrendSections gives one phone's last nights, its chart, and a folded table of all its nights.
+func phoneTrendSections(t *trend.Trend, phone trend.Phone) []section {
+	const (
+		recentNights = 7
+		keyFigures   = 3
+	)
+	name := plain.Join(phone.String(), phone.Model)
+	if phone.Stopped {
+		name = plain.Join(name, "stopped reporting")
+	}
+	return []section{
+		{title: name, table: nightsTable(phone, recentNights, keyFigures)},
+		{class: "newest", chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, phone) }}},
+		{title: "Every night of " + phone.String(), folded: true, table: nightsTable(phone, len(phone.Points), len(phone.Figures))},
+	}
+}
+
+func direction(s trend.Step) string {
+	if s.Worse {
+		return "worse"
+	}
+	return "better"
+}
 
 func figureValue(name string, v float64) string {
-	return figure.MustLookup(name).Format(v, maybe.If(v < 100, 1))
+	decimals := 0
+	if v < 100 {
+		decimals = 1
+	}
+	return figure.MustLookup(name).Format(v, decimals)
 }
 
 func fromTo(s trend.Step) string {
@@ -50,16 +73,22 @@ func stepsOf(steps []trend.Step, phone trend.Phone, figure string) []trend.Step 
 	return coll.Without(steps, func(s trend.Step) bool { return s.Kind != phone.Kind || s.Figure != figure })
 }
 
-// moves names the first few figures, the worse ones first.
-func moves(steps []trend.Step, named int) string {
-	steps = slices.SortedStableFunc(slices.Values(steps), func(a, b trend.Step) int { return strings.Compare(direction(b), direction(a)) })
-	text := strings.Join(coll.Map(steps[:min(named, len(steps))], func(s trend.Step) string {
-		return fmt.Sprintf("%s %s (%s)", figure.MustLookup(s.Figure).Title, fromTo(s), direction(s))
-	}), "; ")
-	if len(steps) > named {
-		text += fmt.Sprintf("; and %d more", len(steps)-named)
+// mostFiguresNamed keeps a sentence on a night short.
+const mostFiguresNamed = 3
+
+// describeSteps lists the figures that moved, the worse ones first. It names so many of them, and counts the rest.
+func describeSteps(steps []trend.Step, named int) string {
+	worse := coll.Without(steps, func(s trend.Step) bool { return !s.Worse })
+	better := coll.Without(steps, func(s trend.Step) bool { return s.Worse })
+	var parts []string
+	for i, s := range slices.Concat(worse, better) {
+		if i == named {
+			parts = append(parts, fmt.Sprintf("and %d more", len(steps)-named))
+			break
+		}
+		parts = append(parts, fmt.Sprintf("%s %s (%s)", figure.MustLookup(s.Figure).Title, fromTo(s), direction(s)))
 	}
-	return text
+	return strings.Join(parts, "; ")
 }
 
 func night(name string, started *time.Time, about ...string) string {
@@ -69,29 +98,45 @@ func night(name string, started *time.Time, about ...string) string {
 	return strings.TrimSuffix(name+" ("+plain.Join(about...)+")", " ()")
 }
 
-// stepSentences has one for each night on which a phone's figures moved, with the range to bisect.
-func stepSentences(t *trend.Trend, all []trend.Step, since string) (out []string) {
+// stepSentences returns a sentence for each night on which a phone's figures moved. preposition comes before the night's name.
+func stepSentences(t *trend.Trend, all []trend.Step, preposition string) (out []string) {
 	for _, phone := range t.Phones {
 		for _, p := range phone.Points {
 			steps := coll.Without(all, func(s trend.Step) bool { return s.Kind != phone.Kind || s.At != p.Name })
 			if len(steps) == 0 {
 				continue
 			}
-			first := steps[0]
-			text := fmt.Sprintf("%s, %s %s: %s.", phone.Kind, since, night(p.Name, p.StartedAt, plain.Or("%s", p.AppVersion), tagList(p.Tags)), moves(steps, maybe.Either(first.Why != nil, 1, 3)))
-			if first.Why != nil {
-				text += " " + *first.Why
-			}
-			if first.LastGood != nil {
-				text += fmt.Sprintf(" %s: %s.", maybe.Either(first.Worse, "Last good", "The night before"), night(*first.LastGood, first.LastGoodStartedAt, tagList(first.LastGoodTags)))
-			}
-			if good, bad := first.LastGoodTags["commit"], p.Tags["commit"]; first.Worse && good != bad && commitName.MatchString(good) && commitName.MatchString(bad) {
-				text += fmt.Sprintf(" To find it: git bisect start %s %s", bad, good)
-			}
-			out = append(out, text)
+			when := night(p.Name, p.StartedAt, plain.Or("%s", p.AppVersion), tagList(p.Tags))
+			out = append(out, fmt.Sprintf("%s, %s %s: %s%s", phone.Kind, preposition, when, whatMoved(steps), rangeToBisect(steps[0], p)))
 		}
 	}
 	return out
+}
+
+// whatMoved words the steps of one night. Where the reason is known, that stands in for all figures but the first.
+func whatMoved(steps []trend.Step) string {
+	if why := steps[0].Why; why != nil {
+		return describeSteps(steps, 1) + ". " + *why
+	}
+	return describeSteps(steps, mostFiguresNamed) + "."
+}
+
+// rangeToBisect names the night before a step at p, and gives the git command if both nights are tagged with a commit.
+func rangeToBisect(step trend.Step, p trend.Point) (text string) {
+	if step.LastGood != nil {
+		label := "The night before"
+		if step.Worse {
+			label = "Last good"
+		}
+		text = fmt.Sprintf(" %s: %s.", label, night(*step.LastGood, step.LastGoodStartedAt, tagList(step.LastGoodTags)))
+	}
+	good := step.LastGoodTags["commit"]
+	bad := p.Tags["commit"]
+	canBisect := good != bad && commitName.MatchString(good) && commitName.MatchString(bad)
+	if step.Worse && canBisect {
+		text += fmt.Sprintf(" To find it: git bisect start %s %s", bad, good)
+	}
+	return text
 }
 
 // commitName is safe to paste into a shell.
@@ -100,8 +145,10 @@ var commitName = regexp.MustCompile(`^\w[\w./-]*$`)
 func latestSection(t *trend.Trend) section {
 	out := section{title: "Last night", class: "verdict bad", sentences: stepSentences(t, t.Latest, "on")}
 	for _, phone := range t.Phones {
-		if last := phone.Points[len(phone.Points)-1]; phone.Stopped {
-			out.sentences = append(out.sentences, fmt.Sprintf("%s has not reported since %s.", phone.Kind, night(last.Name, last.StartedAt)))
+		if phone.Stopped {
+			last := phone.Points[len(phone.Points)-1]
+			since := night(last.Name, last.StartedAt)
+			out.sentences = append(out.sentences, fmt.Sprintf("%s has not reported since %s.", phone.Kind, since))
 		}
 	}
 	return out
@@ -113,7 +160,9 @@ func stepsSection(t *trend.Trend) section {
 		out.lead = "No figure shows a lasting step."
 	}
 	for _, phone := range t.Phones {
-		if moved := moves(coll.Without(t.Drifts, func(s trend.Step) bool { return s.Kind != phone.Kind }), 3); moved != "" {
+		drifts := coll.Without(t.Drifts, func(s trend.Step) bool { return s.Kind != phone.Kind })
+		if len(drifts) > 0 {
+			moved := describeSteps(drifts, mostFiguresNamed)
 			out.sentences = append(out.sentences, fmt.Sprintf("%s, little by little: %s.", phone.Kind, moved))
 		}
 	}
@@ -143,7 +192,8 @@ func nightsTable(phone trend.Phone, rows, columns int) table {
 			return !slices.Contains([]string{"avg_fps", "p99_ms", figure.Length}, f.Name)
 		})
 	}
-	t := table{head: slices.Concat([]string{"Night"}, coll.Map(shown, func(f trend.Figure) string { return figure.MustLookup(f.Name).Title }), []string{"Crashes"}), numeric: 1}
+	titles := coll.Map(shown, func(f trend.Figure) string { return figure.MustLookup(f.Name).Title })
+	t := table{head: slices.Concat([]string{"Night"}, titles, []string{"Crashes"}), numeric: 1}
 	for i := len(phone.Points) - 1; i >= max(len(phone.Points)-rows, 0); i-- {
 		p := phone.Points[i]
 		row := []string{night(p.Name, p.StartedAt)}
@@ -182,10 +232,11 @@ func sparkTable(t *trend.Trend, phone trend.Phone) []string {
 			}
 			return '▁' + rune(math.Round(7*(*v-lo)/(hi-lo)))
 		}))
-		latest, step := plain.Unknown, ""
+		latest := plain.Unknown
 		if v := f.Values[len(f.Values)-1]; v != nil {
 			latest = figureValue(f.Name, *v)
 		}
+		step := ""
 		for _, s := range stepsOf(t.Steps, phone, f.Name) {
 			step = fmt.Sprintf("%s at %s, from %s", direction(s), s.At, figureValue(s.Figure, s.From))
 		}
@@ -209,26 +260,33 @@ func trendSVG(t *trend.Trend, phone trend.Phone) string {
 			s.text(plotLeft-8, y(v)+4, end, figureValue(f.Name, v))
 		}
 		s.text(plotLeft+plotWidth+6, top+height/2+4, start, figure.MustLookup(f.Name).Title)
-		curve, pen := "", "M"
+		curve := ""
+		pen := "M" // SVG's command to move; L draws a line
 		for i, v := range f.Values {
 			if v == nil {
 				pen = "M"
 				continue
 			}
 			p := phone.Points[i]
-			curve, pen = curve+fmt.Sprintf("%s%.1f %.1f", pen, x(i), y(*v)), "L"
+			curve += fmt.Sprintf("%s%.1f %.1f", pen, x(i), y(*v))
+			pen = "L"
 			s.dot("accent", x(i), y(*v), plain.Join(p.Name, figureValue(f.Name, *v), plain.Or("%s", p.AppVersion), tagList(p.Tags)))
 		}
 		s.path("curve accent", curve)
 		for _, step := range stepsOf(t.Steps, phone, f.Name) {
 			i := slices.IndexFunc(phone.Points, func(p trend.Point) bool { return p.Name == step.At })
 			at := x(i) - plotWidth/float64(n)/2
-			s.line("limit "+bandClass(maybe.Either(step.Worse, frames.Slow20, frames.OnPace)), at, top-12, at, top+height)
+			band := frames.OnPace
+			if step.Worse {
+				band = frames.Slow20
+			}
+			s.line("limit "+bandClass(band), at, top-12, at, top+height)
 			s.text(at+4, top-4, start, nightLabel(phone.Points[i]))
 		}
 		top += lane
 	}
-	for i, every := 0, n/6+1; i < n; i += every {
+	every := n/6 + 1 // there is room for six labels
+	for i := 0; i < n; i += every {
 		s.text(x(i), top-4, middle, nightLabel(phone.Points[i]))
 	}
 	return s.finish("Each figure over the nights", top+4)

@@ -10,7 +10,6 @@ import (
 	"frametop/stats/compare"
 	"frametop/stats/engine"
 	"frametop/stats/figure"
-	"frametop/stats/maybe"
 	"frametop/stats/rack"
 	"frametop/stats/series"
 	"frametop/ui/plain"
@@ -57,7 +56,10 @@ func variantSections(r *rack.Result) (out []section) {
 			if len(row.Checks) == 0 {
 				return plain.Unknown
 			}
-			return maybe.Either(len(failures(row.Checks)) == 0, "met", "not met")
+			if len(failures(row.Checks)) > 0 {
+				return "not met"
+			}
+			return "met"
 		})
 		out = append(out, section{title: "Variants on " + cmp.Or(first.Model, first.Phone), table: t})
 	}
