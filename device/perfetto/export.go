@@ -28,15 +28,43 @@ func IsExport(head []byte) bool {
 	return IsTrace(head) && bytes.Contains(head[:min(len(head), 64)], []byte(exportName))
 }
 
-// The fields and values that only an export uses.
+// The field numbers and enum values of Perfetto's protobuf messages that only an export uses.
 const (
-	packetOfTrace                                                            = 1
-	putEvent, putTrack                                                       = 11, 60 // of a packet
-	trackID, trackTitle, trackParent, trackCounter, trackOrdering, trackRank = 1, 2, 5, 8, 11, 12
-	counterUnit, byRank                                                      = 6, 3
-	eventNote, eventKind, eventOnTrack, eventTitle, eventValue               = 4, 9, 11, 23, 44
-	noteText, noteName                                                       = 6, 10
-	kindBegin, kindEnd, kindInstant, kindCounter                             = 1, 2, 3, 4
+	// Trace
+	packetOfTrace = 1
+
+	// TracePacket
+	putEvent = 11
+	putTrack = 60
+
+	// TrackDescriptor
+	trackID       = 1
+	trackTitle    = 2
+	trackParent   = 5
+	trackCounter  = 8
+	trackOrdering = 11
+	trackRank     = 12
+	byRank        = 3 // a value of trackOrdering
+
+	// CounterDescriptor
+	counterUnit = 6
+
+	// TrackEvent
+	eventNote    = 4
+	eventKind    = 9
+	eventOnTrack = 11
+	eventTitle   = 23
+	eventValue   = 44
+
+	// The values of eventKind
+	kindBegin   = 1
+	kindEnd     = 2
+	kindInstant = 3
+	kindCounter = 4
+
+	// DebugAnnotation
+	noteText = 6
+	noteName = 10
 )
 
 func putNumber(out []byte, field protowire.Number, v uint64) []byte {
@@ -67,7 +95,7 @@ func (e *exporter) packet(fields []byte) {
 	}
 }
 
-// track is a counter's if it has a unit, which may be empty.
+// track declares a new track. With a unit, which may be empty, it is a counter's track.
 func (e *exporter) track(name string, unit *string) *track {
 	const root = 1
 	e.tracks++
@@ -85,7 +113,10 @@ func (e *exporter) track(name string, unit *string) *track {
 }
 
 func (t *track) event(at time.Duration, kind uint64, fields []byte) {
-	t.packet(putBytes(putNumber(nil, packetTime, uint64(max(at, 0))), putEvent, putNumber(putNumber(fields, eventKind, kind), eventOnTrack, t.id)))
+	fields = putNumber(fields, eventKind, kind)
+	fields = putNumber(fields, eventOnTrack, t.id)
+	packet := putNumber(nil, packetTime, uint64(max(at, 0)))
+	t.packet(putBytes(packet, putEvent, fields))
 }
 
 func named(name, detail string) []byte {
@@ -113,7 +144,8 @@ func (t *track) count(at time.Duration, v float64) {
 
 // Export writes a run as a trace for Perfetto's viewer. From a summary it has no frames, and the overview's readings.
 func Export(to io.Writer, run *result.Summarized) error {
-	e, s := &exporter{to: to}, &run.Summary
+	e := &exporter{to: to}
+	s := &run.Summary
 	e.track(strings.TrimSpace(exportName+" "+maybe.Value(s.Layer.Package)), nil)
 	scenes := e.track("Scenes", nil)
 	for _, seg := range s.Segments {
@@ -123,14 +155,16 @@ func Export(to io.Writer, run *result.Summarized) error {
 		if episode.StartS == nil {
 			continue
 		}
-		own, name := e.track(fmt.Sprint("Episode ", i+1), nil), cmp.Or(episode.Brief, string(episode.Kind))
+		own := e.track(fmt.Sprint("Episode ", i+1), nil)
+		name := cmp.Or(episode.Brief, string(episode.Kind))
 		if length := maybe.Value(episode.DurationS); length > 0 {
 			own.seconds(*episode.StartS, length, name, episode.Text)
 		} else {
 			own.event(units.FromSeconds(*episode.StartS), kindInstant, named(name, episode.Text))
 		}
 	}
-	stretches, hitches := e.track("Slow stretches", nil), e.track("Worst hitches", nil)
+	stretches := e.track("Slow stretches", nil)
+	hitches := e.track("Worst hitches", nil)
 	for _, st := range s.SlowStretches {
 		stretches.seconds(st.StartS, st.DurationS, st.Brief(), st.Why())
 	}
@@ -150,10 +184,12 @@ func Export(to io.Writer, run *result.Summarized) error {
 }
 
 func (e *exporter) frames(t *timeline.Timeline) {
-	all, rate := e.track("Frames", nil), e.track("Frame rate", new("FPS"))
+	all := e.track("Frames", nil)
+	rate := e.track("Frame rate", new("FPS"))
 	for f := range t.All() {
 		if f.PollFrames > 0 {
-			all.slice(f.At-f.PollTime, f.At, words.Plural(f.PollFrames, "frame"), fmt.Sprintf("without timestamps; the longest took about %.0f ms", units.Millis(f.Time)))
+			detail := fmt.Sprintf("without timestamps; the longest took about %.0f ms", units.Millis(f.Time))
+			all.slice(f.At-f.PollTime, f.At, words.Plural(f.PollFrames, "frame"), detail)
 		} else {
 			all.slice(f.At-f.Time, f.At, f.Band.String(), "")
 		}

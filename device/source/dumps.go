@@ -44,7 +44,8 @@ func loadTimestats(text []byte, opts sample.Options) (result.Summarized, error) 
 	}
 	read := sample.Sample{Poll: &sample.Poll{Display: dump.Display}}
 	if dump.Start > 0 && dump.End >= dump.Start {
-		read.Started, read.At = time.Unix(int64(dump.Start), 0).UTC(), time.Duration(dump.End-dump.Start)*time.Second
+		read.Started = time.Unix(int64(dump.Start), 0).UTC()
+		read.At = time.Duration(dump.End-dump.Start) * time.Second
 	}
 	warn := func(text string) {
 		if w := sample.Warning(text); !slices.Contains(read.Events, w) {
@@ -68,7 +69,8 @@ func loadTimestats(text []byte, opts sample.Options) (result.Summarized, error) 
 			b.Period = time.Duration(float64(time.Second) / dump.ConfigRates[0])
 		}
 		if slower := refresh.RenderPeriod(b.Period, b.RefreshRate, b.RenderRate); slower != b.Period {
-			b.Display, b.Period = b.Period, cmp.Or(refresh.NominalPeriod(int(math.Round(units.Hertz(slower)))), slower)
+			b.Display = b.Period
+			b.Period = cmp.Or(refresh.NominalPeriod(int(math.Round(units.Hertz(slower)))), slower)
 		}
 		read.Poll.Layers = append(read.Poll.Layers, b.Counts)
 	}
@@ -87,11 +89,12 @@ func loadLatency(text []byte, opts sample.Options) (result.Summarized, error) {
 	read.Presents, read.At = stitch.JoinSaved(tables)
 	if len(read.Presents) == 0 {
 		if !slices.ContainsFunc(tables, func(t dumpsys.Latency) bool { return len(t.Presents) > 0 }) {
-			return result.Summarized{}, errors.New("no frames: the --latency table has a refresh period but no rows. The layer name must equal " +
-				"timestats' layerName exactly, and some Android 14 builds give no rows at all; use timestats there")
+			return result.Summarized{}, errors.New("no frames: the --latency table has a refresh period but no rows. " +
+				"The layer name must equal timestats' layerName exactly, " +
+				"and some Android 14 builds give no rows at all; use timestats there")
 		}
-		return result.Summarized{}, errors.New("no frames: the --latency table has fewer than two present times. The layer had not drawn, " +
-			"or it is a container; for a game, name its SurfaceView ending in (BLAST)")
+		return result.Summarized{}, errors.New("no frames: the --latency table has fewer than two present times. " +
+			"The layer had not drawn, or it is a container; for a game, name its SurfaceView ending in (BLAST)")
 	}
 	if opts.Filter != (sample.Filter{}) {
 		read.Events = []sample.Event{sample.Warning(fmt.Sprintf("A --latency table names no layer, so %s was not applied.", opts.Filter))}

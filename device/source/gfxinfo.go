@@ -43,19 +43,26 @@ func loadGfxinfo(text []byte, opts sample.Options) (result.Summarized, error) {
 	for _, f := range render.Frames {
 		read.At = max(read.At, f.At+f.Total)
 	}
-	warn := func(holds bool, format string, args ...any) {
-		if holds {
-			read.Events = append(read.Events, sample.Warning(fmt.Sprintf(format, args...)))
-		}
+	warn := func(text string) { read.Events = append(read.Events, sample.Warning(text)) }
+	if len(others) > 0 && opts.Filter == (sample.Filter{}) {
+		names := listed(slices.Sorted(maps.Keys(others)))
+		warn(fmt.Sprintf("The dump has other processes too (%s). The figures are of %s; --package picks another.", names, chosen.Package))
+	}
+	if len(dumps) > 1 {
+		warn(fmt.Sprintf("The file holds %d dumps of the app. "+
+			"Each frame counts once, but a dump keeps only 120, so some between them may be missing.", len(dumps)))
 	}
 	profiled := len(chosen.Frames) == 0 && len(chosen.Profiled) > 0
-	warn(len(others) > 0 && opts.Filter == sample.Filter{}, "The dump has other processes too (%s). The figures are of %s; --package picks another.",
-		listed(slices.Sorted(maps.Keys(others))), chosen.Package)
-	warn(len(dumps) > 1, "The file holds %d dumps of the app. Each frame counts once, but a dump keeps only 120, so some between them may be missing.", len(dumps))
-	warn(profiled, "The profile table leaves out input, animation and layout, and has no times; add framestats to the command.")
-	warn(chosen.PeriodAssumed || profiled, "These rows state no deadline; one refresh at 60 Hz is assumed.")
+	if profiled {
+		warn("The profile table leaves out input, animation and layout, and has no times; add framestats to the command.")
+	}
+	if chosen.PeriodAssumed || profiled {
+		warn("These rows state no deadline; one refresh at 60 Hz is assumed.")
+	}
 	for _, p := range dumps {
-		warn(p.Failure != "", "The phone failed in the dump at line %d, so frames may be missing.", p.Line)
+		if p.Failure != "" {
+			warn(fmt.Sprintf("The phone failed in the dump at line %d, so frames may be missing.", p.Line))
+		}
 	}
 	opts.Filter = sample.Filter{Package: chosen.Package}
 	run, err := sessionOf(opts, sample.FromGfxinfo, read).Run()
@@ -82,7 +89,8 @@ func joinDumps(dumps []*dumpsys.Process) (*render.Reading, error) {
 		case i > 0 && (p.PID != dumps[i-1].PID || p.Uptime < dumps[i-1].Uptime):
 			return nil, fmt.Errorf("line %d: a dump of another run of the app starts here; keep each run in a file of its own", p.Line)
 		case len(dumps) > 1 && len(p.Frames) == 0 && len(p.Profiled) > 0:
-			return nil, fmt.Errorf("line %d: a second dump starts here, and its rows have no times to tell them from the first's; keep only one", dumps[1].Line)
+			return nil, fmt.Errorf("line %d: a second dump starts here, "+
+				"and its rows have no times to tell them from the first's; keep only one", dumps[1].Line)
 		}
 		for _, f := range p.Frames {
 			zero = min(cmp.Or(zero, f.At), f.At)
@@ -104,11 +112,13 @@ func whyNoRenders(p *dumpsys.Process) error {
 	const useTimestats = "Use timestats: run frametop live, or save dumpsys SurfaceFlinger --timestats -dump"
 	switch {
 	case p.Failure != "":
-		return fmt.Errorf("no frames: the phone failed to dump the app, and said %.200q. It may have been frozen or hung; bring it to the front and try again", p.Failure)
+		return fmt.Errorf("no frames: the phone failed to dump the app, and said %.200q. "+
+			"It may have been frozen or hung; bring it to the front and try again", p.Failure)
 	case p.SurfaceView:
 		return errors.New("no frames: gfxinfo sees only the UI toolkit, and this app draws outside it, into a SurfaceView. " + useTimestats)
 	}
-	return errors.New("no frames: the dump lists none, and does not say why. gfxinfo sees only what the UI toolkit drew since its counters were reset. " + useTimestats)
+	return errors.New("no frames: the dump lists none, and does not say why. " +
+		"gfxinfo sees only what the UI toolkit drew since its counters were reset. " + useTimestats)
 }
 
 // chooseProcess takes the busiest process that the filter lets through, and an app before system UI.
@@ -131,7 +141,8 @@ func chooseProcess(g *dumpsys.Gfxinfo, f sample.Filter) (*dumpsys.Process, error
 		return nil, fmt.Errorf("no process matches %s. The dump has: %s", f, listed(names))
 	}
 	merit := func(p *dumpsys.Process) []int {
-		rows, rendered := len(p.Frames)+len(p.Profiled), cmp.Or(p.Totals, &render.Totals{}).Rendered
+		rows := len(p.Frames) + len(p.Profiled)
+		rendered := cmp.Or(p.Totals, &render.Totals{}).Rendered
 		app := 0
 		if pkg, _, _ := strings.Cut(p.Package, ":"); rows+rendered > 0 && (sample.Filter{}).Matches(sample.Identify(pkg+"/")) {
 			app = 1

@@ -63,7 +63,8 @@ func NewIndex(file io.Reader, opts sample.Options) (*Index, error) {
 // resume returns a copy of p that reads on in rest.
 func (p *Playback) resume(rest io.Reader) *Playback {
 	c := *p
-	c.Session, c.reader = p.Clone(), p.reader.Resume(rest)
+	c.Session = p.Clone()
+	c.reader = p.reader.Resume(rest)
 	return &c
 }
 

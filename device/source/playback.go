@@ -31,7 +31,9 @@ func play(text io.Reader, opts sample.Options) (*Playback, error) {
 		return nil, err
 	}
 	o := r.Options
-	o.Filter, o.TargetFPS, o.Label = cmp.Or(opts.Filter, o.Filter), cmp.Or(opts.TargetFPS, o.TargetFPS), cmp.Or(opts.Label, o.Label)
+	o.Filter = cmp.Or(opts.Filter, o.Filter)
+	o.TargetFPS = cmp.Or(opts.TargetFPS, o.TargetFPS)
+	o.Label = cmp.Or(opts.Label, o.Label)
 	o.IdleOver = cmp.Or(opts.IdleOver, o.IdleOver)
 	o.Notes = o.Notes.With(opts.Notes.Tags)
 	return &Playback{Session: session.New(o), reader: r, refilter: opts.Filter != sample.Filter{}}, nil

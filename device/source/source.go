@@ -39,7 +39,8 @@ func Load(file io.ReadSeeker, opts sample.Options) (result.Summarized, error) {
 		return result.Summarized{}, err
 	}
 	if perfetto.IsExport(head) {
-		return result.Summarized{}, errors.New("this is frametop's own export, for Perfetto's viewer; report on the recording or the trace that it was made from")
+		return result.Summarized{}, errors.New("this is frametop's own export, for Perfetto's viewer; " +
+			"report on the recording or the trace that it was made from")
 	}
 	if perfetto.IsTrace(head) {
 		opts.Source = sample.FromTrace
@@ -50,7 +51,8 @@ func Load(file io.ReadSeeker, opts sample.Options) (result.Summarized, error) {
 	if at := findRecording(head); at != nil {
 		above := head[:at[0]]
 		if bytes.Contains(above, []byte(`"schema"`)) {
-			return result.Summarized{}, fmt.Errorf("line %d: a recording follows a summary; keep each in a file of its own", lineAt(head, at[1]))
+			return result.Summarized{}, fmt.Errorf("line %d: a recording follows a summary; keep each in a file of its own",
+				lineAt(head, at[1]))
 		}
 		if err := dumpsys.Joined(above, dumpsys.Unknown); err != nil {
 			return result.Summarized{}, err
@@ -58,7 +60,8 @@ func Load(file io.ReadSeeker, opts sample.Options) (result.Summarized, error) {
 		return loadRecording(in, opts)
 	}
 	if at := bytes.IndexByte(bytes.TrimRight(head, "\x00"), 0); at >= 0 {
-		return result.Summarized{}, fmt.Errorf("line %d: a zero byte, so this is binary, or UTF-16 without a byte order mark; %s", lineAt(head, at), readable)
+		return result.Summarized{}, fmt.Errorf("line %d: a zero byte, so this is binary, or UTF-16 without a byte order mark; %s",
+			lineAt(head, at), readable)
 	}
 	text, err := io.ReadAll(io.LimitReader(in, maxText+1))
 	switch {
@@ -98,7 +101,8 @@ func findRecording(text []byte) []int {
 
 func loadText(text []byte, opts sample.Options) (result.Summarized, error) {
 	if at := findRecording(text); at != nil {
-		return result.Summarized{}, fmt.Errorf("line %d: a recording starts here, after much other text; keep it in a file of its own", lineAt(text, at[1]))
+		return result.Summarized{}, fmt.Errorf("line %d: a recording starts here, after much other text; keep it in a file of its own",
+			lineAt(text, at[1]))
 	}
 	if bytes.Contains(text, []byte(`schema"`)) {
 		if at := jsonObject.FindIndex(text); at != nil {

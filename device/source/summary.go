@@ -40,7 +40,8 @@ func loadSummary(text []byte, from int, opts sample.Options) (result.Summarized,
 	sum := file.Summary
 	switch {
 	case sum.Schema > summary.Schema:
-		return result.Summarized{}, fmt.Errorf("the summary has schema %d, and this frametop reads up to schema %d; get a newer frametop", sum.Schema, summary.Schema)
+		return result.Summarized{}, fmt.Errorf("the summary has schema %d, and this frametop reads up to schema %d; get a newer frametop",
+			sum.Schema, summary.Schema)
 	case file.Comparison > 0:
 		return result.Summarized{}, fmt.Errorf("this is a comparison, %w", ErrNoRun)
 	case file.Doctor > 0:
@@ -48,7 +49,8 @@ func loadSummary(text []byte, from int, opts sample.Options) (result.Summarized,
 	case file.Bench+file.Trend > 0:
 		return result.Summarized{}, fmt.Errorf("this is a report on many runs, %w", ErrNoRun)
 	case err != nil:
-		return result.Summarized{}, fmt.Errorf("line %d: the JSON summary is cut off or damaged: %w", lineAt(text, from+faultAt(err, len(text))), err)
+		line := lineAt(text, from+faultAt(err, len(text)))
+		return result.Summarized{}, fmt.Errorf("line %d: the JSON summary is cut off or damaged: %w", line, err)
 	case sum.Schema < 1 || sum.Source == "":
 		return result.Summarized{}, foreignJSON(lineAt(text, from))
 	}
@@ -59,7 +61,8 @@ func loadSummary(text []byte, from int, opts sample.Options) (result.Summarized,
 	}
 	end := len(text) - len(rest)
 	if at := moreJSON.FindIndex(text[end:]); at != nil {
-		return result.Summarized{}, fmt.Errorf("line %d: more JSON follows the summary; keep each run in a file of its own", lineAt(text, end+at[0]))
+		line := lineAt(text, end+at[0])
+		return result.Summarized{}, fmt.Errorf("line %d: more JSON follows the summary; keep each run in a file of its own", line)
 	}
 	object := text[from:end]
 	around := slices.Concat(text[:from], bytes.Repeat([]byte("\n"), bytes.Count(object, []byte("\n"))), text[end:])

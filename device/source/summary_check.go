@@ -67,8 +67,9 @@ func checkOverview(o *summary.Overview) error {
 	return nil
 }
 
-// checkValue refuses a number that no run gives, and the lack of a number or a flag that is never null.
-// That one would read as 0, and might pass a check. So a field that is added to a released object must be a pointer, or name in its tag the field that it came `with`.
+// checkValue refuses a number that no run gives. It also refuses JSON that lacks a number or a flag which is never null,
+// since that would read as 0 and might pass a check. Older files lack newer fields, so a field that is added to a released object
+// must be a pointer, or have a `with` tag that names a field which was added together with it.
 func checkValue(v any, t reflect.Type, path []string) error {
 	if t.Kind() == reflect.Pointer {
 		if v == nil {
@@ -113,11 +114,9 @@ func checkValue(v any, t reflect.Type, path []string) error {
 
 func checkMembers(members map[string]any, t reflect.Type, path []string) (err error) {
 	for f := range t.Fields() {
-		with := f.Tag.Get("with")
-		switch name, options, _ := strings.Cut(f.Tag.Get("json"), ","); {
-		case f.Anonymous:
+		if f.Anonymous {
 			err = checkMembers(members, f.Type, path)
-		case name != "" && name != "-" && (options == "" && (with == "" || members[with] != nil) || members[name] != nil):
+		} else if name, checked := memberToCheck(f, members); checked {
 			err = checkValue(members[name], f.Type, append(path, name))
 		}
 		if err != nil {
@@ -125,6 +124,18 @@ func checkMembers(members map[string]any, t reflect.Type, path []string) (err er
 		}
 	}
 	return nil
+}
+
+// memberToCheck returns a field's name in JSON, and whether the object has that member or ought to have it.
+func memberToCheck(f reflect.StructField, members map[string]any) (name string, checked bool) {
+	name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
+	if name == "" || name == "-" {
+		return "", false
+	}
+	with := f.Tag.Get("with")
+	fileIsOlder := with != "" && members[with] == nil
+	optional := options != "" || fileIsOlder
+	return name, !optional || members[name] != nil
 }
 
 // checkSummary refuses figures that contradict each other.
@@ -135,7 +146,7 @@ func checkSummary(s *summary.Summary) error {
 	if len(s.Segments) > sample.MaxMarkers+1 || len(s.Layers) > sample.MaxLayers {
 		return fmt.Errorf("the summary is over the limit of %d markers or %d layers", sample.MaxMarkers, sample.MaxLayers)
 	}
-	if o := s.Overview; o != nil && (o.StepS < 0.001 || o.StepS > 1e6 || len(o.FPS) == 0 || len(o.FPS) > summary.MaxOverviewPoints || len(o.WorstMs) != len(o.FPS)) {
+	if s.Overview != nil && !overviewAddsUp(s.Overview) {
 		return errors.New("the summary is damaged: its overview does not add up")
 	}
 	for _, part := range slices.Concat([]summary.Segment{{Figures: s.Figures}}, s.Segments, s.PooledSegments) {
@@ -148,6 +159,14 @@ func checkSummary(s *summary.Summary) error {
 	return nil
 }
 
+func overviewAddsUp(o *summary.Overview) bool {
+	const shortestStepS, longestStepS = 0.001, 1e6 // far beyond what any run gives
+	stepIsPossible := o.StepS >= shortestStepS && o.StepS <= longestStepS
+	lengthIsPossible := len(o.FPS) > 0 && len(o.FPS) <= summary.MaxOverviewPoints
+	return stepIsPossible && lengthIsPossible && len(o.WorstMs) == len(o.FPS)
+}
+
+// addsUp reports whether the metrics are possible, and agree with their histogram.
 func addsUp(m *frames.Metrics) bool {
 	var sum frames.Histogram
 	for _, r := range m.Rates {
@@ -156,6 +175,8 @@ func addsUp(m *frames.Metrics) bool {
 		}
 		sum.Add(&r.Histogram)
 	}
-	return m.Frames > 0 && m.Histogram.Total() == m.Frames && m.AvgFPS > 0 && m.AvgMs > 0 && m.JankyFrames >= 0 &&
-		(len(m.Rates) == 0 || sum == m.Histogram)
+	countsAgree := m.Frames > 0 && m.Histogram.Total() == m.Frames
+	ratesAgree := len(m.Rates) == 0 || sum == m.Histogram
+	figuresArePossible := m.AvgFPS > 0 && m.AvgMs > 0 && m.JankyFrames >= 0
+	return countsAgree && ratesAgree && figuresArePossible
 }

@@ -32,15 +32,23 @@ func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (resu
 		return read()
 	}
 	var parsed *perfetto.File
-	if err := pass(func() (err error) { parsed, err = perfetto.ReadFrames(file, c.Watchdog); return err }); err != nil {
+	err := pass(func() (err error) {
+		parsed, err = perfetto.ReadFrames(file, c.Watchdog)
+		return err
+	})
+	if err != nil {
 		return result.Summarized{}, err
 	}
-	parsed.Started, parsed.Phone, parsed.Capture, parsed.Warnings = c.Started, c.Phone, c.Capture, append(parsed.Warnings, c.Warnings...)
-	if parsed.Beside = c.Beside; c.Sampled && parsed.Sampler == nil {
+	parsed.Started = c.Started
+	parsed.Phone = c.Phone
+	parsed.Capture = c.Capture
+	parsed.Warnings = append(parsed.Warnings, c.Warnings...)
+	parsed.Beside = c.Beside
+	if c.Sampled && parsed.Sampler == nil {
 		parsed.Sampler = &trace.Sampler{}
 	}
 	if parsed.Sampler != nil {
-		parsed.Sampler.Read = func(pids []int32, wanted func(time.Duration) bool, visit func(stack.Sample, bool)) (warnings []string, err error) {
+		parsed.Sampler.Read = func(pids []int32, wanted func(time.Duration) bool, visit func(stack.Sample, bool)) ([]string, error) {
 			if opts.Symbols == "" {
 				return nil, pass(func() error { return parsed.ReadSamples(file, nil, pids, wanted, visit) })
 			}

@@ -54,7 +54,8 @@ func benchCommand(env *Env) *cobra.Command {
 			"Each run leaves a summary and a recording in FOLDER/PHONE/[VARIANT/], and the report goes into FOLDER. " +
 			"The commands of --exec and --variant get ANDROID_SERIAL, FRAMETOP_RUN, FRAMETOP_VARIANT and FRAMETOP_PACKAGE.",
 		Example: "  frametop bench --package com.example.game --dir tonight --all-phones\n" +
-			"  frametop bench --package com.example.game --dir ab \\\n    --variant 'old=adb install -r a.apk' --variant 'new=adb install -r b.apk'\n" +
+			"  frametop bench --package com.example.game --dir ab \\\n" +
+			"    --variant 'old=adb install -r a.apk' --variant 'new=adb install -r b.apk'\n" +
 			"  frametop bench --demo --dir demo --runs 2 --duration 10s",
 		Args: cobra.NoArgs,
 	}
@@ -80,15 +81,18 @@ func benchCommand(env *Env) *cobra.Command {
 	f.StringVar(&b.plan.Dir, "dir", "", "the `folder` for the results; it must hold none yet")
 	f.IntVar(&b.plan.Runs, "runs", 5, "how many runs of each variant on each phone")
 	f.IntVar(&b.plan.MostRuns, "max-runs", 10, "add runs up to this many while a limit cannot be told; not after --runs alone")
-	f.DurationVar(&b.plan.Poll.Duration, "duration", 0, "how long to measure each run (default: as long as --exec or --game-loop lasts, else 30s)")
+	f.DurationVar(&b.plan.Poll.Duration, "duration", 0,
+		"how long to measure each run (default: as long as --exec or --game-loop lasts, else 30s)")
 	f.DurationVar(&b.plan.Poll.Warmup, "warmup", 0, "leave out this much after the first frame")
-	f.Float64Var(&b.plan.CoolTo, "cool-to", 0, "before each run, wait until the skin, else the battery, is down to this many `degrees` Celsius")
+	f.Float64Var(&b.plan.CoolTo, "cool-to", 0,
+		"before each run, wait until the skin, else the battery, is down to this many `degrees` Celsius")
 	f.DurationVar(&b.plan.CoolFor, "cool-limit", 10*time.Minute, "the longest wait for that")
 	f.StringVar(&b.plan.Exec, "exec", "", "run this `command` on the computer during each run, to play the game")
 	f.IntVar(&b.plan.Launch.Loop, "game-loop", 0, "launch the Firebase game loop of this `number`, and end when it does")
 	f.StringVar(&b.plan.Launch.Activity, "activity", "", "launch this `activity`, such as .MainActivity (default: the phone says which)")
 	f.DurationVar(&b.plan.Timeout, "timeout", 0, "end a command of --exec or --variant after this long (default: 1h more than a run)")
-	f.StringArrayVar(&b.variants, "variant", nil, "`NAME=COMMAND`, run before each of that variant's runs; the first is the base; repeatable")
+	f.StringArrayVar(&b.variants, "variant", nil,
+		"`NAME=COMMAND`, run before each of that variant's runs; the first is the base; repeatable")
 	f.StringVar(&b.baseline, "baseline", "", "compare with the runs in this `folder`")
 	return cmd
 }
@@ -96,14 +100,17 @@ func benchCommand(env *Env) *cobra.Command {
 var variantName = regexp.MustCompile(`^\w[\w.+-]{0,60}$`)
 
 func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
-	p, pkg := &b.plan, &b.choice.Filter.Package
+	p := &b.plan
+	pkg := &b.choice.Filter.Package
 	if b.phone.isDemo() {
 		*pkg = cmp.Or(*pkg, sim.Package)
 	}
 	for _, text := range b.variants {
 		name, command, paired := strings.Cut(text, "=")
-		if !paired || !variantName.MatchString(name) || slices.ContainsFunc(p.Variants, func(v bench.Variant) bool { return strings.EqualFold(v.Name, name) }) {
-			return opts, usagef("--variant takes NAME=COMMAND, each with a name of its own in letters, digits, dots and dashes; not %q", text)
+		taken := slices.ContainsFunc(p.Variants, func(v bench.Variant) bool { return strings.EqualFold(v.Name, name) })
+		if !paired || !variantName.MatchString(name) || taken {
+			return opts, usagef("--variant takes NAME=COMMAND, each with a name of its own "+
+				"in letters, digits, dots and dashes; not %q", text)
 		}
 		p.Variants = append(p.Variants, bench.Variant{Name: name, Command: command})
 	}
@@ -140,7 +147,11 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 // claimFolder adds the folder's own reports to the output.
 func (b *benchFlags) claimFolder(checks bool) error {
 	dir := b.plan.Dir
-	own := []outfile.File{{Path: "report.json", Format: report.JSON}, {Path: "report.md", Format: report.Markdown}, {Path: "report.html", Format: report.HTML}}
+	own := []outfile.File{
+		{Path: "report.json", Format: report.JSON},
+		{Path: "report.md", Format: report.Markdown},
+		{Path: "report.html", Format: report.HTML},
+	}
 	if checks {
 		own = append(own, outfile.File{Path: "junit.xml", Format: report.JUnit})
 	}
@@ -171,7 +182,11 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	var base []compare.Entry
 	if b.baseline != "" {
 		base, err = new(choiceFlags).loadSide(ctx, env, []string{b.baseline}, opts)
-		if err := cmp.Or(err, rack.CheckBase(base, append(b.plan.Variants, bench.Variant{})[0].Name)); err != nil {
+		variant := ""
+		if len(b.plan.Variants) > 0 {
+			variant = b.plan.Variants[0].Name
+		}
+		if err := cmp.Or(err, rack.CheckBase(base, variant)); err != nil {
 			return err
 		}
 	}
@@ -223,7 +238,8 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 		lacking = append(lacking, gate.Verdict{Condition: "--all-phones", Detail: phone})
 	}
 	if ended := len(runs) - ready.Stopped(); ended < ready.Planned() {
-		lacking = append(lacking, gate.Verdict{Condition: "--runs", Detail: fmt.Sprintf("the benchmark was stopped after %d of %d runs", ended, ready.Planned())})
+		detail := fmt.Sprintf("the benchmark was stopped after %d of %d runs", ended, ready.Planned())
+		lacking = append(lacking, gate.Verdict{Condition: "--runs", Detail: detail})
 	}
 	result.Warnings = append(result.Warnings, ready.Warnings...)
 	for _, v := range lacking {
@@ -251,7 +267,9 @@ func (b *benchFlags) writeReports(r *rack.Result) (written []string, failed erro
 	for _, row := range r.Rows {
 		for _, run := range row.Runs {
 			page := strings.TrimSuffix(run.Name, summaryExt) + ".html"
-			failed = errors.Join(failed, outfile.File{Path: filepath.Join(b.plan.Dir, page), Format: report.HTML}.Write(report.OfRun(&result.Summarized{Summary: *run.Summary})))
+			file := outfile.File{Path: filepath.Join(b.plan.Dir, page), Format: report.HTML}
+			err := file.Write(report.OfRun(&result.Summarized{Summary: *run.Summary}))
+			failed = errors.Join(failed, err)
 			pages[run.Name] = filepath.ToSlash(page)
 		}
 	}
@@ -261,7 +279,8 @@ func (b *benchFlags) writeReports(r *rack.Result) (written []string, failed erro
 			shown = report.OfRackWithPages(r, pages)
 		}
 		paths, err := outfile.WriteAll([]outfile.File{f}, shown)
-		written, failed = append(written, paths...), errors.Join(failed, err)
+		written = append(written, paths...)
+		failed = errors.Join(failed, err)
 	}
 	return written, failed
 }

@@ -49,11 +49,13 @@ func (b *board) show(phone int, p bench.Progress) {
 	}
 	text := b.erased()
 	if p.Result != nil {
-		text, b.rows[phone] = text+plain.Safe(row)+"\n", ""
+		text += plain.Safe(row) + "\n"
+		b.rows[phone] = ""
 	}
 	for _, row := range b.rows {
 		if row != "" {
-			text, b.drawn = text+ansi.Truncate(plain.Safe(row), width-1, "…")+"\n", b.drawn+1
+			text += ansi.Truncate(plain.Safe(row), width-1, "…") + "\n"
+			b.drawn++
 		}
 	}
 	_, _ = fmt.Fprint(b.env.Stderr, text)
@@ -71,7 +73,8 @@ func (b *board) outcome(p bench.Progress) string {
 func (b *board) erased() (text string) {
 	if b.drawn > 0 {
 		// Line by line: tmux takes an erasure from the top of the screen for a clear, and keeps each in its history.
-		text, b.drawn = "\r"+strings.Repeat(ansi.CursorUp(1)+ansi.EraseEntireLine, b.drawn), 0
+		text = "\r" + strings.Repeat(ansi.CursorUp(1)+ansi.EraseEntireLine, b.drawn)
+		b.drawn = 0
 	}
 	return text
 }

@@ -40,14 +40,16 @@ type (
 )
 
 func (c *conditions) UnmarshalText(text []byte) (err error) {
-	if c.list = (gate.Requirements{}); len(text) > 0 {
+	c.list = gate.Requirements{}
+	if len(text) > 0 {
 		c.list, err = gate.Parse(string(text))
 	}
 	return err
 }
 
 func (l *limits) UnmarshalText(text []byte) (err error) {
-	if l.list = []gate.Limit{}; len(text) > 0 {
+	l.list = []gate.Limit{}
+	if len(text) > 0 {
 		l.list, err = gate.ParseLimits(string(text))
 	}
 	return err
@@ -73,7 +75,8 @@ func readBudget(name string) (gate.Budget, error) {
 	err = toml.NewDecoder(source.AsText(f)).DisallowUnknownFields().Decode(&file)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return gate.Budget{}, fmt.Errorf("line %d: unknown key %q; the keys are ignore, require, max_regression and target_fps, and in a [[rule]] phones and scene in place of ignore",
+		return gate.Budget{}, fmt.Errorf("line %d: unknown key %q; the keys are ignore, require, max_regression and target_fps, "+
+			"and in a [[rule]] phones and scene in place of ignore",
 			line, strings.Join(unknown.Errors[0].Key(), "."))
 	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()

@@ -99,9 +99,12 @@ func offlineAction(run func(ctx context.Context, args []string) error) func(*cob
 func Run(ctx context.Context, args []string, env Env) int {
 	root := watchCommand(&env)
 	root.Version = cmp.Or(env.Version, moduleVersion())
-	root.SilenceErrors, root.SilenceUsage = true, true
-	root.AddCommand(reportCommand(&env), layersCommand(&env), devicesCommand(&env), replayCommand(&env), compareCommand(&env), traceCommand(&env),
-		benchCommand(&env), trendCommand(&env), doctorCommand(&env))
+	root.SilenceErrors = true
+	root.SilenceUsage = true
+	root.AddCommand(
+		reportCommand(&env), layersCommand(&env), devicesCommand(&env), replayCommand(&env), compareCommand(&env),
+		traceCommand(&env), benchCommand(&env), trendCommand(&env), doctorCommand(&env),
+	)
 	root.SetArgs(append([]string{}, args...))
 	root.SetHelpFunc(printHelp)
 	root.SetIn(env.Stdin)

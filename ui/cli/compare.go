@@ -53,7 +53,8 @@ func compareCommand(env *Env) *cobra.Command {
 		Long: "Compare runs of two builds. Any file with frame intervals that report reads will do, or a folder of runs. " +
 			"With three or more runs on each side, it also says which changes are significant. " +
 			"--require applies to each of the new runs.",
-		Example: "  frametop compare before.json after.json\n  frametop compare last-night tonight --each-segment --max-regression avg_ms=5%\n" +
+		Example: "  frametop compare before.json after.json\n" +
+			"  frametop compare last-night tonight --each-segment --max-regression avg_ms=5%\n" +
 			"  frametop compare --base a1.json,a2.json --new b1.json,b2.json\n" +
 			"  frametop compare a.json b.json --max-regression 'p99_ms=10%,avg_fps=3%'",
 		RunE: offlineAction(func(ctx context.Context, args []string) error { return c.run(ctx, env, args) }),

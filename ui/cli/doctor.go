@@ -64,8 +64,11 @@ func (d *doctorFlags) run(ctx context.Context, env *Env) error {
 		return err
 	}
 	var recording bytes.Buffer
-	tap, plan := &doctor.Tap{Phone: phone.Phone, Clock: env.Clock}, phone.plan(env, d.poll, d.choice.Options)
-	plan.Phone, plan.Stages, plan.RecordTo = tap, true, &recording
+	tap := &doctor.Tap{Phone: phone.Phone, Clock: env.Clock}
+	plan := phone.plan(env, d.poll, d.choice.Options)
+	plan.Phone = tap
+	plan.Stages = true
+	plan.RecordTo = &recording
 	j, err := job.New(plan)
 	if err != nil {
 		return err

@@ -10,14 +10,16 @@ import (
 	"time"
 
 	"frametop/device/sim"
-	"frametop/stats/maybe"
 )
 
 func TestDoctor(t *testing.T) {
 	t.Chdir(t.TempDir())
 	slow := gameThat(nil)
 	slow.Delay = func(args []string) time.Duration {
-		return maybe.If(slices.Contains(args, "battery"), 70*time.Millisecond)
+		if slices.Contains(args, "battery") {
+			return 70 * time.Millisecond
+		}
+		return 0
 	}
 	play{phone: slow}.run(t, "doctor").wants(exitDone, "sources agree", "battery 1 70.0 70.0", "Traces yes", "Call stacks yes", "use adb over Wi-Fi")
 

@@ -38,7 +38,12 @@ func told(s summary.Summary) string {
 }
 
 func from(at time.Duration, before, after float64) func(time.Duration) float64 {
-	return func(now time.Duration) float64 { return maybe.Either(now >= at, after, before) }
+	return func(now time.Duration) float64 {
+		if now >= at {
+			return after
+		}
+		return before
+	}
 }
 
 func TestEpisodes(t *testing.T) {
@@ -118,7 +123,10 @@ func TestOnlyTheFramesOfTheTimeMeasuredCount(t *testing.T) {
 			if slices.Contains(args, "--latency") {
 				reads++
 			}
-			return maybe.If(slices.Contains(args, "--latency") && reads != 3 && reads != 6, 240*time.Millisecond)
+			if slices.Contains(args, "--latency") && reads != 3 && reads != 6 {
+				return 240 * time.Millisecond
+			}
+			return 0
 		}
 		play{phone: cfg}.run(t, "--duration 9s -o run.json"+warmup).wants(exitDone)
 		if s := saved(t); len(s.Warnings) > 0 || s.Exact.Frames > 541 {

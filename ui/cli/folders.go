@@ -77,7 +77,8 @@ func (c *choiceFlags) loadFolder(ctx context.Context, env *Env, folder string, j
 	})
 	quiet := *env
 	quiet.Stderr = io.Discard // several progress bars would fight for one line
-	runs, errs := make([]compare.Entry, len(paths)), make([]error, len(paths))
+	runs := make([]compare.Entry, len(paths))
+	errs := make([]error, len(paths))
 	inParallel(len(paths), func(i int) {
 		runs[i], errs[i] = c.loadEntry(ctx, &quiet, paths[i], judging)
 	})

@@ -14,8 +14,11 @@ import (
 
 const helpWidth = 80
 
+// flagGroup is a heading of the help, with the names of its flags between spaces.
+type flagGroup struct{ title, names string }
+
 // flagGroups sort the flags that commands share. A command's own come first.
-var flagGroups = []struct{ title, names string }{
+var flagGroups = []flagGroup{
 	{"Flags", ""},
 	{"What to follow", "package layer target-fps idle-over segment from to"},
 	{"How to measure", "duration warmup interval frames-only histograms-only stages log-markers keep-stats screenshots"},
@@ -38,7 +41,7 @@ func printHelp(cmd *cobra.Command, _ []string) {
 	blocks = append(blocks, use)
 	sets := make([]pflag.FlagSet, len(flagGroups))
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		group := slices.IndexFunc(flagGroups, func(g struct{ title, names string }) bool { return slices.Contains(strings.Fields(g.names), f.Name) })
+		group := slices.IndexFunc(flagGroups, func(g flagGroup) bool { return slices.Contains(strings.Fields(g.names), f.Name) })
 		sets[max(group, 0)].AddFlag(f)
 	})
 	for i := range sets {

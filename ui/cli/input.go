@@ -107,7 +107,8 @@ func (w *watchedInput) Read(p []byte) (int, error) {
 		if w.pass > 1 {
 			what = "Slices of"
 		}
-		w.line.show(fmt.Sprintf("%s%s %3d%% %s %s", strings.Repeat("█", int(done)), strings.Repeat("░", int(cells-done)), 100*done/cells, what, w.name))
+		bar := strings.Repeat("█", int(done)) + strings.Repeat("░", int(cells-done))
+		w.line.show(fmt.Sprintf("%s %3d%% %s %s", bar, 100*done/cells, what, w.name))
 	}
 	return n, err
 }

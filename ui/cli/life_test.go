@@ -49,7 +49,10 @@ func replacing(cfg sim.Config, word, pattern, with string) sim.Config {
 func TestGameThatDiesNeverPasses(t *testing.T) {
 	slowPackages := ending(sec, sim.Layer{Exit: sim.NativeCrash})
 	slowPackages.Delay = func(args []string) time.Duration {
-		return maybe.If(slices.Contains(args, "package"), 1900*time.Millisecond)
+		if slices.Contains(args, "package") {
+			return 1900 * time.Millisecond
+		}
+		return 0
 	}
 	lateReason := func() sim.Config {
 		cfg, listed := ending(4*sec, sim.Layer{Exit: sim.LowMemory}), 0

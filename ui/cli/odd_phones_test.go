@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"frametop/device/sim"
-	"frametop/stats/maybe"
 	"frametop/stats/series"
 )
 
@@ -60,8 +59,9 @@ func TestOddPhonesAreReadRight(t *testing.T) {
 				if (got == nil) != (want == none) || got == nil && !strings.Contains(s.SeriesNotMeasured[name], "placeholder") {
 					t.Fatalf("%s is %+v, since %s", name, got, s.SeriesNotMeasured[name])
 				}
-				for _, v := range maybe.If(got != nil, []float64{maybe.Value(got).Min, maybe.Value(got).Max}) {
-					near(t, string(name), v, want, want/12)
+				if got != nil {
+					near(t, string(name), got.Min, want, want/12)
+					near(t, string(name), got.Max, want, want/12)
 				}
 			}
 		})

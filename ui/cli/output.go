@@ -169,8 +169,10 @@ func (o *outputFlags) deliver(env *Env, r report.Report, verdicts []gate.Verdict
 // print prints a result whatever has failed before, which outranks a failed check.
 func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, written []string, failed error) error {
 	checks, err := o.writeChecks(verdicts, failed)
-	written, failed = append(written, checks...), errors.Join(failed, err)
-	r.Checks, r.Failed = verdicts, failed
+	written = append(written, checks...)
+	failed = errors.Join(failed, err)
+	r.Checks = verdicts
+	r.Failed = failed
 	if err := o.write(env, r); err != nil {
 		failed = errors.Join(failed, fmt.Errorf("cannot print the result: %w", err))
 	}
@@ -197,7 +199,8 @@ func (o *outputFlags) withoutResult(env *Env, why error, also ...error) error {
 	failed := errors.Join(append(also, why)...)
 	var verdicts []gate.Verdict
 	if errors.Is(why, session.ErrWarmingUp) && o.budget.Checks() && errors.Join(also...) == nil {
-		verdicts, failed = o.budget.Check(result.Saved(summary.Summary{}), result.View{}), exitError{why, exitMissed}
+		verdicts = o.budget.Check(result.Saved(summary.Summary{}), result.View{})
+		failed = exitError{why, exitMissed}
 		_ = env.judge(verdicts)
 	}
 	if o.format == report.JUnit {

@@ -54,7 +54,8 @@ type connection struct {
 }
 
 func (c connection) plan(env *Env, poll device.Config, opts sample.Options) job.Plan {
-	poll.Clock, opts.Source = env.Clock, c.source
+	poll.Clock = env.Clock
+	opts.Source = c.source
 	return job.Plan{Phone: c.Phone, Poll: poll, Options: opts}
 }
 
@@ -79,7 +80,8 @@ func (p *phoneFlags) open(env *Env) (connection, error) {
 	}
 	program, err := adb.Find(p.adb)
 	phone := program.Phone(serial)
-	c.Phone, c.choose = phone, phone.Choose
+	c.Phone = phone
+	c.choose = phone.Choose
 	return c, err
 }
 

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"frametop/device/sim"
-	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
 )
@@ -151,7 +150,10 @@ func TestOutageAcrossTheEndOfTheWarmup(t *testing.T) {
 		for _, flags := range []string{"", " --keep-stats"} {
 			t.Chdir(t.TempDir())
 			cfg := sim.Game(func(_ int, at, _ time.Duration, _ *rand.Rand) int {
-				return maybe.Either(at < 4900*ms, 4, 1)
+				if at < 4900*ms {
+					return 4
+				}
+				return 1
 			})
 			play{phone: cfg, at: at}.run(t, "--warmup 5s --duration 30s -o run.json"+flags)
 			if s := saved(t); s.Exact.MaxMs > 17 || s.Timestats.MaxMs > 17 || *s.DurationS != 30 || len(s.Gaps) != 1 || strings.Contains(fmt.Sprint(s.Warnings), "cleared") {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"frametop/device/sim"
-	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/summary"
 )
@@ -18,7 +17,12 @@ import (
 func TestHeatIsASeries(t *testing.T) {
 	t.Chdir(t.TempDir())
 	cfg, reads := gameThat(nil), 0
-	cfg.Thermal = func(at time.Duration) int { return maybe.If(at >= 10*sec && at < 20*sec, 2) }
+	cfg.Thermal = func(at time.Duration) int {
+		if at >= 10*sec && at < 20*sec {
+			return 2
+		}
+		return 0
+	}
 	cfg.Tamper = func(args []string, out []byte) []byte {
 		if slices.Contains(args, "thermalservice") {
 			reads++
@@ -51,7 +55,10 @@ func TestSlowProbeCostsNoFrame(t *testing.T) {
 		cfg := gameThat(nil)
 		cfg.Hz, cfg.LatencyRows = sim.Steady(120), 63
 		cfg.Delay = func(args []string) time.Duration {
-			return maybe.If(slices.Contains(args, "battery") || slices.Contains(args, "gfxinfo"), delay)
+			if slices.Contains(args, "battery") || slices.Contains(args, "gfxinfo") {
+				return delay
+			}
+			return 0
 		}
 		r := play{phone: cfg}.run(t, "--stages --duration 30s -o run.json --require coverage>=0.999,gaps==0,skin_c.max>0").wants(exitDone)
 		if s := saved(t); (s.Series[series.BatteryC] != nil) != battery || r.took > 31*sec {

@@ -74,10 +74,11 @@ func openShown(ctx context.Context, env *Env, path string, opts sample.Options) 
 		if path == "-" {
 			return result.Summarized{}, errors.New("standard input cannot be read again; use --layer")
 		}
-		own, quiet := opts, *env
+		own := opts
 		if layer != "" {
 			own.Filter = sample.Filter{Layer: layer}
 		}
+		quiet := *env
 		quiet.Stderr = io.Discard // a progress bar would spoil the screen
 		return load(ctx, &quiet, path, own)
 	}

@@ -34,7 +34,8 @@ func (c *choiceFlags) loadWhole(ctx context.Context, env *Env, path string) (res
 	}
 	if errors.Is(err, source.ErrFinished) {
 		if again, failed := reread(); failed == nil && again.BeganWith(whole.Run) {
-			whole, err = again.WithNotesOf(whole.Run).Whole(result.Everything), nil
+			whole = again.WithNotesOf(whole.Run).Whole(result.Everything)
+			err = nil
 		}
 	}
 	whole.Run.Reread = reread

@@ -23,7 +23,8 @@ import (
 
 // showDashboard returns when the user quits or ctx ends, with the terminal restored.
 func showDashboard(ctx context.Context, env *Env, cfg dashboard.Config) error {
-	cfg.Renderer, cfg.Details = lipgloss.NewRenderer(env.Stdout), report.Details
+	cfg.Renderer = lipgloss.NewRenderer(env.Stdout)
+	cfg.Details = report.Details
 	// main has the signals: bubbletea's own handler races with a context. The screen changes twice
 	// a second, and the default of 60 flushes a second would cost more than all the measuring.
 	options := []tea.ProgramOption{tea.WithOutput(env.Stdout), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(12)}
@@ -80,7 +81,8 @@ func showProgress(ctx context.Context, env *Env, r *live.Monitor, duration time.
 		said[topic] = text
 	}
 	const early, patience = 100 * time.Millisecond, 1200 * time.Millisecond
-	looked, shown := time.Now(), time.Time{}
+	looked := time.Now()
+	var shown time.Time
 	for {
 		// Waking with the poller costs less than by a timer, which is only for a phone that has stopped answering.
 		select {

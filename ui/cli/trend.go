@@ -57,7 +57,8 @@ func trendCommand(env *Env) *cobra.Command {
 }
 
 func (c *choiceFlags) loadNights(ctx context.Context, env *Env, folders []string) (nights []trend.Night, warnings []string, _ error) {
-	names, uses := make([]string, len(folders)), map[string]int{}
+	names := make([]string, len(folders))
+	uses := map[string]int{}
 	for i, folder := range folders {
 		abs, err := filepath.Abs(folder)
 		if err != nil {
@@ -98,7 +99,8 @@ func (c *choiceFlags) loadNights(ctx context.Context, env *Env, folders []string
 		return nil, nil, errors.New("none of these is a folder that holds a summary or a recording")
 	}
 	if len(folders) == 1 {
-		warnings = append(warnings, fmt.Sprintf("Each folder is one point. If the nights lie within this one, give %s.", filepath.Join(folders[0], "*")))
+		within := filepath.Join(folders[0], "*")
+		warnings = append(warnings, fmt.Sprintf("Each folder is one point. If the nights lie within this one, give %s.", within))
 	}
 	return nights, warnings, nil
 }
@@ -108,7 +110,8 @@ func latestChecks(t *trend.Trend, wanted bool) (out []gate.Verdict) {
 		return nil
 	}
 	for _, s := range t.Latest {
-		out = append(out, gate.Verdict{Condition: s.Figure, Of: s.String(), Detail: fmt.Sprintf("%.4g to %.4g on %s, in %s", s.From, s.To, s.At, s.Kind)})
+		detail := fmt.Sprintf("%.4g to %.4g on %s, in %s", s.From, s.To, s.At, s.Kind)
+		out = append(out, gate.Verdict{Condition: s.Figure, Of: s.String(), Detail: detail})
 	}
 	if out == nil {
 		return []gate.Verdict{{Condition: "--check", Passed: true, Detail: "no figure is seen to be worse on the last night"}}

@@ -17,7 +17,6 @@ import (
 
 	"frametop/device/link"
 	"frametop/device/sim"
-	"frametop/stats/maybe"
 	"frametop/stats/summary"
 )
 
@@ -137,7 +136,10 @@ func TestRunWithMuchMissingIsIncomplete(t *testing.T) {
 				m, _ := s.Best()
 				near(t, "missing", *s.MissingPercent, c.percent, 11) // after an outage, the ring of timestamps still holds 2 s
 				near(t, "missing and counted", *s.MissingPercent+100*float64(m.Frames)/1200, 100, 0.5)
-				want := maybe.Either(name == "stops", "[incomplete freezes]", "[incomplete]")
+				want := "[incomplete]"
+				if name == "stops" {
+					want = "[incomplete freezes]"
+				}
 				if fmt.Sprint(s.Diagnosis) != want || !strings.HasPrefix(strings.Split(r.stdout, "\n")[3], "Missing or doubtful") {
 					t.Errorf("%v, and\n%s", s.Diagnosis, r.stdout)
 				}

@@ -129,7 +129,8 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	}
 	plan := phone.plan(env, w.poll, w.choice.Options)
 	if w.output.every > 0 && w.output.format == report.CSV {
-		w.headless, w.output.steps = true, report.NewSteps(env.Stdout, w.output.every, series.Builtin())
+		w.headless = true
+		w.output.steps = report.NewSteps(env.Stdout, w.output.every, series.Builtin())
 		plan.Until = w.printSteps
 	}
 	plan.Poll.Wait = !w.headless && env.hasScreen()
@@ -153,7 +154,13 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 			showProgress(ctx, env, j.Monitor, w.poll.Duration)
 			return nil
 		}
-		return showDashboard(ctx, env, dashboard.Config{Feed: j.Monitor, Save: snapshotKey(env, j.Report), ChoosePhone: phone.choose, Notice: phone.notice, Mouse: w.mouse})
+		return showDashboard(ctx, env, dashboard.Config{
+			Feed:        j.Monitor,
+			Save:        snapshotKey(env, j.Report),
+			ChoosePhone: phone.choose,
+			Notice:      phone.notice,
+			Mouse:       w.mouse,
+		})
 	})
 	if ended.NoResult != nil {
 		return w.output.withoutResult(env, ended.NoResult, ended.Failed)
@@ -161,7 +168,8 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	shown := report.OfRun(&ended.Summarized)
 	if plan.Poll.Wait {
 		shown = shown.Briefly()
-		if i := slices.IndexFunc(ended.Written, func(path string) bool { return strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") }); i >= 0 {
+		isJSON := func(path string) bool { return strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") }
+		if i := slices.IndexFunc(ended.Written, isJSON); i >= 0 {
 			defer env.status("For the whole report: frametop report " + ended.Written[i])
 		}
 	}

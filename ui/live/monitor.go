@@ -90,7 +90,8 @@ func (r *Monitor) endRecording() error {
 // recorded stops recording at the first failure: writing on after a torn line would damage the file.
 func (r *Monitor) recorded(err error) {
 	if err != nil {
-		r.recorder, r.recordErr = nil, fmt.Errorf("%w; the recording ends there", err)
+		r.recorder = nil
+		r.recordErr = fmt.Errorf("%w; the recording ends there", err)
 	}
 }
 
@@ -131,7 +132,8 @@ func (s sink) Watch() sample.Watch {
 
 func (s sink) Settled(status device.Status) {
 	s.mu.Lock()
-	s.status, s.settledAt = status, s.cfg.Clock.Now()
+	s.status = status
+	s.settledAt = s.cfg.Clock.Now()
 	s.mu.Unlock()
 	s.changed.raise()
 	if s.settled != nil {

@@ -48,7 +48,8 @@ func (s *spool) drain() {
 		_, err := s.to.Write(data)
 		s.mu.Lock()
 		if err != nil {
-			s.err, s.pending = err, nil
+			s.err = err
+			s.pending = nil
 		}
 	}
 	s.busy = false

@@ -24,7 +24,8 @@ func NewStill(run result.Summarized, reload func(layer string) (result.Summarize
 		return nil, errors.New("it does not say when each frame came, so there is nothing to replay; " +
 			"replay opens a recording, a trace or a --latency table, and report reads this file")
 	}
-	return &Still{reload: reload, changed: newSignal(), state: State{Snapshot: session.Snapshot{Summarized: run, Following: true}, Started: true, Still: true}}, nil
+	state := State{Snapshot: session.Snapshot{Summarized: run, Following: true}, Started: true, Still: true}
+	return &Still{reload: reload, changed: newSignal(), state: state}, nil
 }
 
 // Follow reads the file again in the background, which for a trace takes a while.

@@ -118,7 +118,8 @@ func Prepare(ctx context.Context, plan Plan, phones []Phone) (*Bench, error) {
 			return nil, fmt.Errorf("%s: %w", cmp.Or(phone.Address, about.Serial, "the phone"), err)
 		case boot != "" && boots[boot] != "":
 			s.game.Close()
-			b.Warnings = append(b.Warnings, fmt.Sprintf("%s is %s on a second connection, and is measured once.", phone.Address, boots[boot]))
+			warning := fmt.Sprintf("%s is %s on a second connection, and is measured once.", phone.Address, boots[boot])
+			b.Warnings = append(b.Warnings, warning)
 		default:
 			s.about = about
 			s.name = about.Serial
@@ -152,7 +153,8 @@ func (s *station) lock(phone string) error {
 func (b *Bench) tellApart() {
 	for _, s := range b.stations {
 		if slices.ContainsFunc(b.stations, func(other *station) bool { return other != s && other.about.Serial == s.about.Serial }) {
-			s.name, s.address = s.phone.Address, &s.phone.Address
+			s.name = s.phone.Address
+			s.address = &s.phone.Address
 		}
 	}
 }
@@ -170,7 +172,8 @@ func (b *Bench) Stopped() (n int) {
 
 // Run returns the runs that were begun before ctx ended, spoiled ones too, and what could not be saved.
 func (b *Bench) Run(ctx context.Context) ([]compare.Entry, error) {
-	runs, failed := make([][]compare.Entry, len(b.stations)), make([]error, len(b.stations))
+	runs := make([][]compare.Entry, len(b.stations))
+	failed := make([]error, len(b.stations))
 	var wg sync.WaitGroup
 	for i, s := range b.stations {
 		wg.Go(func() {

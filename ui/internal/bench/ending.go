@@ -24,7 +24,8 @@ type ending struct {
 }
 
 func (e *ending) reached(ctx context.Context, r *live.Monitor) bool {
-	s, now := r.State(false), e.phone.Clock.Now()
+	s := r.State(false)
+	now := e.phone.Clock.Now()
 	e.tell(Progress{Stage: "measuring", State: &s})
 	if s.Warmup == 0 && !e.warned { // the end of the warm-up drops all warnings
 		e.warned = true
@@ -50,7 +51,8 @@ func (e *ending) reached(ctx context.Context, r *live.Monitor) bool {
 	case open || cannotTell && s.Silence < overAfter:
 		return s.Silence > hungAfter
 	case cannotTell:
-		r.Note(sample.Warning("The phone does not list its activities, so the game loop was taken to be over when it stopped drawing. A hang would look the same."))
+		r.Note(sample.Warning("The phone does not list its activities, " +
+			"so the game loop was taken to be over when it stopped drawing. A hang would look the same."))
 	}
 	r.Note(sample.Event{Kind: sample.EventFinished})
 	return true

@@ -46,8 +46,11 @@ func (h *helpers) inShell(ctx context.Context, line string, env []string) error 
 		return err
 	}
 	cmd := shellCommand(ctx, line)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), env...), log, log
-	cmd.Cancel, cmd.WaitDelay = func() error { return askToEnd(cmd.Process) }, time.Second
+	cmd.Env = append(os.Environ(), env...)
+	cmd.Stdout = log
+	cmd.Stderr = log
+	cmd.Cancel = func() error { return askToEnd(cmd.Process) }
+	cmd.WaitDelay = time.Second
 	err = cmd.Run()
 	if cmd.Process != nil && hasFamily(cmd.Process) {
 		h.started = append(h.started, cmd.Process)

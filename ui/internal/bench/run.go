@@ -71,7 +71,10 @@ func (s *station) run(ctx context.Context, t turn) compare.Entry {
 		a.opts.Notes.Bench.Variant = &t.Name
 	}
 	a.helpers = helpers{shell: s.shell, timeout: s.Timeout, log: a.path + ".log", env: []string{
-		"ANDROID_SERIAL=" + s.phone.Address, "FRAMETOP_RUN=" + strconv.Itoa(t.number), "FRAMETOP_VARIANT=" + t.Name, "FRAMETOP_PACKAGE=" + s.Options.Filter.Package,
+		"ANDROID_SERIAL=" + s.phone.Address,
+		"FRAMETOP_RUN=" + strconv.Itoa(t.number),
+		"FRAMETOP_VARIANT=" + t.Name,
+		"FRAMETOP_PACKAGE=" + s.Options.Filter.Package,
 	}}
 	began := s.phone.Clock.Now()
 	whole, failure := a.play(ctx)
@@ -120,7 +123,8 @@ func (a *attempt) file() outfile.File {
 }
 
 func (a *attempt) tell(p Progress) {
-	p.Phone, p.Run = a.name, strings.TrimSpace(fmt.Sprintf("%s run %d/%d", a.Name, a.turn.number, max(a.Runs, a.turn.number)))
+	p.Phone = a.name
+	p.Run = strings.TrimSpace(fmt.Sprintf("%s run %d/%d", a.Name, a.turn.number, max(a.Runs, a.turn.number)))
 	a.Tell(a.station.number, p)
 }
 
@@ -133,7 +137,8 @@ func (a *attempt) tidyUp(ctx context.Context) {
 
 // play returns an error if the run has no figures.
 func (a *attempt) play(ctx context.Context) (result.Summarized, error) {
-	for _, step := range []func(context.Context) error{a.makeFolder, a.stopGame, a.putVariant, a.cool, a.stopGame, a.launch, a.awaitFirstFrame} {
+	steps := []func(context.Context) error{a.makeFolder, a.stopGame, a.putVariant, a.cool, a.stopGame, a.launch, a.awaitFirstFrame}
+	for _, step := range steps {
 		if err := step(ctx); err != nil || ctx.Err() != nil {
 			return result.Summarized{}, cmp.Or(err, ctx.Err())
 		}
@@ -179,6 +184,9 @@ func (a *attempt) putVariant(ctx context.Context) error {
 	return a.helpers.run(ctx, "the command of variant "+a.Name, a.Command)
 }
 
+// warn keeps a warning until the run has a session to note it.
+func (a *attempt) warn(text string) { a.warnings = append(a.warnings, sample.Warning(text)) }
+
 func (a *attempt) cool(ctx context.Context) error {
 	const every = 2 * time.Second
 	for began := a.phone.Clock.Now(); a.CoolTo != 0; {
@@ -187,13 +195,13 @@ func (a *attempt) cool(ctx context.Context) error {
 		case err != nil:
 			return fmt.Errorf("the phone was lost as it cooled: %w", err)
 		case celsius == nil:
-			a.warnings = append(a.warnings, sample.Warning("The phone gives no temperature, so --cool-to did not wait. Pause in a variant's command instead."))
+			a.warn("The phone gives no temperature, so --cool-to did not wait. Pause in a variant's command instead.")
 			return nil
 		case *celsius <= a.CoolTo:
 			return nil
 		case a.since(began) >= a.CoolFor:
-			a.warnings = append(a.warnings, sample.Warning(fmt.Sprintf(
-				"The phone began hot: after %v it was at %.1f °C, not %g. Raise --cool-to or --cool-limit, or use a fan.", a.CoolFor, *celsius, a.CoolTo)))
+			a.warn(fmt.Sprintf("The phone began hot: after %v it was at %.1f °C, not %g. "+
+				"Raise --cool-to or --cool-limit, or use a fan.", a.CoolFor, *celsius, a.CoolTo))
 			return nil
 		}
 		a.tell(Progress{Stage: fmt.Sprintf("cooling from %.0f to %g °C", math.Ceil(*celsius), a.CoolTo)})
@@ -221,9 +229,11 @@ func (a *attempt) awaitFirstFrame(ctx context.Context) error {
 		Phone: a.phone.Phone, Options: sample.Options{Source: a.opts.Source, Filter: a.opts.Filter},
 		Poll: device.Config{Interval: 100 * time.Millisecond, Duration: firstFrameWait, HistogramsOnly: true, Clock: a.phone.Clock},
 		Until: func(r *live.Monitor) bool {
-			drew = slices.ContainsFunc(r.State(false).Summary.Layers, func(l summary.LayerInfo) bool { return l.Followed && l.Kind != sample.Splash })
+			layers := r.State(false).Summary.Layers
+			drew = slices.ContainsFunc(layers, func(l summary.LayerInfo) bool { return l.Followed && l.Kind != sample.Splash })
 			if !drew && a.since(looked) > 2*time.Second {
-				gone, looked = a.game.Gone(ctx), a.phone.Clock.Now()
+				gone = a.game.Gone(ctx)
+				looked = a.phone.Clock.Now()
 			}
 			return drew || gone
 		},
@@ -231,13 +241,15 @@ func (a *attempt) awaitFirstFrame(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	switch result := j.Finish(ctx, nil); {
+	result := j.Finish(ctx, nil)
+	switch {
 	case drew:
 		return nil
 	case gone:
 		return errors.New("the game ended before its first frame; adb logcat -b crash may say why")
 	default:
-		return fmt.Errorf("the game drew nothing for %v; is the screen on and unlocked? (%w)", firstFrameWait, cmp.Or(result.Err(), errors.New("only a splash screen")))
+		why := cmp.Or(result.Err(), errors.New("only a splash screen"))
+		return fmt.Errorf("the game drew nothing for %v; is the screen on and unlocked? (%w)", firstFrameWait, why)
 	}
 }
 

@@ -98,7 +98,8 @@ func (s *saver) saveDefault(run *result.Summarized, last bool) error {
 	if s.defaultFile.Path != "" {
 		_ = s.defaultFile.Remove() // if it stays, it is only an earlier snapshot
 	}
-	s.defaultFile, s.defaultPkg = outfile.File{Path: path, Format: report.JSON}, pkg
+	s.defaultFile = outfile.File{Path: path, Format: report.JSON}
+	s.defaultPkg = pkg
 	return nil
 }
 

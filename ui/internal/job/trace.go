@@ -170,14 +170,16 @@ func (t *Trace) measure(ctx context.Context, c *tracing.Capture, about *source.C
 	if s.Layer.Package != nil && t.Options.Filter == (sample.Filter{}) {
 		t.Options.Filter.Package = *s.Layer.Package
 	}
-	switch about.Beside = j.ForTrace(); {
+	about.Beside = j.ForTrace()
+	switch {
 	case t.UntilOver == 0:
 		about.Capture = trace.Capture{Asked: t.Poll.Duration, CutOff: ctx.Err() != nil}
 	case long(s):
 		<-t.Poll.Clock.After(tailAfterTrigger)
 		m, basis := s.Best()
 		about.Capture = trace.Capture{Trigger: units.FromMillis(m.MaxMs), TriggerAgo: tailAfterTrigger + watchInterval/2}
-		about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped at %s, just after a long frame: %s.", words.Clock(result.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
+		about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped at %s, just after a long frame: %s.",
+			words.Clock(result.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
 	default:
 		why := "Perfetto ended by itself"
 		if running {
