@@ -70,7 +70,9 @@ func ParseLatency(text []byte) ([]Latency, error) {
 			if len(out) == 0 {
 				out = append(out, Latency{Line: n})
 			}
-			queued, present, ready := v[0], v[1], v[2]
+			queued := v[0]
+			present := v[1]
+			ready := v[2]
 			if present < 0 || present > maxUptime {
 				present = Pending
 			}

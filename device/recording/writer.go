@@ -24,14 +24,22 @@ type Writer struct {
 func NewWriter(w io.Writer, opts sample.Options) (*Writer, error) {
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
-	var notes *sample.Notes
-	if n := opts.Notes; n.Tags != nil || n.Bench != nil || n.LaunchMs != nil {
-		notes = &n
+	h := header{
+		Version:    version,
+		Source:     opts.Source,
+		Label:      opts.Label,
+		Package:    opts.Filter.Package,
+		Layer:      opts.Filter.Layer,
+		TargetFPS:  opts.TargetFPS,
+		WarmupUs:   opts.Warmup.Microseconds(),
+		DurationUs: opts.Duration.Microseconds(),
+		IdleOverUs: opts.IdleOver.Microseconds(),
 	}
-	return &Writer{out: out, names: map[string]int{}, uids: map[int]int{}, keys: map[series.Key]int{}}, out.Encode(header{
-		version, opts.Source, opts.Label, opts.Filter.Package, opts.Filter.Layer, opts.TargetFPS,
-		opts.Warmup.Microseconds(), opts.Duration.Microseconds(), opts.IdleOver.Microseconds(), notes,
-	})
+	if n := opts.Notes; n.Tags != nil || n.Bench != nil || n.LaunchMs != nil {
+		h.Notes = &n
+	}
+	writer := &Writer{out: out, names: map[string]int{}, uids: map[int]int{}, keys: map[series.Key]int{}}
+	return writer, out.Encode(h)
 }
 
 // Write appends a sample. Times are kept to the microsecond, refresh periods to the nanosecond.
