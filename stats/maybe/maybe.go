@@ -10,17 +10,6 @@ func Of[T comparable](v T) *T {
 	return &v
 }
 
-// If is v, or the zero value unless the condition holds.
-func If[T any](holds bool, v T) (zero T) { return Either(holds, v, zero) }
-
-// Either picks one of two values. Both are worked out in any case.
-func Either[T any](holds bool, then, otherwise T) T {
-	if holds {
-		return then
-	}
-	return otherwise
-}
-
 // Value undoes Of.
 func Value[T any](p *T) (v T) {
 	if p != nil {
