@@ -54,7 +54,8 @@ func table(t *testing.T, name string) [][]string {
 func TestRealDumps(t *testing.T) {
 	describe := func(s summary.Summary) string {
 		if st := s.Stages; st != nil {
-			return fmt.Sprintf("%d frames, longest %.2f; %d rendered, %d janky", st.Frames, *st.MaxTotalMs, st.DeviceTotals.Rendered, *st.DeviceTotals.Janky)
+			return fmt.Sprintf("%d frames, longest %.2f; %d rendered, %d janky", st.Frames,
+				*st.MaxTotalMs, st.DeviceTotals.Rendered, *st.DeviceTotals.Janky)
 		}
 		if m := s.Exact; m != nil && m.P99Ms != nil {
 			return fmt.Sprintf("%d at %.2f, P90 %.2f, P99 %.2f, longest %.2f", m.Frames, m.AvgFPS, *m.P90Ms, *m.P99Ms, m.MaxMs)
@@ -91,10 +92,13 @@ func TestRealDumps(t *testing.T) {
 	if janky != 4 {
 		t.Errorf("the histogram shows %d of the 4 janky frames", janky)
 	}
-	if got := summaryOf(t, "timestats/pixel5-a14-surfaceview-prose-header.txt", "").Warnings; !strings.Contains(got[0].String(), "no upper end") {
+	if got := summaryOf(t, "timestats/pixel5-a14-surfaceview-prose-header.txt",
+		"").Warnings; !strings.Contains(got[0].String(), "no upper end") {
 		t.Errorf("warnings: %q", got)
 	}
-	for _, name := range []string{"latency/studio-all-zero-rows.txt", "latency/pixel9pro-header-only.txt", "gfxinfo/pixel9pro-unity-no-frames.txt"} {
+	for _, name := range []string{
+		"latency/studio-all-zero-rows.txt", "latency/pixel9pro-header-only.txt", "gfxinfo/pixel9pro-unity-no-frames.txt",
+	} {
 		if _, err := load(capture(t, name), sample.Options{}); err == nil || !strings.HasPrefix(err.Error(), "no frames: ") {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -104,7 +108,8 @@ func TestRealDumps(t *testing.T) {
 func TestRealTracesAgreeWithTheTraceProcessor(t *testing.T) {
 	for _, row := range table(t, "traces/EXPECTED.tsv") {
 		d := summaryOf(t, "traces/"+row[0], "").Display
-		if got := fmt.Sprintf("%d %.2f %.2f %.2f", d.TotalPresentedFrames, *d.AverageFPS, *d.Low10FPS, *d.Low1FPS); got != strings.Join(row[1:], " ") {
+		if got := fmt.Sprintf("%d %.2f %.2f %.2f", d.TotalPresentedFrames, *d.AverageFPS,
+			*d.Low10FPS, *d.Low1FPS); got != strings.Join(row[1:], " ") {
 			t.Errorf("got %s, want %s", got, row)
 		}
 	}
@@ -135,9 +140,13 @@ func TestRealJankStacks(t *testing.T) {
 }
 
 func TestRealDumpsAndTheGPU(t *testing.T) {
-	for name, want := range map[string]bool{"load/gpu/a15-timestats-gpu-bound.txt": true, "timestats/pixel9pro-unity-30fps-extract.txt": false} {
+	for name, want := range map[string]bool{
+		"load/gpu/a15-timestats-gpu-bound.txt":        true,
+		"timestats/pixel9pro-unity-30fps-extract.txt": false,
+	} {
 		s := summaryOf(t, name, "")
-		if len(s.SlowStretches) != 1 || (s.SlowStretches[0].Bound == cause.GPU) != want || strings.Contains(fmt.Sprint(s.Advice), "GPU-bound") != want {
+		if len(s.SlowStretches) != 1 || (s.SlowStretches[0].Bound == cause.GPU) != want ||
+			strings.Contains(fmt.Sprint(s.Advice), "GPU-bound") != want {
 			t.Errorf("%s: %+v, %q", name, s.SlowStretches, s.Advice)
 		}
 	}
@@ -145,7 +154,8 @@ func TestRealDumpsAndTheGPU(t *testing.T) {
 
 func TestRealRestsAndThreads(t *testing.T) {
 	s := summaryOf(t, "traces/a13_nowinandroid_no_package_list.pftrace", "")
-	if h := s.Hitches[0]; math.Round(s.Exact.MaxMs) != 75 || *h.Thread != "main thread" || !slices.Contains(h.Stack, "AndroidOwner:measureAndLayout") {
+	if h := s.Hitches[0]; math.Round(s.Exact.MaxMs) != 75 || *h.Thread != "main thread" ||
+		!slices.Contains(h.Stack, "AndroidOwner:measureAndLayout") {
 		t.Errorf("longest %v ms: %+v", s.Exact.MaxMs, h)
 	}
 	if c := s.Causes; *c.JankStacks[0].Thread != "main thread" || !strings.Contains(*c.JankNote, "16 frames janky") {
@@ -173,7 +183,8 @@ func TestRealThreadStates(t *testing.T) {
 		var got cause.States
 		var hitch cause.Hitch
 		for _, h := range summaryOf(t, "traces/"+row[0], row[1]).Hitches {
-			if i := slices.IndexFunc(h.Threads, func(s cause.States) bool { return s.Name == row[6] }); i >= 0 && math.Abs(h.AtS-number(2)) < 0.002 {
+			if i := slices.IndexFunc(h.Threads, func(s cause.States) bool { return s.Name == row[6] }); i >= 0 &&
+				math.Abs(h.AtS-number(2)) < 0.002 {
 				got, hitch = h.Threads[i], h
 			}
 		}

@@ -20,7 +20,10 @@ func latencyTable(first, step time.Duration, rows int) string {
 
 func TestJoinedFilesAreRefusedWithTheLine(t *testing.T) {
 	file := func(name string) string { return string(read(t, name)) }
-	recording, summary, excerpt, dump := file("v1/recording.jsonl"), file("v1/summary.json"), file("dumps/guide-excerpt.txt"), file("dumps/timestats.txt")
+	recording := file("v1/recording.jsonl")
+	summary := file("v1/summary.json")
+	excerpt := file("dumps/guide-excerpt.txt")
+	dump := file("dumps/timestats.txt")
 	killed := recording[:strings.LastIndex(recording, `{"t"`)]
 	blocks := from(dump, "layerName")
 	const frame, bare = time.Second / 60, "present2present histogram is as below:\n16ms=5\n"
@@ -45,7 +48,8 @@ func TestJoinedFilesAreRefusedWithTheLine(t *testing.T) {
 		"two profile tables":               {profile, from(profile, "**"), "a second dump"},
 	} {
 		line := fmt.Sprintf("line %d: ", 1+strings.Count(c.first, "\n"))
-		if _, err := load([]byte(c.first+c.second), sample.Options{}); err == nil || !strings.Contains(err.Error(), c.want) || !strings.HasPrefix(err.Error(), line) {
+		if _, err := load([]byte(c.first+c.second), sample.Options{}); err == nil ||
+			!strings.Contains(err.Error(), c.want) || !strings.HasPrefix(err.Error(), line) {
 			t.Errorf("%s: got %v, want %s%s", name, err, line, c.want)
 		}
 	}

@@ -86,7 +86,8 @@ func TestDumpsAsPeopleCopyThem(t *testing.T) {
 	for _, name := range samples[:4] {
 		clean := read(t, name)
 		for _, copied := range []*strings.Replacer{
-			strings.NewReplacer("\n", "\r"), strings.NewReplacer(" ", "\u00a0"), strings.NewReplacer("Frames", "\x1b[01;31m\x1b[KFrames\x1b[m\x1b[K"),
+			strings.NewReplacer("\n", "\r"), strings.NewReplacer(" ", "\u00a0"), strings.NewReplacer("Frames",
+				"\x1b[01;31m\x1b[KFrames\x1b[m\x1b[K"),
 		} {
 			if got, want := asJSON(t, []byte(copied.Replace(string(clean)))), asJSON(t, clean); !bytes.Equal(got, want) {
 				t.Errorf("got  %s\nwant %s", got, want)
@@ -202,8 +203,10 @@ func TestDumpCutBetweenHistogramsWarns(t *testing.T) {
 }
 
 func TestRoundedRateInADump(t *testing.T) {
-	run, err := load([]byte("displayRefreshRate = 150 fps\nlayerName = a.b/c\npresent2present histogram is as below:\n6ms=200"), sample.Options{})
-	if err != nil || run.Summary.Timestats.AvgFPS != 144 || !strings.Contains(run.Summary.Warnings[0].String(), "150 Hz is taken to be 144") {
+	run, err := load([]byte("displayRefreshRate = 150 fps\nlayerName = a.b/c\npresent2present histogram is as below:\n6ms=200"),
+		sample.Options{})
+	if err != nil || run.Summary.Timestats.AvgFPS != 144 ||
+		!strings.Contains(run.Summary.Warnings[0].String(), "150 Hz is taken to be 144") {
 		t.Errorf("%v, %+v", err, run.Summary)
 	}
 }

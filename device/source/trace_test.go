@@ -50,7 +50,9 @@ func (t *tracer) frame(idle, blocked, slow time.Duration, jank int) {
 	if t.toolkit {
 		t.add(pftrace.Due(pftrace.Frame{Cookie: 3*t.token + 1, Token: t.token, PID: appPID, Start: due, End: due + vsync}),
 			pftrace.SurfaceFrame("TX - org.kite/org.kite.Main#4",
-				pftrace.Frame{Cookie: 3*t.token + 2, Token: t.token, PID: appPID, Start: due + blocked*vsync, End: t.at - 3*vsync/2, Jank: jank}))
+				pftrace.Frame{
+					Cookie: 3*t.token + 2, Token: t.token, PID: appPID, Start: due + blocked*vsync, End: t.at - 3*vsync/2, Jank: jank,
+				}))
 	}
 }
 
@@ -109,7 +111,8 @@ func TestStuffingAloneIsNoJank(t *testing.T) {
 		tr.frame(0, 0, 0, 128)
 		tr.slice(appPID, "draw", tr.at-2*vsync, tr.at-vsync)
 	}
-	if c := tr.load(t, sample.Options{}, Circumstances{}).Causes; c.JankStacks != nil || !strings.Contains(*c.JankNote, "0 frames janky. Buffer stuffing alone, as in 100") {
+	if c := tr.load(t, sample.Options{}, Circumstances{}).Causes; c.JankStacks != nil ||
+		!strings.Contains(*c.JankNote, "0 frames janky. Buffer stuffing alone, as in 100") {
 		t.Errorf("%+v", c)
 	}
 }
@@ -132,7 +135,8 @@ func TestLostFramesAreMissing(t *testing.T) {
 		tr.steady(600)
 		tr.add(c.packets...)
 		s := tr.load(t, sample.Options{}, Circumstances{})
-		if math.Round(*s.MissingPercent) != c.missing || !strings.Contains(fmt.Sprint(s.Warnings), c.warning) || (s.Diagnosis[0] == verdict.Incomplete) != (c.missing > 0) {
+		if math.Round(*s.MissingPercent) != c.missing || !strings.Contains(fmt.Sprint(s.Warnings), c.warning) ||
+			(s.Diagnosis[0] == verdict.Incomplete) != (c.missing > 0) {
 			t.Errorf("%s: %v%% missing, %v, %q", name, *s.MissingPercent, s.Diagnosis, s.Warnings)
 		}
 	}
@@ -174,7 +178,8 @@ func TestSlicesOfThreadsThatDrawComeFirst(t *testing.T) {
 	tr.slice(renderThread, "Texture upload", from, from+150*milli)
 	tr.steady(50)
 	s := tr.load(t, sample.Options{}, Circumstances{})
-	if h := s.Hitches[0]; h.Cause != cause.Busy || *h.Thread != "RenderThread" || h.Stack[0] != "Texture upload" || math.Abs(h.AtS-0.817) > 0.002 {
+	if h := s.Hitches[0]; h.Cause != cause.Busy || *h.Thread != "RenderThread" ||
+		h.Stack[0] != "Texture upload" || math.Abs(h.AtS-0.817) > 0.002 {
 		t.Errorf("%+v", h)
 	}
 	if stacks := s.Causes.JankStacks; len(stacks) != 3 || stacks[2].Stack[0] != "NETWORK" {
@@ -197,11 +202,13 @@ func sampled(hitch func(n int) []pftrace.Call) *tracer {
 		}
 		switch {
 		case at > from && at < to && hitch != nil:
-			tr.add(sampler.Sample(at, appPID, renderThread, append([]pftrace.Call{{Function: "__start_thread", Library: "libc.so"}}, hitch(n)...)...))
+			tr.add(sampler.Sample(at, appPID, renderThread,
+				append([]pftrace.Call{{Function: "__start_thread", Library: "libc.so"}}, hitch(n)...)...))
 		case (at < from || at > to) && n%3 == 0:
 			tr.add(sampler.Sample(at, appPID, renderThread, pftrace.Call{Function: "usual"}))
 		}
-		tr.add(sampler.Sample(at, appPID, audioThread, pftrace.Call{Function: "mix"}), sampler.Sample(at, 5, 5, pftrace.Call{Function: "another app"}))
+		tr.add(sampler.Sample(at, appPID, audioThread, pftrace.Call{Function: "mix"}),
+			sampler.Sample(at, 5, 5, pftrace.Call{Function: "another app"}))
 	}
 	return tr
 }
@@ -226,7 +233,8 @@ func TestCallStacks(t *testing.T) {
 	if want := []string{"UnityMain 300 a ‹ … ‹ Ai::Think", "UnityMain 100 a ‹ … ‹ Ui::Layout", "Mixer 400 mix"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if h := s.Hitches[0]; h.Cause != cause.Busy || *h.Thread != "UnityMain" || !slices.Equal(h.Stack, []string{"a", "b", "c", "Ai::Think", "__start_thread"}) {
+	if h := s.Hitches[0]; h.Cause != cause.Busy || *h.Thread != "UnityMain" ||
+		!slices.Equal(h.Stack, []string{"a", "b", "c", "Ai::Think", "__start_thread"}) {
 		t.Errorf("%+v", h)
 	}
 	if h := sampled(nil).load(t, sample.Options{}, Circumstances{}).Hitches[0]; h.Cause == cause.Busy {
@@ -253,7 +261,14 @@ func library(t *testing.T, path, buildID, function string) {
 		sections = append(sections, elf.Section64{Type: uint32(kind), Off: uint64(64 + len(body)), Size: uint64(len(data)), Link: 1})
 		body = append(body, data...)
 	}
-	header := elf.Header64{Ident: [16]byte{0x7f, 'E', 'L', 'F', 2, 1, 1}, Version: 1, Shoff: uint64(64 + len(body)), Shentsize: 64, Shnum: 4, Shstrndx: 1}
+	header := elf.Header64{
+		Ident:     [16]byte{0x7f, 'E', 'L', 'F', 2, 1, 1},
+		Version:   1,
+		Shoff:     uint64(64 + len(body)),
+		Shentsize: 64,
+		Shnum:     4,
+		Shstrndx:  1,
+	}
 	if err := os.WriteFile(path, pack(header, body, sections), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -262,14 +277,18 @@ func library(t *testing.T, path, buildID, function string) {
 func TestSymbolsNeedTheSameBuildID(t *testing.T) {
 	const id = "\x01\x02\x03\x04\x05\x06\x07\x08"
 	tr := sampled(func(n int) []pftrace.Call {
-		return []pftrace.Call{{Library: "base.apk!libgame.so", BuildID: id, Offset: 0x1100}, {Library: "base.apk!libgame.so", BuildID: id, Offset: 0x1010 + n%8}}
+		return []pftrace.Call{
+			{Library: "base.apk!libgame.so", BuildID: id, Offset: 0x1100},
+			{Library: "base.apk!libgame.so", BuildID: id, Offset: 0x1010 + n%8},
+		}
 	})
 	right, wrong := t.TempDir(), t.TempDir()
 	library(t, filepath.Join(right, "renamed.debug"), id, "_ZN4Boss5SpawnEv")
 	library(t, filepath.Join(wrong, "libgame.so"), "12345678", "_ZN5Wrong4NameEv")
 	for dir, want := range map[string]string{"": "libgame.so+0x1010..0x1017", wrong: "libgame.so+0x1010..0x1017", right: "Boss::Spawn"} {
 		s := tr.load(t, sample.Options{Symbols: dir}, Circumstances{})
-		if top := s.Causes.CallStacks[0]; top.Lead != want+" ‹ libgame.so+0x1100" || top.Samples != 40 || strings.Contains(fmt.Sprint(s.Warnings), "build ID") != (dir == wrong) {
+		if top := s.Causes.CallStacks[0]; top.Lead != want+" ‹ libgame.so+0x1100" || top.Samples != 40 ||
+			strings.Contains(fmt.Sprint(s.Warnings), "build ID") != (dir == wrong) {
 			t.Errorf("%q: %+v, %q", dir, top, s.Warnings)
 		}
 	}

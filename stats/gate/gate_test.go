@@ -71,7 +71,8 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, list string) {
 		requirements, _ := Parse(list)
 		for _, r := range requirements {
-			if again, err := Parse(r.check(&summary.Summary{Figures: frames.Figures{}}, figure.Allowances{Pauses: true}).Condition); err != nil || again[0].limit != r.limit {
+			condition := r.check(&summary.Summary{Figures: frames.Figures{}}, figure.Allowances{Pauses: true}).Condition
+			if again, err := Parse(condition); err != nil || again[0].limit != r.limit {
 				t.Errorf("%q does not read back: %v", list, err)
 			}
 		}
@@ -84,7 +85,8 @@ func TestOtherFiguresOfASummary(t *testing.T) {
 		Figures: frames.Figures{Exact: &frames.ExactMetrics{Coverage: new(0.995)}},
 		Stages:  &render.Stages{Total: &frames.Percentiles{MaxMs: 9}},
 	}
-	rs, err := Parse("duration_s==20,missing_percent==2.5,gaps==2,pauses==0,coverage==0.995,causes.dropped_frames==7,stages.total.max_ms==9," +
+	rs, err := Parse("duration_s==20,missing_percent==2.5,gaps==2,pauses==0,coverage==0.995," +
+		"causes.dropped_frames==7,stages.total.max_ms==9," +
 		"display.average_fps>0")
 	if err != nil {
 		t.Fatal(err)
@@ -142,7 +144,8 @@ func TestSlowingFramesNeverTurnsAFailureIntoAPass(t *testing.T) {
 		slow(intervals)
 		for i, after := range summaries(t, intervals) {
 			m, _ := before[i].Best()
-			rs, err := Parse(fmt.Sprintf("avg_fps>%v,p99_ms<%v,max_ms<%v,below_target_percent<%v", m.AvgFPS, *m.P99Ms, m.MaxMs, m.BelowTargetPercent))
+			rs, err := Parse(fmt.Sprintf("avg_fps>%v,p99_ms<%v,max_ms<%v,below_target_percent<%v",
+				m.AvgFPS, *m.P99Ms, m.MaxMs, m.BelowTargetPercent))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -165,7 +168,8 @@ func TestEachFigureIsWorseInTheRightDirection(t *testing.T) {
 	}
 	for name := range names {
 		if f, err := figure.Lookup(name); err == nil && name != "frames" && name != "janky_above_ms" {
-			if change := *f.Of(figure.Subject{Metrics: &bad.Metrics}) - *f.Of(figure.Subject{Metrics: &good.Metrics}); change*float64(f.Worse) <= 0 {
+			change := *f.Of(figure.Subject{Metrics: &bad.Metrics}) - *f.Of(figure.Subject{Metrics: &good.Metrics})
+			if change*float64(f.Worse) <= 0 {
 				t.Errorf("%s moves by %v in a slower run, and its direction is %d", name, change, f.Worse)
 			}
 		}
@@ -224,9 +228,11 @@ func TestAFreezePassesNothingByGrowingIntoAPause(t *testing.T) {
 	}
 	for _, n := range []int{130, 1250} {
 		frame, pause := run(n, 4990*time.Millisecond), run(n, 5010*time.Millisecond)
-		for _, f := range append(figure.Listed(figure.Report), figure.MustLookup("avg_ms"), figure.MustLookup("p99_fps"), figure.MustLookup("janky_percent")) {
+		for _, f := range append(figure.Listed(figure.Report), figure.MustLookup("avg_ms"),
+			figure.MustLookup("p99_fps"), figure.MustLookup("janky_percent")) {
 			want, measured := f.Check(frame, figure.Allowances{})
-			if got, _ := f.Check(pause, figure.Allowances{}); measured && f.Worse != series.NeitherWorse && math.Abs(got.Worst-want.Worst) > 0.03*want.Worst {
+			if got, _ := f.Check(pause, figure.Allowances{}); measured && f.Worse != series.NeitherWorse &&
+				math.Abs(got.Worst-want.Worst) > 0.03*want.Worst {
 				t.Errorf("%s of %d frames is %v with the pause, and %v with the frame", f.Name, n, got.Worst, want.Worst)
 			}
 		}

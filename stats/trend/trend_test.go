@@ -26,13 +26,16 @@ func thirtyNights(r *rand.Rand, slower func(night int) float64) (nights []Night)
 		for range 5 {
 			ms := noisy(level, 0.01)
 			m := frames.Metrics{
-				Frames: 1000, AvgMs: ms, AvgFPS: 1000 / ms, P90Ms: new(noisy(33.3, 0.001)), P99Ms: new([]float64{33.3, 33.3, 50}[r.IntN(3)]),
-				Low1AvgFPS: new(noisy(20, 0.1)), JankyPercent: r.ExpFloat64(), HitchMsPerS: 10 * r.ExpFloat64(), Rates: []frames.AtRate{{Hz: 60, PaceMs: 16.7}},
+				Frames: 1000, AvgMs: ms, AvgFPS: 1000 / ms, P90Ms: new(noisy(33.3, 0.001)),
+				P99Ms:      new([]float64{33.3, 33.3, 50}[r.IntN(3)]),
+				Low1AvgFPS: new(noisy(20, 0.1)), JankyPercent: r.ExpFloat64(), HitchMsPerS: 10 * r.ExpFloat64(),
+				Rates: []frames.AtRate{{Hz: 60, PaceMs: 16.7}},
 			}
 			night.Runs = append(night.Runs, compare.Entry{Summary: summary.Summary{
-				StartedAt: new(time.Date(2026, 1, 1+n, 2, 0, 0, 0, time.UTC)), Figures: frames.Figures{Exact: &frames.ExactMetrics{Metrics: m}},
-				Notes:  sample.Notes{LaunchMs: new(noisy(800, 0.08)), Tags: map[string]string{"commit": fmt.Sprint("c", n)}},
-				Series: series.Set{series.RSS: {Max: noisy(memory, 0.01)}}, MissingPercent: new(0.0),
+				StartedAt: new(time.Date(2026, 1, 1+n, 2, 0, 0, 0, time.UTC)),
+				Figures:   frames.Figures{Exact: &frames.ExactMetrics{Metrics: m}},
+				Notes:     sample.Notes{LaunchMs: new(noisy(800, 0.08)), Tags: map[string]string{"commit": fmt.Sprint("c", n)}},
+				Series:    series.Set{series.RSS: {Max: noisy(memory, 0.01)}}, MissingPercent: new(0.0),
 			}})
 		}
 		nights = append(nights, night)
@@ -91,7 +94,8 @@ func TestAStepNamesItsNightAndADriftNone(t *testing.T) {
 	if at := stepsIn(got, "avg_fps"); !slices.Equal(at, []string{"night10", "night18"}) {
 		t.Fatal(at)
 	}
-	if s := got.Steps[0]; !s.Worse || got.Steps[1].Worse || s.Tags["commit"] != "c10" || math.Abs(s.From-50) > 0.5 || math.Abs(s.To-41.7) > 0.5 {
+	if s := got.Steps[0]; !s.Worse || got.Steps[1].Worse || s.Tags["commit"] != "c10" ||
+		math.Abs(s.From-50) > 0.5 || math.Abs(s.To-41.7) > 0.5 {
 		t.Errorf("%+v", got.Steps)
 	}
 	got = New(thirtyNights(r, func(night int) float64 { return 1 + 0.01*float64(night) }), 0)
@@ -104,7 +108,8 @@ func TestAStepNamesItsNightAndADriftNone(t *testing.T) {
 }
 
 func inOrder(nights []Night) []Night {
-	return slices.SortedFunc(slices.Values(nights), func(a, b Night) int { return a.Runs[0].Summary.StartedAt.Compare(*b.Runs[0].Summary.StartedAt) })
+	return slices.SortedFunc(slices.Values(nights),
+		func(a, b Night) int { return a.Runs[0].Summary.StartedAt.Compare(*b.Runs[0].Summary.StartedAt) })
 }
 
 func TestCrashedLastNightNamesTheLastSoundOne(t *testing.T) {
@@ -113,7 +118,8 @@ func TestCrashedLastNightNamesTheLastSoundOne(t *testing.T) {
 		n.Runs[0].Summary.SetExits([]summary.Exit{{AtS: 3, Reason: sample.Crash}})
 	}
 	got := New(nights, 0)
-	if len(got.Latest) != 1 || got.Latest[0].Figure != "crashes" || maybe.Value(got.Latest[0].LastGood) != "night27" || !strings.Contains(got.Warnings[0], "1 of 5 runs left out") {
+	if len(got.Latest) != 1 || got.Latest[0].Figure != "crashes" || maybe.Value(got.Latest[0].LastGood) != "night27" ||
+		!strings.Contains(got.Warnings[0], "1 of 5 runs left out") {
 		t.Errorf("%+v, %q", got.Latest, got.Warnings)
 	}
 }

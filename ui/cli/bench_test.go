@@ -56,7 +56,8 @@ func TestBenchOfTwoVariantsOnTwoPhones(t *testing.T) {
 	wantsFiles(t, "out/DEMO?/[ab]/run-[12].jsonl", 8)
 	wantsFiles(t, "out/*.*", 4)
 	for i, row := range readAs[rack.Result](t, "out/report.json", json.Unmarshal).Rows {
-		if len(row.Runs) != 2 || row.Segments[0].Name != "menu" || (row.Comparison != nil) != (i%2 == 1) || row.Base != nil && row.Base.Phone != row.Phone {
+		if len(row.Runs) != 2 || row.Segments[0].Name != "menu" || (row.Comparison != nil) != (i%2 == 1) ||
+			row.Base != nil && row.Base.Phone != row.Phone {
 			t.Errorf("row %d: %+v", i, row)
 		}
 		near(t, "launch_ms", row.Figures["launch_ms"].Median, 640, 10)
@@ -67,7 +68,8 @@ func TestBenchOfTwoVariantsOnTwoPhones(t *testing.T) {
 func TestVariantsTakeTurns(t *testing.T) {
 	t.Chdir(t.TempDir())
 	cfg := launching(func(n int, game *sim.Layer) { game.Pace = sim.Every(1 + int("ABBAABBA"[n]-'A')) })
-	play{phone: cfg}.run(t, benchLine+"--runs 4 --duration 3s --variant old= --variant new= --max-regression avg_fps=5%").wants(exitMissed, "FAIL")
+	play{phone: cfg}.run(t, benchLine+"--runs 4 --duration 3s --variant old= --variant new= --max-regression avg_fps=5%").
+		wants(exitMissed, "FAIL")
 	rows := readAs[rack.Result](t, "out/report.json", json.Unmarshal).Rows
 	near(t, "the slowest old run", rows[0].Figures["avg_fps"].Min, 60, 0.1)
 	near(t, "the fastest new run", rows[1].Figures["avg_fps"].Max, 30, 0.1)
@@ -114,7 +116,10 @@ func TestAFaultSpoilsOnlyItsRun(t *testing.T) {
 func TestBenchChecksBeforeItStarts(t *testing.T) {
 	t.Chdir(t.TempDir())
 	play{phone: gameThat(nil)}.run(t, "bench --package com.example.absent --dir out").wants(exitNoMeasure, "not installed")
-	for _, flags := range []string{"--runs 0", "--variant ../x=true", "--variant a= --variant A=", "--max-regression avg_fps=1%", "--duration 0", "--cool-to 98", "--require nonsense>1"} {
+	for _, flags := range []string{
+		"--runs 0", "--variant ../x=true", "--variant a= --variant A=", "--max-regression avg_fps=1%",
+		"--duration 0", "--cool-to 98", "--require nonsense>1",
+	} {
 		play{phone: gameThat(nil)}.run(t, benchLine+flags).wants(exitUsage)
 	}
 	wantsFiles(t, "*", 0)
@@ -201,7 +206,8 @@ func TestFoldersCountEachRunOnce(t *testing.T) {
 	offline(t, "bench --demo=slow -s DEMO2 --dir a/other --runs 1 --duration 3s").wants(exitDone)
 	offline(t, "bench --demo=slow -s DEMO2 --dir b/other --runs 1 --duration 3s").wants(exitDone)
 	offline(t, "compare a b -o c.json").wants(exitDone)
-	if rows := readAs[rack.Result](t, "c.json", json.Unmarshal).Rows; len(rows) != 2 || rows[1].Base.Phone != "DEMO2" || len(rows[1].Comparison.Base) != 1 {
+	if rows := readAs[rack.Result](t, "c.json", json.Unmarshal).Rows; len(rows) != 2 ||
+		rows[1].Base.Phone != "DEMO2" || len(rows[1].Comparison.Base) != 1 {
 		t.Errorf("phones were pooled: %+v", rows)
 	}
 }
@@ -218,11 +224,13 @@ func TestTrendNamesTheNight(t *testing.T) {
 			game.Pace = func(n int, _, _ time.Duration, _ *rand.Rand) int { return 2 - min(n%lateEvery, 1) }
 		})
 		nights = append(nights, fmt.Sprint("n", night))
-		play{phone: cfg}.run(t, fmt.Sprintf("bench --package %s --dir n%d --runs 1 --duration 4s --tag commit=c%[2]d", sim.Package, night)).wants(exitDone)
+		line := fmt.Sprintf("bench --package %s --dir n%d --runs 1 --duration 4s --tag commit=c%[2]d", sim.Package, night)
+		play{phone: cfg}.run(t, line).wants(exitDone)
 	}
 	offline(t, "trend -o t.json -o t.html -o t.csv "+strings.Join(nights, " ")).wants(exitDone, "commit=c7", "Simulated runs")
 	steps := readAs[trend.Trend](t, "t.json", json.Unmarshal).Steps
-	if slices.ContainsFunc(steps, func(s trend.Step) bool { return s.At != "n7" }) || len(steps) == 0 || steps[0].Figure != "avg_fps" || !steps[0].Worse {
+	if slices.ContainsFunc(steps, func(s trend.Step) bool { return s.At != "n7" }) || len(steps) == 0 ||
+		steps[0].Figure != "avg_fps" || !steps[0].Worse {
 		t.Fatalf("%#v", steps)
 	}
 	near(t, "from", steps[0].From, 58.8, 0.3)

@@ -14,7 +14,12 @@ import (
 func TestLoadingScreenThatDrawsNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	loading := func(seconds time.Duration) sim.Config {
-		screen := sim.Scene{Name: "loading", From: 4 * sec, Cost: sim.Light, Pace: func(int, time.Duration, time.Duration, *rand.Rand) int { return int(60 * seconds) }}
+		screen := sim.Scene{
+			Name: "loading",
+			From: 4 * sec,
+			Cost: sim.Light,
+			Pace: func(int, time.Duration, time.Duration, *rand.Rand) int { return int(60 * seconds) },
+		}
 		return scenes(sim.Machine{}, scene("menu", 0, 1, sim.Light), screen, scene("boss", 4+seconds, 1, sim.Light))
 	}
 	play{phone: loading(7)}.run(t, "--duration 20s -o quick.json --record quick.jsonl").wants(exitDone)

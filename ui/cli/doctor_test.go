@@ -21,7 +21,8 @@ func TestDoctor(t *testing.T) {
 		}
 		return 0
 	}
-	play{phone: slow}.run(t, "doctor").wants(exitDone, "sources agree", "battery 1 70.0 70.0", "Traces yes", "Call stacks yes", "use adb over Wi-Fi")
+	play{phone: slow}.run(t, "doctor").wants(exitDone, "sources agree", "battery 1 70.0 70.0",
+		"Traces yes", "Call stacks yes", "use adb over Wi-Fi")
 
 	old := gameThat(nil)
 	old.Android, old.LatencyRows = 11, 0
@@ -42,7 +43,8 @@ func TestDoctorSavesNothingPrivate(t *testing.T) {
 	cfg := gameThat(map[int]int{100: 6})
 	cfg.Serial = "R5CSECRET"
 	cfg.Layers = append(cfg.Layers,
-		sim.Layer{Name: "org.secret.chat/.SecretActivity#7", Pace: sim.Every(20)}, sim.Layer{Name: "Call from Secret\nSecret's number#8", Pace: sim.Every(20)},
+		sim.Layer{Name: "org.secret.chat/.SecretActivity#7", Pace: sim.Every(20)},
+		sim.Layer{Name: "Call from Secret\nSecret's number#8", Pace: sim.Every(20)},
 		sim.Layer{Name: "SurfaceView[org.secret.video/org.secret.video.Main](BLAST)#9", Pace: sim.Every(30)})
 	cfg.Tamper = func(args []string, out []byte) []byte {
 		for command, more := range map[string]string{

@@ -32,7 +32,9 @@ func hitch(atS time.Duration, vsyncs, then int, cost sim.Cost) sim.Scene {
 func told(s summary.Summary) string {
 	var all []string
 	for _, e := range s.Verdict.Episodes {
-		all = append(all, strings.Join(strings.Fields(fmt.Sprintf("%s %s %s %s %.1f", e.Kind, maybe.Value(e.Segment), maybe.Value(e.Cause), maybe.Value(e.Thread), maybe.Value(e.LostS))), " "))
+		line := fmt.Sprintf("%s %s %s %s %.1f",
+			e.Kind, maybe.Value(e.Segment), maybe.Value(e.Cause), maybe.Value(e.Thread), maybe.Value(e.LostS))
+		all = append(all, strings.Join(strings.Fields(line), " "))
 	}
 	return fmt.Sprintf("%s %v: %s", s.Verdict.Grade, s.Diagnosis, strings.Join(all, "; "))
 }
@@ -86,13 +88,18 @@ func TestEpisodes(t *testing.T) {
 
 func TestPartHasItsOwnVerdict(t *testing.T) {
 	t.Chdir(t.TempDir())
-	cfg := scenes(sim.Machine{}, scene("menu", 0, 1, sim.Light), scene("crowd", 5, 2, sim.MainBusy), scene("town", 10, 1, sim.Light), hitch(14, 24, 1, sim.LoaderBusy))
+	cfg := scenes(sim.Machine{}, scene("menu", 0, 1, sim.Light), scene("crowd", 5, 2, sim.MainBusy),
+		scene("town", 10, 1, sim.Light), hitch(14, 24, 1, sim.LoaderBusy))
 	cfg.Layers[0].Stop, cfg.Layers[0].Exit = 19*sec, sim.NativeCrash
 	play{phone: cfg}.run(t, "--duration 20s --record run.jsonl -o whole.json -o run.json").wants(exitDone)
 	worst := saved(t).Hitches[0]
 	for _, file := range []string{"run.jsonl", "whole.json"} {
-		for segment, want := range map[string]string{"menu": "good [smooth]: ", "crowd": "needs-work [load-bound]: slow crowd cpu UnityMain 2.5"} {
-			offline(t, "report "+file+" -o run.json --segment "+segment).wants(exitDone, "Outside this part, the game had a native crash at 00:1")
+		for segment, want := range map[string]string{
+			"menu":  "good [smooth]: ",
+			"crowd": "needs-work [load-bound]: slow crowd cpu UnityMain 2.5",
+		} {
+			offline(t, "report "+file+" -o run.json --segment "+segment).
+				wants(exitDone, "Outside this part, the game had a native crash at 00:1")
 			if got := told(saved(t)); got != want {
 				t.Errorf("%s, %s: %s", file, segment, got)
 			}
@@ -107,7 +114,8 @@ func TestPartHasItsOwnVerdict(t *testing.T) {
 func TestLeakIsNoLevelLoad(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const line = "--duration 6m -o run.json --require soak.throttled_after_s>=360"
-	play{phone: scenes(sim.Machine{GrowMB: 100, Unplugged: true}, scene("", 0, 1, sim.Light))}.run(t, line).wants(exitDone, "Needs work", "Memory keeps rising")
+	play{phone: scenes(sim.Machine{GrowMB: 100, Unplugged: true}, scene("", 0, 1, sim.Light))}.run(t, line).
+		wants(exitDone, "Needs work", "Memory keeps rising")
 	near(t, "the leak", *saved(t).Soak.MemoryGrowth, 100, 3)
 	near(t, "hours on a full charge", *saved(t).Soak.BatteryHours, 4.5/0.96, 0.2)
 	offline(t, "report run.json --require soak.throttled_after_s>=400").wants(exitMissed)
@@ -137,7 +145,8 @@ func TestOnlyTheFramesOfTheTimeMeasuredCount(t *testing.T) {
 
 func TestPaceIsNoShorterThanTheRenderRate(t *testing.T) {
 	t.Chdir(t.TempDir())
-	block := "displayRefreshRate = 120 fps\nrenderRate = %d fps\nlayerName = SurfaceView[a.b/c]#1\npresent2present histogram is as below:\n%s\n"
+	block := "displayRefreshRate = 120 fps\nrenderRate = %d fps\nlayerName = SurfaceView[a.b/c]#1\n" +
+		"present2present histogram is as below:\n%s\n"
 	if err := os.WriteFile("dump.txt", fmt.Appendf(nil, block+block, 60, "16ms=400 106ms=1", 120, "8ms=900"), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -99,7 +99,8 @@ func TestPerfettoExport(t *testing.T) {
 	if got := byName["Frames"]; len(got.slices) != want.Exact.Frames || math.Abs(got.longest-want.Exact.MaxMs) > 0.01 || got.open {
 		t.Errorf("%d frames, the longest of %v ms", len(got.slices), got.longest)
 	}
-	if !slices.Contains(byName["Scenes"].slices, "crowd") || !strings.Contains(byName["Episode 1"].slices[0], "FPS") || byName["GPU"].value != want.Series["gpu_percent"].Max {
+	if !slices.Contains(byName["Scenes"].slices, "crowd") || !strings.Contains(byName["Episode 1"].slices[0], "FPS") ||
+		byName["GPU"].value != want.Series["gpu_percent"].Max {
 		t.Errorf("%+v %+v %+v", byName["Scenes"], byName["Episode 1"], byName["GPU"])
 	}
 
@@ -133,7 +134,10 @@ func TestRowForEachSecond(t *testing.T) {
 				t.Errorf("the reading does not hold at %d s", second)
 			}
 		}
-		got := strings.Join([]string{cell(12, "segment"), cell(12, "cause"), cell(23, "cause"), cell(18, "fps"), cell(18, "cause"), cell(38, "cause"), cell(38, "worst_ms")[:3]}, ",")
+		got := strings.Join([]string{
+			cell(12, "segment"), cell(12, "cause"), cell(23, "cause"),
+			cell(18, "fps"), cell(18, "cause"), cell(38, "cause"), cell(38, "worst_ms")[:3],
+		}, ",")
 		if janky != want.Exact.JankyFrames || got != "crowd,cpu,gpu,60,,busy,300" && got != "crowd,cpu,gpu,60,,busy,299" {
 			t.Errorf("%d janky frames of %d; %s:\n%s", janky, want.Exact.JankyFrames, got, text)
 		}

@@ -75,7 +75,8 @@ func TestFolderGone(t *testing.T) {
 			time.AfterFunc(time.Second, func() { _ = os.RemoveAll("out") })
 			code := Run(t.Context(), []string{"--demo=smooth", "--duration", "15s", "--require", "frames<1", flag}, *env)
 			said := stderr.String()
-			if code != exitNoMeasure || !strings.Contains(stdout.String(), "15.0 s") || !strings.Contains(said, "Still measuring, but cannot write out/a.json") {
+			if code != exitNoMeasure || !strings.Contains(stdout.String(), "15.0 s") ||
+				!strings.Contains(said, "Still measuring, but cannot write out/a.json") {
 				t.Errorf("%s: exit code %d, and\n%s%s", flag, code, stdout, said)
 			}
 		})
@@ -95,7 +96,8 @@ func TestPanicInOrBesideThePoller(t *testing.T) {
 			phone := sim.New(cfg, env.Clock)
 			env.phone = phone
 			code := Run(t.Context(), strings.Fields("--duration 8s --screenshots 1s --record run.jsonl"), *env)
-			if kept := savedSeconds(t, "*.json"); code != exitNoMeasure || !strings.Contains(stderr.String(), "boom") || kept < 3 || kept > 4 || stdout.Len() == 0 || phone.Counting() {
+			if kept := savedSeconds(t, "*.json"); code != exitNoMeasure || !strings.Contains(stderr.String(), "boom") ||
+				kept < 3 || kept > 4 || stdout.Len() == 0 || phone.Counting() {
 				t.Errorf("%s: exit code %d, %g s kept, timestats on: %v\n%s", command, code, kept, phone.Counting(), stderr)
 			}
 		})
@@ -122,7 +124,8 @@ func TestPictureUnderWayAtTheEnd(t *testing.T) {
 		bubble(t, func(t *testing.T, env *Env, _, _ *strings.Builder) {
 			env.phone = slowCamera{sim.New(gameThat(nil), env.Clock), takes}
 			Run(t.Context(), strings.Fields("--duration 5.5s --screenshots 5s --record run.jsonl -o run.json"), *env)
-			if text := textOf(t, "run.jsonl"); strings.Count(text, `"picture"`) != 2 || strings.Count(text, `"jpeg"`) != kept || len(saved(t).Warnings) > 0 {
+			if text := textOf(t, "run.jsonl"); strings.Count(text, `"picture"`) != 2 ||
+				strings.Count(text, `"jpeg"`) != kept || len(saved(t).Warnings) > 0 {
 				t.Errorf("at %v each, %d were kept: %v", takes, strings.Count(text, `"jpeg"`), saved(t).Warnings)
 			}
 		})
@@ -145,13 +148,15 @@ func (f *brokenFeed) State(withSegments bool) live.State {
 
 func TestPanicInTheScreen(t *testing.T) {
 	clock := &sim.Clock{}
-	r, err := live.NewMonitor(sim.New(sim.Game(sim.Every(1)), clock), device.Config{Interval: defaultInterval, Duration: time.Second, Clock: clock},
+	r, err := live.NewMonitor(sim.New(sim.Game(sim.Every(1)), clock),
+		device.Config{Interval: defaultInterval, Duration: time.Second, Clock: clock},
 		sample.Options{Source: sample.FromSimulator}, nil)
 	if err := errors.Join(err, r.Measure(t.Context())); err != nil {
 		t.Fatal(err)
 	}
 	var screen strings.Builder
-	err = showDashboard(context.Background(), &Env{Stdin: strings.NewReader(""), Stdout: &screen}, dashboard.Config{Feed: &brokenFeed{Monitor: r}})
+	err = showDashboard(context.Background(), &Env{Stdin: strings.NewReader(""), Stdout: &screen},
+		dashboard.Config{Feed: &brokenFeed{Monitor: r}})
 	if _, lost := r.Report(); err == nil || lost != nil || !strings.Contains(screen.String(), "\x1b[?1049l") {
 		t.Errorf("the screen's error: %v; the figures': %v; it printed %q", err, lost, screen.String())
 	}
@@ -177,7 +182,8 @@ func TestWatchdogDescribesThePhoneAndFindsTheApp(t *testing.T) {
 		}
 		return out
 	}
-	play{phone: cfg}.run(t, "trace --until-over 90ms --keep-stats").wants(exitDone, "Demo phone", "Android 15", "PlayerLoop ›", "2000-01-01")
+	play{phone: cfg}.run(t, "trace --until-over 90ms --keep-stats").
+		wants(exitDone, "Demo phone", "Android 15", "PlayerLoop ›", "2000-01-01")
 }
 
 func TestHeadlessRunTellsOfTroubleAsItHappens(t *testing.T) {
@@ -190,7 +196,8 @@ func TestHeadlessRunTellsOfTroubleAsItHappens(t *testing.T) {
 
 func TestDefaultFileFollowsTheApp(t *testing.T) {
 	t.Chdir(t.TempDir())
-	play{phone: stopping(gameThat(nil), 11*sec, sim.Layer{Name: "SurfaceView[org.other/a]#1", Start: 11 * sec, Pace: sim.Every(1)})}.run(t, "--duration 40s")
+	other := sim.Layer{Name: "SurfaceView[org.other/a]#1", Start: 11 * sec, Pace: sim.Every(1)}
+	play{phone: stopping(gameThat(nil), 11*sec, other)}.run(t, "--duration 40s")
 	if files, _ := filepath.Glob("*"); len(files) != 1 || !strings.Contains(files[0], "org.other") {
 		t.Errorf("files: %q", files)
 	}

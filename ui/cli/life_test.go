@@ -66,7 +66,8 @@ func TestGameThatDiesNeverPasses(t *testing.T) {
 		}
 		return cfg
 	}
-	silent, old, child := ending(4*sec, sim.Layer{Exit: sim.NativeCrash}), ending(4*sec, sim.Layer{Exit: sim.NativeCrash}), ending(4*sec, sim.Layer{Exit: sim.LowMemory})
+	silent, old, child := ending(4*sec, sim.Layer{Exit: sim.NativeCrash}), ending(4*sec,
+		sim.Layer{Exit: sim.NativeCrash}), ending(4*sec, sim.Layer{Exit: sim.LowMemory})
 	silent.SilentLog, old.Android, child.Process = true, 10, sim.Package+":unity"
 	for _, flags := range []string{"", " --frames-only"} {
 		for name, c := range map[string]struct {
@@ -90,9 +91,11 @@ func TestGameThatDiesNeverPasses(t *testing.T) {
 			t.Run(name+flags, func(t *testing.T) {
 				t.Chdir(t.TempDir())
 				play{phone: c.phone, at: map[time.Duration]func(*sim.Phone){sec / 2: logs("frametop: boss")}}.
-					run(t, "--duration 8s --record r.jsonl -o run.json"+flags+rate).wants(exitMissed, "crashes<=0", "The game crashed", c.trace)
+					run(t, "--duration 8s --record r.jsonl -o run.json"+flags+rate).
+					wants(exitMissed, "crashes<=0", "The game crashed", c.trace)
 				s := saved(t)
-				if *s.Crashes != 1 || s.Exits[0].Reason != c.reason || (maybe.Value(s.Exits[0].Segment) == "boss") == c.phone.SilentLog || s.OpenFrame != nil {
+				if *s.Crashes != 1 || s.Exits[0].Reason != c.reason ||
+					(maybe.Value(s.Exits[0].Segment) == "boss") == c.phone.SilentLog || s.OpenFrame != nil {
 					t.Fatalf("%+v, open frame %v", s.Exits, s.OpenFrame)
 				}
 				near(t, "its time", s.Exits[0].AtS, c.atS, 0.05)
@@ -107,11 +110,13 @@ func TestGameThatDiesNeverPasses(t *testing.T) {
 
 func TestSoundGamePasses(t *testing.T) {
 	event := func(tag, text string) func(*sim.Phone) { return func(p *sim.Phone) { p.Log("events", tag, text) } }
-	helper := "ApplicationExitInfo #0: timestamp=2026-03-14 05:50:03.000 pid=77 process=" + sim.Package + ":ads reason=2 status=9 importance=100\n"
+	helper := "ApplicationExitInfo #0: timestamp=2026-03-14 05:50:03.000 pid=77 process=" + sim.Package +
+		":ads reason=2 status=9 importance=100\n"
 	for name, p := range map[string]play{
 		"it quits": {phone: ending(4*sec, sim.Layer{Exit: sim.OwnExit})},
 		"others crash": {phone: replacing(gameThat(nil), "exit-info", "$", strings.NewReplacer("05:50:03", "05:49:40", ":ads reason=2", " reason=5").Replace(helper)), at: map[time.Duration]func(*sim.Phone){
-			2 * sec: event("am_crash", "[800,0,"+sim.Package+"hop,0,Native crash,x,unknown,0]"), 3 * sec: event("am_anr", "[0,9,org.mail,0,x]"),
+			2 * sec: event("am_crash", "[800,0,"+sim.Package+"hop,0,Native crash,x,unknown,0]"), 3 * sec: event("am_anr",
+				"[0,9,org.mail,0,x]"),
 			4 * sec: event("am_crash", "[800,10,"+sim.Package+",0,Native crash,in a work profile,unknown,0]"),
 		}},
 		"a helper kills itself": {phone: replacing(gameThat(nil), "exit-info", "$", helper), at: map[time.Duration]func(*sim.Phone){3 * sec: event("am_proc_died", "[0,77,"+sim.Package+":ads,0,2]")}},
@@ -138,17 +143,26 @@ func TestHangAtTheEndIsAFreeze(t *testing.T) {
 func TestNoEndPassesAndASoundGameAlwaysDoes(t *testing.T) {
 	t.Chdir(t.TempDir())
 	r := rand.New(rand.NewPCG(19, 0))
-	ends := []sim.Layer{{}, {}, {Exit: sim.NativeCrash}, {Exit: sim.Exception, Dialog: true}, {Exit: sim.LowMemory}, {Exit: sim.Signalled, Status: 9}}
+	ends := []sim.Layer{
+		{},
+		{},
+		{Exit: sim.NativeCrash},
+		{Exit: sim.Exception, Dialog: true},
+		{Exit: sim.LowMemory},
+		{Exit: sim.Signalled, Status: 9},
+	}
 	for range 120 {
 		length, hz, delay := time.Duration(4+r.IntN(8))*sec, []float64{60, 90, 120}[r.IntN(3)], time.Duration(r.IntN(250))*time.Millisecond
 		at, how := time.Duration(1+r.Int64N(int64(length-2*sec))), ends[r.IntN(len(ends))]
 		android, rows, vsyncs := 10+r.IntN(7), []int{127, 63, 0}[r.IntN(3)], 1+r.IntN(3)
-		line := fmt.Sprintf("--no-snapshot --duration %v %s --require frozen_frames==0", length, []string{"", "--frames-only", "--histograms-only", "--interval 2s", "--warmup 1s"}[r.IntN(5)])
+		line := fmt.Sprintf("--no-snapshot --duration %v %s --require frozen_frames==0", length,
+			[]string{"", "--frames-only", "--histograms-only", "--interval 2s", "--warmup 1s"}[r.IntN(5)])
 		for sound, cfg := range map[bool]sim.Config{true: gameThat(nil), false: ending(at, how)} {
 			cfg.Hz, cfg.Android, cfg.LatencyRows, cfg.Layers[0].Pace = sim.Steady(hz), android, rows, sim.Every(vsyncs)
 			cfg.Delay = func([]string) time.Duration { return delay }
 			if got := (play{phone: cfg}).run(t, line); (got.code == exitDone) != sound {
-				t.Fatalf("%s, Android %d, %d rows, replies in %v; sound: %v, else %+v at %v:\n%s", line, android, rows, delay, sound, how, at, got.stderr)
+				t.Fatalf("%s, Android %d, %d rows, replies in %v; sound: %v, else %+v at %v:\n%s",
+					line, android, rows, delay, sound, how, at, got.stderr)
 			}
 		}
 	}
@@ -161,7 +175,12 @@ func TestCrashInTheWarmupCounts(t *testing.T) {
 
 func TestLogIsReadAgainWhenLogcatEnds(t *testing.T) {
 	t.Chdir(t.TempDir())
-	at := map[time.Duration]func(*sim.Phone){sec: logs("frametop: menu"), 3 * sec: (*sim.Phone).EndLogcats, 3*sec + sec/10: logs("frametop: boss"), 6 * sec: logs("frametop: credits")}
+	at := map[time.Duration]func(*sim.Phone){
+		sec:            logs("frametop: menu"),
+		3 * sec:        (*sim.Phone).EndLogcats,
+		3*sec + sec/10: logs("frametop: boss"),
+		6 * sec:        logs("frametop: credits"),
+	}
 	play{phone: gameThat(nil), at: at}.run(t, "--duration 9s -o run.json").wants(exitDone)
 	wantsSegments(t, saved(t), "start,menu,boss,credits", 0, 1, 3.1, 6)
 	play{phone: gameThat(nil), at: at}.run(t, "--duration 9s -o run.json --log-markers=false").wants(exitDone)
@@ -177,7 +196,8 @@ func TestUnfinishedRunPassesNoCheck(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	play{phone: gameThat(nil), at: map[time.Duration]func(*sim.Phone){11*sec + sec/5: keep}, stopAt: 12 * sec}.run(t, "-o run.json --record run.jsonl"+rate).wants(exitDone)
+	play{phone: gameThat(nil), at: map[time.Duration]func(*sim.Phone){11*sec + sec/5: keep}, stopAt: 12 * sec}.
+		run(t, "-o run.json --record run.jsonl"+rate).wants(exitDone)
 	for _, name := range []string{"run.json", "run.jsonl"} {
 		offline(t, "report "+name+rate).wants(exitDone)
 		offline(t, "report ../killed/"+name+rate).wants(exitMissed, "saved before the run had ended", "unfinished<=0")

@@ -20,8 +20,15 @@ func TestOddPhonesAreReadRight(t *testing.T) {
 	clone := sim.Process{Name: sim.Package, Thread: "UnityMain", UID: 1_000_000 + sim.AppUID, MB: 300, Share: 0.3, Background: true}
 	oldClone, nameless := beside(clone), gameThat(nil)
 	oldClone.Android = 11
-	nameless.Layers = []sim.Layer{{Name: "SurfaceView[](BLAST)#3", UID: sim.AppUID, Pace: sim.Every(1)}} // the phone lists packages only for a user
-	renderer := sim.Process{Name: "com.google.android.webview:sandboxed_process0:x", Thread: "CrRendererMain", UID: 99_001, MB: 200, Share: 0.4}
+	// The phone lists packages only for a user.
+	nameless.Layers = []sim.Layer{{Name: "SurfaceView[](BLAST)#3", UID: sim.AppUID, Pace: sim.Every(1)}}
+	renderer := sim.Process{
+		Name:   "com.google.android.webview:sandboxed_process0:x",
+		Thread: "CrRendererMain",
+		UID:    99_001,
+		MB:     200,
+		Share:  0.4,
+	}
 	others := renderer
 	others.Background = true
 	hot := func(time.Duration) int { return 4 }
@@ -78,7 +85,8 @@ func TestWebViewThatHoldsTheGameBackIsNoWaiting(t *testing.T) {
 func TestOddLaunches(t *testing.T) {
 	const resolver, leaks = "android/com.android.internal.app.ResolverActivity\n", sim.Package + "/leakcanary.LeakLauncherActivity\n"
 	several := func(other string) sim.Config {
-		return replacing(replacing(gameThat(nil), "resolve-activity", "(?s).+", resolver), "query-activities", "^", other+sim.Package+"/.MainActivity\n")
+		return replacing(replacing(gameThat(nil), "resolve-activity", "(?s).+", resolver),
+			"query-activities", "^", other+sim.Package+"/.MainActivity\n")
 	}
 	var started []string
 	loop := replacing(gameThat(nil), "TEST_LOOP -t application/javascript "+sim.Package, "MainActivity", "Loop")
@@ -110,7 +118,8 @@ func TestOddLaunches(t *testing.T) {
 			play{phone: c.phone}.run(t, "bench --dir out --runs 1 --duration 3s"+" --package "+sim.Package+c.flags).wants(c.code, c.says)
 		})
 	}
-	if line := strings.Join(started, " "); !strings.Contains(line, " -d file:///data/data/"+sim.Package+"/cache/") || !strings.HasSuffix(line, "/.Loop") {
+	if line := strings.Join(started, " "); !strings.Contains(line, " -d file:///data/data/"+sim.Package+"/cache/") ||
+		!strings.HasSuffix(line, "/.Loop") {
 		t.Errorf("the loop was started by %s", line)
 	}
 }
@@ -119,7 +128,8 @@ func TestFirstVariantIsCheckedUnlessItIsTheBaseOfALimit(t *testing.T) {
 	for flags, want := range map[string]int{"": exitMissed, "--max-regression avg_fps=3%": exitDone} {
 		t.Chdir(t.TempDir())
 		cfg := launching(func(n int, game *sim.Layer) { game.Pace = sim.Every(2 - n) })
-		play{phone: cfg}.run(t, "bench --dir out --runs 1 --duration 3s --variant slow= --variant main= --package "+sim.Package+rate+" "+flags).wants(want)
+		line := "bench --dir out --runs 1 --duration 3s --variant slow= --variant main= --package " + sim.Package + rate + " " + flags
+		play{phone: cfg}.run(t, line).wants(want)
 	}
 }
 
@@ -127,11 +137,14 @@ func TestPollThatSpansAMarkerSpoilsNeitherScene(t *testing.T) {
 	t.Chdir(t.TempDir())
 	cfg := launching(func(n int, game *sim.Layer) {
 		const each = 2100 * time.Millisecond
-		game.Play(2*each, sim.Scene{Name: "menu", Pace: sim.Every(1), Cost: sim.Light}, sim.Scene{Name: "boss", From: each, Pace: sim.Every(1 + n), Cost: sim.Light})
+		game.Play(2*each, sim.Scene{Name: "menu", Pace: sim.Every(1), Cost: sim.Light},
+			sim.Scene{Name: "boss", From: each, Pace: sim.Every(1 + n), Cost: sim.Light})
 	})
 	cfg.LatencyRows = 0
-	got := play{phone: cfg}.run(t, "bench --dir out --runs 1 --duration 25s --variant main= --variant slow= --package "+sim.Package+" --max-regression p99_ms=10%,avg_fps=3% --each-segment")
-	if failed := strings.Join(regexp.MustCompile(`FAIL.*`).FindAllString(got.stderr, -1), "\n"); strings.Count(failed, `"boss"`) != 2 || strings.Contains(failed, `"menu"`) {
+	got := play{phone: cfg}.run(t, "bench --dir out --runs 1 --duration 25s --variant main= --variant slow= --package "+sim.Package+
+		" --max-regression p99_ms=10%,avg_fps=3% --each-segment")
+	if failed := strings.Join(regexp.MustCompile(`FAIL.*`).FindAllString(got.stderr, -1), "\n"); strings.Count(failed, `"boss"`) != 2 ||
+		strings.Contains(failed, `"menu"`) {
 		t.Error(failed)
 	}
 }

@@ -56,7 +56,8 @@ func TestSurfaceWithoutAPackageBelongsToItsUID(t *testing.T) {
 			if !window {
 				cfg.Layers = cfg.Layers[:2]
 			}
-			play{phone: cfg}.run(t, "--package "+sim.Package+" --duration 10s --record run.jsonl -o run.json --require frames>=595").wants(exitDone, name)
+			play{phone: cfg}.run(t, "--package "+sim.Package+" --duration 10s --record run.jsonl -o run.json --require frames>=595").
+				wants(exitDone, name)
 			offline(t, "report run.jsonl --require frames>=595").wants(exitDone)
 			if s := saved(t); *s.Layer.Package != sim.Package || slices.ContainsFunc(s.Layers, func(l summary.LayerInfo) bool {
 				return strings.Contains(l.Name, "StatusBar") && l.Kind != sample.System
@@ -99,7 +100,9 @@ func TestRenderRateStatedAsTheRefreshRate(t *testing.T) {
 			for _, flags := range []string{"", " --histograms-only"} {
 				cfg := sim.Game(late(50, c.periods, c.periods+1))
 				cfg.Android, cfg.Hz, cfg.RenderHz, cfg.Layers[0].Start = android, sim.Steady(c.hz), c.render, 0
-				play{phone: cfg}.run(t, fmt.Sprintf("--duration %ds --no-snapshot --require janky_frames==11,missing_percent==0%s", int(600/c.render), flags)).
+				line := fmt.Sprintf("--duration %ds --no-snapshot --require janky_frames==11,missing_percent==0%s",
+					int(600/c.render), flags)
+				play{phone: cfg}.run(t, line).
 					wants(exitDone, fmt.Sprintf("A steady %.0f FPS", c.render))
 			}
 		}
@@ -156,8 +159,10 @@ func TestOutageAcrossTheEndOfTheWarmup(t *testing.T) {
 				return 1
 			})
 			play{phone: cfg, at: at}.run(t, "--warmup 5s --duration 30s -o run.json"+flags)
-			if s := saved(t); s.Exact.MaxMs > 17 || s.Timestats.MaxMs > 17 || *s.DurationS != 30 || len(s.Gaps) != 1 || strings.Contains(fmt.Sprint(s.Warnings), "cleared") {
-				t.Errorf("%s%s: longest %v and %v ms in %v s; %v %q", name, flags, s.Exact.MaxMs, s.Timestats.MaxMs, *s.DurationS, s.Gaps, s.Warnings)
+			if s := saved(t); s.Exact.MaxMs > 17 || s.Timestats.MaxMs > 17 || *s.DurationS != 30 ||
+				len(s.Gaps) != 1 || strings.Contains(fmt.Sprint(s.Warnings), "cleared") {
+				t.Errorf("%s%s: longest %v and %v ms in %v s; %v %q", name, flags, s.Exact.MaxMs,
+					s.Timestats.MaxMs, *s.DurationS, s.Gaps, s.Warnings)
 			}
 		}
 	}
@@ -195,7 +200,8 @@ func TestSlowReplies(t *testing.T) {
 		}
 		out, s := p.run(t, line), saved(t)
 		m, _ := s.Best()
-		if strings.Contains(out.stdout+out.stderr, "did not answer") || *s.DurationS < 20 || len(s.Missing) > 0 || csvFrames(t) != m.Frames || out.took > 22*sec && p.stopAt > 0 {
+		if strings.Contains(out.stdout+out.stderr, "did not answer") || *s.DurationS < 20 || len(s.Missing) > 0 ||
+			csvFrames(t) != m.Frames || out.took > 22*sec && p.stopAt > 0 {
 			t.Errorf("seed %d: %d frames in rows for %d, after %v:\n%s%s", seed, csvFrames(t), m.Frames, out.took, out.stdout, out.stderr)
 		}
 	}
@@ -218,7 +224,8 @@ func TestComputerSleepsAcrossTheEnd(t *testing.T) {
 	t.Chdir(t.TempDir())
 	clock := &sleepyClock{}
 	clock.began = clock.Now()
-	Run(t.Context(), strings.Fields("--demo=smooth --histograms-only --duration 10s -o run.json"), Env{Stdout: io.Discard, Stderr: io.Discard, Clock: clock})
+	Run(t.Context(), strings.Fields("--demo=smooth --histograms-only --duration 10s -o run.json"),
+		Env{Stdout: io.Discard, Stderr: io.Discard, Clock: clock})
 	if s := saved(t); len(s.Gaps) > 0 || s.Timestats.Frames < 63*60 {
 		t.Errorf("%d frames, gaps %v", s.Timestats.Frames, s.Gaps)
 	}

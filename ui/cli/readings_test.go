@@ -32,9 +32,12 @@ func TestHeatIsASeries(t *testing.T) {
 		}
 		return out
 	}
-	play{phone: cfg}.run(t, "--duration 30s --record run.jsonl -o run.json -o run.html -o run.csv --require battery_c.max<=38,battery_c.mean<38").
-		wants(exitMissed, "FAIL battery_c.max<=38 (is 39)", "PASS battery_c.mean<38 (is 33.93)", "Battery temperature 33.9 °C 31.4 °C 39.0 °C")
-	if c := saved(t).Conditions; *c.BatteryC != (summary.Trend{Start: 31.4, End: 31.4, Max: 39}) || c.ThermalStatus.Max != 2 || !*c.Charging {
+	play{phone: cfg}.run(t, "--duration 30s --record run.jsonl -o run.json -o run.html -o run.csv "+
+		"--require battery_c.max<=38,battery_c.mean<38").
+		wants(exitMissed, "FAIL battery_c.max<=38 (is 39)", "PASS battery_c.mean<38 (is 33.93)",
+			"Battery temperature 33.9 °C 31.4 °C 39.0 °C")
+	if c := saved(t).Conditions; *c.BatteryC != (summary.Trend{Start: 31.4, End: 31.4, Max: 39}) ||
+		c.ThermalStatus.Max != 2 || !*c.Charging {
 		t.Errorf("%+v", c)
 	}
 	for file, want := range map[string]string{
@@ -45,7 +48,8 @@ func TestHeatIsASeries(t *testing.T) {
 		}
 	}
 	play{phone: gameThat(nil)}.run(t, "--duration 30s -o cool.json")
-	offline(t, "compare cool.json run.json --max-regression battery_c.max=5").wants(exitMissed, "Battery temperature, highest (°C) +7.60 °C worse? 31.40 39.00")
+	offline(t, "compare cool.json run.json --max-regression battery_c.max=5").
+		wants(exitMissed, "Battery temperature, highest (°C) +7.60 °C worse? 31.40 39.00")
 	offline(t, "compare run.json cool.json --max-regression battery_c.max=5").wants(exitDone)
 }
 

@@ -54,8 +54,10 @@ func TestWhatIsAbsentDoesNotPass(t *testing.T) {
 func TestABenchmarkLeadsWithWhatFailed(t *testing.T) {
 	t.Chdir(t.TempDir())
 	cfg := launching(func(n int, game *sim.Layer) { game.Pace = sim.Every([]int{1, 1, 1, 1, 2}[n]) })
-	got := play{phone: cfg}.run(t, benchLine+"--runs 1 --duration 4s --variant a= --variant b= --variant c= --variant d= --variant e= --max-regression avg_fps=3% -o rows.csv").
-		wants(exitMissed, "1 check failed. Demo phone · DEMO1 e against a: Slower: 60 to 30 FPS", "Not met: avg_fps=3%. No change was found on DEMO1 b, DEMO1 c, DEMO1 d.")
+	got := play{phone: cfg}.run(t, benchLine+"--runs 1 --duration 4s --variant a= --variant b= --variant c= --variant d= --variant e= "+
+		"--max-regression avg_fps=3% -o rows.csv").
+		wants(exitMissed, "1 check failed. Demo phone · DEMO1 e against a: Slower: 60 to 30 FPS",
+			"Not met: avg_fps=3%. No change was found on DEMO1 b, DEMO1 c, DEMO1 d.")
 	if rows := textOf(t, "rows.csv"); strings.Count(rows, "\navg_fps,") != 5 || !strings.Contains(rows, ",DEMO1,e,") {
 		t.Error(got.stdout, rows)
 	}

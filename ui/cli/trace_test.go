@@ -39,7 +39,8 @@ func TestWatchdogEndsOnTheStackOfTheHitch(t *testing.T) {
 		if err != nil {
 			t.Fatal(path, err)
 		}
-		if top := p.Sample[0]; top.Location[0].Line[0].Function.Name != "Pathfinder::BuildGrid" || top.Value[1] < 400e6 || top.Value[1] > 510e6 {
+		if top := p.Sample[0]; top.Location[0].Line[0].Function.Name != "Pathfinder::BuildGrid" ||
+			top.Value[1] < 400e6 || top.Value[1] > 510e6 {
 			t.Errorf("%s: %v", path, p)
 		}
 	}
@@ -56,7 +57,8 @@ func TestAnAppThatIsNotProfileable(t *testing.T) {
 			cfg = replacing(cfg, "simpleperf_app_runner", ".+", "")
 		}
 		const line = `<profileable android:shell="true"/>`
-		r := play{phone: cfg}.run(t, "trace --stacks --duration 5s --package "+sim.Package+" -o run.json -o x.pprof").wants(exitNoMeasure, line)
+		r := play{phone: cfg}.run(t, "trace --stacks --duration 5s --package "+sim.Package+" -o run.json -o x.pprof").
+			wants(exitNoMeasure, line)
 		before, _, _ := strings.Cut(r.stderr, "Tracing for")
 		if s := saved(t); !strings.Contains(s.Causes.NotMeasured.CallStacks, line) || strings.Contains(before, line) != answers {
 			t.Errorf("the phone answers: %v: %+v\n%s", answers, s.Causes.NotMeasured, r.stderr)
@@ -89,7 +91,8 @@ func TestTheTriggerFrameIsReported(t *testing.T) {
 		near(t, line, saved(t).Exact.MaxMs, 66.7, 0.1)
 	}
 	// A frame from before Perfetto has begun must not stop it.
-	play{phone: gameThat(map[int]int{5: 12, 200: 6})}.run(t, "trace --until-over 60ms -o run.json --require failures==0").wants(exitDone, "long frame: 100.0 ms")
+	play{phone: gameThat(map[int]int{5: 12, 200: 6})}.run(t, "trace --until-over 60ms -o run.json --require failures==0").
+		wants(exitDone, "long frame: 100.0 ms")
 }
 
 func TestPerfettoThatDiesAtTheStart(t *testing.T) {

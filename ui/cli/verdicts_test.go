@@ -275,11 +275,13 @@ func TestCompareJudgesBothSidesAlike(t *testing.T) {
 	t.Chdir(t.TempDir())
 	capped := sim.Game(sim.Every(2))
 	capped.Layers[0].Vote = 30
-	play{phone: capped, at: map[time.Duration]func(*sim.Phone){5 * sec: (*sim.Phone).StatsdPull}}.run(t, "--duration 20s -o new.json").wants(exitDone, "smooth")
+	play{phone: capped, at: map[time.Duration]func(*sim.Phone){5 * sec: (*sim.Phone).StatsdPull}}.run(t, "--duration 20s -o new.json").
+		wants(exitDone, "smooth")
 	play{phone: gameThat(map[int]int{100: 3, 200: 3})}.run(t, "--duration 20s -o base.json")
 
 	r := offline(t, "compare base.json new.json --max-regression janky_percent=1,below_target_percent=1").
-		wants(exitMissed, "FAIL janky_percent=1", "FAIL below_target_percent=1", "All are judged against 60", "new.json: Something else cleared", "locked")
+		wants(exitMissed, "FAIL janky_percent=1", "FAIL below_target_percent=1", "All are judged against 60",
+			"new.json: Something else cleared", "locked")
 	if strings.Index(r.stdout, "new.json: Something") > strings.Index(r.stdout, "Average frame") {
 		t.Errorf("doubts come first:\n%s", r.stdout)
 	}

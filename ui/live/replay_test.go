@@ -33,7 +33,8 @@ func record(tb testing.TB, scenario string, hz float64, length time.Duration, du
 		return out
 	}
 	clock := &sim.Clock{}
-	r, err = NewMonitor(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock}, sample.Options{Source: sample.FromSimulator}, &file)
+	r, err = NewMonitor(sim.New(cfg, clock), device.Config{Interval: time.Second / 2, Duration: length, Clock: clock},
+		sample.Options{Source: sample.FromSimulator}, &file)
 	if err := errors.Join(err, r.Measure(tb.Context())); err != nil {
 		tb.Fatal(err)
 	}

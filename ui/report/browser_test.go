@@ -151,7 +151,8 @@ func (b browser) wants(expression string, parts ...string) {
 // place is where a time lies in the window.
 func (b browser) place(seconds float64) (x, y float64) {
 	b.Helper()
-	at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf("[chart.getBoundingClientRect().left + x(%v), chart.getBoundingClientRect().top + 100]", seconds)))
+	point := fmt.Sprintf("[chart.getBoundingClientRect().left + x(%v), chart.getBoundingClientRect().top + 100]", seconds)
+	at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](point))
 	b.must(err)
 	return at[0], at[1]
 }
@@ -198,7 +199,8 @@ func TestPageInABrowser(t *testing.T) {
 	b.drag(37.02, 40.02)
 	b.drag(37.9, 38.4)
 	b.wants(shownTime, "00:37.9", "to 00:38.")
-	b.wants("['band0', 'band3'].map(c => chart.querySelector('.frames.' + c).getAttribute('d').split('M').length - 1).join().replace(/^1[234]/, 'a dozen')", "a dozen,1")
+	b.wants("['band0', 'band3'].map(c => chart.querySelector('.frames.' + c).getAttribute('d').split('M').length - 1)"+
+		".join().replace(/^1[234]/, 'a dozen')", "a dozen,1")
 	b.hover(38.35)
 	b.wants(readout, "16.6", "on pace")
 	b.click("#whole")
@@ -236,7 +238,8 @@ func TestPageInABrowser(t *testing.T) {
 	_, err = chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	b.must(err)
 	b.open(OfRun(run))
-	b.wants("[document.getElementById('chart'), document.querySelectorAll('#timeline .curve').length, document.getElementById('controls').hidden]", ",20,true")
+	b.wants("[document.getElementById('chart'), document.querySelectorAll('#timeline .curve').length, "+
+		"document.getElementById('controls').hidden]", ",20,true")
 	b.wants("document.body.innerText", "Needs work", "Loading.Preload ran")
 }
 

@@ -45,7 +45,8 @@ func TestPageWithPointerAndKeys(t *testing.T) {
 
 	b.do(chromedp.EmulateViewport(390, 800), chromedp.Reload())
 	b.wants("[...document.querySelectorAll('td.prose')].every(e => e.getBoundingClientRect().right <= innerWidth)", "true")
-	b.wants("[...document.querySelectorAll('svg text')].every(e => parseFloat(getComputedStyle(e).fontSize) * e.getScreenCTM().a >= 10.9)", "true")
+	b.wants("[...document.querySelectorAll('svg text')]"+
+		".every(e => parseFloat(getComputedStyle(e).fontSize) * e.getScreenCTM().a >= 10.9)", "true")
 
 	part, err := run.Run.Summarize(result.View{From: 20 * time.Second, To: 40 * time.Second})
 	b.must(err)

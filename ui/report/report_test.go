@@ -61,7 +61,8 @@ func TestForeignTextStaysText(t *testing.T) {
 	}
 	for _, r := range []Report{OfRun(run), OfComparison(comparison)} {
 		for format, forbidden := range map[Format][]string{
-			Text: {"\n# c"}, JSON: nil, CSV: {"\n# c"}, HTML: {"<script>alert", "(1)</script"}, Markdown: {"<script", "[x](", " | `b", "@team", "\n# c", "p://"},
+			Text: {"\n# c"}, JSON: nil, CSV: {"\n# c"}, HTML: {"<script>alert", "(1)</script"},
+			Markdown: {"<script", "[x](", " | `b", "@team", "\n# c", "p://"},
 		} {
 			out := written(t, r, format)
 			if strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && plain.Unsafe(r) }) {
@@ -152,13 +153,16 @@ func TestReportLeadsWithTheVerdict(t *testing.T) {
 	run := simulate(t, "tour", 60, 80*time.Second, "menu", "menu", "crowd", "town", "fog", "town")
 	run.Summary.Label = new("build 7")
 	text := written(t, OfRun(run), Text)
-	wants(t, text, "com.example.game · 1.4.0 (140) · build 7 · Demo phone", "Needs work: 51 FPS against 60", "01:06 town A freeze of 833 ms",
+	wants(t, text, "com.example.game · 1.4.0 (140) · build 7 · Demo phone",
+		"Needs work: 51 FPS against 60", "01:06 town A freeze of 833 ms",
 		"Segments", "menu ×2 10.0 s", "fog 5.0 s 41.", "Frame times", "33 to 34 ms")
 	wants(t, text, "town ×2 60.0 s")
-	if strings.Contains(text, "P99 is the frame time") || !strings.Contains(written(t, OfRun(run), HTML), "P99 is the frame time") || strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {
+	if strings.Contains(text, "P99 is the frame time") || !strings.Contains(written(t, OfRun(run), HTML), "P99 is the frame time") ||
+		strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {
 		t.Error(text)
 	}
-	wants(t, written(t, OfRun(&result.Summarized{Summary: run.Summary}), CSV), "hitch,66.000,,0,,,,town,", ",busy,833.3", "Loading.Preload,Loading.Preload ran",
+	wants(t, written(t, OfRun(&result.Summarized{Summary: run.Summary}), CSV), "hitch,66.000,,0,,,,town,",
+		",busy,833.3", "Loading.Preload,Loading.Preload ran",
 		"stretch,20.000,", ",gpu,6000.000,,41.", ",gpu_percent,97,%")
 }
 
@@ -178,7 +182,8 @@ func TestComparisonLeadsWithTheLargestChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := written(t, OfComparison(c), Text)
-	wants(t, text, "Less smooth in a: longest frame 17 to 100 ms.", "Longest frame (ms) +500.0% worse? 16.67 100.00", "other figures did not move")
+	wants(t, text, "Less smooth in a: longest frame 17 to 100 ms.",
+		"Longest frame (ms) +500.0% worse? 16.67 100.00", "other figures did not move")
 	if strings.Contains(text, "p999") || strings.Contains(text, "-0.0%") {
 		t.Error(text)
 	}

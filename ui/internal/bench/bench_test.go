@@ -79,14 +79,16 @@ func TestAFailedCommandSpoilsItsRunAlone(t *testing.T) {
 			t.Errorf("%s: %q", r.Name, r.Summary.Failures)
 		}
 	}
-	if s := perform(t, Plan{Runs: 1, Exec: "bad", shell: fakeShell(&log)}, time.Hour)[0].Summary; len(s.Failures) != 1 || !strings.Contains(s.Failures[0], "--exec") {
+	if s := perform(t, Plan{Runs: 1, Exec: "bad", shell: fakeShell(&log)}, time.Hour)[0].Summary; len(s.Failures) != 1 ||
+		!strings.Contains(s.Failures[0], "--exec") {
 		t.Errorf("a failed --exec: %q", s.Failures)
 	}
 }
 
 func TestASignalEndsTheGameAndItsCommand(t *testing.T) {
 	var log []string
-	if runs := perform(t, Plan{Runs: 3, Exec: "10s", shell: fakeShell(&log)}, 15*time.Second); len(runs) != 2 || len(runs[1].Summary.Failures) != 1 || len(log) != 2 {
+	if runs := perform(t, Plan{Runs: 3, Exec: "10s", shell: fakeShell(&log)}, 15*time.Second); len(runs) != 2 ||
+		len(runs[1].Summary.Failures) != 1 || len(log) != 2 {
 		t.Errorf("%d runs, after %q", len(runs), log)
 	}
 }
@@ -109,9 +111,13 @@ func TestPhonesAreInOrderOfSerial(t *testing.T) {
 }
 
 func TestTimeoutEndsAHungCommand(t *testing.T) {
-	for what, plan := range map[string]Plan{"the --exec command": {Exec: "99h"}, "the command of variant b": {Variants: []Variant{{"b", "99h"}}}} {
+	for what, plan := range map[string]Plan{
+		"the --exec command":       {Exec: "99h"},
+		"the command of variant b": {Variants: []Variant{{"b", "99h"}}},
+	} {
 		plan.Runs, plan.Timeout, plan.shell = 1, 8*time.Second, fakeShell(new([]string))
-		if runs := perform(t, plan, time.Hour); len(runs) != 1 || !strings.Contains(fmt.Sprint(runs[0].Summary.Failures), what+" was ended after the --timeout of 8s") {
+		if runs := perform(t, plan, time.Hour); len(runs) != 1 ||
+			!strings.Contains(fmt.Sprint(runs[0].Summary.Failures), what+" was ended after the --timeout of 8s") {
 			t.Errorf("%s: %+v", what, runs)
 		}
 	}

@@ -80,7 +80,8 @@ func TestSlowDiskCostsNoFrame(t *testing.T) {
 			}
 		})
 		run, err := source.Load(bytes.NewReader(disk.Bytes()), sample.Options{})
-		if err := errors.Join(err, r.Err()); err != nil || run.Summary.Exact.Frames < 479 || len(run.Summary.Warnings)+len(run.Summary.Gaps) > 0 {
+		if err := errors.Join(err, r.Err()); err != nil || run.Summary.Exact.Frames < 479 ||
+			len(run.Summary.Warnings)+len(run.Summary.Gaps) > 0 {
 			t.Errorf("%v: %+v", err, run.Summary)
 		}
 	})
