@@ -61,7 +61,7 @@ const (
 func (p *processes) forget() {
 	p.all = nil
 	p.threads = nil
-	p.watch.threads = [2]task{}
+	p.watch.threads = framePair{}
 }
 
 // find scans all the phone's processes, which is costly. So it does so for a new surface or process, and otherwise ever more rarely.

@@ -2,17 +2,14 @@ package probe
 
 import (
 	"bytes"
-	"cmp"
 	_ "embed" // the shell's functions
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
-	"frametop/stats/coll"
 	"frametop/stats/engine"
 	"frametop/stats/sample"
 )
@@ -53,8 +50,8 @@ func (c counters) since(old counters) sample.ThreadTimes {
 
 // watch has the shell sample the two threads that make the frames, many times between two readings.
 type watch struct {
-	threads [2]task // the main thread and the render thread, which may be the same; the ids are 0 for none
-	sampled [2]task // those that the shell was last asked for
+	threads framePair
+	sampled framePair // those that the shell was last asked for
 	clock   bootClock
 
 	last   threadSample
@@ -79,14 +76,14 @@ func (t task) schedFile() string {
 }
 
 func (w *watch) path() string {
-	return "samples:" + w.threads[0].schedFile() + ":" + w.threads[1].schedFile()
+	return "samples:" + w.threads.main.schedFile() + ":" + w.threads.render.schedFile()
 }
 
 // read returns what was sampled since the last reading, or nil.
 // The shell prints a line that names the two files, and then each sample after a comma.
 func (w *watch) read(c *contents) *sample.Watched {
 	const longestStep = 5 * time.Second // A longer one means that the phone's clock was set.
-	main, render := w.sampled[0], w.sampled[1]
+	main, render := w.sampled.main, w.sampled.render
 	w.sampled = w.threads
 	header, samples, _ := bytes.Cut(c.byPath[w.path()], []byte(","))
 	if c.epoch == 0 || string(header) != "S "+main.schedFile()+" "+render.schedFile() {
@@ -117,49 +114,11 @@ func (w *watch) read(c *contents) *sample.Watched {
 		w.last = next
 		w.lastAt = at
 	}
-	if main.id != w.threads[0].id || render.id != w.threads[1].id {
+	if main.id != w.threads.main.id || render.id != w.threads.render.id {
 		w.lastAt = 0
 	}
 	if out.Steps == "" || out.From < 0 {
 		return nil
 	}
 	return out
-}
-
-// choose finds the threads by their names, and otherwise takes the busiest two that wake for every frame.
-// tasks hold what each did over a time, in which the game drew so many frames.
-func (w *watch) choose(tasks []task, over time.Duration, frames float64) {
-	tasks = coll.Without(tasks, func(t task) bool { return t.sched.ran <= 0 })
-	slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Compare(b.sched.ran, a.sched.ran) })
-	// The thread that is watched stays, unless one with as good a claim is far busier.
-	first := func(fits func(task, engine.Role) bool) task {
-		all := coll.Without(tasks, func(t task) bool { return !fits(t, engine.RoleOf(t.name)) })
-		if i := slices.IndexFunc(all, func(t task) bool { return t.id == w.threads[0].id || t.id == w.threads[1].id }); i >= 0 && 2*all[i].sched.ran > all[0].sched.ran {
-			return all[i]
-		}
-		return cmp.Or(all...)
-	}
-	main := first(func(_ task, r engine.Role) bool { return r.RunsGame() })
-	render := first(func(_ task, r engine.Role) bool { return r.OfEngine && r.Renders })
-	wakes := func(t task, r engine.Role) bool {
-		perFrame := float64(t.sched.slices) / frames
-		return t.id != main.id && t.id != render.id && !r.OfEngine && !r.Background && perFrame >= 0.8 && perFrame <= 20 && t.sched.ran > over/100 && t.sched.ran < over*97/100
-	}
-	if main.id+render.id == 0 {
-		render = first(func(t task, r engine.Role) bool { return r.Renders && wakes(t, r) })
-	}
-	if main.id == 0 && render.id != 0 { // the UI toolkit and Flutter build their frames on the process's first thread
-		main = first(func(t task, _ engine.Role) bool { return t.id == render.pid })
-	}
-	if main.id == 0 {
-		main = first(wakes)
-		render = cmp.Or(render, first(wakes))
-	}
-	// In a freeze no thread shows itself.
-	if main = cmp.Or(main, render); main.id != 0 {
-		if render.id == 0 && main.id == w.threads[0].id {
-			render = w.threads[1]
-		}
-		w.threads = [2]task{main, cmp.Or(render, main)}
-	}
 }

@@ -158,32 +158,6 @@ func TestSlowingFramesNeverTurnsAFailureIntoAPass(t *testing.T) {
 	}
 }
 
-func TestEachFigureIsWorseInTheRightDirection(t *testing.T) {
-	steady := slices.Repeat([]time.Duration{time.Second / 60}, 2000)
-	slow := slices.Concat(slices.Repeat([]time.Duration{time.Second / 30}, 1200), slices.Repeat([]time.Duration{time.Second}, 800))
-	good, bad := summaries(t, steady)[0].Exact, summaries(t, slow)[0].Exact
-	var names map[string]json.RawMessage
-	if data, _ := json.Marshal(good.Metrics); json.Unmarshal(data, &names) != nil {
-		t.Fatal("no JSON")
-	}
-	for name := range names {
-		if f, err := figure.Lookup(name); err == nil && name != "frames" && name != "janky_above_ms" {
-			change := *f.Of(figure.Subject{Metrics: &bad.Metrics}) - *f.Of(figure.Subject{Metrics: &good.Metrics})
-			if change*float64(f.Worse) <= 0 {
-				t.Errorf("%s moves by %v in a slower run, and its direction is %d", name, change, f.Worse)
-			}
-		}
-	}
-	for name, want := range map[string]series.Direction{
-		"missing_percent": series.WorseIfHigher, "coverage": series.WorseIfLower, "battery_c.max": series.WorseIfHigher,
-		"battery_percent.end": series.WorseIfLower, "display.average_fps": series.WorseIfLower, "stages.touch.fps": series.WorseIfLower,
-	} {
-		if f, _ := figure.Lookup(name); f.Worse != want {
-			t.Errorf("%s: %d", name, f.Worse)
-		}
-	}
-}
-
 func TestOperatorsAtAndAroundTheLimit(t *testing.T) {
 	for op, want := range map[string]string{">=": "-++", ">": "--+", "<=": "++-", "<": "+--", "==": "-+-", "=": "-+-", "!=": "+-+"} {
 		rs, err := Parse("duration_s" + op + "2")

@@ -239,7 +239,7 @@ func TestPageInABrowser(t *testing.T) {
 	b.must(err)
 	b.open(OfRun(run))
 	b.wants("[document.getElementById('chart'), document.querySelectorAll('#timeline .curve').length, "+
-		"document.getElementById('controls').hidden]", ",20,true")
+		"document.getElementById('controls').hidden]", fmt.Sprintf(",%d,true", 1+len(run.Summary.Overview.Series))) // the frame rate, and each series
 	b.wants("document.body.innerText", "Needs work", "Loading.Preload ran")
 }
 

@@ -42,7 +42,10 @@ type format struct {
 	write      func(Report, io.Writer) error
 }
 
-// formats is all that there is to know of one. All but the last two can be printed.
+// binary formats go only into files.
+func (f format) binary() bool { return f.Format == Pprof || f.Format == Perfetto }
+
+// formats is all that there is to know of each.
 var formats = []format{
 	{Text, []string{".txt", ".text"}, func(r Report, w io.Writer) error { return writeString(w, r.text()) }},
 	{JSON, []string{".json"}, func(r Report, w io.Writer) error { return r.json(w) }},
@@ -61,7 +64,7 @@ func writeString(w io.Writer, s string) error {
 
 // Formats lists the values of --format.
 func Formats() []string {
-	return coll.Map(formats[:len(formats)-2], func(f format) string { return string(f.Format) })
+	return coll.Map(coll.Without(formats, format.binary), func(f format) string { return string(f.Format) })
 }
 
 // FormatNamed reads a value of --format.
