@@ -52,11 +52,11 @@ func TestBasisAndDisagreement(t *testing.T) {
 		basis   frames.Basis
 		warning string
 	}{
-		"whole":       {steady(hz60, hz60, 1000), frames.Exact, ""},
-		"99%":         {steady(hz60, hz60, 990), frames.Exact, ""},
-		"under 99%":   {steady(hz60, hz60, 989), frames.Timestats, "cover 98.9%"},
-		"more frames": {steady(hz60, hz60, 1100), frames.Exact, "1100 frames from timestamps"},
-		"other times": {steady(hz60, 20*ms, 1000), frames.Exact, "50.0 FPS from timestamps"},
+		"whole":       {steady(hz60, 1000), frames.Exact, ""},
+		"99%":         {steady(hz60, 990), frames.Exact, ""},
+		"under 99%":   {steady(hz60, 989), frames.Timestats, "cover 98.9%"},
+		"more frames": {steady(hz60, 1100), frames.Exact, "1100 frames from timestamps"},
+		"other times": {steady(20*ms, 1000), frames.Exact, "50.0 FPS from timestamps"},
 	} {
 		s := New(sample.Options{})
 		c.exact.Surface = game

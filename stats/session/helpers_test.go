@@ -64,8 +64,8 @@ func sessionOf(opts sample.Options, parts ...sample.Presents) *Session {
 	return s
 }
 
-func steady(period, each time.Duration, n int) sample.Presents {
-	return sample.Presents{Period: period, Intervals: slices.Repeat([]time.Duration{each}, n)}
+func steady(each time.Duration, n int) sample.Presents {
+	return sample.Presents{Period: hz60, Intervals: slices.Repeat([]time.Duration{each}, n)}
 }
 
 // script plays polls half a second apart.

@@ -16,7 +16,7 @@ func TestPollStandsInWhereTimestampsAreMissing(t *testing.T) {
 			frames = buckets{16: 26, 66: 1}
 		}
 		s.poll(map[string]buckets{game: frames})
-		if p := steady(hz60, hz60, 30); i != 3 {
+		if p := steady(hz60, 30); i != 3 {
 			p.Surface, p.Start, p.AfterGap = game, s.at-500*ms, i == 4
 			s.Add(sample.Sample{At: s.at, Presents: []sample.Presents{p}})
 		}
