@@ -63,7 +63,7 @@ func newBackgroundReader(phone link.Phone, clock *link.RunClock, cfg Config) *ba
 	b := &backgroundReader{conn: link.NewConn(phone, clock), clock: clock, describer: newDescriber(), launched: cfg.Launched}
 	b.render = renderReader{conn: b.conn, warnings: &b.warnings}
 	if cfg.LogMarkers || !cfg.HistogramsOnly {
-		b.life = &life.Watcher{Scenes: cfg.LogMarkers}
+		b.life = &life.Watcher{Scenes: cfg.LogMarkers, CrashMessages: cfg.CrashMessages}
 	}
 	options := probe.Options{SlowEvery: cfg.slowEvery(), FramesOnly: cfg.FramesOnly || cfg.HistogramsOnly}
 	for _, p := range probe.All(options) {

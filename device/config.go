@@ -23,6 +23,8 @@ type Config struct {
 	Clock       link.Clock
 	LogMarkers  bool      // start a segment at each "frametop: NAME" in the phone's log
 	Launched    time.Time // if set, markers and crashes count from here, and not only from the start of the run
+	// CrashMessages keeps the messages in a backtrace, which may hold anything.
+	CrashMessages bool
 }
 
 // slowEvery is the time between reads of what changes slowly, or has been giving nothing.

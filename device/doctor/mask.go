@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
@@ -19,6 +20,8 @@ type mask struct {
 	layers  map[string]string // the stand-in for each name
 	apps    map[string]bool
 	secrets *strings.Replacer
+
+	keepsBacktraces bool
 }
 
 const hiddenApp = "hidden.app"
@@ -31,6 +34,7 @@ var (
 
 func (t *Tap) newMask(s *summary.Summary) *mask {
 	m := &mask{game: maybe.Value(s.Layer.Package), layers: map[string]string{}, apps: map[string]bool{}}
+	m.keepsBacktraces = t.CrashMessages
 	for _, name := range s.Layer.Surfaces {
 		m.layers[name] = name
 	}
@@ -128,6 +132,14 @@ func (m *mask) listsOtherApp(read, line string) bool {
 	return !strings.Contains(line, "NAME") && !slices.Contains(dottedName.FindAllString(line, -1), m.game)
 }
 
+// backtrace is nil unless the user asked for it, since a report on the phone's reads needs none.
+func (m *mask) backtrace(lines []string) []string {
+	if !m.keepsBacktraces {
+		return nil
+	}
+	return coll.Map(lines, m.text)
+}
+
 func (m *mask) sample(s *sample.Sample) {
 	if s.Phone != nil {
 		s.Phone.Serial = ""
@@ -144,7 +156,7 @@ func (m *mask) sample(s *sample.Sample) {
 		}
 	}
 	for i := range s.Deaths {
-		s.Deaths[i].Backtrace = nil // an exception's message may hold anything
+		s.Deaths[i].Backtrace = m.backtrace(s.Deaths[i].Backtrace)
 	}
 	for i := range s.Works {
 		s.Works[i].Name = ""

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"frametop/device/dumpsys"
+	"frametop/device/life"
 	"frametop/device/link"
 	"frametop/device/tracing"
 	"frametop/stats/units"
@@ -20,6 +21,8 @@ import (
 type Tap struct {
 	link.Phone
 	Clock link.Clock
+	// CrashMessages keeps the game's backtraces, with their messages.
+	CrashMessages bool
 
 	mu  sync.Mutex
 	log []exchange
@@ -118,6 +121,9 @@ func (e *exchange) fault() string {
 		return ""
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(string(e.reply.Output)), "\n")
+	if e.args[0] == "logcat" { // Its other lines are what apps have logged.
+		first = life.LogcatComplaint(string(e.reply.Output))
+	}
 	return cmp.Or(first[:min(len(first), 120)], "it failed without a word")
 }
 

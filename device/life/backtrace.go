@@ -12,7 +12,7 @@ import (
 	"frametop/stats/sample"
 )
 
-func readBacktrace(ctx context.Context, ph Phone, e *exit) ([]string, error) {
+func readBacktrace(ctx context.Context, ph Phone, e *exit, withMessages bool) ([]string, error) {
 	const reportLead = 10 * time.Second // how long before the exit its crash report may have begun
 	startEpoch, known, err := readClock(ctx, ph)
 	if !known {
@@ -20,7 +20,11 @@ func readBacktrace(ctx context.Context, ph Phone, e *exit) ([]string, error) {
 	}
 	since := epochText(startEpoch + e.at - reportLead)
 	out, err := ph.Run(ctx, slices.Concat([]string{"logcat", "-b", "crash", "-d"}, lineFormat, []string{"-T", since})...)
-	return backtrace(out, e.process), err
+	report := backtrace(out, e.process)
+	if !withMessages {
+		report = sample.WithoutMessages(report)
+	}
+	return report[:min(len(report), sample.MaxBacktrace)], err
 }
 
 // registers are the lines of a native crash that say nothing without a debugger.
@@ -40,7 +44,7 @@ func backtrace(buffer []byte, process string) []string {
 		if reports[e.pid] == nil || startsReport {
 			reports[e.pid] = &[]string{}
 		}
-		if report := reports[e.pid]; len(*report) < sample.MaxBacktrace && !registers.MatchString(e.text) {
+		if report := reports[e.pid]; !registers.MatchString(e.text) {
 			*report = append(*report, fmt.Sprintf("%.400s", strings.ReplaceAll(e.text, "\t", "    ")))
 		}
 		if strings.Contains(e.text, ">>> "+process+" <<<") || strings.HasPrefix(e.text, "Process: "+process+", ") {

@@ -59,7 +59,7 @@ const crashBuffer = `1.0 700 700 F DEBUG   : *** *** *** ***
 
 func TestBacktraceIsOfTheGameAlone(t *testing.T) {
 	got := backtrace([]byte(crashBuffer+strings.Repeat("1.2 701 701 F DEBUG   :   #00 pc 2 libgame.so\n", 99)), "a.b")
-	if text := strings.Join(got, "\n"); len(got) != sample.MaxBacktrace || strings.Count(text, "libgame") != 63 || !strings.Contains(got[0], "UnityMain") {
+	if text := strings.Join(got, "\n"); len(got) != 100 || strings.Count(text, "libgame") != 99 || !strings.Contains(got[0], "UnityMain") {
 		t.Error(text)
 	}
 }
@@ -78,7 +78,7 @@ func FuzzWitnesses(f *testing.F) {
 		for _, e := range listed {
 			w.addExit(e)
 		}
-		if len(w.exits) > len(listed) || len(backtrace([]byte(text), "a.b")) > sample.MaxBacktrace {
+		if len(w.exits) > len(listed) || len(backtrace([]byte(text), "a.b")) > strings.Count(text, "\n")+1 {
 			t.Errorf("%d ends of %d", len(w.exits), len(listed))
 		}
 	})

@@ -36,6 +36,8 @@ type Gone struct {
 type Watcher struct {
 	Scenes bool          // report the scenes that the game logs
 	From   time.Duration // the time in the run from which the log counts; below 0 for a game that was just launched
+	// CrashMessages keeps the messages in a backtrace.
+	CrashMessages bool
 	// Starts counts the processes that have started and may be the game's.
 	Starts int
 

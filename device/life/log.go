@@ -40,6 +40,14 @@ func parseEntry(line string) (entry, bool) {
 	return entry{at: at, pid: number(m[2]), tag: m[3], text: m[4]}, valid
 }
 
+// complaintLine matches an error message of logcat, or that of a shell which cannot start it.
+var complaintLine = regexp.MustCompile(`(?m)^(?:\S*sh: (?:\S+: )?)?logcat\b.*`)
+
+// LogcatComplaint returns the first error message in logcat's output, or nothing. It is never a line that an app has logged.
+func LogcatComplaint(output string) string {
+	return strings.TrimSpace(complaintLine.FindString(output))
+}
+
 func number(text string) int32 {
 	n, _ := strconv.ParseInt(text, 10, 32)
 	return int32(n)
@@ -106,8 +114,8 @@ func (f *follower) drain() (out []entry) {
 	for _, line := range lines {
 		e, isEntry := parseEntry(line)
 		switch {
-		case !isEntry && f.complaint == "" && strings.Contains(line, "logcat"):
-			f.complaint = strings.TrimSpace(line)
+		case !isEntry && f.complaint == "":
+			f.complaint = LogcatComplaint(line)
 		case isEntry && !f.isDuplicate(e):
 			f.remember(e)
 			out = append(out, e)

@@ -153,7 +153,7 @@ func (w *Watcher) reportExits(ctx context.Context, ph Phone, game sample.Watch, 
 			death.Reason = sample.Stopped
 		}
 		if t.reason == sample.Crash || t.reason == sample.NativeCrash || t.reason == sample.ErrorExit {
-			death.Backtrace, err = readBacktrace(ctx, ph, &t.exit)
+			death.Backtrace, err = readBacktrace(ctx, ph, &t.exit, w.CrashMessages)
 		}
 		into.Deaths = append(into.Deaths, death)
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"frametop/device/link"
@@ -25,6 +26,9 @@ var zone = time.FixedZone("", -(3*3600 + 1800))
 
 const systemPID = 800
 
+// Secret is the private data in the message of each crash.
+const Secret = "ann@example.com" //nolint:gosec // it is made up
+
 // logLife writes what Android logs of the game's processes, up to now.
 func (p *Phone) logLife() {
 	name := cmp.Or(p.cfg.Process, Package)
@@ -43,7 +47,7 @@ func (p *Phone) logLife() {
 			once(g.born, "events", systemPID, "am_proc_start", fmt.Sprintf("[0,%d,%d,%s,activity,{}]", g.pid, AppUID, name))
 		}
 		if g.anr != 0 {
-			once(g.anr, "events", systemPID, "am_anr", fmt.Sprintf("[0,%d,%s,0,Input dispatching timed out]", g.pid, name))
+			once(g.anr, "events", systemPID, "am_anr", fmt.Sprintf("[0,%d,%s,0,Input dispatching timed out (%s)]", g.pid, name, Secret))
 		}
 		switch {
 		case g.failed != 0 && g.reason == NativeCrash:
@@ -51,6 +55,7 @@ func (p *Phone) logLife() {
 				"*** *** *** ***",
 				fmt.Sprintf("pid: %d, tid: %d, name: UnityMain  >>> %s <<<", g.pid, g.pid+1, name),
 				"signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x18",
+				"Abort message: 'no wave for "+Secret+"'",
 				"    x0  0000000000000000  x1  0000007fd1a2c4e0",
 				"backtrace:",
 				"      #00 pc 000000000061c0a4  libil2cpp.so (Spawner::SpawnWave()+44)",
@@ -61,10 +66,10 @@ func (p *Phone) logLife() {
 			once(g.failed, "crash", g.pid, "AndroidRuntime",
 				"FATAL EXCEPTION: main",
 				fmt.Sprintf("Process: %s, PID: %d", name, g.pid),
-				"java.lang.IllegalStateException",
+				"java.lang.IllegalStateException: no shop for "+Secret,
 				"\tat Shop.open(Shop.java:7)")
 			once(g.failed+10*millisecond, "events", systemPID, "am_crash",
-				fmt.Sprintf("[%d,0,%s,0,java.lang.IllegalStateException,NULL,Shop.java,7]", g.pid, name))
+				fmt.Sprintf("[%d,0,%s,0,java.lang.IllegalStateException,no shop for %s,Shop.java,7]", g.pid, name, Secret))
 		}
 		if g.reason != 0 {
 			once(g.died, "events", systemPID, "am_proc_died", fmt.Sprintf("[0,%d,%s,0,2]", g.pid, name))
@@ -114,6 +119,16 @@ func (l *logcat) linesUntil(at time.Duration) (lines []string) {
 	return lines
 }
 
+const logRefused = "logcat: Permission denied"
+
+func (p *Phone) dumpLog(args []string) link.Reply {
+	if p.cfg.NoLog {
+		return link.Reply{Output: []byte(logRefused + "\n"), Status: 1}
+	}
+	lines := p.newLogcat(args).linesUntil(p.now)
+	return link.Reply{Output: []byte(strings.Join(append(lines, ""), "\n"))}
+}
+
 // Stream implements link.Phone, for logcat.
 func (p *Phone) Stream(cmd link.Command) (link.Stream, error) {
 	l := p.newLogcat(cmd.Args)
@@ -144,6 +159,9 @@ func (l *logcat) Lines() (lines []string, ended bool) {
 	p := l.phone
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.cfg.NoLog {
+		return []string{logRefused}, true
+	}
 	ended = !slices.Contains(p.streams, l)
 	if ended || p.hung {
 		return nil, ended

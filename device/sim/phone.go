@@ -36,6 +36,7 @@ type Config struct {
 	NotProfileable bool
 	NoSchedEvents  bool // its traces lack them
 	SilentLog      bool // as some makers' phones are by default
+	NoLog          bool // logcat is refused
 	Machine        Machine
 	Serial         string // default: DEMO1
 	// Launch, if set, gives the layers of the game's nth launch, from 0, with times from there. Default: the app's Layers.
@@ -144,7 +145,7 @@ func (p *Phone) dispatch(cmd link.Command) link.Reply {
 	case "cmd":
 		return link.Reply{Output: p.cmd(args)}
 	case "logcat":
-		return link.Reply{Output: []byte(strings.Join(append(p.newLogcat(args).linesUntil(p.now), ""), "\n"))}
+		return p.dumpLog(args)
 	case "date":
 		return link.Reply{Output: []byte(time.Unix(0, 0).In(zone).Format("-0700\n"))}
 	case "cat":

@@ -18,6 +18,7 @@ type Playback struct {
 	*session.Session
 	reader   *recording.Reader
 	refilter bool // the recorded user's choices of layer no longer count
+	messages bool // backtraces keep their messages
 	ahead    *sample.Sample
 	at       time.Duration
 }
@@ -36,12 +37,17 @@ func play(text io.Reader, opts sample.Options) (*Playback, error) {
 	o.Label = cmp.Or(opts.Label, o.Label)
 	o.IdleOver = cmp.Or(opts.IdleOver, o.IdleOver)
 	o.Notes = o.Notes.With(opts.Notes.Tags)
-	return &Playback{Session: session.New(o), reader: r, refilter: opts.Filter != sample.Filter{}}, nil
+	return &Playback{Session: session.New(o), reader: r, refilter: opts.Filter != sample.Filter{}, messages: opts.CrashMessages}, nil
 }
 
 func (p *Playback) add(s sample.Sample) {
 	if p.refilter {
 		s.Events = slices.DeleteFunc(s.Events, func(e sample.Event) bool { return e.Kind == sample.EventFollow })
+	}
+	if !p.messages {
+		for i := range s.Deaths {
+			s.Deaths[i].Backtrace = sample.WithoutMessages(s.Deaths[i].Backtrace)
+		}
 	}
 	p.Add(s)
 	p.at = max(p.at, s.At)

@@ -31,7 +31,7 @@ func AsText(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
-// Load summarises a file. Of opts it takes the filter, the target, IdleOver and the label, where they are set.
+// Load summarises a file. Of opts it takes the filter, the target, IdleOver, CrashMessages and the label, where they are set.
 // Even with a *session.NoFramesError, the result lists the file's layers.
 func Load(file io.ReadSeeker, opts sample.Options) (result.Summarized, error) {
 	head, err := io.ReadAll(io.LimitReader(file, headSize))

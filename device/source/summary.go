@@ -76,6 +76,11 @@ func loadSummary(text []byte, from int, opts sample.Options) (result.Summarized,
 		return result.Summarized{}, err
 	}
 
+	if !opts.CrashMessages {
+		for i := range sum.Exits {
+			sum.Exits[i].Backtrace = sample.WithoutMessages(sum.Exits[i].Backtrace)
+		}
+	}
 	run := result.Open(sum)
 	if opts.Notes.Tags != nil {
 		run.Notes = run.Notes.With(opts.Notes.Tags)

@@ -47,9 +47,6 @@ var exitPhrases = map[ExitReason]string{
 	OwnExit:     "exited",
 }
 
-// MaxBacktrace bounds the lines of a Death's backtrace.
-const MaxBacktrace = 64
-
 // Death is a fault or the end of one of the game's processes, as a source tells it.
 type Death struct {
 	At        time.Duration

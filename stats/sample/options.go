@@ -40,6 +40,8 @@ type Options struct {
 	// NoOverview spares the reader of many summaries the largest part of each.
 	NoOverview bool
 	Symbols    string // a folder of unstripped libraries, to name the call stacks of a trace
+	// CrashMessages keeps the messages in a backtrace, which may hold anything. A recording does not keep this choice.
+	CrashMessages bool
 }
 
 // Notes are what the one who started a run knows of it.

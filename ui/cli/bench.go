@@ -181,7 +181,8 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	}
 	var base []compare.Entry
 	if b.baseline != "" {
-		base, err = new(choiceFlags).loadSide(ctx, env, []string{b.baseline}, opts)
+		asSaved := choiceFlags{Options: sample.Options{CrashMessages: b.choice.CrashMessages}}
+		base, err = asSaved.loadSide(ctx, env, []string{b.baseline}, opts)
 		variant := ""
 		if len(b.plan.Variants) > 0 {
 			variant = b.plan.Variants[0].Name

@@ -64,7 +64,7 @@ func (d *doctorFlags) run(ctx context.Context, env *Env) error {
 		return err
 	}
 	var recording bytes.Buffer
-	tap := &doctor.Tap{Phone: phone.Phone, Clock: env.Clock}
+	tap := &doctor.Tap{Phone: phone.Phone, Clock: env.Clock, CrashMessages: d.choice.CrashMessages}
 	plan := phone.plan(env, d.poll, d.choice.Options)
 	plan.Phone = tap
 	plan.Stages = true

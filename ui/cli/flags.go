@@ -29,6 +29,7 @@ func (c *choiceFlags) add(cmd *cobra.Command) {
 	f.StringVar(&c.Filter.Layer, "layer", "", "follow a layer whose name holds this `text`")
 	f.Float64Var(&c.TargetFPS, "target-fps", 0, "the `rate` that the game aims for (default: its vote, else 60)")
 	f.DurationVar(&c.IdleOver, "idle-over", 0, "for a screen that draws only when touched: a longer interval is a rest, not a frame")
+	f.BoolVar(&c.CrashMessages, "crash-messages", false, "keep exception and abort messages in backtraces; they may hold private data")
 }
 
 func (c *choiceFlags) addLabel(cmd *cobra.Command) {

@@ -109,7 +109,7 @@ func (a *attempt) reread() (*result.Run, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	whole, err := source.Load(file, sample.Options{})
+	whole, err := source.Load(file, sample.Options{CrashMessages: a.opts.CrashMessages})
 	return whole.Run, err
 }
 

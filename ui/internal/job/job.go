@@ -68,6 +68,7 @@ func newJob(p Plan, record io.Writer) (*Job, error) {
 	// A recording keeps microseconds, and must give the same result.
 	p.Poll.Warmup = p.Poll.Warmup.Truncate(time.Microsecond)
 	p.Poll.Duration = (p.Poll.Duration + time.Microsecond - 1).Truncate(time.Microsecond)
+	p.Poll.CrashMessages = p.Options.CrashMessages
 	p.Options.Warmup = p.Poll.Warmup
 	p.Options.Duration = p.Poll.Duration
 	if p.OpenEnded {
