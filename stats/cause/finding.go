@@ -67,7 +67,7 @@ const (
 	ReadyInTime
 	TimesUnclear
 	OtherThreadsUnclear
-	BusyAtAnotherTime // Thread was busy in the second in which Other slept, but not for as long as the frame was late
+	BusyInSameSecond // Thread was busy in the second in which Other slept, but the times do not single it out
 
 	NotSearched
 	AppOnTime        // Android puts the frame down to JankType

@@ -36,7 +36,7 @@ func TestTheWordsOfEachWitness(t *testing.T) {
 		ReadyInTime:         {Finding{Cause: Unknown}, "the game had it ready about in time, and it was shown late" + hint},
 		TimesUnclear:        {Finding{Cause: Unknown}, "the threads' times are not clear enough" + hint},
 		OtherThreadsUnclear: {Finding{Cause: Unknown}, "the threads that make frames slept, and the others cannot be told" + hint},
-		BusyAtAnotherTime:   {Finding{Cause: Unknown, Other: "B"}, "B slept, and A was busy within that second" + hint},
+		BusyInSameSecond:    {Finding{Cause: Unknown, Other: "B"}, "B slept, and A was busy within that second" + hint},
 
 		NotSearched:      {Finding{Cause: Unknown}, "the trace was not searched for this one."},
 		AppOnTime:        {Finding{Cause: Unknown, JankType: "Display HAL"}, "the app was on time; Android says Display HAL."},

@@ -60,7 +60,7 @@ func (f Finding) clause() string {
 		return "the threads' times are not clear enough"
 	case OtherThreadsUnclear:
 		return "the threads that make frames slept, and the others cannot be told"
-	case BusyAtAnotherTime:
+	case BusyInSameSecond:
 		return fmt.Sprintf("%s slept, and %s was busy within that second", f.Other, f.Thread)
 
 	case NotSearched:

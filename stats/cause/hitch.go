@@ -72,12 +72,12 @@ func (h Hitch) screenshotNote() string {
 	return ""
 }
 
-// Advice says what to do about the hitch. It is empty without a culprit, or if the hitch has a stack, which shows where to look.
+// Advice says what to do about the hitch, if its cause is known.
 func (h Hitch) Advice() string {
-	if h.Work != nil {
+	if h.Work != nil && h.Cause != Unknown {
 		return h.Work.Words().Advice
 	}
-	if h.Stack != nil || !h.Cause.HasCulprit() {
+	if h.Stack != nil || !h.Cause.HasCulprit() { // a stack already shows where to look
 		return ""
 	}
 	return h.Cause.Account(h.Thread).Advice

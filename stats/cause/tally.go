@@ -181,7 +181,7 @@ type UnevenFrames struct {
 
 // Add counts changes from a short frame to a long one, which ends at a time.
 func (u *UnevenFrames) Add(count int, end, short, long time.Duration, baseline Baseline) {
-	// Work that takes between two refreshes must give both lengths, so it is the overwork that is told.
+	// At 60 Hz, 25 ms of work gives frames of 17 and 33 ms. The slow stretch reports that, so they do not count as uneven.
 	if baseline.Overworked {
 		return
 	}

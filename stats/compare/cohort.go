@@ -77,11 +77,11 @@ func phoneOf(groups [][]Entry) (d summary.Device) {
 
 func (o Options) alike(rule gate.Rule, groups [][]Entry) *Cohort {
 	c := &Cohort{Options: o, rule: rule, Basis: frames.Exact, segments: map[string]*Cohort{}}
-	target := result.CommonTarget(cmp.Or(rule.TargetFPS, o.TargetFPS), summariesOf(groups))
+	target := result.CommonTarget(cmp.Or(rule.TargetFPS, o.TargetFPS), o.standardSetters(groups))
 	c.JudgedBy = target.FPS
 	c.atOwnPace = mapEach(groups, func(e Entry) Entry { return e.against(target) })
 
-	pace := result.CommonPace(target, summariesOf(c.atOwnPace))
+	pace := result.CommonPace(target, o.standardSetters(c.atOwnPace))
 	c.Groups = mapEach(c.atOwnPace, func(e Entry) Entry { return e.atPace(pace) })
 	c.Counted = coll.Map(c.Groups, o.Sound)
 	for _, s := range summariesOf(c.Counted) {
@@ -90,6 +90,14 @@ func (o Options) alike(rule gate.Rule, groups [][]Entry) *Cohort {
 		}
 	}
 	return c
+}
+
+// standardSetters are the runs that set the common target and pace: the sound ones, or all if none is sound.
+func (o Options) standardSetters(groups [][]Entry) []*summary.Summary {
+	if sound := summariesOf(coll.Map(groups, o.Sound)); len(sound) > 0 {
+		return sound
+	}
+	return summariesOf(groups)
 }
 
 func summariesOf(groups [][]Entry) (all []*summary.Summary) {
@@ -116,7 +124,7 @@ func (c *Cohort) Segment(name string) *Cohort {
 	}
 	entered := c.cutTo(rule)
 	drew := coll.Map(entered, func(group []Entry) []Entry {
-		return coll.Without(group, func(e Entry) bool { return !e.Summary.HasFrames() })
+		return coll.Without(group, func(e Entry) bool { return !e.hasFrames() })
 	})
 	in := c.alike(rule, drew)
 	in.entered = entered
@@ -153,8 +161,8 @@ func (c *Cohort) judgeEach(group int) (out []gate.Verdict) {
 		return nil
 	}
 	runs := c.Groups[group]
-	if c.isSegment() && len(c.entered[group]) > len(runs) { // a run that drew nothing in the segment is checked too
-		runs = c.entered[group]
+	if c.isSegment() { // a run that drew nothing in the segment is checked too
+		runs = slices.Concat(runs, coll.Without(c.entered[group], Entry.hasFrames))
 	}
 	for i := range runs {
 		out = append(out, gate.InRun(runs[i].Name, c.rule.Judge(&runs[i].Summary))...)

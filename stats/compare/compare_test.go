@@ -101,3 +101,18 @@ func TestParseLimitsRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestASpoiledRunSetsNeitherTargetNorPace(t *testing.T) {
+	runs := exactRuns(33.3, 33.3, 16.7)
+	for i, target := range []float64{30, 30, 60} {
+		runs[i].Summary.TargetFPS = &target
+	}
+	runs[2].Summary.Failures = []string{"the command failed"}
+	c, err := Options{Unattended: true}.Compare(runs[:1], runs[1:])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if janky := Find(c.Changes, "janky_percent").Base.Median; c.TargetFPS != 30 || janky != 0 {
+		t.Errorf("the base has %v%% jank against %v FPS", janky, c.TargetFPS)
+	}
+}

@@ -35,6 +35,8 @@ func (o Options) Enter(name string, whole *result.Summarized) (Entry, error) {
 	return entry, err
 }
 
+func (e Entry) hasFrames() bool { return e.Summary.HasFrames() }
+
 func (e Entry) source() *result.Run {
 	if e.run == nil {
 		return result.Saved(e.Summary)
@@ -53,8 +55,8 @@ func (e Entry) as(view result.View) (Entry, error) {
 
 // against judges the run by another target, unless it has that one.
 func (e Entry) against(target frames.Target) Entry {
-	hasIt := e.view.Target == target || !target.Given && maybe.Value(e.Summary.TargetFPS) == target.FPS
-	if hasIt {
+	isItsOwn := !target.Given && maybe.Value(e.Summary.TargetFPS) == target.FPS
+	if isItsOwn || e.view.Target == target {
 		return e
 	}
 	view := e.view
@@ -67,7 +69,7 @@ func (e Entry) against(target frames.Target) Entry {
 
 // atPace counts the run's frames by a pace that it shares with others.
 func (e Entry) atPace(pace *result.Pace) Entry {
-	paced, _ := result.Saved(e.Summary).Summarize(result.View{Pace: pace}) // the whole cannot be lacking
+	paced, _ := result.Saved(e.Summary).Summarize(result.View{Pace: pace}) // Summarize fails only for a part of a run
 	e.Summary = paced.Summary
 	return e
 }

@@ -41,7 +41,7 @@ func (in *Inputs) whileAsleep(f LongFrame, asleep *watchedThreads) cause.Finding
 		}
 	}
 	if all := slices.Concat(fitting, unfitting); len(all) > 0 {
-		return cause.Finding{Cause: cause.Unknown, Witness: cause.BusyAtAnotherTime, Thread: all[0].label(), Other: sleeper}
+		return cause.Finding{Cause: cause.Unknown, Witness: cause.BusyInSameSecond, Thread: all[0].label(), Other: sleeper}
 	}
 	return waiting(around.overUsual(faults, 0)) // every fault of these readings counts, the usual ones too
 }

@@ -14,7 +14,7 @@ import (
 	"frametop/stats/units"
 )
 
-// Open takes a summary as any release has saved it, and fills in what the file lacks. Nothing past this point knows of earlier releases.
+// Open takes a summary as any release has saved it, and fills in what the file lacks.
 // It takes the summary over.
 func Open(s summary.Summary) *Run {
 	metrics, _ := s.Best()

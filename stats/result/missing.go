@@ -47,7 +47,7 @@ func (r *Run) missingIn(sc *scope) MissingTime {
 	}
 	var absences []summary.Absence
 	for _, missing := range slices.Concat(r.Missing.Parts, r.missingInIgnored(sc)) {
-		for _, within := range sc.asked.Touching(missing.Span()) {
+		for _, within := range sc.planned.Touching(missing.Span()) {
 			part := within.Clip(missing.Span())
 			// A scene is logged a moment before its first frame, and the pause up to there is the last scene's.
 			if missing.Kind == summary.MissingPause && part.Length() <= frames.FrozenLimit {
@@ -57,11 +57,11 @@ func (r *Run) missingIn(sc *scope) MissingTime {
 		}
 	}
 	known := span.Set{span.Of(0, r.plannedEnd()+frames.CountingLag)}
-	for _, beyond := range sc.asked.Minus(known) {
+	for _, beyond := range sc.planned.Minus(known) {
 		absences = append(absences, summary.Absence{Span: beyond, Kind: summary.MissingCutOff, Cause: "the run had ended"})
 	}
 	slices.SortStableFunc(absences, byStart)
-	return MissingTimeOf(absences, sc.asked.Length())
+	return MissingTimeOf(absences, sc.planned.Length())
 }
 
 func byStart(a, b summary.Absence) int { return cmp.Compare(a.From, b.From) }
@@ -94,6 +94,6 @@ func unaccountedIn(segment *summary.Segment, pauses span.Set) (_ summary.Absence
 	return summary.Absence{
 		Span:  span.Of(during.To-left, during.To),
 		Kind:  summary.MissingUncounted,
-		Cause: "or as long before that, the frames do not account for the time",
+		Cause: "the frames do not account for this time, which may lie earlier",
 	}, left > frames.CountingLag
 }

@@ -44,10 +44,10 @@ type Facts struct {
 	Failures   []string
 	Warnings   []summary.Warning // without those that follow from the figures
 	Remarks    []string          // on the file that it was read from
-	Missing    MissingTime
-	Gaps       []summary.Gap
-	OpenFrame  *summary.Period
-	Exits      []summary.Exit // nil if the game's life was not watched
+	Missing    MissingTime       // all the time without counted frames
+	Gaps       []summary.Gap     // when the phone could not be read, whether or not frames were lost
+	OpenFrame  *summary.Period   // from the last frame to the end of the run, if that is long
+	Exits      []summary.Exit    // nil if the game's life was not watched
 
 	Conditions summary.Conditions
 	SeriesDefs series.Defs
@@ -58,7 +58,7 @@ type Facts struct {
 	CutShort bool
 }
 
-// Counters are what is counted only for the whole run, and so cannot be given for a part.
+// Counters are what is counted beside the frames. A part of the run gets only the call stacks, since the others have no times.
 type Counters struct {
 	Causes  summary.Causes
 	Display *summary.Display
@@ -74,7 +74,7 @@ type Summarized struct {
 	Summary  summary.Summary
 	Timeline timeline.Timeline
 	Renders  []render.Frame
-	// CallStacks are all of which the Summary lists the first.
+	// CallStacks is the full ranking, of which the Summary has only the top.
 	CallStacks []stack.Cluster
 	// Run gives other views.
 	Run *Run

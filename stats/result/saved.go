@@ -80,7 +80,7 @@ func (d *savedData) hasOtherTarget() bool {
 // standsFor reports whether the saved verdict is that of the scope.
 func (d *savedData) standsFor(sc *scope) bool { return sc.whole && !d.hasOtherTarget() }
 
-// keepsFigures reports whether the saved figures hold. A target that the user gave is the pace too, which it may not have been then.
+// keepsFigures reports whether the saved figures hold. A target that the user gives also sets the pace, so they are then counted anew.
 func (d *savedData) keepsFigures() bool { return !d.hasOtherTarget() && !d.judgedBy.Given }
 
 func (d *savedData) recount(f frames.Figures) frames.Figures {
@@ -117,10 +117,11 @@ func (d *savedData) figures(sc *scope) frames.Figures {
 	if len(all) <= 1 {
 		return only
 	}
-	return frames.Joined(frames.Target{FPS: d.aim(), Given: d.judgedBy.Given}, all...)
+	return frames.Joined(frames.Target{FPS: d.viewTargetFPS(), Given: d.judgedBy.Given}, all...)
 }
 
-func (d *savedData) aim() float64 {
+// viewTargetFPS is the target of the view. Aim is the one that the summary was saved with.
+func (d *savedData) viewTargetFPS() float64 {
 	if d.judgedBy.FPS > 0 {
 		return d.judgedBy.FPS
 	}
@@ -147,7 +148,7 @@ func (d *savedData) trouble(sc *scope, figures frames.Figures) trouble {
 		found.stretches = clipStretches(d.SlowStretches, sc.measured, d.markers())
 		found.longest = d.hitchesIn(sc)
 	}
-	isSlow := func(s cause.SlowStretch) bool { return s.AvgFPS > 0 && frames.FallsShort(s.AvgFPS, d.aim()) }
+	isSlow := func(s cause.SlowStretch) bool { return s.AvgFPS > 0 && frames.FallsShort(s.AvgFPS, d.viewTargetFPS()) }
 	if d.hasOtherTarget() {
 		found.stretches = coll.Without(found.stretches, func(s cause.SlowStretch) bool { return !isSlow(s) })
 	}
@@ -157,8 +158,8 @@ func (d *savedData) trouble(sc *scope, figures frames.Figures) trouble {
 	}
 
 	buckets := bucketJudge{metrics: metrics, stretches: found.stretches, listed: found.longest}
-	buckets.distribution, _ = metrics.Buckets(d.aim())
-	buckets.pacing = frames.NewPacing(buckets.distribution, frames.Target{FPS: d.aim(), Given: d.judgedBy.Given})
+	buckets.distribution, _ = metrics.Buckets(d.viewTargetFPS())
+	buckets.pacing = frames.NewPacing(buckets.distribution, frames.Target{FPS: d.viewTargetFPS(), Given: d.judgedBy.Given})
 	for _, stretch := range found.stretches {
 		if isSlow(stretch) && d.Source.Traits().Times && (buckets.slowestFPS == 0 || stretch.AvgFPS < buckets.slowestFPS) {
 			buckets.slowestFPS = stretch.AvgFPS

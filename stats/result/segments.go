@@ -125,7 +125,7 @@ func (l *segmentList) listedIn(sc *scope) (each, pooled []summary.Segment) {
 	pooled = []summary.Segment{}
 	if sc.segments == nil {
 		for i := range l.each {
-			outside := span.Set{l.each[i].Span()}.Minus(sc.chosen).Length()
+			outside := span.Set{l.each[i].Span()}.Minus(sc.withIgnored).Length()
 			if outside <= time.Millisecond && l.each[i].DurationS > 0 {
 				each = append(each, l.each[i])
 			}

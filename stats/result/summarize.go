@@ -13,6 +13,7 @@ import (
 )
 
 // Summarize derives the summary of a view. It starts from an empty Summary, so what it does not fill in is null, and never stale.
+// It fails if the run lacks the part that the view picks, has no frames in it, or cannot be cut to it.
 func (r *Run) Summarize(v View) (Summarized, error) {
 	if exact := r.rereadFor(v); exact != nil {
 		return exact.Summarize(v)
@@ -65,7 +66,7 @@ func (r *Run) Summarize(v View) (Summarized, error) {
 
 // Whole is the summary of all of the run, against its own target.
 func (r *Run) Whole(detail Detail) Summarized {
-	whole, _ := r.Summarize(View{Detail: detail}) // only a part can be lacking
+	whole, _ := r.Summarize(View{Detail: detail}) // Summarize fails only for a part of a run
 	return whole
 }
 
@@ -115,15 +116,15 @@ func (r *Run) addEvents(s *summary.Summary, sc *scope) {
 		return
 	}
 
-	s.Gaps = coll.Without(r.Gaps, func(gap summary.Gap) bool { return len(sc.asked.Touching(gap.Span())) == 0 })
-	if open := r.OpenFrame; open != nil && len(sc.chosen.Touching(open.Span())) > 0 {
+	s.Gaps = coll.Without(r.Gaps, func(gap summary.Gap) bool { return len(sc.planned.Touching(gap.Span())) == 0 })
+	if open := r.OpenFrame; open != nil && len(sc.withIgnored.Touching(open.Span())) > 0 {
 		s.OpenFrame = open
 	}
 	// An exit may be noticed after the last poll, and then belongs to the run's last moment.
 	const momentS = 0.01
 	lastMomentS := r.end().Seconds() - momentS
 	s.SetExits(coll.Without(r.Exits, func(exit summary.Exit) bool {
-		return !sc.chosen.Holds(summary.Period{StartS: min(exit.AtS, lastMomentS)}.Span())
+		return !sc.withIgnored.Holds(summary.Period{StartS: min(exit.AtS, lastMomentS)}.Span())
 	}))
 }
 

@@ -58,7 +58,7 @@ type Measured struct {
 }
 
 // New makes a run of what a session has measured. found holds what was found in it earlier, and is brought up to date.
-func New(facts Facts, m Measured, found *Findings) *Run {
+func New(facts Facts, m Measured, found *TroubleCache) *Run {
 	return &Run{Facts: facts, data: newTimelineData(m, found)}
 }
 
@@ -72,7 +72,7 @@ type timelineData struct {
 	allReadings func() readings
 }
 
-func newTimelineData(m Measured, found *Findings) *timelineData {
+func newTimelineData(m Measured, found *TroubleCache) *timelineData {
 	d := &timelineData{Measured: m}
 	d.allSegments = sync.OnceValue(d.measureSegments)
 	d.allReadings = sync.OnceValue(func() readings {
@@ -120,7 +120,7 @@ func (d *timelineData) against(target frames.Target) data {
 	m.Followed = true
 	m.Counted = Count(m.Counted.tally, target)
 	m.Timeline.Pacing = m.Counted.Pacing
-	return newTimelineData(m, &Findings{})
+	return newTimelineData(m, &TroubleCache{})
 }
 
 func (d *timelineData) segments() *segmentList       { return d.allSegments() }
@@ -237,7 +237,8 @@ func (d *timelineData) memoryGrowth(sc *scope) *series.Growth {
 // growthIn is nil for a scene that was visited several times, since memory may have risen in between.
 func growthIn(readings *series.Store, sc *scope) *series.Growth {
 	visits := len(sc.measured)
-	if visits == 0 || visits > 1 && !sc.ignores() {
+	isRevisitedScene := visits > 1 && !sc.ignores()
+	if visits == 0 || isRevisitedScene {
 		return nil
 	}
 	return readings.MemoryGrowth(sc.measured[0].From, sc.measured[visits-1].To)

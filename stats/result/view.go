@@ -54,13 +54,14 @@ type scope struct {
 	whole bool
 	part  *summary.Excerpt
 
-	// chosen is the time that the view picks, with the ignored scenes still in it.
-	chosen span.Set
-	// asked is chosen without those scenes. It may reach past the run's end, to where the run should have ended.
-	asked span.Set
-	// measured is asked, as far as the run went.
+	// planned is the time that the view picks. It may reach past the run's end, to where the run should have ended.
+	planned span.Set
+	// withIgnored is planned with the ignored scenes put back.
+	withIgnored span.Set
+	// measured is planned, as far as the run went.
 	measured span.Set
-	// segments are the indexes of those that make up the scope. It is nil if a window of time cuts through them.
+	// segments are the indexes of those that make up the scope.
+	// It is nil if a window of time cuts through them, and empty but not nil if all are ignored.
 	segments []int
 }
 
@@ -109,21 +110,21 @@ func (r *Run) resolve(v View) (*scope, error) {
 		if sc.segments == nil {
 			return nil, segments.noneNamed(v.Segment)
 		}
-		sc.chosen = segments.times(sc.segments, plannedEnd).Intersect(window)
-		sc.asked = sc.chosen
+		sc.withIgnored = segments.times(sc.segments, plannedEnd).Intersect(window)
+		sc.planned = sc.withIgnored
 	} else {
-		sc.chosen = span.Union(window)
-		sc.asked = sc.chosen
+		sc.withIgnored = span.Union(window)
+		sc.planned = sc.withIgnored
 	}
 	if sc.ignores() {
 		sc.segments = segments.namedOtherThan(part.Ignored)
 		cutOff := span.Of(r.end(), max(plannedEnd, v.To))
-		sc.asked = span.Union(append(segments.times(sc.segments, plannedEnd), cutOff)).Intersect(window)
+		sc.planned = span.Union(append(segments.times(sc.segments, plannedEnd), cutOff)).Intersect(window)
 	}
 	if v.hasWindow() {
 		sc.segments = nil
 	}
-	sc.measured = sc.asked.Intersect(span.Set{span.Of(span.All.From, r.end())})
+	sc.measured = sc.planned.Intersect(span.Set{span.Of(span.All.From, r.end())})
 	return sc, nil
 }
 

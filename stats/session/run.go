@@ -65,7 +65,7 @@ func (s *Session) run(why purpose) (*result.Run, result.Counted) {
 	facts.MayRest = facts.MayRest && !restsLeftOut
 
 	if !slices.Equal(s.foundIn, facts.Layer.Surfaces) {
-		s.found = result.Findings{}
+		s.found = result.TroubleCache{}
 		s.foundIn = facts.Layer.Surfaces
 	}
 	return result.New(facts, measured, &s.found), counted

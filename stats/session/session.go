@@ -55,7 +55,7 @@ type runLog struct {
 	threads     explain.Log
 	deaths      []sample.Death
 	pictures    pictureStore
-	found       result.Findings
+	found       result.TroubleCache
 	foundIn     []string // the surfaces that those are of
 	memory      growthSoFar
 	lastReading time.Duration
@@ -134,7 +134,7 @@ func (s *Session) Add(next sample.Sample) {
 	}
 	if next.Traced != nil {
 		s.traced = s.traced.With(next.Traced, s.origin)
-		s.found = result.Findings{}
+		s.found = result.TroubleCache{}
 	}
 	if next.Render != nil {
 		coll.Entry(&s.renders, next.Render.Package).Add(next.Render, s.origin)

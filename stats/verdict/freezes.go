@@ -2,15 +2,14 @@ package verdict
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"frametop/stats/cause"
-	"frametop/stats/coll"
+	"frametop/stats/frames"
 	"frametop/stats/summary"
 )
 
-// sameMomentS is how many seconds apart two witnesses may date the start of one silence.
+// sameMomentS is how many seconds apart two witnesses may date the start of one pause.
 const sameMomentS = 1
 
 // freezes tells of frozen frames, of pauses and of a hang at the end. A pause cannot be told from a hang.
@@ -23,25 +22,42 @@ func (j *judge) freezes() (out episodes) {
 			out = append(out, e)
 		}
 	}
-	if pauses := coll.Without(j.Summary.Pauses, j.toldOtherwise); len(pauses) > 0 {
+	if pauses := j.pausesWhileRunning(); len(pauses) > 0 {
 		out = append(out, j.pausesEpisode(pauses))
 	}
 	if open := j.Summary.OpenFrame; open != nil {
-		e := j.silenceEpisode([]summary.Period{*open}, fmt.Sprintf("No frame for the last %.1f s", open.DurationS))
+		e := j.noFramesEpisode([]summary.Period{*open}, fmt.Sprintf("No frame for the last %.1f s", open.DurationS))
 		e.diagnoses = []summary.Diagnosis{Freezes}
 		out = append(out, e)
 	}
 	return out
 }
 
-// toldOtherwise reports whether a pause is the hang at the end, or the silence after the game has ended.
-func (j *judge) toldOtherwise(pause summary.Period) bool {
-	if open := j.Summary.OpenFrame; open != nil && pause.StartS >= open.StartS-sameMomentS {
-		return true
+// pausesWhileRunning leaves out what other episodes tell: the hang at the end, a hang that ends in a crash,
+// and the time after the game has ended.
+func (j *judge) pausesWhileRunning() (pauses []summary.Period) {
+	for _, pause := range j.Summary.Pauses {
+		if open := j.Summary.OpenFrame; open != nil && pause.StartS >= open.StartS-sameMomentS {
+			continue
+		}
+		if exit := j.exitDuring(pause); exit != nil {
+			pause.DurationS = exit.AtS - pause.StartS
+			if exit.Reason.IsCrash() || pause.DurationS <= frames.PauseLimit.Seconds() {
+				continue
+			}
+		}
+		pauses = append(pauses, pause)
 	}
-	return slices.ContainsFunc(j.Summary.Exits, func(exit summary.Exit) bool {
-		return exit.AtS >= pause.StartS-sameMomentS && exit.AtS <= pause.StartS+pause.DurationS
-	})
+	return pauses
+}
+
+func (j *judge) exitDuring(pause summary.Period) *summary.Exit {
+	for i, exit := range j.Summary.Exits {
+		if exit.AtS >= pause.StartS-sameMomentS && exit.AtS <= pause.StartS+pause.DurationS {
+			return &j.Summary.Exits[i]
+		}
+	}
+	return nil
 }
 
 func (j *judge) pausesEpisode(pauses []summary.Period) episode {
@@ -49,20 +65,20 @@ func (j *judge) pausesEpisode(pauses []summary.Period) episode {
 	if len(pauses) > 1 {
 		what += fmt.Sprintf(", in %d pauses", len(pauses))
 	}
-	e := j.silenceEpisode(pauses, what)
+	e := j.noFramesEpisode(pauses, what)
 	if !j.isIncomplete() {
 		e.diagnoses = []summary.Diagnosis{Freezes}
 	}
 	return e
 }
 
-func (j *judge) silenceEpisode(silences []summary.Period, what string) episode {
-	length := totalLength(silences)
+func (j *judge) noFramesEpisode(times []summary.Period, what string) episode {
+	length := totalLength(times)
 	e := episode{
 		noticeable: true,
 		Episode: summary.Episode{
 			Kind:  summary.FreezeEpisode,
-			Count: len(silences),
+			Count: len(times),
 			Cause: new(cause.Unknown),
 			Text:  what + ": the game hung, or left the screen.",
 			Brief: fmt.Sprintf("no frames for %.1f s", length.Seconds()),
@@ -72,7 +88,7 @@ func (j *judge) silenceEpisode(silences []summary.Period, what string) episode {
 		e.Text = sentences(e.Text, RestAdvice)
 	}
 	e.setLost(length)
-	j.place(&e, silences[0].Span().Cover(silences[len(silences)-1].Span()))
+	j.place(&e, times[0].Span().Cover(times[len(times)-1].Span()))
 	return e
 }
 

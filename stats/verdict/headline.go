@@ -75,8 +75,8 @@ func (j *judge) faultClause(grade summary.Grade, found episodes) string {
 		return ""
 	}
 	worst := found.first(func(e *episode) bool { return len(e.diagnoses) > 0 })
-	if worst == nil {
-		return ""
+	if worst == nil { // the game meets a target that is itself too low
+		return ", but Google Play counts frames under 20 FPS as slow"
 	}
 	return ", but " + faultClauses[worst.diagnoses[0]]
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/explain"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
@@ -56,7 +57,7 @@ func (g *slowGroup) add(s *cause.SlowStretch, drawn drawing) {
 
 // slowTimes has an episode for each group of slow stretches, and one for a slow run that they do not explain.
 func (j *judge) slowTimes() (out episodes) {
-	groups, rest := j.groupStretches()
+	groups, remainder := j.groupStretches()
 	for _, group := range groups {
 		e := j.slowEpisode(group)
 		if j.timed {
@@ -64,21 +65,21 @@ func (j *judge) slowTimes() (out episodes) {
 		}
 		out = append(out, e)
 	}
-	if j.restIsSlow(rest, len(groups) > 0) {
-		unexplained := &slowGroup{longest: cause.SlowStretch{Bound: cause.Unknown}, count: 1, length: rest.time, drawn: rest}
+	if j.remainderIsSlow(remainder, len(groups) > 0) {
+		unexplained := &slowGroup{longest: cause.SlowStretch{Bound: cause.Unknown}, count: 1, length: remainder.time, drawn: remainder}
 		out = append(out, j.slowEpisode(unexplained))
 	}
 	return out
 }
 
 // groupStretches also returns what the run drew outside those groups.
-func (j *judge) groupStretches() (groups []*slowGroup, rest drawing) {
+func (j *judge) groupStretches() (groups []*slowGroup, remainder drawing) {
 	// A stretch that loses less of its length than this was slow only through its hitches, which have episodes of their own.
 	const leastLostShare = 0.03
-	rest = drawing{frames: float64(j.metrics.Frames), time: j.elapsed - j.Hitches.Lost()}
+	remainder = drawing{frames: float64(j.metrics.Frames), time: j.elapsed - j.Hitches.Lost()}
 	for i := range j.Summary.SlowStretches {
 		stretch := &j.Summary.SlowStretches[i]
-		drawn := rest // a saved dump's one stretch is the whole run
+		drawn := remainder // a saved dump's one stretch is the whole run
 		if j.timed {
 			drawn = drawing{
 				frames: stretch.DurationS * stretch.AvgFPS,
@@ -89,9 +90,9 @@ func (j *judge) groupStretches() (groups []*slowGroup, rest drawing) {
 			continue
 		}
 		groups = addToGroup(groups, stretch, drawn)
-		rest = rest.minus(drawn)
+		remainder = remainder.minus(drawn)
 	}
-	return groups, rest
+	return groups, remainder
 }
 
 func addToGroup(groups []*slowGroup, stretch *cause.SlowStretch, drawn drawing) []*slowGroup {
@@ -106,26 +107,34 @@ func addToGroup(groups []*slowGroup, stretch *cause.SlowStretch, drawn drawing) 
 	return append(groups, group)
 }
 
-// restIsSlow reports whether a run is too slow in a way that its stretches, if it has any, do not account for.
-func (j *judge) restIsSlow(rest drawing, hasStretches bool) bool {
+// remainderIsSlow reports whether a run is too slow in a way that its stretches, if it has any, do not account for.
+func (j *judge) remainderIsSlow(remainder drawing, hasStretches bool) bool {
 	target := j.Summary.Aim()
-	if !j.metrics.TooSlow(target) || rest.frames <= 0 {
+	if !j.metrics.TooSlow(target) || remainder.frames <= 0 {
 		return false
 	}
-	// The edges of stretches are estimates, so a little slow time is always left over.
+	const (
+		// The edges of stretches are estimates, so this share of the run may be left over as slow time.
+		leftOverShare = 0.1
+		// Less time than this is a few long frames, and has no rate.
+		leastForARate = 500 * time.Millisecond
+	)
 	leftOver := time.Duration(0)
 	if hasStretches {
-		leftOver = j.elapsed / 10
+		leftOver = time.Duration(leftOverShare * float64(j.elapsed))
 	}
-	// It takes 2 s, as for a stretch. In a very short run, a third of that run is enough.
-	shortest := max(min(2*time.Second, j.elapsed/3), time.Second/2)
-	return rest.lost(target) > leftOver && rest.time > shortest
+	// It takes as long as a stretch. In a very short run, a third of that run is enough.
+	thirdOfRun := j.elapsed / 3
+	shortest := max(min(explain.ShortestStretch, thirdOfRun), leastForARate)
+	return remainder.lost(target) > leftOver && remainder.time > shortest
 }
 
 func (j *judge) slowEpisode(group *slowGroup) episode {
 	stretch := group.longest
 	fps := group.drawn.fps()
-	steady := !stretch.Bound.HasCulprit() && j.metrics.LooksCapped(fps)
+	unexplained := !stretch.Bound.HasCulprit()
+	steady := unexplained && j.metrics.LooksCapped(fps)
+	cappedThroughout := unexplained && j.wholeRunLooksCapped()
 
 	what := fmt.Sprintf("%.0f FPS for %s", fps, words.Lasting(group.length.Seconds()))
 	if steady {
@@ -136,7 +145,7 @@ func (j *judge) slowEpisode(group *slowGroup) episode {
 	}
 	e := episode{
 		noticeable:    true,
-		maybeIntended: steady || stretch.Bound == cause.Waiting || !stretch.Bound.HasCulprit() && j.wholeRunLooksCapped(),
+		maybeIntended: steady || cappedThroughout || stretch.Bound == cause.Waiting,
 		diagnoses:     []summary.Diagnosis{LoadBound},
 		Episode: summary.Episode{
 			Kind:      summary.SlowEpisode,

@@ -93,6 +93,9 @@ func Judge(e Evidence) Judgement {
 		out.Advice = []string{tooFewFrames}
 		return out
 	}
+	if grade == summary.NoGrade || grade == summary.NeedsWork { // it has no fault with a name, and yet is not smooth
+		return out
+	}
 	out.Diagnosis = []summary.Diagnosis{Smooth}
 	out.Advice = []string{j.smoothAdvice(found)}
 	return out

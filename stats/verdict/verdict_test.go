@@ -218,3 +218,29 @@ hitches, 0.0 s: The dump lists 9 late frames; in 7 the longest stage is "draw".`
 		}
 	}
 }
+
+func TestOnlyARunWithAGoodGradeIsSmooth(t *testing.T) {
+	spoiled := played(map[int]int{1: 3600})
+	spoiled.Failures = []string{"the command failed"}
+	if got := told(spoiled); got != "none [] No verdict: the run is spoiled." {
+		t.Error(got)
+	}
+
+	tooLowATarget := played(map[int]int{4: 450})
+	judged, err := result.Saved(*tooLowATarget.Summary).Summarize(result.View{Target: frames.Target{FPS: 15, Given: true}})
+	want := "Needs work: 15 FPS against 15, but Google Play counts frames under 20 FPS as slow."
+	if s := judged.Summary; err != nil || s.Verdict.Headline != want || len(s.Diagnosis) > 0 {
+		t.Error(s.Verdict.Headline, s.Diagnosis, err)
+	}
+}
+
+func TestAHangBeforeAnExitIsAFreeze(t *testing.T) {
+	for exitS, want := range map[float64]bool{10.5: false, 30: true} {
+		e := played(map[int]int{1: 36000})
+		e.Pauses = []summary.Period{{StartS: 10, DurationS: 24}}
+		e.Exits = []summary.Exit{{AtS: exitS, Reason: sample.Stopped}}
+		if got := told(e); strings.Contains(got, "No frame for 20.0 s") != want || strings.Contains(got, "freezes") != want {
+			t.Errorf("with an exit at %g s: %s", exitS, got)
+		}
+	}
+}
