@@ -1,13 +1,13 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 
 	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
 	"frametop/stats/gate"
+	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/summary"
 )
@@ -62,6 +62,11 @@ type Cohort struct {
 // Alike judges groups of runs by one target and one pace, and leaves its arguments as they are.
 // The cohort's basis is exact only if every run that counts goes by exact figures.
 func (o Options) Alike(groups ...[]Entry) *Cohort {
+	// Scenes that are joined from a summary give other figures than their frames would. That must not pass for a change.
+	joinsScenes := func(e Entry) bool { return e.isEstimate() && len(maybe.Value(e.Summary.Part).Ignored) > 0 }
+	if slices.ContainsFunc(slices.Concat(groups...), joinsScenes) {
+		groups = mapEach(groups, Entry.asEstimate)
+	}
 	return o.alike(o.Budget.For(phoneOf(groups), ""), groups)
 }
 
@@ -77,7 +82,7 @@ func phoneOf(groups [][]Entry) (d summary.Device) {
 
 func (o Options) alike(rule gate.Rule, groups [][]Entry) *Cohort {
 	c := &Cohort{Options: o, rule: rule, Basis: frames.Exact, segments: map[string]*Cohort{}}
-	target := result.CommonTarget(cmp.Or(rule.TargetFPS, o.TargetFPS), o.standardSetters(groups))
+	target := result.CommonTarget(rule.TargetFPS, o.standardSetters(groups))
 	c.JudgedBy = target.FPS
 	c.atOwnPace = mapEach(groups, func(e Entry) Entry { return e.against(target) })
 
@@ -118,9 +123,9 @@ func (c *Cohort) Segment(name string) *Cohort {
 	if c.segments[name] != nil {
 		return c.segments[name]
 	}
-	rule := c.Budget.For(phoneOf(c.Groups), name)
+	rule := c.Budget.For(c.Phone(), name)
 	if c.EachSegment && !slices.Contains(c.Budget.Ignore, name) {
-		rule = rule.Over(c.rule)
+		rule = c.Budget.ForEachScene(c.Phone(), name)
 	}
 	entered := c.cutTo(rule)
 	drew := coll.Map(entered, func(group []Entry) []Entry {
@@ -141,7 +146,7 @@ func (c *Cohort) cutTo(rule gate.Rule) [][]Entry {
 		c.byScene = mapEach(coll.Map(c.atOwnPace, c.Sound), Entry.byScene)
 	}
 	from := c.byScene
-	if slices.Contains(c.Budget.Scenes(phoneOf(c.Groups)), rule.Scene) {
+	if slices.Contains(c.Budget.Scenes(c.Phone()), rule.Scene) {
 		from = coll.Map(c.atOwnPace, c.Sound)
 	}
 	entered := make([][]Entry, len(from))
@@ -178,14 +183,8 @@ func (c *Cohort) CheckAlone(group int) (out []gate.Verdict) {
 	return out
 }
 
-// Limits are those for the cohort's phone, in any scene.
-func (c *Cohort) Limits() []gate.Limit {
-	all := c.rule.Limits
-	for _, scene := range c.Budget.Scenes(phoneOf(c.Groups)) {
-		all = slices.Concat(all, c.Budget.For(phoneOf(c.Groups), scene).Limits)
-	}
-	return all
-}
+// Phone is the one whose rules the cohort goes by.
+func (c *Cohort) Phone() summary.Device { return phoneOf(c.Groups) }
 
 // Subjects gives some of the runs in the cohort's basis.
 func (c *Cohort) Subjects(runs []Entry) (out []figure.Subject) {

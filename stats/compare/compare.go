@@ -75,11 +75,10 @@ type Comparison struct {
 // Average returns the change of the average frame time. Its Delta is nil if a side has no run that counts.
 func (c *Comparison) Average() Change { return Find(c.Changes, "avg_ms") }
 
-// Options say what a comparison checks, and by which target.
+// Options say what a comparison checks. Without a target in the budget, it goes by the highest of the runs' targets.
 type Options struct {
 	Budget      gate.Budget
 	Part        result.View // of each run; its target is not used
-	TargetFPS   float64     // 0: the highest of the runs' targets
 	Unattended  bool        // nobody picked the runs, so any may be spoiled, and not only a benchmark's
 	EachSegment bool        // the checks hold for each segment too
 }

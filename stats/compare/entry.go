@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"slices"
+
 	"frametop/stats/frames"
 	"frametop/stats/gate"
 	"frametop/stats/maybe"
@@ -21,9 +23,8 @@ type Entry struct {
 // Enter takes a run as it loads, while its timeline is at hand. whole must be of all of the run.
 func (o Options) Enter(name string, whole *result.Summarized) (Entry, error) {
 	entry := Entry{Name: name, run: whole.Light(), ownTargetFPS: maybe.Value(whole.Summary.TargetFPS)}
-	asked := o.Part
-	asked.Target = frames.Target{FPS: o.TargetFPS, Given: o.TargetFPS > 0}
-	entry.view = o.Budget.View(o.Budget.For(whole.Summary.Device, ""), asked)
+	entry.view = o.Budget.View(o.Budget.For(whole.Summary.Device, ""), o.Part)
+	entry.view.TakeBack = true
 
 	part, err := whole.Run.Summarize(entry.view)
 	// A benchmark's run that was spoiled may never have got to that part, and is kept to say so.
@@ -65,6 +66,24 @@ func (e Entry) against(target frames.Target) Entry {
 		return other
 	}
 	return e // its recording has gone since it was loaded
+}
+
+// isEstimate reports whether the run's view had to be worked out from a saved summary.
+func (e Entry) isEstimate() bool {
+	return slices.ContainsFunc(e.Summary.Warnings, func(w summary.Warning) bool { return w.Kind == summary.Estimated })
+}
+
+// asEstimate gives the run's view as if only its summary had been kept.
+func (e Entry) asEstimate() Entry {
+	if e.isEstimate() {
+		return e
+	}
+	saved := e
+	saved.run = result.Saved(e.source().Whole(result.WithoutOverview).Summary)
+	if estimate, err := saved.as(e.view); err == nil {
+		return estimate
+	}
+	return e
 }
 
 // atPace counts the run's frames by a pace that it shares with others.

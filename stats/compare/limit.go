@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/gate"
 	"frametop/stats/units"
@@ -57,7 +58,7 @@ func (r *limitReader) newValue(run figure.Subject) *float64 {
 }
 
 // checkLimit passes a change whose confidence interval lies wholly within the limit, and fails one that lies wholly past it.
-// For any other change the verdict is unsure.
+// For any other change the verdict is unsure. A new run that froze is never forgiven as an outlier, and must meet the limit by itself.
 func checkLimit(l gate.Limit, before, after []figure.Subject, allowances figure.Allowances) gate.Verdict {
 	f := l.Figure
 	reader := limitReader{figure: f, allowances: allowances}
@@ -75,7 +76,12 @@ func checkLimit(l gate.Limit, before, after []figure.Subject, allowances figure.
 	chancePastLimit := shift.Beyond(allowed, f.Worse)
 
 	v := gate.Verdict{Condition: l.String(), Detail: describeShift(f, shift)}
+	frozenPastLimit := coll.Without(ofNewFreezes(next, before, after, allowances), func(value float64) bool {
+		return tidy((value-worstAllowed)*float64(f.Worse)) <= 0
+	})
 	switch {
+	case len(frozenPastLimit) > 0 && chancePastLimit < confidence:
+		v.Detail += fmt.Sprintf(", but %g in a new run that froze", units.Round(frozenPastLimit[0], 3))
 	case chancePastLimit <= 1-confidence:
 		v.Passed = true
 	case isAsMeasured && OnlyTipped(f, before, after, worstAllowed, chanceErrors):
@@ -95,6 +101,32 @@ func checkLimit(l gate.Limit, before, after []figure.Subject, allowances figure.
 		}
 	}
 	return v
+}
+
+// ofNewFreezes picks from values, which are of the new runs, those of the runs that froze more than any base run did.
+func ofNewFreezes(values []float64, before, after []figure.Subject, allowances figure.Allowances) (picked []float64) {
+	for i, run := range after {
+		if FrozeMore(run, before, allowances) {
+			picked = append(picked, values[i])
+		}
+	}
+	return picked
+}
+
+// FrozeMore reports whether a run froze more often than any of the earlier ones, or for much longer. A pause and a hang count.
+func FrozeMore(run figure.Subject, earlier []figure.Subject, allowances figure.Allowances) bool {
+	const muchLonger = 1.5 // a freeze that every run has, such as a load, varies by less
+	most := func(name string, runs ...figure.Subject) (highest float64) {
+		for _, s := range runs {
+			got, _ := figure.MustLookup(name).Check(s, allowances)
+			highest = max(highest, got.Value)
+		}
+		return highest
+	}
+	freezes := most("frozen_frames", run)
+	moreOften := freezes > most("frozen_frames", earlier...)
+	longer := freezes > 0 && most("max_ms", run) > muchLonger*most("max_ms", earlier...)
+	return moreOften || longer
 }
 
 // describeShift writes a shift as in "60 to 57, -5.0%". It leaves out a percentage that has no meaning.

@@ -41,7 +41,7 @@ func (s *Segment) Movement() Movement {
 // addSegments compares and checks each segment that the runs have or the budget names.
 func (c *Cohort) addSegments(to *Comparison, base, next int) {
 	names := SegmentNames(slices.Concat(c.Counted[base], c.Counted[next]))
-	for _, name := range c.Budget.Scenes(phoneOf(c.Groups)) {
+	for _, name := range c.Budget.Scenes(c.Phone()) {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -99,7 +99,7 @@ func (c *Cohort) presenceOf(name string, base, next int) segmentPresence {
 	allDrew := len(baseRuns) > 0 && len(baseRuns) == len(c.Counted[base])
 	return segmentPresence{
 		name:           name,
-		hasRule:        slices.Contains(c.Budget.Scenes(phoneOf(c.Groups)), name),
+		hasRule:        slices.Contains(c.Budget.Scenes(c.Phone()), name),
 		ignored:        slices.Contains(c.Budget.Ignore, name),
 		newRuns:        len(c.Counted[next]),
 		entered:        Pair[int]{Base: len(segment.entered[base]), New: len(segment.entered[next])},

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
 	"frametop/stats/result"
@@ -28,13 +29,12 @@ type Rule struct {
 type Budget struct {
 	Ignore []string // scenes that count in no figure of the whole run
 	Rules  []Rule
-	Flags  Rule // holds for the whole run, besides the rules
+	Flags  Rule   // of the command line. It is for the whole run, and comes after the rules.
+	File   string // that the rules are from, if any
 }
 
-// Checks reports whether there is anything to meet.
-func (b Budget) Checks() bool {
-	return slices.ContainsFunc(append([]Rule{b.Flags}, b.Rules...), Rule.Checks)
-}
+// Checks reports whether the user has asked for a check.
+func (b Budget) Checks() bool { return b.File != "" || b.Flags.Checks() }
 
 // Checks reports whether there is anything to meet.
 func (r Rule) Checks() bool { return len(r.Require)+len(r.Limits) > 0 }
@@ -58,16 +58,22 @@ func namesPhone(pattern string, name *string) bool {
 	return exactly || loosely
 }
 
-// Over fills in what a rule leaves out from an earlier one.
+// Over lays a rule over an earlier one, whose conditions on other figures still stand.
 func (r Rule) Over(earlier Rule) Rule {
-	if r.Require == nil {
-		r.Require = earlier.Require
-	}
-	if r.Limits == nil {
-		r.Limits = earlier.Limits
-	}
+	r.Require = replaceByFigure(earlier.Require, r.Require, func(q Requirement) string { return q.field.Name })
+	r.Limits = replaceByFigure(earlier.Limits, r.Limits, func(l Limit) string { return l.Figure.Name })
 	r.TargetFPS = cmp.Or(r.TargetFPS, earlier.TargetFPS)
 	return r
+}
+
+// replaceByFigure takes a later list that is empty, but not nil, to lift all of the earlier one.
+func replaceByFigure[T any](earlier, later []T, figureOf func(T) string) []T {
+	if later != nil && len(later) == 0 {
+		return later
+	}
+	replaced := coll.Map(later, figureOf)
+	standing := coll.Without(earlier, func(item T) bool { return slices.Contains(replaced, figureOf(item)) })
+	return slices.Concat(standing, later)
 }
 
 // For merges the rules for a phone and a scene, which is empty for the whole run.
@@ -79,14 +85,27 @@ func (b Budget) For(d summary.Device, scene string) Rule {
 		}
 	}
 	if scene == "" {
-		out.Require = slices.Concat(out.Require, b.Flags.Require)
-		out.Limits = slices.Concat(out.Limits, b.Flags.Limits)
-	} else {
-		whole := b.For(d, "")
-		out.TargetFPS = cmp.Or(out.TargetFPS, whole.TargetFPS)
-		out.allowed = whole.Require
+		return b.Flags.Over(out)
 	}
+	whole := b.For(d, "")
+	out.TargetFPS = cmp.Or(b.Flags.TargetFPS, out.TargetFPS, whole.TargetFPS)
+	out.allowed = whole.Require
 	return out
+}
+
+// ForEachScene is like For, but what holds for the whole run holds for the scene too.
+func (b Budget) ForEachScene(d summary.Device, scene string) Rule {
+	own := b.For(d, scene).Over(b.For(d, ""))
+	merged := b.Flags.Over(own)
+	merged.Scene = scene
+	merged.allowed = own.allowed
+	return merged
+}
+
+// rulesFor has the rule for the whole run, and then that of each scene which has one.
+func (b Budget) rulesFor(d summary.Device) []Rule {
+	scenes := append([]string{""}, b.Scenes(d)...)
+	return coll.Map(scenes, func(scene string) Rule { return b.For(d, scene) })
 }
 
 // Scenes lists those that a rule for the phone names.
@@ -129,6 +148,7 @@ func (r Rule) figures() (names []string) {
 func (b Budget) View(rule Rule, asked result.View) result.View {
 	view := asked
 	view.Ignore = b.Ignore
+	view.TakeBack = asked.TakeBack || b.Checks() // what a file happens to leave out must not ease a check
 	if rule.TargetFPS > 0 {
 		view.Target = frames.Target{FPS: rule.TargetFPS, Given: true}
 	}
@@ -150,8 +170,8 @@ func (b Budget) Check(run *result.Run, asked result.View) (out []Verdict) {
 	}
 	asked.Detail = result.WithoutOverview
 	asked.MayBeEmpty = true
-	for _, scene := range append([]string{""}, b.Scenes(run.Device)...) {
-		rule := b.For(run.Device, scene)
+	for _, rule := range b.rulesFor(run.Device) {
+		scene := rule.Scene
 		part, err := run.Summarize(b.View(rule, asked))
 		switch {
 		case err != nil:

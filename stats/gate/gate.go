@@ -62,6 +62,7 @@ type Verdict struct {
 	Condition string `json:"condition"`
 	Passed    bool   `json:"passed"`
 	Unsure    bool   `json:"-"`      // it did not pass because the runs scatter too much
+	Skipped   bool   `json:"-"`      // it could not be checked, and neither passes nor fails
 	Detail    string `json:"detail"` // the value that decided it
 	// AllowedBy is a condition that the user can name to accept what made this one fail.
 	AllowedBy string `json:"allowed_by,omitempty"`
@@ -73,11 +74,12 @@ type Verdict struct {
 // Outcome is a Verdict in a word.
 type Outcome string
 
-// The outcomes. Only the first is green.
+// The outcomes. Fail and CannotTell are red.
 const (
 	Pass       Outcome = "pass"
 	Fail       Outcome = "fail"
 	CannotTell Outcome = "cannot tell"
+	NotChecked Outcome = "not checked"
 )
 
 // Outcome says how it came out.
@@ -87,6 +89,8 @@ func (v Verdict) Outcome() Outcome {
 		return Pass
 	case v.Unsure:
 		return CannotTell
+	case v.Skipped:
+		return NotChecked
 	}
 	return Fail
 }

@@ -1,6 +1,8 @@
 package rack
 
 import (
+	"fmt"
+
 	"frametop/stats/compare"
 	"frametop/stats/figure"
 	"frametop/stats/gate"
@@ -75,6 +77,7 @@ func build(pairings []pairing, o compare.Options, withoutBase withoutBase) (*Res
 func (b *builder) addRow(p pairing, c *cohort) error {
 	index := c.index[p.group]
 	row := rowOf(p.group, c.Cohort, index)
+	limits := c.Budget.Limits(c.Phone())
 	switch {
 	case p.base != nil:
 		comparison, err := c.Compare(c.index[p.base], index)
@@ -84,13 +87,15 @@ func (b *builder) addRow(p pairing, c *cohort) error {
 		row.Base = &p.base.Kind
 		row.Comparison = comparison
 		b.addVerdicts(&row, comparison.Limits)
-	case len(c.Groups) > 1 && len(c.Limits()) > 0:
+	case len(c.Groups) > 1 && len(limits) > 0:
 		// The group is the base that limits are measured from. Its row shows its own checks, but they do not fail the result.
 		row.Checks = c.CheckAlone(index)
 	default:
 		b.addVerdicts(&row, c.CheckAlone(index))
 		if b.withoutBase == failLimits {
-			b.addVerdicts(&row, notMeasured(c.Limits()))
+			b.addVerdicts(&row, notMeasured(limits))
+		} else {
+			b.addSkipped(c.Budget.Skipped(c.Phone()))
 		}
 	}
 	b.result.Rows = append(b.result.Rows, row)
@@ -112,6 +117,18 @@ func (b *builder) addVerdicts(row *Row, verdicts []gate.Verdict) {
 		b.seen[v] = true
 		b.result.Limits = append(b.result.Limits, v)
 		row.Checks = append(row.Checks, v)
+	}
+}
+
+// addSkipped adds each limit once, however many phones it is for.
+func (b *builder) addSkipped(verdicts []gate.Verdict) {
+	for _, v := range verdicts {
+		if b.seen[v] {
+			continue
+		}
+		b.seen[v] = true
+		b.result.Skipped = append(b.result.Skipped, v)
+		b.result.Warnings = append(b.result.Warnings, fmt.Sprintf("%s was not checked: %s.", v.Condition, v.Detail))
 	}
 }
 

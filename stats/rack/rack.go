@@ -15,6 +15,8 @@ type Result struct {
 	Warnings []string       `json:"warnings"`
 	Limits   []gate.Verdict `json:"limits"` // every verdict
 	Rows     []Row          `json:"rows"`
+	// Skipped are the limits that had no base to be checked against. A warning names them.
+	Skipped []gate.Verdict `json:"-"`
 }
 
 // Row is one variant on one phone.

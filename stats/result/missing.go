@@ -60,8 +60,45 @@ func (r *Run) missingIn(sc *scope) MissingTime {
 	for _, beyond := range sc.planned.Minus(known) {
 		absences = append(absences, summary.Absence{Span: beyond, Kind: summary.MissingCutOff, Cause: "the run had ended"})
 	}
+	asked := sc.planned.Length()
+	for _, absence := range r.unexcusedIn(sc) {
+		absences = append(absences, absence)
+		asked += absence.Length()
+	}
 	slices.SortStableFunc(absences, byStart)
-	return MissingTimeOf(absences, sc.planned.Length())
+	return MissingTimeOf(absences, asked)
+}
+
+// unexcusedIn is the time in ignored scenes that is missing all the same.
+// A loading screen may draw nothing for a while. But the game has hung if it never draws again, or if that takes most of the run.
+// And a run that ends in such a scene, with most of its time gone, has not measured what it was meant to.
+func (r *Run) unexcusedIn(sc *scope) (out []summary.Absence) {
+	if !sc.ignores() {
+		return nil
+	}
+	ignored := sc.withIgnored.Minus(sc.planned)
+	half := sc.withIgnored.Length() / 2
+	var hung span.Set
+	for _, pause := range r.Missing.Pauses {
+		inIgnored := ignored.Intersect(span.Set{pause.Span()})
+		lastsToEnd := pause.Span().To >= r.end()-frames.CountingLag
+		if lastsToEnd || inIgnored.Length() > half {
+			hung = append(hung, inIgnored...)
+		}
+	}
+	for _, during := range hung {
+		out = append(out, summary.Absence{Span: during, Kind: summary.MissingPause, Cause: "the game drew nothing in an ignored scene"})
+	}
+
+	segments := r.data.segments()
+	last := len(segments.each) - 1
+	inLastScene := segments.times(segments.named(segments.each[last].Name), r.end()).Intersect(ignored)
+	if inLastScene.Length() > half {
+		for _, during := range segments.times([]int{last}, r.end()).Intersect(ignored).Minus(hung) {
+			out = append(out, summary.Absence{Span: during, Kind: summary.MissingCutOff, Cause: "the run never left an ignored scene"})
+		}
+	}
+	return out
 }
 
 func byStart(a, b summary.Absence) int { return cmp.Compare(a.From, b.From) }

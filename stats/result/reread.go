@@ -3,50 +3,90 @@ package result
 import (
 	"slices"
 
+	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
+	"frametop/stats/summary"
 )
 
-// rereadFor returns the run with its frames, if the view needs them and they can be had. Otherwise it is nil.
-func (r *Run) rereadFor(v View) *Run {
-	saved, isSaved := r.data.(*savedData)
-	if !isSaved || r.Reread == nil || r.Part != nil {
+// This file gets from a saved summary back to the run's recording, for what the summary cannot answer.
+
+// Choices names those that a summary is to be made anew with. Any other stays as the summary has it.
+type Choices struct {
+	Layer bool
+	Rests bool
+}
+
+// Redo returns a saved summary's run from its recording. It is nil if there is none,
+// if that is not of the very same measurement, or if the summary is of a part.
+func (r *Run) Redo(changed Choices) *Run {
+	if r.Part != nil {
 		return nil
 	}
-	otherTarget := v.Target.FPS > 0 && v.Target != saved.target()
-	if !otherTarget && r.excerpt(v) == nil {
+	return r.reread(changed)
+}
+
+func (r *Run) reread(changed Choices) *Run {
+	saved, isSaved := r.data.(*savedData)
+	if !isSaved || r.Reread == nil {
 		return nil
 	}
 	again, err := r.Reread()
-	if err != nil || !r.hasFramesOf(again) {
-		return nil // the summary's estimate says that it is one
+	if err != nil || !r.isMeasuredLike(again, changed) {
+		return nil
 	}
-	exact := again.WithNotesOf(r)
-	if own := saved.target(); own.FPS != exact.data.target().FPS {
+	// The label and the tags may have been given later.
+	exact := &Run{Facts: again.Facts, data: again.data}
+	exact.Label = r.Label
+	exact.Notes = r.Notes
+	flagGivesTarget := exact.data.target().Given
+	if own := saved.target(); own.FPS != exact.data.target().FPS && !flagGivesTarget && !changed.Layer {
 		own.Given = true // the summary was made with --target-fps
 		exact.data = exact.data.against(own)
 	}
 	return exact
 }
 
-// BeganWith reports whether two files are of one measurement.
-func (r *Run) BeganWith(other *Run) bool {
-	sameStart := r.StartedAt != nil && r.StartedAt.Equal(maybe.Value(other.StartedAt))
-	return sameStart && maybe.Value(r.Device.Serial) == maybe.Value(other.Device.Serial)
+// rereadFor returns the run with its frames, if the view needs them and they can be had. Otherwise it is nil.
+func (r *Run) rereadFor(v View) *Run {
+	otherTarget := v.Target.FPS > 0 && v.Target != r.data.target()
+	if !otherTarget && r.excerpt(v) == nil {
+		return nil
+	}
+	return r.Redo(Choices{})
 }
 
-// hasFramesOf is false for a summary that was made from the recording with other choices, or before that had ended.
-func (r *Run) hasFramesOf(other *Run) bool {
-	sameLayer := slices.Equal(r.Layer.Surfaces, other.Layer.Surfaces)
-	sameRests := maybe.Value(r.Counters.Rests).OverMs == maybe.Value(other.Counters.Rests).OverMs
+// isMeasuredLike is false for another run, for a recording that was torn off, and for a summary that was made with other choices.
+func (r *Run) isMeasuredLike(other *Run, changed Choices) bool {
+	sameLayer := changed.Layer || slices.Equal(r.Layer.Surfaces, other.Layer.Surfaces)
+	sameRests := changed.Rests || maybe.Value(r.Counters.Rests).OverMs == maybe.Value(other.Counters.Rests).OverMs
 	sameEnd := r.end() == other.end() && r.Unfinished == other.Unfinished && slices.Equal(r.Failures, other.Failures)
 	sameStart := maybe.Value(r.StartedAt).Equal(maybe.Value(other.StartedAt))
-	return sameStart && sameEnd && sameLayer && sameRests
+	samePhone := maybe.Value(r.Device.Serial) == maybe.Value(other.Device.Serial)
+	return sameStart && samePhone && sameEnd && sameLayer && sameRests
 }
 
-// WithNotesOf returns the run with the label and the tags of another, which may have been given later.
-func (r *Run) WithNotesOf(other *Run) *Run {
-	noted := &Run{Facts: r.Facts, data: r.data}
-	noted.Label = other.Label
-	noted.Notes = other.Notes
-	return noted
+// leavesOutMoreThan reports whether the run is a saved summary without a scene that the view does not ignore.
+func (r *Run) leavesOutMoreThan(v View) bool {
+	if r.Part == nil || r.Part.Picks() {
+		return false
+	}
+	return slices.ContainsFunc(r.Part.Ignored, func(name string) bool { return !slices.Contains(v.Ignore, name) })
+}
+
+// withIgnoredScenes makes a saved summary whole again: from its recording, or else from its list of segments, which has them all.
+func (r *Run) withIgnoredScenes() *Run {
+	if exact := r.reread(Choices{}); exact != nil {
+		return exact
+	}
+	all := span.Set{span.Of(0, r.plannedEnd())}
+	sc := &scope{
+		part:        &summary.Excerpt{},
+		planned:     all,
+		withIgnored: all,
+		measured:    span.Set{span.Of(0, r.end())},
+		segments:    r.data.segments().namedOtherThan(nil),
+	}
+	whole := r.summarize(sc, View{Detail: WithoutOverview}).Summary
+	whole.Part = nil
+	return Saved(whole)
 }

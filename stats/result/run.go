@@ -78,6 +78,16 @@ type Summarized struct {
 	CallStacks []stack.Cluster
 	// Run gives other views.
 	Run *Run
+
+	measured span.Set // the times of a part; nil for the whole
+}
+
+// TimeIn is how much of the time between two moments belongs to the part that was summarized.
+func (s *Summarized) TimeIn(from, to time.Duration) time.Duration {
+	if s.measured == nil {
+		return to - from
+	}
+	return s.measured.Intersect(span.Set{span.Of(from, to)}).Length()
 }
 
 // Spans gives a series over time: each change from a timeline, else each step of the summary's overview.
@@ -90,7 +100,8 @@ func (s *Summarized) Spans(name series.Name) []series.Span {
 
 // As gives another view. s must be of the whole run.
 func (s *Summarized) As(v View) (Summarized, error) {
-	if s.Run.excerpt(v) == nil && v.Target.FPS == 0 && v.Pace == nil {
+	samePart := s.Run.excerpt(v) == nil && s.Run.Part == nil
+	if samePart && v.Target.FPS == 0 && v.Pace == nil {
 		return *s, nil
 	}
 	return s.Run.Summarize(v)

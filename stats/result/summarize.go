@@ -15,6 +15,9 @@ import (
 // Summarize derives the summary of a view. It starts from an empty Summary, so what it does not fill in is null, and never stale.
 // It fails if the run lacks the part that the view picks, has no frames in it, or cannot be cut to it.
 func (r *Run) Summarize(v View) (Summarized, error) {
+	if v.TakeBack && r.leavesOutMoreThan(v) {
+		return r.withIgnoredScenes().Summarize(v)
+	}
 	if exact := r.rereadFor(v); exact != nil {
 		return exact.Summarize(v)
 	}
@@ -22,6 +25,14 @@ func (r *Run) Summarize(v View) (Summarized, error) {
 	if err != nil {
 		return Summarized{}, err
 	}
+	out := r.summarize(sc, v)
+	if !out.Summary.HasFrames() && sc.mustHaveFrames(v) {
+		return Summarized{}, fmt.Errorf("the part %s has no frames; the run is %.1f s long", sc.part, r.end().Seconds())
+	}
+	return out, nil
+}
+
+func (r *Run) summarize(sc *scope, v View) Summarized {
 	d := r.data
 	if v.Target.FPS > 0 {
 		d = d.against(v.Target)
@@ -32,13 +43,11 @@ func (r *Run) Summarize(v View) (Summarized, error) {
 	r.describe(s, sc)
 	s.TargetFPS = maybe.Of(d.target().FPS)
 	s.Figures = d.figures(sc)
-	if !s.HasFrames() && sc.mustHaveFrames(v) {
-		return Summarized{}, fmt.Errorf("the part %s has no frames; the run is %.1f s long", sc.part, r.end().Seconds())
-	}
 	r.addEvents(s, sc)
 	r.addCounters(&out, sc)
 	if !sc.whole {
 		out.Timeline = out.Timeline.Only(sc.measured)
+		out.measured = sc.measured
 	}
 
 	found := d.trouble(sc, s.Figures)
@@ -61,7 +70,7 @@ func (r *Run) Summarize(v View) (Summarized, error) {
 	if v.Pace != nil {
 		s.Figures = v.Pace.recount(s.Figures, s.Aim())
 	}
-	return out, nil
+	return out
 }
 
 // Whole is the summary of all of the run, against its own target.
@@ -156,6 +165,7 @@ func (r *Run) addJudgement(s *summary.Summary, sc *scope, d data, found trouble)
 		Markers:    d.markers(),
 		Memory:     d.memoryGrowth(sc),
 		MayRest:    r.MayRest && sc.whole,
+		Ignored:    sc.withIgnored.Minus(sc.planned),
 	}
 	if s.FirstCrash() == nil {
 		evidence.CrashOutside = summary.FirstCrash(r.Exits)

@@ -20,6 +20,8 @@ type View struct {
 	From, To time.Duration // a To of 0 is the end
 	// Ignore names scenes that count in no figure. A crash in them still counts. It has no effect beside Segment.
 	Ignore []string
+	// TakeBack brings back the scenes that a saved summary has left out, unless Ignore names them too.
+	TakeBack bool
 	// MayBeEmpty allows for a part without frames, as a loading screen may be.
 	MayBeEmpty bool
 
@@ -68,7 +70,7 @@ type scope struct {
 func (sc *scope) ignores() bool { return sc.part != nil && len(sc.part.Ignored) > 0 }
 
 // onlyIgnores reports whether the scope is the whole run but for some scenes.
-func (sc *scope) onlyIgnores() bool { return sc.ignores() && sc.segments != nil }
+func (sc *scope) onlyIgnores() bool { return sc.part != nil && !sc.part.Picks() }
 
 // excerpt words a view for this run. It is nil for the whole.
 func (r *Run) excerpt(v View) *summary.Excerpt {
@@ -78,7 +80,6 @@ func (r *Run) excerpt(v View) *summary.Excerpt {
 		ToS:     maybe.Of(units.Seconds(v.To)),
 	}
 	if v.Segment == "" && len(v.Ignore) > 0 {
-		// A summary that has left scenes out cannot take them in again.
 		ignore := slices.Concat(v.Ignore, maybe.Value(r.Part).Ignored)
 		part.Ignored = r.data.segments().namesAmong(ignore)
 	}

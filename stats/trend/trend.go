@@ -11,6 +11,7 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/figure"
+	"frametop/stats/gate"
 	"frametop/stats/maybe"
 	"frametop/stats/rack"
 	"frametop/stats/words"
@@ -102,7 +103,7 @@ func New(nights []Night, targetFPS float64) *Trend {
 			break
 		}
 	}
-	o := compare.Options{TargetFPS: targetFPS, Unattended: true}
+	o := compare.Options{Budget: gate.Budget{Flags: gate.Rule{TargetFPS: targetFPS}}, Unattended: true}
 	var kinds []rack.Kind
 	histories := map[rack.Kind][]Night{}
 	for _, n := range nights {

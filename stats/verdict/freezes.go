@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
 	"frametop/stats/frames"
+	"frametop/stats/internal/span"
 	"frametop/stats/summary"
 )
 
@@ -87,7 +89,7 @@ func (j *judge) noFramesEpisode(times []summary.Period, what string) episode {
 	if j.MayRest {
 		e.Text = sentences(e.Text, RestAdvice)
 	}
-	e.setLost(length)
+	e.setLost(span.Union(coll.Map(times, summary.Period.Span)).Minus(j.Ignored).Length())
 	j.place(&e, times[0].Span().Cover(times[len(times)-1].Span()))
 	return e
 }

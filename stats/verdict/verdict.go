@@ -7,6 +7,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/frames"
+	"frametop/stats/internal/span"
 	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
@@ -46,6 +47,8 @@ type Evidence struct {
 	Memory  *series.Growth
 	// MayRest is set for a layer that may draw only when touched, unless its rests were left out.
 	MayRest bool
+	// Ignored is the time of the scenes that were left out. A hang in it counts, but loses none of the time that is judged.
+	Ignored span.Set
 	// CrashOutside is a crash in another part of the run than the one that is judged.
 	CrashOutside *summary.Exit
 }

@@ -114,7 +114,6 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 		}
 		p.Variants = append(p.Variants, bench.Variant{Name: name, Command: command})
 	}
-	compares := len(p.Variants) > 1 || b.baseline != ""
 	switch {
 	case *pkg == "" || p.Dir == "":
 		err = errors.New("bench needs --package and --dir")
@@ -130,7 +129,7 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 		err = errors.New("give either -s or --all-phones")
 	case len(p.Variants) > 1 && b.baseline != "":
 		err = errors.New("the first variant is the base, so there is no place for --baseline")
-	case !compares && (len(b.limits.lists) > 0 || b.limits.eachSegment):
+	case !b.compares() && (len(b.limits.lists) > 0 || b.limits.eachSegment):
 		err = errors.New("--max-regression and --each-segment need something to compare with: --baseline, or two variants")
 	default:
 		err = tracing.CheckPackage(*pkg)
@@ -138,11 +137,14 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 	if err := cmp.Or(usage(err), b.choice.check()); err != nil {
 		return opts, err
 	}
-	if err := b.output.parse(env, b.baseline); err != nil {
+	if err := b.output.parse(env, &b.choice, b.baseline); err != nil {
 		return opts, err
 	}
 	return b.limits.options(&b.choice, b.output.budget)
 }
+
+// compares reports whether the runs have a base.
+func (b *benchFlags) compares() bool { return len(b.plan.Variants) > 1 || b.baseline != "" }
 
 // claimFolder adds the folder's own reports to the output.
 func (b *benchFlags) claimFolder(checks bool) error {
@@ -220,6 +222,11 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 		return err
 	}
 	defer ready.Close()
+	for _, phone := range ready.Phones() {
+		if err := opts.Budget.Covers(phone, gate.Base(b.compares())); err != nil {
+			return b.output.withoutResult(env, usage(err))
+		}
+	}
 	checks := opts.Budget.Checks()
 	if err := b.claimFolder(checks); err != nil {
 		return err
@@ -250,7 +257,8 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 		result.Limits = append(result.Limits, lacking...)
 	}
 	written, unwritten := b.writeReports(result)
-	if err := b.output.print(env, report.OfRack(result), result.Limits, written, errors.Join(failed, unwritten)); err != nil {
+	verdicts := slices.Concat(result.Limits, result.Skipped)
+	if err := b.output.print(env, report.OfRack(result), verdicts, written, errors.Join(failed, unwritten)); err != nil {
 		return err
 	}
 	if spoiled, all := result.Spoiled(); spoiled > ready.Stopped() || spoiled == all {

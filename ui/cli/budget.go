@@ -1,35 +1,37 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	toml "github.com/pelletier/go-toml/v2"
 
 	"frametop/device/source"
+	"frametop/stats/coll"
 	"frametop/stats/frames"
 	"frametop/stats/gate"
 )
 
-// budgetFile is the TOML of --budget. Its values are read as they are decoded, so that an error has its line.
-type budgetFile struct {
-	Ignore []string `toml:"ignore"`
-	budgetKeys
-	Rules []struct {
-		Phones []phonePattern `toml:"phones"`
-		Scene  string         `toml:"scene"`
-		budgetKeys
-	} `toml:"rule"`
-}
-
-type budgetKeys struct {
+// budgetFile is the TOML of --budget. It is decoded twice. With plain strings, an error is about how a key is written.
+// With the types that parse their text, an error is about a value, and has its line.
+type budgetFile[Conditions, Limits, Phone any] struct {
+	Ignore        []string   `toml:"ignore"`
 	TargetFPS     float64    `toml:"target_fps"`
-	Require       conditions `toml:"require"`
-	MaxRegression limits     `toml:"max_regression"`
+	Require       Conditions `toml:"require"`
+	MaxRegression Limits     `toml:"max_regression"`
+	Rules         []struct {
+		Phones        []Phone    `toml:"phones"`
+		Scene         string     `toml:"scene"`
+		TargetFPS     float64    `toml:"target_fps"`
+		Require       Conditions `toml:"require"`
+		MaxRegression Limits     `toml:"max_regression"`
+	} `toml:"rule"`
 }
 
 // An empty text is a list that is set and empty: it lifts an earlier rule's.
@@ -61,41 +63,76 @@ func (p *phonePattern) UnmarshalText(text []byte) error {
 	return err
 }
 
-func (k budgetKeys) rule() gate.Rule {
-	return gate.Rule{TargetFPS: k.TargetFPS, Require: k.Require.list, Limits: k.MaxRegression.list}
-}
-
 func readBudget(name string) (gate.Budget, error) {
-	f, err := os.Open(name)
+	file, err := decodeBudget(name)
 	if err != nil {
 		return gate.Budget{}, err
 	}
-	defer func() { _ = f.Close() }() // it was only read
-	var file budgetFile
-	err = toml.NewDecoder(source.AsText(f)).DisallowUnknownFields().Decode(&file)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return gate.Budget{}, fmt.Errorf("line %d: unknown key %q; the keys are ignore, require, max_regression and target_fps, "+
-			"and in a [[rule]] phones and scene in place of ignore",
-			line, strings.Join(unknown.Errors[0].Key(), "."))
-	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return gate.Budget{}, fmt.Errorf("line %d: %w", line, err)
-	}
-	b := gate.Budget{Ignore: file.Ignore, Rules: []gate.Rule{file.rule()}}
+	top := gate.Rule{TargetFPS: file.TargetFPS, Require: file.Require.list, Limits: file.MaxRegression.list}
+	b := gate.Budget{File: name, Ignore: file.Ignore, Rules: []gate.Rule{top}}
 	for _, r := range file.Rules {
-		rule := r.rule()
-		rule.Scene = r.Scene
-		for _, p := range r.Phones {
-			rule.Phones = append(rule.Phones, p.text)
-		}
-		b.Rules = append(b.Rules, rule)
+		b.Rules = append(b.Rules, gate.Rule{
+			Phones:    coll.Map(r.Phones, func(p phonePattern) string { return p.text }),
+			Scene:     r.Scene,
+			TargetFPS: r.TargetFPS,
+			Require:   r.Require.list,
+			Limits:    r.MaxRegression.list,
+		})
 	}
 	for _, r := range b.Rules {
 		err = cmp.Or(err, frames.CheckTarget(r.TargetFPS))
 	}
-	if err == nil && !b.Checks() && b.Ignore == nil {
+	if err == nil && !slices.ContainsFunc(b.Rules, gate.Rule.Checks) && b.Ignore == nil {
 		err = errors.New("it has no require or max_regression, and so would pass anything")
 	}
 	return b, err
+}
+
+func decodeBudget(name string) (file budgetFile[conditions, limits, phonePattern], err error) {
+	raw, err := os.ReadFile(name)
+	if err != nil {
+		return file, err
+	}
+	decoder := func() *toml.Decoder {
+		return toml.NewDecoder(source.AsText(bytes.NewReader(raw))).DisallowUnknownFields()
+	}
+	if err := decoder().Decode(new(budgetFile[string, string, string])); err != nil {
+		return file, explainShape(err)
+	}
+	err = decoder().Decode(&file)
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := bad.Position()
+		return file, fmt.Errorf("line %d: %w", line, err)
+	}
+	return file, err
+}
+
+// keyExamples show how each key is written.
+var keyExamples = map[string]string{
+	"ignore":         `ignore = ["loading"]`,
+	"require":        `require = "avg_fps>=55,p99_ms<=34"`,
+	"max_regression": `max_regression = "avg_fps=3%"`,
+	"target_fps":     `target_fps = 30`,
+	"rule":           `[[rule]]`,
+	"phones":         `phones = ["Pixel 8"]`,
+	"scene":          `scene = "boss"`,
+}
+
+// explainShape says what to write. The decoder's own words are about Go's types.
+func explainShape(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("line %d: unknown key %q; the keys are ignore, require, max_regression and target_fps, "+
+			"and in a [[rule]] phones and scene in place of ignore",
+			line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	bad, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return err
+	}
+	line, _ := bad.Position()
+	if key := bad.Key(); len(key) > 0 && keyExamples[key[len(key)-1]] != "" {
+		return fmt.Errorf("line %d: write it like this: %s", line, keyExamples[key[len(key)-1]])
+	}
+	return fmt.Errorf("line %d: %w; a line looks like this: %s", line, err, keyExamples["require"])
 }

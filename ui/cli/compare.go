@@ -34,7 +34,7 @@ func (l *limitFlags) add(cmd *cobra.Command) {
 }
 
 func (l *limitFlags) options(choice *choiceFlags, budget gate.Budget) (compare.Options, error) {
-	o := compare.Options{Budget: budget, Part: choice.part, TargetFPS: choice.TargetFPS, EachSegment: l.eachSegment}
+	o := compare.Options{Budget: budget, Part: choice.part, EachSegment: l.eachSegment}
 	for _, list := range l.lists {
 		parsed, err := gate.ParseLimits(list)
 		if err != nil {
@@ -82,7 +82,7 @@ func (c *compareFlags) check(env *Env, args []string) (opts compare.Options, err
 			}
 		}
 	}
-	if err := cmp.Or(c.choice.check(), c.output.parse(env, slices.Concat(c.base, c.next)...)); err != nil {
+	if err := cmp.Or(c.choice.check(), c.output.parse(env, &c.choice, slices.Concat(c.base, c.next)...)); err != nil {
 		return opts, err
 	}
 	opts, err = c.limits.options(&c.choice, c.output.budget)
@@ -101,6 +101,11 @@ func (c *compareFlags) run(ctx context.Context, env *Env, args []string) error {
 	next, err := c.choice.loadSide(ctx, env, c.next, opts)
 	if err != nil {
 		return c.output.withoutResult(env, err)
+	}
+	for i := range next {
+		if err := opts.Budget.Covers(next[i].Summary.Device, gate.WithBase); err != nil {
+			return c.output.withoutResult(env, usage(err))
+		}
 	}
 	// Files were picked one by one. A folder may hold several phones, which are never pooled.
 	if slices.ContainsFunc(slices.Concat(c.base, c.next), isFolder) && max(len(rack.Split(base)), len(rack.Split(next))) > 1 {

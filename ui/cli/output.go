@@ -59,15 +59,15 @@ func (o *outputFlags) addFormats(cmd *cobra.Command) {
 }
 
 // check finds what is wrong before any work is done.
-func (o *outputFlags) check(env *Env, keep ...string) error {
-	if err := o.parse(env, keep...); err != nil {
+func (o *outputFlags) check(env *Env, choice *choiceFlags, keep ...string) error {
+	if err := o.parse(env, choice, keep...); err != nil {
 		return err
 	}
 	return o.checkWritable()
 }
 
 // parse lets no output replace one of the files in keep, or a run in one of the folders.
-func (o *outputFlags) parse(env *Env, keep ...string) (err error) {
+func (o *outputFlags) parse(env *Env, choice *choiceFlags, keep ...string) (err error) {
 	o.format, err = report.FormatNamed(o.formatName)
 	if err != nil {
 		return usage(err)
@@ -78,6 +78,7 @@ func (o *outputFlags) parse(env *Env, keep ...string) (err error) {
 		}
 		keep = append(slices.Clip(keep), o.budgetPath)
 	}
+	o.budget.Flags.TargetFPS = choice.TargetFPS
 	for _, list := range o.require {
 		requirements, err := gate.Parse(list)
 		if err != nil {
@@ -166,6 +167,19 @@ func (o *outputFlags) deliver(env *Env, r report.Report, verdicts []gate.Verdict
 	return o.print(env, r, verdicts, written, failed)
 }
 
+// deliverRun is deliver for one run, of which the flags pick a part.
+func (o *outputFlags) deliverRun(env *Env, r report.Report, run *result.Run, part result.View) error {
+	written, failed := outfile.WriteAll(o.reportFiles(), r)
+	verdicts, unchecked := o.checkRun(run, part)
+	return o.print(env, r, verdicts, written, cmp.Or(failed, unchecked))
+}
+
+// checkRun holds one run to the budget. It is an error if the budget has no condition for the run.
+func (o *outputFlags) checkRun(run *result.Run, part result.View) ([]gate.Verdict, error) {
+	verdicts := slices.Concat(o.budget.Check(run, part), o.budget.Skipped(run.Device))
+	return verdicts, usage(o.budget.Covers(run.Device, gate.WithoutBase))
+}
+
 // print prints a result whatever has failed before, which outranks a failed check.
 func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, written []string, failed error) error {
 	checks, err := o.writeChecks(verdicts, failed)
@@ -186,7 +200,7 @@ func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, 
 func (e *Env) judge(verdicts []gate.Verdict) (missed error) {
 	for _, v := range verdicts {
 		e.status(report.VerdictLine(v))
-		if !v.Passed {
+		if !v.Passed && !v.Skipped {
 			missed = exitError{errMissed, exitMissed}
 		}
 	}

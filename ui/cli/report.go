@@ -24,7 +24,7 @@ func reportCommand(env *Env) *cobra.Command {
 			if err := choice.check(); err != nil {
 				return err
 			}
-			if err := output.check(env, args[0]); err != nil {
+			if err := output.check(env, &choice, args[0]); err != nil {
 				return err
 			}
 			path := savedRun(args[0])
@@ -38,7 +38,7 @@ func reportCommand(env *Env) *cobra.Command {
 			}
 			r := report.OfRun(&shown)
 			r.Stop = ctx.Done()
-			return output.deliver(env, r, output.budget.Check(whole.Run, choice.part))
+			return output.deliverRun(env, r, whole.Run, choice.part)
 		}),
 	}
 	choice.add(cmd)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"frametop/device/source"
 	"frametop/stats/compare"
 	"frametop/stats/result"
+	"frametop/stats/sample"
 )
 
 // loadWhole reads a file's whole run. A summary's recording, if that lies beside it, answers what the summary cannot.
@@ -28,17 +30,21 @@ func (c *choiceFlags) loadWhole(ctx context.Context, env *Env, path string) (res
 	if withFrames == "" {
 		return whole, err
 	}
-	reread := func() (*result.Run, error) {
+	whole.Run.Reread = func() (*result.Run, error) {
 		again, err := load(ctx, &quiet, withFrames, c.Options)
 		return again.Run, err
 	}
-	if errors.Is(err, source.ErrFinished) {
-		if again, failed := reread(); failed == nil && again.BeganWith(whole.Run) {
-			whole = again.WithNotesOf(whole.Run).Whole(result.Everything)
-			err = nil
-		}
+	if !errors.Is(err, source.ErrFinished) {
+		return whole, err
 	}
-	whole.Run.Reread = reread
+	changed := result.Choices{Layer: c.Filter != sample.Filter{}, Rests: c.IdleOver != 0}
+	if again := whole.Run.Redo(changed); again != nil {
+		again.Reread = whole.Run.Reread
+		return again.Whole(result.Everything), nil
+	}
+	if whole.Run.Part == nil {
+		err = fmt.Errorf("%w; %s is not of the same whole run", err, withFrames)
+	}
 	return whole, err
 }
 

@@ -142,7 +142,8 @@ func TestASceneWithARuleKeepsTheKeysThatItLeavesOut(t *testing.T) {
 	}{
 		"require = 'avg_fps>=15'":                      {"--max-regression avg_fps=10%", exitMissed},
 		"max_regression = 'avg_fps=50%'":               {"--require avg_fps>=25", exitMissed},
-		"require = 'avg_fps>=15'\nmax_regression = ''": {"--max-regression avg_fps=10% --require avg_fps>=25", exitDone},
+		"require = 'avg_fps>=15'\nmax_regression = ''": {"--require max_ms<=100", exitDone},
+		"require = 'avg_fps>=16'":                      {"--require avg_fps>=25", exitMissed},
 	} {
 		if err := os.WriteFile("budget.toml", []byte("[[rule]]\nscene = 'boss'\n"+keys), 0o600); err != nil {
 			t.Fatal(err)

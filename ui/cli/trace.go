@@ -74,7 +74,7 @@ func (t *traceFlags) check(env *Env) error {
 		return err
 	}
 	t.output.profiles = t.stacks
-	return t.output.check(env, t.file, t.record)
+	return t.output.check(env, &t.choice, t.file, t.record)
 }
 
 func (t *traceFlags) run(ctx context.Context, env *Env) error {
@@ -96,5 +96,5 @@ func (t *traceFlags) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return t.output.withoutResult(env, err)
 	}
-	return t.output.deliver(env, report.OfRun(&shown), t.output.budget.Check(run.Run, result.View{}))
+	return t.output.deliverRun(env, report.OfRun(&shown), run.Run, result.View{})
 }

@@ -34,7 +34,7 @@ func trendCommand(env *Env) *cobra.Command {
 			if err := choice.check(); err != nil {
 				return err
 			}
-			if err := output.check(env, folders...); err != nil {
+			if err := output.check(env, &choice, folders...); err != nil {
 				return err
 			}
 			choice.NoOverview = true
@@ -82,7 +82,7 @@ func (c *choiceFlags) loadNights(ctx context.Context, env *Env, folders []string
 		_, err := os.Stat(folders[i])
 		errs[i] = inFile(folders[i], err)
 		if isFolder(folders[i]) {
-			all[i].Runs, errs[i] = c.loadFolder(ctx, env, folders[i], compare.Options{Part: c.part, TargetFPS: c.TargetFPS})
+			all[i].Runs, errs[i] = c.loadFolder(ctx, env, folders[i], compare.Options{Part: c.part, Budget: gate.Budget{Flags: gate.Rule{TargetFPS: c.TargetFPS}}})
 		}
 	})
 	if err := cmp.Or(errs...); err != nil {

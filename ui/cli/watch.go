@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,7 +111,7 @@ func (w *watchFlags) check(env *Env) error {
 	if err := w.choice.check(); err != nil {
 		return err
 	}
-	if err := w.output.check(env, w.record); err != nil {
+	if err := w.output.check(env, &w.choice, w.record); err != nil {
 		return err
 	}
 	if w.poll.Screenshots > 0 && w.record == "" && !w.output.gives(report.HTML) {
@@ -173,7 +174,8 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 			defer env.status("For the whole report: frametop report " + ended.Written[i])
 		}
 	}
-	return w.output.print(env, shown, w.output.budget.Check(ended.Run, result.View{}), ended.Written, ended.Failed)
+	verdicts, unchecked := w.output.checkRun(ended.Run, result.View{})
+	return w.output.print(env, shown, verdicts, ended.Written, cmp.Or(ended.Failed, unchecked))
 }
 
 // printSteps waits for a row's readings, which come a moment after its frames. It ends the run when nobody reads the rows any more.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/series"
@@ -50,7 +51,9 @@ func NewSteps(to io.Writer, every time.Duration, defs series.Defs) *Steps {
 func (s *Steps) WriteUntil(run *result.Summarized, until time.Duration) error {
 	for ; s.reached+s.every <= until && s.out.Error() == nil; s.reached += s.every {
 		step := run.Timeline.StepAt(s.reached, s.every, run.Summary.SlowStretches)
-		if run.Summary.Part != nil && step.WorstMs == nil {
+		// A step in which no frame ends is either outside the part, or in a freeze.
+		longEnough := min(s.every/2, frames.FrozenLimit)
+		if step.WorstMs == nil && run.TimeIn(s.reached, s.reached+s.every) < longEnough {
 			continue
 		}
 		_ = s.out.Write(s.row(run, step))
@@ -87,9 +90,18 @@ func (s *Steps) valueIn(track *series.Track, from time.Duration) *float64 {
 	return atEnd
 }
 
-// Finish writes the rest. A sliver at the end is too short for a rate.
+// Finish writes the rest, in which the last step may be short. A sliver is too short for a rate, and gets a row only for a janky frame.
 func (s *Steps) Finish(run *result.Summarized) error {
-	return s.WriteUntil(run, run.Timeline.Latest()+s.every*3/4)
+	const longestSliver = 250 * time.Millisecond
+	end := run.Timeline.Latest()
+	if err := s.WriteUntil(run, end); err != nil {
+		return err
+	}
+	isSliver := end-s.reached < min(s.every/4, longestSliver)
+	if isSliver && maybe.Value(run.Timeline.StepAt(s.reached, s.every, nil).Janky) == 0 {
+		return nil
+	}
+	return s.WriteUntil(run, s.reached+s.every)
 }
 
 // Every makes a run's CSV one of steps, unless that is 0.

@@ -14,6 +14,7 @@ type junitCounts struct {
 	Tests    int    `xml:"tests,attr"`
 	Failures int    `xml:"failures,attr"`
 	Errors   int    `xml:"errors,attr"`
+	Skipped  int    `xml:"skipped,attr,omitempty"`
 }
 
 type junitFile struct {
@@ -30,6 +31,7 @@ type junitCase struct {
 	Class   string      `xml:"classname,attr"`
 	Failure *junitFault `xml:"failure"`
 	Error   *junitFault `xml:"error"`
+	Skipped *junitFault `xml:"skipped"`
 	Output  string      `xml:"system-out,omitempty"`
 }
 
@@ -44,9 +46,13 @@ func writeJUnit(w io.Writer, verdicts []gate.Verdict, failed error) error {
 	suite.Name = "frametop"
 	for _, v := range verdicts {
 		c := junitCase{Name: plain.Safe(v.Condition), Class: plain.Safe(cmp.Or(v.Of, suite.Name))}
-		if v.Passed {
+		switch {
+		case v.Passed:
 			c.Output = plain.Safe(v.Detail)
-		} else {
+		case v.Skipped:
+			c.Skipped = &junitFault{Message: plain.Safe(v.Detail)}
+			suite.Skipped++
+		default:
 			c.Failure = &junitFault{Message: plain.Safe(v.Detail), Text: plain.Safe(VerdictLine(v))}
 			suite.Failures++
 		}

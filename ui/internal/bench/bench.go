@@ -19,6 +19,7 @@ import (
 	"frametop/device"
 	"frametop/device/launch"
 	"frametop/device/link"
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
@@ -134,6 +135,11 @@ func Prepare(ctx context.Context, plan Plan, phones []Phone) (*Bench, error) {
 		s.number = i
 	}
 	return b, nil
+}
+
+// Phones describes those that will be measured.
+func (b *Bench) Phones() []summary.Device {
+	return coll.Map(b.stations, func(s *station) summary.Device { return summary.DeviceOf(s.about, nil) })
 }
 
 // lock fails while another benchmark on this computer has the phone. The system lets go if that one dies.
