@@ -127,6 +127,13 @@ func TestFilesOfTheThirdReleaseOpenWhole(t *testing.T) {
 		if err := errors.Join(json.Unmarshal([]byte(now), &got), json.Unmarshal([]byte(released(t, "c9de891/"+saved)), &want)); err != nil {
 			t.Fatal(err)
 		}
+		if file == "recording.jsonl" { // its summary now leaves out other apps' layers, which the command layers lists
+			var all any
+			if err := json.Unmarshal([]byte(output(t, "layers", folder+file, "--format", "json")), &all); err != nil {
+				t.Fatal(err)
+			}
+			got.(map[string]any)["layers"] = all
+		}
 		if paths := lost(want, got, ""); paths != nil {
 			t.Errorf("%s has lost %q", file, paths)
 		}

@@ -89,7 +89,7 @@ func TestFaultPoolFills(t *testing.T) {
 		tr.phone.Layers = append(tr.phone.Layers, sim.Layer{Name: fmt.Sprint("Toast#", i), Start: start, Stop: start + 40*ms, Pace: sim.Every(1)})
 	}
 	tr.phone.Layers = append(tr.phone.Layers, sim.Layer{Name: "Latecomer#1", Start: 5 * sec, Pace: sim.Every(2)})
-	hasLatecomer := func(o outcome) bool { return strings.Contains(fmt.Sprint(o.Layers), "Latecomer") }
+	hasLatecomer := func(o outcome) bool { return strings.Contains(fmt.Sprint(o.allLayers), "Latecomer") }
 
 	o := tr.run(t)
 	o.wantsSteady(t, 1)

@@ -35,12 +35,13 @@ type trial struct {
 
 type outcome struct {
 	summary.Summary
-	err      error
-	truth    []time.Duration // the game's presentations within the run
-	commands []string
-	took     time.Duration
-	counting bool
-	troubles []string
+	err       error
+	truth     []time.Duration // the game's presentations within the run
+	commands  []string
+	took      time.Duration
+	counting  bool
+	troubles  []string
+	allLayers []summary.LayerInfo
 }
 
 type sink struct {
@@ -102,6 +103,7 @@ func (tr trial) run(t *testing.T) (o outcome) {
 		o.took, o.counting = time.Since(began), phone.Counting()
 		run, _ := session.Report() // the tests look at the figures
 		o.Summary = run.Summary
+		o.allLayers = run.Layers
 	})
 	return o
 }

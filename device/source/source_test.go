@@ -144,6 +144,7 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 		}
 		if strings.HasSuffix(file, ".jsonl") { // a recording is put into today's words
 			without(want, "advice", "evidence", "worst_hitch", "hitches", "diagnosis") // and gets today's verdict
+			delete(want.(map[string]any), "layers")                                    // its summary leaves out those of other apps
 			// Android 15 may be unable to move these two, so their 0 is no measurement.
 			delete(want.(map[string]any)["causes"].(map[string]any), "dropped_frames")
 			delete(want.(map[string]any)["causes"].(map[string]any), "bad_desired_present_frames")

@@ -105,28 +105,13 @@ func checkLimit(l gate.Limit, before, after []figure.Subject, allowances figure.
 
 // ofNewFreezes picks from values, which are of the new runs, those of the runs that froze more than any base run did.
 func ofNewFreezes(values []float64, before, after []figure.Subject, allowances figure.Allowances) (picked []float64) {
-	for i, run := range after {
-		if FrozeMore(run, before, allowances) {
+	inBase := FreezesOf(before, allowances)
+	for i := range after {
+		if FreezesOf(after[i:i+1], allowances).MoreThan(inBase) {
 			picked = append(picked, values[i])
 		}
 	}
 	return picked
-}
-
-// FrozeMore reports whether a run froze more often than any of the earlier ones, or for much longer. A pause and a hang count.
-func FrozeMore(run figure.Subject, earlier []figure.Subject, allowances figure.Allowances) bool {
-	const muchLonger = 1.5 // a freeze that every run has, such as a load, varies by less
-	most := func(name string, runs ...figure.Subject) (highest float64) {
-		for _, s := range runs {
-			got, _ := figure.MustLookup(name).Check(s, allowances)
-			highest = max(highest, got.Value)
-		}
-		return highest
-	}
-	freezes := most("frozen_frames", run)
-	moreOften := freezes > most("frozen_frames", earlier...)
-	longer := freezes > 0 && most("max_ms", run) > muchLonger*most("max_ms", earlier...)
-	return moreOften || longer
 }
 
 // describeShift writes a shift as in "60 to 57, -5.0%". It leaves out a percentage that has no meaning.

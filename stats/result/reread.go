@@ -60,9 +60,9 @@ func (r *Run) isMeasuredLike(other *Run, changed Choices) bool {
 	sameLayer := changed.Layer || slices.Equal(r.Layer.Surfaces, other.Layer.Surfaces)
 	sameRests := changed.Rests || maybe.Value(r.Counters.Rests).OverMs == maybe.Value(other.Counters.Rests).OverMs
 	sameEnd := r.end() == other.end() && r.Unfinished == other.Unfinished && slices.Equal(r.Failures, other.Failures)
-	sameStart := maybe.Value(r.StartedAt).Equal(maybe.Value(other.StartedAt))
 	samePhone := maybe.Value(r.Device.Serial) == maybe.Value(other.Device.Serial)
-	return sameStart && samePhone && sameEnd && sameLayer && sameRests
+	sameStart := samePhone && maybe.Value(r.StartedAt).Equal(maybe.Value(other.StartedAt))
+	return sameStart && sameEnd && sameLayer && sameRests
 }
 
 // leavesOutMoreThan reports whether the run is a saved summary without a scene that the view does not ignore.

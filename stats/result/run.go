@@ -74,6 +74,8 @@ type Summarized struct {
 	Summary  summary.Summary
 	Timeline timeline.Timeline
 	Renders  []render.Frame
+	// Layers are all that drew. The Summary leaves out those of other apps.
+	Layers []summary.LayerInfo
 	// CallStacks is the full ranking, of which the Summary has only the top.
 	CallStacks []stack.Cluster
 	// Run gives other views.

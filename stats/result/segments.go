@@ -70,17 +70,19 @@ func (l *segmentList) noneNamed(name string) error {
 // times are those of some segments, given in ascending order. The run's last segment should have lasted until plannedEnd.
 func (l *segmentList) times(indexes []int, plannedEnd time.Duration) span.Set {
 	var spans []span.Span
-	for n, i := range indexes {
+	previous := -1
+	for _, i := range indexes {
 		during := l.each[i].Span()
 		if i == len(l.each)-1 {
 			during.To = plannedEnd
 		}
 		// The times are rounded, which must not leave a gap between neighbours.
-		if n > 0 && indexes[n-1] == i-1 {
+		if len(spans) > 0 && previous == i-1 {
 			spans[len(spans)-1].To = during.To
 		} else {
 			spans = append(spans, during)
 		}
+		previous = i
 	}
 	return span.Union(spans)
 }

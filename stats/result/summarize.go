@@ -38,7 +38,7 @@ func (r *Run) summarize(sc *scope, v View) Summarized {
 		d = d.against(v.Target)
 	}
 
-	out := Summarized{Run: r, Timeline: *d.timeline()}
+	out := Summarized{Run: r, Layers: r.Layers, Timeline: *d.timeline()}
 	s := &out.Summary
 	r.describe(s, sc)
 	s.TargetFPS = maybe.Of(d.target().FPS)
@@ -91,7 +91,7 @@ func (r *Run) describe(s *summary.Summary, sc *scope) {
 	s.App = r.App
 	s.Notes = r.Notes
 	s.Layer = r.Layer
-	s.Layers = r.Layers
+	s.Layers = r.listedLayers()
 	s.Handover = r.Handover
 	s.Unfinished = r.Unfinished
 	s.Failures = r.Failures

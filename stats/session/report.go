@@ -3,7 +3,6 @@ package session
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"frametop/stats/result"
 	"frametop/stats/sample"
@@ -21,26 +20,32 @@ type NoFramesError struct {
 	Silent bool // a layer was chosen, but presented nothing while it was measured
 }
 
+// Error names no layer, since it may be saved in a file that is handed on.
 func (e *NoFramesError) Error() string {
-	const listed = 20
-	var b strings.Builder
 	switch {
 	case e.Silent:
 		return "no frames: the layer presented none while it was measured"
 	case len(e.Layers) == 0:
 		return "no frames: no layer presented any. Was the game drawing, with the screen on?"
 	case e.Filter == sample.Filter{}:
-		b.WriteString("no frames from an app: only system UI drew:")
-	default:
-		fmt.Fprintf(&b, "no layer matches %s. These drew:", e.Filter)
+		return "no frames from an app: only system UI drew"
+	}
+	return fmt.Sprintf("no layer matches %s", e.Filter)
+}
+
+// Others lists the layers that could be followed, one to a line. It is empty if there are none.
+func (e *NoFramesError) Others() (lines []string) {
+	const listed = 20
+	if e.Silent {
+		return nil
 	}
 	for _, l := range e.Layers[:min(len(e.Layers), listed)] {
-		fmt.Fprintf(&b, "\n  %s (%s)", l.Name, words.Plural(l.Frames, "frame"))
+		lines = append(lines, fmt.Sprintf("  %s (%s)", l.Name, words.Plural(l.Frames, "frame")))
 	}
 	if len(e.Layers) > listed {
-		fmt.Fprintf(&b, "\n  and %d more", len(e.Layers)-listed)
+		lines = append(lines, fmt.Sprintf("  and %d more", len(e.Layers)-listed))
 	}
-	return b.String()
+	return lines
 }
 
 // Run returns the run so far, for any view of it, with what is left of Options.Duration as missing time.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 func TestOnlySystemUIGivesNoReport(t *testing.T) {
 	s := newScript(sample.Options{})
 	s.draw(4, bar)
-	if _, err := s.Report(); err == nil || !strings.Contains(err.Error(), bar) {
+	if _, err := s.Report(); !offers(err, bar) {
 		t.Errorf("the error should name the layer: %v", err)
 	}
 }
@@ -38,7 +39,7 @@ func TestFilter(t *testing.T) {
 
 	s = newScript(sample.Options{Filter: sample.Filter{Package: "org.kit"}})
 	s.draw(2, game, bar)
-	if _, err := s.Report(); err == nil || !strings.Contains(err.Error(), game) || !strings.Contains(err.Error(), bar) {
+	if _, err := s.Report(); !offers(err, game) || !offers(err, bar) {
 		t.Errorf("the error should name the layers: %v", err)
 	}
 }
@@ -148,4 +149,10 @@ func BenchmarkSnapshotAfterRefreshSwitches(b *testing.B) {
 			}
 		})
 	}
+}
+
+// offers reports whether an error names a layer as one that could be followed.
+func offers(err error, layer string) bool {
+	noFrames, ok := errors.AsType[*NoFramesError](err)
+	return ok && strings.Contains(strings.Join(noFrames.Others(), ""), layer)
 }

@@ -51,7 +51,7 @@ func (s *Session) snapshot(why purpose, detail result.Detail) Snapshot {
 // ForgetRates drops what would pass for current, for when the source cannot be read.
 func (s *Snapshot) ForgetRates() {
 	s.Silence = 0
-	for i := range s.Summary.Layers {
-		s.Summary.Layers[i].LiveFPS = 0
+	for i := range s.Layers {
+		s.Layers[i].LiveFPS = 0
 	}
 }

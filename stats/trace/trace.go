@@ -15,7 +15,6 @@ import (
 	"frametop/stats/maybe"
 	"frametop/stats/result"
 	"frametop/stats/sample"
-	"frametop/stats/summary"
 )
 
 // Trace is the FrameTimeline of a Perfetto trace.
@@ -102,7 +101,7 @@ func (t *Trace) Report(opts sample.Options, read Reader) (result.Summarized, err
 	layers := t.layerList()
 	chosen, err := t.choose(opts.Filter, layers)
 	if err != nil {
-		return result.Summarized{Summary: summary.Summary{Layers: layers}}, err
+		return result.Summarized{Layers: layers}, err
 	}
 	for i := range layers {
 		layers[i].Followed = chosen != nil && layers[i].Name == chosen.Name

@@ -2,34 +2,178 @@ package trend
 
 import (
 	"math"
+	"slices"
 
+	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/figure"
 	"frametop/stats/units"
 )
 
-// history is one figure of one phone, on the nights that have it.
+// history is one figure of one phone, on the nights that have it. An index into values is called a place.
 type history struct {
-	*Trend
-	phone    *Phone
+	*record
 	field    *figure.Figure
-	runs     [][]compare.Entry // of every night
-	subjects [][]figure.Subject
-	whys     map[int]*string // by the night of a change
+	subjects [][]figure.Subject // of every night
 	values   []float64
 	nights   []int // where each value is among the phone's points
+	noise    float64
 }
 
-func (h *history) read() Figure {
-	line := Figure{h.field.Name, make([]*float64, len(h.subjects))}
-	for i, runs := range h.subjects {
-		if side := compare.Over(runs, h.field); side != nil {
-			line.Values[i] = &side.Median
+// change is a move from one level to another. The old level has the places from..at, and the new one at..to.
+type change struct {
+	was, is      float64
+	from, at, to int
+}
+
+// isAtNewLevel reports whether a value is nearer to the new level than to the old one.
+func (c change) isAtNewLevel(value float64) bool { return math.Abs(value-c.is) < math.Abs(value-c.was) }
+
+// historyOf also returns the figure as it is reported, with a value or nil for every night.
+func (r *record) historyOf(field *figure.Figure) (*history, Figure) {
+	runs := r.cohort.Counted
+	if field.Name == figure.Length { // a loading screen need not draw
+		runs = coll.Map(r.all, func(night []compare.Entry) []compare.Entry {
+			return coll.Without(night, func(run compare.Entry) bool {
+				return run.Summary.FirstCrash() != nil || run.Summary.Unfinished || run.Summary.Part == nil
+			})
+		})
+	}
+	h := &history{record: r, field: field, subjects: coll.Map(runs, r.cohort.Subjects)}
+	line := Figure{Name: field.Name, Values: make([]*float64, len(runs))}
+	for night, subjects := range h.subjects {
+		if side := compare.Over(subjects, field); side != nil {
+			line.Values[night] = &side.Median
 			h.values = append(h.values, side.Median)
-			h.nights = append(h.nights, i)
+			h.nights = append(h.nights, night)
 		}
 	}
-	return line
+	h.noise = max(sigmaWithoutSteps(h.values), h.scatterOfRuns())
+	return h, line
+}
+
+// scatterOfRuns is the least noise that a night's median has, by how its runs usually differ. A short history shows no other.
+func (h *history) scatterOfRuns() float64 {
+	sigmas := []float64{0}
+	for _, runs := range h.subjects {
+		if side := compare.Over(runs, h.field); side != nil && len(runs) > 1 {
+			// For a few values, the range over their number is about the standard error of their mean.
+			sigmas = append(sigmas, (side.Max-side.Min)/float64(len(runs)))
+		}
+	}
+	return compare.Median(sigmas)
+}
+
+// search adds the figure's steps, its drift, and what is worse on the last night.
+func (h *history) search() {
+	if h.field.Name == "low_1_avg_fps" { // it flips as P99 does, which covers it
+		return
+	}
+	steps := h.findSteps()
+	for i, c := range steps {
+		step := h.step(c)
+		if last, mended := h.lastBeforeMending(c, steps[i+1:]); mended {
+			until := h.phone.Points[h.nights[last]]
+			step.Until = &until.Name
+			step.UntilStartedAt = until.StartedAt
+		}
+		h.trend.Steps = append(h.trend.Steps, step)
+	}
+	if c, found := h.worseLastNight(steps); found {
+		h.trend.Latest = append(h.trend.Latest, h.step(c))
+	}
+}
+
+// findSteps returns the lasting changes in order. It adds a drift to the trend by itself.
+func (h *history) findSteps() (steps []change) {
+	n := len(h.values)
+	if n < NightsForAStep {
+		return h.stepAtStart(n)
+	}
+	calm := withoutOddNights(h.values)
+	shape := bestShape(calm)
+	level := func(from, to int) float64 { return compare.Median(calm[from:to]) }
+
+	steps = h.stepAtStart(shape.bounds[1])
+	for b := 1; b < len(shape.bounds)-1; b++ {
+		c := change{from: shape.bounds[b-1], at: shape.bounds[b], to: shape.bounds[b+1]}
+		c.was = level(c.from, c.at)
+		c.is = level(c.at, c.to)
+		c = h.placed(c)
+		isKnown := len(steps) > 0 && steps[len(steps)-1].at == c.at
+		hasLasted := c.to-c.at >= lasting
+		if !isKnown && hasLasted && h.matters(c) {
+			steps = append(steps, c)
+		}
+	}
+
+	drift := change{was: level(0, lasting), at: n / 2, to: n}
+	drift.is = drift.was + shape.slope*float64(n-1)
+	if shape.slope != 0 && h.matters(drift) {
+		h.trend.Drifts = append(h.trend.Drifts, h.phone.stepAt(h.field.Name, h.nights[0], drift.was, units.Round(drift.is, 3)))
+	}
+	return steps
+}
+
+// stepAtStart finds a step whose old level is too short for the search, since the history begins just before it.
+// The history's first level ends at a place. A single night that was better gets only a warning, as any odd night may be chance.
+func (h *history) stepAtStart(end int) []change {
+	for at := min(lasting-1, end-lasting); at >= 1 && h.field.IsMean; at-- {
+		c := change{was: compare.Median(h.values[:at]), is: compare.Median(h.values[at:end]), at: at, to: end}
+		oldLevelHeld := !slices.ContainsFunc(h.values[:at], func(v float64) bool { return !h.clearlyDiffer(v, c.is) || c.isAtNewLevel(v) })
+		newLevelHeld := !slices.ContainsFunc(h.values[at:at+lasting], func(v float64) bool { return !c.isAtNewLevel(v) })
+		switch {
+		case !oldLevelHeld || !newLevelHeld:
+		case at > 1:
+			return []change{c}
+		case h.isWorse(c.is, c.was) && h.field.Name == "avg_fps":
+			h.trend.warn("%s ran at %.1f FPS on its first night, %s, and at %.1f after it. One night is too few to call that a step.",
+				h.phone.Kind, c.was, h.phone.Points[h.nights[0]].Name, c.is)
+		}
+	}
+	return nil
+}
+
+// placed moves a change until its first night is at the new level, and the night before it is not.
+// The search goes by smoothed values, and so may be off by a night or two.
+func (h *history) placed(c change) change {
+	for c.at < c.to-1 && !c.isAtNewLevel(h.values[c.at]) {
+		c.at++
+	}
+	for c.at > c.from+1 && c.isAtNewLevel(h.values[c.at-1]) {
+		c.at--
+	}
+	return c
+}
+
+// lastBeforeMending returns the last place of a worse level, if a later step or the newest nights are back at the old one.
+func (h *history) lastBeforeMending(c change, later []change) (place int, mended bool) {
+	if !h.isWorse(c.is, c.was) {
+		return 0, false
+	}
+	for _, next := range later {
+		if !c.isAtNewLevel(next.is) {
+			return next.at - 1, true
+		}
+	}
+	last := len(h.values) - 1
+	place = last
+	for place > c.at && !c.isAtNewLevel(h.values[place]) && h.clearlyDiffer(h.values[place], c.is) {
+		place--
+	}
+	return place, place < last
+}
+
+func (h *history) isWorse(value, than float64) bool { return (value-than)*float64(h.field.Worse) > 0 }
+
+// clearlyDiffer holds for two values that are too far apart for the history's noise, and far enough for a player to notice.
+func (h *history) clearlyDiffer(a, b float64) bool {
+	const (
+		clearShare  = 0.1
+		clearSigmas = 6
+	)
+	gap := math.Abs(a - b)
+	return gap > clearShare*min(math.Abs(a), math.Abs(b)) && gap > clearSigmas*h.noise
 }
 
 // pool joins the runs of the values from one place up to another.
@@ -40,93 +184,64 @@ func pool[T compare.Entry | figure.Subject](h *history, byNight [][]T, from, to 
 	return out
 }
 
-// matters reports whether the change between two stretches of values is worth telling.
-func (h *history) matters(was, is float64, from, at, to int) bool {
-	const errors = 4 // more than a gate's, since the place was searched for
-	share := 0.05
+// matters reports whether a change is worth telling.
+func (h *history) matters(c change) bool {
+	const (
+		leastShare       = 0.05
+		leastShareOfMean = 0.01
+		errors           = 4 // more than a gate's, since the place was searched for
+	)
+	share := leastShare
 	if h.field.IsMean {
-		share = 0.01
+		share = leastShareOfMean
 	}
-	if math.Abs(is-was) < max(share*math.Abs(was), h.field.MinChange) || is == was {
+	if c.is == c.was || math.Abs(c.is-c.was) < max(share*math.Abs(c.was), h.field.MinChange) {
 		return false
 	}
-	before, after := pool(h, h.subjects, from, at), pool(h, h.subjects, at, to)
-	if h.field.GrowsWithFrameRate() && onlyWithRate(was, is, before, after) {
+	before := pool(h, h.subjects, c.from, c.at)
+	after := pool(h, h.subjects, c.at, c.to)
+	if h.field.GrowsWithFrameRate() && onlyWithRate(c, before, after) {
 		return false
 	}
-	if (is-was)*float64(h.field.Worse) < 0 {
-		before, after = after, before
-		was = is
+	if h.isWorse(c.is, c.was) {
+		return !compare.OnlyTipped(h.field, before, after, c.was, errors)
 	}
-	return !compare.OnlyTipped(h.field, before, after, was, errors)
+	return !compare.OnlyTipped(h.field, after, before, c.is, errors)
 }
 
 // onlyWithRate reports whether a load moved just as far as the frame rate took it.
 // A slower game's idler GPU is no gain, nor a faster one's busier GPU a loss.
-func onlyWithRate(was, is float64, before, after []figure.Subject) bool {
+func onlyWithRate(c change, before, after []figure.Subject) bool {
 	const least = 0.05
 	fps := figure.MustLookup("avg_fps")
-	gain, change := compare.Over(after, fps).Median/compare.Over(before, fps).Median-1, is/was-1
-	return math.Abs(gain) >= least && gain*change > 0 && math.Abs(change) < math.Abs(gain)+2*least
+	rateGain := compare.Over(after, fps).Median/compare.Over(before, fps).Median - 1
+	loadGain := c.is/c.was - 1
+	sameWay := rateGain*loadGain > 0
+	return math.Abs(rateGain) >= least && sameWay && math.Abs(loadGain) < math.Abs(rateGain)+2*least
 }
 
-// step tells of a change at a value, and compares the nights around it to say why.
-func (h *history) step(was, is float64, from, at, to int) Step {
-	night := h.nights[at]
-	s := h.phone.stepAt(h.field.Name, night, was, is)
-	s.follows(h.phone.Points[h.nights[at-1]])
+// step tells of a change.
+func (h *history) step(c change) Step {
+	night := h.nights[c.at]
+	s := h.phone.stepAt(h.field.Name, night, c.was, c.is)
+	s.follows(h.phone.Points[h.nights[c.at-1]])
 	if _, known := h.whys[night]; !known {
-		h.whys[night] = nil
-		before, after := pool(h, h.runs, max(from, at-lasting), at), pool(h, h.runs, at, min(to, at+lasting))
-		if len(before) > 0 && len(after) > 0 {
-			c, err := compare.Options{Unattended: true}.Compare(before, after)
-			if err == nil && c.Movement != compare.Unchanged {
-				h.whys[night] = &c.Headline
-			}
-		}
+		h.whys[night] = h.why(c)
 	}
 	s.Why = h.whys[night]
 	return s
 }
 
-func (h *history) search() {
-	if h.field.Name == "low_1_avg_fps" { // it flips as P99 does, which covers it
-		return
+// why compares the nights around a change. It is nil if that finds nothing.
+func (h *history) why(c change) *string {
+	before := pool(h, h.cohort.Counted, max(c.from, c.at-lasting), c.at)
+	after := pool(h, h.cohort.Counted, c.at, min(c.to, c.at+lasting))
+	if len(before) == 0 || len(after) == 0 {
+		return nil
 	}
-	n, since := len(h.values), 0
-	if n >= 2*lasting {
-		calm := withoutOddNights(h.values)
-		shape := bestShape(calm)
-		level := func(from, to int) float64 { return compare.Median(calm[from:to]) }
-		for b := 1; b < len(shape.bounds)-1; b++ {
-			from, to := shape.bounds[b-1], shape.bounds[b+1]
-			at := shape.bounds[b]
-			was, is := level(from, at), level(at, to)
-			for at < to-1 && math.Abs(h.values[at]-is) > math.Abs(h.values[at]-was) {
-				at++
-			}
-			if h.matters(was, is, from, at, to) {
-				h.Steps = append(h.Steps, h.step(was, is, from, at, to))
-				since = at
-			}
-		}
-		if was := level(0, lasting); shape.slope != 0 && h.matters(was, was+shape.slope*float64(n-1), 0, n/2, n) {
-			h.Drifts = append(h.Drifts, h.phone.stepAt(h.field.Name, h.nights[0], was, units.Round(was+shape.slope*float64(n-1), 3)))
-		}
+	compared, err := compare.Options{Unattended: true}.Compare(before, after)
+	if err != nil || compared.Movement == compare.Unchanged {
+		return nil
 	}
-	h.judgeLatest(since)
-}
-
-// judgeLatest covers the first nights of a change, before a step can be told.
-func (h *history) judgeLatest(lastStep int) {
-	const fewest, most, sure = 4, 14, 0.999
-	last := len(h.values) - 1
-	from := max(lastStep, last-most)
-	if last-from < fewest || h.nights[last] != len(h.phone.Points)-1 || h.phone.Stopped {
-		return
-	}
-	shift := compare.ShiftOf(h.values[from:last], h.values[last:])
-	if shift.Beyond(0, h.field.Worse) >= sure && h.matters(shift.From, shift.To, from, last, last+1) {
-		h.Latest = append(h.Latest, h.step(shift.From, shift.To, from, last, last+1))
-	}
+	return &compared.Headline
 }

@@ -121,3 +121,20 @@ func TestLoadThatOnlyFollowsTheRateIsNoFinding(t *testing.T) {
 		}
 	}
 }
+
+// All figures are checked together, so each adds its false alarms.
+func TestFalseAlarmRatesOfAWholeCheck(t *testing.T) {
+	const most = 10
+	r := rand.New(rand.NewPCG(5, 6))
+	for _, nights := range []int{5, 8, 30} {
+		alarms := 0
+		for range 200 {
+			if len(New(inOrder(thirtyNights(r, slowerBy(1, 0, 0)))[:nights], 0).Latest) > 0 {
+				alarms++
+			}
+		}
+		if t.Logf("after %d nights: %d of 200", nights, alarms); alarms > most {
+			t.Fail()
+		}
+	}
+}

@@ -53,6 +53,22 @@ func nightlySigma(values []float64) float64 {
 	return sigma
 }
 
+// sigmaWithoutSteps is like nightlySigma, but leaves out the largest moves, which may be steps and odd nights.
+// It is 0 for a history that is too short to have others.
+func sigmaWithoutSteps(values []float64) float64 {
+	const movePerSigma = 0.54 // the mean of the smaller three fifths of the moves, in normal noise
+	var moves []float64
+	for i := 1; i < len(values); i++ {
+		moves = append(moves, math.Abs(values[i]-values[i-1]))
+	}
+	slices.Sort(moves)
+	kept := moves[:len(moves)*3/5]
+	if len(kept) == 0 {
+		return 0
+	}
+	return mathstats.Mean(kept) / movePerSigma
+}
+
 // shape models a history as levels with one common slope.
 type shape struct {
 	bounds []int // the index at which each level begins, and then the length of the history

@@ -7,9 +7,9 @@ import (
 	"frametop/device/sim"
 )
 
-// silent is a scene that draws nothing for some seconds.
-func silent(name string, fromS, seconds time.Duration) sim.Scene {
-	return sim.Scene{Name: name, From: fromS * sec, Pace: sim.Every(int(60 * seconds)), Cost: sim.Light}
+// blankLoad is a loading screen that draws nothing for some seconds.
+func blankLoad(fromS, seconds time.Duration) sim.Scene {
+	return sim.Scene{Name: "loading", From: fromS * sec, Pace: sim.Every(int(60 * seconds)), Cost: sim.Light}
 }
 
 func TestABudgetThatChecksNothingDoesNotPass(t *testing.T) {
@@ -69,11 +69,11 @@ func TestIgnoringASceneExcusesNoHang(t *testing.T) {
 		code   int
 		says   string
 	}{
-		"a load that ends":        {[]sim.Scene{menu, silent("loading", 5, 20), scene("boss", 25, 1, sim.Light)}, exitDone, "PASS"},
+		"a load that ends":        {[]sim.Scene{menu, blankLoad(5, 20), scene("boss", 25, 1, sim.Light)}, exitDone, "PASS"},
 		"a run that ends in one":  {[]sim.Scene{menu, scene("loading", 45, 4, sim.Light)}, exitDone, "PASS"},
-		"a hang to the end":       {[]sim.Scene{menu, silent("loading", 5, 100)}, exitMissed, "drew nothing in an ignored scene"},
-		"a later hang to the end": {[]sim.Scene{menu, silent("loading", 45, 100)}, exitMissed, "drew nothing in an ignored scene"},
-		"a hang that ends late":   {[]sim.Scene{menu, silent("loading", 2, 55), scene("boss", 57, 1, sim.Light)}, exitMissed, "FAIL missing"},
+		"a hang to the end":       {[]sim.Scene{menu, blankLoad(5, 100)}, exitMissed, "drew nothing in an ignored scene"},
+		"a later hang to the end": {[]sim.Scene{menu, blankLoad(45, 100)}, exitMissed, "drew nothing in an ignored scene"},
+		"a hang that ends late":   {[]sim.Scene{menu, blankLoad(2, 55), scene("boss", 57, 1, sim.Light)}, exitMissed, "FAIL missing"},
 		"a spinner to the end":    {[]sim.Scene{menu, scene("loading", 5, 1, sim.Light)}, exitMissed, "never left an ignored scene"},
 	} {
 		t.Run(name, func(t *testing.T) {

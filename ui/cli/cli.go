@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -120,7 +121,8 @@ func Run(ctx context.Context, args []string, env Env) int {
 		code = e.code
 	}
 	env.status("frametop: " + err.Error())
-	if e, ok := errors.AsType[*session.NoFramesError](err); ok && !e.Silent && len(e.Layers) > 0 {
+	if e, ok := errors.AsType[*session.NoFramesError](err); ok && len(e.Others()) > 0 {
+		env.status("These drew:\n" + strings.Join(e.Others(), "\n"))
 		env.status("Pass --layer to follow one of these.")
 	}
 	if code == exitUsage {

@@ -97,7 +97,7 @@ func layersCommand(env *Env) *cobra.Command {
 			} else {
 				run, err = glance(ctx, env, &phone, poll)
 			}
-			layers := slices.DeleteFunc(run.Summary.Layers, func(l summary.LayerInfo) bool { return l.Frames == 0 })
+			layers := slices.DeleteFunc(run.Layers, func(l summary.LayerInfo) bool { return l.Frames == 0 })
 			if len(layers) == 0 {
 				return cmp.Or(err, errors.New("the file names no layers"))
 			}

@@ -114,7 +114,7 @@ func TestARunEqualsItselfWithAndWithoutItsRecording(t *testing.T) {
 func TestAHangInAnIgnoredSceneLosesNoTimeOfTheRest(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeFile(t, "b.toml", "ignore = ['loading']\nrequire = 'max_ms<=100'")
-	game := scenes(sim.Machine{}, scene("menu", 0, 1, sim.Light), silent("loading", 6, 100))
+	game := scenes(sim.Machine{}, scene("menu", 0, 1, sim.Light), blankLoad(6, 100))
 	said := play{phone: game}.run(t, "--duration 10s --no-snapshot --budget b.toml").wants(exitMissed, "No frame for the last 4.0 s")
 	if strings.Contains(said.stdout, "s lost") {
 		t.Error(said.stdout)

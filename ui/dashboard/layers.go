@@ -32,7 +32,7 @@ func (m *model) choices() (rows []summary.LayerInfo, picked int) {
 	if filter.Layer == "" {
 		rows = append(rows, summary.LayerInfo{})
 	}
-	for _, l := range m.state.Summary.Layers {
+	for _, l := range m.state.Layers {
 		if filter.Layer == "" || filter.Matches(sample.Identify(l.Name+" "+sample.Title(l.Name))) {
 			rows = append(rows, l)
 		}
@@ -68,7 +68,7 @@ func (m *model) pickerKey(msg tea.KeyMsg) {
 
 func (m *model) drawPicker(a grid.Area) {
 	rows, at := m.choices()
-	inside := dialog(a, "Follow a layer", min(a.W-4, 130), min(max(len(m.state.Summary.Layers)+8, 12), 30))
+	inside := dialog(a, "Follow a layer", min(a.W-4, 130), min(max(len(m.state.Layers)+8, 12), 30))
 	m.drawInput(inside.Row(0), "Filter: ")
 	if !m.state.Still {
 		inside.Right(1, "whole run   last "+plain.Span(m.state.LiveWindow.Round(time.Second))+" ", grid.Dim)

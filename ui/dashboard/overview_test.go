@@ -91,7 +91,7 @@ func TestGameIsStillReadWhileAnotherLayerIsFollowed(t *testing.T) {
 	r.AfterEachRound(func() {
 		s := r.State(false)
 		if at := s.Timeline.End; visits == 0 && at > 5*time.Second || visits == 1 && at > 12*time.Second {
-			r.Follow(s.Summary.Layers[slices.IndexFunc(s.Summary.Layers, func(l summary.LayerInfo) bool {
+			r.Follow(s.Layers[slices.IndexFunc(s.Layers, func(l summary.LayerInfo) bool {
 				return strings.Contains(l.Name, []string{"StatusBar", "SurfaceView"}[visits])
 			})].Name)
 			visits++

@@ -90,7 +90,7 @@ func (m *model) whyEmpty() string {
 	switch s := &m.state; {
 	case s.Filter != sample.Filter{}:
 		return fmt.Sprintf("No layer matches %s yet; l lists those that drew.", s.Filter)
-	case len(s.Summary.Layers) > 0:
+	case len(s.Layers) > 0:
 		return "Only system UI is drawing. Start the game, or press l."
 	}
 	return "Waiting for frames. Start the game, with the screen on."

@@ -55,13 +55,13 @@ func TestMarkersResetsAndChoicesReachTheSession(t *testing.T) {
 
 func TestStalledPhoneShowsNoRateAsCurrent(t *testing.T) {
 	running(t, func(phone *sim.Phone, r *Monitor) {
-		if s := r.State(false); s.Trouble != nil || s.Recording || s.Summary.Layers[0].LiveFPS == 0 {
+		if s := r.State(false); s.Trouble != nil || s.Recording || s.Layers[0].LiveFPS == 0 {
 			t.Fatalf("before the stall: %v", s.Trouble)
 		}
 		phone.SetHung(true)
 		time.Sleep(2 * sec) // before the poller gives up on the reply
 		s := r.State(false)
-		if !errors.Is(s.Trouble, link.ErrNoAnswer) || s.Summary.Layers[0].LiveFPS != 0 {
+		if !errors.Is(s.Trouble, link.ErrNoAnswer) || s.Layers[0].LiveFPS != 0 {
 			t.Errorf("trouble %v", s.Trouble)
 		}
 		phone.SetHung(false)

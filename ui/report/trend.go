@@ -98,8 +98,8 @@ func night(name string, started *time.Time, about ...string) string {
 	return strings.TrimSuffix(name+" ("+plain.Join(about...)+")", " ()")
 }
 
-// stepSentences returns a sentence for each night on which a phone's figures moved. preposition comes before the night's name.
-func stepSentences(t *trend.Trend, all []trend.Step, preposition string) (out []string) {
+// stepSentences returns a sentence for each night on which a phone's figures moved.
+func stepSentences(t *trend.Trend, all []trend.Step) (out []string) {
 	for _, phone := range t.Phones {
 		for _, p := range phone.Points {
 			steps := coll.Without(all, func(s trend.Step) bool { return s.Kind != phone.Kind || s.At != p.Name })
@@ -107,7 +107,15 @@ func stepSentences(t *trend.Trend, all []trend.Step, preposition string) (out []
 				continue
 			}
 			when := night(p.Name, p.StartedAt, plain.Or("%s", p.AppVersion), tagList(p.Tags))
-			out = append(out, fmt.Sprintf("%s, %s %s: %s%s", phone.Kind, preposition, when, whatMoved(steps), rangeToBisect(steps[0], p)))
+			switch first := steps[0]; {
+			case first.Until != nil:
+				when = "from " + when + " until " + night(*first.Until, first.UntilStartedAt)
+			case p.Name == phone.Points[len(phone.Points)-1].Name:
+				when = "on " + when
+			default:
+				when = "since " + when
+			}
+			out = append(out, fmt.Sprintf("%s, %s: %s%s", phone.Kind, when, whatMoved(steps), rangeToBisect(steps[0], p)))
 		}
 	}
 	return out
@@ -143,7 +151,10 @@ func rangeToBisect(step trend.Step, p trend.Point) (text string) {
 var commitName = regexp.MustCompile(`^\w[\w./-]*$`)
 
 func latestSection(t *trend.Trend) section {
-	out := section{title: "Last night", class: "verdict bad", sentences: stepSentences(t, t.Latest, "on")}
+	out := section{title: "Last night", class: "verdict bad", sentences: stepSentences(t, t.Latest)}
+	if t.EmptyLastNight != "" {
+		out.sentences = append(out.sentences, t.EmptyLastNight+" holds no run.")
+	}
 	for _, phone := range t.Phones {
 		if phone.Stopped {
 			last := phone.Points[len(phone.Points)-1]
@@ -155,9 +166,13 @@ func latestSection(t *trend.Trend) section {
 }
 
 func stepsSection(t *trend.Trend) section {
-	out := section{title: "Lasting changes", class: "verdict", sentences: stepSentences(t, t.Steps, "since")}
-	if out.sentences == nil {
+	out := section{title: "Lasting changes", class: "verdict", sentences: stepSentences(t, t.Steps)}
+	switch {
+	case out.sentences != nil:
+	case t.CanTellSteps():
 		out.lead = "No figure shows a lasting step."
+	default:
+		out.lead = fmt.Sprintf("There are too few nights to tell: it takes %d.", trend.NightsForAStep)
 	}
 	for _, phone := range t.Phones {
 		drifts := coll.Without(t.Drifts, func(s trend.Step) bool { return s.Kind != phone.Kind })
@@ -166,7 +181,7 @@ func stepsSection(t *trend.Trend) section {
 			out.sentences = append(out.sentences, fmt.Sprintf("%s, little by little: %s.", phone.Kind, moved))
 		}
 	}
-	if slices.ContainsFunc(slices.Concat(t.Steps, t.Drifts), func(s trend.Step) bool { return s.Worse }) {
+	if slices.ContainsFunc(slices.Concat(t.Steps, t.Drifts), func(s trend.Step) bool { return s.Worse && s.Until == nil }) {
 		out.class = "verdict bad"
 	}
 	return out

@@ -1,0 +1,154 @@
+package trend
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"frametop/stats/coll"
+	"frametop/stats/gate"
+	"frametop/stats/maybe"
+	"frametop/stats/sample"
+	"frametop/stats/summary"
+)
+
+// spelled has a night for each letter: G at 60 FPS, B at 46, and W at 30. Each is a little off, as real nights are.
+func spelled(letters string) []Night {
+	r := rand.New(rand.NewPCG(5, 6))
+	levels := map[rune]float64{'G': 60, 'B': 46, 'W': 30}
+	return nightsAt(coll.Map([]rune(letters), func(letter rune) float64 { return levels[letter] * (1 + 0.003*r.NormFloat64()) })...)
+}
+
+// ranges writes each change as its last good night and its first bad one, and until when it lasted.
+func ranges(steps []Step) string {
+	return strings.ReplaceAll(strings.Join(coll.Map(steps, func(s Step) string {
+		text := maybe.Value(s.LastGood) + "-" + s.At
+		if s.Until != nil {
+			text += " until " + *s.Until
+		}
+		return text
+	}), ", "), "night", "")
+}
+
+// outcomes joins those of a check.
+func outcomes(t *Trend) string {
+	return strings.Join(coll.Map(t.Check(), func(v gate.Verdict) string { return string(v.Outcome()) }), ", ")
+}
+
+func TestNightsMorningByMorning(t *testing.T) {
+	for letters, want := range map[string]struct{ latest, steps, check string }{
+		"GGGGGGGG":         {check: "pass"},
+		"GGGGGGGGB":        {latest: "7-8", check: "fail"},
+		"GGGGGGGGBB":       {latest: "7-8", check: "fail"},
+		"GGGGGGGGBBB":      {latest: "7-8", steps: "7-8", check: "fail"},
+		"GGGGGGGGBBBB":     {steps: "7-8", check: "pass"},
+		"GGGGGGGGBBBBBG":   {steps: "7-8 until 12", check: "pass"},
+		"GGGGGGGGBBBBBGGG": {steps: "7-8 until 12, 12-13", check: "pass"},
+		"GGGGGGGGBG":       {check: "pass"},
+		"GGGGGGGGBW":       {latest: "8-9", check: "fail"},
+		"GGGGGGGGWB":       {latest: "7-8", check: "fail"},
+		"GGGGGGGGGGBBGB":   {latest: "12-13", steps: "9-10", check: "fail"},
+		"GGBBBBBBBB":       {steps: "1-2", check: "pass"},
+		"GGBBB":            {latest: "1-2", steps: "1-2", check: "fail"},
+		"BBBBBBBBGGGW":     {latest: "10-11", steps: "7-8", check: "fail"},
+		"GGGGGGGGWWGGW":    {latest: "11-12", check: "fail"},
+		"BBBBBBBBGB":       {latest: "8-9", check: "fail"},
+		"GB":               {latest: "0-1", check: "fail"},
+		"GG":               {check: "not checked"},
+		"GGGGG":            {check: "pass"},
+	} {
+		got := New(spelled(letters), 0)
+		if ranges(got.Latest) != want.latest || ranges(got.Steps) != want.steps || outcomes(got) != want.check {
+			t.Errorf("%s: latest %q, steps %q, check %q; want %+v", letters, ranges(got.Latest), ranges(got.Steps), outcomes(got), want)
+		}
+	}
+}
+
+func TestEveryRangeHasItsTwoLevels(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 500 {
+		letters := "GGGG"
+		for range r.IntN(6) {
+			letters += strings.Repeat([]string{"G", "B"}[r.IntN(2)], 1+r.IntN(4))
+		}
+		got := New(spelled(letters), 0)
+		letterOf := func(night string) byte {
+			n, _ := strconv.Atoi(strings.TrimPrefix(night, "night"))
+			return letters[n]
+		}
+		for _, s := range slices.Concat(got.Latest, got.Steps) {
+			if letterOf(s.At) == letterOf(*s.LastGood) || s.Worse != (letterOf(s.At) == 'B') {
+				t.Fatalf("%s: %s", letters, ranges([]Step{s}))
+			}
+		}
+		if strings.HasSuffix(letters, "GB") && len(got.Latest) == 0 || strings.HasSuffix(letters, "G") && len(got.Latest) > 0 {
+			t.Fatalf("%s: latest is %q", letters, ranges(got.Latest))
+		}
+	}
+}
+
+func TestOneGoodNightAtTheStartIsAWarning(t *testing.T) {
+	got := New(spelled("GBBBBBBB"), 0)
+	if len(got.Steps) > 0 || !strings.Contains(strings.Join(got.Warnings, ""), "FPS on its first night") {
+		t.Error(got.Steps, got.Warnings)
+	}
+}
+
+func TestAFreezeOnTheLastNightIsRed(t *testing.T) {
+	eightSeconds := []summary.Period{{StartS: 3, DurationS: 8}}
+	for name, freeze := range map[string]func(*summary.Summary){
+		"a frozen frame": func(s *summary.Summary) { s.Exact.FrozenFrames, s.Exact.MaxMs = 1, 3000 },
+		"a pause":        func(s *summary.Summary) { s.Pauses = eightSeconds },
+		"a hang":         func(s *summary.Summary) { s.OpenFrame = &eightSeconds[0] },
+	} {
+		for frozenFrom, want := range map[int]string{7: "6-7", 5: "4-5", 0: ""} {
+			nights := spelled("GGGGGGGG")
+			for _, night := range nights[frozenFrom:] {
+				freeze(&night.Runs[0].Summary)
+			}
+			if got := ranges(New(nights, 0).Latest); got != want {
+				t.Errorf("%s from night %d: %q", name, frozenFrom, got)
+			}
+		}
+	}
+}
+
+func TestCrashedNightsAreDatedAtTheFirst(t *testing.T) {
+	nights := spelled("GGGGGGGG")
+	for _, night := range nights[4:] {
+		night.Runs[0].Summary.SetExits([]summary.Exit{{AtS: 3, Reason: sample.Crash}})
+	}
+	if got := ranges(New(nights, 0).Latest); got != "3-4" {
+		t.Error(got)
+	}
+}
+
+func TestPhonesThatComeAndGo(t *testing.T) {
+	for _, c := range []struct {
+		first, last int
+		want        string
+	}{{0, 29, "pass"}, {0, 28, "fail"}, {0, 5, "pass"}, {28, 29, "not checked, pass"}} {
+		nights := spelled(strings.Repeat("G", 30))
+		for n := c.first; n <= c.last; n++ {
+			other := nights[n].Runs[0]
+			other.Summary.Device.Serial = new("B")
+			nights[n].Runs = append(nights[n].Runs, other)
+		}
+		if got := outcomes(New(nights, 0)); got != c.want {
+			t.Errorf("a phone from night %d to %d: %s", c.first, c.last, got)
+		}
+	}
+}
+
+func TestNightsOfAnotherGameAreLeftOut(t *testing.T) {
+	nights := spelled("GGGGGGWWWWWW")
+	for n := range nights {
+		nights[n].Runs[0].Summary.Layer.Package = new([]string{"org.old", "org.new"}[n/6])
+	}
+	got := New(nights, 0)
+	if len(got.Steps) > 0 || len(got.Phones[0].Points) != 6 || !strings.Contains(got.Warnings[0], "Runs of org.old are left out") {
+		t.Error(got.Steps, got.Warnings)
+	}
+}
