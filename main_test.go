@@ -89,7 +89,7 @@ exec sh -e 3.sh
 rm results
 env SCENARIO=slow GITHUB_RUN_NUMBER=2
 ! exec sh -e 2.sh
-exec sh -e 3.sh
+! exec sh -e 3.sh
 grep '<failure' results/junit.xml
 grep 'slow\\?_20fps' page.md
 grep 'frametop trend' page.md
