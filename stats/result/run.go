@@ -47,6 +47,7 @@ type Facts struct {
 	Missing    MissingTime       // all the time without counted frames
 	Gaps       []summary.Gap     // when the phone could not be read, whether or not frames were lost
 	OpenFrame  *summary.Period   // from the last frame to the end of the run, if that is long
+	Away       []Away            // in order
 	Exits      []summary.Exit    // nil if the game's life was not watched
 
 	Conditions summary.Conditions
@@ -56,6 +57,12 @@ type Facts struct {
 	// Part is set for a saved summary that is itself of a part of its run.
 	Part     *summary.Excerpt
 	CutShort bool
+}
+
+// Away is a time in which the game drew nothing, because another activity was in front of it.
+type Away struct {
+	span.Span
+	Activity string // as Android names it, such as org.game/com.ads.AdActivity
 }
 
 // Counters are what is counted beside the frames. A part of the run gets only the call stacks, since the others have no times.
