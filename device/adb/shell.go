@@ -49,15 +49,28 @@ func openShell(a ADB, serial string) (*shell, error) {
 	return s, s.cmd.Start()
 }
 
+// daemonVariable is where the phone's shell keeps the id of its latest link.Command.Daemon.
+const daemonVariable = "frametop_daemon"
+
+// script returns the line of shell that runs a command.
 func script(cmd link.Command) string {
-	if cmd.Stdin != "" {
-		return "printf %s " + shellescape.Quote(cmd.Stdin) + " | " + shellescape.QuoteCommand(cmd.Args)
+	line := shellescape.QuoteCommand(cmd.Args)
+	if cmd.OnDaemon {
+		line = fmt.Sprintf(`[ -n "$%s" ] && %s "$%[1]s"`, daemonVariable, line)
 	}
-	if cmd.Piped {
-		return shellescape.QuoteCommand(cmd.Args) + " </dev/null 2>&1 | cat"
+	switch {
+	case cmd.Stdin != "":
+		line = "printf %s " + shellescape.Quote(cmd.Stdin) + " | " + line
+	case cmd.Piped:
+		line += " </dev/null 2>&1 | cat"
+	default:
+		line += " </dev/null" // The command must not read the shell's own input.
 	}
-	// The command must not read the shell's own input.
-	return shellescape.QuoteCommand(cmd.Args) + " </dev/null"
+	if cmd.Daemon {
+		// The shell finishes an assignment before it runs a trap, so the trap cannot miss the id.
+		line = fmt.Sprintf(`{ %s=$(%s) && echo "$%[1]s"; }`, daemonVariable, line)
+	}
+	return line
 }
 
 // Run implements link.Shell.
@@ -72,7 +85,7 @@ func (s *shell) Run(ctx context.Context, cmd link.Command) (link.Reply, error) {
 
 func (s *shell) line(cmd link.Command) string {
 	const maxCached = 64
-	if cmd.Stdin != "" || cmd.Piped {
+	if cmd.Stdin != "" || cmd.Piped || cmd.Daemon || cmd.OnDaemon {
 		return script(cmd) + " 2>&1"
 	}
 	key := strings.Join(cmd.Args, "\x00") // no argument of a program can hold that byte
@@ -85,13 +98,17 @@ func (s *shell) line(cmd link.Command) string {
 	return s.lines[key]
 }
 
-// AtExit implements link.Shell. A shell that dies of a signal skips its EXIT trap, so signals become exits.
+// AtExit implements link.Shell. When the host has gone, the shell gets a signal and the end of its input at about the same time.
+// mksh then skips an EXIT trap that it reaches through a signal's trap, so each of them runs the commands itself.
 func (s *shell) AtExit(ctx context.Context, cmds ...link.Command) error {
-	var trap strings.Builder
+	const signals = "HUP INT TERM PIPE"
+	var action strings.Builder
+	action.WriteString("trap '' " + signals + "; trap - EXIT; ") // It runs once, and nothing interrupts it.
 	for _, cmd := range cmds {
-		trap.WriteString(script(cmd) + " >/dev/null 2>&1; ")
+		action.WriteString(script(cmd) + " >/dev/null 2>&1; ")
 	}
-	_, err := s.exchange(ctx, "trap "+shellescape.Quote("trap '' HUP PIPE; "+trap.String())+" EXIT; trap exit HUP INT TERM PIPE")
+	action.WriteString("exit")
+	_, err := s.exchange(ctx, "trap "+shellescape.Quote(action.String())+" EXIT "+signals)
 	return err
 }
 

@@ -16,6 +16,11 @@ type Command struct {
 	Functions string
 	// Piped sends the output through a pipe, for a program that Android forbids to write to adb's own socket.
 	Piped bool
+	// Daemon says that the program leaves a process in the background, and prints only its id to standard output.
+	// The shell keeps that id, so that an AtExit command can end the process even if the reply never arrives.
+	Daemon bool
+	// OnDaemon adds the id of the shell's latest Daemon as the last argument. If there is none, the command has no effect.
+	OnDaemon bool
 }
 
 // NewCommand returns the command that runs a program with the given arguments.

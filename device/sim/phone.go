@@ -59,6 +59,7 @@ type Phone struct {
 	zero      time.Time
 	now       time.Duration
 	uptime    time.Duration // of the phone's monotonic clock at zero
+	slept     time.Duration // by how much its boot clock, as in /proc/uptime and traces, is ahead of that
 	surfaces  []*surface
 	stats     timestats
 	tracing   tracing
@@ -75,7 +76,7 @@ type Phone struct {
 
 // New makes a phone that runs by clock.
 func New(cfg Config, clock link.Clock) *Phone {
-	p := &Phone{cfg: cfg, clock: clock, uptime: 26 * time.Hour, logged: map[logLine]bool{}}
+	p := &Phone{cfg: cfg, clock: clock, uptime: 26 * time.Hour, slept: 50 * time.Minute, logged: map[logLine]bool{}}
 	for i, l := range cfg.Layers {
 		p.surfaces = append(p.surfaces, newSurface(l, cfg.Seed, i))
 	}
@@ -98,6 +99,12 @@ func (p *Phone) Connect(context.Context) (link.Shell, error) {
 
 // Pull implements link.Phone.
 func (p *Phone) Pull(_ context.Context, path string, to io.Writer) error {
+	p.mu.Lock()
+	unplugged := p.unplugged
+	p.mu.Unlock()
+	if unplugged {
+		return errUnplugged
+	}
 	_, err := to.Write(p.Exec(link.Command{Args: []string{"cat", path}}).Output)
 	return err
 }
@@ -225,6 +232,7 @@ func (p *Phone) Reboot() {
 	p.log = nil
 	p.shells = nil
 	p.stats = timestats{}
+	p.killTracing()
 	p.uptime = 20*time.Second - p.now
 	for _, s := range p.surfaces {
 		s.ring = nil
@@ -235,6 +243,7 @@ func (p *Phone) Reboot() {
 type shell struct {
 	phone  *Phone
 	atExit []link.Command
+	daemon string // the process id that a Daemon command printed
 }
 
 func (s *shell) state() (alive, hung bool) {
@@ -258,7 +267,7 @@ func (s *shell) Run(ctx context.Context, cmd link.Command) (link.Reply, error) {
 	if !s.wait(ctx, delay/2) {
 		return link.Reply{}, link.ErrNoAnswer
 	}
-	reply := s.phone.Exec(cmd)
+	reply := s.exec(cmd)
 	if !s.wait(ctx, delay/2) {
 		return link.Reply{}, link.ErrNoAnswer
 	}
@@ -294,7 +303,7 @@ func (s *shell) Close() {
 	}
 	p.mu.Unlock()
 	for _, cmd := range trap {
-		p.Exec(cmd)
+		s.exec(cmd)
 	}
 }
 

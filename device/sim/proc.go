@@ -57,7 +57,6 @@ var clusters = []struct {
 const (
 	numCores = 8
 	tick     = float64(10 * time.Millisecond)
-	slept    = 50 * time.Minute // /proc/uptime counts sleep, and the frames' clock does not
 )
 
 // machineState is what the files accumulate.
@@ -147,7 +146,7 @@ func (p *Phone) cat(paths []string) (reply link.Reply) {
 func (p *Phone) file(path string) ([]byte, bool) {
 	switch counter := p.cfg.Machine.GPU; {
 	case path == "/proc/uptime":
-		uptime := (p.uptime + slept + p.now).Truncate(10 * time.Millisecond)
+		uptime := (p.uptime + p.slept + p.now).Truncate(10 * time.Millisecond)
 		return append(strconv.AppendFloat(nil, uptime.Seconds(), 'f', 2, 64), " 9.00\n"...), true
 	case path == "/proc/stat":
 		return p.procStat(), true

@@ -10,31 +10,59 @@ import (
 	"frametop/device/sim/pftrace"
 )
 
+// BackgroundPackage is an app that runs beside the game, and draws nothing.
+const BackgroundPackage = "org.example.backup"
+
 const (
 	mainThread, loaderThread = appPID + 1, appPID + 2
 	otherThread              = launcherPID + 500
 	sampleHz                 = 100
 )
 
+// bootTime converts a time of the simulation to the clock of a trace.
+func (p *Phone) bootTime(at time.Duration) time.Duration { return p.uptime + p.slept + at }
+
+// gameProcess is the name of the process that the app draws in.
+func (p *Phone) gameProcess() string { return cmp.Or(p.cfg.Process, Package) }
+
+// writeTrace returns the trace so far, without the event of its end.
 func (p *Phone) writeTrace() []byte {
 	t := &p.tracing
-	process := cmp.Or(p.cfg.Process, Package)
-	out := slices.Concat(
+	return slices.Concat(
+		pftrace.Clocks(p.uptime+t.began, p.bootTime(t.began)),
 		pftrace.Config(strings.Join(t.setting("unique_session_name"), ""), t.setting(`\{ name`)...),
-		pftrace.Span(p.uptime+t.began, p.uptime+p.now),
-		pftrace.Process(appPID, process),
+		pftrace.Started(p.bootTime(t.began)),
+		p.processPackets(),
+		p.framePackets(0),
+		p.samples(p.gameProcess()),
+		pftrace.Overwritten(0, t.lost, 0),
+	)
+}
+
+// processPackets lists the game's processes and threads, and an app that runs in the background.
+func (p *Phone) processPackets() []byte {
+	out := slices.Concat(
+		pftrace.Process(appPID, p.gameProcess()),
+		pftrace.Process(otherThread, BackgroundPackage),
 		pftrace.Thread(otherThread, otherThread, "backup"),
 	)
 	if !p.surfaces[0].Toolkit || p.surfaces[0].InTextureView {
 		out = slices.Concat(out, pftrace.Thread(appPID, mainThread, "UnityMain"), pftrace.Thread(appPID, loaderThread, "Loading.Preload"))
 	}
-	if process != Package {
+	if p.gameProcess() != Package {
 		out = append(out, pftrace.Process(launcherPID, Package)...)
 	}
-	sliced := covers(t.setting("atrace_apps"), process) && !p.cfg.NotProfileable
-	for i, f := range t.frames {
+	return out
+}
+
+// framePackets writes the traced frames from an index on, with the slices and the scheduler's events of each.
+func (p *Phone) framePackets(from int) (out []byte) {
+	t := &p.tracing
+	sliced := covers(t.setting("atrace_apps"), p.gameProcess()) && !p.cfg.NotProfileable
+	for i := from; i < len(t.frames); i++ {
+		f := t.frames[i]
 		token := int64(i + 1)
-		at := p.uptime + f.at
+		at := p.bootTime(f.at)
 		// A frame of another layer shares the app's display frame, unless the app has none then.
 		if f.surface != p.surfaces[0] && !p.aloneOnDisplay(i) {
 			continue
@@ -45,7 +73,7 @@ func (p *Phone) writeTrace() []byte {
 			out = append(out, p.appFrame(f, token, sliced)...)
 		}
 	}
-	return slices.Concat(out, p.samples(process), pftrace.Overwritten(0, t.lost, 0))
+	return out
 }
 
 // aloneOnDisplay holds for a frame of another layer that came in the midst of one of the app's spikes.
@@ -65,7 +93,7 @@ func (p *Phone) aloneOnDisplay(i int) bool {
 
 // appFrame writes a frame's slices and, for the UI toolkit, Android's verdict on it.
 func (p *Phone) appFrame(f tracedFrame, token int64, sliced bool) (out []byte) {
-	began := p.uptime + f.began()
+	began := p.bootTime(f.began())
 	thread := mainThread
 	outer := "PlayerLoop"
 	inner := []string{"Update", "Pathfinder.BuildGrid", "Pathfinder.BuildGrid"}
@@ -124,10 +152,10 @@ func (p *Phone) appFrame(f tracedFrame, token int64, sliced bool) (out []byte) {
 func (p *Phone) schedule(f tracedFrame, began, work time.Duration) []byte {
 	const asleep, blocked = 1, 2
 	const step = 10 * time.Microsecond
-	end := p.uptime + f.at - 100*step
+	end := p.bootTime(f.at) - 100*step
 	w := f.work
 	thread := mainThread
-	from := p.uptime + f.at - time.Duration(f.vsyncs)*f.period
+	from := p.bootTime(f.at) - time.Duration(f.vsyncs)*f.period
 	if f.surface.Toolkit && !f.surface.InTextureView {
 		from = began
 		end = began + work + step
@@ -186,7 +214,7 @@ func (p *Phone) samples(process string) []byte {
 		return nil
 	}
 	sampler := pftrace.Sampler{Hz: sampleHz}
-	out := slices.Concat(pftrace.Package(Package, !p.cfg.NotProfileable), sampler.Restart(p.uptime+t.began))
+	out := slices.Concat(pftrace.Package(Package, !p.cfg.NotProfileable), sampler.Restart(p.bootTime(t.began)))
 	if !slices.Contains(targets, process) && (p.cfg.Android < 13 || !covers(targets, process)) {
 		return out
 	}
@@ -202,7 +230,7 @@ func (p *Phone) samples(process string) []byte {
 	}
 	for _, f := range t.frames {
 		if f.surface == p.surfaces[0] {
-			from := p.uptime + f.at - time.Duration(f.vsyncs)*f.period
+			from := p.bootTime(f.at) - time.Duration(f.vsyncs)*f.period
 			calls := usualCalls
 			if f.work.Main > f.period {
 				calls = hitchCalls

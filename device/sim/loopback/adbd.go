@@ -19,7 +19,7 @@ import (
 // reach the simulator too and never the host. A shell may signal only itself.
 // Without its clock it reads files with cat, and so the simulator's rather than the host's.
 const prelude = `unset EPOCHREALTIME
-for t in dumpsys getprop wm ps cmd sh screencap date perfetto stat cat rm test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done
+for t in am dumpsys getprop wm ps cmd sh screencap date perfetto stat cat rm test; do eval "$t() { bash ./tool $t \"\$@\"; }"; done
 logcat() { case " $* " in *" -d "*) bash ./tool logcat "$@" ;; *) exec bash ./tool follow "$@" ;; esac; }
 kill() { if [ "$1" = -TERM ]; then bash ./tool kill "$@"; else command kill "$@"; fi; }
 `
@@ -50,7 +50,11 @@ func (t *transport) send(command string, local, remote uint32, payload []byte) {
 func (r *Rig) serveLink(conn net.Conn) {
 	r.mu.Lock()
 	r.links = append(r.links, conn)
+	unplugged := r.unplugged
 	r.mu.Unlock()
+	if unplugged {
+		return
+	}
 	t := &transport{conn: conn, dir: r.Dir}
 	streams := map[uint32]*stream{}
 	defer func() {
@@ -199,9 +203,9 @@ func (s *stream) receive(p []byte) {
 	}
 }
 
-// hangUp does what adbd does when the host has gone.
+// hangUp does what adbd does when the host has gone. The shell gets SIGHUP, the end of its input, and SIGPIPE if it writes.
 func (s *stream) hangUp() {
 	close(s.acked)
 	_ = s.cmd.Process.Signal(syscall.SIGHUP)
-	_ = s.stdin.CloseWrite()
+	_ = s.stdin.Close()
 }

@@ -35,6 +35,9 @@ type Rig struct {
 	phone *sim.Phone
 	mu    sync.Mutex
 	links []net.Conn
+	// intercept, if set, may answer a command in place of the simulator.
+	intercept func(link.Command) (reply link.Reply, answered bool)
+	unplugged bool
 }
 
 // The tool passes its arguments and input to the simulator, and prints the reply.
@@ -101,6 +104,14 @@ func (r *Rig) DropLinks() {
 	r.links = nil
 }
 
+// Unplug cuts the connection for good, as a pulled cable does.
+func (r *Rig) Unplug() {
+	r.mu.Lock()
+	r.unplugged = true
+	r.mu.Unlock()
+	r.DropLinks()
+}
+
 func port(l net.Listener) int { return l.Addr().(*net.TCPAddr).Port }
 
 func (r *Rig) newListener() net.Listener {
@@ -145,8 +156,20 @@ func (r *Rig) serveTool(conn net.Conn) {
 		r.follow(conn, cmd)
 		return
 	}
-	reply := r.phone.Exec(cmd)
+	reply := r.exec(cmd)
 	_, _ = fmt.Fprintf(conn, "%d\n%s", reply.Status, reply.Output)
+}
+
+func (r *Rig) exec(cmd link.Command) link.Reply {
+	r.mu.Lock()
+	intercept := r.intercept
+	r.mu.Unlock()
+	if intercept != nil {
+		if reply, answered := intercept(cmd); answered {
+			return reply
+		}
+	}
+	return r.phone.Exec(cmd)
 }
 
 // follow is a logcat that goes on printing until it is killed, as a phone's does.

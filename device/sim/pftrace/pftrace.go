@@ -87,8 +87,17 @@ func Due(f Frame) []byte {
 }
 
 // Span encodes the events that tracing started and stopped.
-func Span(began, ended time.Duration) []byte {
-	return slices.Concat(Packet(Int(8, began), Nested(69, Int(2, 1))), Packet(Int(8, ended), Nested(69, Int(5, 1))))
+func Span(began, ended time.Duration) []byte { return slices.Concat(Started(began), Stopped(ended)) }
+
+// Started encodes the event that tracing started.
+func Started(at time.Duration) []byte { return Packet(Int(8, at), Nested(69, Int(2, 1))) }
+
+// Stopped encodes the event that tracing stopped.
+func Stopped(at time.Duration) []byte { return Packet(Int(8, at), Nested(69, Int(5, 1))) }
+
+// Clocks encodes what the monotonic and the boot clock showed at one moment.
+func Clocks(monotonic, boot time.Duration) []byte {
+	return Packet(Nested(6, Nested(1, Int(1, 3), Int(2, monotonic)), Nested(1, Int(1, 6), Int(2, boot))))
 }
 
 // Config encodes a trace's configuration, with a buffer for each source in turn.
