@@ -80,6 +80,7 @@ type exporter struct {
 	to     io.Writer
 	err    error
 	tracks uint64
+	clock  timeline.PhoneClock // All times go through it, so that frames keep their lengths and the rest stays beside them.
 }
 
 type track struct {
@@ -127,6 +128,7 @@ func named(name, detail string) []byte {
 	return out
 }
 
+// slice takes times that have been through the clock.
 func (t *track) slice(from, to time.Duration, name, detail string) {
 	from = max(from, t.free)
 	t.free = max(to, from)
@@ -135,16 +137,25 @@ func (t *track) slice(from, to time.Duration, name, detail string) {
 }
 
 func (t *track) seconds(start, length float64, name, detail string) {
-	t.slice(units.FromSeconds(start), units.FromSeconds(start+length), name, detail)
+	t.slice(t.clock.SinceStart(units.FromSeconds(start)), t.clock.SinceStart(units.FromSeconds(start+length)), name, detail)
+}
+
+// hitch lies exactly over its frame, but for the rounding of a summary's times.
+func (t *track) hitch(h cause.Hitch) {
+	const rounding = time.Millisecond // without this, an end that was rounded up might count as in the next frame
+	length := units.FromMillis(h.Ms)
+	end := t.clock.SinceStart(units.FromSeconds(h.AtS)+length-rounding) + rounding
+	t.slice(end-length, end, h.Brief(), h.Why())
 }
 
 func (t *track) count(at time.Duration, v float64) {
-	t.event(at, kindCounter, protowire.AppendFixed64(protowire.AppendTag(nil, eventValue, protowire.Fixed64Type), math.Float64bits(v)))
+	value := protowire.AppendFixed64(protowire.AppendTag(nil, eventValue, protowire.Fixed64Type), math.Float64bits(v))
+	t.event(t.clock.SinceStart(at), kindCounter, value)
 }
 
 // Export writes a run as a trace for Perfetto's viewer. From a summary it has no frames, and the overview's readings.
 func Export(to io.Writer, run *result.Summarized) error {
-	e := &exporter{to: to}
+	e := &exporter{to: to, clock: run.Timeline.PhoneClock()}
 	s := &run.Summary
 	e.track(strings.TrimSpace(exportName+" "+maybe.Value(s.Layer.Package)), nil)
 	scenes := e.track("Scenes", nil)
@@ -160,7 +171,7 @@ func Export(to io.Writer, run *result.Summarized) error {
 		if length := maybe.Value(episode.DurationS); length > 0 {
 			own.seconds(*episode.StartS, length, name, episode.Text)
 		} else {
-			own.event(units.FromSeconds(*episode.StartS), kindInstant, named(name, episode.Text))
+			own.event(e.clock.SinceStart(units.FromSeconds(*episode.StartS)), kindInstant, named(name, episode.Text))
 		}
 	}
 	stretches := e.track("Slow stretches", nil)
@@ -169,34 +180,22 @@ func Export(to io.Writer, run *result.Summarized) error {
 		stretches.seconds(st.StartS, st.DurationS, st.Brief(), st.Why())
 	}
 	for _, h := range slices.SortedFunc(slices.Values(s.Hitches), func(a, b cause.Hitch) int { return cmp.Compare(a.AtS, b.AtS) }) {
-		hitches.seconds(h.AtS, h.Ms/1000, h.Brief(), h.Why())
+		hitches.hitch(h)
 	}
 	e.frames(&run.Timeline)
-	for _, def := range s.SeriesDefs {
-		if spans := run.Spans(def.Name); len(spans) > 0 {
-			counter := e.track(def.Title, &def.Unit)
-			for _, span := range spans {
-				counter.count(span.From, span.Value)
-			}
-		}
-	}
+	e.counters(run)
 	return e.err
 }
 
 func (e *exporter) frames(t *timeline.Timeline) {
 	all := e.track("Frames", nil)
-	rate := e.track("Frame rate", new("FPS"))
 	for f := range t.All() {
+		end := e.clock.SinceStart(f.At)
 		if f.PollFrames > 0 {
 			detail := fmt.Sprintf("without timestamps; the longest took about %.0f ms", units.Millis(f.Time))
-			all.slice(f.At-f.PollTime, f.At, words.Plural(f.PollFrames, "frame"), detail)
+			all.slice(end-f.PollTime, end, words.Plural(f.PollFrames, "frame"), detail)
 		} else {
-			all.slice(f.At-f.Time, f.At, f.Band.String(), "")
-		}
-	}
-	for i, fps := range t.FPS(0, time.Second, int(t.Latest()/time.Second)) {
-		if !math.IsNaN(fps) {
-			rate.count(time.Duration(i)*time.Second, units.Round(fps, 1))
+			all.slice(end-f.Time, end, f.Band.String(), "")
 		}
 	}
 }

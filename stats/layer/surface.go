@@ -78,6 +78,7 @@ type moment struct {
 	previousPoll time.Duration
 	took         time.Duration // of a poll: from At until its reply; 0 if unknown
 	idleOver     time.Duration
+	phoneOffset  time.Duration // of exact frames: their timeline.Batch.Offset
 	poll         int
 	timed        bool // false for a saved dump, which does not say when its frames came
 }

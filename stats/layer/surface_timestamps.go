@@ -23,8 +23,10 @@ func (s *surface) addPresents(p sample.Presents, start time.Duration, now moment
 	if len(intervals) == 0 {
 		return
 	}
+	onPhone := start + now.Origin + p.Offset
 	if previousEnd, seen := s.history.ExactEnd(); seen {
 		// The phone's clock is mapped onto ours by estimate, which must not reorder frames.
+		// So a correction of that estimate may take several steps, and timeline.PhoneClock undoes what each has done.
 		start = max(start, previousEnd-intervals[0]/2)
 		if p.AfterGap {
 			s.last = frames.Last{}
@@ -39,6 +41,7 @@ func (s *surface) addPresents(p sample.Presents, start time.Duration, now moment
 	if p.Resting {
 		now.idleOver = time.Nanosecond // so that every interval is a rest
 	}
+	now.phoneOffset = onPhone - start
 	end := s.addIntervals(intervals, start, p.Period, now)
 	s.history.Cover(span.Of(start, end), p.AfterGap)
 }
@@ -89,7 +92,7 @@ func (s *surface) addFrames(lengths []time.Duration, start, stated time.Duration
 	order := s.last.Follow(lengths)
 	s.Whole.AddRun(period, lengths, order)
 	coll.Entry(&s.segments, now.Segment).AddRun(period, lengths, order)
-	end = s.history.AddExact(start, period, lengths)
+	end = s.history.AddExact(start, now.phoneOffset, period, lengths)
 
 	// The polls count these, unless the source is a file of timestamps alone.
 	if now.poll == 0 {

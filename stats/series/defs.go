@@ -63,6 +63,8 @@ type Def struct {
 	Every       time.Duration // how often it is usually read
 	// Rate says that a value is of the time since the previous reading. Otherwise it holds until the next.
 	Rate bool
+	// OfGame says that it is read from the game's processes, and so ends when they do.
+	OfGame bool
 	// Compared is the figure that a comparison lists by itself, if any.
 	Compared Stat
 	// MinChange is the smallest change that a trend reports.
@@ -73,18 +75,18 @@ type Def struct {
 const often, slowly = time.Second, 5 * time.Second
 
 var defs = []Def{
-	{Name: BusiestThread, Title: "Busiest thread", Unit: "%", Worse: WorseIfHigher, Max: 100, Every: often, Rate: true, Compared: Mean},
-	{Name: GameCPU, Title: "Game's CPU", Unit: "%", Worse: WorseIfHigher, Max: 100, Decimals: 1, Every: often, Rate: true, Compared: Mean},
+	{Name: BusiestThread, Title: "Busiest thread", Unit: "%", Worse: WorseIfHigher, Max: 100, Every: often, Rate: true, Compared: Mean, OfGame: true},
+	{Name: GameCPU, Title: "Game's CPU", Unit: "%", Worse: WorseIfHigher, Max: 100, Decimals: 1, Every: often, Rate: true, Compared: Mean, OfGame: true},
 	{Name: SystemCPU, Title: "Phone's CPU", Unit: "%", Worse: WorseIfHigher, Max: 100, Decimals: 1, Every: often, Rate: true},
 	{Name: CPUClock, Title: "CPU clock", Unit: "MHz", Min: 50, Max: 10_000, Every: often, Rate: true},
 	{Name: CPULimit, Title: "CPU clock limit", Unit: "%", Worse: WorseIfLower, Min: 1, Max: 100, Every: often},
 	{Name: GPU, Title: "GPU", Unit: "%", Worse: WorseIfHigher, Max: 100, Every: often, Rate: true, Compared: Mean},
 	{Name: GPUClock, Title: "GPU clock", Unit: "%", Min: 1, Max: 100, Every: often, Rate: true},
 	{Name: GPULimit, Title: "GPU clock limit", Unit: "%", Worse: WorseIfLower, Min: 1, Max: 100, Every: often},
-	{Name: RSS, Title: "Game's memory", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, Compared: Max},
-	{Name: Swap, Title: "Game's swap", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often},
+	{Name: RSS, Title: "Game's memory", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, Compared: Max, OfGame: true},
+	{Name: Swap, Title: "Game's swap", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, OfGame: true},
 	{Name: Available, Title: "Available memory", Unit: "MB", Worse: WorseIfLower, Max: 1e7, Every: often},
-	{Name: MajorFaults, Title: "Major page faults", Unit: "/s", Worse: WorseIfHigher, Max: 1e7, Every: often, Rate: true},
+	{Name: MajorFaults, Title: "Major page faults", Unit: "/s", Worse: WorseIfHigher, Max: 1e7, Every: often, Rate: true, OfGame: true},
 	{Name: Power, Title: "Power", Unit: "W", Worse: WorseIfHigher, Min: 0.05, Max: 40, Decimals: 2, Every: slowly, Compared: Mean},
 	{Name: SkinC, Title: "Skin temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max, MinChange: 2},
 	{Name: BatteryC, Title: "Battery temperature", Unit: "°C", Worse: WorseIfHigher, Min: -50, Max: 150, Decimals: 1, Every: slowly, Compared: Max, MinChange: 2},

@@ -21,6 +21,7 @@ const (
 // Batch is the frames of one poll, or consecutive exact frames. It is kept small, since a long run has several for each second.
 type Batch struct {
 	From, To time.Duration
+	Offset   time.Duration // of exact frames: the phone's monotonic clock minus the run's, as they were placed
 	Worst    time.Duration // the longest frame
 	Period   time.Duration // the display's refresh period, as the phone stated it
 	Elapsed  time.Duration // of a poll: the summed time of its frames

@@ -51,9 +51,9 @@ func (h *History) AddPoll(poll Batch) {
 	h.Polls = append(h.Polls, poll)
 }
 
-// AddExact appends consecutive exact frames, and returns the end of the last.
-func (h *History) AddExact(start, period time.Duration, lengths []time.Duration) time.Duration {
-	batch := Batch{From: start, To: start, Period: period}
+// AddExact appends consecutive exact frames, and returns the end of the last. offset is their Batch.Offset.
+func (h *History) AddExact(start, offset, period time.Duration, lengths []time.Duration) time.Duration {
+	batch := Batch{From: start, To: start, Offset: offset, Period: period}
 	if h.newestCanTake(start, period, len(lengths)) {
 		batch = h.newest[0]
 	} else {

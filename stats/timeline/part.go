@@ -11,6 +11,7 @@ import (
 // exactSeries is consecutive exact frames at one refresh rate.
 type exactSeries struct {
 	start, period time.Duration
+	offset        time.Duration   // as in Batch.Offset
 	lengths       []time.Duration // valid only during the visit
 	continues     bool            // no frame lies between the previous series and this one
 }
@@ -39,7 +40,7 @@ func (h *History) visitExactIn(set span.Set, visit func(exactSeries)) {
 			// The phone's clock is mapped onto ours by estimate, so batches need not touch exactly.
 			noGap := len(h.Covered.Touching(span.Of(previousEnd-1, taken.From+1))) == 1
 			adjacent := taken.From-previousEnd < frames.CountingLag
-			visit(exactSeries{start: taken.From, period: b.Period, lengths: lengths, continues: noGap && adjacent})
+			visit(exactSeries{start: taken.From, offset: b.Offset, period: b.Period, lengths: lengths, continues: noGap && adjacent})
 			previousEnd = taken.To
 		})
 	}
@@ -176,7 +177,7 @@ func (t Timeline) Only(set span.Set) Timeline {
 // only takes each frame and each poll by its middle.
 func (h *History) only(set span.Set) History {
 	part := History{Covered: h.Covered}
-	h.visitExactIn(set, func(series exactSeries) { part.AddExact(series.start, series.period, series.lengths) })
+	h.visitExactIn(set, func(series exactSeries) { part.AddExact(series.start, series.offset, series.period, series.lengths) })
 	for _, within := range set {
 		for _, poll := range overlapping(h.Polls, within) {
 			if contains(within, poll.span().Middle()) {

@@ -38,7 +38,7 @@ func withHitches() []time.Duration {
 func addExact(h *timeline.History, start time.Duration, lengths []time.Duration) time.Duration {
 	end := start
 	for batch := range slices.Chunk(lengths, 50) {
-		end = h.AddExact(end, period, batch)
+		end = h.AddExact(end, 0, period, batch)
 	}
 	h.Cover(span.Of(start, end), true)
 	return end
@@ -275,7 +275,7 @@ func TestAViewStaysAsItWasWhileTheHistoryGrows(t *testing.T) {
 	var h timeline.History
 	end := addExact(&h, 0, steady(10))
 	line := timelineOf(h.View(), end, frames.Exact)
-	h.Cover(span.Of(end, h.AddExact(end, period, steady(10))), false)
+	h.Cover(span.Of(end, h.AddExact(end, 0, period, steady(10))), false)
 	if covered, _ := line.Surfaces[0].ExactEnd(); covered != end || line.Latest() != end {
 		t.Errorf("the view has timestamps until %v, and frames until %v", covered, line.Latest())
 	}

@@ -53,6 +53,9 @@ type track struct {
 	at             uint64
 	slices         []string
 	longest, value float64
+	lengths        []float64 // of the slices, in ms
+	ends           []uint64
+	last           float64 // a counter's
 }
 
 // readExport fails on anything that a viewer would drop or nest.
@@ -81,9 +84,12 @@ func readExport(t *testing.T, path string) map[string]*track {
 		case 1:
 			on.slices = append(on.slices, string(event.inner[23][0]))
 		case 2:
+			on.lengths = append(on.lengths, float64(at-on.at)/1e6)
+			on.ends = append(on.ends, at)
 			on.longest = max(on.longest, float64(at-on.at)/1e6)
 		case 4:
-			on.value = max(on.value, math.Float64frombits(event.numbers[44]))
+			on.last = math.Float64frombits(event.numbers[44])
+			on.value = max(on.value, on.last)
 		}
 		on.at, on.open = at, kind == 1
 	}
