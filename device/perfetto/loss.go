@@ -100,6 +100,7 @@ func (f *File) noteLosses(watchdog bool) {
 	}
 	f.Began = s.began
 	f.Ended = s.ended
+	f.Overwritten = slices.Contains(s.overwritten, true)
 	for _, h := range s.holes {
 		f.addHole(f.clocks.toBoot(f.frameClock, h.From), f.clocks.toBoot(f.frameClock, h.To))
 	}
@@ -123,7 +124,7 @@ func (f *File) noteLosses(watchdog bool) {
 		f.addHole(last, cmp.Or(s.ended, s.began+s.limit))
 		f.Warnings = append(f.Warnings, "Perfetto's buffer filled up, and later frames were discarded. "+
 			"Record with write_into_file, as frametop trace does.")
-	case slices.Contains(s.overwritten, true) || slices.Contains(s.discarded, true):
+	case f.Overwritten || slices.Contains(s.discarded, true):
 		f.Warnings = append(f.Warnings, "A buffer of the trace was overwritten or full. "+
 			"The frames are whole, but slices and call stacks cover only part of them.")
 	}

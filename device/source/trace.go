@@ -17,6 +17,7 @@ type Circumstances struct {
 	Started  time.Time
 	Phone    sample.Phone
 	Warnings []string
+	Failures []string
 	Capture  trace.Capture
 	Beside   *trace.Live
 	Watchdog bool
@@ -43,6 +44,7 @@ func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (resu
 	parsed.Phone = c.Phone
 	parsed.Capture = c.Capture
 	parsed.Warnings = append(parsed.Warnings, c.Warnings...)
+	parsed.Failures = append(parsed.Failures, c.Failures...)
 	parsed.Beside = c.Beside
 	if c.Sampled && parsed.Sampler == nil {
 		parsed.Sampler = &trace.Sampler{}

@@ -53,6 +53,8 @@ func (t *tracer) frame(idle, blocked, slow time.Duration, jank int) {
 				pftrace.Frame{
 					Cookie: 3*t.token + 2, Token: t.token, PID: appPID, Start: due + blocked*vsync, End: t.at - 3*vsync/2, Jank: jank,
 				}))
+	} else {
+		t.slice(renderThread, "queueBuffer", t.at-vsync, t.at-vsync+milli/10)
 	}
 }
 

@@ -20,6 +20,8 @@ import (
 const (
 	frameTimelineSDK = 31 // Android 12
 	flushTimeout     = 30 * time.Second
+	// startTime is enough for Perfetto to begin recording, or to find out that it cannot.
+	startTime = time.Second
 	// Perfetto may write nowhere else.
 	traceFolder = "/data/misc/perfetto-traces/"
 )
@@ -27,6 +29,12 @@ const (
 var (
 	packageName = regexp.MustCompile(`^[A-Za-z][\w.:]*$`)
 	printedPID  = regexp.MustCompile(`(?m)^(\d+)\r?$`)
+)
+
+// The ways in which Perfetto ends before it is told to. Its file may then still hold the start of the trace.
+var (
+	ErrDied    = errors.New("perfetto or its service, traced, died")
+	ErrAtLimit = errors.New("perfetto reached its limit of time or size")
 )
 
 // CheckPackage refuses a name that no app can have, before it goes into a trace's configuration.
@@ -48,6 +56,7 @@ type Capture struct {
 	clock       link.Clock
 	path, pid   string
 	began       time.Time
+	limit       time.Duration
 	startOutput string // what perfetto printed beside its id
 }
 
@@ -57,7 +66,7 @@ func (p Plan) Start(ctx context.Context, phone link.Phone, clock link.Clock) (*C
 	if err != nil {
 		return nil, err
 	}
-	c := &Capture{phone: phone, shell: shell, clock: clock, path: traceFolder + "frametop-" + rand.Text() + ".pftrace"}
+	c := &Capture{phone: phone, shell: shell, clock: clock, limit: p.Limit, path: traceFolder + "frametop-" + rand.Text() + ".pftrace"}
 	if err := c.start(ctx, p); err != nil {
 		c.Close()
 		return nil, err
@@ -88,8 +97,14 @@ func (c *Capture) start(ctx context.Context, plan Plan) (err error) {
 			return err
 		}
 	}
+	// The clean-up comes first, since the connection may end at any moment while Perfetto starts.
+	stopAtExit := link.Command{Args: []string{"kill", "-TERM"}, OnDaemon: true}
+	if err := c.shell.AtExit(ctx, stopAtExit, c.remove()); err != nil {
+		return err
+	}
 	cmd := link.NewCommand("perfetto", "--background", "--txt", "-c", "-", "-o", c.path)
 	cmd.Stdin = plan.config(processes)
+	cmd.Daemon = true
 	reply, err := c.run(ctx, cmd)
 	if err != nil {
 		return err
@@ -104,7 +119,7 @@ func (c *Capture) start(ctx context.Context, plan Plan) (err error) {
 	c.pid = string(m[1])
 	c.began = c.clock.Now()
 	c.startOutput = string(bytes.TrimSpace(printedPID.ReplaceAll(reply.Output, nil)))
-	return c.shell.AtExit(ctx, c.stop(), c.remove())
+	return nil
 }
 
 func (c *Capture) stop() link.Command   { return link.NewCommand("kill", "-TERM", c.pid) }
@@ -121,42 +136,53 @@ func (c *Capture) alive(ctx context.Context) (bool, error) {
 	return err == nil && reply.Status == 0, err
 }
 
-// Running reports whether Perfetto still runs. It is an error if Perfetto has ended and written no file,
-// which can happen since it prints its id before it knows whether it can start.
-func (c *Capture) Running(ctx context.Context) (bool, error) {
+// Check returns nil while Perfetto runs. Otherwise it returns ErrDied, ErrAtLimit, or why the phone cannot be asked.
+func (c *Capture) Check(ctx context.Context) error {
 	if alive, err := c.alive(ctx); alive || err != nil {
-		return alive, err
+		return err
 	}
-	if size, _, err := c.size(ctx); size > 0 || err != nil {
-		return false, err
+	size, _, err := c.size(ctx)
+	if err != nil {
+		return err
 	}
-	said := ""
-	if c.startOutput != "" {
-		said = fmt.Sprintf(" It said %.300q.", c.startOutput)
+	const nearlyFull = maxTraceBytes * 99 / 100 // Perfetto stops at the first packet that does not fit.
+	outOfTime := size > 0 && c.clock.Now().Sub(c.began) >= c.limit
+	if size >= nearlyFull || outOfTime {
+		return ErrAtLimit
 	}
-	return false, fmt.Errorf("perfetto ended without recording anything.%s "+
-		"Its service may be off: try adb shell setprop persist.traced.enable 1. "+
-		"Or five traces are running, which is the most that it allows: adb shell perfetto --query lists them. "+
-		"adb logcat -s perfetto says more", said)
+	return ErrDied
 }
 
-// Wait returns after d, when ctx ends, or when Perfetto does.
-func (c *Capture) Wait(ctx context.Context, d time.Duration) error {
-	for end := c.clock.Now().Add(d); c.clock.Now().Before(end); {
-		// Perfetto fails early if at all, so it is checked ever less often.
-		step := max(c.clock.Now().Sub(c.began)/4, 250*time.Millisecond)
-		step = min(step, 5*time.Second, end.Sub(c.clock.Now()))
+// AwaitStart returns after startTime, or when ctx ends. Perfetto prints its id before it knows whether it can start, so it may fail now.
+func (c *Capture) AwaitStart(ctx context.Context) error {
+	const checks = 4
+	for range checks {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-c.clock.After(step):
+		case <-c.clock.After(startTime / checks):
 		}
 		// A command that is cut off would end the shell, and the trace with it.
-		if running, err := c.Running(context.WithoutCancel(ctx)); !running {
+		err := c.Check(context.WithoutCancel(ctx))
+		if errors.Is(err, ErrDied) {
+			return c.neverStarted()
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (c *Capture) neverStarted() error {
+	said := ""
+	if c.startOutput != "" {
+		said = fmt.Sprintf(" It said %.300q.", c.startOutput)
+	}
+	return fmt.Errorf("perfetto ended without recording anything.%s "+
+		"Its service may be off: try adb shell setprop persist.traced.enable 1. "+
+		"Or five traces are running, which is the most that it allows: adb shell perfetto --query lists them. "+
+		"adb logcat -s perfetto says more", said)
 }
 
 // size is 0 for a file that is not there.

@@ -141,6 +141,9 @@ func (s *Session) cutOff(exits []summary.Exit) (_ summary.Absence, some bool) {
 		return summary.Absence{}, false
 	}
 	cause := "the run was stopped early"
+	if len(s.failures) > 0 {
+		cause = "the run ended early" // A failure may have ended it, and not the user.
+	}
 	if summary.FirstCrash(exits) != nil {
 		cause += ", after the crash"
 	}

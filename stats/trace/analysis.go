@@ -20,6 +20,7 @@ type analysis struct {
 	pids  []int32 // of the app. Each is also the id of that process's first thread.
 
 	// The passes fill in the rest.
+	appNotShown bool         // the display's frames stand in, and may be another app's
 	slices      []*SliceTree // one for each process
 	samples     callSamples
 	schedule    *Schedule // nil if the trace has no scheduler events
@@ -73,7 +74,8 @@ func (a *analysis) readPasses(janky []span.Span, hitches []hitch) error {
 	if err := a.samples.read(a.Sampler, a.pids, janky, work); err != nil {
 		return err
 	}
-	if !a.Scheduled || len(hitches) == 0 || len(a.pids) == 0 {
+	// The threads of an app that does not draw would be found asleep in each hitch, and be blamed for it.
+	if !a.Scheduled || len(hitches) == 0 || len(a.pids) == 0 || a.appNotShown {
 		return nil
 	}
 	intervals := coll.Map(hitches, func(h hitch) span.Span { return h.interval })

@@ -37,12 +37,15 @@ type presentation struct {
 	drift time.Duration
 }
 
+// displayName stands for the layer's name where the frames are the whole display's.
+const displayName = "display"
+
 // traceSlack is how far a trace's frames may lie from its own start and end without that meaning anything.
 const traceSlack = time.Second
 
 // follow takes the chosen layer, which may be nil, and the times at which the display presented.
 func (t *Trace) follow(chosen *Layer, displayTimes []time.Duration) *followed {
-	l := &followed{Trace: t, name: "display", frames: t.Display, displayTimes: displayTimes, periods: inferPeriods(displayTimes)}
+	l := &followed{Trace: t, name: displayName, frames: t.Display, displayTimes: displayTimes, periods: inferPeriods(displayTimes)}
 	for _, text := range t.Warnings {
 		l.warn(text)
 	}

@@ -11,13 +11,10 @@ import (
 // Live is a run that was measured beside a trace, and that has frames with timestamps.
 type Live struct {
 	Session *session.Session
-	Clocks  []Clock // at least one
+	Began   time.Duration // on the phone's monotonic clock, by the best estimate
 	// Readings visits the run's samples once more, without their frames. It is for an app whose frames are taken from the trace.
 	Readings func(visit func(sample.Sample)) error
 }
-
-// Clock says by how much the phone's monotonic clock is ahead of the run's, from a time in the run on.
-type Clock struct{ From, Offset time.Duration }
 
 // noFrame is the rest of an interval between two frames that do not follow each other. It leaves nothing of the interval.
 const noFrame = 1000 * time.Hour
@@ -31,16 +28,17 @@ func (l *followed) takeLiveFrames() {
 	l.ownFrames = false
 
 	live := l.Beside.Session.Snapshot().Timeline
-	clocks := l.Beside.Clocks
+	clock := live.PhoneClock()
 	traceBegan := max(l.Began, l.displayTimes[0])
+	traceEnded := l.end + traceSlack
+	if l.Ended == 0 { // Perfetto did not end it in good order, so each source has lost its last moments.
+		traceEnded = l.end - traceSlack
+	}
 	var longest time.Duration
 	for f := range live.All() {
-		for len(clocks) > 1 && clocks[1].From < f.At-f.Time/2 {
-			clocks = clocks[1:]
-		}
-		end := l.ToBoot(f.At + clocks[0].Offset)
+		end := l.ToBoot(clock.Monotonic(f.At))
 		start := end - f.Time
-		if f.PollFrames > 0 || start < traceBegan || end > l.end+traceSlack {
+		if f.PollFrames > 0 || start < traceBegan || end > traceEnded {
 			continue
 		}
 		n := len(l.presented)

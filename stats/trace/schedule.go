@@ -54,6 +54,9 @@ type stateSpan struct {
 	other     int32 // the thread that ended a sleep, or 0; in a CPU's list, the thread that ran
 }
 
+// mostThreads bounds what a damaged trace can make a Schedule hold.
+const mostThreads = 200_000
+
 // unknownCPU is the CPU of a thread that was woken, until it gets one.
 const unknownCPU = -1
 
@@ -67,6 +70,7 @@ type Schedule struct {
 	// What is kept, by thread and by CPU.
 	threads, cpus map[int32][]stateSpan
 	kept          int
+	turns         map[int32]recurrence // each thread's turns on a CPU, in the whole trace
 }
 
 func newSchedule(wanted []span.Span) *Schedule {
@@ -76,6 +80,7 @@ func newSchedule(wanted []span.Span) *Schedule {
 		running: map[int32]int32{},
 		threads: map[int32][]stateSpan{},
 		cpus:    map[int32][]stateSpan{},
+		turns:   map[int32]recurrence{},
 	}
 }
 
@@ -92,6 +97,9 @@ func (s *Schedule) Add(e SchedEvent) {
 		}
 		s.enter(e.Thread, stateSpan{state: Running, cpu: e.CPU})
 		s.running[e.CPU] = e.Thread
+		if len(s.turns) < mostThreads {
+			s.turns[e.Thread] = s.turns[e.Thread].plus(e.At)
+		}
 	case Waking:
 		if was.state == Running || was.state == Ready {
 			return
@@ -123,10 +131,7 @@ func (s *Schedule) markStorage(thread int32, current stateSpan) {
 
 // enter ends a thread's state, and begins the next.
 func (s *Schedule) enter(thread int32, next stateSpan) {
-	const (
-		idleThread  = 0
-		mostThreads = 200_000
-	)
+	const idleThread = 0
 	if thread == idleThread {
 		return
 	}

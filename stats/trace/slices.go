@@ -67,9 +67,10 @@ type threadNode struct {
 }
 
 type sliceThread struct {
-	open          []openSlice // outermost first
-	outermost     int         // how many outermost slices it has had
-	hasFrameSlice bool        // it has had a slice that only a thread which makes frames has
+	open      []openSlice // outermost first
+	outermost recurrence  // its outermost slices
+	// frameSlices are those that only a thread which makes frames has, by name.
+	frameSlices map[string]recurrence
 }
 
 type openSlice struct {
@@ -100,10 +101,13 @@ func (t *SliceTree) Begin(thread int32, at time.Duration, name string) {
 		th.open = th.open[:0]
 	}
 	if len(th.open) == 0 {
-		th.outermost++
+		th.outermost = th.outermost.plus(at)
 	}
 	if engine.SliceMakesFrames(name) {
-		th.hasFrameSlice = true
+		if th.frameSlices == nil {
+			th.frameSlices = map[string]recurrence{}
+		}
+		th.frameSlices[name] = th.frameSlices[name].plus(at)
 	}
 	th.open = append(th.open, openSlice{name: name, start: at})
 }
@@ -164,7 +168,7 @@ func (t *SliceTree) nodeOf(open []openSlice) nodeID {
 func (t *SliceTree) hasSlices(thread int32) bool { return t.threads[thread] != nil }
 
 func (t *SliceTree) hasFrameSlice(thread int32) bool {
-	return t.hasSlices(thread) && t.threads[thread].hasFrameSlice
+	return t.hasSlices(thread) && len(t.threads[thread].frameSlices) > 0
 }
 
 // draws reports whether a thread's slices show that it makes frames.
@@ -173,11 +177,11 @@ func (t *SliceTree) draws(thread int32, frames int) bool {
 	if t.hasFrameSlice(thread) {
 		return true
 	}
-	if !t.hasSlices(thread) || 2*t.threads[thread].outermost < frames {
+	if !t.hasSlices(thread) || 2*t.threads[thread].outermost.count < frames {
 		return false
 	}
 	for _, other := range t.threads {
-		if other.hasFrameSlice {
+		if len(other.frameSlices) > 0 {
 			return false
 		}
 	}

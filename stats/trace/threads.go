@@ -41,8 +41,8 @@ func (a *analysis) isOfApp(id int32) bool {
 
 // hasEngine reports whether the app is a game, which never rests.
 func (a *analysis) hasEngine() bool {
-	for id, name := range a.Threads {
-		if engine.RoleOf(name).MakesGameFrames() && a.isOfApp(id) {
+	for id := range a.Threads {
+		if a.isEngineThread(id) && a.isOfApp(id) {
 			return true
 		}
 	}

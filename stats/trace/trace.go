@@ -33,9 +33,11 @@ type Trace struct {
 	Began, Ended time.Duration
 	RunBegan     time.Duration // of the live run beside it, or 0
 	// Holes are where Perfetto lost frames, in order.
-	Holes   []Hole
-	Threads map[int32]string // names by id; reading slices may add to them
-	Owners  map[int32]int32  // each thread's process, as far as the trace lists it
+	Holes []Hole
+	// Overwritten says that a buffer has lost its oldest data, so that slices and the scheduler's events may begin late.
+	Overwritten bool
+	Threads     map[int32]string // names by id; reading slices may add to them
+	Owners      map[int32]int32  // each thread's process, as far as the trace lists it
 	// Scheduled says that the trace has the scheduler's events. Reading slices finds that out.
 	Scheduled bool
 	// ToBoot converts a time on the phone's monotonic clock to the frames' clock.
@@ -47,7 +49,9 @@ type Trace struct {
 // Capture is how a trace was taken.
 type Capture struct {
 	Asked  time.Duration // how long it was to last, if that is known and fixed
-	CutOff bool          // the user ended it before that
+	CutOff bool          // it ended before that
+	// Measured says that a live run has figures of its own, so that the display's frames need not stand in for an app that is not shown.
+	Measured bool
 	// Trigger is the length of the frame that stopped the trace, as --until-over asks, or 0.
 	// TriggerAgo is about how long before the trace's end that frame came.
 	Trigger, TriggerAgo time.Duration
@@ -92,8 +96,8 @@ func (t *Trace) Report(opts sample.Options, read Reader) (result.Summarized, err
 	slices.SortFunc(t.Display, func(a, b Frame) int { return cmp.Compare(a.Token, b.Token) })
 	displayTimes := presentTimes(t.Display)
 	if len(displayTimes) == 0 {
-		return result.Summarized{}, errors.New("the trace has no FrameTimeline frames: it takes Android 12 or later " +
-			"and the data source android.surfaceflinger.frametimeline")
+		return result.Summarized{}, errors.New("the trace has no FrameTimeline frames: either nothing drew, " +
+			"or it was recorded without the data source android.surfaceflinger.frametimeline, which takes Android 12 or later")
 	}
 	if t.Sampler != nil && t.Sampler.Read == nil { // the caller wants only slices
 		t.Sampler = nil
@@ -109,6 +113,9 @@ func (t *Trace) Report(opts sample.Options, read Reader) (result.Summarized, err
 
 	pkg := opts.Filter.Package
 	a := analysis{Trace: t, layer: t.follow(chosen, displayTimes), read: read, pkg: pkg, pids: t.gameProcesses(chosen, pkg)}
+	if err := a.checkWhoDraws(opts.Filter); err != nil {
+		return result.Summarized{}, err
+	}
 	played, err := a.play(opts)
 	if err != nil {
 		return result.Summarized{}, err
@@ -120,7 +127,9 @@ func (t *Trace) Report(opts sample.Options, read Reader) (result.Summarized, err
 
 	run, _ := played.Run() // a trace of a single frame has no frame time, but still has the display's figures
 	run.Source = opts.Source
-	run.Layer.Package = cmp.Or(run.Layer.Package, maybe.Of(pkg))
+	if !a.appNotShown {
+		run.Layer.Package = cmp.Or(run.Layer.Package, maybe.Of(pkg))
+	}
 	run.Layers = layers
 	counters := &run.Counters
 	counters.Display = displayFigures(displayTimes)

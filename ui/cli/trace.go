@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,6 +12,7 @@ import (
 	"frametop/device/tracing"
 	"frametop/stats/result"
 	"frametop/ui/internal/job"
+	"frametop/ui/internal/outfile"
 	"frametop/ui/report"
 )
 
@@ -88,13 +91,16 @@ func (t *traceFlags) run(ctx context.Context, env *Env) error {
 	poll := device.Config{Duration: t.duration, KeepStats: t.keepStats, LogMarkers: true}
 	plan := phone.plan(env, poll, t.choice.Options)
 	plan.Record = t.record
-	run, err := job.Trace{Plan: plan, UntilOver: t.untilOver, Stacks: t.stacks, File: t.file, Say: env.status}.Finish(ctx)
-	if err != nil {
-		return t.output.withoutResult(env, err)
+	ended := job.Trace{Plan: plan, UntilOver: t.untilOver, Stacks: t.stacks, File: t.file, Say: env.status}.Finish(ctx)
+	if ended.NoResult != nil {
+		return t.output.withoutResult(env, ended.NoResult, ended.Failed)
 	}
-	shown, err := run.As(t.output.viewOf(result.View{}))
+	shown, err := ended.As(t.output.viewOf(result.View{}))
 	if err != nil {
-		return t.output.withoutResult(env, err)
+		return t.output.withoutResult(env, err, ended.Failed)
 	}
-	return t.output.deliverRun(env, report.OfRun(&shown), run.Run, result.View{})
+	printed := report.OfRun(&shown)
+	written, writeErr := outfile.WriteAll(t.output.reportFiles(), printed)
+	verdicts, unchecked := t.output.checkRun(ended.Run, result.View{})
+	return t.output.print(env, printed, verdicts, written, cmp.Or(errors.Join(ended.Failed, writeErr), unchecked))
 }

@@ -6,16 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"frametop/device/recording"
 	"frametop/stats/sample"
-	"frametop/stats/trace"
 )
 
 // traceLog keeps what the report of a trace needs from the run that was measured beside it.
 // The readings are kept as a compressed recording, since as samples they would take some 10 MB for each hour.
 type traceLog struct {
-	clocks     []trace.Clock
+	began      *time.Duration // on the phone's monotonic clock; nil until there are timestamps
 	packed     bytes.Buffer
 	compressor *flate.Writer
 	recorder   *recording.Writer
@@ -35,8 +35,9 @@ func newTraceLog() (*traceLog, error) {
 
 func (l *traceLog) add(s sample.Sample) {
 	for _, p := range s.Presents {
-		if n := len(l.clocks); n == 0 || l.clocks[n-1].Offset != p.Offset {
-			l.clocks = append(l.clocks, trace.Clock{From: p.Start, Offset: p.Offset})
+		// A late reply can only make the offset look smaller, so the greatest is the best.
+		if l.began == nil || p.Offset > *l.began {
+			l.began = new(p.Offset)
 		}
 	}
 	if l.err == nil {

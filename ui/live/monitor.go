@@ -149,10 +149,10 @@ func (r *Monitor) KeepForTrace() (err error) {
 
 // ForTrace hands over a run that has ended. It is nil if the phone gave no timestamps, or without KeepForTrace.
 func (r *Monitor) ForTrace() *trace.Live {
-	if r.forTrace == nil || r.forTrace.clocks == nil {
+	if r.forTrace == nil || r.forTrace.began == nil {
 		return nil
 	}
-	return &trace.Live{Session: r.session, Clocks: r.forTrace.clocks, Readings: r.forTrace.replay}
+	return &trace.Live{Session: r.session, Began: *r.forTrace.began, Readings: r.forTrace.replay}
 }
 
 // AfterEachRound has f called between the poller's rounds, which wait for it. It must come before Measure.

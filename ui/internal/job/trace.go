@@ -9,11 +9,9 @@ import (
 	"os"
 	"time"
 
-	"frametop/device/perfetto"
 	"frametop/device/source"
 	"frametop/device/tracing"
 	"frametop/stats/maybe"
-	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
 	"frametop/stats/trace"
@@ -30,10 +28,10 @@ const (
 	// traceSlack is how long after its time a trace that nobody stops ends by itself.
 	traceSlack    = 30 * time.Second
 	watchInterval = 250 * time.Millisecond
-	// headStart lets Perfetto begin before the live run does, so that its first frames are in the trace.
-	headStart   = time.Second
-	lookForGame = 5 * time.Second
+	lookForGame   = 5 * time.Second
 )
+
+var errStoppedAtOnce = errors.New("stopped before the first frame was measured")
 
 // Trace is a run that Perfetto records. It is measured as any live run is, too.
 type Trace struct {
@@ -46,28 +44,28 @@ type Trace struct {
 }
 
 // Finish captures the trace, moves it here and reads it. When ctx ends, the trace ends early and is still read.
-func (t Trace) Finish(ctx context.Context) (result.Summarized, error) {
+// If the trace is lost, the result has the figures of the live run, and says so in Failed.
+func (t Trace) Finish(ctx context.Context) Result {
 	if t.Stacks && t.Options.Filter.Package == "" {
 		if err := t.findGame(ctx); err != nil {
-			return result.Summarized{}, err
+			return Result{NoResult: err}
 		}
 	}
 	file, err := t.create()
 	if err != nil {
-		return result.Summarized{}, err
+		return Result{NoResult: err}
 	}
-	about := source.Circumstances{Started: t.Poll.Clock.Now(), Watchdog: t.UntilOver > 0, Sampled: t.Stacks}
-	if err := errors.Join(t.capture(ctx, &about, file), file.Close()); err != nil {
-		return result.Summarized{}, errors.Join(err, os.Remove(file.Name()))
+	run, err := t.capture(ctx, file)
+	if err != nil {
+		return Result{NoResult: errors.Join(err, file.Close(), os.Remove(file.Name()))}
+	}
+	if err := errors.Join(run.copyErr, file.Close()); err != nil {
+		lost := run.withoutTrace(ctx, run.whyLost(err))
+		lost.Failed = errors.Join(lost.Failed, os.Remove(file.Name()))
+		return lost
 	}
 	t.Say("Wrote " + file.Name())
-
-	saved, err := os.Open(file.Name())
-	if err != nil {
-		return result.Summarized{}, err
-	}
-	defer func() { _ = saved.Close() }() // it was only read
-	return source.LoadCapture(saved, t.Options, about)
+	return run.report(ctx, file.Name(), t.Options)
 }
 
 func (t *Trace) create() (*os.File, error) {
@@ -77,16 +75,38 @@ func (t *Trace) create() (*os.File, error) {
 	return outfile.CreateDefault(new(cmp.Or(t.Options.Filter.Package, "trace")), t.Poll.Clock.Now(), ".pftrace")
 }
 
-func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.Writer) error {
+// capture returns an error only if the live run could not begin.
+func (t *Trace) capture(ctx context.Context, to io.Writer) (*tracedRun, error) {
+	run := &tracedRun{about: source.Circumstances{Started: t.Poll.Clock.Now(), Watchdog: t.UntilOver > 0, Sampled: t.Stacks}}
+	c, err := t.start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer c.Close()
+	run.about.Phone = c.Phone
+	// Perfetto begins before the live run does, so that the run's first frames are in the trace.
+	if err := c.AwaitStart(ctx); err != nil {
+		return nil, err
+	}
+	if err := t.measure(ctx, c, run); err != nil {
+		return nil, err
+	}
+	t.describeEnd(ctx, run)
+	run.copyTrace(context.WithoutCancel(ctx), c, to)
+	return run, nil
+}
+
+func (t *Trace) start(ctx context.Context) (*tracing.Capture, error) {
 	starting, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	plan := tracing.Plan{Package: t.Options.Filter.Package, Limit: t.Poll.Duration + traceSlack, Ring: t.UntilOver > 0, Stacks: t.Stacks}
 	c, err := plan.Start(starting, t.Phone, t.Poll.Clock)
-	if err != nil {
-		return err
+	if err != nil && ctx.Err() != nil {
+		return nil, errStoppedAtOnce
 	}
-	defer c.Close()
-	about.Phone = c.Phone
+	if err != nil {
+		return nil, err
+	}
 	if c.NoStacks != "" {
 		t.Say("There will be no call stacks: " + c.NoStacks + ".")
 	}
@@ -95,14 +115,7 @@ func (t *Trace) capture(ctx context.Context, about *source.Circumstances, to io.
 	} else {
 		t.Say(fmt.Sprintf("Tracing for %v; Ctrl-C stops.", t.Poll.Duration))
 	}
-	if err := t.measure(ctx, c, about); err != nil {
-		return err
-	}
-	if err := c.Finish(context.WithoutCancel(ctx), to); err != nil || about.Beside == nil {
-		return err
-	}
-	_, err = to.Write(perfetto.StartMark(about.Beside.Clocks[0].Offset))
-	return err
+	return c, nil
 }
 
 // findGame takes the app that draws, since sampling every app would overload the phone.
@@ -125,67 +138,68 @@ func (t *Trace) findGame(ctx context.Context) error {
 		t.Say("Sampling " + *pkg + ".")
 		return tracing.CheckPackage(*pkg)
 	}
+	if ctx.Err() != nil {
+		return errStoppedAtOnce
+	}
 	return errors.Join(result.Err(), errors.New("--stacks needs to know the game: start it, or give --package"))
 }
 
+// isLongEnough reports whether a frame of the live run has been as long as UntilOver asks.
+func (t *Trace) isLongEnough(s *summary.Summary) bool {
+	m, _ := s.Best()
+	return m != nil && m.MaxMs >= units.Millis(t.UntilOver)
+}
+
 // measure watches the game until the time is over, Perfetto ends or a frame is long enough.
-func (t *Trace) measure(ctx context.Context, c *tracing.Capture, about *source.Circumstances) error {
+func (t *Trace) measure(ctx context.Context, c *tracing.Capture, run *tracedRun) (err error) {
 	const lookEvery = 2 * time.Second
-	if err := c.Wait(ctx, headStart); err != nil {
-		return err
-	}
-	long := func(s *summary.Summary) bool {
-		m, _ := s.Best()
-		return m != nil && m.MaxMs >= units.Millis(t.UntilOver)
-	}
 	plan := t.Plan
-	running := true
 	looked := t.Poll.Clock.Now()
-	var gone error
 	plan.Until = func(r *live.Monitor) bool {
 		if now := t.Poll.Clock.Now(); now.Sub(looked) >= lookEvery {
 			looked = now
-			running, gone = c.Running(context.WithoutCancel(ctx))
+			run.endedEarly = c.Check(context.WithoutCancel(ctx))
 		}
-		return !running || t.UntilOver > 0 && long(new(r.State(false).Summary))
+		triggered := t.UntilOver > 0 && t.isLongEnough(new(r.State(false).Summary))
+		return triggered || run.endedEarly != nil
 	}
 	plan.Poll.Interval = 2 * watchInterval
 	if t.UntilOver > 0 {
 		plan.Poll.Interval = watchInterval
 		plan.OpenEnded = true
 	}
-	j, err := New(plan)
+	run.job, err = New(plan)
 	if err != nil {
 		return err
 	}
-	if err := j.KeepForTrace(); err != nil {
+	if err := run.job.KeepForTrace(); err != nil {
 		return err
 	}
-	result := j.Finish(ctx, nil)
-	if err := cmp.Or(gone, result.Failed); err != nil && ctx.Err() == nil {
-		return err
-	}
-	s := &result.Summary
+	run.live = run.job.Finish(ctx, nil)
+	run.about.Beside = run.job.ForTrace()
 	// Without --package, the trace's report needs the app that was watched.
-	if s.Layer.Package != nil && t.Options.Filter == (sample.Filter{}) {
-		t.Options.Filter.Package = *s.Layer.Package
+	if pkg := run.live.Summary.Layer.Package; pkg != nil && t.Options.Filter == (sample.Filter{}) {
+		t.Options.Filter.Package = *pkg
 	}
-	about.Beside = j.ForTrace()
-	switch {
+	return nil
+}
+
+// describeEnd notes for the report why the live run ended. After a long frame, it lets the trace go on for a moment.
+func (t *Trace) describeEnd(ctx context.Context, run *tracedRun) {
+	about := &run.about
+	switch s := &run.live.Summary; {
 	case t.UntilOver == 0:
-		about.Capture = trace.Capture{Asked: t.Poll.Duration, CutOff: ctx.Err() != nil}
-	case long(s):
+		about.Capture = trace.Capture{Asked: t.Poll.Duration, CutOff: ctx.Err() != nil || run.endedEarly != nil}
+	case t.isLongEnough(s):
 		<-t.Poll.Clock.After(tailAfterTrigger)
 		m, basis := s.Best()
 		about.Capture = trace.Capture{Trigger: units.FromMillis(m.MaxMs), TriggerAgo: tailAfterTrigger + watchInterval/2}
 		about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped at %s, just after a long frame: %s.",
-			words.Clock(result.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
+			words.Clock(run.live.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
+	case run.endedEarly != nil:
+		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame took %v before the trace ended.", t.UntilOver))
 	default:
-		why := "Perfetto ended by itself"
-		if running {
-			why = "the trace was stopped"
-		}
-		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame took %v before %s.", t.UntilOver, why))
+		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame took %v before the trace was stopped.", t.UntilOver))
 	}
-	return nil
+	about.Capture.Measured = true
 }
