@@ -1,6 +1,7 @@
 package series
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -32,17 +33,60 @@ func (s *Store) MemoryGrowth(from, to time.Duration) *Growth {
 	if len(rises) < minRises {
 		return nil
 	}
-	slices.Sort(rises)
-	roseInTwoThirds := rises[len(rises)/3] > 0
+	roseInTwoThirds := slices.Sorted(slices.Values(rises))[len(rises)/3] > 0
 	g := &Growth{From: from, Over: to - from, Steady: roseInTwoThirds}
-
-	// The mean leaves out the largest and the smallest rises, such as a level that loads or unloads.
-	outliers := 1 + len(rises)/20
-	usual := rises[outliers : len(rises)-outliers]
+	usual := withoutExtremes(withoutSteps(rises))
 	for _, rise := range usual {
 		g.PerMinute += rise / window.Minutes() / float64(len(usual))
 	}
 	return g
+}
+
+// A step is a sudden change of memory, as when a level loads or unloads.
+const (
+	// leastStepMB is by how much a step differs from the usual rise. A leak may well come in smaller pieces.
+	leastStepMB = 75
+	// longestStep allows for a level that is loading as one window ends. What rises for more windows is growth.
+	longestStep = 2
+	// mostSteps is how often memory may step up, and how often down. Steps that keep coming are growth too.
+	mostSteps = 3
+)
+
+// withoutSteps takes the rises in order of time, and leaves out those of the steps if there are only a few.
+func withoutSteps(rises []float64) []float64 {
+	usual := slices.Sorted(slices.Values(rises))[(len(rises)-1)/2]
+	direction := func(rise float64) int {
+		if math.Abs(rise-usual) < leastStepMB {
+			return 0
+		}
+		return cmp.Compare(rise, usual)
+	}
+	var kept []float64
+	steps := map[int]int{} // by direction
+	for rest := rises; len(rest) > 0; {
+		towards := direction(rest[0])
+		alike := 1
+		for alike < len(rest) && direction(rest[alike]) == towards {
+			alike++
+		}
+		if towards == 0 || alike > longestStep {
+			kept = append(kept, rest[:alike]...)
+		} else {
+			steps[towards]++
+		}
+		rest = rest[alike:]
+	}
+	// In a short run, even two steps are a habit.
+	if few := min(mostSteps, len(rises)/3); max(steps[+1], steps[-1]) > few {
+		return rises
+	}
+	return kept
+}
+
+// withoutExtremes leaves out the largest and the smallest twentieth of the rises, and at least one of each if any then remains.
+func withoutExtremes(rises []float64) []float64 {
+	extremes := min(1+len(rises)/20, (len(rises)-1)/2)
+	return slices.Sorted(slices.Values(rises))[extremes : len(rises)-extremes]
 }
 
 // memoryRises returns how much the memory's floor rose from each window of time to the next, in MB.
