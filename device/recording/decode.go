@@ -101,7 +101,10 @@ func (d *decoder) sample(l *line) sample.Sample {
 		Phone: (*sample.Phone)(l.Phone), App: (*sample.App)(l.App),
 	}
 	for _, e := range l.Events {
-		s.Events = append(s.Events, sample.Event{Kind: e.Kind, Text: e.Text, Since: d.time(e.SinceUs, 0)})
+		if err := frames.CheckTarget(e.FPS); err != nil {
+			d.fail("%w", err)
+		}
+		s.Events = append(s.Events, sample.Event{Kind: e.Kind, Text: e.Text, Since: d.time(e.SinceUs, 0), FPS: e.FPS})
 	}
 	d.addKeys(l.Keys)
 	for i := range l.Series {

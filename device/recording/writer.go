@@ -50,7 +50,7 @@ func (w *Writer) Write(s sample.Sample) error {
 	}
 	w.last = s.At
 	for _, e := range s.Events {
-		l.Events = append(l.Events, event{e.Kind, e.Text, e.Since.Microseconds()})
+		l.Events = append(l.Events, event{Kind: e.Kind, Text: e.Text, SinceUs: e.Since.Microseconds(), FPS: e.FPS})
 	}
 	for i := range s.Series {
 		l.Series = append(l.Series, w.series(&l, &s.Series[i]))

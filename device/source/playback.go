@@ -18,6 +18,7 @@ type Playback struct {
 	*session.Session
 	reader   *recording.Reader
 	refilter bool // the recorded user's choices of layer no longer count
+	retarget bool // nor do the recorded changes of the target
 	messages bool // backtraces keep their messages
 	ahead    *sample.Sample
 	at       time.Duration
@@ -37,13 +38,22 @@ func play(text io.Reader, opts sample.Options) (*Playback, error) {
 	o.Label = cmp.Or(opts.Label, o.Label)
 	o.IdleOver = cmp.Or(opts.IdleOver, o.IdleOver)
 	o.Notes = o.Notes.With(opts.Notes.Tags)
-	return &Playback{Session: session.New(o), reader: r, refilter: opts.Filter != sample.Filter{}, messages: opts.CrashMessages}, nil
+	return &Playback{
+		Session:  session.New(o),
+		reader:   r,
+		refilter: opts.Filter != sample.Filter{},
+		retarget: opts.TargetFPS != 0,
+		messages: opts.CrashMessages,
+	}, nil
+}
+
+// overrules reports whether the options replace a choice that was made during the run.
+func (p *Playback) overrules(e sample.Event) bool {
+	return p.refilter && e.Kind == sample.EventFollow || p.retarget && e.Kind == sample.EventTarget
 }
 
 func (p *Playback) add(s sample.Sample) {
-	if p.refilter {
-		s.Events = slices.DeleteFunc(s.Events, func(e sample.Event) bool { return e.Kind == sample.EventFollow })
-	}
+	s.Events = slices.DeleteFunc(s.Events, p.overrules)
 	if !p.messages {
 		for i := range s.Deaths {
 			s.Deaths[i].Backtrace = sample.WithoutMessages(s.Deaths[i].Backtrace)

@@ -137,6 +137,7 @@ const (
 	EventName       EventKind = "name"       // Text names the latest marker
 	EventReset      EventKind = "reset"      // the figures start again
 	EventFollow     EventKind = "follow"     // the user chose surface Text; empty returns to the automatic choice
+	EventTarget     EventKind = "target"     // FPS takes the place of Options.TargetFPS, for the whole run
 	EventScene      EventKind = "scene"      // a segment named Text began at Since, when the phone logged that
 	EventFailure    EventKind = "failure"    // Text says what went wrong around the run, such as the command that plays the game
 	EventFinished   EventKind = "finished"   // the game has played to its end, so the time after its last frame is not missing
@@ -149,6 +150,7 @@ type Event struct {
 	Kind  EventKind
 	Text  string
 	Since time.Duration
+	FPS   float64
 }
 
 // Warning makes an EventWarning.

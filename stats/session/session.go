@@ -172,6 +172,8 @@ func (s *Session) addEvent(e sample.Event) {
 		s.reset()
 	case sample.EventFollow:
 		s.layers.Pin(e.Text)
+	case sample.EventTarget:
+		s.opts.TargetFPS = e.FPS
 	}
 }
 

@@ -123,6 +123,21 @@ func (o *outputFlags) parse(env *Env, choice *choiceFlags, keep ...string) (err 
 // viewOf is what a report on one run is of: the part that the flags pick, without the scenes that the budget ignores.
 func (o *outputFlags) viewOf(part result.View) result.View { return o.budget.View(gate.Rule{}, part) }
 
+// phoneTarget is the target that the budget's file sets for a phone, or 0.
+func (o *outputFlags) phoneTarget(phone summary.Device) float64 {
+	return gate.Budget{Rules: o.budget.Rules}.For(phone, "").TargetFPS
+}
+
+// viewOfFile is viewOf with a target. The file was read with the flag's, but without the budget's.
+func (o *outputFlags) viewOfFile(whole *result.Summarized, part result.View) result.View {
+	// A summary may have the flag's rate by default, which is judged otherwise. Its recording can tell.
+	hasRecordingBeside := whole.Timeline.Empty() && whole.Run.Reread != nil
+	if o.budget.Flags.TargetFPS != 0 && !hasRecordingBeside {
+		return o.viewOf(part)
+	}
+	return o.budget.View(o.budget.For(whole.Run.Device, ""), part)
+}
+
 // gives reports whether standard output or a file is in a format.
 func (o *outputFlags) gives(format report.Format) bool {
 	return o.format == format || slices.ContainsFunc(o.files, func(f outfile.File) bool { return f.Format == format })

@@ -70,13 +70,16 @@ func addMouse(cmd *cobra.Command, to *bool) {
 }
 
 func openShown(ctx context.Context, env *Env, path string, opts sample.Options) (shown, error) {
-	reload := func(layer string) (result.Summarized, error) {
+	reload := func(choices live.Choices) (result.Summarized, error) {
 		if path == "-" {
-			return result.Summarized{}, errors.New("standard input cannot be read again; use --layer")
+			return result.Summarized{}, errors.New("standard input cannot be read again; use --layer or --target-fps")
 		}
 		own := opts
-		if layer != "" {
-			own.Filter = sample.Filter{Layer: layer}
+		if choices.Layer != "" {
+			own.Filter = sample.Filter{Layer: choices.Layer}
+		}
+		if choices.TargetFPS != nil {
+			own.TargetFPS = *choices.TargetFPS
 		}
 		quiet := *env
 		quiet.Stderr = io.Discard // a progress bar would spoil the screen

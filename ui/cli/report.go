@@ -32,7 +32,7 @@ func reportCommand(env *Env) *cobra.Command {
 			if err != nil {
 				return output.withoutResult(env, err)
 			}
-			shown, err := whole.As(output.viewOf(choice.part))
+			shown, err := whole.As(output.viewOfFile(&whole, choice.part))
 			if err != nil {
 				return output.withoutResult(env, inFile(path, err))
 			}

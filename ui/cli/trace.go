@@ -91,6 +91,7 @@ func (t *traceFlags) run(ctx context.Context, env *Env) error {
 	poll := device.Config{Duration: t.duration, KeepStats: t.keepStats, LogMarkers: true}
 	plan := phone.plan(env, poll, t.choice.Options)
 	plan.Record = t.record
+	plan.PhoneTarget = t.output.phoneTarget
 	ended := job.Trace{Plan: plan, UntilOver: t.untilOver, Stacks: t.stacks, File: t.file, Say: env.status}.Finish(ctx)
 	if ended.NoResult != nil {
 		return t.output.withoutResult(env, ended.NoResult, ended.Failed)

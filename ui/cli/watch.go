@@ -137,6 +137,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	plan.Poll.Wait = !w.headless && env.hasScreen()
 	plan.Stages = w.stages
 	plan.Record = w.record
+	plan.PhoneTarget = w.output.phoneTarget
 	plan.Files = w.output.reportFiles()
 	plan.View = w.output.viewOf(result.View{})
 	plan.DefaultFile = len(w.output.files) == 0 && !w.noSnapshot
@@ -174,6 +175,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 			defer env.status("For the whole report: frametop report " + ended.Written[i])
 		}
 	}
+	w.output.budget.Flags.TargetFPS = j.GivenTarget() // the key t has the place of the flag in the checks too
 	verdicts, unchecked := w.output.checkRun(ended.Run, result.View{})
 	return w.output.print(env, shown, verdicts, ended.Written, cmp.Or(ended.Failed, unchecked))
 }

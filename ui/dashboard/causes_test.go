@@ -94,7 +94,9 @@ func TestCachedColumnsAreTheFreshOnes(t *testing.T) {
 
 func TestFileThatIsShownWhole(t *testing.T) {
 	run, _ := play(t, scenario(t, "stutter"), 40*time.Second, nil).Report()
-	still, err := live.NewStill(run, func(string) (result.Summarized, error) { return result.Summarized{}, errors.New("it is gone") })
+	still, err := live.NewStill(run, func(live.Choices) (result.Summarized, error) {
+		return result.Summarized{}, errors.New("it is gone")
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

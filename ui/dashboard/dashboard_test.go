@@ -115,7 +115,7 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 		play(t, scenario(t, "no-timestamps"), 3*time.Second, nil),
 		play(t, cfg, time.Nanosecond, nil),
 	}
-	keys := strings.Fields("l enter up down esc left right pgup pgdown + - n N tab f m ? 1 2 3 4 5 6 w v a backspace 字")
+	keys := strings.Fields("l enter up down esc left right pgup pgdown + - n N tab f m t ? 1 2 3 4 5 6 w v a backspace 字")
 	r := rand.New(rand.NewPCG(3, 3))
 	for i := range 160 {
 		w, h := 38+r.IntN(130), 7+r.IntN(40)
@@ -182,7 +182,7 @@ func TestKeys(t *testing.T) {
 	m.Save = func() (string, error) { return "before.json", nil }
 	press(m, "r")
 	wants(t, m, "Saved before.json")
-	if got := fmt.Sprint(f.sent); got != "[{marker  0s} {name boss fight 0s} {marker  0s} {reset  0s}]" {
+	if got := fmt.Sprint(f.sent); got != "[{marker  0s 0} {name boss fight 0s 0} {marker  0s 0} {reset  0s 0}]" {
 		t.Errorf("sent %s", got)
 	}
 

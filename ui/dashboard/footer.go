@@ -54,6 +54,9 @@ func (m *model) drawFooter(a grid.Area) {
 	case m.mode == namingMarker:
 		m.drawInput(a.Right(0, "  Enter names it, Esc skips", grid.Dim), "Marker dropped. Name: ")
 		return
+	case m.mode == settingTarget:
+		m.drawTargetPrompt(a)
+		return
 	case m.toast.text != "" && m.mode == watching:
 		a.Text(0, 0, m.toast.text, m.toast.style)
 		return

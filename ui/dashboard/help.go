@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"slices"
 	"strings"
 
 	"frametop/ui/grid"
@@ -23,7 +24,8 @@ var glossary = []hint{
 
 // drawHelp scrolls where the terminal is too short for all of it.
 func (m *model) drawHelp(a grid.Area) {
-	actions := m.available()
+	// Whoever reads this has found the key for it, and without that row the help fits 24 lines.
+	actions := slices.DeleteFunc(m.available(), func(a action) bool { return a.Help().Key == "?" })
 	columns := min(max(a.W/38, 1), 2)
 	keyRows := (len(actions) + columns - 1) / columns
 	rows := len(glossary) + 1 + keyRows

@@ -27,6 +27,7 @@ type Feed interface {
 	State(withSegments bool) live.State
 	Changed() <-chan struct{}
 	Follow(name string)
+	SetTarget(fps float64)
 }
 
 // controls are what only a live run has.
@@ -64,6 +65,7 @@ const (
 	helping
 	pickingLayer
 	namingMarker
+	settingTarget
 	listingHitches
 )
 
@@ -101,7 +103,8 @@ type model struct {
 	segmentBefore segment // likewise
 	window        window
 	scroll        int             // of the Details tab, or the help
-	input         textinput.Model // the picker's filter, or a marker's name
+	input         textinput.Model // the picker's filter, a marker's name or the target
+	refusal       string          // why the target that was typed cannot be taken
 	picked        string          // the highlighted layer; empty for the automatic choice
 	phone         int             // the highlighted phone
 	toast         toast

@@ -35,6 +35,7 @@ type Monitor struct {
 
 	mu        sync.Mutex
 	session   *session.Session
+	targets   targets
 	recorder  *recording.Writer
 	forTrace  *traceLog     // nil unless a trace is taken beside the run
 	last      time.Duration // of the newest sample
@@ -51,6 +52,7 @@ type Monitor struct {
 // NewMonitor prepares a run. It appends the samples to record, unless that is nil.
 func NewMonitor(phone link.Phone, cfg device.Config, opts sample.Options, record io.Writer) (*Monitor, error) {
 	r := &Monitor{phone: phone, cfg: cfg, changed: newSignal(), session: session.New(opts)}
+	r.targets = targets{given: opts.TargetFPS, inForce: opts.TargetFPS}
 	r.poller = device.NewPoller(phone, cfg, sink{r})
 	if record == nil {
 		return r, nil
@@ -119,6 +121,9 @@ func (s sink) Add(sample sample.Sample) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.add(sample)
+	if sample.Phone != nil {
+		s.targetPhone(*sample.Phone)
+	}
 	if sample.Poll != nil {
 		s.slowest = max(sample.Poll.Took, s.slowest*3/4)
 	}

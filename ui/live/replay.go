@@ -27,7 +27,8 @@ type Replay struct {
 	mu       sync.Mutex
 	playback *source.Playback
 	position Position
-	pinned   *string // the viewer's choice of layer, which outweighs the recorded ones
+	pinned   *string  // the viewer's choice of layer, which outweighs the recorded ones
+	target   *float64 // likewise of the target
 	err      error
 }
 
@@ -45,7 +46,7 @@ func NewReplay(file io.ReadSeeker, opts sample.Options) (*Replay, error) {
 func (r *Replay) moveTo(at time.Duration) {
 	r.position.At = min(max(at, 0), r.position.Length)
 	r.playback, r.err = r.index.Seek(r.playback, r.position.At)
-	r.pin(r.playback)
+	r.applyChoices(r.playback)
 	r.changed.raise()
 }
 
@@ -90,6 +91,14 @@ func (r *Replay) Follow(name string) {
 	})
 }
 
+// SetTarget judges the run against a frame rate. 0 returns to the automatic target.
+func (r *Replay) SetTarget(fps float64) {
+	r.update(func(p *Position) {
+		r.target = &fps
+		r.moveTo(p.At)
+	})
+}
+
 // Changed is signalled when State has something new.
 func (r *Replay) Changed() <-chan struct{} { return r.changed }
 
@@ -115,12 +124,16 @@ func (r *Replay) Hitches() []cause.Hitch {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	end, _ := r.index.Seek(nil, r.position.Length) // NewIndex has found any fault
-	r.pin(end)
+	r.applyChoices(end)
 	return end.Snapshot().Summary.Hitches
 }
 
-func (r *Replay) pin(p *source.Playback) {
+// applyChoices lays the viewer's choices over those that the recording has made so far.
+func (r *Replay) applyChoices(p *source.Playback) {
 	if r.pinned != nil {
 		p.Add(sample.Sample{Events: []sample.Event{{Kind: sample.EventFollow, Text: *r.pinned}}})
+	}
+	if r.target != nil {
+		p.Add(sample.Sample{Events: []sample.Event{{Kind: sample.EventTarget, FPS: *r.target}}})
 	}
 }

@@ -67,6 +67,7 @@ var errStopped = errors.New("the benchmark was stopped during this run")
 func (s *station) run(ctx context.Context, t turn) compare.Entry {
 	a := &attempt{station: s, turn: t, path: filepath.Join(s.Dir, s.stem(t)), opts: s.Options}
 	a.opts.Notes = sample.Notes{Bench: &sample.Turn{Number: t.number, Address: s.address}}.With(s.Options.Notes.Tags)
+	a.opts.TargetFPS = cmp.Or(a.opts.TargetFPS, s.Judging.Budget.For(summary.DeviceOf(s.about, nil), "").TargetFPS)
 	if t.Name != "" {
 		a.opts.Notes.Bench.Variant = &t.Name
 	}

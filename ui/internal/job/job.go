@@ -13,6 +13,7 @@ import (
 	"frametop/device/link"
 	"frametop/stats/result"
 	"frametop/stats/sample"
+	"frametop/stats/summary"
 	"frametop/ui/internal/guard"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
@@ -23,8 +24,10 @@ type Plan struct {
 	Phone   link.Phone
 	Poll    device.Config // with the warm-up and the duration
 	Options sample.Options
-	Stages  bool
-	Record  string // a new file, or empty
+	// PhoneTarget, if set, gives the target for a phone, or 0. A target in Options comes first.
+	PhoneTarget func(summary.Device) float64
+	Stages      bool
+	Record      string // a new file, or empty
 	// RecordTo takes the recording in place of a file.
 	RecordTo io.Writer
 	Files    []outfile.File // refreshed as the run goes
@@ -75,6 +78,7 @@ func newJob(p Plan, record io.Writer) (*Job, error) {
 		p.Options.Duration = 0
 	}
 	run, err := live.NewMonitor(p.Phone, p.Poll, p.Options, record)
+	run.TargetByPhone(p.PhoneTarget)
 	if p.Stages {
 		run.EnableStages()
 	}

@@ -84,6 +84,9 @@ func (t *Trace) capture(ctx context.Context, to io.Writer) (*tracedRun, error) {
 	}
 	defer c.Close()
 	run.about.Phone = c.Phone
+	if t.PhoneTarget != nil {
+		t.Options.TargetFPS = cmp.Or(t.Options.TargetFPS, t.PhoneTarget(summary.DeviceOf(c.Phone, nil)))
+	}
 	// Perfetto begins before the live run does, so that the run's first frames are in the trace.
 	if err := c.AwaitStart(ctx); err != nil {
 		return nil, err
