@@ -1,7 +1,6 @@
 package device
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -151,7 +150,10 @@ func (b *backgroundReader) readProbes(ctx context.Context, req backgroundRequest
 			continue
 		}
 		got, err := p.Read(ctx, probeShell{conn: b.conn}, game)
-		into.Load = cmp.Or(got.Load, into.Load)
+		if got.Load != nil {
+			into.Load = got.Load
+			into.Load.Package = game.Package
+		}
 		if b.life != nil {
 			b.life.Found(got.PIDs, got.Gone)
 		}

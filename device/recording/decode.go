@@ -16,6 +16,7 @@ type decoder struct {
 	names   []string
 	keys    []seriesKey
 	threads threadNames
+	loadOf  string          // the package of the last load
 	uids    map[int]int     // by layer; each is written once, maybe with counts that hold no frame
 	periods []time.Duration // the distinct ones so far
 	err     error

@@ -75,6 +75,8 @@ type seriesReading struct {
 }
 
 type load struct {
+	// The app is given when it changes.
+	Package *string `json:"app,omitempty"`
 	// from, to, doubt and elapsed in microseconds, the process's ticks, and its major faults
 	Process []int64 `json:"p"`
 	// For each thread: its id, ticks, clock and cluster.

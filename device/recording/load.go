@@ -70,6 +70,10 @@ func (n *threadNames) makeRoom() {
 func (w *Writer) load(l *sample.Load) *load {
 	w.threads.makeRoom()
 	out := &load{Process: append(micros(l.From, l.To, l.Doubt, l.Elapsed), int64(l.CPU/sample.Tick), int64(l.Faults))}
+	if l.Package != w.loadOf {
+		w.loadOf = l.Package
+		out.Package = new(l.Package)
+	}
 	name := func(id int32, name string) {
 		if old, known := w.threads[id]; !known || old != name {
 			if out.Names == nil {
@@ -113,8 +117,12 @@ func (d *decoder) load(l *load) *sample.Load {
 	d.threads.makeRoom()
 	maps.Copy(d.threads, l.Names)
 	count := func(v, most int64) int64 { return d.within("count", v, 0, most) }
+	if l.Package != nil {
+		d.loadOf = *l.Package
+	}
 	p := l.Process
 	out := &sample.Load{
+		Package: d.loadOf,
 		From:    d.time(p[processFrom], 0),
 		To:      d.time(p[processTo], 0),
 		Doubt:   d.time(p[processDoubt], 0),

@@ -17,6 +17,7 @@ type Writer struct {
 	uids    map[int]int
 	keys    map[series.Key]int
 	threads threadNames
+	loadOf  string // the package of the last load
 	last    time.Duration
 }
 

@@ -49,7 +49,8 @@ func play(text io.Reader, opts sample.Options) (*Playback, error) {
 
 // overrules reports whether the options replace a choice that was made during the run.
 func (p *Playback) overrules(e sample.Event) bool {
-	return p.refilter && e.Kind == sample.EventFollow || p.retarget && e.Kind == sample.EventTarget
+	choosesLayer := e.Kind == sample.EventFollow || e.Kind == sample.EventChosen || e.Kind == sample.EventHandover
+	return p.refilter && choosesLayer || p.retarget && e.Kind == sample.EventTarget
 }
 
 func (p *Playback) add(s sample.Sample) {

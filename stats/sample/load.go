@@ -20,6 +20,7 @@ const (
 
 // Load is what the game's process did between two readings.
 type Load struct {
+	Package  string        // of the app that was followed then; empty in an older recording
 	From, To time.Duration // on the run's clock, by estimate
 	Doubt    time.Duration // of that estimate
 	Elapsed  time.Duration // by the phone's own clock

@@ -137,6 +137,8 @@ const (
 	EventName       EventKind = "name"       // Text names the latest marker
 	EventReset      EventKind = "reset"      // the figures start again
 	EventFollow     EventKind = "follow"     // the user chose surface Text; empty returns to the automatic choice
+	EventChosen     EventKind = "chosen"     // the automatic choice has been surface Text since Since, on the run's clock
+	EventHandover   EventKind = "handover"   // before the EventChosen, it was surface Text
 	EventTarget     EventKind = "target"     // FPS takes the place of Options.TargetFPS, for the whole run
 	EventScene      EventKind = "scene"      // a segment named Text began at Since, when the phone logged that
 	EventFailure    EventKind = "failure"    // Text says what went wrong around the run, such as the command that plays the game

@@ -91,6 +91,9 @@ func (s *Session) Clone() *Session {
 // Watch says what should be read in detail.
 func (s *Session) Watch() sample.Watch { return s.layers.Watch() }
 
+// SurfacesOf names all surfaces of the layer that has a surface of that name.
+func (s *Session) SurfacesOf(name string) []string { return s.layers.SurfacesOf(name) }
+
 // Add takes the next sample.
 func (s *Session) Add(next sample.Sample) {
 	now := max(s.now, next.At-s.origin)
@@ -172,6 +175,10 @@ func (s *Session) addEvent(e sample.Event) {
 		s.reset()
 	case sample.EventFollow:
 		s.layers.Pin(e.Text)
+	case sample.EventChosen:
+		s.layers.RestateChoice(e.Text, e.Since)
+	case sample.EventHandover:
+		s.layers.RestateHandover(e.Text)
 	case sample.EventTarget:
 		s.opts.TargetFPS = e.FPS
 	}

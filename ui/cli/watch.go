@@ -141,6 +141,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	plan.Files = w.output.reportFiles()
 	plan.View = w.output.viewOf(result.View{})
 	plan.DefaultFile = len(w.output.files) == 0 && !w.noSnapshot
+	plan.RecordBeside = plan.Poll.Wait
 	// A live run wakes a few times a second for a moment's work. With one thread it costs a fifth less, since none spins looking for more.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	live.KeepMemorySmall()
@@ -166,6 +167,9 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	})
 	if ended.NoResult != nil {
 		return w.output.withoutResult(env, ended.NoResult, ended.Failed)
+	}
+	if ended.NotBeside != nil {
+		env.status("The recording was not saved: " + ended.NotBeside.Error())
 	}
 	shown := report.OfRun(&ended.Summarized)
 	if plan.Poll.Wait {

@@ -30,6 +30,7 @@ type Monitor struct {
 	cfg     device.Config
 	changed signal
 	spool   *spool // nil without a recording
+	unasked bool   // the user has not asked for the recording
 	settled func()
 	atEnd   func()
 
@@ -160,6 +161,16 @@ func (r *Monitor) ForTrace() *trace.Live {
 	return &trace.Live{Session: r.session, Began: *r.forTrace.began, Readings: r.forTrace.replay}
 }
 
+// HideRecording keeps the screen from saying that the run is recorded. It must come before Measure.
+func (r *Monitor) HideRecording() { r.unasked = true }
+
+// SurfacesOf names all surfaces of the layer that has a surface of that name.
+func (r *Monitor) SurfacesOf(name string) []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.session.SurfacesOf(name)
+}
+
 // AfterEachRound has f called between the poller's rounds, which wait for it. It must come before Measure.
 func (r *Monitor) AfterEachRound(f func()) { r.settled = f }
 
@@ -191,7 +202,8 @@ func (r *Monitor) Health() State {
 func (r *Monitor) health() State {
 	s := State{
 		Started: r.status.Started, Trouble: r.status.Trouble,
-		DiskError: cmp.Or(r.recordErr, r.saveErr), Notice: r.notice, Notices: r.notices, Recording: r.recorder != nil,
+		DiskError: cmp.Or(r.recordErr, r.saveErr), Notice: r.notice, Notices: r.notices,
+		Recording: r.recorder != nil && !r.unasked,
 	}
 	if phone, ok := r.phone.(interface{ Choices() []adb.Device }); ok && !s.Started {
 		s.Phones = phone.Choices()

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -36,6 +37,8 @@ type Plan struct {
 	View result.View
 	// DefaultFile saves a JSON summary under a name made of the package and the time.
 	DefaultFile bool
+	// RecordBeside saves the recording beside that summary at the end, unless the run is recorded anyway.
+	RecordBeside bool
 	// OpenEnded makes the duration only a limit, so that to end sooner leaves nothing missing.
 	OpenEnded bool
 	// Until, if set, is asked after each round of reading, and ends the run with true.
@@ -46,12 +49,17 @@ type Plan struct {
 type Job struct {
 	*live.Monitor
 	recording *recordingFile
+	scratch   *scratchRecording // for Plan.RecordBeside, or nil
 	saver     saver
 	until     func(*live.Monitor) bool
 }
 
 // New claims the recording's file. Finish must follow.
 func New(p Plan) (*Job, error) {
+	isRecorded := p.Record != "" || p.RecordTo != nil
+	if p.RecordBeside && p.DefaultFile && !isRecorded {
+		return newJobWithScratch(p)
+	}
 	if p.Record == "" {
 		return newJob(p, p.RecordTo)
 	}
@@ -64,6 +72,18 @@ func New(p Plan) (*Job, error) {
 		return nil, errors.Join(err, file.close(false))
 	}
 	j.recording = file
+	return j, nil
+}
+
+func newJobWithScratch(p Plan) (*Job, error) {
+	scratch := newScratchRecording()
+	j, err := newJob(p, scratch)
+	if err != nil {
+		scratch.remove()
+		return nil, err
+	}
+	j.scratch = scratch
+	j.HideRecording()
 	return j, nil
 }
 
@@ -94,6 +114,8 @@ type Result struct {
 	// Failed is anything else that went wrong. The figures stand.
 	Failed  error
 	Written []string
+	// NotBeside says why the recording could not be saved beside the summary. That is no failure of the run.
+	NotBeside error
 }
 
 // Err is nil only if all went well.
@@ -102,6 +124,9 @@ func (r *Result) Err() error { return errors.Join(r.Failed, r.NoResult) }
 // Finish measures until the duration is over, ctx ends or beside returns, and then saves the result, whatever has failed.
 // beside may be nil. It shows or drives the run, and must return when its context ends.
 func (j *Job) Finish(ctx context.Context, beside func(context.Context) error) (r Result) {
+	if j.scratch != nil {
+		defer j.scratch.remove()
+	}
 	r.Failed = j.measure(ctx, beside)
 	started := j.State(false).Started
 	if j.recording != nil {
@@ -120,6 +145,13 @@ func (j *Job) Finish(ctx context.Context, beside func(context.Context) error) (r
 		saveErr = j.saver.withdraw()
 	}
 	r.Failed = errors.Join(r.Failed, saveErr)
+	if j.scratch != nil && r.NoResult == nil && saveErr == nil {
+		path := strings.TrimSuffix(j.saver.defaultFile.Path, ".json") + ".jsonl"
+		r.NotBeside = guard.Call(func() error { return j.saveBeside(path, &whole) })
+		if r.NotBeside == nil {
+			r.Written = append(r.Written, path)
+		}
+	}
 	return r
 }
 
