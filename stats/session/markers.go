@@ -16,7 +16,7 @@ const markerReach = 3 * time.Second
 
 // markerLog holds the starts of a run's segments. A marker comes from a key, or from a line in the phone's log.
 type markerLog struct {
-	list  timeline.Markers // timelines share it, so it is replaced to change it
+	list  timeline.Markers // timelines share it, so it is only appended to or replaced
 	scene string           // the name that was logged last
 	// A key's marker is named a moment later, and a logged one may come in between.
 	unnamed *timeline.Mark
@@ -25,18 +25,35 @@ type markerLog struct {
 // logged markers fall between polls and arrive late, so their segments cannot be counted as the frames come.
 func (l *markerLog) logged() bool { return l.scene != "" }
 
+// overflowSegment names the rest of a run that has used up its markers.
+// That must not stay in the last named scene, which a budget may ignore.
+const overflowSegment = "unmarked"
+
+// addMarker is false once the markers are used up.
 func (r *runLog) addMarker(m timeline.Mark) (added bool) {
-	l := &r.markers
-	if len(l.list) >= sample.MaxMarkers {
-		r.warn(fmt.Sprintf("More than %d markers were dropped; the later ones start no segment.", sample.MaxMarkers))
-		return false
+	list := r.markers.list
+	switch left := sample.MaxMarkers - len(list); {
+	case left > 1:
+		r.insertMarker(m)
+		return true
+	case left == 1:
+		from := max(m.From, list[len(list)-1].From)
+		r.insertMarker(timeline.Mark{Kind: timeline.MarkUser, From: from, To: from, Text: overflowSegment})
+		r.warn(fmt.Sprintf("The run used up its %d markers, so the rest of it is one segment, %q.", sample.MaxMarkers, overflowSegment))
 	}
-	at := sort.Search(len(l.list), func(i int) bool { return l.list[i].From > m.From })
-	l.list = slices.Insert(slices.Clip(l.list), at, m)
+	return false
+}
+
+func (r *runLog) insertMarker(m timeline.Mark) {
+	l := &r.markers
+	if at := sort.Search(len(l.list), func(i int) bool { return l.list[i].From > m.From }); at == len(l.list) {
+		l.list = append(l.list, m)
+	} else {
+		l.list = slices.Insert(slices.Clip(l.list), at, m)
+	}
 	r.marks.Add(m)
 	r.found.MarkersChanged()
 	r.found.ChangedAt(m.From - markerReach)
-	return true
 }
 
 func (r *runLog) renameMarker(m timeline.Mark, name string) {
@@ -61,10 +78,11 @@ func (r *runLog) nameMarker(name string) {
 }
 
 // markScene takes a scene that began before the run for the name of its first segment.
+// A scene that is logged again while it lasts is the same segment.
 func (r *runLog) markScene(name string, at time.Duration) {
 	l := &r.markers
 	switch {
-	case name == "":
+	case name == "", name == l.scene:
 		return
 	case at <= 0 && l.logged() && l.list[0].From == 0:
 		r.renameMarker(l.list[0], name)
