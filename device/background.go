@@ -2,7 +2,6 @@ package device
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"frametop/device/life"
@@ -14,25 +13,24 @@ import (
 const (
 	// dueStep is what due times are rounded down to, so that reads fall together with the polls and with each other.
 	dueStep = time.Second / 2
-	// lifeEvery is how often the log is checked for scenes and crashes.
-	lifeEvery = time.Second
+	// describeEvery is how often the describer may find something new to ask, unless the phone is to be left alone.
+	describeEvery = time.Second
 	// reconnectAfter is the wait before a new shell tries what a broken one left unread.
 	reconnectAfter = time.Second
 	// hangPenalty is added to a probe's wait for each time in a row that it has hung, since that holds up the other probes.
 	hangPenalty = 10 * time.Second
 )
 
-// backgroundReader reads everything but the frames. It has a second shell, so that a slow reply never costs a frame.
+// backgroundReader takes the readings beside the frames. It has a shell of its own, so that a slow reply never costs a frame.
 // The poller starts each of its rounds as a task, and does not touch it until that has finished.
 type backgroundReader struct {
 	conn      *link.Conn
-	clock     *link.RunClock
 	warnings  warningQueue
 	probes    []timedProbe
 	describer describer
 	render    renderReader
-	life      *life.Watcher // nil unless the game's life is watched
-	launched  time.Time     // see Config.Launched
+	life      *life.Watcher // the probes tell it of the game's processes
+	sparing   bool          // the phone is to be left alone
 	resets    int           // as of the last round
 }
 
@@ -58,24 +56,14 @@ type backgroundResult struct {
 	nextDue time.Duration
 }
 
-func newBackgroundReader(phone link.Phone, clock *link.RunClock, cfg Config) *backgroundReader {
-	b := &backgroundReader{conn: link.NewConn(phone, clock), clock: clock, describer: newDescriber(), launched: cfg.Launched}
+func newBackgroundReader(phone link.Phone, clock *link.RunClock, cfg Config, watcher *life.Watcher) *backgroundReader {
+	b := &backgroundReader{conn: link.NewConn(phone, clock), describer: newDescriber(), life: watcher, sparing: !cfg.followsLog()}
 	b.render = renderReader{conn: b.conn, warnings: &b.warnings}
-	if cfg.LogMarkers || !cfg.HistogramsOnly {
-		b.life = &life.Watcher{Scenes: cfg.LogMarkers, CrashMessages: cfg.CrashMessages}
-	}
 	options := probe.Options{SlowEvery: cfg.slowEvery(), FramesOnly: cfg.FramesOnly || cfg.HistogramsOnly}
 	for _, p := range probe.All(options) {
 		b.probes = append(b.probes, timedProbe{Probe: p})
 	}
 	return b
-}
-
-func (b *backgroundReader) close() {
-	if b.life != nil {
-		b.life.Close()
-	}
-	b.conn.Close()
 }
 
 // round does the reads that are due. It ends at the first reply that does not come.
@@ -88,8 +76,8 @@ func (b *backgroundReader) round(ctx context.Context, req backgroundRequest) bac
 	result := backgroundResult{nextDue: link.Never}
 	err := b.read(ctx, req, &result.sample)
 	result.sample.Events = append(result.sample.Events, b.warnings.take()...)
-	if b.life != nil {
-		result.nextDue = req.at.Truncate(dueStep) + lifeEvery
+	if !b.sparing {
+		result.nextDue = req.at.Truncate(dueStep) + describeEvery
 	}
 	for _, p := range b.probes {
 		result.nextDue = min(result.nextDue, p.due)
@@ -109,10 +97,6 @@ func (b *backgroundReader) read(ctx context.Context, req backgroundRequest, into
 	if err := b.describer.read(ctx, b.conn, into, req.watch); err != nil {
 		return err
 	}
-	// The game's life comes before the probes, so that a probe that hangs cannot hide a crash.
-	if err := b.readLife(ctx, req, into); err != nil {
-		return err
-	}
 	if err := b.readProbes(ctx, req, into); err != nil {
 		return err
 	}
@@ -125,25 +109,9 @@ func (b *backgroundReader) read(ctx context.Context, req backgroundRequest, into
 	return err
 }
 
-func (b *backgroundReader) readLife(ctx context.Context, req backgroundRequest, into *sample.Sample) error {
-	if b.life == nil {
-		return nil
-	}
-	if !b.launched.IsZero() {
-		b.life.From = b.launched.Sub(b.clock.Start)
-	}
-	err := b.life.Read(ctx, probeShell{conn: b.conn}, req.watch, req.last, into)
-	if why := b.life.Trouble(); why != "" {
-		b.warnings.addOnce(fmt.Sprintf("Scenes and some crashes may be missing, since the log cannot be read: %.200q.", why))
-	}
-	return err
-}
-
 func (b *backgroundReader) readProbes(ctx context.Context, req backgroundRequest, into *sample.Sample) error {
 	game := probe.Game{Package: req.watch.Package, Surface: req.watch.Newest, UID: req.watch.UID, FPS: req.watch.FPS}
-	if b.life != nil {
-		game.Starts = b.life.Starts
-	}
+	game.Starts = b.life.Starts()
 	for i := range b.probes {
 		p := &b.probes[i]
 		if !p.isDue(req) {
@@ -154,9 +122,7 @@ func (b *backgroundReader) readProbes(ctx context.Context, req backgroundRequest
 			into.Load = got.Load
 			into.Load.Package = game.Package
 		}
-		if b.life != nil {
-			b.life.Found(got.PIDs, got.Gone)
-		}
+		b.life.Found(got.PIDs, got.Gone)
 		if len(got.Points) > 0 || len(got.Absent) > 0 {
 			into.Series = append(into.Series, got.Reading)
 		}
@@ -177,7 +143,7 @@ func (p *timedProbe) isDue(req backgroundRequest) bool {
 	return req.at >= p.due || req.last && frequent
 }
 
-// probeShell adapts a connection to probe.Shell and life.Phone.
+// probeShell adapts a connection to probe.Shell.
 type probeShell struct{ conn *link.Conn }
 
 func (s probeShell) Now() time.Duration { return s.conn.Now() }
@@ -190,8 +156,4 @@ func (s probeShell) Run(ctx context.Context, args ...string) ([]byte, error) {
 func (s probeShell) Cat(ctx context.Context, paths ...string) ([]byte, error) {
 	reply, err := s.conn.Run(ctx, probe.CatCommand(paths...))
 	return reply.Output, err
-}
-
-func (s probeShell) Stream(args ...string) (link.Stream, error) {
-	return s.conn.Phone().Stream(link.NewCommand(args...))
 }

@@ -12,7 +12,7 @@ type Config struct {
 	Interval time.Duration // between polls of timestats
 	Warmup   time.Duration
 	Duration time.Duration // after the warm-up; 0 runs until the context ends
-	// HistogramsOnly reads no timestamps, and implies FramesOnly. The game's life is then watched only if LogMarkers is set.
+	// HistogramsOnly reads no timestamps, and implies FramesOnly. Unless LogMarkers is set, the game's exits are asked for only at the end.
 	HistogramsOnly bool
 	// FramesOnly takes no readings but heat and battery.
 	FramesOnly bool
@@ -23,9 +23,14 @@ type Config struct {
 	Clock       link.Clock
 	LogMarkers  bool      // start a segment at each "frametop: NAME" in the phone's log
 	Launched    time.Time // if set, markers and crashes count from here, and not only from the start of the run
+	// IgnoreLife asks nothing of the game's crashes and exits, for a run that only looks for the game's layer.
+	IgnoreLife bool
 	// CrashMessages keeps the messages in a backtrace, which may hold anything.
 	CrashMessages bool
 }
+
+// followsLog reports whether the phone's log is read as the run goes.
+func (c Config) followsLog() bool { return !c.IgnoreLife && (c.LogMarkers || !c.HistogramsOnly) }
 
 // slowEvery is the time between reads of what changes slowly, or has been giving nothing.
 func (c Config) slowEvery() time.Duration {

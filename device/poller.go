@@ -1,19 +1,19 @@
 // Package device polls a phone, and turns its replies into a stream of sample.Sample.
 //
 // Frames come from two sources, which are read through one shell: timestats' histograms, and the timestamps of --latency.
-// Everything else is read in the background, through a second shell.
+// The readings have a second shell, and the game's life has a third, so that none can hold up another.
 package device
 
 import (
 	"cmp"
 	"context"
-	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"frametop/device/camera"
-	"frametop/device/internal/stitch"
 	"frametop/device/internal/task"
+	"frametop/device/life"
 	"frametop/device/link"
 	"frametop/stats/sample"
 )
@@ -43,11 +43,19 @@ type Poller struct {
 	backgroundTask task.Task[backgroundResult]
 	backgroundDue  time.Duration
 
+	life     *life.Watcher
+	lifeConn *link.Conn
+	lifeTask task.Task[struct{}]
+	lifeDue  time.Duration
+
+	closing sync.WaitGroup // On a slow link each shell takes a while to close, so they do that side by side.
+
 	resets   int
 	warmedUp bool
 	polledAt time.Duration
 	nextPoll time.Duration
 	latest   time.Duration // the time of the newest sample
+	endedAt  time.Duration // when the last round did, or 0
 	outage   error         // the first fault since the last good poll
 	fatal    error         // why this phone cannot be measured at all
 }
@@ -56,15 +64,16 @@ type Poller struct {
 func NewPoller(phone link.Phone, cfg Config, sink Sink) *Poller {
 	clock := link.NewRunClock(cfg.Clock)
 	p := &Poller{
-		cfg:        cfg,
-		sink:       sink,
-		events:     make(chan sample.Event, 256),
-		clock:      clock,
-		conn:       link.NewConn(phone, clock),
-		camera:     camera.New(phone, clock, cfg.Screenshots),
-		background: newBackgroundReader(phone, clock, cfg),
-		warmedUp:   cfg.Warmup == 0,
+		cfg:      cfg,
+		sink:     sink,
+		events:   make(chan sample.Event, 256),
+		clock:    clock,
+		conn:     link.NewConn(phone, clock),
+		camera:   camera.New(phone, clock, cfg.Screenshots),
+		warmedUp: cfg.Warmup == 0,
 	}
+	p.prepareLife(phone)
+	p.background = newBackgroundReader(phone, clock, cfg, p.life)
 	p.timestats = timestatsReader{conn: p.conn, warnings: &p.warnings, keepStats: cfg.KeepStats}
 	p.timestamps = timestampReader{
 		conn:      p.conn,
@@ -97,7 +106,10 @@ func (p *Poller) Run(ctx context.Context) error {
 	defer cancelWork()
 	cleanupCtx, cancelCleanup := withGrace(ctx, stopGrace)
 	defer cancelCleanup()
+	defer p.closing.Wait()
 	defer p.finish(cleanupCtx)
+	lifeCtx, cancelLife := withGrace(ctx, lifeGrace)
+	defer p.finishLife(cancelLife)
 	backgroundCtx, cancelBackground := context.WithCancel(workCtx)
 	defer p.finishBackground(cancelBackground)
 
@@ -108,6 +120,10 @@ func (p *Poller) Run(ctx context.Context) error {
 			p.addUndated(picture)
 		}
 		last := p.conn.RunIsOver()
+		if last {
+			p.life.End()
+			p.tendLife(lifeCtx)
+		}
 		if last && !p.conn.IsOpen() {
 			p.endWarmup(p.outage)
 			p.addEvent(event, p.clock.Elapsed())
@@ -125,6 +141,7 @@ func (p *Poller) Run(ctx context.Context) error {
 		}
 		p.endWarmup(trouble)
 		p.addEvent(event, p.clock.Elapsed())
+		p.tendLife(lifeCtx)
 		if trouble == nil {
 			p.startBackgroundRound(backgroundCtx, last)
 			if !last && p.warmedUp {
@@ -137,6 +154,9 @@ func (p *Poller) Run(ctx context.Context) error {
 		}
 		event = p.sleep(ctx, trouble != nil)
 	}
+	p.endedAt = p.clock.Elapsed()
+	defer time.AfterFunc(lastRoundGrace, cancelBackground).Stop()
+	p.awaitLife(workCtx, lifeCtx)
 	return p.fatal
 }
 
@@ -181,7 +201,7 @@ func (p *Poller) addEvent(e *sample.Event, at time.Duration) {
 
 // sleep waits for the next round, or returns the event that brings it forward.
 func (p *Poller) sleep(ctx context.Context, troubled bool) *sample.Event {
-	wake := min(p.nextPoll, p.timestamps.nextRead(), p.backgroundDue)
+	wake := min(p.nextPoll, p.timestamps.nextRead(), p.backgroundDue, p.lifeDue)
 	if troubled {
 		wake = p.clock.Elapsed() + retryEvery
 	}
@@ -204,6 +224,9 @@ func (p *Poller) sleep(ctx context.Context, troubled bool) *sample.Event {
 			if p.fatal != nil || dueSooner {
 				return nil
 			}
+		case outcome := <-p.lifeTask.Done():
+			p.lifeTask.Finish(outcome)
+			p.collectLife()
 		case <-ctx.Done():
 			return nil
 		case <-due:
@@ -229,91 +252,6 @@ func (p *Poller) connect(ctx context.Context) error {
 		p.sink.Add(sample.Sample{Started: p.clock.Start.Round(0)})
 	}
 	return nil
-}
-
-// round does the reads of frames that are due, and returns what kept it from them.
-// Between polls of timestats it reads only the timestamps, often enough that the phone overwrites none.
-func (p *Poller) round(ctx context.Context, last, hasEvent bool) error {
-	if !p.conn.IsOpen() {
-		if err := p.connect(ctx); err != nil {
-			return err
-		}
-	}
-	now := p.clock.Elapsed()
-	warmupEnds := !p.warmedUp && now >= p.cfg.Warmup
-	boundary := last || hasEvent || warmupEnds
-	resuming := !p.timestats.enabled || p.outage != nil
-	var alreadyRead []string
-	switch {
-	case boundary || resuming || now >= p.nextPoll:
-		alreadyRead = p.watched()
-		if err := p.poll(ctx, alreadyRead, last, boundary); err != nil {
-			return err
-		}
-		if !last && p.conn.RunIsOver() {
-			return nil
-		}
-	case now < p.timestamps.nextRead():
-		return nil // Only the background reader is due.
-	}
-
-	// A poll may have changed the choice of layer.
-	surfaces := slices.DeleteFunc(p.watched(), func(name string) bool { return slices.Contains(alreadyRead, name) })
-	var s sample.Sample
-	err := p.timestamps.read(ctx, &s, surfaces, lastPoll{at: p.polledAt, counted: p.timestats.counted})
-	s.At = p.clock.Elapsed()
-	s.Events = p.warnings.take()
-	p.add(s)
-	return err
-}
-
-func (p *Poller) watched() []string {
-	if p.cfg.HistogramsOnly {
-		return nil
-	}
-	return p.sink.Watch().Surfaces
-}
-
-// poll reads timestats and then the timestamps, so that the two can be checked against each other.
-// boundary says that the run or a part of it ends here.
-func (p *Poller) poll(ctx context.Context, watched []string, last, boundary bool) error {
-	asked := p.clock.Elapsed()
-	periodBefore := p.timestamps.periods.Current()
-	grown, err := p.timestats.read(ctx)
-	if err != nil {
-		return err
-	}
-	s := sample.Sample{At: asked, Poll: &sample.Poll{Display: grown.display, Took: p.clock.Elapsed() - asked}}
-	s.Events = p.endOutage()
-	every := p.pollInterval()
-	p.polledAt = asked
-	p.nextPoll = asked.Truncate(every) + every
-	if grown.newBaseline {
-		p.timestamps.stitcher = stitch.New(p.clock.Elapsed())
-	}
-	// Once the run is over, the time that is left goes to its last poll.
-	if last || !p.conn.RunIsOver() {
-		polled := lastPoll{at: asked, counted: p.timestats.counted}
-		if boundary {
-			polled.cut = &stitch.Cut{Asked: asked, Replied: p.clock.Elapsed()}
-		}
-		err = p.timestamps.read(ctx, &s, watched, polled)
-	}
-	if err == nil && !p.conn.RunIsOver() {
-		err = p.timestamps.readPeriod(ctx, &s, grown.blocks)
-	}
-	s.Poll.Layers = assignPeriods(grown.blocks, &p.timestamps.periods, periodBefore)
-	s.Events = append(s.Events, p.warnings.take()...)
-	p.add(s)
-	return err
-}
-
-// pollInterval is doubled while gfxinfo is read, to pay for the processes that this starts. The timestamps are read as often as before.
-func (p *Poller) pollInterval() time.Duration {
-	if p.stages.Load() && p.timestamps.hasRows && p.cfg.Interval < time.Second {
-		return 2 * p.cfg.Interval
-	}
-	return p.cfg.Interval
 }
 
 // add passes on a sample, unless it says nothing.
@@ -346,7 +284,7 @@ func (p *Poller) endOutage() []sample.Event {
 
 // finish also runs after a panic. If the phone does not answer, it disables timestats by itself when the shell closes.
 func (p *Poller) finish(ctx context.Context) {
-	at := p.clock.Elapsed()
+	at := cmp.Or(p.endedAt, p.clock.Elapsed())
 	if !p.cfg.KeepStats {
 		_, err := p.conn.Run(ctx, timestatsCommand("-disable"))
 		if err == nil {

@@ -85,7 +85,7 @@ func (p *Poller) awaitBackgroundRound() {
 
 // finishBackground waits for the last round and the last picture, and cancels them if they take long.
 func (p *Poller) finishBackground(cancel context.CancelFunc) {
-	defer p.background.close()
+	defer p.closing.Go(p.background.conn.Close)
 	defer cancel()
 	grace := lastRoundGrace
 	if !p.conn.IsOpen() {

@@ -180,7 +180,7 @@ func TestCommandBudget(t *testing.T) {
 		if rate > c.perSecond || (o.count("gfxinfo") > 0) != c.stages || o.count("latency-clear")+o.count("dumpsys -t 2 meminfo") > 0 {
 			t.Errorf("%s: %.2f commands a second", c.name, rate)
 		}
-		if reads := o.count("/proc/") > 0; reads == (c.poll.FramesOnly || c.poll.HistogramsOnly) || reads != (o.Threads != nil) || reads != (o.Series[series.Power] != nil) {
+		if reads := o.count("/proc/stat") > 0; reads == (c.poll.FramesOnly || c.poll.HistogramsOnly) || reads != (o.Threads != nil) || reads != (o.Series[series.Power] != nil) {
 			t.Errorf("%s: /proc is read: %v; threads %v", c.name, reads, o.Threads)
 		}
 	}

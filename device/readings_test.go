@@ -116,7 +116,7 @@ func TestExitsAndTheNextProcess(t *testing.T) {
 		tr.phone.Layers = append(tr.phone.Layers,
 			sim.Layer{Name: strings.Replace(sim.GameLayer, "#214", "#300", 1), Start: 8 * sec, Pace: sim.Every(2), Cost: sim.MainBusy})
 		o := tr.run(t)
-		if len(o.Exits) != 1 || math.Abs(o.Exits[0].AtS-4) > 0.05 || o.Exits[0].Reason != c.want || (*o.Crashes == 1) != (c.number != 1 && c.number != 10) {
+		if len(o.Exits) != 1 || math.Abs(o.Exits[0].AtS-4) > 0.05 || o.Exits[0].Reason != c.want || (*o.Crashes == 1) != (c.want != sample.OwnExit && c.want != sample.Stopped) {
 			t.Errorf("Android %d, reason %d: %v", c.android, c.number, o.Exits)
 		}
 		if !slices.Contains(o.bounds(), "cpu UnityMain") || o.count("ps -A") > 8 {

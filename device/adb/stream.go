@@ -11,17 +11,14 @@ import (
 	"frametop/device/link"
 )
 
-// maxWaitingLines bounds what a phone that floods the stream can make us hold.
-const maxWaitingLines = 10_000
-
 // stream is an `adb shell` of its own.
 type stream struct {
 	cmd   *exec.Cmd
 	stdin io.Closer
 
-	mu    sync.Mutex
-	lines []string
-	ended bool
+	mu      sync.Mutex
+	backlog link.Backlog
+	ended   bool
 }
 
 // Stream implements link.Phone.
@@ -32,6 +29,7 @@ func (p *Phone) Stream(cmd link.Command) (link.Stream, error) {
 		"(read -r _ <&3; kill $c) >/dev/null 2>&1 & w=$!; " +
 		"trap 'kill $c $w' HUP TERM; wait $c; kill $w"
 	s := &stream{cmd: p.adb.command(context.Background(), "-s", p.Address(), "shell", "-T", line)}
+	s.backlog.Vital = cmd.Vital
 	stdin, err := s.cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -53,8 +51,9 @@ func (s *stream) collect(stdout io.Reader) {
 	for more := true; more; {
 		more = in.Scan()
 		s.mu.Lock()
-		if more && len(s.lines) < maxWaitingLines {
-			s.lines = append(s.lines, in.Text())
+		if more {
+			s.backlog.Add(in.Text())
+			more = !s.backlog.Full()
 		}
 		s.ended = !more
 		s.mu.Unlock()
@@ -65,9 +64,7 @@ func (s *stream) collect(stdout io.Reader) {
 func (s *stream) Lines() (lines []string, ended bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	lines = s.lines
-	s.lines = nil
-	return lines, s.ended
+	return s.backlog.Take(), s.ended
 }
 
 // Close implements link.Stream.

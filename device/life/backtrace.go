@@ -2,37 +2,60 @@ package life
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
+	"frametop/device/link"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
 )
 
-func readBacktrace(ctx context.Context, ph Phone, e *exit, withMessages bool) ([]string, error) {
-	const reportLead = 10 * time.Second // how long before the exit its crash report may have begun
-	startEpoch, known, err := readClock(ctx, ph)
-	if !known {
-		return nil, err
+// A crash's report begins within these times before and after the crash is first known.
+const (
+	reportLead = 10 * time.Second
+	reportLag  = 500 * time.Millisecond
+)
+
+// lacksBacktrace returns an exit whose report is still to be read, or nil.
+func (w *Watcher) lacksBacktrace() *trackedExit {
+	for _, t := range w.unreported() {
+		if t.wantsBacktrace() && w.clock.known {
+			return t
+		}
 	}
-	since := epochText(startEpoch + e.at - reportLead)
-	out, err := ph.Run(ctx, slices.Concat([]string{"logcat", "-b", "crash", "-d"}, lineFormat, []string{"-T", since})...)
-	report := backtrace(out, e.process)
-	if !withMessages {
+	return nil
+}
+
+func (t *trackedExit) wantsBacktrace() bool {
+	mayHaveOne := t.reason == sample.Crash || t.reason == sample.NativeCrash || t.reason == sample.ErrorExit
+	return mayHaveOne && !t.backtraceAsked
+}
+
+func (w *Watcher) readBacktrace(ctx context.Context) error {
+	t := w.lacksBacktrace()
+	at := w.clock.onPhone(t.at)
+	reply, err := w.runCommand(ctx, logcat(at-reportLead, "-b", "crash", "-d"))
+	if err != nil && !errors.Is(err, link.ErrNoAnswer) {
+		return err // A phone that was away is asked again, and one that hangs is not.
+	}
+	t.backtraceAsked = true
+	report := backtrace(reply.Output, t.process, at+reportLag)
+	if !w.opts.CrashMessages {
 		report = sample.WithoutMessages(report)
 	}
-	return report[:min(len(report), sample.MaxBacktrace)], err
+	t.backtrace = report[:min(len(report), sample.MaxBacktrace)]
+	return err
 }
 
 // registers are the lines of a native crash that say nothing without a debugger.
 var registers = regexp.MustCompile(`^\s*(?:\w{2,3} +[0-9a-f]{8,16} *)+$|^(?:\*\*\* ?)+$|^\s*$`)
 
-// backtrace picks a process's last report from the crash buffer.
+// backtrace picks a process's last report up to a time from the crash buffer.
 // A native report is written by another process, and names the one that crashed.
-func backtrace(buffer []byte, process string) []string {
+func backtrace(buffer []byte, process string, until time.Duration) []string {
 	var found *[]string
 	reports := map[int32]*[]string{} // the latest report of each process that writes one
 	for line := range strings.Lines(string(buffer)) {
@@ -47,7 +70,9 @@ func backtrace(buffer []byte, process string) []string {
 		if report := reports[e.pid]; !registers.MatchString(e.text) {
 			*report = append(*report, fmt.Sprintf("%.400s", strings.ReplaceAll(e.text, "\t", "    ")))
 		}
-		if strings.Contains(e.text, ">>> "+process+" <<<") || strings.HasPrefix(e.text, "Process: "+process+", ") {
+		namesProcess := strings.Contains(e.text, ">>> "+process+" <<<") || strings.HasPrefix(e.text, "Process: "+process+", ")
+		// A later report is that of another crash, unless there is no other.
+		if namesProcess && (e.at <= until || found == nil) {
 			found = reports[e.pid]
 		}
 	}

@@ -20,16 +20,22 @@ type exit struct {
 	reason     sample.ExitReason // empty if it is not known yet
 	gone       bool              // the process has ended, which it need not have after an ANR or a crash
 	background bool
+	// These explain an end for which Android gives no reason.
+	evicted    bool // Android killed it in the background
+	afterClose bool // the game had just closed an activity
 }
 
 const unknownUser = -1
+
+// perceptibleScore is the highest oom_score_adj of a process that the user would miss.
+const perceptibleScore = 200
 
 // UIDsPerUser is the number of uids that each of Android's users has.
 const UIDsPerUser = 100_000
 
 // parseEvent reads a line of the event log, such as "[0,7120,com.example.game,900,cached]".
 func parseEvent(e entry) (_ exit, isExit bool) {
-	const userField, pidField, processField, killReasonField = 0, 1, 2, 4
+	const userField, pidField, processField, scoreField, killReasonField = 0, 1, 2, 3, 4
 	fields := strings.Split(strings.Trim(e.text, "[]"), ",")
 	if len(fields) < 4 {
 		return exit{}, false
@@ -48,8 +54,11 @@ func parseEvent(e entry) (_ exit, isExit bool) {
 		out.reason = sample.ANR
 	case "am_proc_died":
 		out.gone = true
+		out.background = number(fields[scoreField]) > perceptibleScore
 	case "am_kill":
 		out.gone = true
+		out.background = number(fields[scoreField]) > perceptibleScore
+		out.evicted = out.background
 		if len(fields) > killReasonField && isUsersStop(fields[killReasonField]) {
 			out.reason = sample.Stopped
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"frametop/stats/sample"
 )
@@ -58,7 +59,7 @@ const crashBuffer = `1.0 700 700 F DEBUG   : *** *** *** ***
 `
 
 func TestBacktraceIsOfTheGameAlone(t *testing.T) {
-	got := backtrace([]byte(crashBuffer+strings.Repeat("1.2 701 701 F DEBUG   :   #00 pc 2 libgame.so\n", 99)), "a.b")
+	got := backtrace([]byte(crashBuffer+strings.Repeat("1.2 701 701 F DEBUG   :   #00 pc 2 libgame.so\n", 99)), "a.b", time.Hour)
 	if text := strings.Join(got, "\n"); len(got) != 100 || strings.Count(text, "libgame") != 99 || !strings.Contains(got[0], "UnityMain") {
 		t.Error(text)
 	}
@@ -67,7 +68,7 @@ func TestBacktraceIsOfTheGameAlone(t *testing.T) {
 func FuzzWitnesses(f *testing.F) {
 	f.Add(crashBuffer + "2.0 800 800 I am_crash: [800,0,a.b,0,Native crash]\nApplicationExitInfo #0: timestamp=2026-01-01 00:00:00.000 pid=7 reason=5")
 	f.Fuzz(func(t *testing.T, text string) {
-		var w Watcher
+		w := new(fakePhone).watcher()
 		listed, _ := parseExitInfo([]byte(text))
 		for line := range strings.Lines(text) {
 			e, _ := parseEntry(line)
@@ -78,7 +79,7 @@ func FuzzWitnesses(f *testing.F) {
 		for _, e := range listed {
 			w.addExit(e)
 		}
-		if len(w.exits) > len(listed) || len(backtrace([]byte(text), "a.b")) > strings.Count(text, "\n")+1 {
+		if len(w.exits) > len(listed) || len(backtrace([]byte(text), "a.b", time.Hour)) > strings.Count(text, "\n")+1 {
 			t.Errorf("%d ends of %d", len(w.exits), len(listed))
 		}
 	})

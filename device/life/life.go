@@ -1,14 +1,14 @@
 // Package life watches the game from its launch to its end: its scenes, crashes and exits.
-// It learns of them from three sources: one long-lived logcat, Android's list of exits, and the readings that find a process gone.
+// It has three witnesses: the phone's log, Android's list of exits, and the list of processes.
 package life
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"frametop/device/link"
@@ -16,74 +16,118 @@ import (
 	"frametop/stats/sample"
 )
 
-// Phone runs commands. One that fails there is no error: its complaint is its output.
+// Phone runs commands. An error means that no reply came.
 type Phone interface {
-	// Run returns what a command printed, which is valid until the next call.
-	Run(ctx context.Context, args ...string) ([]byte, error)
-	Stream(args ...string) (link.Stream, error)
-	// Now is the time since the start of the run.
-	Now() time.Duration
+	Run(ctx context.Context, cmd link.Command) (link.Reply, error)
+	Stream(cmd link.Command) (link.Stream, error)
 }
 
-// Gone is a process that is no longer in /proc.
-type Gone struct {
-	Process string
-	PID     int32
-	At      time.Duration
+// Options say what to watch.
+type Options struct {
+	FollowLog     bool      // read the log as the run goes; otherwise the exits are asked for only at the end
+	Scenes        bool      // report the scenes that the game logs
+	CrashMessages bool      // keep the messages in a backtrace
+	Launched      time.Time // if set, the log counts from here, and not only from the start of the run
 }
 
 // Watcher follows one run. Close must follow.
+// It is safe for concurrent use. Only Ask waits for the phone, and it holds up no other method.
 type Watcher struct {
-	Scenes bool          // report the scenes that the game logs
-	From   time.Duration // the time in the run from which the log counts; below 0 for a game that was just launched
-	// CrashMessages keeps the messages in a backtrace.
-	CrashMessages bool
-	// Starts counts the processes that have started and may be the game's.
-	Starts int
+	phone Phone
+	run   *link.RunClock
+	opts  Options
 
-	log     follower
-	pending []entry // scenes and exits that are not yet placed on the run's clock
-	exits   []*trackedExit
-	pids    []int32 // of the game's processes
+	mu        sync.Mutex
+	game      sample.Watch
+	drawing   drawing
+	clock     phoneClock
+	log       follower
+	processes processList
+	exitInfo  exitInfoState
+	end       ending
+	retryAt   time.Duration // after a question that got no reply
+	waiting   bool          // for a reply
 
-	startEpoch  time.Duration // what the phone's wall clock showed at the start of the run
-	clockReadAt time.Duration
-
-	wasSilent      bool // the game's layer drew nothing in the last round
-	exitInfoRounds int  // exit-info is due in this many more rounds
-	exitInfoWorks  bool
-	announced      bool // EventWatching has been sent
+	unplaced      []entry       // lines that wait for the phone's clock
+	unplacedSince time.Duration // when the first of them came
+	news          sample.Sample // what the next Collect hands over
+	scene         string
+	starts        int
+	exits         []*trackedExit
+	closedAt      time.Duration // when the game last closed one of its activities
+	announced     bool          // EventWatching has been sent
 }
 
-// sceneLine matches the message with which a game starts a scene.
-var sceneLine = regexp.MustCompile(`^` + engine.MessagePrefix + `frametop: +(\S.*)`)
+// longAgo is the time of what has not happened yet.
+const longAgo = -link.Never
 
-// Found takes the game's processes as a reading found them, and those that have gone since the reading before.
-func (w *Watcher) Found(pids []int32, gone []Gone) {
-	if pids != nil {
-		w.pids = pids
-	}
-	for _, g := range gone {
-		w.addExit(exit{process: g.Process, pid: g.PID, user: unknownUser, at: g.At, gone: true})
+// NewWatcher asks the phone nothing yet. Collect and Ask must wait until the run has started.
+func NewWatcher(phone Phone, run *link.RunClock, opts Options) *Watcher {
+	return &Watcher{
+		phone:     phone,
+		run:       run,
+		opts:      opts,
+		drawing:   drawing{brokeAt: longAgo},
+		processes: processList{askedAt: longAgo, answeredAt: longAgo},
+		exitInfo:  exitInfoState{askedAt: longAgo, repliedAt: longAgo, listedAt: longAgo, zoneAskedAt: longAgo},
+		end:       ending{logAskedAt: longAgo},
+		closedAt:  longAgo,
 	}
 }
 
-// Read adds to a sample the scenes and the game's exits since the last call. last says that there will be no more calls.
-func (w *Watcher) Read(ctx context.Context, ph Phone, game sample.Watch, last bool, into *sample.Sample) error {
-	err := w.readLog(ctx, ph, game, into)
-	if err == nil && game.Package != "" {
-		err = w.readExitInfoIfDue(ctx, ph, game, last)
+func (w *Watcher) now() time.Duration { return w.run.Elapsed() }
+
+// from is the time in the run from which the log counts. It is below 0 for a game that was just launched.
+func (w *Watcher) from() time.Duration {
+	if w.opts.Launched.IsZero() {
+		return 0
 	}
-	if !w.announced && (w.log.works || w.exitInfoWorks) {
+	return w.opts.Launched.Sub(w.run.Start)
+}
+
+// Collect takes the lines that the log has brought, and adds to a sample what is new: scenes, an engine's work, and exits.
+func (w *Watcher) Collect(game sample.Watch, into *sample.Sample) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.observe(game)
+	w.readLog()
+	// At the end, what an exit means depends on whether the game draws on. So Finish reports those.
+	if !w.end.reached {
+		w.reportExits(w.isReady)
+	}
+	if w.log.works || w.exitInfo.listedAt != longAgo {
+		w.announce()
+	}
+	w.handOver(into)
+}
+
+func (w *Watcher) announce() {
+	if !w.announced {
 		w.announced = true
-		into.Events = append(into.Events, sample.Event{Kind: sample.EventWatching})
+		w.addEvent(sample.Event{Kind: sample.EventWatching})
 	}
-	reportErr := w.reportExits(ctx, ph, game, last, into)
-	return cmp.Or(err, reportErr)
+}
+
+func (w *Watcher) addEvent(e sample.Event) { w.news.Events = append(w.news.Events, e) }
+
+func (w *Watcher) handOver(into *sample.Sample) {
+	into.Events = append(into.Events, w.news.Events...)
+	into.Works = append(into.Works, w.news.Works...)
+	into.Deaths = append(into.Deaths, w.news.Deaths...)
+	w.news = sample.Sample{}
+}
+
+// Starts counts the processes that have started and may be the game's.
+func (w *Watcher) Starts() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.starts
 }
 
 // Trouble says why the log cannot be read, or is empty.
 func (w *Watcher) Trouble() string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	if !w.log.failed {
 		return ""
 	}
@@ -91,52 +135,73 @@ func (w *Watcher) Trouble() string {
 }
 
 // Close ends the log's stream.
-func (w *Watcher) Close() { w.log.close() }
-
-func (w *Watcher) readLog(ctx context.Context, ph Phone, game sample.Watch, into *sample.Sample) error {
-	entries, err := w.log.read(ctx, ph, w.From)
-	works := w.sortEntries(entries, game.Package)
-	if len(w.pending)+len(works) == 0 || err != nil {
-		return err
-	}
-	// An engine may log its work all the time, and reading the clock starts a process. So for work alone, a recent reading serves.
-	const clockKeepsFor = 20 * time.Second
-	if len(w.pending) > 0 || w.startEpoch == 0 || ph.Now()-w.clockReadAt > clockKeepsFor {
-		var known bool
-		w.startEpoch, known, err = readClock(ctx, ph)
-		w.clockReadAt = ph.Now()
-		if !known {
-			return err
-		}
-	}
-	for _, work := range works {
-		work.End = (work.End - w.startEpoch).Round(time.Microsecond)
-		if work.End > 0 && work.End < ph.Now()+clockSlack {
-			into.Works = append(into.Works, work)
-		}
-	}
-	w.placePending(ph, into)
-	return err
+func (w *Watcher) Close() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.log.close()
 }
 
-// sortEntries counts the starts of processes, keeps scenes and exits in w.pending, and returns the engine's work.
-func (w *Watcher) sortEntries(entries []entry, pkg string) (works []sample.Work) {
-	for _, e := range entries {
-		exited, isExit := parseEvent(e)
+// sceneLine matches the message with which a game starts a scene.
+var sceneLine = regexp.MustCompile(`^` + engine.MessagePrefix + `frametop: +(\S.*)`)
+
+// readLog places the log's new lines on the run's clock.
+// If their times suggest that the phone has set its clock, they wait a moment for that to be read again.
+func (w *Watcher) readLog() {
+	const clockPatience = time.Second
+	now := w.now()
+	if len(w.unplaced) == 0 {
+		w.unplacedSince = now
+	}
+	since := w.log.drainedAt
+	entries, ended := w.log.drain(now)
+	w.unplaced = append(w.unplaced, entries...)
+	doubtful := slices.ContainsFunc(entries, func(e entry) bool { return w.clock.doubts(e.at, since, now) })
+	if doubtful || ended { // A reboot ends logcat too.
+		w.clock.stale = true
+	}
+	mayBeWrong := doubtful || w.unplacedSince < now && w.clock.stale
+	if !mayBeWrong || now >= w.unplacedSince+clockPatience {
+		w.placeLines()
+	}
+}
+
+func (w *Watcher) placeLines() {
+	for _, e := range w.unplaced {
+		w.takeLine(e)
+	}
+	w.unplaced = nil
+}
+
+func (w *Watcher) takeLine(e entry) {
+	pkg := w.game.Package
+	e.at = min(w.clock.inRun(e.at), w.now())
+	exited, isExit := parseEvent(e)
+	switch {
+	case mayStartProcessOf(e, pkg):
+		w.starts++
+	case closesActivityOf(e, pkg):
+		w.closedAt = e.at
+	case isExit:
 		// Until the game is known, any app may turn out to be it.
-		isGamesExit := isExit && (pkg == "" || sample.OwnsProcess(pkg, exited.process))
-		switch {
-		case mayStartProcessOf(e, pkg):
-			w.Starts++
-		case isGamesExit, w.Scenes && sceneLine.MatchString(e.text):
-			w.pending = append(w.pending, e)
-		case slices.Contains(w.pids, e.pid):
-			if work, isWork := parseWork(e); isWork {
-				works = append(works, work)
-			}
+		if pkg == "" || sample.OwnsProcess(pkg, exited.process) {
+			w.addLoggedExit(exited)
+		}
+	case w.opts.Scenes && sceneLine.MatchString(e.text):
+		w.startScene(sceneLine.FindStringSubmatch(e.text)[1], e.at)
+	case slices.Contains(w.processes.probed, e.pid):
+		if work, isWork := parseWork(e); isWork && work.End > 0 {
+			w.news.Works = append(w.news.Works, work)
 		}
 	}
-	return works
+}
+
+// startScene passes over the scene that lasts already, which a game may log at every frame.
+func (w *Watcher) startScene(text string, at time.Duration) {
+	name := fmt.Sprintf("%.200s", strings.TrimSpace(text))
+	if name != w.scene {
+		w.scene = name
+		w.addEvent(sample.Event{Kind: sample.EventScene, Text: name, Since: max(at, 0)})
+	}
 }
 
 // mayStartProcessOf also holds for a WebView's renderer, whose name does not say which app it serves.
@@ -144,16 +209,37 @@ func mayStartProcessOf(e entry, pkg string) bool {
 	return e.tag == "am_proc_start" && (strings.Contains(e.text, ","+pkg) || strings.Contains(e.text, ":sandboxed_process"))
 }
 
-// placePending moves the pending entries onto the run's clock. Scenes go into the sample, and exits wait for their reason.
-func (w *Watcher) placePending(ph Phone, into *sample.Sample) {
-	for _, e := range w.pending {
-		e.at = min(e.at-w.startEpoch, ph.Now()).Round(time.Microsecond)
-		if exited, isExit := parseEvent(e); isExit {
-			w.addExit(exited)
-			continue
-		}
-		name := strings.TrimSpace(sceneLine.FindStringSubmatch(e.text)[1])
-		into.Events = append(into.Events, sample.Event{Kind: sample.EventScene, Text: fmt.Sprintf("%.200s", name), Since: max(e.at, 0)})
+// closesActivityOf matches a line such as "[0,5123,41,com.example.game/.Main,app-request]".
+func closesActivityOf(e entry, pkg string) bool {
+	isFinish := e.tag == "am_finish_activity" || e.tag == "wm_finish_activity"
+	return isFinish && strings.Contains(e.text, ","+pkg+"/") && strings.HasSuffix(e.text, ",app-request]")
+}
+
+// drawing is what the game's layer has done, as far as that bears on its life.
+type drawing struct {
+	// brokeAt is about when the layer last fell silent or got a new surface, as it does if the game ends.
+	brokeAt time.Duration
+	// restarted says that a new surface has followed a silence, as it does if the game starts again.
+	restarted bool
+}
+
+func (w *Watcher) observe(game sample.Watch) {
+	const silentFor = time.Second // at least, before a layer counts as silent
+	before := w.game
+	w.game = game
+	newSurface := game.Newest != before.Newest
+	switch {
+	case game.Package != before.Package:
+		w.drawing = drawing{brokeAt: longAgo}
+		w.processes.forget()
+	case game.Silent && !before.Silent:
+		w.drawing.brokeAt = w.now() - silentFor
+	case newSurface && before.Silent:
+		w.drawing.restarted = true
+	case newSurface && before.Newest != "":
+		w.drawing.brokeAt = w.now()
 	}
-	w.pending = nil
+	if newSurface {
+		w.processes.stale = true
+	}
 }

@@ -1,7 +1,6 @@
 package life
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -17,16 +16,34 @@ import (
 	"frametop/stats/units"
 )
 
-// wanted is what logcat lets through: a marker, an event whose first text is the name of a process, or an engine's work.
-const wanted = `frametop: |^\[\d+,\d+,(\d+,)?[A-Za-z]\w*\.[\w.:]+,|` + engine.WorkLineFilter
+const (
+	// wantedEvents matches an event whose first text is the name of a process, or one of an activity that closes itself.
+	wantedEvents = `^\[\d+,\d+,(\d+,)?[A-Za-z]\w*\.[\w.:]+(,|/.*,app-request)`
+	// wanted is what the logcat that follows the log lets through: a scene, such an event, or an engine's work.
+	wanted = `frametop: |` + wantedEvents + `|` + engine.WorkLineFilter
+)
 
-var lineFormat = []string{"-v", "threadtime", "-v", "epoch", "-v", "usec"}
+// isVital picks the lines that a loud log must not lose: all but an engine's work.
+func isVital(line string) bool {
+	return strings.Contains(line, "frametop: ") || strings.Contains(line, " am_") || strings.Contains(line, " wm_")
+}
+
+// logcat returns the command that prints the lines from a time on the phone's wall clock.
+func logcat(since time.Duration, args ...string) link.Command {
+	format := []string{"-v", "threadtime", "-v", "epoch", "-v", "usec", "-T", epochText(since)}
+	return link.NewCommand(slices.Concat([]string{"logcat"}, args, format)...)
+}
 
 // entry is a line of the log. Its time is on the phone's wall clock.
 type entry struct {
 	at        time.Duration
 	pid       int32
 	tag, text string
+}
+
+// isEvent reports whether the line is of Android's event log.
+func (e entry) isEvent() bool {
+	return strings.HasPrefix(e.tag, "am_") || strings.HasPrefix(e.tag, "wm_")
 }
 
 var logLine = regexp.MustCompile(`^ *(\d+\.\d+) +(\d{1,9}) +\d+ \w (.*?) *:(?: |$)(.*)`)
@@ -64,11 +81,17 @@ func epochText(at time.Duration) string { return fmt.Sprintf("%.6f", at.Seconds(
 type follower struct {
 	stream    link.Stream
 	restart   retry.Backoff
+	startedAt time.Duration // of the current logcat, in the run
+	drainedAt time.Duration
 	since     time.Duration // on the phone's wall clock: what is older has been read, or is of no interest
-	recent    []entry       // which a new logcat may print again
 	complaint string        // the current logcat's first error message
-	works     bool          // a logcat has lasted from one round to the next
+	works     bool          // a logcat has lasted for a while
 	failed    bool          // the log cannot be read, for the reason in complaint
+
+	// A new logcat prints some lines again.
+	events     map[string]time.Duration // the time at which each event was last logged
+	newest     entry                    // of the other lines, which come in order
+	catchingUp bool                     // the current logcat has not got past that one
 }
 
 const (
@@ -76,66 +99,89 @@ const (
 	overlap = time.Second
 	// duplicateWithin is how close in time two lines with the same text must be to count as one.
 	duplicateWithin = 50 * time.Millisecond
+	// provenAfter is how long a logcat must last to count as working. One that is refused ends sooner.
+	provenAfter = 900 * time.Millisecond
+	maxEvents   = 10_000
 )
 
-// read returns the new lines. from is the time in the run at which the first logcat starts.
-func (f *follower) read(ctx context.Context, ph Phone, from time.Duration) (out []entry, _ error) {
-	if f.stream != nil {
-		out = f.drain()
-	}
-	if f.stream != nil { // drain did not find it ended
-		f.restart.Wait = 0
-		f.works = true
-		return out, nil
-	}
-	if !f.restart.Due(ph.Now(), time.Second) {
-		return out, nil
-	}
-	startEpoch, known, err := readClock(ctx, ph)
-	if !known {
-		f.complaint = "its clock cannot be read"
-		f.failed = err == nil
-		return out, err
-	}
-	f.complaint = ""
-	f.since = cmp.Or(f.since, startEpoch+from)
-	f.since = min(f.since, startEpoch+ph.Now()) // After a reboot the clock may be far behind.
-	buffers := []string{"logcat", "-b", "main", "-b", "events"}
-	f.stream, err = ph.Stream(slices.Concat(buffers, lineFormat, []string{"-T", epochText(f.since), "-e", wanted})...)
-	if err == nil {
-		out = append(out, f.drain()...)
-	}
-	return out, err
+func (w *Watcher) logIsDue() bool {
+	clockIsGood := w.clock.known && !w.clock.stale
+	isLacking := w.opts.FollowLog && !w.end.reached && w.log.stream == nil
+	return isLacking && clockIsGood && w.now() >= w.log.restart.Next
 }
 
-// drain returns the lines that have come, and closes the stream if it has ended.
-func (f *follower) drain() (out []entry) {
+func (w *Watcher) startLog(context.Context) (err error) {
+	f := &w.log
+	f.restart.Due(w.now(), time.Second)
+	f.startedAt = w.now()
+	f.complaint = ""
+	f.failed = false
+	f.catchingUp = true
+	f.since = w.unreadSince()
+	cmd := logcat(f.since, "-b", "main", "-b", "events", "-e", wanted)
+	cmd.Vital = isVital
+	f.stream, err = w.phone.Stream(cmd)
+	return err
+}
+
+// unreadSince is the time on the phone's wall clock from which the log may have lines that are new.
+func (w *Watcher) unreadSince() time.Duration {
+	since := cmp.Or(w.log.since, w.clock.onPhone(w.from()))
+	return min(since, w.clock.onPhone(w.now())) // After a reboot the clock may be far behind.
+}
+
+// drain returns the new lines that have come, and closes the stream if it has ended.
+func (f *follower) drain(now time.Duration) (out []entry, ended bool) {
+	f.drainedAt = now
+	if f.stream == nil {
+		return nil, false
+	}
 	lines, ended := f.stream.Lines()
 	for _, line := range lines {
 		e, isEntry := parseEntry(line)
 		switch {
-		case !isEntry && f.complaint == "":
-			f.complaint = LogcatComplaint(line)
-		case isEntry && !f.isDuplicate(e):
-			f.remember(e)
+		case !isEntry:
+			f.complaint = cmp.Or(f.complaint, LogcatComplaint(line))
+		case f.admit(e):
+			f.since = max(f.since, e.at-overlap)
 			out = append(out, e)
 		}
 	}
-	if ended {
+	switch {
+	case ended:
 		f.close()
 		f.failed = f.complaint != "" && !f.works // A logcat that worked before is only started again.
+	case now >= f.startedAt+provenAfter:
+		f.restart.Wait = 0
+		f.works = true
 	}
-	return out
+	return out, ended
 }
 
-func (f *follower) isDuplicate(e entry) bool {
-	return slices.ContainsFunc(f.recent, func(old entry) bool { return old.text == e.text && (old.at-e.at).Abs() < duplicateWithin })
+// admit is false for a line that has been read before.
+func (f *follower) admit(e entry) bool {
+	if e.isEvent() {
+		return f.admitEvent(e)
+	}
+	isNewest := e.text == f.newest.text && (e.at-f.newest.at).Abs() < duplicateWithin
+	if f.catchingUp && (e.at <= f.newest.at || isNewest) {
+		return false
+	}
+	f.catchingUp = false
+	f.newest = e
+	return true
 }
 
-func (f *follower) remember(e entry) {
-	f.recent = slices.DeleteFunc(f.recent, func(old entry) bool { return (old.at - e.at).Abs() > overlap+duplicateWithin })
-	f.recent = append(f.recent, e)
-	f.since = max(f.since, e.at-overlap)
+func (f *follower) admitEvent(e entry) bool {
+	key := e.tag + e.text
+	if last, seen := f.events[key]; seen && e.at < last+duplicateWithin {
+		return false
+	}
+	if f.events == nil || len(f.events) >= maxEvents {
+		f.events = map[string]time.Duration{}
+	}
+	f.events[key] = e.at
+	return true
 }
 
 func (f *follower) close() {
@@ -143,30 +189,4 @@ func (f *follower) close() {
 		f.stream.Close()
 		f.stream = nil
 	}
-}
-
-// readClock returns what the phone's wall clock showed at the start of the run.
-// It is read for each use, since the phone may set its clock at any time.
-func readClock(ctx context.Context, ph Phone) (startEpoch time.Duration, known bool, _ error) {
-	const (
-		tries       = 3
-		quickEnough = 30 * time.Millisecond
-	)
-	quickest := time.Hour
-	for try := 0; try < tries && quickest > quickEnough; try++ {
-		asked := ph.Now()
-		// Android's shell knows the time itself, where the date command of Android 9 gives no fraction of a second.
-		out, err := ph.Run(ctx, "sh", "-c", `echo "${EPOCHREALTIME:-$(date +%s.%N)}"`)
-		took := ph.Now() - asked
-		now, valid := epochTime(string(bytes.TrimSpace(out)))
-		if !valid {
-			return startEpoch, known, err
-		}
-		if took < quickest {
-			quickest = took
-			startEpoch = now - asked - took/2
-			known = true
-		}
-	}
-	return startEpoch, known, nil
 }

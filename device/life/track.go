@@ -1,43 +1,64 @@
 package life
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"slices"
 	"time"
 
-	"frametop/device/link"
 	"frametop/stats/sample"
 )
 
 const (
-	// reasonRounds is how many rounds an exit waits for its reason. The phone lists an exit a moment after it, and its reason later still.
-	reasonRounds = 3
+	// reasonWait is how long an exit waits for its reason. The phone lists an exit a moment after it, and its reason later still.
+	reasonWait = 1500 * time.Millisecond
+	// mostWait is how long an exit waits for a phone that is slow to give its reason or its backtrace.
+	mostWait = 6 * time.Second
 	// sameExitWithin is how far apart two sources may place one exit.
 	sameExitWithin = 3 * time.Second
-	// clockSlack is how far in the future the phone's clock may seem to be.
-	clockSlack = time.Second
-	maxExits   = 1000
+	// crashAfterEnd is how long after the end of its process a crash may be logged.
+	crashAfterEnd = 500 * time.Millisecond
+	// quitsWithin is how soon after closing its activity a game ends, if it does so by itself.
+	quitsWithin = 3 * time.Second
+	maxExits    = 1000
 )
 
 // trackedExit is one exit, put together from what all the sources say of it.
 type trackedExit struct {
 	exit
-	rounds   int // for which it has waited to be reported
-	reported bool
+	goneAt         time.Duration // if it has gone
+	noticedAt      time.Duration
+	backtrace      []string
+	backtraceAsked bool
+	reported       bool
+	dated          bool // it has been reported once, so its time must stay
+}
+
+func (w *Watcher) addLoggedExit(e exit) {
+	e.afterClose = e.gone && e.at >= w.closedAt && e.at < w.closedAt+quitsWithin
+	w.addExit(e)
 }
 
 // addExit joins what a source says to what the others have said of the same exit.
 func (w *Watcher) addExit(e exit) {
 	for _, tracked := range slices.Backward(w.exits) {
 		if tracked.isSameAs(e) {
-			tracked.merge(e)
+			tracked.merge(e, w.now())
 			return
 		}
 	}
-	w.exits = w.exits[max(0, len(w.exits)-maxExits):]
-	w.exits = append(w.exits, &trackedExit{exit: e})
+	w.track(&trackedExit{exit: e, goneAt: e.at, noticedAt: w.now()})
+}
+
+func (w *Watcher) track(t *trackedExit) {
+	w.exits = append(w.exits[max(0, len(w.exits)-maxExits):], t)
+}
+
+// endOf is nil unless the process is known to have gone.
+func (w *Watcher) endOf(pid int32) *trackedExit {
+	if i := slices.IndexFunc(w.exits, func(t *trackedExit) bool { return t.pid == pid && t.gone }); i >= 0 {
+		return w.exits[i]
+	}
+	return nil
 }
 
 // isOngoingANR reports whether the process has stopped responding, and is not known to have gone.
@@ -58,111 +79,105 @@ func (t *trackedExit) isSameAs(e exit) bool {
 	if e.process != t.process || !mayBeSameUser {
 		return false
 	}
-	// After a crash the process stays for as long as Android's dialog does.
-	goneLater := e.gone && !t.gone && e.at > t.at
-	return (e.at-t.at).Abs() < sameExitWithin || goneLater
+	// One of them is a crash, which the log gives without a pid. It comes before the end of its process, and not after that of
+	// an earlier one. The process stays for as long as Android's dialog does.
+	switch {
+	case t.gone:
+		return e.at > t.at-sameExitWithin && e.at < t.goneAt+crashAfterEnd
+	case e.gone:
+		return t.at < e.at+crashAfterEnd
+	}
+	return (e.at - t.at).Abs() < sameExitWithin
 }
 
-func (t *trackedExit) merge(e exit) {
+func (t *trackedExit) merge(e exit, now time.Duration) {
 	t.pid = cmp.Or(t.pid, e.pid)
 	t.user = max(t.user, e.user)
-	t.at = min(t.at, e.at)
+	if !t.dated {
+		t.at = min(t.at, e.at)
+	}
+	if e.gone && (!t.gone || e.at < t.goneAt) {
+		t.goneAt = e.at
+	}
 	t.gone = t.gone || e.gone
 	t.background = t.background || e.background
+	t.evicted = t.evicted || e.evicted
+	t.afterClose = t.afterClose || e.afterClose
 	// The first reason stands, unless a crash turns out to be behind it.
 	turnsOutCrash := e.reason.IsCrash() && !t.reason.IsCrash()
-	if t.reason == "" || turnsOutCrash {
+	if e.reason != "" && (t.reason == "" || turnsOutCrash) {
 		t.reason = e.reason
+		t.noticedAt = now
 		t.reported = false
 	}
 }
 
+// isGames reports whether the exit is of one of the game's processes.
+func (w *Watcher) isGames(t *trackedExit) bool {
+	otherUser := w.game.UID > 0 && t.user >= 0 && t.user != w.game.UID/UIDsPerUser
+	return w.game.Package != "" && !otherUser && sample.OwnsProcess(w.game.Package, t.process)
+}
+
 // unreported lists the game's exits that are in no sample yet.
-func (w *Watcher) unreported(game sample.Watch) (out []*trackedExit) {
-	if game.Package == "" {
-		return nil
-	}
+func (w *Watcher) unreported() (out []*trackedExit) {
 	for _, t := range w.exits {
-		otherUser := game.UID > 0 && t.user >= 0 && t.user != game.UID/UIDsPerUser
-		if !t.reported && !otherUser && sample.OwnsProcess(game.Package, t.process) {
+		if !t.reported && w.isGames(t) {
 			out = append(out, t)
 		}
 	}
 	return out
 }
 
-// readExitInfoIfDue asks Android for the reason of an exit that has none.
-// It also asks when the layer stops and at the end of the run, since some phones log nothing.
-func (w *Watcher) readExitInfoIfDue(ctx context.Context, ph Phone, game sample.Watch, last bool) error {
-	if game.Silent && !w.wasSilent {
-		w.exitInfoRounds = reasonRounds
-	}
-	w.wasSilent = game.Silent
-	w.exitInfoRounds = max(w.exitInfoRounds-1, 0)
-	lacksReason := slices.ContainsFunc(w.unreported(game), func(t *trackedExit) bool { return t.reason == "" })
-	if w.exitInfoRounds > 0 || last || lacksReason {
-		return w.readExitInfo(ctx, ph, game.Package)
-	}
-	return nil
+// isIdleHelper holds for the processes that Android ends all the time.
+func (w *Watcher) isIdleHelper(t *trackedExit) bool {
+	return t.background && t.process != w.game.Package && !t.reason.IsFault()
 }
 
-func (w *Watcher) readExitInfo(ctx context.Context, ph Phone, pkg string) error {
-	out, err := ph.Run(ctx, link.Dumpsys("activity", "exit-info", pkg).Args...)
-	listed, available := parseExitInfo(out)
-	w.exitInfoWorks = w.exitInfoWorks || available
-	if len(listed) == 0 {
-		return err
+// isReady reports whether all is known of an exit, or it has waited long enough.
+func (w *Watcher) isReady(t *trackedExit) bool {
+	switch {
+	case w.isIdleHelper(t), w.now() >= t.noticedAt+mostWait:
+		return true
+	case t.reason == "":
+		// After a reboot, every process seems to have ended for no reason.
+		return w.exitInfo.repliedAt >= t.noticedAt+reasonWait && !w.clock.stale
 	}
-	startEpoch, known, err := readClock(ctx, ph)
-	if !known {
-		return err
-	}
-	// The list has the phone's local times.
-	out, err = ph.Run(ctx, "date", "+%z")
-	zone, zoneErr := time.Parse("-0700", string(bytes.TrimSpace(out)))
-	_, secondsEast := zone.Zone()
-	for _, e := range slices.Backward(listed) {
-		e.at = (e.at - time.Duration(secondsEast)*time.Second - startEpoch).Round(time.Microsecond)
-		inRun := zoneErr == nil && e.at >= w.From && e.at <= ph.Now()+clockSlack
-		seenToGo := slices.IndexFunc(w.exits, func(t *trackedExit) bool { return t.pid == e.pid && t.gone })
-		switch {
-		case seenToGo >= 0: // Its time is known, whatever the phone's clock says.
-			e.at = w.exits[seenToGo].at
-			w.addExit(e)
-		case inRun:
-			w.addExit(e)
-		}
-	}
-	return err
+	return !t.wantsBacktrace()
 }
 
-// reportExits adds to the sample the exits that have a reason, or have waited long enough for one.
-func (w *Watcher) reportExits(ctx context.Context, ph Phone, game sample.Watch, last bool, into *sample.Sample) (err error) {
-	for _, t := range w.unreported(game) {
-		t.rounds++
-		if t.reason == "" && t.rounds < reasonRounds && !last {
+func (w *Watcher) reportExits(isReady func(*trackedExit) bool) {
+	for _, t := range w.unreported() {
+		if !isReady(t) {
 			continue
 		}
 		t.reported = true
-		// Android ends an app's idle helper processes all the time.
-		if t.background && t.process != game.Package && !t.reason.IsFault() {
-			continue
+		reason := w.reasonFor(t)
+		// A benchmark stops the game just before it launches it.
+		ofEarlierLaunch := t.at < 0 && (reason == sample.Stopped || reason == sample.UnknownExit)
+		if !ofEarlierLaunch && !w.isIdleHelper(t) {
+			t.dated = true
+			w.news.Deaths = append(w.news.Deaths, sample.Death{At: max(t.at, 0), Reason: reason, Backtrace: t.backtrace})
 		}
-		death := sample.Death{At: max(t.at, 0), Reason: cmp.Or(t.reason, sample.UnknownExit)}
-		if w.repeatsANR(t) {
-			death.Reason = sample.Stopped
-		}
-		if t.reason == sample.Crash || t.reason == sample.NativeCrash || t.reason == sample.ErrorExit {
-			death.Backtrace, err = readBacktrace(ctx, ph, &t.exit, w.CrashMessages)
-		}
-		into.Deaths = append(into.Deaths, death)
 	}
-	return err
 }
 
-// repeatsANR reports whether Android has closed a process some time after its ANR, and given the ANR as the reason once more.
+func (w *Watcher) reasonFor(t *trackedExit) sample.ExitReason {
+	switch {
+	case w.repeatsANR(t):
+		return sample.Stopped
+	case t.reason != "":
+		return t.reason
+	case t.evicted:
+		return sample.Evicted
+	case t.afterClose:
+		return sample.OwnExit
+	}
+	return sample.UnknownExit
+}
+
+// repeatsANR reports whether Android has closed a process some time after its ANR, and given no other reason for that.
 func (w *Watcher) repeatsANR(t *trackedExit) bool {
-	if t.reason != sample.ANR || !t.gone {
+	if !t.gone || t.reason != sample.ANR && t.reason != "" {
 		return false
 	}
 	return slices.ContainsFunc(w.exits, func(other *trackedExit) bool { return other.pid == t.pid && other.isOngoingANR() })

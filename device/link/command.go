@@ -21,6 +21,8 @@ type Command struct {
 	Daemon bool
 	// OnDaemon adds the id of the shell's latest Daemon as the last argument. If there is none, the command has no effect.
 	OnDaemon bool
+	// Vital is for a Stream. It picks the lines that are kept when the stream is flooded, and is called from any goroutine.
+	Vital func(line string) bool
 }
 
 // NewCommand returns the command that runs a program with the given arguments.

@@ -27,7 +27,7 @@ var zone = time.FixedZone("", -(3*3600 + 1800))
 const systemPID = 800
 
 // Secret is the private data in the message of each crash.
-const Secret = "ann@example.com" //nolint:gosec // it is made up
+const Secret = "ann@example.com"
 
 // logLife writes what Android logs of the game's processes, up to now.
 func (p *Phone) logLife() {
@@ -35,7 +35,7 @@ func (p *Phone) logLife() {
 	for _, g := range p.games() {
 		once := func(at time.Duration, buffer string, pid int, tag string, lines ...string) {
 			key := logLine{buffer: buffer, pid: g.pid, tag: tag}
-			if at > p.now || p.logged[key] {
+			if at > p.now || p.logged[key] || p.boots > 0 && at < p.bootedAt {
 				return
 			}
 			p.logged[key] = true
@@ -51,7 +51,9 @@ func (p *Phone) logLife() {
 		}
 		switch {
 		case g.failed != 0 && g.reason == NativeCrash:
-			once(g.failed+50*millisecond, "crash", g.pid+150, "DEBUG",
+			once(g.failed, "crash", g.pid, "libc", fmt.Sprintf(
+				"Fatal signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x18 in tid %d (UnityMain), pid %d (om.example.game)", g.pid+1, g.pid))
+			once(g.failed+g.dumping+50*millisecond, "crash", g.pid+150, "DEBUG",
 				"*** *** *** ***",
 				fmt.Sprintf("pid: %d, tid: %d, name: UnityMain  >>> %s <<<", g.pid, g.pid+1, name),
 				"signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x18",
@@ -60,7 +62,7 @@ func (p *Phone) logLife() {
 				"backtrace:",
 				"      #00 pc 000000000061c0a4  libil2cpp.so (Spawner::SpawnWave()+44)",
 				"      #01 pc 0000000000619f10  libil2cpp.so (World::Update()+212)")
-			once(g.failed+100*millisecond, "events", systemPID, "am_crash",
+			once(g.failed+g.dumping+100*millisecond, "events", systemPID, "am_crash",
 				fmt.Sprintf("[%d,0,%s,0,Native crash,Segmentation fault,unknown,0]", systemPID, name))
 		case g.failed != 0:
 			once(g.failed, "crash", g.pid, "AndroidRuntime",
@@ -70,6 +72,9 @@ func (p *Phone) logLife() {
 				"\tat Shop.open(Shop.java:7)")
 			once(g.failed+10*millisecond, "events", systemPID, "am_crash",
 				fmt.Sprintf("[%d,0,%s,0,java.lang.IllegalStateException,no shop for %s,Shop.java,7]", g.pid, name, Secret))
+		}
+		if g.finishes {
+			once(g.died-exitLag, "events", systemPID, "am_finish_activity", "[0,5123,41,"+activity+",app-request]")
 		}
 		if g.reason != 0 {
 			once(g.died, "events", systemPID, "am_proc_died", fmt.Sprintf("[0,%d,%s,0,2]", g.pid, name))
@@ -92,6 +97,7 @@ type logcat struct {
 	since   float64
 	filter  *regexp.Regexp
 	next    int
+	vital   func(line string) bool
 }
 
 func (p *Phone) newLogcat(args []string) *logcat {
@@ -132,6 +138,7 @@ func (p *Phone) dumpLog(args []string) link.Reply {
 // Stream implements link.Phone, for logcat.
 func (p *Phone) Stream(cmd link.Command) (link.Stream, error) {
 	l := p.newLogcat(cmd.Args)
+	l.vital = cmd.Vital
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.unplugged {
@@ -167,7 +174,11 @@ func (l *logcat) Lines() (lines []string, ended bool) {
 		return nil, ended
 	}
 	p.advance()
-	return l.linesUntil(p.now - delay), false
+	backlog := link.Backlog{Vital: l.vital}
+	for _, line := range l.linesUntil(p.now - delay - p.delay([]string{"logcat"})/2) {
+		backlog.Add(line)
+	}
+	return backlog.Take(), false
 }
 
 func (l *logcat) Close() {

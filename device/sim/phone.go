@@ -72,6 +72,8 @@ type Phone struct {
 	logged    map[logLine]bool // what logLife has written
 	unplugged bool
 	hung      bool
+	boots     int // how often it has been rebooted
+	bootedAt  time.Duration
 }
 
 // New makes a phone that runs by clock.
@@ -143,7 +145,7 @@ func (p *Phone) dispatch(cmd link.Command) link.Reply {
 	case "am":
 		return link.Reply{Output: p.am(args)}
 	case "sh":
-		return link.Reply{Output: fmt.Appendf(nil, "%.6f\n", wallClock(p.now).Seconds())}
+		return link.Reply{Output: fmt.Appendf(nil, "%.6f 5f0c7e1a-%04d\n", wallClock(p.now).Seconds(), p.boots)}
 	case "log":
 		p.log = append(p.log, logLine{at: p.now, buffer: "main", pid: 9000, tag: "log", text: strings.Join(args, " ")})
 		return link.Reply{}
@@ -223,13 +225,15 @@ func (p *Phone) SetHung(hung bool) {
 	p.hung = hung
 }
 
-// Reboot restarts the phone's clock and SurfaceFlinger. The layers then draw on under the same names.
+// Reboot restarts the phone's clock and SurfaceFlinger. The layers then draw on under the same names, in a new process.
 func (p *Phone) Reboot() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.advance()
 	p.streams = nil
 	p.log = nil
+	p.boots++
+	p.bootedAt = p.now
 	p.shells = nil
 	p.stats = timestats{}
 	p.killTracing()
@@ -260,10 +264,7 @@ func (s *shell) Run(ctx context.Context, cmd link.Command) (link.Reply, error) {
 		<-ctx.Done()
 		return link.Reply{}, link.ErrNoAnswer
 	}
-	var delay time.Duration
-	if s.phone.cfg.Delay != nil {
-		delay = s.phone.cfg.Delay(cmd.Args)
-	}
+	delay := s.phone.delay(cmd.Args)
 	if !s.wait(ctx, delay/2) {
 		return link.Reply{}, link.ErrNoAnswer
 	}
@@ -272,6 +273,13 @@ func (s *shell) Run(ctx context.Context, cmd link.Command) (link.Reply, error) {
 		return link.Reply{}, link.ErrNoAnswer
 	}
 	return reply, nil
+}
+
+func (p *Phone) delay(args []string) time.Duration {
+	if p.cfg.Delay == nil {
+		return 0
+	}
+	return p.cfg.Delay(args)
 }
 
 func (s *shell) wait(ctx context.Context, d time.Duration) bool {

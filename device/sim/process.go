@@ -37,11 +37,16 @@ type game struct {
 	died           time.Duration
 	reason, status int
 	failed, anr    time.Duration // when it crashed, and stopped responding; 0 for never
+	dumping        time.Duration // see Layer.Dumping
+	finishes       bool
 	anyLayer       bool
 }
 
 // exitLag is the time from a game's last frame until its process has gone.
 const exitLag = 200 * time.Millisecond
+
+// usualDumping is the default of Layer.Dumping.
+const usualDumping = 1200 * time.Millisecond
 
 func (p *Phone) ofGame(s *surface) bool {
 	drawsGame := s.Cost != nil || strings.HasPrefix(s.Name, "SurfaceView") || s.Toolkit || s == p.surfaces[0]
@@ -49,7 +54,7 @@ func (p *Phone) ofGame(s *surface) bool {
 }
 
 func (p *Phone) games() (out []game) {
-	g := game{pid: appPID}
+	g := game{pid: appPID + 300*p.boots}
 	for _, s := range p.surfaces {
 		if !p.ofGame(s) {
 			continue
@@ -61,7 +66,11 @@ func (p *Phone) games() (out []game) {
 		g.spent = g.spent.and(s.spentBy(p.now))
 		g.anr = cmp.Or(s.ANRAt, g.anr)
 		if s.Exit != 0 {
-			g.died = s.Stop + exitLag
+			if s.Exit == NativeCrash {
+				g.dumping = cmp.Or(s.Dumping, usualDumping)
+			}
+			g.died = s.Stop + g.dumping + exitLag
+			g.finishes = s.Finishes
 			g.reason = s.Exit
 			g.status = s.Status
 			if s.Exit == NativeCrash || s.Exit == Exception {

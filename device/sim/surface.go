@@ -23,6 +23,8 @@ type Layer struct {
 	Exit          int           // Android's number for the reason why the game's process ends at Stop; 0 if it lives on
 	Status        int           // the signal or the exit code that goes with it
 	Dialog        bool          // the process stays after its crash, as it does behind Android's dialog
+	Dumping       time.Duration // how long Android takes over the report of a native crash, while the process stays
+	Finishes      bool          // the game closes its activity before its process ends
 	ANRAt         time.Duration // when Android finds that it does not respond; 0 for never
 	DropAt        []int         // the frames before which it drops a buffer
 	// Log, if set, gives what the game logs as the frame that Pace was last asked about begins, or nothing.

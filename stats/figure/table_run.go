@@ -26,6 +26,7 @@ var runRows = []Figure{
 	{Name: "unfinished", Worse: higher, read: countUnfinished},
 	{Name: "gaps", Worse: higher, read: countGaps},
 	{Name: "crashes", Worse: higher},
+	{Name: "unwatched", Worse: higher, read: countUnwatched},
 	{Name: "failures", Worse: higher, read: countFailures},
 	{
 		Name: "launch_ms", Title: "Launch", Unit: Ms, Worse: higher,
@@ -62,6 +63,7 @@ func countGaps(s Subject) *float64 {
 func countFailures(s Subject) *float64   { return new(float64(len(s.Failures))) }
 func countOpenFrames(s Subject) *float64 { return oneIf(s.OpenFrame != nil) }
 func countUnfinished(s Subject) *float64 { return oneIf(s.Unfinished) }
+func countUnwatched(s Subject) *float64  { return oneIf(s.Unwatched != nil) }
 func countAppChanges(s Subject) *float64 { return oneIf(s.Handover != nil && s.Handover.OtherApp) }
 
 // oneIf turns a fact into a number, so that a condition such as unfinished<=0 can check it.

@@ -33,6 +33,7 @@ var implied = []struct {
 	{"failures", 0, func(s *summary.Summary) string { return strings.Join(s.Failures, "; ") }},
 	{"crashes", 0, func(s *summary.Summary) string { return fmt.Sprint(s.FirstCrash()) }},
 	{"missing_percent", summary.MaxMissingPercent, func(s *summary.Summary) string { worst, _ := s.WorstMissing(); return worst.String() }},
+	{"unwatched", 0, func(s *summary.Summary) string { return "a crash may have gone unseen: " + *s.Unwatched }},
 	{"app_changes", 0, func(s *summary.Summary) string { return "the figures are of another app than " + s.Handover.From }},
 }
 

@@ -20,6 +20,7 @@ type Course struct {
 	Gaps     []timeline.Mark // the phone could not be read
 	Exits    []summary.Exit
 	Finished bool // the game has played to its end
+	Silent   bool // the game is known to have drawn nothing after End
 }
 
 // outages are the times in which the phone could not be read.
@@ -99,6 +100,8 @@ func (s *Set) Absences(basis frames.Basis, run Course) (out []summary.Absence) {
 	for _, quiet := range silent.Minus(span.Union(run.outages())) {
 		if kind, why := c.judge(quiet); kind != "" {
 			out = append(out, summary.Absence{Span: quiet, Kind: kind, Cause: why + run.exitWithin(quiet)})
+		} else if rest, ended := c.afterTheGame(quiet); ended {
+			out = append(out, rest)
 		}
 	}
 	slices.SortStableFunc(out, func(a, b summary.Absence) int { return cmp.Compare(a.From, b.From) })
@@ -158,6 +161,24 @@ func (c silenceJudge) judge(quiet span.Span) (kind summary.MissingKind, cause st
 	}
 }
 
+// afterTheGame is the part of a silence that follows the game's end. In a run of a given duration it is missing, however short it is.
+func (c silenceJudge) afterTheGame(quiet span.Span) (_ summary.Absence, ended bool) {
+	const rounding = time.Millisecond // of an exit's time
+	lastsToTheEnd := c.Silent && quiet.To >= c.End
+	if !lastsToTheEnd || c.opts.Duration == 0 || c.Finished {
+		return summary.Absence{}, false
+	}
+	for _, e := range c.Exits {
+		at := units.FromSeconds(e.AtS)
+		// A game that is not responding (ANR) has not ended.
+		if e.Reason != sample.ANR && at >= quiet.From-rounding && at < quiet.To {
+			rest := span.Of(max(at, quiet.From), quiet.To)
+			return summary.Absence{Span: rest, Kind: summary.MissingEnded, Cause: "the game " + e.Reason.Phrase()}, true
+		}
+	}
+	return summary.Absence{}, false
+}
+
 // Marks are the followed layer's pauses, and its gaps that no outage explains.
 func (s *Set) Marks(absences []summary.Absence, run Course) (marks []timeline.Mark) {
 	explained := run.outages()
@@ -199,12 +220,15 @@ func (s *Set) Rests(basis frames.Basis) *summary.Rests {
 }
 
 // StoppedBy returns the time of the followed layer's last frame, if that came shortly before the game's end at the given time.
-func (s *Set) StoppedBy(at time.Duration) (last time.Duration, found bool) {
+// silent says that the layer is known to have drawn nothing after the last poll.
+func (s *Set) StoppedBy(at time.Duration, silent bool) (last time.Duration, found bool) {
 	// Android takes up to this long to notice that a game has ended.
 	const noticeDelay = 2500 * time.Millisecond
 	earliest := at - noticeDelay
-	// A surface whose frames reach up to the last poll may still be drawing.
-	latest := min(at+2*frames.CountingLag, s.previousPoll-frames.CountingLag)
+	latest := at + 2*frames.CountingLag
+	if !silent { // A surface whose frames reach up to the last poll may still be drawing.
+		latest = min(latest, s.previousPoll-frames.CountingLag)
+	}
 	for _, sf := range s.followed() {
 		life, known := sf.life()
 		if known && life.To > earliest && life.To < latest {
@@ -224,8 +248,8 @@ func (s *Set) OpenFrame(run Course) *summary.Period {
 	}
 	open := span.Of(max(sf.lastFrameEnd(), 0), s.previousPoll)
 	for _, e := range run.Exits {
-		// A game that is not responding (ANR) still hangs, and so may one whose end is unexplained.
-		endsTheHang := e.Reason != sample.ANR && e.Reason != sample.UnknownExit
+		// A game that is not responding (ANR) still hangs.
+		endsTheHang := e.Reason != sample.ANR
 		if at := units.FromSeconds(e.AtS); endsTheHang && at > open.From-time.Second {
 			open.To = min(open.To, at)
 		}

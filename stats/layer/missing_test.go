@@ -135,7 +135,7 @@ func TestOpenFrameIsAHangOfAGameThatLives(t *testing.T) {
 		t.Errorf("after 3 s: %+v", open)
 	}
 	equal(t, "of a finished game", r.OpenFrame(layer.Course{End: r.now.At, Finished: true}), nil)
-	for reason, hangs := range map[sample.ExitReason]bool{sample.Crash: false, sample.ANR: true, sample.UnknownExit: true} {
+	for reason, hangs := range map[sample.ExitReason]bool{sample.Crash: false, sample.ANR: true, sample.UnknownExit: false} {
 		course := r.course()
 		course.Exits = []summary.Exit{{AtS: 2.1, Reason: reason}}
 		equal(t, "hangs after "+string(reason), r.OpenFrame(course) != nil, hangs)
@@ -145,13 +145,13 @@ func TestOpenFrameIsAHangOfAGameThatLives(t *testing.T) {
 func TestStoppedByFindsALastFrameShortlyBefore(t *testing.T) {
 	r := newRun(t)
 	r.draw(2*time.Second, game)
-	_, found := r.StoppedBy(2 * time.Second)
+	_, found := r.StoppedBy(2*time.Second, false)
 	equal(t, "found while it draws", found, false)
 
 	r.draw(5 * time.Second)
-	last, _ := r.StoppedBy(4 * time.Second)
+	last, _ := r.StoppedBy(4*time.Second, false)
 	equal(t, "last frame", last.Round(ms), 2*time.Second)
-	_, found = r.StoppedBy(5 * time.Second)
+	_, found = r.StoppedBy(5*time.Second, false)
 	equal(t, "found 3 s later", found, false)
 }
 

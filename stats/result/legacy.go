@@ -29,6 +29,7 @@ func Open(s summary.Summary) *Run {
 		addPooled(&s)
 	}
 	markCaveats(&s)
+	recountCrashes(&s)
 	if metrics != nil {
 		if s.MissingPercent == nil && s.DurationS != nil && s.Source.Traits().Times {
 			addMissing(&s)
@@ -48,6 +49,17 @@ func markCaveats(s *summary.Summary) {
 	}
 	for i, caveat := range caveats {
 		s.Warnings[first+i].Kind = caveat.Kind
+	}
+}
+
+// recountCrashes drops a verdict that was made when an unexplained end was no crash, so that the run is judged anew.
+func recountCrashes(s *summary.Summary) {
+	saved := maybe.Value(s.Crashes)
+	s.SetExits(summary.WithoutRepeats(s.Exits))
+	if maybe.Value(s.Crashes) != saved {
+		s.Verdict = nil
+		s.Diagnosis = nil
+		s.Advice = nil
 	}
 }
 

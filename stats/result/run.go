@@ -49,6 +49,7 @@ type Facts struct {
 	OpenFrame  *summary.Period   // from the last frame to the end of the run, if that is long
 	Away       []Away            // in order
 	Exits      []summary.Exit    // nil if the game's life was not watched
+	Unwatched  *string           // why it was not watched to the end
 
 	Conditions summary.Conditions
 	SeriesDefs series.Defs

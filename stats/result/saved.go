@@ -36,6 +36,7 @@ func Saved(s summary.Summary) *Run {
 		Gaps:       s.Gaps,
 		OpenFrame:  s.OpenFrame,
 		Exits:      s.Exits,
+		Unwatched:  s.Unwatched,
 		Conditions: s.Conditions,
 		SeriesDefs: s.Series.Defs(),
 		Counters:   Counters{Causes: s.Causes, Display: s.Display, Stages: s.Stages, Rests: s.Rests},

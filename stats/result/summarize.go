@@ -94,6 +94,7 @@ func (r *Run) describe(s *summary.Summary, sc *scope) {
 	s.Layers = r.listedLayers()
 	s.Handover = r.Handover
 	s.Unfinished = r.Unfinished
+	s.Unwatched = r.Unwatched
 	s.Failures = r.Failures
 	s.Remarks = r.Remarks
 	s.Conditions = r.Conditions

@@ -19,16 +19,15 @@ const (
 	Evicted     ExitReason = "evicted"    // Android ended it in the background
 	Stopped     ExitReason = "stopped"
 	OwnExit     ExitReason = "exit"
+	Reboot      ExitReason = "reboot"
 	UnknownExit ExitReason = "unknown"
 )
 
 // IsFault reports whether the app's own code failed. That counts in any of its processes, and whether or not it draws on.
 func (r ExitReason) IsFault() bool { return r == Crash || r == NativeCrash || r == ANR }
 
-// IsCrash reports whether neither the user nor the game asked for it.
-func (r ExitReason) IsCrash() bool {
-	return r.IsFault() || r == LowMemory || r == Killed || r == ErrorExit
-}
+// IsCrash is false only for an end that is known to be harmless: the user or the game asked for it, or the game was not in use.
+func (r ExitReason) IsCrash() bool { return r != Evicted && r != Stopped && r != OwnExit }
 
 // Phrase completes "the game ...".
 func (r ExitReason) Phrase() string {
@@ -45,6 +44,7 @@ var exitPhrases = map[ExitReason]string{
 	Evicted:     "was ended in the background",
 	Stopped:     "was stopped",
 	OwnExit:     "exited",
+	Reboot:      "ended with a reboot of the phone",
 }
 
 // Death is a fault or the end of one of the game's processes, as a source tells it.

@@ -3,6 +3,7 @@ package sample
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -36,7 +37,7 @@ type Sample struct {
 func (s Sample) Readings() Sample {
 	out := Sample{At: s.At, Started: s.Started, App: s.App, Series: s.Series, Load: s.Load, Deaths: s.Deaths, Works: s.Works}
 	for _, e := range s.Events {
-		if e.Kind == EventScene || e.Kind == EventWatching {
+		if slices.Contains(lifeEvents, e.Kind) {
 			out.Events = append(out.Events, e)
 		}
 	}
@@ -145,7 +146,12 @@ const (
 	EventFinished   EventKind = "finished"   // the game has played to its end, so the time after its last frame is not missing
 	EventWatching   EventKind = "watching"   // a crash would be seen
 	EventUnfinished EventKind = "unfinished" // the samples stop before the run did
+	EventUnwatched  EventKind = "unwatched"  // a crash near the end of the run may have gone unseen; Text says why
+	EventSilent     EventKind = "silent"     // the game drew nothing in the moments after the last poll
 )
+
+// lifeEvents are the kinds that tell of the game's life.
+var lifeEvents = []EventKind{EventScene, EventWatching, EventUnwatched, EventSilent}
 
 // Event is something that the user did or that went wrong.
 type Event struct {

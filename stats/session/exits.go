@@ -28,11 +28,10 @@ func (s *Session) exits(t *timeline.Timeline) (out []summary.Exit) {
 		out = []summary.Exit{}
 	}
 	for _, d := range s.deaths {
+		last, stopped := s.layers.StoppedBy(d.At, s.silent)
 		// A process that ends as the game draws on was only a helper, or an idle copy.
-		const settled, look = 200 * time.Millisecond, 500 * time.Millisecond
-		from := min(d.At+settled, t.End-2*settled)
-		last, stopped := s.layers.StoppedBy(d.At)
-		if !d.Reason.IsFault() && !stopped && t.Frames(from, from+look).Count >= 2 {
+		mayBeHelper := !d.Reason.IsFault() && d.Reason != sample.Reboot
+		if mayBeHelper && !stopped && s.drawsAfter(d.At, t) {
 			continue
 		}
 		// The last frame dates an end, so that it has the same time as the silence that it leaves.
@@ -42,5 +41,15 @@ func (s *Session) exits(t *timeline.Timeline) (out []summary.Exit) {
 		out = append(out, summary.Exit{AtS: units.Seconds(d.At), Reason: d.Reason, Segment: t.Markers.SegmentAt(d.At), Backtrace: d.Backtrace})
 	}
 	slices.SortStableFunc(out, func(a, b summary.Exit) int { return cmp.Compare(a.AtS, b.AtS) })
-	return out
+	return summary.WithoutRepeats(out)
+}
+
+// drawsAfter reports whether the game drew just after a time. Near the end, the last frames stand in, unless none followed them.
+func (s *Session) drawsAfter(at time.Duration, t *timeline.Timeline) bool {
+	const settled, look = 200 * time.Millisecond, 500 * time.Millisecond
+	from := at + settled
+	if !s.silent {
+		from = min(from, t.End-2*settled)
+	}
+	return t.Frames(from, from+look).Count >= 2
 }

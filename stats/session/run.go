@@ -92,6 +92,7 @@ func (s *Session) facts(total *layer.Totals) result.Facts {
 		Handover:   choice.Handover,
 		MayRest:    choice.Kind != sample.SurfaceView,
 		Unfinished: s.unfinished,
+		Unwatched:  s.unwatched,
 		Failures:   append([]string{}, s.failures...),
 		Conditions: conditions,
 		SeriesDefs: s.readings.Defs(),
@@ -108,7 +109,7 @@ func (s *Session) facts(total *layer.Totals) result.Facts {
 
 // addMissing fills in the time without frames, and returns the layer's marks for it.
 func (s *Session) addMissing(facts *result.Facts, basis frames.Basis, why purpose) []timeline.Mark {
-	course := layer.Course{End: s.now, Gaps: s.gaps, Exits: facts.Exits, Finished: s.finished}
+	course := layer.Course{End: s.now, Gaps: s.gaps, Exits: facts.Exits, Finished: s.finished, Silent: s.silent}
 	facts.Missing = result.UnknownMissingTime()
 	var absences []summary.Absence
 	if basis != "" && s.opts.Source.Traits().Times {

@@ -35,6 +35,9 @@ type Session struct {
 	watching   bool // a crash would be seen
 	unfinished bool // the samples stopped before the run did
 	userReset  bool // the user has started the figures again
+	silent     bool // the game drew nothing in the moments after the last poll
+	// unwatched says why a crash near the end of the run may have gone unseen.
+	unwatched *string
 
 	// Times inside the session count from origin, the last reset.
 	origin, now time.Duration
@@ -169,6 +172,10 @@ func (s *Session) addEvent(e sample.Event) {
 		s.finished = true
 	case sample.EventWatching:
 		s.watching = true
+	case sample.EventUnwatched:
+		s.unwatched = &e.Text
+	case sample.EventSilent:
+		s.silent = true
 	case sample.EventUnfinished:
 		s.unfinished = true
 	case sample.EventReset:

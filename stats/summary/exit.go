@@ -25,14 +25,33 @@ func (e Exit) String() string {
 	return text
 }
 
-// SetExits counts the crashes too. nil leaves both unknown.
+// SetExits counts the crashes too. nil leaves both unknown. If s is Unwatched, it is not known that there were none.
 func (s *Summary) SetExits(exits []Exit) {
 	if exits == nil {
 		return
 	}
 	crashes := coll.Without(exits, func(e Exit) bool { return !e.Reason.IsCrash() })
 	s.Exits = exits
-	s.Crashes = new(len(crashes))
+	if len(crashes) > 0 || s.Unwatched == nil {
+		s.Crashes = new(len(crashes))
+	}
+}
+
+// WithoutRepeats leaves out each unexplained end that another exit at the same time tells of too.
+// The phone may give the reason for an end only after that has been reported without one.
+func WithoutRepeats(exits []Exit) []Exit {
+	told := map[float64]bool{}
+	for _, e := range exits {
+		told[e.AtS] = told[e.AtS] || e.Reason != sample.UnknownExit
+	}
+	kept := exits[:0:0] // nil stays nil
+	for _, e := range exits {
+		if e.Reason != sample.UnknownExit || !told[e.AtS] {
+			kept = append(kept, e)
+			told[e.AtS] = true
+		}
+	}
+	return kept
 }
 
 // FirstCrash is nil if none of the exits is one.
@@ -46,7 +65,7 @@ func FirstCrash(exits []Exit) *Exit {
 // FirstCrash is nil if there was none.
 func (s *Summary) FirstCrash() *Exit { return FirstCrash(s.Exits) }
 
-// Unwatched reports whether the game may have crashed in a live run without that being seen.
-func (s *Summary) Unwatched() bool {
+// CrashesUnknown reports whether the game may have crashed in a live run without that being seen.
+func (s *Summary) CrashesUnknown() bool {
 	return s.Crashes == nil && s.Display == nil && s.Source.Traits().Live
 }

@@ -45,6 +45,7 @@ const (
 	MissingUncounted MissingKind = "uncounted" // the phone could be read, but left frames out
 	MissingWait      MissingKind = "wait"      // before the layer's first frame
 	MissingCutOff    MissingKind = "cut-off"   // the run ended before its time
+	MissingEnded     MissingKind = "ended"     // the game had ended, for less long than a pause
 )
 
 // Missing is a part of the time asked for that has no counted frames.

@@ -58,6 +58,8 @@ type Summary struct {
 	Threads       []cause.Thread      `json:"threads"`
 	Exits         []Exit              `json:"exits"`
 	Crashes       *int                `json:"crashes"`
+	// Unwatched says why a crash near the end of a live run may have gone unseen. It is nil if none can have.
+	Unwatched *string `json:"unwatched"`
 
 	Series            series.Set             `json:"series"`
 	SeriesNotMeasured map[series.Name]string `json:"series_not_measured"`

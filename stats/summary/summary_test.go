@@ -58,11 +58,11 @@ func TestMarkersSayWhichSegmentHoldsATime(t *testing.T) {
 func TestCrashesAreCountedOnlyWhereTheyWereWatchedFor(t *testing.T) {
 	s := summary.Summary{Source: sample.FromPhone}
 	s.SetExits(nil)
-	if s.Crashes != nil || !s.Unwatched() {
+	if s.Crashes != nil || !s.CrashesUnknown() {
 		t.Error("a run without exits counts as watched")
 	}
 	s.SetExits([]summary.Exit{{AtS: 1, Reason: sample.Stopped}, {AtS: 62, Reason: sample.ANR, Segment: new("boss")}})
-	if got := fmt.Sprint(*s.Crashes, " ", s.FirstCrash()); got != `1 the game stopped responding (ANR) at 01:02 in "boss"` || s.Unwatched() {
+	if got := fmt.Sprint(*s.Crashes, " ", s.FirstCrash()); got != `1 the game stopped responding (ANR) at 01:02 in "boss"` || s.CrashesUnknown() {
 		t.Error(got)
 	}
 }

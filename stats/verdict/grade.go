@@ -16,7 +16,7 @@ func (j *judge) grade(found episodes) summary.Grade {
 		return summary.NeedsWork
 	case j.framesCounted() < enoughFrames:
 		return summary.NoGrade
-	case j.wasInterrupted() || found.firstNoticeable() != nil:
+	case j.wasInterrupted() || j.Summary.Unwatched != nil || found.firstNoticeable() != nil:
 		return summary.MostlyGood
 	}
 	return summary.Good

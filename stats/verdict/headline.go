@@ -8,6 +8,7 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
+	"frametop/stats/sample"
 	"frametop/stats/summary"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -39,7 +40,7 @@ func sentences(all ...string) string {
 func (j *judge) headline(grade summary.Grade, found episodes) string {
 	switch {
 	case found.has(Crashed):
-		return "The game crashed."
+		return j.crashHeadline()
 	case grade == summary.NoGrade:
 		return j.whyNoGrade(found)
 	case j.metrics == nil:
@@ -48,6 +49,14 @@ func (j *judge) headline(grade summary.Grade, found episodes) string {
 	}
 	first := gradeWords[grade] + ": " + j.rate() + j.faultClause(grade, found) + j.lossClause(found) + "."
 	return sentences(first, j.googlePlayNote(), j.unwatchedNote(), j.crashOutsideNote())
+}
+
+// crashHeadline does not blame the game for an end that need not be its fault.
+func (j *judge) crashHeadline() string {
+	if reason := j.Summary.FirstCrash().Reason; reason == sample.Reboot || reason == sample.UnknownExit {
+		return "The game " + reason.Phrase() + "."
+	}
+	return "The game crashed."
 }
 
 func (j *judge) whyNoGrade(found episodes) string {
@@ -117,7 +126,10 @@ func (j *judge) googlePlayNote() string {
 }
 
 func (j *judge) unwatchedNote() string {
-	if j.Summary.Unwatched() {
+	if why := j.Summary.Unwatched; why != nil {
+		return "A crash may have gone unseen: " + *why + "."
+	}
+	if j.Summary.CrashesUnknown() {
 		return "Crashes were not watched for."
 	}
 	return ""

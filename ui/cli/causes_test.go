@@ -44,9 +44,10 @@ func TestACrashFailsEveryCheck(t *testing.T) {
 	t.Chdir(t.TempDir())
 	offline(t, "--demo=crash --duration 7s -o run.json --require avg_fps>=50").
 		wants(exitMissed, "00:03 The game had a native crash.", "FAIL crashes<=0")
-	offline(t, "report run.json --require avg_fps>=50,crashes<=1").wants(exitDone)
+	offline(t, "report run.json --require avg_fps>=50,crashes<=1,missing_percent<=45").wants(exitDone)
 	offline(t, "compare run.json run.json --max-regression avg_fps=5%").wants(exitMissed, "native crash")
 	stopped := stopping(gameThat(nil), 4*sec)
 	stopped.Layers[0].Exit = sim.UserStopped
-	play{phone: stopped}.run(t, "--duration 7s --no-snapshot --require avg_fps>=50").wants(exitDone, "The game was stopped at 00:04")
+	play{phone: stopped}.run(t, "--duration 7s --no-snapshot --require avg_fps>=50,missing_percent<=45").
+		wants(exitDone, "The game was stopped at 00:04")
 }

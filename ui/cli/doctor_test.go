@@ -69,11 +69,12 @@ func TestDoctorSavesNothingPrivate(t *testing.T) {
 			t.Errorf("%s lacks the game", path)
 		}
 	}
-	for _, path := range []string{"bug", "bug/timestats.txt", "bug/latency.txt"} {
+	// The last dump is from a moment after the run.
+	for path, frames := range map[string]float64{"bug": 235, "bug/timestats.txt": 243, "bug/latency.txt": 235} {
 		offline(t, "report -o run.json "+path).wants(exitDone)
 		s := saved(t)
 		m, _ := s.Best()
-		near(t, path+": frames", float64(m.Frames), 235, 2)
+		near(t, path+": frames", float64(m.Frames), frames, 2)
 		near(t, path+": janky frames", float64(m.JankyFrames), 1, 0)
 	}
 	play{phone: cfg}.run(t, "doctor --save bug").wants(exitNoMeasure, "new or empty")

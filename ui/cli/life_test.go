@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
@@ -113,7 +112,7 @@ func TestSoundGamePasses(t *testing.T) {
 	helper := "ApplicationExitInfo #0: timestamp=2026-03-14 05:50:03.000 pid=77 process=" + sim.Package +
 		":ads reason=2 status=9 importance=100\n"
 	for name, p := range map[string]play{
-		"it quits": {phone: ending(4*sec, sim.Layer{Exit: sim.OwnExit})},
+		"it quits": {phone: ending(7500*ms, sim.Layer{Exit: sim.OwnExit})},
 		"others crash": {phone: replacing(gameThat(nil), "exit-info", "$", strings.NewReplacer("05:50:03", "05:49:40", ":ads reason=2", " reason=5").Replace(helper)), at: map[time.Duration]func(*sim.Phone){
 			2 * sec: event("am_crash", "[800,0,"+sim.Package+"hop,0,Native crash,x,unknown,0]"), 3 * sec: event("am_anr",
 				"[0,9,org.mail,0,x]"),
@@ -137,7 +136,7 @@ func TestHangAtTheEndIsAFreeze(t *testing.T) {
 	hung().run(t, "--duration 20s --no-snapshot --require frozen_frames==1,missing_percent<=90").wants(exitDone)
 	hung().run(t, "--duration 20s --no-snapshot --require frozen_frames==0,pauses<=1,missing_percent<=90").wants(exitMissed)
 	hung().run(t, "--duration 10s --no-snapshot --idle-over 300ms"+noFreeze).wants(exitDone)
-	hung().run(t, "--duration 10s --no-snapshot --histograms-only"+noFreeze).wants(exitMissed, "Crashes were not watched for")
+	hung().run(t, "--duration 10s --no-snapshot --histograms-only"+noFreeze).wants(exitMissed, "No frame for the last 4.0 s")
 }
 
 func TestNoEndPassesAndASoundGameAlwaysDoes(t *testing.T) {
@@ -229,19 +228,12 @@ func TestAnOldPhoneTellsAStopByItsLog(t *testing.T) {
 	}
 }
 
-// refusingLog is a phone whose logcat complains and ends.
-type refusingLog struct{ *sim.Phone }
-
-func (p refusingLog) Stream(link.Command) (link.Stream, error) { return p, nil }
-func (refusingLog) Lines() ([]string, bool)                    { return []string{"logcat: Permission denied"}, true }
-func (refusingLog) Close()                                     {}
-
 func TestALogThatIsRefusedIsOneWarning(t *testing.T) {
-	bubble(t, func(t *testing.T, env *Env, _, _ *strings.Builder) {
-		env.phone = refusingLog{sim.New(gameThat(nil), env.Clock)}
-		Run(t.Context(), strings.Fields("--duration 9s -o run.json"), *env)
-		if got := saved(t).Warnings; len(got) != 1 || !strings.HasSuffix(got[0].String(), `"logcat: Permission denied".`) {
-			t.Error(got)
-		}
-	})
+	t.Chdir(t.TempDir())
+	cfg := gameThat(nil)
+	cfg.NoLog = true
+	play{phone: cfg}.run(t, "--duration 9s -o run.json")
+	if got := saved(t).Warnings; len(got) != 1 || !strings.HasSuffix(got[0].String(), `"logcat: Permission denied".`) {
+		t.Error(got)
+	}
 }

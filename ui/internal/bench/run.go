@@ -228,7 +228,9 @@ func (a *attempt) awaitFirstFrame(ctx context.Context) error {
 	looked := a.phone.Clock.Now()
 	j, err := job.New(job.Plan{
 		Phone: a.phone.Phone, Options: sample.Options{Source: a.opts.Source, Filter: a.opts.Filter},
-		Poll: device.Config{Interval: 100 * time.Millisecond, Duration: firstFrameWait, HistogramsOnly: true, Clock: a.phone.Clock},
+		Poll: device.Config{
+			Interval: 100 * time.Millisecond, Duration: firstFrameWait, HistogramsOnly: true, IgnoreLife: true, Clock: a.phone.Clock,
+		},
 		Until: func(r *live.Monitor) bool {
 			layers := r.State(false).Summary.Layers
 			drew = slices.ContainsFunc(layers, func(l summary.LayerInfo) bool { return l.Followed && l.Kind != sample.Splash })

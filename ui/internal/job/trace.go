@@ -130,7 +130,7 @@ func (t *Trace) findGame(ctx context.Context) error {
 	plan.Poll.Interval = watchInterval
 	plan.Poll.Duration = lookForGame
 	plan.Poll.HistogramsOnly = true
-	plan.Poll.LogMarkers = false
+	plan.Poll.IgnoreLife = true
 	j, err := New(plan)
 	if err != nil {
 		return err
