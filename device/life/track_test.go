@@ -2,6 +2,7 @@ package life
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -55,7 +56,7 @@ func TestANewLogcatRepeatsNoScene(t *testing.T) {
 	phone.refuses = true
 	got += phone.rounds(t, w, 1, false)
 	phone.refuses = false
-	phone.log = append(lines, "1004.0 7 7 I U: frametop: c")
+	phone.log = slices.Concat(lines, []string{"1004.0 7 7 I U: frametop: c"})
 	if got += phone.rounds(t, w, 4, false); got != "a at 100ms;b at 110ms;a at 120ms;c at 4s;" {
 		t.Error(got)
 	}

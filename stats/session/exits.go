@@ -53,3 +53,9 @@ func (s *Session) drawsAfter(at time.Duration, t *timeline.Timeline) bool {
 	}
 	return t.Frames(from, from+look).Count >= 2
 }
+
+// playedToEnd is false for a game loop that was stopped from outside, which closes its activity just as finishing does.
+func (s *Session) playedToEnd(exits []summary.Exit) bool {
+	wasStopped := len(exits) > 0 && exits[len(exits)-1].Reason == sample.Stopped
+	return s.finished && !wasStopped
+}

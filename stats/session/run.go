@@ -109,7 +109,7 @@ func (s *Session) facts(total *layer.Totals) result.Facts {
 
 // addMissing fills in the time without frames, and returns the layer's marks for it.
 func (s *Session) addMissing(facts *result.Facts, basis frames.Basis, why purpose) []timeline.Mark {
-	course := layer.Course{End: s.now, Gaps: s.gaps, Exits: facts.Exits, Finished: s.finished, Silent: s.silent}
+	course := layer.Course{End: s.now, Gaps: s.gaps, Exits: facts.Exits, Finished: s.playedToEnd(facts.Exits), Silent: s.silent}
 	facts.Missing = result.UnknownMissingTime()
 	var absences []summary.Absence
 	if basis != "" && s.opts.Source.Traits().Times {
@@ -138,7 +138,7 @@ func (s *Session) addMissing(facts *result.Facts, basis frames.Basis, why purpos
 // cutOff is what is left of the time that the user asked for.
 func (s *Session) cutOff(exits []summary.Exit) (_ summary.Absence, some bool) {
 	rest := span.Of(s.now, s.opts.Warmup+s.opts.Duration-s.origin)
-	if s.opts.Duration == 0 || s.finished || rest.Length() <= frames.CountingLag {
+	if s.opts.Duration == 0 || s.playedToEnd(exits) || rest.Length() <= frames.CountingLag {
 		return summary.Absence{}, false
 	}
 	cause := "the run was stopped early"

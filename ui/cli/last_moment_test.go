@@ -252,3 +252,14 @@ func TestAnOlderSummaryWithAnUnexplainedEndIsJudgedAnew(t *testing.T) {
 		t.Errorf("%+v, %v", s.Verdict, s.Diagnosis)
 	}
 }
+
+func TestAGameLoopThatIsStoppedHasNotFinished(t *testing.T) {
+	for exit, code := range map[int]int{sim.OwnExit: exitDone, sim.UserStopped: exitMissed} {
+		t.Chdir(t.TempDir())
+		cfg := launching(func(_ int, game *sim.Layer) {
+			game.Stop = 5 * sec
+			game.Exit = exit
+		})
+		play{phone: cfg}.run(t, benchLine+"--runs 1 --game-loop 1 --duration 20s"+rate).wants(code)
+	}
+}

@@ -87,7 +87,7 @@ func watchCommand(env *Env) *cobra.Command {
 	f.DurationVar(&w.poll.Interval, "interval", defaultInterval, "how often to read timestats")
 	f.DurationVar(&w.poll.Duration, "duration", 0, "stop after measuring this long, such as 90s (default: on q or Ctrl-C)")
 	f.DurationVar(&w.poll.Warmup, "warmup", 0, "leave out this much at the start; --duration counts from its end")
-	f.BoolVar(&w.poll.HistogramsOnly, "histograms-only", false, "read no timestamps and no log; implies --frames-only")
+	f.BoolVar(&w.poll.HistogramsOnly, "histograms-only", false, "read no timestamps, and the log only at the end; implies --frames-only")
 	f.BoolVar(&w.poll.FramesOnly, "frames-only", false, "read no CPU, GPU, memory or power")
 	f.BoolVar(&w.poll.KeepStats, "keep-stats", false, "never clear or disable timestats, for the sake of another tool")
 	f.BoolVar(&w.poll.LogMarkers, "log-markers", true, "start a segment at each line \"frametop: NAME\" in the phone's log")
