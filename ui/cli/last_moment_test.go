@@ -188,6 +188,16 @@ func TestAHelpersEndInTheLastMomentIsNoCrash(t *testing.T) {
 		cfg.Android = 10
 		play{phone: cfg, at: happenings{at: dies}}.run(t, "--duration 8s --no-snapshot"+rate+",crashes==0").wants(exitDone, "Good")
 	}
+
+	// The run's own frames end before the helper does, and only a later one shows that the game lives.
+	stalling := sim.Game(func(_ int, at, _ time.Duration, _ *rand.Rand) int {
+		if at > 7500*ms && at < 8*sec {
+			return 45
+		}
+		return 1
+	})
+	stalling.Android = 10
+	play{phone: stalling, at: happenings{7800 * ms: dies}}.run(t, "--duration 8s --no-snapshot --require crashes==0").wants(exitDone)
 }
 
 func TestTheRestOfTheDurationIsMissingOnceTheGameHasEnded(t *testing.T) {
