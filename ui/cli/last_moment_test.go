@@ -273,3 +273,14 @@ func TestAGameLoopThatIsStoppedHasNotFinished(t *testing.T) {
 		play{phone: cfg}.run(t, benchLine+"--runs 1 --game-loop 1 --duration 20s"+rate).wants(code)
 	}
 }
+
+func TestATraceOfAGameThatCrashesAtItsEndPassesNoCheck(t *testing.T) {
+	for _, rows := range []int{127, 0} {
+		for _, how := range []sim.Layer{{Exit: sim.NativeCrash}, {Exit: sim.LowMemory}} {
+			t.Chdir(t.TempDir())
+			cfg := ending(10800*ms, how)
+			cfg.LatencyRows = rows
+			play{phone: cfg}.run(t, "trace --duration 10s"+rate).wants(exitMissed, "crashes<=0")
+		}
+	}
+}

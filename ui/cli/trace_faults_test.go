@@ -172,7 +172,7 @@ func TestLateFirstRepliesShortenNoExportedFrame(t *testing.T) {
 
 func TestAnExportsCountersStopWithTheGame(t *testing.T) {
 	t.Chdir(t.TempDir())
-	cfg := ending(4500*time.Millisecond, sim.Layer{Exit: sim.NativeCrash})
+	cfg := ending(4500*time.Millisecond, sim.Layer{Exit: sim.LowMemory})
 	play{phone: cfg}.run(t, "--duration 8s -o run.json -o live.pftrace").wants(exitDone)
 	offline(t, "report run.json -o saved.pftrace").wants(exitDone)
 	for path, titles := range map[string][]string{

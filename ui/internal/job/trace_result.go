@@ -10,9 +10,12 @@ import (
 	"frametop/device/perfetto"
 	"frametop/device/source"
 	"frametop/device/tracing"
+	"frametop/stats/coll"
 	"frametop/stats/result"
 	"frametop/stats/sample"
+	"frametop/stats/summary"
 	"frametop/stats/trace"
+	"frametop/stats/units"
 )
 
 // tracedRun is a live run that has ended, and what became of the trace beside it.
@@ -64,7 +67,7 @@ func (r *tracedRun) report(ctx context.Context, path string, opts sample.Options
 	figures, _ := loaded.Summary.Best()
 	switch {
 	case err == nil && figures != nil:
-		return Result{Summarized: loaded, Failed: errors.Join(r.live.Failed, cutShort)}
+		return Result{Summarized: r.withLife(loaded), Failed: errors.Join(r.live.Failed, cutShort)}
 	case r.died():
 		return r.withoutTrace(ctx, r.whyLost(err))
 	case r.live.NoResult != nil:
@@ -75,6 +78,21 @@ func (r *tracedRun) report(ctx context.Context, path string, opts sample.Options
 	default:
 		return r.withoutTrace(ctx, fmt.Errorf("the trace cannot be used: %w", err))
 	}
+}
+
+// withLife gives a trace's report the game's exits, if the live run had no timestamps and so could not be joined with it.
+func (r *tracedRun) withLife(loaded result.Summarized) result.Summarized {
+	live := r.live.Run
+	if r.about.Beside != nil || live == nil || live.StartedAt == nil {
+		return loaded
+	}
+	laterByS := live.StartedAt.Sub(r.about.Started).Seconds()
+	loaded.Run.Exits = coll.Map(live.Exits, func(e summary.Exit) summary.Exit {
+		e.AtS = units.Round(e.AtS+laterByS, 3)
+		return e
+	})
+	loaded.Run.Unwatched = live.Unwatched
+	return loaded.Run.Whole(result.Everything)
 }
 
 func loadTrace(path string, opts sample.Options, about source.Circumstances) (result.Summarized, error) {
