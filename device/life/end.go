@@ -137,7 +137,8 @@ func (w *Watcher) readLastLines(ctx context.Context) error {
 		case e.isEvent() && w.log.admitEvent(e):
 			w.takeLine(e)
 		case e.tag == "libc" && w.processes.names[e.pid] != "":
-			crash := exit{process: w.processes.names[e.pid], pid: e.pid, user: unknownUser, at: w.clock.inRun(e.at), reason: sample.NativeCrash}
+			name := w.processes.names[e.pid]
+			crash := exit{process: name, pid: e.pid, user: unknownUser, at: w.clock.inRun(e.at), reason: sample.NativeCrash}
 			w.end.signals = append(w.end.signals, crash)
 		}
 	}

@@ -51,8 +51,8 @@ func (p *Phone) logLife() {
 		}
 		switch {
 		case g.failed != 0 && g.reason == NativeCrash:
-			once(g.failed, "crash", g.pid, "libc", fmt.Sprintf(
-				"Fatal signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x18 in tid %d (UnityMain), pid %d (om.example.game)", g.pid+1, g.pid))
+			once(g.failed, "crash", g.pid, "libc", fmt.Sprintf("Fatal signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), "+
+				"fault addr 0x18 in tid %d (UnityMain), pid %d (om.example.game)", g.pid+1, g.pid))
 			once(g.failed+g.dumping+50*millisecond, "crash", g.pid+150, "DEBUG",
 				"*** *** *** ***",
 				fmt.Sprintf("pid: %d, tid: %d, name: UnityMain  >>> %s <<<", g.pid, g.pid+1, name),

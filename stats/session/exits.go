@@ -38,7 +38,8 @@ func (s *Session) exits(t *timeline.Timeline) (out []summary.Exit) {
 		if stopped {
 			d.At = max(last, 0)
 		}
-		out = append(out, summary.Exit{AtS: units.Seconds(d.At), Reason: d.Reason, Segment: t.Markers.SegmentAt(d.At), Backtrace: d.Backtrace})
+		segment := t.Markers.SegmentAt(d.At)
+		out = append(out, summary.Exit{AtS: units.Seconds(d.At), Reason: d.Reason, Segment: segment, Backtrace: d.Backtrace})
 	}
 	slices.SortStableFunc(out, func(a, b summary.Exit) int { return cmp.Compare(a.AtS, b.AtS) })
 	return summary.WithoutRepeats(out)
