@@ -1,6 +1,11 @@
 package cause
 
-import "frametop/stats/maybe"
+import (
+	"fmt"
+
+	"frametop/stats/maybe"
+	"frametop/stats/words"
+)
 
 // SlowStretch is a time in which the game was too slow for one reason, as a summary has it. StretchFinding.SlowStretch makes one.
 type SlowStretch struct {
@@ -13,10 +18,15 @@ type SlowStretch struct {
 	Throttled bool    `json:"throttled"`
 	MayBeHeat bool    `json:"may_be_heat" with:"may_be_heat"` // the phone was warm, and hid the clock limit that would tell
 	Evidence  string  `json:"evidence"`
+	// DisplayHz is set if the display is the limit.
+	DisplayHz *float64 `json:"display_hz"`
 }
 
 // Advice is empty unless a cause was found.
 func (s SlowStretch) Advice() string {
+	if s.DisplayHz != nil {
+		return "Look for a battery saver, or a setting that limits the refresh rate."
+	}
 	if s.Throttled {
 		return "Lower the sustained load or cap the frame rate."
 	}
@@ -29,6 +39,9 @@ func (s SlowStretch) Why() string {
 	if s.Evidence == "" {
 		return account.Title + "."
 	}
+	if s.DisplayHz != nil {
+		return words.Capital(s.Evidence)
+	}
 	if s.Bound == Unknown {
 		return account.Title + ": " + s.Evidence
 	}
@@ -37,6 +50,9 @@ func (s SlowStretch) Why() string {
 
 // Brief is the cause in a word or two.
 func (s SlowStretch) Brief() string {
+	if s.DisplayHz != nil {
+		return fmt.Sprintf("display at %.0f Hz", *s.DisplayHz)
+	}
 	var text string
 	switch s.Bound {
 	case CPU:
@@ -54,6 +70,9 @@ func (s SlowStretch) Brief() string {
 
 // Labels are names for the cause, longest first. A chart takes the first that fits.
 func (s SlowStretch) Labels() []string {
+	if s.DisplayHz != nil {
+		return []string{s.Brief(), "display"}
+	}
 	account := s.Bound.Account(nil)
 	full := account.Label
 	if s.Thread != nil {

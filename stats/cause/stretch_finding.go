@@ -19,9 +19,15 @@ type StretchFinding struct {
 	CoreWaitMs float64    // of Thread
 	GPUMs      float64    // what the GPU needs
 	GPU        GPUReading
+	DisplayHz  float64
 
 	Heat         Heat
 	LimitPercent float64 // of the slow part's clock, if Heat says that it is limited
+}
+
+// DisplayFinding is for a game that waits for a display which is too slow for its target.
+func DisplayFinding(hz float64) StretchFinding {
+	return StretchFinding{Bound: Waiting, Witness: SlowDisplay, DisplayHz: hz}
 }
 
 // ThreadCost is the time that a thread takes for a frame. The zero value is no thread.
@@ -49,6 +55,7 @@ const (
 	ThreadsTakeTurns                              // Thread and Second; and CoreWaitMs and GPUMs, if they are large
 	ThreadStarved                                 // Thread and CoreWaitMs
 	NothingBusy                                   // Thread and GPUMs are the most that any thread and the GPU need
+	SlowDisplay                                   // DisplayHz
 	HiddenBySpikes                                // no field
 	NothingRead                                   // no field
 	OnlyGPURead                                   // GPU
@@ -75,6 +82,7 @@ func (f StretchFinding) SlowStretch() SlowStretch {
 		Throttled: f.Heat == Throttled,
 		MayBeHeat: f.Heat == LimitUnknown,
 		Evidence:  f.sentence() + f.heatNote(),
+		DisplayHz: maybe.Of(f.DisplayHz),
 	}
 	if f.Bound == CPU || f.Bound == Starved {
 		s.Thread = maybe.Of(f.Thread.Name)
@@ -105,6 +113,8 @@ func (f StretchFinding) sentence() string {
 		return fmt.Sprintf("%s waits %.0f ms a frame for a core, and runs for %.0f.", thread.Name, f.CoreWaitMs, thread.Ms)
 	case NothingBusy:
 		return fmt.Sprintf("no thread needs over %.0f ms a frame, nor the GPU over %.0f.", math.Ceil(thread.Ms), math.Ceil(f.GPUMs))
+	case SlowDisplay:
+		return fmt.Sprintf("the display runs at %.0f Hz, and the game draws at every refresh.", f.DisplayHz)
 	case HiddenBySpikes:
 		return "spikes hide what the other frames need."
 	case NothingRead:

@@ -35,16 +35,60 @@ type Baseline struct {
 	InSlowStretch, Overworked bool
 }
 
-// HitchTally sums up the hitches of a run, and its uneven frames. The zero value has none.
+// FeltLateness is how late a frame must be for a player to feel it by itself.
+const FeltLateness = 25 * time.Millisecond
+
+// jitter keeps frames that are just on a limit, as three refreshes at 120 Hz are on 25 ms, from falling on both sides of it.
+const jitter = 500 * time.Microsecond
+
+func (b Baseline) isFelt(length time.Duration) bool {
+	return length+jitter-b.Pace >= FeltLateness
+}
+
+func (b Baseline) standsOut(length time.Duration) bool {
+	return float64(length+jitter) >= standsOutFactor*float64(b.Usual)
+}
+
+// isSlight holds for a hitch that only many of its like make noticeable, as uneven frames.
+func (b Baseline) isSlight(length time.Duration) bool {
+	return !b.isFelt(length) && !b.standsOut(length)
+}
+
+// Hitches is a number of them, and the time that they lost.
+type Hitches struct {
+	Count int
+	Lost  time.Duration // over the pace around them; all of a frozen frame
+}
+
+func (h *Hitches) add(count int, lostByEach time.Duration) {
+	h.Count += count
+	h.Lost += time.Duration(count) * lostByEach
+}
+
+// HitchTally sums up the hitches of a run, its dips and its uneven frames. The zero value has none. Call Finish before reading it.
 type HitchTally struct {
 	Groups  []HitchGroup
+	Dips    []DipGroup
 	Longest []Hitch // longest first
 	// StandingOut counts the hitches that are long enough, beside their neighbours, to be stutter.
 	StandingOut int
+	Felt        Hitches // without the frozen frames
 	Uneven      UnevenFrames
+	// Timed are the first hitches that are neither slight nor frozen, in order. They show whether hitches come on a beat.
+	Timed []TimedHitch
 
+	burst burst
 	// A slow stretch counts its own lost time, so the hitches within one must be taken out of that.
 	lostInStretches []runningLoss
+}
+
+// mostTimed bounds HitchTally.Timed.
+const mostTimed = 2000
+
+// TimedHitch is when a hitch came. Group is an index into HitchTally.Groups.
+type TimedHitch struct {
+	span.Span
+	Group int
 }
 
 // runningLoss is the time that hitches have lost up to a moment.
@@ -53,8 +97,8 @@ type runningLoss struct{ at, total time.Duration }
 // HitchGroup is the hitches of one cause and thread. Frozen frames have groups of their own.
 type HitchGroup struct {
 	Frozen bool
-	Count  int
-	Lost   time.Duration // over the pace around them; all of a frozen frame
+	Hitches
+	Slight Hitches // those among them that neither stand out nor are felt
 	Worst  Hitch
 	// Spikes counts those that are spikes, and SpikeTime adds up their lengths.
 	Spikes    int
@@ -65,30 +109,43 @@ type HitchGroup struct {
 	SomeUntimed, WorstUntimed bool
 }
 
-// Add counts a number of hitches that are alike. They must come in order of time.
-func (t *HitchTally) Add(h Hitch, count int, baseline Baseline) {
-	group := t.groupOf(h)
+// Add counts a hitch. They must come in order of time.
+func (t *HitchTally) Add(h Hitch, baseline Baseline) {
+	t.addToBurst(alikeHitches{Hitch: h, count: 1, baseline: baseline})
+}
+
+// AddPolled is Add for a number of hitches of one poll, which are taken to lie in its middle.
+func (t *HitchTally) AddPolled(h Hitch, count int, baseline Baseline) {
+	t.addToBurst(alikeHitches{Hitch: h, count: count, baseline: baseline, polled: true})
+}
+
+// addToGroup counts hitches that are no part of a dip.
+func (t *HitchTally) addToGroup(h alikeHitches) {
+	index := t.groupOf(h.Hitch)
+	group := &t.Groups[index]
 	if group.Count == 0 {
 		group.Span = h.Span()
 	}
 	group.Span = group.Span.Cover(h.Span())
 	if h.Ms > group.Worst.Ms {
-		group.Worst = h
+		group.Worst = h.Hitch
 		group.WorstUntimed = false
 	}
-	t.count(group, h.Length(), count, baseline)
+	t.count(group, h.Length(), h.count, h.baseline)
 
-	if baseline.InSlowStretch {
-		lost := time.Duration(count) * (h.Length() - baseline.Pace)
-		t.lostInStretches = append(t.lostInStretches, runningLoss{at: h.Span().Middle(), total: t.lostBefore(span.All.To) + lost})
+	if !group.Frozen && !h.baseline.isSlight(h.Length()) && len(t.Timed) < mostTimed {
+		t.Timed = append(t.Timed, TimedHitch{Span: h.Span(), Group: index})
 	}
-	t.list(h)
+	if h.baseline.InSlowStretch {
+		t.lostInStretches = append(t.lostInStretches, runningLoss{at: h.Span().Middle(), total: t.lostBefore(span.All.To) + h.lost()})
+	}
 }
 
 // AddUntimed counts hitches of which only the length is known.
 func (t *HitchTally) AddUntimed(length time.Duration, count int, baseline Baseline) {
 	h := Hitch{Ms: units.RoundMs(length), Cause: Unknown}
-	group := t.groupOf(h)
+	index := t.groupOf(h)
+	group := &t.Groups[index]
 	group.SomeUntimed = true
 	if h.Ms > group.Worst.Ms {
 		group.Worst = h
@@ -97,16 +154,16 @@ func (t *HitchTally) AddUntimed(length time.Duration, count int, baseline Baseli
 	t.count(group, h.Length(), count, baseline)
 }
 
-// groupOf starts a group for a hitch that is unlike any before it.
-func (t *HitchTally) groupOf(h Hitch) *HitchGroup {
+// groupOf returns an index into Groups. It starts a group for a hitch that is unlike any before it.
+func (t *HitchTally) groupOf(h Hitch) int {
 	frozen := h.Length() > frames.FrozenLimit
 	for i := range t.Groups {
 		if group := &t.Groups[i]; group.Frozen == frozen && sameCause(group.Worst, h) {
-			return group
+			return i
 		}
 	}
 	t.Groups = append(t.Groups, HitchGroup{Frozen: frozen})
-	return &t.Groups[len(t.Groups)-1]
+	return len(t.Groups) - 1
 }
 
 // sameCause does not compare the threads where the cause is unknown, since a trace then names a thread only as a hint.
@@ -117,20 +174,36 @@ func sameCause(a, b Hitch) bool {
 }
 
 func (t *HitchTally) count(group *HitchGroup, length time.Duration, count int, baseline Baseline) {
-	group.Count += count
-	together := time.Duration(count) * length
 	if group.Frozen {
-		group.Lost += together
+		group.add(count, length)
 		return
 	}
-	group.Lost += together - time.Duration(count)*baseline.Pace
+	lateness := length - baseline.Pace
+	group.add(count, lateness)
 	if frames.IsSpike(length, baseline.Pace) {
 		group.Spikes += count
-		group.SpikeTime += together
+		group.SpikeTime += time.Duration(count) * length
 	}
-	if float64(length) >= standsOutFactor*float64(baseline.Usual) {
+	if baseline.standsOut(length) {
 		t.StandingOut += count
 	}
+	if baseline.isFelt(length) {
+		t.Felt.add(count, lateness)
+	}
+	if baseline.isSlight(length) {
+		group.Slight.add(count, lateness)
+	}
+}
+
+// FeltOrFrozen counts the hitches that a player feels.
+func (t *HitchTally) FeltOrFrozen() int {
+	count := t.Felt.Count
+	for i := range t.Groups {
+		if t.Groups[i].Frozen {
+			count += t.Groups[i].Count
+		}
+	}
+	return count
 }
 
 // list keeps a hitch if it is among the longest.
@@ -155,10 +228,13 @@ func (t *HitchTally) LostIn(stretch span.Span) time.Duration {
 	return t.lostBefore(stretch.To) - t.lostBefore(stretch.From)
 }
 
-// Lost is the time that all hitches lost.
+// Lost is the time that all hitches and dips lost.
 func (t *HitchTally) Lost() (sum time.Duration) {
 	for i := range t.Groups {
 		sum += t.Groups[i].Lost
+	}
+	for i := range t.Dips {
+		sum += t.Dips[i].Lost
 	}
 	return sum
 }
@@ -166,7 +242,10 @@ func (t *HitchTally) Lost() (sum time.Duration) {
 // Clone returns a tally that goes on by itself.
 func (t HitchTally) Clone() HitchTally {
 	t.Groups = slices.Clone(t.Groups)
+	t.Dips = slices.Clone(t.Dips)
 	t.Longest = slices.Clone(t.Longest)
+	t.Timed = slices.Clip(t.Timed)
+	t.burst = slices.Clip(t.burst)
 	t.lostInStretches = slices.Clip(t.lostInStretches)
 	return t
 }

@@ -13,7 +13,7 @@ const ms = time.Millisecond
 func TestHitchesInASlowStretchAreNotCountedTwice(t *testing.T) {
 	var tally cause.HitchTally
 	for second, inSlow := range []bool{true, false, true, true} {
-		tally.Add(cause.Hitch{AtS: float64(second), Ms: 120}, 1, cause.Baseline{Pace: 20 * ms, InSlowStretch: inSlow})
+		tally.Add(cause.Hitch{AtS: float64(second), Ms: 120}, cause.Baseline{Pace: 20 * ms, InSlowStretch: inSlow})
 		tally.Uneven.Add(1, time.Duration(second+1)*time.Second, 10*ms, 20*ms, cause.Baseline{InSlowStretch: inSlow})
 	}
 	stretch := cause.SlowStretch{StartS: 0.5, DurationS: 2}

@@ -85,6 +85,9 @@ func (o Options) alike(rule gate.Rule, groups [][]Entry) *Cohort {
 	target := result.CommonTarget(rule.TargetFPS, o.standardSetters(groups))
 	c.JudgedBy = target.FPS
 	c.atOwnPace = mapEach(groups, func(e Entry) Entry { return e.against(target) })
+	if showsVerdicts := rule.Scene == "" && !o.Unattended; showsVerdicts {
+		c.atOwnPace = o.withSharedVerdictTarget(c.atOwnPace)
+	}
 
 	pace := result.CommonPace(target, o.standardSetters(c.atOwnPace))
 	c.Groups = mapEach(c.atOwnPace, func(e Entry) Entry { return e.atPace(pace) })
@@ -95,6 +98,17 @@ func (o Options) alike(rule gate.Rule, groups [][]Entry) *Cohort {
 		}
 	}
 	return c
+}
+
+// withSharedVerdictTarget judges all runs against the highest of their verdicts' targets. By its own, a slower build would pass for capped.
+func (o Options) withSharedVerdictTarget(groups [][]Entry) [][]Entry {
+	var highest float64
+	for _, s := range o.standardSetters(groups) {
+		if s.HasFrames() {
+			highest = max(highest, s.VerdictTarget())
+		}
+	}
+	return mapEach(groups, func(e Entry) Entry { return e.withVerdictTarget(highest) })
 }
 
 // standardSetters are the runs that set the common target and pace: the sound ones, or all if none is sound.

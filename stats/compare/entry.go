@@ -68,6 +68,18 @@ func (e Entry) against(target frames.Target) Entry {
 	return e // its recording has gone since it was loaded
 }
 
+func (e Entry) withVerdictTarget(fps float64) Entry {
+	if !e.hasFrames() || e.Summary.VerdictTarget() == fps {
+		return e
+	}
+	view := e.view
+	view.SharedTargetFPS = fps
+	if other, err := e.as(view); err == nil {
+		return other
+	}
+	return e
+}
+
 // isEstimate reports whether the run's view had to be worked out from a saved summary.
 func (e Entry) isEstimate() bool {
 	return slices.ContainsFunc(e.Summary.Warnings, func(w summary.Warning) bool { return w.Kind == summary.Estimated })

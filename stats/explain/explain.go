@@ -24,6 +24,8 @@ type Inputs struct {
 	TargetFPS float64
 	// Frames sums up the frames that end between two times.
 	Frames func(from, to time.Duration) FrameSum
+	// Refreshes counts the frames between two times by their length.
+	Refreshes func(from, to time.Duration) RefreshCounts
 	// SceneStart is when the scene of a time began.
 	SceneStart func(at time.Duration) time.Duration
 	// LongFrames returns the frames with timestamps between two times that are longer than a limit. Their Pace is not set.

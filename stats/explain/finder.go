@@ -61,9 +61,7 @@ func (f *StretchFinder) Advance(in *Inputs, until time.Duration) {
 		default:
 			f.endSlowTime(in.TargetFPS, false)
 			f.wasFast = false
-			// A silence can last for days, so all but its last second is skipped.
-			silence := min(in.NextFrame(f.at), until) - f.at
-			f.at += max(0, silence-time.Second).Truncate(time.Second)
+			f.at = in.skipSilence(f.at, until)
 		}
 	}
 }

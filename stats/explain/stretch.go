@@ -34,13 +34,19 @@ func (s Stretch) ForSummary(readings *series.Store, segment *string) cause.SlowS
 }
 
 // StretchOfDump judges a whole slow run by its mean wait for the GPU, which is all that a saved dump has.
-func StretchOfDump(all FrameSum, fenceMs float64) Stretch {
+func StretchOfDump(all FrameSum, fenceMs, targetFPS float64) Stretch {
+	whole := Stretch{Span: span.Of(0, units.FromMillis(all.Ms)), FPS: all.fps()}
+	if hz := slowDisplay(all, targetFPS); hz > 0 {
+		whole.Finding = cause.DisplayFinding(hz)
+		return whole
+	}
 	used := usage{frameMs: weighted(all.UsualMs, 1), fenceMs: weighted(fenceMs, 1)}
 	bound := cause.Unknown
 	if used.gpuLevel() == levelFull {
 		bound = cause.GPU
 	}
-	return Stretch{Span: span.Of(0, units.FromMillis(all.Ms)), FPS: all.fps(), Finding: used.finding(bound)}
+	whole.Finding = used.finding(bound)
+	return whole
 }
 
 // openStretch is a Stretch while it grows.
@@ -173,6 +179,9 @@ func (s openStretch) close(targetFPS float64) (Stretch, bool) {
 		used.add(s.last.usage)
 	}
 	out := Stretch{Span: s.Span, Reach: s.reach, FPS: s.slowestFPS, Finding: used.finding(s.bound)}
+	if s.displayHz > 0 {
+		out.Finding = cause.DisplayFinding(s.displayHz)
+	}
 	if s.frames > 0 && s.ms > 0 {
 		out.FPS = 1000 * s.frames / s.ms
 	}

@@ -32,7 +32,7 @@ func TestTheGPUIsFullOnlyIfItsWitnessesAgree(t *testing.T) {
 		}
 	}
 	for fenceMs, want := range map[float64]cause.Cause{60: cause.GPU, 23: cause.Unknown} {
-		if got := StretchOfDump(FrameSum{Count: 300, Ms: 10_000, UsualMs: 33.3}, fenceMs); got.Finding.Bound != want {
+		if got := StretchOfDump(FrameSum{Count: 300, Ms: 10_000, UsualMs: 33.3}, fenceMs, 60); got.Finding.Bound != want {
 			t.Errorf("a dump with fences of %v ms: %+v", fenceMs, got)
 		}
 	}

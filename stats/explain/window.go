@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"math"
 	"time"
 
 	"frametop/stats/cause"
@@ -23,8 +24,9 @@ type window struct {
 // bottleneck is what the windows of one slow stretch have in common.
 type bottleneck struct {
 	bound      cause.Cause
-	thread     string // if the bound is CPU or Starved
-	limited    bool   // the clock of the slow part is held down
+	thread     string  // if the bound is CPU or Starved
+	limited    bool    // the clock of the slow part is held down
+	displayHz  float64 // of a display that is the limit
 	sceneStart time.Duration
 }
 
@@ -38,8 +40,8 @@ type hints struct {
 	limitedUntil time.Duration
 }
 
-// windowAt returns the window that begins at a time, and judges it if it is slow.
-func (in *Inputs) windowAt(at time.Duration, earlier hints) window {
+// cutWindow returns the window that begins at a time, with its frames and its reading.
+func (in *Inputs) cutWindow(at time.Duration) window {
 	const (
 		slack   = 400 * time.Millisecond // by which a window may differ from a reading
 		longest = 5 * time.Second        // a longer reading may be of several scenes
@@ -56,19 +58,34 @@ func (in *Inputs) windowAt(at time.Duration, earlier hints) window {
 		}
 	}
 	w.frames = in.Frames(w.From, w.To)
+	return w
+}
+
+// skipSilence returns a time shortly before the next frame, since a silence can last for days.
+func (in *Inputs) skipSilence(at, until time.Duration) time.Duration {
+	silence := min(in.NextFrame(at), until) - at
+	return at + max(0, silence-time.Second).Truncate(time.Second)
+}
+
+// windowAt is cutWindow, and judges the window if it is slow.
+func (in *Inputs) windowAt(at time.Duration, earlier hints) window {
+	w := in.cutWindow(at)
 	w.slow = w.frames.Count >= FewestForRate && frames.FallsShort(w.frames.usualFPS(), in.TargetFPS)
 	if !w.slow {
 		return w
 	}
 	w.sceneStart = in.SceneStart((w.From + w.To) / 2)
-
-	// The work of a spike would pass for that of the frames around it.
-	littleInSpikes := w.frames.SpikeMs < w.frames.Ms/10
-	spikesAreUsual := 2*w.frames.Spikes > w.frames.Count
-	if littleInSpikes || spikesAreUsual {
+	if !w.hiddenBySpikes() {
 		in.judge(&w, earlier)
 	}
 	return w
+}
+
+// hiddenBySpikes reports whether the work of spikes would pass for that of the frames around them.
+func (w *window) hiddenBySpikes() bool {
+	littleInSpikes := w.frames.SpikeMs < w.frames.Ms/10
+	spikesAreUsual := 2*w.frames.Spikes > w.frames.Count
+	return !littleInSpikes && !spikesAreUsual
 }
 
 // level is how close a thread or the GPU comes to holding the game back.
@@ -92,6 +109,7 @@ func (in *Inputs) judge(w *window, earlier hints) {
 		busiest = w.weighThreads(earlier)
 	}
 
+	w.displayHz = slowDisplay(w.frames, in.TargetFPS)
 	w.bound = in.findBound(w, busiest)
 	if w.bound == cause.CPU || w.bound == cause.Starved {
 		w.thread = busiest.name
@@ -106,7 +124,9 @@ func (in *Inputs) findBound(w *window, busiest threadLevel) cause.Cause {
 	// A thread with time to spare may need too long for the target, and still not be what makes the game this slow.
 	mayWaitForGPU := busiest.share < cpuNear && w.gpuNearlyFull()
 	switch {
-	case gpu == levelFull: // first, since a thread may spin while it waits for the GPU
+	case w.displayHz > 0:
+		return cause.Waiting
+	case gpu == levelFull: // before the threads, since a thread may spin while it waits for the GPU
 		return cause.GPU
 	case busiest.starved:
 		return cause.Starved
@@ -116,6 +136,16 @@ func (in *Inputs) findBound(w *window, busiest threadLevel) cause.Cause {
 		return cause.Waiting
 	}
 	return cause.Unknown
+}
+
+// slowDisplay is the rate of a display that is too slow for the target, if the game draws at nearly every refresh. Otherwise it is 0.
+func slowDisplay(sum FrameSum, targetFPS float64) float64 {
+	const nearlyEvery = 0.95
+	hz := math.Round(units.Hertz(sum.Period))
+	if sum.Period > 0 && frames.FallsShort(hz, targetFPS) && sum.usualFPS() >= nearlyEvery*hz {
+		return hz
+	}
+	return 0
 }
 
 // mayBeStarved reports whether a thread may have waited for a core without that being read.

@@ -21,6 +21,7 @@ var runRows = []Figure{
 		Name: "missing_percent", Title: "Missing time", Unit: Percent, Worse: higher,
 		Places: Places{Comparison: 15},
 	},
+	{Name: "hitches_per_min", Title: "Hitches a minute", Worse: higher},
 	{Name: "pauses", Worse: higher, read: countPauses},
 	{Name: "open_frames", Worse: higher, read: countOpenFrames},
 	{Name: "unfinished", Worse: higher, read: countUnfinished},

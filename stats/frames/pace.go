@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -27,10 +28,33 @@ func ChooseTarget(givenFPS, vote float64) Target {
 	switch {
 	case givenFPS > 0:
 		return Target{FPS: givenFPS, Given: true}
-	case slices.ContainsFunc(usualRates, func(rate float64) bool { return math.Abs(vote-rate) <= rate/100 }):
+	case IsVote(vote):
 		return Target{FPS: vote}
 	}
 	return Target{FPS: DefaultTargetFPS}
+}
+
+// IsVote reports whether a rate that a game asked for counts as its target.
+func IsVote(fps float64) bool {
+	_, isUsual := UsualRateNear(fps, 0.01)
+	return isUsual
+}
+
+// UsualRateNear returns the usual rate that is nearest to a rate, and whether that is within a share of it.
+func UsualRateNear(fps, share float64) (rate float64, isNear bool) {
+	rate = slices.MinFunc(usualRates, func(a, b float64) int { return cmp.Compare(math.Abs(a-fps), math.Abs(b-fps)) })
+	return rate, math.Abs(fps-rate) <= share*rate
+}
+
+// UsualRateFrom returns the first usual rate at or above a rate that was measured, or the highest that there is.
+func UsualRateFrom(fps float64) float64 {
+	const measuringError = 0.03
+	for _, rate := range usualRates {
+		if rate >= fps*(1-measuringError) {
+			return rate
+		}
+	}
+	return usualRates[len(usualRates)-1]
 }
 
 // enoughOfTarget is the share of its target rate that a run must reach, or it is too slow.
@@ -139,11 +163,23 @@ func (p Pacing) TargetLimit(stated time.Duration) time.Duration {
 
 // InTime is the longest frame that loses no time against the target. A target that the user gave is the pace, with the same grace.
 func (p Pacing) InTime(stated time.Duration) time.Duration {
-	if p.Target.Given {
-		return p.TargetLimit(stated)
-	}
 	jitter := p.Period(stated) / 20
-	return units.FrameTimeAt(p.Target.FPS) + jitter
+	if p.Target.Given {
+		return max(p.TargetLimit(stated), p.longestOnTarget(stated)+jitter)
+	}
+	return max(units.FrameTimeAt(p.Target.FPS), p.longestOnTarget(stated)) + jitter
+}
+
+// longestOnTarget is the longest frame that a game at its target must have, since frames last whole periods.
+// 50 FPS at 60 Hz is a mix of 17 and 33 ms.
+func (p Pacing) longestOnTarget(stated time.Duration) time.Duration {
+	period := p.Period(stated)
+	return wholePeriods(units.FrameTimeAt(p.Target.FPS), period)
+}
+
+// wholePeriods rounds a mean frame time up, unless it is only just over a whole number of periods.
+func wholePeriods(mean, period time.Duration) time.Duration {
+	return max((mean + period*9/10).Truncate(period), period)
 }
 
 // Around returns the pace of neighbouring frames whose mean is usualMs, and the longest frame among them that is not a hitch.
@@ -151,8 +187,8 @@ func (p Pacing) InTime(stated time.Duration) time.Duration {
 // The pace can be slower than the target only in a slow stretch.
 func (p Pacing) Around(usualMs float64, stated time.Duration, slow bool) (pace, limit time.Duration) {
 	period, _ := p.at(stated)
-	onTarget := max(p.TargetLimit(stated).Truncate(period), period)
-	pace = max((units.FromMillis(usualMs) + period*9/10).Truncate(period), period)
+	onTarget := p.longestOnTarget(stated)
+	pace = wholePeriods(units.FromMillis(usualMs), period)
 	if !slow {
 		pace = min(pace, onTarget)
 	}

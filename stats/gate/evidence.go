@@ -9,6 +9,7 @@ import (
 
 	"frametop/stats/figure"
 	"frametop/stats/summary"
+	"frametop/stats/verdict"
 )
 
 // Requirements are all the conditions that the user named. Naming a figure takes over the judgement of it.
@@ -40,7 +41,11 @@ var implied = []struct {
 // Spoiled says why a run is no evidence, or is empty.
 func (rs Requirements) Spoiled(s *summary.Summary) string {
 	for _, c := range implied {
-		if _, broken := rs.breaks(s, c.figure, c.atMost); broken {
+		_, broken := rs.breaks(s, c.figure, c.atMost)
+		if c.figure == "missing_percent" && isMissingOnlyOutsidePlay(s) {
+			continue
+		}
+		if broken {
 			return c.why(s)
 		}
 	}
@@ -48,6 +53,11 @@ func (rs Requirements) Spoiled(s *summary.Summary) string {
 		return cmp.Or(strings.Join(s.Failures, "; "), "it has no frames")
 	}
 	return ""
+}
+
+// isMissingOnlyOutsidePlay holds for a run that has all its play, however long its loads and its adverts were.
+func isMissingOnlyOutsidePlay(s *summary.Summary) bool {
+	return len(s.LeftOut()) > 0 && !slices.Contains(s.Diagnosis, verdict.Incomplete)
 }
 
 // breaks also returns the figure, at its worst.

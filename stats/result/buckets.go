@@ -52,8 +52,9 @@ func (j *bucketJudge) tally() (tally cause.HitchTally) {
 	}
 	slices.SortStableFunc(matched, func(a, b listedHitch) int { return cmp.Compare(a.AtS, b.AtS) })
 	for _, h := range matched {
-		tally.Add(h.Hitch, 1, h.baseline)
+		tally.Add(h.Hitch, h.baseline)
 	}
+	tally.Finish()
 	return tally
 }
 

@@ -2,10 +2,12 @@ package result
 
 import (
 	"frametop/stats/cause"
+	"frametop/stats/explain"
 	"frametop/stats/frames"
 	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
+	"frametop/stats/verdict"
 )
 
 // data is what Summarize asks of a run's frames and readings. timelineData answers exactly, and savedData as far as a summary can.
@@ -14,6 +16,10 @@ type data interface {
 	target() frames.Target
 	// against returns the same data under another target.
 	against(frames.Target) data
+	// verdictTarget is the target of a play. It differs from that of the figures where it is assumed.
+	verdictTarget(play *scope) verdict.Target
+	// aimingAt returns the same data, with its trouble found against a verdict's target.
+	aimingAt(verdict.Target) data
 
 	segments() *segmentList
 	markers() timeline.Markers
@@ -41,10 +47,16 @@ type readings struct {
 
 // trouble is the slow stretches and the hitches of a scope. Its lists are nil where the source cannot say.
 type trouble struct {
-	stretches []cause.SlowStretch
+	stretches []cause.SlowStretch // against the verdict's target
+	listed    []cause.SlowStretch // as a summary gives them
+	holds     []explain.Hold
 	longest   []cause.Hitch
 	hitches   cause.HitchTally
 	// inOrder and basis are those of a verdict.Evidence.
 	inOrder bool
 	basis   frames.Basis
+
+	// asSaved says that nothing was counted, since the summary's own figures stand.
+	asSaved     bool
+	savedPerMin *float64
 }

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 	"frametop/stats/summary"
+	"frametop/stats/timeline"
 	"frametop/stats/units"
 )
 
@@ -69,34 +71,45 @@ func (r *Run) missingIn(sc *scope) MissingTime {
 	return MissingTimeOf(absences, asked)
 }
 
-// unexcusedIn is the time in ignored scenes that is missing all the same.
+// unexcusedIn is the time that a scope leaves out, and that is missing all the same.
 // A loading screen may draw nothing for a while. But the game has hung if it never draws again, or if that takes most of the run.
-// And a run that ends in such a scene, with most of its time gone, has not measured what it was meant to.
+// And a run that was mostly away, or that ends in such a scene with most of its time gone, has not measured what it was meant to.
 func (r *Run) unexcusedIn(sc *scope) (out []summary.Absence) {
-	if !sc.ignores() {
+	leftOut := sc.withIgnored.Minus(sc.planned)
+	if len(leftOut) == 0 {
 		return nil
 	}
-	ignored := sc.withIgnored.Minus(sc.planned)
-	half := sc.withIgnored.Length() / 2
-	var hung span.Set
-	for _, pause := range r.Missing.Pauses {
-		inIgnored := ignored.Intersect(span.Set{pause.Span()})
-		lastsToEnd := pause.Span().To >= r.end()-frames.CountingLag
-		if lastsToEnd || inIgnored.Length() > half {
-			hung = append(hung, inIgnored...)
+	half := sc.withIgnored.Length()/2 + frames.CountingLag
+	add := func(times span.Set, kind summary.MissingKind, why string) {
+		for _, during := range times {
+			out = append(out, summary.Absence{Span: during, Kind: kind, Cause: why})
 		}
-	}
-	for _, during := range hung {
-		out = append(out, summary.Absence{Span: during, Kind: summary.MissingPause, Cause: "the game drew nothing in an ignored scene"})
+		leftOut = leftOut.Minus(times)
 	}
 
-	segments := r.data.segments()
-	last := len(segments.each) - 1
-	inLastScene := segments.times(segments.named(segments.each[last].Name), r.end()).Intersect(ignored)
-	if inLastScene.Length() > half {
-		for _, during := range segments.times([]int{last}, r.end()).Intersect(ignored).Minus(hung) {
-			out = append(out, summary.Absence{Span: during, Kind: summary.MissingCutOff, Cause: "the run never left an ignored scene"})
+	away := leftOut.Intersect(r.awayTime())
+	if away.Length() > half {
+		add(away, summary.MissingCutOff, "another activity was in front")
+	}
+	leftOut = leftOut.Minus(away)
+
+	for _, pause := range r.Missing.Pauses {
+		silent := leftOut.Intersect(span.Set{pause.Span()})
+		lastsToEnd := pause.Span().To >= r.end()-frames.CountingLag
+		if silent.Length() > frames.FrozenLimit && lastsToEnd || silent.Length() > half {
+			add(silent, summary.MissingPause, "the game drew nothing in a scene that is left out")
 		}
+	}
+
+	markers := r.data.markers()
+	lastScene := markers.SegmentAt(r.end())
+	if lastScene == nil {
+		return out
+	}
+	visits := coll.Map(markers.Named(func(name string) bool { return name == *lastScene }, r.end()),
+		func(m timeline.Mark) span.Span { return span.Of(m.From, m.To) })
+	if span.Union(visits).Intersect(sc.withIgnored.Minus(sc.planned)).Length() > half {
+		add(leftOut.Intersect(visits[len(visits)-1:]), summary.MissingCutOff, "the run ended in a scene that is left out")
 	}
 	return out
 }

@@ -3,7 +3,6 @@ package result
 import (
 	"slices"
 
-	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 )
@@ -39,8 +38,10 @@ func (r *Run) reread(changed Choices) *Run {
 	exact.Label = r.Label
 	exact.Notes = r.Notes
 	flagGivesTarget := exact.data.target().Given
-	if own := saved.target(); own.FPS != exact.data.target().FPS && !flagGivesTarget && !changed.Layer {
-		own.Given = true // the summary was made with --target-fps
+	own := saved.target()
+	// A summary of an earlier release does not say that its target was given.
+	own.Given = own.Given || own.FPS != exact.data.target().FPS && !changed.Layer
+	if own.Given && !flagGivesTarget {
 		exact.data = exact.data.against(own)
 	}
 	return exact
@@ -49,7 +50,8 @@ func (r *Run) reread(changed Choices) *Run {
 // rereadFor returns the run with its frames, if the view needs them and they can be had. Otherwise it is nil.
 func (r *Run) rereadFor(v View) *Run {
 	otherTarget := v.Target.FPS > 0 && v.Target != r.data.target()
-	if !otherTarget && r.excerpt(v) == nil {
+	otherVerdict := v.SharedTargetFPS > 0 && v.SharedTargetFPS != r.data.verdictTarget(&scope{whole: true}).FPS
+	if !otherTarget && !otherVerdict && r.excerpt(v) == nil {
 		return nil
 	}
 	return r.Redo(Choices{})
@@ -74,19 +76,18 @@ func (r *Run) leavesOutMoreThan(v View) bool {
 }
 
 // withIgnoredScenes makes a saved summary whole again: from its recording, or else from its list of segments, which has them all.
+// It is nil if neither can do that.
 func (r *Run) withIgnoredScenes() *Run {
 	if exact := r.reread(Choices{}); exact != nil {
 		return exact
 	}
-	all := span.Set{span.Of(0, r.plannedEnd())}
-	sc := &scope{
-		part:        &summary.Excerpt{},
-		planned:     all,
-		withIgnored: all,
-		measured:    span.Set{span.Of(0, r.end())},
-		segments:    r.data.segments().namedOtherThan(nil),
+	if onlyScenes := len(r.data.segments().namesAmong(r.Part.Ignored)) == len(r.Part.Ignored); !onlyScenes {
+		return nil
 	}
-	whole := r.summarize(sc, View{Detail: WithoutOverview}).Summary
+	sc := r.allTimes()
+	sc.part = &summary.Excerpt{}
+	sc.segments = r.data.segments().namedOtherThan(nil)
+	whole := r.summarize(&sc, View{Detail: WithoutOverview}).Summary
 	whole.Part = nil
 	return Saved(whole)
 }

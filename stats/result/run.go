@@ -111,7 +111,8 @@ func (s *Summarized) Spans(name series.Name) []series.Span {
 // As gives another view. s must be of the whole run.
 func (s *Summarized) As(v View) (Summarized, error) {
 	samePart := s.Run.excerpt(v) == nil && s.Run.Part == nil
-	if samePart && v.Target.FPS == 0 && v.Pace == nil {
+	sameTarget := v.Target.FPS == 0 || v.Target == s.Run.data.target()
+	if samePart && sameTarget && v.Pace == nil && len(v.NotPlay) == 0 {
 		return *s, nil
 	}
 	return s.Run.Summarize(v)

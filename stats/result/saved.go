@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
 	"frametop/stats/units"
+	"frametop/stats/verdict"
 )
 
 // Saved makes a run of a summary that this release made. A file may be of an earlier one, and goes through Open.
@@ -35,6 +37,7 @@ func Saved(s summary.Summary) *Run {
 		Missing:    MissingTime{Percent: s.MissingPercent, Parts: s.Missing, Pauses: s.Pauses},
 		Gaps:       s.Gaps,
 		OpenFrame:  s.OpenFrame,
+		Away:       awayIn(&s),
 		Exits:      s.Exits,
 		Unwatched:  s.Unwatched,
 		Conditions: s.Conditions,
@@ -43,7 +46,20 @@ func Saved(s summary.Summary) *Run {
 		Part:       s.Part,
 		CutShort:   s.CutShort,
 	}
-	return &Run{Facts: facts, data: newSavedData(&s, frames.Target{FPS: maybe.Value(s.TargetFPS)})}
+	return &Run{Facts: facts, data: newSavedData(&s, savedTarget(&s))}
+}
+
+func savedTarget(s *summary.Summary) frames.Target {
+	return frames.Target{FPS: maybe.Value(s.TargetFPS), Given: maybe.Value(maybe.Value(s.Verdict).TargetFrom) == summary.FromFlag}
+}
+
+func awayIn(s *summary.Summary) (away []Away) {
+	for _, l := range s.LeftOut() {
+		if l.Kind == summary.Away {
+			away = append(away, Away{Span: l.Span(), Activity: l.Name})
+		}
+	}
+	return away
 }
 
 // savedData answers from a summary. That is exact for the summary's own view, and for the figures of one scene.
@@ -51,6 +67,7 @@ func Saved(s summary.Summary) *Run {
 type savedData struct {
 	*summary.Summary
 	judgedBy frames.Target
+	aimedAt  float64 // the verdict's target
 
 	allSegments func() *segmentList
 	allMarkers  func() timeline.Markers
@@ -58,7 +75,7 @@ type savedData struct {
 }
 
 func newSavedData(s *summary.Summary, target frames.Target) *savedData {
-	d := &savedData{Summary: s, judgedBy: target, allMarkers: sync.OnceValue(s.Markers)}
+	d := &savedData{Summary: s, judgedBy: target, aimedAt: s.VerdictTarget(), allMarkers: sync.OnceValue(s.Markers)}
 	d.allSegments = sync.OnceValue(func() *segmentList {
 		return newSegmentList(d.recountSegments(s.Segments), d.recountSegments(s.PooledSegments))
 	})
@@ -78,11 +95,33 @@ func (d *savedData) hasOtherTarget() bool {
 	return d.HasFrames() && d.judgedBy.FPS > 0 && d.judgedBy.FPS != d.Aim()
 }
 
+// verdictTarget keeps what the summary has assumed, which rests on its frames.
+func (d *savedData) verdictTarget(*scope) verdict.Target {
+	switch {
+	case d.judgedBy.Given:
+		return verdict.Target{FPS: d.judgedBy.FPS, From: summary.FromFlag}
+	case d.hasOtherTarget():
+		return verdict.Target{FPS: d.judgedBy.FPS, From: summary.Assumed, Shared: true}
+	}
+	return verdict.Target{FPS: d.VerdictTarget(), From: maybe.Value(maybe.Value(d.Verdict).TargetFrom)}
+}
+
+func (d *savedData) aimingAt(target verdict.Target) data {
+	other := *d
+	other.aimedAt = target.FPS
+	return &other
+}
+
 // standsFor reports whether the saved verdict is that of the scope.
-func (d *savedData) standsFor(sc *scope) bool { return sc.whole && !d.hasOtherTarget() }
+func (d *savedData) standsFor(sc *scope) bool {
+	guessIsReplaced := d.judgedBy.Given && d.TargetIsAssumed()
+	return sc.whole && !d.hasOtherTarget() && d.aimedAt == d.VerdictTarget() && !guessIsReplaced
+}
 
 // keepsFigures reports whether the saved figures hold. A target that the user gives also sets the pace, so they are then counted anew.
-func (d *savedData) keepsFigures() bool { return !d.hasOtherTarget() && !d.judgedBy.Given }
+func (d *savedData) keepsFigures() bool {
+	return !d.hasOtherTarget() && d.judgedBy.Given == savedTarget(d.Summary).Given
+}
 
 func (d *savedData) recount(f frames.Figures) frames.Figures {
 	if d.keepsFigures() {
@@ -104,7 +143,7 @@ func (d *savedData) recountSegments(segments []summary.Segment) []summary.Segmen
 }
 
 func (d *savedData) figures(sc *scope) frames.Figures {
-	if sc.whole {
+	if sc.whole || sc.segments == nil { // a time away has no frames to take out
 		return d.recount(d.Figures)
 	}
 	var only frames.Figures
@@ -141,17 +180,23 @@ func (d *savedData) threads(sc *scope) []cause.Thread {
 }
 
 func (d *savedData) trouble(sc *scope, figures frames.Figures) trouble {
-	found := trouble{stretches: d.SlowStretches, longest: d.Hitches, basis: frames.Timestats}
+	found := trouble{listed: d.SlowStretches, longest: d.Hitches, basis: frames.Timestats}
 	if d.standsFor(sc) && d.Verdict != nil {
-		return found // nothing will be judged
+		found.asSaved = true
+		found.savedPerMin = d.HitchesPerMin
+		return found
 	}
 	if !sc.whole {
-		found.stretches = clipStretches(d.SlowStretches, sc.measured, d.markers())
+		found.listed = clipStretches(d.SlowStretches, sc.measured, d.markers())
 		found.longest = d.hitchesIn(sc)
 	}
-	isSlow := func(s cause.SlowStretch) bool { return s.AvgFPS > 0 && frames.FallsShort(s.AvgFPS, d.viewTargetFPS()) }
+	isFastEnough := func(s cause.SlowStretch) bool { return !frames.FallsShort(s.AvgFPS, d.aimedAt) }
+	found.stretches = found.listed
+	if d.aimedAt != d.Aim() {
+		found.stretches = coll.Without(found.listed, isFastEnough)
+	}
 	if d.hasOtherTarget() {
-		found.stretches = coll.Without(found.stretches, func(s cause.SlowStretch) bool { return !isSlow(s) })
+		found.listed = found.stretches
 	}
 	metrics, _ := figures.Best()
 	if metrics == nil {
@@ -159,11 +204,11 @@ func (d *savedData) trouble(sc *scope, figures frames.Figures) trouble {
 	}
 
 	buckets := bucketJudge{metrics: metrics, stretches: found.stretches, listed: found.longest}
-	buckets.distribution, _ = metrics.Buckets(d.viewTargetFPS())
-	buckets.pacing = frames.NewPacing(buckets.distribution, frames.Target{FPS: d.viewTargetFPS(), Given: d.judgedBy.Given})
-	for _, stretch := range found.stretches {
-		if isSlow(stretch) && d.Source.Traits().Times && (buckets.slowestFPS == 0 || stretch.AvgFPS < buckets.slowestFPS) {
-			buckets.slowestFPS = stretch.AvgFPS
+	buckets.distribution, _ = metrics.Buckets(d.aimedAt)
+	buckets.pacing = frames.NewPacing(buckets.distribution, frames.Target{FPS: d.aimedAt, Given: d.judgedBy.Given})
+	for _, stretch := range coll.Without(found.stretches, isFastEnough) {
+		if stretch.AvgFPS > 0 && d.Source.Traits().Times {
+			buckets.slowestFPS = min(cmp.Or(buckets.slowestFPS, stretch.AvgFPS), stretch.AvgFPS)
 		}
 	}
 	found.hitches = buckets.tally()
@@ -206,7 +251,7 @@ func (d *savedData) readOverview() *series.Store {
 
 // soak leaves out the figures that rest on frames which the scope ignores.
 func (d *savedData) soak(sc *scope, s *summary.Summary) *summary.Soak {
-	if d.Soak == nil || d.standsFor(sc) {
+	if d.Soak == nil || sc.whole && !d.hasOtherTarget() {
 		return d.Soak
 	}
 	soak := &summary.Soak{

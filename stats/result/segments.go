@@ -49,6 +49,17 @@ func (l *segmentList) namedOtherThan(names []string) []int {
 	return indexes
 }
 
+// among keeps those of some segments whose name fits. nil stands for all, and is what a run without segments gives.
+func (l *segmentList) among(indexes []int, fits func(name string) bool) []int {
+	if len(l.each) == 0 {
+		return nil
+	}
+	if indexes == nil {
+		indexes = l.namedOtherThan(nil)
+	}
+	return slices.DeleteFunc(slices.Clone(indexes), func(i int) bool { return !fits(l.each[i].Name) })
+}
+
 // namesAmong returns those of the names that a segment has.
 func (l *segmentList) namesAmong(names []string) (found []string) {
 	for _, name := range l.names {

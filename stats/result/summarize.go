@@ -5,18 +5,21 @@ import (
 	"fmt"
 
 	"frametop/stats/coll"
+	"frametop/stats/frames"
+	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/units"
-	"frametop/stats/verdict"
 )
 
 // Summarize derives the summary of a view. It starts from an empty Summary, so what it does not fill in is null, and never stale.
 // It fails if the run lacks the part that the view picks, has no frames in it, or cannot be cut to it.
 func (r *Run) Summarize(v View) (Summarized, error) {
 	if v.TakeBack && r.leavesOutMoreThan(v) {
-		return r.withIgnoredScenes().Summarize(v)
+		if whole := r.withIgnoredScenes(); whole != nil {
+			return whole.Summarize(v)
+		}
 	}
 	if exact := r.rereadFor(v); exact != nil {
 		return exact.Summarize(v)
@@ -37,6 +40,8 @@ func (r *Run) summarize(sc *scope, v View) Summarized {
 	if v.Target.FPS > 0 {
 		d = d.against(v.Target)
 	}
+	j := aimAt(r.playIn(sc, v), d, v)
+	d = j.data
 
 	out := Summarized{Run: r, Layers: r.Layers, Timeline: *d.timeline()}
 	s := &out.Summary
@@ -50,10 +55,7 @@ func (r *Run) summarize(sc *scope, v View) Summarized {
 		out.measured = sc.measured
 	}
 
-	found := d.trouble(sc, s.Figures)
-	s.SlowStretches = found.stretches
-	s.Hitches = found.longest
-	r.addJudgement(s, sc, d, found)
+	r.addJudgement(s, sc, j, addTrouble(s, sc, d))
 
 	s.Segments = []summary.Segment{}
 	if v.Detail != AtAGlance {
@@ -115,10 +117,7 @@ func (r *Run) describe(s *summary.Summary, sc *scope) {
 
 // addEvents fills in the times without frames, and the game's ends. Ignoring a scene excuses no crash or hang in it.
 func (r *Run) addEvents(s *summary.Summary, sc *scope) {
-	missing := r.missingIn(sc)
-	s.MissingPercent = missing.Percent
-	s.Missing = missing.Parts
-	s.Pauses = missing.Pauses
+	r.addMissing(s, sc)
 	if sc.whole {
 		s.Gaps = r.Gaps
 		s.OpenFrame = r.OpenFrame
@@ -127,8 +126,11 @@ func (r *Run) addEvents(s *summary.Summary, sc *scope) {
 	}
 
 	s.Gaps = coll.Without(r.Gaps, func(gap summary.Gap) bool { return len(sc.planned.Touching(gap.Span())) == 0 })
+	ignoredAway := r.awayTime().Minus(sc.planned)
 	if open := r.OpenFrame; open != nil && len(sc.withIgnored.Touching(open.Span())) > 0 {
-		s.OpenFrame = open
+		if inFront := (span.Set{open.Span()}).Minus(ignoredAway); inFront.Length() > frames.FrozenLimit {
+			s.OpenFrame = open
+		}
 	}
 	// An exit may be noticed after the last poll, and then belongs to the run's last moment.
 	const momentS = 0.01
@@ -138,45 +140,11 @@ func (r *Run) addEvents(s *summary.Summary, sc *scope) {
 	}))
 }
 
-// addJudgement is the only caller of verdict.Judge. A saved summary keeps the verdict that was made when its frames were at hand.
-func (r *Run) addJudgement(s *summary.Summary, sc *scope, d data, found trouble) {
-	saved, isSaved := d.(*savedData)
-	asSaved := isSaved && saved.standsFor(sc)
-	if asSaved {
-		s.Warnings = saved.Warnings
-		s.Verdict = saved.Verdict
-		s.Diagnosis = saved.Diagnosis
-		s.Advice = saved.Advice
-		if s.Verdict != nil {
-			return
-		}
-	} else {
-		s.Warnings = append([]summary.Warning{}, r.Warnings...)
-		if isSaved && s.HasFrames() {
-			s.Warnings = append(s.Warnings, summary.Warning{Kind: summary.Estimated})
-		}
-		s.Warnings = append(s.Warnings, s.Caveats()...)
-	}
-
-	evidence := verdict.Evidence{
-		Summary:    s,
-		Hitches:    found.hitches,
-		HitchBasis: found.basis,
-		InOrder:    found.inOrder,
-		Markers:    d.markers(),
-		Memory:     d.memoryGrowth(sc),
-		MayRest:    r.MayRest && sc.whole,
-		Ignored:    sc.withIgnored.Minus(sc.planned),
-	}
-	if s.FirstCrash() == nil {
-		evidence.CrashOutside = summary.FirstCrash(r.Exits)
-	}
-	judgement := verdict.Judge(evidence)
-	s.Verdict = judgement.Verdict
-	if !asSaved || s.Diagnosis == nil { // a release before the verdict saved these two
-		s.Diagnosis = judgement.Diagnosis
-		s.Advice = judgement.Advice
-	}
+func (r *Run) addMissing(s *summary.Summary, sc *scope) {
+	missing := r.missingIn(sc)
+	s.MissingPercent = missing.Percent
+	s.Missing = missing.Parts
+	s.Pauses = missing.Pauses
 }
 
 func (r *Run) addReadings(s *summary.Summary, sc *scope, d data) {

@@ -11,7 +11,7 @@ import (
 	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
-	"frametop/stats/units"
+	"frametop/stats/verdict"
 )
 
 // The numbers of threads that a summary lists.
@@ -40,6 +40,8 @@ type Measured struct {
 	Counted Counted
 	// Followed says that there was a layer to follow.
 	Followed bool
+	// Voted says that the target of Counted is the rate that the game asked for.
+	Voted bool
 	// Timeline has the Pacing and the Basis of Counted. It has no frames if the source is a dump.
 	Timeline timeline.Timeline
 	// SegmentStarts has one for each segment, the first included.
@@ -59,50 +61,38 @@ type Measured struct {
 
 // New makes a run of what a session has measured. found holds what was found in it earlier, and is brought up to date.
 func New(facts Facts, m Measured, found *TroubleCache) *Run {
-	return &Run{Facts: facts, data: newTimelineData(m, found)}
+	return &Run{Facts: facts, data: newTimelineData(m, facts.Away, found, nil)}
 }
 
 // timelineData answers from each frame and each reading.
 type timelineData struct {
 	Measured
+	away []Away
+
+	aim   verdict.Target // that the trouble was found against
+	rates explain.Rates
 	whole trouble
+	// play and playFigures are set if the run has a load or a time away.
+	play        trouble
+	playFigures frames.Figures
 
 	// These cost more the longer the run is, so they are worked out when first asked for.
 	allSegments func() *segmentList
 	allReadings func() readings
 }
 
-func newTimelineData(m Measured, found *TroubleCache) *timelineData {
-	d := &timelineData{Measured: m}
+// newTimelineData finds the trouble against aim, or if that is nil, against the target of the whole play.
+func newTimelineData(m Measured, away []Away, cache *TroubleCache, aim *verdict.Target) *timelineData {
+	d := &timelineData{Measured: m, away: away}
+	d.Timeline.Pacing = m.Counted.Pacing
+	d.Timeline.FiguresTarget = m.Counted.Pacing.Target
 	d.allSegments = sync.OnceValue(d.measureSegments)
 	d.allReadings = sync.OnceValue(func() readings {
 		figures := d.Timeline.Readings.Figures(0, d.ReadingsEnd)
 		return readings{figures: figures, notMeasured: d.Timeline.Readings.Reasons(figures, d.NeverRead)}
 	})
-
-	switch metrics, basis := d.Counted.Best(); {
-	case metrics == nil:
-	case d.Timeline.Empty():
-		d.whole = d.troubleOfDump(metrics, basis)
-	default:
-		d.whole = found.update(&d.Timeline, metrics)
-	}
+	d.findTrouble(cache, aim)
 	return d
-}
-
-// troubleOfDump takes a slow dump for one slow stretch.
-func (d *timelineData) troubleOfDump(metrics *frames.Metrics, basis frames.Basis) trouble {
-	var stretches []cause.SlowStretch
-	if waits := &d.PostToAcquire; waits.Total() > 0 {
-		stretches = []cause.SlowStretch{}
-		if metrics.TooSlow(d.Counted.Pacing.Target.FPS) {
-			all := explain.FrameSum{Count: float64(metrics.Frames), Ms: metrics.ElapsedMs(), UsualMs: metrics.UsualMs}
-			meanWaitMs := waits.LabelSum() / float64(waits.Total())
-			stretches = append(stretches, explain.StretchOfDump(all, meanWaitMs).ForSummary(&d.Timeline.Readings, nil))
-		}
-	}
-	buckets := bucketJudge{metrics: metrics, distribution: d.Counted.distribution, pacing: d.Counted.Pacing, stretches: stretches}
-	return trouble{stretches: stretches, hitches: buckets.tally(), basis: basis}
 }
 
 func (d *timelineData) target() frames.Target {
@@ -118,9 +108,9 @@ func (d *timelineData) against(target frames.Target) data {
 	}
 	m := d.Measured
 	m.Followed = true
+	m.Voted = m.Voted && target.FPS == d.target().FPS
 	m.Counted = Count(m.Counted.tally, target)
-	m.Timeline.Pacing = m.Counted.Pacing
-	return newTimelineData(m, &TroubleCache{})
+	return newTimelineData(m, d.away, &TroubleCache{}, nil)
 }
 
 func (d *timelineData) segments() *segmentList       { return d.allSegments() }
@@ -169,6 +159,8 @@ func (d *timelineData) figuresOfSegments(indexes ...int) frames.Figures {
 
 func (d *timelineData) figures(sc *scope) frames.Figures {
 	switch {
+	case sc.playOfWhole:
+		return d.playFigures
 	case sc.segments != nil:
 		return d.figuresOfSegments(sc.segments...)
 	case !sc.whole:
@@ -206,27 +198,6 @@ func (d *timelineData) threads(sc *scope) []cause.Thread {
 	return all.Threads
 }
 
-func (d *timelineData) trouble(sc *scope, _ frames.Figures) trouble {
-	if sc.whole {
-		return d.whole
-	}
-	t := &d.Timeline
-	part := trouble{stretches: clipStretches(d.whole.stretches, sc.measured, t.Markers), hitches: *t.HitchesIn(sc.measured), inOrder: true}
-	part.longest = append([]cause.Hitch{}, part.hitches.Longest...)
-	if len(part.stretches) == 0 {
-		return part
-	}
-	// A long frame that ends just inside a stretch may belong to the scene before.
-	own := t.Only(sc.measured)
-	for i := range part.stretches {
-		during := part.stretches[i].Span()
-		if drawn := own.Frames(during.From, during.To); drawn.Ms > 0 {
-			part.stretches[i].AvgFPS = units.Round(1000*drawn.Count/drawn.Ms, 1)
-		}
-	}
-	return part
-}
-
 func (d *timelineData) memoryGrowth(sc *scope) *series.Growth {
 	if sc.whole {
 		return d.Memory
@@ -242,23 +213,4 @@ func growthIn(readings *series.Store, sc *scope) *series.Growth {
 		return nil
 	}
 	return readings.MemoryGrowth(sc.measured[0].From, sc.measured[visits-1].To)
-}
-
-// clipStretches cuts slow stretches down to some times. It drops what is left of one that only just reaches into them.
-func clipStretches(all []cause.SlowStretch, to span.Set, markers timeline.Markers) []cause.SlowStretch {
-	clipped := all[:0:0] // nil stays nil
-	for _, stretch := range all {
-		whole := stretch.Span()
-		for _, within := range to.Touching(whole) {
-			part := within.Clip(whole)
-			if part.Length() < min(time.Second, whole.Length()) {
-				continue
-			}
-			stretch.StartS = units.Round(part.From.Seconds(), 1)
-			stretch.DurationS = units.Round(part.Length().Seconds(), 1)
-			stretch.Segment = markers.SegmentAt(part.Middle())
-			clipped = append(clipped, stretch)
-		}
-	}
-	return clipped
 }

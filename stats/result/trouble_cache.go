@@ -19,9 +19,16 @@ const SettleTime = 10 * time.Second
 // It is dropped when anything that it went by changes, so it never alters a result. The zero value has found nothing.
 type TroubleCache struct {
 	// What all of it went by.
-	target  frames.Target
-	periods []time.Duration
+	figuresTarget frames.Target
+	periods       []time.Duration
 
+	rates explain.RateFinder
+	againstTarget
+}
+
+// againstTarget is what depends on the verdict's target too.
+type againstTarget struct {
+	target frames.Target
 	finder explain.StretchFinder
 
 	// worded are the finder's finished stretches, as a summary gives them.
@@ -31,6 +38,17 @@ type TroubleCache struct {
 	hitches      cause.HitchTally
 	hitchesUntil time.Duration
 	allSlow      bool
+
+	play playCount
+}
+
+// playCount is the frames and the hitches of the play, up to a whole number of minutes. The zero value has none.
+type playCount struct {
+	until   time.Duration
+	times   span.Set // of the play up to there
+	basis   frames.Basis
+	frames  *frames.Tally // copies of the cache share it, so it is replaced and never changed
+	hitches cause.HitchTally
 }
 
 // clockLimits says which the phone has ever shown. Where one is hidden, a stretch's words allow for heat.
@@ -38,7 +56,7 @@ type clockLimits struct{ cpu, gpu bool }
 
 // ChangedAt drops what was found, if news of that time comes after the time was judged.
 func (c *TroubleCache) ChangedAt(at time.Duration) {
-	if c.finder.Reached() > max(at-time.Second, 0) {
+	if max(c.finder.Reached(), c.rates.Reached()) > max(at-time.Second, 0) {
 		*c = TroubleCache{}
 	}
 }
@@ -48,21 +66,35 @@ func (c *TroubleCache) MarkersChanged() { c.worded = nil }
 
 // Clone returns a cache that goes on by itself.
 func (c TroubleCache) Clone() TroubleCache {
+	c.rates = c.rates.Clone()
+	c.play.hitches = c.play.hitches.Clone()
 	c.finder = c.finder.Clone()
 	c.worded = slices.Clip(c.worded)
 	c.hitches = c.hitches.Clone()
 	return c
 }
 
-// update finds the trouble of the whole run. It also tells the timeline where the slow stretches are.
-func (c *TroubleCache) update(t *timeline.Timeline, metrics *frames.Metrics) trouble {
-	if c.target != t.Pacing.Target || !slices.Equal(c.periods, t.Pacing.Periods()) {
-		*c = TroubleCache{target: t.Pacing.Target, periods: t.Pacing.Periods()}
+// findRates must come before findTrouble, while the timeline still has the target of the figures.
+func (c *TroubleCache) findRates(t *timeline.Timeline) explain.Rates {
+	if c.figuresTarget != t.FiguresTarget || !slices.Equal(c.periods, t.Pacing.Periods()) {
+		*c = TroubleCache{figuresTarget: t.FiguresTarget, periods: t.Pacing.Periods()}
+	}
+	inputs := t.CauseInputs()
+	c.rates.Advance(inputs, t.End-SettleTime)
+	return c.rates.Rates(inputs, t.Latest()+frames.CountingLag)
+}
+
+// findTrouble finds that of the whole run. It also tells the timeline where the slow stretches are.
+func (c *TroubleCache) findTrouble(t *timeline.Timeline, metrics *frames.Metrics) trouble {
+	if c.target != t.Pacing.Target {
+		c.againstTarget = againstTarget{target: t.Pacing.Target}
 	}
 	stretches := c.slowStretches(t)
 
 	// A run may be so slow that no second has enough frames for a stretch.
-	allSlow := len(stretches) == 0 && metrics.TooSlow(t.Pacing.Target.FPS) && metrics.Elapsed() >= explain.ShortestStretch
+	const crawlingMs = 1000 / (2 * explain.FewestForRate)
+	crawls := metrics.Rated() && metrics.UsualMs > crawlingMs && metrics.Elapsed() >= explain.ShortestStretch
+	allSlow := len(stretches) == 0 && crawls
 	if allSlow {
 		t.Slow = span.Set{span.All}
 	}
@@ -111,8 +143,9 @@ func (c *TroubleCache) tallyHitches(t *timeline.Timeline, allSlow bool) cause.Hi
 		c.hitches = cause.HitchTally{}
 		c.hitchesUntil = span.All.From
 		c.allSlow = allSlow
+		c.play = playCount{}
 	}
-	settled := c.finder.Reached() - explain.LookAhead - time.Second
+	settled := c.settled()
 	if settled > max(c.hitchesUntil, 0) {
 		t.AddHitches(span.Of(c.hitchesUntil, settled), &c.hitches)
 		c.hitchesUntil = settled
@@ -120,9 +153,54 @@ func (c *TroubleCache) tallyHitches(t *timeline.Timeline, allSlow bool) cause.Hi
 
 	all := c.hitches.Clone()
 	t.AddHitches(span.Of(c.hitchesUntil, span.All.To), &all)
+	all.Finish()
 	for i := range all.Longest { // a marker may have been named since
 		hitch := &all.Longest[i]
 		hitch.Segment = t.Markers.SegmentAt(hitch.Span().Middle())
 	}
 	return all
+}
+
+// settled is the time up to which no hitch can be judged otherwise any more.
+func (c *TroubleCache) settled() time.Duration {
+	return c.finder.Reached() - explain.LookAhead - time.Second
+}
+
+// countPlay counts the hitches and the frames of the play. It goes minute by minute, so it cuts a run at the same times
+// however often it is called.
+func (c *TroubleCache) countPlay(t *timeline.Timeline, play span.Set) (cause.HitchTally, *frames.Tally) {
+	upTo := func(end time.Duration) span.Set { return play.Intersect(span.Set{span.Of(span.All.From, end)}) }
+	if c.play.basis != t.Basis || !slices.Equal(c.play.times, upTo(c.play.until)) || c.play.until == 0 {
+		c.play = playCount{basis: t.Basis, frames: &frames.Tally{}}
+	}
+	for c.play.until+time.Minute <= c.settled() {
+		c.play = c.play.extended(t, play, c.play.until+time.Minute)
+		c.play.times = upTo(c.play.until)
+	}
+	all := c.play
+	for all.until <= t.Latest() {
+		all = all.extended(t, play, all.until+time.Minute)
+	}
+	all.hitches.Finish()
+	return all.hitches, all.frames
+}
+
+// extended returns a copy that has the play up to a later time too.
+func (p playCount) extended(t *timeline.Timeline, play span.Set, until time.Duration) playCount {
+	added := span.Of(p.until, until)
+	if p.until == 0 {
+		added.From = beforeStart
+	}
+	times := play.Intersect(span.Set{added})
+	tally := &frames.Tally{}
+	tally.Merge(p.frames)
+	t.AddFrames(times, tally)
+
+	p.hitches = p.hitches.Clone()
+	for _, within := range times {
+		t.AddHitches(within, &p.hitches)
+	}
+	p.frames = tally
+	p.until = until
+	return p
 }

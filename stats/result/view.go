@@ -18,14 +18,19 @@ import (
 type View struct {
 	Segment  string        // all segments of this name
 	From, To time.Duration // a To of 0 is the end
-	// Ignore names scenes that count in no figure. A crash in them still counts. It has no effect beside Segment.
+	// Ignore names what counts in no figure: scenes, times such as 12s..18s, and "away". A crash in them still counts.
+	// Beside Segment, the scenes have no effect.
 	Ignore []string
+	// NotPlay is like Ignore, but only for the verdict.
+	NotPlay []string
 	// TakeBack brings back the scenes that a saved summary has left out, unless Ignore names them too.
 	TakeBack bool
 	// MayBeEmpty allows for a part without frames, as a loading screen may be.
 	MayBeEmpty bool
 
 	Target frames.Target // an FPS of 0 is the run's own
+	// SharedTargetFPS, if set, is the verdict's target of the runs that this one is compared with.
+	SharedTargetFPS float64
 	// Pace, if set, is shared with the runs that this one is compared with. It changes the figures, and not the verdict.
 	Pace *Pace
 
@@ -55,6 +60,8 @@ type scope struct {
 	// whole says that it is all that the data holds. The other fields but part are then not set.
 	whole bool
 	part  *summary.Excerpt
+	// playOfWhole says that it is the whole run but for its loads and its time away, which a live run keeps count of.
+	playOfWhole bool
 
 	// planned is the time that the view picks. It may reach past the run's end, to where the run should have ended.
 	planned span.Set
@@ -79,14 +86,40 @@ func (r *Run) excerpt(v View) *summary.Excerpt {
 		FromS:   maybe.Of(units.Seconds(v.From)),
 		ToS:     maybe.Of(units.Seconds(v.To)),
 	}
-	if v.Segment == "" && len(v.Ignore) > 0 {
-		ignore := slices.Concat(v.Ignore, maybe.Value(r.Part).Ignored)
-		part.Ignored = r.data.segments().namesAmong(ignore)
+	if len(v.Ignore) > 0 {
+		part.Ignored = r.presentAmong(slices.Concat(v.Ignore, maybe.Value(r.Part).Ignored), v.Segment == "")
 	}
 	if part.Equal(summary.Excerpt{}) {
 		return nil
 	}
 	return &part
+}
+
+// presentAmong keeps what the run has of some things to ignore: its scenes first, and then the rest.
+func (r *Run) presentAmong(ignore []string, withScenes bool) (present []string) {
+	if withScenes {
+		present = r.data.segments().namesAmong(ignore)
+	}
+	for _, text := range slices.Sorted(slices.Values(ignore)) {
+		_, _, isTime := IgnoredTime(text)
+		if (isTime || text == awayName && len(r.Away) > 0) && !slices.Contains(present, text) {
+			present = append(present, text)
+		}
+	}
+	return present
+}
+
+// ignoredTimes are those of the things to ignore that are no scenes. givenAsTime says that not only "away" is among them.
+func (r *Run) ignoredTimes(ignored []string) (times span.Set, givenAsTime bool) {
+	for _, text := range ignored {
+		if from, to, isTime := IgnoredTime(text); isTime {
+			times = append(times, span.Of(from, to))
+			givenAsTime = true
+		} else if text == awayName {
+			times = append(times, r.awayTime()...)
+		}
+	}
+	return span.Union(times), givenAsTime
 }
 
 // resolve finds the times of a view.
@@ -98,7 +131,9 @@ func (r *Run) resolve(v View) (*scope, error) {
 	if r.Part != nil && r.Part.Picks() {
 		return nil, fmt.Errorf("the summary is of one part already, %s; another needs the whole run", r.Part)
 	}
-	if v.hasWindow() && r.data.timeline().Empty() {
+	ignoredTimes, givenAsTime := r.ignoredTimes(part.Ignored)
+	hasTimeline := !r.data.timeline().Empty()
+	if (v.hasWindow() || givenAsTime) && !hasTimeline {
 		return nil, ErrNoTimeline
 	}
 
@@ -117,12 +152,13 @@ func (r *Run) resolve(v View) (*scope, error) {
 		sc.withIgnored = span.Union(window)
 		sc.planned = sc.withIgnored
 	}
-	if sc.ignores() {
+	if v.Segment == "" && sc.ignores() && len(segments.each) > 0 {
 		sc.segments = segments.namedOtherThan(part.Ignored)
 		cutOff := span.Of(r.end(), max(plannedEnd, v.To))
 		sc.planned = span.Union(append(segments.times(sc.segments, plannedEnd), cutOff)).Intersect(window)
 	}
-	if v.hasWindow() {
+	sc.planned = sc.planned.Minus(ignoredTimes)
+	if v.hasWindow() || len(ignoredTimes) > 0 && hasTimeline {
 		sc.segments = nil
 	}
 	sc.measured = sc.planned.Intersect(span.Set{span.Of(span.All.From, r.end())})

@@ -28,7 +28,7 @@ func TestDiagnosis(t *testing.T) {
 		"one freeze":          {hz60, buckets{16: 2000, 750: 1}, []summary.Diagnosis{verdict.Freezes}, "A freeze"},
 		"700 is not frozen":   {hz60, buckets{16: 2000, 700: 1}, []summary.Diagnosis{verdict.Stutter}, "A hitch"},
 		"long ones pull down": {hz60, buckets{16: 920, 66: 80}, []summary.Diagnosis{verdict.Stutter, verdict.LoadBound}, "80 hitches"},
-		"all spikes are none": {hz60, buckets{16: 60, 134: 140}, []summary.Diagnosis{verdict.Uneven, verdict.LoadBound}, "Cause not known"},
+		"all spikes are none": {hz60, buckets{16: 60, 134: 140}, []summary.Diagnosis{verdict.Stutter, verdict.LoadBound}, "Cause not known"},
 		"too few for smooth":  {hz60, buckets{16: 50}, []summary.Diagnosis{}, "Too few"},
 		"too few for a rate":  {hz60, buckets{33: 2}, []summary.Diagnosis{}, "Too few"},
 	} {

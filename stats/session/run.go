@@ -31,6 +31,7 @@ func (s *Session) run(why purpose) (*result.Run, result.Counted) {
 	measured := result.Measured{
 		Counted:  counted,
 		Followed: s.layers.Choice() != nil,
+		Voted:    frames.IsVote(total.Vote),
 		Timeline: timeline.Timeline{
 			End:      s.now,
 			Readings: s.readings.Clone(),

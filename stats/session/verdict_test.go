@@ -48,14 +48,14 @@ func TestVerdictsFromHistogramsAndTimestamps(t *testing.T) {
 		{60, periods{1: 390, 2: 610}, 610, 610, "[uneven load-bound]", ""},
 		{60, periods{1: 50, 2: 950}, 0, 950, "[locked]", ""},
 		{60, periods{1: 120, 2: 760, 3: 120}, 120, 880, "[uneven locked]", ""},
-		{120, periods{1: 450, 2: 550}, 550, 0, "[uneven]", ""},
+		{120, periods{1: 450, 2: 550}, 550, 0, "[uneven load-bound]", ""}, // the target is assumed to be 90
 		{120, periods{1: 105, 2: 790, 3: 105}, 105, 105, "[uneven]", ""},
 		{60, periods{1: 1190, 18: 10}, 10, 10, "[stutter]", "10 hitches"},
 		{60, periods{1: 699, 24: 1}, 1, 1, "[stutter]", ""},
 		{60, periods{1: 35999, 9: 1}, 1, 1, "[smooth]", "A hitch of 1"},
 		{60, periods{1: 124, 64: 1}, 1, 1, "[freezes]", ""},
 		{30, periods{1: 300}, 0, 300, "[locked]", "steady 30 FPS"},
-		{60, periods{1: 2000, 6: 10}, 10, 10, "[smooth]", "no stutter"}, // 100 ms is no spike, whatever its jitter
+		{60, periods{1: 6000, 6: 10}, 10, 10, "[smooth]", "10 hitches"}, // 100 ms is no spike, whatever its jitter
 	} {
 		for _, s := range ofBoth(t, sample.Options{}, c.hz, c.frames) {
 			m, basis := s.Best()

@@ -55,9 +55,11 @@ type Summary struct {
 	// These are nil where the source cannot say.
 	SlowStretches []cause.SlowStretch `json:"slow_stretches"`
 	Hitches       []cause.Hitch       `json:"hitches"`
-	Threads       []cause.Thread      `json:"threads"`
-	Exits         []Exit              `json:"exits"`
-	Crashes       *int                `json:"crashes"`
+	// HitchesPerMin counts those that a player feels.
+	HitchesPerMin *float64       `json:"hitches_per_min"`
+	Threads       []cause.Thread `json:"threads"`
+	Exits         []Exit         `json:"exits"`
+	Crashes       *int           `json:"crashes"`
 	// Unwatched says why a crash near the end of a live run may have gone unseen. It is nil if none can have.
 	Unwatched *string `json:"unwatched"`
 

@@ -17,6 +17,7 @@ func (t *Timeline) CauseInputs() *explain.Inputs {
 		Readings:   &t.Readings,
 		TargetFPS:  t.Pacing.Target.FPS,
 		Frames:     t.Frames,
+		Refreshes:  t.refreshes,
 		SceneStart: t.sceneStart,
 		LongFrames: t.longFrames,
 		NextFrame:  t.nextFrame,
@@ -82,6 +83,46 @@ func (t *Timeline) sumExact(sum *explain.FrameSum, b *Batch, within span.Span) {
 		if frames.IsSpike(length, pace) {
 			sum.Spikes++
 			sum.SpikeMs += units.Millis(length)
+		}
+	}
+}
+
+// refreshes counts the frames that end between two times. Without timestamps it counts all of each poll that reaches in.
+func (t *Timeline) refreshes(from, to time.Duration) (counts explain.RefreshCounts) {
+	within := span.Of(from, to)
+	for i := range t.Surfaces {
+		h := &t.Surfaces[i]
+		if !h.needsPolls(within) {
+			h.visitExact(within, func(b *Batch) { t.countRefreshes(&counts, b, within) })
+			continue
+		}
+		polls := overlapping(h.Polls, within)
+		for j := range polls {
+			for part := range polls[j].polledParts() {
+				period := t.Pacing.Period(part.Period)
+				for bucket, count := range &part.Intervals {
+					if count > 0 {
+						counts.Add(count, frames.Bucket(bucket).FrameTime(period), period)
+					}
+				}
+			}
+		}
+	}
+	return counts
+}
+
+func (t *Timeline) countRefreshes(counts *explain.RefreshCounts, b *Batch, within span.Span) {
+	period := t.Pacing.Period(b.Period)
+	if !mayBeHitch(b.Worst, period) { // each took one refresh, which spares unpacking them
+		counts.Add(int(within.Clip(b.span()).Length()/period), period, period)
+		return
+	}
+	for end, length := range b.exactFrames() {
+		if end > within.To {
+			return
+		}
+		if end > within.From {
+			counts.Add(1, length, period)
 		}
 	}
 }

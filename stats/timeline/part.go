@@ -128,7 +128,7 @@ func (t *Timeline) openEnded(set span.Set) span.Set {
 // FiguresWithin gives the figures of a part of the run. Where the timestamps are complete, it gives only exact figures:
 // a poll cannot be split, and might put a long frame near a cut on the wrong side.
 func (t *Timeline) FiguresWithin(set span.Set) frames.Figures {
-	figures, _ := t.tallyWithin(set).Figures(t.Pacing.Target)
+	figures, _ := t.tallyWithin(set).Figures(t.FiguresTarget)
 	return figures
 }
 
@@ -139,28 +139,35 @@ func (t *Timeline) FiguresBetween(from, to time.Duration) frames.Figures {
 
 func (t *Timeline) tallyWithin(set span.Set) *frames.Tally {
 	set = t.openEnded(set)
+	lacksTimestamps := func(h History) bool { return slices.ContainsFunc(set, h.needsPolls) }
 	var tally frames.Tally
-	needsPolls := t.Basis != frames.Exact
+	t.addFrames(set, t.Basis != frames.Exact || slices.ContainsFunc(t.Surfaces, lacksTimestamps), &tally)
+	return &tally
+}
+
+// AddFrames counts the frames of some times in the basis of the whole run, so that a long time can be counted piece by piece.
+func (t *Timeline) AddFrames(set span.Set, into *frames.Tally) {
+	t.addFrames(set, t.Basis != frames.Exact, into)
+}
+
+func (t *Timeline) addFrames(set span.Set, withPolls bool, tally *frames.Tally) {
 	for i := range t.Surfaces {
-		surface := &t.Surfaces[i]
 		var last frames.Last
-		surface.visitExactIn(set, func(series exactSeries) {
+		t.Surfaces[i].visitExactIn(set, func(series exactSeries) {
 			if !series.continues {
 				last = frames.Last{}
 			}
 			tally.AddRun(series.period, series.lengths, last.Follow(series.lengths))
 		})
-		needsPolls = needsPolls || slices.ContainsFunc(set, surface.needsPolls)
 	}
-	if !needsPolls {
-		return &tally
+	if !withPolls {
+		return
 	}
 	for i := range t.Surfaces {
 		for _, within := range set {
-			t.Surfaces[i].tallyPolls(within, &tally)
+			t.Surfaces[i].tallyPolls(within, tally)
 		}
 	}
-	return &tally
 }
 
 // Only returns the timeline without the frames outside a set of times.

@@ -40,3 +40,20 @@ func (m Markers) SegmentOf(s span.Span) *string {
 	}
 	return m.SegmentAt(core.From)
 }
+
+// Named returns the segments whose name fits, as marks that reach to their end. The last segment lasts until the end of the run.
+func (m Markers) Named(fits func(name string) bool, end time.Duration) (segments []Mark) {
+	if len(m) > 0 && m[0].From > 0 && fits(FirstSegment) {
+		segments = append(segments, Mark{Kind: MarkUser, To: min(m[0].From, end), Text: FirstSegment})
+	}
+	for i, marker := range m {
+		marker.To = end
+		if i+1 < len(m) {
+			marker.To = min(m[i+1].From, end)
+		}
+		if marker.To > marker.From && fits(marker.Text) {
+			segments = append(segments, marker)
+		}
+	}
+	return segments
+}

@@ -26,7 +26,7 @@ func (t *Timeline) StepAt(from, length time.Duration, stretches []cause.SlowStre
 		step.FPS = new(units.Round(fps, 1))
 		step.Janky = new(0)
 	}
-	_, counted := t.tallyWithin(span.Set{span.Of(from, from+length)}).Figures(t.Pacing.Target)
+	_, counted := t.tallyWithin(span.Set{span.Of(from, from+length)}).Figures(t.FiguresTarget)
 	metrics := frames.Measure(counted, t.Pacing)
 	if metrics != nil {
 		step.WorstMs = &metrics.MaxMs

@@ -15,6 +15,7 @@ func (t *Timeline) HitchesIn(part span.Set) *cause.HitchTally {
 	for _, within := range t.openEnded(part) {
 		t.AddHitches(within, &tally)
 	}
+	tally.Finish()
 	return &tally
 }
 
@@ -61,7 +62,7 @@ func (j *judge) tallyExact(b *Batch, within span.Span, into *cause.HitchTally) {
 			baseline, isHitch := j.baseline(f)
 			longerThanPrevious := previous > 0 && length > previous+period/2
 			if isHitch {
-				into.Add(j.explain(f, baseline.Pace), 1, baseline)
+				into.Add(j.explain(f, baseline.Pace), baseline)
 			} else if longerThanPrevious {
 				into.Uneven.Add(1, end, previous, length, baseline)
 			}
@@ -85,7 +86,7 @@ func (j *judge) tallyPoll(surface *History, poll *Batch, into *cause.HitchTally)
 		f := j.longPolled(poll.span(), bin.Time, poll.Period)
 		count := bin.Count - countNear(&stamped, frames.BucketOf(bin.Time))
 		if count > 0 && j.isHitch(f) {
-			into.Add(j.explain(f, baseline.Pace), count, baseline)
+			into.AddPolled(j.explain(f, baseline.Pace), count, baseline)
 		}
 	}
 

@@ -38,7 +38,8 @@ type Timeline struct {
 	Threads         explain.Log
 	Markers         Markers
 	Surfaces        []History
-	Pacing          frames.Pacing
+	Pacing          frames.Pacing // with the verdict's target, by which frames are judged
+	FiguresTarget   frames.Target // differs from that of Pacing where the verdict's is assumed
 	Basis           frames.Basis
 	Slow            span.Set         // about where the slow stretches are
 	SlowWithCulprit span.Set         // about where those are that have a culprit

@@ -14,9 +14,10 @@ import (
 // episode is a summary's Episode, with what the grade and the order need to know of it.
 type episode struct {
 	summary.Episode
-	diagnoses     []summary.Diagnosis
-	noticeable    bool // to a player
-	maybeIntended bool // as a cap on the frame rate is
+	diagnoses  []summary.Diagnosis
+	noticeable bool // to a player
+	// capClause is set for a rate that looks like a cap, and so loses no time. It words that for the headline.
+	capClause string
 }
 
 // setLost rounds the time as a summary gives it.
@@ -24,33 +25,12 @@ func (e *episode) setLost(lost time.Duration) { e.LostS = new(units.Seconds(max(
 
 func (e *episode) lost() time.Duration { return units.FromSeconds(maybe.Value(e.LostS)) }
 
-// rank is an episode's place in a verdict. Episodes of one rank go by the time that they lost.
-type rank int
-
-const (
-	rankCrash rank = iota
-	rankMissing
-	rankTrouble
-	rankLeak
-	rankMaybeIntended
-	rankTrifle
-)
-
-func (e *episode) rank() rank {
-	switch {
-	case e.Kind == summary.ExitEpisode:
-		return rankCrash
-	case e.Kind == summary.MissingEpisode:
-		return rankMissing
-	case e.Kind == summary.LeakEpisode:
-		return rankLeak
-	case e.maybeIntended:
-		return rankMaybeIntended
-	case !e.noticeable && len(e.diagnoses) == 0:
-		return rankTrifle
-	}
-	return rankTrouble
+// leads holds for what makes all else doubtful.
+func (e *episode) leads() bool {
+	return e.Kind == summary.ExitEpisode || e.Kind == summary.MissingEpisode
 }
+
+func (e *episode) isTrifle() bool { return !e.noticeable && len(e.diagnoses) == 0 }
 
 // place gives an episode its time and its segment.
 func (j *judge) place(e *episode, during span.Span) {
@@ -66,10 +46,30 @@ func tenths(d time.Duration) *float64 { return new(units.Round(d.Seconds(), 1)) 
 
 type episodes []episode
 
-func (all episodes) sort() {
-	slices.SortStableFunc(all, func(a, b episode) int {
-		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.lost(), a.lost()))
-	})
+// sorted goes by the time that was lost, so that a list can be cut anywhere. A crash and missing time come first.
+// A fault that costs no time, such as a leak, follows the last episode that is more than a trifle.
+func (all episodes) sorted() episodes {
+	var leading, costly, costless episodes
+	for _, e := range all {
+		switch {
+		case e.leads():
+			leading = append(leading, e)
+		case e.LostS == nil:
+			costless = append(costless, e)
+		default:
+			costly = append(costly, e)
+		}
+	}
+	slices.SortStableFunc(costly, func(a, b episode) int { return cmp.Compare(b.lost(), a.lost()) })
+	trifles := len(costly)
+	for trifles > 0 && (costly[trifles-1].isTrifle() || costly[trifles-1].lost() == 0) {
+		trifles--
+	}
+	return slices.Concat(leading, costly[:trifles], costless, costly[trifles:])
+}
+
+func (all episodes) firstCap() *episode {
+	return all.first(func(e *episode) bool { return e.capClause != "" })
 }
 
 // first is nil if no episode fits.

@@ -18,7 +18,7 @@ const sameMomentS = 1
 func (j *judge) freezes() (out episodes) {
 	for _, group := range j.Hitches.Groups {
 		if group.Frozen {
-			e := j.groupEpisode(group, summary.FreezeEpisode, "freeze")
+			e := j.groupEpisode(hitchGroup{HitchGroup: group, blamed: group.Worst}, summary.FreezeEpisode, "freeze")
 			e.noticeable = true
 			e.diagnoses = []summary.Diagnosis{Freezes}
 			out = append(out, e)
@@ -89,7 +89,9 @@ func (j *judge) noFramesEpisode(times []summary.Period, what string) episode {
 	if j.MayRest {
 		e.Text = sentences(e.Text, RestAdvice)
 	}
-	e.setLost(span.Union(coll.Map(times, summary.Period.Span)).Minus(j.Ignored).Length())
+	// A hang outside the play counts, but loses none of the time that is judged.
+	notPlay := span.Union(coll.Map(j.LeftOut, func(l summary.LeftOut) span.Span { return l.Span() }))
+	e.setLost(span.Union(coll.Map(times, summary.Period.Span)).Minus(notPlay).Length())
 	j.place(&e, times[0].Span().Cover(times[len(times)-1].Span()))
 	return e
 }

@@ -1,6 +1,9 @@
 package verdict
 
-import "frametop/stats/summary"
+import (
+	"frametop/stats/explain"
+	"frametop/stats/summary"
+)
 
 // slowTimeAllowed is the share of a run that slow stretches may lose before it needs work.
 const slowTimeAllowed = 0.02
@@ -16,10 +19,15 @@ func (j *judge) grade(found episodes) summary.Grade {
 		return summary.NeedsWork
 	case j.framesCounted() < enoughFrames:
 		return summary.NoGrade
-	case j.wasInterrupted() || j.Summary.Unwatched != nil || found.firstNoticeable() != nil:
+	case j.wasInterrupted() || j.Summary.Unwatched != nil || found.firstNoticeable() != nil || j.capIsUnproven():
 		return summary.MostlyGood
 	}
 	return summary.Good
+}
+
+// capIsUnproven holds for an assumed cap whose load was not measured. The game may just as well be held back.
+func (j *judge) capIsUnproven() bool {
+	return j.Target.isAssumedCap() && j.Target.Load.Room() != explain.RoomToSpare
 }
 
 // framesCounted are the frames that were shown, or for a gfxinfo dump those that were rendered.

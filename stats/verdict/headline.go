@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -16,6 +17,9 @@ import (
 
 // RestAdvice is for long intervals on a screen that may be at rest.
 const RestAdvice = "If this screen draws only when touched, these are rests: pass --idle-over 300ms."
+
+// restLength is the one that RestAdvice names. It is no advice for a shorter frame.
+const restLength = 300 * time.Millisecond
 
 const tooFewFrames = "Too few frames for a diagnosis: it takes 100 to tell smooth from stutter."
 
@@ -47,8 +51,8 @@ func (j *judge) headline(grade summary.Grade, found episodes) string {
 		d := j.deadlines()
 		return fmt.Sprintf("%s: %d of %d frames missed their deadline.", gradeWords[grade], d.missed, d.frames)
 	}
-	first := gradeWords[grade] + ": " + j.rate() + j.faultClause(grade, found) + j.lossClause(found) + "."
-	return sentences(first, j.googlePlayNote(), j.unwatchedNote(), j.crashOutsideNote())
+	first := gradeWords[grade] + ": " + j.rate(grade) + j.faultClause(grade, found) + j.lossClause(found) + "."
+	return sentences(first, j.targetNote(found), j.displayNote(found), j.googlePlayNote(), j.unwatchedNote(), j.crashOutsideNote())
 }
 
 // crashHeadline does not blame the game for an end that need not be its fault.
@@ -65,6 +69,8 @@ func (j *judge) whyNoGrade(found episodes) string {
 		return "No verdict: the run is spoiled."
 	case j.Summary.Unfinished:
 		return "No verdict: this was saved before the run had ended."
+	case j.mostlyLeftOut() && (found.has(Incomplete) || j.framesCounted() < enoughFrames):
+		return sentences("No verdict: most of the run was not play.", j.crashOutsideNote())
 	case found.has(Incomplete):
 		return sentences("No verdict: too much of the run is missing.", j.crashOutsideNote())
 	case j.framesCounted() == 0 && j.Summary.Stages != nil:
@@ -74,16 +80,45 @@ func (j *judge) whyNoGrade(found episodes) string {
 	return sentences(tooFew, j.crashOutsideNote())
 }
 
-func (j *judge) rate() string {
-	return fmt.Sprintf("%.0f FPS against %.4g", j.metrics.AvgFPS, j.Summary.Aim())
+func (j *judge) mostlyLeftOut() bool {
+	var seconds float64
+	for _, l := range j.LeftOut {
+		seconds += l.DurationS
+	}
+	return seconds > maybe.Value(j.Summary.DurationS)
+}
+
+// rate gives the average and the target, and says so where that is a guess.
+func (j *judge) rate(grade summary.Grade) string {
+	fps, target := j.metrics.AvgFPS, j.Target.FPS
+	atTarget := math.Abs(fps/target-1) <= 1-keepsUp
+	keepsCap := j.Target.isAssumedCap() && atTarget && grade != summary.NeedsWork
+	switch {
+	case keepsCap && j.capIsUnproven():
+		return fmt.Sprintf("a steady %.0f FPS, which may be a cap", fps)
+	case keepsCap:
+		return fmt.Sprintf("a steady %.0f FPS, which looks like a cap", fps)
+	case j.Target.From == summary.Assumed && target != frames.DefaultTargetFPS:
+		return fmt.Sprintf("%.0f FPS against an assumed %.4g", fps, target)
+	}
+	return fmt.Sprintf("%.0f FPS against %.4g", fps, target)
+}
+
+// displayNote names a display that was too slow for the target, unless the headline has done so.
+func (j *judge) displayNote(found episodes) string {
+	hz := maybe.Value(j.Summary.Device.RefreshHz)
+	if hz == 0 || !frames.FallsShort(hz, j.Target.FPS) || found.firstCap() != nil {
+		return ""
+	}
+	return fmt.Sprintf("The display ran at only %.0f Hz.", hz)
 }
 
 // faultClause is empty unless the run needs work though its average is good.
 func (j *judge) faultClause(grade summary.Grade, found episodes) string {
-	if grade != summary.NeedsWork || frames.FallsShort(j.metrics.AvgFPS, j.Summary.Aim()) {
+	if grade != summary.NeedsWork || frames.FallsShort(j.metrics.AvgFPS, j.Target.FPS) {
 		return ""
 	}
-	worst := found.first(func(e *episode) bool { return len(e.diagnoses) > 0 })
+	worst := found.first(func(e *episode) bool { return len(e.diagnoses) > 0 && e.capClause == "" })
 	if worst == nil { // the game meets a target that is itself too low
 		return ", but Google Play counts frames under 20 FPS as slow"
 	}
@@ -95,6 +130,9 @@ func (j *judge) lossClause(found episodes) string {
 	const leastTold = 50 * time.Millisecond // less would be written as 0.0 s
 	lost := found.lost()
 	if lost < leastTold {
+		if lower := found.firstCap(); lower != nil {
+			return ", with " + lower.capClause
+		}
 		if j.wasInterrupted() {
 			return " while it drew, which was not all the time"
 		}
@@ -117,9 +155,9 @@ func (j *judge) lossClause(found episodes) string {
 // googlePlayNote is empty for a run of about a minute or less, since Google Play does not count a game's first minute.
 func (j *judge) googlePlayNote() string {
 	switch {
-	case j.elapsed <= time.Minute+time.Second:
+	case j.WithLeftOut.Elapsed() <= time.Minute+time.Second:
 		return ""
-	case j.metrics.SlowSession20FPS:
+	case j.WithLeftOut.SlowSession20FPS:
 		return "It is over Google Play's limit for slow sessions."
 	}
 	return "It is within Google Play's limit for slow sessions."
@@ -143,7 +181,7 @@ func (j *judge) crashOutsideNote() string {
 }
 
 // smoothAdvice is the advice for a smooth run. It mentions any noticeable episode or missing time.
-func (j *judge) smoothAdvice(found episodes) string {
+func (j *judge) smoothAdvice(grade summary.Grade, found episodes) string {
 	var flaws []string
 	if e := found.firstNoticeable(); e != nil {
 		flaws = append(flaws, e.Text)
@@ -152,7 +190,7 @@ func (j *judge) smoothAdvice(found episodes) string {
 		flaws = append(flaws, fmt.Sprintf("%.1f s have no frames; %s.", summary.MissingS(j.Summary.Missing), worst))
 	}
 	if flaws == nil {
-		return sentences("Smooth: "+j.rate()+", with no stutter or freeze to look into.", j.unwatchedNote())
+		return sentences("Smooth: "+j.rate(grade)+", with no stutter or freeze to look into.", j.unwatchedNote())
 	}
-	return sentences("Smooth: "+j.rate()+".", sentences(flaws...), j.unwatchedNote())
+	return sentences("Smooth: "+j.rate(grade)+".", sentences(flaws...), j.unwatchedNote())
 }

@@ -5,60 +5,66 @@ import (
 	"time"
 
 	"frametop/stats/cause"
-	"frametop/stats/coll"
 	"frametop/stats/frames"
 	"frametop/stats/summary"
 	"frametop/stats/units"
 	"frametop/stats/words"
 )
 
+// These say when hitches are stutter.
 const (
-	// UnevenPercent is the share of frames that must change their length for a run to be uneven.
-	UnevenPercent = 5
-	// spikeTimeAllowed is the share of a run that may go to spikes before they are stutter: 5 ms of each second.
+	// spikeTimeAllowed is the share of a run that may go to spikes: 5 ms of each second.
 	spikeTimeAllowed = 0.005
+	// hitchTimeAllowed is the share that all but the slight hitches may lose: 50 ms every 3.3 s at 60 FPS, or 100 ms every 8.3 s.
+	hitchTimeAllowed = 0.01
+	// leastStutter keeps one hitch in a short run from being stutter.
+	leastStutter = 125 * time.Millisecond
+)
+
+// These say when the hitches that a player feels keep a run from being good.
+const (
+	feltTimeAllowed = 0.0025 // of the run: 100 ms every 33 s at 60 FPS
+	leastFelt       = 75 * time.Millisecond
 )
 
 func reachesPercent(part, whole, percent int) bool { return 100*part >= percent*whole }
 
+func (j *judge) reachesShare(part time.Duration, share float64) bool {
+	return part.Seconds() >= share*j.elapsed.Seconds()
+}
+
 func (j *judge) stutters() bool {
-	var spikeTime time.Duration
+	var spikeTime, lost time.Duration
 	for _, group := range j.Hitches.Groups {
-		spikeTime += group.SpikeTime
+		if !group.Frozen {
+			spikeTime += group.SpikeTime
+			lost += group.Lost - group.Slight.Lost
+		}
 	}
 	counted := j.metrics.Frames
 	manyHitches := counted >= enoughFrames && reachesPercent(j.Hitches.StandingOut, counted, frames.StutterPercent)
-	return manyHitches || spikeTime.Seconds() >= spikeTimeAllowed*j.elapsed.Seconds()
+	muchLost := lost >= leastStutter && j.reachesShare(lost, hitchTimeAllowed)
+	return manyHitches || muchLost || j.reachesShare(spikeTime, spikeTimeAllowed)
 }
 
-// isUneven counts hitches as changes of length too, unless they amount to stutter.
-func (j *judge) isUneven(groups []cause.HitchGroup, stutters bool) bool {
-	if stutters && !j.InOrder {
-		return false // a histogram cannot show both
-	}
-	changes := j.Hitches.Uneven.Count
-	if !stutters {
-		for _, group := range groups {
-			changes += group.Count
-		}
-	}
-	return j.metrics.Rated() && reachesPercent(changes, j.metrics.Frames, UnevenPercent)
+func (j *judge) hitchesAreFelt() bool {
+	return j.Hitches.Felt.Lost >= leastFelt && j.reachesShare(j.Hitches.Felt.Lost, feltTimeAllowed)
 }
 
-// hitches has an episode for each cause, and one for uneven frames. Small hitches of no known cause are part of the latter.
+// hitches has an episode for each cause, and one for uneven frames.
 func (j *judge) hitches() (out episodes) {
-	groups := coll.Without(j.Hitches.Groups, func(g cause.HitchGroup) bool { return g.Frozen })
 	stutters := j.stutters()
-	isUneven := j.isUneven(groups, stutters)
+	isUneven := j.isUneven(stutters)
 	uneven := j.Hitches.Uneven
-	for _, group := range groups {
-		smallAndUnexplained := group.Worst.Cause == cause.Unknown && group.Spikes == 0
-		if isUneven && !stutters && smallAndUnexplained {
-			uneven = withHitches(uneven, group)
+	for _, group := range j.groupsByBeat() {
+		if isUneven {
+			uneven, group.HitchGroup = j.moveToUneven(uneven, group.HitchGroup, stutters)
+		}
+		if group.Count == 0 {
 			continue
 		}
 		e := j.groupEpisode(group, summary.HitchesEpisode, "hitch")
-		e.noticeable = group.Spikes > 0
+		e.noticeable = group.Spikes > 0 || j.hitchesAreFelt() && group.Count > group.Slight.Count
 		switch {
 		case stutters:
 			e.diagnoses = []summary.Diagnosis{Stutter}
@@ -73,46 +79,15 @@ func (j *judge) hitches() (out episodes) {
 	return out
 }
 
-func withHitches(uneven cause.UnevenFrames, group cause.HitchGroup) cause.UnevenFrames {
-	if uneven.Count == 0 {
-		uneven.Span = group.Span
-	}
-	uneven.Count += group.Count
-	uneven.Lost += group.Lost
-	return uneven
-}
-
-func (j *judge) unevenEpisode(uneven cause.UnevenFrames) episode {
-	e := episode{
-		diagnoses: []summary.Diagnosis{Uneven},
-		Episode:   summary.Episode{Kind: summary.UnevenEpisode, Count: uneven.Count, Brief: "uneven frames"},
-	}
-	if uneven.Lost > 0 {
-		e.setLost(uneven.Lost)
-	}
-	const noOrder = "; this file does not say in what order."
-	switch {
-	case j.InOrder:
-		share := units.Percent(uneven.Count, j.metrics.Frames)
-		e.Text = fmt.Sprintf("Frames keep changing their length: %.0f%% take longer than the one before.", share)
-		j.place(&e, uneven.Span)
-	case uneven.Long > 0:
-		e.Text = fmt.Sprintf("Many frames take %.0f ms and many %.0f", units.Millis(uneven.Short), units.Millis(uneven.Long)) + noOrder
-	default:
-		e.Text = "Frames differ in length" + noOrder
-	}
-	return e
-}
-
-// groupEpisode tells of hitches or frozen frames with one cause, by the worst of them.
-func (j *judge) groupEpisode(group cause.HitchGroup, kind summary.EpisodeKind, noun string) episode {
-	worst := group.Worst
+// groupEpisode tells of hitches or frozen frames with one cause.
+func (j *judge) groupEpisode(group hitchGroup, kind summary.EpisodeKind, noun string) episode {
+	worst := group.blamed
 	what, brief := j.describeGroup(group, noun)
 	advice := worst.Advice()
 	switch {
 	case worst.Cause != cause.Unknown || worst.Screenshot:
 		brief += ": " + worst.Brief()
-	case j.MayRest && frames.MayBeSpike(worst.Length()):
+	case j.MayRest && group.Worst.Length() > restLength:
 		advice = RestAdvice
 	}
 
@@ -134,13 +109,17 @@ func (j *judge) groupEpisode(group cause.HitchGroup, kind summary.EpisodeKind, n
 }
 
 // describeGroup says how many there were and how long, in a sentence and in a few words.
-func (j *judge) describeGroup(group cause.HitchGroup, noun string) (sentence, brief string) {
-	length := j.worstLength(group)
+func (j *judge) describeGroup(group hitchGroup, noun string) (sentence, brief string) {
+	length := j.worstLength(group.HitchGroup)
 	if group.Count == 1 {
 		return fmt.Sprintf("A %s of %s.", noun, length), length + " " + noun
 	}
 	brief = words.Plural(group.Count, noun)
-	sentence = brief + ", the longest of " + length
+	sentence = brief
+	if group.beat > 0 {
+		sentence += fmt.Sprintf(", one every %.1f s", group.beat.Seconds())
+	}
+	sentence += ", the longest of " + length
 	// The episode's own time is that of its first hitch.
 	worstAt := words.At(group.Worst.AtS)
 	if !group.WorstUntimed && (group.SomeUntimed || worstAt != words.Clock(group.Span.From)) {

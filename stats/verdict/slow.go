@@ -6,6 +6,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/explain"
+	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
@@ -38,16 +39,24 @@ type slowGroup struct {
 	start   time.Duration // of the first
 	length  time.Duration
 	drawn   drawing
+	isCap   bool
+	// These are of whole stretches, with their hitches.
+	slowestFPS, fastestFPS float64
 }
 
-func (g *slowGroup) takes(s *cause.SlowStretch) bool {
+func (g *slowGroup) takes(s *cause.SlowStretch, isCap bool) bool {
 	own := &g.longest
+	if g.isCap != isCap || maybe.Value(own.DisplayHz) != maybe.Value(s.DisplayHz) {
+		return false
+	}
 	sameCause := own.Bound == s.Bound && maybe.Value(own.Thread) == maybe.Value(s.Thread) && own.Throttled == s.Throttled
 	return sameCause && maybe.Value(own.Segment) == maybe.Value(s.Segment)
 }
 
 func (g *slowGroup) add(s *cause.SlowStretch, drawn drawing) {
 	g.count++
+	g.slowestFPS = min(g.slowestFPS, s.AvgFPS)
+	g.fastestFPS = max(g.fastestFPS, s.AvgFPS)
 	g.length += s.Span().Length()
 	g.drawn = g.drawn.plus(drawn)
 	if s.DurationS > g.longest.DurationS {
@@ -66,8 +75,7 @@ func (j *judge) slowTimes() (out episodes) {
 		out = append(out, e)
 	}
 	if j.remainderIsSlow(remainder, len(groups) > 0) {
-		unexplained := &slowGroup{longest: cause.SlowStretch{Bound: cause.Unknown}, count: 1, length: remainder.time, drawn: remainder}
-		out = append(out, j.slowEpisode(unexplained))
+		out = append(out, j.slowEpisode(j.unexplained(remainder, len(groups) > 0)))
 	}
 	return out
 }
@@ -86,30 +94,44 @@ func (j *judge) groupStretches() (groups []*slowGroup, remainder drawing) {
 				time:   stretch.Span().Length() - j.Hitches.LostIn(stretch.Span()),
 			}
 		}
-		if drawn.frames <= 0 || drawn.lost(j.Summary.Aim()).Seconds() < leastLostShare*stretch.DurationS {
+		if drawn.frames <= 0 || drawn.lost(j.Target.FPS).Seconds() < leastLostShare*stretch.DurationS {
 			continue
 		}
-		groups = addToGroup(groups, stretch, drawn)
+		groups = addToGroup(groups, stretch, drawn, j.isLowerCap(stretch))
 		remainder = remainder.minus(drawn)
 	}
 	return groups, remainder
 }
 
-func addToGroup(groups []*slowGroup, stretch *cause.SlowStretch, drawn drawing) []*slowGroup {
+func addToGroup(groups []*slowGroup, stretch *cause.SlowStretch, drawn drawing, isCap bool) []*slowGroup {
 	for _, group := range groups {
-		if group.takes(stretch) {
+		if group.takes(stretch, isCap) {
 			group.add(stretch, drawn)
 			return groups
 		}
 	}
-	group := &slowGroup{longest: *stretch, start: stretch.Span().From}
+	group := &slowGroup{longest: *stretch, start: stretch.Span().From, isCap: isCap, slowestFPS: stretch.AvgFPS}
 	group.add(stretch, drawn)
 	return append(groups, group)
 }
 
+// unexplained makes a group of the slow time that no stretch accounts for. Without any stretch, that is the whole run.
+func (j *judge) unexplained(remainder drawing, hasStretches bool) *slowGroup {
+	stretch := cause.SlowStretch{Bound: cause.Unknown, AvgFPS: remainder.fps()}
+	length := remainder.time
+	if !hasStretches {
+		stretch.AvgFPS = j.metrics.AvgFPS
+		length = j.elapsed
+	}
+	group := &slowGroup{longest: stretch, count: 1, length: length, drawn: remainder}
+	group.slowestFPS = stretch.AvgFPS
+	group.fastestFPS = stretch.AvgFPS
+	return group
+}
+
 // remainderIsSlow reports whether a run is too slow in a way that its stretches, if it has any, do not account for.
 func (j *judge) remainderIsSlow(remainder drawing, hasStretches bool) bool {
-	target := j.Summary.Aim()
+	target := j.Target.FPS
 	if !j.metrics.TooSlow(target) || remainder.frames <= 0 {
 		return false
 	}
@@ -131,22 +153,22 @@ func (j *judge) remainderIsSlow(remainder drawing, hasStretches bool) bool {
 
 func (j *judge) slowEpisode(group *slowGroup) episode {
 	stretch := group.longest
-	fps := group.drawn.fps()
 	unexplained := !stretch.Bound.HasCulprit()
-	steady := unexplained && j.metrics.LooksCapped(fps)
+	steady := unexplained && j.metrics.LooksCapped(group.drawn.fps())
 	cappedThroughout := unexplained && j.wholeRunLooksCapped()
 
-	what := fmt.Sprintf("%.0f FPS for %s", fps, words.Lasting(group.length.Seconds()))
-	if steady {
+	rate := rateRange(group.slowestFPS, group.fastestFPS)
+	lasting := words.Lasting(group.length.Seconds())
+	what := rate + " for " + lasting
+	if steady || group.isCap {
 		what = "A steady " + what
 	}
 	if group.count > 1 {
 		what += fmt.Sprintf(", in %d stretches", group.count)
 	}
 	e := episode{
-		noticeable:    true,
-		maybeIntended: steady || cappedThroughout || stretch.Bound == cause.Waiting,
-		diagnoses:     []summary.Diagnosis{LoadBound},
+		noticeable: true,
+		diagnoses:  []summary.Diagnosis{LoadBound},
 		Episode: summary.Episode{
 			Kind:      summary.SlowEpisode,
 			DurationS: tenths(group.length),
@@ -156,21 +178,93 @@ func (j *judge) slowEpisode(group *slowGroup) episode {
 			Thread:    stretch.Thread,
 			Throttled: stretch.Throttled,
 			Text:      sentences(what+".", stretch.Why(), stretch.Advice()),
-			Brief:     fmt.Sprintf("%.0f FPS: %s", fps, stretch.Brief()),
+			Brief:     rate + ": " + stretch.Brief(),
 		},
 	}
-	e.setLost(group.drawn.lost(j.Summary.Aim()))
-	if e.maybeIntended {
+	e.setLost(group.drawn.lost(j.Target.FPS))
+	if steady || cappedThroughout || stretch.Bound == cause.Waiting {
 		e.diagnoses = []summary.Diagnosis{Locked}
 	}
 	if stretch.Throttled {
 		e.diagnoses = append(e.diagnoses, Throttling)
 	}
+	if !group.isCap {
+		return e
+	}
+
+	e.setLost(0)
+	e.noticeable = frames.FallsShort(group.slowestFPS, frames.DefaultTargetFPS)
+	e.diagnoses = nil
+	if e.noticeable {
+		e.diagnoses = []summary.Diagnosis{Locked}
+	}
+	if hz := stretch.DisplayHz; hz != nil {
+		e.capClause = fmt.Sprintf("the display at %.0f Hz for %s", *hz, lasting)
+		if !e.noticeable {
+			e.Text = sentences(what+".", stretch.Why())
+		}
+		return e
+	}
+	e.capClause = fmt.Sprintf("%s at a steady %s, which looks like a cap", lasting, rate)
+	e.Text = sentences(what+", which looks like a cap.", j.whatTargetTakes(&stretch))
+	e.Brief = rate + ": a cap?"
+	e.Cause = new(cause.Waiting)
+	e.Thread = nil
 	return e
+}
+
+// whatTargetTakes is for a lower cap. Its work may be too much for the target, though it does not fill the cap's own frames.
+func (j *judge) whatTargetTakes(stretch *cause.SlowStretch) string {
+	if stretch.Bound.HasCulprit() {
+		return fmt.Sprintf("It could not reach %.4g FPS: %s", j.Target.FPS, stretch.Evidence)
+	}
+	return words.Capital(stretch.Evidence)
+}
+
+// rateRange gives one rate where two are about the same.
+func rateRange(slowestFPS, fastestFPS float64) string {
+	const aboutTheSame = 1.1
+	if fastestFPS <= aboutTheSame*slowestFPS {
+		return fmt.Sprintf("%.0f FPS", slowestFPS)
+	}
+	return fmt.Sprintf("%.0f to %.0f FPS", slowestFPS, fastestFPS)
+}
+
+// dips has an episode for the dips of each cause.
+func (j *judge) dips() (out episodes) {
+	for _, group := range j.Hitches.Dips {
+		rate := rateRange(group.SlowestFPS, group.FastestFPS)
+		what := fmt.Sprintf("A dip to %s for %.1f s.", rate, group.Length.Seconds())
+		brief := "a dip to " + rate
+		if group.Count > 1 {
+			brief = fmt.Sprintf("%d dips to %s", group.Count, rate)
+			what = fmt.Sprintf("%s, of about %.1f s each.", brief, group.Length.Seconds()/float64(group.Count))
+		}
+		typical := group.Typical
+		e := episode{
+			noticeable: true,
+			diagnoses:  []summary.Diagnosis{LoadBound},
+			Episode: summary.Episode{
+				Kind:  summary.SlowEpisode,
+				Count: group.Count,
+				Cause: &typical.Cause,
+				Text:  sentences(what, typical.Gist(), typical.Advice()),
+				Brief: brief,
+			},
+		}
+		if typical.Cause != cause.Unknown {
+			e.Thread = typical.Thread
+			e.Brief += ": " + typical.Brief()
+		}
+		e.setLost(group.Lost)
+		j.place(&e, group.Span)
+		out = append(out, e)
+	}
+	return out
 }
 
 // wholeRunLooksCapped goes by the usual frame time, which spikes do not move.
 func (j *judge) wholeRunLooksCapped() bool {
-	oneSlowTime := len(j.Summary.SlowStretches) <= 1 && j.metrics.TooSlow(j.Summary.Aim())
+	oneSlowTime := len(j.Summary.SlowStretches) <= 1 && j.metrics.TooSlow(j.Target.FPS)
 	return oneSlowTime && j.metrics.LooksCapped(1000/j.metrics.UsualMs)
 }

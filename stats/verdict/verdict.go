@@ -6,8 +6,9 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/explain"
 	"frametop/stats/frames"
-	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
@@ -36,8 +37,14 @@ const enoughFrames = 100
 
 // Evidence is all that the rules go by. What its source cannot tell stays zero.
 type Evidence struct {
-	// Summary has the run's facts and figures. Judge only reads it.
+	// Summary has the run's facts, and the figures of its play. Judge only reads it.
 	Summary *summary.Summary
+	// WithLeftOut are the figures with the time that is not play, as Google Play counts them. They are nil without frames.
+	WithLeftOut *frames.Metrics
+	LeftOut     []summary.LeftOut
+	Target      Target
+	// Holds is nil unless the source says when each frame came.
+	Holds   []explain.Hold
 	Hitches cause.HitchTally
 	// HitchBasis is the resolution of the hitches' lengths.
 	HitchBasis frames.Basis
@@ -47,8 +54,6 @@ type Evidence struct {
 	Memory  *series.Growth
 	// MayRest is set for a layer that may draw only when touched, unless its rests were left out.
 	MayRest bool
-	// Ignored is the time of the scenes that were left out. A hang in it counts, but loses none of the time that is judged.
-	Ignored span.Set
 	// CrashOutside is a crash in another part of the run than the one that is judged.
 	CrashOutside *summary.Exit
 }
@@ -79,14 +84,21 @@ func Judge(e Evidence) Judgement {
 	found := j.episodes()
 	grade := j.grade(found)
 	out := Judgement{
-		Verdict:   &summary.Verdict{Grade: grade, Headline: j.headline(grade, found), Episodes: found.forSummary()},
+		Verdict: &summary.Verdict{
+			Grade:      grade,
+			Headline:   j.headline(grade, found),
+			Episodes:   found.forSummary(),
+			TargetFPS:  &e.Target.FPS,
+			TargetFrom: maybe.Of(e.Target.From),
+			LeftOut:    append([]summary.LeftOut{}, e.LeftOut...),
+		},
 		Diagnosis: []summary.Diagnosis{},
 		Advice:    []string{},
 	}
 	for _, fault := range faults {
-		if first := found.firstWith(fault); first != nil {
+		if advice := j.adviceOn(fault, found); advice != "" {
 			out.Diagnosis = append(out.Diagnosis, fault)
-			out.Advice = append(out.Advice, words.Capital(string(fault))+": "+first.Text)
+			out.Advice = append(out.Advice, words.Capital(string(fault))+": "+advice)
 		}
 	}
 	if len(out.Diagnosis) > 0 || j.metrics == nil {
@@ -100,8 +112,19 @@ func Judge(e Evidence) Judgement {
 		return out
 	}
 	out.Diagnosis = []summary.Diagnosis{Smooth}
-	out.Advice = []string{j.smoothAdvice(found)}
+	out.Advice = []string{j.smoothAdvice(grade, found)}
 	return out
+}
+
+// adviceOn is empty unless the run has that fault.
+func (j *judge) adviceOn(fault summary.Diagnosis, found episodes) string {
+	if first := found.firstWith(fault); first != nil {
+		return first.Text
+	}
+	if fault == Locked && j.Target.isAssumedCap() && j.metrics != nil {
+		return j.capAdvice()
+	}
+	return ""
 }
 
 // episodes runs every rule, and puts what matters most first.
@@ -110,8 +133,7 @@ func (j *judge) episodes() episodes {
 	if j.metrics == nil {
 		found = append(found, j.missedDeadlines()...)
 	} else {
-		found = slices.Concat(found, j.slowTimes(), j.freezes(), j.hitches(), j.leak())
+		found = slices.Concat(found, j.slowTimes(), j.dips(), j.freezes(), j.hitches(), j.leak())
 	}
-	found.sort()
-	return found
+	return found.sorted()
 }

@@ -78,15 +78,22 @@ func inOrder(n int, why cause.Cause) func(*evidence) {
 	return func(e *evidence) {
 		e.inOrder = &cause.HitchTally{}
 		for i := range n {
-			e.inOrder.Add(cause.Hitch{AtS: 1 + float64(i)/10, Ms: 33.3, Cause: why}, 1, cause.Baseline{Pace: period, Usual: 25 * time.Millisecond})
+			e.inOrder.Add(cause.Hitch{AtS: 1 + float64(i)/10, Ms: 33.3, Cause: why}, cause.Baseline{Pace: period, Usual: 25 * time.Millisecond})
 		}
+		e.inOrder.Finish()
 	}
 }
 
 func (e evidence) judge() verdict.Judgement {
 	if e.inOrder != nil {
 		e.SetExits(e.Exits)
-		return verdict.Judge(verdict.Evidence{Summary: e.Summary, Hitches: *e.inOrder, InOrder: true})
+		return verdict.Judge(verdict.Evidence{
+			Summary:     e.Summary,
+			WithLeftOut: &e.Exact.Metrics,
+			Target:      verdict.Target{FPS: 60},
+			Hitches:     *e.inOrder,
+			InOrder:     true,
+		})
 	}
 	run := result.Saved(*e.Summary)
 	run.MayRest = e.mayRest
@@ -131,7 +138,12 @@ hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known.`,
 		"one spike, on a screen that may rest": {
 			spike().with(func(e *evidence) { e.mayRest = true }),
 			`mostly-good [smooth] Mostly good: 60 FPS against 60, with 0.2 of 60 s lost.
-hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known. If this screen draws only when touched, these are rests: pass --idle-over 300ms.`,
+hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known.`,
+		},
+		"a spike that is long enough for a rest": {
+			played(map[int]int{1: 7200, 24: 1}).with(func(e *evidence) { e.mayRest = true }),
+			`mostly-good [smooth] Mostly good: 60 FPS against 60, with 0.4 s of 2 min lost. It is within Google Play's limit for slow sessions.
+hitches, 0.4 s: A hitch of 351 to 401 ms. Cause not known. If this screen draws only when touched, these are rests: pass --idle-over 300ms.`,
 		},
 		"a listed hitch keeps its cause without a timeline": {
 			spike().with(func(e *evidence) {
@@ -162,11 +174,11 @@ missing at 2 s, 0.0 s: 11% of the run has no frames.
 freeze, 1.0 s: A freeze of 951 ms or more. Cause not known.
 leak at 30 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.`,
 		},
-		"a leak comes before what may be a cap": {
+		"what costs most comes first": {
 			played(map[int]int{1: 3000, 2: 300}).with(leaking, stretch(5, 10, 30, cause.Waiting, "nothing is busy.")),
-			`needs-work [locked leak] Needs work: 55 FPS against 60, but its memory keeps rising, with 5.0 of 60 s lost.
-leak at 30 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.
-slow at 5 s, 5.0 s: A steady 30 FPS for 10 s. Waiting: nothing is busy. Look for a frame rate cap, pacing, a lock or I/O.`,
+			`needs-work [locked leak] Needs work: 55 FPS against 60, but it is slow at times, with 5.0 of 60 s lost.
+slow at 5 s, 5.0 s: A steady 30 FPS for 10 s. Waiting: nothing is busy. Look for a frame rate cap, pacing, a lock or I/O.
+leak at 30 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.`,
 		},
 		"stretches of one cause are told by the longest": {
 			played(map[int]int{1: 3000, 2: 300}).with(stretch(5, 3, 30, cause.GPU, "the short one."), stretch(20, 7, 30, cause.GPU, "the long one.")),

@@ -71,10 +71,10 @@ func TestIgnoringASceneExcusesNoHang(t *testing.T) {
 	}{
 		"a load that ends":        {[]sim.Scene{menu, blankLoad(5, 20), scene("boss", 25, 1, sim.Light)}, exitDone, "PASS"},
 		"a run that ends in one":  {[]sim.Scene{menu, scene("loading", 45, 4, sim.Light)}, exitDone, "PASS"},
-		"a hang to the end":       {[]sim.Scene{menu, blankLoad(5, 100)}, exitMissed, "drew nothing in an ignored scene"},
-		"a later hang to the end": {[]sim.Scene{menu, blankLoad(45, 100)}, exitMissed, "drew nothing in an ignored scene"},
+		"a hang to the end":       {[]sim.Scene{menu, blankLoad(5, 100)}, exitMissed, "drew nothing in a scene that is left out"},
+		"a later hang to the end": {[]sim.Scene{menu, blankLoad(45, 100)}, exitMissed, "drew nothing in a scene that is left out"},
 		"a hang that ends late":   {[]sim.Scene{menu, blankLoad(2, 55), scene("boss", 57, 1, sim.Light)}, exitMissed, "FAIL missing"},
-		"a spinner to the end":    {[]sim.Scene{menu, scene("loading", 5, 1, sim.Light)}, exitMissed, "never left an ignored scene"},
+		"a spinner to the end":    {[]sim.Scene{menu, scene("loading", 5, 1, sim.Light)}, exitMissed, "ended in a scene that is left out"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())

@@ -27,7 +27,7 @@ func TestCausesLiveAndFromARecording(t *testing.T) {
 func TestAdviceMatchesTheCause(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for scenario, advice := range map[string]string{
-		"cpu-bound": "Look at scripts", "gpu-bound": "Lower the resolution", "locked": "frame rate cap", "throttling": "Lower the sustained load",
+		"cpu-bound": "Look at scripts", "gpu-bound": "Lower the resolution", "locked": "looks like a cap", "throttling": "Lower the sustained load",
 	} {
 		r := offline(t, "--no-snapshot --duration 20s --demo="+scenario).wants(exitDone, advice)
 		if scenario != "gpu-bound" && strings.Contains(r.stdout, "resolution") {

@@ -56,13 +56,13 @@ func TestEpisodes(t *testing.T) {
 		phone      sim.Config
 		want, says string
 	}{
-		"a cap comes after culprits": {scenes(sim.Machine{}, scene("menu", 0, 1, sim.Light), scene("film", 2, 3, sim.Light), scene("crowd", 8, 2, sim.MainBusy), scene("fog", 12, 2, sim.GPUBusy), hitch(17, 24, 1, sim.LoaderBusy)),
-			"needs-work [stutter locked load-bound]: slow fog gpu 2.5; slow crowd cpu UnityMain 2.0; hitches fog busy Loading.Preload 0.4; slow film waiting 4.0", ""},
+		"what costs most comes first": {scenes(sim.Machine{}, scene("menu", 0, 1, sim.Light), scene("film", 2, 3, sim.Light), scene("crowd", 8, 2, sim.MainBusy), scene("fog", 12, 2, sim.GPUBusy), hitch(17, 24, 1, sim.LoaderBusy)),
+			"needs-work [stutter locked load-bound]: slow film waiting 4.0; slow fog gpu 2.5; slow crowd cpu UnityMain 2.0; hitches fog busy Loading.Preload 0.4", ""},
 		"one cause in two scenes": {scenes(sim.Machine{}, scene("crowd", 0, 2, sim.MainBusy), scene("boss", 8, 3, sim.MainBusy)),
 			"needs-work [load-bound]: slow boss cpu UnityMain 8.0; slow crowd cpu UnityMain 4.0", "20 FPS for 12 s"},
-		"60 and then 30":                 {scenes(sim.Machine{}, easy, scene("", 10, 2, sim.Light)), "needs-work [locked]: slow waiting 5.0", "A steady 30 FPS"},
-		"a hitch in a stretch":           {scenes(sim.Machine{}, scene("", 0, 2, sim.Light), hitch(10, 4, 2, sim.MainBusy)), "needs-work [locked]: slow waiting 10.0; hitches", ""},
-		"a dip too short for a stretch":  {scenes(sim.Machine{}, easy, scene("", 10, 2, sim.Light), scene("", 11, 1, sim.Light)), "needs-work [stutter]: hitches", "30 hitches"},
+		"60 and then 30":                 {scenes(sim.Machine{}, easy, scene("", 10, 2, sim.Light)), "mostly-good [locked]: slow waiting 0.0", "A steady 30 FPS"},
+		"a hitch in a stretch":           {scenes(sim.Machine{}, scene("", 0, 3, sim.Light), hitch(10, 6, 3, sim.MainBusy)), "needs-work [locked]: slow waiting 13.4; hitches", ""},
+		"a dip too short for a stretch":  {scenes(sim.Machine{}, easy, scene("", 10, 2, sim.Light), scene("", 11, 1, sim.Light)), "needs-work [load-bound]: slow", "A dip to 30 FPS for 1.0 s"},
 		"warming beside a heavier scene": {scenes(sim.Machine{SkinC: from(4*sec, 30, 41)}, easy, heavier), "needs-work [load-bound]: slow cpu UnityMain 8.0", ""},
 		"a limit on a hot phone":         {scenes(sim.Machine{SkinC: from(0, 40, 40), Limit: from(4*sec, 1, 0.5)}, easy, heavier), "needs-work [throttling load-bound]", "CPU's clock to 50%"},
 		"a limit from the start":         {scenes(sim.Machine{SkinC: from(0, 40, 40), Limit: from(0, 0.5, 0.5)}, scene("", 0, 2, sim.MainBusy)), "needs-work [throttling load-bound]", ""},

@@ -27,7 +27,7 @@ func (c *choiceFlags) add(cmd *cobra.Command) {
 	f := cmd.Flags()
 	f.StringVar(&c.Filter.Package, "package", "", "follow a layer of this `app`")
 	f.StringVar(&c.Filter.Layer, "layer", "", "follow a layer whose name holds this `text`")
-	f.Float64Var(&c.TargetFPS, "target-fps", 0, "the `rate` that the game aims for (default: its vote, else 60)")
+	f.Float64Var(&c.TargetFPS, "target-fps", 0, "the `rate` that the game aims for (default: its vote, else a guess from its frames)")
 	f.DurationVar(&c.IdleOver, "idle-over", 0, "for a screen that draws only when touched: a longer interval is a rest, not a frame")
 	f.BoolVar(&c.CrashMessages, "crash-messages", false, "keep exception and abort messages in backtraces; they may hold private data")
 }

@@ -20,7 +20,7 @@ type flagGroup struct{ title, names string }
 // flagGroups sort the flags that commands share. A command's own come first.
 var flagGroups = []flagGroup{
 	{"Flags", ""},
-	{"What to follow", "package layer target-fps idle-over segment from to"},
+	{"What to follow", "package layer target-fps idle-over segment from to ignore"},
 	{"How to measure", "duration warmup interval frames-only histograms-only stages log-markers keep-stats screenshots"},
 	{"Phone", "serial adb demo seed"},
 	{"Output", "out format every record no-snapshot label tag"},

@@ -82,8 +82,8 @@ func TestShortHitchesGetTheirCauses(t *testing.T) {
 func TestAllHitchesOfACauseAddUp(t *testing.T) {
 	t.Chdir(t.TempDir())
 	play{phone: hitching(sim.Machine{}, 3, slices.Repeat([]sim.Cost{sim.MainBusy}, 30)...)}.run(t, "--duration 96s -o run.json").
-		wants(exitDone, "30 hitches")
-	if got := told(saved(t)); got != "good [smooth]: hitches menu busy UnityMain 1.0" {
+		wants(exitDone, "30 hitches, one every 3.0 s")
+	if got := told(saved(t)); got != "needs-work [stutter]: hitches menu busy UnityMain 1.0" {
 		t.Error(got)
 	}
 }

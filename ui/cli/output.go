@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -27,6 +28,7 @@ type outputFlags struct {
 	formatName string
 	paths      []string
 	require    []string
+	ignore     []string
 	budgetPath string
 	every      time.Duration
 	oneRun     bool // the result is of one run
@@ -55,6 +57,7 @@ func (o *outputFlags) addFormats(cmd *cobra.Command) {
 	f := cmd.Flags()
 	f.StringVar(&o.formatName, "format", string(report.Text), "the `format` of standard output: "+strings.Join(report.Formats(), ", "))
 	f.StringArrayVarP(&o.paths, "out", "o", nil, "also write this `file`, in the format of its extension; repeatable")
+	f.StringArrayVar(&o.ignore, "ignore", nil, "leave out the scene of this `name`, a time such as 12s..18s, or away; repeatable")
 	complete(cmd, "format", report.Formats())
 }
 
@@ -79,6 +82,10 @@ func (o *outputFlags) parse(env *Env, choice *choiceFlags, keep ...string) (err 
 		keep = append(slices.Clip(keep), o.budgetPath)
 	}
 	o.budget.Flags.TargetFPS = choice.TargetFPS
+	o.budget.Ignore = slices.Concat(o.budget.Ignore, o.ignore)
+	if err := checkIgnored(o.budget.Ignore); err != nil {
+		return usage(err)
+	}
 	for _, list := range o.require {
 		requirements, err := gate.Parse(list)
 		if err != nil {
@@ -120,8 +127,28 @@ func (o *outputFlags) parse(env *Env, choice *choiceFlags, keep ...string) (err 
 	return nil
 }
 
+// checkIgnored refuses what was meant as a time, and would silently be taken for the name of a scene.
+func checkIgnored(all []string) error {
+	for _, text := range all {
+		from, to, isTime := result.IgnoredTime(text)
+		if isTime && (from < 0 || to <= from) || !isTime && looksLikeTimes.MatchString(text) {
+			return fmt.Errorf("cannot ignore %q: write a time like 12s..18s, with units and the earlier first", text)
+		}
+	}
+	return nil
+}
+
+var looksLikeTimes = regexp.MustCompile(`^[\d:.hms]*\.\.[\d:.hms]*$`)
+
 // viewOf is what a report on one run is of: the part that the flags pick, without the scenes that the budget ignores.
-func (o *outputFlags) viewOf(part result.View) result.View { return o.budget.View(gate.Rule{}, part) }
+func (o *outputFlags) viewOf(part result.View) result.View {
+	return o.budget.View(gate.Rule{TargetFPS: o.budget.Flags.TargetFPS}, part)
+}
+
+// savedView is what the JSON file of a live run is of. A budget may change, so what only that ignores stays in the figures.
+func (o *outputFlags) savedView() result.View {
+	return result.View{Ignore: o.ignore, NotPlay: o.budget.Ignore}
+}
 
 // phoneTarget is the target that the budget's file sets for a phone, or 0.
 func (o *outputFlags) phoneTarget(phone summary.Device) float64 {

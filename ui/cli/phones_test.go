@@ -103,7 +103,7 @@ func TestRenderRateStatedAsTheRefreshRate(t *testing.T) {
 				line := fmt.Sprintf("--duration %ds --no-snapshot --require janky_frames==11,missing_percent==0%s",
 					int(600/c.render), flags)
 				play{phone: cfg}.run(t, line).
-					wants(exitDone, fmt.Sprintf("A steady %.0f FPS", c.render))
+					wants(exitDone, fmt.Sprintf("a steady %.0f FPS", c.render))
 			}
 		}
 	}

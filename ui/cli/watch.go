@@ -140,6 +140,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	plan.PhoneTarget = w.output.phoneTarget
 	plan.Files = w.output.reportFiles()
 	plan.View = w.output.viewOf(result.View{})
+	plan.SavedView = w.output.savedView()
 	plan.DefaultFile = len(w.output.files) == 0 && !w.noSnapshot
 	plan.RecordBeside = plan.Poll.Wait
 	// A live run wakes a few times a second for a moment's work. With one thread it costs a fifth less, since none spins looking for more.

@@ -299,7 +299,7 @@ func TestOnlyWhatMeetsTheTargetIsGreen(t *testing.T) {
 		want  bool
 	}{
 		"smooth":     {scenario(t, "smooth"), "1", regexp.MustCompile(`^\d+\.\d FPS`), true},
-		"locked":     {scenario(t, "locked"), "1 2 3", regexp.MustCompile(`FPS|ms|█`), false},
+		"locked":     {scenario(t, "locked"), "1 2", regexp.MustCompile(`FPS|ms|█`), true},
 		"load-bound": {scenario(t, "load-bound"), "1", regexp.MustCompile(`FPS`), false},
 		"incomplete": {stopped, "1", regexp.MustCompile(`FPS|%`), false},
 	} {

@@ -57,7 +57,7 @@ func Share(n int, percent float64) string {
 // Lost writes the time that an episode cost. It is empty for none.
 func Lost(seconds *float64) string {
 	switch {
-	case seconds == nil:
+	case seconds == nil || *seconds == 0:
 		return ""
 	case *seconds < 0.095:
 		return fmt.Sprintf("%.2f s", *seconds)

@@ -41,7 +41,7 @@ func FrameShade(f timeline.Frame) Shade { return shadeOf(f.Band, f.BelowTarget) 
 
 // TimeShade colours a frame time among a run's.
 func TimeShade(s *summary.Summary, m *frames.Metrics, ms float64) Shade {
-	return shadeOf(m.Band(ms), s.TargetFPS != nil && frames.FallsShort(1000/ms, *s.TargetFPS))
+	return shadeOf(m.Band(ms), s.TargetFPS != nil && frames.FallsShort(1000/ms, s.VerdictTarget()))
 }
 
 // FigureShade keeps a figure from looking good where there is no verdict, or the game crashed.

@@ -15,7 +15,7 @@ import (
 	"frametop/ui/plain"
 )
 
-// brief is what stays in the terminal after the dashboard. It has at most 19 lines, whatever the run.
+// brief is what stays in the terminal after the dashboard. It has at most 20 lines, whatever the run.
 func brief(s *summary.Summary) string {
 	var lines []string
 	say := func(text string, indent, most int) {
@@ -41,11 +41,14 @@ func brief(s *summary.Summary) string {
 		say(where+e.Text, 9, 2)
 		lines[first] = fmt.Sprintf("%7s  %s", plain.Lost(e.LostS), lines[first])
 	}
+	if note := leftOutNote(s); note != "" {
+		say(note, 0, 1)
+	}
 	if sentences := doubtsSection(s).sentences; len(sentences) > 0 {
 		say(words.Plural(len(sentences), "warning")+": "+sentences[0], 0, 2)
 	}
 	if s.Overview != nil {
-		lines = append(lines, "", "FPS  "+sparkline(s.Overview.FPS, maybe.Value(s.TargetFPS))+"  "+words.At(maybe.Value(s.DurationS)))
+		lines = append(lines, "", "FPS  "+sparkline(s.Overview.FPS, s.VerdictTarget())+"  "+words.At(maybe.Value(s.DurationS)))
 	}
 	if m, basis := s.Best(); m != nil {
 		figures := coll.Map(tiles(s, m, basis), func(t tile) string { return t.Name + " " + t.Value })

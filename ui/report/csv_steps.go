@@ -49,8 +49,9 @@ func NewSteps(to io.Writer, every time.Duration, defs series.Defs) *Steps {
 
 // WriteUntil writes the rows that end by a time.
 func (s *Steps) WriteUntil(run *result.Summarized, until time.Duration) error {
+	stretches := run.Summary.SlowInPlay()
 	for ; s.reached+s.every <= until && s.out.Error() == nil; s.reached += s.every {
-		step := run.Timeline.StepAt(s.reached, s.every, run.Summary.SlowStretches)
+		step := run.Timeline.StepAt(s.reached, s.every, stretches)
 		// A step in which no frame ends is either outside the part, or in a freeze.
 		longEnough := min(s.every/2, frames.FrozenLimit)
 		if step.WorstMs == nil && run.TimeIn(s.reached, s.reached+s.every) < longEnough {

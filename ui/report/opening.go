@@ -115,7 +115,37 @@ func verdictSection(s *summary.Summary) section {
 	if rest := len(v.Episodes) - len(listed); rest > 0 {
 		out.notes = []string{fmt.Sprintf("The JSON summary has %d more.", rest)}
 	}
+	if note := leftOutNote(s); note != "" {
+		out.notes = append(out.notes, note)
+	}
 	return out
+}
+
+// leftOutNote says what the verdict does not take for play. It is empty if that is nothing.
+func leftOutNote(s *summary.Summary) string {
+	const mostNamed = 4
+	var names []string
+	seconds := map[string]float64{}
+	for _, l := range s.LeftOut() {
+		name := `"` + l.Name + `"`
+		if l.Kind == summary.Away {
+			name = "away in " + l.Name
+		}
+		if _, known := seconds[name]; !known {
+			names = append(names, name)
+		}
+		seconds[name] += l.DurationS
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	parts := coll.Map(names[:min(len(names), mostNamed)], func(name string) string {
+		return fmt.Sprintf("%s for %s", name, words.Lasting(seconds[name]))
+	})
+	if len(names) > mostNamed {
+		parts = append(parts, fmt.Sprintf("and %d more", len(names)-mostNamed))
+	}
+	return "Left out of the verdict: " + strings.Join(parts, "; ") + "."
 }
 
 func episodesTable(all []summary.Episode) table {

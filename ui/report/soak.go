@@ -60,7 +60,7 @@ func minutesSection(s *summary.Summary) section {
 		return out
 	}
 	minutes := s.Soak.Minutes
-	fastest := *cmp.Or(s.TargetFPS, new(1.0))
+	fastest := s.VerdictTarget()
 	for _, m := range minutes {
 		if m.FPS != nil {
 			fastest = max(fastest, *m.FPS)

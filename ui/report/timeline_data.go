@@ -159,7 +159,7 @@ func outline(run *result.Summarized, fine bool) *timelineData {
 	values := func(spans []series.Span) []float64 {
 		return coll.Map(spans, func(s series.Span) float64 { return s.Value })
 	}
-	target := max(*cmp.Or(s.TargetFPS, new(60.0)), 1)
+	target := s.VerdictTarget()
 	rate := pageLane{Title: "Frame rate", Unit: "FPS", Decimals: 1, Class: "accent", Target: target, spans: o.Spans(o.FPS)}
 	if fine {
 		rate.spans = fineRate(&run.Timeline)
@@ -232,7 +232,7 @@ func (d *timelineData) addNotes(run *result.Summarized) {
 	for _, m := range interruptions(s) {
 		note(&d.Breaks, m.StartS, m.DurationS, "quiet", fmt.Sprintf("%s: %s.", m.Kind, m.Cause), string(m.Kind))
 	}
-	for _, st := range s.SlowStretches {
+	for _, st := range s.SlowInPlay() {
 		note(&d.Stretches, st.StartS, st.DurationS, stretchClasses[st.Bound.Account(nil).Part], st.Why(), st.Labels()...)
 	}
 	for _, e := range s.Exits {

@@ -33,8 +33,9 @@ type Plan struct {
 	RecordTo io.Writer
 	Files    []outfile.File // refreshed as the run goes
 	// View is what the result and its reports are of. It may ignore scenes, but not pick one, which the run might lack.
-	// A JSON file is the record of the run, and always has all of it.
 	View result.View
+	// SavedView is the same for a JSON file, which is the record of the run.
+	SavedView result.View
 	// DefaultFile saves a JSON summary under a name made of the package and the time.
 	DefaultFile bool
 	// RecordBeside saves the recording beside that summary at the end, unless the run is recorded anyway.
@@ -102,7 +103,8 @@ func newJob(p Plan, record io.Writer) (*Job, error) {
 	if p.Stages {
 		run.EnableStages()
 	}
-	return &Job{Monitor: run, until: p.Until, saver: saver{files: p.Files, byDefault: p.DefaultFile, view: p.View}}, err
+	files := saver{files: p.Files, byDefault: p.DefaultFile, view: p.View, savedView: p.SavedView}
+	return &Job{Monitor: run, until: p.Until, saver: files}, err
 }
 
 // Result is how a run ended.

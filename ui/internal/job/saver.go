@@ -23,6 +23,7 @@ type saver struct {
 	files     []outfile.File
 	byDefault bool
 	view      result.View
+	savedView result.View
 
 	refreshed []outfile.File
 	// The default file is named after the package that is followed at the time.
@@ -62,9 +63,14 @@ func (s *saver) shown(whole *result.Summarized) result.Summarized {
 	return shown
 }
 
+func (s *saver) saved(whole *result.Summarized) *result.Summarized {
+	saved, _ := whole.As(s.savedView) // as in shown
+	return &saved
+}
+
 func (s *saver) reportFor(f outfile.File, whole *result.Summarized) report.Report {
 	if f.Format == report.JSON {
-		return report.OfRun(whole)
+		return report.OfRun(s.saved(whole))
 	}
 	return report.OfRun(new(s.shown(whole)))
 }
@@ -85,6 +91,7 @@ func (s *saver) refresh(run *result.Summarized, files []outfile.File) (failed er
 
 // saveDefault keeps one file for the run. The last save takes a new name if a reader holds that file.
 func (s *saver) saveDefault(run *result.Summarized, last bool) error {
+	run = s.saved(run)
 	pkg := maybe.Value(run.Summary.Layer.Package)
 	if s.defaultFile.Path != "" && s.defaultPkg == pkg {
 		if err := s.defaultFile.Write(report.OfRun(run)); !last || !errors.Is(err, outfile.ErrHeld) {

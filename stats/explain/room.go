@@ -1,0 +1,126 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"frametop/stats/cause"
+	"frametop/stats/coll"
+	"frametop/stats/series"
+)
+
+// This file tells a game that is capped from one that is held back: the first has room to spare in each frame.
+
+const (
+	roomyShare = 0.85 // of the frame, at the clock's limit
+	flatOut    = 0.95 // of a core, at the clock that it got
+)
+
+// Room says whether the threads and the GPU had time to spare.
+type Room int
+
+// The answers.
+const (
+	RoomUnknown Room = iota
+	RoomToSpare
+	NoRoom
+)
+
+// HoldLoad is the load during some time at a steady rate. The zero value is of no time.
+type HoldLoad struct {
+	spare, tight, unread time.Duration
+
+	thread threadUsage // the one that needs most
+	gpuMs  mean
+}
+
+// Add takes in the load of another time.
+func (l *HoldLoad) Add(other HoldLoad) {
+	l.spare += other.spare
+	l.tight += other.tight
+	l.unread += other.unread
+	l.thread.add(other.thread)
+	l.gpuMs.add(other.gpuMs)
+}
+
+// Room goes by most of the time that was read. A little that was read does not speak for much that was not.
+func (l *HoldLoad) Room() Room {
+	const mostUnread = 3 // times the rest
+	switch {
+	case l.tight > 0 && l.tight >= l.spare:
+		return NoRoom
+	case l.spare > 0 && l.unread <= mostUnread*l.spare:
+		return RoomToSpare
+	}
+	return RoomUnknown
+}
+
+// Needs gives the most that a thread and the GPU need for a frame.
+func (l *HoldLoad) Needs() cause.StretchFinding {
+	if l.Room() != RoomToSpare {
+		return cause.StretchFinding{Bound: cause.Unknown, Witness: cause.NothingRead}
+	}
+	return cause.StretchFinding{Bound: cause.Waiting, Witness: cause.NothingBusy, Thread: l.thread.needed(), GPUMs: l.gpuMs.or(0)}
+}
+
+// loadAt judges a window against its own rate. calm is a reading at a higher rate, or nil.
+func (in *Inputs) loadAt(w *window, steady Steady, calm *reading) (load HoldLoad) {
+	if w.hiddenBySpikes() {
+		return load
+	}
+	atOwnRate := *in
+	atOwnRate.TargetFPS = steady.FPS
+	atOwnRate.judge(w, hints{calm: calm})
+
+	// Frames may wait for a thread that is not known to make them, so any that is full leaves no room.
+	var suspects, all []threadLevel
+	if w.load != nil {
+		suspects = w.suspectThreads(calm)
+		isBystander := func(u threadUse) bool { return u.role.Background || !u.role.MakesFrames && w.busyInAnyCase(u, calm) }
+		all = coll.Map(coll.Without(w.load.threads, isBystander), w.weigh)
+	}
+	gpuMs := w.gpuNeededMs()
+	gpuWasRead := w.gpuLevel() != levelUnknown
+	gpuIsTight := gpuWasRead && (w.gpuLevel() == levelFull || gpuMs > roomyShare*w.budgetMs)
+	gpuLimit := w.meanIfRead(in.seriesMean(series.GPULimit, w.Span)).or(100)
+	switch {
+	case gpuIsTight, w.fillsFrameInTurn(steady), slices.ContainsFunc(slices.Concat(suspects, all), w.isTight), gpuWasRead && isHeldByLimit(gpuMs, gpuLimit, steady):
+		load.tight = w.Length()
+	case slices.ContainsFunc(suspects, func(t threadLevel) bool { return isHeldByLimit(t.neededMs, float64(t.limitPercent), steady) }):
+		load.tight = w.Length()
+	case len(suspects) == 0 || !gpuWasRead || in.mayBeStarved(w):
+		load.unread = w.Length()
+	default:
+		load.spare = w.Length()
+		load.thread = w.usageOf(slices.MaxFunc(suspects, func(a, b threadLevel) int { return cmp.Compare(a.neededMs, b.neededMs) }))
+		load.gpuMs = w.meanOf(gpuMs)
+	}
+	return load
+}
+
+// isTight counts a thread's wait for a core as time that it needs.
+func (w *window) isTight(t threadLevel) bool {
+	starved := t.makesFrames && isLongWait(t.waitedMs, w.budgetMs)
+	return starved || t.share >= flatOut || t.neededMs+t.waitedMs > roomyShare*w.budgetMs
+}
+
+// fillsFrameInTurn reports whether the two busiest threads add up to just the frame, as they do if one waits for the other.
+// A frame of whole refreshes ends with some idle time, so there it takes a closer fit to tell that from chance.
+func (w *window) fillsFrameInTurn(steady Steady) bool {
+	const least, leastOfWholeRefreshes, most = 0.9, 0.97, 1.05
+	share := (w.busiest.neededMs.or(0) + w.second.neededMs.or(0)) / w.budgetMs
+	if steady.Fit == WholeRefreshes {
+		return share >= leastOfWholeRefreshes && share <= most
+	}
+	return share >= least && share <= most
+}
+
+// isHeldByLimit reports whether work would fit into a frame one refresh shorter, but for a lowered limit on its clock.
+// That is how heat or a power mode halves a rate, and it must not pass for a cap. A limitPercent of 0 is unknown.
+func isHeldByLimit(neededMs, limitPercent float64, steady Steady) bool {
+	const lowered = 85
+	shorterMs := 1000/steady.FPS - 1000/steady.Hz
+	fitsOnlyWithoutLimit := neededMs > cpuFull*shorterMs && neededMs*limitPercent/100 <= shorterMs
+	return limitPercent > 0 && limitPercent <= lowered && fitsOnlyWithoutLimit
+}
