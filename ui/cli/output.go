@@ -155,13 +155,8 @@ func (o *outputFlags) phoneTarget(phone summary.Device) float64 {
 	return gate.Budget{Rules: o.budget.Rules}.For(phone, "").TargetFPS
 }
 
-// viewOfFile is viewOf with a target. The file was read with the flag's, but without the budget's.
+// viewOfFile is viewOf with the budget's target for the file's phone.
 func (o *outputFlags) viewOfFile(whole *result.Summarized, part result.View) result.View {
-	// A summary may have the flag's rate by default, which is judged otherwise. Its recording can tell.
-	hasRecordingBeside := whole.Timeline.Empty() && whole.Run.Reread != nil
-	if o.budget.Flags.TargetFPS != 0 && !hasRecordingBeside {
-		return o.viewOf(part)
-	}
 	return o.budget.View(o.budget.For(whole.Run.Device, ""), part)
 }
 
