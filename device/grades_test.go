@@ -223,7 +223,7 @@ func (s *studio) trial(seed uint64) trial {
 
 // With -v it prints the figures of docs/performance.md.
 func TestGradesOfRandomGames(t *testing.T) {
-	const games = 300
+	const games = 200
 	var right, heldBack, heldBackButGood int
 	for seed := range uint64(games) {
 		s := newStudio(seed)

@@ -109,14 +109,16 @@ func (f *Figure) checkFrameTimes(value float64, s Subject, allowed Allowances) C
 }
 
 // hangsIn returns the times without frames that count as frames in this figure.
-// By default a pause counts in every figure. Otherwise a freeze could pass a check by growing past 5 s, where it becomes a pause.
+// By default they count in every figure. Otherwise a freeze could pass a check by growing past 5 s, where it becomes a pause,
+// or by lasting to the end of the run.
 func (f *Figure) hangsIn(s Subject, allowed Allowances) (hangs Hangs, periods []summary.Period) {
 	pausesExcused := allowed.Pauses || allowed.MissingTime && !f.findsFreezes
 	if !pausesExcused {
 		hangs.Pauses = len(s.Pauses)
 		periods = slices.Clip(s.Pauses)
 	}
-	if s.OpenFrame != nil && f.findsFreezes && !allowed.OpenFrame {
+	openFrameExcused := allowed.OpenFrame || !f.findsFreezes && pausesExcused
+	if s.OpenFrame != nil && !openFrameExcused {
 		hangs.OpenFrame = true
 		// A long hang at the end of a run is listed as a pause too, and must count once.
 		if !mostlyWithinOne(*s.OpenFrame, periods) {

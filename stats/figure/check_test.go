@@ -70,7 +70,7 @@ func TestAllowancesLeaveHangsOut(t *testing.T) {
 		longestMs, frozen, jankyFrames float64
 		hangs                          figure.Hangs
 	}{
-		{allowed: nothingAllowed, longestMs: 6000, frozen: 2, jankyFrames: 1, hangs: figure.Hangs{Pauses: 1, OpenFrame: true}},
+		{allowed: nothingAllowed, longestMs: 6000, frozen: 2, jankyFrames: 2, hangs: figure.Hangs{Pauses: 1, OpenFrame: true}},
 		{allowed: figure.Allowances{MissingTime: true}, longestMs: 6000, frozen: 2, hangs: figure.Hangs{Pauses: 1, OpenFrame: true}},
 		{allowed: figure.Allowances{Pauses: true}, longestMs: 2000, frozen: 1, hangs: figure.Hangs{OpenFrame: true}},
 		{allowed: figure.Allowances{OpenFrame: true}, longestMs: 6000, frozen: 1, jankyFrames: 1, hangs: figure.Hangs{Pauses: 1}},

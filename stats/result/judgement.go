@@ -29,7 +29,8 @@ func addTrouble(s *summary.Summary, sc *scope, d data) trouble {
 	s.Hitches = found.longest
 	s.HitchesPerMin = found.savedPerMin
 	if metrics, _ := s.Best(); metrics != nil && !found.asSaved {
-		s.HitchesPerMin = new(units.Round(float64(found.hitches.FeltOrFrozen())/metrics.Elapsed().Minutes(), 2))
+		felt := found.hitches.FeltOrFrozen() + len(s.Pauses)
+		s.HitchesPerMin = new(units.Round(float64(felt)/metrics.Elapsed().Minutes(), 2))
 	}
 	return found
 }

@@ -62,7 +62,7 @@ func findNotPlay(markers timeline.Markers, away []Away, ignore []string, end tim
 	for _, a := range away {
 		all = append(all, notPlay{Span: a.Span, kind: summary.Away, name: a.Activity})
 	}
-	for _, text := range ignore {
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(ignore))) {
 		if from, to, isTime := IgnoredTime(text); isTime && from < end {
 			all = append(all, notPlay{Span: span.Of(from, min(to, end)), kind: summary.Ignored, name: text})
 		}

@@ -74,8 +74,9 @@ func (j *judge) slowTimes() (out episodes) {
 		}
 		out = append(out, e)
 	}
-	if j.remainderIsSlow(remainder, len(groups) > 0) {
-		out = append(out, j.slowEpisode(j.unexplained(remainder, len(groups) > 0)))
+	hasStretches := len(groups)+len(j.Hitches.Dips) > 0
+	if j.remainderIsSlow(remainder, hasStretches) {
+		out = append(out, j.slowEpisode(j.unexplained(remainder, hasStretches)))
 	}
 	return out
 }
