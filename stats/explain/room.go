@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"frametop/stats/cause"
-	"frametop/stats/coll"
 	"frametop/stats/series"
 )
 
@@ -73,30 +72,44 @@ func (in *Inputs) loadAt(w *window, steady Steady, calm *reading) (load HoldLoad
 	atOwnRate.TargetFPS = steady.FPS
 	atOwnRate.judge(w, hints{calm: calm})
 
-	// Frames may wait for a thread that is not known to make them, so any that is full leaves no room.
-	var suspects, all []threadLevel
+	var suspects []threadLevel
 	if w.load != nil {
 		suspects = w.suspectThreads(calm)
-		isBystander := func(u threadUse) bool { return u.role.Background || !u.role.MakesFrames && w.busyInAnyCase(u, calm) }
-		all = coll.Map(coll.Without(w.load.threads, isBystander), w.weigh)
 	}
-	gpuMs := w.gpuNeededMs()
 	gpuWasRead := w.gpuLevel() != levelUnknown
-	gpuIsTight := gpuWasRead && (w.gpuLevel() == levelFull || gpuMs > roomyShare*w.budgetMs)
-	gpuLimit := w.meanIfRead(in.seriesMean(series.GPULimit, w.Span)).or(100)
 	switch {
-	case gpuIsTight, w.fillsFrameInTurn(steady), slices.ContainsFunc(slices.Concat(suspects, all), w.isTight), gpuWasRead && isHeldByLimit(gpuMs, gpuLimit, steady):
-		load.tight = w.Length()
-	case slices.ContainsFunc(suspects, func(t threadLevel) bool { return isHeldByLimit(t.neededMs, float64(t.limitPercent), steady) }):
+	case gpuWasRead && in.gpuIsTight(w, steady), w.load != nil && w.threadsAreTight(suspects, steady, calm):
 		load.tight = w.Length()
 	case len(suspects) == 0 || !gpuWasRead || in.mayBeStarved(w):
 		load.unread = w.Length()
 	default:
 		load.spare = w.Length()
 		load.thread = w.usageOf(slices.MaxFunc(suspects, func(a, b threadLevel) int { return cmp.Compare(a.neededMs, b.neededMs) }))
-		load.gpuMs = w.meanOf(gpuMs)
+		load.gpuMs = w.meanOf(w.gpuNeededMs())
 	}
 	return load
+}
+
+func (in *Inputs) gpuIsTight(w *window, steady Steady) bool {
+	neededMs := w.gpuNeededMs()
+	limitPercent := w.meanIfRead(in.seriesMean(series.GPULimit, w.Span)).or(100)
+	return w.gpuLevel() == levelFull || neededMs > roomyShare*w.budgetMs || isHeldByLimit(neededMs, limitPercent, steady)
+}
+
+func (w *window) threadsAreTight(suspects []threadLevel, steady Steady, calm *reading) bool {
+	for _, t := range suspects {
+		if w.isTight(t) || isHeldByLimit(t.neededMs, float64(t.limitPercent), steady) {
+			return true
+		}
+	}
+	// Frames may also wait for a thread that is not known to make them.
+	for _, u := range w.load.threads {
+		isBystander := u.role.Background || w.busyInAnyCase(u, calm)
+		if !isBystander && w.isTight(w.weigh(u)) {
+			return true
+		}
+	}
+	return w.fillsFrameInTurn(steady)
 }
 
 // isTight counts a thread's wait for a core as time that it needs.

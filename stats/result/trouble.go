@@ -64,7 +64,8 @@ func (d *timelineData) targetOf(play span.Set) verdict.Target {
 	case metrics == nil || !d.Timeline.Empty():
 		return verdict.Assume(d.rates, play)
 	}
-	heldBack := slices.ContainsFunc(d.stretchOfDump(metrics, frames.DefaultTargetFPS), func(s cause.SlowStretch) bool { return s.Bound.HasCulprit() })
+	slow := d.stretchOfDump(metrics, frames.DefaultTargetFPS)
+	heldBack := len(slow) > 0 && slow[0].Bound.HasCulprit()
 	return verdict.AssumeOfDump(d.Counted.distribution, 1000/metrics.UsualMs, heldBack)
 }
 

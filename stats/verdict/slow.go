@@ -6,7 +6,6 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/explain"
-	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
@@ -159,8 +158,7 @@ func (j *judge) slowEpisode(group *slowGroup) episode {
 	cappedThroughout := unexplained && j.wholeRunLooksCapped()
 
 	rate := rateRange(group.slowestFPS, group.fastestFPS)
-	lasting := words.Lasting(group.length.Seconds())
-	what := rate + " for " + lasting
+	what := rate + " for " + words.Lasting(group.length.Seconds())
 	if steady || group.isCap {
 		what = "A steady " + what
 	}
@@ -189,37 +187,10 @@ func (j *judge) slowEpisode(group *slowGroup) episode {
 	if stretch.Throttled {
 		e.diagnoses = append(e.diagnoses, Throttling)
 	}
-	if !group.isCap {
-		return e
+	if group.isCap {
+		return j.asCap(e, group, what)
 	}
-
-	e.setLost(0)
-	e.noticeable = frames.FallsShort(group.slowestFPS, frames.DefaultTargetFPS)
-	e.diagnoses = nil
-	if e.noticeable {
-		e.diagnoses = []summary.Diagnosis{Locked}
-	}
-	if hz := stretch.DisplayHz; hz != nil {
-		e.capClause = fmt.Sprintf("the display at %.0f Hz for %s", *hz, lasting)
-		if !e.noticeable {
-			e.Text = sentences(what+".", stretch.Why())
-		}
-		return e
-	}
-	e.capClause = fmt.Sprintf("%s at a steady %s, which looks like a cap", lasting, rate)
-	e.Text = sentences(what+", which looks like a cap.", j.whatTargetTakes(&stretch))
-	e.Brief = rate + ": a cap?"
-	e.Cause = new(cause.Waiting)
-	e.Thread = nil
 	return e
-}
-
-// whatTargetTakes is for a lower cap. Its work may be too much for the target, though it does not fill the cap's own frames.
-func (j *judge) whatTargetTakes(stretch *cause.SlowStretch) string {
-	if stretch.Bound.HasCulprit() {
-		return fmt.Sprintf("It could not reach %.4g FPS: %s", j.Target.FPS, stretch.Evidence)
-	}
-	return words.Capital(stretch.Evidence)
 }
 
 // rateRange gives one rate where two are about the same.
@@ -229,39 +200,6 @@ func rateRange(slowestFPS, fastestFPS float64) string {
 		return fmt.Sprintf("%.0f FPS", slowestFPS)
 	}
 	return fmt.Sprintf("%.0f to %.0f FPS", slowestFPS, fastestFPS)
-}
-
-// dips has an episode for the dips of each cause.
-func (j *judge) dips() (out episodes) {
-	for _, group := range j.Hitches.Dips {
-		rate := rateRange(group.SlowestFPS, group.FastestFPS)
-		what := fmt.Sprintf("A dip to %s for %.1f s.", rate, group.Length.Seconds())
-		brief := "a dip to " + rate
-		if group.Count > 1 {
-			brief = fmt.Sprintf("%d dips to %s", group.Count, rate)
-			what = fmt.Sprintf("%s, of about %.1f s each.", brief, group.Length.Seconds()/float64(group.Count))
-		}
-		typical := group.Typical
-		e := episode{
-			noticeable: true,
-			diagnoses:  []summary.Diagnosis{LoadBound},
-			Episode: summary.Episode{
-				Kind:  summary.SlowEpisode,
-				Count: group.Count,
-				Cause: &typical.Cause,
-				Text:  sentences(what, typical.Gist(), typical.Advice()),
-				Brief: brief,
-			},
-		}
-		if typical.Cause != cause.Unknown {
-			e.Thread = typical.Thread
-			e.Brief += ": " + typical.Brief()
-		}
-		e.setLost(group.Lost)
-		j.place(&e, group.Span)
-		out = append(out, e)
-	}
-	return out
 }
 
 // wholeRunLooksCapped goes by the usual frame time, which spikes do not move.

@@ -1,13 +1,6 @@
 package verdict
 
 import (
-	"fmt"
-	"math"
-	"sort"
-	"strings"
-	"time"
-
-	"frametop/stats/cause"
 	"frametop/stats/explain"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
@@ -116,89 +109,4 @@ func isLight(load *explain.HoldLoad, fps float64) bool {
 func neededMs(load *explain.HoldLoad) float64 {
 	needs := load.Needs()
 	return max(needs.Thread.Ms, needs.GPUMs)
-}
-
-// isLowerCap reports whether a slow stretch under an assumed target looks like a cap, and so loses no time.
-func (j *judge) isLowerCap(stretch *cause.SlowStretch) bool {
-	if !j.Target.isGuess() || stretch.AvgFPS < lowestAssumed || stretch.Throttled {
-		return false
-	}
-	if stretch.DisplayHz != nil {
-		return true
-	}
-	if j.Holds == nil { // a saved summary has only the stretch
-		return stretch.Bound == cause.Waiting && j.metrics.LooksCapped(stretch.AvgFPS)
-	}
-
-	held, load, length := j.heldDuring(stretch)
-	const mostOfIt = 0.75
-	edges := 2 * time.Second // the first and the last second are partly of another rate
-	heldThroughout := length >= min(stretch.Span().Length()-edges, time.Duration(mostOfIt*float64(stretch.Span().Length())))
-	if length == 0 || !heldThroughout || load.Room() != explain.RoomToSpare {
-		return false
-	}
-	// Frame pacing also falls to a steady rate with room to spare, when the work no longer fits the faster one.
-	// So the work must fit a faster rate, or the game must spend most of its play at this one.
-	couldGoFaster := neededMs(&load) <= 0.9*(1000/held.FPS-1000/held.Hz)
-	isMainRate := isLight(&load, held.FPS) && 2*j.timeHeldAt(held.FPS) > j.elapsed
-	return stretch.Bound == cause.Waiting || couldGoFaster || isMainRate
-}
-
-// heldDuring sums up the holds within a stretch that have its rate.
-func (j *judge) heldDuring(stretch *cause.SlowStretch) (held explain.Steady, load explain.HoldLoad, length time.Duration) {
-	const sameRate = 0.1
-	during := stretch.Span()
-	first := sort.Search(len(j.Holds), func(i int) bool { return j.Holds[i].To > during.From })
-	for _, hold := range j.Holds[first:] {
-		if hold.From >= during.To {
-			break
-		}
-		if math.Abs(hold.FPS-stretch.AvgFPS) <= sameRate*hold.FPS {
-			held = hold.Steady
-			load.Add(hold.Load)
-			length += hold.Clip(during).Length()
-		}
-	}
-	return held, load, length
-}
-
-func (j *judge) timeHeldAt(fps float64) (sum time.Duration) {
-	for _, hold := range j.Holds {
-		if hold.FPS == fps {
-			sum += hold.Length()
-		}
-	}
-	return sum
-}
-
-// targetNote says that a target other than the default is a guess.
-func (j *judge) targetNote(found episodes) string {
-	switch {
-	case j.Target.isAssumedCap():
-		return "If the game aims higher, press t or pass --target-fps."
-	case j.Target.isGuess() && j.Target.FPS != frames.DefaultTargetFPS, found.firstCap() != nil:
-		return "To set the target, press t or pass --target-fps."
-	}
-	return ""
-}
-
-// capAdvice says what 60 FPS would take.
-func (j *judge) capAdvice() string {
-	const budgetMs = 1000.0 / frames.DefaultTargetFPS
-	what := fmt.Sprintf("A steady %.4g FPS looks like a cap", j.Target.FPS)
-	if j.Target.Load.Room() != explain.RoomToSpare {
-		return what + ", but the load was not measured. For 60 FPS, each frame's work must fit into 16.7 ms."
-	}
-	needs := j.Target.Load.Needs()
-	var tooSlow []string
-	if needs.Thread.Ms > budgetMs {
-		tooSlow = append(tooSlow, fmt.Sprintf("%s from %.0f ms", needs.Thread.Name, needs.Thread.Ms))
-	}
-	if needs.GPUMs > budgetMs {
-		tooSlow = append(tooSlow, fmt.Sprintf("the GPU from %.0f ms", needs.GPUMs))
-	}
-	if tooSlow == nil {
-		return fmt.Sprintf("%s. A frame's work takes %.0f ms, so for 60 FPS try lifting the cap.", what, math.Ceil(neededMs(&j.Target.Load)))
-	}
-	return fmt.Sprintf("%s. For 60 FPS, bring %s to under 16.7 a frame.", what, strings.Join(tooSlow, " and "))
 }

@@ -131,7 +131,9 @@ func (o *outputFlags) parse(env *Env, choice *choiceFlags, keep ...string) (err 
 func checkIgnored(all []string) error {
 	for _, text := range all {
 		from, to, isTime := result.IgnoredTime(text)
-		if isTime && (from < 0 || to <= from) || !isTime && looksLikeTimes.MatchString(text) {
+		isBackwards := isTime && (from < 0 || to <= from)
+		lacksUnits := !isTime && looksLikeTimes.MatchString(text)
+		if isBackwards || lacksUnits {
 			return fmt.Errorf("cannot ignore %q: write a time like 12s..18s, with units and the earlier first", text)
 		}
 	}

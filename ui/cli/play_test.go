@@ -13,8 +13,9 @@ import (
 )
 
 // needing is a cost of so many ms on the main thread and on the GPU.
-func needing(mainMs, gpuMs time.Duration) sim.Cost {
-	work := sim.Work{Main: mainMs * time.Millisecond, Render: 3 * time.Millisecond, GPU: gpuMs * time.Millisecond, Fence: gpuMs * time.Millisecond}
+func needing(main, gpu time.Duration) sim.Cost {
+	const ms = time.Millisecond
+	work := sim.Work{Main: main * ms, Render: 3 * ms, GPU: gpu * ms, Fence: gpu * ms}
 	return func(_, _ time.Duration) sim.Work { return work }
 }
 

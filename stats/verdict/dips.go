@@ -1,0 +1,41 @@
+package verdict
+
+import (
+	"fmt"
+
+	"frametop/stats/cause"
+	"frametop/stats/summary"
+)
+
+// dips has an episode for the dips of each cause.
+func (j *judge) dips() (out episodes) {
+	for _, group := range j.Hitches.Dips {
+		rate := rateRange(group.SlowestFPS, group.FastestFPS)
+		what := fmt.Sprintf("A dip to %s for %.1f s.", rate, group.Length.Seconds())
+		brief := "a dip to " + rate
+		if group.Count > 1 {
+			brief = fmt.Sprintf("%d dips to %s", group.Count, rate)
+			what = fmt.Sprintf("%s, of about %.1f s each.", brief, group.Length.Seconds()/float64(group.Count))
+		}
+		typical := group.Typical
+		e := episode{
+			noticeable: true,
+			diagnoses:  []summary.Diagnosis{LoadBound},
+			Episode: summary.Episode{
+				Kind:  summary.SlowEpisode,
+				Count: group.Count,
+				Cause: &typical.Cause,
+				Text:  sentences(what, typical.Gist(), typical.Advice()),
+				Brief: brief,
+			},
+		}
+		if typical.Cause != cause.Unknown {
+			e.Thread = typical.Thread
+			e.Brief += ": " + typical.Brief()
+		}
+		e.setLost(group.Lost)
+		j.place(&e, group.Span)
+		out = append(out, e)
+	}
+	return out
+}
