@@ -72,11 +72,12 @@ func (j *judge) timeHeldAt(fps float64) (sum time.Duration) {
 }
 
 // targetNote says that a target other than the default is a guess.
-func (j *judge) targetNote(found episodes) string {
+func (j *judge) targetNote(grade summary.Grade, found episodes) string {
+	capDecidesGrade := grade != summary.NeedsWork && found.firstCap() != nil
 	switch {
 	case j.Target.isAssumedCap():
 		return "If the game aims higher, press t or pass --target-fps."
-	case j.Target.isGuess() && j.Target.FPS != frames.DefaultTargetFPS, found.firstCap() != nil:
+	case j.Target.isGuess() && j.Target.FPS != frames.DefaultTargetFPS, capDecidesGrade:
 		return "To set the target, press t or pass --target-fps."
 	}
 	return ""

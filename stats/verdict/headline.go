@@ -52,7 +52,7 @@ func (j *judge) headline(grade summary.Grade, found episodes) string {
 		return fmt.Sprintf("%s: %d of %d frames missed their deadline.", gradeWords[grade], d.missed, d.frames)
 	}
 	first := gradeWords[grade] + ": " + j.rate(grade) + j.faultClause(grade, found) + j.lossClause(found) + "."
-	return sentences(first, j.targetNote(found), j.displayNote(found), j.googlePlayNote(), j.unwatchedNote(), j.crashOutsideNote())
+	return sentences(first, j.targetNote(grade, found), j.displayNote(found), j.googlePlayNote(), j.unwatchedNote(), j.crashOutsideNote())
 }
 
 // crashHeadline does not blame the game for an end that need not be its fault.

@@ -79,22 +79,22 @@ func mayBeCap(held explain.Steady, room explain.Room) bool {
 
 // AssumeOfDump is Assume for a histogram, which is one rate throughout. heldBack says that the dump shows a full GPU.
 func AssumeOfDump(all frames.Distribution, usualFPS float64, heldBack bool) Target {
-	var highest explain.Steady
-	for _, rate := range all.Rates {
-		var counts explain.RefreshCounts
-		for _, bin := range rate.Bins {
-			counts.Add(bin.Count, bin.Time, rate.Period)
-		}
-		steady, isSteady := counts.Steady(rate.Period)
-		longEnough := units.FromMillis(rate.Bins.ElapsedMs()) >= explain.ShortestStretch
-		if isSteady && longEnough && steady.FPS > highest.FPS {
-			highest = steady
-		}
+	// With several refresh rates it cannot say when the game ran at which, and so what it aimed for.
+	if len(all.Rates) != 1 {
+		return assumeFrom(explain.Steady{}, explain.HoldLoad{}, 0)
 	}
-	if heldBack && highest.FPS < frames.DefaultTargetFPS {
-		highest = explain.Steady{}
+	rate := all.Rates[0]
+	var counts explain.RefreshCounts
+	for _, bin := range rate.Bins {
+		counts.Add(bin.Count, bin.Time, rate.Period)
 	}
-	return assumeFrom(highest, explain.HoldLoad{}, frames.UsualRateFrom(usualFPS))
+	steady, isSteady := counts.Steady(rate.Period)
+	tooShort := units.FromMillis(rate.Bins.ElapsedMs()) < explain.ShortestStretch
+	slowedByGPU := heldBack && steady.FPS < frames.DefaultTargetFPS
+	if !isSteady || tooShort || slowedByGPU {
+		return assumeFrom(explain.Steady{}, explain.HoldLoad{}, frames.UsualRateFrom(usualFPS))
+	}
+	return assumeFrom(steady, explain.HoldLoad{}, 0)
 }
 
 // IsLight reports whether a target's load leaves so much room that it is a cap even in a game that runs faster elsewhere.
