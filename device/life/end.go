@@ -25,9 +25,9 @@ const (
 type ending struct {
 	reached  bool
 	at       time.Duration
-	answered bool // the phone has, since
-	looked   bool // for a frame after the last poll
-	drewOn   bool // there was one
+	answered bool // the phone has answered since the end
+	looked   bool // frametop has looked for a frame after the last poll
+	drewOn   bool // it has found such a frame
 
 	askFrom    time.Duration // each witness is to be asked once from this time on
 	logAskedAt time.Duration
@@ -122,12 +122,16 @@ func (w *Watcher) phoneIsAway() bool {
 // readLastLines reads the log up to now, since a logcat that follows it may lag behind or have ended.
 // It also finds the line that a process logs as it gets a fatal signal, well before Android reports the crash.
 func (w *Watcher) readLastLines(ctx context.Context) error {
-	w.end.logAskedAt = w.now()
+	askedAt := w.now()
 	since := min(w.unreadSince(), w.clock.onPhone(max(w.quietSince()-sameExitWithin, w.from())))
 	cmd := logcat(since, "-b", "events", "-b", "crash", "-d", "-e", wantedEvents+"|^Fatal signal ")
 	reply, err := w.runCommand(ctx, cmd)
-	if err != nil || reply.Status != 0 {
-		return err
+	if err != nil {
+		return err // It is asked again.
+	}
+	w.end.logAskedAt = askedAt
+	if reply.Status != 0 {
+		return nil
 	}
 	w.end.logRead = true
 	w.readLog()

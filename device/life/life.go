@@ -58,7 +58,7 @@ type Watcher struct {
 	announced     bool          // EventWatching has been sent
 }
 
-// longAgo is the time of what has not happened yet.
+// longAgo marks an event that has never happened. It is earlier than every real time.
 const longAgo = -link.Never
 
 // NewWatcher asks the phone nothing yet. Collect and Ask must wait until the run has started.

@@ -163,7 +163,7 @@ func (w *Watcher) reportExits(isReady func(*trackedExit) bool) {
 
 func (w *Watcher) reasonFor(t *trackedExit) sample.ExitReason {
 	switch {
-	case w.repeatsANR(t):
+	case w.repeatsANR(t): // The ANR was already counted, so the kill that follows it is no second crash.
 		return sample.Stopped
 	case t.reason != "":
 		return t.reason

@@ -217,8 +217,8 @@ func (c *Capture) Finish(ctx context.Context, w io.Writer) error {
 	if counted.n != size {
 		return fmt.Errorf("%d of the trace's %d bytes arrived", counted.n, size)
 	}
-	_, err = c.run(ctx, c.remove())
-	return err
+	_, _ = c.run(ctx, c.remove()) // The copy is whole. If the connection has gone, the phone removes its file by itself.
+	return nil
 }
 
 // stopAndWait returns once Perfetto has gone. It writes its buffers out after the signal, so the file is whole only then.

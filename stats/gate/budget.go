@@ -22,7 +22,8 @@ type Rule struct {
 	Require   Requirements
 	Limits    []Limit
 
-	allowed Requirements // the whole run's, by which a scene may lack frames too
+	// ofWholeRun are the conditions of the whole run. If those allow pauses or missing time, a scene may have them too.
+	ofWholeRun Requirements
 }
 
 // Budget is all that runs must meet. The zero value checks nothing.
@@ -89,7 +90,7 @@ func (b Budget) For(d summary.Device, scene string) Rule {
 	}
 	whole := b.For(d, "")
 	out.TargetFPS = cmp.Or(b.Flags.TargetFPS, out.TargetFPS, whole.TargetFPS)
-	out.allowed = whole.Require
+	out.ofWholeRun = whole.Require
 	return out
 }
 
@@ -98,7 +99,7 @@ func (b Budget) ForEachScene(d summary.Device, scene string) Rule {
 	own := b.For(d, scene).Over(b.For(d, ""))
 	merged := b.Flags.Over(own)
 	merged.Scene = scene
-	merged.allowed = own.allowed
+	merged.ofWholeRun = own.ofWholeRun
 	return merged
 }
 
@@ -119,7 +120,7 @@ func (b Budget) Scenes(d summary.Device) (names []string) {
 }
 
 // Named are the conditions by which the user has taken over the judgement of a figure.
-func (r Rule) Named() Requirements { return slices.Concat(r.Require, r.allowed) }
+func (r Rule) Named() Requirements { return slices.Concat(r.Require, r.ofWholeRun) }
 
 // Judge checks one run, or one scene of it, with the evidence that it takes.
 func (r Rule) Judge(s *summary.Summary) (out []Verdict) {

@@ -93,10 +93,12 @@ func (r *Run) unexcusedIn(sc *scope) (out []summary.Absence) {
 	}
 	leftOut = leftOut.Minus(away)
 
-	for _, pause := range r.Missing.Pauses {
-		silent := leftOut.Intersect(span.Set{pause.Span()})
-		lastsToEnd := pause.Span().To >= r.end()-frames.CountingLag
-		if silent.Length() > frames.FrozenLimit && lastsToEnd || silent.Length() > half {
+	pauses := span.Union(coll.Map(r.Missing.Pauses, summary.Period.Span))
+	mostlySilent := leftOut.Intersect(pauses).Length() > half
+	for _, pause := range pauses {
+		silent := leftOut.Intersect(span.Set{pause})
+		lastsToEnd := pause.To >= r.end()-frames.CountingLag
+		if silent.Length() > frames.FrozenLimit && (lastsToEnd || mostlySilent) {
 			add(silent, summary.MissingPause, "the game drew nothing in a scene that is left out")
 		}
 	}

@@ -20,6 +20,15 @@ func (t *Trend) Check() (out []gate.Verdict) {
 	if t.EmptyLastNight != "" {
 		out = append(out, gate.Verdict{Condition: "--check", Detail: "the last folder, " + t.EmptyLastNight + ", holds no run"})
 	}
+	if t.gameIsNew {
+		out = append(out, gate.Verdict{Condition: "--check", Detail: "the last night is of another app, " + *t.Game})
+	}
+	for _, p := range t.Phones {
+		if s := p.stillFalling; s != nil && len(t.Latest) == 0 {
+			detail := fmt.Sprintf("%.4g to %.4g little by little, with a new low on the last night, in %s", s.From, s.To, s.Kind)
+			out = append(out, gate.Verdict{Condition: s.Figure, Of: s.String(), Detail: detail})
+		}
+	}
 	out = append(out, t.silentPhones()...)
 	failed := len(out) > 0
 

@@ -24,9 +24,10 @@ func (r *record) faultsOfLastNight() (out []Step) {
 		first := slices.IndexFunc(runs, func(run compare.Entry) bool { return run.Summary.FirstCrash() != nil })
 		step.Why = new(words.Sentence(runs[first].Summary.FirstCrash().String()))
 		out = append(out, step)
-	case r.gaveNoFigures(last) && froze == nil && !r.isBlankScene():
-		step := r.streak("failures", 0, float64(len(runs)), r.gaveNoFigures)
-		step.Why = new(words.Sentence(r.options.Spoiled(&runs[0].Summary)))
+	case r.wasMostlySpoiled(last) && froze == nil && !r.isBlankScene():
+		spoiled := coll.Without(runs, func(run compare.Entry) bool { return r.options.Spoiled(&run.Summary) == "" })
+		step := r.streak("failures", 0, float64(len(spoiled)), r.wasMostlySpoiled)
+		step.Why = new(words.Sentence(r.options.Spoiled(&spoiled[0].Summary)))
 		out = append(out, step)
 	}
 	if froze != nil {
@@ -38,6 +39,10 @@ func (r *record) faultsOfLastNight() (out []Step) {
 func (r *record) crashed(night int) bool       { return r.phone.Points[night].Crashes > 0 }
 func (r *record) gaveNoFigures(night int) bool { return r.phone.Points[night].Runs == 0 }
 
+func (r *record) wasMostlySpoiled(night int) bool {
+	return 2*r.phone.Points[night].Runs < len(r.all[night])
+}
+
 // isBlankScene holds for a loading screen, which has a length and usually no frames.
 func (r *record) isBlankScene() bool {
 	last := r.lastNight()
@@ -45,7 +50,7 @@ func (r *record) isBlankScene() bool {
 	if r.trend.Segment == nil || run.Part == nil || run.Unfinished {
 		return false
 	}
-	blank := coll.Without(r.phone.Points[:last], func(p Point) bool { return p.Runs > 0 })
+	blank := coll.Without(r.phone.Points[:last], func(p Point) bool { return p.Runs > 0 || p.Crashes > 0 })
 	return 2*len(blank) >= last
 }
 
@@ -73,15 +78,18 @@ func (r *record) streak(name string, from, to float64, hasFault func(night int) 
 func (r *record) freezeOfLastNight() *Step {
 	last := r.lastNight()
 	// If most nights have a freeze, as at a load, it takes more than any of them had.
+	// The two nights before the last are left out, so that a new freeze is red for three mornings.
 	var usual compare.Freezes
+	first := max(last-longestLevel, 0)
+	end := min(max(last-(lasting-1), 1), last)
 	frozenNights := 0
-	for night := max(last-longestLevel, 0); night < last; night++ {
+	for night := first; night < end; night++ {
 		if own := r.freezesOf(night); own.Count > 0 {
 			frozenNights++
 			usual = usual.Max(own)
 		}
 	}
-	if 2*frozenNights <= min(last, longestLevel) {
+	if 2*frozenNights <= end-first {
 		usual = compare.Freezes{}
 	}
 	frozeMore := func(night int) bool { return r.freezesOf(night).MoreThan(usual) }

@@ -66,7 +66,7 @@ func (h *history) scatterOfRuns() float64 {
 
 // search adds the figure's steps, its drift, and what is worse on the last night.
 func (h *history) search() {
-	if h.field.Name == "low_1_avg_fps" { // it flips as P99 does, which covers it
+	if h.field.Name == "low_1_avg_fps" { // It jumps between two values, and p99_ms shows the same changes.
 		return
 	}
 	steps := h.findSteps()
@@ -110,13 +110,27 @@ func (h *history) findSteps() (steps []change) {
 	drift := change{was: level(0, lasting), at: n / 2, to: n}
 	drift.is = drift.was + shape.slope*float64(n-1)
 	if shape.slope != 0 && h.matters(drift) {
-		h.trend.Drifts = append(h.trend.Drifts, h.phone.stepAt(h.field.Name, h.nights[0], drift.was, units.Round(drift.is, 3)))
+		step := h.phone.stepAt(h.field.Name, h.nights[0], drift.was, units.Round(drift.is, 3))
+		h.trend.Drifts = append(h.trend.Drifts, step)
+		if h.isStillFalling(drift) {
+			h.phone.stillFalling = &step
+		}
 	}
 	return steps
 }
 
+// isStillFalling holds for a frame rate that has drifted far down, and is at its lowest on the last night.
+// No single night of such a drift need stand out from those before it.
+func (h *history) isStillFalling(drift change) bool {
+	const far = 0.9 // of the first level
+	last := len(h.values) - 1
+	isCurrent := h.nights[last] == h.lastNight() && !h.phone.Stopped
+	isLowest := h.values[last] < slices.Min(h.values[:last])
+	return h.field.Name == "avg_fps" && isCurrent && isLowest && drift.is < far*drift.was
+}
+
 // stepAtStart finds a step whose old level is too short for the search, since the history begins just before it.
-// The history's first level ends at a place. A single night that was better gets only a warning, as any odd night may be chance.
+// end is the index at which the first level ends. A single night that was better gets only a warning, as any odd night may be chance.
 func (h *history) stepAtStart(end int) []change {
 	for at := min(lasting-1, end-lasting); at >= 1 && h.field.IsMean; at-- {
 		c := change{was: compare.Median(h.values[:at]), is: compare.Median(h.values[at:end]), at: at, to: end}

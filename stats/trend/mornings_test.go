@@ -152,3 +152,66 @@ func TestNightsOfAnotherGameAreLeftOut(t *testing.T) {
 		t.Error(got.Steps, got.Warnings)
 	}
 }
+
+func TestAMissingPhoneIsRedOnAScheduleWithWeekends(t *testing.T) {
+	nights := spelled(strings.Repeat("G", 13))
+	for n := range nights {
+		s := &nights[n].Runs[0].Summary
+		s.StartedAt = new(s.StartedAt.AddDate(0, 0, 2*(n/5)))
+		if other := nights[n].Runs[0]; n < 12 {
+			other.Summary.Device.Serial = new("B")
+			nights[n].Runs = append(nights[n].Runs, other)
+		}
+	}
+	if got := outcomes(New(nights, 0)); got != "fail" {
+		t.Error(got)
+	}
+}
+
+func TestALastNightOfAnotherAppIsRed(t *testing.T) {
+	nights := spelled("GGGGGGGGW")
+	for n := range nights {
+		nights[n].Runs[0].Summary.Layer.Package = new([]string{"org.game", "org.launcher"}[n/8])
+	}
+	if got := outcomes(New(nights, 0)); got != "fail" {
+		t.Error(got)
+	}
+}
+
+func TestANewFreezeBesideAUsualOneIsRedForThreeMornings(t *testing.T) {
+	for mornings, want := range map[int]string{1: "7-8", 2: "7-8", 3: "7-8", 4: ""} {
+		nights := spelled(strings.Repeat("G", 8+mornings))
+		for n := range nights {
+			exact := nights[n].Runs[0].Summary.Exact
+			exact.FrozenFrames = 1
+			exact.MaxMs = []float64{800, 4500}[n/8]
+		}
+		if got := ranges(New(nights, 0).Latest); got != want {
+			t.Errorf("morning %d: %q", mornings, got)
+		}
+	}
+}
+
+func TestAGameThatKeepsGettingSlowerStaysRed(t *testing.T) {
+	fps := slices.Repeat([]float64{60}, 8)
+	for morning := range 14 {
+		fps = append(fps, 0.97*fps[len(fps)-1])
+		if got := outcomes(New(nightsAt(fps...), 0)); !strings.HasPrefix(got, "fail") {
+			t.Errorf("morning %d: %s", morning+1, got)
+		}
+	}
+}
+
+func TestANightOfMostlySpoiledRunsIsRed(t *testing.T) {
+	for spoiled, want := range map[int]string{1: "pass", 4: "fail"} {
+		nights := spelled("GGGGGGGG")
+		last := &nights[7]
+		last.Runs = slices.Repeat(last.Runs, 5)
+		for i := range spoiled {
+			last.Runs[i].Summary.Failures = []string{"the command failed"}
+		}
+		if got := outcomes(New(nights, 0)); got != want {
+			t.Errorf("%d of 5 spoiled: %s", spoiled, got)
+		}
+	}
+}

@@ -67,25 +67,34 @@ func (t *Trend) follow(kind rack.Kind, own, all []Night, o compare.Options) {
 
 // noteSilence allows for phones on several computers, whose folders take turns.
 func (p *Phone) noteSilence(all []Night) {
-	first := p.Points[0]
 	last := p.Points[len(p.Points)-1]
 	newest := all[len(all)-1]
 	if last.Name == newest.Name {
 		return
 	}
-	if newest.Start() == nil || first.StartedAt == nil || last.StartedAt == nil {
+	if newest.Start() == nil || slices.ContainsFunc(p.Points, func(night Point) bool { return night.StartedAt == nil }) {
 		p.Stopped = true
 		p.nightsMissed = len(all) - 1 - slices.IndexFunc(all, func(n Night) bool { return n.Name == last.Name })
 		return
 	}
 	usualGap := 24 * time.Hour
 	if len(p.Points) > 1 {
-		usualGap = max(last.StartedAt.Sub(*first.StartedAt)/time.Duration(len(p.Points)-1), 1)
+		usualGap = max(p.medianGap(), 1)
 	}
 	const overdue = 0.75 // of the usual gap, since runs do not begin at the same time each night
 	gapsSince := float64(newest.Start().Sub(*last.StartedAt)) / float64(usualGap)
 	p.Stopped = gapsSince > overdue
 	p.nightsMissed = int(math.Round(gapsSince))
+}
+
+// medianGap is the usual time from one night to the next. Unlike the mean, weekends do not lengthen it.
+func (p *Phone) medianGap() time.Duration {
+	var gaps []time.Duration
+	for i := 1; i < len(p.Points); i++ {
+		gaps = append(gaps, p.Points[i].StartedAt.Sub(*p.Points[i-1].StartedAt))
+	}
+	slices.Sort(gaps)
+	return gaps[(len(gaps)-1)/2]
 }
 
 // stepAt is a change whose first night has an index into Points.

@@ -35,6 +35,8 @@ type Trend struct {
 
 	// EmptyLastNight names the newest folder, if that holds no run.
 	EmptyLastNight string `json:"-"`
+
+	gameIsNew bool // the last night is of another game than those before it
 }
 
 // Phone is the history of one variant on one phone.
@@ -45,7 +47,8 @@ type Phone struct {
 	Points  []Point  `json:"points"`
 	Figures []Figure `json:"figures"`
 
-	nightsMissed int // since it last reported
+	stillFalling *Step // a drift that reached a new low on the last night
+	nightsMissed int   // since it last reported
 }
 
 // Point is a night on one phone.
@@ -161,6 +164,7 @@ func (t *Trend) ofOneGame(nights []Night) (kept []Night) {
 		}
 	}
 	if len(others) > 0 {
+		t.gameIsNew = len(kept) == 1 && len(nights) > 1
 		t.warn("The trend is of %s. Runs of %s are left out, in %s from %s.",
 			*t.Game, strings.Join(others, " and "), words.Plural(len(where), "night"), where[0])
 	}

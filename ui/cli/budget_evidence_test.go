@@ -74,6 +74,7 @@ func TestIgnoringASceneExcusesNoHang(t *testing.T) {
 		"a hang to the end":       {[]sim.Scene{menu, blankLoad(5, 100)}, exitMissed, "drew nothing in a scene that is left out"},
 		"a later hang to the end": {[]sim.Scene{menu, blankLoad(45, 100)}, exitMissed, "drew nothing in a scene that is left out"},
 		"a hang that ends late":   {[]sim.Scene{menu, blankLoad(2, 55), scene("boss", 57, 1, sim.Light)}, exitMissed, "FAIL missing"},
+		"two hangs":               {[]sim.Scene{menu, blankLoad(2, 26), scene("boss", 54, 1, sim.Light)}, exitMissed, "FAIL missing"},
 		"a spinner to the end":    {[]sim.Scene{menu, scene("loading", 5, 1, sim.Light)}, exitMissed, "ended in a scene that is left out"},
 	} {
 		t.Run(name, func(t *testing.T) {
