@@ -24,14 +24,16 @@ const (
 // backgroundReader takes the readings beside the frames. It has a shell of its own, so that a slow reply never costs a frame.
 // The poller starts each of its rounds as a task, and does not touch it until that has finished.
 type backgroundReader struct {
-	conn      *link.Conn
-	warnings  warningQueue
-	probes    []timedProbe
-	describer describer
-	render    renderReader
-	life      *life.Watcher // the probes tell it of the game's processes
-	sparing   bool          // the phone is to be left alone
-	resets    int           // as of the last round
+	conn       *link.Conn
+	warnings   warningQueue
+	probes     []timedProbe
+	describer  describer
+	front      frontReader
+	render     renderReader
+	life       *life.Watcher // the probes tell it of the game's processes
+	sparing    bool          // the phone is to be left alone
+	readsFront bool
+	resets     int // as of the last round
 }
 
 type timedProbe struct {
@@ -58,6 +60,7 @@ type backgroundResult struct {
 
 func newBackgroundReader(phone link.Phone, clock *link.RunClock, cfg Config, watcher *life.Watcher) *backgroundReader {
 	b := &backgroundReader{conn: link.NewConn(phone, clock), describer: newDescriber(), life: watcher, sparing: !cfg.followsLog()}
+	b.readsFront = !b.sparing || cfg.ReadFront
 	b.render = renderReader{conn: b.conn, warnings: &b.warnings}
 	options := probe.Options{SlowEvery: cfg.slowEvery(), FramesOnly: cfg.FramesOnly || cfg.HistogramsOnly}
 	for _, p := range probe.All(options) {
@@ -94,6 +97,11 @@ func (b *backgroundReader) read(ctx context.Context, req backgroundRequest, into
 			return err
 		}
 	}
+	if b.wantsFront(req) {
+		if err := b.front.read(ctx, b.conn, into); err != nil {
+			return err
+		}
+	}
 	if err := b.describer.read(ctx, b.conn, into, req.watch); err != nil {
 		return err
 	}
@@ -107,6 +115,10 @@ func (b *backgroundReader) read(ctx context.Context, req backgroundRequest, into
 	request := renderRequest{pkg: req.watch.Package, at: req.at, period: req.period, interval: req.interval}
 	into.Render, err = b.render.read(ctx, request)
 	return err
+}
+
+func (b *backgroundReader) wantsFront(req backgroundRequest) bool {
+	return b.readsFront && b.front.isDue(req)
 }
 
 func (b *backgroundReader) readProbes(ctx context.Context, req backgroundRequest, into *sample.Sample) error {

@@ -25,6 +25,8 @@ type Config struct {
 	Launched    time.Time // if set, markers and crashes count from here, and not only from the start of the run
 	// IgnoreLife asks nothing of the game's crashes and exits, for a run that only looks for the game's layer.
 	IgnoreLife bool
+	// ReadFront reads the activity in front even with HistogramsOnly, for a run that must tell the game from another app.
+	ReadFront bool
 	// CrashMessages keeps the messages in a backtrace, which may hold anything.
 	CrashMessages bool
 }

@@ -51,8 +51,9 @@ func (p *Poller) shouldStartBackgroundRound(req backgroundRequest) bool {
 	if req.at >= p.backgroundDue {
 		return true
 	}
-	// Render stages and the last round do not wait until they are due, unless the second shell has broken.
-	return (req.stages || req.last) && p.background.conn.IsOpen()
+	// These do not wait until the round is due, unless the second shell has broken.
+	urgent := req.stages || req.last || p.background.wantsFront(req)
+	return urgent && p.background.conn.IsOpen()
 }
 
 func (p *Poller) addBackgroundRound(outcome task.Outcome[backgroundResult]) {

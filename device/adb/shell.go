@@ -61,6 +61,8 @@ func script(cmd link.Command) string {
 	switch {
 	case cmd.Stdin != "":
 		line = "printf %s " + shellescape.Quote(cmd.Stdin) + " | " + line
+	case cmd.LinesWith != "":
+		line += " </dev/null 2>&1 | grep -F -e " + shellescape.Quote(cmd.LinesWith)
 	case cmd.Piped:
 		line += " </dev/null 2>&1 | cat"
 	default:
@@ -85,7 +87,8 @@ func (s *shell) Run(ctx context.Context, cmd link.Command) (link.Reply, error) {
 
 func (s *shell) line(cmd link.Command) string {
 	const maxCached = 64
-	if cmd.Stdin != "" || cmd.Piped || cmd.Daemon || cmd.OnDaemon {
+	hasPipe := cmd.Stdin != "" || cmd.LinesWith != "" || cmd.Piped
+	if hasPipe || cmd.Daemon || cmd.OnDaemon {
 		return script(cmd) + " 2>&1"
 	}
 	key := strings.Join(cmd.Args, "\x00") // no argument of a program can hold that byte

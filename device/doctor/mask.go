@@ -132,6 +132,14 @@ func (m *mask) listsOtherApp(read, line string) bool {
 	return !strings.Contains(line, "NAME") && !slices.Contains(dottedName.FindAllString(line, -1), m.game)
 }
 
+// activity hides even an app that has drawn nothing.
+func (m *mask) activity(a sample.Activity) string {
+	if a == "" || a.Package() == m.game {
+		return string(a)
+	}
+	return hiddenApp + "/.Main"
+}
+
 // backtrace is nil unless the user asked for it, since a report on the phone's reads needs none.
 func (m *mask) backtrace(lines []string) []string {
 	if !m.keepsBacktraces {
@@ -162,7 +170,14 @@ func (m *mask) sample(s *sample.Sample) {
 		s.Works[i].Name = ""
 	}
 	for i := range s.Events {
-		s.Events[i].Text = m.text(s.Events[i].Text)
+		e := &s.Events[i]
+		if e.Kind == sample.EventFront || e.Kind == sample.EventBeside {
+			e.Text = m.activity(sample.Activity(e.Text))
+		}
+		e.Text = m.text(e.Text)
+	}
+	if s.Load != nil && s.Load.Package != m.game {
+		s.Load.Package = hiddenApp
 	}
 	for i := range s.Presents {
 		s.Presents[i].Surface = m.layer(s.Presents[i].Surface)

@@ -16,6 +16,8 @@ type Command struct {
 	Functions string
 	// Piped sends the output through a pipe, for a program that Android forbids to write to adb's own socket.
 	Piped bool
+	// LinesWith, if set, has the phone send only the lines that hold this text. A simulated phone may send all.
+	LinesWith string
 	// Daemon says that the program leaves a process in the background, and prints only its id to standard output.
 	// The shell keeps that id, so that an AtExit command can end the process even if the reply never arrives.
 	Daemon bool

@@ -3,7 +3,6 @@ package sim
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"time"
 )
@@ -106,16 +105,6 @@ func (l Layer) from(began time.Duration) Layer {
 		l.Cost = func(at, length time.Duration) Work { return cost(at-began, length) }
 	}
 	return l
-}
-
-// activities has the game in front until its process or its last surface ends.
-func (p *Phone) activities() []byte {
-	front := "com.android.launcher3/.Launcher"
-	if slices.ContainsFunc(p.surfaces, func(s *surface) bool { return p.ofGame(s) && !s.stopped() }) {
-		front = activity
-	}
-	return fmt.Appendf(nil, "    topResumedActivity=ActivityRecord{5d2 u0 %s t41}\n"+
-		"  ResumedActivity: ActivityRecord{5d2 u0 %[1]s t41}\n", front)
 }
 
 func packageDump(pkg string) []byte {

@@ -50,7 +50,7 @@ const usualDumping = 1200 * time.Millisecond
 
 func (p *Phone) ofGame(s *surface) bool {
 	drawsGame := s.Cost != nil || strings.HasPrefix(s.Name, "SurfaceView") || s.Toolkit || s == p.surfaces[0]
-	return s.uid() == AppUID && drawsGame
+	return s.uid() == AppUID && drawsGame && s.Activity == ""
 }
 
 func (p *Phone) games() (out []game) {

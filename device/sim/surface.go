@@ -24,7 +24,9 @@ type Layer struct {
 	Status        int           // the signal or the exit code that goes with it
 	Dialog        bool          // the process stays after its crash, as it does behind Android's dialog
 	Dumping       time.Duration // how long Android takes over the report of a native crash, while the process stays
-	Finishes      bool          // the game closes its activity before its process ends
+	Finishes      bool          // the game closes its activity at Stop, before any end of its process
+	Activity      string        // if set, the layer is not the game's, and this activity has the focus from Start until Stop
+	SplitScreen   bool          // with Activity: the game stays in front beside it
 	ANRAt         time.Duration // when Android finds that it does not respond; 0 for never
 	DropAt        []int         // the frames before which it drops a buffer
 	// Log, if set, gives what the game logs as the frame that Pace was last asked about begins, or nothing.

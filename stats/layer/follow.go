@@ -31,6 +31,15 @@ type follower struct {
 	challenger *surface
 	// choices are the automatic choices since the last reset, in order.
 	choices []choice
+
+	chosenAt time.Duration
+	standing focusStanding
+	// rival is another app's surface that draws, and that makes the focus worth reading.
+	rival *surface
+	// waiting is kept out by a reading of the focus from before it began to draw.
+	waiting *surface
+	// leftGame is the last choice that another has replaced, and that may have been the game.
+	leftGame *surface
 }
 
 type choice struct {
@@ -39,7 +48,14 @@ type choice struct {
 }
 
 func (f *follower) choose(s *surface, now time.Duration) {
+	if f.chosen != nil && f.chosen != s {
+		f.giveWay(s)
+	}
+	if f.chosen == nil || f.chosen.Package != s.Package {
+		f.standing = focusUnknown
+	}
 	f.chosen = s
+	f.chosenAt = now
 	f.choices = append(f.choices, choice{surface: s, at: now})
 }
 
@@ -54,7 +70,9 @@ func (f *follower) pin(s *surface) {
 	f.pinned = s != nil
 	if f.pinned {
 		f.chosen = s
+		f.standing = focusUnknown
 		f.challenger = nil
+		f.waiting = nil
 		f.choices = nil
 	}
 }
@@ -70,7 +88,7 @@ func (f *follower) forget(warmup bool) {
 		f.choices[i].at = 0
 	}
 	if f.chosen != nil && !f.pinned {
-		f.choose(f.chosen, 0)
+		f.choices = append(f.choices, choice{surface: f.chosen})
 	}
 }
 
@@ -108,21 +126,21 @@ func compareCandidates(aKind sample.LayerKind, aFrames int, bKind sample.LayerKi
 	return cmp.Or(cmp.Compare(likelihood(aKind, aFrames), likelihood(bKind, bFrames)), cmp.Compare(aFrames, bFrames))
 }
 
-// update weighs the surfaces that drew in the poll at now.
-func (f *follower) update(drew []*surface, now time.Duration) {
+// update weighs the surfaces that drew in the poll at now. newest is the last that was read of the activity in front.
+func (f *follower) update(drew []*surface, now time.Duration, newest *spell) {
 	f.challenger = nil
+	f.rival = nil
+	f.waiting = nil
 	if f.pinned {
 		return
 	}
-	var best *surface
-	for _, s := range drew {
-		if s.layer == f.layer() || !s.layer.matches(f.filter) {
-			continue
-		}
-		if best == nil || compareCandidates(s.Kind, s.layer.everFrames(), best.Kind, best.layer.everFrames()) > 0 {
-			best = s
-		}
+	if f.filter != (sample.Filter{}) { // the user has said which layer is meant, whoever has the focus
+		newest = &spell{}
 	}
+	if f.chosen != nil {
+		f.weighFocus(newest)
+	}
+	best := f.likeliest(drew, now, newest)
 	if best == nil {
 		return
 	}
@@ -130,13 +148,42 @@ func (f *follower) update(drew []*surface, now time.Duration) {
 		f.choose(best, now)
 		return
 	}
-	c := f.contestWith(best, now)
+	c := f.contestWith(best, now, newest.front)
 	switch {
-	case c.takesOver():
+	case c.wasMistaken() && c.drawingFor >= promoteAfter:
+		f.correct(best, now)
+	case c.wasMistaken():
+		f.challenger = best
+	case c.takesOver() || c.focusHasMoved():
 		f.choose(best, now)
 	case c.mayTakeOverSoon():
 		f.challenger = best
 	}
+}
+
+// likeliest returns the surface among those that drew which has the best claim to be followed next, or nil.
+func (f *follower) likeliest(drew []*surface, now time.Duration, newest *spell) (best *surface) {
+	for _, s := range drew {
+		if s.layer == f.layer() || !s.layer.matches(f.filter) {
+			continue
+		}
+		if f.filter == (sample.Filter{}) {
+			f.noteRival(s, now)
+		}
+		if f.isKeptOut(s, newest.front) {
+			if s == f.rival && newest.To < s.steadySince {
+				f.waiting = s
+			}
+			continue
+		}
+		if f.chosen != nil && f.contestWith(s, now, newest.front).challengerIsAdvert() {
+			continue
+		}
+		if best == nil || compareCandidates(s.Kind, s.layer.everFrames(), best.Kind, best.layer.everFrames()) > 0 {
+			best = s
+		}
+	}
+	return best
 }
 
 // contest sets a surface that is drawing against the layer that is followed.
@@ -145,9 +192,11 @@ type contest struct {
 	challengerFrames, currentFrames int
 	drawingFor                      time.Duration // how long the challenger has drawn without a break
 	silentFor                       time.Duration // how long the followed layer has drawn nothing
+	front                           front
+	standing                        focusStanding // of the followed layer
 }
 
-func (f *follower) contestWith(s *surface, now time.Duration) contest {
+func (f *follower) contestWith(s *surface, now time.Duration, inFront front) contest {
 	current := f.layer().newest()
 	return contest{
 		challenger:       s,
@@ -156,6 +205,8 @@ func (f *follower) contestWith(s *surface, now time.Duration) contest {
 		currentFrames:    f.layer().everFrames(),
 		drawingFor:       now - s.steadySince,
 		silentFor:        now - current.lastFrame,
+		front:            inFront,
+		standing:         f.standing,
 	}
 }
 
@@ -191,7 +242,7 @@ func (c contest) mayTakeOverSoon() bool {
 	case c.advantage() > 0:
 		return true
 	case c.advantage() == 0:
-		return currentIsSilent
+		return currentIsSilent || c.front.givesFocus(c.challenger) && c.front.lacksFocus(c.current)
 	default:
 		return currentIsSilent && c.challenger.Package == c.current.Package
 	}
@@ -200,6 +251,9 @@ func (c contest) mayTakeOverSoon() bool {
 func (f follower) clone(copyOf func(*surface) *surface) follower {
 	f.chosen = copyOf(f.chosen)
 	f.challenger = copyOf(f.challenger)
+	f.leftGame = copyOf(f.leftGame)
+	f.rival = copyOf(f.rival)
+	f.waiting = copyOf(f.waiting)
 	f.beforePin = copyOf(f.beforePin)
 	f.choices = coll.Map(f.choices, func(c choice) choice { return choice{surface: copyOf(c.surface), at: c.at} })
 	return f

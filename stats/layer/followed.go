@@ -48,9 +48,12 @@ func (s *Set) Choice() *Choice {
 // Watch says whose timestamps to read. It includes surfaces that may soon be followed,
 // because the phone keeps only a surface's last few timestamps, which would be gone by the time of the choice.
 func (s *Set) Watch() sample.Watch {
-	w := sample.Watch{Package: s.opts.Filter.Package, UnknownUIDs: s.owners.unknown()}
+	w := sample.Watch{Package: s.opts.Filter.Package, UnknownUIDs: s.owners.unknown(), FrontWanted: s.wantsFront()}
 	followed := s.follow.layer()
 	if followed == nil {
+		if waiting := s.follow.waiting; waiting != nil {
+			w.Surfaces = []string{waiting.Name}
+		}
 		return w
 	}
 	current := followed.newest()
@@ -60,7 +63,7 @@ func (s *Set) Watch() sample.Watch {
 	w.Silent = s.isSilent(current)
 	w.FPS = current.history.LatestFPS()
 
-	challenger := s.follow.challenger
+	challenger := cmp.Or(s.follow.challenger, s.follow.waiting)
 	if challenger == nil || current.lastPoll == s.polls {
 		w.Surfaces = append(w.Surfaces, current.Name)
 	}

@@ -21,6 +21,8 @@ type Course struct {
 	Exits    []summary.Exit
 	Finished bool // the game has played to its end
 	Silent   bool // the game is known to have drawn nothing after End
+	// EndedBefore is when the game last ended before a reset, which Exits leaves out. It is below 0, or nil.
+	EndedBefore *time.Duration
 }
 
 // outages are the times in which the phone could not be read.
@@ -54,20 +56,25 @@ func (s *surface) breaksFor(basis frames.Basis) (pauses, holes span.Set) {
 	if !s.ledger.started {
 		return span.Union(slices.Clone(s.byTimestamps.pauses)), span.Union(slices.Clone(s.byTimestamps.holes))
 	}
-	// Timestamps give a pause's true length, which may be just short of a pause. So the polls count only where timestamps are missing.
-	all := slices.Clone(s.byTimestamps.pauses)
-	for _, p := range s.byPolls.pauses {
-		withoutTimestamps := span.Set{p}.Minus(s.history.Covered)
-		if withoutTimestamps.Length() > p.Length()/2 {
-			all = append(all, p)
-		}
-	}
 	holes = span.Union(slices.Clone(s.byPolls.holes))
 	if basis == frames.Exact {
 		holes = holes.Minus(s.history.Covered)
 		holes = slices.DeleteFunc(holes, func(h span.Span) bool { return h.Length() <= frames.CountingLag })
 	}
-	return span.Union(all), holes
+	return s.byEither(s.byTimestamps.pauses, s.byPolls.pauses), holes
+}
+
+// byEither joins the breaks that the two bases saw. Timestamps give a break's true length, which may be just short of a limit.
+// So the polls count only where timestamps are missing.
+func (s *surface) byEither(byTimestamps, byPolls []span.Span) span.Set {
+	all := slices.Clone(byTimestamps)
+	for _, p := range byPolls {
+		withoutTimestamps := span.Set{p}.Minus(s.history.Covered)
+		if withoutTimestamps.Length() > p.Length()/2 {
+			all = append(all, p)
+		}
+	}
+	return span.Union(all)
 }
 
 // Absences lists the parts of the run so far in which the layer has no counted frames, in order.

@@ -19,6 +19,7 @@ type Set struct {
 	ordered  []*surface            // by first appearance
 	follow   follower
 	owners   owners
+	fronts   frontLog
 
 	polls        int           // how many there have been
 	previousPoll time.Duration // the time of the latest poll that has been added in full
@@ -113,7 +114,10 @@ func (s *Set) addPoll(p *sample.Poll, at Moment, added *Added) {
 		regroup(s.families[family])
 	}
 	drew := slices.DeleteFunc(listed, func(sf *surface) bool { return sf.lastPoll != s.polls })
-	s.follow.update(drew, at.At)
+	for _, sf := range drew {
+		sf.noteFront(&s.fronts.newest)
+	}
+	s.follow.update(drew, at.At, &s.fronts.newest)
 	s.pollLength = at.At - max(s.previousPoll, at.GapEnd)
 	s.previousPoll = at.At
 }
@@ -126,7 +130,7 @@ func (s *Set) surface(name string, uid int) *surface {
 	if len(s.ordered) >= sample.MaxLayers {
 		return nil
 	}
-	sf := &surface{Identity: sample.Identify(name), uid: uid}
+	sf := &surface{Identity: sample.Identify(name), uid: uid, named: sample.ActivityIn(name)}
 	if sf.Package == "" { // two apps' surfaces can have the same name
 		sf.Family += fmt.Sprint(" ", uid)
 	}
@@ -148,6 +152,8 @@ func (s *Set) Pin(name string) { s.follow.pin(s.surfaces[name]) }
 // Reset drops the counts, and starts the clock again at a time. It keeps the layers and the choice among them.
 func (s *Set) Reset(at time.Duration, warmup bool) {
 	s.follow.forget(warmup)
+	s.follow.chosenAt -= at
+	s.fronts.shift(at)
 	s.previousPoll -= at
 	for _, sf := range s.ordered {
 		sf.measured = measured{}
@@ -161,10 +167,12 @@ func (s *Set) Clone(segment int) *Set {
 	c.surfaces = make(map[string]*surface, len(s.ordered))
 	c.families = map[string][]*surface{}
 	c.ordered = nil
+	c.fronts.past = slices.Clip(s.fronts.past)
 	copiedLayers := map[*chain]*chain{}
 	for _, sf := range s.ordered {
 		copied := *sf
 		copied.measured = sf.clone(segment)
+		copied.drewUnder = slices.Clip(sf.drewUnder)
 		copied.layer = coll.Entry(&copiedLayers, sf.layer)
 		copied.layer.surfaces = append(copied.layer.surfaces, &copied)
 		c.register(&copied)

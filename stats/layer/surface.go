@@ -26,6 +26,9 @@ type surface struct {
 	gameMode            string
 	uid                 int // of the app that owns it, or 0
 	ledger              ledger
+	named               sample.Activity   // the one in its name, if any
+	drewUnder           []sample.Activity // those that had the focus while it drew
+	gaveWay             bool              // it was followed until another layer took over
 
 	measured
 }
@@ -49,10 +52,13 @@ type breaks struct {
 	pauses []span.Span
 	holes  []span.Span // frames may have come, but were not counted
 	rests  frames.Sum
+	// silences are the intervals that are longer than a frozen frame, whether they count as frames, rests or pauses.
+	silences []span.Span
 }
 
 // add records an interval if it is a rest or a pause, and reports whether it was. Otherwise the interval is a frame.
 func (b *breaks) add(interval span.Span, idleOver time.Duration) (isBreak bool) {
+	b.noteSilence(interval)
 	switch d := interval.Length(); {
 	case idleOver > 0 && d > idleOver:
 		b.rests.Add(1, d)
@@ -62,6 +68,12 @@ func (b *breaks) add(interval span.Span, idleOver time.Duration) (isBreak bool) 
 		return false
 	}
 	return true
+}
+
+func (b *breaks) noteSilence(interval span.Span) {
+	if interval.Length() > frames.FrozenLimit {
+		b.silences = append(b.silences, interval)
+	}
 }
 
 // Moment places a sample in the run.
@@ -111,5 +123,5 @@ func (m measured) clone(segment int) measured {
 }
 
 func (b breaks) clone() breaks {
-	return breaks{pauses: slices.Clip(b.pauses), holes: slices.Clip(b.holes), rests: b.rests}
+	return breaks{pauses: slices.Clip(b.pauses), holes: slices.Clip(b.holes), rests: b.rests, silences: slices.Clip(b.silences)}
 }

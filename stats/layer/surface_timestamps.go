@@ -89,6 +89,11 @@ func framesInNextBatch(intervals []time.Duration, longestFrame time.Duration) in
 // addFrames counts frames that came one after another, and returns the end of the last.
 func (s *surface) addFrames(lengths []time.Duration, start, stated time.Duration, now moment) (end time.Duration) {
 	period := cmp.Or(stated, frames.DefaultPeriod)
+	at := start
+	for _, length := range lengths {
+		s.byTimestamps.noteSilence(span.Of(at, at+length))
+		at += length
+	}
 	order := s.last.Follow(lengths)
 	s.Whole.AddRun(period, lengths, order)
 	coll.Entry(&s.segments, now.Segment).AddRun(period, lengths, order)

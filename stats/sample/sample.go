@@ -138,6 +138,8 @@ const (
 	EventName       EventKind = "name"       // Text names the latest marker
 	EventReset      EventKind = "reset"      // the figures start again
 	EventFollow     EventKind = "follow"     // the user chose surface Text; empty returns to the automatic choice
+	EventFront      EventKind = "front"      // activity Text had the focus at Since; empty if that could not be read
+	EventBeside     EventKind = "beside"     // activity Text was in front too, beside that of the sample's EventFront
 	EventChosen     EventKind = "chosen"     // the automatic choice has been surface Text since Since, on the run's clock
 	EventHandover   EventKind = "handover"   // before the EventChosen, it was surface Text
 	EventTarget     EventKind = "target"     // FPS takes the place of Options.TargetFPS, for the whole run

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
@@ -12,6 +13,9 @@ import (
 )
 
 func (s *Session) addDeath(d sample.Death) {
+	if d.Reason != sample.ANR && d.At >= maybe.Value(s.endedAt) {
+		s.endedAt = new(d.At)
+	}
 	// What the user has reset is gone. A crash in the warm-up is still this run's.
 	d.At -= s.origin
 	counts := d.At >= 0 || d.Reason.IsCrash() && !s.userReset

@@ -123,6 +123,7 @@ func (s *Session) addMissing(facts *result.Facts, basis frames.Basis, why purpos
 		facts.Missing = result.MissingTimeOf(absences, asked)
 		if s.opts.Source.Traits().Live {
 			facts.OpenFrame = s.layers.OpenFrame(course)
+			facts.Away = s.away(course)
 		}
 	}
 
@@ -134,6 +135,16 @@ func (s *Session) addMissing(facts *result.Facts, basis frames.Basis, why purpos
 		}
 	}
 	return marks
+}
+
+func (s *Session) away(course layer.Course) (out []result.Away) {
+	if s.endedAt != nil && *s.endedAt < s.origin {
+		course.EndedBefore = new(*s.endedAt - s.origin)
+	}
+	for _, a := range s.layers.Away(course) {
+		out = append(out, result.Away{Span: a.Span, Activity: string(a.Activity)})
+	}
+	return out
 }
 
 // cutOff is what is left of the time that the user asked for.

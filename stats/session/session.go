@@ -41,7 +41,8 @@ type Session struct {
 
 	// Times inside the session count from origin, the last reset.
 	origin, now time.Duration
-	resetDue    time.Duration // on the source's clock: a poll from before it holds frames that the reset has dropped
+	endedAt     *time.Duration // on the source's clock: the game's latest end, even if a reset has dropped it
+	resetDue    time.Duration  // on the source's clock: a poll from before it holds frames that the reset has dropped
 
 	runLog
 }
@@ -128,6 +129,7 @@ func (s *Session) Add(next sample.Sample) {
 	if next.Poll != nil {
 		s.display.Add(&next.Poll.Display)
 	}
+	s.layers.AddFront(next.Events, s.origin)
 	added := s.layers.Add(&next, s.moment())
 	s.found.ChangedAt(added.From)
 	for range added.Refused {
@@ -182,6 +184,8 @@ func (s *Session) addEvent(e sample.Event) {
 		s.reset()
 	case sample.EventFollow:
 		s.layers.Pin(e.Text)
+	case sample.EventFront, sample.EventBeside:
+		// Together they are one reading, which the layers take from the sample.
 	case sample.EventChosen:
 		s.layers.RestateChoice(e.Text, e.Since)
 	case sample.EventHandover:

@@ -173,7 +173,10 @@ func TestCoolingKeepsRunsFromBeginningHot(t *testing.T) {
 
 func TestGameLoopEndsWithTheGame(t *testing.T) {
 	t.Chdir(t.TempDir())
-	cfg := launching(func(_ int, game *sim.Layer) { game.Stop = 12 * sec })
+	cfg := launching(func(_ int, game *sim.Layer) {
+		game.Stop = 12 * sec
+		game.Finishes = true
+	})
 	asked := false
 	cfg.Tamper = func(args []string, out []byte) []byte {
 		asked = asked || regexp.MustCompile(`TEST_LOOP .*--ei scenario 3`).MatchString(strings.Join(args, " "))

@@ -196,7 +196,7 @@ func TestHeadlessRunTellsOfTroubleAsItHappens(t *testing.T) {
 
 func TestDefaultFileFollowsTheApp(t *testing.T) {
 	t.Chdir(t.TempDir())
-	other := sim.Layer{Name: "SurfaceView[org.other/a]#1", Start: 11 * sec, Pace: sim.Every(1)}
+	other := sim.Layer{Name: "SurfaceView[org.other/a]#1", Activity: "org.other/a", Start: 11 * sec, Pace: sim.Every(1)}
 	play{phone: stopping(gameThat(nil), 11*sec, other)}.run(t, "--duration 40s")
 	if files, _ := filepath.Glob("*"); len(files) != 1 || !strings.Contains(files[0], "org.other") {
 		t.Errorf("files: %q", files)

@@ -17,6 +17,7 @@ import (
 
 	"frametop/device/link"
 	"frametop/device/sim"
+	"frametop/stats/sample"
 	"frametop/stats/summary"
 )
 
@@ -192,7 +193,7 @@ func TestWarmupIsNeverAResult(t *testing.T) {
 }
 
 func TestAnotherLayerDoesNotPassForTheGame(t *testing.T) {
-	const advert, browser = "SurfaceView[" + sim.Package + "/com.ads.AdActivity](BLAST)#301", "VRI-org.browser/org.browser.Main#302"
+	const advert, browser = "SurfaceView[" + sim.Package + "/net.gull.Offer](BLAST)#301", "VRI-org.browser/org.browser.Main#302"
 	for name, c := range map[string]struct {
 		then     string
 		at       time.Duration
@@ -207,7 +208,8 @@ func TestAnotherLayerDoesNotPassForTheGame(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
-			cfg := stopping(sim.Game(sim.Every(3)), c.at+sec/100, sim.Layer{Name: c.then, Start: c.at, Pace: sim.Every(1)})
+			then := sim.Layer{Name: c.then, Activity: string(sample.ActivityIn(c.then)), Start: c.at, Pace: sim.Every(1)}
+			cfg := stopping(sim.Game(sim.Every(3)), c.at+sec/100, then)
 			play{phone: cfg}.run(t, "-o run.json --require avg_fps>=58 "+c.flags).wants(exitMissed, c.mentions)
 			if w := saved(t).Warnings[0]; !strings.Contains(w.String(), sim.GameLayer) || !strings.Contains(w.String(), c.then) {
 				t.Errorf("the warning should name both layers: %s", w)

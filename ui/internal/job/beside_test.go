@@ -79,7 +79,8 @@ func sameRecording(t *testing.T, r *Result) string {
 }
 
 func video(pkg string, start, stop time.Duration) sim.Layer {
-	return sim.Layer{Name: "SurfaceView[" + pkg + "/" + pkg + ".Player](BLAST)#7", Start: start, Stop: stop, Pace: sim.Every(1)}
+	activity := pkg + "/" + pkg + ".Player"
+	return sim.Layer{Name: "SurfaceView[" + activity + "](BLAST)#7", Activity: activity, Start: start, Stop: stop, Pace: sim.Every(1)}
 }
 
 func TestRecordingBesideGivesTheSameSummary(t *testing.T) {
@@ -104,6 +105,7 @@ func TestRecordingBesideNamesNoOtherApp(t *testing.T) {
 		start  time.Duration
 		keys   []sample.Event
 	}{
+		"in front for a while":     {others: []sim.Layer{{Name: chat.Name, Activity: dating + "/.Chat", Stop: 5 * sec, Pace: chat.Pace}}, start: 6 * sec},
 		"beside the game":          {others: []sim.Layer{chat}},
 		"followed before the game": {others: []sim.Layer{chat}, start: 6 * sec},
 		"between two handovers":    {others: []sim.Layer{video("org.films", 0, 2*sec), video(dating, 2*sec, 12*sec)}, start: 12 * sec},
@@ -181,5 +183,15 @@ func TestNoRecordingBesideARunThatIsRecorded(t *testing.T) {
 	finish(t, plan)
 	if files, _ := filepath.Glob("*.jsonl"); len(files) != 1 {
 		t.Errorf("recordings: %q", files)
+	}
+}
+
+func TestRecordingBesideKeepsTheTimeAway(t *testing.T) {
+	cfg := sim.Game(sim.Every(1)).WithAdvert(sim.Advert{At: 4 * sec, Length: 12 * sec, Activity: "org.browser/.Main", NewSurface: true})
+	plan, _ := besidePlan(t, cfg, 40*sec)
+	r := finish(t, plan)
+	sameRecording(t, &r)
+	if len(r.Run.Away) != 1 {
+		t.Errorf("away %v", r.Run.Away)
 	}
 }

@@ -3,6 +3,7 @@ package job
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,9 +31,10 @@ type redactor struct {
 	named   map[string]bool // the dotted names in that text
 	listed  map[string]bool // the surfaces of the layers that it lists
 
-	dropped    map[string]bool // the other surfaces, as far as they have come up
-	hiddenApps map[string]bool // the apps that have come up, and that the summary does not name
-	threads    map[string]bool // whether the summary needs a thread's name, for those that have come up
+	dropped    map[string]bool            // the other surfaces, as far as they have come up
+	hiddenApps map[string]bool            // the apps that have come up, and that the summary does not name
+	threads    map[string]bool            // whether the summary needs a thread's name, for those that have come up
+	activities map[sample.Activity]string // the stand-in for each that is hidden
 	last       time.Duration
 }
 
@@ -49,6 +51,7 @@ func newRedactor(whole *result.Summarized, surfacesOf func(layer string) []strin
 		dropped:    map[string]bool{},
 		hiddenApps: map[string]bool{},
 		threads:    map[string]bool{},
+		activities: map[sample.Activity]string{},
 	}
 	for _, name := range dottedName.FindAll(text, -1) {
 		r.named[string(name)] = true
@@ -161,8 +164,23 @@ func (r *redactor) redactEvents(s *sample.Sample) {
 		if e.Kind == sample.EventFollow && !r.listed[e.Text] {
 			e.Text = ""
 		}
+		if e.Kind == sample.EventFront || e.Kind == sample.EventBeside {
+			e.Text = r.activity(sample.Activity(e.Text))
+			continue
+		}
 		e.Text = r.withoutOthers(e.Text)
 	}
+}
+
+// activity gives each activity of a hidden app a name of its own, since a change from one to another matters.
+func (r *redactor) activity(a sample.Activity) string {
+	if !r.hides(a.Package()) {
+		return string(a)
+	}
+	if r.activities[a] == "" {
+		r.activities[a] = fmt.Sprintf("%s/.Activity%d", otherApp, len(r.activities)+1)
+	}
+	return r.activities[a]
 }
 
 // withoutOthers replaces the hidden apps in a text, and the classes that are named after them.

@@ -131,6 +131,7 @@ func (t *Trace) findGame(ctx context.Context) error {
 	plan.Poll.Duration = lookForGame
 	plan.Poll.HistogramsOnly = true
 	plan.Poll.IgnoreLife = true
+	plan.Poll.ReadFront = true
 	j, err := New(plan)
 	if err != nil {
 		return err
