@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"frametop/stats/frames"
@@ -15,6 +16,7 @@ type Entry struct {
 	Name    string          `json:"name"`
 	Summary summary.Summary `json:"summary"`
 
+	crash        *summary.Exit
 	run          *result.Run // gives its other views; nil if Summary is all there is
 	view         result.View // that Summary is of
 	ownTargetFPS float64
@@ -22,7 +24,7 @@ type Entry struct {
 
 // Enter takes a run as it loads, while its timeline is at hand. whole must be of all of the run.
 func (o Options) Enter(name string, whole *result.Summarized) (Entry, error) {
-	entry := Entry{Name: name, run: whole.Light(), ownTargetFPS: maybe.Value(whole.Summary.TargetFPS)}
+	entry := Entry{Name: name, crash: whole.Summary.FirstCrash(), run: whole.Light(), ownTargetFPS: maybe.Value(whole.Summary.TargetFPS)}
 	entry.view = o.Budget.View(o.Budget.For(whole.Summary.Device, ""), o.Part)
 	entry.view.TakeBack = true
 
@@ -35,6 +37,9 @@ func (o Options) Enter(name string, whole *result.Summarized) (Entry, error) {
 	entry.Summary = part.Summary
 	return entry, err
 }
+
+// FirstCrash is that of the whole run, also where Summary is of a part. It is nil if there was none.
+func (e Entry) FirstCrash() *summary.Exit { return cmp.Or(e.Summary.FirstCrash(), e.crash) }
 
 func (e Entry) hasFrames() bool { return e.Summary.HasFrames() }
 

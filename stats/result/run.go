@@ -3,6 +3,7 @@
 package result
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -98,6 +99,15 @@ func (s *Summarized) TimeIn(from, to time.Duration) time.Duration {
 		return to - from
 	}
 	return s.measured.Intersect(span.Set{span.Of(from, to)}).Length()
+}
+
+// MiddleIn is the middle of the longest time between two moments that belongs to the part, or else of all the time between them.
+func (s *Summarized) MiddleIn(from, to time.Duration) time.Duration {
+	longest := span.Of(from, to)
+	if own := s.measured.Intersect(span.Set{longest}); len(own) > 0 {
+		longest = slices.MaxFunc(own, func(a, b span.Span) int { return cmp.Compare(a.Length(), b.Length()) })
+	}
+	return longest.Middle()
 }
 
 // Spans gives a series over time: each change from a timeline, else each step of the summary's overview.

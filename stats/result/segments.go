@@ -2,6 +2,7 @@ package result
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,12 +71,15 @@ func (l *segmentList) namesAmong(names []string) (found []string) {
 	return found
 }
 
+// ErrNoSegment is the error for a view of a scene that the run lacks.
+var ErrNoSegment = errors.New("the run has no segment")
+
 func (l *segmentList) noneNamed(name string) error {
 	var quoted []string
 	for _, other := range l.names {
 		quoted = append(quoted, fmt.Sprintf("%q", other))
 	}
-	return fmt.Errorf("the run has no segment %q; it has %s", name, cmp.Or(strings.Join(quoted, ", "), "no markers"))
+	return fmt.Errorf("%w %q; it has %s", ErrNoSegment, name, cmp.Or(strings.Join(quoted, ", "), "no markers"))
 }
 
 // times are those of some segments, given in ascending order. The run's last segment should have lasted until plannedEnd.

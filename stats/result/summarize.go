@@ -5,8 +5,6 @@ import (
 	"fmt"
 
 	"frametop/stats/coll"
-	"frametop/stats/frames"
-	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/series"
 	"frametop/stats/summary"
@@ -126,12 +124,7 @@ func (r *Run) addEvents(s *summary.Summary, sc *scope) {
 	}
 
 	s.Gaps = coll.Without(r.Gaps, func(gap summary.Gap) bool { return len(sc.planned.Touching(gap.Span())) == 0 })
-	ignoredAway := r.awayTime().Minus(sc.planned)
-	if open := r.OpenFrame; open != nil && len(sc.withIgnored.Touching(open.Span())) > 0 {
-		if inFront := (span.Set{open.Span()}).Minus(ignoredAway); inFront.Length() > frames.FrozenLimit {
-			s.OpenFrame = open
-		}
-	}
+	s.OpenFrame = r.hangIn(sc)
 	// An exit may be noticed after the last poll, and then belongs to the run's last moment.
 	const momentS = 0.01
 	lastMomentS := r.end().Seconds() - momentS

@@ -64,3 +64,20 @@ func (s *Session) playedToEnd(exits []summary.Exit) bool {
 	wasStopped := len(exits) > 0 && exits[len(exits)-1].Reason == sample.Stopped
 	return s.finished && !wasStopped
 }
+
+// stoppedByCleanUp reports whether a benchmark's game was stopped during an outage. The phone does that by itself
+// when frametop's shell ends, so that no game is left running, and the game is not to blame.
+func (s *Session) stoppedByCleanUp(exits []summary.Exit) bool {
+	const doubt = 3 * time.Second // of either time
+	if s.opts.Notes.Bench == nil {
+		return false
+	}
+	for _, exit := range exits {
+		at := units.FromSeconds(exit.AtS)
+		inOutage := slices.ContainsFunc(s.gaps, func(gap timeline.Mark) bool { return at > gap.From-doubt && at < gap.To+doubt })
+		if exit.Reason == sample.Stopped && inOutage {
+			return true
+		}
+	}
+	return false
+}

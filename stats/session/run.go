@@ -58,6 +58,9 @@ func (s *Session) run(why purpose) (*result.Run, result.Counted) {
 
 	facts := s.facts(total)
 	facts.Exits = s.exits(&measured.Timeline)
+	if s.stoppedByCleanUp(facts.Exits) {
+		facts.Failures = append(facts.Failures, "the connection was lost, so the phone's clean-up stopped the game")
+	}
 	measured.Timeline.Marks = s.marks.With(s.addMissing(&facts, basis, why))
 	facts.Counters.Rests = s.layers.Rests(basis)
 	facts.Warnings = s.warningsFor(facts.Missing, total)

@@ -18,7 +18,7 @@ func (t *Trend) Check() (out []gate.Verdict) {
 		out = append(out, gate.Verdict{Condition: s.Figure, Of: s.String(), Detail: detail})
 	}
 	if t.EmptyLastNight != "" {
-		out = append(out, gate.Verdict{Condition: "--check", Detail: "the last folder, " + t.EmptyLastNight + ", holds no run"})
+		out = append(out, gate.Verdict{Condition: "--check", Detail: "the last folder, " + t.EmptyLastNight + ", holds no run to check"})
 	}
 	if t.gameIsNew {
 		out = append(out, gate.Verdict{Condition: "--check", Detail: "the last night is of another app, " + *t.Game})

@@ -21,8 +21,8 @@ func (r *record) faultsOfLastNight() (out []Step) {
 	switch {
 	case r.crashed(last):
 		step := r.streak("crashes", 0, float64(r.phone.Points[last].Crashes), r.crashed)
-		first := slices.IndexFunc(runs, func(run compare.Entry) bool { return run.Summary.FirstCrash() != nil })
-		step.Why = new(words.Sentence(runs[first].Summary.FirstCrash().String()))
+		first := slices.IndexFunc(runs, func(run compare.Entry) bool { return run.FirstCrash() != nil })
+		step.Why = new(words.Sentence(runs[first].FirstCrash().String()))
 		out = append(out, step)
 	case r.wasMostlySpoiled(last) && froze == nil && !r.isBlankScene():
 		spoiled := coll.Without(runs, func(run compare.Entry) bool { return r.options.Spoiled(&run.Summary) == "" })
@@ -94,6 +94,9 @@ func (r *record) freezeOfLastNight() *Step {
 	}
 	frozeMore := func(night int) bool { return r.freezesOf(night).MoreThan(usual) }
 	if last == 0 || !frozeMore(last) {
+		if worst := r.freezesOf(last); worst.Count > 0 {
+			r.trend.warn("%s froze for %.1f s on the last night, which is no change.", r.phone.Kind, worst.LongestMs/1000)
+		}
 		return nil
 	}
 

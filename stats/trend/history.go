@@ -29,6 +29,12 @@ type change struct {
 // isAtNewLevel reports whether a value is nearer to the new level than to the old one.
 func (c change) isAtNewLevel(value float64) bool { return math.Abs(value-c.is) < math.Abs(value-c.was) }
 
+// isBackAtOldLevel reports whether a later value has undone nearly all of the change.
+func (c change) isBackAtOldLevel(value float64) bool {
+	const mostLeft = 0.25
+	return (value-c.was)/(c.is-c.was) <= mostLeft
+}
+
 // historyOf also returns the figure as it is reported, with a value or nil for every night.
 func (r *record) historyOf(field *figure.Figure) (*history, Figure) {
 	runs := r.cohort.Counted
@@ -166,13 +172,13 @@ func (h *history) lastBeforeMending(c change, later []change) (place int, mended
 		return 0, false
 	}
 	for _, next := range later {
-		if !c.isAtNewLevel(next.is) {
+		if c.isBackAtOldLevel(next.is) {
 			return next.at - 1, true
 		}
 	}
 	last := len(h.values) - 1
 	place = last
-	for place > c.at && !c.isAtNewLevel(h.values[place]) && h.clearlyDiffer(h.values[place], c.is) {
+	for place > c.at && c.isBackAtOldLevel(h.values[place]) && h.clearlyDiffer(h.values[place], c.is) {
 		place--
 	}
 	return place, place < last
@@ -249,7 +255,12 @@ func (h *history) step(c change) Step {
 // why compares the nights around a change. It is nil if that finds nothing.
 func (h *history) why(c change) *string {
 	before := pool(h, h.cohort.Counted, max(c.from, c.at-lasting), c.at)
-	after := pool(h, h.cohort.Counted, c.at, min(c.to, c.at+lasting))
+	var after []compare.Entry
+	for place := c.at; place < min(c.to, c.at+lasting); place++ {
+		if !h.clearlyDiffer(h.values[place], c.is) { // a night at a third level would blur the comparison
+			after = append(after, pool(h, h.cohort.Counted, place, place+1)...)
+		}
+	}
 	if len(before) == 0 || len(after) == 0 {
 		return nil
 	}

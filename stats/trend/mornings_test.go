@@ -46,6 +46,7 @@ func TestNightsMorningByMorning(t *testing.T) {
 		"GGGGGGGGBBBB":     {steps: "7-8", check: "pass"},
 		"GGGGGGGGBBBBBG":   {steps: "7-8 until 12", check: "pass"},
 		"GGGGGGGGBBBBBGGG": {steps: "7-8 until 12, 12-13", check: "pass"},
+		"GGGGGGGGWWWB":     {steps: "7-8", check: "pass"},
 		"GGGGGGGGBG":       {check: "pass"},
 		"GGGGGGGGBW":       {latest: "8-9", check: "fail"},
 		"GGGGGGGGWB":       {latest: "7-8", check: "fail"},

@@ -122,7 +122,7 @@ func (s *Step) follows(p Point) {
 func pointOf(n Night) Point {
 	p := Point{Name: n.Name, StartedAt: n.Start(), Tags: map[string]string{}}
 	for i := range n.Runs {
-		if n.Runs[i].Summary.FirstCrash() != nil {
+		if n.Runs[i].FirstCrash() != nil {
 			p.Crashes++
 		}
 		maps.Copy(p.Tags, n.Runs[i].Summary.Tags)

@@ -69,13 +69,14 @@ func TestIgnoringASceneExcusesNoHang(t *testing.T) {
 		code   int
 		says   string
 	}{
-		"a load that ends":        {[]sim.Scene{menu, blankLoad(5, 20), scene("boss", 25, 1, sim.Light)}, exitDone, "PASS"},
-		"a run that ends in one":  {[]sim.Scene{menu, scene("loading", 45, 4, sim.Light)}, exitDone, "PASS"},
-		"a hang to the end":       {[]sim.Scene{menu, blankLoad(5, 100)}, exitMissed, "drew nothing in a scene that is left out"},
-		"a later hang to the end": {[]sim.Scene{menu, blankLoad(45, 100)}, exitMissed, "drew nothing in a scene that is left out"},
-		"a hang that ends late":   {[]sim.Scene{menu, blankLoad(2, 55), scene("boss", 57, 1, sim.Light)}, exitMissed, "FAIL missing"},
-		"two hangs":               {[]sim.Scene{menu, blankLoad(2, 26), scene("boss", 54, 1, sim.Light)}, exitMissed, "FAIL missing"},
-		"a spinner to the end":    {[]sim.Scene{menu, scene("loading", 5, 1, sim.Light)}, exitMissed, "ended in a scene that is left out"},
+		"a load that ends":           {[]sim.Scene{menu, blankLoad(5, 20), scene("boss", 25, 1, sim.Light)}, exitDone, "PASS"},
+		"a run that ends in one":     {[]sim.Scene{menu, scene("loading", 45, 4, sim.Light)}, exitDone, "PASS"},
+		"a hang to the end":          {[]sim.Scene{menu, blankLoad(5, 100)}, exitMissed, "drew nothing in a scene that is left out"},
+		"a later hang to the end":    {[]sim.Scene{menu, blankLoad(45, 100)}, exitMissed, "drew nothing in a scene that is left out"},
+		"a hang that ends late":      {[]sim.Scene{menu, blankLoad(2, 55), scene("boss", 57, 1, sim.Light)}, exitMissed, "FAIL missing"},
+		"two hangs":                  {[]sim.Scene{menu, blankLoad(2, 26), scene("boss", 54, 1, sim.Light)}, exitMissed, "FAIL missing"},
+		"a run that ends in a stall": {[]sim.Scene{menu, blankLoad(58, 3)}, exitDone, "PASS"},
+		"a spinner to the end":       {[]sim.Scene{menu, scene("loading", 5, 1, sim.Light)}, exitMissed, "ended in a scene that is left out"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"frametop/device/sim"
 )
@@ -38,4 +39,17 @@ func TestRowsKeepAFreeze(t *testing.T) {
 	if worst := column(t, byMinute, "worst_ms"); len(worst) != 2 || !strings.HasPrefix(worst[1], "3") {
 		t.Errorf("the worst frames of the minutes are %q", worst)
 	}
+}
+
+func TestRowsOfASceneHaveItsName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	boss := sim.Scene{Name: "boss", From: 2700 * time.Millisecond, Pace: sim.Every(1), Cost: sim.Light}
+	play{phone: scenes(sim.Machine{}, scene("menu", 0, 1, sim.Light), boss)}.run(t, "--duration 5s -o run.json --record run.jsonl").wants(exitDone)
+	for _, flags := range []string{"--segment boss", "--ignore menu"} {
+		rows := offline(t, "report run.json --format csv --every 1s "+flags).wants(exitDone).stdout
+		if names := column(t, rows, "segment"); slices.Contains(names, "menu") {
+			t.Errorf("%s: %q", flags, names)
+		}
+	}
+	offline(t, "report run.json --format csv --every 1s").wants(exitDone, "menu")
 }

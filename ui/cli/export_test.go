@@ -148,6 +148,9 @@ func TestRowForEachSecond(t *testing.T) {
 			t.Errorf("%d janky frames of %d; %s:\n%s", janky, want.Exact.JankyFrames, got, text)
 		}
 	}
+	if err := os.Remove("run.jsonl"); err != nil {
+		t.Fatal(err)
+	}
 	offline(t, "report run.json --every 1s --format csv").wants(exitNoMeasure, "recording")
 	offline(t, "report run.jsonl --every 1s").wants(exitUsage, "--format csv")
 }

@@ -14,6 +14,7 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/maybe"
+	"frametop/stats/result"
 	"frametop/stats/trend"
 	"frametop/ui/internal/outfile"
 )
@@ -21,8 +22,9 @@ import (
 // nightFolder is one argument of trend. It has no runs if it is empty, or no folder at all.
 type nightFolder struct {
 	trend.Night
-	path string
-	info fs.FileInfo
+	path  string
+	info  fs.FileInfo
+	lacks error // why its runs are left out, if it has any
 }
 
 // nightFolders are in the order in which they were given.
@@ -43,12 +45,16 @@ func (c *choiceFlags) loadNights(ctx context.Context, env *Env, paths []string, 
 		if err == nil && info.IsDir() {
 			all[i].Runs, errs[i] = c.loadFolder(ctx, env, paths[i], judging)
 		}
+		if errors.Is(errs[i], result.ErrNoSegment) { // a scene may be newer than the history
+			all[i].lacks = errs[i]
+			errs[i] = nil
+		}
 	})
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
 	if len(all.withRuns()) == 0 {
-		return nil, errors.New("none of these is a folder that holds a summary or a recording")
+		return nil, cmp.Or(all[len(all)-1].lacks, errors.New("none of these is a folder that holds a summary or a recording"))
 	}
 	return all, nil
 }
@@ -88,7 +94,9 @@ func (all nightFolders) withRuns() (nights []trend.Night) {
 
 func (all nightFolders) warnings() (out []string) {
 	for _, f := range all {
-		if len(f.Runs) == 0 {
+		if f.lacks != nil {
+			out = append(out, fmt.Sprintf("%s is left out: %v.", f.path, f.lacks))
+		} else if len(f.Runs) == 0 {
 			out = append(out, fmt.Sprintf("%s is no folder of runs, and is left out.", f.path))
 		}
 	}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"testing"
+	"time"
 
+	"frametop/device/sim"
 	"frametop/stats/summary"
 )
 
@@ -27,4 +29,29 @@ func TestTrendCheckWithEmptyFoldersAndFewNights(t *testing.T) {
 	offline(t, "trend --check n10"+five).wants(exitMissed, "the last folder, n10, holds no run")
 	offline(t, "trend --check"+five+"tonight").wants(exitMissed, "tonight holds no run")
 	offline(t, "trend --check n5 n6").wants(exitDone, "NOT CHECKED", "too few nights to tell")
+}
+
+func TestTrendOfASceneSeesACrashElsewhereAndSkipsOlderNights(t *testing.T) {
+	t.Chdir(t.TempDir())
+	game := func() sim.Config {
+		return scenes(sim.Machine{}, scene("menu", 0, 1, sim.Light), scene("boss", 4, 1, sim.Light))
+	}
+	crashing := stopping(game(), 7*sec)
+	crashing.Layers[0].Exit = sim.Exception
+	for night, phone := range []sim.Config{gameThat(nil), game(), crashing} {
+		folder := fmt.Sprint("n", night)
+		if err := os.Mkdir(folder, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		play{phone: phone}.run(t, "--duration 8s -o "+folder+"/run.json")
+	}
+	offline(t, "trend --check --segment menu n0 n1").wants(exitDone, "n0 is left out")
+	offline(t, "trend --check --segment menu n0 n1 n2").wants(exitMissed, "FAIL crashes")
+	offline(t, "trend --segment credits n0 n1").wants(exitNoMeasure, `no segment "credits"`)
+}
+
+func TestABenchmarkThatLosesItsPhoneDoesNotBlameTheGame(t *testing.T) {
+	t.Chdir(t.TempDir())
+	lost := play{phone: gameThat(nil), at: map[time.Duration]func(*sim.Phone){6 * sec: plug(false), 7 * sec: plug(true)}}
+	lost.run(t, benchLine+"--runs 1 --duration 15s --require avg_fps>=55").wants(exitMissed, "the connection was lost")
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 
+	"frametop/stats/result"
 	"frametop/ui/report"
 
 	"github.com/spf13/cobra"
@@ -31,6 +32,11 @@ func reportCommand(env *Env) *cobra.Command {
 			whole, err := choice.loadWhole(ctx, env, path)
 			if err != nil {
 				return output.withoutResult(env, err)
+			}
+			if output.every > 0 { // a summary does not say when each frame came
+				if exact := whole.Run.Redo(result.Choices{}); exact != nil {
+					whole = exact.Whole(result.Everything)
+				}
 			}
 			shown, err := whole.As(output.viewOfFile(&whole, choice.part))
 			if err != nil {

@@ -71,7 +71,7 @@ func (s *Steps) row(run *result.Summarized, step timeline.Step) []string {
 	if step.Janky != nil {
 		janky = strconv.Itoa(*step.Janky)
 	}
-	segment := maybe.Value(run.Timeline.Markers.SegmentAt(step.From + s.every/2))
+	segment := maybe.Value(run.Timeline.Markers.SegmentAt(run.MiddleIn(step.From, step.From+s.every)))
 	row := []string{
 		clock, optionalNumber(new(step.From.Seconds())), spreadsheetText(segment),
 		optionalNumber(step.FPS), optionalNumber(step.WorstMs), janky, string(step.Cause),
