@@ -143,7 +143,7 @@ func (s *studio) spike(at, late time.Duration) []sim.Scene {
 
 // trouble is the scenes of the game's flaw, between two times.
 func (s *studio) trouble(from, to time.Duration, machine *sim.Machine) (scenes []sim.Scene) {
-	// A tenth of the play is 5 s.
+	// A tenth of the play is at most 6 s.
 	end := from + time.Duration(s.between(6, (to-from).Seconds())*float64(sec))
 	name := pick(s.Rand, "", "boss")
 	switch s.flaw {
@@ -190,6 +190,18 @@ func (s *studio) load(from time.Duration) []sim.Scene {
 	}
 }
 
+// advert comes after the flaw. It may be short enough for a frozen frame, or last to the end of the run.
+func (s *studio) advert() sim.Advert {
+	activity := pick(s.Rand, sim.AdActivity, sim.AdActivity, sim.Home)
+	return sim.Advert{
+		At:         time.Duration(s.between(45, 50) * float64(sec)),
+		Length:     time.Duration(s.between(3, 16) * float64(sec)),
+		Activity:   activity,
+		Video:      s.IntN(2) == 0 && activity != sim.Home,
+		NewSurface: s.IntN(2) == 0,
+	}
+}
+
 // machine has a governor that slows the clock to fit a light game, and now and then hides what it does.
 func (s *studio) machine() sim.Machine {
 	m := sim.Machine{GPU: sim.GPUCounter(s.IntN(4)), Background: pick(s.Rand, 0, 0.1, 0.3, 0.6)}
@@ -218,6 +230,9 @@ func (s *studio) trial(seed uint64) trial {
 	}
 	scenes = append(scenes, s.trouble(18*sec, 42*sec, &cfg.Machine)...)
 	cfg.Layers[0].Play(time.Hour, scenes...)
+	if s.IntN(2) == 0 {
+		cfg = cfg.WithAdvert(s.advert())
+	}
 	return trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: time.Minute, LogMarkers: true}}
 }
 

@@ -211,3 +211,31 @@ func TestAHangAtTheEndFailsTheAverage(t *testing.T) {
 	hangs.run(t, "--duration 10s --no-snapshot --require avg_fps>=55").wants(exitMissed, "open_frames<=1")
 	hangs.run(t, "--duration 10s --no-snapshot --require avg_fps>=55,open_frames<=1").wants(exitDone)
 }
+
+func TestAnAdvertIsNotPlay(t *testing.T) {
+	for name, c := range map[string]struct {
+		advert sim.Advert
+		want   summary.Grade
+		code   int // of a check that ignores the time away
+	}{
+		"a long one":           {sim.Advert{At: 8 * sec, Length: 7 * sec}, summary.Good, exitDone},
+		"a short one":          {sim.Advert{At: 8 * sec, Length: 3 * sec, NewSurface: true}, summary.Good, exitDone},
+		"to the end":           {sim.Advert{At: 22 * sec, Length: 20 * sec}, summary.Good, exitDone},
+		"most of the run":      {sim.Advert{At: 5 * sec, Length: 20 * sec}, summary.NoGrade, exitMissed},
+		"after a hang":         {sim.Advert{At: 8 * sec, Length: 9 * sec, Hang: 2500 * time.Millisecond}, summary.NeedsWork, exitMissed},
+		"and a hang on return": {sim.Advert{At: 8 * sec, Length: 12 * sec, Resume: 2 * sec}, summary.NeedsWork, exitMissed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			play{phone: gameThat(nil).WithAdvert(c.advert)}.run(t, "--duration 30s -o run.json --record all.jsonl").wants(exitDone, "AdActivity")
+			s := saved(t)
+			if l := s.LeftOut(); s.Verdict.Grade != c.want || len(l) != 1 || l[0].Kind != summary.Away {
+				t.Errorf("%+v", s.Verdict)
+			}
+			const check = " --require avg_fps>=59,max_ms<=700"
+			for _, file := range []string{"all.jsonl", "run.json"} {
+				offline(t, "report "+file+" --ignore away"+check).wants(c.code)
+			}
+		})
+	}
+}
