@@ -20,6 +20,24 @@ type SlowStretch struct {
 	Evidence  string  `json:"evidence"`
 	// DisplayHz is set if the display is the limit.
 	DisplayHz *float64 `json:"display_hz"`
+	// IsCap says that the verdict takes the stretch for a lower cap, which loses no time. Only Summary.SlowAndCapped sets it.
+	IsCap bool `json:"-"`
+}
+
+// LostS is about how much longer the stretch's frames took than they would have at a target.
+func (s SlowStretch) LostS(targetFPS float64) float64 {
+	if s.IsCap {
+		return 0
+	}
+	return s.DurationS * max(1-s.AvgFPS/targetFPS, 0)
+}
+
+// Part is where the time went. A cap and the display blame nothing.
+func (s SlowStretch) Part() Part {
+	if s.IsCap {
+		return Nowhere
+	}
+	return s.Bound.Account(nil).Part
 }
 
 // Advice is empty unless a cause was found.
@@ -36,6 +54,12 @@ func (s SlowStretch) Advice() string {
 // Why gives the cause with its evidence.
 func (s SlowStretch) Why() string {
 	account := s.Bound.Account(nil)
+	if s.IsCap && s.DisplayHz != nil {
+		return fmt.Sprintf("The display runs at %.0f Hz, and the game draws at every refresh.", *s.DisplayHz)
+	}
+	if s.IsCap {
+		return "A steady rate with room to spare looks like a cap, and loses no time."
+	}
 	if s.Evidence == "" {
 		return account.Title + "."
 	}
@@ -52,6 +76,9 @@ func (s SlowStretch) Why() string {
 func (s SlowStretch) Brief() string {
 	if s.DisplayHz != nil {
 		return fmt.Sprintf("display at %.0f Hz", *s.DisplayHz)
+	}
+	if s.IsCap {
+		return "a cap?"
 	}
 	var text string
 	switch s.Bound {
@@ -72,6 +99,9 @@ func (s SlowStretch) Brief() string {
 func (s SlowStretch) Labels() []string {
 	if s.DisplayHz != nil {
 		return []string{s.Brief(), "display"}
+	}
+	if s.IsCap {
+		return []string{s.Brief(), "cap?"}
 	}
 	account := s.Bound.Account(nil)
 	full := account.Label

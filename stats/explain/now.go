@@ -14,7 +14,8 @@ import (
 
 // Now is how the game does at one time.
 type Now struct {
-	FPS      float64 // over the last second that was read
+	FPS      float64       // over the last second that was read
+	From     time.Duration // the start of that second
 	BudgetMs float64
 	// Slow says that ordinary frames are too slow, and Hitching that only spikes hold the rate down.
 	Slow, Hitching bool
@@ -35,14 +36,16 @@ type Need struct {
 func (in *Inputs) Now(at time.Duration, within *cause.SlowStretch) *Now {
 	w := in.windowAt(in.Log.latestStart(at), hints{})
 	sum := w.frames
+	from := w.From
 	if sum.Count == 0 {
-		sum = in.Frames(at-time.Second, at)
+		from = at - time.Second
+		sum = in.Frames(from, at)
 	}
 	if sum.Count == 0 || sum.Ms == 0 {
 		return nil
 	}
 
-	now := &Now{FPS: sum.fps(), BudgetMs: 1000 / in.TargetFPS, Bound: cause.Unknown}
+	now := &Now{FPS: sum.fps(), From: from, BudgetMs: 1000 / in.TargetFPS, Bound: cause.Unknown}
 	if frames.FallsShort(now.FPS, in.TargetFPS) {
 		ordinaryFramesSlow := sum.Count-sum.Spikes >= FewestForRate && frames.FallsShort(sum.usualFPS(), in.TargetFPS)
 		onlySpikesInStretch := within != nil && sum.Spikes == sum.Count

@@ -56,6 +56,23 @@ func (m *Metrics) Density(n int, position func(ms float64) float64) []float64 {
 // Bucketed reports whether Density knows only buckets.
 func (m *Metrics) Bucketed() bool { return m.detail == nil }
 
+// Against returns a copy whose Groups are below another target than the one that the metrics were counted against.
+func (m Metrics) Against(targetFPS float64) *Metrics {
+	pacing := Pacing{Target: Target{FPS: targetFPS}}
+	m.Rates = slices.Clone(m.Rates)
+	for i := range m.Rates {
+		rate := &m.Rates[i]
+		period := units.FrameTimeAt(rate.Hz)
+		rate.BelowTargetFrames = 0
+		for _, bin := range rate.Histogram.bins(period) {
+			if bin.Time > pacing.TargetLimit(period) {
+				rate.BelowTargetFrames += bin.Count
+			}
+		}
+	}
+	return &m
+}
+
 // Group is the frames of one bucket that were judged alike.
 type Group struct {
 	Bucket             Bucket

@@ -1,7 +1,11 @@
 package result
 
 import (
+	"slices"
+
+	"frametop/stats/cause"
 	"frametop/stats/summary"
+	"frametop/stats/timeline"
 	"frametop/stats/units"
 	"frametop/stats/verdict"
 )
@@ -55,12 +59,31 @@ func (r *Run) addJudgement(s *summary.Summary, sc *scope, j judged, found troubl
 		s.Warnings = append(s.Warnings, s.Caveats()...)
 	}
 
-	judgement := verdict.Judge(r.evidence(*s, sc, j, found))
+	evidence := r.evidence(*s, sc, j, found)
+	if j.scope != sc && !isSaved {
+		s.Hitches = withThoseOfPlay(s.Hitches, evidence.Hitches.Longest, evidence.Markers)
+	}
+	judgement := verdict.Judge(evidence)
 	s.Verdict = judgement.Verdict
 	if !asSaved || s.Diagnosis == nil { // a release before the verdict saved these two
 		s.Diagnosis = judgement.Diagnosis
 		s.Advice = judgement.Advice
 	}
+}
+
+// withThoseOfPlay appends the play's longest hitches to the run's, where the longer frames of a load have crowded them out.
+func withThoseOfPlay(longest, ofPlay []cause.Hitch, markers timeline.Markers) []cause.Hitch {
+	if len(longest) < cause.HitchesListed {
+		return longest
+	}
+	all := slices.Clip(longest)
+	for _, h := range ofPlay {
+		if !slices.ContainsFunc(longest, func(listed cause.Hitch) bool { return listed.AtS == h.AtS && listed.Ms == h.Ms }) {
+			h.Segment = markers.SegmentAt(h.Span().Middle()) // a marker may have been named since
+			all = append(all, h)
+		}
+	}
+	return all
 }
 
 // evidence cuts a copy of a scope's summary down to its play.

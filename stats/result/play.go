@@ -71,15 +71,11 @@ func findNotPlay(markers timeline.Markers, away []Away, ignore []string, end tim
 	return all
 }
 
-// timeOf joins them. A load is given a moment more, since the scene after it is logged before its last frames are shown.
+// timeOf joins them, and gives each load its tail.
 func timeOf(all []notPlay, basis frames.Basis) span.Set {
-	lastFrames := 100 * time.Millisecond
-	if basis == frames.Timestats {
-		lastFrames = 300 * time.Millisecond
-	}
 	return span.Union(coll.Map(all, func(n notPlay) span.Span {
 		if n.isLoad {
-			n.To += lastFrames
+			n.To += summary.LoadTail(basis)
 		}
 		return n.Span
 	}))
@@ -144,7 +140,6 @@ func (r *Run) awayTime() span.Set {
 
 // hangIn is the run's open frame, unless the time that a scope leaves out explains it.
 func (r *Run) hangIn(sc *scope) *summary.Period {
-	const longestStall = 3 * time.Second // of a load that is still under way
 	open := r.OpenFrame
 	if open == nil || len(sc.withIgnored.Touching(open.Span())) == 0 {
 		return nil
@@ -152,7 +147,7 @@ func (r *Run) hangIn(sc *scope) *summary.Period {
 	silent := span.Set{open.Span()}
 	leftOut := sc.withIgnored.Minus(sc.planned)
 	unexplained := silent.Minus(leftOut).Length() > frames.FrozenLimit
-	tooLongForALoad := silent.Minus(leftOut.Intersect(r.awayTime())).Length() > longestStall
+	tooLongForALoad := silent.Minus(leftOut.Intersect(r.awayTime())).Length() > summary.LongestStall
 	if len(leftOut) == 0 || unexplained || tooLongForALoad {
 		return open
 	}

@@ -54,6 +54,7 @@ func (r *Run) summarize(sc *scope, v View) Summarized {
 	}
 
 	r.addJudgement(s, sc, j, addTrouble(s, sc, d))
+	out.Timeline.NotPlay = s.NotPlay()
 
 	s.Segments = []summary.Segment{}
 	if v.Detail != AtAGlance {

@@ -1,10 +1,10 @@
 package summary
 
 import (
+	"strings"
+
 	"frametop/stats/cause"
-	"frametop/stats/coll"
 	"frametop/stats/frames"
-	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 )
 
@@ -13,10 +13,11 @@ type Verdict struct {
 	Grade    Grade     `json:"grade"`
 	Headline string    `json:"headline"`
 	Episodes []Episode `json:"episodes"`
-	// TargetFPS is the rate that the play was judged against. These three are nil in a verdict that an earlier release saved.
+	// TargetFPS is the rate that the play was judged against. These four are nil in a verdict that an earlier release saved.
 	TargetFPS  *float64    `json:"target_fps"`
 	TargetFrom *TargetFrom `json:"target_from"`
 	LeftOut    []LeftOut   `json:"left_out"`
+	LowerCaps  []LowerCap  `json:"lower_caps"`
 }
 
 // TargetFrom says where a verdict's target comes from.
@@ -46,6 +47,39 @@ const (
 	Ignored LeftOutKind = "ignored"
 )
 
+// Labels are names for a chart, longest first.
+func (l LeftOut) Labels() []string {
+	switch l.Kind {
+	case Load:
+		return []string{l.Name, "loading", "load"}
+	case Away:
+		class := l.Name[strings.LastIndexAny(l.Name, "./")+1:]
+		return []string{"away: " + class, "away"}
+	default:
+		return []string{"ignored: " + l.Name, "ignored"}
+	}
+}
+
+// Doing says in a word what the game does in such a time.
+func (k LeftOutKind) Doing() string {
+	if k == Load {
+		return "loading"
+	}
+	return string(k)
+}
+
+// Why says why the time is not play.
+func (l LeftOut) Why() string {
+	switch l.Kind {
+	case Load:
+		return `"` + l.Name + `" is a load, so the verdict leaves it out.`
+	case Away:
+		return l.Name + " was in front, so the verdict leaves this time out."
+	default:
+		return `"` + l.Name + `" is ignored, so the verdict leaves it out.`
+	}
+}
+
 // VerdictTarget is the rate that the verdict goes by. Unlike Aim, which the figures go by, it may be a guess.
 func (s *Summary) VerdictTarget() float64 {
 	if fps := maybe.Value(maybe.Value(s.Verdict).TargetFPS); fps > 0 && frames.CheckTarget(fps) == nil {
@@ -57,19 +91,6 @@ func (s *Summary) VerdictTarget() float64 {
 // TargetIsAssumed reports whether VerdictTarget is a guess.
 func (s *Summary) TargetIsAssumed() bool {
 	return maybe.Value(maybe.Value(s.Verdict).TargetFrom) == Assumed
-}
-
-// LeftOut is the time that the verdict does not take for play, in order.
-func (s *Summary) LeftOut() []LeftOut { return maybe.Value(s.Verdict).LeftOut }
-
-// SlowInPlay are the slow stretches that the verdict counts: those of the play that are slow against its target.
-func (s *Summary) SlowInPlay() []cause.SlowStretch {
-	notPlay := span.Union(coll.Map(s.LeftOut(), func(l LeftOut) span.Span { return l.Span() }))
-	target := s.VerdictTarget()
-	return coll.Without(s.SlowStretches, func(stretch cause.SlowStretch) bool {
-		isTheCap := target < s.Aim() && !frames.FallsShort(stretch.AvgFPS, target)
-		return isTheCap || notPlay.Holds(stretch.Span())
-	})
 }
 
 // Grade is a verdict at a glance.

@@ -9,14 +9,25 @@ import (
 // Columns cuts n columns of width step from the timeline. Each keeps its worst frame, so no zoom hides a spike.
 // A column in which no frame ends shows the frame that passes through it.
 func (t *Timeline) Columns(from, step time.Duration, n int) []Frame {
+	return t.columnsWithout(nil, from, step, n)
+}
+
+// PlayColumns is Columns, but a column keeps a frame that is left out only if it has no other. So no load hides a hitch of the play.
+func (t *Timeline) PlayColumns(from, step time.Duration, n int) []Frame {
+	return t.columnsWithout(t.NotPlay, from, step, n)
+}
+
+func (t *Timeline) columnsWithout(notPlay span.Set, from, step time.Duration, n int) []Frame {
 	c := columns{
 		timeline: t,
 		Span:     span.Of(from, from+step*time.Duration(n)),
 		step:     step,
 		bars:     make([]Frame, n),
 		hasEnd:   make([]bool, n),
+		hasPlay:  make([]bool, n),
 	}
 	t.visitBatches(c.Span, func(b *Batch) {
+		c.notPlay = notPlay.Touching(b.span())
 		if b.Polled {
 			c.addPoll(b)
 		} else {
@@ -30,9 +41,11 @@ func (t *Timeline) Columns(from, step time.Duration, n int) []Frame {
 type columns struct {
 	timeline *Timeline
 	span.Span
-	step   time.Duration
-	bars   []Frame
-	hasEnd []bool // a frame ends in the column
+	step    time.Duration
+	bars    []Frame
+	hasEnd  []bool   // a frame ends in the column
+	hasPlay []bool   // a frame of the play does
+	notPlay span.Set // of the batch that is being added
 }
 
 // indexOf is the column of a time, or the nearest one. A column has its end, and not its start.
@@ -43,9 +56,15 @@ func (c *columns) indexOf(at time.Duration) int {
 
 // offer keeps a frame that ends in a column, if it is the worst there.
 func (c *columns) offer(i int, b *Batch, end, length time.Duration) {
-	if !c.hasEnd[i] || length > c.bars[i].Time {
+	isPlay := len(c.notPlay) == 0 || !c.notPlay.Holds(c.timeline.barOf(b, end, length).span())
+	isBetter := !c.hasEnd[i] || length > c.bars[i].Time
+	if isPlay != c.hasPlay[i] && c.hasEnd[i] {
+		isBetter = isPlay
+	}
+	if isBetter {
 		c.bars[i] = c.timeline.barOf(b, end, length)
 		c.hasEnd[i] = true
+		c.hasPlay[i] = isPlay
 	}
 }
 
@@ -59,7 +78,7 @@ func (c *columns) addPoll(poll *Batch) {
 
 func (c *columns) addExact(b *Batch) {
 	// In a wide view, most batches lie in one column that has a worse frame already. They need no unpacking.
-	if i := c.indexOf(b.To); i == c.indexOf(b.From+1) && c.hasEnd[i] && b.Worst <= c.bars[i].Time {
+	if i := c.indexOf(b.To); i == c.indexOf(b.From+1) && c.hasPlay[i] && b.Worst <= c.bars[i].Time {
 		return
 	}
 	for end, length := range b.exactFrames() {

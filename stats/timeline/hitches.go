@@ -49,7 +49,8 @@ const (
 	Later   Direction = 1
 )
 
-// NextHitch finds the nearest hitch beyond a time. It searches ever wider spans, so that a hitch nearby is found quickly in a long run.
+// NextHitch finds the nearest hitch of the play beyond a time.
+// It searches ever wider spans, so that a hitch nearby is found quickly in a long run.
 func (t *Timeline) NextHitch(at time.Duration, dir Direction) (next Frame, found bool) {
 	const firstReach, growth = 10 * time.Second, 4
 	j := t.newJudge()
@@ -57,7 +58,7 @@ func (t *Timeline) NextHitch(at time.Duration, dir Direction) (next Frame, found
 	consider := func(b *Batch) {
 		for bar := range t.barsOf(b) {
 			nearer := distance(bar) > 0 && (!found || distance(bar) < distance(next))
-			if nearer && mayBeHitch(bar.Time, bar.Period) && j.isHitch(t.longBar(bar)) {
+			if nearer && mayBeHitch(bar.Time, bar.Period) && !t.IsLeftOut(bar) && j.isHitch(t.longBar(bar)) {
 				next, found = bar, true
 			}
 		}

@@ -43,6 +43,7 @@ type Timeline struct {
 	Basis           frames.Basis
 	Slow            span.Set         // about where the slow stretches are
 	SlowWithCulprit span.Set         // about where those are that have a culprit
+	NotPlay         span.Set         // what the verdict leaves out; only the timeline of a summary has it
 	Traced          *sample.Traced   // nil unless a trace was searched
 	Pictures        []sample.Picture // in order of time
 }
@@ -51,6 +52,9 @@ type Timeline struct {
 func (t *Timeline) Empty() bool {
 	return !slices.ContainsFunc(t.Surfaces, func(h History) bool { return len(h.Polls)+len(h.newest) > 0 })
 }
+
+// IsLeftOut reports whether a frame is of a time that is not play.
+func (t *Timeline) IsLeftOut(f Frame) bool { return f.Time > 0 && t.NotPlay.Holds(f.span()) }
 
 // Latest is End, or the end of the newest frame: timestamps are read a moment after the poll that dates them.
 func (t *Timeline) Latest() time.Duration {

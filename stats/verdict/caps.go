@@ -62,13 +62,15 @@ func (j *judge) heldDuring(stretch *cause.SlowStretch) (held explain.Steady, loa
 	return held, load, length
 }
 
-func (j *judge) timeHeldAt(fps float64) (sum time.Duration) {
-	for _, hold := range j.Holds {
-		if hold.FPS == fps {
-			sum += hold.Length()
+// timeHeldAt adds the holds up only once, since a long run asks for each of its stretches.
+func (j *judge) timeHeldAt(fps float64) time.Duration {
+	if j.timeByRate == nil {
+		j.timeByRate = map[float64]time.Duration{}
+		for i := range j.Holds {
+			j.timeByRate[j.Holds[i].FPS] += j.Holds[i].Length()
 		}
 	}
-	return sum
+	return j.timeByRate[fps]
 }
 
 // targetNote says that a target other than the default is a guess.
@@ -110,6 +112,7 @@ func (j *judge) asCap(e episode, group *slowGroup, what string) episode {
 	rate := rateRange(group.slowestFPS, group.fastestFPS)
 	lasting := words.Lasting(group.length.Seconds())
 	e.setLost(0)
+	e.caps = group.caps
 	e.noticeable = frames.FallsShort(group.slowestFPS, frames.DefaultTargetFPS)
 	e.diagnoses = nil
 	if e.noticeable {

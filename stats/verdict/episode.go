@@ -18,6 +18,7 @@ type episode struct {
 	noticeable bool // to a player
 	// capClause is set for a rate that looks like a cap, and so loses no time. It words that for the headline.
 	capClause string
+	caps      []summary.LowerCap
 }
 
 // setLost rounds the time as a summary gives it.
@@ -70,6 +71,16 @@ func (all episodes) sorted() episodes {
 
 func (all episodes) firstCap() *episode {
 	return all.first(func(e *episode) bool { return e.capClause != "" })
+}
+
+// lowerCaps is never nil.
+func (all episodes) lowerCaps() []summary.LowerCap {
+	caps := []summary.LowerCap{}
+	for i := range all {
+		caps = append(caps, all[i].caps...)
+	}
+	slices.SortFunc(caps, func(a, b summary.LowerCap) int { return cmp.Compare(a.StartS, b.StartS) })
+	return caps
 }
 
 // first is nil if no episode fits.

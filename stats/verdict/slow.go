@@ -39,6 +39,7 @@ type slowGroup struct {
 	length  time.Duration
 	drawn   drawing
 	isCap   bool
+	caps    []summary.LowerCap // one for each stretch, if isCap
 	// These are of whole stretches, with their hitches.
 	slowestFPS, fastestFPS float64
 }
@@ -54,6 +55,10 @@ func (g *slowGroup) takes(s *cause.SlowStretch, isCap bool) bool {
 
 func (g *slowGroup) add(s *cause.SlowStretch, drawn drawing) {
 	g.count++
+	if g.isCap {
+		during := summary.Period{StartS: s.StartS, DurationS: s.DurationS}
+		g.caps = append(g.caps, summary.LowerCap{Period: during, FPS: s.AvgFPS, DisplayHz: s.DisplayHz})
+	}
 	g.slowestFPS = min(g.slowestFPS, s.AvgFPS)
 	g.fastestFPS = max(g.fastestFPS, s.AvgFPS)
 	g.length += s.Span().Length()

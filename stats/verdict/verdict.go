@@ -71,6 +71,8 @@ type judge struct {
 	metrics *frames.Metrics // nil without frames
 	elapsed time.Duration   // the frames' summed time
 	timed   bool            // the source says when each frame came
+
+	timeByRate map[float64]time.Duration // see timeHeldAt
 }
 
 // Judge gives a run, or a part of one, its verdict.
@@ -91,6 +93,7 @@ func Judge(e Evidence) Judgement {
 			TargetFPS:  &e.Target.FPS,
 			TargetFrom: maybe.Of(e.Target.From),
 			LeftOut:    append([]summary.LeftOut{}, e.LeftOut...),
+			LowerCaps:  found.lowerCaps(),
 		},
 		Diagnosis: []summary.Diagnosis{},
 		Advice:    []string{},
