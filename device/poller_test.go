@@ -246,7 +246,7 @@ func TestScenarios(t *testing.T) {
 	want := map[string]summary.Diagnosis{
 		"tour": verdict.Stutter, "smooth": verdict.Smooth, "load-bound": verdict.LoadBound, "stutter": verdict.Stutter, "locked": verdict.Locked,
 		"slow": verdict.LoadBound, "throttling": verdict.Throttling, "refresh-switch": verdict.Smooth, "no-timestamps": verdict.Stutter, "causes": verdict.Stutter,
-		"cpu-bound": verdict.LoadBound, "gpu-bound": verdict.LoadBound, "crash": verdict.Crashed,
+		"cpu-bound": verdict.LoadBound, "gpu-bound": verdict.LoadBound, "crash": verdict.Crashed, "capped": verdict.Locked,
 	}
 	for _, name := range sim.Scenarios() {
 		for seed := range uint64(5) {

@@ -15,6 +15,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/maybe"
 	"frametop/stats/result"
+	"frametop/stats/summary"
 	"frametop/stats/timeline"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -162,6 +163,7 @@ func Export(to io.Writer, run *result.Summarized) error {
 	for _, seg := range s.Segments {
 		scenes.seconds(seg.StartS, seg.DurationS, seg.Name, "")
 	}
+	e.leftOut(s.LeftOut())
 	for i, episode := range maybe.Value(s.Verdict).Episodes { // they overlap, so each has a track
 		if episode.StartS == nil {
 			continue
@@ -176,10 +178,10 @@ func Export(to io.Writer, run *result.Summarized) error {
 	}
 	stretches := e.track("Slow stretches", nil)
 	hitches := e.track("Worst hitches", nil)
-	for _, st := range s.SlowStretches {
+	for _, st := range s.SlowAndCapped() {
 		stretches.seconds(st.StartS, st.DurationS, st.Brief(), st.Why())
 	}
-	for _, h := range slices.SortedFunc(slices.Values(s.Hitches), func(a, b cause.Hitch) int { return cmp.Compare(a.AtS, b.AtS) }) {
+	for _, h := range slices.SortedFunc(slices.Values(s.HitchesInPlay()), func(a, b cause.Hitch) int { return cmp.Compare(a.AtS, b.AtS) }) {
 		hitches.hitch(h)
 	}
 	e.frames(&run.Timeline)
@@ -187,14 +189,28 @@ func Export(to io.Writer, run *result.Summarized) error {
 	return e.err
 }
 
+// leftOut has a track for each kind that the run has, since an advert may come during a load.
+func (e *exporter) leftOut(all []summary.LeftOut) {
+	tracks := map[summary.LeftOutKind]*track{}
+	for _, l := range all {
+		if tracks[l.Kind] == nil {
+			tracks[l.Kind] = e.track("Not play: "+l.Kind.Doing(), nil)
+		}
+		tracks[l.Kind].seconds(l.StartS, l.DurationS, l.Labels()[0], l.Why())
+	}
+}
+
 func (e *exporter) frames(t *timeline.Timeline) {
 	all := e.track("Frames", nil)
 	for f := range t.All() {
 		end := e.clock.SinceStart(f.At)
-		if f.PollFrames > 0 {
+		switch {
+		case f.PollFrames > 0:
 			detail := fmt.Sprintf("without timestamps; the longest took about %.0f ms", units.Millis(f.Time))
 			all.slice(end-f.PollTime, end, words.Plural(f.PollFrames, "frame"), detail)
-		} else {
+		case t.IsLeftOut(f):
+			all.slice(end-f.Time, end, "not play", "")
+		default:
 			all.slice(end-f.Time, end, f.Band.String(), "")
 		}
 	}

@@ -75,6 +75,15 @@ func throttling() Config {
 	return cfg
 }
 
+// capped is a flawless game at 30 FPS, which is Unity's default on Android. Its work takes under half of each frame.
+func capped() Config {
+	cfg := costing(func(_, _ time.Duration) Work {
+		return Work{Main: 14 * millisecond, Render: 7 * millisecond, GPU: 12 * millisecond, Fence: 11 * millisecond}
+	}, Every(4))
+	cfg.Hz = Steady(120)
+	return cfg
+}
+
 func crash() Config {
 	cfg := Game(Every(1))
 	cfg.Layers[0].Stop = 4 * time.Second
@@ -118,6 +127,7 @@ var scenarios = []struct {
 	{"cpu-bound", func() Config { return costing(MainBusy, constant(29*time.Millisecond)) }},
 	{"gpu-bound", func() Config { return costing(GPUBusy, constant(26*time.Millisecond)) }},
 	{"crash", crash},
+	{"capped", capped},
 }
 
 // Scenarios lists the demo's scenarios, the default first.

@@ -43,9 +43,10 @@ func (l *Layer) Play(lap time.Duration, scenes ...Scene) {
 	}
 }
 
-// tour is a Unity game with a slow stretch and a spike of each kind. Like most games, it gives Android nothing to lay blame by.
+// tour is a Unity game with a slow stretch and a spike of each kind, a load and an advert.
+// Like most games, it gives Android nothing to lay blame by.
 func tour() Config {
-	const s, lap = time.Second, 80 * time.Second
+	const s, lap = time.Second, 100 * time.Second
 	often := hitches(70)
 	rare := hitches(300)
 	smooth := Every(1)
@@ -54,6 +55,13 @@ func tour() Config {
 			return 2
 		}
 		return often(n, at, period, r)
+	}
+	// A load draws its spinner between stalls of up to half a second.
+	stalling := func(n int, _, _ time.Duration, r *rand.Rand) int {
+		if n%12 == 0 {
+			return 10 + r.IntN(20)
+		}
+		return 1
 	}
 	cfg := Game(nil)
 	cfg.Layers[0].Start = 250 * time.Millisecond
@@ -73,6 +81,8 @@ func tour() Config {
 		Scene{Name: "boss", From: 66 * s, Pace: smooth, Cost: LoaderBusy, Spike: 50},
 		Scene{From: 71 * s, Pace: constant(23 * millisecond), Cost: MainBusy},
 		Scene{From: 77 * s, Pace: smooth, Cost: Light},
+		Scene{Name: "loading", From: 81 * s, Pace: stalling, Cost: LoaderBusy},
+		Scene{Name: "harbour", From: 85 * s, Pace: smooth, Cost: Light},
 	)
 	cfg.Layers = append(cfg.Layers, Layer{Name: "VRI-Splash Screen " + Package + "#205", Stop: 250 * time.Millisecond, Pace: Every(1)})
 	cfg.Machine = Machine{
@@ -86,5 +96,5 @@ func tour() Config {
 		},
 	}
 	cfg.Thermal = func(at time.Duration) int { return min(int(at/(68*s)), 1) }
-	return cfg
+	return cfg.WithAdvert(Advert{At: 90 * s, Length: 6 * s}) // only in the first lap
 }

@@ -127,7 +127,9 @@ func progress(s *live.State, duration time.Duration) string {
 		return plain.Join(clock, "waiting for frames")
 	}
 	silence := ""
-	if s.Silence > 0 {
+	if l := s.ExcusedSilence(); l != nil {
+		silence = l.Kind.Doing()
+	} else if s.Silence > 0 {
 		silence = fmt.Sprintf("no frames for %.0f s", s.Silence.Seconds())
 	}
 	return plain.Join(clock, silence, plain.Frames(m.Frames), fmt.Sprintf("average %.1f FPS", m.AvgFPS),

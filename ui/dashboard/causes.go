@@ -1,14 +1,10 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"sort"
 
 	"frametop/stats/render"
 	"frametop/stats/summary"
-	"frametop/stats/units"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -46,7 +42,7 @@ func (m *model) drawCauses(a grid.Area, b *bars) {
 	if !m.drawCounters(right, b, true) {
 		left = a
 	}
-	m.drawEpisodes(left.Box("Slow stretches and spikes"))
+	m.drawEpisodes(left)
 }
 
 // drawCounters stacks the small panels that have something to show, and reports whether any has.
@@ -73,66 +69,6 @@ func (m *model) drawCounters(a grid.Area, b *bars, withThreads bool) bool {
 		draw(a.Sub(0, top, a.W, bottom-top))
 	}
 	return len(above)+len(pipeline) > 0
-}
-
-// episodeRow is a slow stretch or a hitch, as the Causes tab lists it.
-type episodeRow struct {
-	startS, durationS float64
-	length, why       string
-	style             grid.Style
-}
-
-// episodeRows returns, in order of time, the hitches and enough slow stretches around a time to fill an area.
-func (m *model) episodeRows(a grid.Area, atS float64) (rows []episodeRow) {
-	whyWidth := a.W - 20
-	stretches := m.state.Summary.SlowStretches
-	nearest := len(stretches) - len(m.stretchesAfter(units.FromSeconds(atS)))
-	for _, s := range stretches[max(0, nearest-a.H):min(len(stretches), nearest+a.H)] {
-		rate := fmt.Sprintf("%.0f FPS, ", s.AvgFPS)
-		label := s.Labels()[0]
-		rows = append(rows, episodeRow{
-			startS:    s.StartS,
-			durationS: s.DurationS,
-			length:    fmt.Sprintf("%.1f s", s.DurationS),
-			why:       firstThatFits(whyWidth, rate+s.Why(), rate+label, label),
-			style:     causeStyle(s.Bound),
-		})
-	}
-	for _, h := range m.state.Summary.Hitches {
-		if h.TooShort {
-			continue
-		}
-		rows = append(rows, episodeRow{
-			startS:    h.AtS,
-			durationS: h.Ms / 1000,
-			length:    fmt.Sprintf("%.0f ms", h.Ms),
-			why:       firstThatFits(whyWidth, h.Why(), h.Brief()),
-			style:     grid.Red,
-		})
-	}
-	slices.SortStableFunc(rows, func(a, b episodeRow) int { return cmp.Compare(a.startS, b.startS) })
-	return rows
-}
-
-// drawEpisodes lists what was slow in order of time, up to now or around the cursor.
-func (m *model) drawEpisodes(a grid.Area) {
-	atS := m.cursorOrNow().Seconds()
-	rows := m.episodeRows(a, atS)
-	if len(rows) == 0 {
-		pkg := cmp.Or(m.state.Summary.Layer.Package, new("PACKAGE"))
-		message(a, "None so far. For shorter hitches, record a trace:\nframetop trace --package "+*pkg, grid.Dim)
-	}
-	current := sort.Search(len(rows), func(i int) bool { return rows[i].startS > atS }) - 1
-	first, end := visibleRows(len(rows), current, a.H)
-	for y, e := range rows[first:end] {
-		underCursor := m.window.cursor != nil && atS >= e.startS && atS <= e.startS+e.durationS+0.01
-		if underCursor {
-			a.Set(0, y, '▸', grid.Accent)
-		}
-		x := a.Text(2, y, plain.Tenths(e.startS), grid.Dim)
-		x = a.Text(x, y, fmt.Sprintf("%8s  ", e.length), e.style)
-		a.Text(x, y, e.why, grid.Normal)
-	}
 }
 
 func (m *model) drawBlame(a grid.Area, c *summary.Causes) {

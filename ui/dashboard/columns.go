@@ -35,7 +35,7 @@ type cacheKey struct {
 
 func (m *model) cacheKey(step time.Duration) cacheKey {
 	s := &m.state.Summary
-	key := cacheKey{step: step, breaks: len(s.Gaps) + len(s.Pauses) + len(s.Layer.Surfaces)}
+	key := cacheKey{step: step, breaks: len(s.Gaps) + len(s.Pauses) + len(s.Layer.Surfaces) + len(s.LeftOut())}
 	best, _ := s.Best()
 	if best == nil || s.StartedAt == nil || s.Layer.Name == nil || s.TargetFPS == nil {
 		return key
@@ -43,7 +43,7 @@ func (m *model) cacheKey(step time.Duration) cacheKey {
 	key.started = *s.StartedAt
 	key.layer = *s.Layer.Name
 	key.jankLimit = math.Round(best.JankyAboveMs)
-	key.target = *s.TargetFPS
+	key.target = s.VerdictTarget()
 	return key
 }
 
@@ -91,7 +91,7 @@ func (m *model) line(b *bars, name series.Name) []float64 {
 			out[i] = math.NaN()
 			if v := track.At(f.At); v != nil && f.Time > 0 {
 				out[i] = *v
-			} else if name == frameRateLine && f.Time > 0 {
+			} else if name == frameRateLine && f.Time > 0 && !t.IsLeftOut(f) {
 				out[i] = float64(max(f.PollFrames, 1)) / max(f.Time, f.PollTime).Seconds()
 			}
 		}
@@ -99,7 +99,7 @@ func (m *model) line(b *bars, name series.Name) []float64 {
 	}
 	compute := track.Means
 	if name == frameRateLine {
-		compute = t.FPS
+		compute = t.PlayFPS
 	}
 	return coll.Entry(&m.columnCache.lines, name).get(m.cacheKey(b.step), b, t.Latest(), compute)
 }

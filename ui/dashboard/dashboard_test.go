@@ -56,9 +56,21 @@ func scenario(tb testing.TB, name string) sim.Config {
 
 func play(tb testing.TB, cfg sim.Config, length time.Duration, record io.Writer) *feed {
 	tb.Helper()
+	return playWith(tb, cfg, device.Config{Duration: length}, 0, record)
+}
+
+// playScenes also takes the scenes that the game logs.
+func playScenes(tb testing.TB, cfg sim.Config, length time.Duration) *feed {
+	tb.Helper()
+	return playWith(tb, cfg, device.Config{Duration: length, LogMarkers: true}, 0, nil)
+}
+
+func playWith(tb testing.TB, cfg sim.Config, polling device.Config, targetFPS float64, record io.Writer) *feed {
+	tb.Helper()
 	clock := &sim.Clock{}
-	r, err := live.NewMonitor(sim.New(cfg, clock), device.Config{Interval: 500 * time.Millisecond, Duration: length, Clock: clock},
-		sample.Options{Source: sample.FromSimulator}, record)
+	polling.Interval = 500 * time.Millisecond
+	polling.Clock = clock
+	r, err := live.NewMonitor(sim.New(cfg, clock), polling, sample.Options{Source: sample.FromSimulator, TargetFPS: targetFPS}, record)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -255,7 +267,7 @@ func BenchmarkRedraw(b *testing.B) {
 	for _, length := range []time.Duration{time.Minute, 8 * time.Hour} {
 		cfg := scenario(b, "tour")
 		cfg.Hz = sim.Steady(120)
-		f := play(b, cfg, length, nil)
+		f := playScenes(b, cfg, length)
 		for name, keys := range map[string]string{
 			"overview": "", "causes": "4", "system": "6", "system, whole run": "6" + strings.Repeat(" -", 12),
 		} {

@@ -14,12 +14,14 @@ import (
 // drawDistribution sets the whole run and the last 5 s on one axis.
 func (m *model) drawDistribution(a grid.Area) {
 	end := m.state.Timeline.Latest()
-	recent, recentBasis := m.state.Timeline.FiguresBetween(end-5*time.Second, end).Best()
+	start := end - 5*time.Second
+	recent, recentBasis := m.state.Timeline.FiguresBetween(start, end).Best()
 	whole, basis := m.state.Summary.Best()
 	axis := plot.AxisFor(float64(a.W-4), whole, recent)
 	top, bottom := a.SplitY((a.H + 1) / 2)
-	m.drawShape(top, "Whole run", whole, basis, axis)
-	m.drawShape(bottom, "Last 5 s", recent, recentBasis, axis)
+	sum := &m.state.Summary
+	m.drawShape(top, plain.Join("Whole run", string(plot.ExtraIn(sum))), whole, basis, axis)
+	m.drawShape(bottom, plain.Join("Last 5 s", string(plot.ExtraBetween(sum, start, end))), recent, recentBasis, axis)
 	top.Caption(top.H-1, "frame time in ms; both scales are logarithmic", grid.Dim)
 	bottom.Caption(bottom.H-1, plot.BoxLegend, grid.Dim)
 }

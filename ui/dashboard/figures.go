@@ -3,11 +3,13 @@ package dashboard
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 	"strings"
 	"time"
 
 	"frametop/stats/frames"
+	"frametop/stats/summary"
 	"frametop/stats/timeline"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
@@ -16,26 +18,52 @@ import (
 
 // segment is a part of the run between two markers, or the whole of it.
 type segment struct {
-	name     string
-	from, to time.Duration
-	key      cacheKey
-	metrics  *frames.Metrics // nil without frames
-	basis    frames.Basis
+	name      string
+	from, to  time.Duration
+	key       cacheKey
+	metrics   *frames.Metrics // nil without frames
+	basis     frames.Basis
+	extra     plot.Extra
+	isLeftOut bool
 }
 
-// shownSegments returns the segment of the cursor or of now, and the one before it.
+// shownSegments returns the segment of the cursor or of now, and the one before it that is play.
 // Without markers, shown is the whole run and has no name.
 func (m *model) shownSegments() (shown, before segment) {
 	markers := m.state.Timeline.Markers
 	if m.wholeRun || len(markers) == 0 {
 		shown.metrics, shown.basis = m.state.Summary.Best()
+		shown.extra = plot.ExtraIn(&m.state.Summary)
 		return shown, before
 	}
 	at := m.cursorOrNow()
 	current := sort.Search(len(markers), func(i int) bool { return markers[i].From > at })
 	m.shownSegment = m.countSegment(current, m.shownSegment)
-	m.segmentBefore = m.countSegment(current-1, m.segmentBefore)
+	m.shownSegment.extra = plot.ExtraBetween(&m.state.Summary, m.shownSegment.from, m.shownSegment.to)
+	if m.isLeftOut(current) {
+		m.shownSegment.isLeftOut = true
+		return m.shownSegment, before
+	}
+	previous := current - 1
+	for m.isLeftOut(previous) {
+		previous--
+	}
+	m.segmentBefore = m.countSegment(previous, m.segmentBefore)
+	// A short advert is one very long frame, which would pass for a change in the game.
+	extraBefore := plot.ExtraBetween(&m.state.Summary, m.segmentBefore.from, m.segmentBefore.to)
+	if m.shownSegment.extra == plot.WithAway || extraBefore == plot.WithAway {
+		return m.shownSegment, before
+	}
 	return m.shownSegment, m.segmentBefore
+}
+
+// isLeftOut reports whether segment n is a scene that is not play, such as a load.
+func (m *model) isLeftOut(n int) bool {
+	if n < 1 {
+		return false
+	}
+	name := m.state.Timeline.Markers[n-1].Text
+	return slices.ContainsFunc(m.state.Summary.LeftOut(), func(l summary.LeftOut) bool { return l.Name == name })
 }
 
 // countSegment returns segment n, where 0 is the time before the first marker. It reuses the previous count if that is still good.
@@ -62,6 +90,7 @@ func (m *model) countSegment(n int, previous segment) segment {
 	barelyGrew := (s.to - previous.to).Abs() < length/100
 	if length > cachedFrom && isSame && barelyGrew {
 		previous.name = s.name
+		previous.isLeftOut = false
 		return previous
 	}
 	s.metrics, s.basis = t.FiguresBetween(s.from, s.to).Best()
@@ -98,10 +127,6 @@ func firstThatFits(width int, texts ...string) (text string) {
 	return text
 }
 
-func (m *model) figureStyle(s plot.Shade) grid.Style {
-	return shadeStyle(plot.FigureShade(&m.state.Summary, s))
-}
-
 // read words a card's figure as a rate and as a frame time.
 func (m *model) read(f card, s segment) (rate, length string, style grid.Style) {
 	if s.metrics == nil {
@@ -114,8 +139,12 @@ func (m *model) read(f card, s segment) (rate, length string, style grid.Style) 
 	if !f.percentile {
 		s.basis = frames.Exact // an average is a time, whatever it was taken from
 	}
-	style = m.figureStyle(plot.TimeShade(&m.state.Summary, s.metrics, *ms))
-	return plain.Or("%.1f FPS", fps), plain.FrameTime(ms, s.basis, 1), style
+	sum := &m.state.Summary
+	shade := plot.FigureShade(sum, s.extra, plot.TimeShade(sum, s.metrics, *ms))
+	if s.isLeftOut {
+		shade = plot.LeftOut
+	}
+	return plain.Or("%.1f FPS", fps), plain.FrameTime(ms, s.basis, 1), shadeStyle(shade)
 }
 
 // change says how the frame time moved from one segment to the next, so ▲ is worse.
@@ -155,15 +184,28 @@ func (m *model) drawFigures(a grid.Area, cards int) {
 		change, style := f.change(shown, before)
 		inside.Text(0, 2*pitch, firstThatFits(inside.W, change, strings.TrimSuffix(change, " ms")), style)
 	}
-	what := []string{plain.Join("whole run", string(shown.basis)), "whole run", "all"}
-	if shown.name != "" {
-		what = []string{shown.name + " · a: whole run", shown.name}
-	}
-	if before.name != "" {
-		against := shown.name + " against " + before.name
-		what = []string{against + " · a: whole run", against + " · a: all", against, shown.name}
-	}
 	if cards > 0 {
-		a.Sub(1, a.H-1, a.W-2, 1).Text(0, 0, " "+firstThatFits(a.W-4, what...)+" ", grid.Dim)
+		a.Sub(1, a.H-1, a.W-2, 1).Text(0, 0, " "+firstThatFits(a.W-4, figuresCaptions(shown, before)...)+" ", grid.Dim)
 	}
+}
+
+// figuresCaptions say what the cards are of, ever more briefly.
+func figuresCaptions(shown, before segment) []string {
+	extra := string(shown.extra)
+	against := shown.name + " against " + before.name
+	switch {
+	case shown.isLeftOut:
+		return []string{plain.Join(shown.name, "not play", "a: whole run"), plain.Join(shown.name, "not play"), "not play"}
+	case shown.name == "" && extra != "":
+		return []string{plain.Join("whole run", extra), extra}
+	case shown.name == "":
+		return []string{plain.Join("whole run", string(shown.basis)), "whole run", "all"}
+	case extra != "" && before.name != "":
+		return []string{plain.Join(against, extra), plain.Join(shown.name, extra), extra}
+	case extra != "":
+		return []string{plain.Join(shown.name, extra), extra}
+	case before.name != "":
+		return []string{against + " · a: whole run", against + " · a: all", against, shown.name}
+	}
+	return []string{shown.name + " · a: whole run", shown.name}
 }

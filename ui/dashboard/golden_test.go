@@ -47,6 +47,7 @@ func TestGoldenScreens(t *testing.T) {
 		"hitches":         {"tour", "w down", 80, 24, nil},
 		"fps":             {"tour", "v 2", 80, 24, nil},
 		"help":            {"tour", "?", 80, 24, nil},
+		"capped":          {"capped", "", 80, 24, nil},
 		"too-small":       {"smooth", "", 39, 7, nil},
 		"no-phone":        {"smooth", "", 80, 24, waiting(adb.ErrNoPhone)},
 		"which-phone": {"smooth", "down", 80, 24, waiting(nil, []adb.Device{
@@ -58,20 +59,31 @@ func TestGoldenScreens(t *testing.T) {
 			f.alter = c.alter
 			m := open(f, c.w, c.h, termenv.Ascii)
 			press(m, c.keys)
-			path := filepath.Join("../../testdata/screens", name+".txt")
-			if *update {
-				if err := os.WriteFile(path, []byte(m.View()+"\n"), 0o600); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if want, err := os.ReadFile(path); err != nil || string(want) != m.View()+"\n" {
-				t.Errorf("%v; run with -update if this is right:\n%s", err, m.View())
-			}
+			wantsGolden(t, m, name)
 			coloured := open(f, c.w, c.h, termenv.TrueColor)
 			press(coloured, c.keys)
 			if ansi.Strip(coloured.View()) != m.View() {
 				t.Error("colour changes the text")
 			}
 		})
+	}
+}
+
+func TestGoldenScreensOfALoadAndAnAdvert(t *testing.T) {
+	for name, length := range map[string]time.Duration{"loading": 8 * time.Second, "away": 19 * time.Second, "not-play": 26 * time.Second} {
+		wantsGolden(t, open(playScenes(t, interrupted(), length), 80, 24, termenv.Ascii), name)
+	}
+}
+
+func wantsGolden(t *testing.T, m *model, name string) {
+	t.Helper()
+	path := filepath.Join("../../testdata/screens", name+".txt")
+	if *update {
+		if err := os.WriteFile(path, []byte(m.View()+"\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if want, err := os.ReadFile(path); err != nil || string(want) != m.View()+"\n" {
+		t.Errorf("%s: %v; run with -update if this is right:\n%s", name, err, m.View())
 	}
 }

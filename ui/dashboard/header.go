@@ -41,37 +41,65 @@ func (m *model) drawHeader(a grid.Area) {
 	if sum.Source == sample.FromSimulator {
 		put("simulated", grid.Violet)
 	}
-	x := 0
-	if a.W >= 70 || !s.Following {
-		x = top.Text(0, 0, "frametop", grid.Title) + 2
-	}
-	if s.Following {
-		x = top.Text(x, 0, sample.Title(maybe.Value(sum.Layer.Name)), grid.Bold)
-	}
-	if s.Pinned {
-		x = top.Text(x+1, 0, "(your choice)", grid.Dim)
-	}
-	if sum.Label != nil {
-		top.Text(x+2, 0, *sum.Label, grid.Dim)
-	}
-	if !s.Started || a.H < 2 {
+	afterName := m.drawName(top, a.W)
+	if !s.Started {
 		return
 	}
 
-	tabs := a.Row(1)
-	x = m.drawTabs(tabs)
+	spare := top.Sub(afterName+2, 0, top.W, 1)
 	hz := ""
 	if s.Period > 0 {
 		hz = fmt.Sprintf("%.0f Hz", units.Hertz(s.Period))
 	}
+	target := m.describeTarget()
+	if a.H < 2 {
+		spare.Right(0, firstThatFits(spare.W, target, ""), grid.Dim)
+		return
+	}
+	tabs := a.Row(1)
+	room := tabs.W - m.drawTabs(tabs) - 1
 	model := plain.Or("%s", sum.Device.Model)
 	android := plain.Or("Android %s", sum.Device.Android)
-	for _, phone := range []string{plain.Join(model, android, hz), plain.Join(model, hz), hz} {
-		if grid.Width(phone) < tabs.W-x {
-			tabs.Right(0, phone, grid.Dim)
-			break
-		}
+	all := firstThatFits(room, plain.Join(model, android, hz, target), plain.Join(model, hz, target), plain.Join(hz, target), "")
+	switch {
+	case all != "":
+		tabs.Right(0, all, grid.Dim)
+	case grid.Width(target) <= room:
+		tabs.Right(0, target, grid.Dim)
+		spare.Right(0, firstThatFits(spare.W, hz, ""), grid.Dim)
+	default:
+		spare.Right(0, firstThatFits(spare.W, target, ""), grid.Dim)
 	}
+}
+
+// drawName says what is measured, and returns the column after that.
+func (m *model) drawName(a grid.Area, headerWidth int) (x int) {
+	s := &m.state
+	if headerWidth >= 70 || !s.Following {
+		x = a.Text(0, 0, "frametop", grid.Title) + 2
+	}
+	if s.Following {
+		x = a.Text(x, 0, sample.Title(maybe.Value(s.Summary.Layer.Name)), grid.Bold)
+	}
+	if s.Pinned {
+		x = a.Text(x+1, 0, "(your choice)", grid.Dim)
+	}
+	if label := s.Summary.Label; label != nil {
+		x = a.Text(x+2, 0, *label, grid.Dim)
+	}
+	return x
+}
+
+// describeTarget is empty until there are frames to assume a target from.
+func (m *model) describeTarget() string {
+	sum := &m.state.Summary
+	switch {
+	case !sum.TargetIsAssumed():
+		return fmt.Sprintf("target %.4g FPS", sum.VerdictTarget())
+	case sum.HasFrames():
+		return fmt.Sprintf("assumed target %.0f", sum.VerdictTarget())
+	}
+	return ""
 }
 
 // drawTabs brackets the open tab, so that it shows without colour. It returns the column after the last.
@@ -94,6 +122,7 @@ func (m *model) status() (string, grid.Style) {
 	s := &m.state
 	now := words.Clock(s.Timeline.End)
 	exit := m.exitBehindSilence()
+	excuse := s.ExcusedSilence()
 	switch p := s.Replay; {
 	case !s.Started:
 		return "○ waiting", grid.Dim
@@ -113,6 +142,8 @@ func (m *model) status() (string, grid.Style) {
 		return "○ reconnecting " + now, grid.Red
 	case exit != nil:
 		return fmt.Sprintf("✕ %s at %s", exit.Reason, words.At(exit.AtS)), grid.Red
+	case excuse != nil:
+		return "○ " + excuse.Kind.Doing() + " " + now, grid.Accent
 	case s.Silence > 0:
 		return fmt.Sprintf("○ no frames for %.0f s", s.Silence.Seconds()), grid.Red
 	case s.Warmup > 0:

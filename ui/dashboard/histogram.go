@@ -7,14 +7,16 @@ import (
 )
 
 func (m *model) drawHistogram(a grid.Area) {
-	inside := a.Box(firstThatFits(a.W-4, "Histogram · whole run", "Histogram"))
-	whole, _ := m.state.Summary.Best()
+	sum := &m.state.Summary
+	extra := string(plot.ExtraIn(sum))
+	inside := a.Box(firstThatFits(a.W-4, plain.Join("Histogram · whole run", extra), plain.Join("Histogram", extra), "Histogram"))
+	whole, _ := sum.Best()
 	if whole == nil {
 		message(inside, "no frames yet", grid.Dim)
 		return
 	}
 	a.Caption(a.H-1, "log scale · ▪ "+plain.Count(whole.JankyFrames)+" janky", grid.Dim)
-	bars := plot.Bars(whole, inside.H)
+	bars := plot.Bars(sum, whole, inside.H)
 	var labelWidth, countWidth int
 	for _, b := range bars {
 		labelWidth = max(labelWidth, grid.Width(b.Label()+" ms"))
@@ -33,7 +35,7 @@ func (m *model) drawHistogram(a grid.Area) {
 	for i, b := range bars {
 		y := (i+1)*pitch - 1
 		labels.Right(y, b.Label()+" ms", grid.Normal)
-		m.bars.Row(rest.Sub(1, 0, rest.W-countWidth-3, rest.H), y, b.Share, shadeStyle(b.Shade()))
+		m.bars.Row(rest.Sub(1, 0, rest.W-countWidth-3, rest.H), y, b.Share, shadeStyle(b.Shade))
 		if b.Janky {
 			rest.Set(rest.W-countWidth-1, y, '▪', grid.Dim)
 		}

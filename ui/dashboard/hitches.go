@@ -15,7 +15,7 @@ import (
 
 func (m *model) listHitches(string) tea.Cmd {
 	m.hitch = 0
-	m.hitches = m.state.Summary.Hitches
+	m.hitches = m.state.Summary.HitchesInPlay()
 	if m.transport != nil {
 		m.hitches = m.transport.Hitches()
 	}

@@ -12,7 +12,6 @@ import (
 	"frametop/stats/frames"
 	"frametop/stats/timeline"
 	"frametop/ui/grid"
-	"frametop/ui/plot"
 )
 
 // placedHitch is a hitch in a column of the chart.
@@ -29,7 +28,7 @@ func (m *model) hitchesIn(b *bars) (out []placedHitch) {
 	settled := map[timeline.Frame]cause.Hitch{}
 	var columns []int
 	for x, f := range b.frames {
-		if f.Band >= frames.Slow30 && b.column(f.At) == x {
+		if f.Band >= frames.Slow30 && b.column(f.At) == x && !t.IsLeftOut(f) {
 			columns = append(columns, x)
 		}
 	}
@@ -73,10 +72,10 @@ func writeIfFree(a grid.Area, x, y int, text, background string, style grid.Styl
 }
 
 // labelLengths writes each hitch's milliseconds at the top of its bar.
-func labelLengths(chart grid.Area, b *bars, hitches []placedHitch, topMs float64) {
+func (m *model) labelLengths(chart grid.Area, b *bars, hitches []placedHitch, topMs float64) {
 	for _, h := range hitches {
 		y := max(chart.H-1-int(h.Ms/topMs*float64(chart.H)), 0)
-		labelBar(chart, h.x, y, fmt.Sprintf("%.0f", h.Ms), shadeStyle(plot.FrameShade(b.frames[h.x])))
+		labelBar(chart, h.x, y, fmt.Sprintf("%.0f", h.Ms), shadeStyle(m.frameShade(b.frames[h.x])))
 	}
 }
 
@@ -109,7 +108,7 @@ func labelCauses(strip grid.Area, hitches []placedHitch) {
 			x++
 		}
 		for _, text := range []string{first, h.Cause.Account(nil).Short} {
-			if writeIfFree(strip, x, 0, text, " ━", causeStyle(h.Cause)) {
+			if writeIfFree(strip, x, 0, text, " ━", causeStyle(h.Cause.Account(nil).Part)) {
 				break
 			}
 		}

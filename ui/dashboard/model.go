@@ -1,6 +1,6 @@
 // Package dashboard is the live screen. It draws snapshots and holds no measurement of its own.
 //
-//	header      layer, state, segment, skin; tabs, phone
+//	header      layer, state, segment, skin; tabs, phone, target
 //	now         average, P90, P99
 //	timeline
 //	histogram   what cost most; slow session
@@ -94,6 +94,7 @@ type model struct {
 	transport transport // nil in a live run
 
 	state         live.State
+	stretches     []cause.SlowStretch // those of the state that the verdict tells of
 	width, height int
 	mode          mode
 	tab           tab
@@ -173,7 +174,10 @@ func (m *model) awaitChange() tea.Msg {
 	return changedMsg{}
 }
 
-func (m *model) refresh() { m.state = m.Feed.State(m.tab == detailsTab) }
+func (m *model) refresh() {
+	m.state = m.Feed.State(m.tab == detailsTab)
+	m.stretches = m.state.Summary.SlowAndCapped()
+}
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd

@@ -6,47 +6,91 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/explain"
+	"frametop/stats/frames"
+	"frametop/stats/summary"
 	"frametop/stats/units"
 	"frametop/stats/words"
 	"frametop/ui/grid"
 	"frametop/ui/plot"
 )
 
-// now describes the second around the cursor, or else the last second. It is nil while the game draws nothing.
-func (m *model) now(b *bars) *explain.Now {
+// now is how the game does in one second.
+type now struct {
+	*explain.Now                   // nil while the game draws nothing, or is not played
+	leftOut      *summary.LeftOut  // set if some of that second is not play
+	lowerCap     *summary.LowerCap // set if the game is slow only because of that
+	state        string
+	style        grid.Style
+}
+
+// now describes the second around the cursor, or else the last second.
+func (m *model) now(b *bars) (n now) {
 	t := &m.state.Timeline
 	at := t.Latest()
 	if b.cursor >= 0 {
 		at = min(m.moment(b)+time.Second/2, at)
-	} else if m.state.Silence > 0 {
-		return nil
 	}
-	const lag = 2 * time.Second // A stretch that still lasts may end this far behind the newest frame.
-	var within *cause.SlowStretch
-	for _, s := range m.stretchesAfter(at - lag) {
+	isSilent := b.cursor < 0 && m.state.Silence > 0
+	if !isSilent && !t.Empty() {
+		n.Now = t.CauseInputs().Now(at, m.stretchReaching(at))
+	}
+	from := at - time.Second
+	if n.Now != nil {
+		from = n.From - summary.LoadTail(t.Basis) // the last frame of a load or an advert may end just inside the second
+	}
+	if !isSilent || m.exitBehindSilence() == nil {
+		n.leftOut = m.state.Summary.LeftOutBetween(from, at)
+	}
+	if n.leftOut != nil {
+		n.Now = nil // its second may be partly of the play, and its rate of neither
+	}
+	if n.Now != nil && n.Slow {
+		n.lowerCap = m.capKept(at, n.FPS)
+	}
+	n.state, n.style = m.describeNow(n, at)
+	return n
+}
+
+// stretchReaching is nil unless a slow stretch lasts until about some time.
+func (m *model) stretchReaching(at time.Duration) (within *cause.SlowStretch) {
+	for _, s := range m.stretchesAfter(at - plot.StretchLag) {
 		if units.FromSeconds(s.StartS) >= at {
 			break
 		}
 		within = &s
 	}
-	if t.Empty() {
-		return nil
-	}
-	return t.CauseInputs().Now(at, within)
+	return within
 }
 
-func (m *model) describeNow(n *explain.Now) (string, grid.Style) {
+// capKept is nil unless there is a lower cap at a time, and a rate keeps up with it.
+func (m *model) capKept(at time.Duration, fps float64) *summary.LowerCap {
+	if lower := plot.CapAt(&m.state.Summarized, at); lower != nil && !frames.FallsShort(fps, lower.FPS) {
+		return lower
+	}
+	return nil
+}
+
+func (m *model) describeNow(n now, at time.Duration) (string, grid.Style) {
 	switch {
-	case n == nil && m.state.Silence > 0:
+	case n.leftOut != nil:
+		return n.leftOut.Kind.Doing(), grid.Dim
+	case n.Now == nil && m.state.Silence > 0:
 		return "no frames", grid.Red
-	case n == nil:
+	case n.Now == nil:
 		return "no frames", grid.Dim
 	case n.Hitching:
 		return "hitching", grid.Yellow
-	case n.Slow:
-		return n.Bound.Account(nil).Heading, shadeStyle(plot.RateShade(n.FPS, 1000/n.BudgetMs))
 	}
-	return "on target", shadeStyle(plot.RateShade(n.FPS, 1000/n.BudgetMs))
+	style := shadeStyle(plot.RateShade(&m.state.Summarized, at, n.FPS))
+	switch {
+	case !n.Slow:
+		return "on target", style
+	case n.lowerCap == nil:
+		return n.Bound.Account(nil).Heading, style
+	case n.lowerCap.DisplayHz != nil:
+		return fmt.Sprintf("display at %.0f Hz", *n.lowerCap.DisplayHz), style
+	}
+	return "looks capped", style
 }
 
 // drawNow has the rate, and what the threads and the GPU need against the frame's budget.
@@ -58,10 +102,13 @@ func (m *model) drawNow(a grid.Area, b *bars) {
 	} else if m.state.Still {
 		when = "At the end"
 	}
-	state, style := m.describeNow(n)
-	rest := m.drawRate(a.Box(when+" · "+state), n, style)
+	rest := m.drawRate(a.Box(when+" · "+n.state), n.Now, n.style)
 	a.Text(1, a.H-1, " FPS ", grid.Dim)
-	if n == nil {
+	if n.leftOut != nil {
+		message(rest, "not play, so not judged", grid.Dim)
+		return
+	}
+	if n.Now == nil {
 		return
 	}
 	if len(n.Threads) == 0 && n.GPU == nil {
@@ -84,15 +131,16 @@ func (m *model) drawNow(a grid.Area, b *bars) {
 		ofBudget := need.Ms / n.BudgetMs
 		m.drawAroundLimit(gauges.Row(y), ofBudget, ofBudget-1, style).Set(0, 0, '┃', grid.Dim)
 	}
+	blames := n.lowerCap == nil
 	for i, need := range n.Threads {
-		row(i, need, fmt.Sprintf("%.0f ms", need.Ms), need.Name == n.Thread, grid.Orange)
+		row(i, need, fmt.Sprintf("%.0f ms", need.Ms), blames && need.Name == n.Thread, grid.Orange)
 	}
 	if n.GPU != nil {
 		value := fmt.Sprintf("≤%.0f ms", n.GPU.Ms) // a fence also counts the time in the queue
 		if n.GPUPercent != nil {
 			value = fmt.Sprintf("%.0f%%", *n.GPUPercent)
 		}
-		row(2, *n.GPU, value, n.Bound == cause.GPU, grid.Teal)
+		row(2, *n.GPU, value, blames && n.Bound == cause.GPU, grid.Teal)
 	}
 	a.Text(a.W-2-valueWidth-gauges.W+budget-4, a.H-1, fmt.Sprintf(" %.1f ms ", n.BudgetMs), grid.Dim)
 }

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"fmt"
 
+	"frametop/stats/coll"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
@@ -65,14 +66,14 @@ func (m *model) drawCompact(a grid.Area, b *bars) {
 		m.explainTrouble().write(top)
 	} else {
 		now := m.now(b)
-		state, style := m.describeNow(now)
-		rest := m.drawRate(top, now, style)
-		rest.Text(0, 0, "FPS · "+state, style)
+		rest := m.drawRate(top, now.Now, now.style)
+		rest.Text(0, 0, "FPS · "+now.state, now.style)
 		shown, _ := m.shownSegments()
 		for y, f := range []card{averageCard, p99Card} {
 			fps, _, style := m.read(f, shown)
 			x := rest.Text(0, y+1, fmt.Sprintf("%-8s", f.title), grid.Dim)
-			rest.Text(x, y+1, fps, style)
+			x = rest.Text(x, y+1, fps, style)
+			rest.Text(x+1, y+1, firstThatFits(rest.W-x-1, string(shown.extra), ""), grid.Dim)
 		}
 	}
 	m.drawFrames(chart.Sub(1, 0, chart.W-2, chart.H), chart.Sub(1+leftGutter, 0, len(b.ends), chart.H), b, m.hitchesIn(b))
@@ -90,26 +91,40 @@ var grades = map[summary.Grade]struct {
 
 // drawCost lists the run's episodes. The one that cost most time comes first.
 func (m *model) drawCost(a grid.Area) {
+	const roomForBoth = 8 // rows, for the headline and the episodes
 	inside := a.Box("Cost most")
 	v := maybe.Value(m.state.Summary.Verdict)
+	if m.state.LeftOutNow() != nil {
+		// A run that ended now would lack its play. The headline says so, and a row would read as a hang.
+		v.Episodes = coll.Without(v.Episodes, func(e summary.Episode) bool { return e.Kind == summary.MissingEpisode })
+	}
 	grade := grades[v.Grade]
+	costsNothing := v.Grade != summary.NeedsWork && summary.LostBy(v.Episodes) == 0
+	headlineSaysIt := len(v.Episodes) == 0 || v.Grade == summary.NoGrade || v.Grade == summary.Good || costsNothing
 	y := 0
-	if len(v.Episodes) == 0 || v.Grade == summary.NoGrade || inside.H >= 8 {
-		y = paragraph(inside, 0, v.Headline, grade.style)
+	if headlineSaysIt || inside.H >= roomForBoth {
+		y = explanation{heading: v.Headline, style: grade.style}.write(inside)
 	} else {
 		a.Caption(0, grade.name, grade.style)
 	}
-	for _, e := range v.Episodes[:min(len(v.Episodes), max(inside.H-y, 0))] {
-		where := maybe.Value(e.Segment)
-		if where == "" && e.StartS != nil {
-			where = words.At(*e.StartS)
-		}
-		x := inside.Text(0, y, fmt.Sprintf("%6s ", plain.Lost(e.LostS)), grid.Bold)
-		place, what := inside.Sub(x, y, inside.W, 1).SplitX(max(7, inside.W/8))
-		place.Sub(0, 0, place.W-1, 1).Text(0, 0, where, grid.Dim)
-		what.Text(0, 0, firstThatFits(what.W, e.Text, e.Brief), grid.Normal)
-		y++
+	shown := min(len(v.Episodes), inside.H-y)
+	for i, e := range v.Episodes[:shown] {
+		drawEpisode(inside.Row(y+i), e)
 	}
+	if rest := v.Episodes[shown:]; len(rest) > 0 && (shown > 0 || !headlineSaysIt) {
+		a.Caption(a.H-1, plain.More(rest), grid.Dim)
+	}
+}
+
+func drawEpisode(row grid.Area, e summary.Episode) {
+	where := maybe.Value(e.Segment)
+	if where == "" && e.StartS != nil {
+		where = words.At(*e.StartS)
+	}
+	x := row.Text(0, 0, fmt.Sprintf("%6s ", plain.Lost(e.LostS)), grid.Bold)
+	place, what := row.Sub(x, 0, row.W, 1).SplitX(max(7, row.W/8))
+	place.Sub(0, 0, place.W-1, 1).Text(0, 0, where, grid.Dim)
+	what.Text(0, 0, firstThatFits(what.W, e.Text, e.Brief), grid.Normal)
 }
 
 // drawSlowSession puts Google Play's limit in the middle of each gauge.
@@ -130,7 +145,7 @@ func (m *model) drawSlowSession(a grid.Area) {
 		{name: " 30 FPS ", percent: whole.Slow30Percent, slow: whole.SlowSession30FPS, band: frames.Slow30},
 	} {
 		own := a.Sub(i*a.W/2, 0, a.W/2, 1)
-		text, style := " ok", m.figureStyle(plot.Shade(frames.OnPace))
+		text, style := " ok", shadeStyle(plot.FigureShade(&m.state.Summary, plot.OnlyPlay, plot.Shade(frames.OnPace)))
 		if g.slow {
 			text, style = " SLOW", grid.Band(g.band)
 		}

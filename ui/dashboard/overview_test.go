@@ -20,7 +20,7 @@ import (
 )
 
 func TestNowIsThePresentLimitAtEverySize(t *testing.T) {
-	for seconds, want := range map[time.Duration]string{7: "on target", 13: "CPU-bound", 19: "on target", 25: "GPU-bound", 33: "Waiting"} {
+	for seconds, want := range map[time.Duration]string{7: "on target", 13: "CPU-bound", 19: "on target", 25: "GPU-bound", 33: "looks capped"} {
 		f := play(t, scenario(t, "tour"), seconds*time.Second, nil)
 		for _, size := range [][2]int{{40, 8}, {60, 15}, {100, 12}, {80, 24}, {160, 48}} {
 			wants(t, open(f, size[0], size[1], termenv.Ascii), " · "+want, "P99")

@@ -1,13 +1,11 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
 	"frametop/stats/frames"
 	"frametop/stats/timeline"
-	"frametop/stats/units"
 	"frametop/ui/grid"
 	"frametop/ui/plot"
 )
@@ -15,7 +13,7 @@ import (
 // drawFPS draws the curve of the frame rate, with its scale in the gutter on the left.
 func (m *model) drawFPS(a grid.Area, gutter int, b *bars, fps []float64) {
 	chart := a.Sub(gutter, 0, len(fps), a.H)
-	target := *cmp.Or(m.state.Summary.TargetFPS, new(60.0))
+	target := m.state.Summary.VerdictTarget()
 	if chart.H < 2 {
 		return
 	}
@@ -37,11 +35,11 @@ func (m *model) drawFPS(a grid.Area, gutter int, b *bars, fps []float64) {
 	if b.cursor >= 0 {
 		chart.Sub(b.cursor, 0, 1, chart.H).Fill('│', grid.Accent)
 	}
-	drawMarks(chart, b, m.state.Timeline.Marks)
+	m.drawMarks(chart, b)
 	const fewestRows = 5 // in fewer, bars show more than a line can
 	last := -1
 	for x, v := range fps {
-		style := shadeStyle(plot.RateShade(v, target))
+		style := shadeStyle(plot.RateShade(&m.state.Summarized, b.ends[x], v))
 		if x == b.cursor {
 			style = grid.Title
 		}
@@ -63,4 +61,6 @@ func (m *model) drawFPS(a grid.Area, gutter int, b *bars, fps []float64) {
 	}
 }
 
-func isSpike(f timeline.Frame) bool { return f.Band >= frames.Slow20 && units.Millis(f.Time) > 100 }
+func (m *model) isSpike(f timeline.Frame) bool {
+	return f.Band >= frames.Slow20 && frames.MayBeSpike(f.Time) && !m.state.Timeline.IsLeftOut(f)
+}

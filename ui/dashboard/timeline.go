@@ -58,7 +58,7 @@ func (m *model) drawTimeline(a grid.Area, b *bars) {
 	if fps != nil {
 		m.drawFPS(inside, leftGutter, b, fps)
 		if !hasStrip { // a rate hides spikes
-			markSpikes(chart.Row(chart.H-1), b)
+			m.markSpikes(chart.Row(chart.H-1), b)
 		}
 	} else {
 		m.drawFrames(inside, chart, b, hitches)
@@ -69,21 +69,25 @@ func (m *model) drawTimeline(a grid.Area, b *bars) {
 }
 
 func (m *model) drawFrames(a, chart grid.Area, b *bars, hitches []placedHitch) {
-	top := scaleTop(b.frames, chart.H)
+	top := m.scaleTop(b.frames, chart.H)
 	drawScale(a, chart, top)
 	for x, f := range b.frames {
-		style := shadeStyle(plot.FrameShade(f))
+		style := shadeStyle(m.frameShade(f))
 		if x == b.cursor {
 			chart.Sub(x, 0, 1, chart.H).Fill('│', grid.Accent)
 			style = grid.Accent
+		}
+		if m.state.Timeline.IsLeftOut(f) {
+			m.drawLeftOutFrame(chart, x, f, top, style)
+			continue
 		}
 		m.bars.Column(chart, x, units.Millis(f.Time)/top, style)
 		if units.Millis(f.Time) > top {
 			chart.Set(x, 0, '▲', style)
 		}
 	}
-	labelLengths(chart, b, hitches, top)
-	drawMarks(chart, b, m.state.Timeline.Marks)
+	m.labelLengths(chart, b, hitches, top)
+	m.drawMarks(chart, b)
 }
 
 func (m *model) whyEmpty() string {
@@ -111,7 +115,7 @@ func (m *model) readout(b *bars, fps []float64) (string, grid.Style) {
 			label := max(frames.BucketOf(f.Time).LabelTime(), f.Time.Truncate(time.Millisecond))
 			length = frames.Timestats.FrameTime(units.Millis(label), 0)
 		}
-		shade := plot.FrameShade(f)
+		shade := m.frameShade(f)
 		if fps != nil && b.step > 0 && !math.IsNaN(fps[b.cursor]) {
 			return plain.Join(words.Clock(f.At), fmt.Sprintf("%.1f FPS", fps[b.cursor]), "worst "+length), shadeStyle(shade)
 		}
@@ -125,14 +129,20 @@ func (m *model) readout(b *bars, fps []float64) (string, grid.Style) {
 	}
 	janky := plain.Percent(whole.JankyPercent) + " janky"
 	frozen := plain.Count(whole.FrozenFrames) + " frozen"
-	return firstThatFits(m.width-32, plain.Join(janky, frozen), janky, ""), m.figureStyle(plot.Shade(whole.JankBand()))
+	texts := []string{plain.Join(janky, frozen), janky, ""}
+	if extra := string(plot.ExtraIn(&s.Summary)); extra != "" && whole.JankBand() != frames.OnPace {
+		texts = []string{plain.Join(janky, frozen, extra), plain.Join(janky, extra), ""}
+	}
+	return firstThatFits(m.width-32, texts...), shadeStyle(plot.JankShade(&s.Summary, whole))
 }
 
-// scaleTop shows both limits, and grows with the worst frame in view only so far that normal frames stay visible.
-func scaleTop(frames []timeline.Frame, rows int) float64 {
+// scaleTop shows both limits, and grows with the play's worst frame in view only so far that normal frames stay visible.
+func (m *model) scaleTop(frames []timeline.Frame, rows int) float64 {
 	var worst float64
 	for _, f := range frames {
-		worst = max(worst, units.Millis(f.Time))
+		if !m.state.Timeline.IsLeftOut(f) {
+			worst = max(worst, units.Millis(f.Time))
+		}
 	}
 	top := 56.0
 	for _, next := range []float64{70, 85, 105, 140} {
@@ -166,37 +176,6 @@ func drawScale(a, chart grid.Area, top float64) {
 			name = fmt.Sprintf("%d FPS", limit.FPS)
 		}
 		a.Text(leftGutter+chart.W+1, y, name, style)
-	}
-}
-
-// drawMarks draws around the bars, never over one.
-func drawMarks(chart grid.Area, b *bars, marks []timeline.Mark) {
-	vacant := func(x, y int) bool {
-		return chart.At(x, y) == ' ' || chart.At(x, y) == '╌' || chart.At(x, y) == '░'
-	}
-	for _, mark := range marks {
-		if mark.To <= b.from || mark.From > b.ends[chart.W-1] {
-			continue
-		}
-		first := max(b.column(mark.From), 0)
-		last := min(b.column(mark.To), chart.W-1)
-		fill, style := '┊', grid.Accent
-		if mark.Kind == timeline.MarkGap || mark.Kind == timeline.MarkPause {
-			fill, style = '░', grid.Dim
-		}
-		for x := first; x <= last; x++ {
-			for y := 0; y < chart.H && vacant(x, y); y++ {
-				chart.Set(x, y, fill, style)
-			}
-		}
-		label := plot.MarkLabel(mark)
-		room := 0
-		for vacant(first+1+room, 0) && room < 24 {
-			room++
-		}
-		if room >= min(3, grid.Width(label)) {
-			chart.Sub(first+1, 0, room, 1).Text(0, 0, label, style)
-		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"frametop/stats/frames"
+	"frametop/stats/timeline"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
@@ -130,10 +131,16 @@ func dialog(a grid.Area, title string, w, h int) grid.Area {
 	return a.Sub((a.W-w)/2, (a.H-h)/2, w, h).Box(title)
 }
 
+func (m *model) frameShade(f timeline.Frame) plot.Shade {
+	return plot.FrameShade(&m.state.Summarized, f)
+}
+
 func shadeStyle(s plot.Shade) grid.Style {
 	switch s {
 	case plot.Behind:
 		return grid.Violet
+	case plot.LeftOut:
+		return grid.Dim
 	case plot.Unjudged:
 		return grid.Bold
 	default:

@@ -10,6 +10,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/frames"
+	"frametop/stats/summary"
 	"frametop/stats/units"
 	"frametop/stats/words"
 	"frametop/ui/grid"
@@ -17,8 +18,8 @@ import (
 	"frametop/ui/plot"
 )
 
-func causeStyle(c cause.Cause) grid.Style {
-	switch c.Account(nil).Part {
+func causeStyle(part cause.Part) grid.Style {
+	switch part {
 	case cause.InThread:
 		return grid.Orange
 	case cause.InGPU:
@@ -32,37 +33,38 @@ func causeStyle(c cause.Cause) grid.Style {
 
 // stretchesAfter returns the slow stretches that end after a time.
 func (m *model) stretchesAfter(at time.Duration) []cause.SlowStretch {
-	all := m.state.Summary.SlowStretches
+	all := m.stretches
 	return all[sort.Search(len(all), func(i int) bool { return units.FromSeconds(all[i].StartS+all[i].DurationS) >= at }):]
 }
 
 // drawWhy is a strip with the slow stretches by name, and a mark for each spike.
-// If several stretches share a column, it shows the longest.
+// If several stretches share a column, it shows the one that cost most.
 func (m *model) drawWhy(a grid.Area, gutter int, b *bars) {
 	a.Text(0, 0, "why", grid.Dim)
 	strip := a.Sub(gutter, 0, len(b.ends), 1)
-	longest := make([]float64, len(b.ends))
+	target := m.state.Summary.VerdictTarget()
+	mostLostS := make([]float64, len(b.ends))
 	for _, s := range m.stretchesAfter(b.from) {
 		first := max(b.column(units.FromSeconds(s.StartS)+b.step/2), 0)
 		last := min(b.column(units.FromSeconds(s.StartS+s.DurationS)-b.step/2), strip.W-1)
 		if first >= strip.W {
 			break
 		}
-		if last <= first && s.DurationS <= longest[first] {
+		if last <= first && s.LostS(target) <= mostLostS[first] && strip.At(first, 0) != ' ' {
 			continue
 		}
-		longest[first] = s.DurationS
+		mostLostS[first] = s.LostS(target)
 		own := strip.Sub(first, 0, max(last-first+1, 1), 1)
-		own.Fill('━', causeStyle(s.Bound))
-		own.Text(0, 0, firstThatFits(own.W, append(s.Labels(), "")...), causeStyle(s.Bound))
+		own.Fill('━', causeStyle(s.Part()))
+		own.Text(0, 0, firstThatFits(own.W, append(s.Labels(), "")...), causeStyle(s.Part()))
 	}
-	markSpikes(strip, b)
+	m.markSpikes(strip, b)
 }
 
-func markSpikes(strip grid.Area, b *bars) {
+func (m *model) markSpikes(strip grid.Area, b *bars) {
 	for x, f := range b.frames {
-		if r := strip.At(x, 0); isSpike(f) && b.column(f.At) == x && !unicode.IsLetter(r) {
-			strip.Set(x, 0, '▲', shadeStyle(plot.FrameShade(f)))
+		if r := strip.At(x, 0); m.isSpike(f) && b.column(f.At) == x && !unicode.IsLetter(r) {
+			strip.Set(x, 0, '▲', shadeStyle(m.frameShade(f)))
 		}
 	}
 }
@@ -74,8 +76,16 @@ type explanation struct {
 }
 
 func explainStretch(s cause.SlowStretch) explanation {
-	rest := fmt.Sprintf(" for %s at %s%s: %s", words.Lasting(s.DurationS), words.At(s.StartS), inSegment(s.Segment), s.Evidence)
-	return explanation{heading: s.Bound.Account(nil).Heading, rest: rest, style: causeStyle(s.Bound)}
+	when := fmt.Sprintf(" for %s at %s%s", words.Lasting(s.DurationS), words.At(s.StartS), inSegment(s.Segment))
+	if s.IsCap {
+		return explanation{heading: fmt.Sprintf("%.0f FPS", s.AvgFPS), rest: when + ". " + s.Why(), style: grid.Bold}
+	}
+	return explanation{heading: s.Bound.Account(nil).Heading, rest: when + ": " + s.Evidence, style: causeStyle(s.Part())}
+}
+
+func explainLeftOut(l *summary.LeftOut) explanation {
+	rest := fmt.Sprintf(" for %s at %s. %s", words.Lasting(l.DurationS), words.At(l.StartS), l.Why())
+	return explanation{heading: words.Capital(l.Kind.Doing()), rest: rest, style: grid.Bold}
 }
 
 func explainHitch(h cause.Hitch) explanation {
@@ -98,6 +108,9 @@ func inSegment(name *string) string {
 func (m *model) explainCursor(b *bars) explanation {
 	f := b.frames[b.cursor]
 	at := *m.window.cursor
+	if l := m.leftOutAt(f, at); l != nil {
+		return explainLeftOut(l)
+	}
 	hitch, isHitch := m.state.Timeline.Explain(f)
 	if later := m.stretchesAfter(at); len(later) > 0 && units.FromSeconds(later[0].StartS) <= at && !isHitch {
 		return explainStretch(later[0])
@@ -106,11 +119,11 @@ func (m *model) explainCursor(b *bars) explanation {
 	switch {
 	case isHitch:
 		e := explainHitch(hitch)
-		e.style = shadeStyle(plot.FrameShade(f))
+		e.style = shadeStyle(m.frameShade(f))
 		return e
 	case f.Time == 0:
 		return explanation{heading: "No frames", rest: when + ".", style: grid.Dim}
-	case plot.FrameShade(f) != plot.Shade(frames.OnPace):
+	case m.frameShade(f) != plot.Shade(frames.OnPace):
 		return explanation{heading: "Below the target", rest: when + ", too briefly to name a cause.", style: grid.Violet}
 	}
 	return explanation{heading: "On pace", rest: when + ".", style: grid.Good}
@@ -132,7 +145,7 @@ func (m *model) explainView(b *bars) explanation {
 		latest = units.FromSeconds(last.StartS + last.DurationS)
 	}
 	for _, f := range slices.Backward(b.frames) {
-		if f.At > latest && isSpike(f) {
+		if f.At > latest && m.isSpike(f) {
 			if h, isHitch := m.state.Timeline.Explain(f); isHitch {
 				return explainHitch(h)
 			}
@@ -148,8 +161,8 @@ func (e explanation) draw(a grid.Area) grid.Area {
 	return rest
 }
 
-// write ends in an ellipsis where the area is too small.
-func (e explanation) write(a grid.Area) {
+// write ends in an ellipsis where the area is too small. It returns the number of rows that it took.
+func (e explanation) write(a grid.Area) int {
 	lines := wrapped(e.heading+e.rest, a.W)
 	style := grid.Normal
 	if e.heading == "" || e.rest == "" {
@@ -164,4 +177,5 @@ func (e explanation) write(a grid.Area) {
 	if e.rest != "" {
 		a.Text(0, 0, e.heading, e.style)
 	}
+	return min(len(lines), a.H)
 }

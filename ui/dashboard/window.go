@@ -138,7 +138,7 @@ func (m *model) cutIntoSteps(n int) bars {
 	for i := range b.ends {
 		b.ends[i] = b.from + time.Duration(i+1)*step
 	}
-	b.frames = m.columnCache.frames.get(m.cacheKey(step), &b, t.Latest(), t.Columns)
+	b.frames = m.columnCache.frames.get(m.cacheKey(step), &b, t.Latest(), t.PlayColumns)
 	return b
 }
 

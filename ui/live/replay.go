@@ -119,13 +119,14 @@ func (r *Replay) Report() (result.Summarized, error) {
 // GoTo moves to a time, within the recording.
 func (r *Replay) GoTo(at time.Duration) { r.update(func(*Position) { r.moveTo(at) }) }
 
-// Hitches are the worst of the whole recording, wherever the replay stands.
+// Hitches are the worst of all the recording's play, wherever the replay stands.
 func (r *Replay) Hitches() []cause.Hitch {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	end, _ := r.index.Seek(nil, r.position.Length) // NewIndex has found any fault
 	r.applyChoices(end)
-	return end.Snapshot().Summary.Hitches
+	snap := end.Snapshot()
+	return snap.Summary.HitchesInPlay()
 }
 
 // applyChoices lays the viewer's choices over those that the recording has made so far.

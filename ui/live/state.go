@@ -7,6 +7,7 @@ import (
 
 	"frametop/device/adb"
 	"frametop/stats/session"
+	"frametop/stats/summary"
 )
 
 // State is what a screen shows.
@@ -21,6 +22,24 @@ type State struct {
 	Phones    []adb.Device // to choose from, while a choice is awaited
 	Still     bool         // a file that is shown whole
 	Replay    *Position    // nil for a live run
+}
+
+// LeftOutNow is nil unless the run's newest moment is not play.
+func (s *State) LeftOutNow() *summary.LeftOut {
+	const lag = time.Second // by which a reading of the activity in front may be older than the frames
+	return s.Summary.LeftOutBetween(s.Timeline.End-lag, s.Timeline.End)
+}
+
+// ExcusedSilence is the load or the time away that explains why the game draws nothing just now. It is nil if none does.
+func (s *State) ExcusedSilence() *summary.LeftOut {
+	if s.Silence == 0 {
+		return nil
+	}
+	l := s.LeftOutNow()
+	if l == nil || l.Kind != summary.Away && s.Silence > summary.LongestStall {
+		return nil
+	}
+	return l
 }
 
 // TroubleLine says why nothing can be read, or is empty.

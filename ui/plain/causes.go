@@ -64,3 +64,12 @@ func Lost(seconds *float64) string {
 	}
 	return fmt.Sprintf("%.1f s", *seconds)
 }
+
+// More sums up the episodes that a list has no room for, so that it still adds up to the headline's time.
+func More(rest []summary.Episode) string {
+	text := fmt.Sprintf("%d more", len(rest))
+	if lost := Lost(new(summary.LostBy(rest).Seconds())); lost != "" {
+		text += ", with " + lost + " lost"
+	}
+	return text
+}

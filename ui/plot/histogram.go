@@ -7,16 +7,19 @@ import (
 
 	"frametop/stats/frames"
 	"frametop/stats/render"
+	"frametop/stats/summary"
+	"frametop/stats/units"
 )
 
 // Bar is one or more neighbouring buckets.
 type Bar struct {
-	first, last        frames.Bucket
-	Count              int
-	Share              float64 // of the longest bar, on a log scale
-	Band               frames.Band
-	Janky, BelowTarget bool
-	Marks              string // the percentiles that fall in it: "P90 P99"
+	first, last frames.Bucket
+	Count       int
+	Share       float64 // of the longest bar, on a log scale
+	Band        frames.Band
+	Janky       bool
+	Shade       Shade
+	Marks       string // the percentiles that fall in it: "P90 P99"
 }
 
 // Label names the buckets: "16", "33–50" or "1000+".
@@ -31,23 +34,28 @@ func (b Bar) Label() string {
 	return label
 }
 
-// Shade is the bar's colour.
-func (b Bar) Shade() Shade { return shadeOf(b.Band, b.BelowTarget) }
-
 // Verdict says what the bar's frames are. The bars that say janky add up to the janky frames.
 func (b Bar) Verdict() string {
-	if b.Janky && b.Band != frames.Janky {
+	switch {
+	case b.Janky && b.Band != frames.Janky:
 		return "janky, " + b.Band.String()
+	case b.Janky && b.Shade != Shade(frames.Janky):
+		return "janky only beside faster scenes"
 	}
-	return b.Shade().String()
+	return b.Shade.String()
 }
 
 // Bars returns the buckets that hold frames, in at most n bars. A bucket whose frames were judged differently,
 // at different refresh rates, has a bar for each. To fit, it joins the emptiest neighbours that were
 // judged alike, so that no slow frame is dropped.
-func Bars(m *frames.Metrics, n int) (bars []Bar) {
+func Bars(s *summary.Summary, m *frames.Metrics, n int) (bars []Bar) {
+	if s.VerdictTarget() != s.Aim() {
+		m = m.Against(s.VerdictTarget())
+	}
+	capFPS := slowestCapFPS(s)
 	for _, g := range m.Groups() {
-		bar := Bar{first: g.Bucket, last: g.Bucket, Count: g.Frames, Band: g.Band, Janky: g.Janky, BelowTarget: g.BelowTarget}
+		bar := Bar{first: g.Bucket, last: g.Bucket, Count: g.Frames, Band: g.Band, Janky: g.Janky}
+		bar.Shade = shadeUnder(s, capFPS, units.Millis(g.Bucket.LabelTime()), g.Band, g.BelowTarget)
 		if last := len(bars) - 1; last >= 0 && bars[last].last == g.Bucket && bars[last].Verdict() == bar.Verdict() {
 			bars[last].Count += g.Frames
 		} else {
@@ -84,7 +92,7 @@ func cheapestJoin(bars []Bar, allFrames int) (best int) {
 		switch {
 		case a.Janky != b.Janky:
 			return 2 * overAnyCount
-		case a.Shade() != b.Shade():
+		case a.Shade != b.Shade:
 			return overAnyCount - i
 		default:
 			return a.Count + b.Count

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"frametop/stats/frames"
+	"frametop/stats/summary"
 )
 
 func TestBarsJoinWithinBandsAndLoseNoFrame(t *testing.T) {
@@ -15,7 +16,7 @@ func TestBarsJoinWithinBandsAndLoseNoFrame(t *testing.T) {
 	}
 	m.Rates = []frames.AtRate{{JankyFrames: m.JankyFrames, Histogram: m.Histogram}}
 	var got string
-	for _, b := range Bars(m, 5) {
+	for _, b := range Bars(&summary.Summary{}, m, 5) {
 		got += fmt.Sprintf("%s=%d %s %s; ", b.Label(), b.Count, b.Band, b.Marks)
 	}
 	if want := "15–17=9900 on pace P90 P99; 33=5 janky ; 50=2 slow at 30 FPS ; 66–102=3 slow at 20 FPS ; 1000+=1 frozen ; "; got != want {
@@ -40,7 +41,7 @@ func TestJankyBarsAddUpToTheCount(t *testing.T) {
 	m.Rates[1].Histogram[16], m.Rates[1].Histogram[33], m.Rates[1].Histogram[bucketOf(82)] = 113, 9, 1
 	for n := 2; n <= 6; n++ {
 		janky, all := 0, 0
-		for _, b := range Bars(m, n) {
+		for _, b := range Bars(&summary.Summary{}, m, n) {
 			all += b.Count
 			if strings.HasPrefix(b.Verdict(), "janky") {
 				janky += b.Count

@@ -13,6 +13,7 @@ import (
 	"frametop/stats/summary"
 	"frametop/stats/words"
 	"frametop/ui/plain"
+	"frametop/ui/plot"
 )
 
 // brief is what stays in the terminal after the dashboard. It has at most 20 lines, whatever the run.
@@ -32,7 +33,9 @@ func brief(s *summary.Summary) string {
 	lines = append(lines, "")
 	v := maybe.Value(s.Verdict)
 	say(v.Headline, 0, 3)
-	for _, e := range v.Episodes[:min(len(v.Episodes), 3)] {
+	const mostListed = 3
+	listed := min(len(v.Episodes), mostListed)
+	for _, e := range v.Episodes[:listed] {
 		where := ""
 		if e.StartS != nil {
 			where = plain.Join(words.At(*e.StartS), maybe.Value(e.Segment)) + ": "
@@ -40,6 +43,9 @@ func brief(s *summary.Summary) string {
 		first := len(lines)
 		say(where+e.Text, 9, 2)
 		lines[first] = fmt.Sprintf("%7s  %s", plain.Lost(e.LostS), lines[first])
+	}
+	if rest := v.Episodes[listed:]; len(rest) > 0 {
+		lines = append(lines, fmt.Sprintf("%7s  %d more", plain.Lost(new(summary.LostBy(rest).Seconds())), len(rest)))
 	}
 	if note := leftOutNote(s); note != "" {
 		say(note, 0, 1)
@@ -53,7 +59,7 @@ func brief(s *summary.Summary) string {
 	if m, basis := s.Best(); m != nil {
 		figures := coll.Map(tiles(s, m, basis), func(t tile) string { return t.Name + " " + t.Value })
 		const onFirstLine = 3
-		figures = append(figures, plain.Count(m.FrozenFrames)+" frozen", string(basis))
+		figures = append(figures, plain.Count(m.FrozenFrames)+" frozen", string(basis), string(plot.ExtraIn(s)))
 		lines = append(lines, "", plain.Join(figures[:onFirstLine]...), plain.Join(figures[onFirstLine:]...))
 	}
 	return strings.Join(lines, "\n") + "\n"

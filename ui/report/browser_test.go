@@ -227,7 +227,7 @@ func TestPageInABrowser(t *testing.T) {
 	b.do(chromedp.EmulateViewport(1200, 1400))
 	b.open(OfRun(&result.Summarized{Summary: run.Summary}))
 	b.hover(31)
-	b.wants(readout, "worst frame: 33.3", "30.0 FPS", "Waiting")
+	b.wants(readout, "worst frame: 33.3", "30.0 FPS", "looks like a cap")
 
 	side := []compare.Entry{{Name: name, Summary: run.Summary}}
 	both, err := compare.Options{}.Compare(side, side)

@@ -25,6 +25,7 @@ type section struct {
 	folded    bool   // a page shows it on demand, and text not at all
 	checks    bool   // it repeats what a command prints on standard error
 	tiles     []tile // HTML's headline figures
+	tilesNote string
 	lead      string // a first sentence that stands out
 	sentences []string
 	chart     chart

@@ -31,9 +31,18 @@ func doubtsSection(s *summary.Summary) section {
 	}
 	slices.SortStableFunc(all, func(a, b summary.Missing) int { return cmp.Compare(a.StartS, b.StartS) })
 	for _, m := range all {
-		out.table.add(string(m.Kind), "at "+words.At(m.StartS), fmt.Sprintf("%.1f s", m.DurationS), m.Cause)
+		out.table.add(string(m.Kind), "at "+words.At(m.StartS), fmt.Sprintf("%.1f s", m.DurationS), causeOfMissing(s, m))
 	}
 	return out
+}
+
+// causeOfMissing names the activity that was in front during a pause, which would otherwise read as a hang.
+func causeOfMissing(s *summary.Summary, m summary.Missing) string {
+	middle := m.Span().Middle()
+	if l := s.LeftOutBetween(middle, middle+1); m.Kind == summary.MissingPause && l != nil && l.Kind == summary.Away {
+		return "away in " + l.Name
+	}
+	return m.Cause
 }
 
 func warnings(s *summary.Summary) []string { return coll.Map(s.Warnings, summary.Warning.String) }

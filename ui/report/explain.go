@@ -39,13 +39,14 @@ func toldInVerdict(s *summary.Summary, h cause.Hitch) bool {
 	})
 }
 
-// hitchesSection lists the longest hitches, without those that the verdict has told in full.
+// hitchesSection lists the play's longest hitches, without those that the verdict has told in full.
 func hitchesSection(s *summary.Summary) section {
 	const listed = 10
-	hitches := coll.Without(s.Hitches, func(h cause.Hitch) bool { return toldInVerdict(s, h) })
+	inPlay := s.HitchesInPlay()
+	hitches := coll.Without(inPlay, func(h cause.Hitch) bool { return toldInVerdict(s, h) })
 	out := section{title: "Worst hitches"}
 	t := table{head: []string{"At", "Length", "Segment", "Cause"}, wraps: true}
-	if len(hitches) < len(s.Hitches) {
+	if len(hitches) < len(inPlay) {
 		out.title = "Worst of the other hitches"
 	}
 	for _, h := range hitches[:min(len(hitches), listed)] {

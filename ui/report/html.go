@@ -93,6 +93,9 @@ func (d document) html(w io.Writer) error {
 			Notes:     coll.Map(s.notes, plain.Safe),
 			Head:      s.table.htmlCells(s.table.head),
 		}
+		if s.tilesNote != "" {
+			h.Notes = append(h.Notes, s.tilesNote)
+		}
 		if s.chart.svg != nil {
 			h.SVG = template.HTML(s.chart.svg())
 		} else {

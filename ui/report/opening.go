@@ -61,8 +61,17 @@ func runSubtitle(s *summary.Summary) string {
 	return plain.Join("frametop summary", started, length, android, plain.Or("%.0f Hz", s.Device.RefreshHz))
 }
 
+// tilesSection says so if the figures include what the verdict does not count.
+func tilesSection(s *summary.Summary, m *frames.Metrics, basis frames.Basis) section {
+	out := section{tiles: tiles(s, m, basis)}
+	if extra := plot.ExtraIn(s); extra != plot.OnlyPlay {
+		out.tilesNote = fmt.Sprintf("These figures are of the whole run, %s, so they can look worse than the verdict.", extra)
+	}
+	return out
+}
+
 func tiles(s *summary.Summary, m *frames.Metrics, basis frames.Basis) []tile {
-	class := func(shade plot.Shade) string { return shadeClass(plot.FigureShade(s, shade)) }
+	class := func(shade plot.Shade) string { return shadeClass(plot.FigureShade(s, plot.ExtraIn(s), shade)) }
 	percentile := func(name string, fps, ms *float64) tile {
 		if ms == nil {
 			return tile{Name: name, Value: plain.Unknown, Detail: "too few frames", Class: shadeClass(plot.Unjudged)}
@@ -84,7 +93,7 @@ func tiles(s *summary.Summary, m *frames.Metrics, basis frames.Basis) []tile {
 		Name:   "Jank",
 		Value:  plain.Percent(m.JankyPercent),
 		Detail: plain.Frames(m.JankyFrames),
-		Class:  class(plot.Shade(m.JankBand())),
+		Class:  shadeClass(plot.JankShade(s, m)),
 	}
 	slow := tile{
 		Name:   "Slow at 20 FPS",
@@ -112,8 +121,8 @@ func verdictSection(s *summary.Summary) section {
 	v := maybe.Value(s.Verdict)
 	listed := listedEpisodes(s)
 	out := section{title: "Verdict", class: "verdict" + gradeClasses[v.Grade], lead: v.Headline, table: episodesTable(listed)}
-	if rest := len(v.Episodes) - len(listed); rest > 0 {
-		out.notes = []string{fmt.Sprintf("The JSON summary has %d more.", rest)}
+	if rest := v.Episodes[len(listed):]; len(rest) > 0 {
+		out.notes = []string{"The JSON summary has " + plain.More(rest) + "."}
 	}
 	if note := leftOutNote(s); note != "" {
 		out.notes = append(out.notes, note)

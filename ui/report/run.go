@@ -26,7 +26,7 @@ func runDocument(run *result.Summarized) document {
 	d.sections = append(d.sections, backtraceSections(s)...)
 	m, basis := s.Best()
 	if m != nil {
-		d.sections = append(d.sections, section{tiles: tiles(s, m, basis)})
+		d.sections = append(d.sections, tilesSection(s, m, basis))
 	}
 	if s.Overview != nil {
 		d.sections = append(d.sections, section{title: "Timeline", chart: chart{
@@ -35,11 +35,11 @@ func runDocument(run *result.Summarized) document {
 	}
 	d.sections = append(d.sections, hitchesSection(s), callStacksSection(&s.Causes), segmentsSection(s), soakSection(s), minutesSection(s))
 	if m != nil {
-		histogram := chart{lines: histogramLines(m), svg: func() string { return histogramSVG(m) }}
+		histogram := chart{lines: histogramLines(s, m), svg: func() string { return histogramSVG(s, m) }}
 		boxes := chart{svg: func() string { return boxesSVG([]namedMetrics{{name: string(basis), Metrics: m, run: s}}) }}
 		d.sections = append(d.sections,
 			figuresSection(s),
-			section{title: "Histogram (log scale)", chart: histogram},
+			section{title: plain.Join("Histogram (log scale)", string(plot.ExtraIn(s))), chart: histogram},
 			section{title: "Distribution", chart: boxes},
 		)
 	}
@@ -87,7 +87,7 @@ func facts(s *summary.Summary) (t table) {
 	if s.StartedAt != nil {
 		started = s.StartedAt.Format(time.DateTime)
 	}
-	t.addKnown("Run", plain.Join(started, plain.Or("%.1f s", s.DurationS), plain.Or("target %.4g FPS", s.TargetFPS),
+	t.addKnown("Run", plain.Join(started, plain.Or("%.1f s", s.DurationS), targetFact(s),
 		"source: "+string(s.Source)))
 	if r := s.Rests; r != nil {
 		over := ""
@@ -97,6 +97,17 @@ func facts(s *summary.Summary) (t table) {
 		t.add("Rests", fmt.Sprintf("%s%s left out, %.1f s in all", words.Plural(r.Count, "interval"), over, r.Seconds))
 	}
 	return t
+}
+
+// targetFact gives the verdict's target, and that of the figures where it is another.
+func targetFact(s *summary.Summary) string {
+	if s.TargetFPS == nil {
+		return ""
+	}
+	if s.VerdictTarget() != *s.TargetFPS {
+		return fmt.Sprintf("assumed target %.4g FPS, and %.4g for figures", s.VerdictTarget(), *s.TargetFPS)
+	}
+	return fmt.Sprintf("target %.4g FPS", *s.TargetFPS)
 }
 
 func percentOrUnknown(p *float64) string {
@@ -182,9 +193,9 @@ func textBar(share float64, width int) string {
 	return strings.Repeat("█", n) + strings.Repeat(" ", width-n)
 }
 
-func histogramLines(m *frames.Metrics) []string {
+func histogramLines(s *summary.Summary, m *frames.Metrics) []string {
 	t := table{numeric: 2}
-	bars := plot.Bars(m, 12)
+	bars := plot.Bars(s, m, 12)
 	for _, b := range bars {
 		t.add(fmt.Sprintf("%9s ms", b.Label()), textBar(b.Share, 24), plain.Count(b.Count))
 	}

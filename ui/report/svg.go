@@ -7,6 +7,7 @@ import (
 
 	"frametop/stats/frames"
 	"frametop/stats/render"
+	"frametop/stats/summary"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
 )
@@ -70,14 +71,14 @@ func (s *svg) finish(name string, height float64) string {
 	return fmt.Sprintf(`<svg role="img" aria-label="%s" viewBox="0 0 %.0f %.0f">%s</svg>`, name, svgWidth, height, s.String())
 }
 
-func histogramSVG(m *frames.Metrics) string {
+func histogramSVG(run *summary.Summary, m *frames.Metrics) string {
 	const row = 22.0
 	var s svg
 	y := 0.0
-	for _, b := range plot.Bars(m, 24) {
+	for _, b := range plot.Bars(run, m, 24) {
 		width := b.Share * (plotWidth - 120)
 		s.text(plotLeft+12, y+14, end, b.Label()+" ms")
-		s.rect(shadeClass(b.Shade()), plotLeft+20, y+2, width, row-6)
+		s.rect(shadeClass(b.Shade), plotLeft+20, y+2, width, row-6)
 		s.text(plotLeft+width+28, y+14, start, plain.Join(plain.Count(b.Count), b.Verdict(), b.Marks))
 		y += row
 	}

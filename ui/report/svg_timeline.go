@@ -8,7 +8,6 @@ import (
 
 	"frametop/stats/result"
 	"frametop/stats/series"
-	"frametop/stats/summary"
 	"frametop/stats/words"
 	"frametop/ui/plot"
 )
@@ -56,7 +55,7 @@ func timelineSVG(run *result.Summarized) string {
 	var s svg
 	d := outline(run, false)
 	axis := timeAxis{d.Length}
-	drawWorstFrames(&s, &run.Summary, axis, framesTop, framesBottom)
+	drawWorstFrames(&s, run, axis, framesTop, framesBottom)
 	top := framesBottom + 20
 	rate := d.Lanes[0]
 	s.path("curve accent", axis.curve(rate.spans, rateScale(&s, rate.Low, rate.High, top, rateHeight)))
@@ -69,14 +68,21 @@ func timelineSVG(run *result.Summarized) string {
 			class += " soft" // so that the label can be read
 		}
 		s.rect(class, axis.x(n.From), top, max(width, 2), 18)
-		if i := slices.IndexFunc(n.Labels, func(l string) bool { return 7*float64(len(l)) < width }); i >= 0 {
-			s.text(axis.x(n.From)+3, top+13, start, n.Labels[i])
+		if label := labelThatFits(n, width); label != "" {
+			s.text(axis.x(n.From)+3, top+13, start, label)
 		}
 	}
 	s.text(plotLeft-8, top+13, end, "why")
 	axis.label(&s, top+34)
 	for _, n := range d.Breaks {
 		s.rect("quiet soft", axis.x(n.From), framesTop, axis.x(n.To)-axis.x(n.From), top-framesTop)
+	}
+	for _, n := range d.LeftOut {
+		width := axis.x(n.To) - axis.x(n.From)
+		s.rect("quiet faint", axis.x(n.From), framesTop, width, top-framesTop)
+		if label := labelThatFits(n, width); label != "" {
+			s.text(axis.x(n.From)+width/2, framesBottom+14, middle, label)
+		}
 	}
 	free := 0.0 // where the next label may start
 	for _, m := range d.Marks {
@@ -95,16 +101,31 @@ func timelineSVG(run *result.Summarized) string {
 		s.text(plotLeft+plotWidth+6, top+20, start, l.Title)
 		top += laneHeight
 	}
-	s.legend(top+16, len(plot.Shades), func(i int) (class, name string) { return shadeClass(plot.Shades[i]), plot.Shades[i].String() })
+	shades := shadesOf(&run.Summary)
+	s.legend(top+16, len(shades), func(i int) (class, name string) { return shadeClass(shades[i]), shades[i].String() })
 	return s.finish("Frame times, frame rate and readings over the run", top+22)
 }
 
-// drawWorstFrames has a log scale, so that no frame is clipped.
-func drawWorstFrames(s *svg, sum *summary.Summary, axis timeAxis, top, bottom float64) {
+// labelThatFits is empty if none does.
+func labelThatFits(n pageNote, width float64) string {
+	const letterWidth = 7
+	for _, label := range n.Labels {
+		if letterWidth*float64(len(label)) < width {
+			return label
+		}
+	}
+	return ""
+}
+
+// drawWorstFrames has a log scale, so that no frame of the play is clipped.
+func drawWorstFrames(s *svg, run *result.Summarized, axis timeAxis, top, bottom float64) {
+	sum := &run.Summary
 	spans := sum.Overview.Spans(sum.Overview.WorstMs)
 	worst := 60.0
 	for _, span := range spans {
-		worst = max(worst, span.Value)
+		if _, shade := worstOfStep(run, span); shade != plot.LeftOut {
+			worst = max(worst, span.Value)
+		}
 	}
 	scale := plot.NewAxis(3.5, 1.15*worst, bottom-top)
 	y := func(ms float64) float64 { return bottom - scale.Position(ms) }
@@ -115,9 +136,10 @@ func drawWorstFrames(s *svg, sum *summary.Summary, axis timeAxis, top, bottom fl
 	paths := map[plot.Shade]string{}
 	for _, span := range spans {
 		left, right := axis.x(span.From.Seconds()), axis.x(span.To.Seconds())
-		paths[worstShade(sum, span.Value)] += fmt.Sprintf("M%.1f %.0fV%.0fH%.1fV%.0[2]f", left, bottom, y(span.Value), right)
+		_, shade := worstOfStep(run, span)
+		paths[shade] += fmt.Sprintf("M%.1f %.0fV%.0fH%.1fV%.0[2]f", left, bottom, y(span.Value), right)
 	}
-	for _, shade := range plot.Shades {
+	for _, shade := range shadesOf(sum) {
 		s.path("bars "+shadeClass(shade), paths[shade])
 	}
 	for _, limit := range plot.Limits {

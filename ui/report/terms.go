@@ -5,6 +5,7 @@ var terms = []string{
 	"A janky frame came over half a refresh later than the game's pace. A hitch is one that is also later than the frames around it.",
 	"P99 is the frame time that 99 frames in 100 stay within; likewise P50, P90 and P99.9.",
 	"A frozen frame took over 700 ms.",
+	"A load, and the time in which another activity such as an advert is in front, are not play. The verdict leaves them out.",
 	"The 1% low is the rate of the slowest 1% of frames; likewise the 0.1% low.",
 	"The hitch rate is the time that janky frames add to each second.",
 	"Google Play calls a session slow if over 25% of its frames are slower than 20 FPS, and reports the same for 30 FPS.",

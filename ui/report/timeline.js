@@ -5,6 +5,7 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const TOP = 20, FRAMES_HEIGHT = 170, RATE_HEIGHT = 110, LANE_HEIGHT = 34, VALUES_WIDTH = 68, CLOSEST = 0.05;
+const LEFT_OUT = 6; // the shade of a frame that is not play
 const HINT = "Drag to zoom; double-click to go back. Arrow keys move the readout. A row of a table goes to its place.";
 
 // decodeFrames undoes addFrame. An entry is one frame, or the worst of a group.
@@ -31,7 +32,7 @@ function decodeFrames(codes) {
     out.to[n] = at * TICK;
     out.ms[n] = ticks * TICK * 1000;
     out.shade[n] = codes[i] % SHADES;
-    out.worst = Math.max(out.worst, out.ms[n]);
+    if (out.shade[n] !== LEFT_OUT) out.worst = Math.max(out.worst, out.ms[n]);
     out.widest = Math.max(out.widest, out.to[n] - out.from[n]);
   }
   return out;
@@ -53,6 +54,13 @@ function firstIndex(n, test) {
     else low = middle + 1;
   }
   return low;
+}
+
+// isWorse compares a frame with another, or with -1 for none. A frame that is not play never hides one that is.
+function isWorse(i, than) {
+  if (than < 0) return true;
+  const isPlay = frames.shade[i] !== LEFT_OUT, otherIsPlay = frames.shade[than] !== LEFT_OUT;
+  return isPlay === otherIsPlay ? frames.ms[i] > frames.ms[than] : isPlay;
 }
 
 function eachFrame(from, to, visit) {
@@ -110,7 +118,7 @@ function band(kind, from, to, y, height, parent = drawing) {
   return [left, width];
 }
 
-// drawFrames has a log scale. Where frames are narrower than a pixel, each pixel shows its worst.
+// drawFrames has a log scale that fits the play. Where frames are narrower than a pixel, each pixel shows its worst, and the play's if it can.
 function drawFrames(top, height) {
   const LOWEST = 3.5, bottom = top + height;
   const y = (ms) => bottom - height * Math.log(Math.max(ms, LOWEST * 1.05) / LOWEST) / Math.log(1.15 * frames.worst / LOWEST);
@@ -122,12 +130,12 @@ function drawFrames(top, height) {
     text(view.left - 6, labelled + 4, ms, "end");
   }
   const paths = data.shades.map(() => ""), worst = new Int32Array(view.width + 1).fill(-1);
-  const bar = (i, left, right) => paths[frames.shade[i]] += `M${left.toFixed(1)} ${bottom}V${y(frames.ms[i]).toFixed(1)}H${right.toFixed(1)}V${bottom}`;
+  const bar = (i, left, right) => paths[frames.shade[i]] += `M${left.toFixed(1)} ${bottom}V${Math.max(y(frames.ms[i]), top).toFixed(1)}H${right.toFixed(1)}V${bottom}`;
   eachFrame(view.from, view.to, (i) => {
     const left = Math.max(x(frames.from[i]), view.left), right = Math.min(x(frames.to[i]), view.width);
     if (right - left >= 4) return bar(i, left, frames.groups.has(i) ? right : right - 1);
     for (let px = Math.floor(left); px < right; px++) {
-      if (worst[px] < 0 || frames.ms[i] > frames.ms[worst[px]]) worst[px] = i;
+      if (isWorse(i, worst[px])) worst[px] = i;
     }
   });
   worst.forEach((i, px) => i >= 0 && bar(i, px, px + 1));
@@ -188,6 +196,12 @@ function drawMarks(bottom) {
   for (const n of inView(data.breaks)) {
     const [left, width] = band("soft quiet", n.from, n.to, TOP, bottom - TOP);
     if (width > 70) text(left + width / 2, TOP + 40, n.labels[0], "middle", "strong");
+  }
+  for (const n of inView(data.leftOut)) {
+    const [left, width] = band("faint quiet", n.from, n.to, TOP, bottom - TOP);
+    // The shortest name may reach a little beyond its time.
+    const label = n.labels.find((l) => 7 * l.length + 4 < width) ?? (width > 12 && n.labels.at(-1));
+    if (label) text(left + width / 2, bottom - 6, label, "middle", "strong");
   }
   let free = 0;
   for (const n of inView(data.marks)) {
@@ -263,7 +277,7 @@ function readOut(t) {
   const reach = (view.to - view.from) / view.width, from = t - reach, to = t + reach;
   let worst = -1;
   eachFrame(from, to, (i) => {
-    if (worst < 0 || frames.ms[i] > frames.ms[worst]) worst = i;
+    if (isWorse(i, worst)) worst = i;
   });
   const here = (notes) => (notes ?? []).find((n) => n.to > n.from && n.from <= to && n.to >= from)?.text;
   const parts = [clock(t, 3), here(data.marks)];
@@ -272,7 +286,7 @@ function readOut(t) {
     parts.push(`${count}${frames.ms[worst].toFixed(group ? 0 : 2)} ms`, data.shades[frames.shade[worst]], withUnit(data.lanes[0], meanOf(data.lanes[0], from, to)));
   }
   const crash = (data.crashes ?? []).find((n) => Math.abs(n.from - t) < 4 * reach)?.text;
-  const why = crash ?? here(data.hitches) ?? here(data.breaks) ?? here(data.stretches) ?? "";
+  const why = crash ?? here(data.hitches) ?? here(data.breaks) ?? here(data.leftOut) ?? here(data.stretches) ?? "";
   byId("readout").textContent = `${parts.filter(Boolean).join(" · ")}\n${why}`;
   path("ink soft", `M${x(t)} ${TOP}V${view.height}`, overlay);
   for (const lane of shownLanes()) text(view.width + VALUES_WIDTH, lane.labelY, withUnit(lane, meanOf(lane, from, to)), "end", "strong", overlay);

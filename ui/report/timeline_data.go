@@ -30,6 +30,7 @@ type timelineData struct {
 	Lanes     []pageLane    `json:"lanes"`
 	Marks     []pageNote    `json:"marks"`
 	Breaks    []pageNote    `json:"breaks"`
+	LeftOut   []pageNote    `json:"leftOut"`
 	Stretches []pageNote    `json:"stretches"`
 	Hitches   []pageNote    `json:"hitches"`
 	Crashes   []pageNote    `json:"crashes"`
@@ -101,12 +102,11 @@ func (d *timelineData) addFrame(f timeline.Frame, shade plot.Shade) {
 func newTimelineData(run *result.Summarized) *timelineData {
 	d := outline(run, !run.Timeline.Empty())
 	for f := range run.Timeline.All() {
-		d.addFrame(f, plot.FrameShade(f))
+		d.addFrame(f, plot.FrameShade(run, f))
 	}
 	if run.Timeline.Empty() {
 		for _, s := range run.Summary.Overview.Spans(run.Summary.Overview.WorstMs) {
-			worst := timeline.Frame{At: s.To, Time: units.FromMillis(s.Value), PollTime: s.To - s.From}
-			d.addFrame(worst, worstShade(&run.Summary, s.Value))
+			d.addFrame(worstOfStep(run, s))
 		}
 	}
 	for _, p := range run.Timeline.Pictures {
@@ -126,6 +126,38 @@ func newTimelineData(run *result.Summarized) *timelineData {
 		}
 	}
 	return d
+}
+
+// shadesOf are those that the run's frames can have, for a legend.
+func shadesOf(s *summary.Summary) []plot.Shade {
+	if len(s.LeftOut()) == 0 {
+		return plot.Shades[:]
+	}
+	return append(plot.Shades[:], plot.LeftOut)
+}
+
+// worstOfStep makes a bar of a step of the overview. That does not say when in the step its worst frame came,
+// so a step that reaches into a load is taken for the load, unless a hitch of the play ends in it.
+func worstOfStep(run *result.Summarized, step series.Span) (timeline.Frame, plot.Shade) {
+	s := &run.Summary
+	worst := timeline.Frame{At: step.To, Time: units.FromMillis(step.Value), PollTime: step.To - step.From}
+	m, basis := s.Best()
+	if s.LeftOutBetween(step.From-summary.LoadTail(basis), step.To) != nil && !isListedHitch(s, step) {
+		return worst, plot.LeftOut
+	}
+	if m == nil {
+		return worst, plot.Behind
+	}
+	return worst, plot.TimeShadeAt(run, m, step.To, step.Value)
+}
+
+// isListedHitch reports whether a step's worst frame is one of the play's hitches.
+func isListedHitch(s *summary.Summary, step series.Span) bool {
+	const roundingMs = 1
+	return slices.ContainsFunc(s.HitchesInPlay(), func(h cause.Hitch) bool {
+		inStep := h.Span().From < step.To && h.Span().To > step.From
+		return inStep && math.Abs(h.Ms-step.Value) < roundingMs
+	})
 }
 
 func worstShade(s *summary.Summary, ms float64) plot.Shade {
@@ -150,7 +182,7 @@ func outline(run *result.Summarized, fine bool) *timelineData {
 		d.Start = measured[0].From.Seconds()
 		d.Length = measured[len(measured)-1].To.Seconds()
 	}
-	for shade := range plot.Shade(len(plot.Shades)) {
+	for shade := range plot.Shade(len(shadesOf(s))) {
 		d.Shades = append(d.Shades, shade.String())
 	}
 	for _, limit := range plot.Limits {
@@ -159,12 +191,13 @@ func outline(run *result.Summarized, fine bool) *timelineData {
 	values := func(spans []series.Span) []float64 {
 		return coll.Map(spans, func(s series.Span) float64 { return s.Value })
 	}
+	isLeftOut := func(step series.Span) bool { return s.LeftOutBetween(step.From, step.To) != nil }
 	target := s.VerdictTarget()
 	rate := pageLane{Title: "Frame rate", Unit: "FPS", Decimals: 1, Class: "accent", Target: target, spans: o.Spans(o.FPS)}
 	if fine {
 		rate.spans = fineRate(&run.Timeline)
 	}
-	_, rate.High = plot.RateScale(rate.Target, values(rate.spans))
+	_, rate.High = plot.RateScale(rate.Target, values(coll.Without(rate.spans, isLeftOut)))
 	d.Lanes = []pageLane{rate}
 	for _, def := range s.SeriesDefs {
 		l := pageLane{
@@ -230,17 +263,22 @@ func (d *timelineData) addNotes(run *result.Summarized) {
 	}
 	slices.SortStableFunc(d.Marks, func(a, b pageNote) int { return cmp.Compare(a.From, b.From) })
 	for _, m := range interruptions(s) {
-		note(&d.Breaks, m.StartS, m.DurationS, "quiet", fmt.Sprintf("%s: %s.", m.Kind, m.Cause), string(m.Kind))
+		if m.Kind != summary.MissingPause || !run.Timeline.NotPlay.Holds(m.Span()) {
+			note(&d.Breaks, m.StartS, m.DurationS, "quiet", fmt.Sprintf("%s: %s.", m.Kind, m.Cause), string(m.Kind))
+		}
 	}
-	for _, st := range s.SlowInPlay() {
-		note(&d.Stretches, st.StartS, st.DurationS, stretchClasses[st.Bound.Account(nil).Part], st.Why(), st.Labels()...)
+	for _, l := range s.LeftOut() {
+		note(&d.LeftOut, l.StartS, l.DurationS, "quiet", l.Why(), l.Labels()...)
+	}
+	for _, st := range s.SlowAndCapped() {
+		note(&d.Stretches, st.StartS, st.DurationS, stretchClasses[st.Part()], st.Why(), st.Labels()...)
 	}
 	for _, e := range s.Exits {
 		if e.Reason.IsCrash() {
 			note(&d.Crashes, min(e.AtS, d.Length), 0, "band3", words.Sentence(e.String()), string(e.Reason))
 		}
 	}
-	for _, h := range s.Hitches {
+	for _, h := range s.HitchesInPlay() {
 		if !h.TooShort {
 			note(&d.Hitches, h.AtS, h.Ms/1000, shadeClass(worstShade(s, h.Ms)), h.Why())
 		}

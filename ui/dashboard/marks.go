@@ -1,0 +1,133 @@
+package dashboard
+
+import (
+	"slices"
+	"time"
+
+	"frametop/stats/summary"
+	"frametop/stats/timeline"
+	"frametop/stats/units"
+	"frametop/ui/grid"
+	"frametop/ui/plot"
+)
+
+// This file draws what a chart has besides the play's frames: markers, pauses, gaps, and the time that is not play.
+
+// leftOutAt is nil unless a column's frame is not play. If the column has no frame, it goes by a time.
+func (m *model) leftOutAt(f timeline.Frame, at time.Duration) *summary.LeftOut {
+	s := &m.state
+	if f.Time == 0 {
+		return s.Summary.LeftOutBetween(at-1, at)
+	}
+	if !s.Timeline.IsLeftOut(f) {
+		return nil
+	}
+	middle := f.At - max(f.Time, f.PollTime)/2
+	return s.Summary.LeftOutBetween(middle-summary.LoadTail(s.Timeline.Basis)-1, middle+1)
+}
+
+// drawLeftOutFrame keeps the top row free for the name of the load. The time away is one long frame at most, and gets no bar.
+func (m *model) drawLeftOutFrame(chart grid.Area, x int, f timeline.Frame, topMs float64, style grid.Style) {
+	if l := m.leftOutAt(f, f.At); l != nil && l.Kind == summary.Away {
+		return
+	}
+	underName := float64(chart.H-1) / float64(chart.H)
+	m.bars.Column(chart, x, min(units.Millis(f.Time)/topMs, underName), style)
+}
+
+// namedColumns are the columns that some time fills.
+type namedColumns struct {
+	first, last int
+	labels      []string
+}
+
+// leftOutIn skips a time that fills less than half a column.
+func (m *model) leftOutIn(b *bars) (out []namedColumns) {
+	for _, l := range m.state.Summary.LeftOut() {
+		during := l.Span()
+		first := max(b.column(during.From+b.step/2), 0)
+		last := min(b.column(during.To-b.step/2), len(b.ends)-1)
+		if first <= last && during.Length() >= b.step/2 {
+			out = append(out, namedColumns{first: first, last: last, labels: l.Labels()})
+		}
+	}
+	return out
+}
+
+// drawMarks draws around the bars, never over one.
+func (m *model) drawMarks(chart grid.Area, b *bars) {
+	leftOut := m.leftOutIn(b)
+	for _, own := range leftOut {
+		fillAbove(chart, own.first, own.last, '░', grid.Dim)
+	}
+	for _, mark := range m.state.Timeline.Marks {
+		inView := mark.To > b.from && mark.From <= b.ends[chart.W-1]
+		if inView && (len(leftOut) == 0 || !m.isToldAsLeftOut(mark)) {
+			drawMark(chart, b, mark)
+		}
+	}
+	for _, own := range leftOut {
+		nameLeftOut(chart, own)
+	}
+}
+
+// isToldAsLeftOut holds for the marker that starts a load, and for a pause that is not play.
+func (m *model) isToldAsLeftOut(mark timeline.Mark) bool {
+	const rounding = 2 * time.Millisecond // of a summary's times
+	sum := &m.state.Summary
+	switch mark.Kind {
+	case timeline.MarkUser:
+		l := sum.LeftOutBetween(mark.From+rounding, mark.From+2*rounding)
+		return l != nil && l.Name == mark.Text
+	case timeline.MarkPause:
+		middle := (mark.From + mark.To) / 2
+		return sum.LeftOutBetween(middle, middle+1) != nil
+	default:
+		return false
+	}
+}
+
+// nameLeftOut takes the longest label that fits. The shortest may reach beyond the columns.
+func nameLeftOut(chart grid.Area, own namedColumns) {
+	const background = " ╌░"
+	width := own.last - own.first + 1
+	label := firstThatFits(width, own.labels...)
+	x := own.first + max(width-grid.Width(label), 0)/2
+	for y := range min(chart.H, 2) {
+		if writeIfFree(chart, min(x, chart.W-grid.Width(label)), y, label, background, grid.Normal) {
+			return
+		}
+	}
+}
+
+func isVacant(chart grid.Area, x, y int) bool {
+	return slices.Contains([]rune{' ', '╌', '░'}, chart.At(x, y))
+}
+
+// fillAbove fills some columns from the top down to their bars.
+func fillAbove(chart grid.Area, first, last int, fill rune, style grid.Style) {
+	for x := first; x <= last; x++ {
+		for y := 0; y < chart.H && isVacant(chart, x, y); y++ {
+			chart.Set(x, y, fill, style)
+		}
+	}
+}
+
+func drawMark(chart grid.Area, b *bars, mark timeline.Mark) {
+	const longestLabel = 24
+	first := max(b.column(mark.From), 0)
+	last := min(b.column(mark.To), chart.W-1)
+	fill, style := '┊', grid.Accent
+	if mark.Kind == timeline.MarkGap || mark.Kind == timeline.MarkPause {
+		fill, style = '░', grid.Dim
+	}
+	fillAbove(chart, first, last, fill, style)
+	label := plot.MarkLabel(mark)
+	room := 0
+	for isVacant(chart, first+1+room, 0) && room < longestLabel {
+		room++
+	}
+	if room >= min(3, grid.Width(label)) {
+		chart.Sub(first+1, 0, room, 1).Text(0, 0, label, style)
+	}
+}
