@@ -52,6 +52,7 @@ type Watcher struct {
 	unplacedSince time.Duration // when the first of them came
 	news          sample.Sample // what the next Collect hands over
 	scene         string
+	firstSceneAt  *time.Duration // of the first line that was read of a game that was running already, until the second
 	starts        int
 	exits         []*trackedExit
 	closedAt      time.Duration // when the game last closed one of its activities
@@ -198,9 +199,30 @@ func (w *Watcher) takeLine(e entry) {
 // startScene passes over the scene that lasts already, which a game may log at every frame.
 func (w *Watcher) startScene(text string, at time.Duration) {
 	name := fmt.Sprintf("%.200s", strings.TrimSpace(text))
-	if name != w.scene {
-		w.scene = name
-		w.addEvent(sample.Event{Kind: sample.EventScene, Text: name, Since: max(at, 0)})
+	if name == w.scene {
+		w.repeatScene(at)
+		return
+	}
+	w.firstSceneAt = nil
+	if w.scene == "" && w.opts.Launched.IsZero() {
+		w.firstSceneAt = new(at)
+	}
+	w.scene = name
+	e := sample.Event{Kind: sample.EventScene, Text: name, Since: at}
+	if at <= 0 {
+		e.Since = 0
+		e.Before = max(-at, time.Microsecond)
+	}
+	w.addEvent(e)
+}
+
+// repeatScene finds whether the first line that was read may itself have been a repeat, going by the time to the next.
+func (w *Watcher) repeatScene(at time.Duration) {
+	const margin = 100 * time.Millisecond // for lines that come at every frame, and for the two clocks
+	first := w.firstSceneAt
+	w.firstSceneAt = nil
+	if first != nil && *first-w.from() <= (at-*first)*3/2+margin {
+		w.addEvent(sample.Event{Kind: sample.EventSceneOlder})
 	}
 }
 

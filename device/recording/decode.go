@@ -105,7 +105,9 @@ func (d *decoder) sample(l *line) sample.Sample {
 		if err := frames.CheckTarget(e.FPS); err != nil {
 			d.fail("%w", err)
 		}
-		s.Events = append(s.Events, sample.Event{Kind: e.Kind, Text: e.Text, Since: d.time(e.SinceUs, 0), FPS: e.FPS})
+		s.Events = append(s.Events, sample.Event{
+			Kind: e.Kind, Text: e.Text, Since: d.time(e.SinceUs, 0), Before: d.time(e.BeforeUs, 0), FPS: e.FPS,
+		})
 	}
 	d.addKeys(l.Keys)
 	for i := range l.Series {

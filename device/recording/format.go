@@ -108,10 +108,11 @@ type owner struct {
 }
 
 type event struct {
-	Kind    sample.EventKind `json:"kind"`
-	Text    string           `json:"text,omitempty"`
-	SinceUs int64            `json:"since,omitempty"`
-	FPS     float64          `json:"fps,omitempty"`
+	Kind     sample.EventKind `json:"kind"`
+	Text     string           `json:"text,omitempty"`
+	SinceUs  int64            `json:"since,omitempty"`
+	BeforeUs int64            `json:"before,omitempty"`
+	FPS      float64          `json:"fps,omitempty"`
 }
 
 // Histograms and counters are flat lists of key, count, key, count. A key is a bucket's label, or a sample.Counter.

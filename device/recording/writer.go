@@ -51,7 +51,9 @@ func (w *Writer) Write(s sample.Sample) error {
 	}
 	w.last = s.At
 	for _, e := range s.Events {
-		l.Events = append(l.Events, event{Kind: e.Kind, Text: e.Text, SinceUs: e.Since.Microseconds(), FPS: e.FPS})
+		l.Events = append(l.Events, event{
+			Kind: e.Kind, Text: e.Text, SinceUs: e.Since.Microseconds(), BeforeUs: e.Before.Microseconds(), FPS: e.FPS,
+		})
 	}
 	for i := range s.Series {
 		l.Series = append(l.Series, w.series(&l, &s.Series[i]))

@@ -30,7 +30,7 @@ func (r *limitReader) check(run figure.Subject) (got figure.Checked, measured bo
 	got, measured = r.figure.Check(run, r.allowances)
 	r.hangs.Pauses = max(r.hangs.Pauses, got.Hangs.Pauses)
 	r.hangs.OpenFrame = r.hangs.OpenFrame || got.Hangs.OpenFrame
-	if got.AtLeast && r.figure.Name == figure.Length { // the run ended before the scene did
+	if got.AtLeast && r.figure.Name == figure.Length { // the run did not see the scene's start, or its end
 		return got, false
 	}
 	return got, measured

@@ -3,6 +3,7 @@ package figure
 import (
 	"math"
 
+	"frametop/stats/maybe"
 	"frametop/stats/series"
 )
 
@@ -37,7 +38,9 @@ var runRows = []Figure{
 	{Name: "app_changes", Worse: higher, read: countAppChanges},
 	{
 		Name: Length, Title: "Length", Unit: "s", Worse: higher,
-		MinChange: 0.2,
+		MinChange:       0.2,
+		read:            readLength,
+		checkUnmeasured: checkLengthWithoutStart,
 	},
 	{Name: "target_fps"},
 	{Name: "coverage", Worse: lower, Range: Range{Min: 0, Max: 1}, read: summaryReader("exact.coverage")},
@@ -66,6 +69,19 @@ func countOpenFrames(s Subject) *float64 { return oneIf(s.OpenFrame != nil) }
 func countUnfinished(s Subject) *float64 { return oneIf(s.Unfinished) }
 func countUnwatched(s Subject) *float64  { return oneIf(s.Unwatched != nil) }
 func countAppChanges(s Subject) *float64 { return oneIf(s.Handover != nil && s.Handover.OtherApp) }
+
+// readLength is nil for a scene whose start is not known, so that no comparison or trend takes a part of it for all.
+func readLength(s Subject) *float64 {
+	if seconds, isBound := s.LengthS(); !isBound {
+		return seconds
+	}
+	return nil
+}
+
+func checkLengthWithoutStart(s Subject) (c Checked, measured bool) {
+	seconds, isBound := s.LengthS()
+	return atLeast(maybe.Value(seconds)), isBound
+}
 
 // oneIf turns a fact into a number, so that a condition such as unfinished<=0 can check it.
 func oneIf(fact bool) *float64 {

@@ -144,6 +144,9 @@ func (r Requirement) check(s *summary.Summary, allowances figure.Allowances) Ver
 		v.Detail = "it did not happen in the run's " + number(c.Value) + " s"
 		if r.field.Name == figure.Length {
 			v.Detail = "the run ended " + number(c.Value) + " s into it"
+			if _, startUnknown := s.LengthS(); startUnknown {
+				v.Detail = "is at least " + number(c.Value) + ", and its start is not known"
+			}
 		}
 		return v
 	}

@@ -11,6 +11,7 @@ import (
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
+	"frametop/stats/timeline"
 	"frametop/stats/units"
 )
 
@@ -28,6 +29,9 @@ func Open(s summary.Summary) *Run {
 	if s.PooledSegments == nil {
 		addPooled(&s)
 	}
+	if s.BeforeRun == nil {
+		addBeforeRun(&s)
+	}
 	markCaveats(&s)
 	recountCrashes(&s)
 	if metrics != nil {
@@ -37,6 +41,16 @@ func Open(s summary.Summary) *Run {
 		markShortHitches(&s, metrics)
 	}
 	return Saved(s)
+}
+
+// addBeforeRun is for a summary that does not say how long its first scene had lasted when the run began.
+func addBeforeRun(s *summary.Summary) {
+	if len(s.Segments) == 0 {
+		return
+	}
+	if first := &s.Segments[0]; first.StartS == 0 && first.Name != timeline.FirstSegment {
+		s.BeforeRun = summary.ScenesBefore{{Name: first.Name, AtLeast: true}}
+	}
 }
 
 // markCaveats gives the warnings that follow from the figures their kinds back, since a file keeps only sentences. They are its last ones.

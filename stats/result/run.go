@@ -35,9 +35,10 @@ type Facts struct {
 	App       *sample.App
 	Notes     sample.Notes
 
-	Layer    summary.Layer
-	Layers   []summary.LayerInfo
-	Handover *summary.Handover
+	Layer     summary.Layer
+	Layers    []summary.LayerInfo
+	Handover  *summary.Handover
+	BeforeRun summary.ScenesBefore
 	// MayRest is set for a layer that may draw only when touched, unless its rests were left out.
 	MayRest bool
 

@@ -30,6 +30,7 @@ func Saved(s summary.Summary) *Run {
 		Layer:      s.Layer,
 		Layers:     s.Layers,
 		Handover:   s.Handover,
+		BeforeRun:  s.BeforeRun,
 		Unfinished: s.Unfinished,
 		Failures:   s.Failures,
 		Warnings:   coll.Without(s.Warnings, summary.Warning.OfFigures),

@@ -101,6 +101,7 @@ func (r *Run) describe(s *summary.Summary, sc *scope) {
 	s.Conditions = r.Conditions
 	s.SeriesDefs = r.SeriesDefs
 	s.Part = sc.part
+	s.BeforeRun = append(summary.ScenesBefore{}, r.BeforeRun...)
 
 	if sc.whole {
 		s.DurationS = maybe.Of(units.Seconds(r.Length))
@@ -108,6 +109,7 @@ func (r *Run) describe(s *summary.Summary, sc *scope) {
 		return
 	}
 	s.DurationS = new(units.Seconds(sc.measured.Length()))
+	s.BeforeRun = s.BeforeRun.For(sc.part)
 	if sc.part.Segment != nil && sc.part.ToS == nil {
 		all := r.data.segments().each
 		s.CutShort = all[len(all)-1].Name == *sc.part.Segment

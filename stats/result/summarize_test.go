@@ -32,6 +32,7 @@ func TestIgnoringEverySceneButOneIsThatScene(t *testing.T) {
 				t.Errorf("%s, %s: %d segments, and the part %v", kind, scene, len(left.Segments), left.Part)
 			}
 			left.Part, left.Segments, left.PooledSegments = picked.Part, picked.Segments, picked.PooledSegments
+			left.BeforeRun = picked.BeforeRun
 			left.Verdict.LeftOut = picked.Verdict.LeftOut
 			if got, want := asJSON(t, left), asJSON(t, picked); got != want {
 				t.Errorf("%s, %s:\n%s\nwant\n%s", kind, scene, got, want)

@@ -143,6 +143,9 @@ func (r *Run) resolve(v View) (*scope, error) {
 	sc := &scope{part: part}
 	if v.Segment != "" {
 		sc.segments = segments.named(v.Segment)
+		if sc.segments == nil && len(segments.each) > 0 && r.BeforeRun.Index(v.Segment) >= 0 {
+			sc.segments = []int{} // it was over before the run began, and has only its length
+		}
 		if sc.segments == nil {
 			return nil, segments.noneNamed(v.Segment)
 		}

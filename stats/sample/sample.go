@@ -132,35 +132,38 @@ type EventKind string
 
 // The kinds of Event.
 const (
-	EventGap        EventKind = "gap"        // nothing could be read since Since; Text is the cause
-	EventWarning    EventKind = "warning"    // Text belongs in the summary
-	EventMarker     EventKind = "marker"     // a new segment starts
-	EventName       EventKind = "name"       // Text names the latest marker
-	EventReset      EventKind = "reset"      // the figures start again
-	EventFollow     EventKind = "follow"     // the user chose surface Text; empty returns to the automatic choice
-	EventFront      EventKind = "front"      // activity Text had the focus at Since; empty if that could not be read
-	EventBeside     EventKind = "beside"     // activity Text was in front too, beside that of the sample's EventFront
-	EventChosen     EventKind = "chosen"     // the automatic choice has been surface Text since Since, on the run's clock
-	EventHandover   EventKind = "handover"   // before the EventChosen, it was surface Text
-	EventTarget     EventKind = "target"     // FPS takes the place of Options.TargetFPS, for the whole run
-	EventScene      EventKind = "scene"      // a segment named Text began at Since, when the phone logged that
-	EventFailure    EventKind = "failure"    // Text says what went wrong around the run, such as the command that plays the game
-	EventFinished   EventKind = "finished"   // the game has played to its end, so the time after its last frame is not missing
-	EventWatching   EventKind = "watching"   // a crash would be seen
-	EventUnfinished EventKind = "unfinished" // the samples stop before the run did
-	EventUnwatched  EventKind = "unwatched"  // a crash near the end of the run may have gone unseen; Text says why
-	EventSilent     EventKind = "silent"     // the game drew nothing in the moments after the last poll
+	EventGap        EventKind = "gap"         // nothing could be read since Since; Text is the cause
+	EventWarning    EventKind = "warning"     // Text belongs in the summary
+	EventMarker     EventKind = "marker"      // a new segment starts
+	EventName       EventKind = "name"        // Text names the latest marker
+	EventReset      EventKind = "reset"       // the figures start again
+	EventFollow     EventKind = "follow"      // the user chose surface Text; empty returns to the automatic choice
+	EventFront      EventKind = "front"       // activity Text had the focus at Since; empty if that could not be read
+	EventBeside     EventKind = "beside"      // activity Text was in front too, beside that of the sample's EventFront
+	EventChosen     EventKind = "chosen"      // the automatic choice has been surface Text since Since, on the run's clock
+	EventHandover   EventKind = "handover"    // before the EventChosen, it was surface Text
+	EventTarget     EventKind = "target"      // FPS takes the place of Options.TargetFPS, for the whole run
+	EventScene      EventKind = "scene"       // a segment named Text began at Since, when the phone logged that
+	EventSceneOlder EventKind = "scene-older" // the latest scene may have begun before the part of the log that was read
+	EventFailure    EventKind = "failure"     // Text says what went wrong around the run, such as the command that plays the game
+	EventFinished   EventKind = "finished"    // the game has played to its end, so the time after its last frame is not missing
+	EventWatching   EventKind = "watching"    // a crash would be seen
+	EventUnfinished EventKind = "unfinished"  // the samples stop before the run did
+	EventUnwatched  EventKind = "unwatched"   // a crash near the end of the run may have gone unseen; Text says why
+	EventSilent     EventKind = "silent"      // the game drew nothing in the moments after the last poll
 )
 
 // lifeEvents are the kinds that tell of the game's life.
-var lifeEvents = []EventKind{EventScene, EventWatching, EventUnwatched, EventSilent}
+var lifeEvents = []EventKind{EventScene, EventSceneOlder, EventWatching, EventUnwatched, EventSilent}
 
 // Event is something that the user did or that went wrong.
 type Event struct {
 	Kind  EventKind
 	Text  string
 	Since time.Duration
-	FPS   float64
+	// Before is how long before the start of the run a scene began. Since is then 0, since an earlier release takes no less.
+	Before time.Duration
+	FPS    float64
 }
 
 // Warning makes an EventWarning.

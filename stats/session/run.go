@@ -94,6 +94,7 @@ func (s *Session) facts(total *layer.Totals) result.Facts {
 		Layer:      summary.Layer{Name: maybe.Of(choice.Name), Package: maybe.Of(choice.Package), Surfaces: choice.Surfaces},
 		Layers:     s.layers.List(s.moment()),
 		Handover:   choice.Handover,
+		BeforeRun:  s.scenes.until(s.origin),
 		MayRest:    choice.Kind != sample.SurfaceView,
 		Unfinished: s.unfinished,
 		Unwatched:  s.unwatched,

@@ -30,6 +30,7 @@ type Session struct {
 	failures []string
 	period   time.Duration
 	layers   *layer.Set
+	scenes   sceneClock
 
 	finished   bool // the game has played to its end
 	watching   bool // a crash would be seen
@@ -167,7 +168,9 @@ func (s *Session) addEvent(e sample.Event) {
 	case sample.EventName:
 		s.nameMarker(e.Text)
 	case sample.EventScene:
-		s.markScene(e.Text, e.Since-s.origin)
+		s.startScene(e)
+	case sample.EventSceneOlder:
+		s.scenes.startUnknown = true
 	case sample.EventFailure:
 		s.failures = append(slices.Clip(s.failures), e.Text)
 	case sample.EventFinished:
@@ -219,6 +222,9 @@ func (s *Session) reset() {
 	s.markScene(scene, 0)
 	s.layers.Reset(shift, s.warmingUp())
 	s.userReset = !s.warmingUp()
+	if s.userReset {
+		s.scenes.ended = nil
+	}
 	s.origin += shift
 	s.now = 0
 	for _, d := range deaths {

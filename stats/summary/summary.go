@@ -50,8 +50,9 @@ type Summary struct {
 	frames.Figures
 	Segments []Segment `json:"segments"`
 	// PooledSegments has one entry for each name that several Segments have.
-	PooledSegments []Segment  `json:"pooled_segments"`
-	Conditions     Conditions `json:"conditions"`
+	PooledSegments []Segment    `json:"pooled_segments"`
+	BeforeRun      ScenesBefore `json:"before_run"`
+	Conditions     Conditions   `json:"conditions"`
 	// These are nil where the source cannot say.
 	SlowStretches []cause.SlowStretch `json:"slow_stretches"`
 	Hitches       []cause.Hitch       `json:"hitches"`

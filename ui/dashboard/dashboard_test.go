@@ -194,7 +194,7 @@ func TestKeys(t *testing.T) {
 	m.Save = func() (string, error) { return "before.json", nil }
 	press(m, "r")
 	wants(t, m, "Saved before.json")
-	if got := fmt.Sprint(f.sent); got != "[{marker  0s 0} {name boss fight 0s 0} {marker  0s 0} {reset  0s 0}]" {
+	if got := fmt.Sprint(f.sent); got != "[{marker  0s 0s 0} {name boss fight 0s 0s 0} {marker  0s 0s 0} {reset  0s 0s 0}]" {
 		t.Errorf("sent %s", got)
 	}
 

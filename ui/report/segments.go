@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"frametop/stats/summary"
 	"frametop/ui/plain"
@@ -35,5 +36,24 @@ func segmentsSection(s *summary.Summary) section {
 		t.times = append(t.times, place)
 	}
 	out.table = t
+	if len(s.BeforeRun) > 0 {
+		out.notes = append(out.notes, beforeRunNote(s.BeforeRun))
+	}
 	return out
+}
+
+func beforeRunNote(scenes summary.ScenesBefore) string {
+	const most = 5
+	var parts []string
+	for _, scene := range scenes[:min(len(scenes), most)] {
+		length := fmt.Sprintf("%.1f s", scene.DurationS)
+		if scene.AtLeast {
+			length = "an unknown time"
+		}
+		parts = append(parts, fmt.Sprintf("%q for %s", scene.Name, length))
+	}
+	if len(scenes) > most {
+		parts = append(parts, fmt.Sprintf("%d more", len(scenes)-most))
+	}
+	return "Before the run: " + strings.Join(parts, ", ") + ". A check of a scene's duration_s includes this."
 }
