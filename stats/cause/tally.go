@@ -82,8 +82,8 @@ type HitchTally struct {
 	lostInStretches []runningLoss
 }
 
-// mostTimed bounds HitchTally.Timed.
-const mostTimed = 2000
+// mostTimed bounds HitchTally.Timed, which each snapshot searches for a beat.
+const mostTimed = 500
 
 // TimedHitch is when a hitch came. Group is an index into HitchTally.Groups.
 type TimedHitch struct {

@@ -88,7 +88,7 @@ type Peak struct {
 
 // Rates are a run's holds and peaks, each in order of time.
 type Rates struct {
-	Holds []Hold
+	Holds []*Hold // shared, and never changed: each snapshot of a long run copies this list
 	Peaks []Peak
 }
 
@@ -135,7 +135,7 @@ func (f RateFinder) Rates(in *Inputs, end time.Duration) Rates {
 	f.endHold()
 	f.endPeak()
 	if f.done.Holds == nil {
-		f.done.Holds = []Hold{}
+		f.done.Holds = []*Hold{}
 	}
 	return f.done
 }
@@ -172,7 +172,7 @@ func (f *RateFinder) addToHold(in *Inputs, w *window) {
 
 func (f *RateFinder) endHold() {
 	if f.hold.Length() >= ShortestStretch {
-		f.done.Holds = append(f.done.Holds, f.hold)
+		f.done.Holds = append(f.done.Holds, new(f.hold))
 	}
 	f.hold = Hold{}
 }
@@ -200,12 +200,12 @@ func (f *RateFinder) endPeak() {
 }
 
 // JoinHolds bridges the breaks that hitches make between holds of one rate and scene.
-func JoinHolds(holds []Hold) (joined []Hold) {
+func JoinHolds(holds []*Hold) (joined []Hold) {
 	const longestBreak = 3500 * time.Millisecond // two hitches, and a second between them that is too short for a hold
 	for _, hold := range holds {
 		n := len(joined)
 		if n == 0 || joined[n-1].Steady != hold.Steady || joined[n-1].sceneStart != hold.sceneStart || hold.From-joined[n-1].To > longestBreak {
-			joined = append(joined, hold)
+			joined = append(joined, *hold)
 			continue
 		}
 		joined[n-1].To = hold.To

@@ -49,7 +49,7 @@ type readings struct {
 type trouble struct {
 	stretches []cause.SlowStretch // against the verdict's target
 	listed    []cause.SlowStretch // as a summary gives them
-	holds     []explain.Hold
+	holds     []*explain.Hold
 	longest   []cause.Hitch
 	hitches   cause.HitchTally
 	// inOrder and basis are those of a verdict.Evidence.

@@ -52,7 +52,9 @@ type notPlay struct {
 // findNotPlay lists the loads, the times away and what the user ignores, in order.
 func findNotPlay(markers timeline.Markers, away []Away, ignore []string, end time.Duration) (all []notPlay) {
 	isIgnored := func(scene string) bool { return slices.Contains(ignore, scene) }
-	for _, scene := range markers.Named(func(name string) bool { return isIgnored(name) || isLoad(name) }, end) {
+	scenes := markers.Named(func(name string) bool { return isIgnored(name) || isLoad(name) }, end)
+	all = slices.Grow(all, len(scenes)+len(away))
+	for _, scene := range scenes {
 		kind := summary.Load
 		if isIgnored(scene.Text) {
 			kind = summary.Ignored
@@ -96,15 +98,14 @@ func (r *Run) playIn(sc *scope, v View) play {
 	ignored := slices.Concat(maybe.Value(sc.part).Ignored, v.NotPlay)
 	all := findNotPlay(r.data.markers(), r.Away, ignored, r.end())
 	// Whoever asks for nothing but a load wants it judged.
-	loads := coll.Without(all, func(n notPlay) bool { return n.kind != summary.Load })
-	if !sc.whole && picked.measured.Minus(timeOf(loads, frames.Exact)).Length() < frames.CountingLag {
+	if !sc.whole && isOnlyLoads(picked.measured, all) {
 		all = coll.Without(all, func(n notPlay) bool { return n.kind == summary.Load })
 	}
 
 	const rounding = 2 * time.Millisecond // of a segment's times
 	out := play{scope: sc}
 	for _, n := range all {
-		if picked.withIgnored.Intersect(span.Set{n.Span}).Length() > rounding {
+		if picked.withIgnored.Overlap(n.Span) > rounding {
 			out.leftOut = append(out.leftOut, summary.LeftOut{Kind: n.kind, Name: n.name, Period: summary.PeriodOf(n.Span)})
 		}
 	}
@@ -126,6 +127,11 @@ func (r *Run) playIn(sc *scope, v View) play {
 	}
 	out.scope = &picked
 	return out
+}
+
+func isOnlyLoads(times span.Set, all []notPlay) bool {
+	loads := coll.Without(all, func(n notPlay) bool { return n.kind != summary.Load })
+	return times.Minus(timeOf(loads, frames.Exact)).Length() < frames.CountingLag
 }
 
 // allTimes is the whole run as a scope that can be cut.

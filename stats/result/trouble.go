@@ -118,12 +118,16 @@ func (d *timelineData) listedStretches() []cause.SlowStretch {
 	t := &d.Timeline
 	ownFPS := t.FiguresTarget.FPS
 	if d.aim.FPS >= ownFPS {
-		return coll.Without(d.whole.stretches, func(s cause.SlowStretch) bool {
+		isInvented := func(s cause.SlowStretch) bool {
 			return d.aim.FPS > ownFPS && s.Bound == cause.Waiting && !frames.FallsShort(s.AvgFPS, ownFPS)
-		})
+		}
+		if !slices.ContainsFunc(d.whole.stretches, isInvented) { // which spares each snapshot a copy
+			return d.whole.stretches
+		}
+		return coll.Without(d.whole.stretches, isInvented)
 	}
 	listed := slices.Clone(d.whole.stretches)
-	atCap := coll.Without(d.rates.Holds, func(h explain.Hold) bool { return h.FPS != d.aim.FPS })
+	atCap := coll.Without(d.rates.Holds, func(h *explain.Hold) bool { return h.FPS != d.aim.FPS })
 	for _, hold := range explain.JoinHolds(atCap) {
 		for _, during := range (span.Set{hold.Span}).Minus(t.Slow) {
 			if during.Length() >= explain.ShortestStretch {
@@ -152,11 +156,14 @@ func (d *timelineData) trouble(sc *scope, _ frames.Figures) trouble {
 
 // stretchesIn is the trouble of some times, without their hitches.
 func (d *timelineData) stretchesIn(times span.Set) trouble {
-	holds := []explain.Hold{}
+	holds := make([]*explain.Hold, 0, len(d.rates.Holds)+len(times))
 	for _, hold := range d.rates.Holds {
 		for _, within := range times.Touching(hold.Span) {
 			part := hold
-			part.Span = within.Clip(hold.Span)
+			if clipped := within.Clip(hold.Span); clipped != hold.Span {
+				part = new(*hold)
+				part.Span = clipped
+			}
 			holds = append(holds, part)
 		}
 	}
@@ -171,7 +178,7 @@ func (d *timelineData) clipWithRates(all []cause.SlowStretch, to span.Set) []cau
 		during := stretch.Span()
 		// A long frame that ends just inside a stretch may belong to the scene before.
 		near := span.Of(during.From-time.Second, during.To+time.Second)
-		if clearOfCuts := (span.Set{near}).Minus(to.Touching(near)).Length() == 0; clearOfCuts {
+		if clearOfCuts := to.Overlap(near) == near.Length(); clearOfCuts {
 			continue
 		}
 		own := d.Timeline.Only(span.Set{near}.Intersect(to))
@@ -184,11 +191,15 @@ func (d *timelineData) clipWithRates(all []cause.SlowStretch, to span.Set) []cau
 
 // clipStretches cuts slow stretches down to some times. It drops what is left of one that only just reaches into them.
 func clipStretches(all []cause.SlowStretch, to span.Set, markers timeline.Markers) []cause.SlowStretch {
-	clipped := all[:0:0] // nil stays nil
+	clipped := slices.Grow(all[:0:0], len(all)) // nil stays nil
 	for _, stretch := range all {
 		whole := stretch.Span()
 		for _, within := range to.Touching(whole) {
 			part := within.Clip(whole)
+			if part == whole {
+				clipped = append(clipped, stretch)
+				continue
+			}
 			if part.Length() < min(time.Second, whole.Length()) {
 				continue
 			}

@@ -42,7 +42,10 @@ type againstTarget struct {
 	play playCount
 }
 
-// playCount is the frames and the hitches of the play, up to a whole number of minutes. The zero value has none.
+// playStep is short, since each snapshot counts the time after the last whole step anew.
+const playStep = 10 * time.Second
+
+// playCount is the frames and the hitches of the play, up to a whole number of steps. The zero value has none.
 type playCount struct {
 	until   time.Duration
 	times   span.Set // of the play up to there
@@ -166,41 +169,38 @@ func (c *TroubleCache) settled() time.Duration {
 	return c.finder.Reached() - explain.LookAhead - time.Second
 }
 
-// countPlay counts the hitches and the frames of the play. It goes minute by minute, so it cuts a run at the same times
+// countPlay counts the hitches and the frames of the play. It goes step by step, so it cuts a run at the same times
 // however often it is called.
 func (c *TroubleCache) countPlay(t *timeline.Timeline, play span.Set) (cause.HitchTally, *frames.Tally) {
 	upTo := func(end time.Duration) span.Set { return play.Intersect(span.Set{span.Of(span.All.From, end)}) }
 	if c.play.basis != t.Basis || !slices.Equal(c.play.times, upTo(c.play.until)) || c.play.until == 0 {
 		c.play = playCount{basis: t.Basis, frames: &frames.Tally{}}
 	}
-	for c.play.until+time.Minute <= c.settled() {
-		c.play = c.play.extended(t, play, c.play.until+time.Minute)
-		c.play.times = upTo(c.play.until)
+	if settled := c.settled().Truncate(playStep); settled > c.play.until {
+		c.play = c.play.extended(t, play, settled)
+		c.play.times = upTo(settled)
 	}
-	all := c.play
-	for all.until <= t.Latest() {
-		all = all.extended(t, play, all.until+time.Minute)
-	}
+	all := c.play.extended(t, play, t.Latest().Truncate(playStep)+playStep)
 	all.hitches.Finish()
 	return all.hitches, all.frames
 }
 
-// extended returns a copy that has the play up to a later time too.
+// extended returns a copy that has the play up to a later time too, which is a whole number of steps.
 func (p playCount) extended(t *timeline.Timeline, play span.Set, until time.Duration) playCount {
-	added := span.Of(p.until, until)
-	if p.until == 0 {
-		added.From = beforeStart
-	}
-	times := play.Intersect(span.Set{added})
 	tally := &frames.Tally{}
 	tally.Merge(p.frames)
-	t.AddFrames(times, tally)
-
-	p.hitches = p.hitches.Clone()
-	for _, within := range times {
-		t.AddHitches(within, &p.hitches)
-	}
 	p.frames = tally
-	p.until = until
+	p.hitches = p.hitches.Clone()
+	for ; p.until < until; p.until += playStep {
+		added := span.Of(p.until, p.until+playStep)
+		if p.until == 0 {
+			added.From = beforeStart
+		}
+		times := span.Set{added}.Intersect(play)
+		t.AddFrames(times, p.frames)
+		for _, within := range times {
+			t.AddHitches(within, &p.hitches)
+		}
+	}
 	return p
 }

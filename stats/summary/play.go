@@ -115,23 +115,20 @@ func (s *Summary) SlowInPlay() []cause.SlowStretch {
 // SlowAndCapped is SlowInPlay with each lower cap told as one. It also has the caps that SlowStretches lacks, as 60 FPS is under 120.
 func (s *Summary) SlowAndCapped() []cause.SlowStretch {
 	all := s.SlowInPlay()
-	caps := s.LowerCaps()
-	listed := make(map[*LowerCap]bool, len(caps))
-	for i := range all {
-		if lower := s.LowerCapNear(all[i].Span().Middle(), 0); lower != nil {
+	listed := all
+	for _, lower := range s.LowerCaps() {
+		during := lower.Span()
+		// Its stretch is the first that ends after its middle, if it has one.
+		i := sort.Search(len(listed), func(i int) bool { return listed[i].Span().To > during.Middle() })
+		if i < len(listed) && listed[i].Span().From < during.Middle() {
 			all[i].IsCap = true
-			listed[lower] = true
-		}
-	}
-	if len(listed) == len(caps) {
-		return all
-	}
-	for i, lower := range caps {
-		if !listed[&caps[i]] {
+		} else {
 			all = append(all, lower.stretch())
 		}
 	}
-	slices.SortStableFunc(all, func(a, b cause.SlowStretch) int { return cmp.Compare(a.StartS, b.StartS) })
+	if len(all) > len(listed) {
+		slices.SortStableFunc(all, func(a, b cause.SlowStretch) int { return cmp.Compare(a.StartS, b.StartS) })
+	}
 	return all
 }
 

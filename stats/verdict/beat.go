@@ -23,18 +23,20 @@ type hitchGroup struct {
 func (j *judge) groupsByBeat() (out []hitchGroup) {
 	like := likeTheMiddleOne(j.Hitches.Timed)
 	sharedBeat := j.beatOf(like)
+	timed := j.byGroup(j.Hitches.Timed)
+	timedAndLike := j.byGroup(like)
 	var onSharedBeat []cause.HitchGroup
 	var apart []hitchGroup // the same, in case they cannot be joined
 	for i, group := range j.Hitches.Groups {
 		if group.Frozen {
 			continue
 		}
-		own := ofGroup(j.Hitches.Timed, i)
+		own := timed[i]
 		alone := hitchGroup{HitchGroup: group, blamed: group.Worst}
 		if !group.SomeUntimed {
 			alone.beat = j.beatOf(own)
 		}
-		nearlyAllAreLike := len(own) > 0 && isNearlyAll(len(ofGroup(like, i)), len(own))
+		nearlyAllAreLike := len(own) > 0 && isNearlyAll(len(timedAndLike[i]), len(own))
 		if sharedBeat > 0 && nearlyAllAreLike && !group.SomeUntimed {
 			onSharedBeat = append(onSharedBeat, group)
 			apart = append(apart, alone)
@@ -64,8 +66,13 @@ func causesDisagree(groups []cause.HitchGroup) bool {
 
 func isNearlyAll(part, whole int) bool { return reachesPercent(part, whole, 80) }
 
-func ofGroup(hitches []cause.TimedHitch, group int) []cause.TimedHitch {
-	return coll.Without(hitches, func(h cause.TimedHitch) bool { return h.Group != group })
+// byGroup has a list for each of the tally's groups.
+func (j *judge) byGroup(hitches []cause.TimedHitch) [][]cause.TimedHitch {
+	lists := make([][]cause.TimedHitch, len(j.Hitches.Groups))
+	for _, h := range hitches {
+		lists[h.Group] = append(lists[h.Group], h)
+	}
+	return lists
 }
 
 // likeTheMiddleOne keeps the hitches that are about as long as the median one.
@@ -81,7 +88,9 @@ func likeTheMiddleOne(hitches []cause.TimedHitch) []cause.TimedHitch {
 }
 
 func median(times []time.Duration) time.Duration {
-	return slices.Sorted(slices.Values(times))[len(times)/2]
+	sorted := slices.Clone(times)
+	slices.Sort(sorted)
+	return sorted[len(times)/2]
 }
 
 // beatOf is 0 unless nearly all the gaps between some hitches are alike. A gap may be twice as long, where one hitch was too small to see.
@@ -91,7 +100,7 @@ func (j *judge) beatOf(hitches []cause.TimedHitch) time.Duration {
 		oneEvent   = 250 * time.Millisecond // hitches closer than this are one
 		pollDoubt  = 500 * time.Millisecond // by which the time of a frame without a timestamp may be off
 	)
-	var gaps []time.Duration
+	gaps := make([]time.Duration, 0, len(hitches))
 	for i := 1; i < len(hitches); i++ {
 		if gap := hitches[i].From - hitches[i-1].From; gap > oneEvent {
 			gaps = append(gaps, gap)

@@ -40,8 +40,10 @@ func (j *judge) isLowerCap(stretch *cause.SlowStretch) bool {
 	const fits = 0.9
 	oneRefreshShorterMs := 1000/held.FPS - 1000/held.Hz
 	couldGoFaster := neededMs(&load) <= fits*oneRefreshShorterMs
-	isMainRate := isLight(&load, held.FPS) && 2*j.timeHeldAt(held.FPS) > j.elapsed
-	return stretch.Bound == cause.Waiting || couldGoFaster || isMainRate
+	if stretch.Bound == cause.Waiting || couldGoFaster {
+		return true
+	}
+	return isLight(&load, held.FPS) && 2*j.timeHeldAt(held.FPS) > j.elapsed
 }
 
 // heldDuring sums up the holds within a stretch that have its rate.
@@ -66,8 +68,8 @@ func (j *judge) heldDuring(stretch *cause.SlowStretch) (held explain.Steady, loa
 func (j *judge) timeHeldAt(fps float64) time.Duration {
 	if j.timeByRate == nil {
 		j.timeByRate = map[float64]time.Duration{}
-		for i := range j.Holds {
-			j.timeByRate[j.Holds[i].FPS] += j.Holds[i].Length()
+		for _, hold := range j.Holds {
+			j.timeByRate[hold.FPS] += hold.Length()
 		}
 	}
 	return j.timeByRate[fps]

@@ -32,7 +32,8 @@ func Assume(rates explain.Rates, play span.Set) Target {
 	var highest explain.Steady
 	var load explain.HoldLoad
 	for _, hold := range rates.Holds {
-		if hold.FPS < highest.FPS || !isMostlyIn(hold.Span, play) {
+		addsNothing := hold.FPS == highest.FPS && hold.FPS >= frames.DefaultTargetFPS // the load matters only under 60
+		if hold.FPS < highest.FPS || addsNothing || !isMostlyIn(hold.Span, play) {
 			continue
 		}
 		if hold.FPS > highest.FPS {
@@ -52,7 +53,7 @@ func Assume(rates explain.Rates, play span.Set) Target {
 
 // isMostlyIn reports whether enough of a time is play to count as two seconds of it.
 func isMostlyIn(during span.Span, play span.Set) bool {
-	return play.Touching(during).Intersect(span.Set{during}).Length() >= explain.ShortestStretch
+	return play.Overlap(during) >= explain.ShortestStretch
 }
 
 func assumeFrom(held explain.Steady, load explain.HoldLoad, peakFPS float64) Target {

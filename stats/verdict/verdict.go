@@ -44,7 +44,7 @@ type Evidence struct {
 	LeftOut     []summary.LeftOut
 	Target      Target
 	// Holds is nil unless the source says when each frame came.
-	Holds   []explain.Hold
+	Holds   []*explain.Hold
 	Hitches cause.HitchTally
 	// HitchBasis is the resolution of the hitches' lengths.
 	HitchBasis frames.Basis

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"frametop/stats/frames"
+	"frametop/stats/result"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
 	"frametop/ui/grid"
@@ -20,6 +21,7 @@ import (
 type segment struct {
 	name      string
 	from, to  time.Duration
+	settled   bool // all its frames were in when it was counted
 	key       cacheKey
 	metrics   *frames.Metrics // nil without frames
 	basis     frames.Basis
@@ -88,11 +90,13 @@ func (m *model) countSegment(n int, previous segment) segment {
 	length := s.to - s.from
 	isSame := previous.from == s.from && previous.key == s.key
 	barelyGrew := (s.to - previous.to).Abs() < length/100
-	if length > cachedFrom && isSame && barelyGrew {
+	isFinal := previous.settled && s.to == previous.to
+	if isSame && (isFinal || length > cachedFrom && barelyGrew) {
 		previous.name = s.name
 		previous.isLeftOut = false
 		return previous
 	}
+	s.settled = s.to < t.Latest()-result.SettleTime
 	s.metrics, s.basis = t.FiguresBetween(s.from, s.to).Best()
 	return s
 }

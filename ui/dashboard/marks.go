@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"slices"
 	"time"
 
 	"frametop/stats/summary"
@@ -101,7 +100,8 @@ func nameLeftOut(chart grid.Area, own namedColumns) {
 }
 
 func isVacant(chart grid.Area, x, y int) bool {
-	return slices.Contains([]rune{' ', '╌', '░'}, chart.At(x, y))
+	r := chart.At(x, y)
+	return r == ' ' || r == '╌' || r == '░'
 }
 
 // fillAbove fills some columns from the top down to their bars.
@@ -127,7 +127,8 @@ func drawMark(chart grid.Area, b *bars, mark timeline.Mark) {
 	for isVacant(chart, first+1+room, 0) && room < longestLabel {
 		room++
 	}
-	if room >= min(3, grid.Width(label)) {
+	// Measuring a label is slow, and a view of hours has thousands without any room.
+	if room >= 3 || room > 0 && room >= grid.Width(label) {
 		chart.Sub(first+1, 0, room, 1).Text(0, 0, label, style)
 	}
 }

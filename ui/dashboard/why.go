@@ -56,7 +56,9 @@ func (m *model) drawWhy(a grid.Area, gutter int, b *bars) {
 		mostLostS[first] = s.LostS(target)
 		own := strip.Sub(first, 0, max(last-first+1, 1), 1)
 		own.Fill('━', causeStyle(s.Part()))
-		own.Text(0, 0, firstThatFits(own.W, append(s.Labels(), "")...), causeStyle(s.Part()))
+		if own.W > 1 { // no label is shorter, and a view of hours has many such stretches
+			own.Text(0, 0, firstThatFits(own.W, append(s.Labels(), "")...), causeStyle(s.Part()))
+		}
 	}
 	m.markSpikes(strip, b)
 }

@@ -35,29 +35,41 @@ func Union(parts []Span) (out Set) {
 		case last >= 0 && p.From <= out[last].To:
 			out[last].To = max(out[last].To, p.To)
 		default:
-			out = append(out, p)
+			out = out.with(p, len(parts))
 		}
 	}
 	return out
 }
 
+// with appends a span. For the first, it makes room for as many as are expected, so a set without any stays nil.
+func (set Set) with(s Span, expected int) Set {
+	if set == nil {
+		set = make(Set, 0, expected)
+	}
+	return append(set, s)
+}
+
 // Touching returns the spans that overlap s.
 func (set Set) Touching(s Span) Set {
 	set = set[sort.Search(len(set), func(i int) bool { return set[i].To > s.From }):]
+	if len(set) > 1 && set[1].From >= s.To { // most spans are short, and touch one at most
+		set = set[:1]
+	}
 	return set[:sort.Search(len(set), func(i int) bool { return set[i].From >= s.To })]
 }
 
 // Minus is the time that the other set lacks.
 func (set Set) Minus(other Set) (out Set) {
 	for _, s := range set {
-		for _, cut := range other.Touching(s) {
+		cuts := other.Touching(s)
+		for _, cut := range cuts {
 			if cut.From > s.From {
-				out = append(out, Span{s.From, cut.From})
+				out = out.with(Span{s.From, cut.From}, len(set)+len(cuts))
 			}
 			s.From = cut.To
 		}
 		if s.Length() > 0 {
-			out = append(out, s)
+			out = out.with(s, len(set))
 		}
 	}
 	return out
@@ -86,9 +98,18 @@ func (s Span) Cover(other Span) Span { return Span{min(s.From, other.From), max(
 // Intersect is the time that both sets have.
 func (set Set) Intersect(other Set) (out Set) {
 	for _, s := range set {
-		for _, touching := range other.Touching(s) {
-			out = append(out, s.Clip(touching))
+		touched := other.Touching(s)
+		for _, touching := range touched {
+			out = out.with(s.Clip(touching), len(set)+len(touched))
 		}
 	}
 	return out
+}
+
+// Overlap is how much of a span lies in the set.
+func (set Set) Overlap(s Span) (sum time.Duration) {
+	for _, touching := range set.Touching(s) {
+		sum += touching.Clip(s).Length()
+	}
+	return sum
 }
