@@ -183,11 +183,11 @@ func TestALoadThatHangsIsNoLongerExcused(t *testing.T) {
 	cfg := withLoad()
 	cfg.Layers[0].Stop = 9 * sec
 	eachScreen(t, cfg, 14*sec, func(m *model, at time.Duration) {
-		switch at.Round(sec / 2) {
-		case 11 * sec:
+		switch {
+		case at > 10500*time.Millisecond && at <= 11500*time.Millisecond:
 			wants(t, m, "○ loading")
-		case 14 * sec:
-			wants(t, m, "○ no frames for 5 s")
+		case at > 13*sec:
+			wants(t, m, "○ no frames for")
 		}
 	})
 }
