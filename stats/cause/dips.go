@@ -15,6 +15,7 @@ import (
 type DipGroup struct {
 	Count                  int
 	Length, Lost           time.Duration // of all of them
+	Felt                   Hitches       // those of their frames that a player feels by themselves
 	SlowestFPS, FastestFPS float64
 	Span                   span.Span // from the start of the first to the end of the last
 	// Typical is a frame with the cause that most frames of the first dip got.
@@ -95,6 +96,9 @@ func (b burst) asDip() (dip DipGroup, isDip bool) {
 		count += h.count
 		together += time.Duration(h.count) * h.Length()
 		dip.Lost += h.lost()
+		if h.baseline.isFelt(h.Length()) {
+			dip.Felt.add(h.count, h.Length()-h.baseline.Pace)
+		}
 		dip.Span = dip.Span.Cover(h.Span())
 	}
 	dip.Length = dip.Span.Length()
@@ -128,6 +132,8 @@ func (b burst) typical() Hitch {
 }
 
 func (t *HitchTally) addDip(dip DipGroup) {
+	t.Felt.Count += dip.Felt.Count
+	t.Felt.Lost += dip.Felt.Lost
 	i := slices.IndexFunc(t.Dips, func(group DipGroup) bool { return sameCause(group.Typical, dip.Typical) })
 	if i < 0 {
 		t.Dips = append(t.Dips, dip)
@@ -137,6 +143,8 @@ func (t *HitchTally) addDip(dip DipGroup) {
 	group.Count++
 	group.Length += dip.Length
 	group.Lost += dip.Lost
+	group.Felt.Count += dip.Felt.Count
+	group.Felt.Lost += dip.Felt.Lost
 	group.SlowestFPS = min(group.SlowestFPS, dip.SlowestFPS)
 	group.FastestFPS = max(group.FastestFPS, dip.FastestFPS)
 	group.Span = group.Span.Cover(dip.Span)

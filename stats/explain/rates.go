@@ -80,7 +80,7 @@ type Hold struct {
 	sceneStart time.Duration
 }
 
-// Peak is a time in which the game ran at least about as fast as a usual rate, and no faster than that.
+// Peak is two seconds or more whose frame rate, rounded up to a usual one, is FPS.
 type Peak struct {
 	span.Span
 	FPS float64

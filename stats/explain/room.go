@@ -55,6 +55,12 @@ func (l *HoldLoad) Room() Room {
 	return RoomUnknown
 }
 
+// IsTightAtTimes reports whether there was no room for a tenth of the time, and for more than a moment.
+func (l *HoldLoad) IsTightAtTimes() bool {
+	const moment = 2500 * time.Millisecond
+	return l.tight > moment && 10*l.tight >= l.tight+l.spare
+}
+
 // Needs gives the most that a thread and the GPU need for a frame.
 func (l *HoldLoad) Needs() cause.StretchFinding {
 	if l.Room() != RoomToSpare {
@@ -63,7 +69,7 @@ func (l *HoldLoad) Needs() cause.StretchFinding {
 	return cause.StretchFinding{Bound: cause.Waiting, Witness: cause.NothingBusy, Thread: l.thread.needed(), GPUMs: l.gpuMs.or(0)}
 }
 
-// loadAt judges a window against its own rate. calm is a reading at a higher rate, or nil.
+// loadAt judges a window against its own rate. calm is a reading at a higher rate, or nil. It shows which threads are busy at any rate.
 func (in *Inputs) loadAt(w *window, steady Steady, calm *reading) (load HoldLoad) {
 	if w.hiddenBySpikes() {
 		return load

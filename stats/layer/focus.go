@@ -89,7 +89,7 @@ func (c contest) gameIsBack() bool {
 		return true
 	}
 	wasFollowed := slices.ContainsFunc(c.challenger.layer.surfaces, func(s *surface) bool { return s.gaveWay })
-	return wasFollowed && c.silentFor >= quietAfter && (c.challenger.Kind == sample.SurfaceView || advert.IsLibrarys(game))
+	return wasFollowed && c.silentFor >= quietAfter && (c.challenger.Kind == sample.SurfaceView || advert.IsFromLibrary(game))
 }
 
 // wasMistaken reports whether the followed layer should never have been chosen, and the challenger should.
@@ -116,7 +116,7 @@ func (f *follower) giveWay(next *surface) {
 	const playedFrames = 100 // a splash screen or a dialog has fewer
 	old := f.chosen
 	old.gaveWay = true
-	toLibrary := next.Package == old.Package && next.activity().IsLibrarys(old.activity())
+	toLibrary := next.Package == old.Package && next.activity().IsFromLibrary(old.activity())
 	if old.Kind == sample.SurfaceView || toLibrary && old.layer.everFrames() >= playedFrames {
 		f.leftGame = old
 	}

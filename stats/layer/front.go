@@ -125,7 +125,7 @@ func (s *Set) wantsFront() bool {
 	readAt := s.fronts.newest.To
 	age := s.previousPoll - readAt
 	if age < frontEvery {
-		// Only what was not there to see at the last reading cannot wait.
+		// It is read early only if a new layer is waiting to be chosen.
 		return age > 0 && s.follow.waiting != nil
 	}
 	if rival := s.follow.rival; rival != nil {

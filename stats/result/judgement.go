@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"frametop/stats/cause"
+	"frametop/stats/frames"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
 	"frametop/stats/units"
@@ -112,6 +113,11 @@ func (r *Run) evidence(s summary.Summary, sc *scope, j judged, found trouble) ve
 		Markers:     j.data.markers(),
 		Memory:      j.data.memoryGrowth(sc),
 		MayRest:     r.MayRest && sc.whole,
+	}
+	for _, l := range j.leftOut {
+		if l.Kind == summary.Load && l.Span().To >= r.end()-frames.CountingLag {
+			evidence.EndsInLoadOf = l.Span().Length()
+		}
 	}
 	if s.FirstCrash() == nil {
 		evidence.CrashOutside = summary.FirstCrash(r.Exits)

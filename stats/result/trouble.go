@@ -75,7 +75,7 @@ func (d *timelineData) verdictTarget(play *scope) verdict.Target {
 		return d.aim
 	}
 	own := d.targetOf(play.measured)
-	if own.FPS < min(d.aim.FPS, frames.DefaultTargetFPS) && !own.IsLight() {
+	if own.FPS < d.aim.FPS && !own.IsLight() {
 		return d.aim
 	}
 	return own
@@ -112,14 +112,14 @@ func (d *timelineData) troubleOfDump(metrics *frames.Metrics, basis frames.Basis
 	return trouble{stretches: stretches, listed: listed, hitches: buckets.tally(), basis: basis}
 }
 
-// listedStretches keeps a guess from hiding or inventing a slow stretch in the summary. The time at an assumed cap is one,
-// since it is slow against the target of the figures. A wait that is slow only against a higher assumed target is none.
+// listedStretches are those of a summary: what is slow against the verdict's target, or against that of the figures.
+// So the time at an assumed cap is among them. A display that falls from 120 to 60 Hz is not.
 func (d *timelineData) listedStretches() []cause.SlowStretch {
 	t := &d.Timeline
 	ownFPS := t.FiguresTarget.FPS
 	if d.aim.FPS >= ownFPS {
 		isInvented := func(s cause.SlowStretch) bool {
-			return d.aim.FPS > ownFPS && s.Bound == cause.Waiting && !frames.FallsShort(s.AvgFPS, ownFPS)
+			return d.aim.FPS > ownFPS && s.DisplayHz != nil && !frames.FallsShort(s.AvgFPS, ownFPS)
 		}
 		if !slices.ContainsFunc(d.whole.stretches, isInvented) { // which spares each snapshot a copy
 			return d.whole.stretches

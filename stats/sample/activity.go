@@ -48,8 +48,8 @@ func (a Activity) IsAdvert() bool {
 	return advertClass.MatchString(strings.TrimPrefix(a.Class(), a.Package()))
 }
 
-// IsLibrarys reports whether the class seems to be neither the app's own nor an engine's. own is an activity that is the app's.
-func (a Activity) IsLibrarys(own Activity) bool {
+// IsFromLibrary reports whether the class seems to be neither the app's own nor an engine's. own is an activity that is the app's.
+func (a Activity) IsFromLibrary(own Activity) bool {
 	by := maker(a.Class())
 	return a != "" && by != maker(a.Package()) && by != maker(own.Class()) && !engine.OwnsActivity(a.Class())
 }

@@ -94,6 +94,9 @@ func (j *judge) capAdvice() string {
 	if j.Target.Load.Room() != explain.RoomToSpare {
 		return what + ", but the load was not measured. For 60 FPS, each frame's work must fit into 16.7 ms."
 	}
+	if j.capIsUnproven() {
+		return what + ", but at times a thread or the GPU fills the frame. For 60 FPS, each frame's work must fit into 16.7 ms."
+	}
 	needs := j.Target.Load.Needs()
 	var tooSlow []string
 	if needs.Thread.Ms > budgetMs {
@@ -115,7 +118,7 @@ func (j *judge) asCap(e episode, group *slowGroup, what string) episode {
 	lasting := words.Lasting(group.length.Seconds())
 	e.setLost(0)
 	e.caps = group.caps
-	e.noticeable = frames.FallsShort(group.slowestFPS, frames.DefaultTargetFPS)
+	e.noticeable = stretch.Bound.HasCulprit() || frames.FallsShort(group.slowestFPS, frames.DefaultTargetFPS)
 	e.diagnoses = nil
 	if e.noticeable {
 		e.diagnoses = []summary.Diagnosis{Locked}

@@ -33,6 +33,9 @@ func (j *judge) dips() (out episodes) {
 			e.Thread = typical.Thread
 			e.Brief += ": " + typical.Brief()
 		}
+		if group.Felt.Count > 0 && j.stutters() {
+			e.diagnoses = append(e.diagnoses, Stutter)
+		}
 		e.setLost(group.Lost)
 		j.place(&e, group.Span)
 		out = append(out, e)

@@ -1,7 +1,10 @@
 package verdict
 
 import (
+	"time"
+
 	"frametop/stats/explain"
+	"frametop/stats/maybe"
 	"frametop/stats/summary"
 )
 
@@ -19,15 +22,41 @@ func (j *judge) grade(found episodes) summary.Grade {
 		return summary.NeedsWork
 	case j.framesCounted() < enoughFrames:
 		return summary.NoGrade
-	case j.wasInterrupted() || j.Summary.Unwatched != nil || found.firstNoticeable() != nil || j.capIsUnproven():
+	case j.wasInterrupted() || found.firstNoticeable() != nil || j.leavesDoubt():
 		return summary.MostlyGood
 	}
 	return summary.Good
 }
 
-// capIsUnproven holds for an assumed cap whose load was not measured. The game may just as well be held back.
+// capIsUnproven holds for an assumed cap whose work was not measured, or fills the frame at times. The game may just as well be held back.
 func (j *judge) capIsUnproven() bool {
-	return j.Target.isAssumedCap() && j.Target.Load.Room() != explain.RoomToSpare
+	load := &j.Target.Load
+	return j.Target.isAssumedCap() && (load.Room() != explain.RoomToSpare || load.IsTightAtTimes())
+}
+
+// leavesDoubt reports whether something that was not seen keeps a run from being called good.
+func (j *judge) leavesDoubt() bool {
+	const leastPlay = 0.25 // of the run
+	hadLittlePlay := j.playS() < leastPlay*(j.playS()+j.leftOutS())
+	return j.Summary.Unwatched != nil || j.capIsUnproven() || hadLittlePlay || j.mayBeStuckInLoad()
+}
+
+// mayBeStuckInLoad holds for a run that ends far into a load.
+func (j *judge) mayBeStuckInLoad() bool {
+	const longestUsualLoad = 20 * time.Second
+	return j.EndsInLoadOf > longestUsualLoad
+}
+
+func (j *judge) playS() float64 { return maybe.Value(j.Summary.DurationS) }
+
+// leftOutS leaves out what the user ignores, since that is no surprise.
+func (j *judge) leftOutS() (seconds float64) {
+	for _, l := range j.LeftOut {
+		if l.Kind != summary.Ignored {
+			seconds += l.DurationS
+		}
+	}
+	return seconds
 }
 
 // framesCounted are the frames that were shown, or for a gfxinfo dump those that were rendered.

@@ -52,7 +52,7 @@ func (j *judge) headline(grade summary.Grade, found episodes) string {
 		return fmt.Sprintf("%s: %d of %d frames missed their deadline.", gradeWords[grade], d.missed, d.frames)
 	}
 	first := gradeWords[grade] + ": " + j.rate(grade) + j.faultClause(grade, found) + j.lossClause(found) + "."
-	return sentences(first, j.targetNote(grade, found), j.displayNote(found), j.googlePlayNote(), j.unwatchedNote(), j.crashOutsideNote())
+	return sentences(first, j.playNote(), j.targetNote(grade, found), j.displayNote(found), j.googlePlayNote(), j.unwatchedNote(), j.crashOutsideNote())
 }
 
 // crashHeadline does not blame the game for an end that need not be its fault.
@@ -80,12 +80,17 @@ func (j *judge) whyNoGrade(found episodes) string {
 	return sentences(tooFew, j.crashOutsideNote())
 }
 
-func (j *judge) mostlyLeftOut() bool {
-	var seconds float64
-	for _, l := range j.LeftOut {
-		seconds += l.DurationS
+func (j *judge) mostlyLeftOut() bool { return j.leftOutS() > j.playS() }
+
+// playNote says so where the verdict rests on the smaller part of the run, or the game may never have left a load.
+func (j *judge) playNote() string {
+	switch {
+	case j.mayBeStuckInLoad():
+		return fmt.Sprintf("The run ended %s into a load.", words.Lasting(j.EndsInLoadOf.Seconds()))
+	case j.mostlyLeftOut():
+		return fmt.Sprintf("The play took only %s of the run.", words.Lasting(j.playS()))
 	}
-	return seconds > maybe.Value(j.Summary.DurationS)
+	return ""
 }
 
 // rate gives the average and the target, and says so where that is a guess.

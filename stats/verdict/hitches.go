@@ -41,6 +41,9 @@ func (j *judge) stutters() bool {
 			lost += group.Lost - group.Slight.Lost
 		}
 	}
+	for _, dip := range j.Hitches.Dips { // or hitches could earn a better grade by coming in a row
+		lost += dip.Felt.Lost
+	}
 	counted := j.metrics.Frames
 	manyHitches := counted >= enoughFrames && reachesPercent(j.Hitches.StandingOut, counted, frames.StutterPercent)
 	muchLost := lost >= leastStutter && j.reachesShare(lost, hitchTimeAllowed)

@@ -6,6 +6,7 @@ import (
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
+	"frametop/stats/words"
 )
 
 // The episodes that do not come from the frame times.
@@ -41,9 +42,12 @@ func (j *judge) missingTime() episodes {
 		return nil
 	}
 	brief := fmt.Sprintf("%.0f%% of the run has no frames", *s.MissingPercent)
-	text := brief + "; " + worst.String() + "."
+	if j.mostlyLeftOut() { // a load may well have frames
+		brief = "most of the run was not play"
+	}
+	text := words.Capital(brief) + "; " + worst.String() + "."
 	if worst.Kind == summary.MissingPause { // a freeze or an exit tells of it
-		text = brief + "."
+		text = words.Capital(brief) + "."
 	}
 	return episodes{{
 		diagnoses: []summary.Diagnosis{Incomplete},

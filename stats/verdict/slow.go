@@ -6,6 +6,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/explain"
+	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
@@ -137,7 +138,9 @@ func (j *judge) unexplained(remainder drawing, hasStretches bool) *slowGroup {
 // remainderIsSlow reports whether a run is too slow in a way that its stretches, if it has any, do not account for.
 func (j *judge) remainderIsSlow(remainder drawing, hasStretches bool) bool {
 	target := j.Target.FPS
-	if !j.metrics.TooSlow(target) || remainder.frames <= 0 {
+	// A saved summary does not list the time in which a display at 60 Hz kept the game under a higher guess.
+	mayBeTheDisplay := j.Holds == nil && j.Target.isGuess() && len(j.metrics.Rates) > 1 && !j.metrics.TooSlow(frames.DefaultTargetFPS)
+	if !j.metrics.TooSlow(target) || remainder.frames <= 0 || mayBeTheDisplay {
 		return false
 	}
 	const (

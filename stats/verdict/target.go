@@ -14,7 +14,7 @@ type Target struct {
 	From summary.TargetFrom // empty if a saved summary does not say
 	// Shared says that it is the target of other runs, with which this one is compared. A lower rate is then never taken for a cap.
 	Shared bool
-	// Load is of the time at an assumed rate under 60.
+	// Load is the work during the time at an assumed rate that was held.
 	Load explain.HoldLoad
 }
 
@@ -32,8 +32,8 @@ func Assume(rates explain.Rates, play span.Set) Target {
 	var highest explain.Steady
 	var load explain.HoldLoad
 	for _, hold := range rates.Holds {
-		addsNothing := hold.FPS == highest.FPS && hold.FPS >= frames.DefaultTargetFPS // the load matters only under 60
-		if hold.FPS < highest.FPS || addsNothing || !isMostlyIn(hold.Span, play) {
+		addsNothing := hold.FPS == highest.FPS && hold.Fit == explain.EveryRefresh // such a hold has no Load
+		if hold.FPS < highest.FPS || addsNothing || !hasTwoSecondsIn(hold.Span, play) {
 			continue
 		}
 		if hold.FPS > highest.FPS {
@@ -44,15 +44,14 @@ func Assume(rates explain.Rates, play span.Set) Target {
 	}
 	peakFPS := 0.0
 	for _, peak := range rates.Peaks {
-		if peak.FPS > peakFPS && isMostlyIn(peak.Span, play) {
+		if peak.FPS > peakFPS && hasTwoSecondsIn(peak.Span, play) {
 			peakFPS = peak.FPS
 		}
 	}
 	return assumeFrom(highest, load, peakFPS)
 }
 
-// isMostlyIn reports whether enough of a time is play to count as two seconds of it.
-func isMostlyIn(during span.Span, play span.Set) bool {
+func hasTwoSecondsIn(during span.Span, play span.Set) bool {
 	return play.Overlap(during) >= explain.ShortestStretch
 }
 
@@ -62,7 +61,7 @@ func assumeFrom(held explain.Steady, load explain.HoldLoad, peakFPS float64) Tar
 	case held.FPS == 0 || ranFaster:
 		return Target{FPS: max(peakFPS, frames.DefaultTargetFPS), From: summary.Assumed}
 	case held.FPS >= frames.DefaultTargetFPS:
-		return Target{FPS: held.FPS, From: summary.Assumed}
+		return Target{FPS: held.FPS, From: summary.Assumed, Load: load}
 	case mayBeCap(held, load.Room()):
 		return Target{FPS: held.FPS, From: summary.Assumed, Load: load}
 	}

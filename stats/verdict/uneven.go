@@ -104,9 +104,9 @@ func (j *judge) rateBetweenRefreshes(uneven cause.UnevenFrames) (_ explain.Stead
 			}
 		}
 	}
-	// At most every second frame is longer than the one before.
-	canAccountFor := held[longest].Seconds() * longest.FPS / 2
-	return longest, 2*canAccountFor >= float64(uneven.Count)
+	// That rate is not the reason if most of the uneven frames came at other times.
+	framesAtThatRate := held[longest].Seconds() * longest.FPS
+	return longest, framesAtThatRate >= float64(uneven.Count)
 }
 
 // targetBetweenRefreshes is for a histogram, in which a rate is known to be steady only if it is the target.

@@ -43,6 +43,8 @@ type Evidence struct {
 	WithLeftOut *frames.Metrics
 	LeftOut     []summary.LeftOut
 	Target      Target
+	// EndsInLoadOf is how long a load had lasted when the run ended in it, or 0.
+	EndsInLoadOf time.Duration
 	// Holds is nil unless the source says when each frame came.
 	Holds   []*explain.Hold
 	Hitches cause.HitchTally

@@ -67,14 +67,18 @@ func TestTheVerdictsTarget(t *testing.T) {
 		"paced down for a while": {
 			atHz(60, plain, easy, scene("", 5, 2, needing(21, 9)), scene("", 11, 1, needing(4, 3))), "", "needs-work 60 assumed [load-bound]", "CPU-bound",
 		},
-		"halved from 120":  {atHz(120, plain, easy, scene("", 5, 2, sim.MainBusy)), "", "needs-work 120 assumed [load-bound]", "against an assumed 120"},
-		"capped from 120":  {atHz(120, plain, easy, scene("", 5, 2, needing(4, 3))), "", "good 120 assumed [smooth]", "steady 60 FPS"},
-		"a display at 60":  {slowing(120, 60), "", "good 120 assumed [smooth]", "the display at 60 Hz"},
-		"a display at 50":  {slowing(60, 50), "", "mostly-good 60 assumed [locked]", "The display runs at 50 Hz"},
-		"a slow display":   {slowing(60, 60), "--target-fps 120", "needs-work 120 flag [locked]", "The display runs at 60 Hz"},
-		"unpaced":          {atHz(120, plain, repeating(0, 4, 4, 3, 5, 4, 5, 3)), "", "needs-work 30 assumed [uneven locked]", "Swappy"},
-		"off the grid":     {atHz(120, plain, repeating(0, 1, 1, 2)), "", "needs-work 90 assumed [uneven]", "90 FPS does not divide the display's 120 Hz"},
-		"off the grid too": {atHz(60, plain, repeating(0, 1, 1, 1, 1, 2)), "--target-fps 50", "needs-work 50 flag [uneven]", "50 FPS does not divide"},
+		"full at times": {
+			atHz(60, plain, scene("", 0, 2, sim.Light), scene("", 14, 2, sim.MainBusy)), "", "mostly-good 30 assumed [locked]", "may be a cap",
+		},
+		"a heavy cap from 120": {atHz(120, plain, easy, scene("", 5, 2, needing(12, 3))), "", "mostly-good 120 assumed [locked]", "could not reach 120"},
+		"halved from 120":      {atHz(120, plain, easy, scene("", 5, 2, sim.MainBusy)), "", "needs-work 120 assumed [load-bound]", "against an assumed 120"},
+		"capped from 120":      {atHz(120, plain, easy, scene("", 5, 2, needing(4, 3))), "", "good 120 assumed [smooth]", "steady 60 FPS"},
+		"a display at 60":      {slowing(120, 60), "", "good 120 assumed [smooth]", "the display at 60 Hz"},
+		"a display at 50":      {slowing(60, 50), "", "mostly-good 60 assumed [locked]", "The display runs at 50 Hz"},
+		"a slow display":       {slowing(60, 60), "--target-fps 120", "needs-work 120 flag [locked]", "The display runs at 60 Hz"},
+		"unpaced":              {atHz(120, plain, repeating(0, 4, 4, 3, 5, 4, 5, 3)), "", "needs-work 30 assumed [uneven locked]", "Swappy"},
+		"off the grid":         {atHz(120, plain, repeating(0, 1, 1, 2)), "", "needs-work 90 assumed [uneven]", "90 FPS does not divide the display's 120 Hz"},
+		"off the grid too":     {atHz(60, plain, repeating(0, 1, 1, 1, 1, 2)), "--target-fps 50", "needs-work 50 flag [uneven]", "50 FPS does not divide"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
@@ -237,5 +241,35 @@ func TestAnAdvertIsNotPlay(t *testing.T) {
 				offline(t, "report "+file+" --ignore away"+check).wants(c.code)
 			}
 		})
+	}
+}
+
+func TestAPartIsJudgedLikeTheWholeUnlessItsWorkIsLight(t *testing.T) {
+	t.Chdir(t.TempDir())
+	game := atHz(120, sim.Machine{}, scene("fast", 0, 1, needing(4, 3)), scene("heavy", 5, 2, sim.MainBusy), scene("capped", 10, 2, needing(4, 3)))
+	play{phone: game}.run(t, "--duration 20s -o alone.json --record all.jsonl").wants(exitDone)
+	offline(t, "report all.jsonl --segment heavy").wants(exitDone, "Needs work: 60 FPS against an assumed 120")
+	offline(t, "report all.jsonl --segment capped").wants(exitDone, "Good: 60 FPS against 60")
+	offline(t, "report alone.json --ignore heavy").wants(exitDone, "Good:")
+}
+
+func TestLittlePlayIsNotCalledGood(t *testing.T) {
+	t.Chdir(t.TempDir())
+	menu := scene("menu", 0, 1, sim.Light)
+	play{phone: scenes(sim.Machine{}, menu, scene("loading", 2, 3, sim.Light), scene("boss", 56, 1, sim.Light))}.
+		run(t, "--duration 60s --no-snapshot").wants(exitDone, "Mostly good", "The play took only 6 s")
+	play{phone: scenes(sim.Machine{}, menu, scene("loading", 35, 3, sim.Light))}.
+		run(t, "--duration 60s --no-snapshot").wants(exitDone, "Mostly good", "The run ended 25 s into a load")
+}
+
+func TestHitchesInARowAreNoBetter(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, inARow := range []int{5, 7} {
+		long := map[int]int{}
+		for i := range inARow {
+			long[600+i] = 6
+			long[2000+i] = 6
+		}
+		play{phone: gameThat(long)}.run(t, "--duration 60s --no-snapshot").wants(exitDone, "Needs work")
 	}
 }

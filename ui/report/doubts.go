@@ -51,7 +51,12 @@ func missingSentence(s *summary.Summary) []string {
 	if len(s.Missing) == 0 || slices.Contains(s.Diagnosis, verdict.Incomplete) { // the verdict says it
 		return s.Remarks
 	}
-	return append(slices.Clip(s.Remarks), plain.Percent(maybe.Value(s.MissingPercent))+" of the run has no counted frames.")
+	sentence := plain.Percent(maybe.Value(s.MissingPercent)) + " of the run has no counted frames"
+	isInPlay := func(m summary.Missing) bool { return s.LeftOutBetween(m.Span().Middle(), m.Span().Middle()+1) == nil }
+	if !slices.ContainsFunc(s.Missing, isInPlay) {
+		sentence += ", but that is not play"
+	}
+	return append(slices.Clip(s.Remarks), sentence+".")
 }
 
 // interruptions adds to the missing time the gaps that lost no frames.
