@@ -180,10 +180,10 @@ func TestRealCallStacks(t *testing.T) {
 func TestRealThreadStates(t *testing.T) {
 	for _, row := range table(t, "traces/STATES.tsv") {
 		number := func(i int) float64 { v, _ := strconv.ParseFloat(row[i], 64); return v }
-		var got cause.States
+		var got cause.StateTimes
 		var hitch cause.Hitch
 		for _, h := range summaryOf(t, "traces/"+row[0], row[1]).Hitches {
-			if i := slices.IndexFunc(h.Threads, func(s cause.States) bool { return s.Name == row[6] }); i >= 0 &&
+			if i := slices.IndexFunc(h.Threads, func(s cause.StateTimes) bool { return s.Name == row[6] }); i >= 0 &&
 				math.Abs(h.AtS-number(2)) < 0.002 {
 				got, hitch = h.Threads[i], h
 			}

@@ -20,7 +20,7 @@ type Finding struct {
 
 	Logged  *LoggedWork     // what the game's log says of the time
 	Work    engine.WorkKind // the kind of work that the log or the stack shows
-	Threads []States        // of the main and the render thread
+	Threads []StateTimes    // of the main and the render thread
 
 	// Only a trace gives the rest.
 	Place    Place

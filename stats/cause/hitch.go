@@ -16,7 +16,7 @@ type Hitch struct {
 	Thread   *string          `json:"thread"`
 	Evidence string           `json:"evidence"`
 	Stack    []string         `json:"stack"`   // from a trace: the calls or slices that the thread was in, innermost first
-	Threads  []States         `json:"threads"` // the main and the render thread
+	Threads  []StateTimes     `json:"threads"` // the main and the render thread
 	Work     *engine.WorkKind `json:"work"`
 	// Screenshot says that frametop was taking one at the time, which can hold frames up.
 	Screenshot bool `json:"during_screenshot" with:"during_screenshot"`
@@ -24,8 +24,8 @@ type Hitch struct {
 	TooShort bool `json:"-"`
 }
 
-// States is what a thread did during a hitch. From a live run they are estimates, and blocked counts as asleep.
-type States struct {
+// StateTimes is what a thread did during a hitch. From a live run they are estimates, and blocked counts as asleep.
+type StateTimes struct {
 	Name      string   `json:"name"`
 	RunningMs float64  `json:"running_ms"`
 	ReadyMs   float64  `json:"ready_ms"`

@@ -46,10 +46,10 @@ func SegmentNames(runs []Entry) (names []string) {
 // Cohort is groups of runs that stand side by side. They are judged alike once, so a run has one set of figures wherever it appears.
 type Cohort struct {
 	Options
-	Groups   [][]Entry // as they were judged
-	Counted  [][]Entry // the same without the spoiled ones
-	Basis    frames.Basis
-	JudgedBy float64 // the target
+	Groups      [][]Entry // as they were judged
+	SoundGroups [][]Entry // the same without the spoiled ones
+	Basis       frames.Basis
+	JudgedBy    float64 // the target
 
 	rule gate.Rule
 	// atOwnPace are the Groups against their common target, before they were given a common pace.
@@ -91,8 +91,8 @@ func (o Options) alike(rule gate.Rule, groups [][]Entry) *Cohort {
 
 	pace := result.CommonPace(target, o.standardSetters(c.atOwnPace))
 	c.Groups = mapEach(c.atOwnPace, func(e Entry) Entry { return e.atPace(pace) })
-	c.Counted = coll.Map(c.Groups, o.Sound)
-	for _, s := range summariesOf(c.Counted) {
+	c.SoundGroups = coll.Map(c.Groups, o.Sound)
+	for _, s := range summariesOf(c.SoundGroups) {
 		if _, basis := s.Best(); basis != frames.Exact {
 			c.Basis = frames.Timestats
 		}

@@ -170,9 +170,9 @@ func (c *Cohort) figures(base, next int) *Comparison {
 		Segments:  []Segment{},
 		Base:      c.Groups[base],
 		New:       c.Groups[next],
-		Counted:   Pair[[]Entry]{Base: c.Counted[base], New: c.Counted[next]},
+		Counted:   Pair[[]Entry]{Base: c.SoundGroups[base], New: c.SoundGroups[next]},
 	}
-	counted := Pair[[]figure.Subject]{Base: c.Subjects(c.Counted[base]), New: c.Subjects(c.Counted[next])}
+	counted := Pair[[]figure.Subject]{Base: c.Subjects(c.SoundGroups[base]), New: c.Subjects(c.SoundGroups[next])}
 	runsFor := func(f *figure.Figure) Pair[[]figure.Subject] {
 		if f.Name == figure.Length && c.isSegment() { // a loading screen has a length even if it draws no frames
 			return Pair[[]figure.Subject]{Base: c.Subjects(c.entered[base]), New: c.Subjects(c.entered[next])}

@@ -104,7 +104,7 @@ func (e Entry) asEstimate() Entry {
 }
 
 // atPace counts the run's frames by a pace that it shares with others.
-func (e Entry) atPace(pace *result.Pace) Entry {
+func (e Entry) atPace(pace *result.SharedPacing) Entry {
 	paced, _ := result.Saved(e.Summary).Summarize(result.View{Pace: pace}) // Summarize fails only for a part of a run
 	e.Summary = paced.Summary
 	return e

@@ -40,7 +40,7 @@ func (s *Segment) Movement() Movement {
 
 // addSegments compares and checks each segment that the runs have or the budget names.
 func (c *Cohort) addSegments(to *Comparison, base, next int) {
-	names := SegmentNames(slices.Concat(c.Counted[base], c.Counted[next]))
+	names := SegmentNames(slices.Concat(c.SoundGroups[base], c.SoundGroups[next]))
 	for _, name := range c.Budget.Scenes(c.Phone()) {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
@@ -96,12 +96,12 @@ type segmentPresence struct {
 func (c *Cohort) presenceOf(name string, base, next int) segmentPresence {
 	segment := c.Segment(name)
 	baseRuns := segment.Groups[base]
-	allDrew := len(baseRuns) > 0 && len(baseRuns) == len(c.Counted[base])
+	allDrew := len(baseRuns) > 0 && len(baseRuns) == len(c.SoundGroups[base])
 	return segmentPresence{
 		name:           name,
 		hasRule:        slices.Contains(c.Budget.Scenes(c.Phone()), name),
 		ignored:        slices.Contains(c.Budget.Ignore, name),
-		newRuns:        len(c.Counted[next]),
+		newRuns:        len(c.SoundGroups[next]),
 		entered:        Pair[int]{Base: len(segment.entered[base]), New: len(segment.entered[next])},
 		drew:           Pair[int]{Base: len(baseRuns), New: len(segment.Groups[next])},
 		inEveryBaseRun: allDrew && !slices.ContainsFunc(baseRuns, hasTooFewFrames),

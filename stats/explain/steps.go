@@ -149,11 +149,11 @@ func scaled(d, to, from time.Duration) time.Duration {
 }
 
 // states estimates how the thread spent a frame of that length.
-func (t threadRises) states(length time.Duration) cause.States {
+func (t threadRises) states(length time.Duration) cause.StateTimes {
 	lengthMs := units.Millis(length)
 	runningMs := min(max(units.Millis(t.ran.extra+t.ran.perFrame), 0), lengthMs)
 	readyMs := min(max(units.Millis(t.waited.extra+t.waited.perFrame), 0), lengthMs-runningMs)
-	return cause.States{
+	return cause.StateTimes{
 		Name:      t.name,
 		RunningMs: units.Round(runningMs, 1),
 		ReadyMs:   units.Round(readyMs, 1),

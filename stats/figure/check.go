@@ -111,7 +111,7 @@ func (f *Figure) checkFrameTimes(value float64, s Subject, allowed Allowances) C
 // hangsIn returns the times without frames that count as frames in this figure.
 // By default they count in every figure. Otherwise a freeze could pass a check by growing past 5 s, where it becomes a pause,
 // or by lasting to the end of the run.
-func (f *Figure) hangsIn(s Subject, allowed Allowances) (hangs Hangs, periods []summary.Period) {
+func (f *Figure) hangsIn(s Subject, allowed Allowances) (hangs Hangs, periods []summary.Interval) {
 	pausesExcused := allowed.Pauses || allowed.MissingTime && !f.findsFreezes
 	if !pausesExcused {
 		hangs.Pauses = len(s.Pauses)
@@ -129,7 +129,7 @@ func (f *Figure) hangsIn(s Subject, allowed Allowances) (hangs Hangs, periods []
 }
 
 // mostlyWithinOne reports whether one of the others covers over half of a period.
-func mostlyWithinOne(period summary.Period, others []summary.Period) bool {
+func mostlyWithinOne(period summary.Interval, others []summary.Interval) bool {
 	whole := period.Span()
 	for _, other := range others {
 		if other.Span().Clip(whole).Length() > whole.Length()/2 {

@@ -28,7 +28,7 @@ func TestAPauseIsCheckedAsAFrameOfItsLength(t *testing.T) {
 	for _, n := range []int{130, 1250} {
 		withFrame := fromTimestamps(slices.Insert(repeat(n, hz60), n/2, pause))
 		withPause := fromTimestamps(repeat(n, hz60))
-		withPause.Pauses = []summary.Period{{StartS: 1, DurationS: pause.Seconds()}}
+		withPause.Pauses = []summary.Interval{{StartS: 1, DurationS: pause.Seconds()}}
 
 		for _, f := range frameFigures(t) {
 			want := f.Of(figure.Best(withFrame))
@@ -55,7 +55,7 @@ func TestPausesMoveAPercentileToASlowerFrame(t *testing.T) {
 		{name: "the label of its bucket", run: fromTimestats(lengths), pauses: 1, want: 66},
 		{name: "a pause itself", run: fromTimestamps(lengths), pauses: 12, want: 8000},
 	} {
-		c.run.Pauses = slices.Repeat([]summary.Period{{DurationS: 8}}, c.pauses)
+		c.run.Pauses = slices.Repeat([]summary.Interval{{DurationS: 8}}, c.pauses)
 		equal(t, c.name, check(t, "p90_ms", c.run, nothingAllowed).Value, c.want)
 		equal(t, c.name+", as a rate", math.Round(check(t, "p90_fps", c.run, nothingAllowed).Value), math.Round(1000/c.want))
 	}
@@ -63,8 +63,8 @@ func TestPausesMoveAPercentileToASlowerFrame(t *testing.T) {
 
 func TestAllowancesLeaveHangsOut(t *testing.T) {
 	s := fromTimestamps(repeat(600, hz60))
-	s.Pauses = []summary.Period{{StartS: 1, DurationS: 6}}
-	s.OpenFrame = &summary.Period{StartS: 16, DurationS: 2}
+	s.Pauses = []summary.Interval{{StartS: 1, DurationS: 6}}
+	s.OpenFrame = &summary.Interval{StartS: 16, DurationS: 2}
 	for _, c := range []struct {
 		allowed                        figure.Allowances
 		longestMs, frozen, jankyFrames float64
@@ -84,14 +84,14 @@ func TestAllowancesLeaveHangsOut(t *testing.T) {
 
 func TestAHangAtTheEndThatIsAlsoAPauseCountsOnce(t *testing.T) {
 	s := fromTimestamps(repeat(600, hz60))
-	s.Pauses = []summary.Period{{StartS: 10, DurationS: 8}}
-	s.OpenFrame = &summary.Period{StartS: 10.1, DurationS: 7.5}
+	s.Pauses = []summary.Interval{{StartS: 10, DurationS: 8}}
+	s.OpenFrame = &summary.Interval{StartS: 10.1, DurationS: 7.5}
 	equal(t, "frozen_frames", check(t, "frozen_frames", s, nothingAllowed).Value, 1)
 }
 
 func TestHangsAreNamedOnlyIfTheyChangedTheFigure(t *testing.T) {
 	s := fromTimestamps(append(repeat(600, hz60), 3*time.Second))
-	s.OpenFrame = &summary.Period{StartS: 13, DurationS: 1}
+	s.OpenFrame = &summary.Interval{StartS: 13, DurationS: 1}
 	equal(t, "max_ms", check(t, "max_ms", s, nothingAllowed), figure.Checked{Value: 3000, Worst: 3000})
 }
 
@@ -156,7 +156,7 @@ func TestTimeToThrottleWithoutASoak(t *testing.T) {
 func TestAPauseAddsToTheWorstCaseOfUnboundedFrames(t *testing.T) {
 	s := fromTimestats(append(repeat(600, hz60), 4*time.Second))
 	s.DurationS = new(20.0)
-	s.Pauses = []summary.Period{{StartS: 1, DurationS: 6}}
+	s.Pauses = []summary.Interval{{StartS: 1, DurationS: 6}}
 	longest := check(t, "max_ms", s, nothingAllowed)
 	equal(t, "max_ms", longest.Value, 6000)
 	equal(t, "max_ms at worst", math.Round(longest.Worst), 11049)

@@ -69,7 +69,7 @@ func TestFiguresAreReadByTheirJSONNames(t *testing.T) {
 	s.LaunchMs = new(850.0)
 	s.Exact.Coverage = new(0.995)
 	s.Causes.DroppedFrames = new(7)
-	s.Pauses = make([]summary.Period, 3)
+	s.Pauses = make([]summary.Interval, 3)
 	s.Gaps = make([]summary.Gap, 2)
 	s.Failures = []string{"the command failed"}
 	s.Unfinished = true

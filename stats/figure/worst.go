@@ -79,7 +79,7 @@ func unexplainedMs(s Subject, unboundedFrames int) float64 {
 }
 
 // followedBy returns the extension that adds a frame for each hang, to a run that e has made longer already.
-func (e extension) followedBy(hangs []summary.Period) extension {
+func (e extension) followedBy(hangs []summary.Interval) extension {
 	next := extension{
 		metrics:     e.metrics,
 		basis:       e.basis,

@@ -248,7 +248,7 @@ func (s *Set) StoppedBy(at time.Duration, silent bool) (last time.Duration, foun
 
 // OpenFrame is the time since the last frame, if that is long enough for a freeze and the game has not ended meanwhile.
 // It reaches only to when the last poll was asked for, so a slow reply adds nothing.
-func (s *Set) OpenFrame(run Course) *summary.Period {
+func (s *Set) OpenFrame(run Course) *summary.Interval {
 	sf := s.follow.layer().newest()
 	if !sf.ledger.started || run.Finished {
 		return nil
@@ -266,7 +266,7 @@ func (s *Set) OpenFrame(run Course) *summary.Period {
 	if !isFrozen || isRest {
 		return nil
 	}
-	return new(summary.PeriodOf(open))
+	return new(summary.IntervalOf(open))
 }
 
 // lastFrameEnd is the last frame's timestamp. If the polls saw later frames, it is the latest that those can have ended.

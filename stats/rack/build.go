@@ -99,8 +99,8 @@ func (b *builder) addRow(p pairing, c *cohort) error {
 		}
 	}
 	b.result.Rows = append(b.result.Rows, row)
-	b.result.Warnings = append(b.result.Warnings, outliers(c.Cohort, c.Counted[index])...)
-	b.result.Warnings = append(b.result.Warnings, beganHot(p.group.Kind, c.Counted[index])...)
+	b.result.Warnings = append(b.result.Warnings, outliers(c.Cohort, c.SoundGroups[index])...)
+	b.result.Warnings = append(b.result.Warnings, beganHot(p.group.Kind, c.SoundGroups[index])...)
 	return nil
 }
 
@@ -142,8 +142,8 @@ func notMeasured(limits []gate.Limit) (out []gate.Verdict) {
 
 // rowOf returns the figures, segments and runs of the group that has the given index in its cohort.
 func rowOf(g *Group, c *compare.Cohort, index int) Row {
-	row := Row{Kind: g.Kind, Model: g.model(), Figures: figuresOf(c, c.Counted[index]), Segments: []Segment{}}
-	for _, name := range compare.SegmentNames(c.Counted[index]) {
+	row := Row{Kind: g.Kind, Model: g.model(), Figures: figuresOf(c, c.SoundGroups[index]), Segments: []Segment{}}
+	for _, name := range compare.SegmentNames(c.SoundGroups[index]) {
 		segment := c.Segment(name)
 		if runs := segment.Groups[index]; len(runs) > 0 {
 			row.Segments = append(row.Segments, Segment{Name: name, Figures: figuresOf(segment, runs)})

@@ -116,8 +116,8 @@ func TestEachRowHasItsOwnSegments(t *testing.T) {
 	withBossAt := func(fps float64) func(*summary.Summary) {
 		return func(s *summary.Summary) {
 			s.Segments = []summary.Segment{
-				{Name: "loading", Period: summary.Period{DurationS: 2}},
-				{Name: "boss", Period: summary.Period{StartS: 2, DurationS: 8}, Figures: steadyFigures(fps)},
+				{Name: "loading", Interval: summary.Interval{DurationS: 2}},
+				{Name: "boss", Interval: summary.Interval{StartS: 2, DurationS: 8}, Figures: steadyFigures(fps)},
 			}
 		}
 	}

@@ -123,7 +123,7 @@ const warmUpSentence = "The warm-up is not over, so these figures are of the war
 
 // addMissing takes for missing the time that the first release's frames leave unexplained.
 func addMissing(s *summary.Summary) {
-	whole := summary.Segment{Period: summary.Period{DurationS: *s.DurationS}, Figures: s.Figures}
+	whole := summary.Segment{Interval: summary.Interval{DurationS: *s.DurationS}, Figures: s.Figures}
 	absences := unexplainedTime(s, &whole)
 	if slices.Contains(s.Warnings, summary.Warning{Text: warmUpSentence}) {
 		absences = []summary.Absence{{Span: whole.Span(), Kind: summary.MissingCutOff, Cause: "the run ended in its warm-up"}}
@@ -148,7 +148,7 @@ func unexplainedTime(s *summary.Summary, whole *summary.Segment) (absences []sum
 	}
 	last := &segments[len(segments)-1]
 	last.DurationS = whole.DurationS - last.StartS
-	pauses := span.Union(coll.Map(s.Pauses, summary.Period.Span))
+	pauses := span.Union(coll.Map(s.Pauses, summary.Interval.Span))
 	for i := range segments {
 		if absence, some := unaccountedIn(&segments[i], pauses); some {
 			absences = append(absences, absence)

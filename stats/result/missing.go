@@ -17,12 +17,12 @@ import (
 type MissingTime struct {
 	Percent *float64 // nil where the source cannot say
 	Parts   []summary.Missing
-	Pauses  []summary.Period // those of the parts that are pauses
+	Pauses  []summary.Interval // those of the parts that are pauses
 }
 
 // UnknownMissingTime is for a source that does not say when its frames came.
 func UnknownMissingTime() MissingTime {
-	return MissingTime{Parts: []summary.Missing{}, Pauses: []summary.Period{}}
+	return MissingTime{Parts: []summary.Missing{}, Pauses: []summary.Interval{}}
 }
 
 // MissingTimeOf sums up a run's absences. asked is the length of the whole.
@@ -31,8 +31,8 @@ func MissingTimeOf(absences []summary.Absence, asked time.Duration) MissingTime 
 	var sum time.Duration
 	for _, absence := range absences {
 		sum += absence.Length()
-		period := summary.PeriodOf(absence.Span)
-		missing.Parts = append(missing.Parts, summary.Missing{Period: period, Kind: absence.Kind, Cause: absence.Cause})
+		period := summary.IntervalOf(absence.Span)
+		missing.Parts = append(missing.Parts, summary.Missing{Interval: period, Kind: absence.Kind, Cause: absence.Cause})
 		if absence.Kind == summary.MissingPause {
 			missing.Pauses = append(missing.Pauses, period)
 		}
@@ -93,7 +93,7 @@ func (r *Run) unexcusedIn(sc *scope) (out []summary.Absence) {
 	}
 	leftOut = leftOut.Minus(away)
 
-	pauses := span.Union(coll.Map(r.Missing.Pauses, summary.Period.Span))
+	pauses := span.Union(coll.Map(r.Missing.Pauses, summary.Interval.Span))
 	mostlySilent := leftOut.Intersect(pauses).Length() > half
 	for _, pause := range pauses {
 		silent := leftOut.Intersect(span.Set{pause})
@@ -130,7 +130,7 @@ func (r *Run) missingInIgnored(sc *scope) (out []summary.Missing) {
 			continue
 		}
 		if absence, some := unaccountedIn(segment, nil); some {
-			out = append(out, summary.Missing{Period: summary.PeriodOf(absence.Span), Kind: absence.Kind, Cause: absence.Cause})
+			out = append(out, summary.Missing{Interval: summary.IntervalOf(absence.Span), Kind: absence.Kind, Cause: absence.Cause})
 		}
 	}
 	return out

@@ -7,8 +7,8 @@ import (
 	"frametop/stats/summary"
 )
 
-// Pace is, for each refresh rate, the fastest pace of some runs. By its own pace, a build that is slower throughout would show less jank.
-type Pace struct {
+// SharedPacing is, for each refresh rate, the fastest pace of some runs. By its own pace, a build that is slower throughout would show less jank.
+type SharedPacing struct {
 	timestats, exact frames.Pacing
 }
 
@@ -27,7 +27,7 @@ func CommonTarget(givenFPS float64, summaries []*summary.Summary) frames.Target 
 }
 
 // CommonPace passes over the runs that have no frames.
-func CommonPace(target frames.Target, summaries []*summary.Summary) *Pace {
+func CommonPace(target frames.Target, summaries []*summary.Summary) *SharedPacing {
 	in := func(basis frames.Basis) frames.Pacing {
 		var all []*frames.Metrics
 		for _, s := range summaries {
@@ -37,11 +37,11 @@ func CommonPace(target frames.Target, summaries []*summary.Summary) *Pace {
 		}
 		return frames.CommonPacing(target, all)
 	}
-	return &Pace{timestats: in(frames.Timestats), exact: in(frames.Exact)}
+	return &SharedPacing{timestats: in(frames.Timestats), exact: in(frames.Exact)}
 }
 
 // recount returns figures, which were counted against ownTargetFPS, as they are at this pace.
-func (p *Pace) recount(f frames.Figures, ownTargetFPS float64) frames.Figures {
+func (p *SharedPacing) recount(f frames.Figures, ownTargetFPS float64) frames.Figures {
 	if f.Timestats != nil {
 		timestats := *f.Timestats
 		timestats.Metrics = timestats.Recount(ownTargetFPS, p.timestats)

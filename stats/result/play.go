@@ -106,7 +106,7 @@ func (r *Run) playIn(sc *scope, v View) play {
 	out := play{scope: sc}
 	for _, n := range all {
 		if picked.withIgnored.Overlap(n.Span) > rounding {
-			out.leftOut = append(out.leftOut, summary.LeftOut{Kind: n.kind, Name: n.name, Period: summary.PeriodOf(n.Span)})
+			out.leftOut = append(out.leftOut, summary.LeftOut{Kind: n.kind, Name: n.name, Interval: summary.IntervalOf(n.Span)})
 		}
 	}
 	without := timeOf(all, r.data.timeline().Basis).Intersect(span.Set{span.Of(0, r.end())})
@@ -145,7 +145,7 @@ func (r *Run) awayTime() span.Set {
 }
 
 // hangIn is the run's open frame, unless the time that a scope leaves out explains it.
-func (r *Run) hangIn(sc *scope) *summary.Period {
+func (r *Run) hangIn(sc *scope) *summary.Interval {
 	open := r.OpenFrame
 	if open == nil || len(sc.withIgnored.Touching(open.Span())) == 0 {
 		return nil

@@ -48,7 +48,7 @@ type Facts struct {
 	Remarks    []string          // on the file that it was read from
 	Missing    MissingTime       // all the time without counted frames
 	Gaps       []summary.Gap     // when the phone could not be read, whether or not frames were lost
-	OpenFrame  *summary.Period   // from the last frame to the end of the run, if that is long
+	OpenFrame  *summary.Interval // from the last frame to the end of the run, if that is long
 	Away       []Away            // in order
 	Exits      []summary.Exit    // nil if the game's life was not watched
 	Unwatched  *string           // why it was not watched to the end

@@ -132,7 +132,7 @@ func (r *Run) addEvents(s *summary.Summary, sc *scope) {
 	const momentS = 0.01
 	lastMomentS := r.end().Seconds() - momentS
 	s.SetExits(coll.Without(r.Exits, func(exit summary.Exit) bool {
-		return !sc.withIgnored.Holds(summary.Period{StartS: min(exit.AtS, lastMomentS)}.Span())
+		return !sc.withIgnored.Holds(summary.Interval{StartS: min(exit.AtS, lastMomentS)}.Span())
 	}))
 }
 

@@ -131,7 +131,7 @@ func (d *timelineData) measureSegments() *segmentList {
 		during := d.segmentSpan(i)
 		each[i] = summary.Segment{
 			Name:       start.Text,
-			Period:     summary.PeriodOf(during),
+			Interval:   summary.IntervalOf(during),
 			Figures:    d.figuresOfSegments(i),
 			Series:     t.Readings.Figures(during.From, during.To),
 			WorstHitch: t.WorstHitch(during),
@@ -181,7 +181,7 @@ func (d *timelineData) readings(sc *scope) readings {
 	}
 	var all summary.Segment
 	for _, during := range sc.measured {
-		all.Pool(&summary.Segment{Period: summary.PeriodOf(during), Series: d.Timeline.Readings.Figures(during.From, during.To)})
+		all.Pool(&summary.Segment{Interval: summary.IntervalOf(during), Series: d.Timeline.Readings.Figures(during.From, during.To)})
 	}
 	return readings{figures: all.Series}
 }
@@ -193,7 +193,7 @@ func (d *timelineData) threads(sc *scope) []cause.Thread {
 	}
 	var all summary.Segment
 	for _, during := range sc.measured {
-		all.Pool(&summary.Segment{Period: summary.PeriodOf(during), Threads: log.Busiest(during.From, during.To, threadsOfARun)})
+		all.Pool(&summary.Segment{Interval: summary.IntervalOf(during), Threads: log.Busiest(during.From, during.To, threadsOfARun)})
 	}
 	return all.Threads
 }

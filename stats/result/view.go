@@ -32,7 +32,7 @@ type View struct {
 	// SharedTargetFPS, if set, is the verdict's target of the runs that this one is compared with.
 	SharedTargetFPS float64
 	// Pace, if set, is shared with the runs that this one is compared with. It changes the figures, and not the verdict.
-	Pace *Pace
+	Pace *SharedPacing
 
 	Detail Detail
 }

@@ -135,7 +135,7 @@ func (s *Session) addMissing(facts *result.Facts, basis frames.Basis, why purpos
 	facts.Gaps = []summary.Gap{}
 	for _, m := range slices.SortedStableFunc(slices.Values(slices.Concat(s.gaps, marks)), timeline.ByStart) {
 		if m.Kind == timeline.MarkGap {
-			facts.Gaps = append(facts.Gaps, summary.Gap{Period: summary.PeriodOf(span.Of(m.From, m.To)), Cause: m.Text})
+			facts.Gaps = append(facts.Gaps, summary.Gap{Interval: summary.IntervalOf(span.Of(m.From, m.To)), Cause: m.Text})
 		}
 	}
 	return marks

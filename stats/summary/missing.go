@@ -10,25 +10,25 @@ import (
 	"frametop/stats/words"
 )
 
-// Period is a part of the run.
-type Period struct {
+// Interval is a part of the run.
+type Interval struct {
 	StartS    float64 `json:"start_s"`
 	DurationS float64 `json:"duration_s"`
 }
 
-// PeriodOf rounds a span for a summary.
-func PeriodOf(s span.Span) Period {
-	return Period{units.Seconds(max(s.From, 0)), units.Seconds(s.Length())}
+// IntervalOf rounds a span for a summary.
+func IntervalOf(s span.Span) Interval {
+	return Interval{units.Seconds(max(s.From, 0)), units.Seconds(s.Length())}
 }
 
 // Gap is a time in which frames may have been missed.
 type Gap struct {
-	Period
+	Interval
 	Cause string `json:"cause"`
 }
 
-// Span undoes PeriodOf.
-func (p Period) Span() span.Span {
+// Span undoes IntervalOf.
+func (p Interval) Span() span.Span {
 	return span.Of(units.FromMillis(1000*p.StartS), units.FromMillis(1000*(p.StartS+p.DurationS)))
 }
 
@@ -50,7 +50,7 @@ const (
 
 // Missing is a part of the time asked for that has no counted frames.
 type Missing struct {
-	Period
+	Interval
 	Kind  MissingKind `json:"kind"`
 	Cause string      `json:"cause"`
 }

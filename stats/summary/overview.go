@@ -28,7 +28,7 @@ func (o Overview) Only(set span.Set) *Overview {
 	keep := func(values []*float64) []*float64 {
 		values = slices.Clone(values)
 		for i := range values {
-			if !set.Holds(Period{float64(i) * o.StepS, o.StepS}.Span()) {
+			if !set.Holds(Interval{float64(i) * o.StepS, o.StepS}.Span()) {
 				values[i] = nil
 			}
 		}

@@ -29,7 +29,7 @@ func LoadTail(basis frames.Basis) time.Duration {
 
 // LowerCap is a time at a steady rate under the target, which looks intended and so loses no time.
 type LowerCap struct {
-	Period
+	Interval
 	FPS float64 `json:"fps"`
 	// DisplayHz is set if the display is the limit.
 	DisplayHz *float64 `json:"display_hz"`
@@ -65,7 +65,7 @@ func (s *Summary) LeftOutBetween(from, to time.Duration) *LeftOut {
 }
 
 // Overlaps reports whether the period has some of the time between two others.
-func (p Period) Overlaps(from, to time.Duration) bool {
+func (p Interval) Overlaps(from, to time.Duration) bool {
 	return p.Span().From < to && p.Span().To > from
 }
 

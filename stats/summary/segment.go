@@ -14,7 +14,7 @@ import (
 // Segment is the part of a run from one marker to the next. A pooled one starts with the first of its name, and is as long as all.
 type Segment struct {
 	Name string `json:"name"`
-	Period
+	Interval
 	frames.Figures
 	Series     series.Set     `json:"series"`
 	WorstHitch *cause.Hitch   `json:"worst_hitch"`

@@ -42,8 +42,8 @@ type Summary struct {
 	Diagnosis      []Diagnosis `json:"diagnosis"`
 	Advice         []string    `json:"advice"`
 	Gaps           []Gap       `json:"gaps"`
-	Pauses         []Period    `json:"pauses"`
-	OpenFrame      *Period     `json:"open_frame"` // the time since the last frame of a game that lives
+	Pauses         []Interval  `json:"pauses"`
+	OpenFrame      *Interval   `json:"open_frame"` // the time since the last frame of a game that lives
 	Rests          *Rests      `json:"rests"`
 	Handover       *Handover   `json:"handover"`
 

@@ -17,9 +17,9 @@ import (
 
 func segment(name string, startS, durationS, skinC float64) summary.Segment {
 	return summary.Segment{
-		Name:   name,
-		Period: summary.Period{StartS: startS, DurationS: durationS},
-		Series: series.Set{series.SkinC: {Mean: skinC, Min: skinC, Max: skinC, Start: skinC, End: skinC}},
+		Name:     name,
+		Interval: summary.Interval{StartS: startS, DurationS: durationS},
+		Series:   series.Set{series.SkinC: {Mean: skinC, Min: skinC, Max: skinC, Start: skinC, End: skinC}},
 	}
 }
 
@@ -35,7 +35,7 @@ func threeSegments() *summary.Summary {
 func TestScenesPoolTheSegmentsOfOneName(t *testing.T) {
 	scenes := threeSegments().Scenes()
 	menu := scenes[0]
-	got := fmt.Sprint(len(scenes), " ", scenes[1].Name, " ", menu.Period, *menu.Series[series.SkinC], menu.WorstHitch.Ms, menu.Exact.Frames)
+	got := fmt.Sprint(len(scenes), " ", scenes[1].Name, " ", menu.Interval, *menu.Series[series.SkinC], menu.WorstHitch.Ms, menu.Exact.Frames)
 	if got != "2 boss {0 40} { 33 30 34 30 34} 80 2" {
 		t.Error(got)
 	}
@@ -43,7 +43,7 @@ func TestScenesPoolTheSegmentsOfOneName(t *testing.T) {
 
 func TestMarkersSayWhichSegmentHoldsATime(t *testing.T) {
 	markers := threeSegments().Markers()
-	for during, want := range map[summary.Period]string{
+	for during, want := range map[summary.Interval]string{
 		{StartS: 11, DurationS: 2}:    "boss",
 		{StartS: 9.7, DurationS: 5.5}: "boss",
 		{StartS: 8, DurationS: 5}:     "",

@@ -34,7 +34,7 @@ const (
 type LeftOut struct {
 	Kind LeftOutKind `json:"kind"`
 	Name string      `json:"name"` // of the scene, of the activity in front, or as the user wrote it
-	Period
+	Interval
 }
 
 // LeftOutKind says why a time is not play.

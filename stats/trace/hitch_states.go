@@ -11,14 +11,14 @@ import (
 // The cause of a hitch, from what the scheduler says of its threads.
 
 // frameMakersIn says what the main and the render thread did during a time. It is nil without scheduler events.
-func (a *analysis) frameMakersIn(during span.Span) []cause.States {
-	var all []cause.States
+func (a *analysis) frameMakersIn(during span.Span) []cause.StateTimes {
+	var all []cause.StateTimes
 	for _, id := range a.frameMakers {
 		spent := a.schedule.timeIn(id, during)
 		if !spent.covers(during) {
 			continue
 		}
-		all = append(all, cause.States{
+		all = append(all, cause.StateTimes{
 			Name:      a.nameOf(id),
 			RunningMs: units.RoundMs(spent.running),
 			ReadyMs:   units.RoundMs(spent.ready),

@@ -37,7 +37,7 @@ func (c change) isBackAtOldLevel(value float64) bool {
 
 // historyOf also returns the figure as it is reported, with a value or nil for every night.
 func (r *record) historyOf(field *figure.Figure) (*history, Figure) {
-	runs := r.cohort.Counted
+	runs := r.cohort.SoundGroups
 	if field.Name == figure.Length { // a loading screen need not draw
 		runs = coll.Map(r.all, func(night []compare.Entry) []compare.Entry {
 			return coll.Without(night, func(run compare.Entry) bool {
@@ -254,11 +254,11 @@ func (h *history) step(c change) Step {
 
 // why compares the nights around a change. It is nil if that finds nothing.
 func (h *history) why(c change) *string {
-	before := pool(h, h.cohort.Counted, max(c.from, c.at-lasting), c.at)
+	before := pool(h, h.cohort.SoundGroups, max(c.from, c.at-lasting), c.at)
 	var after []compare.Entry
 	for place := c.at; place < min(c.to, c.at+lasting); place++ {
 		if !h.clearlyDiffer(h.values[place], c.is) { // a night at a third level would blur the comparison
-			after = append(after, pool(h, h.cohort.Counted, place, place+1)...)
+			after = append(after, pool(h, h.cohort.SoundGroups, place, place+1)...)
 		}
 	}
 	if len(before) == 0 || len(after) == 0 {

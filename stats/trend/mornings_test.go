@@ -98,7 +98,7 @@ func TestOneGoodNightAtTheStartIsAWarning(t *testing.T) {
 }
 
 func TestAFreezeOnTheLastNightIsRed(t *testing.T) {
-	eightSeconds := []summary.Period{{StartS: 3, DurationS: 8}}
+	eightSeconds := []summary.Interval{{StartS: 3, DurationS: 8}}
 	for name, freeze := range map[string]func(*summary.Summary){
 		"a frozen frame": func(s *summary.Summary) { s.Exact.FrozenFrames, s.Exact.MaxMs = 1, 3000 },
 		"a pause":        func(s *summary.Summary) { s.Pauses = eightSeconds },

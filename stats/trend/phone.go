@@ -41,7 +41,7 @@ func (t *Trend) follow(kind rack.Kind, own, all []Night, o compare.Options) {
 	r.all = coll.Map(own, func(n Night) []compare.Entry { return n.Runs })
 	r.cohort = o.Alike(r.all...)
 	for i := range phone.Points {
-		phone.Points[i].Runs = len(r.cohort.Counted[i])
+		phone.Points[i].Runs = len(r.cohort.SoundGroups[i])
 	}
 	phone.noteSilence(all)
 	if len(own) < NightsForAStep {

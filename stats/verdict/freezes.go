@@ -28,7 +28,7 @@ func (j *judge) freezes() (out episodes) {
 		out = append(out, j.pausesEpisode(pauses))
 	}
 	if open := j.Summary.OpenFrame; open != nil {
-		e := j.noFramesEpisode([]summary.Period{*open}, fmt.Sprintf("No frame for the last %.1f s", open.DurationS))
+		e := j.noFramesEpisode([]summary.Interval{*open}, fmt.Sprintf("No frame for the last %.1f s", open.DurationS))
 		e.diagnoses = []summary.Diagnosis{Freezes}
 		out = append(out, e)
 	}
@@ -37,7 +37,7 @@ func (j *judge) freezes() (out episodes) {
 
 // pausesWhileRunning leaves out what other episodes tell: the hang at the end, a hang that ends in a crash,
 // and the time after the game has ended.
-func (j *judge) pausesWhileRunning() (pauses []summary.Period) {
+func (j *judge) pausesWhileRunning() (pauses []summary.Interval) {
 	for _, pause := range j.Summary.Pauses {
 		if open := j.Summary.OpenFrame; open != nil && pause.StartS >= open.StartS-sameMomentS {
 			continue
@@ -53,7 +53,7 @@ func (j *judge) pausesWhileRunning() (pauses []summary.Period) {
 	return pauses
 }
 
-func (j *judge) exitDuring(pause summary.Period) *summary.Exit {
+func (j *judge) exitDuring(pause summary.Interval) *summary.Exit {
 	for i, exit := range j.Summary.Exits {
 		if exit.AtS >= pause.StartS-sameMomentS && exit.AtS <= pause.StartS+pause.DurationS {
 			return &j.Summary.Exits[i]
@@ -62,7 +62,7 @@ func (j *judge) exitDuring(pause summary.Period) *summary.Exit {
 	return nil
 }
 
-func (j *judge) pausesEpisode(pauses []summary.Period) episode {
+func (j *judge) pausesEpisode(pauses []summary.Interval) episode {
 	what := fmt.Sprintf("No frame for %.1f s", totalLength(pauses).Seconds())
 	if len(pauses) > 1 {
 		what += fmt.Sprintf(", in %d pauses", len(pauses))
@@ -74,7 +74,7 @@ func (j *judge) pausesEpisode(pauses []summary.Period) episode {
 	return e
 }
 
-func (j *judge) noFramesEpisode(times []summary.Period, what string) episode {
+func (j *judge) noFramesEpisode(times []summary.Interval, what string) episode {
 	length := totalLength(times)
 	e := episode{
 		noticeable: true,
@@ -91,12 +91,12 @@ func (j *judge) noFramesEpisode(times []summary.Period, what string) episode {
 	}
 	// A hang outside the play counts, but loses none of the time that is judged.
 	notPlay := span.Union(coll.Map(j.LeftOut, func(l summary.LeftOut) span.Span { return l.Span() }))
-	e.setLost(span.Union(coll.Map(times, summary.Period.Span)).Minus(notPlay).Length())
+	e.setLost(span.Union(coll.Map(times, summary.Interval.Span)).Minus(notPlay).Length())
 	j.place(&e, times[0].Span().Cover(times[len(times)-1].Span()))
 	return e
 }
 
-func totalLength(periods []summary.Period) (sum time.Duration) {
+func totalLength(periods []summary.Interval) (sum time.Duration) {
 	for _, p := range periods {
 		sum += p.Span().Length()
 	}

@@ -57,8 +57,8 @@ func (g *slowGroup) takes(s *cause.SlowStretch, isCap bool) bool {
 func (g *slowGroup) add(s *cause.SlowStretch, drawn drawing) {
 	g.count++
 	if g.isCap {
-		during := summary.Period{StartS: s.StartS, DurationS: s.DurationS}
-		g.caps = append(g.caps, summary.LowerCap{Period: during, FPS: s.AvgFPS, DisplayHz: s.DisplayHz})
+		during := summary.Interval{StartS: s.StartS, DurationS: s.DurationS}
+		g.caps = append(g.caps, summary.LowerCap{Interval: during, FPS: s.AvgFPS, DisplayHz: s.DisplayHz})
 	}
 	g.slowestFPS = min(g.slowestFPS, s.AvgFPS)
 	g.fastestFPS = max(g.fastestFPS, s.AvgFPS)

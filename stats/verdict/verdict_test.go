@@ -63,7 +63,7 @@ func leaking(e *evidence) {
 func missing(kind summary.MissingKind, percent float64) func(*evidence) {
 	return func(e *evidence) {
 		e.MissingPercent = &percent
-		e.Missing = []summary.Missing{{Period: summary.Period{StartS: 2, DurationS: 6}, Kind: kind, Cause: "its cause"}}
+		e.Missing = []summary.Missing{{Interval: summary.Interval{StartS: 2, DurationS: 6}, Kind: kind, Cause: "its cause"}}
 	}
 }
 
@@ -249,7 +249,7 @@ func TestOnlyARunWithAGoodGradeIsSmooth(t *testing.T) {
 func TestAHangBeforeAnExitIsAFreeze(t *testing.T) {
 	for exitS, want := range map[float64]bool{10.5: false, 30: true} {
 		e := played(map[int]int{1: 36000})
-		e.Pauses = []summary.Period{{StartS: 10, DurationS: 24}}
+		e.Pauses = []summary.Interval{{StartS: 10, DurationS: 24}}
 		e.Exits = []summary.Exit{{AtS: exitS, Reason: sample.Stopped}}
 		if got := told(e); strings.Contains(got, "No frame for 20.0 s") != want || strings.Contains(got, "freezes") != want {
 			t.Errorf("with an exit at %g s: %s", exitS, got)

@@ -61,14 +61,14 @@ func extraOf(s *summary.Summary, l summary.LeftOut) Extra {
 		return WithLoads
 	case l.Kind == summary.Ignored && !slices.Contains(ignored, l.Name):
 		return WithIgnored
-	case l.Kind == summary.Away && !slices.Contains(ignored, string(summary.Away)) && countsAsFrame(s, l.Period):
+	case l.Kind == summary.Away && !slices.Contains(ignored, string(summary.Away)) && countsAsFrame(s, l.Interval):
 		return WithAway
 	}
 	return OnlyPlay
 }
 
 // countsAsFrame holds for a silence that is over, and was too short for a pause.
-func countsAsFrame(s *summary.Summary, silence summary.Period) bool {
+func countsAsFrame(s *summary.Summary, silence summary.Interval) bool {
 	during := silence.Span()
 	stillLasts := s.OpenFrame != nil && s.OpenFrame.Overlaps(during.From, during.To)
 	return !stillLasts && during.Length() <= frames.PauseLimit

@@ -67,7 +67,7 @@ func interruptions(s *summary.Summary) []summary.Missing {
 			return cmp.Compare(m.StartS+m.DurationS, at)
 		})
 		if next == len(s.Missing) || s.Missing[next].StartS >= g.StartS+g.DurationS {
-			out = append(out, summary.Missing{Period: g.Period, Kind: summary.MissingGap, Cause: g.Cause + "; no frame was lost"})
+			out = append(out, summary.Missing{Interval: g.Interval, Kind: summary.MissingGap, Cause: g.Cause + "; no frame was lost"})
 		}
 	}
 	return out
