@@ -7,6 +7,7 @@ import (
 
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
+	"frametop/stats/units"
 )
 
 // A dip is a slow time that is too short for a slow stretch. Its frames come as hitches, one right after the other.
@@ -37,7 +38,7 @@ func (h alikeHitches) lost() time.Duration {
 // mayBeInDip is false for a frame that is told in another way.
 func (h alikeHitches) mayBeInDip() bool {
 	isSpike := frames.IsSpike(h.Length(), h.baseline.Pace)
-	return !isSpike && !h.baseline.InSlowStretch && !h.baseline.isSlight(h.Length())
+	return !isSpike && !h.baseline.InSlowStretch
 }
 
 // burst is the latest hitches, while they follow each other closely enough to become a dip.
@@ -52,7 +53,13 @@ func (b burst) goesOnWith(h alikeHitches) bool {
 		return false
 	}
 	gap := h.Span().From - b[len(b)-1].Span().To
-	return gap <= mostBetween*h.baseline.Pace || h.polled && gap <= betweenPolls
+	if h.polled {
+		return gap <= betweenPolls
+	}
+	// In badly paced frames a short one makes up for each long one, and the rate does not fall.
+	const rounding = 2500 * time.Microsecond
+	onlyFramesOnPace := (gap - gap.Round(h.baseline.Pace)).Abs() <= rounding
+	return gap <= mostBetween*h.baseline.Pace && onlyFramesOnPace
 }
 
 func (t *HitchTally) addToBurst(h alikeHitches) {
@@ -115,7 +122,7 @@ func (b burst) asDip() (dip DipGroup, isDip bool) {
 	dip.SlowestFPS = (float64(count) + onPace) / dip.Length.Seconds()
 	dip.FastestFPS = dip.SlowestFPS
 	dip.Typical = b.typical()
-	return dip, true
+	return dip, frames.FallsShort(dip.SlowestFPS, units.Hertz(b[0].baseline.Pace))
 }
 
 // typical returns a frame with the commonest cause.

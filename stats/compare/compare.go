@@ -122,6 +122,15 @@ func (c *Cohort) Compare(base, next int) (*Comparison, error) {
 			return nil, fmt.Errorf("%s has no frame intervals to compare; render durations from gfxinfo are not intervals", r.Name)
 		}
 	}
+	out := c.compareAll(base, next)
+	if play, leftOut := c.comparePlay(base, next); play != nil {
+		out.takeFromPlay(play, leftOut)
+	}
+	return out, nil
+}
+
+// compareAll goes by all the time that the runs' figures hold.
+func (c *Cohort) compareAll(base, next int) *Comparison {
 	out := c.figures(base, next)
 	if c.Budget.Checks() { // the new runs' evidence was checked with their conditions
 		for _, r := range out.Base {
@@ -133,7 +142,7 @@ func (c *Cohort) Compare(base, next int) (*Comparison, error) {
 	c.addWarnings(out)
 	c.addSegments(out, base, next)
 	out.setHeadline()
-	return out, nil
+	return out
 }
 
 // addWarnings tells what makes a comparison of the whole runs less certain.

@@ -27,7 +27,7 @@ const (
 // A group that has no base, and is none, is a cohort by itself.
 type cohort struct {
 	*compare.Cohort
-	index map[*Group]int // into Groups and Counted
+	index map[*Group]int // into Groups and SoundGroups
 }
 
 // cohortFor judges a group alike with all the groups whose base it is.

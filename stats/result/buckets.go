@@ -21,6 +21,8 @@ type bucketJudge struct {
 	slowestFPS float64
 	// listed are the hitches that a summary gives with their times and causes.
 	listed []cause.Hitch
+	// excused are those that the histogram holds, but that came while the game was away.
+	excused []cause.Hitch
 }
 
 // listedHitch is one of those that was found in the histogram.
@@ -31,7 +33,7 @@ type listedHitch struct {
 
 func (j *bucketJudge) tally() (tally cause.HitchTally) {
 	var matched []listedHitch
-	unmatched := slices.Clone(j.listed)
+	unmatched := slices.Concat(j.excused, j.listed)
 	for _, rate := range j.distribution.Rates {
 		baseline, hitchOver := j.baseline(rate)
 		for _, bin := range slices.Backward(rate.Bins) {
@@ -44,7 +46,9 @@ func (j *bucketJudge) tally() (tally cause.HitchTally) {
 					tally.AddUntimed(bin.Time, bin.Count, baseline)
 					break
 				}
-				matched = append(matched, listedHitch{Hitch: unmatched[i], baseline: baseline})
+				if isExcused := slices.ContainsFunc(j.excused, func(h cause.Hitch) bool { return h.AtS == unmatched[i].AtS }); !isExcused {
+					matched = append(matched, listedHitch{Hitch: unmatched[i], baseline: baseline})
+				}
 				unmatched = slices.Delete(unmatched, i, i+1)
 			}
 		}
@@ -82,7 +86,10 @@ func (j *bucketJudge) baseline(rate frames.RateBins) (_ cause.Baseline, hitchOve
 // addUneven takes frames of two lengths to alternate, as far as their numbers allow.
 func (j *bucketJudge) addUneven(to *cause.UnevenFrames, rate frames.RateBins, baseline cause.Baseline, hitchOver time.Duration) {
 	steadyStretchExplainsIt := j.slowestFPS > 0 && j.metrics.LooksCapped(j.slowestFPS)
-	if steadyStretchExplainsIt || j.metrics.JankyPercent < verdict.UnevenPercent {
+	// At a target that does not divide the display's rate, the longer frames are on pace, and so not janky.
+	targetIsOffGrid := !baseline.InSlowStretch && baseline.Pace-units.FrameTimeAt(j.pacing.Target.FPS) > rate.Period/10
+	hasFewJanky := j.metrics.JankyPercent < verdict.UnevenPercent && !targetIsOffGrid
+	if steadyStretchExplainsIt || hasFewJanky {
 		return
 	}
 	var atPace, shorter int

@@ -18,8 +18,8 @@ import (
 
 // This file finds a run's play: the time that the verdict is about.
 
-// awayName stands for the time in which another activity was in front, where scenes are named.
-const awayName = "away"
+// AwayName stands for the time in which another activity was in front, where scenes are named.
+const AwayName = "away"
 
 // IgnoredTime reads a text such as 12s..18s. It is false for any other text, which is then the name of a scene.
 func IgnoredTime(text string) (from, to time.Duration, isTime bool) {
@@ -140,8 +140,10 @@ func (r *Run) allTimes() scope {
 	return scope{part: r.Part, planned: all, withIgnored: all, measured: span.Set{span.Of(0, r.end())}}
 }
 
-func (r *Run) awayTime() span.Set {
-	return span.Union(coll.Map(r.Away, func(a Away) span.Span { return a.Span }))
+func (r *Run) awayTime() span.Set { return timeAway(r.Away) }
+
+func timeAway(all []Away) span.Set {
+	return span.Union(coll.Map(all, func(a Away) span.Span { return a.Span }))
 }
 
 // hangIn is the run's open frame, unless the time that a scope leaves out explains it.

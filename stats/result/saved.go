@@ -205,6 +205,10 @@ func (d *savedData) trouble(sc *scope, figures frames.Figures) trouble {
 	}
 
 	buckets := bucketJudge{metrics: metrics, stretches: found.stretches, listed: found.longest}
+	if !sc.whole {
+		leftOutAway := timeAway(awayIn(d.Summary)).Minus(sc.measured).Intersect(sc.withIgnored)
+		buckets.excused = coll.Without(d.Hitches, func(h cause.Hitch) bool { return !leftOutAway.Holds(h.Span()) })
+	}
 	buckets.distribution, _ = metrics.Buckets(d.aimedAt)
 	buckets.pacing = frames.NewPacing(buckets.distribution, frames.Target{FPS: d.aimedAt, Given: d.judgedBy.Given})
 	for _, stretch := range coll.Without(found.stretches, isFastEnough) {

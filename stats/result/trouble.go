@@ -69,13 +69,14 @@ func (d *timelineData) targetOf(play span.Set) verdict.Target {
 	return verdict.AssumeOfDump(d.Counted.distribution, 1000/metrics.UsualMs, heldBack)
 }
 
-// verdictTarget lets a part of the run aim lower than the whole only if its load is light. Otherwise it may be the part that is too heavy.
+// verdictTarget lets a part of the run aim lower than the whole only if its work would fit the whole's target.
+// Otherwise it may be the part that is too heavy.
 func (d *timelineData) verdictTarget(play *scope) verdict.Target {
 	if play.whole || play.playOfWhole || d.Timeline.Empty() {
 		return d.aim
 	}
 	own := d.targetOf(play.measured)
-	if own.FPS < d.aim.FPS && !own.IsLight() {
+	if own.FPS < d.aim.FPS && !own.WouldReach(d.aim.FPS) {
 		return d.aim
 	}
 	return own

@@ -102,7 +102,7 @@ func (r *Run) presentAmong(ignore []string, withScenes bool) (present []string) 
 	}
 	for _, text := range slices.Sorted(slices.Values(ignore)) {
 		_, _, isTime := IgnoredTime(text)
-		if (isTime || text == awayName && len(r.Away) > 0) && !slices.Contains(present, text) {
+		if (isTime || text == AwayName && len(r.Away) > 0) && !slices.Contains(present, text) {
 			present = append(present, text)
 		}
 	}
@@ -115,7 +115,7 @@ func (r *Run) ignoredTimes(ignored []string) (times span.Set, givenAsTime bool) 
 		if from, to, isTime := IgnoredTime(text); isTime {
 			times = append(times, span.Of(from, to))
 			givenAsTime = true
-		} else if text == awayName {
+		} else if text == AwayName {
 			times = append(times, r.awayTime()...)
 		}
 	}

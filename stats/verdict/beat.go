@@ -34,7 +34,7 @@ func (j *judge) groupsByBeat() (out []hitchGroup) {
 		own := timed[i]
 		alone := hitchGroup{HitchGroup: group, blamed: group.Worst}
 		if !group.SomeUntimed {
-			alone.beat = j.beatOf(own)
+			alone.beat = fitting(j.beatOf(own), group)
 		}
 		nearlyAllAreLike := len(own) > 0 && isNearlyAll(len(timedAndLike[i]), len(own))
 		if sharedBeat > 0 && nearlyAllAreLike && !group.SomeUntimed {
@@ -48,8 +48,21 @@ func (j *judge) groupsByBeat() (out []hitchGroup) {
 		return append(out, apart...)
 	}
 	joined := join(onSharedBeat)
-	joined.beat = sharedBeat
+	joined.beat = fitting(sharedBeat, joined.HitchGroup)
 	return append(out, joined)
+}
+
+// fitting is 0 for a beat that does not account for a group's count, since some of its hitches are slight or come in clusters.
+func fitting(beat time.Duration, group cause.HitchGroup) time.Duration {
+	const most = 1.25 // hitches for each beat
+	if beat == 0 || 2*group.Slight.Count > group.Count {
+		return 0
+	}
+	beats := float64(group.Span.Length())/float64(beat) + 1
+	if float64(group.Count) > most*beats {
+		return 0
+	}
+	return beat
 }
 
 // causesDisagree reports whether no one cause has most of the hitches that have any.
@@ -110,6 +123,9 @@ func (j *judge) beatOf(hitches []cause.TimedHitch) time.Duration {
 		return 0
 	}
 	usual := median(gaps)
+	if usual < 3*oneEvent { // it may be no more than the time between polls
+		return 0
+	}
 	tolerance := usual / 8
 	if _, basis := j.Summary.Best(); basis == frames.Timestats {
 		tolerance = min(max(tolerance, pollDoubt+pollDoubt/10), usual/3)

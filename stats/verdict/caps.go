@@ -10,6 +10,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/explain"
 	"frametop/stats/frames"
+	"frametop/stats/internal/span"
 	"frametop/stats/summary"
 	"frametop/stats/words"
 )
@@ -18,7 +19,12 @@ import (
 
 // isLowerCap reports whether a slow stretch under an assumed target looks like a cap, and so loses no time.
 func (j *judge) isLowerCap(stretch *cause.SlowStretch) bool {
-	if !j.Target.isGuess() || stretch.AvgFPS < lowestAssumed || stretch.Throttled {
+	const filmFPS = 23.5 // a cutscene may run at 24, but no game plays at that
+	mayBeFilm := stretch.AvgFPS >= filmFPS && stretch.Bound == cause.Waiting && 2*stretch.Span().Length() < j.elapsed
+	if !j.Target.isGuess() || stretch.Throttled {
+		return false
+	}
+	if stretch.AvgFPS < lowestAssumed && !mayBeFilm {
 		return false
 	}
 	if stretch.DisplayHz != nil {
@@ -36,14 +42,35 @@ func (j *judge) isLowerCap(stretch *cause.SlowStretch) bool {
 		return false
 	}
 	// Frame pacing also falls to a steady rate with room to spare, when the work no longer fits the faster one.
-	// So the work must fit a faster rate, or the game must spend most of its play at this one.
-	const fits = 0.9
+	// So the work must fit a faster rate, or the game must keep to this one for most of its play.
 	oneRefreshShorterMs := 1000/held.FPS - 1000/held.Hz
-	couldGoFaster := neededMs(&load) <= fits*oneRefreshShorterMs
-	if stretch.Bound == cause.Waiting || couldGoFaster {
+	if stretch.Bound == cause.Waiting || fitsInto(&load, oneRefreshShorterMs) {
 		return true
 	}
-	return isLight(&load, held.FPS) && 2*j.timeHeldAt(held.FPS) > j.elapsed
+	const lightShare = 0.75 // of the frame
+	isLight := neededMs(&load) <= lightShare*1000/held.FPS
+	isMainRate := 2*j.timeHeldAt(held.FPS) > j.elapsed
+	return isLight && isMainRate && !j.rateFollowsWork()
+}
+
+// rateFollowsWork reports whether the rate fell more than once just as the work grew, and with no new scene to explain it.
+func (j *judge) rateFollowsWork() bool {
+	const nearby = 1500 * time.Millisecond
+	falls := 0
+	previousEnd := time.Duration(0)
+	for i := range j.Summary.SlowStretches {
+		stretch := &j.Summary.SlowStretches[i]
+		during := stretch.Span()
+		inOneScene := len(j.Markers) == 0 || j.Markers.SegmentOf(span.Of(during.From-nearby, during.From+nearby)) != nil
+		if stretch.Bound.HasCulprit() && during.From-previousEnd > nearby && inOneScene {
+			falls++
+		}
+		if falls > 1 {
+			return true
+		}
+		previousEnd = during.To
+	}
+	return false
 }
 
 // heldDuring sums up the holds within a stretch that have its rate.
@@ -141,7 +168,7 @@ func (j *judge) asCap(e episode, group *slowGroup, what string) episode {
 // whatTargetTakes is for a lower cap. Its work may be too much for the target, though it does not fill the cap's own frames.
 func (j *judge) whatTargetTakes(stretch *cause.SlowStretch) string {
 	if stretch.Bound.HasCulprit() {
-		return fmt.Sprintf("It could not reach %.4g FPS: %s", j.Target.FPS, stretch.Evidence)
+		return fmt.Sprintf("Its work leaves no room for %.4g FPS: %s", j.Target.FPS, stretch.Evidence)
 	}
 	return words.Capital(stretch.Evidence)
 }

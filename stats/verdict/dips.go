@@ -25,7 +25,7 @@ func (j *judge) dips() (out episodes) {
 				Kind:  summary.SlowEpisode,
 				Count: group.Count,
 				Cause: &typical.Cause,
-				Text:  sentences(what, typical.Gist(), typical.Advice()),
+				Text:  sentences(what, dipCause(typical), typical.Advice()),
 				Brief: brief,
 			},
 		}
@@ -41,4 +41,12 @@ func (j *judge) dips() (out episodes) {
 		out = append(out, e)
 	}
 	return out
+}
+
+// dipCause gives no numbers, since the readings cannot tell one frame of a dip from the next.
+func dipCause(typical cause.Hitch) string {
+	if typical.Cause == cause.Unknown {
+		return typical.Gist()
+	}
+	return "Cause: " + typical.Brief() + "."
 }

@@ -159,12 +159,18 @@ func (j *judge) remainderIsSlow(remainder drawing, hasStretches bool) bool {
 	return remainder.lost(target) > leftOver && remainder.time > shortest
 }
 
+// capRateDoubt is how far the edges of a short stretch can move its mean from the cap's own rate.
+const capRateDoubt = 0.035
+
 func (j *judge) slowEpisode(group *slowGroup) episode {
 	stretch := group.longest
 	unexplained := !stretch.Bound.HasCulprit()
 	steady := unexplained && j.metrics.LooksCapped(group.drawn.fps())
 	cappedThroughout := unexplained && j.wholeRunLooksCapped()
 
+	if usual, isNear := frames.UsualRateNear(group.slowestFPS, capRateDoubt); group.isCap && isNear {
+		group.slowestFPS = usual
+	}
 	rate := rateRange(group.slowestFPS, group.fastestFPS)
 	what := rate + " for " + words.Lasting(group.length.Seconds())
 	if steady || group.isCap {

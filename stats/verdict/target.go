@@ -97,12 +97,12 @@ func AssumeOfDump(all frames.Distribution, usualFPS float64, heldBack bool) Targ
 	return assumeFrom(steady, explain.HoldLoad{}, 0)
 }
 
-// IsLight reports whether a target's load leaves so much room that it is a cap even in a game that runs faster elsewhere.
-func (t Target) IsLight() bool { return isLight(&t.Load, t.FPS) }
+// WouldReach reports whether the work at a target that was held is light enough for a higher rate.
+func (t Target) WouldReach(fps float64) bool { return fitsInto(&t.Load, 1000/fps) }
 
-func isLight(load *explain.HoldLoad, fps float64) bool {
-	const lightShare = 0.75 // of the frame
-	return load.Room() == explain.RoomToSpare && neededMs(load) <= lightShare*1000/fps
+func fitsInto(load *explain.HoldLoad, frameMs float64) bool {
+	const withMargin = 0.9
+	return load.Room() == explain.RoomToSpare && neededMs(load) <= withMargin*frameMs
 }
 
 // neededMs is the most that a thread or the GPU needs for a frame.

@@ -77,6 +77,8 @@ func (j *judge) unevenEpisode(uneven cause.UnevenFrames) episode {
 		e.Text = fmt.Sprintf("Frames keep changing their length: %.0f%% take longer than the one before.", share)
 		if j.hasRoomToSpare() {
 			e.Text += " There is time to spare, so pace them: with Swappy, or the engine's own setting for frame pacing."
+		} else if j.runsFlatOut() {
+			e.Text += " A thread or the GPU fills each frame. Cap the game at a lower rate, or pass a higher --target-fps to see which."
 		}
 	case uneven.Long > 0:
 		e.Text = fmt.Sprintf("Many frames take %.0f ms and many %.0f", units.Millis(uneven.Short), units.Millis(uneven.Long)) + noOrder
@@ -97,7 +99,8 @@ func (j *judge) rateBetweenRefreshes(uneven cause.UnevenFrames) (_ explain.Stead
 	held := map[explain.Steady]time.Duration{}
 	var longest explain.Steady
 	for _, hold := range j.Holds {
-		if hold.Fit == explain.BetweenRefreshes && (hold.Load.Room() != explain.NoRoom || hold.FPS == j.Target.FPS) {
+		isMeant := hold.Load.Room() != explain.NoRoom || hold.FPS == j.Target.FPS && !j.Target.isGuess()
+		if hold.Fit == explain.BetweenRefreshes && isMeant {
 			held[hold.Steady] += hold.Length()
 			if held[hold.Steady] > held[longest] {
 				longest = hold.Steady
@@ -129,10 +132,26 @@ func cadenceText(steady explain.Steady) string {
 		steady.FPS, steady.Hz, 1000*fewer/steady.Hz, 1000*more/steady.Hz, steady.Hz/more, steady.Hz/fewer)
 }
 
+// hasRoomToSpare must hold for most of the play. A few steady seconds say nothing of those in which the frames were uneven.
 func (j *judge) hasRoomToSpare() bool {
 	var load explain.HoldLoad
+	var held time.Duration
 	for _, hold := range j.Holds {
 		load.Add(hold.Load)
+		held += hold.Length()
 	}
-	return load.Room() == explain.RoomToSpare
+	return load.Room() == explain.RoomToSpare && 3*held >= 2*j.elapsed
+}
+
+// runsFlatOut reports whether the game's steady times are mostly at a rate that only its work sets.
+func (j *judge) runsFlatOut() bool {
+	var flatOut, other time.Duration
+	for _, hold := range j.Holds {
+		if hold.Fit == explain.BetweenRefreshes && hold.Load.Room() == explain.NoRoom {
+			flatOut += hold.Length()
+		} else {
+			other += hold.Length()
+		}
+	}
+	return flatOut > other
 }

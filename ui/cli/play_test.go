@@ -63,22 +63,32 @@ func TestTheVerdictsTarget(t *testing.T) {
 		},
 		"under 30":                 {atHz(60, plain, scene("", 0, 3, sim.Light)), "", "needs-work 60 assumed [locked]", "20 FPS against 60"},
 		"a cap arrives":            {atHz(60, plain, easy, scene("", 5, 2, needing(4, 3))), "", "mostly-good 60 assumed [locked]", "15 s at a steady 30 FPS"},
-		"a heavy cap after a menu": {atHz(60, plain, easy, scene("", 5, 2, needing(21, 9))), "", "mostly-good 60 assumed [locked]", "could not reach 60"},
+		"a heavy cap after a menu": {atHz(60, plain, easy, scene("", 5, 2, needing(21, 9))), "", "mostly-good 60 assumed [locked]", "no room for 60"},
 		"paced down for a while": {
 			atHz(60, plain, easy, scene("", 5, 2, needing(21, 9)), scene("", 11, 1, needing(4, 3))), "", "needs-work 60 assumed [load-bound]", "CPU-bound",
 		},
 		"full at times": {
 			atHz(60, plain, scene("", 0, 2, sim.Light), scene("", 14, 2, sim.MainBusy)), "", "mostly-good 30 assumed [locked]", "may be a cap",
 		},
-		"a heavy cap from 120": {atHz(120, plain, easy, scene("", 5, 2, needing(12, 3))), "", "mostly-good 120 assumed [locked]", "could not reach 120"},
-		"halved from 120":      {atHz(120, plain, easy, scene("", 5, 2, sim.MainBusy)), "", "needs-work 120 assumed [load-bound]", "against an assumed 120"},
-		"capped from 120":      {atHz(120, plain, easy, scene("", 5, 2, needing(4, 3))), "", "good 120 assumed [smooth]", "steady 60 FPS"},
-		"a display at 60":      {slowing(120, 60), "", "good 120 assumed [smooth]", "the display at 60 Hz"},
-		"a display at 50":      {slowing(60, 50), "", "mostly-good 60 assumed [locked]", "The display runs at 50 Hz"},
-		"a slow display":       {slowing(60, 60), "--target-fps 120", "needs-work 120 flag [locked]", "The display runs at 60 Hz"},
-		"unpaced":              {atHz(120, plain, repeating(0, 4, 4, 3, 5, 4, 5, 3)), "", "needs-work 30 assumed [uneven locked]", "Swappy"},
-		"off the grid":         {atHz(120, plain, repeating(0, 1, 1, 2)), "", "needs-work 90 assumed [uneven]", "90 FPS does not divide the display's 120 Hz"},
-		"off the grid too":     {atHz(60, plain, repeating(0, 1, 1, 1, 1, 2)), "--target-fps 50", "needs-work 50 flag [uneven]", "50 FPS does not divide"},
+		"a heavy cap from 120": {atHz(120, plain, easy, scene("", 5, 2, needing(12, 3))), "", "mostly-good 120 assumed [locked]", "no room for 120"},
+		"a rate that follows the work": {
+			atHz(120, plain, easy, scene("", 3, 2, needing(11, 3)), scene("", 9, 1, needing(4, 3)), scene("", 12, 2, needing(11, 3))),
+			"", "needs-work 120 assumed [load-bound]", "CPU-bound",
+		},
+		"a film": {atHz(120, plain, scene("", 0, 2, sim.Light), scene("", 14, 5, sim.Light)), "", "mostly-good 60 assumed [locked]", "steady 24 FPS"},
+		"dips from a cap": {
+			atHz(60, plain, scene("", 0, 2, sim.Light), scene("", 6, 3, sim.MainBusy), scene("", 7, 2, sim.Light), scene("", 14, 3, sim.MainBusy),
+				scene("", 15, 2, sim.Light)),
+			"", "needs-work 30 assumed [locked load-bound]", "2 dips to 20 FPS",
+		},
+		"halved from 120":  {atHz(120, plain, easy, scene("", 5, 2, sim.MainBusy)), "", "needs-work 120 assumed [load-bound]", "against an assumed 120"},
+		"capped from 120":  {atHz(120, plain, easy, scene("", 5, 2, needing(4, 3))), "", "good 120 assumed [smooth]", "steady 60 FPS"},
+		"a display at 60":  {slowing(120, 60), "", "good 120 assumed [smooth]", "the display at 60 Hz"},
+		"a display at 50":  {slowing(60, 50), "", "mostly-good 60 assumed [locked]", "The display runs at 50 Hz"},
+		"a slow display":   {slowing(60, 60), "--target-fps 120", "needs-work 120 flag [locked]", "The display runs at 60 Hz"},
+		"unpaced":          {atHz(120, plain, repeating(0, 4, 4, 3, 5, 4, 5, 3)), "", "needs-work 30 assumed [uneven locked]", "Swappy"},
+		"off the grid":     {atHz(120, plain, repeating(0, 1, 1, 2)), "", "needs-work 90 assumed [uneven]", "90 FPS does not divide the display's 120 Hz"},
+		"off the grid too": {atHz(60, plain, repeating(0, 1, 1, 1, 1, 2)), "--target-fps 50", "needs-work 50 flag [uneven]", "50 FPS does not divide"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
@@ -272,4 +282,26 @@ func TestHitchesInARowAreNoBetter(t *testing.T) {
 		}
 		play{phone: gameThat(long)}.run(t, "--duration 60s --no-snapshot").wants(exitDone, "Needs work")
 	}
+}
+
+func TestAnAdvertHidesNoSlowerPlay(t *testing.T) {
+	t.Chdir(t.TempDir())
+	withAdvert := play{phone: gameThat(nil).WithAdvert(sim.Advert{At: 8 * sec, Length: 3 * sec})}
+	withAdvert.run(t, "--duration 30s -o base.json -o alone.json --record base.jsonl").wants(exitDone)
+	play{phone: scenes(sim.Machine{}, repeating(0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2))}.run(t, "--duration 30s -o slower.json").wants(exitDone)
+	play{phone: gameThat(nil)}.run(t, "--duration 30s -o same.json").wants(exitDone)
+
+	offline(t, "compare base.json slower.json --max-regression avg_fps=5%").wants(exitMissed, "in the play alone", "Slower")
+	if said := offline(t, "compare base.json same.json").wants(exitDone, `include "away"`); strings.Contains(said.stdout, "Faster") {
+		t.Error(said.stdout)
+	}
+	if said := offline(t, "report alone.json --target-fps 60").wants(exitDone); strings.Contains(said.stdout, "freeze") {
+		t.Error(said.stdout)
+	}
+}
+
+func TestAnEstimateKeepsAnUnevenRate(t *testing.T) {
+	t.Chdir(t.TempDir())
+	play{phone: atHz(90, sim.Machine{}, repeating(0, 1, 2))}.run(t, "--duration 10s -o run.json").wants(exitDone, "Needs work")
+	offline(t, "report run.json --target-fps 60").wants(exitDone, "Needs work", "60 FPS does not divide")
 }
