@@ -34,6 +34,10 @@ func (d *timelineData) findTrouble(cache *TroubleCache, aim *verdict.Target) {
 	}
 	d.aim = *aim
 	t.Pacing.Target.FPS = d.aim.FPS
+	if len(notPlay) > 0 { // the hitches are counted for the whole run, and again for its play
+		forget := t.Remember()
+		defer forget()
+	}
 
 	switch {
 	case metrics == nil:

@@ -89,8 +89,34 @@ func (j *judge) isHitch(f explain.LongFrame) bool {
 	return isHitch
 }
 
+// hitchKey tells one long frame from another. Those of one poll differ only in their length.
+type hitchKey struct {
+	span.Span
+	length, pace time.Duration
+}
+
+// Remember keeps each hitch's cause until forget is called, for a caller that goes over the same frames twice.
+// Nothing else may read the timeline meanwhile.
+func (t *Timeline) Remember() (forget func()) {
+	t.explained = map[hitchKey]cause.Hitch{}
+	return func() { t.explained = nil }
+}
+
 // explain gives a hitch its cause and its place in the run.
 func (j *judge) explain(f explain.LongFrame, pace time.Duration) cause.Hitch {
+	key := hitchKey{Span: f.Span, length: f.Length, pace: pace}
+	h, known := j.explained[key]
+	if known {
+		return h
+	}
+	h = j.explainAnew(f, pace)
+	if j.explained != nil {
+		j.explained[key] = h
+	}
+	return h
+}
+
+func (j *judge) explainAnew(f explain.LongFrame, pace time.Duration) cause.Hitch {
 	if j.inputs == nil {
 		j.inputs = j.CauseInputs()
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/cause"
 	"frametop/stats/explain"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
@@ -46,6 +47,8 @@ type Timeline struct {
 	NotPlay         span.Set         // what the verdict leaves out; only the timeline of a summary has it
 	Traced          *sample.Traced   // nil unless a trace was searched
 	Pictures        []sample.Picture // in order of time
+
+	explained map[hitchKey]cause.Hitch // see Remember
 }
 
 // Empty reports whether the timeline has no frame.
