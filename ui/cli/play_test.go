@@ -20,9 +20,9 @@ func needing(main, gpu time.Duration) sim.Cost {
 }
 
 // repeating is a scene whose frames take these numbers of refreshes, in turn.
-func repeating(fromS time.Duration, refreshes ...int) sim.Scene {
+func repeating(refreshes ...int) sim.Scene {
 	pace := func(n int, _, _ time.Duration, _ *rand.Rand) int { return refreshes[n%len(refreshes)] }
-	return sim.Scene{From: fromS * sec, Pace: pace, Cost: needing(4, 3)}
+	return sim.Scene{Pace: pace, Cost: needing(4, 3)}
 }
 
 func atHz(hz float64, machine sim.Machine, all ...sim.Scene) sim.Config {
@@ -86,9 +86,9 @@ func TestTheVerdictsTarget(t *testing.T) {
 		"a display at 60":  {slowing(120, 60), "", "good 120 assumed [smooth]", "the display at 60 Hz"},
 		"a display at 50":  {slowing(60, 50), "", "mostly-good 60 assumed [locked]", "The display runs at 50 Hz"},
 		"a slow display":   {slowing(60, 60), "--target-fps 120", "needs-work 120 flag [locked]", "The display runs at 60 Hz"},
-		"unpaced":          {atHz(120, plain, repeating(0, 4, 4, 3, 5, 4, 5, 3)), "", "needs-work 30 assumed [uneven locked]", "Swappy"},
-		"off the grid":     {atHz(120, plain, repeating(0, 1, 1, 2)), "", "needs-work 90 assumed [uneven]", "90 FPS does not divide the display's 120 Hz"},
-		"off the grid too": {atHz(60, plain, repeating(0, 1, 1, 1, 1, 2)), "--target-fps 50", "needs-work 50 flag [uneven]", "50 FPS does not divide"},
+		"unpaced":          {atHz(120, plain, repeating(4, 4, 3, 5, 4, 5, 3)), "", "needs-work 30 assumed [uneven locked]", "Swappy"},
+		"off the grid":     {atHz(120, plain, repeating(1, 1, 2)), "", "needs-work 90 assumed [uneven]", "90 FPS does not divide the display's 120 Hz"},
+		"off the grid too": {atHz(60, plain, repeating(1, 1, 1, 1, 2)), "--target-fps 50", "needs-work 50 flag [uneven]", "50 FPS does not divide"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
@@ -288,7 +288,7 @@ func TestAnAdvertHidesNoSlowerPlay(t *testing.T) {
 	t.Chdir(t.TempDir())
 	withAdvert := play{phone: gameThat(nil).WithAdvert(sim.Advert{At: 8 * sec, Length: 3 * sec})}
 	withAdvert.run(t, "--duration 30s -o base.json -o alone.json --record base.jsonl").wants(exitDone)
-	play{phone: scenes(sim.Machine{}, repeating(0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2))}.run(t, "--duration 30s -o slower.json").wants(exitDone)
+	play{phone: scenes(sim.Machine{}, repeating(1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2))}.run(t, "--duration 30s -o slower.json").wants(exitDone)
 	play{phone: gameThat(nil)}.run(t, "--duration 30s -o same.json").wants(exitDone)
 
 	offline(t, "compare base.json slower.json --max-regression avg_fps=5%").wants(exitMissed, "in the play alone", "Slower")
@@ -302,6 +302,6 @@ func TestAnAdvertHidesNoSlowerPlay(t *testing.T) {
 
 func TestAnEstimateKeepsAnUnevenRate(t *testing.T) {
 	t.Chdir(t.TempDir())
-	play{phone: atHz(90, sim.Machine{}, repeating(0, 1, 2))}.run(t, "--duration 10s -o run.json").wants(exitDone, "Needs work")
+	play{phone: atHz(90, sim.Machine{}, repeating(1, 2))}.run(t, "--duration 10s -o run.json").wants(exitDone, "Needs work")
 	offline(t, "report run.json --target-fps 60").wants(exitDone, "Needs work", "60 FPS does not divide")
 }
