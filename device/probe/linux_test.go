@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -133,7 +134,7 @@ func (s localShell) Cat(ctx context.Context, paths ...string) ([]byte, error) {
 	return reply.Output, err
 }
 
-func read(tb testing.TB, p probe.Probe, sh localShell) probe.Result {
+func read(tb testing.TB, p probe.Probe, sh probe.Shell) probe.Result {
 	tb.Helper()
 	r, err := p.Read(tb.Context(), sh, game)
 	if err != nil || r.Value(series.RSS) == nil {
@@ -159,6 +160,64 @@ func TestThreadsOfARealProcess(t *testing.T) {
 		if (thread.CPU-work[thread.Name]).Abs() > 40*time.Millisecond || work[thread.Name] == 0 {
 			t.Errorf("%+v", r.Load.Threads)
 		}
+	}
+}
+
+// uncountedShell shows the game's threads as a kernel does that does not count their times.
+type uncountedShell struct {
+	localShell
+	t         *testing.T
+	root      string
+	schedstat string // what each thread's file holds; if that is nothing, there are no files
+}
+
+func (s uncountedShell) Cat(ctx context.Context, paths ...string) ([]byte, error) {
+	paths = slices.Clone(paths)
+	for i, path := range paths {
+		if strings.Contains(path, "schedstat") {
+			s.t.Errorf("the shell is asked to sample in vain: %s", path)
+		}
+		if strings.Contains(path, "*") {
+			s.mirror(path)
+			paths[i] = s.root + path
+		}
+	}
+	return s.localShell.Cat(ctx, paths...)
+}
+
+// mirror links to the threads' stat files from under root.
+func (s uncountedShell) mirror(pattern string) {
+	stats, err := filepath.Glob(pattern)
+	err = errors.Join(err, os.RemoveAll(s.root))
+	for _, stat := range stats {
+		dir := s.root + filepath.Dir(stat)
+		err = errors.Join(err, os.MkdirAll(dir, 0o700), os.Symlink(stat, dir+"/stat"))
+		if s.schedstat != "" {
+			err = errors.Join(err, os.WriteFile(dir+"/schedstat", []byte(s.schedstat), 0o600))
+		}
+	}
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func TestThreadsOnAKernelThatDoesNotCount(t *testing.T) {
+	for name, schedstat := range map[string]string{"no files": "", "zeros": "0 0 0\n"} {
+		t.Run(name, func(t *testing.T) {
+			play := startGame(t, 5)
+			sh := uncountedShell{localShell: openShell(t), t: t, root: t.TempDir(), schedstat: schedstat}
+			load := probe.All(probe.Options{})[0]
+			read(t, load, sh)
+			play()
+			threads := maybe.Value(read(t, load, sh).Load).Threads
+			if len(threads) < 2 || threads[0].Name != "UnityMain" || threads[0].HasWaited {
+				t.Fatalf("%+v", threads)
+			}
+			if (threads[0].CPU - work["UnityMain"]).Abs() > 40*time.Millisecond {
+				t.Errorf("%+v", threads[0])
+			}
+			read(t, load, sh) // which would name the threads to sample
+		})
 	}
 }
 

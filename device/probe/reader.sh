@@ -2,7 +2,8 @@
 
 # frametop_read prints files as cat would, and then the time. Two kinds of path are special:
 #   samples:A:B            prints what frametop_idle has gathered, and has it watch the schedstat files A and B
-#   /proc/PID/task/*/stat  prints only the threads that have run, each after its old and its new schedstat
+#   /proc/PID/task/*/stat  prints only the threads that have run, each after its old and its new schedstat.
+#                          A kernel that does not count has no such file, or zeros in it. Then it prints every thread, after zeros
 frametop_read() {
 	local f t s out
 	for f; do
@@ -19,8 +20,8 @@ frametop_read() {
 			for t in *; do
 				s=$(<$t/schedstat)
 				nameref old=ft_$t
-				[[ $s = "$old" && $t != "$f" && $s != 0* ]] && continue
-				out+="= $f ${old:-0 0 0} $s"$'\n'$(<$t/stat)$'\n'
+				[[ $s = "$old" && $t != "$f" && $s = [1-9]* ]] && continue
+				out+="= $f ${old:-0 0 0} ${s:-0 0 0}"$'\n'$(<$t/stat)$'\n'
 				old=$s
 			done
 			cd /

@@ -22,12 +22,14 @@ type Machine struct {
 	GPULimit, GPUClock func(at time.Duration) float64 // likewise. Only a Samsung shows them
 	// Engine names the game's main, render, loading and worker threads; the default is Unity.
 	Engine      [4]string
-	Spinners    int                            // how many of the workers never sleep
-	PlainShell  bool                           // it has no builtins to read files with
-	NoSchedstat bool                           // the kernel does not count threads' waits
-	SkinC       func(at time.Duration) float64 // default: by the thermal status
-	GrowMB      float64                        // the game's memory, each minute
-	StepMB      func(at time.Duration) float64 // and what it has beside that
+	Spinners    int  // how many of the workers never sleep
+	PlainShell  bool // it has no builtins to read files with
+	NoSchedstat bool // the kernel does not count threads' waits
+	// NoSchedstatFiles is another kernel that does not count them. It lacks the files in which the first prints zeros.
+	NoSchedstatFiles bool
+	SkinC            func(at time.Duration) float64 // default: by the thermal status
+	GrowMB           float64                        // the game's memory, each minute
+	StepMB           func(at time.Duration) float64 // and what it has beside that
 	// Background is the share of a core that a thread of the game takes whatever the frames do.
 	Background float64
 	Denied     []string // parts of the paths that the shell may not read

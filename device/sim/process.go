@@ -160,6 +160,9 @@ func (p *Phone) processFile(path string) (out []byte, exists bool) {
 }
 
 func (p *Phone) schedstat(t thread) []byte {
+	if p.cfg.Machine.NoSchedstatFiles {
+		return nil
+	}
 	if p.cfg.Machine.NoSchedstat {
 		return []byte("0 0 0")
 	}

@@ -67,14 +67,16 @@ func (p *Phone) read(paths []string) (reply link.Reply) {
 
 // appendChanged lists the threads that have run.
 func (p *Phone) appendChanged(out []byte, g *game) []byte {
+	const zeros = "0 0 0"
 	seen := p.reader.seen
 	p.reader.seen = map[int]string{}
 	for _, t := range p.threads(g) {
 		old := seen[t.id]
 		now := string(p.schedstat(t))
 		p.reader.seen[t.id] = now
-		if old != now || p.cfg.Machine.NoSchedstat || t.id == g.pid {
-			out = fmt.Appendf(out, "= %d %s %s\n", g.pid, cmp.Or(old, "0 0 0"), now)
+		counted := now != "" && now != zeros
+		if old != now || !counted || t.id == g.pid {
+			out = fmt.Appendf(out, "= %d %s %s\n", g.pid, cmp.Or(old, zeros), cmp.Or(now, zeros))
 			out = appendTask(out, t.id, t.name, t.ran, 0, t.born, t.core)
 		}
 	}

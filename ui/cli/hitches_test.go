@@ -99,6 +99,7 @@ func TestHitchesOfARestartedGame(t *testing.T) {
 func TestPhonesThatCannotBeSampled(t *testing.T) {
 	for says, machine := range map[string]sim.Machine{
 		"the kernel does not count": {NoSchedstat: true},
+		"does not count threads":    {NoSchedstatFiles: true},
 		"shell cannot sample":       {PlainShell: true},
 	} {
 		t.Chdir(t.TempDir())
