@@ -124,7 +124,7 @@ func (w *Watcher) phoneIsAway() bool {
 func (w *Watcher) readLastLines(ctx context.Context) error {
 	askedAt := w.now()
 	since := min(w.unreadSince(), w.clock.onPhone(max(w.quietSince()-sameExitWithin, w.from())))
-	cmd := logcat(since, "-b", "events", "-b", "crash", "-d", "-e", wantedEvents+"|^Fatal signal ")
+	cmd := logcat(since, "-b", "events", "-b", "crash", "-d", "-e", startsWith(eventStart, "Fatal signal "))
 	reply, err := w.runCommand(ctx, cmd)
 	if err != nil {
 		return err // It is asked again.

@@ -143,7 +143,7 @@ func (w *Watcher) Close() {
 }
 
 // sceneLine matches the message with which a game starts a scene.
-var sceneLine = regexp.MustCompile(`^` + engine.MessagePrefix + `frametop: +(\S.*)`)
+var sceneLine = regexp.MustCompile(`^` + engine.MessagePrefix + sceneStart + ` *(\S.*)`)
 
 // readLog places the log's new lines on the run's clock.
 // If their times suggest that the phone has set its clock, they wait a moment for that to be read again.

@@ -17,15 +17,24 @@ import (
 )
 
 const (
-	// wantedEvents matches an event whose first text is the name of a process, or one of an activity that closes itself.
-	wantedEvents = `^\[\d+,\d+,(\d+,)?[A-Za-z]\w*\.[\w.:]+(,|/.*,app-request)`
-	// wanted is what the logcat that follows the log lets through: a scene, such an event, or an engine's work.
-	wanted = `frametop: |` + wantedEvents + `|` + engine.WorkLineFilter
+	// sceneStart begins the message with which a game starts a scene.
+	sceneStart = "frametop: "
+	// eventStart matches an event whose first text is the name of a process, or one of an activity that closes itself.
+	eventStart = `\[\d+,\d+,(?:\d+,)?[A-Za-z]\w*\.[\w.:]+(?:,|/.*,app-request)`
 )
+
+// wanted is what the logcat that follows the log lets through: such an event, a scene, or an engine's work.
+var wanted = startsWith(eventStart, engine.MessageStarts(sceneStart))
+
+// startsWith returns a pattern for logcat's -e. The phone tries it at each byte of every app's every message,
+// so all alternatives stand behind one ^, and no group captures. BenchmarkLogFilter measures what that saves.
+func startsWith(alternatives ...string) string {
+	return `^(?:` + strings.Join(alternatives, "|") + `)`
+}
 
 // isVital picks the lines that a loud log must not lose: all but an engine's work.
 func isVital(line string) bool {
-	return strings.Contains(line, "frametop: ") || strings.Contains(line, " am_") || strings.Contains(line, " wm_")
+	return strings.Contains(line, sceneStart) || strings.Contains(line, " am_") || strings.Contains(line, " wm_")
 }
 
 // logcat returns the command that prints the lines from a time on the phone's wall clock.

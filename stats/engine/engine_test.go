@@ -65,7 +65,7 @@ func TestAdviceForAThread(t *testing.T) {
 
 func TestWorkLinesAreReadAndPassTheFilter(t *testing.T) {
 	const ms = time.Millisecond
-	filter := regexp.MustCompile(engine.WorkLineFilter)
+	filter := regexp.MustCompile(`^(?:` + engine.MessageStarts("hello") + `)`)
 	for line, want := range map[string]engine.LoggedWork{
 		"Uploaded shader variant to the GPU driver: Water (instance 1), time: 12 ms": {Kind: engine.ShaderCompile, Name: "Water", Length: 12 * ms},
 		"Compiled shader: Sky, pass: 0":                                              {Kind: engine.ShaderCompile, Name: "Sky"},
@@ -91,7 +91,11 @@ func TestWorkLinesAreReadAndPassTheFilter(t *testing.T) {
 
 func TestMessagePrefixTakesUnrealsTimeAndCategory(t *testing.T) {
 	prefix := regexp.MustCompile(`^` + engine.MessagePrefix)
-	for _, line := range []string{"hello", "[2024.01.02-03.04.05:678][ 12]LogTemp: Warning: hello"} {
+	for _, line := range []string{
+		"hello",
+		"[2024.01.02-03.04.05:678][ 12]LogTemp: Warning: hello",
+		"[2024.01.02-03.04.05:678][ 12]LogBlueprintUserMessages: [BP_X_C_0] hello",
+	} {
 		if got := prefix.ReplaceAllString(line, ""); got != "hello" {
 			t.Errorf("%q leaves %q", line, got)
 		}

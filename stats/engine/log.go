@@ -7,8 +7,23 @@ import (
 	"time"
 )
 
-// WorkLineFilter is a regular expression that lets the lines which ParseWork reads through logcat.
-const WorkLineFilter = `shader variant to the GPU|^Compiled shader: |PSO creation hitch|FindLiveObjects|seconds to LoadMap|GC freed `
+// MessagePrefix is a regular expression for what an engine may put in front of a message that the game logs.
+// Unreal puts its time, its frame and a category there, and Blueprint adds the name of the object that prints.
+// A bracket with a comma or another bracket inside is none of these, so a search gives up early on Android's own lines.
+const MessagePrefix = `(?:\[[^\[\],]*\] ?|Log\w+: (?:\w+: )?)*`
+
+// MessageStarts returns a regular expression for how the messages begin that ParseWork reads,
+// and those in which the game has logged a text that begins as fromGame, which is a regular expression too.
+func MessageStarts(fromGame string) string {
+	return strings.Join([]string{
+		MessagePrefix + `(?:` + fromGame + `|Runtime \w+ PSO creation hitch|Took [\d.]+ seconds to LoadMap)`,
+		`Uploaded shader variant to the GPU`,
+		`Compiled shader: `,
+		`Total: [\d.]+ ms \(FindLiveObjects`,
+		`\n?Unloading \d+ unused Assets`, // The total may be a later line of this message.
+		`[A-Z]\w+ [a-z+ ]*GC freed `,     // The cause comes first, and then the collector's name.
+	}, "|")
+}
 
 // workLines are those in which an engine says what it has just done. Each has a group "time", and may have a group "name".
 var workLines = []struct {
@@ -54,7 +69,3 @@ func ParseWork(message string) (_ LoggedWork, isWork bool) {
 	}
 	return LoggedWork{}, false
 }
-
-// MessagePrefix is a regular expression for what an engine may put in front of a message that the game logs.
-// Unreal puts its own time and category there.
-const MessagePrefix = `(?:\[[^\]]*\])*(?:Log\w+: (?:\w+: )?)?`
