@@ -37,7 +37,7 @@ type Camera struct {
 
 	due           time.Duration // the time of the next regular picture
 	cooldownUntil time.Duration // a hitch gets no picture before this
-	lastEnded     time.Duration // when the phone finished the last screenshot, even one that failed
+	lastEnded     time.Duration // when the phone finished sending the last screenshot, even one that failed
 	sawHitch      bool          // since the last picture
 	warned        bool
 }
@@ -128,8 +128,8 @@ func (c *Camera) take(ctx context.Context, now time.Duration) screenshot {
 	defer cancel()
 	shot := screenshot{picture: sample.Picture{From: now, To: now}}
 	c.pixels.raw.Reset()
-	// By its first byte the phone has made the screenshot. The rest of the time goes to the transfer.
-	c.pixels.onFirstWrite = func() { shot.picture.To = max(c.clock.Elapsed(), now) }
+	// The phone is busy until the last byte, since it passes them all through a pseudo-terminal.
+	c.pixels.onWrite = func() { shot.picture.To = max(c.clock.Elapsed(), now) }
 	err := c.phone.Screencap(limited, &c.pixels)
 	runEnded := ctx.Err() != nil
 	switch {
@@ -173,13 +173,13 @@ func (c *Camera) finish(outcome task.Outcome[screenshot]) sample.Sample {
 
 // pixelBuffer takes screencap's output. It is reused, since a screen is 10 MB.
 type pixelBuffer struct {
-	raw          bytes.Buffer
-	onFirstWrite func()
+	raw     bytes.Buffer
+	onWrite func()
 }
 
 func (p *pixelBuffer) Write(b []byte) (int, error) {
+	p.onWrite()
 	if p.raw.Len() == 0 {
-		p.onFirstWrite()
 		p.raw.Grow(min(expectedSize(b), maxScreenBytes))
 	}
 	if p.raw.Len() > maxScreenBytes {

@@ -2,13 +2,17 @@ package camera_test
 
 import (
 	"bytes"
+	"context"
 	"image/jpeg"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/stats/result"
 	"frametop/stats/sample"
@@ -66,6 +70,50 @@ func TestPicturesComeOnTimeAndAfterAHitchOfTheGamesOwn(t *testing.T) {
 			t.Errorf("the verdict says: %s", e.Text)
 		}
 	}
+}
+
+// slowLink sends half of a screenshot at once, and the rest a second later.
+type slowLink struct{ *sim.Phone }
+
+func (l slowLink) Screencap(ctx context.Context, to io.Writer) error {
+	var screen bytes.Buffer
+	if err := l.Phone.Screencap(ctx, &screen); err != nil {
+		return err
+	}
+	if _, err := to.Write(screen.Next(screen.Len() / 2)); err != nil {
+		return err
+	}
+	time.Sleep(time.Second)
+	_, err := screen.WriteTo(to)
+	return err
+}
+
+func TestAHitchDuringTheTransferIsDuringTheScreenshot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hitches := []time.Duration{5700 * time.Millisecond, 8 * time.Second}
+		cfg := sim.Game(func(_ int, at, _ time.Duration, _ *rand.Rand) int {
+			if len(hitches) > 0 && at >= hitches[0] {
+				hitches = hitches[1:]
+				return 12
+			}
+			return 1
+		})
+		clock := link.WallClock{}
+		poll := device.Config{Interval: time.Second / 2, Duration: 9500 * time.Millisecond, Screenshots: 5 * time.Second, Clock: clock}
+		r, _ := live.NewMonitor(slowLink{sim.New(cfg, clock)}, poll, sample.Options{Source: sample.FromSimulator}, nil)
+		if err := r.Measure(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		run, err := r.Report()
+		if err != nil || len(run.Summary.Hitches) != 2 {
+			t.Fatal(err, run.Summary.Hitches)
+		}
+		for _, h := range run.Summary.Hitches {
+			if h.Screenshot != (h.AtS < 6) {
+				t.Errorf("at %.1f s: %s", h.AtS, h.Why())
+			}
+		}
+	})
 }
 
 func TestGameThatHitchesAllTheTimeIsPhotographedNowAndThen(t *testing.T) {

@@ -44,7 +44,8 @@ func (s Sample) Readings() Sample {
 	return out
 }
 
-// Picture is a capture of the screen, which kept the phone busy between two times. JPEG is nil if it failed.
+// Picture is a capture of the screen, which kept the phone busy between two times, its transfer included.
+// It shows the screen as of the first. JPEG is nil if it failed.
 type Picture struct {
 	From, To time.Duration
 	JPEG     []byte

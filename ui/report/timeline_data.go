@@ -110,7 +110,7 @@ func newTimelineData(run *result.Summarized) *timelineData {
 		}
 	}
 	for _, p := range run.Timeline.Pictures {
-		if at := p.To.Seconds(); p.JPEG != nil && at >= d.Start && at <= d.Length {
+		if at := p.From.Seconds(); p.JPEG != nil && at >= d.Start && at <= d.Length {
 			d.Pictures = append(d.Pictures, pagePicture{At: at, JPEG: p.JPEG})
 		}
 	}
