@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -99,6 +100,18 @@ func TestPhoneWithoutTimestamps(t *testing.T) {
 	o.wantsWarning(t, "no timestamps")
 	if o.Exact != nil || o.count("--latency") > 7 {
 		t.Errorf("exact %v after %d reads", o.Exact, o.count("--latency"))
+	}
+}
+
+func TestANewLayerWhoseRowsComeLateKeepsItsTimestamps(t *testing.T) {
+	tr := game(60, sim.Every(6))
+	tr.phone.RowsAfter = 32
+	o := tr.run(t)
+	if o.Exact == nil || strings.Contains(fmt.Sprint(o.Warnings), "no timestamps") {
+		t.Fatal(o.Warnings)
+	}
+	if o.Exact.Frames != o.frames() {
+		t.Errorf("%d frames of %d", o.Exact.Frames, o.frames())
 	}
 }
 

@@ -17,6 +17,8 @@ import (
 const (
 	// smallestRing is the fewest rows that a phone keeps. Newer builds keep 64 display frames, and do not pad the reply.
 	smallestRing = 63
+	// youngFrames is how many frames a new surface may show before it has a row. Some builds of Android 15 and 16 need that long.
+	youngFrames = 64
 	// After this many replies without a row for a layer that draws, the phone is only asked now and then.
 	emptyLimit = 3
 )
@@ -143,13 +145,14 @@ func (t *timestampReader) isLateFirstReply(reply stitch.Reply) bool {
 
 // countEmptyReply counts an empty reply only if the surface has drawn since the last: the ring of
 // a newer phone holds the display's frames, and soon has no row for a surface that is idle.
+// Nor does a reply count while the surface is too young to have rows.
 func (t *timestampReader) countEmptyReply(surface string, counted int) {
 	empty := t.empty[surface]
 	if empty == nil {
 		empty = &emptyReplies{}
 		t.empty[surface] = empty
 	}
-	if counted > empty.counted {
+	if counted > max(empty.counted, youngFrames) {
 		empty.count++
 		empty.counted = counted
 	}

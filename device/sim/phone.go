@@ -28,6 +28,8 @@ type Config struct {
 	Hz           func(at time.Duration) float64
 	Thermal      func(at time.Duration) int // nil: the phone reports no conditions
 	Layers       []Layer
+	// RowsAfter is how many frames a new layer shows before --latency gives its rows, as on some builds of 15 and 16.
+	RowsAfter int
 	// RenderHz, if set, is the rate that the app may render at. From Android 14 the phone states it as the refresh rate.
 	RenderHz       float64
 	Process        string // the one that the app draws in, if not its main one

@@ -178,7 +178,8 @@ func (p *Phone) latency(name string) []byte {
 		out = append(strconv.AppendInt(out, int64(ready), 10), '\n')
 	}
 	for _, s := range p.surfaces {
-		if s.Name != name || p.cfg.LatencyRows == 0 || len(s.ring) == 0 {
+		hasRows := p.cfg.LatencyRows > 0 && len(s.ring) > 0 && s.next.n > p.cfg.RowsAfter
+		if s.Name != name || !hasRows {
 			continue
 		}
 		frames := s.newest(p.cfg.LatencyRows - 1)
