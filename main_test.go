@@ -83,7 +83,7 @@ exec sh -e 0.sh
 grep 'DEMO2 change against main: No significant change' results/report.md
 grep -count=10 'DEMO2 install -r -d' installed
 rm results
-env GITHUB_RUN_NUMBER=1
+env GITHUB_RUN_NUMBER=1 GITHUB_RUN_ATTEMPT=1
 exec sh -e 2.sh
 exec sh -e 3.sh
 rm results
@@ -94,6 +94,10 @@ grep '<failure' results/junit.xml
 grep 'slow\\?_20fps' page.md
 grep 'frametop trend' page.md
 exists results/trend.html
+env GITHUB_RUN_ATTEMPT=2
+! exec sh -e 3.sh
+exists nights/2-1/report.md nights/2-2/report.md
+! exists nights/2-1/results nights/2-2/results
 exec frametop --demo --duration 20s --log-markers -o before.json -o after.json
 mkdir last-night tonight
 cp before.json last-night
