@@ -73,11 +73,11 @@ func TestASceneStartsInEachEnginesWrapping(t *testing.T) {
 }
 
 // BenchmarkLogFilter measures logcat's pattern with the library that a phone uses, on messages that do not match.
-// The baseline looks for the same messages by a phrase anywhere in them.
+// The baseline is the pattern of release c9de891, which looks for its phrases anywhere in a message.
 func BenchmarkLogFilter(b *testing.B) {
 	const (
 		linesPerSecond = 500
-		baseline       = `frametop: |^\[\d+,\d+,(\d+,)?[A-Za-z]\w*\.[\w.:]+(,|/.*,app-request)|` +
+		baseline       = `frametop: |^\[\d+,\d+,(\d+,)?[A-Za-z]\w*\.[\w.:]+,|` +
 			`shader variant to the GPU|^Compiled shader: |PSO creation hitch|FindLiveObjects|seconds to LoadMap|GC freed `
 	)
 	program := filepath.Join(b.TempDir(), "search")
