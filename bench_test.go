@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -39,14 +40,33 @@ func (p *process) cpuShare(over time.Duration) float64 {
 	return 100 * float64(p.ProcessState.UserTime()+p.ProcessState.SystemTime()) / float64(over)
 }
 
-// The baseline, a headless run and the dashboard watch one phone at the same time.
 func BenchmarkHostCPU(b *testing.B) {
-	const length = 40 * time.Second
 	program := build(b)
-	cfg, err := sim.Scenario("stutter", 1)
-	if err != nil {
-		b.Fatal(err)
+	b.Run("smooth", func(b *testing.B) { benchmarkHostCPU(b, program, sim.Game(sim.Every(1))) })
+	b.Run("two hitches a second", func(b *testing.B) { benchmarkHostCPU(b, program, hitchingTwiceASecond()) })
+}
+
+// hitchingTwiceASecond has a frame of 50 ms in every 30 refreshes, for which its main thread is to blame.
+func hitchingTwiceASecond() sim.Config {
+	cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int {
+		if n%28 == 0 {
+			return 3
+		}
+		return 1
+	})
+	cfg.Layers[0].Cost = func(at, length time.Duration) sim.Work {
+		if length > 20*time.Millisecond {
+			return sim.MainBusy(at, length)
+		}
+		return sim.Light(at, length)
 	}
+	return cfg
+}
+
+// The baseline, a headless run and the dashboard watch one phone at the same time.
+func benchmarkHostCPU(b *testing.B, program string, cfg sim.Config) {
+	b.Helper()
+	const length = 40 * time.Second
 	_, rig := plugIn(b, cfg)
 	latency := "dumpsys SurfaceFlinger --latency " + shellescape.Quote(sim.GameLayer)
 	frames := "adb shell dumpsys SurfaceFlinger --timestats -dump; adb shell " + shellescape.Quote(latency) + "; sleep 0.5; "
