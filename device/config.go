@@ -10,6 +10,8 @@ import (
 // Config is what to measure.
 type Config struct {
 	Interval time.Duration // between polls of timestats
+	// Relax allows rarer polls while the timestamps are complete and the game draws steadily. It is for a run that nobody watches.
+	Relax    bool
 	Warmup   time.Duration
 	Duration time.Duration // after the warm-up; 0 runs until the context ends
 	// HistogramsOnly reads no timestamps, and implies FramesOnly. Unless LogMarkers is set, the game's exits are asked for only at the end.

@@ -37,6 +37,7 @@ type Poller struct {
 	warnings   warningQueue
 	timestats  timestatsReader
 	timestamps timestampReader
+	steadiness steadiness
 	camera     *camera.Camera
 
 	background     *backgroundReader
@@ -53,7 +54,6 @@ type Poller struct {
 	resets   int
 	warmedUp bool
 	polledAt time.Duration
-	nextPoll time.Duration
 	latest   time.Duration // the time of the newest sample
 	endedAt  time.Duration // when the last round did, or 0
 	outage   error         // the first fault since the last good poll
@@ -201,7 +201,7 @@ func (p *Poller) addEvent(e *sample.Event, at time.Duration) {
 
 // sleep waits for the next round, or returns the event that brings it forward.
 func (p *Poller) sleep(ctx context.Context, troubled bool) *sample.Event {
-	wake := min(p.nextPoll, p.timestamps.nextRead(), p.backgroundDue, p.lifeDue)
+	wake := min(p.nextPoll(), p.nextTimestamps(), p.backgroundDue, p.lifeDue)
 	if troubled {
 		wake = p.clock.Elapsed() + retryEvery
 	}

@@ -3,7 +3,6 @@ package device
 import (
 	"context"
 	"slices"
-	"time"
 
 	"frametop/device/internal/stitch"
 	"frametop/stats/sample"
@@ -23,7 +22,7 @@ func (p *Poller) round(ctx context.Context, last, hasEvent bool) error {
 	resuming := !p.timestats.enabled || p.outage != nil
 	var alreadyRead []string
 	switch {
-	case boundary || resuming || now >= p.nextPoll:
+	case boundary || resuming || now >= p.nextPoll():
 		alreadyRead = p.watched()
 		if err := p.poll(ctx, alreadyRead, last, boundary); err != nil {
 			return err
@@ -31,7 +30,7 @@ func (p *Poller) round(ctx context.Context, last, hasEvent bool) error {
 		if !last && p.conn.RunIsOver() {
 			return nil
 		}
-	case now < p.timestamps.nextRead():
+	case now < p.nextTimestamps():
 		return nil // Only the readings or the game's life are due.
 	}
 
@@ -42,6 +41,9 @@ func (p *Poller) round(ctx context.Context, last, hasEvent bool) error {
 	s.At = p.clock.Elapsed()
 	s.Events = p.warnings.take()
 	p.add(s)
+	if err == nil && len(surfaces) > 0 {
+		p.steadiness.observe(&s, p.sink.Watch())
+	}
 	return err
 }
 
@@ -63,9 +65,7 @@ func (p *Poller) poll(ctx context.Context, watched []string, last, boundary bool
 	}
 	s := sample.Sample{At: asked, Poll: &sample.Poll{Display: grown.display, Took: p.clock.Elapsed() - asked}}
 	s.Events = p.endOutage()
-	every := p.pollInterval()
 	p.polledAt = asked
-	p.nextPoll = asked.Truncate(every) + every
 	if grown.newBaseline {
 		p.timestamps.stitcher = stitch.New(p.clock.Elapsed())
 	}
@@ -83,13 +83,6 @@ func (p *Poller) poll(ctx context.Context, watched []string, last, boundary bool
 	s.Poll.Layers = assignPeriods(grown.blocks, &p.timestamps.periods, periodBefore)
 	s.Events = append(s.Events, p.warnings.take()...)
 	p.add(s)
+	p.steadiness.observe(&s, p.sink.Watch())
 	return err
-}
-
-// pollInterval is doubled while gfxinfo is read, to pay for the processes that this starts. The timestamps are read as often as before.
-func (p *Poller) pollInterval() time.Duration {
-	if p.stages.Load() && p.timestamps.hasRows && p.cfg.Interval < time.Second {
-		return 2 * p.cfg.Interval
-	}
-	return p.cfg.Interval
 }

@@ -45,7 +45,7 @@ func (p *Poller) tendLife(ctx context.Context) {
 		p.lifeDue = p.clock.Elapsed().Truncate(dueStep) + lifeEvery
 	}
 	if p.outage != nil {
-		p.life.Lost(p.polledAt)
+		p.life.Lost(p.steadiness.readAt)
 	}
 	p.collectLife()
 	select {

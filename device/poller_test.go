@@ -175,6 +175,7 @@ func TestCommandBudget(t *testing.T) {
 		perSecond float64
 	}{
 		{"default", device.Config{}, false, 5},
+		{"unwatched", device.Config{Relax: true}, false, 3},
 		{"with stages", device.Config{}, true, 5},
 		{"frames only", device.Config{FramesOnly: true}, false, 5},
 		{"histograms only", device.Config{HistogramsOnly: true}, false, 3},

@@ -28,7 +28,7 @@ const (
 type timestampReader struct {
 	conn      *link.Conn
 	warnings  *warningQueue
-	interval  time.Duration // between polls of timestats
+	interval  time.Duration // between polls of timestats, as configured
 	slowEvery time.Duration
 
 	stitcher stitch.Stitcher
@@ -54,18 +54,24 @@ type lastPoll struct {
 	cut     *stitch.Cut    // set if the timestamps must end where that poll did
 }
 
-// nextRead is when to read again. It spreads reads evenly between polls, as few as keep each within 60% of the ring.
+// nextRead is when to read again. It spreads reads evenly over each interval, as few as keep each within 60% of the ring.
 // The rest of the ring absorbs a slow reply.
-func (t *timestampReader) nextRead() time.Duration {
+func (t *timestampReader) nextRead(interval time.Duration) time.Duration {
 	if !t.hasRows {
 		return link.Never
 	}
-	ringLasts := time.Duration(max(t.ringSize, smallestRing)-1) * cmp.Or(t.periods.Current(), frames.DefaultPeriod)
-	safe := ringLasts * 6 / 10
-	reads := (t.interval + safe - 1) / safe
-	step := (t.interval + reads - 1) / reads
-	poll := t.readAt.Truncate(t.interval)
+	// A game that stops is noticed within this time, however rare the polls have become.
+	longestStep := max(t.interval, time.Second)
+	safe := min(t.ringLasts(t.periods.Current())*6/10, longestStep)
+	reads := (interval + safe - 1) / safe
+	step := (interval + reads - 1) / reads
+	poll := t.readAt.Truncate(interval)
 	return poll + (t.readAt - poll).Truncate(step) + step
+}
+
+// ringLasts is how long the phone keeps a timestamp, at the least. period is 0 if it is unknown.
+func (t *timestampReader) ringLasts(period time.Duration) time.Duration {
+	return time.Duration(max(t.ringSize, smallestRing)-1) * cmp.Or(period, frames.DefaultPeriod)
 }
 
 // askLatency sets the sample's period. Without a surface, the phone gives only the period.

@@ -87,6 +87,9 @@ func (s *Set) Watch() sample.Watch {
 	if justAppeared && !slices.Contains(w.Surfaces, youngest.Name) {
 		w.Surfaces = append(w.Surfaces, youngest.Name)
 	}
+
+	contested := len(w.Surfaces) > 1 || challenger != nil || s.follow.rival != nil || s.awaitsGame()
+	w.Settled = current.lastPoll == s.polls && !contested && !w.FrontWanted
 	return w
 }
 

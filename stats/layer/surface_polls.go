@@ -47,8 +47,7 @@ func (s *surface) addPoll(blocks []*sample.Counts, now moment) {
 
 	// Frames that fill only part of the poll came at its start if the surface was drawing already.
 	hasNoBreaks := int(p.Frames) == drawn
-	fillsOnlyPart := p.Elapsed < (now.At-now.previousPoll)*4/5
-	if wasDrawing && hasNoBreaks && fillsOnlyPart {
+	if wasDrawing && hasNoBreaks && fillsOnlyPart(p.Elapsed, now.At-now.previousPoll) {
 		p.To = now.previousPoll + p.Elapsed
 	}
 	p.From = p.To - p.Elapsed
@@ -68,6 +67,13 @@ func (s *surface) addPoll(blocks []*sample.Counts, now moment) {
 	s.everFrames += drawn
 	s.frames += int(p.Frames)
 	s.elapsed += p.Elapsed
+}
+
+// fillsOnlyPart reports whether frames fall short of their poll by more than the phone's counting and its buckets explain.
+func fillsOnlyPart(drawn, poll time.Duration) bool {
+	const countingDoubt = 100 * time.Millisecond
+	bucketDoubt := poll / 20
+	return poll-drawn > max(min(countingDoubt, poll/5), bucketDoubt)
 }
 
 // fenceTimes returns the mean and the longest time that a poll's frames waited for the GPU. The mean is -1 if that is unknown.

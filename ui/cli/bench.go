@@ -201,6 +201,7 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	b.plan.Options = b.choice.Options
 	b.plan.Judging = opts
 	b.plan.Poll.Interval = defaultInterval
+	b.plan.Poll.Relax = true
 	b.plan.Tell = board.show
 	b.plan.Options.Source = b.phone.source(env)
 	if b.plan.Options.Source == sample.FromPhone { // each adb server has phones of its own

@@ -55,7 +55,7 @@ func TestSummaryIsRefreshedForAKilledRun(t *testing.T) {
 			var run sync.WaitGroup
 			run.Go(func() { Run(t.Context(), append([]string{"--demo=smooth", "--duration", "30s"}, args...), *env) })
 			time.Sleep(25 * time.Second)
-			if got := savedSeconds(t, "*"); got < 19.5 || got > 20 {
+			if got := savedSeconds(t, "*"); got < 19 || got > 20 {
 				t.Errorf("25 s in, the file holds %v s", got)
 			}
 			run.Wait()

@@ -153,13 +153,13 @@ func TestARebootIsOneCrash(t *testing.T) {
 	}
 	for _, flags := range []string{"", " --frames-only", " --histograms-only"} {
 		t.Chdir(t.TempDir())
-		play{phone: ending(57*sec, sim.Layer{}), at: happenings{57 * sec: reboot, 58 * sec: plug(true)}}.
+		play{phone: ending(57200*ms, sim.Layer{}), at: happenings{57200 * ms: reboot, 58 * sec: plug(true)}}.
 			run(t, "--duration 60s -o run.json"+flags+rate).wants(exitMissed, "crashes<=0", "The game ended with a reboot of the phone.")
 		s := saved(t)
 		if len(s.Exits) != 1 || s.Exits[0].Reason != sample.Reboot {
 			t.Fatalf("%s: %v", flags, s.Exits)
 		}
-		near(t, "its time", s.Exits[0].AtS, 57, 0.6)
+		near(t, "its time", s.Exits[0].AtS, 57.2, 0.6)
 
 		play{phone: gameThat(nil), at: happenings{57 * sec: plug(false), 58 * sec: plug(true)}}.
 			run(t, "--duration 60s --no-snapshot"+flags+rate+",crashes==0").wants(exitDone)

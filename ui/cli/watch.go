@@ -41,6 +41,7 @@ type watchFlags struct {
 
 	record                              string
 	headless, noSnapshot, stages, mouse bool
+	intervalGiven                       bool
 }
 
 func watchCommand(env *Env) *cobra.Command {
@@ -76,6 +77,7 @@ func watchCommand(env *Env) *cobra.Command {
 		if w.poll.HistogramsOnly && !cmd.Flags().Changed("log-markers") {
 			w.poll.LogMarkers = false
 		}
+		w.intervalGiven = cmd.Flags().Changed("interval")
 		return w.run(ctx, env)
 	})
 	w.phone.add(cmd)
@@ -84,7 +86,7 @@ func watchCommand(env *Env) *cobra.Command {
 	w.output.addForRun(cmd)
 	addMouse(cmd, &w.mouse)
 	f := cmd.Flags()
-	f.DurationVar(&w.poll.Interval, "interval", defaultInterval, "how often to read timestats")
+	f.DurationVar(&w.poll.Interval, "interval", defaultInterval, "how often to read timestats; unless it is given, less often in steady headless play")
 	f.DurationVar(&w.poll.Duration, "duration", 0, "stop after measuring this long, such as 90s (default: on q or Ctrl-C)")
 	f.DurationVar(&w.poll.Warmup, "warmup", 0, "leave out this much at the start; --duration counts from its end")
 	f.BoolVar(&w.poll.HistogramsOnly, "histograms-only", false, "read no timestamps, and the log only at the end; implies --frames-only")
@@ -135,6 +137,8 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 		plan.Until = w.printSteps
 	}
 	plan.Poll.Wait = !w.headless && env.hasScreen()
+	isWatched := plan.Poll.Wait || w.output.steps != nil
+	plan.Poll.Relax = !isWatched && !w.intervalGiven
 	plan.Stages = w.stages
 	plan.Record = w.record
 	plan.PhoneTarget = w.output.phoneTarget
