@@ -36,13 +36,13 @@ func (t *trackedExit) wantsBacktrace() bool {
 
 func (w *Watcher) readBacktrace(ctx context.Context) error {
 	t := w.lacksBacktrace()
-	at := w.clock.onPhone(t.at)
-	reply, err := w.runCommand(ctx, logcat(at-reportLead, "-b", "crash", "-d"))
+	since := w.clock.lowestStamp(w.clock.steady(t.at - reportLead))
+	reply, err := w.runCommand(ctx, logcat(since, "-b", "crash", "-d"))
 	if err != nil && !errors.Is(err, link.ErrNoAnswer) {
 		return err // A phone that was away is asked again, and one that hangs is not.
 	}
 	t.backtraceAsked = true
-	report := backtrace(reply.Output, t.process, at+reportLag)
+	report := backtrace(reply.Output, t.process, w.clock.stamp(t.at+reportLag))
 	if !w.opts.CrashMessages {
 		report = sample.WithoutMessages(report)
 	}
@@ -72,7 +72,7 @@ func backtrace(buffer []byte, process string, until time.Duration) []string {
 		}
 		namesProcess := strings.Contains(e.text, ">>> "+process+" <<<") || strings.HasPrefix(e.text, "Process: "+process+", ")
 		// A later report is that of another crash, unless there is no other.
-		if namesProcess && (e.at <= until || found == nil) {
+		if namesProcess && (e.stamp <= until || found == nil) {
 			found = reports[e.pid]
 		}
 	}

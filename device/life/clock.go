@@ -30,20 +30,28 @@ type phoneClock struct {
 	stale  bool // it may have been set since, or the phone rebooted
 	retry  retry.Backoff
 
+	current setting // it has no end yet
+	past    []setting
+
 	boot     string        // empty if the phone does not say
 	lastSeen time.Duration // when the phone was last known to run that boot
 }
 
-func (c *phoneClock) inRun(onPhone time.Duration) time.Duration {
-	return (onPhone - c.start).Round(time.Microsecond)
+func (c *phoneClock) inRun(steady time.Duration) time.Duration {
+	return (steady - c.start).Round(time.Microsecond)
 }
 
-func (c *phoneClock) onPhone(inRun time.Duration) time.Duration { return c.start + inRun }
+func (c *phoneClock) steady(inRun time.Duration) time.Duration { return c.start + inRun }
+
+// stamp is what the clock would have shown at a time in the run, as it is set now.
+func (c *phoneClock) stamp(inRun time.Duration) time.Duration {
+	return c.steady(inRun) + c.current.ahead
+}
 
 // doubts reports whether the time of a line that came between two times in the run suggests that the clock has been set.
-func (c *phoneClock) doubts(onPhone, since, now time.Duration) bool {
+func (c *phoneClock) doubts(stamp, since, now time.Duration) bool {
 	const justRead = 2 * time.Second
-	at := c.inRun(onPhone)
+	at := c.inRun(stamp - c.current.ahead)
 	fits := at >= since-clockSlack && at <= now+clockSlack
 	return !fits && now > c.readAt+justRead
 }
@@ -51,8 +59,12 @@ func (c *phoneClock) doubts(onPhone, since, now time.Duration) bool {
 // take keeps an earlier reading that was more exact, unless the new one contradicts it.
 func (c *phoneClock) take(onPhone, asked, replied time.Duration) {
 	doubt := (replied - asked) / 2
-	start := onPhone - asked - doubt
-	if !c.known || doubt <= c.doubt || (start-c.start).Abs() > doubt {
+	start := onPhone - c.current.ahead - asked - doubt
+	off := start - c.start
+	switch {
+	case c.known && off.Abs() > c.doubt+doubt+clockSlack:
+		c.jump(off, replied)
+	case !c.known, doubt <= c.doubt, off.Abs() > doubt:
 		c.start = start
 		c.doubt = doubt
 	}

@@ -45,6 +45,7 @@ func (w *Watcher) End() {
 	w.end.at = min(w.now(), w.run.End)
 	w.end.askFrom = w.now()
 	w.retryAt = 0
+	w.clock.stale = true // The last answers go by it, and it may have been set unnoticed.
 }
 
 // Polled says that the phone has answered the last poll.
@@ -123,8 +124,8 @@ func (w *Watcher) phoneIsAway() bool {
 // It also finds the line that a process logs as it gets a fatal signal, well before Android reports the crash.
 func (w *Watcher) readLastLines(ctx context.Context) error {
 	askedAt := w.now()
-	since := min(w.unreadSince(), w.clock.onPhone(max(w.quietSince()-sameExitWithin, w.from())))
-	cmd := logcat(since, "-b", "events", "-b", "crash", "-d", "-e", startsWith(eventStart, "Fatal signal "))
+	since := min(w.unreadSince(), w.clock.steady(max(w.quietSince()-sameExitWithin, w.from())))
+	cmd := logcat(w.clock.lowestStamp(since), "-b", "events", "-b", "crash", "-d", "-e", startsWith(eventStart, "Fatal signal "))
 	reply, err := w.runCommand(ctx, cmd)
 	if err != nil {
 		return err // It is asked again.
@@ -137,7 +138,9 @@ func (w *Watcher) readLastLines(ctx context.Context) error {
 	w.readLog()
 	w.placeLines()
 	for line := range strings.Lines(string(reply.Output)) {
-		switch e, _ := parseEntry(line); {
+		e, _ := parseEntry(line)
+		e.moment = w.clock.place(e.stamp, w.now())
+		switch {
 		case e.isEvent() && w.log.admitEvent(e):
 			w.takeLine(e)
 		case e.tag == "libc" && w.processes.names[e.pid] != "":

@@ -70,7 +70,9 @@ func (w *Watcher) readExitInfo(ctx context.Context) error {
 		x.listedAt = x.askedAt
 	}
 	for _, e := range slices.Backward(listed) {
-		e.at = w.clock.inRun(e.at - x.zoneEast)
+		placed := w.clock.place(e.at-x.zoneEast, w.now())
+		e.at = w.clock.inRun(placed.at)
+		e.mayPredate = w.mayPredate(placed)
 		inRun := canPlace && e.at >= w.from() && e.at <= w.now()+clockSlack
 		switch seenToGo := w.endOf(e.pid); {
 		case seenToGo != nil: // Its time is known, whatever the phone's clock says.

@@ -20,6 +20,7 @@ type exit struct {
 	reason     sample.ExitReason // empty if it is not known yet
 	gone       bool              // the process has ended, which it need not have after an ANR or a crash
 	background bool
+	mayPredate bool // the phone has set its clock back, so it may be from before the run
 	// These explain an end for which Android gives no reason.
 	evicted    bool // Android killed it in the background
 	afterClose bool // the game had just closed an activity

@@ -156,28 +156,38 @@ func (w *Watcher) readLog() {
 	since := w.log.drainedAt
 	entries, ended := w.log.drain(now)
 	w.unplaced = append(w.unplaced, entries...)
-	doubtful := slices.ContainsFunc(entries, func(e entry) bool { return w.clock.doubts(e.at, since, now) })
+	doubtful := slices.ContainsFunc(entries, func(e entry) bool { return w.clock.doubts(e.stamp, since, now) })
 	if doubtful || ended { // A reboot ends logcat too.
 		w.clock.stale = true
 	}
-	mayBeWrong := doubtful || w.unplacedSince < now && w.clock.stale
-	if !mayBeWrong || now >= w.unplacedSince+clockPatience {
+	if !w.clock.stale || now >= w.unplacedSince+clockPatience {
 		w.placeLines()
 	}
 }
 
 func (w *Watcher) placeLines() {
 	for _, e := range w.unplaced {
-		w.takeLine(e)
+		e.moment = w.clock.place(e.stamp, w.now())
+		// Only the lines that a logcat finds at its start can be old. One that fits the time since then means that time.
+		if e.at >= w.clock.steady(w.log.startedAt) {
+			e.earliest = e.at
+		}
+		if w.log.admit(e) {
+			w.log.since = max(w.log.since, e.at-overlap)
+			w.takeLine(e)
+		}
 	}
 	w.unplaced = nil
 }
 
 func (w *Watcher) takeLine(e entry) {
 	pkg := w.game.Package
+	mayPredate := w.mayPredate(e.moment)
 	e.at = min(w.clock.inRun(e.at), w.now())
 	exited, isExit := parseEvent(e)
+	exited.mayPredate = mayPredate
 	switch {
+	case len(w.clock.past) > 0 && e.at < w.from(): // Once the clock is set back, logcat prints lines from before the run too.
 	case mayStartProcessOf(e, pkg):
 		w.starts++
 	case closesActivityOf(e, pkg):

@@ -43,9 +43,10 @@ func logcat(since time.Duration, args ...string) link.Command {
 	return link.NewCommand(slices.Concat([]string{"logcat"}, args, format)...)
 }
 
-// entry is a line of the log. Its time is on the phone's wall clock.
+// entry is a line of the log. Its moment is known once it has been placed.
 type entry struct {
-	at        time.Duration
+	moment
+	stamp     time.Duration
 	pid       int32
 	tag, text string
 }
@@ -62,8 +63,8 @@ func parseEntry(line string) (entry, bool) {
 	if m == nil {
 		return entry{}, false
 	}
-	at, valid := epochTime(m[1])
-	return entry{at: at, pid: number(m[2]), tag: m[3], text: m[4]}, valid
+	stamp, valid := epochTime(m[1])
+	return entry{stamp: stamp, pid: number(m[2]), tag: m[3], text: m[4]}, valid
 }
 
 // complaintLine matches an error message of logcat, or that of a shell which cannot start it.
@@ -92,15 +93,15 @@ type follower struct {
 	restart   retry.Backoff
 	startedAt time.Duration // of the current logcat, in the run
 	drainedAt time.Duration
-	since     time.Duration // on the phone's wall clock: what is older has been read, or is of no interest
+	since     time.Duration // in steady time: what is older has been read, or is of no interest
 	complaint string        // the current logcat's first error message
 	works     bool          // a logcat has lasted for a while
 	failed    bool          // the log cannot be read, for the reason in complaint
 
 	// A new logcat prints some lines again.
-	events     map[string]time.Duration // the time at which each event was last logged
-	newest     entry                    // of the other lines, which come in order
-	catchingUp bool                     // the current logcat has not got past that one
+	events     map[string]entry // the last line of each event
+	newest     entry            // of the other lines, which come in order
+	catchingUp bool             // the current logcat has not got past that one
 }
 
 const (
@@ -120,6 +121,7 @@ func (w *Watcher) logIsDue() bool {
 }
 
 func (w *Watcher) startLog(context.Context) (err error) {
+	w.placeLines() // Those of the last logcat must not count as this one's.
 	f := &w.log
 	f.restart.Due(w.now(), time.Second)
 	f.startedAt = w.now()
@@ -127,19 +129,19 @@ func (w *Watcher) startLog(context.Context) (err error) {
 	f.failed = false
 	f.catchingUp = true
 	f.since = w.unreadSince()
-	cmd := logcat(f.since, "-b", "main", "-b", "events", "-e", wanted)
+	cmd := logcat(w.clock.lowestStamp(f.since), "-b", "main", "-b", "events", "-e", wanted)
 	cmd.Vital = isVital
 	f.stream, err = w.phone.Stream(cmd)
 	return err
 }
 
-// unreadSince is the time on the phone's wall clock from which the log may have lines that are new.
+// unreadSince is the steady time from which the log may have lines that are new.
 func (w *Watcher) unreadSince() time.Duration {
-	since := cmp.Or(w.log.since, w.clock.onPhone(w.from()))
-	return min(since, w.clock.onPhone(w.now())) // After a reboot the clock may be far behind.
+	since := cmp.Or(w.log.since, w.clock.steady(w.from()))
+	return min(since, w.clock.steady(w.now())) // A line may have had a time that is yet to come.
 }
 
-// drain returns the new lines that have come, and closes the stream if it has ended.
+// drain returns the lines that have come, and closes the stream if it has ended.
 func (f *follower) drain(now time.Duration) (out []entry, ended bool) {
 	f.drainedAt = now
 	if f.stream == nil {
@@ -147,13 +149,10 @@ func (f *follower) drain(now time.Duration) (out []entry, ended bool) {
 	}
 	lines, ended := f.stream.Lines()
 	for _, line := range lines {
-		e, isEntry := parseEntry(line)
-		switch {
-		case !isEntry:
-			f.complaint = cmp.Or(f.complaint, LogcatComplaint(line))
-		case f.admit(e):
-			f.since = max(f.since, e.at-overlap)
+		if e, isEntry := parseEntry(line); isEntry {
 			out = append(out, e)
+		} else {
+			f.complaint = cmp.Or(f.complaint, LogcatComplaint(line))
 		}
 	}
 	switch {
@@ -173,7 +172,7 @@ func (f *follower) admit(e entry) bool {
 		return f.admitEvent(e)
 	}
 	isNewest := e.text == f.newest.text && (e.at-f.newest.at).Abs() < duplicateWithin
-	if f.catchingUp && (e.at <= f.newest.at || isNewest) {
+	if f.catchingUp && (e.earliest <= f.newest.at || isNewest) {
 		return false
 	}
 	f.catchingUp = false
@@ -183,13 +182,14 @@ func (f *follower) admit(e entry) bool {
 
 func (f *follower) admitEvent(e entry) bool {
 	key := e.tag + e.text
-	if last, seen := f.events[key]; seen && e.at < last+duplicateWithin {
+	last, seen := f.events[key]
+	if seen && (e.stamp == last.stamp || e.at < last.at+duplicateWithin) {
 		return false
 	}
 	if f.events == nil || len(f.events) >= maxEvents {
-		f.events = map[string]time.Duration{}
+		f.events = map[string]entry{}
 	}
-	f.events[key] = e.at
+	f.events[key] = e
 	return true
 }
 

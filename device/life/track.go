@@ -100,6 +100,7 @@ func (t *trackedExit) merge(e exit, now time.Duration) {
 		t.goneAt = e.at
 	}
 	t.gone = t.gone || e.gone
+	t.mayPredate = t.mayPredate && e.mayPredate
 	t.background = t.background || e.background
 	t.evicted = t.evicted || e.evicted
 	t.afterClose = t.afterClose || e.afterClose
@@ -115,7 +116,7 @@ func (t *trackedExit) merge(e exit, now time.Duration) {
 // isGames reports whether the exit is of one of the game's processes.
 func (w *Watcher) isGames(t *trackedExit) bool {
 	otherUser := w.game.UID > 0 && t.user >= 0 && t.user != w.game.UID/UIDsPerUser
-	return w.game.Package != "" && !otherUser && sample.OwnsProcess(w.game.Package, t.process)
+	return w.game.Package != "" && !otherUser && !w.isOfEarlierRun(t.exit) && sample.OwnsProcess(w.game.Package, t.process)
 }
 
 // unreported lists the game's exits that are in no sample yet.

@@ -22,6 +22,26 @@ type logLine struct {
 // wallClock is the phone's own, which is not the computer's. Nor is its time zone.
 func wallClock(at time.Duration) time.Duration { return 1_773_480_000*time.Second + at }
 
+// stamp is the wall clock after any SetWallClock.
+func (p *Phone) stamp(at time.Duration) time.Duration {
+	shown := wallClock(at)
+	if at >= p.clockSet.at {
+		shown += p.clockSet.by
+	}
+	return shown
+}
+
+// clockJump is a change of the phone's wall clock.
+type clockJump struct{ at, by time.Duration }
+
+// SetWallClock moves the phone's wall clock, as the network's time may. It works once.
+func (p *Phone) SetWallClock(by time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.advance()
+	p.clockSet = clockJump{at: p.now, by: by}
+}
+
 var zone = time.FixedZone("", -(3*3600 + 1800))
 
 const systemPID = 800
@@ -95,13 +115,14 @@ type logcat struct {
 	phone   *Phone
 	buffers []string
 	since   float64
+	started time.Duration
 	filter  *regexp.Regexp
 	next    int
 	vital   func(line string) bool
 }
 
 func (p *Phone) newLogcat(args []string) *logcat {
-	l := &logcat{phone: p, filter: regexp.MustCompile("")}
+	l := &logcat{phone: p, started: p.now, filter: regexp.MustCompile("")}
 	for i := 1; i < len(args); i++ {
 		switch args[i-1] {
 		case "-b":
@@ -118,8 +139,10 @@ func (p *Phone) newLogcat(args []string) *logcat {
 func (l *logcat) linesUntil(at time.Duration) (lines []string) {
 	for p := l.phone; l.next < len(p.log) && p.log[l.next].at <= at && !p.cfg.SilentLog; l.next++ {
 		e := p.log[l.next]
-		if slices.Contains(l.buffers, e.buffer) && wallClock(e.at).Seconds() >= l.since-1e-6 && l.filter.MatchString(e.text) {
-			lines = append(lines, fmt.Sprintf("%19.6f %5d %5d I %-8s: %s", wallClock(e.at).Seconds(), e.pid, e.pid+1, e.tag, e.text))
+		stamp := p.stamp(e.at).Seconds()
+		isRecent := e.at > l.started || stamp >= l.since-1e-6 // -T picks only among the lines that were there already.
+		if slices.Contains(l.buffers, e.buffer) && isRecent && l.filter.MatchString(e.text) {
+			lines = append(lines, fmt.Sprintf("%19.6f %5d %5d I %-8s: %s", stamp, e.pid, e.pid+1, e.tag, e.text))
 		}
 	}
 	return lines
@@ -137,10 +160,10 @@ func (p *Phone) dumpLog(args []string) link.Reply {
 
 // Stream implements link.Phone, for logcat.
 func (p *Phone) Stream(cmd link.Command) (link.Stream, error) {
-	l := p.newLogcat(cmd.Args)
-	l.vital = cmd.Vital
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	l := p.newLogcat(cmd.Args)
+	l.vital = cmd.Vital
 	if !p.unplugged {
 		p.streams = append(p.streams, l)
 	}

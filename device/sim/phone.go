@@ -76,6 +76,7 @@ type Phone struct {
 	hung      bool
 	boots     int // how often it has been rebooted
 	bootedAt  time.Duration
+	clockSet  clockJump
 }
 
 // New makes a phone that runs by clock.
@@ -147,7 +148,7 @@ func (p *Phone) dispatch(cmd link.Command) link.Reply {
 	case "am":
 		return link.Reply{Output: p.am(args)}
 	case "sh":
-		return link.Reply{Output: fmt.Appendf(nil, "%.6f 5f0c7e1a-%04d\n", wallClock(p.now).Seconds(), p.boots)}
+		return link.Reply{Output: fmt.Appendf(nil, "%.6f 5f0c7e1a-%04d\n", p.stamp(p.now).Seconds(), p.boots)}
 	case "log":
 		p.log = append(p.log, logLine{at: p.now, buffer: "main", pid: 9000, tag: "log", text: strings.Join(args, " ")})
 		return link.Reply{}

@@ -68,7 +68,7 @@ func (p *Phone) exitInfo() []byte {
 	out := []byte("ACTIVITY MANAGER PROCESS EXIT INFO (dumpsys activity exit-info)\n")
 	for i, g := range slices.Backward(p.games()) {
 		if g.dead(p.now - time.Second/2) {
-			died := time.Unix(0, int64(wallClock(g.died))).In(zone)
+			died := time.Unix(0, int64(p.stamp(g.died))).In(zone)
 			out = fmt.Appendf(out, "  ApplicationExitInfo #%d:\n    timestamp=%s pid=%d realUid=%d\n"+
 				"    process=%s reason=%d (LABEL (IN BRACKETS)) subreason=3 (TOO MANY EMPTY PROCS) status=%d\n"+
 				"    importance=100 description=null\n",
