@@ -76,7 +76,7 @@ func (w *Watcher) quietSince() time.Duration {
 func (w *Watcher) toldOfEnd() bool {
 	return slices.ContainsFunc(w.exits, func(t *trackedExit) bool {
 		endsTheGame := t.gone && t.process == w.game.Package || t.reason == sample.Crash || t.reason == sample.NativeCrash
-		return w.isGames(t) && endsTheGame && t.at > w.quietSince()-sameExitWithin
+		return w.isGames(t.exit) && endsTheGame && t.at > w.quietSince()-sameExitWithin
 	})
 }
 
@@ -176,10 +176,13 @@ func (w *Watcher) Finish(game sample.Watch, into *sample.Sample) {
 	}
 	if !w.end.drewOn && !w.toldOfEnd() {
 		for _, crash := range w.end.signals {
-			w.addExit(crash)
+			if !w.hasRecoverableNear(crash) { // Android has reported that signal.
+				w.addExit(crash)
+			}
 		}
 	}
 	w.addVanished()
+	w.judgeRecoverables(true)
 	w.reportExits(func(*trackedExit) bool { return true })
 	w.handOver(into)
 }

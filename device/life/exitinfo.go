@@ -75,7 +75,7 @@ func (w *Watcher) readExitInfo(ctx context.Context) error {
 		e.mayPredate = w.mayPredate(placed)
 		inRun := canPlace && e.at >= w.from() && e.at <= w.now()+clockSlack
 		switch seenToGo := w.endOf(e.pid); {
-		case seenToGo != nil: // Its time is known, whatever the phone's clock says.
+		case seenToGo != nil && !e.recoverable: // Its time is known, whatever the phone's clock says.
 			e.at = seenToGo.goneAt
 			w.addExit(e)
 		case inRun:

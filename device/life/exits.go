@@ -13,14 +13,15 @@ import (
 
 // exit is a fault or the end of a process, as far as one source knows it.
 type exit struct {
-	process    string
-	pid        int32 // 0 if it is not known
-	user       int   // Android's number for the user, or unknownUser
-	at         time.Duration
-	reason     sample.ExitReason // empty if it is not known yet
-	gone       bool              // the process has ended, which it need not have after an ANR or a crash
-	background bool
-	mayPredate bool // the phone has set its clock back, so it may be from before the run
+	process     string
+	pid         int32 // 0 if it is not known
+	user        int   // Android's number for the user, or unknownUser
+	at          time.Duration
+	reason      sample.ExitReason // empty if it is not known yet
+	gone        bool              // the process has ended, which it need not have after an ANR or a crash
+	background  bool
+	recoverable bool // Android lets the process go on after this crash
+	mayPredate  bool // the phone has set its clock back, so it may be from before the run
 	// These explain an end for which Android gives no reason.
 	evicted    bool // Android killed it in the background
 	afterClose bool // the game had just closed an activity
@@ -50,6 +51,8 @@ func parseEvent(e entry) (_ exit, isExit bool) {
 		out.reason = sample.Crash
 		if slices.Contains(fields, "Native crash") {
 			out.reason = sample.NativeCrash
+			// Before Android added this last field, the event ended with a line number, which is 0 for a native crash.
+			out.recoverable = fields[len(fields)-1] == "1"
 		}
 	case "am_anr":
 		out.reason = sample.ANR
@@ -84,12 +87,14 @@ func parseExitInfo(text []byte) (out []exit, available bool) {
 			key, value := m[1]+m[3], m[2]+m[4]
 			fields[key] = cmp.Or(fields[key], value)
 		}
+		recoverable := fields["description"] == "recoverable_crash"
 		e := exit{
-			process:    fields["process"],
-			pid:        number(fields["pid"]),
-			user:       unknownUser,
-			gone:       true,
-			background: isBackground(number(fields["importance"])),
+			process:     fields["process"],
+			pid:         number(fields["pid"]),
+			user:        unknownUser,
+			gone:        !recoverable,
+			recoverable: recoverable,
+			background:  isBackground(number(fields["importance"])),
 		}
 		if uid := number(fields["realUid"]); uid > 0 {
 			e.user = int(uid / UIDsPerUser)

@@ -55,6 +55,7 @@ type Watcher struct {
 	firstSceneAt  *time.Duration // of the first line that was read of a game that was running already, until the second
 	starts        int
 	exits         []*trackedExit
+	recoverables  []*recoverable
 	closedAt      time.Duration // when the game last closed one of its activities
 	announced     bool          // EventWatching has been sent
 }
@@ -94,6 +95,7 @@ func (w *Watcher) Collect(game sample.Watch, into *sample.Sample) {
 	w.readLog()
 	// At the end, what an exit means depends on whether the game draws on. So Finish reports those.
 	if !w.end.reached {
+		w.judgeRecoverables(false)
 		w.reportExits(w.isReady)
 	}
 	if w.log.works || w.exitInfo.listedAt != longAgo {

@@ -40,6 +40,10 @@ func (w *Watcher) addLoggedExit(e exit) {
 
 // addExit joins what a source says to what the others have said of the same exit.
 func (w *Watcher) addExit(e exit) {
+	if e.recoverable {
+		w.addRecoverable(e)
+		return
+	}
 	for _, tracked := range slices.Backward(w.exits) {
 		if tracked.isSameAs(e) {
 			tracked.merge(e, w.now())
@@ -114,15 +118,15 @@ func (t *trackedExit) merge(e exit, now time.Duration) {
 }
 
 // isGames reports whether the exit is of one of the game's processes.
-func (w *Watcher) isGames(t *trackedExit) bool {
-	otherUser := w.game.UID > 0 && t.user >= 0 && t.user != w.game.UID/UIDsPerUser
-	return w.game.Package != "" && !otherUser && !w.isOfEarlierRun(t.exit) && sample.OwnsProcess(w.game.Package, t.process)
+func (w *Watcher) isGames(e exit) bool {
+	otherUser := w.game.UID > 0 && e.user >= 0 && e.user != w.game.UID/UIDsPerUser
+	return w.game.Package != "" && !otherUser && !w.isOfEarlierRun(e) && sample.OwnsProcess(w.game.Package, e.process)
 }
 
 // unreported lists the game's exits that are in no sample yet.
 func (w *Watcher) unreported() (out []*trackedExit) {
 	for _, t := range w.exits {
-		if !t.reported && w.isGames(t) {
+		if !t.reported && w.isGames(t.exit) {
 			out = append(out, t)
 		}
 	}

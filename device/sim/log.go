@@ -103,11 +103,14 @@ func (p *Phone) logLife() {
 }
 
 // Log writes a line into one of the log's buffers, as another app might.
-func (p *Phone) Log(buffer, tag, text string) {
+func (p *Phone) Log(buffer, tag, text string) { p.LogAs(9000, buffer, tag, text) }
+
+// LogAs writes a line as the process with an id.
+func (p *Phone) LogAs(pid int, buffer, tag, text string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.advance()
-	p.log = append(p.log, logLine{at: p.now, buffer: buffer, pid: 9000, tag: tag, text: text})
+	p.log = append(p.log, logLine{at: p.now, buffer: buffer, pid: pid, tag: tag, text: text})
 }
 
 // logcat knows -b, -T and -e.
