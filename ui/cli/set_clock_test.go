@@ -70,13 +70,13 @@ func TestASetClockHidesNoFault(t *testing.T) {
 
 func TestScenesKeepTheirTimesAcrossASetClockAndANewLogcat(t *testing.T) {
 	for _, by := range clockJumps {
-		for _, logcatEnds := range []time.Duration{3 * sec, 6 * sec, 11 * sec} {
+		for _, logcatEnds := range []time.Duration{3 * sec, 6 * sec, 11 * sec, 30 * sec} {
 			t.Chdir(t.TempDir())
 			play{phone: gameThat(nil), at: happenings{
 				sec: logs("frametop: menu"), 2 * sec: logs("frametop: shop"),
 				5 * sec: setsClock(by), logcatEnds: (*sim.Phone).EndLogcats,
 				9 * sec: logs("frametop: boss"), 15 * sec: logs("frametop: credits"),
-			}}.run(t, "--duration 18s -o run.json").wants(exitDone)
+			}}.run(t, "--duration 34s -o run.json").wants(exitDone)
 			got := ""
 			for _, s := range saved(t).Segments[1:] {
 				got += fmt.Sprintf("%s %.0f,", s.Name, s.StartS)
