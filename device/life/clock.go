@@ -14,7 +14,7 @@ const (
 	// clockSlack is how far from its arrival a line's time may seem to be.
 	clockSlack = time.Second
 	// clockKeepsFor is how long a reading serves. Each starts a process on the phone.
-	clockKeepsFor = 30 * time.Second
+	clockKeepsFor = time.Minute
 )
 
 // clockScript prints the time and the id of this boot.
