@@ -17,6 +17,7 @@ import (
 // It keeps a failure to itself, since nobody has asked for this recording, and the run must go on without it.
 type scratchRecording struct {
 	file     *os.File
+	buffer   *bufio.Writer // Each write to a file wakes the Go runtime's monitor thread, which costs more than the write.
 	unlinked bool
 	err      error
 }
@@ -27,18 +28,22 @@ func newScratchRecording() *scratchRecording {
 		return &scratchRecording{err: err}
 	}
 	// Where an open file can be removed, nothing is left behind however the process ends.
-	return &scratchRecording{file: file, unlinked: os.Remove(file.Name()) == nil}
+	unlinked := os.Remove(file.Name()) == nil
+	return &scratchRecording{file: file, buffer: bufio.NewWriterSize(file, 32<<10), unlinked: unlinked}
 }
 
 func (s *scratchRecording) Write(p []byte) (int, error) {
 	if s.err == nil {
-		_, s.err = s.file.Write(p)
+		_, s.err = s.buffer.Write(p)
 	}
 	return len(p), nil
 }
 
 // read must come after the last Write.
 func (s *scratchRecording) read() (*recording.Reader, error) {
+	if s.err == nil {
+		s.err = s.buffer.Flush()
+	}
 	if s.err != nil {
 		return nil, fmt.Errorf("its temporary file failed: %w", s.err)
 	}
