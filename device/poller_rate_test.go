@@ -218,3 +218,22 @@ func dropEveryOtherRow(args []string, out []byte) []byte {
 	}
 	return kept
 }
+
+// With -v it prints the figures of docs/performance.md.
+func TestCommandBudgetWithRarerPolls(t *testing.T) {
+	for _, c := range []struct {
+		hz        float64
+		rows      int
+		perSecond float64
+	}{{60, 127, 3}, {60, 63, 4.2}, {120, 127, 4.2}} {
+		tr := costliestPhone(device.Config{Relax: true})
+		tr.phone.Hz = sim.Steady(c.hz)
+		tr.phone.LatencyRows = c.rows
+		o := tr.run(t)
+		rate := o.processesPerSecond()
+		t.Logf("%g Hz, %d rows: %.2f processes a second, %.2f of them dumps", c.hz, c.rows, rate, float64(o.count("-dump")) / *o.DurationS)
+		if rate > c.perSecond {
+			t.Errorf("the limit is %g", c.perSecond)
+		}
+	}
+}

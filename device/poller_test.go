@@ -165,9 +165,21 @@ func TestRefreshSwitchIsNoJank(t *testing.T) {
 	}
 }
 
-// Each command is one process start on the phone.
+// costliestPhone needs a command for its GPU's time, and one for its current.
+func costliestPhone(poll device.Config) trial {
+	cfg := sim.Game(sim.Every(1))
+	cfg.Machine = sim.Machine{GPU: sim.GPUWork, Unplugged: true}
+	poll.Interval = 500 * ms
+	poll.Duration = 2 * time.Minute
+	return trial{phone: cfg, poll: poll}
+}
+
+// processesPerSecond counts each command but the sampler's, which starts no process.
+func (o outcome) processesPerSecond() float64 {
+	return float64(len(o.commands)-o.count("frametop_read")) / *o.DurationS
+}
+
 func TestCommandBudget(t *testing.T) {
-	const length = 2 * time.Minute
 	for _, c := range []struct {
 		name      string
 		poll      device.Config
@@ -175,21 +187,17 @@ func TestCommandBudget(t *testing.T) {
 		perSecond float64
 	}{
 		{"default", device.Config{}, false, 5},
-		{"unwatched", device.Config{Relax: true}, false, 3},
 		{"with stages", device.Config{}, true, 5},
 		{"frames only", device.Config{FramesOnly: true}, false, 5},
 		{"histograms only", device.Config{HistogramsOnly: true}, false, 3},
 	} {
-		// The costliest phone: its GPU's time and its current each take a command.
-		cfg := sim.Game(sim.Every(1))
-		cfg.Machine, cfg.Layers[0].Toolkit = sim.Machine{GPU: sim.GPUWork, Unplugged: true}, c.stages
-		tr := trial{phone: cfg, poll: c.poll}
-		tr.poll.Interval, tr.poll.Duration = 500*ms, length
+		tr := costliestPhone(c.poll)
+		tr.phone.Layers[0].Toolkit = c.stages
 		if c.stages {
 			tr.at = map[time.Duration]func(*sim.Phone, *device.Poller){ms: func(_ *sim.Phone, p *device.Poller) { p.EnableStages() }}
 		}
 		o := tr.run(t)
-		rate := float64(len(o.commands)-o.count("frametop_read")) / length.Seconds()
+		rate := o.processesPerSecond()
 		t.Logf("%s: %.2f processes a second", c.name, rate)
 		if rate > c.perSecond || (o.count("gfxinfo") > 0) != c.stages || o.count("latency-clear")+o.count("dumpsys -t 2 meminfo") > 0 {
 			t.Errorf("%s: %.2f commands a second", c.name, rate)

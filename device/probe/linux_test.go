@@ -223,7 +223,7 @@ func TestThreadsOnAKernelThatDoesNotCount(t *testing.T) {
 
 // It counts the shell, which on a phone takes that time from the game: its sampling, and a reading each second.
 func BenchmarkReader(b *testing.B) {
-	for _, threads := range []int{70, 150} {
+	for _, threads := range []int{3, 70, 150} {
 		b.Run(fmt.Sprint(threads, " threads"), func(b *testing.B) { benchmarkReader(b, threads) })
 	}
 }
