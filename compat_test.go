@@ -10,6 +10,10 @@ import (
 	"testing"
 
 	"frametop/device/sim"
+	"frametop/stats/cause"
+	"frametop/stats/maybe"
+	"frametop/stats/result"
+	"frametop/stats/summary"
 	"frametop/ui/cli"
 )
 
@@ -142,4 +146,15 @@ func TestFilesOfTheThirdReleaseOpenWhole(t *testing.T) {
 		t.Error("the page has no picture")
 	}
 	output(t, "report", folder+"scenes.json", "--segment", "menu", "--budget", folder+"budget.toml")
+}
+
+func TestThreadsOfAReleasedSummaryGetTheirRoles(t *testing.T) {
+	var run summary.Summary
+	if err := json.Unmarshal([]byte(released(t, "c9de891/summary.json")), &run); err != nil {
+		t.Fatal(err)
+	}
+	main := result.Open(run).Summary.Threads[0]
+	if main.Name != "UnityMain" || maybe.Value(main.Role) != cause.MainRole {
+		t.Errorf("%+v", main)
+	}
 }

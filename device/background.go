@@ -8,6 +8,7 @@ import (
 	"frametop/device/link"
 	"frametop/device/probe"
 	"frametop/stats/sample"
+	"frametop/stats/units"
 )
 
 const (
@@ -123,6 +124,7 @@ func (b *backgroundReader) wantsFront(req backgroundRequest) bool {
 
 func (b *backgroundReader) readProbes(ctx context.Context, req backgroundRequest, into *sample.Sample) error {
 	game := probe.Game{Package: req.watch.Package, Surface: req.watch.Newest, UID: req.watch.UID, FPS: req.watch.FPS}
+	game.Hz = units.Hertz(req.period)
 	game.Starts = b.life.Starts()
 	for i := range b.probes {
 		p := &b.probes[i]

@@ -1,6 +1,7 @@
 package device_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -172,14 +173,38 @@ func randomGame(seed uint64, length time.Duration) (tr trial, spikes []episode) 
 	return trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: length}}, spikes
 }
 
-type score struct{ all, right, wrong int }
+type score struct {
+	all, right, wrong int
+	falseWaits        int // the worst kind: it sends the owner to look for a cap or a lock
+	misses            map[string]int
+}
 
 func (s *score) add(got, want string) {
 	s.all++
 	if got == want {
 		s.right++
-	} else if got != "" && got != "unknown" {
+		return
+	}
+	if s.misses == nil {
+		s.misses = map[string]int{}
+	}
+	s.misses[fmt.Sprintf("%s for %s", cmp.Or(got, "none"), want)]++
+	if got != "" && got != "unknown" {
 		s.wrong++
+	}
+	if got == "waiting" {
+		s.falseWaits++
+	}
+}
+
+// scoreSpikes adds each spike of a random game.
+func scoreSpikes(o outcome, long []episode, spikes *score) {
+	for _, e := range long {
+		got := ""
+		if i := slices.IndexFunc(o.Hitches, func(h cause.Hitch) bool { return h.Ms > 100 && math.Abs(h.AtS-e.from.Seconds()) < 1.5 }); i >= 0 {
+			got = named(string(o.Hitches[i].Cause), o.Hitches[i].Thread)
+		}
+		spikes.add(got, e.cause)
 	}
 }
 
@@ -188,14 +213,7 @@ func TestCausesOfRandomSpikes(t *testing.T) {
 	var spikes score
 	for seed := range uint64(20) {
 		tr, long := randomGame(seed, 150*sec)
-		o := tr.run(t)
-		for _, e := range long {
-			got := ""
-			if i := slices.IndexFunc(o.Hitches, func(h cause.Hitch) bool { return h.Ms > 100 && math.Abs(h.AtS-e.from.Seconds()) < 1.5 }); i >= 0 {
-				got = named(string(o.Hitches[i].Cause), o.Hitches[i].Thread)
-			}
-			spikes.add(got, e.cause)
-		}
+		scoreSpikes(tr.run(t), long, &spikes)
 	}
 	spikes.good(t, "spikes", 95)
 }
@@ -232,13 +250,12 @@ func lateReplies(seed uint64) func([]string) time.Duration {
 	}
 }
 
-// good wants a share of true causes, and under 1% of false ones.
-func (s score) good(t *testing.T, name string, percent float64) bool {
+// good wants a share of true causes, under 1% of false ones, and no false wait.
+func (s *score) good(t *testing.T, name string, percent float64) {
 	t.Helper()
 	right, wrong := 100*float64(s.right)/float64(s.all), 100*float64(s.wrong)/float64(s.all)
 	t.Logf("%d %s: %.1f%% true, %.1f%% false", s.all, name, right, wrong)
-	if !(right >= percent && wrong < 1) {
-		t.Fail()
+	if !(right >= percent && wrong < 1) || s.falseWaits > 0 {
+		t.Error(strings.ReplaceAll(fmt.Sprint(s.misses), ":", "="))
 	}
-	return !t.Failed()
 }

@@ -1,8 +1,6 @@
 package device_test
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -154,31 +152,32 @@ func hardTrial(seed uint64, length time.Duration) (trial, []hardScene) {
 	return trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: length}}, g.scenes
 }
 
+// scoreBounds adds each slow second of a hard game.
+func scoreBounds(o outcome, scenes []hardScene, seconds *score) {
+	for _, s := range scenes {
+		for middle := s.from + sec/2; s.cause != "" && middle <= min(s.to, hardLength)-sec/2; middle += sec {
+			got := ""
+			if i := slices.IndexFunc(o.SlowStretches, func(st cause.SlowStretch) bool {
+				return middle.Seconds() >= st.StartS && middle.Seconds() < st.StartS+st.DurationS
+			}); i >= 0 {
+				got = o.bounds()[i]
+				if s.cause == "gpu throttled" && o.SlowStretches[i].MayBeHeat { // only some phones show the GPU's limit
+					got += " throttled"
+				}
+			}
+			seconds.add(got, s.cause)
+		}
+	}
+}
+
+const hardLength = 90 * sec
+
 // With -v it prints the figures of docs/causes.md.
 func TestBoundsOfHardGames(t *testing.T) {
 	var seconds score
-	misses := map[string]int{}
 	for seed := range uint64(60) {
-		tr, scenes := hardTrial(seed, 90*sec)
-		o := tr.run(t)
-		for _, s := range scenes {
-			for middle := s.from + sec/2; s.cause != "" && middle <= min(s.to, 90*sec)-sec/2; middle += sec {
-				got := ""
-				if i := slices.IndexFunc(o.SlowStretches, func(st cause.SlowStretch) bool {
-					return middle.Seconds() >= st.StartS && middle.Seconds() < st.StartS+st.DurationS
-				}); i >= 0 {
-					got = o.bounds()[i]
-					if s.cause == "gpu throttled" && o.SlowStretches[i].MayBeHeat { // only some phones show the GPU's limit
-						got += " throttled"
-					}
-				}
-				if seconds.add(got, s.cause); got != s.cause {
-					misses[fmt.Sprintf("%s for %s", cmp.Or(got, "none"), s.cause)]++
-				}
-			}
-		}
+		tr, scenes := hardTrial(seed, hardLength)
+		scoreBounds(tr.run(t), scenes, &seconds)
 	}
-	if !seconds.good(t, "slow seconds", 90) {
-		t.Log(strings.ReplaceAll(fmt.Sprint(misses), ":", "="))
-	}
+	seconds.good(t, "slow seconds", 90)
 }

@@ -78,8 +78,8 @@ func TestRealThreads(t *testing.T) {
 	for _, task := range second {
 		names[task.name]++
 	}
-	top := busiest(since(second, before), 4*time.Second, &clusters{})
-	same(t, fmt.Sprint(len(first), len(second), names["mali-utility-wo"], names["JITWorker"], top[0], top[1].TID, top[1].CPU), "42 43 4 1 {21637 mqt_js 3.12s 0 0 0 0s false} 21455 240ms")
+	top := listed(since(second, before), 4*time.Second)
+	same(t, fmt.Sprint(len(first), len(second), names["mali-utility-wo"], names["JITWorker"], top[:2]), "42 43 4 1 [21637 mqt_js 3.12s 21455 com.example 240ms]")
 }
 
 func TestRealClocks(t *testing.T) {

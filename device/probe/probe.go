@@ -35,6 +35,7 @@ type Game struct {
 	Package, Surface string
 	UID              int     // of the surface, or 0
 	FPS              float64 // lately, or 0
+	Hz               float64 // of the display
 	Starts           int     // rises when a process starts that may be the game's
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"frametop/device/dumpsys"
+	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
@@ -29,7 +30,17 @@ func TestThreadNames(t *testing.T) {
 func TestThreadsThatComeAndGo(t *testing.T) {
 	before := map[int32]task{1: {id: 1, ticks: 500, start: 5}, 2: {id: 2, ticks: 900, start: 5}, 3: {id: 3, ticks: 70, start: 5}}
 	now := []task{{id: 1, ticks: 520, start: 5}, {id: 2, ticks: 30, start: 99}, {id: 4, ticks: 40, start: 99}, {id: 5, ticks: 8000, start: 5}}
-	same(t, fmt.Sprint(busiest(since(now, before), time.Second, &clusters{})), "[{4  400ms 0 0 0 0s false} {2  300ms 0 0 0 0s false} {1  200ms 0 0 0 0s false}]")
+	same(t, strings.Join(listed(since(now, before), time.Second), ", "), "4  400ms, 2  300ms, 1  200ms")
+}
+
+// listed gives the id, the name and the time of each thread that a reading lists.
+func listed(tasks []task, elapsed time.Duration) (out []string) {
+	load := &sample.Load{Elapsed: elapsed}
+	new(processes).listBusiest(tasks, &clusters{}, load)
+	for _, t := range load.Threads {
+		out = append(out, fmt.Sprintf("%d %s %v", t.TID, t.Name, t.CPU))
+	}
+	return out
 }
 
 func TestAnotherProcessWithTheSameID(t *testing.T) {

@@ -35,6 +35,7 @@ type processes struct {
 	all    []*process
 	uid    int64
 	watch  watch
+	bornAt map[int32]time.Duration // of the threads that have begun of late
 
 	// At the previous reading. threads is nil before the first.
 	threads    map[int32]task
@@ -69,7 +70,7 @@ func (p *processes) find(ctx context.Context, sh Shell, game Game) error {
 	if game.Package != p.game.Package || game.UID != p.game.UID {
 		p.forget()
 	}
-	p.game.FPS = game.FPS // A change of the frame rate is no reason to scan.
+	p.game.FPS, p.game.Hz = game.FPS, game.Hz // A change of these is no reason to scan.
 	if game != p.game {
 		p.game = game
 		p.search = retry.Backoff{}

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -35,11 +36,11 @@ func (p *processes) readThreads(c *contents, text []byte, stats map[*process]tas
 		each.last = now
 	}
 	if before == nil || elapsed < 0 {
-		p.watch.choose(tasks, 0, 0) // by name alone
+		p.watch.chooseAtStart(tasks)
 		return
 	}
+	p.noteBirths(tasks, before, c.at)
 	tasks = since(tasks, before)
-	p.watch.choose(tasks, elapsed, p.game.FPS*elapsed.Seconds())
 	if allTicks > 0 {
 		r.Add(series.GameCPU, min(100, 100*float64(load.CPU/sample.Tick)/float64(allTicks)))
 	}
@@ -48,7 +49,8 @@ func (p *processes) readThreads(c *contents, text []byte, stats map[*process]tas
 		r.Lack("the game's threads cannot be read", series.BusiestThread)
 		return
 	}
-	load.Threads = busiest(tasks, elapsed, clusters)
+	p.listBusiest(tasks, clusters, load)
+	p.watch.choose(load, tasks, p.game)
 	var top time.Duration
 	if len(load.Threads) > 0 {
 		top = load.Threads[0].CPU
@@ -77,26 +79,46 @@ func since(tasks []task, before map[int32]task) []task {
 	return tasks
 }
 
-// busiest lists the threads that ran most, the busiest first.
-func busiest(tasks []task, elapsed time.Duration, clusters *clusters) (out []sample.ThreadLoad) {
-	const alwaysListed = 4 // however little they ran
+// noteBirths finds the threads that neither the shell nor the previous reading has seen, and forgets those that are no longer young.
+func (p *processes) noteBirths(tasks []task, before map[int32]task, now time.Duration) {
+	const youngFor = 5 * time.Second // as far as the rules for a hitch look back for what is usual
+	maps.DeleteFunc(p.bornAt, func(_ int32, at time.Duration) bool { return now-at > youngFor })
+	if p.bornAt == nil {
+		p.bornAt = map[int32]time.Duration{}
+	}
 	for _, t := range tasks {
-		load := sample.ThreadLoad{TID: t.id, Name: t.name, CPU: time.Duration(t.ticks) * sample.Tick}
+		if _, known := before[t.id]; !known && t.schedBefore.ran == 0 {
+			p.bornAt[t.id] = now
+		}
+	}
+}
+
+// listBusiest gives a load the threads that ran most, the busiest first, and the time of the others.
+func (p *processes) listBusiest(tasks []task, clusters *clusters, load *sample.Load) {
+	const alwaysListed = 4 // however little they ran
+	var all []sample.ThreadLoad
+	for _, t := range tasks {
+		own := sample.ThreadLoad{TID: t.id, Name: t.name, CPU: time.Duration(t.ticks) * sample.Tick}
+		_, own.Young = p.bornAt[t.id]
 		if t.hasSched {
-			load.CPU = t.sched.ran.Round(time.Millisecond)
-			load.Waited = max(t.sched.waited, 0).Round(time.Millisecond)
-			load.HasWaited = true
+			own.CPU = t.sched.ran.Round(time.Millisecond)
+			own.Waited = max(t.sched.waited, 0).Round(time.Millisecond)
+			own.HasWaited = true
+			own.Wakings = int(max(t.sched.slices, 0))
 		}
 		// If a thread ran for more than the time that passed, the previous reading must have missed it.
-		if load.CPU >= sample.Tick/2 && load.CPU <= elapsed*5/4 {
-			clusters.setSpeed(t.core, &load)
-			out = append(out, load)
+		if own.CPU > 0 && own.CPU <= load.Elapsed*5/4 {
+			clusters.setSpeed(t.core, &own)
+			all = append(all, own)
 		}
 	}
-	slices.SortStableFunc(out, func(a, b sample.ThreadLoad) int { return cmp.Compare(b.CPU, a.CPU) })
-	n := min(len(out), sample.MaxThreads)
-	for n > alwaysListed && out[n-1].CPU < sample.ListedCPU {
-		n--
+	slices.SortStableFunc(all, func(a, b sample.ThreadLoad) int { return cmp.Compare(b.CPU, a.CPU) })
+	for i, t := range all {
+		isBusy := t.CPU >= sample.ListedCPU || i < alwaysListed && t.CPU >= sample.Tick/2
+		if isBusy && i < sample.MaxThreads {
+			load.Threads = append(load.Threads, t)
+		} else {
+			load.Unlisted += t.CPU
+		}
 	}
-	return out[:n]
 }

@@ -12,6 +12,7 @@ import (
 
 	"frametop/stats/engine"
 	"frametop/stats/sample"
+	"frametop/stats/threads"
 )
 
 //go:embed reader.sh
@@ -50,6 +51,7 @@ func (c counters) since(old counters) sample.ThreadTimes {
 
 // watch has the shell sample the two threads that make the frames, many times between two readings.
 type watch struct {
+	finder  threads.Finder
 	threads framePair
 	sampled framePair // those that the shell was last asked for
 	clock   bootClock

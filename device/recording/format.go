@@ -83,6 +83,11 @@ type load struct {
 	Threads []int64 `json:"t,omitempty"`
 	// For each thread, up to the last that has either: its wait in ms or -1, its cluster's limit, and the ms that it ran beyond its ticks.
 	More []int64 `json:"w,omitempty"`
+	// For each thread, up to the last that has any: how often it woke.
+	Wakings []int64 `json:"k,omitempty"`
+	// The ids of the threads that are young, and the ms that the threads which are not listed ran.
+	Young      []int32 `json:"y,omitempty"`
+	UnlistedMs int64   `json:"u,omitempty"`
 	// The ids of the two threads that are watched and the time of their first sample in ms, and then sample.Steps.
 	Watched []int64 `json:"s,omitempty"`
 	Steps   []byte  `json:"steps,omitempty"`

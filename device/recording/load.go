@@ -83,7 +83,8 @@ func (w *Writer) load(l *sample.Load) *load {
 			out.Names[id] = name
 		}
 	}
-	moreNeeded := 0
+	out.UnlistedMs = l.Unlisted.Milliseconds()
+	moreNeeded, wakingsNeeded := 0, 0
 	for _, t := range l.Threads {
 		out.Threads = append(out.Threads, int64(t.TID), int64(t.CPU/sample.Tick), int64(t.Clock), int64(t.Cluster))
 		waitedMs := int64(-1)
@@ -95,7 +96,15 @@ func (w *Writer) load(l *sample.Load) *load {
 		if t.HasWaited || t.Limit > 0 {
 			moreNeeded = len(out.More)
 		}
+		out.Wakings = append(out.Wakings, int64(t.Wakings))
+		if t.Wakings > 0 {
+			wakingsNeeded = len(out.Wakings)
+		}
+		if t.Young {
+			out.Young = append(out.Young, t.TID)
+		}
 	}
+	out.Wakings = out.Wakings[:wakingsNeeded]
 	out.More = out.More[:moreNeeded]
 	if s := l.Watched; s != nil {
 		out.Watched = []int64{int64(s.Main.TID), int64(s.Render.TID), s.From.Milliseconds()}
@@ -131,6 +140,7 @@ func (d *decoder) load(l *load) *sample.Load {
 		Faults:  int(count(p[processFaults], math.MaxInt32)),
 		Threads: make([]sample.ThreadLoad, 0, len(l.Threads)/threadColumns),
 	}
+	out.Unlisted = time.Duration(count(l.UnlistedMs, math.MaxInt32)) * time.Millisecond
 	more := l.More
 	for row := range slices.Chunk(l.Threads, threadColumns) {
 		tid := int32(count(row[threadID], math.MaxInt32))
@@ -140,6 +150,10 @@ func (d *decoder) load(l *load) *sample.Load {
 			CPU:     time.Duration(count(row[threadTicks], math.MaxInt32)) * sample.Tick,
 			Clock:   uint8(count(row[threadClock], 100)),
 			Cluster: uint8(count(row[threadCluster], 100)),
+			Young:   slices.Contains(l.Young, tid),
+		}
+		if i := len(out.Threads); i < len(l.Wakings) {
+			t.Wakings = int(count(l.Wakings[i], math.MaxInt32))
 		}
 		if len(more) >= moreColumns {
 			waitedMs := d.within("wait", more[moreWaitedMs], -1, math.MaxInt32)

@@ -21,7 +21,9 @@ type Machine struct {
 	Limit, Clock       func(at time.Duration) float64
 	GPULimit, GPUClock func(at time.Duration) float64 // likewise. Only a Samsung shows them
 	// Engine names the game's main, render, loading and worker threads; the default is Unity.
-	Engine      [4]string
+	Engine [4]string
+	// Renamed gives threads other names.
+	Renamed     map[string]string
 	Spinners    int  // how many of the workers never sleep
 	PlainShell  bool // it has no builtins to read files with
 	NoSchedstat bool // the kernel does not count threads' waits

@@ -177,6 +177,12 @@ type thread struct {
 	born                time.Duration
 }
 
+// UnityThreads is the default of Machine.Engine.
+var UnityThreads = [4]string{"UnityMain", "UnityGfxDeviceW", "Loading.Preload", "Job.Worker "}
+
+// audioBuffersPerS is how often the mixer wakes, whatever the frames do.
+const audioBuffersPerS = 190
+
 // A thread of a pool lives for three seconds, and works a little.
 const poolLife, poolShare = 3 * time.Second, 0.04
 
@@ -184,8 +190,9 @@ const poolLife, poolShare = 3 * time.Second, 0.04
 func (p *Phone) threads(g *game) (out []thread) {
 	m := &p.cfg.Machine
 	age := float64(p.now - g.born)
-	names := cmp.Or(m.Engine, [4]string{"UnityMain", "UnityGfxDeviceW", "Loading.Preload", "Job.Worker "})
+	names := cmp.Or(m.Engine, UnityThreads)
 	add := func(name string, core int, ran, waited float64) {
+		name = cmp.Or(m.Renamed[name], name)
 		wakes := min(g.spent.frames, ran/1e6)
 		out = append(out, thread{id: g.pid + len(out), core: core, name: name, ran: ran, waited: waited, slices: wakes, born: g.born})
 	}
@@ -199,6 +206,7 @@ func (p *Phone) threads(g *game) (out []thread) {
 	}
 	out[1].slices = 2 * g.spent.frames
 	out[2].slices = g.spent.frames
+	out[4].slices = audioBuffersPerS * (p.now - g.born).Seconds()
 	add(names[3]+"0", 5, g.spent.worker, 0)
 	for i := range m.Spinners {
 		add(names[3]+strconv.Itoa(1+i), 4+i%3, 0.99*age, 0)

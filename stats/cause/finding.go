@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"frametop/stats/engine"
+	"frametop/stats/maybe"
 )
 
 // Finding is what a rule found out about a hitch. Its Witness says which of the other fields are set.
@@ -67,7 +68,9 @@ const (
 	ReadyInTime
 	TimesUnclear
 	OtherThreadsUnclear
-	BusyInSameSecond // Thread was busy in the second in which Other slept, but the times do not single it out
+	BusyAsEver           // Thread may have run throughout, but it is as busy at other times
+	MayHaveWaitedForCore // Thread waited for a core in the second of the hitch
+	BusyInSameSecond     // Thread was busy in the second in which Other slept, but the times do not single it out
 
 	NotSearched
 	AppOnTime        // Android puts the frame down to JankType
@@ -87,9 +90,6 @@ const (
 	NothingTraced
 )
 
-// firstOfTrace is the first Witness that comes from a trace.
-const firstOfTrace = NotSearched
-
 // Hitch words the finding. The caller adds when the hitch came, and how long it was.
 func (f Finding) Hitch() Hitch {
 	h := Hitch{
@@ -99,9 +99,12 @@ func (f Finding) Hitch() Hitch {
 		Threads:  f.Threads,
 		TooShort: f.Witness == TooShortToRead,
 	}
-	// A suspect is named only as the owner of a stack.
-	if f.Thread != "" && (f.Cause != Unknown || f.Place.Stack != nil) {
-		h.Thread = new(f.Thread)
+	// A suspect is the hitch's thread only as the owner of a stack.
+	if f.Cause != Unknown || f.Place.Stack != nil {
+		h.Thread = maybe.Of(f.Thread)
+	}
+	if f.Cause == Unknown {
+		h.Lead = maybe.Of(f.Thread)
 	}
 	if f.Work != "" {
 		h.Work = new(f.Work)

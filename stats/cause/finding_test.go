@@ -12,7 +12,6 @@ import (
 const ms = time.Millisecond
 
 func TestTheWordsOfEachWitness(t *testing.T) {
-	const hint = "; frametop trace can show what ran."
 	calls := Place{Stack: []string{"Sort", "Update"}, Lead: "Sort ‹ Update", Sampled: true}
 	slice := Place{Stack: []string{"Load"}, Lead: "Load"}
 	states := ThreadStates{Running: 9 * ms, Ready: 8 * ms, Asleep: 7 * ms}
@@ -20,23 +19,25 @@ func TestTheWordsOfEachWitness(t *testing.T) {
 		Finding
 		want string
 	}{
-		GPUTook:             {Finding{Cause: GPU}, "the GPU took about 40 ms to finish it."},
-		RanLonger:           {Finding{Cause: Busy}, "A ran 40 ms longer than usual."},
-		RanWhileOtherSlept:  {Finding{Cause: Busy, Other: "B"}, "A ran 40 ms longer than usual while B slept."},
-		MayHaveRunLonger:    {Finding{Cause: Unknown}, "A ran up to 40 ms longer than usual, which is not clear enough" + hint},
-		WaitedForCore:       {Finding{Cause: Starved}, "A waited 40 ms for a core."},
-		FaultsRose:          {Finding{Cause: Waiting, Count: 25}, "it waited for storage or swap: major faults rose by 25, and no thread was seen to be busy."},
-		NoThreadBusy:        {Finding{Cause: Waiting}, "no thread was seen to be busy, so it waited for a lock, storage or the system."},
-		OnlyLoggedWork:      {Finding{Cause: Busy, Logged: &LoggedWork{Kind: engine.LevelLoad, Time: 90 * ms}}, "The game logged a level load of 90 ms."},
-		TooShortToRead:      {Finding{Cause: Unknown}, "it is too short for readings of a second" + hint},
-		ThreadsNotRead:      {Finding{Cause: Unknown}, "the game's threads were not read then" + hint},
-		NoQuietReading:      {Finding{Cause: Unknown}, "there is no quiet second beside it to compare the threads with" + hint},
-		SpikesShareFence:    {Finding{Cause: Unknown}, "a frame waited long for the GPU, but there were several spikes at the time" + hint},
-		BusyOnNoOneThread:   {Finding{Cause: Unknown}, "the game was busy, but on several threads or on one that has ended" + hint},
-		ReadyInTime:         {Finding{Cause: Unknown}, "the game had it ready about in time, and it was shown late" + hint},
-		TimesUnclear:        {Finding{Cause: Unknown}, "the threads' times are not clear enough" + hint},
-		OtherThreadsUnclear: {Finding{Cause: Unknown}, "the threads that make frames slept, and the others cannot be told" + hint},
-		BusyInSameSecond:    {Finding{Cause: Unknown, Other: "B"}, "B slept, and A was busy within that second" + hint},
+		GPUTook:              {Finding{Cause: GPU}, "the GPU took about 40 ms to finish it."},
+		RanLonger:            {Finding{Cause: Busy}, "A ran 40 ms longer than usual."},
+		RanWhileOtherSlept:   {Finding{Cause: Busy, Other: "B"}, "A ran 40 ms longer than usual while B slept."},
+		MayHaveRunLonger:     {Finding{Cause: Unknown}, "A ran up to 40 ms longer than usual, which is not clear enough."},
+		WaitedForCore:        {Finding{Cause: Starved}, "A waited 40 ms for a core."},
+		FaultsRose:           {Finding{Cause: Waiting, Count: 25}, "it waited for storage or swap: major faults rose by 25, and no thread stood out."},
+		NoThreadBusy:         {Finding{Cause: Waiting}, "no thread stood out, so it waited for a lock, storage or the system."},
+		OnlyLoggedWork:       {Finding{Cause: Busy, Logged: &LoggedWork{Kind: engine.LevelLoad, Time: 90 * ms}}, "The game logged a level load of 90 ms."},
+		TooShortToRead:       {Finding{Cause: Unknown}, "it is too short for readings of a second."},
+		ThreadsNotRead:       {Finding{Cause: Unknown}, "the game's threads were not read then."},
+		NoQuietReading:       {Finding{Cause: Unknown}, "there is no quiet second beside it to compare the threads with."},
+		SpikesShareFence:     {Finding{Cause: Unknown}, "a frame waited long for the GPU, but there were several spikes at the time."},
+		BusyOnNoOneThread:    {Finding{Cause: Unknown}, "the game ran more than usual, but on several threads or on one that has ended."},
+		ReadyInTime:          {Finding{Cause: Unknown}, "the game had it ready about in time, and it was shown late."},
+		TimesUnclear:         {Finding{Cause: Unknown}, "the threads' times are not clear enough."},
+		OtherThreadsUnclear:  {Finding{Cause: Unknown}, "the threads that make frames slept, and the others cannot be told."},
+		BusyAsEver:           {Finding{Cause: Unknown}, "A was busy, but no more than at other times."},
+		MayHaveWaitedForCore: {Finding{Cause: Unknown}, "A waited for a core within that second."},
+		BusyInSameSecond:     {Finding{Cause: Unknown, Other: "B"}, "B slept, and A was busy within that second."},
 
 		NotSearched:      {Finding{Cause: Unknown}, "the trace was not searched for this one."},
 		AppOnTime:        {Finding{Cause: Unknown, JankType: "Display HAL"}, "the app was on time; Android says Display HAL."},
@@ -72,8 +73,8 @@ func TestTheWordsOfEachWitness(t *testing.T) {
 func TestARivalIsNamedAndNoThreadIsBlamed(t *testing.T) {
 	rival := Finding{Cause: Starved, Witness: WaitedForCore, Thread: "B", Time: 28 * ms}
 	h := Finding{Cause: Unknown, Witness: RanLonger, Thread: "A", Time: 30 * ms, Rival: &rival}.Hitch()
-	const want = "Cause not known: A ran 30 ms longer than usual, and B waited 28 ms for a core; frametop trace can show what ran."
-	if h.Why() != want || h.Gist() != "Cause not known." || h.Thread != nil {
+	const seen = "A ran 30 ms longer than usual, and B waited 28 ms for a core."
+	if h.Why() != "Cause not known: "+seen || h.Gist() != "A lead: "+seen || h.Thread != nil || maybe.Value(h.Lead) != "A" {
 		t.Errorf("%q, %q, thread %v", h.Why(), h.Gist(), h.Thread)
 	}
 }

@@ -16,9 +16,6 @@ func (f Finding) evidence() string {
 	if f.Rival != nil {
 		text += ", and " + f.Rival.clause()
 	}
-	if f.Cause == Unknown && f.Witness < firstOfTrace {
-		return text + "; frametop trace can show what ran."
-	}
 	if f.Logged != nil {
 		return text + ". " + f.Logged.sentence()
 	}
@@ -40,9 +37,9 @@ func (f Finding) clause() string {
 	case WaitedForCore, KeptFromCore:
 		return fmt.Sprintf("%s waited %.0f ms for a core", f.Thread, ms) + f.ofOther(", most of all behind %s")
 	case FaultsRose:
-		return fmt.Sprintf("it waited for storage or swap: major faults rose by %d, and no thread was seen to be busy", f.Count)
+		return fmt.Sprintf("it waited for storage or swap: major faults rose by %d, and no thread stood out", f.Count)
 	case NoThreadBusy:
-		return "no thread was seen to be busy, so it waited for a lock, storage or the system"
+		return "no thread stood out, so it waited for a lock, storage or the system"
 	case OnlyLoggedWork: // LoggedWork.sentence says it all.
 	case TooShortToRead:
 		return "it is too short for readings of a second"
@@ -53,13 +50,17 @@ func (f Finding) clause() string {
 	case SpikesShareFence:
 		return "a frame waited long for the GPU, but there were several spikes at the time"
 	case BusyOnNoOneThread:
-		return "the game was busy, but on several threads or on one that has ended"
+		return "the game ran more than usual, but on several threads or on one that has ended"
 	case ReadyInTime:
 		return "the game had it ready about in time, and it was shown late"
 	case TimesUnclear:
 		return "the threads' times are not clear enough"
 	case OtherThreadsUnclear:
 		return "the threads that make frames slept, and the others cannot be told"
+	case BusyAsEver:
+		return f.Thread + " was busy, but no more than at other times"
+	case MayHaveWaitedForCore:
+		return f.Thread + " waited for a core within that second"
 	case BusyInSameSecond:
 		return fmt.Sprintf("%s slept, and %s was busy within that second", f.Other, f.Thread)
 

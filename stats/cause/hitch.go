@@ -14,6 +14,7 @@ type Hitch struct {
 	Segment  *string          `json:"segment"`
 	Cause    Cause            `json:"cause"`
 	Thread   *string          `json:"thread"`
+	Lead     *string          `json:"lead"` // the thread to look at first, if the cause is unknown
 	Evidence string           `json:"evidence"`
 	Stack    []string         `json:"stack"`   // from a trace: the calls or slices that the thread was in, innermost first
 	Threads  []StateTimes     `json:"threads"` // the main and the render thread
@@ -42,6 +43,8 @@ func (h Hitch) Brief() string {
 		return strings.ReplaceAll(string(*h.Work), "-", " ")
 	case h.Cause == Busy && h.Thread != nil:
 		return *h.Thread + " busy"
+	case h.Cause == Unknown && h.Lead != nil:
+		return *h.Lead + "?"
 	case h.Cause == Busy || h.Cause == Unknown:
 		return string(h.Cause)
 	}
@@ -57,12 +60,15 @@ func (h Hitch) Why() string {
 	return h.Cause.Account(nil).Title + ": " + h.Evidence + h.screenshotNote()
 }
 
-// Gist is like Why, but leaves out the evidence if no cause was found.
+// Gist is like Why, but for a cause that is unknown it gives only what points to a thread or a screenshot. That may be nothing.
 func (h Hitch) Gist() string {
-	if h.Cause == Unknown {
-		return h.Cause.Account(nil).Title + "." + h.screenshotNote()
+	switch {
+	case h.Cause != Unknown:
+		return h.Why()
+	case h.Lead != nil:
+		return "A lead: " + h.Evidence + h.screenshotNote()
 	}
-	return h.Why()
+	return strings.TrimSpace(h.screenshotNote())
 }
 
 func (h Hitch) screenshotNote() string {

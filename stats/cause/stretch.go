@@ -20,6 +20,8 @@ type SlowStretch struct {
 	Evidence  string  `json:"evidence"`
 	// DisplayHz is set if the display is the limit.
 	DisplayHz *float64 `json:"display_hz"`
+	// LowClockPercent is set if the thread has no time to spare at a clock that stays well under its limit.
+	LowClockPercent *float64 `json:"low_clock_percent"`
 	// IsCap says that the verdict takes the stretch for a lower cap, which loses no time. Only Summary.SlowAndCapped sets it.
 	IsCap bool `json:"-"`
 }
@@ -48,6 +50,9 @@ func (s SlowStretch) Advice() string {
 	if s.Throttled {
 		return "Lower the sustained load or cap the frame rate."
 	}
+	if s.LowClockPercent != nil {
+		return "Look for a battery saver, or a game mode that holds the clock down."
+	}
 	return s.Bound.Account(s.Thread).Advice
 }
 
@@ -70,6 +75,17 @@ func (s SlowStretch) Why() string {
 		return account.Title + ": " + s.Evidence
 	}
 	return account.Heading + ": " + s.Evidence
+}
+
+// Gist is like Why, but for a cause that is unknown it gives only what was seen. That may be nothing.
+func (s SlowStretch) Gist() string {
+	switch {
+	case s.Bound != Unknown || s.IsCap:
+		return s.Why()
+	case s.Evidence != "":
+		return "Seen: " + s.Evidence
+	}
+	return ""
 }
 
 // Brief is the cause in a word or two.

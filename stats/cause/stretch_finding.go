@@ -17,9 +17,11 @@ type StretchFinding struct {
 	Thread     ThreadCost
 	Second     ThreadCost // another thread that makes frames
 	CoreWaitMs float64    // of Thread
-	GPUMs      float64    // what the GPU needs
-	GPU        GPUReading
-	DisplayHz  float64
+	// LowClockPercent is Thread's clock, if that stays well under its limit though Thread has no time to spare.
+	LowClockPercent float64
+	GPUMs           float64 // what the GPU needs
+	GPU             GPUReading
+	DisplayHz       float64
 
 	Heat         Heat
 	LimitPercent float64 // of the slow part's clock, if Heat says that it is limited
@@ -59,6 +61,7 @@ const (
 	HiddenBySpikes                                // no field
 	NothingRead                                   // no field
 	OnlyGPURead                                   // GPU
+	ThreadsUnread                                 // Thread has no name, and the time of the threads that were not read; and GPU
 	ThreadMaySpin                                 // Thread never sleeps, but is not known to make frames; and GPU
 	ThreadsMayTakeTurns                           // Thread, Second and GPU
 	NothingFull                                   // Thread and GPU
@@ -78,11 +81,12 @@ const (
 // SlowStretch words the finding. The caller adds when the stretch was, and its rate.
 func (f StretchFinding) SlowStretch() SlowStretch {
 	s := SlowStretch{
-		Bound:     f.Bound,
-		Throttled: f.Heat == Throttled,
-		MayBeHeat: f.Heat == LimitUnknown,
-		Evidence:  f.sentence() + f.heatNote(),
-		DisplayHz: maybe.Of(f.DisplayHz),
+		Bound:           f.Bound,
+		Throttled:       f.Heat == Throttled,
+		MayBeHeat:       f.Heat == LimitUnknown,
+		Evidence:        f.sentence() + f.heatNote(),
+		DisplayHz:       maybe.Of(f.DisplayHz),
+		LowClockPercent: maybe.Of(math.Round(f.LowClockPercent)),
 	}
 	if f.Bound == CPU || f.Bound == Starved {
 		s.Thread = maybe.Of(f.Thread.Name)
@@ -101,7 +105,7 @@ func (f StretchFinding) sentence() string {
 		}
 		return text
 	case ThreadFull:
-		text := fmt.Sprintf("%s needs %.0f ms a frame", thread.Name, thread.Ms)
+		text := fmt.Sprintf("%s needs %.0f ms a frame", thread.Name, thread.Ms) + f.lowClock()
 		if second.Name != "" {
 			text += fmt.Sprintf(", and %s %.0f ms", second.Name, second.Ms)
 		}
@@ -121,15 +125,24 @@ func (f StretchFinding) sentence() string {
 		return "neither the threads nor the GPU were read."
 	case OnlyGPURead:
 		return fmt.Sprintf("threads were not read; %s.", f.GPU.clause())
+	case ThreadsUnread:
+		return fmt.Sprintf("%.0f ms of each frame go to threads that were not read, or that soon end; %s.", thread.Ms, f.GPU.clause())
 	case ThreadMaySpin:
 		return fmt.Sprintf("%s is always busy, but frames may not wait for it; %s.", thread.Name, f.GPU.clause())
 	case ThreadsMayTakeTurns:
 		return fmt.Sprintf("%s and %s need %.0f and %.0f ms a frame, too long if they take turns; %s.",
 			thread.Name, second.Name, thread.Ms, second.Ms, f.GPU.clause())
 	case NothingFull:
-		return fmt.Sprintf("%s is busy for %.0f ms a frame; %s.", thread.Name, thread.Ms, f.GPU.clause())
+		return fmt.Sprintf("%s is busy for %.0f ms a frame%s; %s.", thread.Name, thread.Ms, f.lowClock(), f.GPU.clause())
 	}
 	return ""
+}
+
+func (f StretchFinding) lowClock() string {
+	if f.LowClockPercent == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" at a clock that stays at %.0f%% of its limit", f.LowClockPercent)
 }
 
 // besideThreads names what else would keep a CPU-bound game from its target.

@@ -15,7 +15,17 @@ type Thread struct {
 	TID         int32   `json:"tid"`
 	MeanPercent float64 `json:"mean_percent"`
 	MaxPercent  float64 `json:"max_percent"` // over one reading
+	Role        *Role   `json:"role"`
 }
+
+// Role is a thread's part in making frames, as found from what it did. The values are part of the formats.
+type Role string
+
+// The roles.
+const (
+	MainRole   Role = "main"
+	RenderRole Role = "render"
+)
 
 // Label is the thread's name, or its id if it has none.
 func (t Thread) Label() string { return ThreadLabel(t.Name, t.TID) }
@@ -42,6 +52,7 @@ func JoinThreads(a []Thread, aSeconds float64, b []Thread, bSeconds float64) []T
 			i = len(joined)
 			joined = append(joined, Thread{Name: t.Name, TID: t.TID})
 		}
+		joined[i].Role = cmp.Or(joined[i].Role, t.Role)
 		joined[i].MeanPercent += shareOfB * t.MeanPercent
 		joined[i].MaxPercent = max(joined[i].MaxPercent, t.MaxPercent)
 	}

@@ -7,9 +7,9 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/engine"
-	"frametop/stats/explain"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
+	"frametop/stats/threads"
 )
 
 // This file words the second half of a headline, which says why the frames changed.
@@ -115,7 +115,7 @@ func (s *Segment) looksLikeBottleneck(thread Cost, movement Movement) bool {
 	)
 	gpu := Find(s.Changes, "gpu_percent.mean")
 	gpuIsFull := gpu.Delta != nil && max(gpu.Base.Median, gpu.New.Median) >= fullGPUPercent
-	if gpuIsFull || !engine.RoleOf(thread.Name).MakesFrames {
+	if gpuIsFull || !s.makesFrames(thread.Name) {
 		return false
 	}
 	average := Find(s.Changes, "avg_ms")
@@ -125,8 +125,16 @@ func (s *Segment) looksLikeBottleneck(thread Cost, movement Movement) bool {
 		slowerShare, fasterShare = fasterShare, slowerShare
 	}
 	// A thread that never rests may only be spinning while it waits.
-	isBusy := slowerShare >= busyShare && slowerShare < explain.SpinningShare
+	isBusy := slowerShare >= busyShare && slowerShare < threads.NeverSleeps
 	return isBusy && slowerShare > fasterShare
+}
+
+// makesFrames reports whether most runs of each side found a thread to be their main or their render thread.
+func (s *Segment) makesFrames(name string) bool {
+	hasRole := func(run *summary.Summary) bool {
+		return slices.ContainsFunc(run.Threads, func(t cause.Thread) bool { return t.Label() == name && t.Role != nil })
+	}
+	return majority(s.counted.Base, hasRole) && majority(s.counted.New, hasRole)
 }
 
 // hitchReason names a new kind of hitch that goes with a change for the worse, or returns "".

@@ -8,8 +8,8 @@ import (
 	"frametop/stats/engine"
 )
 
-func TestRolesOfThreads(t *testing.T) {
-	kindOf := func(r engine.Role) string {
+func TestWhatNamesSuggest(t *testing.T) {
+	kindOf := func(r engine.Hint) string {
 		switch {
 		case r.RunsGame():
 			return "main"
@@ -19,7 +19,7 @@ func TestRolesOfThreads(t *testing.T) {
 			return "toolkit"
 		case r.Worker:
 			return "worker"
-		case r.Background:
+		case r.IsOfTheSystem():
 			return "background"
 		case r.OfEngine:
 			return "loader"
@@ -27,16 +27,16 @@ func TestRolesOfThreads(t *testing.T) {
 		return "unknown"
 	}
 	for want, names := range map[string][]string{
-		"main":       {"UnityMain", "GameThread", "VkThread", "GLThread 42", "1.ui"},
+		"main":       {"UnityMain", "Unity Main Thre", "GameThread", "VkThread", "GLThread 42", "1.ui"},
 		"render":     {"UnityGfxDeviceW", "UnityMultiRende", "RenderThread 1", "RHIThread", "1.raster"},
 		"toolkit":    {"RenderThread", engine.MainThread},
-		"worker":     {"Job.Worker 3", "Worker Thread", "TaskGraphNP 0", "CrRendererMain"},
+		"worker":     {"Job.Worker 3", "Worker Thread", "TaskGraphNP 0", "Foreground Work", "CrRendererMain"},
 		"loader":     {"Loading.Preload", "UnityPreload", "FAsyncLoadingTh"},
 		"background": {"AudioTrack", "FMOD mixer", "binder:12_3", "HeapTaskDaemon"},
 		"unknown":    {"", "Thread-3", "MyUnityMain"},
 	} {
 		for _, name := range names {
-			if got := kindOf(engine.RoleOf(name)); got != want {
+			if got := kindOf(engine.HintOf(name)); got != want {
 				t.Errorf("%q is %s, want %s", name, got, want)
 			}
 		}

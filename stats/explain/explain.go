@@ -72,6 +72,9 @@ func (f LongFrame) lateness() time.Duration {
 	return f.Length - f.Pace
 }
 
+// overPace is how much later than its pace the frame was shown.
+func (f LongFrame) overPace() time.Duration { return f.Length - f.Pace }
+
 // workTime is a time that holds all the work which made the frame late.
 // A frame is shown some refreshes after it is ready, so that work begins before the previous frame is shown.
 func (f LongFrame) workTime() span.Span {
@@ -92,3 +95,6 @@ func (f LongFrame) hitchLimit() time.Duration { return f.Pace + f.Period/2 }
 func (f LongFrame) capped(ms float64) time.Duration {
 	return min(units.FromMillis(math.RoundToEven(ms)), f.Length)
 }
+
+// cappedExtra is capped for a time beyond the usual, which accounts for no more than the frame was late.
+func (f LongFrame) cappedExtra(ms float64) time.Duration { return min(f.capped(ms), f.overPace()) }

@@ -34,6 +34,11 @@ func slowGame(seconds int, threads func(second int) []sample.ThreadLoad) *Inputs
 		at := time.Duration(n) * time.Second
 		in.Log.Add(&sample.Load{From: at, To: at + time.Second, Elapsed: time.Second, Threads: threads(n)}, 0)
 	}
+	var finder roleFinder
+	for n := range seconds {
+		finder.observe(new(in.cutWindow(time.Duration(n) * time.Second)))
+	}
+	in.Log = in.Log.WithRoles(finder.history)
 	return in
 }
 

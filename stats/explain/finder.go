@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"frametop/stats/cause"
-	"frametop/stats/engine"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 	"frametop/stats/units"
@@ -55,7 +54,6 @@ func (f *StretchFinder) Advance(in *Inputs, until time.Duration) {
 			f.learnFromSlow(&w)
 			f.addSlow(w, in.TargetFPS)
 		case w.frames.Count > 0:
-			f.learnFromFast(&w, in.TargetFPS)
 			f.endSlowTime(in.TargetFPS, true)
 			f.wasFast = true
 		default:
@@ -81,23 +79,11 @@ func (f StretchFinder) Pending(in *Inputs, end time.Duration) []Stretch {
 	return f.done
 }
 
-// learnFromFast keeps the reading of a window in which the game was at its target.
-func (f *StretchFinder) learnFromFast(w *window, targetFPS float64) {
-	const onTarget = 0.98
-	if w.load != nil && w.frames.Spikes == 0 && w.frames.usualFPS() >= onTarget*targetFPS {
-		f.earlier.calm = w.load
-	}
-}
-
 // learnFromSlow keeps what later windows need of a slow one.
 func (f *StretchFinder) learnFromSlow(w *window) {
 	const limitLingers = time.Second / 2
 	if w.limited && w.limitCostsFrames(w.bound) {
 		f.earlier.limitedUntil = w.To + limitLingers
-	}
-	// While the GPU or a thread that makes frames holds the game back, no worker does. That is as good as a window on target.
-	if f.earlier.calm == nil && (w.bound == cause.GPU || engine.RoleOf(w.thread).MakesFrames) {
-		f.earlier.calm = w.load
 	}
 }
 

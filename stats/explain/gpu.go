@@ -75,6 +75,12 @@ func (u *usage) gpuNearlyFull() bool {
 	return u.gpuLevel() == levelNear && u.gpuNeededMs() >= share*u.frameMs.value()
 }
 
+// gpuMayOnlyBeSlowed reports whether a GPU that seems full could be one that a governor has slowed to fit a frame.
+func (u *usage) gpuMayOnlyBeSlowed() bool {
+	const clearlyQueued = 1.25 // frames of waiting for the GPU
+	return !u.gpuClockPercent.known() && u.fenceMs.known() && u.fenceRatio() < clearlyQueued
+}
+
 // gpuLevel is full only if the counter and the fences agree, where there are both.
 func (u *usage) gpuLevel() level {
 	const (

@@ -41,6 +41,11 @@ func unknown(why cause.Witness) cause.Finding {
 	return cause.Finding{Cause: cause.Unknown, Witness: why}
 }
 
+// lead names a thread that may be the cause.
+func lead(why cause.Witness, thread string) cause.Finding {
+	return cause.Finding{Cause: cause.Unknown, Witness: why, Thread: thread}
+}
+
 // tooShortForReadings stops all but spikes. The rules after it go by readings of a whole second, in which a shorter hitch is lost.
 func (*Inputs) tooShortForReadings(f LongFrame) (cause.Finding, bool) {
 	return unknown(cause.TooShortToRead), !frames.IsSpike(f.Length, f.Pace)

@@ -6,30 +6,34 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/coll"
+	"frametop/stats/threads"
 	"frametop/stats/units"
 )
 
 // whileAsleep explains a hitch in which the main and the render thread slept.
 // It looks for one other thread that ran for about as long as the frame was late. That is a coincidence in time, and no proof of a lock.
-func (in *Inputs) whileAsleep(f LongFrame, asleep *watchedThreads) cause.Finding {
-	const tooShort = 0.4 // of the lateness: such a burst explains nothing
+func (in *Inputs) whileAsleep(f LongFrame, asleep *watchedThreads, roles threads.Roles) cause.Finding {
+	const (
+		tooShort         = 0.4 // of the lateness: such a burst explains nothing
+		leastYoungLeadMs = 100
+	)
 	around := in.readingsAround(f.workTime())
-	if len(around.during) == 0 || len(around.quiet) == 0 {
+	if len(around.during) == 0 {
 		return unknown(cause.OtherThreadsUnclear)
 	}
-	var fitting, unfitting []excess
+	var fitting, doubtful []excess
 	for _, burst := range in.bursts(around.during, f.hitchLimit()) {
-		isAsleep := burst.tid == asleep.main.TID || burst.tid == asleep.render.TID
-		if isAsleep || burst.role.Background || burst.atMostMs < tooShort*units.Millis(f.lateness()) {
+		if asleep.has(burst.tid) || burst.atMostMs < tooShort*units.Millis(f.lateness()) {
 			continue
 		}
-		if in.burstsHarmlessly(burst.tid, f) {
-			continue
-		}
-		if burst.fits(f) {
+		mayBeApart := burst.hint.IsOfTheSystem() && burst.standing(roles) != threads.InFrames
+		harmless := in.burstsHarmlessly(burst.tid, f)
+		switch {
+		case burst.fits(f) && !mayBeApart && !harmless:
 			fitting = append(fitting, burst)
-		} else {
-			unfitting = append(unfitting, burst)
+		case burst.fits(f) || !harmless:
+			doubtful = append(doubtful, burst)
 		}
 	}
 
@@ -37,13 +41,19 @@ func (in *Inputs) whileAsleep(f LongFrame, asleep *watchedThreads) cause.Finding
 	if len(fitting) == 1 {
 		burst := fitting[0]
 		return cause.Finding{
-			Cause: cause.Busy, Witness: cause.RanWhileOtherSlept, Thread: burst.label(), Time: f.capped(burst.atMostMs), Other: sleeper,
+			Cause: cause.Busy, Witness: cause.RanWhileOtherSlept, Thread: burst.label(), Time: f.cappedExtra(burst.atMostMs), Other: sleeper,
 		}
 	}
-	if all := slices.Concat(fitting, unfitting); len(all) > 0 {
-		return cause.Finding{Cause: cause.Unknown, Witness: cause.BusyInSameSecond, Thread: all[0].label(), Other: sleeper}
+	all := slices.Concat(fitting, doubtful)
+	// A pool starts threads all the time, so a small share of a new one is no lead.
+	leads := coll.Without(all, func(e excess) bool { return isYoung(around.during, e.tid) && e.atMostMs < leastYoungLeadMs })
+	switch {
+	case len(leads) > 0:
+		return cause.Finding{Cause: cause.Unknown, Witness: cause.BusyInSameSecond, Thread: leads[0].label(), Other: sleeper}
+	case len(all) > 0:
+		return unknown(cause.OtherThreadsUnclear)
 	}
-	return waiting(around.overUsual(faults, 0)) // every fault of these readings counts, the usual ones too
+	return around.waitingIfAccountedFor(f, roles, asleep)
 }
 
 // fits reports whether a thread's burst was about as long as a frame was late.
@@ -93,6 +103,16 @@ func (in *Inputs) bursts(during []*reading, hitchLimit time.Duration) []excess {
 			usualAtMost = max(usualAtMost, n.shareOf(t.tid))
 			if n.calm {
 				usual = max(usual, n.shareOf(t.tid))
+			}
+		}
+		// Time before a thread was born is not its usual. All that is known of a young one is how busy it is at other times.
+		if isYoung(during, t.tid) {
+			for i := range nearby {
+				r := &nearby[i]
+				usualAtMost = max(usualAtMost, r.shareOf(t.tid))
+				if !slices.Contains(during, r) {
+					usual = max(usual, r.shareOf(t.tid))
+				}
 			}
 		}
 		burst := excess{thread: t}

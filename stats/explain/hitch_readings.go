@@ -8,6 +8,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/coll"
 	"frametop/stats/internal/span"
+	"frametop/stats/threads"
 	"frametop/stats/units"
 )
 
@@ -24,14 +25,18 @@ func (in *Inputs) byReadings(f LongFrame) (cause.Finding, bool) {
 	sum := in.Frames(around.during[0].from, around.during[len(around.during)-1].to)
 	c := newComparison(around, sum, lengthMs)
 
+	roles := in.Log.roles.at(f.Middle())
 	var surest, likeliest excess
 	for _, t := range threadsIn(c.during) {
 		// A thread that is always this busy, whether or not frames come, is not what changed.
 		ranMs := func(r *reading) float64 { return r.ranMs(t.tid) }
-		if !t.role.MakesFrames && c.overUsual(ranMs, c.elapsedMs) < lengthMs/6 {
+		if t.standing(roles) != threads.InFrames && c.overUsual(ranMs) < lengthMs/6 {
 			continue
 		}
 		e := c.excessOf(t)
+		if isYoung(c.during, t.tid) { // the quiet readings may be from before it was born
+			e.atLeastMs = 0
+		}
 		if e.atLeastMs > surest.atLeastMs {
 			surest = e
 		}
@@ -42,31 +47,22 @@ func (in *Inputs) byReadings(f LongFrame) (cause.Finding, bool) {
 
 	surelyRan := surest.atLeastMs >= c.otherSpikesMs+lengthMs/2
 	mayHaveRun := likeliest.atMostMs >= lengthMs/2.5
-	processRan := c.overUsual(processMs, c.elapsedMs) >= lengthMs/2
+	processRan := c.overUsual(processMs) >= lengthMs/2
 	switch {
 	case surelyRan:
-		return cause.Finding{Cause: cause.Busy, Witness: cause.RanLonger, Thread: surest.label(), Time: f.capped(surest.atLeastMs)}, true
+		return cause.Finding{Cause: cause.Busy, Witness: cause.RanLonger, Thread: surest.label(), Time: f.cappedExtra(surest.atLeastMs)}, true
 	case mayHaveRun:
 		return cause.Finding{
-			Cause: cause.Unknown, Witness: cause.MayHaveRunLonger, Thread: likeliest.label(), Time: f.capped(likeliest.atMostMs),
+			Cause: cause.Unknown, Witness: cause.MayHaveRunLonger, Thread: likeliest.label(), Time: f.cappedExtra(likeliest.atMostMs),
 		}, true
 	case processRan:
 		return unknown(cause.BusyOnNoOneThread), true
 	}
-	return waiting(c.overUsual(faults, c.elapsedMs)), true
+	return c.waitingIfAccountedFor(f, roles, nil), true
 }
 
-// waiting is the finding for a hitch in which no thread was seen to be busy. A few ms on a thread that seldom runs are not seen.
-func waiting(extraFaults float64) cause.Finding {
-	const manyFaults = 20 // major page faults: from here the wait is put down to them
-	if extraFaults >= manyFaults {
-		return cause.Finding{Cause: cause.Waiting, Witness: cause.FaultsRose, Count: int(math.RoundToEven(extraFaults))}
-	}
-	return cause.Finding{Cause: cause.Waiting, Witness: cause.NoThreadBusy}
-}
-
-func faults(r *reading) float64    { return float64(r.faults) }
 func processMs(r *reading) float64 { return float64(r.cpuMs) }
+func elapsedMs(r *reading) float64 { return float64(r.elapsedMs) }
 
 // surroundings are the readings that hold a hitch, and the quiet ones nearest to them.
 type surroundings struct {
@@ -131,29 +127,42 @@ func (in *Inputs) appendQuiet(quiet []quietReading, start, step int, doubt time.
 	return quiet
 }
 
-// overUsual is how much more there was of something during the hitch than the fullest quiet reading has in elapsedMs.
-func (s surroundings) overUsual(amount func(*reading) float64, elapsedMs float64) float64 {
-	var usualRate, sum float64
-	for _, q := range s.quiet {
-		usualRate = max(usualRate, amount(q.reading)/float64(q.elapsedMs))
-	}
+// total adds something up over the readings that hold the hitch.
+func (s surroundings) total(amount func(*reading) float64) (sum float64) {
 	for _, r := range s.during {
 		sum += amount(r)
 	}
-	return sum - usualRate*elapsedMs
+	return sum
+}
+
+// overUsual is how much more there was of something during the hitch than the fullest quiet reading has in as long a time.
+func (s surroundings) overUsual(amount func(*reading) float64) float64 {
+	var usualRate float64
+	for _, q := range s.quiet {
+		usualRate = max(usualRate, amount(q.reading)/float64(q.elapsedMs))
+	}
+	return s.total(amount) - usualRate*s.total(elapsedMs)
 }
 
 // threadsIn lists each thread of some readings once.
 func threadsIn(readings []*reading) []*thread {
-	var threads []*thread
+	var all []*thread
 	for _, r := range readings {
 		for _, u := range r.threads {
-			if !slices.ContainsFunc(threads, func(t *thread) bool { return t.tid == u.tid }) {
-				threads = append(threads, u.thread)
+			if !slices.ContainsFunc(all, func(t *thread) bool { return t.tid == u.tid }) {
+				all = append(all, u.thread)
 			}
 		}
 	}
-	return threads
+	return all
+}
+
+// isYoung reports whether a thread began within some readings, or shortly before.
+func isYoung(readings []*reading, tid int32) bool {
+	return slices.ContainsFunc(readings, func(r *reading) bool {
+		u, _ := r.find(tid)
+		return u.young
+	})
 }
 
 // comparison sets the readings that hold a spike against the quiet ones of the same scene.
@@ -167,10 +176,7 @@ type comparison struct {
 // newComparison takes the sum of the frames in the readings that hold a spike, and the spike's length.
 func newComparison(around surroundings, sum FrameSum, lengthMs float64) comparison {
 	const sameScene = 0.1 // a quiet reading whose frame time is further off is of another scene
-	c := comparison{surroundings: around}
-	for _, r := range around.during {
-		c.elapsedMs += float64(r.elapsedMs)
-	}
+	c := comparison{surroundings: around, elapsedMs: around.total(elapsedMs)}
 	if sum.Spikes > 1 {
 		c.otherSpikesMs = max(0, sum.SpikeMs-lengthMs)
 	}

@@ -6,14 +6,16 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/engine"
 	"frametop/stats/internal/span"
-	"frametop/stats/sample"
+	"frametop/stats/threads"
 )
 
 // bySteps explains a hitch from the samples of the main and the render thread. It needs enough calm samples around the hitch.
 func (in *Inputs) bySteps(f LongFrame) (cause.Finding, bool) {
 	const (
 		reach      = LookAhead - time.Second
+		nearby     = 700 * time.Millisecond
 		fewestCalm = 4
 	)
 	if f.Polled {
@@ -43,33 +45,75 @@ func (in *Inputs) bySteps(f LongFrame) (cause.Finding, bool) {
 		return cause.Finding{}, false
 	}
 
-	threads := []threadRises{c.risesOf(watched.main, func(p *stepPoint) sample.ThreadTimes { return p.main })}
-	if watched.render.TID != watched.main.TID {
-		threads = append(threads, c.risesOf(watched.render, func(p *stepPoint) sample.ThreadTimes { return p.render }))
+	rises := c.risesOfBoth(watched)
+	// The calm intervals disagree if the scene changes among them. Those next to the hitch may still be of one scene.
+	if near := c.within(nearby); areTooNoisy(rises, f) && len(near.calm) >= fewestCalm {
+		rises = near.risesOfBoth(watched)
 	}
-	found, slept := judgeRises(threads, f, lateByOthers)
+
+	roles := in.Log.roles.at(f.Middle())
+	telling, steady := withoutSteadyRunning(rises, roles, f)
+	found, slept := judgeRises(telling, f, lateByOthers)
 	if slept {
-		found = in.whileAsleep(f, watched)
+		found = in.whileAsleep(f, watched, roles)
 	}
-	for _, t := range threads {
+	if slept && steady != nil {
+		found = besideSteadyThread(found, *steady, roles, f)
+	}
+	for _, t := range rises {
 		found.Threads = append(found.Threads, t.states(f.Length))
 	}
 	return found, true
 }
 
+// withoutSteadyRunning clears the rise of a thread that ran no more in the hitch than it does in any time of that length.
+// An audio mixer would look the same, so that is no evidence, unless frames were seen to wait for the thread.
+// steady is such a thread, if its rise would account for the hitch and it is not known to be a bystander.
+func withoutSteadyRunning(rises []threadRises, roles threads.Roles, f LongFrame) (telling []threadRises, steady *threadRises) {
+	telling = slices.Clone(rises)
+	for i, t := range rises {
+		inAnyCase := scaled(t.ran.perFrame, f.lateness(), f.Pace)
+		isLarge := t.ran.extra >= f.lateness()/2 && t.ran.extra > t.ran.noise
+		if !isLarge || t.ran.extra > inAnyCase+t.ran.noise || roles.SeenInFrames(t.tid) {
+			continue
+		}
+		telling[i].ran = rise{}
+		if steady == nil && roles.Standing(t.tid, engine.HintOf(t.name)) != threads.Bystander {
+			steady = &rises[i]
+		}
+	}
+	return telling, steady
+}
+
+// besideSteadyThread weighs what was found of the other threads against a sampled one that ran throughout the hitch, as it always does.
+func besideSteadyThread(found cause.Finding, steady threadRises, roles threads.Roles, f LongFrame) cause.Finding {
+	if roles.Standing(steady.tid, engine.HintOf(steady.name)) != threads.InFrames {
+		if found.Cause == cause.Waiting {
+			return lead(cause.BusyAsEver, steady.name)
+		}
+		return found
+	}
+	ran := suspect{rise: steady.ran, thread: steady.name}.finding(f)
+	if found.Cause == cause.Busy {
+		ran.Cause = cause.Unknown
+		ran.Rival = &cause.Finding{Cause: cause.Busy, Witness: cause.RanLonger, Thread: found.Thread, Time: found.Time}
+	}
+	return ran
+}
+
 // rivalShare is the part of the largest rise from which another rise is about as likely a cause.
 const rivalShare = 0.7
 
-// judgeRises blames a rise that is large enough and stands alone. threads has the main thread first.
+// judgeRises blames a rise that is large enough and stands alone. rises has the main thread first.
 // slept says that no counter rose, so that the cause lies with none of these threads.
-func judgeRises(threads []threadRises, f LongFrame, lateByOthers time.Duration) (_ cause.Finding, slept bool) {
+func judgeRises(rises []threadRises, f LongFrame, lateByOthers time.Duration) (_ cause.Finding, slept bool) {
 	const leastLateness = 4 * time.Millisecond
 	late := f.lateness()
 	if late < leastLateness {
 		return unknown(cause.ReadyInTime), false
 	}
 
-	suspects := rankSuspects(threads)
+	suspects := rankSuspects(rises)
 	first, next := suspects[0], suspects[1]
 	if first.extra >= late/2+lateByOthers && first.extra > first.noise {
 		found := first.finding(f)
@@ -80,14 +124,17 @@ func judgeRises(threads []threadRises, f LongFrame, lateByOthers time.Duration) 
 		return found, false
 	}
 
-	main := threads[0]
+	main := rises[0]
 	mayBeOfAnotherHitch := first.extra >= late/2
 	ranAndWaited := max(main.ran.extra, 0)+max(main.waited.extra, 0) >= late*6/10
-	tooNoisy := slices.ContainsFunc(threads, func(t threadRises) bool { return t.ran.noise > late })
-	if mayBeOfAnotherHitch || ranAndWaited || tooNoisy {
+	if mayBeOfAnotherHitch || ranAndWaited || areTooNoisy(rises, f) {
 		return unknown(cause.TimesUnclear), false
 	}
 	return cause.Finding{}, true
+}
+
+func areTooNoisy(rises []threadRises, f LongFrame) bool {
+	return slices.ContainsFunc(rises, func(t threadRises) bool { return t.ran.noise > f.lateness() })
 }
 
 func (r rise) rivals(larger rise) bool { return float64(r.extra) >= rivalShare*float64(larger.extra) }
@@ -100,7 +147,7 @@ type suspect struct {
 }
 
 func (s suspect) finding(f LongFrame) cause.Finding {
-	extra := min(s.extra, f.Length)
+	extra := min(s.extra, f.overPace())
 	if s.waited {
 		return cause.Finding{Cause: cause.Starved, Witness: cause.WaitedForCore, Thread: s.thread, Time: extra}
 	}
@@ -108,19 +155,19 @@ func (s suspect) finding(f LongFrame) cause.Finding {
 }
 
 // rankSuspects returns at least two, with the largest rise first.
-func rankSuspects(threads []threadRises) []suspect {
-	suspects := make([]suspect, 0, 2*len(threads))
-	for _, t := range threads {
+func rankSuspects(rises []threadRises) []suspect {
+	suspects := make([]suspect, 0, 2*len(rises))
+	for _, t := range rises {
 		suspects = append(suspects, suspect{rise: t.ran, thread: t.name})
 	}
-	for _, t := range threads {
+	for _, t := range rises {
 		suspects = append(suspects, suspect{rise: t.waited, thread: t.name, waited: true})
 	}
 	slices.SortStableFunc(suspects, func(a, b suspect) int { return cmp.Compare(b.extra, a.extra) })
 
 	// What keeps the main thread from a core often keeps the render thread from one too. That is one cause, and no rivalry.
 	if bothWaited := suspects[0].waited && suspects[1].waited; bothWaited {
-		main, render := threads[0], threads[1]
+		main, render := rises[0], rises[1]
 		if main.waited.rivals(render.waited) {
 			return slices.Replace(suspects, 0, 2, suspect{rise: main.waited, thread: main.name, waited: true})
 		}

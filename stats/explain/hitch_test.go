@@ -9,6 +9,7 @@ import (
 	"frametop/stats/engine"
 	"frametop/stats/internal/span"
 	"frametop/stats/sample"
+	"frametop/stats/threads"
 )
 
 // hitchAt is a frame of three refreshes among frames of one.
@@ -54,7 +55,7 @@ func TestAHitchIsBlamedOnlyOnARiseThatStandsAlone(t *testing.T) {
 }
 
 func TestSleepWithoutReadingsOfTheOtherThreadsHasNoCause(t *testing.T) {
-	if got := new(Inputs).whileAsleep(hitchAt(time.Second), &watchedThreads{}); got.Witness != cause.OtherThreadsUnclear {
+	if got := new(Inputs).whileAsleep(hitchAt(time.Second), &watchedThreads{}, threads.Roles{}); got.Witness != cause.OtherThreadsUnclear {
 		t.Errorf("%+v", got)
 	}
 }
@@ -131,5 +132,36 @@ func TestLoggedWorkGivesACauseOnlyIfItsLengthFits(t *testing.T) {
 		if got := in.Explain(f); got.Witness != want {
 			t.Errorf("work of %v: %+v", length, got)
 		}
+	}
+}
+
+func TestABurstIsOfAThreadThatHasAUsual(t *testing.T) {
+	f := LongFrame{Span: span.Of(3400*ms, 3700*ms), Length: 300 * ms, Pace: period, Period: period}
+	asleep := &watchedThreads{main: sample.WatchedThread{TID: 1}, render: sample.WatchedThread{TID: 1}}
+	for name, c := range map[string]struct {
+		ranMs [7]float64
+		young bool
+		want  cause.Witness
+	}{
+		"an old thread bursts":           {[7]float64{3: 280}, false, cause.RanWhileOtherSlept},
+		"a new thread bursts":            {[7]float64{3: 280}, true, cause.BusyInSameSecond},
+		"a new thread is evenly busy":    {[7]float64{3: 280, 280}, true, cause.NoThreadBusy},
+		"a thread could have run anyway": {[7]float64{950, 950, 950, 950, 950, 950, 950}, false, cause.BusyAsEver},
+	} {
+		in := slowGame(7, func(second int) []sample.ThreadLoad {
+			other := ran(2, "A", c.ranMs[second], 0)
+			other.Young = c.young
+			return []sample.ThreadLoad{ran(1, "UnityMain", 200, 0), other}
+		})
+		if got := in.whileAsleep(f, asleep, threads.Roles{}); got.Witness != c.want {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
+
+func TestNoThreadIsSaidToRunLongerThanTheFrameWasLate(t *testing.T) {
+	f := hitchAt(time.Second)
+	if got, _ := judgeRises([]threadRises{rose("Main", 67*ms, 0)}, f, 0); got.Cause != cause.Busy || got.Time != 2*period {
+		t.Errorf("%+v", got)
 	}
 }

@@ -18,13 +18,15 @@ import (
 type Log struct {
 	readings []reading
 	works    []sample.Work
+	roles    RoleHistory
 }
 
 // reading is a sample.Load, kept small since a long run has one for each second.
 type reading struct {
 	from, to           time.Duration
 	doubtMs, elapsedMs float32
-	cpuMs, faults      float32
+	cpuMs, unlistedMs  float32
+	faults             float32
 	threads            []threadUse
 	watched            *watchedThreads // shared with the previous reading while the threads stay the same
 	steps              sample.Steps
@@ -34,18 +36,24 @@ type reading struct {
 // watchedThreads are the two threads that are sampled in steps. They may be one thread.
 type watchedThreads struct{ main, render sample.WatchedThread }
 
+// has is false for a nil pair.
+func (w *watchedThreads) has(tid int32) bool {
+	return w != nil && (tid == w.main.TID || tid == w.render.TID)
+}
+
 // threadUse is a sample.ThreadLoad, kept small.
 type threadUse struct {
 	*thread
-	ranMs                 uint16
+	ranMs, wakings        uint16
 	waitedMs              int16 // -1 if it was not read
 	clock, cluster, limit uint8
+	young                 bool
 }
 
 type thread struct {
 	tid  int32
 	name string
-	role engine.Role
+	hint engine.Hint
 }
 
 func (t *thread) label() string { return cause.ThreadLabel(t.name, t.tid) }
@@ -57,6 +65,8 @@ func (u threadUse) clockPercent() float64 { return float64(cmp.Or(u.clock, 100))
 func (r *reading) share(u threadUse) float64 {
 	return min(1, float64(u.ranMs)/float64(r.elapsedMs))
 }
+
+func (r *reading) middle() time.Duration { return (r.from + r.to) / 2 }
 
 // find is false for a thread that ran too little to be listed.
 func (r *reading) find(tid int32) (threadUse, bool) {
@@ -73,23 +83,33 @@ func (r *reading) ranMs(tid int32) float64 {
 	return float64(u.ranMs)
 }
 
+func (r *reading) waitedMs(tid int32) float64 {
+	u, _ := r.find(tid)
+	return float64(max(u.waitedMs, 0))
+}
+
 // shareOf is like share, but goes by a thread's id, and may be a little over 1.
 func (r *reading) shareOf(tid int32) float64 { return r.ranMs(tid) / float64(r.elapsedMs) }
 
-// hasEngine reports whether one of the threads is known to make a game's frames.
-func (r *reading) hasEngine() bool {
-	return slices.ContainsFunc(r.threads, func(u threadUse) bool { return u.role.MakesGameFrames() })
+// unreadMs is the process's time that no thread accounts for. Threads that began and ended between two readings have it.
+func (r *reading) unreadMs() float64 {
+	unread := float64(r.cpuMs - r.unlistedMs)
+	for _, u := range r.threads {
+		unread -= float64(u.ranMs)
+	}
+	return max(unread, 0)
 }
 
 // Add takes a Load whose times count from origin.
 func (l *Log) Add(load *sample.Load, origin time.Duration) {
 	next := reading{
-		from:      load.From - origin,
-		to:        load.To - origin,
-		doubtMs:   float32(units.Millis(load.Doubt)),
-		elapsedMs: float32(units.Millis(load.Elapsed)),
-		cpuMs:     float32(units.Millis(load.CPU)),
-		faults:    float32(load.Faults),
+		from:       load.From - origin,
+		to:         load.To - origin,
+		doubtMs:    float32(units.Millis(load.Doubt)),
+		elapsedMs:  float32(units.Millis(load.Elapsed)),
+		cpuMs:      float32(units.Millis(load.CPU)),
+		unlistedMs: float32(units.Millis(load.Unlisted)),
+		faults:     float32(load.Faults),
 	}
 	var previous reading
 	if n := len(l.readings); n > 0 {
@@ -104,6 +124,7 @@ func (l *Log) Add(load *sample.Load, origin time.Duration) {
 		next.threads[i] = compactUse(load.Threads[i], &previous)
 	}
 	if w := load.Watched; w != nil {
+		next.noteFirstThread(w.Main)
 		next.steps = w.Steps
 		next.stepsFrom = w.From - origin
 		next.watched = previous.watched
@@ -114,12 +135,23 @@ func (l *Log) Add(load *sample.Load, origin time.Duration) {
 	l.readings = append(l.readings, next)
 }
 
-// compactUse shares the thread's name and role with the previous reading.
+// noteFirstThread gives the process's first thread the hint that it has as such. Only the name that it is watched under tells which it is.
+func (r *reading) noteFirstThread(watched sample.WatchedThread) {
+	for i := range r.threads {
+		if u := &r.threads[i]; u.tid == watched.TID && watched.Name == engine.MainThread && !u.hint.MakesFrames {
+			u.thread = &thread{tid: u.tid, name: u.name, hint: engine.HintOf(engine.MainThread)}
+		}
+	}
+}
+
+// compactUse shares the thread's name and hint with the previous reading.
 //
 //nolint:gosec // each number is bounded as it is converted
 func compactUse(t sample.ThreadLoad, previous *reading) threadUse {
 	u := threadUse{
 		ranMs:    uint16(min(t.CPU.Milliseconds(), math.MaxUint16)),
+		wakings:  uint16(min(t.Wakings, math.MaxUint16)),
+		young:    t.Young,
 		waitedMs: -1,
 		clock:    t.Clock,
 		cluster:  t.Cluster,
@@ -131,7 +163,7 @@ func compactUse(t sample.ThreadLoad, previous *reading) threadUse {
 	if earlier, found := previous.find(t.TID); found && earlier.name == t.Name {
 		u.thread = earlier.thread
 	} else {
-		u.thread = &thread{tid: t.TID, name: t.Name, role: engine.RoleOf(t.Name)}
+		u.thread = &thread{tid: t.TID, name: t.Name, hint: engine.HintOf(t.Name)}
 	}
 	return u
 }
@@ -150,7 +182,17 @@ func (l *Log) AddWork(w sample.Work, origin time.Duration) {
 }
 
 // Clone returns a log that can grow by itself.
-func (l Log) Clone() Log { return Log{readings: slices.Clip(l.readings), works: slices.Clip(l.works)} }
+func (l Log) Clone() Log {
+	l.readings = slices.Clip(l.readings)
+	l.works = slices.Clip(l.works)
+	return l
+}
+
+// WithRoles returns a log that knows what a RateFinder found out about its threads. Without that, the rules go by their names.
+func (l Log) WithRoles(roles RoleHistory) Log {
+	l.roles = roles
+	return l
+}
 
 // Empty reports whether the game's threads were never read.
 func (l Log) Empty() bool { return len(l.readings) == 0 }
@@ -163,59 +205,4 @@ func (l Log) indexAfter(at time.Duration) int {
 // endingIn returns the readings that end after one time, and no later than another.
 func (l Log) endingIn(from, to time.Duration) []reading {
 	return l.readings[l.indexAfter(from):l.indexAfter(to)]
-}
-
-// Busiest returns up to n threads by their mean between two times, or nil if none were read then.
-func (l Log) Busiest(from, to time.Duration, n int) []cause.Thread {
-	type identity struct {
-		name string
-		tid  int32
-	}
-	var threads []cause.Thread
-	var elapsedMs float64
-	indexOf := map[identity]int{}
-	for i := l.indexAfter(from); i < len(l.readings) && l.readings[i].from <= to; i++ {
-		r := &l.readings[i]
-		elapsedMs += float64(r.elapsedMs)
-		for _, u := range r.threads {
-			id := identity{name: u.name, tid: u.tid}
-			index, known := indexOf[id]
-			if !known {
-				index = len(threads)
-				indexOf[id] = index
-				threads = append(threads, cause.Thread{Name: u.name, TID: u.tid})
-			}
-			percent := 100 * r.share(u)
-			t := &threads[index]
-			t.MeanPercent += percent * float64(r.elapsedMs) // a weighted sum, until it is divided below
-			t.MaxPercent = max(t.MaxPercent, percent)
-		}
-	}
-	slices.SortStableFunc(threads, func(a, b cause.Thread) int { return cmp.Compare(b.MeanPercent, a.MeanPercent) })
-	threads = slices.Clone(threads[:min(len(threads), n)])
-	for i := range threads {
-		t := &threads[i]
-		t.MeanPercent = units.Round(t.MeanPercent/elapsedMs, 1)
-		t.MaxPercent = units.Round(t.MaxPercent, 1)
-	}
-	return threads
-}
-
-// BusiestAt is Busiest for the one reading that holds a time, or for the last reading if the time is just after it.
-func (l Log) BusiestAt(at time.Duration, n int) []cause.Thread {
-	const staleAfter = 3 * time.Second
-	if !l.Empty() {
-		end := l.readings[len(l.readings)-1].to
-		if at >= end && at < end+staleAfter {
-			at = end - 1
-		}
-	}
-	return l.Busiest(at, at, n)
-}
-
-// BusiestInScene is Busiest for a scene. It leaves out the readings at its edges, which lie mostly in another scene.
-func (l Log) BusiestInScene(from, to time.Duration, n int) []cause.Thread {
-	const mostOfAReading = 800 * time.Millisecond
-	margin := min(mostOfAReading, (to-from)/2)
-	return l.Busiest(from+margin, to-margin, n)
 }

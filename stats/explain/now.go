@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"frametop/stats/cause"
-	"frametop/stats/engine"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 )
@@ -79,7 +78,7 @@ func (l Log) latestStart(at time.Duration) time.Duration {
 
 // currentBound trusts one window to blame the GPU or a thread that makes frames. Any other cause needs the stretch, which may be nil.
 func currentBound(w *window, within *cause.SlowStretch) (bound cause.Cause, thread string) {
-	if w.bound == cause.GPU || w.bound == cause.CPU && engine.RoleOf(w.thread).MakesFrames {
+	if w.bound == cause.GPU || w.bound == cause.CPU && w.busiest.makesFrames {
 		return w.bound, w.thread
 	}
 	if within != nil && (w.bound == cause.Unknown || w.bound == within.Bound) {
@@ -100,24 +99,22 @@ func (n *Now) addNeeds(w *window) {
 	}
 
 	const mainThread, blamedThread, renderThread, otherThread = 0, 1, 2, 3
-	hasEngine := w.load.hasEngine()
 	rank := func(u threadUse) int {
-		makesFrames := u.role.MakesFrames && (u.role.OfEngine || !hasEngine)
 		switch {
-		case makesFrames && !u.role.Renders:
+		case u.tid == w.roles.Main:
 			return mainThread
 		case u.label() == n.Thread:
 			return blamedThread
-		case makesFrames:
+		case u.tid == w.roles.Render:
 			return renderThread
 		}
 		return otherThread
 	}
-	threads := slices.Clone(w.load.threads)
-	slices.SortStableFunc(threads, func(a, b threadUse) int {
+	ranked := slices.Clone(w.load.threads)
+	slices.SortStableFunc(ranked, func(a, b threadUse) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.ranMs, a.ranMs))
 	})
-	for _, u := range threads[:min(len(threads), threadsShown)] {
+	for _, u := range ranked[:min(len(ranked), threadsShown)] {
 		n.Threads = append(n.Threads, Need{Name: u.label(), Ms: w.weigh(u).neededMs})
 	}
 }

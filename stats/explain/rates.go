@@ -90,6 +90,7 @@ type Peak struct {
 type Rates struct {
 	Holds []*Hold // shared, and never changed: each snapshot of a long run copies this list
 	Peaks []Peak
+	Roles RoleHistory // which the changes between the rates show
 }
 
 // RateFinder finds them as a run goes on, window by window. The zero value is at the start.
@@ -102,9 +103,7 @@ type RateFinder struct {
 	peak Peak
 	// previous is the last window, with the usual rate that it reached.
 	previous Peak
-	// fastest is the latest reading at the highest steady rate so far. It shows what the threads do whatever the rate.
-	fastest    *reading
-	fastestFPS float64
+	roles    roleFinder
 }
 
 // Reached is the time up to which the finder has looked.
@@ -113,6 +112,7 @@ func (f *RateFinder) Reached() time.Duration { return f.at }
 // Clone returns a finder that goes on by itself.
 func (f RateFinder) Clone() RateFinder {
 	f.done = Rates{Holds: slices.Clip(f.done.Holds), Peaks: slices.Clip(f.done.Peaks)}
+	f.roles = f.roles.clone()
 	return f
 }
 
@@ -120,6 +120,7 @@ func (f RateFinder) Clone() RateFinder {
 func (f *RateFinder) Advance(in *Inputs, until time.Duration) {
 	for w := in.cutWindow(f.at); w.To <= until; w = in.cutWindow(f.at) {
 		f.at = w.To
+		f.roles.observe(&w)
 		f.addToHold(in, &w)
 		f.addToPeak(&w)
 		if w.frames.Count == 0 {
@@ -137,6 +138,7 @@ func (f RateFinder) Rates(in *Inputs, end time.Duration) Rates {
 	if f.done.Holds == nil {
 		f.done.Holds = []*Hold{}
 	}
+	f.done.Roles = f.roles.history
 	return f.done
 }
 
@@ -158,15 +160,8 @@ func (f *RateFinder) addToHold(in *Inputs, w *window) {
 		f.hold = Hold{Span: w.Span, Steady: steady, sceneStart: sceneStart}
 	}
 	f.hold.To = w.To
-	var calm *reading
-	if steady.FPS < f.fastestFPS {
-		calm = f.fastest
-	} else if w.load != nil {
-		f.fastest = w.load
-		f.fastestFPS = steady.FPS
-	}
 	if steady.Fit != EveryRefresh { // nothing could go faster than that, whatever its load
-		f.hold.Load.Add(in.loadAt(w, steady, calm))
+		f.hold.Load.Add(in.loadAt(w, steady))
 	}
 }
 

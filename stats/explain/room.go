@@ -11,10 +11,8 @@ import (
 
 // This file tells a game that is capped from one that is held back: the first has room to spare in each frame.
 
-const (
-	roomyShare = 0.85 // of the frame, at the clock's limit
-	flatOut    = 0.95 // of a core, at the clock that it got
-)
+// roomyShare is the most of the frame, at the clock's limit, that leaves room to spare.
+const roomyShare = 0.85
 
 // Room says whether the threads and the GPU had time to spare.
 type Room int
@@ -69,24 +67,24 @@ func (l *HoldLoad) Needs() cause.StretchFinding {
 	return cause.StretchFinding{Bound: cause.Waiting, Witness: cause.NothingBusy, Thread: l.thread.needed(), GPUMs: l.gpuMs.or(0)}
 }
 
-// loadAt judges a window against its own rate. calm is a reading at a higher rate, or nil. It shows which threads are busy at any rate.
-func (in *Inputs) loadAt(w *window, steady Steady, calm *reading) (load HoldLoad) {
+// loadAt judges a window against its own rate.
+func (in *Inputs) loadAt(w *window, steady Steady) (load HoldLoad) {
 	if w.hiddenBySpikes() {
 		return load
 	}
 	atOwnRate := *in
 	atOwnRate.TargetFPS = steady.FPS
-	atOwnRate.judge(w, hints{calm: calm})
+	atOwnRate.judge(w, hints{})
 
 	var suspects []threadLevel
 	if w.load != nil {
-		suspects = w.suspectThreads(calm)
+		suspects = w.suspectThreads()
 	}
 	gpuWasRead := w.gpuLevel() != levelUnknown
 	switch {
-	case gpuWasRead && in.gpuIsTight(w, steady), w.load != nil && w.threadsAreTight(suspects, steady, calm):
+	case gpuWasRead && in.gpuIsTight(w, steady), w.threadsAreTight(suspects, steady):
 		load.tight = w.Length()
-	case len(suspects) == 0 || !gpuWasRead || in.mayBeStarved(w):
+	case len(suspects) == 0 || !gpuWasRead || !w.isAccountedFor() || in.mayBeStarved(w), slices.ContainsFunc(suspects, w.isTight):
 		load.unread = w.Length()
 	default:
 		load.spare = w.Length()
@@ -102,16 +100,12 @@ func (in *Inputs) gpuIsTight(w *window, steady Steady) bool {
 	return w.gpuLevel() == levelFull || neededMs > roomyShare*w.budgetMs || isHeldByLimit(neededMs, limitPercent, steady)
 }
 
-func (w *window) threadsAreTight(suspects []threadLevel, steady Steady, calm *reading) bool {
+// threadsAreTight passes over a thread that is named as one which frames do not wait for, until it is seen that they do.
+// Such a thread leaves the room unknown.
+func (w *window) threadsAreTight(suspects []threadLevel, steady Steady) bool {
 	for _, t := range suspects {
-		if w.isTight(t) || isHeldByLimit(t.neededMs, float64(t.limitPercent), steady) {
-			return true
-		}
-	}
-	// Frames may also wait for a thread that is not known to make them.
-	for _, u := range w.load.threads {
-		isBystander := u.role.Background || w.busyInAnyCase(u, calm)
-		if !isBystander && w.isTight(w.weigh(u)) {
+		mayHoldFrames := t.makesFrames || !t.hint.IsOfTheSystem()
+		if mayHoldFrames && (w.isTight(t) || isHeldByLimit(t.neededMs, float64(t.limit), steady)) {
 			return true
 		}
 	}

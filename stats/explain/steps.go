@@ -101,6 +101,7 @@ type rise struct {
 
 // threadRises is how the counters of one thread moved.
 type threadRises struct {
+	tid         int32
 	name        string
 	ran, waited rise
 }
@@ -114,9 +115,27 @@ type stepComparison struct {
 	pace   time.Duration
 }
 
+// within keeps the calm intervals that are at most so far from the hitch's.
+func (c stepComparison) within(reach time.Duration) stepComparison {
+	c.calm = coll.Without(c.calm, func(i stepInterval) bool {
+		return i.last.at < c.hitch.first.at-reach || i.first.at > c.hitch.last.at+reach
+	})
+	return c
+}
+
+// risesOfBoth has the main thread first.
+func (c stepComparison) risesOfBoth(watched *watchedThreads) []threadRises {
+	rises := []threadRises{c.risesOf(watched.main, func(p *stepPoint) sample.ThreadTimes { return p.main })}
+	if watched.render.TID != watched.main.TID {
+		rises = append(rises, c.risesOf(watched.render, func(p *stepPoint) sample.ThreadTimes { return p.render }))
+	}
+	return rises
+}
+
 // risesOf compares the counters of the thread that times picks from a sample.
 func (c stepComparison) risesOf(thread sample.WatchedThread, times func(*stepPoint) sample.ThreadTimes) threadRises {
 	return threadRises{
+		tid:    thread.TID,
 		name:   cause.ThreadLabel(thread.Name, thread.TID),
 		ran:    c.riseOf(func(p *stepPoint) time.Duration { return times(p).Ran }),
 		waited: c.riseOf(func(p *stepPoint) time.Duration { return times(p).Waited }),

@@ -71,11 +71,13 @@ func TestBoundOfASecond(t *testing.T) {
 		threads func(int) []sample.ThreadLoad
 		want    string
 	}{
-		"time to spare":                    {always(ran(1, "UnityMain", 200, 0)), "waiting "},
-		"close to the budget":              {always(ran(1, "UnityMain", 420, 0)), "unknown "},
-		"starved, beside one that is near": {always(ran(2, "UnityGfxDeviceW", 420, 0), ran(1, "UnityMain", 200, 500)), "starved UnityMain"},
-		"one thread of no known name":      {always(ran(1, "A", 990, 0)), "cpu A"},
-		"two that may both spin":           {always(ran(1, "A", 990, 0), ran(2, "B", 990, 0)), "unknown "},
+		"time to spare":                      {always(ran(1, "UnityMain", 200, 0)), "waiting "},
+		"close to the budget":                {always(ran(1, "UnityMain", 420, 0)), "unknown "},
+		"starved, beside one that is near":   {always(ran(2, "UnityGfxDeviceW", 420, 0), ran(1, "UnityMain", 200, 500)), "starved UnityMain"},
+		"one thread of no known name":        {always(ran(1, "A", 990, 0)), "cpu A"},
+		"one that is full, of no known name": {always(ran(1, "UnityMain", 200, 0), ran(2, "A", 820, 0)), "unknown "},
+		"two that are full, and not in turn": {always(ran(1, "A", 900, 0), ran(2, "B", 880, 0), ran(3, "C", 150, 0)), "unknown "},
+		"two that may both spin":             {always(ran(1, "A", 990, 0), ran(2, "B", 990, 0)), "unknown "},
 	} {
 		w := slowGame(1, c.threads).windowAt(0, hints{})
 		if got := fmt.Sprint(w.bound, " ", w.thread); got != c.want {
@@ -175,6 +177,27 @@ func TestALimitedClockIsHeatOnlyOnAWarmPhone(t *testing.T) {
 		s := Stretch{Span: span.Of(time.Second, 5*time.Second), Finding: found}
 		if got := heatOf(s, &readings); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}
+
+func TestWaitingNeedsTheThreadsToAddUp(t *testing.T) {
+	for processMs, want := range map[float32]cause.Cause{210: cause.Waiting, 1000: cause.Unknown} {
+		in := slowGame(1, always(ran(1, "UnityMain", 200, 0)))
+		in.Log.readings[0].cpuMs = processMs
+		if w := in.windowAt(0, hints{}); w.bound != want {
+			t.Errorf("a process that ran for %v ms: %s", processMs, w.bound)
+		}
+	}
+}
+
+func TestAClockThatStaysLowIsNamed(t *testing.T) {
+	for ranMs, want := range map[float64]string{960: "cpu 30", 630: "waiting 0"} {
+		main := ran(1, "UnityMain", ranMs, 0)
+		main.Clock = 30
+		w := slowGame(1, always(main)).windowAt(0, hints{})
+		if got := fmt.Sprintf("%s %.0f", w.bound, w.finding(w.bound).LowClockPercent); got != want {
+			t.Errorf("a thread that ran for %v ms: %q, want %q", ranMs, got, want)
 		}
 	}
 }

@@ -2,43 +2,45 @@ package explain
 
 import (
 	"cmp"
-	"math"
 	"slices"
+
+	"frametop/stats/threads"
 )
 
 const (
 	cpuFull, cpuNear = 0.9, 0.75 // a thread's time for a frame, over the target's frame time
-	wholeCore        = 0.85      // the share of a core at which the scheduler has no more to give
+	// flatOut is the share of a core, at whatever clock, from which a thread has no time to spare.
+	// A governor that was free to raise the clock would have done so well before.
+	flatOut, nearlyFlatOut = 0.95, 0.88
 )
-
-// SpinningShare is the share of a core from which a thread never sleeps.
-const SpinningShare = 0.93
 
 // threadLevel is how close a thread comes to holding the game back in a window. Times are for one frame.
 type threadLevel struct {
 	level
-	name         string
-	share        float64 // of a core
-	ranMs        float64
-	neededMs     float64 // what it would run for at its clock's limit
-	waitedMs     float64 // for a core
-	waitWasRead  bool
-	makesFrames  bool
-	starved      bool
-	limitPercent uint8 // of its core's clock, or 0 if unknown
+	threadUse
+	share       float64 // of a core
+	ranMs       float64
+	neededMs    float64 // what it would run for at its clock's limit
+	waitedMs    float64 // for a core
+	waitWasRead bool
+	makesFrames bool
+	starved     bool
+	isOnlyALead bool // it is full, but frames may not wait for it
 }
 
 // isLongWait reports whether a thread's wait for a core is a large part of the frame.
 func isLongWait(waitedMs, frameMs float64) bool { return waitedMs > frameMs/5 }
 
 // weighThreads returns the thread that comes closest to holding the game back, and fills in the threads' part of the window's usage.
-func (w *window) weighThreads(earlier hints) threadLevel {
-	threads := w.suspectThreads(earlier.calm)
-	if len(threads) == 0 {
+// named is the thread that the stretch has named so far. It stays named while another is about as much to blame.
+func (w *window) weighThreads(named string) threadLevel {
+	w.unreadMs = w.meanOf(w.load.unreadMs() / float64(w.load.elapsedMs) * w.frameMs.value())
+	suspects := w.suspectThreads()
+	if len(suspects) == 0 {
 		return threadLevel{level: levelFar}
 	}
-	slices.SortStableFunc(threads, func(a, b threadLevel) int { return cmp.Compare(b.score(earlier.named), a.score(earlier.named)) })
-	first, others := threads[0], threads[1:]
+	slices.SortStableFunc(suspects, func(a, b threadLevel) int { return cmp.Compare(b.score(named), a.score(named)) })
+	first, others := suspects[0], suspects[1:]
 	w.busiest = w.usageOf(first)
 
 	i := slices.IndexFunc(others, func(t threadLevel) bool { return t.makesFrames })
@@ -49,24 +51,58 @@ func (w *window) weighThreads(earlier hints) threadLevel {
 	return w.inTurnWith(first, others[i])
 }
 
-// suspectThreads weighs the threads that frames may wait for.
-func (w *window) suspectThreads(calm *reading) []threadLevel {
-	var threads []threadLevel
-	hasEngine := w.load.hasEngine()
+// suspectThreads weighs the threads that frames may wait for, which are all but those that were seen to be bystanders.
+func (w *window) suspectThreads() []threadLevel {
+	suspects := make([]threadLevel, 0, len(w.load.threads))
 	for _, u := range w.load.threads {
-		t := w.weigh(u)
-		if !t.makesFrames && t.level > levelFar {
-			t.level = min(t.level, w.highestLevel(u, hasEngine, calm))
-		}
-		// Where the threads that make frames are known, only their waiting counts.
-		if !t.makesFrames && hasEngine {
-			t.starved = false
-		}
-		if t.level != levelUnknown {
-			threads = append(threads, t)
+		if u.standing(w.roles) != threads.Bystander {
+			suspects = append(suspects, w.weigh(u))
 		}
 	}
-	return threads
+	weighed := slices.Clone(suspects)
+	for i := range suspects {
+		t := &suspects[i]
+		t.starved = t.starved && (t.makesFrames || w.roles.SeenInFrames(t.tid))
+		if t.level == levelFull && !w.mayBeBlamed(*t, weighed) {
+			t.isOnlyALead = true
+			t.level = levelNear
+		}
+	}
+	return suspects
+}
+
+// mayBeBlamed reports whether frames can be said to wait for a thread that is full. Otherwise it is only a lead.
+func (w *window) mayBeBlamed(t threadLevel, all []threadLevel) bool {
+	if w.roles.SeenInFrames(t.tid) && t.standing(w.roles) == threads.InFrames {
+		return t.hint.MakesFrames || t.tid == w.roles.Main || w.accountsForRate(t)
+	}
+	isWorkerAtWork := t.hint.Worker && !w.roles.SeenUnmoved(t.tid) && (t.share < threads.NeverSleeps || !w.interval().IsPaced())
+	hasRival := slices.ContainsFunc(all, func(other threadLevel) bool { return other.tid != t.tid && w.rivals(other, t) })
+	return (t.makesFrames || isWorkerAtWork) && !hasRival
+}
+
+// rivals reports whether another thread is as likely to hold the game back as one that frames were not seen to wait for.
+func (w *window) rivals(other, t threadLevel) bool {
+	switch {
+	case other.starved:
+		return other.makesFrames
+	case other.level != levelFull, w.roles.SeenUnmoved(other.tid):
+		return false
+	case w.roles.SeenInFrames(other.tid):
+		return true
+	}
+	// Only their names tell the two apart.
+	if other.hint.Worker {
+		return other.share < threads.NeverSleeps || !t.hint.MakesGameFrames()
+	}
+	const mostWakings = 3 // for each frame: an audio mixer has many more, and a thread that has so few keeps time with the frames
+	keepsTime := other.wakings > 0 && float64(other.wakings) <= mostWakings*w.frames.Count
+	return keepsTime || !other.hint.IsOfTheSystem()
+}
+
+// accountsForRate reports whether a thread's time would not fit into a frame that is one refresh shorter.
+func (w *window) accountsForRate(t threadLevel) bool {
+	return t.share >= threads.WholeCore || t.ranMs > cpuFull*(w.frameMs.value()-w.periodMs)
 }
 
 // score ranks threads by their level, and within a level by their time. A starved thread comes between near and full.
@@ -78,14 +114,14 @@ func (t threadLevel) score(named string) float64 {
 	switch {
 	case t.starved:
 		return perLevel*(float64(levelNear)+0.5) + t.neededMs + t.waitedMs
-	case t.name == named:
+	case t.label() == named:
 		return perLevel*float64(t.level) + t.neededMs*margin
 	}
 	return perLevel*float64(t.level) + t.neededMs
 }
 
 func (w *window) usageOf(t threadLevel) threadUsage {
-	u := threadUsage{name: t.name, ranMs: w.meanOf(t.ranMs), neededMs: w.meanOf(t.neededMs)}
+	u := threadUsage{name: t.label(), makesFrames: t.makesFrames, ranMs: w.meanOf(t.ranMs), neededMs: w.meanOf(t.neededMs)}
 	if t.waitWasRead {
 		u.waitedMs = w.meanOf(t.waitedMs)
 	}
@@ -98,14 +134,14 @@ func (w *window) inTurnWith(first, second threadLevel) threadLevel {
 		overBudget            = 1.1
 		leastShare, mostShare = 0.9, 1.08 // of one core: two threads that take turns add up to about that
 	)
-	fitsAlone := first.level < levelFull && !first.starved
+	fitsAlone := first.level < levelFull && !first.starved && !first.isOnlyALead
 	tooLongInTurn := first.neededMs+second.neededMs > overBudget*w.budgetMs
 	if !first.makesFrames || !fitsAlone || !tooLongInTurn {
 		return first
 	}
 	first.share += second.share
 	fillFrame := first.share >= leastShare && first.share <= mostShare
-	clockAtLimit := first.limitPercent > 0 && first.neededMs >= cpuFull*first.ranMs
+	clockAtLimit := first.limit > 0 && first.neededMs >= cpuFull*first.ranMs
 	if fillFrame && clockAtLimit {
 		first.level = levelFull
 	} else {
@@ -117,16 +153,16 @@ func (w *window) inTurnWith(first, second threadLevel) threadLevel {
 // weigh judges a thread as if every frame waited for it.
 func (w *window) weigh(u threadUse) threadLevel {
 	frameMs := w.frameMs.value()
-	t := threadLevel{level: levelFar, name: u.label(), share: w.load.share(u), makesFrames: u.role.MakesFrames, limitPercent: u.limit}
+	t := threadLevel{level: levelFar, threadUse: u, share: w.load.share(u), makesFrames: w.roles.MakesFrames(u.tid, u.hint)}
 	t.ranMs = t.share * frameMs
 	// A capped game is given a slower clock and a smaller core, and then seems to need more time than it does.
 	t.neededMs = t.ranMs * u.clockPercent() / 100
 	fullOnFastestCore := u.clock > 0 && t.neededMs*float64(u.cluster)/100 > cpuFull*w.budgetMs
-	certain := t.share >= wholeCore || fullOnFastestCore
+	certain := t.share >= threads.WholeCore || fullOnFastestCore
 	switch {
-	case t.neededMs > cpuFull*w.budgetMs && certain:
+	case t.neededMs > cpuFull*w.budgetMs && certain, t.share >= flatOut:
 		t.level = levelFull
-	case t.neededMs > cpuNear*w.budgetMs:
+	case t.neededMs > cpuNear*w.budgetMs, t.share >= nearlyFlatOut:
 		t.level = levelNear
 	}
 
@@ -141,64 +177,4 @@ func (w *window) weigh(u threadUse) threadLevel {
 		t.level = levelNear
 	}
 	return t
-}
-
-// highestLevel is the most that can be said of a busy thread that is not known to make frames, since they may not wait for it.
-func (w *window) highestLevel(u threadUse, hasEngine bool, calm *reading) level {
-	share := w.load.share(u)
-	spins := share >= SpinningShare
-	knownBystander := (hasEngine || u.role.Background) && !u.role.Worker
-	if w.busyInAnyCase(u, calm) || knownBystander && !spins {
-		return levelUnknown
-	}
-	if hasEngine && !u.role.Worker {
-		return levelNear
-	}
-
-	// Idle workers may spin. Several full threads look like that, and so does an engine's worker that was never seen calm.
-	severalFull := w.countFullThreads(calm) > 1
-	neverSeenCalm := calm == nil
-	if spins && (severalFull || neverSeenCalm && hasEngine) {
-		return levelNear
-	}
-	if share >= wholeCore && severalFull && neverSeenCalm {
-		return levelNear
-	}
-	return levelFull
-}
-
-// countFullThreads counts the threads that take a whole core, but for those that make frames or are as busy in any case.
-func (w *window) countFullThreads(calm *reading) int {
-	count := 0
-	for _, u := range w.load.threads {
-		if w.load.share(u) >= wholeCore && !u.role.MakesFrames && !w.busyInAnyCase(u, calm) {
-			count++
-		}
-	}
-	return count
-}
-
-// busyInAnyCase reports whether a thread was as busy at the calm reading, as audio is, or an idle worker that spins.
-// With fewer frames, such a thread only seems to need more time for each.
-func (w *window) busyInAnyCase(u threadUse, calm *reading) bool {
-	const (
-		nearlyAsBusy = 0.9
-		nearlyAsMuch = 0.8 // work: the share times the clock
-		sameShare    = 0.1 // of a core
-	)
-	if calm == nil {
-		return false
-	}
-	earlier, found := calm.find(u.tid)
-	if !found {
-		return false
-	}
-	then, now := calm.share(earlier), w.load.share(u)
-	if then >= wholeCore && then >= nearlyAsBusy*now {
-		return true
-	}
-	// A governor makes any thread look nearly as busy at a slower clock, so the work must be the same too.
-	sameWork := then*earlier.clockPercent() >= nearlyAsMuch*now*u.clockPercent()
-	steady := now < wholeCore && math.Abs(then-now) < sameShare
-	return !u.role.Worker && sameWork && steady
 }

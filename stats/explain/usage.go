@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"frametop/stats/cause"
-	"frametop/stats/engine"
+	"frametop/stats/threads"
 )
 
 // mean is a weighted mean that can be added to. The zero value is unknown.
@@ -41,8 +41,9 @@ type usage struct {
 	periodMs float64 // of the display
 	frameMs  mean
 
-	busiest threadUsage // the thread that comes closest to holding the game back
-	second  threadUsage // the next thread that makes frames
+	busiest  threadUsage // the thread that comes closest to holding the game back
+	second   threadUsage // the next thread that makes frames
+	unreadMs mean        // of the process, on threads that were not read
 
 	gpuPercent      mean
 	gpuClockPercent mean
@@ -52,10 +53,11 @@ type usage struct {
 }
 
 type threadUsage struct {
-	name     string
-	ranMs    mean
-	neededMs mean // what it would run for at its clock's limit
-	waitedMs mean // for a core
+	name        string
+	makesFrames bool
+	ranMs       mean
+	neededMs    mean // what it would run for at its clock's limit
+	waitedMs    mean // for a core
 }
 
 // add is false, and adds nothing, if the other usage is of another thread.
@@ -64,6 +66,7 @@ func (t *threadUsage) add(other threadUsage) (isSame bool) {
 	if t.name != other.name {
 		return false
 	}
+	t.makesFrames = other.makesFrames
 	t.ranMs.add(other.ranMs)
 	t.neededMs.add(other.neededMs)
 	t.waitedMs.add(other.waitedMs)
@@ -82,6 +85,7 @@ func (u *usage) add(other usage) {
 	u.budgetMs = max(u.budgetMs, other.budgetMs)
 	u.periodMs = max(u.periodMs, other.periodMs)
 	u.frameMs.add(other.frameMs)
+	u.unreadMs.add(other.unreadMs)
 	u.gpuPercent.add(other.gpuPercent)
 	u.gpuClockPercent.add(other.gpuClockPercent)
 	u.fenceMs.add(other.fenceMs)
@@ -105,6 +109,18 @@ func (u *usage) limitCostsFrames(bound cause.Cause) bool {
 
 // fillsBudget reports whether a thread by itself needs nearly all of the target's frame time.
 func (u *usage) fillsBudget(t threadUsage) bool { return t.neededMs.or(0) > cpuFull*u.budgetMs }
+
+// isAccountedFor reports whether the threads that were read add up to the process's time, but for too little to hold a frame.
+func (u *usage) isAccountedFor() bool { return u.unreadMs.or(0) <= cpuNear*u.budgetMs }
+
+// lowClockPercent is the clock of a thread that has no time to spare at a clock well under its limit. Otherwise it is 0.
+func (u *usage) lowClockPercent(t threadUsage) float64 {
+	percent := 100 * t.neededMs.or(0) / t.ranMs.or(0)
+	if percent < topClock && t.ranMs.or(0) >= nearlyFlatOut*u.frameMs.value() {
+		return percent
+	}
+	return 0
+}
 
 // tooLongInTurn reports whether the busiest thread fits the budget by itself, but not one after the other with the second.
 func (u *usage) tooLongInTurn() bool {
@@ -136,7 +152,8 @@ func (u *usage) finding(bound cause.Cause) cause.StretchFinding {
 
 func (u *usage) cpuFinding() cause.StretchFinding {
 	found := cause.StretchFinding{Bound: cause.CPU, Witness: cause.ThreadFull, Thread: u.busiest.ran()}
-	if u.tooLongInTurn() {
+	found.LowClockPercent = u.lowClockPercent(u.busiest)
+	if found.LowClockPercent == 0 && u.tooLongInTurn() {
 		found.Witness = cause.ThreadsTakeTurns
 		found.Thread = u.busiest.needed()
 		found.Second = u.second.needed()
@@ -156,15 +173,18 @@ func (u *usage) cpuFinding() cause.StretchFinding {
 func (u *usage) unknownFinding() cause.StretchFinding {
 	found := cause.StretchFinding{Bound: cause.Unknown, Thread: u.busiest.ran(), GPU: u.gpuReading()}
 	threadsRead := u.busiest.ranMs.known()
-	alwaysBusy := found.Thread.Ms >= wholeCore*u.frameMs.value()
+	alwaysBusy := found.Thread.Ms >= threads.WholeCore*u.frameMs.value()
 	switch {
 	case !u.frameMs.known():
 		found.Witness = cause.HiddenBySpikes
+	case !u.isAccountedFor() && u.unreadMs.value() > found.Thread.Ms:
+		found.Witness = cause.ThreadsUnread
+		found.Thread = cause.ThreadCost{Ms: u.unreadMs.value()}
 	case !threadsRead && u.gpuLevel() == levelUnknown:
 		found.Witness = cause.NothingRead
 	case !threadsRead:
 		found.Witness = cause.OnlyGPURead
-	case alwaysBusy && !engine.RoleOf(u.busiest.name).MakesFrames:
+	case alwaysBusy && !u.busiest.makesFrames:
 		found.Witness = cause.ThreadMaySpin
 	case u.tooLongInTurn():
 		found.Witness = cause.ThreadsMayTakeTurns
@@ -172,6 +192,7 @@ func (u *usage) unknownFinding() cause.StretchFinding {
 		found.Second = u.second.needed()
 	default:
 		found.Witness = cause.NothingFull
+		found.LowClockPercent = u.lowClockPercent(u.busiest)
 	}
 	return found
 }

@@ -8,6 +8,7 @@ import (
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 	"frametop/stats/series"
+	"frametop/stats/threads"
 	"frametop/stats/units"
 )
 
@@ -16,6 +17,7 @@ type window struct {
 	span.Span
 	frames FrameSum
 	load   *reading // nil if the threads were not read
+	roles  threads.Roles
 	slow   bool
 	bottleneck
 	usage // empty unless the window was judged
@@ -34,8 +36,6 @@ type bottleneck struct {
 type hints struct {
 	// named is the thread that the stretch has named so far. It stays named while another is about as much to blame.
 	named string
-	// calm is a reading at which no worker held the game back, or nil. It shows what the workers do in any case.
-	calm *reading
 	// limitedUntil bridges short breaks in a clock limit, which comes and goes as the phone cools and warms.
 	limitedUntil time.Duration
 }
@@ -58,6 +58,7 @@ func (in *Inputs) cutWindow(at time.Duration) window {
 		}
 	}
 	w.frames = in.Frames(w.From, w.To)
+	w.roles = in.Log.roles.at(w.Middle())
 	return w
 }
 
@@ -106,13 +107,13 @@ func (in *Inputs) judge(w *window, earlier hints) {
 	in.readGPU(w)
 	var busiest threadLevel
 	if w.load != nil {
-		busiest = w.weighThreads(earlier)
+		busiest = w.weighThreads(earlier.named)
 	}
 
 	w.displayHz = slowDisplay(w.frames, in.TargetFPS)
 	w.bound = in.findBound(w, busiest)
 	if w.bound == cause.CPU || w.bound == cause.Starved {
-		w.thread = busiest.name
+		w.thread = busiest.label()
 	}
 	w.limitPercent = in.clockLimit(w, busiest)
 	w.limited = w.limitPercent.known() && (w.limitCostsFrames(w.bound) || w.From < earlier.limitedUntil)
@@ -126,13 +127,15 @@ func (in *Inputs) findBound(w *window, busiest threadLevel) cause.Cause {
 	switch {
 	case w.displayHz > 0:
 		return cause.Waiting
+	case gpu == levelFull && busiest.level == levelFull && w.gpuMayOnlyBeSlowed():
+		return cause.Unknown
 	case gpu == levelFull: // before the threads, since a thread may spin while it waits for the GPU
 		return cause.GPU
 	case busiest.starved:
 		return cause.Starved
 	case busiest.level == levelFull && !mayWaitForGPU:
 		return cause.CPU
-	case busiest.level == levelFar && gpu == levelFar && !in.mayBeStarved(w):
+	case busiest.level == levelFar && gpu == levelFar && w.isAccountedFor() && !in.mayBeStarved(w):
 		return cause.Waiting
 	}
 	return cause.Unknown
@@ -163,8 +166,8 @@ func (in *Inputs) clockLimit(w *window, busiest threadLevel) mean {
 	switch {
 	case w.bound == cause.GPU:
 		return w.meanIfRead(in.seriesMean(series.GPULimit, w.Span))
-	case w.bound == cause.CPU && busiest.limitPercent > 0:
-		return w.meanOf(float64(busiest.limitPercent))
+	case w.bound == cause.CPU && busiest.limit > 0:
+		return w.meanOf(float64(busiest.limit))
 	case w.bound == cause.CPU:
 		return w.meanIfRead(in.seriesMean(series.CPULimit, w.Span))
 	}

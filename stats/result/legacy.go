@@ -6,6 +6,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/coll"
+	"frametop/stats/engine"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
@@ -32,6 +33,7 @@ func Open(s summary.Summary) *Run {
 	if s.BeforeRun == nil {
 		addBeforeRun(&s)
 	}
+	addRoles(&s)
 	markCaveats(&s)
 	recountCrashes(&s)
 	if metrics != nil {
@@ -50,6 +52,27 @@ func addBeforeRun(s *summary.Summary) {
 	}
 	if first := &s.Segments[0]; first.StartS == 0 && first.Name != timeline.FirstSegment {
 		s.BeforeRun = summary.ScenesBefore{{Name: first.Name, AtLeast: true}}
+	}
+}
+
+// addRoles is for a summary that names no thread's role. All that is left to go by is the threads' names.
+func addRoles(s *summary.Summary) {
+	lists := [][]cause.Thread{s.Threads}
+	for _, segment := range slices.Concat(s.Segments, s.PooledSegments) {
+		lists = append(lists, segment.Threads)
+	}
+	if slices.ContainsFunc(slices.Concat(lists...), func(t cause.Thread) bool { return t.Role != nil }) {
+		return
+	}
+	for _, list := range lists {
+		for i := range list {
+			switch hint := engine.HintOf(list[i].Name); {
+			case hint.RunsGame():
+				list[i].Role = new(cause.MainRole)
+			case hint.MakesGameFrames():
+				list[i].Role = new(cause.RenderRole)
+			}
+		}
 	}
 }
 

@@ -74,8 +74,8 @@ func isJavaFrame(line string) bool {
 
 // threadIfKnown keeps the name of a thread only if Android or an engine chose it. Some libraries name a thread after the URL that it loads.
 func threadIfKnown(label, name string) string {
-	role := engine.RoleOf(name)
-	isKnown := name == "main" || role.OfEngine || role.MakesFrames
+	hint := engine.HintOf(name)
+	isKnown := name == "main" || hint.OfEngine || hint.MakesFrames
 	if isKnown && plainName.MatchString(name) {
 		return label + name
 	}

@@ -1,12 +1,14 @@
 package sample
 
 import (
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"math"
 	"time"
 
 	"frametop/stats/engine"
+	"frametop/stats/threads"
 )
 
 // Tick is the resolution of CPU time where the kernel has no schedstat.
@@ -25,6 +27,7 @@ type Load struct {
 	Doubt    time.Duration // of that estimate
 	Elapsed  time.Duration // by the phone's own clock
 	CPU      time.Duration // of all threads, those that have ended too
+	Unlisted time.Duration // of the threads that were read, and ran too little to be in Threads
 	Faults   int           // major ones, which wait for storage
 	Threads  []ThreadLoad  // the busiest first
 	Watched  *Watched
@@ -41,6 +44,21 @@ type ThreadLoad struct {
 	// Waited is the time for which it was ready to run and had no core, if HasWaited says that this was read.
 	Waited    time.Duration
 	HasWaited bool
+	Wakings   int  // how often it got a core, or 0 if that was not read
+	Young     bool // it began only a few readings ago
+}
+
+// Use is the same for package threads. elapsed is the time of the Load.
+func (t ThreadLoad) Use(hint engine.Hint, elapsed time.Duration) threads.Use {
+	limit := float64(cmp.Or(t.Limit, 100)) / 100
+	return threads.Use{
+		TID:         t.TID,
+		Hint:        hint,
+		Share:       min(t.CPU.Seconds()/elapsed.Seconds(), 1),
+		Speed:       limit * float64(cmp.Or(t.Clock, 100)) / 100,
+		Limit:       limit,
+		WakingsPerS: float64(t.Wakings) / elapsed.Seconds(),
+	}
 }
 
 // Watched is what the main thread and the render thread did, in steps of a few frames. The two may be one.

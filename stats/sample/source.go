@@ -34,3 +34,11 @@ func (s Source) Traits() Traits {
 	}
 	return Traits{Times: true, MeasuredAt: display}
 }
+
+// WhatWouldTell says how to find a cause that this source does not show. It is empty for a trace, whose findings say what it lacks.
+func (s Source) WhatWouldTell() string {
+	if s == FromTrace {
+		return ""
+	}
+	return "frametop trace can show what ran."
+}

@@ -84,7 +84,7 @@ func (a *analysis) readPasses(janky []span.Span, hitches []hitch) error {
 		return err
 	}
 	a.schedule.finish()
-	a.frameMakers = a.findFrameMakers()
+	a.frameMakers = a.findFrameMakers(hitches)
 	return nil
 }
 

@@ -81,7 +81,7 @@ func (a *analysis) appDrew() (bool, error) {
 }
 
 func (a *analysis) isEngineThread(id int32) bool {
-	return engine.RoleOf(a.Threads[id]).MakesGameFrames()
+	return engine.HintOf(a.Threads[id]).MakesGameFrames()
 }
 
 func (a *analysis) slicesKeepUp(id int32, thread *sliceThread) bool {

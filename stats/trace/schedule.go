@@ -62,15 +62,17 @@ const unknownCPU = -1
 
 // Schedule keeps what every thread did in some spans of time. Events must come in order.
 type Schedule struct {
-	wanted spanIndex
-	now    time.Duration
+	wanted     spanIndex
+	began, now time.Duration // the times of the first event and of the latest
 	// What holds now: each thread's state, and the thread that each CPU runs.
 	open    map[int32]*stateSpan
 	running map[int32]int32
 	// What is kept, by thread and by CPU.
 	threads, cpus map[int32][]stateSpan
 	kept          int
-	turns         map[int32]recurrence // each thread's turns on a CPU, in the whole trace
+	// Of the whole trace: each thread's turns on a CPU, and their time.
+	turns map[int32]recurrence
+	ran   map[int32]time.Duration
 }
 
 func newSchedule(wanted []span.Span) *Schedule {
@@ -81,11 +83,13 @@ func newSchedule(wanted []span.Span) *Schedule {
 		threads: map[int32][]stateSpan{},
 		cpus:    map[int32][]stateSpan{},
 		turns:   map[int32]recurrence{},
+		ran:     map[int32]time.Duration{},
 	}
 }
 
 // Add takes the next event.
 func (s *Schedule) Add(e SchedEvent) {
+	s.began = cmp.Or(s.began, e.At)
 	s.now = max(s.now, e.At)
 	was := maybe.Value(s.open[e.Thread])
 	switch e.Kind {
@@ -140,6 +144,9 @@ func (s *Schedule) enter(thread int32, next stateSpan) {
 	}
 	open := coll.Entry(&s.open, thread)
 	open.To = s.now
+	if open.state == Running {
+		s.ran[thread] += open.Length()
+	}
 	s.keepIfWanted(thread, open)
 	*open = next
 	open.From = s.now

@@ -37,6 +37,7 @@ func (j *judge) dips() (out episodes) {
 			e.diagnoses = append(e.diagnoses, Stutter)
 		}
 		e.setLost(group.Lost)
+		e.unexplained = typical.Cause == cause.Unknown
 		j.place(&e, group.Span)
 		out = append(out, e)
 	}

@@ -5,10 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"frametop/stats/coll"
 	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
+	"frametop/stats/words"
 )
 
 // episode is a summary's Episode, with what the grade and the order need to know of it.
@@ -16,6 +18,8 @@ type episode struct {
 	summary.Episode
 	diagnoses  []summary.Diagnosis
 	noticeable bool // to a player
+	// unexplained says that the cause is unknown, and that the text does not say so. See sayUnknownOnce.
+	unexplained bool
 	// capClause is set for a rate that looks like a cap, and so loses no time. It words that for the headline.
 	capClause string
 	caps      []summary.LowerCap
@@ -67,6 +71,25 @@ func (all episodes) sorted() episodes {
 		trifles--
 	}
 	return slices.Concat(leading, costly[:trifles], costless, costly[trifles:])
+}
+
+// sayUnknownOnce has the first episode without a cause say so for all of them, and say what would tell.
+func (all episodes) sayUnknownOnce(whatWouldTell string) {
+	count := len(coll.Without(all, func(e episode) bool { return !e.unexplained }))
+	if count == 0 {
+		return
+	}
+	unknown := "Cause not known"
+	if count > 1 {
+		unknown += ", here and in " + words.Plural(count-1, "more episode")
+	}
+	if whatWouldTell == "" {
+		unknown += "."
+	} else {
+		unknown += "; " + whatWouldTell
+	}
+	first := all.first(func(e *episode) bool { return e.unexplained })
+	first.Text = sentences(first.Text, unknown)
 }
 
 func (all episodes) firstCap() *episode {

@@ -88,7 +88,7 @@ func (j *judge) groupEpisode(group hitchGroup, kind summary.EpisodeKind, noun st
 	what, brief := j.describeGroup(group, noun)
 	advice := worst.Advice()
 	switch {
-	case worst.Cause != cause.Unknown || worst.Screenshot:
+	case worst.Cause != cause.Unknown || worst.Screenshot || worst.Lead != nil:
 		brief += ": " + worst.Brief()
 	case j.MayRest && group.Worst.Length() > restLength:
 		advice = RestAdvice
@@ -102,6 +102,7 @@ func (j *judge) groupEpisode(group hitchGroup, kind summary.EpisodeKind, noun st
 		Brief: brief,
 	}}
 	e.setLost(group.Lost)
+	e.unexplained = worst.Cause == cause.Unknown
 	if worst.Cause != cause.Unknown {
 		e.Thread = worst.Thread
 	}

@@ -190,7 +190,7 @@ func (j *judge) slowEpisode(group *slowGroup) episode {
 			Cause:     &stretch.Bound,
 			Thread:    stretch.Thread,
 			Throttled: stretch.Throttled,
-			Text:      sentences(what+".", stretch.Why(), stretch.Advice()),
+			Text:      sentences(what+".", stretch.Gist(), stretch.Advice()),
 			Brief:     rate + ": " + stretch.Brief(),
 		},
 	}
@@ -204,6 +204,7 @@ func (j *judge) slowEpisode(group *slowGroup) episode {
 	if group.isCap {
 		return j.asCap(e, group, what)
 	}
+	e.unexplained = stretch.Bound == cause.Unknown
 	return e
 }
 

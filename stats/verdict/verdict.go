@@ -140,5 +140,7 @@ func (j *judge) episodes() episodes {
 	} else {
 		found = slices.Concat(found, j.slowTimes(), j.dips(), j.freezes(), j.hitches(), j.leak())
 	}
-	return found.sorted()
+	found = found.sorted()
+	found.sayUnknownOnce(j.Summary.Source.WhatWouldTell())
+	return found
 }

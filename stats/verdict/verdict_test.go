@@ -133,17 +133,17 @@ func TestVerdicts(t *testing.T) {
 		"one spike": {
 			spike(),
 			`mostly-good [smooth] Mostly good: 60 FPS against 60, with 0.2 of 60 s lost.
-hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known.`,
+hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known; frametop trace can show what ran.`,
 		},
 		"one spike, on a screen that may rest": {
 			spike().with(func(e *evidence) { e.mayRest = true }),
 			`mostly-good [smooth] Mostly good: 60 FPS against 60, with 0.2 of 60 s lost.
-hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known.`,
+hitches, 0.2 s: A hitch of 151 to 201 ms. Cause not known; frametop trace can show what ran.`,
 		},
 		"a spike that is long enough for a rest": {
 			played(map[int]int{1: 7200, 24: 1}).with(func(e *evidence) { e.mayRest = true }),
 			`mostly-good [smooth] Mostly good: 60 FPS against 60, with 0.4 s of 2 min lost. It is within Google Play's limit for slow sessions.
-hitches, 0.4 s: A hitch of 351 to 401 ms. Cause not known. If this screen draws only when touched, these are rests: pass --idle-over 300ms.`,
+hitches, 0.4 s: A hitch of 351 to 401 ms. If this screen draws only when touched, these are rests: pass --idle-over 300ms. Cause not known; frametop trace can show what ran.`,
 		},
 		"a listed hitch keeps its cause without a timeline": {
 			spike().with(func(e *evidence) {
@@ -171,7 +171,7 @@ missing at 2 s, 0.0 s: 11% of the run has no frames; for 6.0 s from 00:02, its c
 			`needs-work [incomplete crashed freezes leak] The game crashed.
 exit at 9 s, 0.0 s: The game crashed with an exception.
 missing at 2 s, 0.0 s: 11% of the run has no frames.
-freeze, 1.0 s: A freeze of 951 ms or more. Cause not known.
+freeze, 1.0 s: A freeze of 951 ms or more. Cause not known; frametop trace can show what ran.
 leak at 30 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.`,
 		},
 		"what costs most comes first": {
@@ -202,7 +202,7 @@ hitches at 1 s, 1.7 s: 100 hitches, the longest of 33 ms. Lower the resolution, 
 		"two lengths in no known order": {
 			played(map[int]int{1: 600, 2: 500}).with(func(e *evidence) { e.Source = sample.FromTimestats }),
 			`needs-work [uneven load-bound] Needs work: 41 FPS against 60, with 8.3 of 27 s lost.
-slow, 8.3 s: 41 FPS for 27 s. Cause not known.
+slow, 8.3 s: 41 FPS for 27 s. Cause not known; frametop trace can show what ran.
 uneven, 0.0 s: Many frames take 17 ms and many 33; this file does not say in what order.`,
 		},
 		"a slow dump": {

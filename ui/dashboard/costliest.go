@@ -75,15 +75,25 @@ func (m *model) drawEpisodes(a grid.Area) {
 	if len(rows) > inside.H {
 		a.Caption(a.H-1, "those that cost most", grid.Dim)
 	}
+	saidUnknown := false
 	for y, row := range m.costliest(rows, inside.H) {
 		if m.isUnderCursor(row) {
 			inside.Set(0, y, '▸', grid.Accent)
 		}
-		row.draw(inside.Sub(2, y, inside.W, 1))
+		row.draw(inside.Sub(2, y, inside.W, 1), saidUnknown)
+		saidUnknown = saidUnknown || row.isUnknown()
 	}
 }
 
-func (r episodeRow) draw(a grid.Area) {
+func (r episodeRow) isUnknown() bool {
+	if r.stretch != nil {
+		return r.stretch.Bound == cause.Unknown && !r.stretch.IsCap
+	}
+	return r.hitch.Cause == cause.Unknown
+}
+
+// draw leaves out that the cause is not known, if a row above has said that.
+func (r episodeRow) draw(a grid.Area, saidUnknown bool) {
 	var length string
 	var whys []string
 	style := grid.Red
@@ -91,10 +101,16 @@ func (r episodeRow) draw(a grid.Area) {
 		rate := fmt.Sprintf("%.0f FPS, ", s.AvgFPS)
 		length = fmt.Sprintf("%.1f s", s.DurationS)
 		whys = []string{rate + s.Why(), rate + s.Labels()[0], s.Labels()[0]}
+		if saidUnknown && s.Gist() != "" {
+			whys[0] = rate + s.Gist()
+		}
 		style = causeStyle(s.Part())
 	} else {
 		length = fmt.Sprintf("%.0f ms", r.hitch.Ms)
 		whys = []string{r.hitch.Why(), r.hitch.Brief()}
+		if saidUnknown {
+			whys[0] = cmp.Or(r.hitch.Gist(), r.hitch.Brief())
+		}
 	}
 	x := a.Text(0, 0, plain.Tenths(r.startS), grid.Dim)
 	x = a.Text(x, 0, fmt.Sprintf("%8s  ", length), style)

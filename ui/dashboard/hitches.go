@@ -92,6 +92,6 @@ func (m *model) drawHitches(a grid.Area) {
 		}
 		row(list.Row(y), plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), maybe.Value(h.Segment), m.briefCause(h), style)
 	}
-	e := explainHitch(m.hitches[m.hitch])
+	e := m.explainHitch(m.hitches[m.hitch])
 	paragraph(detail, 0, e.heading+e.rest, grid.Normal)
 }

@@ -90,8 +90,12 @@ func explainLeftOut(l *summary.LeftOut) explanation {
 	return explanation{heading: words.Capital(l.Kind.Doing()), rest: rest, style: grid.Bold}
 }
 
-func explainHitch(h cause.Hitch) explanation {
-	rest := fmt.Sprintf(" at %s%s. %s %s", plain.Tenths(h.AtS), inSegment(h.Segment), h.Why(), h.Advice())
+func (m *model) explainHitch(h cause.Hitch) explanation {
+	advice := h.Advice()
+	if h.Cause == cause.Unknown {
+		advice = m.state.Summary.Source.WhatWouldTell()
+	}
+	rest := fmt.Sprintf(" at %s%s. %s %s", plain.Tenths(h.AtS), inSegment(h.Segment), h.Why(), advice)
 	return explanation{heading: fmt.Sprintf("%.0f ms", h.Ms), rest: rest, style: grid.Red}
 }
 
@@ -120,7 +124,7 @@ func (m *model) explainCursor(b *bars) explanation {
 	when := " at " + plain.Tenths(at.Seconds())
 	switch {
 	case isHitch:
-		e := explainHitch(hitch)
+		e := m.explainHitch(hitch)
 		e.style = shadeStyle(m.frameShade(f))
 		return e
 	case f.Time == 0:
@@ -149,7 +153,7 @@ func (m *model) explainView(b *bars) explanation {
 	for _, f := range slices.Backward(b.frames) {
 		if f.At > latest && m.isSpike(f) {
 			if h, isHitch := m.state.Timeline.Explain(f); isHitch {
-				return explainHitch(h)
+				return m.explainHitch(h)
 			}
 		}
 	}

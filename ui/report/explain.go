@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -49,19 +50,38 @@ func hitchesSection(s *summary.Summary) section {
 	if len(hitches) < len(inPlay) {
 		out.title = "Worst of the other hitches"
 	}
-	for _, h := range hitches[:min(len(hitches), listed)] {
+	rows, alike := withoutRepeatedUnknowns(hitches)
+	if i := slices.IndexFunc(rows, func(h cause.Hitch) bool { return h.Cause == cause.Unknown }); i >= 0 && i < listed && alike > 0 {
+		out.notes = []string{words.Plural(alike, "more hitch") + " of the longest had no known cause either."}
+	}
+	saidUnknown := false
+	for _, h := range rows[:min(len(rows), listed)] {
 		why := h.Why()
-		if h.TooShort {
-			why = "Not known."
-			out.notes = []string{
-				"Where the threads were not sampled, a hitch under 100 ms has no cause; frametop trace can show what ran.",
-			}
+		if h.Cause == cause.Unknown && saidUnknown {
+			why = cmp.Or(h.Gist(), words.Sentence(h.Evidence))
 		}
+		saidUnknown = saidUnknown || h.Cause == cause.Unknown
 		t.add(plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), maybe.Value(h.Segment), why)
 		t.times = append(t.times, timeRange{FromS: h.AtS, ToS: h.AtS + h.Ms/1000})
 	}
 	out.table = t.withoutEmptyColumn(2)
 	return out
+}
+
+// withoutRepeatedUnknowns keeps the first of the hitches that have no cause and point to the same thing, and counts the others.
+func withoutRepeatedUnknowns(hitches []cause.Hitch) (kept []cause.Hitch, dropped int) {
+	for _, h := range hitches {
+		isAlike := func(k cause.Hitch) bool {
+			sameLead := maybe.Value(k.Lead) == maybe.Value(h.Lead) && slices.Equal(k.Stack, h.Stack)
+			return k.Cause == cause.Unknown && sameLead && k.Screenshot == h.Screenshot
+		}
+		if h.Cause == cause.Unknown && slices.ContainsFunc(kept, isAlike) {
+			dropped++
+		} else {
+			kept = append(kept, h)
+		}
+	}
+	return kept, dropped
 }
 
 func threadsSection(s *summary.Summary) section {

@@ -8,8 +8,8 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/coll"
 	"frametop/stats/compare"
-	"frametop/stats/engine"
 	"frametop/stats/figure"
+	"frametop/stats/maybe"
 	"frametop/stats/rack"
 	"frametop/stats/series"
 	"frametop/ui/plain"
@@ -66,12 +66,12 @@ func variantSections(r *rack.Result) (out []section) {
 	return out
 }
 
-// mainThreadMs is of the engine's main thread, or else of the busiest.
+// mainThreadMs is of the main thread, or else of the busiest.
 func mainThreadMs(s figure.Subject) *float64 {
 	ms := compare.ThreadMs(s)
 	if len(ms) == 0 {
 		return nil
 	}
-	i := slices.IndexFunc(s.Threads, func(t cause.Thread) bool { return engine.RoleOf(t.Name).RunsGame() })
+	i := slices.IndexFunc(s.Threads, func(t cause.Thread) bool { return maybe.Value(t.Role) == cause.MainRole })
 	return new(ms[s.Threads[max(i, 0)].Label()])
 }

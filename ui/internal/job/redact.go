@@ -144,7 +144,7 @@ func (r *redactor) threadName(name string) string {
 	needed, known := r.threads[name]
 	if !known {
 		quoted, _ := json.Marshal(name) // a string cannot fail
-		needed = engine.RoleOf(name) != engine.Role{} || bytes.Contains(r.text, bytes.Trim(quoted, `"`))
+		needed = engine.HintOf(name) != engine.Hint{} || bytes.Contains(r.text, bytes.Trim(quoted, `"`))
 		r.threads[name] = needed
 	}
 	if !needed {

@@ -1,0 +1,99 @@
+package threads
+
+import "math"
+
+// rateChange is two intervals with clearly different rates, in either order of time.
+type rateChange struct{ fast, slow *Interval }
+
+func changeBetween(a, b *Interval) rateChange {
+	if a.FPS > b.FPS {
+		return rateChange{fast: a, slow: b}
+	}
+	return rateChange{fast: b, slow: a}
+}
+
+// framesLeft is the slow rate as a share of the fast one.
+func (c rateChange) framesLeft() float64 { return c.slow.FPS / c.fast.FPS }
+
+// sameShare is how far two readings of a steady thread may differ, in cores.
+const sameShare = 0.025
+
+// pointsOf judges a thread of the slow interval.
+func (c rateChange) pointsOf(slow Use) int {
+	fast, ranBefore := c.fast.find(slow.TID)
+	if !ranBefore || !c.fast.mayWakeEachFrame(fast) || !c.slow.mayWakeEachFrame(slow) {
+		// A worker has no work at times. Any other thread that only now has some is a loader, or the like.
+		if !ranBefore && slow.Hint.Worker && c.slow.maySetRate(slow) {
+			return follows
+		}
+		return 0
+	}
+	bothFull := fast.Share >= WholeCore && slow.Share >= WholeCore
+	switch {
+	case c.keptItsShare(fast, slow):
+		return c.pointsOfSameShare(fast, slow)
+	case bothFull && !c.fast.IsPaced(): // it may have held the game back at both rates
+		return 0
+	case slow.Share > fast.Share && c.slow.maySetRate(slow) && c.needsMore(fast, slow):
+		return follows
+	case c.workFellWithRate(fast, slow):
+		return follows
+	case c.keptItsWork(fast, slow) && !c.slow.maySetRate(slow):
+		return mayBeUnmoved
+	}
+	return 0
+}
+
+func (c rateChange) pointsOfSameShare(fast, slow Use) int {
+	const (
+		leastGoverned = 0.6 // a governor sets the clock so that the busiest thread takes from here up to WholeCore
+		fullRate      = 55  // FPS: a game that is this fast is likely at its cap, and not held back
+	)
+	isGoverned := slow.Share >= leastGoverned && slow.Share < WholeCore && !isNear(slow.Speed, fast.Speed, 0.1)
+	maySetBoth := c.fast.maySetRate(fast) && c.slow.maySetRate(slow) && c.fast.FPS < fullRate
+	spins := fast.Share >= NeverSleeps && c.fast.IsPaced()
+	switch {
+	case spins:
+		return unmoved
+	case c.fallIfInFrames(fast) <= 2*sameShare, isGoverned, maySetBoth:
+		return 0
+	case c.wokeWithFrames(fast, slow):
+		return 0
+	}
+	return unmoved
+}
+
+// fallIfInFrames is the share of a core that a thread would have lost, had it waited for the frames.
+func (c rateChange) fallIfInFrames(fast Use) float64 { return fast.Share * (1 - c.framesLeft()) }
+
+func (c rateChange) keptItsShare(fast, slow Use) bool {
+	const ofTheFall = 1.0 / 8
+	return math.Abs(fast.Share-slow.Share) <= max(sameShare, ofTheFall*c.fallIfInFrames(fast))
+}
+
+// wokeWithFrames reports whether a thread woke as often for each frame at both rates. An audio mixer wakes by its own clock.
+func (c rateChange) wokeWithFrames(fast, slow Use) bool {
+	const sameWakings = 0.08
+	return fast.WakingsPerS > 0 && isNear(slow.WakingsPerS, fast.WakingsPerS*c.framesLeft(), sameWakings)
+}
+
+// needsMore is false for a thread that is busier only because a governor has slowed its clock.
+func (c rateChange) needsMore(fast, slow Use) bool {
+	const clearlyMore = 1.1
+	return slow.work()/slow.Limit > clearlyMore*fast.work()/fast.Limit || slow.Share >= WholeCore
+}
+
+// workFellWithRate holds for a thread that waits for whatever slowed the game. The new scene may cost it somewhat more for each frame.
+func (c rateChange) workFellWithRate(fast, slow Use) bool {
+	const leastOfTheFall = 0.6
+	fellEnough := 1-slow.work()/fast.work() >= leastOfTheFall*(1-c.framesLeft())
+	return fellEnough && (slow.Share < fast.Share || slow.Share < WholeCore)
+}
+
+// keptItsWork holds for a thread whose share changed only with its clock. In a small change of the rate, that is true of any thread.
+func (c rateChange) keptItsWork(fast, slow Use) bool {
+	const largeChange, sameWork = 0.7, 0.1
+	return c.framesLeft() <= largeChange && isNear(slow.work(), fast.work(), sameWork)
+}
+
+func isNear(value, other, tolerance float64) bool { return math.Abs(value-other) <= tolerance*other }

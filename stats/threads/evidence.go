@@ -1,0 +1,97 @@
+package threads
+
+import (
+	"math"
+	"slices"
+)
+
+// Each change of the frame rate gives a thread points: more if it works on each frame, and fewer if it does not.
+const (
+	follows = 2
+	unmoved = -2
+	// mayBeUnmoved is for what a thread that makes frames could also have shown, by chance.
+	mayBeUnmoved = -1
+	// These bounds let a thread that changes its job change its standing.
+	fewestPoints, mostPoints = -4, 4
+)
+
+// evidence has a record for each thread that has points. Roles share it, so it is replaced and never changed.
+type evidence []record
+
+type record struct {
+	tid    int32
+	points int
+	// These are from when the thread last lost points: how busy it was, and how far the rate fell.
+	share, work, framesLeft float64
+}
+
+func (e evidence) of(tid int32) record {
+	for _, r := range e {
+		if r.tid == tid {
+			return r
+		}
+	}
+	return record{tid: tid}
+}
+
+// with returns a copy in which a thread has another record.
+func (e evidence) with(r record) evidence {
+	const mostThreads = 64 // a pool may start threads without end
+	r.points = min(max(r.points, fewestPoints), mostPoints)
+	if r.points == e.of(r.tid).points {
+		return e
+	}
+	others := slices.DeleteFunc(slices.Clone(e), func(other record) bool { return other.tid == r.tid })
+	newest := others[max(len(others)-mostThreads, 0):]
+	return append(newest, r)
+}
+
+// after adds what a change of the rate shows of each thread.
+func (e evidence) after(change rateChange) evidence {
+	for _, u := range change.slow.Threads {
+		r := e.of(u.TID)
+		points := change.pointsOf(u)
+		// A game that goes back and forth between two scenes repeats any coincidence between them.
+		if isRepeat := isNear(change.framesLeft(), r.framesLeft, 0.05); points < 0 && isRepeat {
+			continue
+		}
+		if points < 0 {
+			r.share, r.work, r.framesLeft = u.Share, u.work(), change.framesLeft()
+		}
+		r.points += points
+		e = e.with(r)
+	}
+	return e
+}
+
+// withoutOutdated takes back what speaks against a thread once it is no longer as busy as it was.
+func (e evidence) withoutOutdated(now *Interval) evidence {
+	const otherShare, otherWork = 4 * sameShare, 0.15
+	for _, u := range now.Threads {
+		r := e.of(u.TID)
+		hasMoved := math.Abs(u.Share-r.share) > otherShare && !isNear(u.work(), r.work, otherWork)
+		if r.points < 0 && hasMoved {
+			e = e.with(record{tid: u.TID})
+		}
+	}
+	return e
+}
+
+// withSpinners marks the threads of a pool that spin while they have no work. That needs no change of the rate:
+// several threads never sleep, though the frames keep a pace.
+func (e evidence) withSpinners(now *Interval) evidence {
+	if !now.IsPaced() || now.count(NeverSleeps) < 2 {
+		return e
+	}
+	for _, u := range now.Threads {
+		// If the game could be faster, one of them may be what holds it back, so the name must agree.
+		points := mayBeUnmoved
+		if now.drawsAtEveryRefresh() || u.Hint.Worker {
+			points = unmoved
+		}
+		if had := e.of(u.TID).points; u.Share >= NeverSleeps && had <= 0 && had > points {
+			e = e.with(record{tid: u.TID, points: points, share: u.Share, work: u.work()})
+		}
+	}
+	return e
+}
