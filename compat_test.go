@@ -12,7 +12,6 @@ import (
 	"frametop/device/sim"
 	"frametop/stats/cause"
 	"frametop/stats/maybe"
-	"frametop/stats/result"
 	"frametop/stats/summary"
 	"frametop/ui/cli"
 )
@@ -150,10 +149,10 @@ func TestFilesOfTheThirdReleaseOpenWhole(t *testing.T) {
 
 func TestThreadsOfAReleasedSummaryGetTheirRoles(t *testing.T) {
 	var run summary.Summary
-	if err := json.Unmarshal([]byte(released(t, "c9de891/summary.json")), &run); err != nil {
+	if err := json.Unmarshal([]byte(output(t, "report", "testdata/v1/c9de891/summary.json", "--format", "json")), &run); err != nil {
 		t.Fatal(err)
 	}
-	main := result.Open(run).Summary.Threads[0]
+	main := run.Threads[0]
 	if main.Name != "UnityMain" || maybe.Value(main.Role) != cause.MainRole {
 		t.Errorf("%+v", main)
 	}

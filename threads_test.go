@@ -108,3 +108,13 @@ func TestCausesOnRealThreads(t *testing.T) {
 		}
 	}
 }
+
+func TestAReportSaysOnceInEachSectionThatCausesAreNotKnown(t *testing.T) {
+	report := output(t, "--demo=tour", "--frames-only", "--duration", "80s", "-o", filepath.Join(t.TempDir(), "run.json"))
+	for section := range strings.SplitSeq(report, "\n\n") {
+		text := strings.Join(strings.Fields(section), " ")
+		if n := strings.Count(text, "Cause not known"); n > 1 || n == 0 && strings.HasPrefix(text, "Verdict") {
+			t.Errorf("%d times in:\n%s", n, section)
+		}
+	}
+}

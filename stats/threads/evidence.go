@@ -56,7 +56,9 @@ func (e evidence) after(change rateChange) evidence {
 			continue
 		}
 		if points < 0 {
-			r.share, r.work, r.framesLeft = u.Share, u.work(), change.framesLeft()
+			r.share = u.Share
+			r.work = u.work()
+			r.framesLeft = change.framesLeft()
 		}
 		r.points += points
 		e = e.with(r)
