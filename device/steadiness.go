@@ -33,7 +33,7 @@ func (s *steadiness) observe(read *sample.Sample, watch sample.Watch) {
 	drawsOn := s.drawsAsBefore(read)
 	agree := s.sourcesAgree(read, watch.Newest)
 	hasNews := len(read.Events) > 0 // a warning or a gap
-	if drawsOn && agree && watch.Settled && !hasNews {
+	if drawsOn && agree && watch.Uncontested && !hasNews {
 		return
 	}
 	s.doubtAt = read.At

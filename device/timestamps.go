@@ -17,7 +17,7 @@ import (
 const (
 	// smallestRing is the fewest rows that a phone keeps. Newer builds keep 64 display frames, and do not pad the reply.
 	smallestRing = 63
-	// youngFrames is how many frames a new surface may show before it has a row. Some builds of Android 15 and 16 need that long.
+	// youngFrames is how many frames a new surface may show before it has a row. Some builds of Android 15 and 16 need half as many.
 	youngFrames = 64
 	// After this many replies without a row for a layer that draws, the phone is only asked now and then.
 	emptyLimit = 3

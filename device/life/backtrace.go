@@ -36,7 +36,7 @@ func (t *trackedExit) wantsBacktrace() bool {
 
 func (w *Watcher) readBacktrace(ctx context.Context) error {
 	t := w.lacksBacktrace()
-	since := w.clock.lowestStamp(w.clock.steady(t.at - reportLead))
+	since := w.clock.lowestStamp(w.clock.unadjusted(t.at - reportLead))
 	reply, err := w.runCommand(ctx, logcat(since, "-b", "crash", "-d"))
 	if err != nil && !errors.Is(err, link.ErrNoAnswer) {
 		return err // A phone that was away is asked again, and one that hangs is not.

@@ -30,22 +30,22 @@ type phoneClock struct {
 	stale  bool // it may have been set since, or the phone rebooted
 	retry  retry.Backoff
 
-	current setting // it has no end yet
-	past    []setting
+	current era // it has no end yet
+	past    []era
 
 	boot     string        // empty if the phone does not say
 	lastSeen time.Duration // when the phone was last known to run that boot
 }
 
-func (c *phoneClock) inRun(steady time.Duration) time.Duration {
-	return (steady - c.start).Round(time.Microsecond)
+func (c *phoneClock) inRun(unadjusted time.Duration) time.Duration {
+	return (unadjusted - c.start).Round(time.Microsecond)
 }
 
-func (c *phoneClock) steady(inRun time.Duration) time.Duration { return c.start + inRun }
+func (c *phoneClock) unadjusted(inRun time.Duration) time.Duration { return c.start + inRun }
 
 // stamp is what the clock would have shown at a time in the run, as it is set now.
 func (c *phoneClock) stamp(inRun time.Duration) time.Duration {
-	return c.steady(inRun) + c.current.ahead
+	return c.unadjusted(inRun) + c.current.ahead
 }
 
 // doubts reports whether the time of a line that came between two times in the run suggests that the clock has been set.

@@ -124,7 +124,7 @@ func (w *Watcher) phoneIsAway() bool {
 // It also finds the line that a process logs as it gets a fatal signal, well before Android reports the crash.
 func (w *Watcher) readLastLines(ctx context.Context) error {
 	askedAt := w.now()
-	since := min(w.unreadSince(), w.clock.steady(max(w.quietSince()-sameExitWithin, w.from())))
+	since := min(w.unreadSince(), w.clock.unadjusted(max(w.quietSince()-sameExitWithin, w.from())))
 	cmd := logcat(w.clock.lowestStamp(since), "-b", "events", "-b", "crash", "-d", "-e", startsWith(eventStart, "Fatal signal "))
 	reply, err := w.runCommand(ctx, cmd)
 	if err != nil {

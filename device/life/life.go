@@ -171,7 +171,7 @@ func (w *Watcher) placeLines() {
 	for _, e := range w.unplaced {
 		e.moment = w.clock.place(e.stamp, w.now())
 		// Only the lines that a logcat finds at its start can be old. One that fits the time since then means that time.
-		if e.at >= w.clock.steady(w.log.startedAt) {
+		if e.at >= w.clock.unadjusted(w.log.startedAt) {
 			e.earliest = e.at
 		}
 		if w.log.admit(e) {
@@ -188,8 +188,11 @@ func (w *Watcher) takeLine(e entry) {
 	e.at = min(w.clock.inRun(e.at), w.now())
 	exited, isExit := parseEvent(e)
 	exited.mayPredate = mayPredate
+	// After a jump of the clock, logcat may print old lines again.
+	if isFromBeforeRun := len(w.clock.past) > 0 && e.at < w.from(); isFromBeforeRun {
+		return
+	}
 	switch {
-	case len(w.clock.past) > 0 && e.at < w.from(): // Once the clock is set back, logcat prints lines from before the run too.
 	case mayStartProcessOf(e, pkg):
 		w.starts++
 	case closesActivityOf(e, pkg):

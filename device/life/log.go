@@ -19,7 +19,8 @@ import (
 const (
 	// sceneStart begins the message with which a game starts a scene.
 	sceneStart = "frametop: "
-	// eventStart matches an event whose first text is the name of a process, or one of an activity that closes itself.
+	// eventStart matches an event about a process, as in [0,4242,com.example.game,…
+	// and one about an activity that closes itself, as in [0,1,2,com.example.game/.Main,app-request].
 	eventStart = `\[\d+,\d+,(?:\d+,)?[A-Za-z]\w*\.[\w.:]+(?:,|/.*,app-request)`
 )
 
@@ -93,7 +94,7 @@ type follower struct {
 	restart   retry.Backoff
 	startedAt time.Duration // of the current logcat, in the run
 	drainedAt time.Duration
-	since     time.Duration // in steady time: what is older has been read, or is of no interest
+	since     time.Duration // in unadjusted time: what is older has been read, or is of no interest
 	complaint string        // the current logcat's first error message
 	works     bool          // a logcat has lasted for a while
 	failed    bool          // the log cannot be read, for the reason in complaint
@@ -135,10 +136,10 @@ func (w *Watcher) startLog(context.Context) (err error) {
 	return err
 }
 
-// unreadSince is the steady time from which the log may have lines that are new.
+// unreadSince is the unadjusted time from which the log may have lines that are new.
 func (w *Watcher) unreadSince() time.Duration {
-	since := cmp.Or(w.log.since, w.clock.steady(w.from()))
-	return min(since, w.clock.steady(w.now())) // A line may have had a time that is yet to come.
+	since := cmp.Or(w.log.since, w.clock.unadjusted(w.from()))
+	return min(since, w.clock.unadjusted(w.now())) // A line may have had a time that is yet to come.
 }
 
 // drain returns the lines that have come, and closes the stream if it has ended.

@@ -32,7 +32,8 @@ func (w *Watcher) addRecoverable(e exit) {
 	}
 }
 
-// judgeRecoverables makes each a warning or a crash, once that can be told. At the last call, one that is still open is a crash.
+// judgeRecoverables turns each recoverable crash into a warning or a crash, once it is known whether the game drew on.
+// At the last call, one that is still open is a crash.
 func (w *Watcher) judgeRecoverables(isLastCall bool) {
 	for _, r := range w.recoverables {
 		if r.judged || !w.isGames(r.exit) {
@@ -52,12 +53,12 @@ func (w *Watcher) judgeRecoverables(isLastCall bool) {
 	}
 }
 
-// drewAfter reports whether the game drew after a time in the run, or after the run's end.
+// drewAfter reports whether the game drew after a time in the run. It takes a game that is not known to be silent to be drawing.
 func (w *Watcher) drewAfter(at time.Duration) bool {
 	switch {
-	case w.end.drewOn:
+	case w.end.drewOn: // it was seen to draw after the run
 		return true
-	case w.game.Newest == "":
+	case w.game.Newest == "": // it has no surface
 		return false
 	case w.game.Silent:
 		return w.drawing.brokeAt > at

@@ -13,7 +13,8 @@ import (
 // framePair is the main thread and the render thread, which may be the same. Their ids are 0 until they are known.
 type framePair struct{ main, render task }
 
-// chooseAtStart has only the time that each thread has run in all its life, so it goes by their names.
+// chooseAtStart guesses from each thread's name, and the time that it has run in all its life.
+// The shares are scaled so that none looks like that of a thread which spins.
 func (w *watch) chooseAtStart(tasks []task) {
 	w.finder = threads.Finder{}
 	var longest time.Duration

@@ -104,7 +104,7 @@ func (f Finding) Hitch() Hitch {
 		h.Thread = maybe.Of(f.Thread)
 	}
 	if f.Cause == Unknown {
-		h.Lead = maybe.Of(f.Thread)
+		h.Suspect = maybe.Of(f.Thread)
 	}
 	if f.Work != "" {
 		h.Work = new(f.Work)

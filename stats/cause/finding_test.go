@@ -74,7 +74,7 @@ func TestARivalIsNamedAndNoThreadIsBlamed(t *testing.T) {
 	rival := Finding{Cause: Starved, Witness: WaitedForCore, Thread: "B", Time: 28 * ms}
 	h := Finding{Cause: Unknown, Witness: RanLonger, Thread: "A", Time: 30 * ms, Rival: &rival}.Hitch()
 	const seen = "A ran 30 ms longer than usual, and B waited 28 ms for a core."
-	if h.Why() != "Cause not known: "+seen || h.Gist() != "A lead: "+seen || h.Thread != nil || maybe.Value(h.Lead) != "A" {
+	if h.Why() != "Cause not known: "+seen || h.Gist() != "A lead: "+seen || h.Thread != nil || maybe.Value(h.Suspect) != "A" {
 		t.Errorf("%q, %q, thread %v", h.Why(), h.Gist(), h.Thread)
 	}
 }

@@ -14,7 +14,7 @@ type Hitch struct {
 	Segment  *string          `json:"segment"`
 	Cause    Cause            `json:"cause"`
 	Thread   *string          `json:"thread"`
-	Lead     *string          `json:"lead"` // the thread to look at first, if the cause is unknown
+	Suspect  *string          `json:"suspect"` // the thread to look at first, if the cause is unknown
 	Evidence string           `json:"evidence"`
 	Stack    []string         `json:"stack"`   // from a trace: the calls or slices that the thread was in, innermost first
 	Threads  []StateTimes     `json:"threads"` // the main and the render thread
@@ -43,8 +43,8 @@ func (h Hitch) Brief() string {
 		return strings.ReplaceAll(string(*h.Work), "-", " ")
 	case h.Cause == Busy && h.Thread != nil:
 		return *h.Thread + " busy"
-	case h.Cause == Unknown && h.Lead != nil:
-		return *h.Lead + "?"
+	case h.Cause == Unknown && h.Suspect != nil:
+		return *h.Suspect + "?"
 	case h.Cause == Busy || h.Cause == Unknown:
 		return string(h.Cause)
 	}
@@ -65,7 +65,7 @@ func (h Hitch) Gist() string {
 	switch {
 	case h.Cause != Unknown:
 		return h.Why()
-	case h.Lead != nil:
+	case h.Suspect != nil:
 		return "A lead: " + h.Evidence + h.screenshotNote()
 	}
 	return strings.TrimSpace(h.screenshotNote())

@@ -18,7 +18,7 @@ type Thread struct {
 	Role        *Role   `json:"role"`
 }
 
-// Role is a thread's part in making frames, as found from what it did. The values are part of the formats.
+// Role is a thread's part in making frames, as found from what it did, or else from its name. The values are part of the formats.
 type Role string
 
 // The roles.

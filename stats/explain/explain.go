@@ -69,7 +69,7 @@ func (f LongFrame) lateness() time.Duration {
 	if h := f.Handoff; h != nil {
 		return f.Length + h.Before - h.Own - f.Pace
 	}
-	return f.Length - f.Pace
+	return f.overPace()
 }
 
 // overPace is how much later than its pace the frame was shown.

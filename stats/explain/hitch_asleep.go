@@ -27,10 +27,10 @@ func (in *Inputs) whileAsleep(f LongFrame, asleep *watchedThreads, roles threads
 		if asleep.has(burst.tid) || burst.atMostMs < tooShort*units.Millis(f.lateness()) {
 			continue
 		}
-		mayBeApart := burst.hint.IsOfTheSystem() && burst.standing(roles) != threads.InFrames
+		holdsNoLock := burst.hint.IsOfTheSystem() && burst.standing(roles) != threads.InFrames
 		harmless := in.burstsHarmlessly(burst.tid, f)
 		switch {
-		case burst.fits(f) && !mayBeApart && !harmless:
+		case burst.fits(f) && !holdsNoLock && !harmless:
 			fitting = append(fitting, burst)
 		case burst.fits(f) || !harmless:
 			doubtful = append(doubtful, burst)

@@ -201,11 +201,9 @@ type excess struct {
 
 // excessOf goes by what the thread takes for a frame in the quiet readings.
 func (c comparison) excessOf(t *thread) excess {
-	var ranMs, mostPerFrame float64
+	ranMs := c.total(func(r *reading) float64 { return r.ranMs(t.tid) })
+	var mostPerFrame float64
 	leastPerFrame := math.Inf(1)
-	for _, r := range c.during {
-		ranMs += r.ranMs(t.tid)
-	}
 	for _, q := range c.quiet {
 		perFrame := q.shareOf(t.tid) * q.frameMs
 		mostPerFrame = max(mostPerFrame, perFrame)

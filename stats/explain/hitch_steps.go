@@ -52,12 +52,12 @@ func (in *Inputs) bySteps(f LongFrame) (cause.Finding, bool) {
 	}
 
 	roles := in.Log.roles.at(f.Middle())
-	telling, steady := withoutSteadyRunning(rises, roles, f)
-	found, slept := judgeRises(telling, f, lateByOthers)
-	if slept {
+	unusual, steady := withoutSteadyRunning(rises, roles, f)
+	found, noRiseStandsOut := judgeRises(unusual, f, lateByOthers)
+	if noRiseStandsOut {
 		found = in.whileAsleep(f, watched, roles)
 	}
-	if slept && steady != nil {
+	if noRiseStandsOut && steady != nil {
 		found = besideSteadyThread(found, *steady, roles, f)
 	}
 	for _, t := range rises {
@@ -66,47 +66,50 @@ func (in *Inputs) bySteps(f LongFrame) (cause.Finding, bool) {
 	return found, true
 }
 
-// withoutSteadyRunning clears the rise of a thread that ran no more in the hitch than it does in any time of that length.
-// An audio mixer would look the same, so that is no evidence, unless frames were seen to wait for the thread.
-// steady is such a thread, if its rise would account for the hitch and it is not known to be a bystander.
-func withoutSteadyRunning(rises []threadRises, roles threads.Roles, f LongFrame) (telling []threadRises, steady *threadRises) {
-	telling = slices.Clone(rises)
+// withoutSteadyRunning clears the rise of a thread that ran no more in the hitch than it does in any time of that length,
+// unless frames were seen to wait for it. An audio mixer would look the same.
+// steady is the first thread whose rise was cleared, if it may still be the cause.
+func withoutSteadyRunning(rises []threadRises, roles threads.Roles, f LongFrame) (unusual []threadRises, steady *threadRises) {
+	unusual = slices.Clone(rises)
 	for i, t := range rises {
-		inAnyCase := scaled(t.ran.perFrame, f.lateness(), f.Pace)
+		usualRunTime := scaled(t.ran.perFrame, f.lateness(), f.Pace)
 		isLarge := t.ran.extra >= f.lateness()/2 && t.ran.extra > t.ran.noise
-		if !isLarge || t.ran.extra > inAnyCase+t.ran.noise || roles.SeenInFrames(t.tid) {
+		ranAsEver := t.ran.extra <= usualRunTime+t.ran.noise
+		if !isLarge || !ranAsEver || roles.SeenInFrames(t.tid) {
 			continue
 		}
-		telling[i].ran = rise{}
+		unusual[i].ran = rise{}
 		if steady == nil && roles.Standing(t.tid, engine.HintOf(t.name)) != threads.Bystander {
 			steady = &rises[i]
 		}
 	}
-	return telling, steady
+	return unusual, steady
 }
 
 // besideSteadyThread weighs what was found of the other threads against a sampled one that ran throughout the hitch, as it always does.
+// That thread is blamed only if it has an engine's name, and no other thread stood out.
 func besideSteadyThread(found cause.Finding, steady threadRises, roles threads.Roles, f LongFrame) cause.Finding {
-	if roles.Standing(steady.tid, engine.HintOf(steady.name)) != threads.InFrames {
-		if found.Cause == cause.Waiting {
-			return lead(cause.BusyAsEver, steady.name)
-		}
-		return found
-	}
 	ran := suspect{rise: steady.ran, thread: steady.name}.finding(f)
-	if found.Cause == cause.Busy {
+	isNamed := roles.Standing(steady.tid, engine.HintOf(steady.name)) == threads.InFrames
+	switch {
+	case found.Cause == cause.Busy && isNamed:
 		ran.Cause = cause.Unknown
 		ran.Rival = &cause.Finding{Cause: cause.Busy, Witness: cause.RanLonger, Thread: found.Thread, Time: found.Time}
+		return ran
+	case found.Cause == cause.Busy: // its words must not say that the steady thread slept
+		return cause.Finding{Cause: cause.Busy, Witness: cause.RanLonger, Thread: found.Thread, Time: found.Time}
+	case isNamed:
+		return ran
 	}
-	return ran
+	return lead(cause.BusyAsEver, steady.name)
 }
 
 // rivalShare is the part of the largest rise from which another rise is about as likely a cause.
 const rivalShare = 0.7
 
 // judgeRises blames a rise that is large enough and stands alone. rises has the main thread first.
-// slept says that no counter rose, so that the cause lies with none of these threads.
-func judgeRises(rises []threadRises, f LongFrame, lateByOthers time.Duration) (_ cause.Finding, slept bool) {
+// If no rise stands out, the cause lies with none of these threads.
+func judgeRises(rises []threadRises, f LongFrame, lateByOthers time.Duration) (_ cause.Finding, noRiseStandsOut bool) {
 	const leastLateness = 4 * time.Millisecond
 	late := f.lateness()
 	if late < leastLateness {

@@ -11,6 +11,7 @@ import (
 )
 
 // This file follows the roles of the game's threads through a run. Package threads has the rule.
+// The probe runs the same rule on rougher frame rates to pick the threads that it samples, so those may differ for a moment.
 
 // RoleHistory is what was known of the threads at each time. It has an entry for each change, and only ever grows at its end.
 type RoleHistory []rolesSince
@@ -51,14 +52,20 @@ func (f *roleFinder) observe(w *window) {
 	}
 }
 
-func (w *window) interval() threads.Interval {
-	interval := threads.Interval{Threads: make([]threads.Use, len(w.load.threads))}
+// rate is the window's interval without its threads.
+func (w *window) rate() threads.Interval {
 	// A frame counts where it ends, so a window that has the end of a freeze, or its start, has no rate of its own.
 	const leastCovered, mostCovered = 0.75, 1.33
-	if covered := w.frames.Ms / units.Millis(w.Length()); covered >= leastCovered && covered <= mostCovered {
-		interval.FPS = w.frames.fps()
-		interval.Hz = units.Hertz(w.frames.Period)
+	covered := w.frames.Ms / units.Millis(w.Length())
+	if covered < leastCovered || covered > mostCovered {
+		return threads.Interval{}
 	}
+	return threads.Interval{FPS: w.frames.fps(), Hz: units.Hertz(w.frames.Period)}
+}
+
+func (w *window) interval() threads.Interval {
+	interval := w.rate()
+	interval.Threads = make([]threads.Use, len(w.load.threads))
 	for i, u := range w.load.threads {
 		load := sample.ThreadLoad{TID: u.tid, CPU: units.FromMillis(float64(u.ranMs)), Clock: u.clock, Limit: u.limit, Wakings: int(u.wakings)}
 		interval.Threads[i] = load.Use(u.hint, units.FromMillis(float64(w.load.elapsedMs)))

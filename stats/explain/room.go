@@ -81,10 +81,12 @@ func (in *Inputs) loadAt(w *window, steady Steady) (load HoldLoad) {
 		suspects = w.suspectThreads()
 	}
 	gpuWasRead := w.gpuLevel() != levelUnknown
+	allWasRead := len(suspects) > 0 && gpuWasRead && w.isAccountedFor() && !in.mayBeStarved(w)
+	systemThreadIsTight := slices.ContainsFunc(suspects, w.isTight) // it may or may not hold the frames
 	switch {
 	case gpuWasRead && in.gpuIsTight(w, steady), w.threadsAreTight(suspects, steady):
 		load.tight = w.Length()
-	case len(suspects) == 0 || !gpuWasRead || !w.isAccountedFor() || in.mayBeStarved(w), slices.ContainsFunc(suspects, w.isTight):
+	case !allWasRead, systemThreadIsTight:
 		load.unread = w.Length()
 	default:
 		load.spare = w.Length()
@@ -100,8 +102,7 @@ func (in *Inputs) gpuIsTight(w *window, steady Steady) bool {
 	return w.gpuLevel() == levelFull || neededMs > roomyShare*w.budgetMs || isHeldByLimit(neededMs, limitPercent, steady)
 }
 
-// threadsAreTight passes over a thread that is named as one which frames do not wait for, until it is seen that they do.
-// Such a thread leaves the room unknown.
+// threadsAreTight passes over the system's threads, such as audio, unless they were seen to make frames.
 func (w *window) threadsAreTight(suspects []threadLevel, steady Steady) bool {
 	for _, t := range suspects {
 		mayHoldFrames := t.makesFrames || !t.hint.IsOfTheSystem()

@@ -59,7 +59,7 @@ func (w *window) suspectThreads() []threadLevel {
 			suspects = append(suspects, w.weigh(u))
 		}
 	}
-	weighed := slices.Clone(suspects)
+	weighed := slices.Clone(suspects) // rivals go by their levels before any is lowered
 	for i := range suspects {
 		t := &suspects[i]
 		t.starved = t.starved && (t.makesFrames || w.roles.SeenInFrames(t.tid))
@@ -73,15 +73,22 @@ func (w *window) suspectThreads() []threadLevel {
 
 // mayBeBlamed reports whether frames can be said to wait for a thread that is full. Otherwise it is only a lead.
 func (w *window) mayBeBlamed(t threadLevel, all []threadLevel) bool {
+	rate := w.rate()
 	if w.roles.SeenInFrames(t.tid) && t.standing(w.roles) == threads.InFrames {
-		return t.hint.MakesFrames || t.tid == w.roles.Main || w.accountsForRate(t)
+		isMain := t.hint.MakesFrames || t.tid == w.roles.Main
+		withHandover := threads.Use{Share: t.share / cpuFull} // a frame also takes some time to pass from thread to thread
+		return isMain || rate.MaySetRate(withHandover)
 	}
-	isWorkerAtWork := t.hint.Worker && !w.roles.SeenUnmoved(t.tid) && (t.share < threads.NeverSleeps || !w.interval().IsPaced())
-	hasRival := slices.ContainsFunc(all, func(other threadLevel) bool { return other.tid != t.tid && w.rivals(other, t) })
-	return (t.makesFrames || isWorkerAtWork) && !hasRival
+	// Frames that keep a pace leave their threads time to sleep.
+	spins := t.share >= threads.NeverSleeps && rate.IsPaced()
+	isWorkerAtWork := t.hint.Worker && !spins && !w.roles.SeenUnmoved(t.tid)
+	if !t.makesFrames && !isWorkerAtWork {
+		return false
+	}
+	return !slices.ContainsFunc(all, func(other threadLevel) bool { return other.tid != t.tid && w.rivals(other, t) })
 }
 
-// rivals reports whether another thread is as likely to hold the game back as one that frames were not seen to wait for.
+// rivals reports whether another thread is as likely to hold the game back as t, which frames were not seen to wait for.
 func (w *window) rivals(other, t threadLevel) bool {
 	switch {
 	case other.starved:
@@ -91,18 +98,12 @@ func (w *window) rivals(other, t threadLevel) bool {
 	case w.roles.SeenInFrames(other.tid):
 		return true
 	}
-	// Only their names tell the two apart.
-	if other.hint.Worker {
-		return other.share < threads.NeverSleeps || !t.hint.MakesGameFrames()
-	}
-	const mostWakings = 3 // for each frame: an audio mixer has many more, and a thread that has so few keeps time with the frames
-	keepsTime := other.wakings > 0 && float64(other.wakings) <= mostWakings*w.frames.Count
-	return keepsTime || !other.hint.IsOfTheSystem()
-}
-
-// accountsForRate reports whether a thread's time would not fit into a frame that is one refresh shorter.
-func (w *window) accountsForRate(t threadLevel) bool {
-	return t.share >= threads.WholeCore || t.ranMs > cpuFull*(w.frameMs.value()-w.periodMs)
+	// Nothing is known of either. A name rules the other out only if it also behaves as that name suggests.
+	const mostWakings = 3 // for each frame: an audio mixer has many more
+	keepsTimeWithFrames := other.wakings > 0 && float64(other.wakings) <= mostWakings*w.frames.Count
+	isOfTheSystem := other.hint.IsOfTheSystem() && !keepsTimeWithFrames
+	isIdleWorker := other.hint.Worker && other.share >= threads.NeverSleeps && t.hint.MakesGameFrames()
+	return !isOfTheSystem && !isIdleWorker
 }
 
 // score ranks threads by their level, and within a level by their time. A starved thread comes between near and full.

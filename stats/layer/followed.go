@@ -89,7 +89,7 @@ func (s *Set) Watch() sample.Watch {
 	}
 
 	contested := len(w.Surfaces) > 1 || challenger != nil || s.follow.rival != nil || s.awaitsGame()
-	w.Settled = current.lastPoll == s.polls && !contested && !w.FrontWanted
+	w.Uncontested = current.lastPoll == s.polls && !contested && !w.FrontWanted
 	return w
 }
 

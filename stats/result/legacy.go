@@ -56,6 +56,7 @@ func addBeforeRun(s *summary.Summary) {
 }
 
 // addRoles is for a summary that names no thread's role. All that is left to go by is the threads' names.
+// The busiest thread with a fitting name gets each role.
 func addRoles(s *summary.Summary) {
 	lists := [][]cause.Thread{s.Threads}
 	for _, segment := range slices.Concat(s.Segments, s.PooledSegments) {
@@ -65,14 +66,13 @@ func addRoles(s *summary.Summary) {
 		return
 	}
 	for _, list := range lists {
-		for i := range list {
-			switch hint := engine.HintOf(list[i].Name); {
-			case hint.RunsGame():
-				list[i].Role = new(cause.MainRole)
-			case hint.MakesGameFrames():
-				list[i].Role = new(cause.RenderRole)
+		give := func(role cause.Role, fits func(engine.Hint) bool) {
+			if i := slices.IndexFunc(list, func(t cause.Thread) bool { return t.Role == nil && fits(engine.HintOf(t.Name)) }); i >= 0 {
+				list[i].Role = &role
 			}
 		}
+		give(cause.MainRole, engine.Hint.RunsGame)
+		give(cause.RenderRole, engine.Hint.MakesGameFrames)
 	}
 }
 

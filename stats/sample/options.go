@@ -13,8 +13,8 @@ type Watch struct {
 	UID      int      // its owner, or 0
 	FPS      float64  // of late, or 0
 	Silent   bool     // it has stopped drawing
-	// Settled says that it draws, and that no other layer may soon be followed in its place.
-	Settled bool
+	// Uncontested says that it draws, and that no other layer may soon be followed in its place.
+	Uncontested bool
 	// FrontWanted asks for an EventFront.
 	FrontWanted bool
 	// UnknownUIDs are those of surfaces that name no app. Sample.Owners can tell whose they are.

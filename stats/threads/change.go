@@ -12,18 +12,18 @@ func changeBetween(a, b *Interval) rateChange {
 	return rateChange{fast: b, slow: a}
 }
 
-// framesLeft is the slow rate as a share of the fast one.
-func (c rateChange) framesLeft() float64 { return c.slow.FPS / c.fast.FPS }
+// rateRatio is the slow rate as a share of the fast one.
+func (c rateChange) rateRatio() float64 { return c.slow.FPS / c.fast.FPS }
 
 // sameShare is how far two readings of a steady thread may differ, in cores.
 const sameShare = 0.025
 
 // pointsOf judges a thread of the slow interval.
 func (c rateChange) pointsOf(slow Use) int {
-	fast, ranBefore := c.fast.find(slow.TID)
-	if !ranBefore || !c.fast.mayWakeEachFrame(fast) || !c.slow.mayWakeEachFrame(slow) {
-		// A worker has no work at times. Any other thread that only now has some is a loader, or the like.
-		if !ranBefore && slow.Hint.Worker && c.slow.maySetRate(slow) {
+	fast, ranWhenFast := c.fast.find(slow.TID)
+	if !ranWhenFast || !c.fast.mayWakeEachFrame(fast) || !c.slow.mayWakeEachFrame(slow) {
+		// A worker that runs only in the slow interval, and may set its rate, makes frames. Any other such thread is likely a loader.
+		if !ranWhenFast && slow.Hint.Worker && c.slow.MaySetRate(slow) {
 			return follows
 		}
 		return 0
@@ -34,11 +34,11 @@ func (c rateChange) pointsOf(slow Use) int {
 		return c.pointsOfSameShare(fast, slow)
 	case bothFull && !c.fast.IsPaced(): // it may have held the game back at both rates
 		return 0
-	case slow.Share > fast.Share && c.slow.maySetRate(slow) && c.needsMore(fast, slow):
+	case slow.Share > fast.Share && c.slow.MaySetRate(slow) && c.needsMore(fast, slow):
 		return follows
 	case c.workFellWithRate(fast, slow):
 		return follows
-	case c.keptItsWork(fast, slow) && !c.slow.maySetRate(slow):
+	case c.keptItsWork(fast, slow) && !c.slow.MaySetRate(slow):
 		return mayBeUnmoved
 	}
 	return 0
@@ -47,24 +47,24 @@ func (c rateChange) pointsOf(slow Use) int {
 func (c rateChange) pointsOfSameShare(fast, slow Use) int {
 	const (
 		leastGoverned = 0.6 // a governor sets the clock so that the busiest thread takes from here up to WholeCore
-		fullRate      = 55  // FPS: a game that is this fast is likely at its cap, and not held back
+		sameSpeed     = 0.1
+		fullRate      = 55 // FPS: a game that is this fast is likely at its cap, and not held back
 	)
-	isGoverned := slow.Share >= leastGoverned && slow.Share < WholeCore && !isNear(slow.Speed, fast.Speed, 0.1)
-	maySetBoth := c.fast.maySetRate(fast) && c.slow.maySetRate(slow) && c.fast.FPS < fullRate
+	isGoverned := slow.Share >= leastGoverned && slow.Share < WholeCore && !isNear(slow.Speed, fast.Speed, sameSpeed)
+	maySetBoth := c.fast.MaySetRate(fast) && c.slow.MaySetRate(slow) && c.fast.FPS < fullRate
 	spins := fast.Share >= NeverSleeps && c.fast.IsPaced()
+	tooLightToTell := c.fallIfInFrames(fast) <= 2*sameShare
 	switch {
 	case spins:
 		return unmoved
-	case c.fallIfInFrames(fast) <= 2*sameShare, isGoverned, maySetBoth:
-		return 0
-	case c.wokeWithFrames(fast, slow):
+	case tooLightToTell, isGoverned, maySetBoth, c.wokeWithFrames(fast, slow):
 		return 0
 	}
 	return unmoved
 }
 
 // fallIfInFrames is the share of a core that a thread would have lost, had it waited for the frames.
-func (c rateChange) fallIfInFrames(fast Use) float64 { return fast.Share * (1 - c.framesLeft()) }
+func (c rateChange) fallIfInFrames(fast Use) float64 { return fast.Share * (1 - c.rateRatio()) }
 
 func (c rateChange) keptItsShare(fast, slow Use) bool {
 	const ofTheFall = 1.0 / 8
@@ -74,7 +74,7 @@ func (c rateChange) keptItsShare(fast, slow Use) bool {
 // wokeWithFrames reports whether a thread woke as often for each frame at both rates. An audio mixer wakes by its own clock.
 func (c rateChange) wokeWithFrames(fast, slow Use) bool {
 	const sameWakings = 0.08
-	return fast.WakingsPerS > 0 && isNear(slow.WakingsPerS, fast.WakingsPerS*c.framesLeft(), sameWakings)
+	return fast.WakingsPerS > 0 && isNear(slow.WakingsPerS, fast.WakingsPerS*c.rateRatio(), sameWakings)
 }
 
 // needsMore is false for a thread that is busier only because a governor has slowed its clock.
@@ -86,14 +86,14 @@ func (c rateChange) needsMore(fast, slow Use) bool {
 // workFellWithRate holds for a thread that waits for whatever slowed the game. The new scene may cost it somewhat more for each frame.
 func (c rateChange) workFellWithRate(fast, slow Use) bool {
 	const leastOfTheFall = 0.6
-	fellEnough := 1-slow.work()/fast.work() >= leastOfTheFall*(1-c.framesLeft())
+	fellEnough := 1-slow.work()/fast.work() >= leastOfTheFall*(1-c.rateRatio())
 	return fellEnough && (slow.Share < fast.Share || slow.Share < WholeCore)
 }
 
 // keptItsWork holds for a thread whose share changed only with its clock. In a small change of the rate, that is true of any thread.
 func (c rateChange) keptItsWork(fast, slow Use) bool {
 	const largeChange, sameWork = 0.7, 0.1
-	return c.framesLeft() <= largeChange && isNear(slow.work(), fast.work(), sameWork)
+	return c.rateRatio() <= largeChange && isNear(slow.work(), fast.work(), sameWork)
 }
 
 func isNear(value, other, tolerance float64) bool { return math.Abs(value-other) <= tolerance*other }

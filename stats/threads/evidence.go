@@ -15,14 +15,14 @@ const (
 	fewestPoints, mostPoints = -4, 4
 )
 
-// evidence has a record for each thread that has points. Roles share it, so it is replaced and never changed.
+// evidence has a record for each thread whose points have changed. Roles share it, so it is replaced and never changed.
 type evidence []record
 
 type record struct {
 	tid    int32
 	points int
 	// These are from when the thread last lost points: how busy it was, and how far the rate fell.
-	share, work, framesLeft float64
+	share, work, rateRatio float64
 }
 
 func (e evidence) of(tid int32) record {
@@ -34,7 +34,8 @@ func (e evidence) of(tid int32) record {
 	return record{tid: tid}
 }
 
-// with returns a copy in which a thread has another record.
+// with returns a copy in which a thread has another record. A thread whose points stay the same keeps its old one,
+// so that a run's history of roles stays short.
 func (e evidence) with(r record) evidence {
 	const mostThreads = 64 // a pool may start threads without end
 	r.points = min(max(r.points, fewestPoints), mostPoints)
@@ -48,17 +49,18 @@ func (e evidence) with(r record) evidence {
 
 // after adds what a change of the rate shows of each thread.
 func (e evidence) after(change rateChange) evidence {
+	const sameRatio = 0.05
 	for _, u := range change.slow.Threads {
 		r := e.of(u.TID)
 		points := change.pointsOf(u)
 		// A game that goes back and forth between two scenes repeats any coincidence between them.
-		if isRepeat := isNear(change.framesLeft(), r.framesLeft, 0.05); points < 0 && isRepeat {
+		if isRepeat := isNear(change.rateRatio(), r.rateRatio, sameRatio); points < 0 && isRepeat {
 			continue
 		}
 		if points < 0 {
 			r.share = u.Share
 			r.work = u.work()
-			r.framesLeft = change.framesLeft()
+			r.rateRatio = change.rateRatio()
 		}
 		r.points += points
 		e = e.with(r)
@@ -86,12 +88,14 @@ func (e evidence) withSpinners(now *Interval) evidence {
 		return e
 	}
 	for _, u := range now.Threads {
-		// If the game could be faster, one of them may be what holds it back, so the name must agree.
+		// Below the display's rate, one of them may hold the game back, so only one that is named as a worker loses the full points.
 		points := mayBeUnmoved
 		if now.drawsAtEveryRefresh() || u.Hint.Worker {
 			points = unmoved
 		}
-		if had := e.of(u.TID).points; u.Share >= NeverSleeps && had <= 0 && had > points {
+		had := e.of(u.TID).points
+		isNews := had <= 0 && had > points
+		if u.Share >= NeverSleeps && isNews {
 			e = e.with(record{tid: u.TID, points: points, share: u.Share, work: u.work()})
 		}
 	}

@@ -87,6 +87,7 @@ func TestChoiceOfTheMainAndTheRenderThread(t *testing.T) {
 		},
 		"a thread that works in batches loses": {[]Interval{at(60, use(3, 0.7).waking(3), use(1, 0.5), use(2, 0.3))}, 1, 2},
 		"an engine that has one thread":        {[]Interval{at(60, use(1, 0.5).named("GLThread 7"), use(2, 0.3))}, 1, 0},
+		"a bystander is no render thread":      {[]Interval{at(60, use(1, 0.6), use(2, 0.4)), at(30, use(1, 0.3), use(2, 0.4))}, 1, 0},
 		"a freeze changes nothing":             {[]Interval{at(60, use(1, 0.5), use(2, 0.3)), at(0, use(3, 0.95))}, 1, 2},
 	} {
 		if got := rolesAfter(c.intervals...); got.Main != c.main || got.Render != c.render {

@@ -2,7 +2,9 @@
 //
 // A thread that frames wait for wakes for each frame, and its load moves when the frame rate does.
 // A thread that they do not wait for, such as an audio mixer, is as busy at one rate as at another.
-// While the rate has not changed, the two cannot be told apart, and the thread's name breaks the tie.
+// Until the rate changes, there is little else to go by but the threads' names.
+//
+// A governor is the part of the kernel that lowers a core's clock while it has time to spare. It keeps a thread's share high whatever its work.
 package threads
 
 import (
@@ -63,8 +65,8 @@ func (i Interval) IsPaced() bool {
 	return refreshes > 0 && math.Abs(refreshes-math.Round(refreshes)) <= tolerance*refreshes
 }
 
-// maySetRate reports whether a thread's time for a frame accounts for the rate: it would not fit into a frame one refresh shorter.
-func (i Interval) maySetRate(u Use) bool {
+// MaySetRate reports whether a thread's time for a frame accounts for the rate: it would not fit into a frame one refresh shorter.
+func (i Interval) MaySetRate(u Use) bool {
 	if !i.IsPaced() {
 		return u.Share >= WholeCore
 	}
@@ -105,26 +107,42 @@ func (r Roles) Equal(other Roles) bool {
 	return r.Main == other.Main && r.Render == other.Render && slices.Equal(r.evidence, other.evidence)
 }
 
-// Standing goes by what a thread was seen to do. Its name counts only where that says little.
+// Standing goes by what a thread was seen to do. Its name counts where that says little.
 func (r Roles) Standing(tid int32, hint engine.Hint) Standing {
 	points := r.evidence.of(tid).points
 	switch {
-	case points == 0 && hint.MakesFrames:
+	case points > 0:
+		return standingIfSeenInFrames(points, hint)
+	case points < 0:
+		return standingIfSeenUnmoved(points, hint)
+	case hint.MakesFrames:
 		return InFrames
-	case points < 0 && hint.MakesGameFrames(): // an engine's thread may spin while it waits
-		return Unclear
-	case points <= unmoved, points < 0 && hint.Background:
-		return Bystander
-	case points <= 0, hint.Background && points <= follows:
+	}
+	return Unclear
+}
+
+func standingIfSeenInFrames(points int, hint engine.Hint) Standing {
+	// A loader is busiest just when the game is slow, so it has to show it more than once.
+	if seenOnlyOnce := points <= follows; seenOnlyOnce && hint.Background {
 		return Unclear
 	}
 	return InFrames
 }
 
+func standingIfSeenUnmoved(points int, hint engine.Hint) Standing {
+	if hint.MakesGameFrames() { // an engine's own thread may spin while it waits
+		return Unclear
+	}
+	if clearlyUnmoved := points <= unmoved; clearlyUnmoved || hint.Background {
+		return Bystander
+	}
+	return Unclear
+}
+
 // SeenInFrames reports whether a thread's own load, and not only its name, shows that it works on each frame.
 func (r Roles) SeenInFrames(tid int32) bool { return r.evidence.of(tid).points > 0 }
 
-// SeenUnmoved reports whether a thread was as busy at another rate.
+// SeenUnmoved reports whether a thread was as busy at another rate, or seems to spin.
 func (r Roles) SeenUnmoved(tid int32) bool { return r.evidence.of(tid).points < 0 }
 
 // MakesFrames reports whether frames are taken to wait for a thread: it is InFrames, or it is one of the likeliest two

@@ -16,6 +16,7 @@ import (
 // findFrameMakers returns the main thread and the render thread, as far as there are any.
 func (a *analysis) findFrameMakers(hitches []hitch) []int32 {
 	// The hitches are a trace's one sure change of the frame rate. They show which threads are as busy whatever the frames do.
+	// The calm time comes again at the end, since the roles are chosen from the last interval.
 	calm, inHitches := a.threadsAtEachRate(hitches)
 	var finder threads.Finder
 	for _, interval := range []threads.Interval{calm, inHitches, calm} {
@@ -39,6 +40,7 @@ func (a *analysis) threadsAtEachRate(hitches []hitch) (calm, inHitches threads.I
 	}
 	calmTime := max(a.schedule.now-a.schedule.began-hitchTime, time.Millisecond)
 	pace := coll.MedianInPlace(coll.Map(hitches, func(h hitch) time.Duration { return h.pace }))
+	// The pace stands in for the display, which says that the calm frames were as fast as they could be.
 	calm = threads.Interval{FPS: 1 / pace.Seconds(), Hz: 1 / pace.Seconds()}
 	inHitches = threads.Interval{FPS: max(float64(len(hitches))/hitchTime.Seconds(), threads.FewestFPS)}
 

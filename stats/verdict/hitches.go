@@ -88,7 +88,7 @@ func (j *judge) groupEpisode(group hitchGroup, kind summary.EpisodeKind, noun st
 	what, brief := j.describeGroup(group, noun)
 	advice := worst.Advice()
 	switch {
-	case worst.Cause != cause.Unknown || worst.Screenshot || worst.Lead != nil:
+	case worst.Cause != cause.Unknown || worst.Screenshot || worst.Suspect != nil:
 		brief += ": " + worst.Brief()
 	case j.MayRest && group.Worst.Length() > restLength:
 		advice = RestAdvice

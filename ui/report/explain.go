@@ -68,11 +68,12 @@ func hitchesSection(s *summary.Summary) section {
 	return out
 }
 
-// withoutRepeatedUnknowns keeps the first of the hitches that have no cause and point to the same thing, and counts the others.
+// withoutRepeatedUnknowns keeps the first of the hitches that have no cause and the same lead, or none, and counts the others.
+// Why each cause is unknown is left to the JSON.
 func withoutRepeatedUnknowns(hitches []cause.Hitch) (kept []cause.Hitch, dropped int) {
 	for _, h := range hitches {
 		isAlike := func(k cause.Hitch) bool {
-			sameLead := maybe.Value(k.Lead) == maybe.Value(h.Lead) && slices.Equal(k.Stack, h.Stack)
+			sameLead := maybe.Value(k.Suspect) == maybe.Value(h.Suspect) && slices.Equal(k.Stack, h.Stack)
 			return k.Cause == cause.Unknown && sameLead && k.Screenshot == h.Screenshot
 		}
 		if h.Cause == cause.Unknown && slices.ContainsFunc(kept, isAlike) {
