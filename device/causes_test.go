@@ -17,6 +17,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/sample"
 	"frametop/stats/session"
+	"frametop/stats/summary"
 )
 
 func named(kind string, thread *string) string {
@@ -117,6 +118,25 @@ func TestBoundsThatCouldMislead(t *testing.T) {
 	} {
 		if o := scripted(c.machine, sim.Every(2), c.cost).run(t); strings.Join(o.bounds(), ", ") != c.want {
 			t.Errorf("%s: %+v", name, o.SlowStretches)
+		}
+	}
+}
+
+// A thread with twice the work at half the rate is as busy as before, just as a bystander is.
+func TestWorkThatGrowsToFitTheFrameIsNoCap(t *testing.T) {
+	for name, c := range map[string]struct {
+		work func(part time.Duration) sim.Work
+		want string
+	}{
+		"the main thread": {func(part time.Duration) sim.Work { return sim.Work{Main: part, Render: 3 * ms, Fence: 5 * ms} }, "cpu UnityMain"},
+		"a loader":        {func(part time.Duration) sim.Work { return sim.Work{Main: 5 * ms, Loader: part, Fence: 5 * ms} }, "unknown"},
+	} {
+		cost := func(_, length time.Duration) sim.Work { return c.work(length * 84 / 100) }
+		cfg := sim.Game(nil)
+		cfg.Layers[0].Play(time.Hour, sim.Scene{Pace: sim.Every(1), Cost: cost}, sim.Scene{From: 6 * sec, Pace: sim.Every(2), Cost: cost})
+		o := trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: 14 * sec}}.run(t)
+		if strings.Join(o.bounds(), ", ") != c.want || o.Verdict.Grade != summary.NeedsWork {
+			t.Errorf("%s: %s %+v", name, o.Verdict.Headline, o.SlowStretches)
 		}
 	}
 }

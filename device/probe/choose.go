@@ -36,7 +36,7 @@ func (w *watch) chooseAtStart(tasks []task) {
 func (w *watch) choose(load *sample.Load, tasks []task, game Game) {
 	interval := threads.Interval{FPS: game.FPS, Hz: game.Hz}
 	for _, t := range load.Threads {
-		interval.Threads = append(interval.Threads, t.Use(engine.HintOf(taskOf(tasks, t.TID).watched().Name), load.Elapsed))
+		interval.Threads = append(interval.Threads, t.Use(load.HintOf(t, taskOf(tasks, t.TID).watched().Name), load.Elapsed))
 	}
 	w.observe(interval, tasks)
 }

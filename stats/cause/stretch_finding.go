@@ -56,7 +56,7 @@ const (
 	ThreadFull                                    // Thread; and Second, CoreWaitMs and GPUMs, if they are large
 	ThreadsTakeTurns                              // Thread and Second; and CoreWaitMs and GPUMs, if they are large
 	ThreadStarved                                 // Thread and CoreWaitMs
-	NothingBusy                                   // Thread and GPUMs are the most that any thread and the GPU need
+	NothingBusy                                   // Thread and GPUMs are the most that any thread and the GPU need; but for Second, a bystander
 	SlowDisplay                                   // DisplayHz
 	HiddenBySpikes                                // no field
 	NothingRead                                   // no field
@@ -64,6 +64,7 @@ const (
 	ThreadsUnread                                 // Thread has no name, and the time of the threads that were not read; and GPU
 	ThreadMaySpin                                 // Thread never sleeps, but is not known to make frames; and GPU
 	ThreadsMayTakeTurns                           // Thread, Second and GPU
+	PoolMayTakeTurns                              // Thread is the busiest of several, with the time of all; and GPU
 	NothingFull                                   // Thread and GPU
 )
 
@@ -116,7 +117,7 @@ func (f StretchFinding) sentence() string {
 	case ThreadStarved:
 		return fmt.Sprintf("%s waits %.0f ms a frame for a core, and runs for %.0f.", thread.Name, f.CoreWaitMs, thread.Ms)
 	case NothingBusy:
-		return fmt.Sprintf("no thread needs over %.0f ms a frame, nor the GPU over %.0f.", math.Ceil(thread.Ms), math.Ceil(f.GPUMs))
+		return f.nothingBusy()
 	case SlowDisplay:
 		return fmt.Sprintf("the display runs at %.0f Hz, and the game draws at every refresh.", f.DisplayHz)
 	case HiddenBySpikes:
@@ -132,10 +133,20 @@ func (f StretchFinding) sentence() string {
 	case ThreadsMayTakeTurns:
 		return fmt.Sprintf("%s and %s need %.0f and %.0f ms a frame, too long if they take turns; %s.",
 			thread.Name, second.Name, thread.Ms, second.Ms, f.GPU.clause())
+	case PoolMayTakeTurns:
+		return fmt.Sprintf("%s and other threads whose work has grown need %.0f ms a frame together; %s.", thread.Name, thread.Ms, f.GPU.clause())
 	case NothingFull:
 		return fmt.Sprintf("%s is busy for %.0f ms a frame%s; %s.", thread.Name, thread.Ms, f.lowClock(), f.GPU.clause())
 	}
 	return ""
+}
+
+func (f StretchFinding) nothingBusy() string {
+	needs := fmt.Sprintf("needs over %.0f ms a frame, nor the GPU over %.0f.", math.Ceil(f.Thread.Ms), math.Ceil(f.GPUMs))
+	if f.Second.Name == "" {
+		return "no thread " + needs
+	}
+	return fmt.Sprintf("no thread that frames wait for %s %s is as busy whatever the frames do.", needs, f.Second.Name)
 }
 
 func (f StretchFinding) lowClock() string {

@@ -27,7 +27,7 @@ func (h Hint) MakesGameFrames() bool { return h.OfEngine && h.MakesFrames }
 // RunsGame holds for an engine's main thread.
 func (h Hint) RunsGame() bool { return h.MakesGameFrames() && !h.Renders }
 
-// IsOfTheSystem holds for the threads of audio, Binder and Android's runtime, which hold no lock that the game's frames need.
+// IsOfTheSystem holds for the threads of audio, video, downloads, Binder and Android's runtime, which hold no lock that the game's frames need.
 func (h Hint) IsOfTheSystem() bool { return h.Background && !h.OfEngine }
 
 // MainThread names a process's first thread, whose own name is only the end of its package's.
@@ -72,7 +72,7 @@ var hints = []struct {
 	// Android's UI toolkit, and the threads of any app
 	{regexp.MustCompile(`^RenderThread$`), Hint{MakesFrames: true, Renders: true, lookAt: "large bitmaps, layers and overdraw"}},
 	{regexp.MustCompile(`^` + MainThread + `$`), Hint{MakesFrames: true, lookAt: "layout, and work that could run on another thread"}},
-	{regexp.MustCompile(`(?i)audio|^fmod|^binder|^HeapTask|^Jit thread`), Hint{Background: true}},
+	{regexp.MustCompile(`(?i)audio|^fmod|^binder|^HeapTask|^Jit thread|^MediaCodec|^C?Codec|^ExoPlayer|^OkHttp|download`), Hint{Background: true}},
 }
 
 // HintOf looks a thread's name up.

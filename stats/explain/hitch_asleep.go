@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -23,7 +22,7 @@ func (in *Inputs) whileAsleep(f LongFrame, asleep *watchedThreads, roles threads
 		return unknown(cause.OtherThreadsUnclear)
 	}
 	var fitting, doubtful []excess
-	for _, burst := range in.bursts(around.during, f.hitchLimit()) {
+	for _, burst := range in.bursts(around.during, f) {
 		if asleep.has(burst.tid) || burst.atMostMs < tooShort*units.Millis(f.lateness()) {
 			continue
 		}
@@ -71,10 +70,11 @@ func (e excess) fits(f LongFrame) bool {
 }
 
 // bursts says how much longer each thread ran in some readings than it usually does about then.
-func (in *Inputs) bursts(during []*reading, hitchLimit time.Duration) []excess {
+func (in *Inputs) bursts(during []*reading, f LongFrame) []excess {
 	const (
-		eachSide = 3 * time.Second
-		shownLag = 100 * time.Millisecond // a frame is shown this long after the work on it
+		eachSide        = 3 * time.Second
+		leastOverChance = 0.3                    // of the lateness
+		shownLag        = 100 * time.Millisecond // a frame is shown this long after the work on it
 	)
 	from, to := during[0].from, during[len(during)-1].to
 	nearby := in.Log.endingIn(from-eachSide, to+eachSide)
@@ -88,7 +88,7 @@ func (in *Inputs) bursts(during []*reading, hitchLimit time.Duration) []excess {
 	var neighbours []neighbour
 	for i := range nearby {
 		if r := &nearby[i]; r.to == from || r.from == to {
-			hitches := in.LongFrames(r.from, r.to+shownLag, hitchLimit)
+			hitches := in.LongFrames(r.from, r.to+shownLag, f.hitchLimit())
 			neighbours = append(neighbours, neighbour{reading: r, calm: len(hitches) == 0})
 		}
 	}
@@ -120,6 +120,10 @@ func (in *Inputs) bursts(during []*reading, hitchLimit time.Duration) []excess {
 			burst.atMostMs += max(r.ranMs(t.tid)-usual*float64(r.elapsedMs), 0)
 			burst.atLeastMs += max(r.ranMs(t.tid)-usualAtMost*float64(r.elapsedMs), 0)
 		}
+		// A thread that works on each frame was spared the work of the frames that the hitch left out.
+		if lateMs := units.Millis(f.lateness()); burst.atMostMs >= leastOverChance*lateMs {
+			burst.atMostMs += usual * lateMs
+		}
 		bursts = append(bursts, burst)
 	}
 	return bursts
@@ -145,14 +149,14 @@ func (in *Inputs) burstsHarmlessly(tid int32, f LongFrame) bool {
 		enough       = 2                      // harmless bursts
 	)
 	readings := in.Log.endingIn(f.From-lookBack, f.To+LookAhead-time.Second)
-	leastMs := math.Inf(1)
-	for i := range readings {
-		leastMs = min(leastMs, readings[i].ranMs(tid))
+	if len(readings) == 0 {
+		return false
 	}
+	usual := lowShare(readings, tid)
 	harmless := 0
 	for i := range readings {
 		r := &readings[i]
-		burstMs := r.ranMs(tid) - leastMs
+		burstMs := r.ranMs(tid) - usual*float64(r.elapsedMs)
 		if burstMs < leastBurstMs {
 			continue
 		}

@@ -121,7 +121,7 @@ func (l *Log) Add(load *sample.Load, origin time.Duration) {
 	}
 	next.threads = make([]threadUse, min(len(load.Threads), sample.MaxThreads))
 	for i := range next.threads {
-		next.threads[i] = compactUse(load.Threads[i], &previous)
+		next.threads[i] = compactUse(load, load.Threads[i], &previous)
 	}
 	if w := load.Watched; w != nil {
 		next.noteFirstThread(w.Main)
@@ -147,7 +147,7 @@ func (r *reading) noteFirstThread(watched sample.WatchedThread) {
 // compactUse shares the thread's name and hint with the previous reading.
 //
 //nolint:gosec // each number is bounded as it is converted
-func compactUse(t sample.ThreadLoad, previous *reading) threadUse {
+func compactUse(load *sample.Load, t sample.ThreadLoad, previous *reading) threadUse {
 	u := threadUse{
 		ranMs:    uint16(min(t.CPU.Milliseconds(), math.MaxUint16)),
 		wakings:  uint16(min(t.Wakings, math.MaxUint16)),
@@ -163,7 +163,7 @@ func compactUse(t sample.ThreadLoad, previous *reading) threadUse {
 	if earlier, found := previous.find(t.TID); found && earlier.name == t.Name {
 		u.thread = earlier.thread
 	} else {
-		u.thread = &thread{tid: t.TID, name: t.Name, hint: engine.HintOf(t.Name)}
+		u.thread = &thread{tid: t.TID, name: t.Name, hint: load.HintOf(t, t.Name)}
 	}
 	return u
 }

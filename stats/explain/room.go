@@ -7,6 +7,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/series"
+	"frametop/stats/threads"
 )
 
 // This file tells a game that is capped from one that is held back: the first has room to spare in each frame.
@@ -28,8 +29,9 @@ const (
 type HoldLoad struct {
 	spare, tight, unread time.Duration
 
-	thread threadUsage // the one that needs most
-	gpuMs  mean
+	thread    threadUsage // the one that needs most
+	bystander threadUsage
+	gpuMs     mean
 }
 
 // Add takes in the load of another time.
@@ -38,6 +40,7 @@ func (l *HoldLoad) Add(other HoldLoad) {
 	l.tight += other.tight
 	l.unread += other.unread
 	l.thread.add(other.thread)
+	l.bystander.add(other.bystander)
 	l.gpuMs.add(other.gpuMs)
 }
 
@@ -64,7 +67,7 @@ func (l *HoldLoad) Needs() cause.StretchFinding {
 	if l.Room() != RoomToSpare {
 		return cause.StretchFinding{Bound: cause.Unknown, Witness: cause.NothingRead}
 	}
-	return cause.StretchFinding{Bound: cause.Waiting, Witness: cause.NothingBusy, Thread: l.thread.needed(), GPUMs: l.gpuMs.or(0)}
+	return nothingBusy(l.thread, l.bystander, l.gpuMs.or(0))
 }
 
 // loadAt judges a window against its own rate.
@@ -91,6 +94,7 @@ func (in *Inputs) loadAt(w *window, steady Steady) (load HoldLoad) {
 	default:
 		load.spare = w.Length()
 		load.thread = w.usageOf(slices.MaxFunc(suspects, func(a, b threadLevel) int { return cmp.Compare(a.neededMs, b.neededMs) }))
+		load.bystander = w.bystander
 		load.gpuMs = w.meanOf(w.gpuNeededMs())
 	}
 	return load
@@ -106,11 +110,13 @@ func (in *Inputs) gpuIsTight(w *window, steady Steady) bool {
 func (w *window) threadsAreTight(suspects []threadLevel, steady Steady) bool {
 	for _, t := range suspects {
 		mayHoldFrames := t.makesFrames || !t.hint.IsOfTheSystem()
-		if mayHoldFrames && (w.isTight(t) || isHeldByLimit(t.neededMs, float64(t.limit), steady)) {
+		// Such a thread is either a bystander, or what has slowed the game.
+		mayHaveSlowedIt := w.roles.SeenUnmoved(t.tid) && w.rate().MaySetRate(threads.Use{Share: t.share})
+		if mayHoldFrames && (w.isTight(t) || mayHaveSlowedIt || isHeldByLimit(t.neededMs, float64(t.limit), steady)) {
 			return true
 		}
 	}
-	return w.fillsFrameInTurn(steady)
+	return w.pool.name != "" || w.fillsFrameInTurn(steady)
 }
 
 // isTight counts a thread's wait for a core as time that it needs.

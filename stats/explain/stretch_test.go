@@ -71,13 +71,14 @@ func TestBoundOfASecond(t *testing.T) {
 		threads func(int) []sample.ThreadLoad
 		want    string
 	}{
-		"time to spare":                      {always(ran(1, "UnityMain", 200, 0)), "waiting "},
-		"close to the budget":                {always(ran(1, "UnityMain", 420, 0)), "unknown "},
-		"starved, beside one that is near":   {always(ran(2, "UnityGfxDeviceW", 420, 0), ran(1, "UnityMain", 200, 500)), "starved UnityMain"},
-		"one thread of no known name":        {always(ran(1, "A", 990, 0)), "cpu A"},
-		"one that is full, of no known name": {always(ran(1, "UnityMain", 200, 0), ran(2, "A", 820, 0)), "unknown "},
-		"two that are full, and not in turn": {always(ran(1, "A", 900, 0), ran(2, "B", 880, 0), ran(3, "C", 150, 0)), "unknown "},
-		"two that may both spin":             {always(ran(1, "A", 990, 0), ran(2, "B", 990, 0)), "unknown "},
+		"time to spare":                          {always(ran(1, "UnityMain", 200, 0)), "waiting "},
+		"close to the budget":                    {always(ran(1, "UnityMain", 420, 0)), "unknown "},
+		"starved, beside one that is near":       {always(ran(2, "UnityGfxDeviceW", 420, 0), ran(1, "UnityMain", 200, 500)), "starved UnityMain"},
+		"one thread of no known name":            {always(ran(1, "A", 990, 0)), "cpu A"},
+		"one that is full, of no known name":     {always(ran(1, "UnityMain", 200, 0), ran(2, "A", 820, 0)), "unknown "},
+		"two that are full, and not in turn":     {always(ran(1, "A", 900, 0), ran(2, "B", 880, 0), ran(3, "C", 150, 0)), "unknown "},
+		"one that spins under an inherited name": {always(ran(2, "UnityMain", 950, 0), ran(1, "UnityMain", 200, 0)), "unknown "},
+		"two that may both spin":                 {always(ran(1, "A", 990, 0), ran(2, "B", 990, 0)), "unknown "},
 	} {
 		w := slowGame(1, c.threads).windowAt(0, hints{})
 		if got := fmt.Sprint(w.bound, " ", w.thread); got != c.want {

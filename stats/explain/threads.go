@@ -35,6 +35,7 @@ func isLongWait(waitedMs, frameMs float64) bool { return waitedMs > frameMs/5 }
 // named is the thread that the stretch has named so far. It stays named while another is about as much to blame.
 func (w *window) weighThreads(named string) threadLevel {
 	w.unreadMs = w.meanOf(w.load.unreadMs() / float64(w.load.elapsedMs) * w.frameMs.value())
+	w.noteOtherThreads()
 	suspects := w.suspectThreads()
 	if len(suspects) == 0 {
 		return threadLevel{level: levelFar}
@@ -49,6 +50,27 @@ func (w *window) weighThreads(named string) threadLevel {
 	}
 	w.second = w.usageOf(others[i])
 	return w.inTurnWith(first, others[i])
+}
+
+// noteOtherThreads fills in the usage of the busiest bystander, and of a pool that may account for the rate.
+func (w *window) noteOtherThreads() {
+	var pool threadLevel
+	for _, u := range w.load.threads { // the busiest first
+		switch {
+		case u.standing(w.roles) == threads.Bystander && w.bystander.name == "":
+			w.bystander = w.usageOf(w.weigh(u))
+		case w.roles.InGrownPool(u.tid):
+			t := w.weigh(u)
+			pool.threadUse = cmp.Or(pool.threadUse, u)
+			pool.share += t.share
+			pool.ranMs += t.ranMs
+			pool.neededMs += t.neededMs
+		}
+	}
+	together := threads.Use{Share: pool.neededMs / w.frameMs.value()}
+	if pool.share > 0 && w.rate().MaySetRate(together) {
+		w.pool = w.usageOf(pool)
+	}
 }
 
 // suspectThreads weighs the threads that frames may wait for, which are all but those that were seen to be bystanders.

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"math"
 
 	"frametop/stats/cause"
 	"frametop/stats/threads"
@@ -41,9 +42,11 @@ type usage struct {
 	periodMs float64 // of the display
 	frameMs  mean
 
-	busiest  threadUsage // the thread that comes closest to holding the game back
-	second   threadUsage // the next thread that makes frames
-	unreadMs mean        // of the process, on threads that were not read
+	busiest   threadUsage // the thread that comes closest to holding the game back
+	second    threadUsage // the next thread that makes frames
+	bystander threadUsage // the busiest thread that frames do not wait for
+	pool      threadUsage // several threads together, under the name of the busiest, if they may account for the rate
+	unreadMs  mean        // of the process, on threads that were not read
 
 	gpuPercent      mean
 	gpuClockPercent mean
@@ -85,6 +88,8 @@ func (u *usage) add(other usage) {
 	u.budgetMs = max(u.budgetMs, other.budgetMs)
 	u.periodMs = max(u.periodMs, other.periodMs)
 	u.frameMs.add(other.frameMs)
+	u.bystander.add(other.bystander)
+	u.pool.add(other.pool)
 	u.unreadMs.add(other.unreadMs)
 	u.gpuPercent.add(other.gpuPercent)
 	u.gpuClockPercent.add(other.gpuClockPercent)
@@ -112,6 +117,9 @@ func (u *usage) fillsBudget(t threadUsage) bool { return t.neededMs.or(0) > cpuF
 
 // isAccountedFor reports whether the threads that were read add up to the process's time, but for too little to hold a frame.
 func (u *usage) isAccountedFor() bool { return u.unreadMs.or(0) <= cpuNear*u.budgetMs }
+
+// threadsAreRuledOut is for a time in which no single thread comes close to holding the game back.
+func (u *usage) threadsAreRuledOut() bool { return u.isAccountedFor() && u.pool.name == "" }
 
 // lowClockPercent is the clock of a thread that has no time to spare at a clock well under its limit. Otherwise it is 0.
 func (u *usage) lowClockPercent(t threadUsage) float64 {
@@ -143,11 +151,20 @@ func (u *usage) finding(bound cause.Cause) cause.StretchFinding {
 		waitedMs := u.busiest.waitedMs.or(0)
 		return cause.StretchFinding{Bound: bound, Witness: cause.ThreadStarved, Thread: u.busiest.ran(), CoreWaitMs: waitedMs}
 	case cause.Waiting:
-		return cause.StretchFinding{Bound: bound, Witness: cause.NothingBusy, Thread: u.busiest.needed(), GPUMs: u.gpuNeededMs()}
+		return nothingBusy(u.busiest, u.bystander, u.gpuNeededMs())
 	case cause.Unknown:
 	case cause.Busy: // only a hitch has this cause
 	}
 	return u.unknownFinding()
+}
+
+// nothingBusy names a bystander that needs more than the other threads, since a reader will find it in the table of threads.
+func nothingBusy(busiest, bystander threadUsage, gpuMs float64) cause.StretchFinding {
+	found := cause.StretchFinding{Bound: cause.Waiting, Witness: cause.NothingBusy, Thread: busiest.needed(), GPUMs: gpuMs}
+	if bystander.needed().Ms > math.Ceil(found.Thread.Ms) {
+		found.Second = bystander.needed()
+	}
+	return found
 }
 
 func (u *usage) cpuFinding() cause.StretchFinding {
@@ -184,6 +201,9 @@ func (u *usage) unknownFinding() cause.StretchFinding {
 		found.Witness = cause.NothingRead
 	case !threadsRead:
 		found.Witness = cause.OnlyGPURead
+	case u.pool.name != "":
+		found.Witness = cause.PoolMayTakeTurns
+		found.Thread = u.pool.needed()
 	case alwaysBusy && !u.busiest.makesFrames:
 		found.Witness = cause.ThreadMaySpin
 	case u.tooLongInTurn():

@@ -135,7 +135,7 @@ func (in *Inputs) findBound(w *window, busiest threadLevel) cause.Cause {
 		return cause.Starved
 	case busiest.level == levelFull && !mayWaitForGPU:
 		return cause.CPU
-	case busiest.level == levelFar && gpu == levelFar && w.isAccountedFor() && !in.mayBeStarved(w):
+	case busiest.level == levelFar && gpu == levelFar && w.threadsAreRuledOut() && !in.mayBeStarved(w):
 		return cause.Waiting
 	}
 	return cause.Unknown

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
+	"slices"
 	"time"
 
 	"frametop/stats/engine"
@@ -31,6 +32,20 @@ type Load struct {
 	Faults   int           // major ones, which wait for storage
 	Threads  []ThreadLoad  // the busiest first
 	Watched  *Watched
+}
+
+// inheritedName reports whether an older thread has the same name. A thread has that of the one which started it, until it takes its own.
+func (l *Load) inheritedName(t ThreadLoad) bool {
+	return slices.ContainsFunc(l.Threads, func(other ThreadLoad) bool { return other.Name == t.Name && other.TID < t.TID })
+}
+
+// HintOf is what a name suggests of one of the threads. A name that was only inherited from a main or render thread says nothing.
+func (l *Load) HintOf(t ThreadLoad, name string) engine.Hint {
+	hint := engine.HintOf(name)
+	if hint.MakesFrames && l.inheritedName(t) {
+		return engine.Hint{}
+	}
+	return hint
 }
 
 // ThreadLoad is one thread's part of a Load.

@@ -21,7 +21,8 @@ type evidence []record
 type record struct {
 	tid    int32
 	points int
-	// These are from when the thread last lost points: how busy it was, and how far the rate fell.
+	inPool bool // see Roles.InGrownPool
+	// These are from the last change that may have been a coincidence: how busy it was, and how far the rate fell.
 	share, work, rateRatio float64
 }
 
@@ -39,7 +40,7 @@ func (e evidence) of(tid int32) record {
 func (e evidence) with(r record) evidence {
 	const mostThreads = 64 // a pool may start threads without end
 	r.points = min(max(r.points, fewestPoints), mostPoints)
-	if r.points == e.of(r.tid).points {
+	if old := e.of(r.tid); r.points == old.points && r.inPool == old.inPool {
 		return e
 	}
 	others := slices.DeleteFunc(slices.Clone(e), func(other record) bool { return other.tid == r.tid })
@@ -53,17 +54,37 @@ func (e evidence) after(change rateChange) evidence {
 	for _, u := range change.slow.Threads {
 		r := e.of(u.TID)
 		points := change.pointsOf(u)
-		// A game that goes back and forth between two scenes repeats any coincidence between them.
-		if isRepeat := isNear(change.rateRatio(), r.rateRatio, sameRatio); points < 0 && isRepeat {
+		// A game that goes back and forth between two scenes repeats any coincidence between them, such as a video in a capped menu.
+		isRepeat := isNear(change.rateRatio(), r.rateRatio, sameRatio)
+		mayBeCoincidence := points < 0 || points > 0 && u.Hint.Background
+		if mayBeCoincidence && isRepeat {
 			continue
 		}
-		if points < 0 {
+		if mayBeCoincidence {
 			r.share = u.Share
 			r.work = u.work()
 			r.rateRatio = change.rateRatio()
 		}
 		r.points += points
 		e = e.with(r)
+	}
+	for _, tid := range change.grownPool() {
+		r := e.of(tid)
+		r.inPool = true
+		e = e.with(r)
+	}
+	return e
+}
+
+// withoutRefuted takes back the points of a thread that seemed to set the rate, if it has eased off and the rate has not risen.
+func (e evidence) withoutRefuted(before, now *Interval, main int32) evidence {
+	if slices.ContainsFunc(now.Threads, now.MaySetRate) {
+		return e
+	}
+	for _, u := range before.Threads {
+		if before.MaySetRate(u) && u.TID != main && !u.Hint.MakesFrames && e.of(u.TID).points > 0 {
+			e = e.with(record{tid: u.TID})
+		}
 	}
 	return e
 }

@@ -38,6 +38,7 @@ func (f *Finder) learn(now *Interval) {
 	case f.baselineFPS == 0:
 		f.setBaseline(now)
 	case isNear(now.FPS, f.baselineFPS, sameRate):
+		f.roles.evidence = f.roles.evidence.withoutRefuted(&f.baseline, now, f.roles.Main)
 		f.atBaseline = f.roles.evidence
 		f.baseline = *now
 	case !isNear(now.FPS, f.baselineFPS, otherRate):

@@ -46,9 +46,23 @@ func TestStandingOfAThread(t *testing.T) {
 		"it has an engine's name":         {[]Interval{at(30, use(1, 0.9).named("UnityMain"))}, InFrames},
 		"it filled the slower frames":     {[]Interval{at(60, use(1, 0.2)), at(30, use(1, 0.8))}, InFrames},
 		"it waited for the slower ones":   {[]Interval{at(60, use(1, 0.4)), at(30, use(1, 0.2))}, InFrames},
-		"it was as busy at half the rate": {[]Interval{at(60, use(1, 0.8)), at(30, use(1, 0.83))}, Bystander},
+		"it was as busy at half the rate": {[]Interval{at(60, use(1, 0.4)), at(30, use(1, 0.41))}, Bystander},
 		"so was an engine's main thread": {
-			[]Interval{at(60, use(1, 0.8).named("UnityMain")), at(30, use(1, 0.8).named("UnityMain"))}, Unclear,
+			[]Interval{at(60, use(1, 0.4).named("UnityMain")), at(30, use(1, 0.4).named("UnityMain"))}, Unclear,
+		},
+		"it may have had twice the work":      {[]Interval{at(60, use(1, 0.8), use(2, 0.4)), at(30, use(1, 0.83), use(2, 0.2))}, Unclear},
+		"it was as busy, and another grew":    {[]Interval{at(60, use(1, 0.8), use(2, 0.2)), at(30, use(1, 0.8), use(2, 0.7))}, Bystander},
+		"it was as busy while the clock fell": {[]Interval{at(60, use(1, 0.9)), at(30, use(1, 0.9).atSpeed(0.3))}, Bystander},
+		"it eased off, and the rate stayed": {
+			[]Interval{
+				at(60, use(1, 0.1), use(2, 0.4).named("UnityMain")),
+				at(30, use(1, 0.8), use(2, 0.2).named("UnityMain")),
+				at(30, use(1, 0.3), use(2, 0.2).named("UnityMain")),
+			}, Unclear,
+		},
+		"it decodes the video of a capped scene": {
+			[]Interval{at(60, use(1, 0.1).named("MediaCodec_loop")), at(30, use(1, 0.8).named("MediaCodec_loop")), at(60, use(1, 0.1).named("MediaCodec_loop"))},
+			Unclear,
 		},
 		"it was as busy, but woke with the frames": {[]Interval{at(60, use(1, 0.8).waking(120)), at(30, use(1, 0.8).waking(60))}, Unclear},
 		"a governor kept it as busy":               {[]Interval{at(60, use(1, 0.8)), at(30, use(1, 0.8).atSpeed(0.5))}, Unclear},
@@ -81,8 +95,8 @@ func TestChoiceOfTheMainAndTheRenderThread(t *testing.T) {
 		"an idle thread with the name loses": {[]Interval{at(60, use(3, 0.005).named("GameThread"), use(1, 0.5), use(2, 0.3))}, 1, 2},
 		"a bystander with the name loses": {
 			[]Interval{
-				at(60, use(3, 0.8).named("UnityMain"), use(1, 0.5), use(2, 0.3)),
-				at(30, use(3, 0.8).named("UnityMain"), use(1, 0.25), use(2, 0.15)),
+				at(60, use(3, 0.4).named("UnityMain"), use(1, 0.5), use(2, 0.3)),
+				at(30, use(3, 0.4).named("UnityMain"), use(1, 0.25), use(2, 0.15)),
 			}, 1, 2,
 		},
 		"a thread that works in batches loses": {[]Interval{at(60, use(3, 0.7).waking(3), use(1, 0.5), use(2, 0.3))}, 1, 2},
@@ -92,6 +106,15 @@ func TestChoiceOfTheMainAndTheRenderThread(t *testing.T) {
 	} {
 		if got := rolesAfter(c.intervals...); got.Main != c.main || got.Render != c.render {
 			t.Errorf("%s: %d and %d, want %d and %d", name, got.Main, got.Render, c.main, c.render)
+		}
+	}
+}
+
+func TestAJobThatMovesAmongThreadsMakesThemAPool(t *testing.T) {
+	for each, want := range map[float64]bool{0.1: false, 0.28: true} {
+		roles := rolesAfter(at(60, use(1, 0.4), use(2, 0.05)), at(30, use(1, 0.2), use(2, each), use(3, each), use(4, each)))
+		if roles.InGrownPool(3) != want || roles.InGrownPool(1) {
+			t.Errorf("at %v each: %+v", each, roles)
 		}
 	}
 }

@@ -145,6 +145,10 @@ func (r Roles) SeenInFrames(tid int32) bool { return r.evidence.of(tid).points >
 // SeenUnmoved reports whether a thread was as busy at another rate, or seems to spin.
 func (r Roles) SeenUnmoved(tid int32) bool { return r.evidence.of(tid).points < 0 }
 
+// InGrownPool reports whether a thread is one of several whose work grew when the game slowed down.
+// A job may move among them from frame to frame, and then none of them seems busy.
+func (r Roles) InGrownPool(tid int32) bool { return r.evidence.of(tid).inPool }
+
 // MakesFrames reports whether frames are taken to wait for a thread: it is InFrames, or it is one of the likeliest two
 // and nothing speaks against it.
 func (r Roles) MakesFrames(tid int32, hint engine.Hint) bool {
