@@ -136,23 +136,23 @@ func (s Shift) pValue() float64 {
 // isLarge reports whether a change stands out without a statistical test.
 func (ch Change) isLarge(f *figure.Figure) bool {
 	rangesApart := ch.New.Min > ch.Base.Max || ch.New.Max < ch.Base.Min
-	return rangesApart && math.Abs(*ch.Delta) > ch.largeAbove(f)
+	return rangesApart && math.Abs(*ch.Delta) > largeAbove(f, ch.Base.Median, ch.New.Median)
 }
 
 // largeAbove returns the difference, in the figure's unit, above which a change is large.
 // The more a figure scatters between runs of one build, the higher that is.
-func (ch Change) largeAbove(f *figure.Figure) float64 {
+func largeAbove(f *figure.Figure, from, to float64) float64 {
 	const (
 		meanShare     = 0.03 // of the base, since a mean over all frames is steady
 		longestMs     = 50   // the longest frame must also double or halve, since it is a single frame
 		percentPoints = 5    // a load of a few percent can double by chance
 	)
-	base := math.Abs(ch.Base.Median)
+	base := math.Abs(from)
 	switch {
 	case f.IsMean || f.Name == figure.Length:
 		return max(meanShare*base, f.MinChange)
 	case f.Name == "max_ms":
-		return max(min(base, ch.New.Median), longestMs)
+		return max(min(base, to), longestMs)
 	case f.FromFrameTimes: // these rest on the few slowest frames
 		return max(base/3, 3*f.MinChange, 1)
 	case f.Unit == figure.Percent:

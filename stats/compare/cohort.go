@@ -174,8 +174,8 @@ func (c *Cohort) cutTo(rule gate.Rule) [][]Entry {
 	return entered
 }
 
-// judgeEach checks each run of a group against the rule's conditions.
-func (c *Cohort) judgeEach(group int) (out []gate.Verdict) {
+// judgeEach checks the runs of a group against the rule's conditions.
+func (c *Cohort) judgeEach(group int) []gate.Verdict {
 	if !c.Budget.Checks() {
 		return nil
 	}
@@ -183,18 +183,16 @@ func (c *Cohort) judgeEach(group int) (out []gate.Verdict) {
 	if c.isSegment() { // a run that drew nothing in the segment is checked too
 		runs = slices.Concat(runs, coll.Without(c.entered[group], Entry.hasFrames))
 	}
-	for i := range runs {
-		out = append(out, gate.InRun(runs[i].Name, c.rule.Judge(&runs[i].Summary))...)
-	}
-	return out
+	judge := func(r Entry) gate.Judged { return gate.Judged{Run: r.Name, Verdicts: c.rule.Judge(&r.Summary)} }
+	return c.Budget.Together(coll.Map(runs, judge))
 }
 
-// CheckAlone holds each run of a group to the budget, with nothing to compare it to.
-func (c *Cohort) CheckAlone(group int) (out []gate.Verdict) {
-	for _, r := range c.atOwnPace[group] {
-		out = append(out, gate.InRun(r.Name, c.Budget.Check(r.source(), r.view))...)
+// CheckAlone holds the runs of a group to the budget, with nothing to compare them to.
+func (c *Cohort) CheckAlone(group int) []gate.Verdict {
+	check := func(r Entry) gate.Judged {
+		return gate.Judged{Run: r.Name, Verdicts: c.Budget.Check(r.source(), r.view)}
 	}
-	return out
+	return c.Budget.Together(coll.Map(c.atOwnPace[group], check))
 }
 
 // Phone is the one whose rules the cohort goes by.

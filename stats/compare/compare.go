@@ -70,6 +70,7 @@ type Comparison struct {
 
 	// Counted are the runs that the figures are of: each side without its spoiled ones.
 	Counted Pair[[]Entry] `json:"-"`
+	OddRuns []OddRun      `json:"-"`
 }
 
 // Average returns the change of the average frame time. Its Delta is nil if a side has no run that counts.
@@ -126,6 +127,8 @@ func (c *Cohort) Compare(base, next int) (*Comparison, error) {
 	if play, leftOut := c.comparePlay(base, next); play != nil {
 		out.takeFromPlay(play, leftOut)
 	}
+	out.OddRuns = slices.Concat(c.oddRuns(out.Counted.New), c.oddRuns(out.Counted.Base))
+	c.Budget.Tolerate(out.Limits)
 	return out, nil
 }
 

@@ -58,7 +58,7 @@ func (c *Comparison) takeFromPlay(play *Comparison, leftOut []string) {
 	for i, own := range c.Limits {
 		isSameLimit := func(v gate.Verdict) bool { return v.Condition == own.Condition && v.Of == "" }
 		j := slices.IndexFunc(play.Limits, isSameLimit)
-		if own.Of == "" && own.Passed && j >= 0 && play.Limits[j].Outcome() == gate.Fail {
+		if own.Of == "" && own.Outcome() != gate.Fail && j >= 0 && play.Limits[j].Outcome() == gate.Fail {
 			c.Limits[i] = play.Limits[j]
 			c.Limits[i].Detail += ", in the play alone"
 		}

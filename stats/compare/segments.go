@@ -57,8 +57,8 @@ func (c *Cohort) addSegments(to *Comparison, base, next int) {
 		failed := false
 		if c.isChecked(presence) {
 			anyChecked = true
-			to.Limits = append(to.Limits, gate.In(gate.Segment(name), part.Limits)...)
-			failed = slices.ContainsFunc(part.Limits, func(v gate.Verdict) bool { return v.Outcome() == gate.Fail && !v.OfRun })
+			to.Limits = append(to.Limits, gate.InScene(name, part.Limits)...)
+			failed = slices.ContainsFunc(part.Limits, func(v gate.Verdict) bool { return v.Outcome() == gate.Fail && v.Of == "" })
 		}
 		if presence.entered.Base == 0 {
 			continue
@@ -141,7 +141,7 @@ func (c *Cohort) reportAbsence(to *Comparison, p segmentPresence) {
 	case p.drew.New < p.newRuns:
 		why := fmt.Sprintf("%d of %d new runs have no frames in %s", p.newRuns-p.drew.New, p.newRuns, place)
 		if c.EachSegment {
-			to.Limits = append(to.Limits, gate.Verdict{Condition: "--each-segment", Of: place, Detail: why})
+			to.Limits = append(to.Limits, gate.Verdict{Condition: "--each-segment", Of: place, Scene: p.name, Detail: why})
 		} else {
 			to.warn(why + ".")
 		}

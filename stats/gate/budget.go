@@ -32,6 +32,9 @@ type Budget struct {
 	Rules  []Rule
 	Flags  Rule   // of the command line. It is for the whole run, and comes after the rules.
 	File   string // that the rules are from, if any
+
+	CannotTell UnsurePolicy
+	Judge      Judging
 }
 
 // Checks reports whether the user has asked for a check.
@@ -128,8 +131,14 @@ func (r Rule) Judge(s *summary.Summary) (out []Verdict) {
 	if r.Scene == "" || !onlyLength { // a loading screen need not draw
 		out = r.Named().Evidence(s)
 	}
+	isEvidence := len(out) == 0
+	allowances := r.Named().Allowances()
 	for _, q := range r.Require {
-		out = append(out, q.check(s, r.Named().Allowances()))
+		v := q.check(s, allowances)
+		if isEvidence {
+			v.vote = q.voteOf(v, s, allowances)
+		}
+		out = append(out, v)
 	}
 	return out
 }
@@ -180,9 +189,10 @@ func (b Budget) Check(run *result.Run, asked result.View) (out []Verdict) {
 		case scene == "":
 			out = append(out, rule.Judge(&part.Summary)...)
 		default:
-			out = append(out, In(Segment(scene), rule.Judge(&part.Summary))...)
+			out = append(out, InScene(scene, rule.Judge(&part.Summary))...)
 		}
 	}
+	b.Tolerate(out)
 	return out
 }
 

@@ -68,19 +68,27 @@ type Verdict struct {
 	AllowedBy string `json:"allowed_by,omitempty"`
 	// Of names the run, phone or segment that was judged, where there are several.
 	Of    string `json:"of,omitempty"`
-	OfRun bool   `json:"-"` // Of ends in a run's name, which says whose it is
+	Run   string `json:"-"` // the name of the run in Of, if it is about one
+	Scene string `json:"-"` // the name of the segment in Of, if it is about one
+	// Tolerated says that it is unsure, and that the user takes that for a warning.
+	Tolerated bool `json:"tolerated,omitempty"`
+
+	vote vote
 }
 
 // Outcome is a Verdict in a word.
 type Outcome string
 
-// The outcomes. Fail and CannotTell are red.
+// The outcomes. Fail is red, and so is CannotTell unless it is tolerated.
 const (
 	Pass       Outcome = "pass"
 	Fail       Outcome = "fail"
 	CannotTell Outcome = "cannot tell"
 	NotChecked Outcome = "not checked"
 )
+
+// Gravity is higher for an outcome that is further from a pass.
+func (o Outcome) Gravity() int { return slices.Index([]Outcome{Pass, NotChecked, CannotTell, Fail}, o) }
 
 // Outcome says how it came out.
 func (v Verdict) Outcome() Outcome {
@@ -120,7 +128,12 @@ func In(place string, verdicts []Verdict) []Verdict {
 
 // InRun is In for a run's name.
 func InRun(name string, verdicts []Verdict) []Verdict {
-	return coll.Map(In(name, verdicts), func(v Verdict) Verdict { v.OfRun = true; return v })
+	return coll.Map(In(name, verdicts), func(v Verdict) Verdict { v.Run = name; return v })
+}
+
+// InScene is In for a scene's name.
+func InScene(name string, verdicts []Verdict) []Verdict {
+	return coll.Map(In(Segment(name), verdicts), func(v Verdict) Verdict { v.Scene = name; return v })
 }
 
 func (v Verdict) String() string {

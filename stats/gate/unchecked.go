@@ -59,7 +59,7 @@ func (b Budget) Skipped(d summary.Device) (out []Verdict) {
 		for _, limit := range rule.Limits {
 			skipped := []Verdict{{Condition: limit.String(), Skipped: true, Detail: "max_regression needs a base"}}
 			if rule.Scene != "" {
-				skipped = In(Segment(rule.Scene), skipped)
+				skipped = InScene(rule.Scene, skipped)
 			}
 			out = append(out, skipped...)
 		}

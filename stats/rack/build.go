@@ -108,7 +108,7 @@ func (b *builder) addRow(p pairing, c *cohort) error {
 // A verdict on a base run is added only once, though it comes with every variant that is compared with that run.
 func (b *builder) addVerdicts(row *Row, verdicts []gate.Verdict) {
 	for _, v := range verdicts {
-		if !v.OfRun {
+		if v.Run == "" {
 			v = gate.In(row.String(), []gate.Verdict{v})[0]
 		}
 		if b.seen[v] {

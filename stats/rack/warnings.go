@@ -18,21 +18,11 @@ import (
 
 // outliers warns of each run whose average frame time is far from that of the others.
 func outliers(c *compare.Cohort, runs []compare.Entry) (out []string) {
-	const (
-		fewestRuns   = 3    // of two runs, either may be the odd one
-		leastShare   = 0.03 // of the usual time, since runs of a capped game hardly scatter at all
-		timesScatter = 5    // a few runs give only a rough estimate of their scatter
-	)
-	if len(runs) < fewestRuns {
-		return nil
-	}
+	const leastShare = 0.03 // of the usual time, since runs of a capped game hardly scatter at all
 	times := coll.Map(c.Subjects(runs), func(s figure.Subject) float64 { return s.Metrics.AvgMs })
-	usual, scatter := compare.MedianAndScatter(times)
-	tolerance := max(leastShare*usual, timesScatter*scatter)
-	for i, ms := range times {
-		if math.Abs(ms-usual) <= tolerance {
-			continue
-		}
+	usual, odd := compare.Outliers(times, func(usual float64) float64 { return leastShare * usual })
+	for _, i := range odd {
+		ms := times[i]
 		run := runs[i]
 		isFirst := run.Summary.Bench != nil && run.Summary.Bench.Number == 1
 		if isFirst && ms > usual {

@@ -20,11 +20,13 @@ import (
 
 // budgetFile is the TOML of --budget. It is decoded twice. With plain strings, an error is about how a key is written.
 // With the types that parse their text, an error is about a value, and has its line.
-type budgetFile[Conditions, Limits, Phone any] struct {
+type budgetFile[Conditions, Limits, Phone, Unsure, Judge any] struct {
 	Ignore        []string   `toml:"ignore"`
 	TargetFPS     float64    `toml:"target_fps"`
 	Require       Conditions `toml:"require"`
 	MaxRegression Limits     `toml:"max_regression"`
+	CannotTell    Unsure     `toml:"cannot_tell"`
+	Judge         Judge      `toml:"judge"`
 	Rules         []struct {
 		Phones        []Phone    `toml:"phones"`
 		Scene         string     `toml:"scene"`
@@ -39,6 +41,12 @@ type (
 	conditions   struct{ list gate.Requirements }
 	limits       struct{ list []gate.Limit }
 	phonePattern struct{ text string }
+)
+
+// These are structs because the decoder fills a string type without asking its UnmarshalText.
+type (
+	unsurePolicy struct{ gate.UnsurePolicy }
+	judging      struct{ gate.Judging }
 )
 
 func (c *conditions) UnmarshalText(text []byte) (err error) {
@@ -70,6 +78,8 @@ func readBudget(name string) (gate.Budget, error) {
 	}
 	top := gate.Rule{TargetFPS: file.TargetFPS, Require: file.Require.list, Limits: file.MaxRegression.list}
 	b := gate.Budget{File: name, Ignore: file.Ignore, Rules: []gate.Rule{top}}
+	b.CannotTell = file.CannotTell.UnsurePolicy
+	b.Judge = file.Judge.Judging
 	for _, r := range file.Rules {
 		b.Rules = append(b.Rules, gate.Rule{
 			Phones:    coll.Map(r.Phones, func(p phonePattern) string { return p.text }),
@@ -88,7 +98,7 @@ func readBudget(name string) (gate.Budget, error) {
 	return b, err
 }
 
-func decodeBudget(name string) (file budgetFile[conditions, limits, phonePattern], err error) {
+func decodeBudget(name string) (file budgetFile[conditions, limits, phonePattern, unsurePolicy, judging], err error) {
 	raw, err := os.ReadFile(name)
 	if err != nil {
 		return file, err
@@ -96,7 +106,7 @@ func decodeBudget(name string) (file budgetFile[conditions, limits, phonePattern
 	decoder := func() *toml.Decoder {
 		return toml.NewDecoder(source.AsText(bytes.NewReader(raw))).DisallowUnknownFields()
 	}
-	if err := decoder().Decode(new(budgetFile[string, string, string])); err != nil {
+	if err := decoder().Decode(new(budgetFile[string, string, string, string, string])); err != nil {
 		return file, explainShape(err)
 	}
 	err = decoder().Decode(&file)
@@ -113,6 +123,8 @@ var keyExamples = map[string]string{
 	"require":        `require = "avg_fps>=55,p99_ms<=34"`,
 	"max_regression": `max_regression = "avg_fps=3%"`,
 	"target_fps":     `target_fps = 30`,
+	"cannot_tell":    `cannot_tell = "warn"`,
+	"judge":          `judge = "median"`,
 	"rule":           `[[rule]]`,
 	"phones":         `phones = ["Pixel 8"]`,
 	"scene":          `scene = "boss"`,
@@ -122,8 +134,8 @@ var keyExamples = map[string]string{
 func explainShape(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("line %d: unknown key %q; the keys are ignore, require, max_regression and target_fps, "+
-			"and in a [[rule]] phones and scene in place of ignore",
+		return fmt.Errorf("line %d: unknown key %q; the keys are require, max_regression and target_fps, "+
+			"with ignore, cannot_tell and judge at the top, and phones and scene in a [[rule]]",
 			line, strings.Join(unknown.Errors[0].Key(), "."))
 	}
 	bad, ok := errors.AsType[*toml.DecodeError](err)

@@ -30,6 +30,8 @@ type outputFlags struct {
 	require    []string
 	ignore     []string
 	budgetPath string
+	cannotTell string
+	judge      string
 	every      time.Duration
 	oneRun     bool // the result is of one run
 	profiles   bool // the result may have call stacks
@@ -44,6 +46,10 @@ func (o *outputFlags) add(cmd *cobra.Command) {
 	o.addFormats(cmd)
 	cmd.Flags().StringArrayVar(&o.require, "require", nil, "exit 3 unless these `conditions` hold, such as 'avg_fps>=58,p99_ms<=34'")
 	cmd.Flags().StringVar(&o.budgetPath, "budget", "", "exit 3 unless the rules of this TOML `file` hold, by phone and scene")
+	cmd.Flags().StringVar(&o.cannotTell, "cannot-tell", "", "the `action` on a check that cannot be told: warn, or fail (the default)")
+	cmd.Flags().StringVar(&o.judge, "judge", "", "`which` of a phone's runs must meet --require: median, or each (the default)")
+	complete(cmd, "cannot-tell", []string{string(gate.WarnOfUnsure), string(gate.FailUnsure)})
+	complete(cmd, "judge", []string{string(gate.MedianRun), string(gate.EachRun)})
 }
 
 // addForRun is add for a command whose result is one run.
@@ -80,6 +86,9 @@ func (o *outputFlags) parse(env *Env, choice *choiceFlags, keep ...string) (err 
 			return usage(inFile(o.budgetPath, err))
 		}
 		keep = append(slices.Clip(keep), o.budgetPath)
+	}
+	if err := o.parsePolicies(); err != nil {
+		return err
 	}
 	o.budget.Flags.TargetFPS = choice.TargetFPS
 	o.budget.Ignore = slices.Concat(o.budget.Ignore, o.ignore)
@@ -123,6 +132,21 @@ func (o *outputFlags) parse(env *Env, choice *choiceFlags, keep ...string) (err 
 		return usagef("--every must be between 100ms and 1h")
 	case !o.gives(report.CSV):
 		return usagef("--every needs --format csv, or -o FILE.csv")
+	}
+	return nil
+}
+
+// parsePolicies lets the flags replace what the budget's file says.
+func (o *outputFlags) parsePolicies() error {
+	if o.cannotTell != "" {
+		if err := o.budget.CannotTell.UnmarshalText([]byte(o.cannotTell)); err != nil {
+			return usagef("--cannot-tell: %w", err)
+		}
+	}
+	if o.judge != "" {
+		if err := o.budget.Judge.UnmarshalText([]byte(o.judge)); err != nil {
+			return usagef("--judge: %w", err)
+		}
 	}
 	return nil
 }
@@ -236,14 +260,14 @@ func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, 
 }
 
 // judge prints the verdicts, and returns an error if any is a failure.
-func (e *Env) judge(verdicts []gate.Verdict) (missed error) {
-	for _, v := range verdicts {
-		e.status(report.VerdictLine(v))
-		if !v.Passed && !v.Skipped {
-			missed = exitError{errMissed, exitMissed}
-		}
+func (e *Env) judge(verdicts []gate.Verdict) error {
+	for _, line := range report.CheckLines(verdicts) {
+		e.status(line)
 	}
-	return missed
+	if slices.ContainsFunc(verdicts, gate.Verdict.IsRed) {
+		return exitError{errMissed, exitMissed}
+	}
+	return nil
 }
 
 // withoutResult returns the error of a command that has no figures, and puts it where a CI looks for tests.

@@ -8,19 +8,15 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/compare"
 	"frametop/stats/figure"
-	"frametop/stats/gate"
 	"frametop/stats/words"
 	"frametop/ui/plain"
 )
 
 func resultSection(c *compare.Comparison) section {
 	out := section{title: "Result", class: "verdict", lead: c.Headline}
-	failed := failures(c.Limits)
-	if len(failed) > 0 {
-		out.sentences = []string{failedCount(failed)}
-	}
+	out.sentences = slices.Concat(failedCounts(c.Limits), oddRunSentences(c))
 	switch {
-	case len(failed) > 0 || c.Movement == compare.Worsened:
+	case anyRed(c.Limits) || c.Movement == compare.Worsened:
 		out.class = "verdict bad"
 	case c.Movement == compare.Improved:
 		out.class = "verdict good"
@@ -28,11 +24,17 @@ func resultSection(c *compare.Comparison) section {
 	return out
 }
 
-func failedCount(failed []gate.Verdict) string {
-	if !slices.ContainsFunc(failed, func(v gate.Verdict) bool { return !v.Unsure }) {
-		return words.Plural(len(failed), "check") + " cannot be told from noise."
+// oddRunSentences name the runs that the figures pass over.
+func oddRunSentences(c *compare.Comparison) []string {
+	const named = 2
+	out := coll.Map(c.OddRuns[:min(len(c.OddRuns), named)], func(run compare.OddRun) string {
+		f := run.Figure
+		return fmt.Sprintf("The medians hide an odd run: %s has %s of %.4g, where %.4g is usual.", run.Name, f.Name, run.Value, run.Usual)
+	})
+	if rest := len(c.OddRuns) - named; rest > 0 {
+		out = append(out, fmt.Sprintf("They hide %d more.", rest))
 	}
-	return words.Plural(len(failed), "check") + " failed."
+	return out
 }
 
 // movementCell words a movement. It adds a question mark if there were too few runs for a test.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"frametop/stats/coll"
-	"frametop/stats/gate"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/verdict"
@@ -71,12 +70,4 @@ func interruptions(s *summary.Summary) []summary.Missing {
 		}
 	}
 	return out
-}
-
-// VerdictLine words a verdict, and how to accept what made it fail.
-func VerdictLine(v gate.Verdict) string {
-	if v.AllowedBy == "" {
-		return v.String()
-	}
-	return fmt.Sprintf("%s; to allow it, add --require '%s'", v, v.AllowedBy)
 }

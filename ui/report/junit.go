@@ -52,6 +52,9 @@ func writeJUnit(w io.Writer, verdicts []gate.Verdict, failed error) error {
 		case v.Skipped:
 			c.Skipped = &junitFault{Message: plain.Safe(v.Detail)}
 			suite.Skipped++
+		case v.Tolerated:
+			c.Skipped = &junitFault{Message: plain.Safe(string(gate.CannotTell) + ": " + v.Detail)}
+			suite.Skipped++
 		default:
 			c.Failure = &junitFault{Message: plain.Safe(v.Detail), Text: plain.Safe(VerdictLine(v))}
 			suite.Failures++

@@ -7,11 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"frametop/stats/coll"
 	"frametop/stats/compare"
-	"frametop/stats/gate"
 	"frametop/stats/rack"
-	"frametop/stats/summary"
 	"frametop/stats/words"
 	"frametop/ui/plain"
 )
@@ -112,86 +109,6 @@ func rackDoubts(r *rack.Result) section {
 	return doubts(append(sentences, r.Warnings...))
 }
 
-func failures(verdicts []gate.Verdict) []gate.Verdict {
-	return coll.Without(verdicts, func(v gate.Verdict) bool { return v.Passed })
-}
-
-func rackResult(r *rack.Result) section {
-	out := section{title: "Result", class: "verdict", sentences: rowSentences(r)}
-	var faults []string
-	if spoiled, all := r.Spoiled(); spoiled > 0 {
-		faults = append(faults, fmt.Sprintf("%d of %s spoiled.", spoiled, words.Plural(all, "run")))
-	}
-	if failed := failures(r.Limits); len(failed) > 0 {
-		faults = append(faults, failedCount(failed))
-	}
-	switch {
-	case len(faults) > 0:
-		out.lead = strings.Join(faults, " ")
-		out.class = "verdict bad"
-	case len(r.Limits) > 0:
-		out.lead = "Every check passed."
-		out.class = "verdict good"
-	}
-	return out
-}
-
-// rowSentences sums up each row, those with a fault first. Among many rows, the unchanged ones share a sentence.
-func rowSentences(r *rack.Result) []string {
-	nameTheCheck := len(r.Rows) > 2
-	joinUnchanged := len(r.Rows) > 4
-	var faulty, passed, unchanged []string
-	for _, row := range r.Rows {
-		text := rowSentence(r, row)
-		// The checks of a base may be missing from the result, and then do not count.
-		failed := slices.DeleteFunc(failures(row.Checks), func(v gate.Verdict) bool { return !slices.Contains(r.Limits, v) })
-		switch {
-		case len(failed) > 0 && nameTheCheck:
-			faulty = append(faulty, fmt.Sprintf("%s Not met: %s.", cmp.Or(text, row.String()+":"), failed[0].Condition))
-		case text == "":
-			continue
-		case len(failed) > 0 || row.Spoiled() > 0:
-			faulty = append(faulty, text)
-		case joinUnchanged && row.Comparison != nil && row.Comparison.Movement == compare.Unchanged:
-			unchanged = append(unchanged, row.String())
-		default:
-			passed = append(passed, text)
-		}
-	}
-	sentences := slices.Concat(faulty, passed)
-	if len(unchanged) > 0 {
-		sentences = append(sentences, "No change was found on "+strings.Join(unchanged, ", ")+".")
-	}
-	return sentences
-}
-
-// middleRun is the sound run with the median rate, or the slower of two. It is nil if there is none.
-func middleRun(row rack.Row) *summary.Summary {
-	sound := coll.Without(row.Runs, func(r rack.RunLine) bool { return r.Spoiled != nil })
-	if len(sound) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(sound, func(a, b rack.RunLine) int {
-		ma, _ := a.Summary.Best()
-		mb, _ := b.Summary.Best()
-		return cmp.Compare(ma.AvgMs, mb.AvgMs)
-	})
-	return sound[len(sound)/2].Summary
-}
-
-func checksSection(verdicts []gate.Verdict) section {
-	failed := failures(verdicts)
-	const listed = 12
-	out := section{title: "Checks", checks: true, sentences: coll.Map(failed[:min(len(failed), listed)], VerdictLine)}
-	if rest := len(failed) - listed; rest > 0 {
-		out.sentences = append(out.sentences, fmt.Sprintf("The JSON has %d more.", rest))
-	}
-	if passed := len(verdicts) - len(failed); passed > 0 {
-		out.notes = []string{fmt.Sprintf("%d of %d passed.", passed, len(verdicts))}
-	}
-	return out
-}
-
 func spread(s *compare.Side, decimals int) string {
 	if s == nil {
 		return plain.Unknown
@@ -250,23 +167,4 @@ func rackRuns(r *rack.Result, pages map[string]string) section {
 		}
 	}
 	return section{title: "Runs", table: t}
-}
-
-// rowSentence sums up one row. It returns "" for a base that has figures.
-func rowSentence(r *rack.Result, row rack.Row) string {
-	name := row.String()
-	if row.Model != row.Phone {
-		name = plain.Join(row.Model, name)
-	}
-	if c := row.Comparison; c != nil {
-		return fmt.Sprintf("%s against %s: %s", name, cmp.Or(row.Base.Variant, "the base"), c.Headline)
-	}
-	run := middleRun(row)
-	switch {
-	case run == nil:
-		return name + ": " + words.Sentence(*row.Runs[0].Spoiled)
-	case r.IsBase(row.Kind):
-		return ""
-	}
-	return fmt.Sprintf("%s, in its middle run: %s", name, verdictSentence(run))
 }
