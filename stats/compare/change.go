@@ -55,6 +55,20 @@ func (m Movement) outcome() Outcome {
 // Movement says which way the figure went. With too few runs for a test, only a large change counts.
 func (ch Change) Movement() Movement { return ch.movement }
 
+// IsUndecided reports whether the sides differ by too much to call the figure unmoved, though nothing shows that the build did it.
+func (ch Change) IsUndecided() bool {
+	const notableShare = 0.1 // of the base
+	if ch.Delta == nil || ch.movement != Unchanged || ch.Outcome == Shorter {
+		return false
+	}
+	f := figure.MustLookup(ch.Figure)
+	notable := largeAbove(f, ch.Base.Median, ch.New.Median)
+	if f.FromFrameTimes { // a tail must move far to count as large, and far less to be worth a look
+		notable = min(notable, max(notableShare*math.Abs(ch.Base.Median), f.MinChange))
+	}
+	return ch.Outcome == CannotTell || math.Abs(*ch.Delta) > notable
+}
+
 // Find returns the change of the named figure. If the list lacks the figure, the outcome is NotMeasured.
 func Find(changes []Change, name string) Change {
 	for _, ch := range changes {

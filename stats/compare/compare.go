@@ -2,6 +2,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ const (
 	Worse       Outcome = "worse"
 	NoChange    Outcome = "no significant change"
 	CannotTell  Outcome = "cannot tell" // it looks better, but only since the build crashed or is slower
+	Shorter     Outcome = "shorter"     // of a segment that is no load: less play is no gain
 	TooFewRuns  Outcome = "too few runs"
 	NotMeasured Outcome = "not measured"
 )
@@ -193,7 +195,12 @@ func (c *Cohort) figures(base, next int) *Comparison {
 	}
 	for _, f := range c.listedFigures(slices.Concat(counted.Base, counted.New), out.New) {
 		runs := runsFor(f)
-		out.Changes = append(out.Changes, changeOf(f, runs.Base, runs.New))
+		change := changeOf(f, runs.Base, runs.New)
+		if f.Name == figure.Length && change.movement == Improved && !c.isWait() {
+			change.Outcome = Shorter
+			change.movement = Unchanged
+		}
+		out.Changes = append(out.Changes, change)
 	}
 	for _, l := range c.rule.Limits {
 		runs := runsFor(l.Figure)
@@ -202,6 +209,13 @@ func (c *Cohort) figures(base, next int) *Comparison {
 	out.Limits = append(out.Limits, c.judgeEach(next)...)
 	out.Threads = costs(counted.Base, counted.New, ThreadMs)
 	return out
+}
+
+// isWait reports whether the cohort is of a scene that a player waits through: a load, or one that the budget ignores or times.
+func (c *Cohort) isWait() bool {
+	scene := cmp.Or(c.rule.Scene, c.Part.Segment)
+	isTimed := c.Budget.For(c.Phone(), scene).Names(figure.Length)
+	return result.IsLoad(scene) || isTimed || slices.Contains(c.Budget.Ignore, scene)
 }
 
 // listedFigures returns the figures that a comparison shows: the usual ones, a segment's length, and any that has a limit.

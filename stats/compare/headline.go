@@ -41,11 +41,24 @@ func (c *Comparison) setHeadline() {
 	for _, movement := range []Movement{Worsened, Improved} {
 		if headline := c.describe(movement); headline != "" {
 			c.Movement = movement
-			c.Headline = headline
+			c.Headline = headline + c.gainBeside(movement)
 			return
 		}
 	}
 	c.Headline = c.describeNoChange()
+}
+
+// gainBeside returns a sentence to follow a headline on a loss. It names the segment that gained most speed, and is "" if none did.
+func (c *Comparison) gainBeside(headline Movement) string {
+	faster := coll.Without(c.Segments, func(s Segment) bool {
+		return s.minor || s.Movement() != Improved || !s.shows("avg_ms", Improved)
+	})
+	if headline != Worsened || len(faster) == 0 {
+		return ""
+	}
+	delta := func(s Segment) float64 { return *Find(s.Changes, "avg_ms").Delta }
+	most := slices.MinFunc(faster, func(a, b Segment) int { return cmp.Compare(delta(a), delta(b)) })
+	return fmt.Sprintf(" Faster%s: %s.", most.where(), fromTo(Find(most.Changes, "avg_fps")))
 }
 
 // discountGains turns an improvement into CannotTell for each figure that the function picks, in every segment too.

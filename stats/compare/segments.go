@@ -3,8 +3,11 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"frametop/stats/figure"
 	"frametop/stats/gate"
+	"frametop/stats/timeline"
 )
 
 // Segment compares the segments of one name, in the runs that have any.
@@ -47,16 +50,22 @@ func (c *Cohort) addSegments(to *Comparison, base, next int) {
 		}
 	}
 	anyChecked := false
+	anyTooShort := false
 	for _, name := range names {
 		presence := c.presenceOf(name, base, next)
 		c.reportAbsence(to, presence)
 		if presence.entered.New == 0 {
 			continue
 		}
-		part := c.Segment(name).figures(base, next)
+		segment, unmeasurable := c.withMeasurableChecks(presence, base, next)
+		part := segment.figures(base, next)
 		failed := false
+		anyTooShort = anyTooShort || presence.isShortInBoth()
 		if c.isChecked(presence) {
 			anyChecked = true
+			if len(unmeasurable) > 0 {
+				to.warn(fmt.Sprintf("The segment %q has too few frames to be checked for %s.", name, strings.Join(unmeasurable, " or ")))
+			}
 			to.Limits = append(to.Limits, gate.InScene(name, part.Limits)...)
 			failed = slices.ContainsFunc(part.Limits, func(v gate.Verdict) bool { return v.Outcome() == gate.Fail && v.Of == "" })
 		}
@@ -75,8 +84,42 @@ func (c *Cohort) addSegments(to *Comparison, base, next int) {
 		})
 	}
 	if c.EachSegment && !anyChecked {
-		to.Limits = append(to.Limits, gate.Verdict{Condition: "--each-segment", Detail: "the runs share no segment to check"})
+		to.Limits = append(to.Limits, noSegmentChecked(anyTooShort))
 	}
+}
+
+// noSegmentChecked fails runs that share no segment, since their markers may have been lost. Short segments are no fault.
+func noSegmentChecked(anyTooShort bool) gate.Verdict {
+	if anyTooShort {
+		return gate.Verdict{Condition: "--each-segment", Skipped: true, Detail: "no segment has 100 frames in every base run"}
+	}
+	return gate.Verdict{Condition: "--each-segment", Detail: "the runs share no segment to check"}
+}
+
+// withMeasurableChecks returns a segment's cohort without the checks for which it has too few frames, and names their figures.
+// It drops only what --each-segment has passed down from the whole run. What the scene's own rule names must be measured.
+func (c *Cohort) withMeasurableChecks(p segmentPresence, base, next int) (_ *Cohort, dropped []string) {
+	segment := *c.Segment(p.name)
+	if p.entered.Base == 0 || p.stoppedDrawing() {
+		return &segment, nil
+	}
+	own := c.Budget.For(c.Phone(), p.name)
+	for _, name := range segment.rule.Figures() {
+		f := figure.MustLookup(name)
+		lacks := func(group int) bool { return Over(segment.Subjects(segment.entered[group]), f) == nil }
+		if !f.FromFrameTimes || own.Names(name) || !lacks(base) {
+			continue
+		}
+		before := len(segment.rule.Figures())
+		segment.rule = segment.rule.WithoutLimit(f)
+		if lacks(next) { // a condition, unlike a limit, needs no base
+			segment.rule = segment.rule.WithoutCondition(f)
+		}
+		if len(segment.rule.Figures()) < before {
+			dropped = append(dropped, name)
+		}
+	}
+	return &segment, dropped
 }
 
 // segmentPresence says how many runs have a segment, and what the budget says of it.
@@ -91,6 +134,17 @@ type segmentPresence struct {
 	// inEveryBaseRun says that every base run has enough frames in the segment to judge it.
 	// A very short segment, such as the one before the first marker, comes and goes from run to run.
 	inEveryBaseRun bool
+}
+
+// stoppedDrawing reports whether every base run that got to the segment drew in it, and some new run did not.
+func (p segmentPresence) stoppedDrawing() bool {
+	return p.drew.Base == p.entered.Base && p.drew.New < p.entered.New
+}
+
+// isShortInBoth reports whether both builds drew in a marked segment, but the base too little to judge it.
+func (p segmentPresence) isShortInBoth() bool {
+	bothDrew := p.drew.Base > 0 && p.drew.New > 0
+	return bothDrew && !p.inEveryBaseRun && !p.ignored && p.name != timeline.FirstSegment
 }
 
 func (c *Cohort) presenceOf(name string, base, next int) segmentPresence {

@@ -127,7 +127,7 @@ func (r Rule) Named() Requirements { return slices.Concat(r.Require, r.ofWholeRu
 
 // Judge checks one run, or one scene of it, with the evidence that it takes.
 func (r Rule) Judge(s *summary.Summary) (out []Verdict) {
-	onlyLength := !slices.ContainsFunc(r.figures(), func(name string) bool { return name != figure.Length })
+	onlyLength := !slices.ContainsFunc(r.Figures(), func(name string) bool { return name != figure.Length })
 	if r.Scene == "" || !onlyLength { // a loading screen need not draw
 		out = r.Named().Evidence(s)
 	}
@@ -143,8 +143,8 @@ func (r Rule) Judge(s *summary.Summary) (out []Verdict) {
 	return out
 }
 
-// figures names those that the rule has a condition or a limit on.
-func (r Rule) figures() (names []string) {
+// Figures names those that the rule has a condition or a limit on.
+func (r Rule) Figures() (names []string) {
 	for _, requirement := range r.Require {
 		names = append(names, requirement.field.Name)
 	}
@@ -152,6 +152,21 @@ func (r Rule) figures() (names []string) {
 		names = append(names, limit.Figure.Name)
 	}
 	return names
+}
+
+// Names reports whether the rule has a condition or a limit on a figure.
+func (r Rule) Names(figure string) bool { return slices.Contains(r.Figures(), figure) }
+
+// WithoutLimit returns the rule without its limits on a figure.
+func (r Rule) WithoutLimit(f *figure.Figure) Rule {
+	r.Limits = coll.Without(r.Limits, func(l Limit) bool { return l.Figure.Name == f.Name })
+	return r
+}
+
+// WithoutCondition returns the rule without its requirements of a figure.
+func (r Rule) WithoutCondition(f *figure.Figure) Rule {
+	r.Require = coll.Without(r.Require, func(q Requirement) bool { return q.field.Name == f.Name })
+	return r
 }
 
 // View is what a rule is checked on. asked is the view that the command's flags give.
@@ -167,7 +182,7 @@ func (b Budget) View(rule Rule, asked result.View) result.View {
 	}
 	view.Segment = rule.Scene
 	view.MayBeEmpty = true
-	if slices.Contains(rule.figures(), figure.Length) { // a window of time must not make a load look shorter
+	if rule.Names(figure.Length) { // a window of time must not make a load look shorter
 		view.From, view.To = 0, 0
 	}
 	return view

@@ -29,8 +29,8 @@ func IgnoredTime(text string) (from, to time.Duration, isTime bool) {
 	return from, to, hasDots && fromErr == nil && toErr == nil
 }
 
-// isLoad reports whether the first word of a scene's name is "loading".
-func isLoad(scene string) bool {
+// IsLoad reports whether the first word of a scene's name is "loading".
+func IsLoad(scene string) bool {
 	const word = "loading"
 	if len(scene) < len(word) || !strings.EqualFold(scene[:len(word)], word) {
 		return false
@@ -45,21 +45,21 @@ type notPlay struct {
 	span.Span
 	kind summary.LeftOutKind
 	name string
-	// isLoad holds for a load that is ignored too.
-	isLoad bool
+	// IsLoad holds for a load that is ignored too.
+	IsLoad bool
 }
 
 // findNotPlay lists the loads, the times away and what the user ignores, in order.
 func findNotPlay(markers timeline.Markers, away []Away, ignore []string, end time.Duration) (all []notPlay) {
 	isIgnored := func(scene string) bool { return slices.Contains(ignore, scene) }
-	scenes := markers.Named(func(name string) bool { return isIgnored(name) || isLoad(name) }, end)
+	scenes := markers.Named(func(name string) bool { return isIgnored(name) || IsLoad(name) }, end)
 	all = slices.Grow(all, len(scenes)+len(away))
 	for _, scene := range scenes {
 		kind := summary.Load
 		if isIgnored(scene.Text) {
 			kind = summary.Ignored
 		}
-		all = append(all, notPlay{Span: span.Of(scene.From, scene.To), kind: kind, name: scene.Text, isLoad: isLoad(scene.Text)})
+		all = append(all, notPlay{Span: span.Of(scene.From, scene.To), kind: kind, name: scene.Text, IsLoad: IsLoad(scene.Text)})
 	}
 	for _, a := range away {
 		all = append(all, notPlay{Span: a.Span, kind: summary.Away, name: a.Activity})
@@ -76,7 +76,7 @@ func findNotPlay(markers timeline.Markers, away []Away, ignore []string, end tim
 // timeOf joins them, and gives each load its tail.
 func timeOf(all []notPlay, basis frames.Basis) span.Set {
 	return span.Union(coll.Map(all, func(n notPlay) span.Span {
-		if n.isLoad {
+		if n.IsLoad {
 			n.To += summary.LoadTail(basis)
 		}
 		return n.Span

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"frametop/stats/coll"
 	"frametop/stats/compare"
@@ -52,20 +53,43 @@ func movementCell(m compare.Movement, tested bool) string {
 	return word
 }
 
-// isHighlighted reports whether a change is in a comparison's first table: those that moved are, and the averages.
+// verdictCell is empty for a figure that is as it was, or nearly so.
+func verdictCell(ch compare.Change) string {
+	switch {
+	case ch.Outcome == compare.Shorter:
+		return string(compare.Shorter)
+	case ch.IsUndecided():
+		return string(compare.CannotTell)
+	}
+	return movementCell(ch.Movement(), ch.P != nil)
+}
+
+// isHighlighted reports whether a change is in a comparison's first table.
+// The averages are, and what moved or may have.
 func isHighlighted(ch compare.Change) bool {
 	f := figure.MustLookup(ch.Figure)
 	isAverage := f.FromFrameTimes && f.IsMean
-	return isAverage || ch.Movement() != compare.Unchanged
+	return isAverage || verdictCell(ch) != ""
 }
 
-// changesSection lists the figures that moved, and the averages.
+// steadyChanges are of the figures that were measured, and hardly moved.
+func steadyChanges(c *compare.Comparison) []compare.Change {
+	return coll.Without(c.Changes, func(ch compare.Change) bool { return isHighlighted(ch) || ch.Delta == nil })
+}
+
+// changesSection lists the highlighted figures, counts the steady ones, and names those that a side lacks.
 func changesSection(c *compare.Comparison) section {
 	shown := coll.Without(c.Changes, func(ch compare.Change) bool { return !isHighlighted(ch) })
 	out := section{
 		title: fmt.Sprintf("Change (%s figures), against a target of %.4g FPS", c.Basis, c.TargetFPS),
 		table: changesTable(shown),
-		notes: []string{words.Plural(len(c.Changes)-len(shown), "other figure") + " did not move."},
+	}
+	if steady := len(steadyChanges(c)); steady > 0 {
+		out.notes = append(out.notes, words.Plural(steady, "other figure")+" hardly moved.")
+	}
+	if lacking := coll.Without(c.Changes, func(ch compare.Change) bool { return ch.Delta != nil }); len(lacking) > 0 {
+		titles := coll.Map(lacking, func(ch compare.Change) string { return figure.MustLookup(ch.Figure).Title })
+		out.notes = append(out.notes, "Not measured in every run: "+strings.Join(titles, ", ")+".")
 	}
 	if len(c.Base)+len(c.New) > 2 {
 		out.notes = append(out.notes, spreadNote)
@@ -73,9 +97,8 @@ func changesSection(c *compare.Comparison) section {
 	return out
 }
 
-// unchangedSection lists the figures that changesSection leaves out.
-func unchangedSection(c *compare.Comparison) section {
-	return section{title: "Figures that did not move", folded: true, table: changesTable(coll.Without(c.Changes, isHighlighted))}
+func steadySection(c *compare.Comparison) section {
+	return section{title: "Figures that hardly moved", folded: true, table: changesTable(steadyChanges(c))}
 }
 
 func changesTable(changes []compare.Change) table {
@@ -86,7 +109,7 @@ func changesTable(changes []compare.Change) table {
 		if f.Unit != "" {
 			title += " (" + string(f.Unit) + ")"
 		}
-		t.add(title, deltaCell(ch, f.Unit), movementCell(ch.Movement(), ch.P != nil), spread(ch.Base, 2), spread(ch.New, 2))
+		t.add(title, deltaCell(ch, f.Unit), verdictCell(ch), spread(ch.Base, 2), spread(ch.New, 2))
 	}
 	return t.withoutEmptyColumn(2)
 }

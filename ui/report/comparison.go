@@ -125,7 +125,7 @@ func comparisonDetail(c *compare.Comparison) []section {
 		segmentChangesSection(c),
 		costsSection("Threads (CPU ms for each frame)", movedThreads(c)),
 		costsSection("Call stacks that grew (ms in janky frames, each minute)", c.CallStacks),
-		unchangedSection(c),
+		steadySection(c),
 		{title: "What differs", table: differences},
 		{title: "Frame rate", chart: chart{svg: func() string { return ratesSVG(sides, c.TargetFPS) }}},
 		{title: "Share of frames that take longer (log scales)", chart: chart{svg: func() string { return distributionsSVG(sides) }}},

@@ -28,6 +28,8 @@ func rackResult(r *rack.Result) section {
 	switch {
 	case spoiled > 0 || anyRed(r.Limits):
 		out.class = "verdict bad"
+	case len(faults) == 0 && len(failures(r.Limits)) > 0:
+		out.lead = "No check failed, but not all could be made."
 	case len(faults) == 0 && len(r.Limits) > 0:
 		out.lead = "Every check passed."
 		out.class = "verdict good"

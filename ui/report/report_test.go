@@ -183,7 +183,7 @@ func TestComparisonLeadsWithTheLargestChange(t *testing.T) {
 	}
 	text := written(t, OfComparison(c), Text)
 	wants(t, text, "Less smooth in a: longest frame 17 to 100 ms.",
-		"Longest frame (ms) +500.0% worse? 16.67 100.00", "other figures did not move")
+		"Longest frame (ms) +500.0% worse? 16.67 100.00", "other figures hardly moved")
 	if strings.Contains(text, "p999") || strings.Contains(text, "-0.0%") {
 		t.Error(text)
 	}
