@@ -30,9 +30,9 @@ func TestLoadingScreenThatDrawsNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	offline(t, "report quick.json --require avg_fps>=55").wants(exitMissed, "FAIL missing_percent")
-	offline(t, "report quick.json --budget budget.toml").wants(exitDone, "PASS duration_s<=8")
-	offline(t, "report quick.jsonl --budget budget.toml").wants(exitDone, "PASS max_ms<=50")
+	offline(t, "report quick.json --budget budget.toml").wants(exitDone, "duration_s<=8 (is 7")
+	offline(t, "report quick.jsonl --budget budget.toml").wants(exitDone, "max_ms<=50 (is 16")
 	offline(t, "report slow.json --budget budget.toml").wants(exitMissed, "PASS avg_fps>=55", "FAIL duration_s<=8")
-	offline(t, "compare quick.json quick.jsonl --budget budget.toml").wants(exitDone, "PASS duration_s=10%")
+	offline(t, "compare quick.json quick.jsonl --budget budget.toml").wants(exitDone, "duration_s=10% (7 to 7")
 	offline(t, "compare quick.json slow.json --budget budget.toml").wants(exitMissed, "FAIL duration_s=10%", "Longer in loading: 7")
 }

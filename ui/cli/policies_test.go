@@ -3,6 +3,7 @@ package cli
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"frametop/device/sim"
 )
@@ -89,4 +90,15 @@ func TestEachSegmentForgivesASceneThatIsShortInBothBuilds(t *testing.T) {
 	phone = scenes(sim.Machine{}, scene("a", 0, 1, sim.Light), scene("b", 1, 1, sim.Light), scene("c", 2, 1, sim.Light))
 	play{phone: phone}.run(t, "--duration 3s -o run.json").wants(exitDone)
 	offline(t, check).wants(exitDone, "NOT CHECKED --each-segment")
+}
+
+func TestAPhoneWithASpoiledRunIsNotJustGood(t *testing.T) {
+	t.Chdir(t.TempDir())
+	cfg := launching(func(n int, game *sim.Layer) {
+		if n == 1 {
+			game.Play(time.Hour, scene("boss", 0, 1, sim.Light), hitch(2, 3600, 1, sim.Light))
+		}
+	})
+	play{phone: cfg}.run(t, benchLine+"--runs 3 --duration 10s --require avg_fps>=55 --judge median --cannot-tell warn").
+		wants(exitMissed, "DEMO1: 1 of 3 runs spoiled.", "of the rest: Good", "Not met: missing_percent<=10")
 }

@@ -36,7 +36,7 @@ require = "janky_frames<=0"`)
 		t.Errorf("an ignored scene is blamed:\n%s", bench.stdout)
 	}
 	want := checkLines(bench)
-	if strings.Count(want, "PASS") != 3 {
+	if strings.Count(want, "  (is ") != 3 {
 		t.Fatal(want)
 	}
 	for _, command := range []string{
