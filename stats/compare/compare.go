@@ -194,17 +194,16 @@ func (c *Cohort) figures(base, next int) *Comparison {
 		return counted
 	}
 	for _, f := range c.listedFigures(slices.Concat(counted.Base, counted.New), out.New) {
-		runs := runsFor(f)
-		change := changeOf(f, runs.Base, runs.New)
+		change := changeWithDoubts(f, runsFor(f))
 		if f.Name == figure.Length && change.movement == Improved && !c.isWait() {
 			change.Outcome = Shorter
 			change.movement = Unchanged
 		}
 		out.Changes = append(out.Changes, change)
 	}
+	discountLoadAtOtherClocks(out.Changes, counted)
 	for _, l := range c.rule.Limits {
-		runs := runsFor(l.Figure)
-		out.Limits = append(out.Limits, checkLimit(l, runs.Base, runs.New, c.rule.Named().Allowances()))
+		out.Limits = append(out.Limits, checkLimitWithDoubts(l, runsFor(l.Figure), c.rule.Named().Allowances()))
 	}
 	out.Limits = append(out.Limits, c.judgeEach(next)...)
 	out.Threads = costs(counted.Base, counted.New, ThreadMs)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"frametop/stats/coll"
+	"frametop/stats/cost"
 	"frametop/stats/figure"
 	"frametop/stats/maybe"
 	"frametop/stats/units"
@@ -46,6 +47,7 @@ func costs(before, after []figure.Subject, costsOf func(figure.Subject) map[stri
 }
 
 // ThreadMs is each thread's CPU time for a frame, or nil. Of threads that share a name it takes the busiest.
+// A thread that has a part in the frame's cost is taken at its clock's limit, so that a governor does not move it.
 func ThreadMs(s figure.Subject) map[string]float64 {
 	if s.Threads == nil || s.Metrics == nil {
 		return nil
@@ -53,6 +55,11 @@ func ThreadMs(s figure.Subject) map[string]float64 {
 	out := map[string]float64{}
 	for _, t := range s.Threads {
 		out[t.Label()] = max(out[t.Label()], t.MeanPercent/100*s.Metrics.AvgMs)
+	}
+	for _, part := range cost.Parts {
+		if ms := s.FrameCost.Ms(part); ms != nil && part != cost.GPU {
+			out[s.FrameCost.Name(part)] = *ms
+		}
 	}
 	return out
 }

@@ -89,6 +89,9 @@ func (c *Comparison) describe(movement Movement) string {
 		}
 		return place.describeSmoothness(name, movement)
 	}
+	if headline := c.describeCost(movement); headline != "" {
+		return headline
+	}
 	if headline := c.describeLength(movement); headline != "" {
 		return headline
 	}
@@ -204,7 +207,8 @@ func (c *Comparison) describeLength(movement Movement) string {
 // It takes the one that went furthest the given way, and returns "" if there is none.
 func (c *Comparison) describeOtherFigure(movement Movement) string {
 	candidates := coll.Without(c.Changes, func(ch Change) bool {
-		return ch.Movement() != movement || figure.MustLookup(ch.Figure).FromFrameTimes
+		f := figure.MustLookup(ch.Figure)
+		return ch.Movement() != movement || f.FromFrameTimes || f.OfCost
 	})
 	if len(candidates) == 0 {
 		return ""

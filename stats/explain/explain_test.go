@@ -38,7 +38,7 @@ func slowGame(seconds int, threads func(second int) []sample.ThreadLoad) *Inputs
 	for n := range seconds {
 		finder.observe(new(in.cutWindow(time.Duration(n) * time.Second)))
 	}
-	in.Log = in.Log.WithRoles(finder.history)
+	in.Log = in.Log.WithRates(Rates{roles: finder.history})
 	return in
 }
 

@@ -65,6 +65,14 @@ func (u *usage) gpuNeededMs() float64 {
 	return ms * u.gpuClockPercent.or(100) / 100
 }
 
+// gpuCostMs is the GPU's time for a frame at its clock's limit, by its counter. Without a counter it is the most that the GPU can need.
+func (u *usage) gpuCostMs() float64 {
+	if !u.gpuPercent.known() {
+		return u.gpuNeededMs()
+	}
+	return u.gpuPercent.value() / 100 * u.frameMs.value() * u.gpuClockPercent.or(100) / 100
+}
+
 // gpuNearlyFull reports whether the GPU needs most of the frame, though its witnesses do not show it to be full.
 func (u *usage) gpuNearlyFull() bool {
 	const withoutClock = 0.92 // of the frame: the GPU may only have been slowed down

@@ -18,7 +18,8 @@ import (
 type Log struct {
 	readings []reading
 	works    []sample.Work
-	roles    RoleHistory
+	roles    roleHistory
+	costs    costWindows
 }
 
 // reading is a sample.Load, kept small since a long run has one for each second.
@@ -60,6 +61,10 @@ func (t *thread) label() string { return cause.ThreadLabel(t.name, t.tid) }
 
 // clockPercent is the clock of the thread's core, in percent of its limit. An unknown clock counts as at the limit.
 func (u threadUse) clockPercent() float64 { return float64(cmp.Or(u.clock, 100)) }
+
+// neededMs is what the thread would have run for at its clock's limit.
+// A capped game is given a slower clock, and then seems to need more time than it does.
+func (u threadUse) neededMs(ranMs float64) float64 { return ranMs * u.clockPercent() / 100 }
 
 // share is the part of one core that a thread took. The kernel's ticks are coarse, and can add up to a little over 1.
 func (r *reading) share(u threadUse) float64 {
@@ -188,9 +193,10 @@ func (l Log) Clone() Log {
 	return l
 }
 
-// WithRoles returns a log that knows what a RateFinder found out about its threads. Without that, the rules go by their names.
-func (l Log) WithRoles(roles RoleHistory) Log {
-	l.roles = roles
+// WithRates returns a log that knows what a RateFinder found out. Without that, the rules go by the threads' names, and no frame has a cost.
+func (l Log) WithRates(rates Rates) Log {
+	l.roles = rates.roles
+	l.costs = rates.costs
 	return l
 }
 

@@ -22,7 +22,8 @@ type Now struct {
 	Thread         string
 	Threads        []Need // the main and the render thread, or in place of the latter one that holds the game back
 	GPU            *Need
-	GPUPercent     *float64
+	// GPUMayNeedLess says that the GPU may need less: it has no counter, or its clock is hidden.
+	GPUMayNeedLess bool
 }
 
 // Need is the time that something needs for a frame, at its clock's limit.
@@ -90,10 +91,10 @@ func currentBound(w *window, within *cause.SlowStretch) (bound cause.Cause, thre
 // addNeeds fills in what the GPU and the threads need in a window that was judged.
 func (n *Now) addNeeds(w *window) {
 	const threadsShown = 2
-	if ms := w.gpuNeededMs(); !math.IsInf(ms, 0) {
+	if ms := w.gpuCostMs(); !math.IsInf(ms, 0) {
 		n.GPU = &Need{Name: "GPU", Ms: ms}
 	}
-	n.GPUPercent = w.gpuPercent.orNil()
+	n.GPUMayNeedLess = !w.gpuPercent.known() || !w.gpuClockPercent.known() && w.gpuLevel() != levelFull
 	if w.load == nil {
 		return
 	}

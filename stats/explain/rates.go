@@ -90,7 +90,9 @@ type Peak struct {
 type Rates struct {
 	Holds []*Hold // shared, and never changed: each snapshot of a long run copies this list
 	Peaks []Peak
-	Roles RoleHistory // which the changes between the rates show
+
+	roles roleHistory // which the changes between the rates show
+	costs costWindows
 }
 
 // RateFinder finds them as a run goes on, window by window. The zero value is at the start.
@@ -104,6 +106,7 @@ type RateFinder struct {
 	// previous is the last window, with the usual rate that it reached.
 	previous Peak
 	roles    roleFinder
+	costs    []costWindow
 }
 
 // Reached is the time up to which the finder has looked.
@@ -113,6 +116,7 @@ func (f *RateFinder) Reached() time.Duration { return f.at }
 func (f RateFinder) Clone() RateFinder {
 	f.done = Rates{Holds: slices.Clip(f.done.Holds), Peaks: slices.Clip(f.done.Peaks)}
 	f.roles = f.roles.clone()
+	f.costs = slices.Clip(f.costs)
 	return f
 }
 
@@ -121,6 +125,9 @@ func (f *RateFinder) Advance(in *Inputs, until time.Duration) {
 	for w := in.cutWindow(f.at); w.To <= until; w = in.cutWindow(f.at) {
 		f.at = w.To
 		f.roles.observe(&w)
+		if c, known := in.costWindowOf(&w); known {
+			f.costs = append(f.costs, c)
+		}
 		f.addToHold(in, &w)
 		f.addToPeak(&w)
 		if w.frames.Count == 0 {
@@ -132,13 +139,16 @@ func (f *RateFinder) Advance(in *Inputs, until time.Duration) {
 // Rates returns all of them, as they stand if the run ends at a time. Its Holds are never nil. It leaves the finder as it is.
 func (f RateFinder) Rates(in *Inputs, end time.Duration) Rates {
 	f = f.Clone()
+	settledCosts := f.costs
+	f.costs = nil
 	f.Advance(in, end)
 	f.endHold()
 	f.endPeak()
 	if f.done.Holds == nil {
 		f.done.Holds = []*Hold{}
 	}
-	f.done.Roles = f.roles.history
+	f.done.roles = f.roles.history
+	f.done.costs = costWindows{settledCosts, f.costs}
 	return f.done
 }
 

@@ -13,15 +13,15 @@ import (
 // This file follows the roles of the game's threads through a run. Package threads has the rule.
 // The probe runs the same rule on rougher frame rates to pick the threads that it samples, so those may differ for a moment.
 
-// RoleHistory is what was known of the threads at each time. It has an entry for each change, and only ever grows at its end.
-type RoleHistory []rolesSince
+// roleHistory is what was known of the threads at each time. It has an entry for each change, and only ever grows at its end.
+type roleHistory []rolesSince
 
 type rolesSince struct {
 	since time.Duration
 	roles threads.Roles
 }
 
-func (h RoleHistory) at(at time.Duration) threads.Roles {
+func (h roleHistory) at(at time.Duration) threads.Roles {
 	later := sort.Search(len(h), func(i int) bool { return h[i].since > at })
 	if len(h) == 0 {
 		return threads.Roles{}
@@ -29,10 +29,10 @@ func (h RoleHistory) at(at time.Duration) threads.Roles {
 	return h[max(later-1, 0)].roles
 }
 
-// roleFinder builds a RoleHistory, window by window.
+// roleFinder builds a roleHistory, window by window.
 type roleFinder struct {
 	finder  threads.Finder
-	history RoleHistory
+	history roleHistory
 }
 
 func (f roleFinder) clone() roleFinder {

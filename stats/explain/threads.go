@@ -178,8 +178,7 @@ func (w *window) weigh(u threadUse) threadLevel {
 	frameMs := w.frameMs.value()
 	t := threadLevel{level: levelFar, threadUse: u, share: w.load.share(u), makesFrames: w.roles.MakesFrames(u.tid, u.hint)}
 	t.ranMs = t.share * frameMs
-	// A capped game is given a slower clock and a smaller core, and then seems to need more time than it does.
-	t.neededMs = t.ranMs * u.clockPercent() / 100
+	t.neededMs = u.neededMs(t.ranMs)
 	fullOnFastestCore := u.clock > 0 && t.neededMs*float64(u.cluster)/100 > cpuFull*w.budgetMs
 	certain := t.share >= threads.WholeCore || fullOnFastestCore
 	switch {

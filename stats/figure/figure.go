@@ -33,6 +33,8 @@ type Figure struct {
 	Permille int
 	// FromFrameTimes says that the figure is a field of frames.Metrics.
 	FromFrameTimes bool
+	// OfCost says that the figure is of a cost.Frame, whose doubts a check must allow for.
+	OfCost bool
 
 	// read is nil for a number inside a list, which has no single value.
 	read reader
@@ -52,7 +54,7 @@ func (f *Figure) Of(s Subject) *float64 { return f.read(s) }
 
 // GrowsWithFrameRate reports whether the figure measures work: load, power or heat. More frames a second cause more of each.
 func (f *Figure) GrowsWithFrameRate() bool {
-	if f.FromFrameTimes {
+	if f.FromFrameTimes || f.OfCost {
 		return false
 	}
 	return f.Unit == Percent || f.Unit == watts || f.Unit == Celsius

@@ -25,7 +25,7 @@ func buildTable() *table {
 		row.read = metricsReader(row.Name)
 		t.add(row)
 	}
-	for _, row := range seriesRows() {
+	for _, row := range slices.Concat(costRows(), seriesRows()) {
 		t.add(row)
 	}
 	for _, row := range runRows {
@@ -73,8 +73,12 @@ func pathRowFor(number field) (row Figure, found bool) {
 
 // Lookup finds a figure by a name that the user gave. Its error lists the names that exist.
 func Lookup(name string) (*Figure, error) {
-	// battery_c.max may also be named by its full path in the JSON summary, series.battery_c.max.
-	f := theTable().byName[strings.TrimPrefix(name, "series.")]
+	// battery_c.max and main_ms may also be named by their full paths in the JSON summary.
+	byName := theTable().byName
+	f := byName[strings.TrimPrefix(name, "series.")]
+	if bare := byName[strings.TrimPrefix(name, "frame_cost.")]; bare != nil && bare.OfCost {
+		f = bare
+	}
 	if f == nil || f.read == nil {
 		return nil, unknownFigure(name)
 	}
@@ -92,7 +96,7 @@ func MustLookup(name string) *Figure {
 
 func unknownFigure(name string) error {
 	var figureNames []string
-	for _, row := range slices.Concat(frameRows, runRows) {
+	for _, row := range slices.Concat(frameRows, costRows(), runRows) {
 		figureNames = append(figureNames, row.Name)
 	}
 	var seriesNames []string

@@ -110,7 +110,7 @@ func TestListsAreInTheOrderOfTheirPlaces(t *testing.T) {
 	for _, f := range figure.Listed(figure.Bench) {
 		names = append(names, f.Name)
 	}
-	equal(t, "a benchmark's figures", strings.Join(names, " "), "avg_fps avg_ms p99_ms max_ms janky_percent launch_ms")
+	equal(t, "a benchmark's figures", strings.Join(names, " "), "avg_fps avg_ms p99_ms max_ms janky_percent launch_ms headroom_percent")
 
 	compared := figure.Listed(figure.Comparison)
 	equal(t, "a comparison's first figure", compared[0].Name, "avg_ms")

@@ -175,7 +175,7 @@ func (r Requirement) check(s *summary.Summary, allowances figure.Allowances) Ver
 	if holds(c.Value) && !v.Passed {
 		v.Detail += ", but " + bound(c.Worst)
 	}
-	return v
+	return r.withDoubts(v, subject)
 }
 
 // bound words the worse end of a figure that depends on frames of unknown length.

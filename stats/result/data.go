@@ -2,6 +2,7 @@ package result
 
 import (
 	"frametop/stats/cause"
+	"frametop/stats/cost"
 	"frametop/stats/explain"
 	"frametop/stats/frames"
 	"frametop/stats/series"
@@ -28,6 +29,8 @@ type data interface {
 	figures(*scope) frames.Figures
 	readings(*scope) readings
 	threads(*scope) []cause.Thread
+	// frameCost is given a scope and its play.
+	frameCost(sc, play *scope) *cost.Frame
 	// trouble is given the figures of the same scope.
 	trouble(*scope, frames.Figures) trouble
 	memoryGrowth(*scope) *series.Growth

@@ -35,9 +35,14 @@ func addTrouble(s *summary.Summary, sc *scope, d data) trouble {
 	s.HitchesPerMin = found.savedPerMin
 	if metrics, _ := s.Best(); metrics != nil && !found.asSaved {
 		felt := found.hitches.FeltOrFrozen() + len(s.Pauses)
-		s.HitchesPerMin = new(units.Round(float64(felt)/metrics.Elapsed().Minutes(), 2))
+		s.HitchesPerMin = perMinute(felt, metrics)
 	}
 	return found
+}
+
+// perMinute is of the time that some frames took.
+func perMinute(count int, metrics *frames.Metrics) *float64 {
+	return new(units.Round(float64(count)/metrics.Elapsed().Minutes(), 2))
 }
 
 // addJudgement is the only caller of verdict.Judge. A saved summary keeps the verdict that was made when its frames were at hand.

@@ -8,6 +8,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/coll"
+	"frametop/stats/cost"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/series"
@@ -139,6 +140,7 @@ func (d *savedData) recountSegments(segments []summary.Segment) []summary.Segmen
 	segments = slices.Clone(segments)
 	for i := range segments {
 		segments[i].Figures = d.recount(segments[i].Figures)
+		segments[i].FrameCost = d.retarget(segments[i].FrameCost)
 	}
 	return segments
 }
@@ -178,6 +180,24 @@ func (d *savedData) threads(sc *scope) []cause.Thread {
 		return d.Threads
 	}
 	return nil
+}
+
+func (d *savedData) frameCost(sc, play *scope) *cost.Frame {
+	if sc.whole {
+		return d.retarget(d.FrameCost)
+	}
+	return d.segments().pool(play.segments).FrameCost
+}
+
+// retarget keeps a higher target that the verdict assumed, unless the user gives one.
+func (d *savedData) retarget(saved *cost.Frame) *cost.Frame {
+	if saved == nil || d.keepsFigures() {
+		return saved
+	}
+	if d.judgedBy.Given {
+		return saved.Against(d.judgedBy.FPS)
+	}
+	return saved.Against(max(d.viewTargetFPS(), saved.TargetFPS))
 }
 
 func (d *savedData) trouble(sc *scope, figures frames.Figures) trouble {

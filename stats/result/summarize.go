@@ -60,6 +60,7 @@ func (r *Run) summarize(sc *scope, v View) Summarized {
 	if v.Detail != AtAGlance {
 		s.Segments, s.PooledSegments = d.segments().listedIn(sc)
 		r.addReadings(s, sc, d)
+		s.FrameCost = d.frameCost(sc, j.scope)
 	}
 	// A run is a test of endurance with or without its loading screens. One scene of it is not.
 	if v.Detail < WithoutSoak && (sc.whole || sc.onlyIgnores()) {

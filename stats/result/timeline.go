@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/cost"
 	"frametop/stats/explain"
 	"frametop/stats/frames"
 	"frametop/stats/internal/span"
@@ -136,6 +137,10 @@ func (d *timelineData) measureSegments() *segmentList {
 			Series:     t.Readings.Figures(during.From, during.To),
 			WorstHitch: t.WorstHitch(during),
 			Threads:    t.Threads.BusiestInScene(during.From, during.To, threadsOfASegment),
+			FrameCost:  t.Threads.FrameCost(span.Set{during}.Minus(timeAway(d.away)), t.HeadroomFPS()),
+		}
+		if metrics, _ := each[i].Best(); metrics != nil && !t.Empty() {
+			each[i].HitchesPerMin = perMinute(t.FeltBetween(during.From, during.To), metrics)
 		}
 	}
 	return newSegmentList(each, summary.PoolByName(each, d.figuresOfSegments))
@@ -196,6 +201,14 @@ func (d *timelineData) threads(sc *scope) []cause.Thread {
 		all.Pool(&summary.Segment{Interval: summary.IntervalOf(during), Threads: log.Busiest(during.From, during.To, threadsOfARun)})
 	}
 	return all.Threads
+}
+
+func (d *timelineData) frameCost(_, play *scope) *cost.Frame {
+	times := play.measured
+	if play.whole {
+		times = span.Set{span.Of(0, d.ReadingsEnd)}
+	}
+	return d.Timeline.Threads.FrameCost(times, d.Timeline.HeadroomFPS())
 }
 
 func (d *timelineData) memoryGrowth(sc *scope) *series.Growth {

@@ -28,7 +28,7 @@ func (d *timelineData) findTrouble(cache *TroubleCache, aim *verdict.Target) {
 	play := span.Set{span.Of(beforeStart, span.All.To)}.Minus(notPlay)
 	if metrics != nil && !t.Empty() {
 		d.rates = cache.findRates(t)
-		t.Threads = t.Threads.WithRoles(d.rates.Roles)
+		t.Threads = t.Threads.WithRates(d.rates)
 	}
 	if aim == nil {
 		aim = new(d.targetOf(play))

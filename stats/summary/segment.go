@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"frametop/stats/cause"
+	"frametop/stats/cost"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/series"
@@ -16,19 +17,32 @@ type Segment struct {
 	Name string `json:"name"`
 	Interval
 	frames.Figures
-	Series     series.Set     `json:"series"`
-	WorstHitch *cause.Hitch   `json:"worst_hitch"`
-	Threads    []cause.Thread `json:"threads"`
+	Series        series.Set     `json:"series"`
+	WorstHitch    *cause.Hitch   `json:"worst_hitch"`
+	Threads       []cause.Thread `json:"threads"`
+	FrameCost     *cost.Frame    `json:"frame_cost"`
+	HitchesPerMin *float64       `json:"hitches_per_min"`
 }
 
 // Pool takes in all of a later segment but its frames.
 func (s *Segment) Pool(later *Segment) {
 	s.Series = s.Series.Joined(s.DurationS, later.Series, later.DurationS)
 	s.Threads = cause.JoinThreads(s.Threads, s.DurationS, later.Threads, later.DurationS)
+	s.FrameCost = cost.Pool(s.FrameCost, later.FrameCost)
+	s.HitchesPerMin = s.pooledHitchesPerMin(later)
 	s.DurationS = units.Round(s.DurationS+later.DurationS, 3)
 	if maybe.Value(later.WorstHitch).Ms > maybe.Value(s.WorstHitch).Ms {
 		s.WorstHitch = later.WorstHitch
 	}
+}
+
+func (s *Segment) pooledHitchesPerMin(later *Segment) *float64 {
+	seconds := s.DurationS + later.DurationS
+	if s.HitchesPerMin == nil || later.HitchesPerMin == nil || seconds == 0 {
+		return cmp.Or(s.HitchesPerMin, later.HitchesPerMin)
+	}
+	weighted := *s.HitchesPerMin*s.DurationS + *later.HitchesPerMin*later.DurationS
+	return new(units.Round(weighted/seconds, 2))
 }
 
 // Scenes returns a segment for each name, in the order of their first appearance.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/cost"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/render"
@@ -59,8 +60,10 @@ type Summary struct {
 	// HitchesPerMin counts those that a player feels.
 	HitchesPerMin *float64       `json:"hitches_per_min"`
 	Threads       []cause.Thread `json:"threads"`
-	Exits         []Exit         `json:"exits"`
-	Crashes       *int           `json:"crashes"`
+	// FrameCost is of the play.
+	FrameCost *cost.Frame `json:"frame_cost"`
+	Exits     []Exit      `json:"exits"`
+	Crashes   *int        `json:"crashes"`
 	// Unwatched says why a crash near the end of a live run may have gone unseen. It is nil if none can have.
 	Unwatched *string `json:"unwatched"`
 

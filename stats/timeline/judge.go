@@ -44,6 +44,7 @@ type judge struct {
 	*Timeline
 	usualBySecond map[time.Duration]time.Duration
 	inputs        *explain.Inputs // nil until a hitch is explained
+	onlyCounts    bool            // no hitch gets a cause
 }
 
 func (t *Timeline) newJudge() *judge {
@@ -104,6 +105,9 @@ func (t *Timeline) Remember() (forget func()) {
 
 // explain gives a hitch its cause and its place in the run.
 func (j *judge) explain(f explain.LongFrame, pace time.Duration) cause.Hitch {
+	if j.onlyCounts {
+		return j.placed(cause.Hitch{Cause: cause.Unknown}, f)
+	}
 	key := hitchKey{Span: f.Span, length: f.Length, pace: pace}
 	h, known := j.explained[key]
 	if known {
@@ -134,6 +138,11 @@ func (j *judge) explainAnew(f explain.LongFrame, pace time.Duration) cause.Hitch
 		h.Screenshot = true
 		h.TooShort = false // there is something to say of it now
 	}
+	return j.placed(h, f)
+}
+
+// placed gives a hitch the time and the length of a frame.
+func (j *judge) placed(h cause.Hitch, f explain.LongFrame) cause.Hitch {
 	// A poll's frame is taken to lie in the middle of the poll.
 	h.AtS = units.Seconds(max(f.Middle()-f.Length/2, 0))
 	h.Ms = units.RoundMs(f.Length)

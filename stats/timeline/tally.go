@@ -21,6 +21,31 @@ func (t *Timeline) HitchesIn(part span.Set) *cause.HitchTally {
 
 // AddHitches adds the hitches and the uneven frames whose middle lies in a span. They are judged as in the whole run.
 func (t *Timeline) AddHitches(within span.Span, into *cause.HitchTally) {
+	t.addHitches(t.newJudge(), within, into)
+}
+
+// FeltBetween counts the hitches that a player feels between two times, and the pauses. It is quick, since it looks for no causes.
+func (t *Timeline) FeltBetween(from, to time.Duration) int {
+	j := t.newJudge()
+	j.onlyCounts = true
+	var tally cause.HitchTally
+	for _, within := range t.openEnded(span.Set{span.Of(from, to)}) {
+		t.addHitches(j, within, &tally)
+	}
+	tally.Finish()
+	count := tally.FeltOrFrozen()
+	for _, mark := range t.Marks[firstAfter(t.Marks, from-1):] {
+		if mark.From >= to {
+			break
+		}
+		if mark.Kind == MarkPause {
+			count++
+		}
+	}
+	return count
+}
+
+func (t *Timeline) addHitches(j *judge, within span.Span, into *cause.HitchTally) {
 	type surfaceBatch struct {
 		*Batch
 		surface *History
@@ -36,7 +61,6 @@ func (t *Timeline) AddHitches(within span.Span, into *cause.HitchTally) {
 	}
 	slices.SortStableFunc(batches, func(a, b surfaceBatch) int { return byStartOfBatch(a.Batch, b.Batch) })
 
-	j := t.newJudge()
 	for _, b := range batches {
 		if !b.Polled {
 			j.tallyExact(b.Batch, within, into)

@@ -56,6 +56,11 @@ func (t *Timeline) Empty() bool {
 	return !slices.ContainsFunc(t.Surfaces, func(h History) bool { return len(h.Polls)+len(h.newest) > 0 })
 }
 
+// HeadroomFPS is the target that headroom goes by: the higher of the figures' and the verdict's, so that no guess makes it look larger.
+func (t *Timeline) HeadroomFPS() float64 {
+	return cmp.Or(max(t.FiguresTarget.FPS, t.Pacing.Target.FPS), frames.DefaultTargetFPS)
+}
+
 // IsLeftOut reports whether a frame is of a time that is not play.
 func (t *Timeline) IsLeftOut(f Frame) bool { return f.Time > 0 && t.NotPlay.Holds(f.span()) }
 

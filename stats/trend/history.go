@@ -48,7 +48,8 @@ func (r *record) historyOf(field *figure.Figure) (*history, Figure) {
 	h := &history{record: r, field: field, subjects: coll.Map(runs, r.cohort.Subjects)}
 	line := Figure{Name: field.Name, Values: make([]*float64, len(runs))}
 	for night, subjects := range h.subjects {
-		if side := compare.Over(subjects, field); side != nil {
+		isInDoubt := slices.ContainsFunc(subjects, func(s figure.Subject) bool { return !field.IsFirm(s) })
+		if side := compare.Over(subjects, field); side != nil && !isInDoubt {
 			line.Values[night] = &side.Median
 			h.values = append(h.values, side.Median)
 			h.nights = append(h.nights, night)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"frametop/stats/coll"
+	"frametop/stats/cost"
 	"frametop/stats/gate"
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
@@ -213,6 +214,22 @@ func TestANightOfMostlySpoiledRunsIsRed(t *testing.T) {
 		}
 		if got := outcomes(New(nights, 0)); got != want {
 			t.Errorf("%d of 5 spoiled: %s", spoiled, got)
+		}
+	}
+}
+
+func TestMoreWorkAtTheSameRateIsAStepUnlessItIsInDoubt(t *testing.T) {
+	for clockHidden, want := range map[bool]string{false: "7-8, 7-8", true: ""} {
+		nights := spelled("GGGGGGGGGGGG")
+		for n := range nights {
+			needs := cost.Frame{MainMs: new(11 + 0.02*float64(n%3) + 3*float64(n/8))}
+			if clockHidden {
+				needs.Doubts = []cost.Doubt{{Part: cost.Main, Why: cost.ClockHidden, LeastMs: 4, MostMs: *needs.MainMs}}
+			}
+			nights[n].Runs[0].Summary.FrameCost = needs.Against(60)
+		}
+		if got := ranges(New(nights, 0).Steps); got != want {
+			t.Errorf("with a hidden clock %v: %q, want %q", clockHidden, got, want)
 		}
 	}
 }

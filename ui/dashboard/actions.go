@@ -29,6 +29,9 @@ func (m *model) dropMarker(string) {
 	m.controls.Send(sample.Event{Kind: sample.EventMarker})
 	m.mode = namingMarker
 	m.input = newInput()
+	m.droppedMarker = true
+	m.shownSegment = segment{} // it was counted without what the line on the change needs
+	m.segmentBefore = segment{}
 	m.wholeRun = false
 }
 

@@ -8,8 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"frametop/stats/cost"
 	"frametop/stats/frames"
 	"frametop/stats/result"
+	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
 	"frametop/ui/grid"
@@ -27,6 +29,11 @@ type segment struct {
 	basis     frames.Basis
 	extra     plot.Extra
 	isLeftOut bool
+
+	// These are for the line on what changed.
+	hitches int
+	cost    *cost.Frame
+	powerW  *float64
 }
 
 // shownSegments returns the segment of the cursor or of now, and the one before it that is play.
@@ -98,6 +105,11 @@ func (m *model) countSegment(n int, previous segment) segment {
 	}
 	s.settled = s.to < t.Latest()-result.SettleTime
 	s.metrics, s.basis = t.FiguresBetween(s.from, s.to).Best()
+	if m.showsChange() {
+		s.hitches = t.FeltBetween(s.from, s.to)
+		s.cost = t.Threads.FrameCostBetween(s.from, s.to, t.HeadroomFPS())
+		s.powerW = t.Readings.Track(series.Power).Mean(s.from, s.to)
+	}
 	return s
 }
 
@@ -159,15 +171,15 @@ func (f card) change(now, before segment) (string, grid.Style) {
 	to, _ := f.of(now.metrics)
 	from, _ := f.of(before.metrics)
 	switch {
-	case to == nil || from == nil:
+	case to == nil || from == nil || isSameTime(*from, *to):
 		return "", grid.Dim
-	case math.Abs(*to-*from) < *from/50:
-		return "the same", grid.Dim
 	case *to > *from:
 		return fmt.Sprintf("▲ %.1f ms", *to-*from), grid.Red
 	}
 	return fmt.Sprintf("▼ %.1f ms", *from-*to), grid.Good
 }
+
+func isSameTime(fromMs, toMs float64) bool { return math.Abs(toMs-fromMs) < fromMs/50 }
 
 // These shorten a bucket's range for a narrow card.
 var (

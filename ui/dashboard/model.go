@@ -98,8 +98,9 @@ type model struct {
 	width, height int
 	mode          mode
 	tab           tab
-	held          bool    // the screen stands still while measuring goes on
-	wholeRun      bool    // the figures are not those of a segment
+	held          bool // the screen stands still while measuring goes on
+	wholeRun      bool // the figures are not those of a segment
+	droppedMarker bool
 	shownSegment  segment // as last counted
 	segmentBefore segment // likewise
 	window        window

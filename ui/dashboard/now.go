@@ -136,9 +136,9 @@ func (m *model) drawNow(a grid.Area, b *bars) {
 		row(i, need, fmt.Sprintf("%.0f ms", need.Ms), blames && need.Name == n.Thread, grid.Orange)
 	}
 	if n.GPU != nil {
-		value := fmt.Sprintf("≤%.0f ms", n.GPU.Ms) // a fence also counts the time in the queue
-		if n.GPUPercent != nil {
-			value = fmt.Sprintf("%.0f%%", *n.GPUPercent)
+		value := fmt.Sprintf("%.0f ms", n.GPU.Ms)
+		if n.GPUMayNeedLess {
+			value = "≤" + value
 		}
 		row(2, *n.GPU, value, blames && n.Bound == cause.GPU, grid.Teal)
 	}

@@ -24,6 +24,11 @@ func (m *model) drawOverview(a grid.Area, b *bars) {
 		topHeight = 7
 	}
 	top, chart := a.SplitY(topHeight)
+	if m.showsChange() {
+		var row grid.Area
+		row, chart = chart.SplitY(1)
+		m.drawChange(row)
+	}
 	explained := b.cursor >= 0
 	if m.height >= panelsFrom {
 		var bottom grid.Area

@@ -15,9 +15,13 @@ import (
 
 // withoutEmptyColumn drops a column in which no row has anything.
 func (t table) withoutEmptyColumn(i int) table {
-	if slices.ContainsFunc(t.rows, func(row []string) bool { return row[i] != "" }) {
+	if slices.ContainsFunc(t.rows, func(row []string) bool { return row[i] != "" && row[i] != plain.Unknown }) {
 		return t
 	}
+	return t.withoutColumn(i)
+}
+
+func (t table) withoutColumn(i int) table {
 	drop := func(row []string) []string { return slices.Delete(slices.Clone(row), i, i+1) }
 	if i < t.numeric {
 		t.numeric--

@@ -33,7 +33,8 @@ func runDocument(run *result.Summarized) document {
 			svg: func() string { return timelineSVG(run) }, data: func() *timelineData { return newTimelineData(run) },
 		}})
 	}
-	d.sections = append(d.sections, hitchesSection(s), callStacksSection(&s.Causes), segmentsSection(s), soakSection(s), minutesSection(s))
+	d.sections = append(d.sections, hitchesSection(s), callStacksSection(&s.Causes), costSection(s), segmentsSection(s))
+	d.sections = append(d.sections, soakSection(s), minutesSection(s))
 	if m != nil {
 		histogram := chart{lines: histogramLines(s, m), svg: func() string { return histogramSVG(s, m) }}
 		boxes := chart{svg: func() string { return boxesSVG([]namedMetrics{{name: string(basis), Metrics: m, run: s}}) }}
@@ -52,7 +53,7 @@ func runDocument(run *result.Summarized) document {
 // Details returns the parts of the text report that the dashboard has no panel for.
 func Details(s *summary.Summary, width int) []string {
 	lines := textLines([]section{
-		doubtsSection(s), {title: "Run", table: facts(s)}, verdictSection(s), segmentsSection(s),
+		doubtsSection(s), {title: "Run", table: facts(s)}, verdictSection(s), costSection(s), segmentsSection(s),
 		threadsSection(s), readingsSection(s), conditionsSection(s),
 	}, width)
 	return lines[1:] // without the blank line above the first title

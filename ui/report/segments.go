@@ -5,13 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"frametop/stats/cost"
+	"frametop/stats/series"
 	"frametop/stats/summary"
 	"frametop/ui/plain"
 )
 
 func segmentsSection(s *summary.Summary) section {
 	out := section{title: "Segments"}
-	t := table{head: []string{"Name", "Length", "FPS", "P99", "Longest", "Frozen"}, numeric: 1}
+	t := table{head: []string{"Name", "Length", "FPS", "P99", "Longest", "Frozen", "Hitch/min", "Main", "GPU", "Power"}, numeric: 1}
+	const frozenColumn = 5
+	var anyFrozen bool
 	times := map[string]int{}
 	for _, seg := range s.Segments {
 		times[seg.Name]++
@@ -29,11 +33,20 @@ func segmentsSection(s *summary.Summary) section {
 		if m, basis := seg.Best(); m != nil {
 			row = append(row, fmt.Sprintf("%.1f", m.AvgFPS), plain.FrameTime(m.P99Ms, basis, 0), plain.FrameTime(&m.MaxMs, basis, 0),
 				plain.Count(m.FrozenFrames))
+			anyFrozen = anyFrozen || m.FrozenFrames > 0
 		} else {
 			row = append(row, "no frames", plain.Unknown, plain.Unknown, plain.Unknown)
 		}
+		power := seg.Series[series.Power].Get(series.Mean)
+		row = append(row, plain.Or("%.0f", seg.HitchesPerMin), partMs(seg.FrameCost, cost.Main), partMs(seg.FrameCost, cost.GPU), plain.Or("%.1f W", power))
 		t.add(row...)
 		t.times = append(t.times, place)
+	}
+	for column := len(t.head) - 1; column > frozenColumn; column-- {
+		t = t.withoutEmptyColumn(column)
+	}
+	if !anyFrozen {
+		t = t.withoutColumn(frozenColumn)
 	}
 	out.table = t
 	if len(s.BeforeRun) > 0 {

@@ -3,13 +3,14 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
-	"frametop/stats/cause"
 	"frametop/stats/coll"
 	"frametop/stats/compare"
+	"frametop/stats/cost"
 	"frametop/stats/figure"
-	"frametop/stats/maybe"
+	"frametop/stats/frames"
 	"frametop/stats/rack"
 	"frametop/stats/series"
 	"frametop/ui/plain"
@@ -32,23 +33,13 @@ func variantSections(r *rack.Result) (out []section) {
 			}
 		}
 		median := func(format string, of func(figure.Subject) *float64) func(rack.Row) string {
-			return func(row rack.Row) string {
-				var values []float64
-				for _, run := range row.Runs {
-					if v := of(figure.Best(run.Summary)); v != nil && run.Spoiled == nil {
-						values = append(values, *v)
-					}
-				}
-				if values == nil {
-					return plain.Unknown
-				}
-				return fmt.Sprintf(format, compare.Median(values))
-			}
+			return func(row rack.Row) string { return plain.Or(format, medianOf(row, of)) }
 		}
 		line("FPS", median("%.1f", figure.MustLookup("avg_fps").Of))
 		line("P99", median("%.0f ms", figure.MustLookup("p99_ms").Of))
-		line("Main thread", median("%.1f ms", mainThreadMs))
-		line("GPU", median("%.0f%%", figure.MustLookup("gpu_percent.mean").Of))
+		line("Main thread", median("%.1f ms", figure.OfPart(cost.Main).Of))
+		line("GPU", median("%.1f ms", figure.OfPart(cost.GPU).Of))
+		line("Headroom", median("%.0f%%", figure.MustLookup(figure.Headroom).Of))
 		line("Memory", median("%.0f MB", figure.MustLookup(string(series.RSS)+".max").Of))
 		line("Power", median("%.2f W", figure.MustLookup(string(series.Power)+".mean").Of))
 		line("Skin", median("%.1f °C", figure.MustLookup(string(series.SkinC)+".max").Of))
@@ -61,17 +52,50 @@ func variantSections(r *rack.Result) (out []section) {
 			}
 			return "met"
 		})
-		out = append(out, section{title: "Variants on " + cmp.Or(first.Model, first.Phone), table: t})
+		out = append(out, section{title: "Variants on " + cmp.Or(first.Model, first.Phone), table: t, notes: heaviestWithHeadroom(rows)})
 	}
 	return out
 }
 
-// mainThreadMs is of the main thread, or else of the busiest.
-func mainThreadMs(s figure.Subject) *float64 {
-	ms := compare.ThreadMs(s)
-	if len(ms) == 0 {
+// medianOf is of a variant's runs that are not spoiled, or nil.
+func medianOf(row rack.Row, of func(figure.Subject) *float64) *float64 {
+	var values []float64
+	for _, run := range row.Runs {
+		if v := of(figure.Best(run.Summary)); v != nil && run.Spoiled == nil {
+			values = append(values, *v)
+		}
+	}
+	if values == nil {
 		return nil
 	}
-	i := slices.IndexFunc(s.Threads, func(t cause.Thread) bool { return maybe.Value(t.Role) == cause.MainRole })
-	return new(ms[s.Threads[max(i, 0)].Label()])
+	return new(compare.Median(values))
+}
+
+// heaviestWithHeadroom names the variant to ship. It goes by the least headroom that each may have, and says nothing if none was measured.
+func heaviestWithHeadroom(rows []rack.Row) []string {
+	const enoughPercent = 15
+	leastHeadroom := func(s figure.Subject) *float64 { return s.FrameCost.Taking(cost.Most, cost.Reasons[:]...).Headroom() }
+	// Work that fits is not enough: the game may wait for something else.
+	missesTarget := func(s figure.Subject) bool {
+		return s.Metrics == nil || s.FrameCost == nil || frames.FallsShort(s.Metrics.AvgFPS, s.FrameCost.TargetFPS)
+	}
+	var heaviest string
+	var anyMeasured bool
+	lowestPercent := math.Inf(1)
+	for _, row := range rows {
+		percent := medianOf(row, leastHeadroom)
+		anyMeasured = anyMeasured || percent != nil
+		isUnsound := slices.ContainsFunc(row.Runs, func(run rack.RunLine) bool { return run.Spoiled != nil || missesTarget(figure.Best(run.Summary)) })
+		if percent != nil && !isUnsound && *percent >= enoughPercent && *percent < lowestPercent {
+			heaviest = row.Variant
+			lowestPercent = *percent
+		}
+	}
+	switch {
+	case !anyMeasured:
+		return nil
+	case heaviest == "":
+		return []string{fmt.Sprintf("No variant is known to meet its target with %d%% headroom.", enoughPercent)}
+	}
+	return []string{fmt.Sprintf("%q is the heaviest variant that keeps %d%% headroom.", heaviest, enoughPercent)}
 }

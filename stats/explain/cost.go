@@ -1,0 +1,163 @@
+package explain
+
+import (
+	"cmp"
+	"sort"
+	"time"
+
+	"frametop/stats/cost"
+	"frametop/stats/internal/span"
+	"frametop/stats/series"
+	"frametop/stats/threads"
+)
+
+// This file works out what a frame costs each part. Package cost adds that up.
+
+// slowestClock is the share of its limit to which a governor may lower a clock.
+const slowestClock = 0.3
+
+// costWindow is what the cost of a frame needs of a window besides its threads, kept small since a long run has one for each second.
+type costWindow struct {
+	reading         int32 // an index into the log
+	frames, frameMs float32
+	// gpuMs is the GPU's time by its counter. Without a counter it is the most that the GPU can need.
+	gpuMs    float32
+	gpuLimit uint8 // in percent of the top clock, or 0
+	gpu      gpuKnowledge
+	gpuFull  bool
+	paced    bool
+}
+
+type gpuKnowledge uint8
+
+const (
+	gpuUncounted gpuKnowledge = iota
+	gpuClockHidden
+	gpuKnown
+)
+
+// costWindows has the settled ones, which snapshots of a live run share, and then those that may still change.
+type costWindows [2][]costWindow
+
+// costWindowOf is false for a window without a rate, or without a reading of the threads.
+func (in *Inputs) costWindowOf(cut *window) (_ costWindow, known bool) {
+	rate := cut.rate()
+	if cut.load == nil || rate.FPS < threads.FewestFPS {
+		return costWindow{}, false
+	}
+	w := *cut
+	w.frameMs = w.meanOf(w.frames.Ms / w.frames.Count)
+	in.readGPU(&w)
+	c := costWindow{
+		reading:  int32(in.Log.indexAfter(w.To - 1)), //nolint:gosec // there is one for each second
+		frames:   float32(w.frames.Count),
+		frameMs:  float32(w.frameMs.value()),
+		gpuMs:    float32(min(w.gpuCostMs(), w.frameMs.value())),
+		gpuLimit: uint8(w.meanIfRead(in.seriesMean(series.GPULimit, w.Span)).or(0)),
+		gpuFull:  w.gpuLevel() == levelFull,
+		paced:    rate.IsPaced(),
+	}
+	if w.gpuPercent.known() {
+		c.gpu = gpuClockHidden
+		if w.gpuClockPercent.known() {
+			c.gpu = gpuKnown
+		}
+	}
+	return c, true
+}
+
+// FrameCost is the mean cost of a frame in some times, or nil. It goes by the readings that lie within them.
+func (l Log) FrameCost(times span.Set, targetFPS float64) *cost.Frame {
+	const slack = 100 * time.Millisecond // by which a reading may reach into another scene
+	var sum cost.Sum
+	for _, within := range times {
+		for _, windows := range l.costs {
+			first := sort.Search(len(windows), func(i int) bool { return l.readings[windows[i].reading].from+slack >= within.From })
+			for _, c := range windows[first:] {
+				r := &l.readings[c.reading]
+				if r.to-slack > within.To {
+					break
+				}
+				sum.AddFrames(float64(c.frames))
+				c.addThreads(&sum, r, l.roles.at(r.middle()))
+				c.addGPU(&sum)
+			}
+		}
+	}
+	return sum.Frame(targetFPS)
+}
+
+// FrameCostBetween is FrameCost for one time.
+func (l Log) FrameCostBetween(from, to time.Duration, targetFPS float64) *cost.Frame {
+	return l.FrameCost(span.Set{span.Of(from, to)}, targetFPS)
+}
+
+func (c costWindow) addThreads(sum *cost.Sum, r *reading, roles threads.Roles) {
+	main, mainRan := r.find(roles.Main)
+	if !mainRan {
+		return
+	}
+	render, _ := r.find(roles.Render)
+	c.addThread(sum, cost.Main, r, main)
+	c.addThread(sum, cost.Render, r, render)
+	c.addThread(sum, cost.Worker, r, r.busiestWorker(roles))
+}
+
+// busiestWorker is the busiest further thread that frames are known to wait for, by its load or by its name. It may be the zero value.
+func (r *reading) busiestWorker(roles threads.Roles) threadUse {
+	for _, u := range r.threads {
+		if u.tid == roles.Main || u.tid == roles.Render {
+			continue
+		}
+		isWorkerAtWork := u.hint.Worker && r.share(u) < threads.NeverSleeps && !roles.SeenUnmoved(u.tid)
+		isNamedOrSeen := u.hint.MakesGameFrames() || roles.SeenInFrames(u.tid)
+		if isWorkerAtWork || isNamedOrSeen && u.standing(roles) == threads.InFrames {
+			return u
+		}
+	}
+	return threadUse{}
+}
+
+// addThread takes the zero value for a part that no thread has.
+func (c costWindow) addThread(sum *cost.Sum, part cost.Part, r *reading, u threadUse) {
+	if u.thread == nil {
+		sum.Add(float64(c.frames), cost.Need{Part: part})
+		return
+	}
+	share := r.share(u)
+	ms := u.neededMs(share * float64(c.frameMs))
+	downTo := func(why cost.Why, inDoubt bool, factor float64) cost.Doubt {
+		if !inDoubt {
+			factor = 1
+		}
+		return cost.Doubt{Why: why, LeastMs: factor * ms, MostMs: ms}
+	}
+	// A smaller core also does less in each cycle, by about as much as its clock is lower.
+	coreSpeed := float64(cmp.Or(u.cluster, 100)) / 100
+	// Something else sets the rate of frames that keep a pace, or that wait for the GPU.
+	mayBeWaiting := share >= threads.NeverSleeps && (c.paced || c.gpuFull)
+	sum.Add(float64(c.frames), cost.Need{Part: part, Thread: u.label(), Ms: ms},
+		downTo(cost.ClockHidden, u.clock == 0 && share < threads.WholeCore, slowestClock),
+		downTo(cost.Spins, mayBeWaiting, 0),
+		downTo(cost.SmallCore, true, coreSpeed*coreSpeed),
+		downTo(cost.LoweredLimit, u.limit > 0, float64(u.limit)/100),
+	)
+}
+
+func (c costWindow) addGPU(sum *cost.Sum) {
+	frames, ms := float64(c.frames), float64(c.gpuMs)
+	if c.gpu == gpuUncounted {
+		doubt := cost.Doubt{Why: cost.NoCounter, MostMs: ms}
+		if c.gpuFull {
+			doubt.LeastMs = ms
+		}
+		sum.Add(frames, cost.Need{Part: cost.GPU, Uncounted: true}, doubt)
+		return
+	}
+	hidden := cost.Doubt{Why: cost.ClockHidden, LeastMs: ms, MostMs: ms}
+	if c.gpu == gpuClockHidden && !c.gpuFull {
+		hidden.LeastMs *= slowestClock
+	}
+	lowered := cost.Doubt{Why: cost.LoweredLimit, LeastMs: ms * float64(cmp.Or(c.gpuLimit, 100)) / 100, MostMs: ms}
+	sum.Add(frames, cost.Need{Part: cost.GPU, Ms: ms}, hidden, lowered)
+}
