@@ -15,12 +15,12 @@ func TestTheMedianForgivesASlowRunButNoFault(t *testing.T) {
 		require string
 		red     bool
 	}{
-		"slow":                 {run{fps: 30}, "avg_fps>=55", false},
-		"frozen":               {run{fps: 1}, "avg_fps>=55", true},
-		"spoiled":              {run{fps: 60, change: spoil}, "avg_fps>=55", true},
-		"spoiled, and named":   {run{fps: 60, change: spoil}, "failures<=0", true},
-		"missing time":         {run{fps: 60, change: missing}, "avg_fps>=55", true},
-		"without their figure": {run{fps: 60, change: func(s *summary.Summary) { s.DurationS = nil }}, "duration_s<=20", true},
+		"slow":               {run{fps: 30}, "avg_fps>=55", false},
+		"frozen":             {run{fps: 1}, "avg_fps>=55", true},
+		"spoiled":            {run{fps: 60, change: spoil}, "avg_fps>=55", true},
+		"spoiled, and named": {run{fps: 60, change: spoil}, "failures<=0", true},
+		"missing time":       {run{fps: 60, change: missing}, "avg_fps>=55", true},
+		"without its figure": {run{fps: 60, change: func(s *summary.Summary) { s.Exact.P99Ms = nil }}, "p99_ms<=20", true},
 	} {
 		o := checking(t, c.require, "")
 		o.Budget.Judge = gate.MedianRun
