@@ -92,6 +92,7 @@ env SCENARIO=slow GITHUB_RUN_NUMBER=2
 ! exec sh -e 3.sh
 grep '<failure' results/junit.xml
 grep 'slow\\?_20fps' page.md
+grep 'Not met: .*headroom' page.md
 grep 'frametop trend' page.md
 exists results/trend.html
 env GITHUB_RUN_ATTEMPT=2
@@ -105,8 +106,6 @@ cp after.json tonight
 exec sh -e 1.sh
 exits 3 report before.json --budget docs.toml
 stderr 'FAIL  scene = "loading"'
--- budget.toml --
-require = "avg_fps>=55,slow_20fps_percent<25"
 -- adb --
 #!/bin/sh
 echo "$ANDROID_SERIAL $*" >> installed
@@ -114,7 +113,8 @@ echo "$ANDROID_SERIAL $*" >> installed
 	for i, block := range blocks {
 		script += fmt.Sprintf("-- %d.sh --\n%s\n", i, block[1]+block[2])
 	}
-	script += "-- docs.toml --\n" + regexp.MustCompile("(?s)```toml\n(.*?)```").FindStringSubmatch(string(page))[1]
+	budgets := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+	script += "-- docs.toml --\n" + budgets[0][1] + "-- budget.toml --\n" + budgets[1][1]
 	script = strings.NewReplacer(
 		"frametop bench", "frametop bench --demo=$SCENARIO",
 		"--warmup 10s --duration 1m", "--warmup 1s --duration 8s",
