@@ -72,6 +72,7 @@ func checkLimitWithDoubts(l gate.Limit, runs Pair[[]figure.Subject], allowances 
 		if !v.Unsure && checkLimit(l, other.Base, other.New, allowances).Outcome() != v.Outcome() {
 			v.Passed = false
 			v.Unsure = true
+			v.InDoubt = !other.why.IsMeasured()
 			v.Detail += ", but that is not certain, since " + other.why.Clause()
 		}
 	}

@@ -20,6 +20,7 @@ func (r Requirement) withDoubts(v Verdict, run figure.Subject) Verdict {
 			if operators[r.op](value, r.limit) != v.Passed {
 				v.Passed = false
 				v.Unsure = true
+				v.InDoubt = true
 				v.Detail += ", but it may be " + number(value) + ", since " + why.Clause()
 				return v
 			}

@@ -61,7 +61,7 @@ func Parse(list string) ([]Requirement, error) {
 type Verdict struct {
 	Condition string `json:"condition"`
 	Passed    bool   `json:"passed"`
-	Unsure    bool   `json:"-"`      // it did not pass because the runs scatter too much
+	Unsure    bool   `json:"-"`      // it did not pass because the runs scatter too much, or the figure is in doubt
 	Skipped   bool   `json:"-"`      // it could not be checked, and neither passes nor fails
 	Detail    string `json:"detail"` // the value that decided it
 	// AllowedBy is a condition that the user can name to accept what made this one fail.
@@ -72,6 +72,8 @@ type Verdict struct {
 	Scene string `json:"-"` // the name of the segment in Of, if it is about one
 	// Tolerated says that it is unsure, and that the user takes that for a warning.
 	Tolerated bool `json:"tolerated,omitempty"`
+	// InDoubt says that it is unsure for a reason that more runs would not change.
+	InDoubt bool `json:"-"`
 
 	vote vote
 }

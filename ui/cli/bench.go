@@ -216,7 +216,7 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	}
 	b.plan.Unsure = func(runs []compare.Entry) bool {
 		r, err := judge(runs)
-		return err == nil && slices.ContainsFunc(r.Limits, func(v gate.Verdict) bool { return v.Unsure })
+		return err == nil && slices.ContainsFunc(r.Limits, func(v gate.Verdict) bool { return v.Unsure && !v.InDoubt })
 	}
 	ready, err := bench.Prepare(ctx, b.plan, phones)
 	if err != nil {

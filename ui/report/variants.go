@@ -11,6 +11,7 @@ import (
 	"frametop/stats/cost"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
+	"frametop/stats/gate"
 	"frametop/stats/rack"
 	"frametop/stats/series"
 	"frametop/ui/plain"
@@ -44,13 +45,15 @@ func variantSections(r *rack.Result) (out []section) {
 		line("Power", median("%.2f W", figure.MustLookup(string(series.Power)+".mean").Of))
 		line("Skin", median("%.1f °C", figure.MustLookup(string(series.SkinC)+".max").Of))
 		line("Budget", func(row rack.Row) string {
-			if len(row.Checks) == 0 {
-				return plain.Unknown
-			}
-			if len(failures(row.Checks)) > 0 {
+			switch {
+			case len(withOutcome(row.Checks, gate.Fail)) > 0:
 				return "not met"
+			case len(withOutcome(row.Checks, gate.CannotTell)) > 0:
+				return string(gate.CannotTell)
+			case len(withOutcome(row.Checks, gate.Pass)) > 0:
+				return "met"
 			}
-			return "met"
+			return plain.Unknown
 		})
 		out = append(out, section{title: "Variants on " + cmp.Or(first.Model, first.Phone), table: t, notes: heaviestWithHeadroom(rows)})
 	}
