@@ -27,11 +27,15 @@ func TestReadingsOfASteadyGame(t *testing.T) {
 		for name, want := range map[series.Name][2]float64{
 			series.BusiestThread: {42, 1}, series.GameCPU: {(42 + 22 + 4) / 8.0, 0.2}, series.GPU: {40, 2}, series.CPUClock: {2400, 1},
 			series.CPULimit: {80, 0}, series.RSS: {820, 2}, series.Swap: {2, 0}, series.Power: {3.84, 0.2}, series.Headroom: {0.7, 0.001},
+			series.Heap: {572, 2}, series.FileMemory: {250, 0}, series.GPUMemory: {300, 0},
 		} {
 			if o.Series[name] == nil {
 				t.Fatalf("counter %v: no %s: %s", counter, name, o.SeriesNotMeasured[name])
 			}
 			near(t, string(name), o.Series[name].Mean, want[0], want[1])
+		}
+		if asked := o.count("--gpumem"); asked > 10 {
+			t.Errorf("counter %v: the GPU's service was asked %d times", counter, asked)
 		}
 		if top := o.Threads[0]; top.Name != "UnityMain" || *o.Crashes != 0 || o.Exits == nil || len(o.SlowStretches)+len(o.Hitches) > 0 {
 			t.Errorf("%+v; %v, %v, %v", o.Threads, o.Exits, o.SlowStretches, o.Hitches)
@@ -70,13 +74,16 @@ func TestWhatCannotBeReadHasAReasonAndIsLeftAlone(t *testing.T) {
 		name          series.Name
 		reason, asked string
 	}{
-		{sim.Machine{GPU: sim.NoCounter}, nil, series.GPU, "no GPU counter", "gpu"},
-		{sim.Machine{Denied: []string{gpuBusy}}, nil, series.GPU, "denies access to " + gpuBusy, "gpu"},
+		{sim.Machine{GPU: sim.NoCounter}, nil, series.GPU, "no GPU counter", "--gpuwork"},
+		{sim.Machine{Denied: []string{gpuBusy}}, nil, series.GPU, "denies access to " + gpuBusy, "--gpuwork"},
 		{sim.Machine{}, replacing("frametop_read", " %", "00 %"), series.GPU, "cannot be true", ""},
 		{sim.Machine{GPU: sim.GPUWork}, replacing("--gpuwork", fmt.Sprint(sim.AppUID), "7"), series.GPU, "no GPU time for the game", "--gpuwork"},
 		{sim.Machine{Denied: []string{"scaling_max_freq"}}, nil, series.CPULimit, "denies", "scaling_max_freq"},
 		{sim.Machine{Denied: []string{"cpufreq"}}, nil, series.CPUClock, "denies", "cpufreq"},
 		{sim.Machine{Denied: []string{"/status"}}, nil, series.RSS, "denies", "/status"},
+		{sim.Machine{}, replacing("frametop_read", "RssAnon", "Other"), series.Heap, "kinds of memory", ""},
+		{sim.Machine{}, replacing("--gpumem", "Proc ", "Proc 9"), series.GPUMemory, "no GPU memory for the game", "--gpumem"},
+		{sim.Machine{}, replacing("--gpumem", "o", ""), series.GPUMemory, "takes Android 12", "--gpumem"},
 		{sim.Machine{Denied: []string{"/proc/"}}, nil, series.SystemCPU, "/proc cannot be read", "/proc/stat"},
 		{sim.Machine{}, replacing("ps", sim.Package, "other"), series.GameCPU, "process was not found", "ps -A"},
 		{sim.Machine{}, nil, series.Power, "adb over Wi-Fi", "current_now"},

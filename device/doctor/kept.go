@@ -16,7 +16,7 @@ const numbers = `-?\d[-\d.,%\s]*$`
 var procFiles = only(
 	numbers,
 	`cpu\d* [\d ]+$`,
-	`(?:MemAvailable|VmRSS|VmSwap|Uid):[\d\s]+(?:kB)?$`,
+	`(?:MemAvailable|VmRSS|RssAnon|RssFile|VmSwap|Uid):[\d\s]+(?:kB)?$`,
 	`\d+ \(.{0,15}\) \w [-\d ]+$`,
 	`/(?:top-app|foreground|background)$`,
 	`= [\d ]+$`,
@@ -63,7 +63,15 @@ var kept = map[string]*regexp.Regexp{
 		`\(UPDATES STOPPED`,
 	),
 	"cmd-battery": only(numbers),
-	"gpu":         only(numbers, `GPU work information[\w .]*`, `gpu_id [\w ]+`, `\[errors:\d+\][\d ]+`),
+	"gpu": only(
+		numbers,
+		`GPU work information[\w .]*`,
+		`gpu_id [\w ]+`,
+		`\[errors:\d+\][\d ]+`,
+		`Memory snapshot for GPU \d+:`,
+		`(?:Global|Proc \d+) total: \d+`,
+		`Failed to initialize GPU memory eBPF|GPU memory total usage map is empty`,
+	),
 	"getprop": only(
 		`\[(?:ro\.(?:product\.(?:manufacturer|model)|build\.version\.(?:release|sdk)|soc\.model|board\.platform)|` +
 			`sys\.init\.perf_lsm_hooks|persist\.traced_perf\.enable)\].*`,

@@ -122,6 +122,7 @@ func (g *gpu) read(c *contents, r *series.Reading) {
 type gpuWork struct {
 	gpu         *gpu
 	game        *processes
+	memory      *gpuMemory
 	unavailable bool
 
 	// These are of the last reading.
@@ -164,11 +165,12 @@ func (w *gpuWork) Read(ctx context.Context, sh Shell, _ Game) (r Result, err err
 	if !needed || awaitsGame {
 		return r, nil
 	}
-	out, err := askService(ctx, sh, "gpu", "--gpuwork")
+	out, err := askService(ctx, sh, "gpu", "--gpuwork", gpuMemoryFlag)
 	if err != nil {
 		return r, err
 	}
 	r.At = max(sh.Now(), time.Microsecond)
+	w.memory.share(out, &r.Reading)
 	active, available := parseGPUWork(out, w.game.uid)
 	rise := active - w.active
 	otherApp := w.uid != w.game.uid || w.uid == 0

@@ -70,11 +70,13 @@ func All(o Options) []Probe {
 	}
 	counter := &gpu{}
 	game := &processes{}
+	memory := &gpuMemory{schedule: schedule{every: gpuMemoryEvery}, game: game}
 	return []Probe{
 		&load{schedule: schedule{every: time.Second}, gpu: counter, game: game},
 		charge,
 		heat,
-		&gpuWork{gpu: counter, game: game},
+		&gpuWork{gpu: counter, game: game, memory: memory},
+		memory,
 	}
 }
 

@@ -13,11 +13,14 @@ import (
 	"frametop/device/internal/retry"
 	"frametop/device/life"
 	"frametop/stats/coll"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
-var processSeries = []series.Name{series.GameCPU, series.BusiestThread, series.RSS, series.Swap, series.MajorFaults}
+var processSeries = []series.Name{
+	series.GameCPU, series.BusiestThread, series.RSS, series.Swap, series.Heap, series.FileMemory, series.GPUMemory, series.MajorFaults,
+}
 
 // process is one of the game's processes.
 type process struct {
@@ -175,8 +178,7 @@ func (p *processes) read(c *contents, allTicks int64, clusters *clusters, r *Res
 	case len(stats) == 0:
 		r.Lack(c.why(first.file("stat")), processSeries...)
 	default:
-		p.readMemory(c, series.RSS, "VmRSS", r)
-		p.readMemory(c, series.Swap, "VmSwap", r)
+		p.readMemory(c, r)
 		p.readThreads(c, c.byPath[first.file("task/*/stat")], stats, allTicks, clusters, r)
 		if r.Load != nil {
 			r.Load.Watched = watched
@@ -207,17 +209,29 @@ func (p *processes) readStats(c *contents, r *Result) map[*process]task {
 	return stats
 }
 
-func (p *processes) readMemory(c *contents, name series.Name, key string, r *Result) {
-	var sum int64
-	found := false
+func (p *processes) readMemory(c *contents, r *Result) {
+	rss := p.statusMB(c, "VmRSS")
+	swap := p.statusMB(c, "VmSwap")
+	heap := p.statusMB(c, "RssAnon")
+	if heap != nil {
+		*heap += maybe.Value(swap)
+	}
+	unread := c.why(p.all[0].file("status"))
+	series.AddOr(&r.Reading, series.RSS, rss, unread)
+	series.AddOr(&r.Reading, series.Swap, swap, unread)
+	if rss != nil {
+		unread = "the phone's kernel does not tell the kinds of memory apart"
+	}
+	series.AddOr(&r.Reading, series.Heap, heap, unread)
+	series.AddOr(&r.Reading, series.FileMemory, p.statusMB(c, "RssFile"), unread)
+}
+
+// statusMB adds up a line of the processes' status files. It is nil if none has that line.
+func (p *processes) statusMB(c *contents, key string) (sum *float64) {
 	for _, each := range p.all {
-		kB, ok := namedNumber(c.byPath[each.file("status")], key)
-		sum += kB
-		found = found || ok
+		if kB, ok := namedNumber(c.byPath[each.file("status")], key); ok {
+			sum = new(maybe.Value(sum) + float64(kB)/1024)
+		}
 	}
-	if found {
-		r.Add(name, float64(sum)/1024)
-	} else {
-		r.Lack(c.why(p.all[0].file("status")), name)
-	}
+	return sum
 }

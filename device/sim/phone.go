@@ -186,7 +186,7 @@ func (p *Phone) dumpsys(args []string) []byte {
 	case service == "battery" && p.cfg.Thermal != nil:
 		return p.battery()
 	case service == "gpu":
-		return p.gpuWork()
+		return p.gpuService(args[1:])
 	case service == "package":
 		return packageDump(args[1])
 	case service == "activity" && args[1] == "activities":

@@ -32,6 +32,7 @@ type Machine struct {
 	SkinC            func(at time.Duration) float64 // default: by the thermal status
 	GrowMB           float64                        // the game's memory, each minute
 	StepMB           func(at time.Duration) float64 // and what it has beside that
+	GPUMB            func(at time.Duration) float64 // the game's GPU memory, beyond its first 300 MB
 	// Background is the share of a core that a thread of the game takes whatever the frames do.
 	Background float64
 	Denied     []string // parts of the paths that the shell may not read

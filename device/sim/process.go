@@ -116,7 +116,7 @@ func (p *Phone) processFile(path string) (out []byte, exists bool) {
 		ran := o.Share * float64(time.Hour+p.now) // it has run for longer than the game
 		switch pid := otherPID + 10*i; strings.TrimPrefix(path, fmt.Sprintf("/proc/%d/", pid)) {
 		case "status":
-			return fmt.Appendf(nil, "Uid:\t%d\t%[1]d\nVmRSS:\t%8d kB\nVmSwap:\t0 kB\n", o.UID, 1024*o.MB), true
+			return fmt.Appendf(nil, "Uid:\t%d\t%[1]d\nVmRSS:\t%8d kB\nRssAnon:\t%8[2]d kB\nVmSwap:\t0 kB\n", o.UID, 1024*o.MB), true
 		case "cpuset":
 			if o.Background {
 				return []byte("/background\n"), true
@@ -134,7 +134,9 @@ func (p *Phone) processFile(path string) (out []byte, exists bool) {
 	rest := strings.TrimPrefix(path, fmt.Sprintf("/proc/%d/", g.pid))
 	switch rest {
 	case "status":
-		return fmt.Appendf(nil, "Name:\tom.example.game\nUid:\t%d\t%[1]d\nVmRSS:\t%8d kB\nVmSwap:\t    2048 kB\n", AppUID, p.rssKB()), true
+		const fileKB = 250 * 1024
+		out = fmt.Appendf(out, "Name:\tom.example.game\nUid:\t%d\t%[1]d\nVmRSS:\t%8d kB\n", AppUID, p.rssKB())
+		return fmt.Appendf(out, "RssAnon:\t%8d kB\nRssFile:\t%8d kB\nVmSwap:\t    2048 kB\n", p.rssKB()-fileKB, fileKB), true
 	case "cpuset":
 		return []byte("/top-app\n"), true
 	case "stat":

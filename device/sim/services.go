@@ -50,6 +50,30 @@ func (p *Phone) cmd(args []string) []byte {
 	return nil
 }
 
+func (p *Phone) gpuService(flags []string) (out []byte) {
+	if slices.Contains(flags, "--gpumem") && p.cfg.Android >= 12 {
+		out = p.gpuMemory()
+	}
+	if slices.Contains(flags, "--gpuwork") {
+		out = append(out, p.gpuWork()...)
+	}
+	return out
+}
+
+func (p *Phone) gpuMemory() []byte {
+	const mb, compositor = 1 << 20, 90 << 20
+	const table = "Memory snapshot for GPU 0:\nGlobal total: %d\nProc 612 total: %d\n"
+	g := p.living()
+	if g == nil {
+		return fmt.Appendf(nil, table, compositor, compositor)
+	}
+	own := int64(300 * mb)
+	if more := p.cfg.Machine.GPUMB; more != nil {
+		own += int64(mb * more(p.now))
+	}
+	return fmt.Appendf(nil, table+"Proc %d total: %d\n", compositor+own, compositor, g.pid, own)
+}
+
 // gpuWork reports in lumps of 900 ms, as Adreno's driver does.
 func (p *Phone) gpuWork() []byte {
 	if p.cfg.Machine.GPU != GPUWork {

@@ -117,6 +117,7 @@ func (r *Run) evidence(s summary.Summary, sc *scope, j judged, found trouble) ve
 		InOrder:     found.inOrder,
 		Markers:     j.data.markers(),
 		Memory:      j.data.memoryGrowth(sc),
+		Readings:    j.data.memoryReadings(),
 		MayRest:     r.MayRest && sc.whole,
 	}
 	for _, l := range j.leftOut {

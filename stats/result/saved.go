@@ -260,11 +260,18 @@ func (d *savedData) memoryGrowth(sc *scope) *series.Growth {
 	return growthIn(d.allReadings(), sc)
 }
 
+func (d *savedData) memoryReadings() *series.Store {
+	if d.Overview == nil {
+		return nil
+	}
+	return d.allReadings()
+}
+
 // readOverview turns the overview's memory back into readings.
 func (d *savedData) readOverview() *series.Store {
 	var store series.Store
 	step := units.FromSeconds(d.Overview.StepS)
-	for _, name := range []series.Name{series.RSS, series.Swap} {
+	for _, name := range append([]series.Name{series.RSS, series.Swap}, series.MemoryKinds...) {
 		for i, value := range d.Overview.Series[name] {
 			reading := series.Reading{At: time.Duration(i) * step, Over: step}
 			series.AddOr(&reading, name, value, "")

@@ -27,6 +27,9 @@ const (
 	GPULimit       Name = "gpu_limit_percent" // of the highest that it has had in the run
 	RSS            Name = "rss_mb"
 	Swap           Name = "swap_mb"
+	Heap           Name = "heap_mb" // anonymous memory, with swap
+	FileMemory     Name = "file_mb" // the pages of mapped files that are in RAM
+	GPUMemory      Name = "gpu_mb"
 	Available      Name = "available_mb"
 	MajorFaults    Name = "major_faults_per_s"
 	Power          Name = "power_w"
@@ -42,6 +45,9 @@ const (
 	Capacity Name = "battery_capacity_mah"
 	Current  Name = "battery_current_ma"
 )
+
+// MemoryKinds are the kinds of the game's memory. Some drivers count GPU memory in RSS too, so the kinds are never added up.
+var MemoryKinds = []Name{Heap, FileMemory, GPUMemory}
 
 // Direction says which way a series moves when things get worse.
 type Direction int
@@ -85,6 +91,9 @@ var defs = []Def{
 	{Name: GPULimit, Title: "GPU clock limit", Unit: "%", Worse: WorseIfLower, Min: 1, Max: 100, Every: often},
 	{Name: RSS, Title: "Game's memory", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, Compared: Max, OfGame: true},
 	{Name: Swap, Title: "Game's swap", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, OfGame: true},
+	{Name: Heap, Title: "Game's heap", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, OfGame: true},
+	{Name: FileMemory, Title: "Game's mapped files", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: often, OfGame: true},
+	{Name: GPUMemory, Title: "Game's GPU memory", Unit: "MB", Worse: WorseIfHigher, Max: 1e6, Decimals: 1, Every: slowly, OfGame: true},
 	{Name: Available, Title: "Available memory", Unit: "MB", Worse: WorseIfLower, Max: 1e7, Every: often},
 	{Name: MajorFaults, Title: "Major page faults", Unit: "/s", Worse: WorseIfHigher, Max: 1e7, Every: often, Rate: true, OfGame: true},
 	{Name: Power, Title: "Power", Unit: "W", Worse: WorseIfHigher, Min: 0.05, Max: 40, Decimals: 2, Every: slowly, Compared: Mean},

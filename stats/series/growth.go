@@ -9,15 +9,35 @@ import (
 	"frametop/stats/maybe"
 )
 
-// Growth is how the game's memory rose, apart from single steps such as a level that loads.
-type Growth struct {
+// Rise is how one kind of memory rose, apart from single steps such as a level that loads.
+type Rise struct {
 	PerMinute  float64 // MB
 	From, Over time.Duration
-	Steady     bool // it rose in most of that time
+	Steady     bool // it rose in most of that time, and has not levelled off
+}
+
+// Growth is how the game's memory rose.
+type Growth struct {
+	Rise                 // of RSS, with swap
+	ByKind map[Name]Rise // of RSS, and of those MemoryKinds that were read for long enough
 }
 
 // MemoryGrowth measures the rise of the game's memory between two times. It returns nil if that is too short to tell.
 func (s *Store) MemoryGrowth(from, to time.Duration) *Growth {
+	whole, known := s.rise(RSS, from, to)
+	if !known {
+		return nil
+	}
+	g := &Growth{Rise: whole, ByKind: map[Name]Rise{RSS: whole}}
+	for _, kind := range MemoryKinds {
+		if rise, known := s.rise(kind, from, to); known {
+			g.ByKind[kind] = rise
+		}
+	}
+	return g
+}
+
+func (s *Store) rise(kind Name, from, to time.Duration) (r Rise, known bool) {
 	const (
 		shortestRun = 50 * time.Second
 		minWindows  = 6
@@ -25,21 +45,32 @@ func (s *Store) MemoryGrowth(from, to time.Duration) *Growth {
 		minRises = minWindows - 2
 	)
 	if to-from < shortestRun {
-		return nil
+		return r, false
 	}
 	window := min((to-from)/minWindows, time.Minute)
 	from += window // A game is still loading in the first window.
-	rises := s.memoryRises(from, to, window)
+	rises := s.memoryRises(kind, from, to, window)
 	if len(rises) < minRises {
-		return nil
+		return r, false
 	}
-	roseInTwoThirds := slices.Sorted(slices.Values(rises))[len(rises)/3] > 0
-	g := &Growth{From: from, Over: to - from, Steady: roseInTwoThirds}
+	r = Rise{From: from, Over: to - from}
 	usual := withoutExtremes(withoutSteps(rises))
 	for _, rise := range usual {
-		g.PerMinute += rise / window.Minutes() / float64(len(usual))
+		r.PerMinute += rise / window.Minutes() / float64(len(usual))
 	}
-	return g
+	roseInTwoThirds := slices.Sorted(slices.Values(rises))[len(rises)/3] > 0
+	r.Steady = roseInTwoThirds && !s.levelsOff(kind, r, window)
+	return r, true
+}
+
+// levelsOff reports whether memory rose at under half its rate in the last quarter of the time, as when a cache of textures has filled.
+func (s *Store) levelsOff(kind Name, r Rise, window time.Duration) bool {
+	floorBy := func(at time.Duration) float64 { return s.memoryFloor(kind, at-window/2, at) }
+	end := r.From + r.Over
+	quarter := r.Over / 4
+	lately := floorBy(end) - floorBy(end-quarter)
+	steppedDown := lately <= -leastStepMB // A level that unloads hides what else happened.
+	return !steppedDown && lately < r.PerMinute*quarter.Minutes()/2
 }
 
 // A step is a sudden change of memory, as when a level loads or unloads.
@@ -90,11 +121,11 @@ func withoutExtremes(rises []float64) []float64 {
 }
 
 // memoryRises returns how much the memory's floor rose from each window of time to the next, in MB.
-func (s *Store) memoryRises(from, to, window time.Duration) (rises []float64) {
+func (s *Store) memoryRises(kind Name, from, to, window time.Duration) (rises []float64) {
 	previous := math.NaN()
 	// The last window may lack a tenth of its time.
 	for at := from; at+window <= to+window/10; at += window {
-		floor := s.memoryFloor(at, at+window)
+		floor := s.memoryFloor(kind, at, at+window)
 		if rise := floor - previous; !math.IsNaN(rise) {
 			rises = append(rises, rise)
 		}
@@ -104,11 +135,14 @@ func (s *Store) memoryRises(from, to, window time.Duration) (rises []float64) {
 }
 
 // memoryFloor is the least memory that the game held between two times, which leaves out garbage. It is NaN without a reading.
-// It includes swap, since memory that is swapped out leaves RSS.
-func (s *Store) memoryFloor(from, to time.Duration) float64 {
-	rss := s.Track(RSS).Figures(from, to)
-	if rss == nil {
+func (s *Store) memoryFloor(kind Name, from, to time.Duration) float64 {
+	held := s.Track(kind).Figures(from, to)
+	if held == nil {
 		return math.NaN()
 	}
-	return rss.Min + maybe.Value(s.Track(Swap).Figures(from, to)).Mean
+	if kind != RSS {
+		return held.Min
+	}
+	// Memory that is swapped out leaves RSS.
+	return held.Min + maybe.Value(s.Track(Swap).Figures(from, to)).Mean
 }

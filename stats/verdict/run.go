@@ -23,7 +23,7 @@ func (j *judge) crashes() (out episodes) {
 				StartS:  &exit.AtS,
 				Segment: exit.Segment,
 				Count:   1,
-				Text:    "The game " + exit.Reason.Phrase() + ".",
+				Text:    sentences("The game "+exit.Reason.Phrase()+".", j.surgeBefore(exit)),
 				Brief:   "the game " + exit.Reason.Phrase(),
 			},
 		})
@@ -58,34 +58,6 @@ func (j *judge) missingTime() episodes {
 			Count:     len(s.Missing),
 			Text:      text,
 			Brief:     brief,
-		},
-	}}
-}
-
-// A leak is a rise of memory that is large in all, and that most of the run has a part in.
-const (
-	leastLeakMB          = 80
-	leastLeakMBPerMinute = 1
-)
-
-func (j *judge) leak() episodes {
-	growth := j.Memory
-	if growth == nil || !growth.Steady {
-		return nil
-	}
-	risenMB := growth.PerMinute * growth.Over.Minutes()
-	if growth.PerMinute < leastLeakMBPerMinute || risenMB < leastLeakMB {
-		return nil
-	}
-	return episodes{{
-		diagnoses: []summary.Diagnosis{Leak},
-		Episode: summary.Episode{
-			Kind:      summary.LeakEpisode,
-			StartS:    tenths(growth.From),
-			DurationS: tenths(growth.Over),
-			Count:     1,
-			Text:      fmt.Sprintf("Memory keeps rising, by %.0f MB a minute. Look for a leak.", growth.PerMinute),
-			Brief:     fmt.Sprintf("memory rises by %.0f MB a minute", growth.PerMinute),
 		},
 	}}
 }

@@ -54,6 +54,8 @@ type Evidence struct {
 	InOrder bool
 	Markers timeline.Markers
 	Memory  *series.Growth
+	// Readings are those of the whole run. Of a saved summary they hold only its memory.
+	Readings *series.Store
 	// MayRest is set for a layer that may draw only when touched, unless its rests were left out.
 	MayRest bool
 	// CrashOutside is a crash in another part of the run than the one that is judged.

@@ -115,7 +115,7 @@ func TestLeakIsNoLevelLoad(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const line = "--duration 6m -o run.json --require soak.throttled_after_s>=360"
 	play{phone: scenes(sim.Machine{GrowMB: 100, Unplugged: true}, scene("", 0, 1, sim.Light))}.run(t, line).
-		wants(exitDone, "Needs work", "Memory keeps rising")
+		wants(exitDone, "Needs work", "Heap memory keeps rising")
 	near(t, "the leak", *saved(t).Soak.MemoryGrowth, 100, 3)
 	near(t, "hours on a full charge", *saved(t).Soak.BatteryHours, 4.5/0.96, 0.2)
 	offline(t, "report run.json --require soak.throttled_after_s>=400").wants(exitMissed)
