@@ -63,11 +63,14 @@ func TestAHeadroomCheckIsRightOrCannotTell(t *testing.T) {
 		game capped
 		want gate.Outcome
 	}{
-		"light":                                 {capped{mainMs: 8, gpuMs: 6}, gate.Pass},
-		"a heavy main thread":                   {capped{mainMs: 14.5, gpuMs: 6}, gate.Fail},
-		"a heavy GPU":                           {capped{mainMs: 8, gpuMs: 14.5}, gate.Fail},
-		"light, beside workers that spin":       {capped{mainMs: 8, gpuMs: 6, machine: sim.Machine{Spinners: 2}}, gate.Pass},
-		"a heavy worker, on a smaller core":     {capped{mainMs: 8, workerMs: 14.5, gpuMs: 6}, gate.CannotTell},
+		"light":                             {capped{mainMs: 8, gpuMs: 6}, gate.Pass},
+		"a heavy main thread":               {capped{mainMs: 14.5, gpuMs: 6}, gate.Fail},
+		"a heavy GPU":                       {capped{mainMs: 8, gpuMs: 14.5}, gate.Fail},
+		"light, beside workers that spin":   {capped{mainMs: 8, gpuMs: 6, machine: sim.Machine{Spinners: 2}}, gate.Pass},
+		"a heavy worker, on a smaller core": {capped{mainMs: 8, workerMs: 14.5, gpuMs: 6}, gate.CannotTell},
+		"a heavy thread of no known name": {
+			capped{mainMs: 8, workerMs: 15, gpuMs: 6, machine: sim.Machine{Renamed: map[string]string{"Job.Worker 0": "Physics"}}}, gate.CannotTell,
+		},
 		"a main thread that spins":              {capped{mainMs: 30, gpuMs: 6}, gate.CannotTell},
 		"light at a hidden clock":               {capped{mainMs: 4, gpuMs: 6, machine: hiddenClock}, gate.Pass},
 		"heavy, or only slowed":                 {capped{mainMs: 6.9, gpuMs: 6, machine: hiddenClock}, gate.CannotTell},
@@ -112,6 +115,7 @@ func compareMain(t *testing.T, base, next []summary.Summary) *compare.Comparison
 
 func TestALimitOnTheMainThreadGoesByItsWork(t *testing.T) {
 	hidden := []string{"cpufreq"}
+	swinging := func(at time.Duration) float64 { return []float64{1, 0.35}[at/(500*ms)%2] }
 	for name, c := range map[string]struct {
 		base, next capped
 		want       gate.Outcome
@@ -121,10 +125,14 @@ func TestALimitOnTheMainThreadGoesByItsWork(t *testing.T) {
 			capped{mainMs: 11}, capped{mainMs: 14}, gate.Fail,
 			"Still 60 FPS, but UnityMain needs 14 ms a frame, up from 11. Headroom is down to 16%.",
 		},
-		"less work":     {capped{mainMs: 14}, capped{mainMs: 11}, gate.Pass, "Still 60 FPS, and UnityMain needs 11 ms a frame, down from 14."},
-		"a lower clock": {capped{mainMs: 7}, capped{mainMs: 7, machine: sim.Machine{Clock: always(0.5)}}, gate.Pass, "No significant change"},
-		"a lower limit": {capped{mainMs: 7}, capped{mainMs: 7, machine: sim.Machine{Limit: always(0.6)}}, gate.CannotTell, ""},
-		"it spins":      {capped{mainMs: 7}, capped{mainMs: 30}, gate.CannotTell, ""},
+		"less work":                     {capped{mainMs: 14}, capped{mainMs: 11}, gate.Pass, "Still 60 FPS, and UnityMain needs 11 ms a frame, down from 14."},
+		"a lower clock":                 {capped{mainMs: 7}, capped{mainMs: 7, machine: sim.Machine{Clock: always(0.5)}}, gate.Pass, "No significant change"},
+		"a lower limit":                 {capped{mainMs: 7}, capped{mainMs: 7, machine: sim.Machine{Limit: always(0.6)}}, gate.CannotTell, ""},
+		"it spins":                      {capped{mainMs: 7}, capped{mainMs: 30}, gate.CannotTell, "Cannot tell: still 60 FPS, but main_ms goes from 7 to 17 ms"},
+		"a clock that goes up and down": {capped{mainMs: 5}, capped{mainMs: 5, machine: sim.Machine{Clock: swinging}}, gate.CannotTell, ""},
+		"a new worker": {
+			capped{mainMs: 7}, capped{mainMs: 7, workerMs: 15, machine: sim.Machine{}}, gate.Pass, "Still 60 FPS. Headroom is down to 10%",
+		},
 		"more work, which a hidden clock makes up for": {
 			capped{mainMs: 6, machine: sim.Machine{Clock: always(0.5), Denied: hidden}},
 			capped{mainMs: 12, machine: sim.Machine{Denied: hidden}}, gate.CannotTell, "",

@@ -66,6 +66,7 @@ func (s *cores) read(c *contents, r *series.Reading) (all int64) {
 
 // cluster is a group of cores that share a clock.
 type cluster struct {
+	swing     float64 // as in sample.ThreadLoad, as a share
 	dir, name string
 	cores     []int64
 	topKHz    float64
@@ -192,6 +193,7 @@ func (c *cluster) read(got *contents) {
 	limit, _ := firstNumber(got.byPath[c.limitFile()])
 	c.limitKHz = float64(limit)
 	c.clockKHz = 0
+	c.swing = 0
 	if !c.hasTimeInState {
 		clock, _ := firstNumber(got.byPath[c.clockFile()])
 		c.clockKHz = float64(clock)
@@ -200,6 +202,10 @@ func (c *cluster) read(got *contents) {
 	now, _ := parseResidency(got.byPath[c.clockFile()])
 	if c.last.ticks > 0 && now.ticks > c.last.ticks {
 		c.clockKHz = max(0, (now.kHzTicks-c.last.kHzTicks)/(now.ticks-c.last.ticks))
+		harmonicKHz := (now.ticks - c.last.ticks) / (now.ticksPerKHz - c.last.ticksPerKHz)
+		if harmonicKHz > 0 && harmonicKHz < c.clockKHz {
+			c.swing = 1 - harmonicKHz/c.clockKHz
+		}
 	}
 	c.last = now
 }
@@ -213,6 +219,7 @@ func (s *clusters) setSpeed(core int64, t *sample.ThreadLoad) {
 		}
 		if c.clockKHz > 0 {
 			t.Clock = percent(c.clockKHz, c.limitOrTopKHz())
+			t.Swing = uint8(math.Round(100 * c.swing))
 			t.Cluster = percent(c.limitOrTopKHz(), s.fastest().limitOrTopKHz())
 		}
 		if c.limitKHz > 0 {

@@ -158,8 +158,8 @@ func namedNumber(text []byte, name string) (int64, bool) {
 	return 0, false
 }
 
-// residency is a cluster's time_in_state: the ticks that it has run, and those weighted by their clock.
-type residency struct{ ticks, kHzTicks float64 }
+// residency is a cluster's time_in_state: the ticks that it has run, and those times their clock, and over it.
+type residency struct{ ticks, kHzTicks, ticksPerKHz float64 }
 
 func parseResidency(text []byte) (r residency, ok bool) {
 	for line := range bytes.Lines(text) {
@@ -168,6 +168,7 @@ func parseResidency(text []byte) (r residency, ok bool) {
 		if n, isCount := number(spent); isClock && isCount {
 			r.ticks += float64(n)
 			r.kHzTicks += float64(n) * float64(kHz)
+			r.ticksPerKHz += float64(n) / float64(max(kHz, 1))
 			ok = true
 		}
 	}

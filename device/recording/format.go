@@ -85,6 +85,8 @@ type load struct {
 	More []int64 `json:"w,omitempty"`
 	// For each thread, up to the last that has any: how often it woke.
 	Wakings []int64 `json:"k,omitempty"`
+	// For each thread, up to the last that has any: the swing of its clock.
+	Swings []int64 `json:"h,omitempty"`
 	// The ids of the threads that are young, and the ms that the threads which are not listed ran.
 	Young      []int32 `json:"y,omitempty"`
 	UnlistedMs int64   `json:"u,omitempty"`

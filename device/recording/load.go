@@ -84,7 +84,7 @@ func (w *Writer) load(l *sample.Load) *load {
 		}
 	}
 	out.UnlistedMs = l.Unlisted.Milliseconds()
-	moreNeeded, wakingsNeeded := 0, 0
+	moreNeeded := 0
 	for _, t := range l.Threads {
 		out.Threads = append(out.Threads, int64(t.TID), int64(t.CPU/sample.Tick), int64(t.Clock), int64(t.Cluster))
 		waitedMs := int64(-1)
@@ -97,14 +97,13 @@ func (w *Writer) load(l *sample.Load) *load {
 			moreNeeded = len(out.More)
 		}
 		out.Wakings = append(out.Wakings, int64(t.Wakings))
-		if t.Wakings > 0 {
-			wakingsNeeded = len(out.Wakings)
-		}
+		out.Swings = append(out.Swings, int64(t.Swing))
 		if t.Young {
 			out.Young = append(out.Young, t.TID)
 		}
 	}
-	out.Wakings = out.Wakings[:wakingsNeeded]
+	out.Wakings = withoutLastZeros(out.Wakings)
+	out.Swings = withoutLastZeros(out.Swings)
 	out.More = out.More[:moreNeeded]
 	if s := l.Watched; s != nil {
 		out.Watched = []int64{int64(s.Main.TID), int64(s.Render.TID), s.From.Milliseconds()}
@@ -114,6 +113,13 @@ func (w *Writer) load(l *sample.Load) *load {
 		name(-s.Render.TID, s.Render.Name)
 	}
 	return out
+}
+
+func withoutLastZeros(values []int64) []int64 {
+	for len(values) > 0 && values[len(values)-1] == 0 {
+		values = values[:len(values)-1]
+	}
+	return values
 }
 
 //nolint:gosec // each number is checked against its type's range
@@ -154,6 +160,9 @@ func (d *decoder) load(l *load) *sample.Load {
 		}
 		if i := len(out.Threads); i < len(l.Wakings) {
 			t.Wakings = int(count(l.Wakings[i], math.MaxInt32))
+		}
+		if i := len(out.Threads); i < len(l.Swings) {
+			t.Swing = uint8(count(l.Swings[i], 100))
 		}
 		if len(more) >= moreColumns {
 			waitedMs := d.within("wait", more[moreWaitedMs], -1, math.MaxInt32)

@@ -24,8 +24,8 @@ const (
 	Better      Outcome = "better"
 	Worse       Outcome = "worse"
 	NoChange    Outcome = "no significant change"
-	CannotTell  Outcome = "cannot tell" // it looks better, but only since the build crashed or is slower
-	Shorter     Outcome = "shorter"     // of a segment that is no load: less play is no gain
+	CannotTell  Outcome = "cannot tell" // it moved, but a crash, a lower frame rate, a clock or a doubt may explain that
+	Shorter     Outcome = "shorter"     // of a scene that nobody waits for: less play is no gain
 	TooFewRuns  Outcome = "too few runs"
 	NotMeasured Outcome = "not measured"
 )

@@ -3,13 +3,11 @@ package compare
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"frametop/stats/coll"
 	"frametop/stats/cost"
 	"frametop/stats/figure"
 	"frametop/stats/maybe"
-	"frametop/stats/series"
 	"frametop/stats/summary"
 )
 
@@ -34,9 +32,35 @@ func (c *Comparison) describeCost(movement Movement) string {
 		}
 	}
 	if place == nil {
-		return ""
+		return c.describeOnlyHeadroom(movement)
 	}
 	return place.describePart(part, movement) + place.describeHeadroom()
+}
+
+// describeOnlyHeadroom is for a change that no part shows on both sides, as when a worker is new.
+func (c *Comparison) describeOnlyHeadroom(movement Movement) string {
+	whole := c.wholeRun()
+	ch := Find(c.Changes, figure.Headroom)
+	if ch.Movement() != movement || !whole.keepsItsRate() {
+		return ""
+	}
+	now := c.Counted.New[0].Summary.FrameCost
+	largest, _ := now.Largest()
+	return fmt.Sprintf("Still %.0f FPS. Headroom is %s to %.0f%%, from %.0f: %s needs %.0f ms a frame.", Find(c.Changes, "avg_fps").New.Median,
+		upOrDown(*ch.Delta), ch.New.Median, ch.Base.Median, now.Name(largest), *now.Ms(largest))
+}
+
+// describeDoubtfulCost returns a headline for a part that seems to need much more time, though that is not certain, or "".
+func (c *Comparison) describeDoubtfulCost() string {
+	const muchMorePercent = 10
+	for _, part := range cost.Parts {
+		f := figure.OfPart(part)
+		if ch := Find(c.Changes, f.Name); ch.Outcome == CannotTell && maybe.Value(ch.DeltaPercent) > muchMorePercent {
+			return fmt.Sprintf("Cannot tell: still %.0f FPS, but %s goes from %s, and that figure is in doubt.",
+				Find(c.Changes, "avg_fps").New.Median, f.Name, fromTo(ch))
+		}
+	}
+	return ""
 }
 
 func (c *Comparison) majorSegments() int {
@@ -59,7 +83,7 @@ func (s *Segment) describePart(part cost.Part, movement Movement) string {
 	if movement == Worsened {
 		joint = "but"
 	}
-	decimals := decimalsFor(math.Round(*ch.Delta))
+	decimals := decimalsFor(math.Round(*ch.Delta*2) / 2)
 	return fmt.Sprintf("Still %.0f FPS%s, %s %s needs %.*f ms a frame, %s from %.*f.", Find(s.Changes, "avg_fps").New.Median, s.where(),
 		joint, name, decimals, ch.New.Median, upOrDown(*ch.Delta), decimals, ch.Base.Median)
 }
@@ -74,31 +98,4 @@ func (s *Segment) describeHeadroom() string {
 		return fmt.Sprintf(" Headroom is still %.0f%%.", ch.New.Median)
 	}
 	return fmt.Sprintf(" Headroom is %s to %.0f%%.", upOrDown(*ch.Delta), ch.New.Median)
-}
-
-// loadsByClock lists the readings that say how busy something is, under the clock that they depend on.
-var loadsByClock = map[series.Name][]series.Name{
-	series.CPUClock: {series.BusiestThread, series.GameCPU, series.SystemCPU},
-	series.GPUClock: {series.GPU},
-}
-
-// discountLoadAtOtherClocks turns a change of how busy something is into CannotTell, where its clock has changed too.
-// A governor that halves a clock doubles the load, with the same work.
-func discountLoadAtOtherClocks(changes []Change, runs Pair[[]figure.Subject]) {
-	const otherClock = 0.05
-	meanOf := func(name series.Name) string { return string(name) + ".mean" }
-	for clock, loads := range loadsByClock {
-		f := figure.MustLookup(meanOf(clock))
-		before, after := Over(runs.Base, f), Over(runs.New, f)
-		if before == nil || after == nil || math.Abs(after.Median-before.Median) <= otherClock*before.Median {
-			continue
-		}
-		for i, ch := range changes {
-			isLoad := slices.ContainsFunc(loads, func(load series.Name) bool { return ch.Figure == meanOf(load) })
-			if isLoad && ch.movement != Unchanged {
-				changes[i].movement = Unchanged
-				changes[i].Outcome = CannotTell
-			}
-		}
-	}
 }

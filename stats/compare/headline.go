@@ -92,6 +92,9 @@ func (c *Comparison) describe(movement Movement) string {
 	if headline := c.describeCost(movement); headline != "" {
 		return headline
 	}
+	if headline := c.describeDoubtfulCost(); headline != "" && movement == Worsened && c.wholeRun().keepsItsRate() {
+		return headline
+	}
 	if headline := c.describeLength(movement); headline != "" {
 		return headline
 	}
@@ -105,10 +108,13 @@ func (c *Comparison) describeNoChange() string {
 	if average.Outcome == TooFewRuns {
 		return fmt.Sprintf("No large change: %s. A small one takes more runs to tell.", fromTo(fps))
 	}
-	limitUndecided := slices.ContainsFunc(c.Limits, func(v gate.Verdict) bool { return v.Unsure })
-	if math.Abs(*average.DeltaPercent) > notablePercent || limitUndecided {
-		lowest := min(fps.Base.Min, fps.New.Min)
-		highest := max(fps.Base.Max, fps.New.Max)
+	undecided := slices.IndexFunc(c.Limits, func(v gate.Verdict) bool { return v.Unsure })
+	lowest := min(fps.Base.Min, fps.New.Min)
+	highest := max(fps.Base.Max, fps.New.Max)
+	if ratesAgree := highest-lowest < minChange*highest; ratesAgree && undecided >= 0 {
+		return fmt.Sprintf("Cannot tell: still %.0f FPS, but %s is undecided.", fps.New.Median, c.Limits[undecided].Condition)
+	}
+	if math.Abs(*average.DeltaPercent) > notablePercent || undecided >= 0 {
 		return fmt.Sprintf("Cannot tell: %s, but the runs range from %.1f to %.1f FPS.", fromTo(fps), lowest, highest)
 	}
 	return fmt.Sprintf("No significant change: %s.", fromTo(fps))

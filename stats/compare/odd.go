@@ -15,15 +15,16 @@ type OddRun struct {
 	Usual  float64 // the median of its side
 }
 
-// Outliers returns the median of some values, and the indexes of those that lie far from it, and by more than least gives for it.
-func Outliers(values []float64, least func(usual float64) float64) (usual float64, indexes []int) {
+// Outliers returns the median of some values, and the indexes of those that lie far from it.
+// minDistance gives the smallest distance from that median which counts.
+func Outliers(values []float64, minDistance func(usual float64) float64) (usual float64, indexes []int) {
 	const timesScatter = 5 // a few runs give only a rough estimate of their scatter
 
 	if len(values) < fewestRuns { // of two runs, either may be the odd one
 		return 0, nil
 	}
 	usual, scatter := MedianAndScatter(values)
-	tolerance := max(least(usual), timesScatter*scatter)
+	tolerance := max(minDistance(usual), timesScatter*scatter)
 	for i, v := range values {
 		if math.Abs(v-usual) > tolerance {
 			indexes = append(indexes, i)

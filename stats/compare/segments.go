@@ -128,7 +128,7 @@ type segmentPresence struct {
 	hasRule bool
 	ignored bool
 
-	newRuns int       // all that count, with or without the segment
+	runs    Pair[int] // all that count, with or without the segment
 	entered Pair[int] // the runs that got to the segment
 	drew    Pair[int] // those among them that have frames in it
 	// inEveryBaseRun says that every base run has enough frames in the segment to judge it.
@@ -143,7 +143,7 @@ func (p segmentPresence) stoppedDrawing() bool {
 
 // isShortInBoth reports whether both builds drew in a marked segment, but the base too little to judge it.
 func (p segmentPresence) isShortInBoth() bool {
-	bothDrew := p.drew.Base > 0 && p.drew.New > 0
+	bothDrew := p.drew.Base == p.runs.Base && p.drew.New > 0 // a base run without the segment may have lost its markers
 	return bothDrew && !p.inEveryBaseRun && !p.ignored && p.name != timeline.FirstSegment
 }
 
@@ -155,7 +155,7 @@ func (c *Cohort) presenceOf(name string, base, next int) segmentPresence {
 		name:           name,
 		hasRule:        slices.Contains(c.Budget.Scenes(c.Phone()), name),
 		ignored:        slices.Contains(c.Budget.Ignore, name),
-		newRuns:        len(c.SoundGroups[next]),
+		runs:           Pair[int]{Base: len(c.SoundGroups[base]), New: len(c.SoundGroups[next])},
 		entered:        Pair[int]{Base: len(segment.entered[base]), New: len(segment.entered[next])},
 		drew:           Pair[int]{Base: len(baseRuns), New: len(segment.Groups[next])},
 		inEveryBaseRun: allDrew && !slices.ContainsFunc(baseRuns, hasTooFewFrames),
@@ -182,8 +182,8 @@ func (c *Cohort) reportAbsence(to *Comparison, p segmentPresence) {
 	place := gate.Segment(p.name)
 	switch {
 	case p.hasRule:
-		if absent := p.newRuns - p.entered.New; absent > 0 {
-			why := fmt.Sprintf("%d of %d new runs lack %s", absent, p.newRuns, place)
+		if absent := p.runs.New - p.entered.New; absent > 0 {
+			why := fmt.Sprintf("%d of %d new runs lack %s", absent, p.runs.New, place)
 			to.Limits = append(to.Limits, gate.Lacking(p.name, why))
 		}
 	case p.ignored:
@@ -192,8 +192,8 @@ func (c *Cohort) reportAbsence(to *Comparison, p segmentPresence) {
 		if c.EachSegment && p.drew.Base+p.drew.New > 0 {
 			to.warn(fmt.Sprintf("The segment %q is not checked by itself: it takes 100 frames in every base run.", p.name))
 		}
-	case p.drew.New < p.newRuns:
-		why := fmt.Sprintf("%d of %d new runs have no frames in %s", p.newRuns-p.drew.New, p.newRuns, place)
+	case p.drew.New < p.runs.New:
+		why := fmt.Sprintf("%d of %d new runs have no frames in %s", p.runs.New-p.drew.New, p.runs.New, place)
 		if c.EachSegment {
 			to.Limits = append(to.Limits, gate.Verdict{Condition: "--each-segment", Of: place, Scene: p.name, Detail: why})
 		} else {

@@ -28,7 +28,7 @@ func TestPooledTimesCountByTheirFrames(t *testing.T) {
 func TestAGPUWithoutACounterStillBoundsTheHeadroom(t *testing.T) {
 	uncounted := Need{Part: GPU, Uncounted: true}
 	idle := frameOf(100, 5, uncounted, Doubt{Why: NoCounter, MostMs: 15})
-	if idle.GPUMs != nil || *idle.HeadroomPercent != 75 || *idle.Taking(Most, NoCounter).HeadroomPercent != 25 {
+	if idle.GPUMs != nil || *idle.HeadroomPercent != 75 || *idle.AtEnd(Most, NoCounter).HeadroomPercent != 25 {
 		t.Errorf("%+v", idle)
 	}
 	full := frameOf(100, 5, uncounted, Doubt{Why: NoCounter, LeastMs: 30, MostMs: 30})

@@ -12,19 +12,32 @@ type Why string
 
 // The reasons.
 const (
-	ClockHidden  Why = "clock_hidden"  // the part may only have been slowed down
-	Spins        Why = "spins"         // the thread never sleeps, so some of its time may be waiting
-	NoCounter    Why = "no_counter"    // the GPU is known only by how long frames waited for it
-	SmallCore    Why = "small_core"    // the thread ran on a slower core than the phone's fastest
-	LoweredLimit Why = "lowered_limit" // heat or a power mode had lowered the clock's limit
+	ClockHidden   Why = "clock_hidden"   // the part may only have been slowed down
+	Spins         Why = "spins"          // the thread never sleeps, so some of its time may be waiting
+	NoCounter     Why = "no_counter"     // the GPU is known only by how long frames waited for it
+	SmallCore     Why = "small_core"     // the thread ran on a slower core than the phone's fastest
+	LoweredLimit  Why = "lowered_limit"  // heat or a power mode had lowered the clock's limit
+	ClockMoved    Why = "clock_moved"    // the clock went up and down within a reading
+	UnknownThread Why = "unknown_thread" // a further thread is busy, and frames may or may not wait for it
 )
 
 // Reasons lists them all.
-var Reasons = [...]Why{ClockHidden, Spins, NoCounter, SmallCore, LoweredLimit}
+var Reasons = [...]Why{ClockHidden, Spins, NoCounter, SmallCore, LoweredLimit, ClockMoved, UnknownThread}
 
-// IsMeasured reports whether the effect of a reason was measured. A doubt's LeastMs is then the time without that effect,
+// HasEstimate reports whether the effect of a reason can be estimated. One end of a doubt is then that estimate,
 // and may be set against that of another run. Otherwise the true time can be anywhere in the doubt's range.
-func (w Why) IsMeasured() bool { return w == SmallCore || w == LoweredLimit }
+func (w Why) HasEstimate() bool { return w != ClockHidden && w != Spins && w != NoCounter }
+
+// EstimatedEnd is the end that has the estimate. The other is the measured time.
+func (w Why) EstimatedEnd() End {
+	if w == UnknownThread {
+		return Most
+	}
+	return Least
+}
+
+// WithoutEstimate lists the reasons that have none.
+func WithoutEstimate() []Why { return slices.DeleteFunc(slices.Clone(Reasons[:]), Why.HasEstimate) }
 
 // Clause says it in words that can follow "since".
 func (w Why) Clause() string {
@@ -39,6 +52,10 @@ func (w Why) Clause() string {
 		return "a thread ran on a smaller core at times"
 	case LoweredLimit:
 		return "a clock's limit was lowered"
+	case ClockMoved:
+		return "a clock went up and down"
+	case UnknownThread:
+		return "another thread is busy, and frames may wait for it"
 	}
 	return "of " + string(w) // a reason of a later release
 }
@@ -67,29 +84,33 @@ func (f *Frame) Has(why Why) bool {
 
 // IsUpperBound reports whether a part may need less than its time, by an unknown amount.
 func (f *Frame) IsUpperBound(part Part) bool {
-	return f != nil && slices.ContainsFunc(f.Doubts, func(d Doubt) bool { return d.Part == part && !d.Why.IsMeasured() })
+	return f != nil && slices.ContainsFunc(f.Doubts, func(d Doubt) bool { return d.Part == part && !d.Why.HasEstimate() })
 }
 
-// Taking returns the cost as it would be at one end of the doubts that have some reasons. The result has no doubts.
-func (f *Frame) Taking(end End, reasons ...Why) *Frame {
+// AtEnd returns the cost with each doubt of some reasons at its lower or its upper end. The result has no doubts.
+// The upper ends move only the headroom: they are of a GPU without a counter, or of a thread that has no part.
+func (f *Frame) AtEnd(end End, reasons ...Why) *Frame {
 	if f == nil {
 		return nil
 	}
-	taken := *f
-	taken.Doubts = nil
-	uncountedGPUMs := f.leastGPUMs()
+	moved := *f
+	moved.Doubts = nil
+	otherMs := f.leastGPUMs()
 	for _, d := range f.Doubts {
-		ms, _ := taken.fields(d.Part)
-		switch {
-		case !slices.Contains(reasons, d.Why):
-		case *ms == nil && end == Most:
-			uncountedGPUMs = d.MostMs
-		case *ms != nil && end == Least:
-			*ms = new(min(**ms, d.LeastMs))
+		if !slices.Contains(reasons, d.Why) {
+			continue
+		}
+		ms := moved.Ms(d.Part)
+		if end == Most {
+			otherMs = max(otherMs, d.MostMs)
+		}
+		if ms != nil && end == Least {
+			field, _ := moved.fields(d.Part)
+			*field = new(min(*ms, d.LeastMs))
 		}
 	}
-	taken.setHeadroom(uncountedGPUMs)
-	return &taken
+	moved.setHeadroom(otherMs)
+	return &moved
 }
 
 // Sentence says how far a doubt reaches.
@@ -106,6 +127,10 @@ func (f *Frame) Sentence(d Doubt) string {
 		return fmt.Sprintf("%s ran on a smaller core at times, and may need only %.0f ms on the fastest.", name, d.LeastMs)
 	case LoweredLimit:
 		return fmt.Sprintf("The clock's limit was lowered. Without that, %s would need %.0f ms.", name, d.LeastMs)
+	case ClockMoved:
+		return fmt.Sprintf("The clock went up and down, so %s may need only %.1f ms.", name, d.LeastMs)
+	case UnknownThread:
+		return fmt.Sprintf("Another thread takes %.0f ms of each frame. It is left out, since frames are not known to wait for it.", d.MostMs)
 	}
 	return words.Sentence(name + "'s time is in doubt.")
 }

@@ -112,13 +112,13 @@ func (f *Frame) leastGPUMs() float64 {
 	return 0
 }
 
-// setHeadroom also takes a time for a GPU that has no counter.
-func (f *Frame) setHeadroom(uncountedGPUMs float64) {
+// setHeadroom also takes the time of something that is none of the measured parts.
+func (f *Frame) setHeadroom(otherMs float64) {
 	f.HeadroomPercent = nil
 	if f.MainMs == nil {
 		return
 	}
-	largestMs := uncountedGPUMs
+	largestMs := otherMs
 	for _, part := range Parts {
 		if ms := f.Ms(part); ms != nil {
 			largestMs = max(largestMs, *ms)

@@ -83,7 +83,7 @@ func (s *Sum) Frame(targetFPS float64) *Frame {
 		// A counter that is read for most of the time stands for the rest.
 		switch p := &s.parts[i]; {
 		case p.uncountedFrames > p.frames:
-			f.Doubts = append(f.Doubts, p.doubt(part, slices.Index(Reasons[:], NoCounter), 0, p.uncountedFrames))
+			f.Doubts = append(f.Doubts, p.doubt(part, NoCounter, 0, p.uncountedFrames))
 		case p.frames > 0:
 			f.setPart(part, p)
 		}
@@ -97,26 +97,25 @@ func (s *Sum) Frame(targetFPS float64) *Frame {
 func (f *Frame) setPart(part Part, p *partSum) {
 	const slight = 0.02 // of the time: a narrower range is no doubt
 	meanMs := p.ms / p.frames
-	if meanMs == 0 && part != GPU { // no thread had this part
-		return
+	if anyThreadHadIt := meanMs > 0; anyThreadHadIt || part == GPU {
+		ms, thread := f.fields(part)
+		*ms = new(units.Round(meanMs, 2))
+		*thread = maybe.Of(p.busiestThread().name)
 	}
-	ms, thread := f.fields(part)
-	*ms = new(units.Round(meanMs, 2))
-	*thread = maybe.Of(p.busiestThread().name)
-	for why, reason := range Reasons {
-		if d := p.doubt(part, why, meanMs, p.frames); reason != NoCounter && d.MostMs-d.LeastMs > slight*meanMs {
+	for _, why := range Reasons {
+		if d := p.doubt(part, why, meanMs, p.frames); why != NoCounter && d.MostMs-d.LeastMs > slight*meanMs {
 			f.Doubts = append(f.Doubts, d)
 		}
 	}
 }
 
-// doubt takes an index into Reasons.
-func (p *partSum) doubt(part Part, why int, meanMs, frames float64) Doubt {
+func (p *partSum) doubt(part Part, why Why, meanMs, frames float64) Doubt {
+	i := slices.Index(Reasons[:], why)
 	return Doubt{
 		Part:    part,
-		Why:     Reasons[why],
-		LeastMs: units.Round(max(meanMs-p.below[why]/frames, 0), 2),
-		MostMs:  units.Round(meanMs+p.above[why]/frames, 2),
+		Why:     why,
+		LeastMs: units.Round(max(meanMs-p.below[i]/frames, 0), 2),
+		MostMs:  units.Round(meanMs+p.above[i]/frames, 2),
 	}
 }
 

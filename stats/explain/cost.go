@@ -36,8 +36,8 @@ const (
 	gpuKnown
 )
 
-// costWindows has the settled ones, which snapshots of a live run share, and then those that may still change.
-type costWindows [2][]costWindow
+// costWindows are in two lists, so that snapshots of a live run can share the long one.
+type costWindows struct{ settled, recent []costWindow }
 
 // costWindowOf is false for a window without a rate, or without a reading of the threads.
 func (in *Inputs) costWindowOf(cut *window) (_ costWindow, known bool) {
@@ -71,7 +71,7 @@ func (l Log) FrameCost(times span.Set, targetFPS float64) *cost.Frame {
 	const slack = 100 * time.Millisecond // by which a reading may reach into another scene
 	var sum cost.Sum
 	for _, within := range times {
-		for _, windows := range l.costs {
+		for _, windows := range [][]costWindow{l.costs.settled, l.costs.recent} {
 			first := sort.Search(len(windows), func(i int) bool { return l.readings[windows[i].reading].from+slack >= within.From })
 			for _, c := range windows[first:] {
 				r := &l.readings[c.reading]
@@ -100,7 +100,28 @@ func (c costWindow) addThreads(sum *cost.Sum, r *reading, roles threads.Roles) {
 	render, _ := r.find(roles.Render)
 	c.addThread(sum, cost.Main, r, main)
 	c.addThread(sum, cost.Render, r, render)
-	c.addThread(sum, cost.Worker, r, r.busiestWorker(roles))
+	worker := r.busiestWorker(roles)
+	workerMs := c.neededMs(r, worker)
+	unknownMs := c.neededMs(r, c.busiestUnknown(r, roles, worker))
+	unknown := cost.Doubt{Why: cost.UnknownThread, LeastMs: workerMs, MostMs: max(workerMs, unknownMs)}
+	c.addThread(sum, cost.Worker, r, worker, unknown)
+}
+
+// neededMs is 0 for the zero value.
+func (c costWindow) neededMs(r *reading, u threadUse) float64 {
+	return u.neededMs(r.share(u) * float64(c.frameMs))
+}
+
+// busiestUnknown is the busiest thread that has no part, though nothing shows that frames do not wait for it. It may be the zero value.
+func (c costWindow) busiestUnknown(r *reading, roles threads.Roles, worker threadUse) threadUse {
+	for _, u := range r.threads {
+		hasPart := u.tid == roles.Main || u.tid == roles.Render || u.thread == worker.thread
+		worksInBatches := u.wakings > 0 && float32(u.wakings) < c.frames/2 && r.share(u) < threads.WholeCore
+		if !hasPart && !worksInBatches && !u.hint.Background && u.standing(roles) != threads.Bystander {
+			return u
+		}
+	}
+	return threadUse{}
 }
 
 // busiestWorker is the busiest further thread that frames are known to wait for, by its load or by its name. It may be the zero value.
@@ -109,7 +130,7 @@ func (r *reading) busiestWorker(roles threads.Roles) threadUse {
 		if u.tid == roles.Main || u.tid == roles.Render {
 			continue
 		}
-		isWorkerAtWork := u.hint.Worker && r.share(u) < threads.NeverSleeps && !roles.SeenUnmoved(u.tid)
+		isWorkerAtWork := u.hint.Worker && r.share(u) < flatOut && !roles.SeenUnmoved(u.tid)
 		isNamedOrSeen := u.hint.MakesGameFrames() || roles.SeenInFrames(u.tid)
 		if isWorkerAtWork || isNamedOrSeen && u.standing(roles) == threads.InFrames {
 			return u
@@ -118,14 +139,14 @@ func (r *reading) busiestWorker(roles threads.Roles) threadUse {
 	return threadUse{}
 }
 
-// addThread takes the zero value for a part that no thread has.
-func (c costWindow) addThread(sum *cost.Sum, part cost.Part, r *reading, u threadUse) {
+// addThread takes the zero value for a part that no thread has just then. That counts as no time, since a worker may have none in a scene.
+func (c costWindow) addThread(sum *cost.Sum, part cost.Part, r *reading, u threadUse, doubts ...cost.Doubt) {
 	if u.thread == nil {
-		sum.Add(float64(c.frames), cost.Need{Part: part})
+		sum.Add(float64(c.frames), cost.Need{Part: part}, doubts...)
 		return
 	}
 	share := r.share(u)
-	ms := u.neededMs(share * float64(c.frameMs))
+	ms := c.neededMs(r, u)
 	downTo := func(why cost.Why, inDoubt bool, factor float64) cost.Doubt {
 		if !inDoubt {
 			factor = 1
@@ -136,12 +157,14 @@ func (c costWindow) addThread(sum *cost.Sum, part cost.Part, r *reading, u threa
 	coreSpeed := float64(cmp.Or(u.cluster, 100)) / 100
 	// Something else sets the rate of frames that keep a pace, or that wait for the GPU.
 	mayBeWaiting := share >= threads.NeverSleeps && (c.paced || c.gpuFull)
-	sum.Add(float64(c.frames), cost.Need{Part: part, Thread: u.label(), Ms: ms},
+	doubts = append(doubts,
 		downTo(cost.ClockHidden, u.clock == 0 && share < threads.WholeCore, slowestClock),
 		downTo(cost.Spins, mayBeWaiting, 0),
 		downTo(cost.SmallCore, true, coreSpeed*coreSpeed),
 		downTo(cost.LoweredLimit, u.limit > 0, float64(u.limit)/100),
+		downTo(cost.ClockMoved, share < flatOut, 1-float64(u.swing)/100),
 	)
+	sum.Add(float64(c.frames), cost.Need{Part: part, Thread: u.label(), Ms: ms}, doubts...)
 }
 
 func (c costWindow) addGPU(sum *cost.Sum) {

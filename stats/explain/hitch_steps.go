@@ -61,6 +61,11 @@ func (in *Inputs) bySteps(f LongFrame) (cause.Finding, bool) {
 		found = besideSteadyThread(found, *steady, roles, f)
 	}
 	for _, t := range rises {
+		if found.Cause == cause.Waiting && t.mayHaveRunOn(f) {
+			found = lead(cause.BusyAsEver, t.name)
+		}
+	}
+	for _, t := range rises {
 		found.Threads = append(found.Threads, t.states(f.Length))
 	}
 	return found, true
@@ -138,6 +143,13 @@ func judgeRises(rises []threadRises, f LongFrame, lateByOthers time.Duration) (_
 
 func areTooNoisy(rises []threadRises, f LongFrame) bool {
 	return slices.ContainsFunc(rises, func(t threadRises) bool { return t.ran.noise > f.lateness() })
+}
+
+// mayHaveRunOn holds for a thread that hardly ever sleeps, in a hitch that is too short for the samples to show that it did.
+func (t threadRises) mayHaveRunOn(f LongFrame) bool {
+	const shortHitch = 3 // times the pace
+	hardlySleeps := float64(t.ran.perFrame) >= threads.WholeCore*float64(f.Pace)
+	return hardlySleeps && f.Length <= shortHitch*f.Pace
 }
 
 func (r rise) rivals(larger rise) bool { return float64(r.extra) >= rivalShare*float64(larger.extra) }

@@ -165,3 +165,26 @@ func TestNoThreadIsSaidToRunLongerThanTheFrameWasLate(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestAShortHitchOfAThreadThatHardlySleepsIsNoWait(t *testing.T) {
+	for ranOfAQuarter, want := range map[time.Duration]cause.Cause{50 * ms: cause.Waiting, 245 * ms: cause.Unknown} {
+		in := slowGame(7, always(ran(1, "UnityMain", 4*float64(ranOfAQuarter/ms), 0)))
+		f := hitchAt(3400 * ms)
+		in.LongFrames = func(_, _, _ time.Duration) []LongFrame { return []LongFrame{f} }
+		for second := range in.Log.readings {
+			r := &in.Log.readings[second]
+			r.watched = &watchedThreads{main: sample.WatchedThread{TID: 1}, render: sample.WatchedThread{TID: 1}}
+			r.stepsFrom = r.from
+			for quarter := range 4 {
+				step := sample.Step{Length: time.Second / 4, Main: sample.ThreadTimes{Ran: ranOfAQuarter}}
+				if second == 3 && quarter == 1 { // as if it had slept for as long as the frame was late
+					step.Main.Ran = scaled(ranOfAQuarter, step.Length-f.lateness(), step.Length)
+				}
+				r.steps = r.steps.Append(step)
+			}
+		}
+		if got := in.Explain(f); got.Cause != want {
+			t.Errorf("a thread that runs for %v in 250 ms: %+v", ranOfAQuarter, got)
+		}
+	}
+}

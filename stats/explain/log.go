@@ -48,6 +48,7 @@ type threadUse struct {
 	ranMs, wakings        uint16
 	waitedMs              int16 // -1 if it was not read
 	clock, cluster, limit uint8
+	swing                 uint8
 	young                 bool
 }
 
@@ -160,6 +161,7 @@ func compactUse(load *sample.Load, t sample.ThreadLoad, previous *reading) threa
 		waitedMs: -1,
 		clock:    t.Clock,
 		cluster:  t.Cluster,
+		swing:    t.Swing,
 		limit:    t.Limit,
 	}
 	if t.HasWaited {

@@ -22,7 +22,7 @@ type Now struct {
 	Thread         string
 	Threads        []Need // the main and the render thread, or in place of the latter one that holds the game back
 	GPU            *Need
-	// GPUMayNeedLess says that the GPU may need less: it has no counter, or its clock is hidden.
+	// GPUMayNeedLess says that GPU.Ms is only an upper bound: there is no counter, or the clock is hidden.
 	GPUMayNeedLess bool
 }
 
@@ -94,7 +94,8 @@ func (n *Now) addNeeds(w *window) {
 	if ms := w.gpuCostMs(); !math.IsInf(ms, 0) {
 		n.GPU = &Need{Name: "GPU", Ms: ms}
 	}
-	n.GPUMayNeedLess = !w.gpuPercent.known() || !w.gpuClockPercent.known() && w.gpuLevel() != levelFull
+	mayBeSlowed := !w.gpuClockPercent.known() && w.gpuLevel() != levelFull
+	n.GPUMayNeedLess = !w.gpuPercent.known() || mayBeSlowed
 	if w.load == nil {
 		return
 	}

@@ -148,7 +148,7 @@ func (f RateFinder) Rates(in *Inputs, end time.Duration) Rates {
 		f.done.Holds = []*Hold{}
 	}
 	f.done.roles = f.roles.history
-	f.done.costs = costWindows{settledCosts, f.costs}
+	f.done.costs = costWindows{settled: settledCosts, recent: f.costs}
 	return f.done
 }
 

@@ -1,9 +1,8 @@
 package figure
 
 import (
-	"slices"
-
 	"frametop/stats/cost"
+	"math"
 )
 
 // Headroom names the figure for what the largest part of a frame's cost leaves of the frame.
@@ -40,10 +39,10 @@ func costRows() []Figure {
 	}
 }
 
-// Taking returns the run as it would be at one end of some doubts on its frames' cost.
-func (s Subject) Taking(end cost.End, reasons ...cost.Why) Subject {
+// AtEnd returns the run as it would be at one end of some doubts on its frames' cost.
+func (s Subject) AtEnd(end cost.End, reasons ...cost.Why) Subject {
 	other := *s.Summary
-	other.FrameCost = s.FrameCost.Taking(end, reasons...)
+	other.FrameCost = s.FrameCost.AtEnd(end, reasons...)
 	s.Summary = &other
 	return s
 }
@@ -53,7 +52,7 @@ func (f *Figure) IsFirm(s Subject) bool {
 	if !f.OfCost || f.Of(s) == nil {
 		return true
 	}
-	unmeasured := slices.DeleteFunc(slices.Clone(cost.Reasons[:]), cost.Why.IsMeasured)
-	least, most := *f.Of(s.Taking(cost.Least, unmeasured...)), *f.Of(s.Taking(cost.Most, unmeasured...))
-	return max(most-least, least-most) <= f.MinChange
+	least := *f.Of(s.AtEnd(cost.Least, cost.WithoutEstimate()...))
+	most := *f.Of(s.AtEnd(cost.Most, cost.WithoutEstimate()...))
+	return math.Abs(most-least) <= f.MinChange
 }

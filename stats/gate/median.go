@@ -32,12 +32,14 @@ func (r Requirement) isAboutFaults() bool {
 	return slices.Contains(absenceFigures, r.field.Name)
 }
 
-// voteOf casts none for a failure that other runs must not outvote: of a run that froze, or that lacks the figure or its end.
+// voteOf gives a run no vote if the figure is missing, if it counts faults, or if the run failed and may have hung.
+// Other runs must not outvote those.
 func (r Requirement) voteOf(v Verdict, s *summary.Summary, allowances figure.Allowances) vote {
 	got, measured := r.field.Check(figure.Best(s), allowances)
 	frozen, _ := figure.MustLookup("frozen_frames").Check(figure.Best(s), allowances)
 	mayHaveHung := frozen.Value > 0 || got.Hangs != figure.Hangs{} || got.AtLeast
-	if !measured || r.isAboutFaults() || mayHaveHung && !v.Passed {
+	failedByHang := mayHaveHung && !v.Passed
+	if !measured || r.isAboutFaults() || failedByHang {
 		return vote{}
 	}
 	if strings.HasPrefix(r.op, ">") {

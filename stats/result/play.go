@@ -45,8 +45,8 @@ type notPlay struct {
 	span.Span
 	kind summary.LeftOutKind
 	name string
-	// IsLoad holds for a load that is ignored too.
-	IsLoad bool
+	// isLoad holds for a load that is ignored too.
+	isLoad bool
 }
 
 // findNotPlay lists the loads, the times away and what the user ignores, in order.
@@ -59,7 +59,7 @@ func findNotPlay(markers timeline.Markers, away []Away, ignore []string, end tim
 		if isIgnored(scene.Text) {
 			kind = summary.Ignored
 		}
-		all = append(all, notPlay{Span: span.Of(scene.From, scene.To), kind: kind, name: scene.Text, IsLoad: IsLoad(scene.Text)})
+		all = append(all, notPlay{Span: span.Of(scene.From, scene.To), kind: kind, name: scene.Text, isLoad: IsLoad(scene.Text)})
 	}
 	for _, a := range away {
 		all = append(all, notPlay{Span: a.Span, kind: summary.Away, name: a.Activity})
@@ -76,7 +76,7 @@ func findNotPlay(markers timeline.Markers, away []Away, ignore []string, end tim
 // timeOf joins them, and gives each load its tail.
 func timeOf(all []notPlay, basis frames.Basis) span.Set {
 	return span.Union(coll.Map(all, func(n notPlay) span.Span {
-		if n.IsLoad {
+		if n.isLoad {
 			n.To += summary.LoadTail(basis)
 		}
 		return n.Span

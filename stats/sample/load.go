@@ -56,6 +56,9 @@ type ThreadLoad struct {
 	// Clock is the clock of the cluster that it last ran on, in percent of that cluster's limit.
 	// Cluster is that limit, in percent of the fastest cluster's, and Limit in percent of its own top. Each is 0 if unknown.
 	Clock, Cluster, Limit uint8
+	// Swing says how much the clock moved within the reading. It is by how many percent its harmonic mean lies under Clock.
+	// The same work for each frame takes that much longer than at a steady clock.
+	Swing uint8
 	// Waited is the time for which it was ready to run and had no core, if HasWaited says that this was read.
 	Waited    time.Duration
 	HasWaited bool

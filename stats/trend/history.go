@@ -48,8 +48,7 @@ func (r *record) historyOf(field *figure.Figure) (*history, Figure) {
 	h := &history{record: r, field: field, subjects: coll.Map(runs, r.cohort.Subjects)}
 	line := Figure{Name: field.Name, Values: make([]*float64, len(runs))}
 	for night, subjects := range h.subjects {
-		isInDoubt := slices.ContainsFunc(subjects, func(s figure.Subject) bool { return !field.IsFirm(s) })
-		if side := compare.Over(subjects, field); side != nil && !isInDoubt {
+		if side := compare.Over(subjects, field); side != nil && !h.isInDoubt(subjects) {
 			line.Values[night] = &side.Median
 			h.values = append(h.values, side.Median)
 			h.nights = append(h.nights, night)
@@ -57,6 +56,14 @@ func (r *record) historyOf(field *figure.Figure) (*history, Figure) {
 	}
 	h.noise = max(sigmaWithoutSteps(h.values), h.scatterOfRuns())
 	return h, line
+}
+
+func (h *history) isInDoubt(night []figure.Subject) bool {
+	return slices.ContainsFunc(night, func(s figure.Subject) bool { return !h.field.IsFirm(s) })
+}
+
+func (h *history) lastNightIsInDoubt() bool {
+	return len(h.subjects) > 0 && h.isInDoubt(h.subjects[len(h.subjects)-1])
 }
 
 // scatterOfRuns is the least noise that a night's median has, by how its runs usually differ. A short history shows no other.

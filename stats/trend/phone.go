@@ -54,6 +54,9 @@ func (t *Trend) follow(kind rack.Kind, own, all []Night, o compare.Options) {
 	}
 	for _, field := range listed {
 		h, line := r.historyOf(field)
+		if field.Name == figure.Headroom && h.lastNightIsInDoubt() {
+			t.warn("%s: the last night's headroom is not known exactly enough to follow it.", kind)
+		}
 		if len(h.values) > 0 {
 			phone.Figures = append(phone.Figures, line)
 			h.search()

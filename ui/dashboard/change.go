@@ -70,12 +70,17 @@ func frameChange(before, now segment) phrase {
 
 // hitchChange speaks only once the counts differ by more than chance would make them.
 func hitchChange(before, now segment) phrase {
-	const deviations = 1.7
+	const otherRate = 0.1
+	const deviations = 1.7 // chance passes this about one time in ten
 	all := float64(before.hitches + now.hitches)
-	if all == 0 {
+	minutesBefore, minutesNow := (before.to - before.from).Minutes(), (now.to - now.from).Minutes()
+	// A hitch is measured against the frames around it, so slow frames hide one that fast frames show.
+	moreHitches := float64(now.hitches)/minutesNow > float64(before.hitches)/minutesBefore
+	isFaster := now.metrics.AvgMs < before.metrics.AvgMs
+	rateMoved := math.Abs(now.metrics.AvgMs-before.metrics.AvgMs) > before.metrics.AvgMs*otherRate
+	if mayFollowFromRate := rateMoved && moreHitches == isFaster; all == 0 || mayFollowFromRate {
 		return phrase{}
 	}
-	minutesBefore, minutesNow := (before.to - before.from).Minutes(), (now.to - now.from).Minutes()
 	shareOfTime := minutesNow / (minutesBefore + minutesNow)
 	byChance := deviations * math.Sqrt(all*shareOfTime*(1-shareOfTime))
 	switch {
@@ -97,7 +102,7 @@ func partChange(before, now segment) (most phrase) {
 			continue
 		}
 		ms := math.Abs(*to - *from)
-		if ms < max(leastShare**from, leastMs, mostMs) {
+		if ms < max(*from*leastShare, leastMs, mostMs) {
 			continue
 		}
 		mostMs = ms
@@ -112,7 +117,7 @@ func partChange(before, now segment) (most phrase) {
 
 func powerChange(before, now segment) phrase {
 	const leastShare = 0.05
-	if before.powerW == nil || now.powerW == nil || math.Abs(*now.powerW-*before.powerW) < leastShare**before.powerW {
+	if before.powerW == nil || now.powerW == nil || math.Abs(*now.powerW-*before.powerW) < *before.powerW*leastShare {
 		return phrase{}
 	}
 	return moved("%.1f → %.1f W", *before.powerW, *now.powerW)

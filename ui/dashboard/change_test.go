@@ -23,11 +23,11 @@ func TestOneLineSaysWhatChanged(t *testing.T) {
 	}
 	before := of(30, 16.7, 10, 13, 3)
 	for want, now := range map[string]segment{
-		"Measuring what changed…":                                                  of(2, 33.3, 0, 13, 3),
-		"Frame still 16.7 ms · no hitch yet":                                       of(4, 16.7, 0, 13, 3),
-		"Frame still 16.7 ms · hitches 20 → 0/min":                                 of(15, 16.7, 0, 13.3, 3.1),
-		"Frame still 16.7 ms · 16 hitches/min · GPU 13.0 → 9.0 ms · 3.0 → 2.4 W":   of(15, 16.7, 4, 9, 2.4),
-		"Frame 16.7 → 21.0 ms · 20 hitches/min · GPU 13.0 → 21.0 ms · 3.0 → 4.0 W": of(15, 21, 5, 21, 4),
+		"Measuring what changed…":                                                of(2, 33.3, 0, 13, 3),
+		"Frame still 16.7 ms · no hitch yet":                                     of(4, 16.7, 0, 13, 3),
+		"Frame still 16.7 ms · hitches 20 → 0/min":                               of(15, 16.7, 0, 13.3, 3.1),
+		"Frame still 16.7 ms · 16 hitches/min · GPU 13.0 → 9.0 ms · 3.0 → 2.4 W": of(15, 16.7, 4, 9, 2.4),
+		"Frame 16.7 → 21.0 ms · GPU 13.0 → 21.0 ms · 3.0 → 4.0 W":                of(15, 21, 0, 21, 4),
 	} {
 		texts := coll.Map(describeChange(before, now), func(p phrase) string { return p.text })
 		if got := strings.Join(texts, " · "); got != want {

@@ -179,7 +179,10 @@ func (f card) change(now, before segment) (string, grid.Style) {
 	return fmt.Sprintf("▼ %.1f ms", *from-*to), grid.Good
 }
 
-func isSameTime(fromMs, toMs float64) bool { return math.Abs(toMs-fromMs) < fromMs/50 }
+func isSameTime(fromMs, toMs float64) bool {
+	const sameWithinShare = 0.02
+	return math.Abs(toMs-fromMs) < sameWithinShare*fromMs
+}
 
 // These shorten a bucket's range for a narrow card.
 var (

@@ -31,12 +31,15 @@ func CheckLines(verdicts []gate.Verdict) []string {
 	return lines
 }
 
-// passesOf words each condition that passed somewhere: with its value if it was checked once, and otherwise with a count.
+// passesOf words each condition that never failed: with its value if it was checked once, and otherwise with a count.
 func passesOf(verdicts []gate.Verdict) (out []string) {
 	passed := coll.Without(verdicts, func(v gate.Verdict) bool { return !v.Passed })
 	for _, condition := range distinct(passed, func(v gate.Verdict) string { return v.Condition }) {
 		isOther := func(v gate.Verdict) bool { return v.Condition != condition }
 		all := coll.Without(verdicts, isOther)
+		if anyRed(all) {
+			continue
+		}
 		detail := all[0].Detail
 		if len(all) > 1 {
 			detail = fmt.Sprintf("%d of %d", len(coll.Without(passed, isOther)), len(all))

@@ -12,7 +12,8 @@ import (
 func costSection(s *summary.Summary) section {
 	f := s.FrameCost
 	out := section{title: "Cost of a frame"}
-	if f == nil {
+	largest, measured := f.Largest()
+	if !measured {
 		return out
 	}
 	for _, part := range cost.Parts {
@@ -28,7 +29,11 @@ func costSection(s *summary.Summary) section {
 		out.table.add("Headroom", text)
 	}
 	for _, d := range f.Doubts {
-		if largest, _ := f.Largest(); d.Part == largest || !d.Why.IsMeasured() {
+		movesHeadroom := d.Part == largest
+		if d.Why == cost.UnknownThread {
+			movesHeadroom = d.MostMs > *f.Ms(largest)
+		}
+		if movesHeadroom || !d.Why.HasEstimate() {
 			out.notes = append(out.notes, f.Sentence(d))
 		}
 	}

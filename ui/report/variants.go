@@ -50,7 +50,9 @@ func variantSections(r *rack.Result) (out []section) {
 				return "not met"
 			case len(withOutcome(row.Checks, gate.CannotTell)) > 0:
 				return string(gate.CannotTell)
-			case len(withOutcome(row.Checks, gate.Pass)) > 0:
+			case len(withOutcome(row.Checks, gate.NotChecked)) > 0:
+				return string(gate.NotChecked)
+			case len(row.Checks) > 0:
 				return "met"
 			}
 			return plain.Unknown
@@ -77,7 +79,7 @@ func medianOf(row rack.Row, of func(figure.Subject) *float64) *float64 {
 // heaviestWithHeadroom names the variant to ship. It goes by the least headroom that each may have, and says nothing if none was measured.
 func heaviestWithHeadroom(rows []rack.Row) []string {
 	const enoughPercent = 15
-	leastHeadroom := func(s figure.Subject) *float64 { return s.FrameCost.Taking(cost.Most, cost.Reasons[:]...).Headroom() }
+	leastHeadroom := func(s figure.Subject) *float64 { return s.FrameCost.AtEnd(cost.Most, cost.Reasons[:]...).Headroom() }
 	// Work that fits is not enough: the game may wait for something else.
 	missesTarget := func(s figure.Subject) bool {
 		return s.Metrics == nil || s.FrameCost == nil || frames.FallsShort(s.Metrics.AvgFPS, s.FrameCost.TargetFPS)
