@@ -14,6 +14,7 @@ import (
 // decoder checks each number on its way into a Sample, and keeps the first fault.
 type decoder struct {
 	names   []string
+	calls   []string
 	keys    []seriesKey
 	threads threadNames
 	loadOf  string          // the package of the last load
@@ -118,6 +119,9 @@ func (d *decoder) sample(l *line) sample.Sample {
 	}
 	if p := l.Picture; p != nil {
 		s.Picture = &sample.Picture{From: d.time(p.FromUs, 0), To: d.time(p.ToUs, 0), JPEG: p.JPEG}
+	}
+	if l.Excerpt != nil {
+		s.Traced = d.excerpt(l.Excerpt)
 	}
 	for _, e := range l.Exits {
 		backtrace := e.Backtrace[:min(len(e.Backtrace), sample.MaxBacktrace)]

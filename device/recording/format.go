@@ -48,6 +48,7 @@ type line struct {
 	Exits    []exit          `json:"exits,omitempty"`
 	Owners   []owner         `json:"owners,omitempty"`
 	Picture  *picture        `json:"picture,omitempty"`
+	Excerpt  *excerpt        `json:"excerpt,omitempty"`
 	End      bool            `json:"end,omitempty"`
 }
 

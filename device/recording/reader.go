@@ -76,6 +76,7 @@ func (r *Reader) Resume(rest io.Reader) *Reader {
 	c.decoder.names = slices.Clip(c.decoder.names)
 	c.decoder.periods = slices.Clip(c.decoder.periods)
 	c.decoder.keys = slices.Clip(c.decoder.keys)
+	c.decoder.calls = slices.Clip(c.decoder.calls)
 	c.decoder.threads = maps.Clone(c.decoder.threads)
 	c.decoder.uids = maps.Clone(c.decoder.uids)
 	return &c

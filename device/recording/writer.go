@@ -17,6 +17,7 @@ type Writer struct {
 	uids    map[int]int
 	keys    map[series.Key]int
 	threads threadNames
+	calls   callTable
 	loadOf  string // the package of the last load
 	last    time.Duration
 }
@@ -39,7 +40,7 @@ func NewWriter(w io.Writer, opts sample.Options) (*Writer, error) {
 	if n := opts.Notes; n.Tags != nil || n.Bench != nil || n.LaunchMs != nil {
 		h.Notes = &n
 	}
-	writer := &Writer{out: out, names: map[string]int{}, uids: map[int]int{}, keys: map[series.Key]int{}}
+	writer := &Writer{out: out, names: map[string]int{}, uids: map[int]int{}, keys: map[series.Key]int{}, calls: callTable{}}
 	return writer, out.Encode(h)
 }
 
@@ -64,6 +65,7 @@ func (w *Writer) Write(s sample.Sample) error {
 	if p := s.Picture; p != nil {
 		l.Picture = &picture{p.From.Microseconds(), p.To.Microseconds(), p.JPEG}
 	}
+	l.Excerpt = w.calls.encode(s.Traced)
 	for _, d := range s.Deaths {
 		l.Exits = append(l.Exits, exit{Us: d.At.Microseconds(), Reason: d.Reason, Backtrace: d.Backtrace})
 	}

@@ -26,6 +26,24 @@ type Circumstances struct {
 
 // LoadCapture summarises a trace that was just captured. It takes the source from opts too.
 func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (result.Summarized, error) {
+	parsed, reader, err := openTrace(file, opts, c)
+	if err != nil {
+		return result.Summarized{}, err
+	}
+	return parsed.Report(opts, reader)
+}
+
+// SearchExcerpt finds the causes of a live run's hitches in a trace that was saved from a ring. Of opts it uses the symbols.
+func SearchExcerpt(file io.ReadSeeker, opts sample.Options, sampled bool, run trace.ExcerptOf) (trace.Searched, error) {
+	parsed, reader, err := openTrace(file, opts, Circumstances{Watchdog: true, Sampled: sampled})
+	if err != nil {
+		return trace.Searched{}, err
+	}
+	return parsed.SearchExcerpt(run, reader)
+}
+
+// openTrace makes the first pass over a trace, and prepares the others.
+func openTrace(file io.ReadSeeker, opts sample.Options, c Circumstances) (*perfetto.File, trace.Reader, error) {
 	pass := func(read func() error) error {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
 			return err
@@ -38,7 +56,7 @@ func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (resu
 		return err
 	})
 	if err != nil {
-		return result.Summarized{}, err
+		return nil, trace.Reader{}, err
 	}
 	parsed.Started = c.Started
 	parsed.Phone = c.Phone
@@ -62,10 +80,10 @@ func LoadCapture(file io.ReadSeeker, opts sample.Options, c Circumstances) (resu
 			return folder.Warnings, err
 		}
 	}
-	return parsed.Report(opts, trace.Reader{
+	return parsed, trace.Reader{
 		Slices: func(pid int32, into *trace.SliceTree) error {
 			return pass(func() error { return parsed.ReadSlices(file, pid, into) })
 		},
 		Schedule: func(into *trace.Schedule) error { return pass(func() error { return parsed.ReadSchedule(file, into) }) },
-	})
+	}, nil
 }

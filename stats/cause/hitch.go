@@ -1,6 +1,7 @@
 package cause
 
 import (
+	"cmp"
 	"strings"
 
 	"frametop/stats/engine"
@@ -21,6 +22,10 @@ type Hitch struct {
 	Work     *engine.WorkKind `json:"work"`
 	// Screenshot says that frametop was taking one at the time, which can hold frames up.
 	Screenshot bool `json:"during_screenshot" with:"during_screenshot"`
+	// DuringSave says the same of saving an excerpt of a trace.
+	DuringSave bool `json:"during_trace_save" with:"during_trace_save"`
+	// Trace is the excerpt that holds the hitch, relative to the summary.
+	Trace *string `json:"trace"`
 	// TooShort says that the hitch is too short for the readings to say anything of it.
 	TooShort bool `json:"-"`
 }
@@ -39,6 +44,8 @@ func (h Hitch) Brief() string {
 	switch {
 	case h.Screenshot && !h.Cause.HasCulprit():
 		return "screenshot?"
+	case h.DuringSave && !h.Cause.HasCulprit():
+		return "trace save?"
 	case h.Work != nil:
 		return strings.ReplaceAll(string(*h.Work), "-", " ")
 	case h.Cause == Busy && h.Thread != nil:
@@ -55,25 +62,39 @@ func (h Hitch) Brief() string {
 func (h Hitch) Why() string {
 	// Evidence that names no thread, such as "the GPU took 40 ms", names the cause by itself.
 	if h.Cause != Unknown && h.Thread == nil {
-		return words.Sentence(h.Evidence) + h.screenshotNote()
+		return words.Sentence(h.Evidence) + h.ownCostNote()
 	}
-	return h.Cause.Account(nil).Title + ": " + h.Evidence + h.screenshotNote()
+	return h.Cause.Account(nil).Title + ": " + h.Evidence + h.ownCostNote()
 }
 
-// Gist is like Why, but for a cause that is unknown it gives only what points to a thread or a screenshot. That may be nothing.
+// Gist is like Why, but for a cause that is unknown it gives only what points to a thread or to frametop's own cost. That may be nothing.
 func (h Hitch) Gist() string {
 	switch {
 	case h.Cause != Unknown:
 		return h.Why()
 	case h.Suspect != nil:
-		return "A lead: " + h.Evidence + h.screenshotNote()
+		return "A lead: " + h.Evidence + h.ownCostNote()
 	}
-	return strings.TrimSpace(h.screenshotNote())
+	return strings.TrimSpace(h.ownCostNote())
 }
 
-func (h Hitch) screenshotNote() string {
+// MayBeOwnCost reports whether frametop was keeping the phone busy at the time.
+func (h Hitch) MayBeOwnCost() bool { return h.Screenshot || h.DuringSave }
+
+// Innermost is the function or slice that a trace found the hitch in, or "".
+func (h Hitch) Innermost() string {
+	if h.Cause == Unknown {
+		return ""
+	}
+	return cmp.Or(h.Stack...)
+}
+
+func (h Hitch) ownCostNote() string {
 	if h.Screenshot {
 		return " It came during a screenshot, which may have caused it."
+	}
+	if h.DuringSave {
+		return " It came while a trace was saved, which may have caused it."
 	}
 	return ""
 }

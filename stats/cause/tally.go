@@ -170,7 +170,8 @@ func (t *HitchTally) groupOf(h Hitch) int {
 func sameCause(a, b Hitch) bool {
 	sameThread := a.Cause == Unknown || maybe.Value(a.Thread) == maybe.Value(b.Thread)
 	sameWork := maybe.Value(a.Work) == maybe.Value(b.Work)
-	return a.Cause == b.Cause && a.Screenshot == b.Screenshot && sameThread && sameWork
+	sameCircumstances := a.Screenshot == b.Screenshot && a.DuringSave == b.DuringSave
+	return a.Cause == b.Cause && sameCircumstances && sameThread && sameWork && a.Innermost() == b.Innermost()
 }
 
 func (t *HitchTally) count(group *HitchGroup, length time.Duration, count int, baseline Baseline) {

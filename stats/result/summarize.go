@@ -54,6 +54,7 @@ func (r *Run) summarize(sc *scope, v View) Summarized {
 	}
 
 	r.addJudgement(s, sc, j, addTrouble(s, sc, d))
+	s.Hitches = out.Timeline.Traces.WithoutRemovedFiles(s.Hitches)
 	out.Timeline.NotPlay = s.NotPlay()
 
 	s.Segments = []summary.Segment{}

@@ -64,6 +64,13 @@ func (c *TroubleCache) ChangedAt(at time.Duration) {
 	}
 }
 
+// HitchesChangedAt is ChangedAt for news of a hitch that ends at a time, which leaves the slow stretches as they are.
+func (c *TroubleCache) HitchesChangedAt(at time.Duration) {
+	if c.hitchesUntil > at-frames.PauseLimit/2 { // a hitch is counted by its middle
+		c.hitchesUntil = 0
+	}
+}
+
 // MarkersChanged notes that a stretch may now lie in a segment of another name.
 func (c *TroubleCache) MarkersChanged() { c.worded = nil }
 

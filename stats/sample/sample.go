@@ -29,7 +29,7 @@ type Sample struct {
 	Render   *render.Reading
 	Picture  *Picture
 	Owners   []Owner
-	Traced   *Traced // a recording does not keep it
+	Traced   *Traced // a recording keeps only that of an excerpt
 	Events   []Event // applied before the other parts
 }
 

@@ -1,34 +1,33 @@
 package sample
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"frametop/stats/cause"
+	"frametop/stats/stack"
 )
 
 // Traced is what the search of a trace found. It may have no hitch.
 type Traced struct {
 	Hitches []TracedHitch // in order of time
+	// Excerpt is nil for a trace of the whole run.
+	Excerpt *Excerpt
+}
+
+// Excerpt is a few seconds of trace that were saved while the run went on.
+type Excerpt struct {
+	// File is relative to the run's summary, with forward slashes. It is empty if the saving failed.
+	File string
+	// SavedFrom and SavedTo are when the phone was busy saving it, which can hold frames up.
+	SavedFrom, SavedTo time.Duration
+	// Removed are the files of earlier excerpts that had to make room.
+	Removed []string
 }
 
 // TracedHitch is the cause that a trace gives for the frame that ends at a time.
 type TracedHitch struct {
 	End time.Duration
 	cause.Finding
-}
-
-// With returns a new list of t's hitches and some more, whose times count from origin. t may be nil.
-func (t *Traced) With(more *Traced, origin time.Duration) *Traced {
-	var all []TracedHitch
-	if t != nil {
-		all = slices.Clone(t.Hitches)
-	}
-	for _, h := range more.Hitches {
-		h.End -= origin
-		all = append(all, h)
-	}
-	slices.SortStableFunc(all, func(a, b TracedHitch) int { return cmp.Compare(a.End, b.End) })
-	return &Traced{Hitches: all}
+	// Stacks are the call stacks that were sampled in it. Only an excerpt has them.
+	Stacks []stack.Cluster
 }

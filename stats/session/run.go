@@ -40,7 +40,7 @@ func (s *Session) run(why purpose) (*result.Run, result.Counted) {
 			Surfaces: s.layers.Histories(),
 			Pacing:   counted.Pacing,
 			Basis:    basis,
-			Traced:   s.traced,
+			Traces:   s.traces,
 			Pictures: s.pictures.all,
 		},
 		ReadingsEnd:   s.readingsEnd(),
@@ -63,6 +63,9 @@ func (s *Session) run(why purpose) (*result.Run, result.Counted) {
 	}
 	measured.Timeline.Marks = s.marks.With(s.addMissing(&facts, basis, why))
 	facts.Counters.Rests = s.layers.Rests(basis)
+	if why != forAGlance && s.traces.HasStacks() {
+		facts.Counters.CallStacks = s.traces.StacksIn
+	}
 	facts.Warnings = s.warningsFor(facts.Missing, total)
 	// A trace tells rests from frames by itself, but not once they are as long as a pause.
 	restsLeftOut := s.opts.IdleOver > 0 || s.opts.RestsMarked && len(facts.Missing.Pauses) == 0

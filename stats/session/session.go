@@ -66,7 +66,7 @@ type runLog struct {
 	lastReading time.Duration
 	display     sample.Counters
 	renders     map[string]*render.Tally
-	traced      *sample.Traced
+	traces      timeline.Traces
 }
 
 // New starts an empty session.
@@ -142,8 +142,7 @@ func (s *Session) Add(next sample.Sample) {
 		s.found.ChangedAt(p.From - s.origin - time.Second)
 	}
 	if next.Traced != nil {
-		s.traced = s.traced.With(next.Traced, s.origin)
-		s.found = result.TroubleCache{}
+		s.addTraced(next.Traced)
 	}
 	if next.Render != nil {
 		coll.Entry(&s.renders, next.Render.Package).Add(next.Render, s.origin)

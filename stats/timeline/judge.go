@@ -7,6 +7,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/explain"
 	"frametop/stats/internal/span"
+	"frametop/stats/maybe"
 	"frametop/stats/units"
 )
 
@@ -128,12 +129,15 @@ func (j *judge) explainAnew(f explain.LongFrame, pace time.Duration) cause.Hitch
 	if !f.Polled {
 		f.Handoff = j.handoffAt(f.To)
 	}
-	found := j.inputs.Explain(f)
-	if j.Traced != nil {
-		found = j.withTrace(found, f)
+	traced := j.Traces.find(f.To, f.Length)
+	h := j.Traces.joined(j.inputs.Explain(f), traced).Hitch()
+	if traced != nil {
+		h.Trace = maybe.Of(traced.file)
 	}
-
-	h := found.Hitch()
+	if j.Traces.wasSaving(f.Span) {
+		h.DuringSave = true
+		h.TooShort = false
+	}
 	if j.tookPicture(f.Span) {
 		h.Screenshot = true
 		h.TooShort = false // there is something to say of it now

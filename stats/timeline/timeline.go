@@ -42,10 +42,10 @@ type Timeline struct {
 	Pacing          frames.Pacing // with the verdict's target, by which frames are judged
 	FiguresTarget   frames.Target // differs from that of Pacing where the verdict's is assumed
 	Basis           frames.Basis
-	Slow            span.Set         // about where the slow stretches are
-	SlowWithCulprit span.Set         // about where those are that have a culprit
-	NotPlay         span.Set         // what the verdict leaves out; only the timeline of a summary has it
-	Traced          *sample.Traced   // nil unless a trace was searched
+	Slow            span.Set // about where the slow stretches are
+	SlowWithCulprit span.Set // about where those are that have a culprit
+	NotPlay         span.Set // what the verdict leaves out; only the timeline of a summary has it
+	Traces          Traces
 	Pictures        []sample.Picture // in order of time
 
 	explained map[hitchKey]cause.Hitch // see Remember
@@ -54,6 +54,16 @@ type Timeline struct {
 // Empty reports whether the timeline has no frame.
 func (t *Timeline) Empty() bool {
 	return !slices.ContainsFunc(t.Surfaces, func(h History) bool { return len(h.Polls)+len(h.newest) > 0 })
+}
+
+// HasExactAfter reports whether any frame after a time has a timestamp.
+func (t *Timeline) HasExactAfter(at time.Duration) bool {
+	for i := range t.Surfaces {
+		if end, some := t.Surfaces[i].ExactEnd(); some && end > at {
+			return true
+		}
+	}
+	return false
 }
 
 // HeadroomFPS is the target that headroom goes by: the higher of the figures' and the verdict's, so that no guess makes it look larger.

@@ -245,7 +245,7 @@ func TestATracesCauseStandsUnlessOnlyTheReadingsKnowOne(t *testing.T) {
 		},
 	} {
 		line := exactTimeline(withHitches())
-		line.Traced = &sample.Traced{Hitches: c.traced}
+		line.Traces = line.Traces.With(&sample.Traced{Hitches: c.traced}, 0)
 		if c.logged {
 			line.Threads.AddWork(sample.Work{End: end, Length: 40 * ms, Kind: engine.LevelLoad}, 0)
 		}

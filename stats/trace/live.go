@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"time"
 
+	"frametop/stats/internal/span"
 	"frametop/stats/sample"
 	"frametop/stats/session"
+	"frametop/stats/timeline"
 )
 
 // Live is a run that was measured beside a trace, and that has frames with timestamps.
@@ -24,21 +26,27 @@ func (l *followed) takeLiveFrames() {
 	for _, h := range l.Holes { // they cost causes here, and no frames
 		l.warn(fmt.Sprintf("Perfetto lost %.1f s of the trace, so hitches there are not looked into.", (h.To - h.From).Seconds()))
 	}
-	l.presented = nil
-	l.ownFrames = false
-
 	live := l.Beside.Session.Snapshot().Timeline
-	clock := live.PhoneClock()
 	traceBegan := max(l.Began, l.displayTimes[0])
 	traceEnded := l.end + traceSlack
 	if l.Ended == 0 { // Perfetto did not end it in good order, so each source has lost its last moments.
 		traceEnded = l.end - traceSlack
 	}
-	var longest time.Duration
+	longest := l.presentLive(&live, live.PhoneClock(), span.Of(traceBegan, traceEnded))
+	if longest < l.Capture.Trigger*8/10 { // the trigger's length may be from a poll, and so a little off
+		l.failWithoutTrigger()
+	}
+	l.Beside.Session.Add(sample.Sample{Events: l.events})
+}
+
+// presentLive replaces the presentations by a live run's exact frames within a time on the trace's clock. It returns the longest.
+func (l *followed) presentLive(live *timeline.Timeline, clock timeline.PhoneClock, within span.Span) (longest time.Duration) {
+	l.presented = nil
+	l.ownFrames = false
 	for f := range live.All() {
 		end := l.ToBoot(clock.Monotonic(f.At))
 		start := end - f.Time
-		if f.PollFrames > 0 || start < traceBegan || end > traceEnded {
+		if f.PollFrames > 0 || start < within.From || end > within.To {
 			continue
 		}
 		n := len(l.presented)
@@ -48,8 +56,5 @@ func (l *followed) takeLiveFrames() {
 		l.presented = append(l.presented, presentation{at: end, drift: f.At - (end - l.start)})
 		longest = max(longest, f.Time)
 	}
-	if longest < l.Capture.Trigger*8/10 { // the trigger's length may be from a poll, and so a little off
-		l.failWithoutTrigger()
-	}
-	l.Beside.Session.Add(sample.Sample{Events: l.events})
+	return longest
 }

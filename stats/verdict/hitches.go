@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -88,8 +89,8 @@ func (j *judge) groupEpisode(group hitchGroup, kind summary.EpisodeKind, noun st
 	what, brief := j.describeGroup(group, noun)
 	advice := worst.Advice()
 	switch {
-	case worst.Cause != cause.Unknown || worst.Screenshot || worst.Suspect != nil:
-		brief += ": " + worst.Brief()
+	case worst.Cause != cause.Unknown || worst.MayBeOwnCost() || worst.Suspect != nil:
+		brief += ": " + cmp.Or(worst.Innermost(), worst.Brief())
 	case j.MayRest && group.Worst.Length() > restLength:
 		advice = RestAdvice
 	}
@@ -120,6 +121,9 @@ func (j *judge) describeGroup(group hitchGroup, noun string) (sentence, brief st
 	}
 	brief = words.Plural(group.Count, noun)
 	sentence = brief
+	if place := group.blamed.Innermost(); place != "" {
+		sentence += " in " + place
+	}
 	if group.beat > 0 {
 		sentence += fmt.Sprintf(", one every %.1f s", group.beat.Seconds())
 	}

@@ -78,7 +78,7 @@ func withoutRepeatedUnknowns(hitches []cause.Hitch) (kept []cause.Hitch, dropped
 	for _, h := range hitches {
 		isAlike := func(k cause.Hitch) bool {
 			sameLead := maybe.Value(k.Suspect) == maybe.Value(h.Suspect) && slices.Equal(k.Stack, h.Stack)
-			return k.Cause == cause.Unknown && sameLead && k.Screenshot == h.Screenshot
+			return k.Cause == cause.Unknown && sameLead && k.MayBeOwnCost() == h.MayBeOwnCost()
 		}
 		if h.Cause == cause.Unknown && slices.ContainsFunc(kept, isAlike) {
 			dropped++

@@ -1,0 +1,31 @@
+package live
+
+import (
+	"time"
+
+	"frametop/stats/sample"
+)
+
+// Excerpted is the run as the flight recorder needs it.
+type Excerpted struct {
+	State
+	// Origin is the time, as samples give it, from which the State's times count.
+	Origin time.Duration
+}
+
+// ForExcerpt returns the run as it stands.
+func (r *Monitor) ForExcerpt() Excerpted {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s := r.health()
+	s.Snapshot = r.session.Snapshot()
+	return Excerpted{State: s, Origin: r.session.Origin()}
+}
+
+// AddTraced adds what an excerpt has found. Its times are as samples give them: see Excerpted.Origin.
+func (r *Monitor) AddTraced(found *sample.Traced) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.add(sample.Sample{At: r.last, Traced: found})
+	r.changed.raise()
+}
