@@ -10,11 +10,14 @@ import (
 	"testing"
 	"time"
 
+	"frametop/stats/cause"
+	"frametop/stats/engine"
 	"frametop/stats/frames"
 	"frametop/stats/render"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 	"frametop/stats/session"
+	"frametop/stats/stack"
 )
 
 var options = sample.Options{
@@ -34,10 +37,20 @@ func randomSample(r *rand.Rand, at time.Duration) sample.Sample {
 		reading.Lack(name(), series.BatteryC)
 		s.Series, s.Deaths = []series.Reading{reading}, []sample.Death{{At: us(), Reason: sample.ANR}}
 		s.Load = &sample.Load{From: us(), To: us(), Doubt: us(), Elapsed: us(), CPU: time.Second, Faults: 3, Threads: []sample.ThreadLoad{
-			{TID: 1 + r.Int32N(2), Name: name(), CPU: 5 * sample.Tick, Clock: 50, Cluster: 100},
+			{TID: 1 + r.Int32N(2), Name: name(), CPU: 5 * sample.Tick, Clock: 50, Cluster: 100, Swing: 4, Wakings: 60, Young: true},
 		}}
 	case 1:
 		s.Events = []sample.Event{{Kind: sample.EventGap, Text: name(), Since: us()}, {Kind: sample.EventMarker}}
+		found := cause.Finding{
+			Cause: cause.Busy, Witness: cause.Ran, Thread: name(), Other: "b", Time: us(), Count: 2, Work: engine.ShaderCompile, JankType: "App",
+			Threads: []cause.StateTimes{{Name: "a", RunningMs: 3.5}}, States: cause.ThreadStates{Running: us(), Ready: us(), Asleep: us()},
+			Place: cause.Place{Stack: []string{name(), "Update"}, Lead: "Update", Sampled: true},
+		}
+		stacks := []stack.Cluster{{Thread: "a", Lead: name(), Stack: []string{"Sort", name()}, Samples: 3, TotalMs: 30}}
+		s.Traced = &sample.Traced{
+			Excerpt: &sample.Excerpt{File: "traces/1.pftrace", SavedFrom: us(), SavedTo: us(), Removed: []string{"traces/0.pftrace"}},
+			Hitches: []sample.TracedHitch{{End: us(), Finding: found, Stacks: stacks}},
+		}
 	case 2:
 		frame := render.Frame{At: us(), Total: us(), Deadline: us(), Period: us(), Touch: r.IntN(2) == 0}
 		frame.Stages[render.Draw], frame.Stages[render.GPU] = us(), render.Unmeasured

@@ -163,3 +163,11 @@ func TestHeatIsNamedAfterTheBound(t *testing.T) {
 		}
 	}
 }
+
+func TestEachWitnessOfATraceCanBeRecorded(t *testing.T) {
+	for witness := NotSearched + 1; witness <= NothingTraced; witness++ {
+		if back, known := WitnessNamed(witness.Name()); !known || back != witness {
+			t.Errorf("witness %d has the name %q", witness, witness.Name())
+		}
+	}
+}

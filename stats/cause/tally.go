@@ -169,9 +169,9 @@ func (t *HitchTally) groupOf(h Hitch) int {
 // sameCause does not compare the threads where the cause is unknown, since a trace then names a thread only as a hint.
 func sameCause(a, b Hitch) bool {
 	sameThread := a.Cause == Unknown || maybe.Value(a.Thread) == maybe.Value(b.Thread)
-	sameWork := maybe.Value(a.Work) == maybe.Value(b.Work)
+	sameWork := maybe.Value(a.Work) == maybe.Value(b.Work) && a.Innermost() == b.Innermost()
 	sameCircumstances := a.Screenshot == b.Screenshot && a.DuringSave == b.DuringSave
-	return a.Cause == b.Cause && sameCircumstances && sameThread && sameWork && a.Innermost() == b.Innermost()
+	return a.Cause == b.Cause && sameCircumstances && sameThread && sameWork
 }
 
 func (t *HitchTally) count(group *HitchGroup, length time.Duration, count int, baseline Baseline) {

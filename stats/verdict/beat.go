@@ -37,7 +37,9 @@ func (j *judge) groupsByBeat() (out []hitchGroup) {
 			alone.beat = fitting(j.beatOf(own), group)
 		}
 		nearlyAllAreLike := len(own) > 0 && isNearlyAll(len(timedAndLike[i]), len(own))
-		if sharedBeat > 0 && nearlyAllAreLike && !group.SomeUntimed {
+		// A trace has shown where these were, which need not hold for others on the beat.
+		standsAlone := group.SomeUntimed || group.Worst.Innermost() != ""
+		if sharedBeat > 0 && nearlyAllAreLike && !standsAlone {
 			onSharedBeat = append(onSharedBeat, group)
 			apart = append(apart, alone)
 		} else {

@@ -40,7 +40,7 @@ func TestOneOddRunPassesByTheMedianAndIsNamed(t *testing.T) {
 	saveAtPaces(t, map[string]int{"a": 1, "b": 1, "slow": 2, "slow2": 2})
 	const oneOdd = "compare --base a.json --new a.json,b.json,slow.json --require avg_fps>=55"
 	got := offline(t, oneOdd).wants(exitMissed, "hide an odd run: slow.json has avg_fps of 30, where 60 is usual")
-	if lines := strings.Split(got.stderr, "\n"); !strings.HasPrefix(lines[0], "FAIL") || lines[1] != "PASS  avg_fps>=55  (2 of 3)" {
+	if !strings.HasPrefix(got.stderr, "FAIL") || strings.Contains(got.stderr, "PASS") {
 		t.Error(got.stderr)
 	}
 	offline(t, oneOdd+" --judge median").wants(exitDone, "in the median of 3 runs, of which 1 missed it")
