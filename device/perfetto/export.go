@@ -84,10 +84,12 @@ type exporter struct {
 	clock  timeline.PhoneClock // All times go through it, so that frames keep their lengths and the rest stays beside them.
 }
 
+// track is declared with its first event, so that a viewer lists no empty ones.
 type track struct {
 	*exporter
-	id   uint64
-	free time.Duration
+	id         uint64
+	descriptor []byte // nil once it is written
+	free       time.Duration
 }
 
 func (e *exporter) packet(fields []byte) {
@@ -97,7 +99,7 @@ func (e *exporter) packet(fields []byte) {
 	}
 }
 
-// track declares a new track. With a unit, which may be empty, it is a counter's track.
+// track makes a new track. With a unit, which may be empty, it is a counter's track.
 func (e *exporter) track(name string, unit *string) *track {
 	const root = 1
 	e.tracks++
@@ -110,11 +112,18 @@ func (e *exporter) track(name string, unit *string) *track {
 	if unit != nil {
 		d = putBytes(d, trackCounter, putBytes(nil, counterUnit, []byte(*unit)))
 	}
-	e.packet(putBytes(nil, putTrack, d))
-	return &track{exporter: e, id: e.tracks}
+	return &track{exporter: e, id: e.tracks, descriptor: d}
+}
+
+func (t *track) declare() {
+	if t.descriptor != nil {
+		t.packet(putBytes(nil, putTrack, t.descriptor))
+		t.descriptor = nil
+	}
 }
 
 func (t *track) event(at time.Duration, kind uint64, fields []byte) {
+	t.declare()
 	fields = putNumber(fields, eventKind, kind)
 	fields = putNumber(fields, eventOnTrack, t.id)
 	packet := putNumber(nil, packetTime, uint64(max(at, 0)))
@@ -158,18 +167,18 @@ func (t *track) count(at time.Duration, v float64) {
 func Export(to io.Writer, run *result.Summarized) error {
 	e := &exporter{to: to, clock: run.Timeline.PhoneClock()}
 	s := &run.Summary
-	e.track(strings.TrimSpace(exportName+" "+maybe.Value(s.Layer.Package)), nil)
+	e.track(strings.TrimSpace(exportName+" "+maybe.Value(s.Layer.Package)), nil).declare()
 	scenes := e.track("Scenes", nil)
 	for _, seg := range s.Segments {
 		scenes.seconds(seg.StartS, seg.DurationS, seg.Name, "")
 	}
 	e.leftOut(s.LeftOut())
-	for i, episode := range maybe.Value(s.Verdict).Episodes { // they overlap, so each has a track
+	for _, episode := range maybe.Value(s.Verdict).Episodes { // they overlap, so each has a track
 		if episode.StartS == nil {
 			continue
 		}
-		own := e.track(fmt.Sprint("Episode ", i+1), nil)
 		name := cmp.Or(episode.Brief, string(episode.Kind))
+		own := e.track(words.At(*episode.StartS)+" "+name, nil)
 		if length := maybe.Value(episode.DurationS); length > 0 {
 			own.seconds(*episode.StartS, length, name, episode.Text)
 		} else {

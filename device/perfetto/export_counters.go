@@ -16,24 +16,21 @@ import (
 // A viewer draws a counter's value until the next one, and has no value for "not measured".
 // So the game's own counters go to 0 when it ends, and a track of gaps shows where a value is only the last that was read.
 
-// counters writes the frame rate and the readings.
+// counters writes the frame time, the frame rate and the readings.
 func (e *exporter) counters(run *result.Summarized) {
 	s := &run.Summary
+	e.track("Frame time", new("ms")).counts(withGameEnds(frameTimes(&run.Timeline), s))
 	e.track("Frame rate", new("FPS")).counts(withGameEnds(frameRates(&run.Timeline), s))
 	for _, def := range s.SeriesDefs {
 		spans := run.Spans(def.Name)
 		if def.OfGame {
 			spans = withGameEnds(spans, s)
 		}
-		if len(spans) > 0 {
-			e.track(def.Title, &def.Unit).counts(spans)
-		}
+		e.track(def.Title, &def.Unit).counts(spans)
 	}
-	if len(s.Gaps) > 0 {
-		gaps := e.track("Gaps", nil)
-		for _, gap := range s.Gaps {
-			gaps.seconds(gap.StartS, gap.DurationS, "not measured", gap.Cause)
-		}
+	gaps := e.track("Gaps", nil)
+	for _, gap := range s.Gaps {
+		gaps.seconds(gap.StartS, gap.DurationS, "not measured", gap.Cause)
 	}
 }
 
@@ -41,6 +38,18 @@ func (t *track) counts(spans []series.Span) {
 	for _, span := range spans {
 		t.count(span.From, span.Value)
 	}
+}
+
+// frameTimes has a span for each frame. A poll without timestamps has one span, with its longest frame.
+func frameTimes(t *timeline.Timeline) []series.Span {
+	var spans []series.Span
+	var lastEnd time.Duration
+	for f := range t.All() {
+		start := max(f.At-max(f.Time, f.PollTime), lastEnd) // On the run's clock, frames may overlap.
+		lastEnd = max(f.At, start)
+		spans = append(spans, series.Span{From: start, To: lastEnd, Value: units.RoundMs(f.Time)})
+	}
+	return spans
 }
 
 // frameRates has a span for each second whose frames are known.

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/csv"
 	"encoding/json"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"frametop/device/sim"
 	"frametop/stats/summary"
+	"frametop/stats/words"
 )
 
 // wire is a protobuf message, read with nothing that the writer uses.
@@ -51,6 +53,7 @@ func unwire(t *testing.T, data []byte) wire {
 type track struct {
 	counter, open  bool
 	at             uint64
+	events         int
 	slices         []string
 	longest, value float64
 	lengths        []float64 // of the slices, in ms
@@ -92,6 +95,13 @@ func readExport(t *testing.T, path string) map[string]*track {
 			on.value = max(on.value, on.last)
 		}
 		on.at, on.open = at, kind == 1
+		on.events++
+	}
+	const root = 1
+	for name, on := range byName {
+		if on.events == 0 && on != byID[root] {
+			t.Errorf("the track %q is empty", name)
+		}
 	}
 	return byName
 }
@@ -105,9 +115,17 @@ func TestPerfettoExport(t *testing.T) {
 	if got := byName["Frames"]; len(got.slices) != want.Exact.Frames || math.Abs(got.longest-want.Exact.MaxMs) > 0.01 || got.open {
 		t.Errorf("%d frames, the longest of %v ms", len(got.slices), got.longest)
 	}
-	if !slices.Contains(byName["Scenes"].slices, "crowd") || !strings.Contains(byName["Episode 1"].slices[0], "FPS") ||
-		byName["GPU"].value != want.Series["gpu_percent"].Max {
-		t.Errorf("%+v %+v %+v", byName["Scenes"], byName["Episode 1"], byName["GPU"])
+	if !slices.Contains(byName["Scenes"].slices, "crowd") || byName["GPU"].value != want.Series["gpu_percent"].Max {
+		t.Errorf("%+v %+v", byName["Scenes"], byName["GPU"])
+	}
+	worst := want.Verdict.Episodes[0]
+	if byName[words.At(*worst.StartS)+" "+worst.Brief] == nil {
+		t.Errorf("no track is named after %+v: %v", worst, slices.Collect(maps.Keys(byName)))
+	}
+	times := byName["Frame time"]
+	near(t, "the highest frame time", times.value, want.Exact.MaxMs, 0.01)
+	if times.events != want.Exact.Frames {
+		t.Errorf("%d frame times for %d frames", times.events, want.Exact.Frames)
 	}
 
 	want.Segments[1].StartS -= 0.002 // as rounding can
@@ -168,9 +186,10 @@ func TestExportOfACrashWithoutTimestamps(t *testing.T) {
 	t.Chdir(t.TempDir())
 	cfg := ending(4*sec, sim.Layer{Exit: sim.NativeCrash})
 	cfg.LatencyRows = 0
-	play{phone: cfg}.run(t, "--duration 8s -o run.pftrace").wants(exitDone)
+	play{phone: cfg}.run(t, "--duration 8s -o run.pftrace -o run.json").wants(exitDone)
 	byName := readExport(t, "run.pftrace")
-	near(t, "the crash", float64(byName["Episode 1"].at)/1e9, 4, 0.6)
+	crash := saved(t).Verdict.Episodes[0]
+	near(t, "the crash", float64(byName[words.At(*crash.StartS)+" "+crash.Brief].at)/1e9, 4, 0.6)
 	if polls := byName["Frames"].slices; len(polls) < 7 || !slices.Contains(polls, "30 frames") {
 		t.Error(polls)
 	}

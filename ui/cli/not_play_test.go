@@ -48,7 +48,7 @@ func TestTheCappedDemoIsGoodInEachOutput(t *testing.T) {
 	if strings.Contains(r.stdout, "below target") || !strings.Contains(string(page), `"stretches":null`) {
 		t.Error(r.stdout)
 	}
-	if stretches := readExport(t, "run.pftrace")["Slow stretches"].slices; len(stretches) > 0 {
+	if stretches := readExport(t, "run.pftrace")["Slow stretches"]; stretches != nil {
 		t.Errorf("slow stretches %v", stretches)
 	}
 }
