@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"frametop/device/recording"
+	"frametop/device/tracing"
 	"frametop/stats/frames"
 	"frametop/stats/sample"
 	"frametop/stats/session"
@@ -113,7 +114,7 @@ func (t *Tap) offers(s *summary.Summary) (out []Offer) {
 	load, _ := t.last("load")
 	exits, exitsAnswered := t.last("exit-info")
 	_, logAnswered := t.last("logcat")
-	sources, perfettoAnswered := t.last("perfetto")
+	noTraces := t.whyNoTraces(s.Device)
 	stacks := offer{what: "Call stacks", known: t.samplingKnown, works: t.noStacks == "", ifNot: t.noStacks}
 	if drew {
 		stacks.ifUnknown = "the phone does not say; frametop trace --stacks can tell"
@@ -136,15 +137,34 @@ func (t *Tap) offers(s *summary.Summary) (out []Offer) {
 			ifNot: "crashes are looked for in the event log instead",
 		},
 		{what: "Log markers", known: true, works: logAnswered, ifNot: "logcat refused"},
-		{
-			what: "Traces", known: true, works: perfettoAnswered && strings.Contains(sources, "android.surfaceflinger.frametimeline"),
-			ifNot: "they take Android 12, and Perfetto's service",
-		},
+		{what: "Traces", known: true, works: noTraces == "", ifNot: noTraces},
 		stacks,
+		{
+			what: "Flight recorder", known: true, works: noTraces == "",
+			ifWorks: "--trace-over 50ms keeps a trace of each frame that long", ifNot: "it needs traces, and " + noTraces,
+		},
 	} {
 		out = append(out, o.public())
 	}
 	return out
+}
+
+// whyNoTraces says what the phone lacks for a trace. It is empty if that is nothing.
+func (t *Tap) whyNoTraces(phone summary.Device) string {
+	const tooOld = "the phone lacks Android 12"
+	sources, serviceAnswered := t.last("perfetto")
+	isOld := phone.SDK != nil && *phone.SDK < tracing.FrameTimelineSDK
+	switch {
+	case isOld && !serviceAnswered:
+		return tooOld + ", and Perfetto's service does not answer"
+	case isOld:
+		return tooOld
+	case !serviceAnswered:
+		return "Perfetto's service does not answer; adb shell setprop persist.traced.enable 1 may turn it on"
+	case !strings.Contains(sources, "android.surfaceflinger.frametimeline"):
+		return "Perfetto's service does not offer SurfaceFlinger's frames"
+	}
+	return ""
 }
 
 // These match the line that the phone's shell prints above a thread, with its old and its new schedstat.

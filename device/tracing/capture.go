@@ -17,9 +17,11 @@ import (
 	"frametop/stats/sample"
 )
 
+// FrameTimelineSDK is that of Android 12, the first whose traces have frames.
+const FrameTimelineSDK = 31
+
 const (
-	frameTimelineSDK = 31 // Android 12
-	flushTimeout     = 30 * time.Second
+	flushTimeout = 30 * time.Second
 	// startTime is enough for Perfetto to begin recording, or to find out that it cannot.
 	startTime = time.Second
 	// Perfetto may write nowhere else.
@@ -82,7 +84,7 @@ func (c *Capture) start(ctx context.Context, plan Plan) (err error) {
 	if err != nil {
 		return err
 	}
-	if c.Phone.SDK > 0 && c.Phone.SDK < frameTimelineSDK {
+	if c.Phone.SDK > 0 && c.Phone.SDK < FrameTimelineSDK {
 		return fmt.Errorf("the phone runs Android %s, and a trace has frames only from Android 12", c.Phone.Android)
 	}
 	var processes []string

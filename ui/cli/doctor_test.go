@@ -22,11 +22,16 @@ func TestDoctor(t *testing.T) {
 		return 0
 	}
 	play{phone: slow}.run(t, "doctor").wants(exitDone, "sources agree", "battery 1 70.0 70.0",
-		"Traces yes", "Call stacks yes", "use adb over Wi-Fi")
+		"Traces yes", "Flight recorder yes", "Call stacks yes", "use adb over Wi-Fi")
 
 	old := gameThat(nil)
 	old.Android, old.LatencyRows = 11, 0
-	play{phone: old}.run(t, "doctor").wants(exitDone, "Only one of the two", "Timestamps no", "Traces no")
+	play{phone: old}.run(t, "doctor").wants(exitDone, "Only one of the two", "Timestamps no", "Traces no",
+		"Flight recorder no: it needs traces, and the phone lacks Android 12")
+
+	off := gameThat(nil)
+	off.TracingOff = true
+	play{phone: off}.run(t, "doctor").wants(exitDone, "Flight recorder no: it needs traces, and Perfetto's service does not answer")
 
 	lossy := gameThat(nil)
 	lossy.LatencyRows = 10
