@@ -95,6 +95,21 @@ func TestTheTriggerFrameIsReported(t *testing.T) {
 		wants(exitDone, "long frame: 100.0 ms")
 }
 
+func TestOnlyAFrameOfThePlayStopsATrace(t *testing.T) {
+	// The log is read once a second, so a load may be known only after its first long frame.
+	for _, loadAt := range []time.Duration{3050 * time.Millisecond, 3550 * time.Millisecond} {
+		t.Chdir(t.TempDir())
+		inLoad := int(loadAt*60/sec) + 3
+		loading := map[time.Duration]func(*sim.Phone){loadAt: logs("frametop: loading"), 6 * sec: logs("frametop: boss")}
+		play{phone: gameThat(map[int]int{inLoad: 12, 600: 6}), at: loading}.run(t, "trace --until-over 60ms --require failures==0").
+			wants(exitDone, "long frame: 100.0 ms")
+	}
+
+	t.Chdir(t.TempDir())
+	away := gameThat(map[int]int{900: 6}).WithAdvert(sim.Advert{At: 4 * sec, Length: 3 * sec})
+	play{phone: away}.run(t, "trace --until-over 60ms --require failures==0").wants(exitDone, "long frame: 100.0 ms")
+}
+
 func TestPerfettoThatDiesAtTheStart(t *testing.T) {
 	for _, line := range []string{"trace --duration 5m", "trace --until-over 100ms"} {
 		t.Chdir(t.TempDir())

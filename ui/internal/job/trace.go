@@ -14,6 +14,7 @@ import (
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
+	"frametop/stats/timeline"
 	"frametop/stats/trace"
 	"frametop/stats/units"
 	"frametop/stats/words"
@@ -25,6 +26,8 @@ import (
 const (
 	// tailAfterTrigger lets the frames after the long one into the trace, with the slices that end in them.
 	tailAfterTrigger = 300 * time.Millisecond
+	// sceneLag is how long after a frame began the log may still tell that it is of a load. The log is read once a second.
+	sceneLag = time.Second + watchInterval
 	// traceSlack is how long after its time a trace that nobody stops ends by itself.
 	traceSlack    = 30 * time.Second
 	watchInterval = 250 * time.Millisecond
@@ -36,7 +39,7 @@ var errStoppedAtOnce = errors.New("stopped before the first frame was measured")
 // Trace is a run that Perfetto records. It is measured as any live run is, too.
 type Trace struct {
 	Plan
-	// UntilOver, if set, ends the trace just after a frame this long.
+	// UntilOver, if set, ends the trace just after a frame of the play that is this long.
 	UntilOver time.Duration
 	Stacks    bool
 	File      string            // a new file; empty for a default name
@@ -148,10 +151,14 @@ func (t *Trace) findGame(ctx context.Context) error {
 	return errors.Join(result.Err(), errors.New("--stacks needs to know the game: start it, or give --package"))
 }
 
-// isLongEnough reports whether a frame of the live run has been as long as UntilOver asks.
-func (t *Trace) isLongEnough(s *summary.Summary) bool {
-	m, _ := s.Best()
-	return m != nil && m.MaxMs >= units.Millis(t.UntilOver)
+// findTrigger returns the longest recent frame of the play that began before a time, if it is as long as UntilOver asks.
+func (t *Trace) findTrigger(line *timeline.Timeline, before time.Duration) *timeline.Frame {
+	const recent = 10 * time.Second
+	worst := line.PlayColumns(before-recent, recent, 1)[0]
+	if t.UntilOver == 0 || line.IsLeftOut(worst) || units.RoundMs(worst.Time) < units.Millis(t.UntilOver) {
+		return nil
+	}
+	return &worst
 }
 
 // measure watches the game until the time is over, Perfetto ends or a frame is long enough.
@@ -164,8 +171,11 @@ func (t *Trace) measure(ctx context.Context, c *tracing.Capture, run *tracedRun)
 			looked = now
 			run.endedEarly = c.Check(context.WithoutCancel(ctx))
 		}
-		triggered := t.UntilOver > 0 && t.isLongEnough(new(r.State(false).Summary))
-		return triggered || run.endedEarly != nil
+		if t.UntilOver > 0 {
+			line := r.State(false).Timeline
+			run.trigger = t.findTrigger(&line, line.Latest()-sceneLag)
+		}
+		return run.trigger != nil || run.endedEarly != nil
 	}
 	plan.Poll.Interval = 2 * watchInterval
 	if t.UntilOver > 0 {
@@ -191,19 +201,21 @@ func (t *Trace) measure(ctx context.Context, c *tracing.Capture, run *tracedRun)
 // describeEnd notes for the report why the live run ended. After a long frame, it lets the trace go on for a moment.
 func (t *Trace) describeEnd(ctx context.Context, run *tracedRun) {
 	about := &run.about
-	switch s := &run.live.Summary; {
+	line := &run.live.Timeline
+	trigger := cmp.Or(run.trigger, t.findTrigger(line, line.Latest()))
+	switch {
 	case t.UntilOver == 0:
 		about.Capture = trace.Capture{Asked: t.Poll.Duration, CutOff: ctx.Err() != nil || run.endedEarly != nil}
-	case t.isLongEnough(s):
+	case trigger != nil:
 		<-t.Poll.Clock.After(tailAfterTrigger)
-		m, basis := s.Best()
-		about.Capture = trace.Capture{Trigger: units.FromMillis(m.MaxMs), TriggerAgo: tailAfterTrigger + watchInterval/2}
+		_, basis := run.live.Summary.Best()
+		about.Capture = trace.Capture{Trigger: trigger.Time, TriggerAgo: tailAfterTrigger + line.Latest() - trigger.At}
 		about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped at %s, just after a long frame: %s.",
-			words.Clock(run.live.Timeline.End), plain.FrameTime(&m.MaxMs, basis, 1)))
+			words.Clock(line.End), plain.FrameTime(new(units.RoundMs(trigger.Time)), basis, 1)))
 	case run.endedEarly != nil:
-		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame took %v before the trace ended.", t.UntilOver))
+		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame of the play took %v before the trace ended.", t.UntilOver))
 	default:
-		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame took %v before the trace was stopped.", t.UntilOver))
+		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame of the play took %v before the trace was stopped.", t.UntilOver))
 	}
 	about.Capture.Measured = true
 }

@@ -14,15 +14,17 @@ import (
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
+	"frametop/stats/timeline"
 	"frametop/stats/trace"
 	"frametop/stats/units"
 )
 
 // tracedRun is a live run that has ended, and what became of the trace beside it.
 type tracedRun struct {
-	job   *Job
-	live  Result
-	about source.Circumstances
+	trigger *timeline.Frame // the frame that ended the live run, if one did
+	job     *Job
+	live    Result
+	about   source.Circumstances
 
 	endedEarly error // why Perfetto, or the connection to it, ended before the trace was stopped
 	copyErr    error // why the trace did not reach the computer
