@@ -2,8 +2,10 @@ package dashboard
 
 import (
 	"fmt"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"frametop/stats/cause"
 	"frametop/stats/explain"
@@ -63,8 +65,20 @@ func (m *model) briefCause(h cause.Hitch) string {
 	return "not sampled"
 }
 
+// causeAndPlace adds the function or slice that a trace found the hitch in.
+func (m *model) causeAndPlace(h cause.Hitch) string {
+	if place := h.Innermost(); place != "" {
+		return m.briefCause(h) + " in " + place
+	}
+	return m.briefCause(h)
+}
+
 func (m *model) drawHitches(a grid.Area) {
-	const detailRows = 4
+	const causeRows = 3
+	detailRows := causeRows + 1
+	if slices.ContainsFunc(m.hitches, func(h cause.Hitch) bool { return h.Trace != nil }) {
+		detailRows++
+	}
 	inside := dialog(a, "Worst hitches", 100, len(m.hitches)+detailRows+3)
 	list := inside.Sub(0, 1, inside.W, inside.H-1-detailRows)
 	detail := inside.Sub(0, inside.H-detailRows+1, inside.W, detailRows)
@@ -90,8 +104,23 @@ func (m *model) drawHitches(a grid.Area) {
 			style = grid.Selected
 			drawChoice(list.Row(y), "", "", style, true)
 		}
-		row(list.Row(y), plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), maybe.Value(h.Segment), m.briefCause(h), style)
+		row(list.Row(y), plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), maybe.Value(h.Segment), m.causeAndPlace(h), style)
 	}
-	e := m.explainHitch(m.hitches[m.hitch])
-	paragraph(detail, 0, e.heading+e.rest, grid.Normal)
+	chosen := m.hitches[m.hitch]
+	e := m.explainHitch(chosen)
+	e.style = grid.Normal
+	e.write(detail.Sub(0, 0, detail.W, causeRows))
+	if chosen.Trace != nil {
+		drawTraceFile(detail.Row(causeRows), *chosen.Trace)
+	}
+}
+
+// drawTraceFile cuts a long path at its start, since its end tells one file from another.
+func drawTraceFile(row grid.Area, path string) {
+	x := row.Text(0, 0, "Trace: ", grid.Dim)
+	path = plain.Safe(path)
+	if excess := grid.Width(path) - (row.W - x); excess > 0 {
+		path = ansi.TruncateLeft(path, excess+1, "…")
+	}
+	row.Text(x, 0, path, grid.Accent)
 }

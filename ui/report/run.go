@@ -33,8 +33,8 @@ func runDocument(run *result.Summarized) document {
 			svg: func() string { return timelineSVG(run) }, data: func() *timelineData { return newTimelineData(run) },
 		}})
 	}
-	d.sections = append(d.sections, hitchesSection(s), callStacksSection(&s.Causes), costSection(s), segmentsSection(s))
-	d.sections = append(d.sections, soakSection(s), minutesSection(s))
+	d.sections = append(d.sections, hitchesSection(s), excerptsSection(s), callStacksSection(&s.Causes))
+	d.sections = append(d.sections, costSection(s), segmentsSection(s), soakSection(s), minutesSection(s))
 	if m != nil {
 		histogram := chart{lines: histogramLines(s, m), svg: func() string { return histogramSVG(s, m) }}
 		boxes := chart{svg: func() string { return boxesSVG([]namedMetrics{{name: string(basis), Metrics: m, run: s}}) }}
