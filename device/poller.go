@@ -300,3 +300,6 @@ func (p *Poller) finish(ctx context.Context) {
 		p.addEvent(&event, at)
 	}
 }
+
+// Elapsed is the time by which samples are dated. Any goroutine may ask, once a Status has said that the run has started.
+func (p *Poller) Elapsed() time.Duration { return p.clock.Elapsed() }

@@ -37,7 +37,7 @@ func NewWriter(w io.Writer, opts sample.Options) (*Writer, error) {
 		DurationUs: opts.Duration.Microseconds(),
 		IdleOverUs: opts.IdleOver.Microseconds(),
 	}
-	if n := opts.Notes; n.Tags != nil || n.Bench != nil || n.LaunchMs != nil {
+	if n := opts.Notes; n.Tags != nil || n.Bench != nil || n.LaunchMs != nil || n.Ring != nil {
 		h.Notes = &n
 	}
 	writer := &Writer{out: out, names: map[string]int{}, uids: map[int]int{}, keys: map[series.Key]int{}, calls: callTable{}}

@@ -57,26 +57,27 @@ type Phone struct {
 	cfg   Config
 	clock link.Clock
 
-	mu        sync.Mutex
-	zero      time.Time
-	now       time.Duration
-	uptime    time.Duration // of the phone's monotonic clock at zero
-	slept     time.Duration // by how much its boot clock, as in /proc/uptime and traces, is ahead of that
-	surfaces  []*surface
-	stats     timestats
-	tracing   tracing
-	machine   machineState
-	reader    reader
-	life      launches
-	log       []logLine
-	shells    []*shell
-	streams   []*logcat
-	logged    map[logLine]bool // what logLife has written
-	unplugged bool
-	hung      bool
-	boots     int // how often it has been rebooted
-	bootedAt  time.Duration
-	clockSet  clockJump
+	mu          sync.Mutex
+	zero        time.Time
+	now         time.Duration
+	uptime      time.Duration // of the phone's monotonic clock at zero
+	slept       time.Duration // by how much its boot clock, as in /proc/uptime and traces, is ahead of that
+	surfaces    []*surface
+	stats       timestats
+	traces      []*tracing // that run, or have a file
+	tracesBegun int
+	machine     machineState
+	reader      reader
+	life        launches
+	log         []logLine
+	shells      []*shell
+	streams     []*logcat
+	logged      map[logLine]bool // what logLife has written
+	unplugged   bool
+	hung        bool
+	boots       int // how often it has been rebooted
+	bootedAt    time.Duration
+	clockSet    clockJump
 }
 
 // New makes a phone that runs by clock.

@@ -158,7 +158,9 @@ func (p *Phone) present(s *surface, f frame) {
 		took := f.work.Main - f.period/2
 		p.logAsUnity(f.at-f.period, fmt.Sprintf(message, f.work.Shader, 1000*took.Seconds()))
 	}
-	p.tracing.record(s, f)
+	for _, t := range p.traces {
+		t.record(s, f)
+	}
 	if p.cfg.Presented != nil {
 		p.cfg.Presented(s.Name, f.at)
 	}

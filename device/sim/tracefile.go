@@ -26,15 +26,14 @@ func (p *Phone) bootTime(at time.Duration) time.Duration { return p.uptime + p.s
 func (p *Phone) gameProcess() string { return cmp.Or(p.cfg.Process, Package) }
 
 // writeTrace returns the trace so far, without the event of its end.
-func (p *Phone) writeTrace() []byte {
-	t := &p.tracing
+func (p *Phone) writeTrace(t *tracing) []byte {
 	return slices.Concat(
 		pftrace.Clocks(p.uptime+t.began, p.bootTime(t.began)),
 		pftrace.Config(strings.Join(t.setting("unique_session_name"), ""), t.setting(`\{ name`)...),
 		pftrace.Started(p.bootTime(t.began)),
 		p.processPackets(),
-		p.framePackets(0),
-		p.samples(p.gameProcess()),
+		p.framePackets(t, 0),
+		p.samples(t, p.gameProcess()),
 		pftrace.Overwritten(0, t.lost, 0),
 	)
 }
@@ -56,30 +55,28 @@ func (p *Phone) processPackets() []byte {
 }
 
 // framePackets writes the traced frames from an index on, with the slices and the scheduler's events of each.
-func (p *Phone) framePackets(from int) (out []byte) {
-	t := &p.tracing
+func (p *Phone) framePackets(t *tracing, from int) (out []byte) {
 	sliced := covers(t.setting("atrace_apps"), p.gameProcess()) && !p.cfg.NotProfileable
 	for i := from; i < len(t.frames); i++ {
 		f := t.frames[i]
 		token := int64(i + 1)
 		at := p.bootTime(f.at)
 		// A frame of another layer shares the app's display frame, unless the app has none then.
-		if f.surface != p.surfaces[0] && !p.aloneOnDisplay(i) {
+		if f.surface != p.surfaces[0] && !p.aloneOnDisplay(t.frames, i) {
 			continue
 		}
 		shown := pftrace.Frame{Cookie: 2 * token, Token: token, PID: compositorPID, Start: at - f.period, End: at, Jank: 1, Present: 1}
 		out = append(out, pftrace.DisplayFrame(shown)...)
 		if f.surface == p.surfaces[0] {
-			out = append(out, p.appFrame(f, token, sliced)...)
+			out = append(out, p.appFrame(t, f, token, sliced)...)
 		}
 	}
 	return out
 }
 
 // aloneOnDisplay holds for a frame of another layer that came in the midst of one of the app's spikes.
-func (p *Phone) aloneOnDisplay(i int) bool {
+func (p *Phone) aloneOnDisplay(frames []tracedFrame, i int) bool {
 	const spike = 6
-	frames := p.tracing.frames
 	for _, f := range frames[max(i-200, 0):min(i+200, len(frames))] {
 		isAppsSpike := f.surface == p.surfaces[0] && f.vsyncs > spike
 		began := f.at - time.Duration(f.vsyncs)*f.period
@@ -92,7 +89,7 @@ func (p *Phone) aloneOnDisplay(i int) bool {
 }
 
 // appFrame writes a frame's slices and, for the UI toolkit, Android's verdict on it.
-func (p *Phone) appFrame(f tracedFrame, token int64, sliced bool) (out []byte) {
+func (p *Phone) appFrame(t *tracing, f tracedFrame, token int64, sliced bool) (out []byte) {
 	began := p.bootTime(f.began())
 	thread := mainThread
 	outer := "PlayerLoop"
@@ -136,7 +133,7 @@ func (p *Phone) appFrame(f tracedFrame, token int64, sliced bool) (out []byte) {
 	case f.work.Main <= f.period && f.vsyncs > 1:
 		task = "WaitForTargetFPS"
 	}
-	if strings.Contains(p.tracing.config, "sched_switch") && !p.cfg.NoSchedEvents {
+	if strings.Contains(t.config, "sched_switch") && !p.cfg.NoSchedEvents {
 		out = append(out, p.schedule(f, began, work)...)
 	}
 	if !sliced {
@@ -207,8 +204,7 @@ var (
 )
 
 // samples catches each thread once for each period of CPU time. A frame's work begins with its interval.
-func (p *Phone) samples(process string) []byte {
-	t := &p.tracing
+func (p *Phone) samples(t *tracing, process string) []byte {
 	targets := t.setting("target_cmdline")
 	if targets == nil {
 		return nil

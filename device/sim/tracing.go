@@ -17,12 +17,16 @@ const (
 	compositorPID = 612
 	// Above any real process id, so that a test which lets a kill or a path slip through to the host hits nothing.
 	appPID, launcherPID = 5_007_120, 5_007_000
-	perfettoPID         = "5000001"
+	firstPerfettoPID    = 5_000_001
+	// mostTraces is how many sessions Perfetto allows one user at a time.
+	mostTraces = 5
 )
 
-// tracing is Perfetto on the phone.
+// tracing is one session of Perfetto on the phone.
 type tracing struct {
 	running bool
+	pid     string
+	room    int // for frames, in a ring
 	path    string
 	config  string
 	frames  []tracedFrame
@@ -38,11 +42,23 @@ type tracedFrame struct {
 }
 
 const (
-	// ringFrames is what 8 MB holds.
-	ringFrames = 23_400
+	// framesInMB is how many frames a megabyte of a ring holds.
+	framesInMB = 2925
 	// writePeriod is how often a trace that is no ring reaches its file.
 	writePeriod = 2500 * time.Millisecond
 )
+
+var bufferSize = regexp.MustCompile(`size_kb: (\d+)`)
+
+// roomForFrames goes by the second buffer, into which frametop has the frames written.
+func roomForFrames(config string) int {
+	sizes := bufferSize.FindAllStringSubmatch(config, 2)
+	if len(sizes) < 2 {
+		return framesInMB
+	}
+	kB, _ := strconv.Atoi(sizes[1][1])
+	return kB * framesInMB / 1024
+}
 
 func (t *tracing) isRing() bool { return !strings.Contains(t.config, "write_into_file: true") }
 
@@ -51,7 +67,7 @@ func (t *tracing) record(s *surface, f frame) {
 		return
 	}
 	t.frames = append(t.frames, tracedFrame{surface: s, frame: f})
-	if len(t.frames) > ringFrames && t.isRing() {
+	if len(t.frames) > t.room && t.isRing() {
 		t.frames = t.frames[1:]
 		t.lost++
 	}
@@ -77,7 +93,25 @@ func covers(patterns []string, process string) bool {
 func (p *Phone) TraceLeft() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.tracing.running || p.tracing.file != nil
+	return slices.ContainsFunc(p.traces, (*tracing).isLeft)
+}
+
+func (t *tracing) isLeft() bool { return t.running || t.file != nil }
+
+// TracesRunning is the number of Perfetto's sessions.
+func (p *Phone) TracesRunning() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.tracesRunning()
+}
+
+func (p *Phone) tracesRunning() (count int) {
+	for _, t := range p.traces {
+		if t.running {
+			count++
+		}
+	}
+	return count
 }
 
 // KillTraced kills Perfetto's service, and each perfetto process ends with it.
@@ -90,21 +124,25 @@ func (p *Phone) KillTraced() {
 
 // killTracing leaves a ring's file empty. Any other file keeps what had been written, without the event of the trace's end.
 func (p *Phone) killTracing() {
-	t := &p.tracing
+	for _, t := range p.traces {
+		p.killTrace(t)
+	}
+}
+
+func (p *Phone) killTrace(t *tracing) {
 	if t.running && t.file != nil && !t.isRing() {
 		written := t.began + (p.now - t.began).Truncate(writePeriod)
 		t.frames = slices.DeleteFunc(t.frames, func(f tracedFrame) bool { return f.at > written })
-		t.file = p.writeTrace()
+		t.file = p.writeTrace(t)
 	}
 	t.running = false
 }
 
 // stopTracing ends the trace in good order. A file that has been removed stays so.
-func (p *Phone) stopTracing() {
-	t := &p.tracing
+func (p *Phone) stopTracing(t *tracing) {
 	t.running = false
 	if t.file != nil {
-		t.file = append(p.writeTrace(), pftrace.Stopped(p.bootTime(p.now))...)
+		t.file = append(p.writeTrace(t), pftrace.Stopped(p.bootTime(p.now))...)
 	}
 }
 
@@ -122,13 +160,16 @@ func (p *Phone) TakeTraced() []byte {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.advance()
-	t := &p.tracing
+	if len(p.traces) == 0 {
+		return nil
+	}
+	t := p.traces[0] // The real Perfetto gets the commands that would end it.
 	from := t.taken
 	t.taken = len(t.frames)
 	if from == 0 && t.taken > 0 {
-		return append(p.processPackets(), p.framePackets(from)...)
+		return append(p.processPackets(), p.framePackets(t, from)...)
 	}
-	return p.framePackets(from)
+	return p.framePackets(t, from)
 }
 
 // exec runs a command, and keeps or passes on the id of the shell's daemon as a real shell does.
@@ -147,13 +188,35 @@ func (s *shell) exec(cmd link.Command) link.Reply {
 	return reply
 }
 
+// startTracing prints an id and makes an empty file even if the service is off or refuses, as the real command does.
+func (p *Phone) startTracing(file, config string) link.Reply {
+	t := &tracing{
+		running: !p.cfg.TracingOff && p.tracesRunning() < mostTraces,
+		pid:     strconv.Itoa(firstPerfettoPID + p.tracesBegun),
+		path:    file, config: config, room: roomForFrames(config), file: []byte{}, began: p.now + 300*millisecond,
+	}
+	p.tracesBegun++
+	p.traces = slices.DeleteFunc(p.traces, func(old *tracing) bool { return !old.isLeft() })
+	p.traces = append(p.traces, t)
+	return link.Reply{Output: []byte(t.pid + "\n")}
+}
+
+// traceNamed finds a session by its file or its process. Without one, it returns a session that has neither.
+func (p *Phone) traceNamed(name string) *tracing {
+	for _, t := range p.traces {
+		if name == t.path || strings.TrimPrefix(name, "/proc/") == t.pid {
+			return t
+		}
+	}
+	return &tracing{}
+}
+
 func (p *Phone) traceCommand(cmd link.Command) link.Reply {
-	t := &p.tracing
 	last := cmd.Args[len(cmd.Args)-1]
+	t := p.traceNamed(last)
 	switch tool := cmd.Args[0]; {
 	case tool == "perfetto" && cmd.Stdin != "" && slices.Contains(cmd.Args, "--background"):
-		*t = tracing{running: !p.cfg.TracingOff, path: last, config: cmd.Stdin, file: []byte{}, began: p.now + 300*millisecond}
-		return link.Reply{Output: []byte(perfettoPID + "\n")}
+		return p.startTracing(last, cmd.Stdin)
 	case tool == "perfetto" && last == "--query" && p.cfg.Android >= 12 && !p.cfg.TracingOff:
 		return link.Reply{Output: []byte("DATA SOURCES REGISTERED:\n" +
 			"android.surfaceflinger.frametimeline  /system/bin/surfaceflinger\ntrack_event  org.example.chat\n")}
@@ -163,12 +226,12 @@ func (p *Phone) traceCommand(cmd link.Command) link.Reply {
 			return link.Reply{Output: []byte("non_profileable\n")}
 		}
 		return link.Reply{Output: []byte("profileable\n")}
-	case tool == "test" && t.running && last == "/proc/"+perfettoPID:
-	case tool == "kill" && t.running && last == perfettoPID:
-		p.stopTracing()
-	case tool == "stat" && t.file != nil && last == t.path:
+	case tool == "test" && t.running:
+	case tool == "kill" && t.running:
+		p.stopTracing(t)
+	case tool == "stat" && t.file != nil:
 		return link.Reply{Output: []byte(strconv.Itoa(len(t.file)) + "\n")}
-	case tool == "cat" && t.file != nil && last == t.path:
+	case tool == "cat" && t.file != nil:
 		return link.Reply{Output: t.file}
 	case tool == "rm" && last == t.path:
 		t.file = nil

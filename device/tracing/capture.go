@@ -39,6 +39,13 @@ var (
 	ErrAtLimit = errors.New("perfetto reached its limit of time or size")
 )
 
+// TooOldError is for a phone that can never give a trace with frames.
+type TooOldError struct{ Android string }
+
+func (e TooOldError) Error() string {
+	return fmt.Sprintf("the phone runs Android %s, and a trace has frames only from Android 12", e.Android)
+}
+
 // CheckPackage refuses a name that no app can have, before it goes into a trace's configuration.
 func CheckPackage(pkg string) error {
 	if !packageName.MatchString(pkg) {
@@ -85,7 +92,7 @@ func (c *Capture) start(ctx context.Context, plan Plan) (err error) {
 		return err
 	}
 	if c.Phone.SDK > 0 && c.Phone.SDK < FrameTimelineSDK {
-		return fmt.Errorf("the phone runs Android %s, and a trace has frames only from Android 12", c.Phone.Android)
+		return TooOldError{Android: c.Phone.Android}
 	}
 	var processes []string
 	if plan.Stacks {
@@ -165,15 +172,21 @@ func (c *Capture) AwaitStart(ctx context.Context) error {
 		case <-c.clock.After(startTime / checks):
 		}
 		// A command that is cut off would end the shell, and the trace with it.
-		err := c.Check(context.WithoutCancel(ctx))
-		if errors.Is(err, ErrDied) {
-			return c.neverStarted()
-		}
-		if err != nil {
+		if _, err := c.CheckStart(context.WithoutCancel(ctx)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// CheckStart is AwaitStart for a caller that cannot wait. It is asked until it says that Perfetto records.
+func (c *Capture) CheckStart(ctx context.Context) (records bool, _ error) {
+	hadTime := c.clock.Now().Sub(c.began) >= startTime
+	err := c.Check(ctx)
+	if errors.Is(err, ErrDied) {
+		return false, c.neverStarted()
+	}
+	return hadTime && err == nil, err
 }
 
 func (c *Capture) neverStarted() error {

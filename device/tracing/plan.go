@@ -18,7 +18,9 @@ type Plan struct {
 	Package string        // empty for all apps
 	Limit   time.Duration // after which it ends by itself
 	// Ring keeps only the last moments, in memory. Any other trace is written to its file as it goes.
-	Ring   bool
+	Ring bool
+	// Small fits all buffers into 32 MB, for a ring that runs beside another and is copied often.
+	Small  bool
 	Stacks bool // sample the package's call stacks
 }
 
@@ -26,6 +28,19 @@ const (
 	samplesPerSecond = 100 // of each thread that runs
 	maxTraceBytes    = 4_000_000_000
 )
+
+// buffers are the sizes of a trace's buffers, in MB.
+type buffers struct{ events, frames, processes, stacks int }
+
+func (p Plan) buffers() buffers {
+	switch {
+	case !p.Small:
+		return buffers{events: 64, frames: 8, processes: 2, stacks: 32}
+	case p.Stacks:
+		return buffers{events: 20, frames: 2, processes: 2, stacks: 8}
+	}
+	return buffers{events: 28, frames: 2, processes: 2}
+}
 
 // config gives each source a buffer of its own, so that slices cannot crowd out frames or the process list.
 // processes are those of the package that run now.
@@ -50,10 +65,12 @@ func (p Plan) config(processes []string) string {
 		listPolicy = "DISCARD"
 		mode = fmt.Sprintf("unique_session_name: %q", perfetto.WatchdogSession+"-"+rand.Text())
 	}
+	const kB = 1024 // in an MB
+	size := p.buffers()
 	var b strings.Builder
-	fmt.Fprintf(&b, `buffers { size_kb: 65536 fill_policy: RING_BUFFER }
-buffers { size_kb: 8192 fill_policy: RING_BUFFER }
-buffers { size_kb: 2048 fill_policy: %s }
+	fmt.Fprintf(&b, `buffers { size_kb: %d fill_policy: RING_BUFFER }
+buffers { size_kb: %d fill_policy: RING_BUFFER }
+buffers { size_kb: %d fill_policy: %s }
 data_sources { config { name: "linux.ftrace" target_buffer: 0
   ftrace_config { atrace_categories: "gfx" atrace_categories: "view" atrace_categories: "dalvik" %s
     ftrace_events: "sched/sched_switch" ftrace_events: "sched/sched_waking" ftrace_events: "sched/sched_blocked_reason"
@@ -63,15 +80,15 @@ data_sources { config { name: "linux.process_stats" target_buffer: 2
   process_stats_config { scan_all_processes_on_start: true record_thread_names: true } } }
 duration_ms: %d
 %s
-`, listPolicy, names("atrace_apps"), p.Limit.Milliseconds(), mode)
+`, size.events*kB, size.frames*kB, size.processes*kB, listPolicy, names("atrace_apps"), p.Limit.Milliseconds(), mode)
 	if p.Stacks {
 		// A sample names its stack by an id. The ids are defined afresh now and then, or a ring would lose their only definition.
-		fmt.Fprintf(&b, `buffers { size_kb: 32768 fill_policy: RING_BUFFER }
+		fmt.Fprintf(&b, `buffers { size_kb: %d fill_policy: RING_BUFFER }
 data_sources { config { name: "linux.perf" target_buffer: 3
   perf_event_config { timebase { frequency: %d } callstack_sampling { scope { %s } } } } }
 data_sources { config { name: "android.packages_list" target_buffer: 2 packages_list_config { package_name_filter: %q } } }
 incremental_state_config { clear_period_ms: 5000 }
-`, samplesPerSecond, names("target_cmdline"), p.app())
+`, size.stacks*kB, samplesPerSecond, names("target_cmdline"), p.app())
 	}
 	return b.String()
 }

@@ -75,7 +75,26 @@ func differences(base, next []Entry) (out []string) {
 	if lo, hi := extremes(lengths); hi > lengthRatio*lo {
 		out = append(out, fmt.Sprintf("The runs differ in length: from %.1f to %.1f s.", lo, hi))
 	}
-	return append(out, WarnOfSimulated(all)...)
+	return slices.Concat(out, WarnOfTracing(all), WarnOfSimulated(all))
+}
+
+// WarnOfTracing returns a warning if the flight recorder cost some runs more than others.
+func WarnOfTracing(runs []Entry) []string {
+	kinds := known(runs, tracing)
+	if len(kinds) < 2 {
+		return nil
+	}
+	return []string{"The runs differ in tracing, which costs the game something: " + strings.Join(kinds, ", ") + "."}
+}
+
+func tracing(s *summary.Summary) *string {
+	switch {
+	case s.Ring == nil:
+		return new("some were made without --trace-over")
+	case s.Ring.Stacks:
+		return new("some were made with --trace-over and --stacks")
+	}
+	return new("some were made with --trace-over")
 }
 
 // WarnOfSimulated returns a warning if any run is of the simulated phone.

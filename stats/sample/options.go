@@ -53,6 +53,14 @@ type Notes struct {
 	Tags     map[string]string `json:"tags"`
 	LaunchMs *float64          `json:"launch_ms"`
 	Bench    *Turn             `json:"bench"`
+	// Ring is nil unless the flight recorder was asked to trace the run, which costs the game something.
+	Ring *Ring `json:"ring"`
+}
+
+// Ring is how the flight recorder was set.
+type Ring struct {
+	OverMs float64 `json:"over_ms"`
+	Stacks bool    `json:"stacks"`
 }
 
 // Turn is a run's place in a benchmark.

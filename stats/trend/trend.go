@@ -103,12 +103,12 @@ func (n Night) Start() (first *time.Time) {
 func New(nights []Night, targetFPS float64) *Trend {
 	t := &Trend{Schema: 1, Warnings: []string{}, Latest: []Step{}, Steps: []Step{}, Drifts: []Step{}, Phones: []Phone{}}
 	nights = t.ofOneGame(t.inOrder(nights))
+	var all []compare.Entry
 	for _, n := range nights {
-		if warning := compare.WarnOfSimulated(n.Runs); warning != nil {
-			t.Warnings = append(t.Warnings, warning...)
-			break
-		}
+		all = append(all, n.Runs...)
 	}
+	t.Warnings = append(t.Warnings, compare.WarnOfTracing(all)...)
+	t.Warnings = append(t.Warnings, compare.WarnOfSimulated(all)...)
 
 	o := compare.Options{Budget: gate.Budget{Flags: gate.Rule{TargetFPS: targetFPS}}, Unattended: true}
 	var kinds []rack.Kind

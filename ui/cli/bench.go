@@ -38,6 +38,7 @@ type benchFlags struct {
 	choice choiceFlags
 	output outputFlags
 	limits limitFlags
+	ring   ringFlags
 	plan   bench.Plan
 
 	variants  []string
@@ -74,6 +75,7 @@ func benchCommand(env *Env) *cobra.Command {
 	b.choice.addLabel(cmd)
 	b.output.add(cmd)
 	b.limits.add(cmd)
+	b.ring.add(cmd, &b.choice, "beside each run")
 	f := cmd.Flags()
 	f.Lookup("serial").Usage = "a phone's `serial`; repeatable (default: ANDROID_SERIAL, else the only phone)"
 	f.Lookup("package").Usage = "the `app` to launch"
@@ -134,7 +136,7 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 	default:
 		err = tracing.CheckPackage(*pkg)
 	}
-	if err := cmp.Or(usage(err), b.choice.check()); err != nil {
+	if err := cmp.Or(usage(err), b.choice.check(), b.ring.check(&b.choice)); err != nil {
 		return opts, err
 	}
 	if err := b.output.parse(env, &b.choice, b.baseline); err != nil {
@@ -200,6 +202,7 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	board := &board{env: env, options: opts, duration: b.plan.Poll.Duration}
 	b.plan.Options = b.choice.Options
 	b.plan.Judging = opts
+	b.plan.Ring = b.ring.Ring
 	b.plan.Poll.Interval = defaultInterval
 	b.plan.Poll.Relax = true
 	b.plan.Tell = board.show

@@ -108,7 +108,7 @@ func (o *outputFlags) parse(env *Env, choice *choiceFlags, keep ...string) (err 
 			return usage(err)
 		}
 		if format == report.Pprof && !o.profiles {
-			return usagef("-o %s takes call stacks, which come from trace --stacks or the report on such a trace", path)
+			return usagef("-o %s takes call stacks, which come from --stacks or the report on such a run", path)
 		}
 		if format == report.Perfetto && !o.oneRun {
 			return usagef("-o %s takes one run: use frametop report", path)

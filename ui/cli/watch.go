@@ -37,6 +37,7 @@ type watchFlags struct {
 	phone  phoneFlags
 	choice choiceFlags
 	output outputFlags
+	ring   ringFlags
 	poll   device.Config
 
 	record                              string
@@ -84,6 +85,7 @@ func watchCommand(env *Env) *cobra.Command {
 	w.choice.add(cmd)
 	w.choice.addLabel(cmd)
 	w.output.addForRun(cmd)
+	w.ring.add(cmd, &w.choice, "named after the summary")
 	addMouse(cmd, &w.mouse)
 	f := cmd.Flags()
 	f.DurationVar(&w.poll.Interval, "interval", defaultInterval, "how often to read timestats; unless it is given, less often in steady headless play")
@@ -113,6 +115,10 @@ func (w *watchFlags) check(env *Env) error {
 	if err := w.choice.check(); err != nil {
 		return err
 	}
+	if err := w.ring.check(&w.choice); err != nil {
+		return err
+	}
+	w.output.profiles = w.ring.Stacks
 	if err := w.output.check(env, &w.choice, w.record); err != nil {
 		return err
 	}
@@ -141,6 +147,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	plan.Poll.Relax = !isWatched && !w.intervalGiven
 	plan.Stages = w.stages
 	plan.Record = w.record
+	plan.Ring = w.ring.Ring
 	plan.PhoneTarget = w.output.phoneTarget
 	plan.Files = w.output.reportFiles()
 	plan.View = w.output.viewOf(result.View{})
@@ -148,7 +155,11 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	plan.DefaultFile = len(w.output.files) == 0 && !w.noSnapshot
 	plan.RecordBeside = plan.Poll.Wait
 	// A live run wakes a few times a second for a moment's work. With one thread it costs a fifth less, since none spins looking for more.
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	threads := 1
+	if w.ring.Over > 0 {
+		threads++ // reading an excerpt must not hold up a poll
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
 	live.KeepMemorySmall()
 	j, err := job.New(plan)
 	if err != nil {
@@ -175,6 +186,9 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	}
 	if ended.NotBeside != nil {
 		env.status("The recording was not saved: " + ended.NotBeside.Error())
+	}
+	if ended.NoProfile {
+		env.status(fmt.Sprintf("No profile was written, since no hitch of the play took %v.", w.ring.Over))
 	}
 	shown := report.OfRun(&ended.Summarized)
 	if plan.Poll.Wait {

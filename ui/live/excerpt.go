@@ -29,3 +29,20 @@ func (r *Monitor) AddTraced(found *sample.Traced) {
 	r.add(sample.Sample{At: r.last, Traced: found})
 	r.changed.raise()
 }
+
+// Elapsed is the time just now, as samples give it. It is 0 until the phone has been reached.
+func (r *Monitor) Elapsed() time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.status.Started {
+		return 0
+	}
+	return r.poller.Elapsed()
+}
+
+// SetRing tells the screen how the flight recorder is doing.
+func (r *Monitor) SetRing(ring Ring) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.ring = &ring
+}

@@ -32,7 +32,7 @@ type Monitor struct {
 	spool   *spool // nil without a recording
 	unasked bool   // the user has not asked for the recording
 	settled func()
-	atEnd   func()
+	atEnd   []func()
 
 	mu        sync.Mutex
 	session   *session.Session
@@ -45,6 +45,8 @@ type Monitor struct {
 	notice    string
 	notices   int
 	recordErr error
+	ring      *Ring
+	pollsOver bool
 	ended     bool
 	slowest   time.Duration // of the phone's recent replies
 	saveErr   error
@@ -67,10 +69,18 @@ func NewMonitor(phone link.Phone, cfg device.Config, opts sample.Options, record
 // Measure returns when ctx ends or the duration is over. An error leaves the figures so far intact.
 func (r *Monitor) Measure(ctx context.Context) error {
 	err := guard.Call(func() error { return r.poller.Run(ctx) })
-	if r.atEnd != nil {
-		r.atEnd()
+	r.endPolls()
+	for _, f := range r.atEnd {
+		f()
 	}
 	return errors.Join(err, r.endRecording())
+}
+
+// endPolls keeps the time that AtEnd's functions take from passing for a phone that does not answer.
+func (r *Monitor) endPolls() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.pollsOver = true
 }
 
 func (r *Monitor) endRecording() error {
@@ -175,7 +185,7 @@ func (r *Monitor) SurfacesOf(name string) []string {
 func (r *Monitor) AfterEachRound(f func()) { r.settled = f }
 
 // AtEnd has f called after the last poll, while a Note still reaches the recording. It must come before Measure.
-func (r *Monitor) AtEnd(f func()) { r.atEnd = f }
+func (r *Monitor) AtEnd(f func()) { r.atEnd = append(r.atEnd, f) }
 
 // Changed is signalled when State has something new.
 func (r *Monitor) Changed() <-chan struct{} { return r.changed }
@@ -203,13 +213,14 @@ func (r *Monitor) health() State {
 	s := State{
 		Started: r.status.Started, Trouble: r.status.Trouble,
 		DiskError: cmp.Or(r.recordErr, r.saveErr), Notice: r.notice, Notices: r.notices,
-		Recording: r.recorder != nil && !r.unasked,
+		Recording: r.recorder != nil && !r.unasked, Ring: r.ring,
 	}
 	if phone, ok := r.phone.(interface{ Choices() []adb.Device }); ok && !s.Started {
 		s.Phones = phone.Choices()
 	}
 	const repliesInARound = 3
-	if s.Started && r.cfg.Clock.Now().Sub(r.settledAt) > r.cfg.Interval+stallAfter+repliesInARound*r.slowest {
+	isPolling := s.Started && !r.pollsOver
+	if isPolling && r.cfg.Clock.Now().Sub(r.settledAt) > r.cfg.Interval+stallAfter+repliesInARound*r.slowest {
 		s.Trouble = cmp.Or(s.Trouble, link.ErrNoAnswer)
 	}
 	return s

@@ -19,9 +19,15 @@ type State struct {
 	Notice    string // the latest warning
 	Notices   int    // how many there have been
 	Recording bool
+	Ring      *Ring        // nil without the flight recorder
 	Phones    []adb.Device // to choose from, while a choice is awaited
 	Still     bool         // a file that is shown whole
 	Replay    *Position    // nil for a live run
+}
+
+// Ring is the state of the flight recorder. The Timeline's Traces count the hitches that it has kept.
+type Ring struct {
+	Running bool // Perfetto records just now
 }
 
 // LeftOutNow is nil unless the run's newest moment is not play.

@@ -24,6 +24,7 @@ import (
 	"frametop/stats/sample"
 	"frametop/stats/summary"
 	"frametop/ui/internal/guard"
+	"frametop/ui/internal/job"
 	"frametop/ui/live"
 )
 
@@ -38,6 +39,7 @@ type Plan struct {
 	Variants []Variant
 	Options  sample.Options // with the package in its Filter
 	Poll     device.Config
+	Ring     job.Ring      // its Dir, if set, gets a folder for each run
 	CoolTo   float64       // in °C; 0 for no wait
 	CoolFor  time.Duration // at most
 	Exec     string

@@ -67,6 +67,7 @@ var errStopped = errors.New("the benchmark was stopped during this run")
 func (s *station) run(ctx context.Context, t turn) compare.Entry {
 	a := &attempt{station: s, turn: t, path: filepath.Join(s.Dir, s.stem(t)), opts: s.Options}
 	a.opts.Notes = sample.Notes{Bench: &sample.Turn{Number: t.number, Address: s.address}}.With(s.Options.Notes.Tags)
+	a.opts.Notes.Ring = s.Ring.Note() // for a run that is spoiled before it is measured
 	a.opts.TargetFPS = cmp.Or(a.opts.TargetFPS, s.Judging.Budget.For(summary.DeviceOf(s.about, nil), "").TargetFPS)
 	if t.Name != "" {
 		a.opts.Notes.Bench.Variant = &t.Name
@@ -265,6 +266,10 @@ func (a *attempt) measure(ctx context.Context) (result.Summarized, error) {
 	plan.Poll.Clock = a.phone.Clock
 	plan.Poll.LogMarkers = true
 	plan.Poll.Launched = a.launched
+	plan.Ring = a.Ring
+	if a.Ring.Dir != "" {
+		plan.Ring.Dir = filepath.Join(a.Ring.Dir, a.stem(a.turn))
+	}
 	j, err := job.New(plan)
 	if err != nil {
 		a.unsaved = cmp.Or(a.unsaved, err)

@@ -6,12 +6,15 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"frametop/device"
 	"frametop/device/link"
+	"frametop/stats/coll"
 	"frametop/stats/result"
 	"frametop/stats/sample"
 	"frametop/stats/summary"
@@ -40,6 +43,7 @@ type Plan struct {
 	DefaultFile bool
 	// RecordBeside saves the recording beside that summary at the end, unless the run is recorded anyway.
 	RecordBeside bool
+	Ring         Ring // the flight recorder
 	// OpenEnded makes the duration only a limit, so that to end sooner leaves nothing missing.
 	OpenEnded bool
 	// Until, if set, is asked after each round of reading, and ends the run with true.
@@ -52,6 +56,7 @@ type Job struct {
 	recording *recordingFile
 	scratch   *scratchRecording // for Plan.RecordBeside, or nil
 	saver     saver
+	flight    *flightRecorder // nil without Plan.Ring
 	until     func(*live.Monitor) bool
 }
 
@@ -98,13 +103,18 @@ func newJob(p Plan, record io.Writer) (*Job, error) {
 	if p.OpenEnded {
 		p.Options.Duration = 0
 	}
+	p.Options.Notes.Ring = p.Ring.Note()
 	run, err := live.NewMonitor(p.Phone, p.Poll, p.Options, record)
 	run.TargetByPhone(p.PhoneTarget)
 	if p.Stages {
 		run.EnableStages()
 	}
 	files := saver{files: p.Files, byDefault: p.DefaultFile, view: p.View, savedView: p.SavedView}
-	return &Job{Monitor: run, until: p.Until, saver: files}, err
+	j := &Job{Monitor: run, until: p.Until, saver: files}
+	if p.Ring.isOn() {
+		j.flight = newFlightRecorder(&p, run)
+	}
+	return j, err
 }
 
 // Result is how a run ended.
@@ -118,6 +128,8 @@ type Result struct {
 	Written []string
 	// NotBeside says why the recording could not be saved beside the summary. That is no failure of the run.
 	NotBeside error
+	// NoProfile says that a profile was asked for, and no hitch was saved to make one of. Nor is that a failure.
+	NoProfile bool
 }
 
 // Err is nil only if all went well.
@@ -137,6 +149,10 @@ func (j *Job) Finish(ctx context.Context, beside func(context.Context) error) (r
 	if r.Failed != nil && !started {
 		return Result{NoResult: r.Failed}
 	}
+	if j.flight != nil && j.flight.hadNothingToSave() {
+		r.NoProfile = slices.ContainsFunc(j.saver.files, isProfile)
+		j.saver.files = coll.Without(j.saver.files, isProfile)
+	}
 	var saveErr error
 	whole, noResult := j.Report()
 	r.Summarized = j.saver.shown(&whole)
@@ -147,6 +163,9 @@ func (j *Job) Finish(ctx context.Context, beside func(context.Context) error) (r
 		saveErr = j.saver.withdraw()
 	}
 	r.Failed = errors.Join(r.Failed, saveErr)
+	if j.flight != nil && len(j.flight.folder.kept) > 0 {
+		r.Written = append(r.Written, j.flight.folder.path+string(filepath.Separator))
+	}
 	if j.scratch != nil && r.NoResult == nil && saveErr == nil {
 		path := strings.TrimSuffix(j.saver.defaultFile.Path, ".json") + ".jsonl"
 		r.NotBeside = guard.Call(func() error { return j.saveBeside(path, &whole) })
@@ -160,12 +179,17 @@ func (j *Job) Finish(ctx context.Context, beside func(context.Context) error) (r
 func (j *Job) measure(ctx context.Context, beside func(context.Context) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	if j.until != nil {
-		j.AfterEachRound(func() {
-			if ctx.Err() == nil && j.until(j.Monitor) {
-				stop()
-			}
-		})
+	j.AfterEachRound(func() {
+		if j.flight != nil {
+			j.flight.wake()
+		}
+		if j.until != nil && ctx.Err() == nil && j.until(j.Monitor) {
+			stop()
+		}
+	})
+	if j.flight != nil {
+		j.flight.begin(ctx)
+		j.AtEnd(j.flight.end)
 	}
 	var measureErr, besideErr error
 	var wg sync.WaitGroup

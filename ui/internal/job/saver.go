@@ -39,6 +39,7 @@ func (s *saver) keepFresh(ctx context.Context, r *live.Monitor) {
 	if len(files) == 0 {
 		files = s.files
 	}
+	files = coll.Without(files, isProfile) // there may be no call stacks yet
 	ticker := time.NewTicker(autosaveEvery)
 	defer ticker.Stop()
 	for len(files) > 0 || s.byDefault {
@@ -57,6 +58,8 @@ func (s *saver) keepFresh(ctx context.Context, r *live.Monitor) {
 		}))
 	}
 }
+
+func isProfile(f outfile.File) bool { return f.Format == report.Pprof }
 
 func (s *saver) shown(whole *result.Summarized) result.Summarized {
 	shown, _ := whole.As(s.view) // a view that only ignores scenes cannot be lacking

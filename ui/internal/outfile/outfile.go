@@ -148,7 +148,7 @@ func (f File) writeOrAside(r report.Report) (string, error) {
 		return f.Path, held
 	}
 	ext := filepath.Ext(f.Path)
-	aside, err := createNumbered(strings.TrimSuffix(f.Path, ext), ext)
+	aside, err := CreateNumbered(strings.TrimSuffix(f.Path, ext), ext)
 	if err != nil {
 		return "", errors.Join(held, err)
 	}
@@ -195,11 +195,17 @@ var notInFileName = regexp.MustCompile(`[^\w.]+`)
 
 // CreateDefault claims frametop-<package>-<time><ext> in the working directory, with a number if that is taken.
 func CreateDefault(pkg *string, now time.Time, ext string) (*os.File, error) {
-	name := notInFileName.ReplaceAllString(*cmp.Or(pkg, new("layer")), "_")
-	return createNumbered(fmt.Sprintf("frametop-%.120s-%s", name, now.Format("20060102-150405")), ext)
+	return CreateNumbered(DefaultStem(pkg, now), ext)
 }
 
-func createNumbered(stem, ext string) (*os.File, error) {
+// DefaultStem is frametop-<package>-<time>.
+func DefaultStem(pkg *string, now time.Time) string {
+	name := notInFileName.ReplaceAllString(*cmp.Or(pkg, new("layer")), "_")
+	return fmt.Sprintf("frametop-%.120s-%s", name, now.Format("20060102-150405"))
+}
+
+// CreateNumbered claims stem+ext, with a number between them if that is taken.
+func CreateNumbered(stem, ext string) (*os.File, error) {
 	path := stem + ext
 	for n := 2; ; n++ {
 		f, err := CreateNew(path)
