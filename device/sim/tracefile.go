@@ -25,6 +25,13 @@ func (p *Phone) bootTime(at time.Duration) time.Duration { return p.uptime + p.s
 // gameProcess is the name of the process that the app draws in.
 func (p *Phone) gameProcess() string { return cmp.Or(p.cfg.Process, Package) }
 
+// isAppsOwn holds for the surface that the app draws into, in any of its launches.
+func (p *Phone) isAppsOwn(s *surface) bool {
+	name, _, _ := strings.Cut(s.Name, "#")
+	first, _, _ := strings.Cut(p.surfaces[0].Name, "#")
+	return name == first
+}
+
 // writeTrace returns the trace so far, without the event of its end.
 func (p *Phone) writeTrace(t *tracing) []byte {
 	return slices.Concat(
@@ -62,12 +69,12 @@ func (p *Phone) framePackets(t *tracing, from int) (out []byte) {
 		token := int64(i + 1)
 		at := p.bootTime(f.at)
 		// A frame of another layer shares the app's display frame, unless the app has none then.
-		if f.surface != p.surfaces[0] && !p.aloneOnDisplay(t.frames, i) {
+		if !p.isAppsOwn(f.surface) && !p.aloneOnDisplay(t.frames, i) {
 			continue
 		}
 		shown := pftrace.Frame{Cookie: 2 * token, Token: token, PID: compositorPID, Start: at - f.period, End: at, Jank: 1, Present: 1}
 		out = append(out, pftrace.DisplayFrame(shown)...)
-		if f.surface == p.surfaces[0] {
+		if p.isAppsOwn(f.surface) {
 			out = append(out, p.appFrame(t, f, token, sliced)...)
 		}
 	}
@@ -78,7 +85,7 @@ func (p *Phone) framePackets(t *tracing, from int) (out []byte) {
 func (p *Phone) aloneOnDisplay(frames []tracedFrame, i int) bool {
 	const spike = 6
 	for _, f := range frames[max(i-200, 0):min(i+200, len(frames))] {
-		isAppsSpike := f.surface == p.surfaces[0] && f.vsyncs > spike
+		isAppsSpike := p.isAppsOwn(f.surface) && f.vsyncs > spike
 		began := f.at - time.Duration(f.vsyncs)*f.period
 		within := frames[i].at > began+f.period/2 && frames[i].at < f.at-f.period/2
 		if isAppsSpike && within {
@@ -225,7 +232,7 @@ func (p *Phone) samples(t *tracing, process string) []byte {
 		due[thread] -= length
 	}
 	for _, f := range t.frames {
-		if f.surface == p.surfaces[0] {
+		if p.isAppsOwn(f.surface) {
 			from := p.bootTime(f.at) - time.Duration(f.vsyncs)*f.period
 			calls := usualCalls
 			if f.work.Main > f.period {

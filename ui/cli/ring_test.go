@@ -141,7 +141,7 @@ func TestTheRingFollowsAGameThatRestarts(t *testing.T) {
 	}
 	p := play{phone: busyIn(map[int]int{420: 12}), at: map[time.Duration]func(*sim.Phone){
 		12 * time.Second: am("force-stop", sim.Package),
-		15 * time.Second: am("start", "-n", sim.Package+"/.Main"),
+		15 * time.Second: am("start", "-n", sim.Package+"/.MainActivity"),
 	}}
 	ringPlay(t, p, ringRun+"--duration 30s")
 	wantsFiles(t, "run-traces/*", 2)
@@ -198,7 +198,7 @@ func TestASignalStillSavesTheHitchAndOverwritesNothing(t *testing.T) {
 
 func TestABenchmarksExcerptsLieBesideTheirRun(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const line = "bench --demo --runs 1 --duration 25s --dir "
+	const line = "bench --demo --runs 1 --duration 42s --dir "
 	offline(t, line+"plain").wants(exitDone)
 	const warning = "The runs differ in tracing"
 	offline(t, line+"traced --trace-over 50ms --baseline plain").wants(exitDone, warning)

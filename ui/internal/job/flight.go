@@ -28,6 +28,9 @@ type Ring struct {
 
 func (r Ring) isOn() bool { return r.Over > 0 }
 
+// shortest lets in a frame whose length is shown as Over. At 60 Hz, three refreshes take 49.98 ms as often as 50.02.
+func (r Ring) shortest() time.Duration { return r.Over - time.Millisecond/2 }
+
 // Note is what a summary says of the recorder. It is nil for none.
 func (r Ring) Note() *sample.Ring {
 	if !r.isOn() {

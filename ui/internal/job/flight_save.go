@@ -53,7 +53,7 @@ func (f *flightRecorder) waitingHitches(run *live.Excerpted) (waiting []timeline
 		}
 		after = hitch.At
 		end := run.Origin + hitch.At
-		if hitch.Time >= f.Over && !f.wasSaving(end-hitch.Time, end) {
+		if hitch.Time >= f.shortest() && !f.wasSaving(end-hitch.Time, end) {
 			waiting = append(waiting, hitch)
 		}
 	}
@@ -144,7 +144,7 @@ func (f *flightRecorder) search(path string, old *ring) ([]sample.TracedHitch, e
 		Timeline: run.Timeline,
 		Package:  cmp.Or(old.pkg, maybe.Value(run.Summary.Layer.Package)),
 		After:    max(f.searched-run.Origin, 0),
-		Over:     f.Over,
+		Over:     f.shortest(),
 		EndedAt:  f.last.SavedFrom - run.Origin,
 	})
 	if err != nil {
