@@ -38,6 +38,7 @@ func (m *model) drawHeader(a grid.Area) {
 	if s.Recording {
 		put("REC", grid.Red)
 	}
+	put(m.ringStatus())
 	if sum.Source == sample.FromSimulator {
 		put("simulated", grid.Violet)
 	}
@@ -75,7 +76,11 @@ func (m *model) drawHeader(a grid.Area) {
 // drawName says what is measured, and returns the column after that.
 func (m *model) drawName(a grid.Area, headerWidth int) (x int) {
 	s := &m.state
-	if headerWidth >= 70 || !s.Following {
+	roomy := 70
+	if s.Ring != nil {
+		roomy += len("  tracing, 10 kept")
+	}
+	if headerWidth >= roomy || !s.Following {
 		x = a.Text(0, 0, "frametop", grid.Title) + 2
 	}
 	if s.Following {
@@ -150,6 +155,19 @@ func (m *model) status() (string, grid.Style) {
 		return "○ warm-up " + words.Clock(s.Warmup), grid.Yellow
 	}
 	return "● live " + now, grid.Good
+}
+
+// ringStatus says whether the flight recorder runs, and how many hitches it has kept. It is empty for a run without one.
+func (m *model) ringStatus() (string, grid.Style) {
+	s := &m.state
+	if s.Ring == nil || !s.Started {
+		return "", grid.Dim
+	}
+	kept := s.Timeline.Traces.Kept()
+	if !s.Ring.Running {
+		return fmt.Sprintf("not tracing, %d kept", kept), grid.Yellow
+	}
+	return fmt.Sprintf("tracing, %d kept", kept), grid.Accent
 }
 
 // exitBehindSilence returns the game's latest exit if that explains why there are no frames, and otherwise nil.

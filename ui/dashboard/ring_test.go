@@ -7,7 +7,9 @@ import (
 
 	"github.com/muesli/termenv"
 
+	"frametop/device/sim"
 	"frametop/stats/cause"
+	"frametop/stats/sample"
 	"frametop/ui/live"
 )
 
@@ -25,5 +27,20 @@ func TestHitchesShowTheirFunctionAndFile(t *testing.T) {
 	wants(t, m, "UnityMain busy in Pool::Grow", "Trace: …", "far/hitch-01.pftrace")
 	if strings.Contains(m.View(), "\x1b") {
 		t.Error("a function's name has reached the terminal as a command")
+	}
+}
+
+func TestHeaderShowsTheRingAndWhatItHasKept(t *testing.T) {
+	f := play(t, scenario(t, "tour"), 7*time.Second, nil)
+	if screen := open(f, 80, 24, termenv.Ascii).View(); strings.Contains(screen, "tracing") {
+		t.Errorf("a run without the ring speaks of it:\n%s", screen)
+	}
+	found := &sample.Traced{Excerpt: &sample.Excerpt{File: "a.pftrace"}, Hitches: []sample.TracedHitch{{End: time.Second}, {End: 2 * time.Second}}}
+	for running, want := range map[bool]string{true: "  tracing, 2 kept", false: "not tracing, 2 kept"} {
+		f.alter = func(s *live.State) {
+			s.Ring = &live.Ring{Running: running}
+			s.Timeline.Traces = s.Timeline.Traces.With(found, 0)
+		}
+		wants(t, open(f, 80, 24, termenv.Ascii), want, sim.Package, "● live")
 	}
 }
