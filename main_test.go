@@ -151,8 +151,8 @@ func TestDocsCommands(t *testing.T) {
 				args += " --demo"
 			}
 			script += "exits " + code + " " + args + "\n"
-			if strings.Contains(args, "--until-over 45ms") {
-				quoted := regexp.MustCompile(`(?m)^Shader::.*`).FindString(string(text))
+			if strings.Contains(args, "--trace-over") && filepath.Base(page) == "first-stutter.md" {
+				quoted := regexp.MustCompile(`(?m)^Pathfinder::\w+`).FindString(string(text))
 				script += "stdout '" + cmp.Or(quoted, "the page's quotation") + "'\n"
 			}
 		}

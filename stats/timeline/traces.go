@@ -66,11 +66,28 @@ func (t Traces) wasSaving(during span.Span) bool {
 	return i < len(t.saves) && t.saves[i].From <= during.To
 }
 
-// Kept is the number of hitches whose excerpt is at hand.
+// Kept is the number of frames that were hitches when they were searched, and whose excerpt is at hand.
 func (t Traces) Kept() (count int) {
 	for _, h := range t.hitches {
 		if h.file != "" {
 			count++
+		}
+	}
+	return count
+}
+
+// KeptHitches is Traces.Kept without the frames that have since turned out to be the start of a slow stretch.
+func (t *Timeline) KeptHitches() int {
+	count := t.Traces.Kept()
+	j := t.newJudge()
+	for _, h := range t.Traces.hitches {
+		nearSlow := len(t.Slow.Touching(span.Of(h.end-time.Second, h.end+time.Second))) > 0
+		if h.file == "" || !nearSlow {
+			continue
+		}
+		const slack = 4 * time.Millisecond // by which the two ends of one frame may differ
+		if bar := t.Columns(h.end-slack, 2*slack, 1)[0]; !j.isHitch(t.longBar(bar)) {
+			count--
 		}
 	}
 	return count

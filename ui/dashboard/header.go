@@ -163,7 +163,7 @@ func (m *model) ringStatus() (string, grid.Style) {
 	if s.Ring == nil || !s.Started {
 		return "", grid.Dim
 	}
-	kept := s.Timeline.Traces.Kept()
+	kept := s.Timeline.KeptHitches()
 	if !s.Ring.Running {
 		return fmt.Sprintf("not tracing, %d kept", kept), grid.Yellow
 	}

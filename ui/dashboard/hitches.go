@@ -74,11 +74,11 @@ func (m *model) causeAndPlace(h cause.Hitch) string {
 }
 
 func (m *model) drawHitches(a grid.Area) {
-	const causeRows = 3
-	detailRows := causeRows + 1
+	causeRows, fileRows := 3, 0
 	if slices.ContainsFunc(m.hitches, func(h cause.Hitch) bool { return h.Trace != nil }) {
-		detailRows++
+		causeRows, fileRows = 4, 1 // a cause from a trace also names the callers
 	}
+	detailRows := 1 + causeRows + fileRows
 	inside := dialog(a, "Worst hitches", 100, len(m.hitches)+detailRows+3)
 	list := inside.Sub(0, 1, inside.W, inside.H-1-detailRows)
 	detail := inside.Sub(0, inside.H-detailRows+1, inside.W, detailRows)

@@ -122,12 +122,12 @@ func TestReplayListsHitchesThatAreStillToCome(t *testing.T) {
 
 func TestWalkThroughShowsWhatItsPageQuotes(t *testing.T) {
 	page, err := os.ReadFile("../../docs/first-stutter.md")
-	quoted := regexp.MustCompile(`(?m)^(50 ms at \S+) in "menu". (\D*)`).FindStringSubmatch(string(page))
+	quoted := regexp.MustCompile(`(?m)^(67 ms at \S+) in "menu". (Busy: UnityMain ran )`).FindStringSubmatch(string(page))
 	if err != nil || quoted == nil {
 		t.Fatal("the page quotes no hitch: ", err)
 	}
 	m := open(play(t, scenario(t, "tour"), 7*time.Second, nil), 160, 48, termenv.Ascii)
-	press(m, "w down down down enter")
+	press(m, "w down enter")
 	wants(t, m, quoted[1:]...)
 }
 

@@ -44,3 +44,16 @@ func TestHeaderShowsTheRingAndWhatItHasKept(t *testing.T) {
 		wants(t, open(f, 80, 24, termenv.Ascii), want, sim.Package, "● live")
 	}
 }
+
+func TestFramesOfASlowStretchAreNotCountedAsKept(t *testing.T) {
+	f := play(t, scenario(t, "tour"), 14*time.Second, nil)
+	f.alter = func(s *live.State) {
+		found := &sample.Traced{Excerpt: &sample.Excerpt{File: "a.pftrace"}}
+		hitch := s.Timeline.Columns(7*time.Second, 900*time.Millisecond, 1)[0]
+		inStretch := s.Timeline.Columns(9*time.Second, time.Second, 1)[0]
+		found.Hitches = []sample.TracedHitch{{End: hitch.At}, {End: inStretch.At}}
+		s.Ring = &live.Ring{Running: true}
+		s.Timeline.Traces = s.Timeline.Traces.With(found, 0)
+	}
+	wants(t, open(f, 80, 24, termenv.Ascii), "tracing, 1 kept")
+}

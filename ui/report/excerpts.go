@@ -13,9 +13,13 @@ import (
 
 // excerptsSection names the flight recorder's file for each of the play's longest hitches that has one.
 func excerptsSection(s *summary.Summary) section {
-	t := table{head: []string{"File", "At", "Length", "In"}, wraps: true}
+	t := table{head: []string{"File", "Hitch"}, wraps: true}
 	for _, h := range coll.Without(s.HitchesInPlay(), func(h cause.Hitch) bool { return h.Trace == nil }) {
-		t.add(*h.Trace, plain.Tenths(h.AtS), fmt.Sprintf("%.0f ms", h.Ms), h.Innermost())
+		what := fmt.Sprintf("%.0f ms at %s", h.Ms, plain.Tenths(h.AtS))
+		if place := h.Innermost(); place != "" {
+			what += " in " + place
+		}
+		t.add(*h.Trace, what)
 		t.links = append(t.links, linkToFile(*h.Trace))
 	}
 	if len(t.rows) == 0 {
@@ -23,7 +27,7 @@ func excerptsSection(s *summary.Summary) section {
 	}
 	return section{
 		title: "Traces of the worst hitches",
-		table: t.withoutEmptyColumn(3),
+		table: t,
 		notes: []string{"The paths are relative to the summary. Perfetto's viewer and frametop report open each file."},
 	}
 }
