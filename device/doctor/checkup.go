@@ -141,7 +141,7 @@ func (t *Tap) offers(s *summary.Summary) (out []Offer) {
 		stacks,
 		{
 			what: "Flight recorder", known: true, works: noTraces == "",
-			ifWorks: "--trace-over 50ms keeps a trace of each frame that long", ifNot: "it needs traces, and " + noTraces,
+			ifWorks: "--trace-over 50ms keeps a trace of each hitch that long", ifNot: "it needs traces, and " + noTraces,
 		},
 	} {
 		out = append(out, o.public())
