@@ -26,8 +26,8 @@ import (
 const (
 	// tailAfterTrigger lets the frames after the long one into the trace, with the slices that end in them.
 	tailAfterTrigger = 300 * time.Millisecond
-	// sceneLag is how long after a frame began the log may still tell that it is of a load. The log is read once a second.
-	sceneLag = time.Second + watchInterval
+	// sceneLag is how long after a frame began the log may still tell that it is of a load. Each poll takes the log's lines.
+	sceneLag = watchInterval
 	// traceSlack is how long after its time a trace that nobody stops ends by itself.
 	traceSlack    = 30 * time.Second
 	watchInterval = 250 * time.Millisecond
