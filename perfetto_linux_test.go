@@ -100,6 +100,26 @@ func TestRealPerfettoNamesTheCauseOfAHitch(t *testing.T) {
 	}
 }
 
+func TestRealPerfettoKeepsHitchesInARing(t *testing.T) {
+	t.Parallel()
+	phone := plugInPerfetto(t, nil)
+	p := start(t, false, phone.rig.Env, realProgram, "--duration", "5s", "--trace-over", "90ms", "--package", sim.Package, "-o", "run.json")
+	p.wantsExit(0)
+	phone.awaitCleanUp(t)
+	excerpts := map[string]bool{}
+	for _, h := range p.summary().Hitches {
+		if h.Trace != nil && strings.Contains(h.Why(), "in Pathfinder.BuildGrid") {
+			excerpts[*h.Trace] = true
+		}
+	}
+	if len(excerpts) < 2 {
+		t.Fatalf("the first ring and the next should each explain a hitch: %v\n%s", excerpts, p.printed())
+	}
+	for name := range excerpts {
+		start(t, false, nil, realProgram, "report", filepath.Join(p.Dir, name), "--require", "max_ms>=99").wantsExit(0)
+	}
+}
+
 func TestALostTraceLeavesNothingOnThePhone(t *testing.T) {
 	t.Parallel()
 	for name, lose := range losses {

@@ -33,6 +33,7 @@ type tracing struct {
 	file    []byte        // nil if there is none; Perfetto makes an empty one at once
 	began   time.Duration // a moment after the command
 	lost    int           // frames that the ring has overwritten
+	listed  bool          // TakeTraced has handed out the processes
 	taken   int           // frames that TakeTraced has handed out
 }
 
@@ -166,7 +167,8 @@ func (p *Phone) TakeTraced() []byte {
 	t := p.traces[0] // The real Perfetto gets the commands that would end it.
 	from := t.taken
 	t.taken = len(t.frames)
-	if from == 0 && t.taken > 0 {
+	if newest := p.traces[len(p.traces)-1]; !newest.listed && len(newest.frames) > 0 { // each session gets the processes
+		newest.listed = true
 		return append(p.processPackets(), p.framePackets(t, from)...)
 	}
 	return p.framePackets(t, from)

@@ -3,6 +3,7 @@ package tracing
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -227,7 +228,7 @@ func (c *Capture) Finish(ctx context.Context, w io.Writer) error {
 	}
 	counted := &countingWriter{Writer: w}
 	if err := c.phone.Pull(ctx, c.path, counted); err != nil {
-		return err
+		return cmp.Or(counted.err, err) // After a full disk, adb knows only of a broken pipe.
 	}
 	if counted.n != size {
 		return fmt.Errorf("%d of the trace's %d bytes arrived", counted.n, size)
@@ -263,11 +264,13 @@ func (c *Capture) Close() { c.shell.Close() }
 
 type countingWriter struct {
 	io.Writer
-	n int64
+	n   int64
+	err error // of the first write that failed
 }
 
 func (w *countingWriter) Write(p []byte) (int, error) {
 	n, err := w.Writer.Write(p)
 	w.n += int64(n)
+	w.err = cmp.Or(w.err, err)
 	return n, err
 }

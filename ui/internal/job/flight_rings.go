@@ -64,6 +64,8 @@ func (f *flightRecorder) startEarly(ctx context.Context) {
 
 // start samples no stacks until the game is known, since sampling every app would overload the phone.
 func (f *flightRecorder) start(ctx context.Context, pkg string) (*ring, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
 	plan := tracing.Plan{Package: pkg, Limit: ringLimit, Ring: true, Small: true, Stacks: f.Stacks && pkg != ""}
 	capture, err := plan.Start(ctx, f.phone, f.clock)
 	if err != nil {
