@@ -177,6 +177,15 @@ func TestAPhoneThatCannotTraceIsStillMeasured(t *testing.T) {
 	}
 }
 
+func TestAGameThatCannotBeSampledGetsOneWarning(t *testing.T) {
+	game := busyIn(map[int]int{300: 12})
+	game.NotProfileable = true
+	ringPlay(t, play{phone: game}, ringRun+"--duration 10s --stacks").wants(exitDone)
+	if warnings := saved(t).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0].String(), "profileable") {
+		t.Errorf("%v", warnings)
+	}
+}
+
 func TestTracesThatCannotBeWrittenGetOneWarning(t *testing.T) {
 	block := func(*sim.Phone) { _ = os.WriteFile("run-traces", nil, 0o600) } // without it, the warning is missed below
 	p := play{phone: busyIn(map[int]int{200: 12, 900: 12}), at: map[time.Duration]func(*sim.Phone){time.Second: block}}

@@ -152,8 +152,10 @@ func (f *flightRecorder) search(path string, old *ring) ([]sample.TracedHitch, e
 	}
 	f.searched = run.Origin + found.Until
 	f.settled = max(f.settled, f.searched)
-	for _, warning := range found.Warnings {
-		f.warn(warning)
+	if old.NoStacks == "" { // else a warning has given the phone's own reason
+		for _, warning := range found.Warnings {
+			f.warn(warning)
+		}
 	}
 	for i := range found.Hitches {
 		found.Hitches[i].End += run.Origin
