@@ -147,7 +147,7 @@ func TestDocsCommands(t *testing.T) {
 				code = "3"
 			case command == "--demo" && !strings.Contains(args, "--duration"):
 				args += " --duration 45s"
-			case (command == "trace" || command == "doctor") && !strings.Contains(args, "--demo"):
+			case (command == "trace" || command == "doctor" || command == "--package") && !strings.Contains(args, "--demo"):
 				args += " --demo"
 			}
 			script += "exits " + code + " " + args + "\n"
