@@ -75,7 +75,7 @@ func writeProfile(w io.Writer, run *result.Summarized) error {
 		clusters = run.Summary.Causes.CallStacks
 	}
 	if len(clusters) == 0 {
-		why := cmp.Or(run.Summary.Causes.NotMeasured.CallStacks, "they come from frametop trace --stacks")
+		why := cmp.Or(run.Summary.Causes.NotMeasured.CallStacks, "they come from --stacks, with frametop trace or --trace-over")
 		return errors.New("there are no call stacks: " + why)
 	}
 	cpu := &profile.ValueType{Type: "cpu", Unit: "nanoseconds"}

@@ -78,7 +78,7 @@ func TestTheExcerptsOfTheShortestHitchesGoFirst(t *testing.T) {
 	}
 }
 
-func bytesIn(t *testing.T, folder string) (total int64) {
+func bytesIn(t testing.TB, folder string) (total int64) {
 	t.Helper()
 	files, _ := filepath.Glob(filepath.Join(folder, "*"))
 	for _, file := range files {
