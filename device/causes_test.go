@@ -15,6 +15,7 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/stats/cause"
+	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/session"
 	"frametop/stats/summary"
@@ -137,6 +138,18 @@ func TestWorkThatGrowsToFitTheFrameIsNoCap(t *testing.T) {
 		o := trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: 14 * sec}}.run(t)
 		if strings.Join(o.bounds(), ", ") != c.want || o.Verdict.Grade != summary.NeedsWork {
 			t.Errorf("%s: %s %+v", name, o.Verdict.Headline, o.SlowStretches)
+		}
+	}
+}
+
+func TestAFullFrameIsNoCapBesideACapOfTheSameRate(t *testing.T) {
+	for name, cost := range map[string]sim.Cost{"cpu": sim.MainBusy, "gpu": sim.GPUBusy} {
+		cfg := sim.Game(nil)
+		cfg.Layers[0].Play(time.Hour, sim.Scene{Pace: sim.Every(1), Cost: sim.Light},
+			sim.Scene{From: 6 * sec, Pace: sim.Every(2), Cost: cost}, sim.Scene{From: 12 * sec, Pace: sim.Every(2), Cost: sim.Light})
+		o := trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: 24 * sec}}.run(t)
+		if first := o.Verdict.Episodes[0]; string(maybe.Value(first.Cause)) != name || maybe.Value(first.LostS) < 2.5 {
+			t.Errorf("%s: %s", name, first.Text)
 		}
 	}
 }

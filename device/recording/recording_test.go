@@ -49,7 +49,7 @@ func randomSample(r *rand.Rand, at time.Duration) sample.Sample {
 		stacks := []stack.Cluster{{Thread: "a", Lead: name(), Stack: []string{"Sort", name()}, Samples: 3, TotalMs: 30}}
 		s.Traced = &sample.Traced{
 			Excerpt: &sample.Excerpt{File: "traces/1.pftrace", SavedFrom: us(), SavedTo: us(), Removed: []string{"traces/0.pftrace"}},
-			Hitches: []sample.TracedHitch{{End: us(), Finding: found, Stacks: stacks}},
+			Hitches: []sample.TracedHitch{{End: us(), Length: us(), Finding: found, Stacks: stacks}},
 		}
 	case 2:
 		frame := render.Frame{At: us(), Total: us(), Deadline: us(), Period: us(), Touch: r.IntN(2) == 0}

@@ -24,6 +24,7 @@ type excerpt struct {
 // tracedHitch is a cause.Finding, as far as a trace fills that in.
 type tracedHitch struct {
 	EndUs    int64              `json:"end"`
+	LengthUs int64              `json:"us"`
 	Cause    cause.Cause        `json:"cause"`
 	Witness  string             `json:"witness"`
 	Thread   string             `json:"thread,omitempty"`
@@ -32,12 +33,18 @@ type tracedHitch struct {
 	Count    int                `json:"count,omitempty"`
 	Work     engine.WorkKind    `json:"work,omitempty"`
 	Threads  []cause.StateTimes `json:"threads,omitempty"`
-	StatesNs [3]int64           `json:"states,omitzero"` // running, ready, asleep
+	States   states             `json:"states,omitzero"`
 	JankType string             `json:"jank,omitempty"`
 	Stack    []int              `json:"stack,omitempty"`
 	Lead     string             `json:"lead,omitempty"`
 	Sampled  bool               `json:"sampled,omitempty"`
 	Clusters []cluster          `json:"samples,omitempty"`
+}
+
+type states struct {
+	Running time.Duration `json:"running"`
+	Ready   time.Duration `json:"ready"`
+	Asleep  time.Duration `json:"asleep"`
 }
 
 type cluster struct {
@@ -69,8 +76,8 @@ func (table callTable) encode(t *sample.Traced) *excerpt {
 		encoded := tracedHitch{
 			EndUs: h.End.Microseconds(), Cause: h.Cause, Witness: h.Witness.Name(), Thread: h.Thread, Other: h.Other,
 			TimeNs: int64(h.Time), Count: h.Count, Work: h.Work, Threads: h.Threads, JankType: h.JankType,
-			StatesNs: [3]int64{int64(h.States.Running), int64(h.States.Ready), int64(h.States.Asleep)},
-			Stack:    coll.Map(h.Place.Stack, index), Lead: h.Place.Lead, Sampled: h.Place.Sampled,
+			States: states(h.States), LengthUs: h.Length.Microseconds(),
+			Stack: coll.Map(h.Place.Stack, index), Lead: h.Place.Lead, Sampled: h.Place.Sampled,
 		}
 		for _, c := range h.Stacks {
 			encoded.Clusters = append(encoded.Clusters,
@@ -92,14 +99,12 @@ func (d *decoder) excerpt(e *excerpt) *sample.Traced {
 		if !known {
 			continue
 		}
-		found := sample.TracedHitch{End: d.time(h.EndUs, 0), Finding: cause.Finding{
+		found := sample.TracedHitch{End: d.time(h.EndUs, 0), Length: d.time(h.LengthUs, 0), Finding: cause.Finding{
 			Cause: h.Cause, Witness: witness, Thread: h.Thread, Other: h.Other,
 			Time: time.Duration(h.TimeNs), Count: h.Count, Work: h.Work, Threads: h.Threads, JankType: h.JankType,
 			Place: cause.Place{Stack: d.stack(h.Stack), Lead: h.Lead, Sampled: h.Sampled},
 		}}
-		found.States.Running = time.Duration(h.StatesNs[0])
-		found.States.Ready = time.Duration(h.StatesNs[1])
-		found.States.Asleep = time.Duration(h.StatesNs[2])
+		found.States = cause.ThreadStates(h.States)
 		for _, c := range h.Clusters {
 			found.Stacks = append(found.Stacks,
 				stack.Cluster{Thread: c.Thread, Lead: d.call(c.Lead), Stack: d.stack(c.Stack), Samples: c.Samples, TotalMs: c.TotalMs})

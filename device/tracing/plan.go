@@ -65,7 +65,7 @@ func (p Plan) config(processes []string) string {
 		listPolicy = "DISCARD"
 		mode = fmt.Sprintf("unique_session_name: %q", perfetto.WatchdogSession+"-"+rand.Text())
 	}
-	const kB = 1024 // in an MB
+	const kBPerMB = 1024
 	size := p.buffers()
 	var b strings.Builder
 	fmt.Fprintf(&b, `buffers { size_kb: %d fill_policy: RING_BUFFER }
@@ -80,7 +80,7 @@ data_sources { config { name: "linux.process_stats" target_buffer: 2
   process_stats_config { scan_all_processes_on_start: true record_thread_names: true } } }
 duration_ms: %d
 %s
-`, size.events*kB, size.frames*kB, size.processes*kB, listPolicy, names("atrace_apps"), p.Limit.Milliseconds(), mode)
+`, size.events*kBPerMB, size.frames*kBPerMB, size.processes*kBPerMB, listPolicy, names("atrace_apps"), p.Limit.Milliseconds(), mode)
 	if p.Stacks {
 		// A sample names its stack by an id. The ids are defined afresh now and then, or a ring would lose their only definition.
 		fmt.Fprintf(&b, `buffers { size_kb: %d fill_policy: RING_BUFFER }
@@ -88,7 +88,7 @@ data_sources { config { name: "linux.perf" target_buffer: 3
   perf_event_config { timebase { frequency: %d } callstack_sampling { scope { %s } } } } }
 data_sources { config { name: "android.packages_list" target_buffer: 2 packages_list_config { package_name_filter: %q } } }
 incremental_state_config { clear_period_ms: 5000 }
-`, size.stacks*kB, samplesPerSecond, names("target_cmdline"), p.app())
+`, size.stacks*kBPerMB, samplesPerSecond, names("target_cmdline"), p.app())
 	}
 	return b.String()
 }

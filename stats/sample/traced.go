@@ -16,7 +16,7 @@ type Traced struct {
 
 // Excerpt is a few seconds of trace that were saved while the run went on.
 type Excerpt struct {
-	// File is relative to the run's summary, with forward slashes. It is empty if the saving failed.
+	// File is relative to the run's summary, with forward slashes. It is empty if no file was kept.
 	File string
 	// SavedFrom and SavedTo are when the phone was busy saving it, which can hold frames up.
 	SavedFrom, SavedTo time.Duration
@@ -26,7 +26,8 @@ type Excerpt struct {
 
 // TracedHitch is the cause that a trace gives for the frame that ends at a time.
 type TracedHitch struct {
-	End time.Duration
+	End    time.Duration
+	Length time.Duration
 	cause.Finding
 	// Stacks are the call stacks that were sampled in it. Only an excerpt has them.
 	Stacks []stack.Cluster

@@ -7,7 +7,7 @@ import (
 	"frametop/stats/sample"
 )
 
-// Origin is the time, as samples give it, from which the run's own times count. A warm-up or a reset moves it.
+// Origin is the time, counted from the first poll, from which the run's own times count. A warm-up or a reset moves it.
 func (s *Session) Origin() time.Duration { return s.origin }
 
 func (s *Session) addTraced(found *sample.Traced) {

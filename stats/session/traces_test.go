@@ -29,6 +29,7 @@ func excerptOf(file string, end time.Duration, function string) *sample.Traced {
 		Excerpt: &sample.Excerpt{File: file, SavedFrom: end + time.Second, SavedTo: end + 2*time.Second},
 		Hitches: []sample.TracedHitch{{
 			End:     end,
+			Length:  200 * time.Millisecond,
 			Finding: cause.Finding{Cause: cause.Busy, Witness: cause.Ran, Thread: "Main", Time: 190 * time.Millisecond, Place: place},
 			Stacks:  []stack.Cluster{{Thread: "Main", Lead: function, Stack: place.Stack, Samples: 19, TotalMs: 190}},
 		}},

@@ -234,13 +234,14 @@ func TestATracesCauseStandsUnlessOnlyTheReadingsKnowOne(t *testing.T) {
 		wantWork engine.WorkKind
 	}{
 		"not searched":    {want: "the trace was not searched for this one."},
-		"another frame":   {traced: []sample.TracedHitch{{End: end + 30*ms, Finding: ran}}, want: "the trace was not searched for this one."},
-		"the trace knows": {traced: []sample.TracedHitch{{End: end, Finding: ran}}, want: "Main ran for 45 ms."},
+		"another frame":   {traced: []sample.TracedHitch{{End: end + 30*ms, Length: 60 * ms, Finding: ran}}, want: "the trace was not searched for this one."},
+		"a shorter frame": {traced: []sample.TracedHitch{{End: end + 10*ms, Length: 20 * ms, Finding: ran}}, want: "the trace was not searched for this one."},
+		"the trace knows": {traced: []sample.TracedHitch{{End: end, Length: 60 * ms, Finding: ran}}, want: "Main ran for 45 ms."},
 		"both know": {
-			traced: []sample.TracedHitch{{End: end, Finding: ran}}, logged: true, want: "Main ran for 45 ms.", wantWork: engine.LevelLoad,
+			traced: []sample.TracedHitch{{End: end, Length: 60 * ms, Finding: ran}}, logged: true, want: "Main ran for 45 ms.", wantWork: engine.LevelLoad,
 		},
 		"only the log knows": {
-			traced: []sample.TracedHitch{{End: end, Finding: nothing}}, logged: true,
+			traced: []sample.TracedHitch{{End: end, Length: 60 * ms, Finding: nothing}}, logged: true,
 			want: "The game logged a level load of 40 ms.", wantWork: engine.LevelLoad,
 		},
 	} {

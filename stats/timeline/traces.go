@@ -16,7 +16,7 @@ import (
 type Traces struct {
 	hitches []tracedHitch // in order of time
 	saves   []span.Span   // likewise
-	// ofWholeRun says that a hitch which is not among them was passed over, and not merely outside an excerpt.
+	// ofWholeRun says that one trace covered the whole run.
 	ofWholeRun bool
 	anyRemoved bool
 }
@@ -54,10 +54,13 @@ func (t Traces) With(more *sample.Traced, origin time.Duration) Traces {
 func (t Traces) find(end, length time.Duration) *tracedHitch {
 	slack := length / 2 // frame times are rounded, so the two ends of a frame need not be equal
 	i := sort.Search(len(t.hitches), func(i int) bool { return t.hitches[i].end > end-slack })
-	if i == len(t.hitches) || t.hitches[i].end >= end+slack {
-		return nil
+	for ; i < len(t.hitches) && t.hitches[i].end < end+slack; i++ {
+		// A long hitch that no excerpt holds must not take the finding of a short one beside it.
+		if h := &t.hitches[i]; (h.Length - length).Abs() <= slack {
+			return h
+		}
 	}
-	return &t.hitches[i]
+	return nil
 }
 
 // wasSaving reports whether an excerpt was being saved during a span.
@@ -117,7 +120,7 @@ func (t Traces) HasStacks() bool {
 func (t Traces) StacksIn(part span.Set) []stack.Cluster {
 	var all []stack.Cluster
 	for _, h := range t.hitches {
-		if part.Holds(span.Of(h.end-1, h.end-1)) {
+		if part.Holds(span.Of(h.end-h.Length, h.end)) {
 			all = append(all, h.Stacks...)
 		}
 	}

@@ -52,7 +52,7 @@ func (a *analysis) findCauses(played *session.Session) (rankings, error) {
 
 	found := sample.Sample{Traced: &sample.Traced{}}
 	for _, h := range hitches {
-		found.Traced.Hitches = append(found.Traced.Hitches, sample.TracedHitch{End: h.runTime, Finding: a.explain(h)})
+		found.Traced.Hitches = append(found.Traced.Hitches, sample.TracedHitch{End: h.runTime, Length: h.length(), Finding: a.explain(h)})
 	}
 	found.Events = coll.Map(a.sampleWarnings(), sample.Warning)
 	played.Add(found)

@@ -25,7 +25,7 @@ type ExcerptOf struct {
 	After time.Duration
 	// Over is the length from which a hitch is listed even if the excerpt says nothing of it.
 	Over time.Duration
-	// EndedAt is about when the excerpt ends. It is needed only for a phone that gives no timestamps.
+	// EndedAt is about when the excerpt ends. On a phone without timestamps, that places its frames.
 	EndedAt time.Duration
 }
 
@@ -56,7 +56,7 @@ func (t *Trace) SearchExcerpt(run ExcerptOf, read Reader) (Searched, error) {
 		if finding.Witness == cause.NothingTraced && h.length() < run.Over { // the ring may have lost that time
 			continue
 		}
-		found.Hitches = append(found.Hitches, sample.TracedHitch{End: h.runTime, Finding: finding, Stacks: a.stacksIn(h)})
+		found.Hitches = append(found.Hitches, sample.TracedHitch{End: h.runTime, Length: h.length(), Finding: finding, Stacks: a.stacksIn(h)})
 	}
 	return found, nil
 }
@@ -69,11 +69,12 @@ func (a *analysis) stacksIn(h hitch) []stack.Cluster {
 // hitchesOf returns the run's hitches that the trace holds and that were not searched before, and the end of the last frame that it holds.
 func (l *followed) hitchesOf(run *ExcerptOf) (hitches []hitch, until time.Duration) {
 	const (
-		longestRing = 10 * time.Minute
+		longestRing = 10 * time.Minute // that a ring's buffers can hold
+		lead        = time.Second      // of frames before the first new hitch, which show its pace
 		// The next ring holds what comes this late, with the frames that follow it.
 		tail = 100 * time.Millisecond
 	)
-	recent := run.Timeline.Only(span.Set{span.Of(max(run.After-time.Second, run.EndedAt-longestRing), span.All.To)})
+	recent := run.Timeline.Only(span.Set{span.Of(max(run.After-lead, run.EndedAt-longestRing), span.All.To)})
 	hasTimestamps := recent.HasExactAfter(run.After)
 	if hasTimestamps {
 		l.presentLive(&recent, run.Timeline.PhoneClock(), span.Of(max(l.Began, l.displayTimes[0]), l.end))
@@ -91,7 +92,8 @@ func (l *followed) hitchesOf(run *ExcerptOf) (hitches []hitch, until time.Durati
 	late := lateFrames{followed: l, pacing: run.Timeline.Pacing, paceOfHitch: run.Timeline.PaceOfHitch()}
 	for _, h := range late.hitches() {
 		isNew := h.runTime > run.After && h.runTime <= until
-		bar, isOfRun := timeline.Frame{At: h.runTime, Time: h.length()}, true
+		bar := timeline.Frame{At: h.runTime, Time: h.length()}
+		isOfRun := true
 		if !hasTimestamps {
 			bar, isOfRun = polledBarOf(&recent, h)
 		}

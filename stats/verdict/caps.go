@@ -41,6 +41,10 @@ func (j *judge) isLowerCap(stretch *cause.SlowStretch) bool {
 	if length == 0 || !heldThroughout || load.Room() != explain.RoomToSpare {
 		return false
 	}
+	// One hold may span this stretch and a capped one of the same rate, whose room says nothing of this one.
+	if stretch.Bound == cause.GPU || stretch.Bound.HasCulprit() && load.IsTightAtTimes() {
+		return false
+	}
 	// Frame pacing also falls to a steady rate with room to spare, when the work no longer fits the faster one.
 	// So the work must fit a faster rate, or the game must keep to this one for most of its play.
 	oneRefreshShorterMs := 1000/held.FPS - 1000/held.Hz

@@ -3,11 +3,11 @@ package cli
 import (
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"frametop/device/tracing"
+	"frametop/stats/frames"
 	"frametop/ui/internal/job"
 )
 
@@ -24,7 +24,7 @@ func (r *ringFlags) add(cmd *cobra.Command, choice *choiceFlags, defaultDir stri
 
 func (r *ringFlags) check(choice *choiceFlags) error {
 	switch {
-	case r.Over < 0 || r.Over > 5*time.Second:
+	case r.Over < 0 || r.Over > frames.PauseLimit:
 		return usagef("--trace-over must be between 0 and 5s; anything longer is a pause, not a frame")
 	case r.Over == 0 && (r.Stacks || r.Dir != ""):
 		return usagef("--stacks and --trace-dir need --trace-over, such as --trace-over 50ms")

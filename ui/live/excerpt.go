@@ -6,23 +6,23 @@ import (
 	"frametop/stats/sample"
 )
 
-// Excerpted is the run as the flight recorder needs it.
-type Excerpted struct {
+// StateWithOrigin is the run as the flight recorder needs it.
+type StateWithOrigin struct {
 	State
-	// Origin is the time, as samples give it, from which the State's times count.
+	// Origin is the time, counted from the first poll, from which the State's times count.
 	Origin time.Duration
 }
 
 // ForExcerpt returns the run as it stands.
-func (r *Monitor) ForExcerpt() Excerpted {
+func (r *Monitor) ForExcerpt() StateWithOrigin {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s := r.health()
 	s.Snapshot = r.session.Snapshot()
-	return Excerpted{State: s, Origin: r.session.Origin()}
+	return StateWithOrigin{State: s, Origin: r.session.Origin()}
 }
 
-// AddTraced adds what an excerpt has found. Its times are as samples give them: see Excerpted.Origin.
+// AddTraced adds what an excerpt has found. Its times are counted from the first poll: see StateWithOrigin.Origin.
 func (r *Monitor) AddTraced(found *sample.Traced) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -30,7 +30,7 @@ func (r *Monitor) AddTraced(found *sample.Traced) {
 	r.changed.raise()
 }
 
-// Elapsed is the time just now, as samples give it. It is 0 until the phone has been reached.
+// Elapsed is the time just now, counted from the first poll. It is 0 until the phone has been reached.
 func (r *Monitor) Elapsed() time.Duration {
 	r.mu.Lock()
 	defer r.mu.Unlock()

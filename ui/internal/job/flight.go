@@ -2,17 +2,21 @@ package job
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
 	"frametop/device/link"
+	"frametop/stats/cause"
 	"frametop/stats/sample"
+	"frametop/stats/summary"
 	"frametop/stats/units"
 	"frametop/ui/internal/guard"
 	"frametop/ui/live"
 )
 
-// This file runs the flight recorder beside a run. flight_rings.go keeps Perfetto going, and flight_save.go saves its excerpts.
+// This file runs the flight recorder beside a run.
+// flight_rings.go keeps Perfetto going, flight_save.go saves its excerpts, and flight_folder.go holds their files.
 
 // lastSavePatience is how long the end of a run waits for the phone to hand over its last excerpt.
 const lastSavePatience = 30 * time.Second
@@ -28,7 +32,7 @@ type Ring struct {
 
 func (r Ring) isOn() bool { return r.Over > 0 }
 
-// shortest lets in a frame whose length is shown as Over. At 60 Hz, three refreshes take 49.98 ms as often as 50.02.
+// shortest is half a millisecond under Over, so that three refreshes at 60 Hz count as 50 ms when they take 49.98.
 func (r Ring) shortest() time.Duration { return r.Over - time.Millisecond/2 }
 
 // Note is what a summary says of the recorder. It is nil for none.
@@ -40,7 +44,7 @@ func (r Ring) Note() *sample.Ring {
 }
 
 // flightRecorder takes a step after each round of polling, in a goroutine and with shells of its own.
-// Its times are as samples give them, so a warm-up or a reset does not move them.
+// Its times count from the first poll, so a warm-up or a reset does not move them.
 type flightRecorder struct {
 	Ring
 	run         *live.Monitor
@@ -108,8 +112,12 @@ func (f *flightRecorder) end() {
 	f.closeRings()
 }
 
-// hadNothingToSave holds after a run in which tracing worked, and no hitch was long enough.
-func (f *flightRecorder) hadNothingToSave() bool { return f.last == nil && f.whyOff == "" && !f.broken }
+// hadNothingToSave holds for a run in which no hitch was long enough.
+func (r Ring) hadNothingToSave(run *summary.Summary) bool {
+	return r.isOn() && !slices.ContainsFunc(run.Hitches, func(h cause.Hitch) bool {
+		return h.Length() >= r.shortest() && run.LeftOutBetween(h.Span().From, h.Span().To) == nil
+	})
+}
 
 // guarded lets a bug in the recorder cost only the traces.
 func (f *flightRecorder) guarded(work func()) {
@@ -131,39 +139,46 @@ func (f *flightRecorder) warn(text string) {
 	}
 }
 
-// warnAgainAfterReset makes up for a warm-up or a reset, which drops the run's warnings.
-func (f *flightRecorder) warnAgainAfterReset(origin time.Duration) {
+// noteReset makes up for a warm-up or a reset, which drops the run's warnings and hitches.
+func (f *flightRecorder) noteReset(origin time.Duration) {
 	if origin == f.origin {
 		return
 	}
 	f.origin = origin
 	clear(f.warned)
+	f.folder.kept = nil // They are of the run before the reset, and take none of this one's room.
 	if f.whyOff != "" {
 		f.warn(f.whyOff)
 	}
 }
 
-// step replaces the ring when a hitch waits in it, or when it no longer serves. The next ring always begins before the old one ends.
+// step replaces the ring when a hitch waits in it, or when it no longer serves.
+// The next ring begins before the old one ends, unless Perfetto refuses a second session.
 func (f *flightRecorder) step() {
 	if !f.run.Health().Started {
 		return
 	}
+	defer func() { f.run.SetRing(live.Ring{Running: f.current != nil}) }()
 	run := f.run.ForExcerpt()
-	f.warnAgainAfterReset(run.Origin)
+	f.noteReset(run.Origin)
+	f.noteRestart(&run)
 	f.checkRings()
+	if cannotTrace := run.Trouble != nil || f.phoneTooOld; cannotTrace {
+		return
+	}
 	waiting := f.waitingHitches(&run)
 	wantsSave := len(waiting) > 0 && f.maySave(f.run.Elapsed())
+	mayRetire := len(waiting) == 0 || wantsSave
+	wantsNewRing := f.current == nil || wantsSave || f.isStale(&run)
 	switch {
-	case run.Trouble != nil || f.impossible:
 	case f.next != nil:
-		if f.nextHasTakenOver(&run) && (len(waiting) == 0 || wantsSave) {
+		if mayRetire && f.nextHasTakenOver(&run) {
 			f.retire(waiting)
 		}
-	case wantsSave && f.refused:
-		f.retire(waiting) // There is no room for a second ring, so a moment goes untraced.
-		f.startNext(&run)
-	case f.current == nil || wantsSave || f.isStale(&run):
+	case wantsNewRing:
+		if noRoomForTwo := f.current != nil && f.lastStartFailed; noRoomForTwo && mayRetire {
+			f.retire(waiting) // A moment goes untraced.
+		}
 		f.startNext(&run)
 	}
-	f.run.SetRing(live.Ring{Running: f.current != nil})
 }

@@ -24,10 +24,10 @@ const (
 // ring is one session of Perfetto.
 type ring struct {
 	*tracing.Capture
-	pkg     string // empty for all apps
-	lives   int    // how often the game had come back when it began
-	began   time.Duration
-	records bool // it is known to
+	pkg      string // empty for all apps
+	restarts int    // how often the game had come back when it began
+	began    time.Duration
+	records  bool // Perfetto has confirmed its start
 	// surelyFrom is a time from which it holds everything.
 	surelyFrom time.Duration
 }
@@ -37,17 +37,17 @@ type rings struct {
 	current *ring // nil while nothing is traced
 	next    *ring // nil unless it is about to replace current
 
-	impossible bool   // on this phone
-	refused    bool   // the last start failed
-	whyOff     string // the warning that has said why nothing is traced just now
-	retryAt    time.Duration
-	retryAfter time.Duration
+	phoneTooOld     bool
+	lastStartFailed bool
+	whyOff          string // the warning that has said why nothing is traced just now
+	retryAt         time.Duration
+	retryAfter      time.Duration
 
 	lastExit time.Duration // of the game, before it last came back
-	lives    int
+	restarts int
 }
 
-// startEarly has the run's first frames traced too. It leaves a failure for the run's first step to meet and to tell.
+// startEarly starts a ring before the first poll. If that fails, the first step tries again, and warns.
 func (f *flightRecorder) startEarly(ctx context.Context) {
 	first, err := f.start(ctx, f.opts.Filter.Package)
 	if err != nil {
@@ -71,10 +71,10 @@ func (f *flightRecorder) start(ctx context.Context, pkg string) (*ring, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &ring{Capture: capture, pkg: pkg, lives: f.lives, began: f.run.Elapsed()}, nil
+	return &ring{Capture: capture, pkg: pkg, restarts: f.restarts, began: f.run.Elapsed()}, nil
 }
 
-func (f *flightRecorder) startNext(run *live.Excerpted) {
+func (f *flightRecorder) startNext(run *live.StateWithOrigin) {
 	if f.run.Elapsed() < f.retryAt {
 		return
 	}
@@ -87,7 +87,7 @@ func (f *flightRecorder) startNext(run *live.Excerpted) {
 }
 
 // game is the package to trace, or empty while that is not known.
-func (f *flightRecorder) game(run *live.Excerpted) string {
+func (f *flightRecorder) game(run *live.StateWithOrigin) string {
 	pkg := cmp.Or(f.opts.Filter.Package, maybe.Value(run.Summary.Layer.Package))
 	if tracing.CheckPackage(pkg) != nil {
 		return ""
@@ -120,7 +120,7 @@ func (f *flightRecorder) checkRings() {
 func (f *flightRecorder) nextRecords() {
 	f.next.records = true
 	f.next.surelyFrom = f.run.Elapsed()
-	f.refused = false
+	f.lastStartFailed = false
 	f.whyOff = ""
 	f.retryAfter = 0
 	if f.current == nil {
@@ -143,15 +143,16 @@ func (f *flightRecorder) lose(why error) {
 }
 
 func (f *flightRecorder) failedToStart(why error) {
-	_, f.impossible = errors.AsType[tracing.TooOldError](why)
-	f.refused = true
+	_, isTooOld := errors.AsType[tracing.TooOldError](why)
+	f.phoneTooOld = isTooOld
+	f.lastStartFailed = true
 	f.retryAfter = min(max(2*f.retryAfter, firstRetry), longestRetry)
 	f.retryAt = f.run.Elapsed() + f.retryAfter
 	switch {
 	case f.whyOff != "" || f.ctx.Err() != nil:
 	case f.current != nil:
 		f.warn("Perfetto did not start a second trace, so a moment after each saved hitch is not traced. " +
-			"It allows five at a time: adb shell perfetto --query lists them.")
+			"The usual reason is that it allows five at a time: adb shell perfetto --query lists them.")
 	default:
 		f.whyOff = "Hitches are not traced: " + strings.TrimSuffix(why.Error(), ".") + "."
 		f.warn(f.whyOff)
@@ -159,15 +160,14 @@ func (f *flightRecorder) failedToStart(why error) {
 }
 
 // isStale reports whether the ring is old, or was set up for another app or an earlier process of the game.
-func (f *flightRecorder) isStale(run *live.Excerpted) bool {
-	f.noteRestart(run)
+func (f *flightRecorder) isStale(run *live.StateWithOrigin) bool {
 	game := f.game(run)
 	isOfOtherApp := game != "" && game != f.current.pkg
-	return isOfOtherApp || f.current.lives != f.lives || f.run.Elapsed()-f.current.began > ringAge
+	return isOfOtherApp || f.current.restarts != f.restarts || f.run.Elapsed()-f.current.began > ringAge
 }
 
 // noteRestart counts the game's return after an exit. A ring lists the names of processes at its start, and so lacks the new one.
-func (f *flightRecorder) noteRestart(run *live.Excerpted) {
+func (f *flightRecorder) noteRestart(run *live.StateWithOrigin) {
 	exits := run.Summary.Exits
 	if len(exits) == 0 {
 		return
@@ -179,13 +179,13 @@ func (f *flightRecorder) noteRestart(run *live.Excerpted) {
 	}
 	if _, since := run.Timeline.Around(exit+lastFrames, 1); len(since) > 0 {
 		f.lastExit = run.Origin + exit
-		f.lives++
+		f.restarts++
 		f.warn("The game restarted, so tracing began afresh. Hitches in its first seconds may lack names and call stacks.")
 	}
 }
 
 // nextHasTakenOver holds once the run has read every frame that only the old ring has, so that none of its hitches is missed.
-func (f *flightRecorder) nextHasTakenOver(run *live.Excerpted) bool {
+func (f *flightRecorder) nextHasTakenOver(run *live.StateWithOrigin) bool {
 	const longestLag = 3 * time.Second // of the run behind the phone
 	if !f.next.records {
 		return false

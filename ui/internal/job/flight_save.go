@@ -41,7 +41,8 @@ func (s *saves) wasSaving(from, to time.Duration) bool {
 }
 
 // waitingHitches are those of the play that are long enough, lie in the current ring, and have no excerpt yet.
-func (f *flightRecorder) waitingHitches(run *live.Excerpted) (waiting []timeline.Frame) {
+// Their times count from the first poll, since a reset may come before they are saved.
+func (f *flightRecorder) waitingHitches(run *live.StateWithOrigin) (waiting []timeline.Frame) {
 	if f.current == nil || run.Warmup > 0 {
 		return nil
 	}
@@ -54,6 +55,7 @@ func (f *flightRecorder) waitingHitches(run *live.Excerpted) (waiting []timeline
 		after = hitch.At
 		end := run.Origin + hitch.At
 		if hitch.Time >= f.shortest() && !f.wasSaving(end-hitch.Time, end) {
+			hitch.At = end
 			waiting = append(waiting, hitch)
 		}
 	}
@@ -81,7 +83,8 @@ func (f *flightRecorder) saveLast() {
 func (f *flightRecorder) save(old *ring, waiting []timeline.Frame) {
 	run := f.run.ForExcerpt()
 	longest := slices.MaxFunc(waiting, func(a, b timeline.Frame) int { return cmp.Compare(a.Time, b.Time) })
-	f.settled = max(f.settled, run.Origin+waiting[len(waiting)-1].At)
+	f.settled = max(f.settled, waiting[len(waiting)-1].At)
+	longest.At -= run.Origin
 	found := &sample.Traced{Excerpt: &sample.Excerpt{SavedFrom: f.run.Elapsed()}}
 	f.last = found.Excerpt
 	defer f.run.AddTraced(found)
@@ -95,8 +98,8 @@ func (f *flightRecorder) save(old *ring, waiting []timeline.Frame) {
 	found.Hitches, err = f.search(path, old)
 	switch {
 	case err != nil:
-		f.warn("A hitch's trace cannot be used: " + err.Error() + ".")
-		f.folder.discard(path)
+		f.warn("A hitch's trace cannot be used: " + err.Error() + ". Its file is kept in " + f.folder.path + ".")
+		_, found.Excerpt.Removed = f.folder.keep(path, longest.Time)
 	case len(found.Hitches) == 0:
 		f.warn("A hitch has no trace, since the phone's ring did not hold that moment.")
 		f.folder.discard(path)
@@ -109,7 +112,7 @@ func (f *flightRecorder) save(old *ring, waiting []timeline.Frame) {
 }
 
 // copyRing stops a ring and copies it into a new file.
-func (f *flightRecorder) copyRing(old *ring, run *live.Excerpted, longest timeline.Frame) (path string, _ error) {
+func (f *flightRecorder) copyRing(old *ring, run *live.StateWithOrigin, longest timeline.Frame) (path string, _ error) {
 	file, err := f.folder.create(&run.Summary, longest)
 	if err != nil {
 		return "", err

@@ -128,7 +128,7 @@ type Result struct {
 	Written []string
 	// NotBeside says why the recording could not be saved beside the summary. That is no failure of the run.
 	NotBeside error
-	// NoProfile says that a profile was asked for, and no hitch was saved to make one of. Nor is that a failure.
+	// NoProfile says that a profile was asked for, and no hitch was saved to make one of. That is not a failure.
 	NoProfile bool
 }
 
@@ -149,12 +149,12 @@ func (j *Job) Finish(ctx context.Context, beside func(context.Context) error) (r
 	if r.Failed != nil && !started {
 		return Result{NoResult: r.Failed}
 	}
-	if j.flight != nil && j.flight.hadNothingToSave() {
+	var saveErr error
+	whole, noResult := j.Report()
+	if j.flight != nil && j.flight.hadNothingToSave(&whole.Summary) {
 		r.NoProfile = slices.ContainsFunc(j.saver.files, isProfile)
 		j.saver.files = coll.Without(j.saver.files, isProfile)
 	}
-	var saveErr error
-	whole, noResult := j.Report()
 	r.Summarized = j.saver.shown(&whole)
 	r.NoResult = noResult
 	if r.NoResult == nil {
