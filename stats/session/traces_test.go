@@ -44,7 +44,7 @@ func TestExcerptsExplainTheirHitchesHoweverLateTheyCome(t *testing.T) {
 	s.Snapshot()
 	third := excerptOf("c", ends[2], "Collect")
 	third.Excerpt.Removed = []string{"a"}
-	third.Excerpt.SavedTo = ends[3]
+	third.Excerpt.SavedTo = ends[3] - 100*time.Millisecond
 	s.Add(sample.Sample{Traced: third})
 
 	got := mustReport(t, s)

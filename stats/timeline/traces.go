@@ -63,10 +63,17 @@ func (t Traces) find(end, length time.Duration) *tracedHitch {
 	return nil
 }
 
-// wasSaving reports whether an excerpt was being saved during a span.
-func (t Traces) wasSaving(during span.Span) bool {
-	i := sort.Search(len(t.saves), func(i int) bool { return t.saves[i].To >= during.From })
-	return i < len(t.saves) && t.saves[i].From <= during.To
+// wasSaving reports whether a save may have held up the frame that took a span.
+func (t Traces) wasSaving(frame span.Span) bool {
+	i := sort.Search(len(t.saves), func(i int) bool { return t.saves[i].To >= frame.From })
+	return i < len(t.saves) && MayHaveHeldUp(t.saves[i].From, t.saves[i].To, frame.From)
+}
+
+// MayHaveHeldUp reports whether a save between two times can be why a frame that began at a third was late.
+// A frame that was late already when the save began has another cause.
+func MayHaveHeldUp(savedFrom, savedTo, frameBegan time.Duration) bool {
+	const stillInTime = 50 * time.Millisecond
+	return frameBegan <= savedTo && frameBegan+stillInTime >= savedFrom
 }
 
 // Kept is the number of frames that were hitches when they were searched, and whose excerpt is at hand.

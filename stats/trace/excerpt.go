@@ -53,7 +53,9 @@ func (t *Trace) SearchExcerpt(run ExcerptOf, read Reader) (Searched, error) {
 	found := Searched{Until: max(until, run.After), Warnings: a.sampleWarnings()}
 	for _, h := range hitches {
 		finding := a.explain(h)
-		if finding.Witness == cause.NothingTraced && h.length() < run.Over { // the ring may have lost that time
+		// A full ring loses its oldest events first, and keeps the frames for longer.
+		mayBeLost := a.Overwritten || h.length() < run.Over
+		if finding.Witness == cause.NothingTraced && mayBeLost {
 			continue
 		}
 		found.Hitches = append(found.Hitches, sample.TracedHitch{End: h.runTime, Length: h.length(), Finding: finding, Stacks: a.stacksIn(h)})
@@ -72,7 +74,7 @@ func (l *followed) hitchesOf(run *ExcerptOf) (hitches []hitch, until time.Durati
 		longestRing = 10 * time.Minute // that a ring's buffers can hold
 		lead        = time.Second      // of frames before the first new hitch, which show its pace
 		// The next ring holds what comes this late, with the frames that follow it.
-		tail = 100 * time.Millisecond
+		tail = 20 * time.Millisecond
 	)
 	recent := run.Timeline.Only(span.Set{span.Of(max(run.After-lead, run.EndedAt-longestRing), span.All.To)})
 	hasTimestamps := recent.HasExactAfter(run.After)

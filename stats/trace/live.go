@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"frametop/stats/frames"
 	"frametop/stats/internal/span"
 	"frametop/stats/sample"
 	"frametop/stats/session"
@@ -43,10 +44,12 @@ func (l *followed) takeLiveFrames() {
 func (l *followed) presentLive(live *timeline.Timeline, clock timeline.PhoneClock, within span.Span) (longest time.Duration) {
 	l.presented = nil
 	l.ownFrames = false
-	for f := range live.All() {
+	exact := *live
+	exact.Basis = frames.Exact // which the figures may not go by, if some timestamps were lost
+	for f := range exact.All() {
 		end := l.ToBoot(clock.Monotonic(f.At))
 		start := end - f.Time
-		if f.PollFrames > 0 || start < within.From || end > within.To {
+		if start < within.From || end > within.To {
 			continue
 		}
 		n := len(l.presented)

@@ -36,8 +36,8 @@ func (s *saves) maySave(now time.Duration) bool {
 }
 
 // wasSaving reports whether a frame may have been held up by the last save. Saving it too could go on for ever.
-func (s *saves) wasSaving(from, to time.Duration) bool {
-	return s.last != nil && from <= s.last.SavedTo && to >= s.last.SavedFrom
+func (s *saves) wasSaving(frameBegan time.Duration) bool {
+	return s.last != nil && timeline.MayHaveHeldUp(s.last.SavedFrom, s.last.SavedTo, frameBegan)
 }
 
 // waitingHitches are those of the play that are long enough, lie in the current ring, and have no excerpt yet.
@@ -54,7 +54,7 @@ func (f *flightRecorder) waitingHitches(run *live.StateWithOrigin) (waiting []ti
 		}
 		after = hitch.At
 		end := run.Origin + hitch.At
-		if hitch.Time >= f.shortest() && !f.wasSaving(end-hitch.Time, end) {
+		if hitch.Time >= f.shortest() && !f.wasSaving(end-hitch.Time) {
 			hitch.At = end
 			waiting = append(waiting, hitch)
 		}
@@ -101,10 +101,15 @@ func (f *flightRecorder) save(old *ring, waiting []timeline.Frame) {
 		f.warn("A hitch's trace cannot be used: " + err.Error() + ". Its file is kept in " + f.folder.path + ".")
 		_, found.Excerpt.Removed = f.folder.keep(path, longest.Time)
 	case len(found.Hitches) == 0:
-		f.warn("A hitch has no trace, since the phone's ring did not hold that moment.")
 		f.folder.discard(path)
 	default:
 		found.Excerpt.File, found.Excerpt.Removed = f.folder.keep(path, longest.Time)
+	}
+	isLacking := func(hitch timeline.Frame) bool {
+		return !slices.ContainsFunc(found.Hitches, func(h sample.TracedHitch) bool { return (h.End - hitch.At).Abs() < hitch.Time })
+	}
+	if err == nil && slices.ContainsFunc(waiting, isLacking) {
+		f.warn("A hitch has no trace, since the phone's ring did not hold that moment.")
 	}
 	if f.folder.overflowed {
 		f.warn("The traces have reached their limit of size, so those of the shortest hitches were removed. Their causes are kept.")

@@ -10,15 +10,17 @@ import (
 	"time"
 
 	"frametop/device"
+	"frametop/device/link"
 	"frametop/device/sim"
 	"frametop/stats/cause"
+	"frametop/stats/coll"
+	"frametop/stats/frames"
 	"frametop/stats/sample"
 	"frametop/ui/live"
 )
 
-// ringPlan is 35 s on the simulated clock, with a hitch of that many refreshes every 10 s.
-func ringPlan(t *testing.T, refreshes ...int) Plan {
-	t.Helper()
+// ringGame has a hitch of that many refreshes every 10 s.
+func ringGame(refreshes ...int) sim.Config {
 	cfg := sim.Game(func(n int, _, _ time.Duration, _ *rand.Rand) int {
 		if n%600 == 599 && n/600 < len(refreshes) {
 			return refreshes[n/600]
@@ -32,10 +34,16 @@ func ringPlan(t *testing.T, refreshes ...int) Plan {
 		}
 		return sim.Light(at, length)
 	}
+	return cfg
+}
+
+// ringPlan is 35 s of that on the simulated clock.
+func ringPlan(t *testing.T, refreshes ...int) Plan {
+	t.Helper()
 	t.Chdir(t.TempDir())
 	clock := &sim.Clock{}
 	return Plan{
-		Phone:   sim.New(cfg, clock),
+		Phone:   sim.New(ringGame(refreshes...), clock),
 		Poll:    device.Config{Interval: 500 * time.Millisecond, Duration: 35 * time.Second, Clock: clock},
 		Options: sample.Options{Source: sample.FromSimulator, Filter: sample.Filter{Package: sim.Package}},
 		Ring:    Ring{Over: 100 * time.Millisecond, Dir: "kept"},
@@ -108,4 +116,30 @@ func TestTheRingRunsOnAfterAReset(t *testing.T) {
 	if len(hitches) != 2 || slices.ContainsFunc(hitches, func(h cause.Hitch) bool { return h.Trace == nil }) {
 		t.Errorf("%+v", hitches)
 	}
+}
+
+func TestHitchesAreTracedThoughSomeTimestampsWereLost(t *testing.T) {
+	plan := ringPlan(t, 9, 18, 12)
+	// The phone withholds its timestamps for a while, so that the figures go by timestats.
+	plan.Phone = sim.New(withheld(ringGame(9, 18, 12), plan.Poll.Clock), plan.Poll.Clock)
+	j, err := New(plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := j.Finish(t.Context(), nil).Summary
+	_, basis := s.Best()
+	if traced := coll.Without(s.Hitches, func(h cause.Hitch) bool { return h.Trace == nil }); len(traced) != 3 || basis != frames.Timestats {
+		t.Errorf("by %s: %+v", basis, s.Hitches)
+	}
+}
+
+func withheld(cfg sim.Config, clock link.Clock) sim.Config {
+	began := clock.Now()
+	cfg.Tamper = func(args []string, out []byte) []byte {
+		if since := clock.Now().Sub(began); slices.Contains(args, "--latency") && since > 3*time.Second && since < 6*time.Second {
+			return []byte("16666667\n")
+		}
+		return out
+	}
+	return cfg
 }
