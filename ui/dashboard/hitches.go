@@ -17,7 +17,7 @@ import (
 
 func (m *model) listHitches(string) tea.Cmd {
 	m.hitch = 0
-	m.hitches = m.state.Summary.HitchesInPlay()
+	m.hitches = slices.Clone(m.state.Summary.HitchesInPlay()) // refreshHitches writes to it
 	if m.transport != nil {
 		m.hitches = m.transport.Hitches()
 	}
@@ -26,6 +26,16 @@ func (m *model) listHitches(string) tea.Cmd {
 	}
 	m.mode = listingHitches
 	return nil
+}
+
+// refreshHitches gives the open list what has been found since, such as a trace's cause. No row moves under the highlight.
+func (m *model) refreshHitches() {
+	for i, listed := range m.hitches {
+		isSame := func(h cause.Hitch) bool { return h.AtS == listed.AtS && h.Ms == listed.Ms }
+		if at := slices.IndexFunc(m.state.Summary.Hitches, isSame); at >= 0 {
+			m.hitches[i] = m.state.Summary.Hitches[at]
+		}
+	}
 }
 
 func (m *model) hitchKey(pressed string) {

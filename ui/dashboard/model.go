@@ -111,7 +111,7 @@ type model struct {
 	phone         int             // the highlighted phone
 	toast         toast
 	noticesTold   int           // how many of the run's notices have been shown
-	hitches       []cause.Hitch // as they were when their list was opened
+	hitches       []cause.Hitch // those that there were when their list was opened
 	hitch         int           // the highlighted one
 	chart         chartPlace    // of the last redraw
 	columnCache   columnCache
@@ -178,6 +178,9 @@ func (m *model) awaitChange() tea.Msg {
 func (m *model) refresh() {
 	m.state = m.Feed.State(m.tab == detailsTab)
 	m.stretches = m.state.Summary.SlowAndCapped()
+	if m.mode == listingHitches && m.transport == nil { // a replay lists what its whole file knows
+		m.refreshHitches()
+	}
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {

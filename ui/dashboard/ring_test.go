@@ -57,3 +57,16 @@ func TestFramesOfASlowStretchAreNotCountedAsKept(t *testing.T) {
 	}
 	wants(t, open(f, 80, 24, termenv.Ascii), "tracing, 1 kept")
 }
+
+func TestTheOpenListGetsATracesFindingsInPlace(t *testing.T) {
+	f := play(t, scenario(t, "tour"), 7*time.Second, nil)
+	hitches := []cause.Hitch{{AtS: 5, Ms: 90, Cause: cause.Unknown}, {AtS: 3, Ms: 50, Cause: cause.Unknown}}
+	f.alter = func(s *live.State) { s.Summary.Hitches = hitches }
+	m := open(f, 80, 24, termenv.Ascii)
+	press(m, "w")
+	m.hitchKey("down")
+	traced := cause.Hitch{AtS: 3, Ms: 50, Cause: cause.Busy, Thread: new("UnityMain"), Stack: []string{"Pool::Grow"}, Trace: new("a.pftrace")}
+	hitches = []cause.Hitch{{AtS: 6, Ms: 200, Cause: cause.Unknown}, hitches[0], traced}
+	m.Update(changedMsg{})
+	wants(t, m, "90 ms", "UnityMain busy in Pool::Grow", "Trace: a.pftrace") // only the highlighted row shows its file
+}
