@@ -121,6 +121,10 @@ func (f *File) visit(p *packet) error {
 		f.RunBegan = p.time
 		return nil
 	}
+	if pkg, isMark := bytes.CutPrefix(nested(p.trigger, triggerName), []byte(packageMark)); isMark {
+		f.Package = string(pkg)
+		return nil
+	}
 	f.session.visit(p)
 	f.ftraceFrom = max(f.ftraceFrom, f.session.began)
 	for m := fieldsOf(p.frameEvent); m.next(); {

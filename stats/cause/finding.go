@@ -88,6 +88,7 @@ const (
 	FewSamples       // Thread has Count samples at Place, which is too little of the hitch
 	NothingSampled
 	NothingTraced
+	AppNotKnown // so none of the trace's processes was searched
 )
 
 // Hitch words the finding. The caller adds when the hitch came, and how long it was.

@@ -54,6 +54,7 @@ func TestTheWordsOfEachWitness(t *testing.T) {
 		InShortSlice:     {Finding{Cause: Unknown, Place: slice}, "no one slice accounts for it; A spent 40 ms in Load."},
 		FewSamples:       {Finding{Cause: Unknown, Count: 1, Place: calls}, "no one thread accounts for it; A has 1 sample in Sort ‹ Update."},
 		NothingSampled:   {Finding{Cause: Unknown}, "no thread was sampled running, and none that draws has a slice then."},
+		AppNotKnown:      {Finding{Cause: Unknown}, "the trace does not say which process is the app's; pass --package."},
 		NothingTraced:    {Finding{Cause: Unknown}, "the trace has no slice or call stack of the app then; frametop trace --stacks samples what runs."},
 	}
 	for witness, c := range cases {
@@ -165,7 +166,7 @@ func TestHeatIsNamedAfterTheBound(t *testing.T) {
 }
 
 func TestEachWitnessOfATraceCanBeRecorded(t *testing.T) {
-	for witness := NotSearched + 1; witness <= NothingTraced; witness++ {
+	for witness := NotSearched + 1; witness <= AppNotKnown; witness++ {
 		if back, known := WitnessNamed(witness.Name()); !known || back != witness {
 			t.Errorf("witness %d has the name %q", witness, witness.Name())
 		}

@@ -93,6 +93,8 @@ func (f Finding) clause() string {
 		return fmt.Sprintf("no one thread accounts for it; %s has %s in %s", f.Thread, words.Plural(f.Count, "sample"), f.Place.Lead)
 	case NothingSampled:
 		return "no thread was sampled running, and none that draws has a slice then"
+	case AppNotKnown:
+		return "the trace does not say which process is the app's; pass --package"
 	case NothingTraced:
 		return "the trace has no slice or call stack of the app then; frametop trace --stacks samples what runs"
 	}

@@ -20,6 +20,7 @@ var tracedWitnesses = []struct {
 	{FewSamples, "few_samples"},
 	{NothingSampled, "nothing_sampled"},
 	{NothingTraced, "nothing_traced"},
+	{AppNotKnown, "app_not_known"},
 }
 
 // Name is empty for a witness that no trace gives.

@@ -159,6 +159,9 @@ func (a *analysis) drawingSlices(h hitch) []longSlice {
 
 // withoutCause gives the commonest call stack as a lead, or says what the trace lacks.
 func (a *analysis) withoutCause(h hitch) cause.Finding {
+	if len(a.pids) == 0 && a.pkg == "" {
+		return cause.Finding{Cause: cause.Unknown, Witness: cause.AppNotKnown}
+	}
 	if clusters := stack.Rank(a.samples.inHitch[h.index], a.describe); len(clusters) > 0 {
 		top := clusters[0]
 		place := cause.Place{Stack: top.Stack, Lead: top.Lead, Sampled: true}

@@ -24,6 +24,8 @@ type Trace struct {
 	Processes map[string]int32 // pid by name; empty without a process list
 	Warnings  []string
 	Failures  []string // what keeps the trace's figures from passing a check
+	// Package is the app that the flight recorder saved the trace for. It is empty in any other trace.
+	Package string
 	// Started and Phone are known to whoever captured the trace. The file does not hold them.
 	Started time.Time
 	Phone   sample.Phone
@@ -101,6 +103,9 @@ func (t *Trace) Report(opts sample.Options, read Reader) (result.Summarized, err
 	}
 	if t.Sampler != nil && t.Sampler.Read == nil { // the caller wants only slices
 		t.Sampler = nil
+	}
+	if opts.Filter == (sample.Filter{}) {
+		opts.Filter.Package = t.Package
 	}
 	layers := t.layerList()
 	chosen, err := t.choose(opts.Filter, layers)

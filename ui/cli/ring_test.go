@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"frametop/device/link"
+	"frametop/device/perfetto"
 	"frametop/device/sim"
 	"frametop/stats/cause"
 	"frametop/stats/maybe"
@@ -86,6 +88,21 @@ func TestTheRingKeepsEachHitch(t *testing.T) {
 	}
 	offline(t, "report "+*hitches[2].Trace).wants(exitDone, "Pathfinder::BuildGrid")
 	offline(t, "report run.jsonl --format json").wants(exitDone, *hitches[2].Trace, `"over_ms": 100`)
+}
+
+func TestAnExcerptSaysWhoseItIs(t *testing.T) {
+	ringPlay(t, play{phone: busyIn(map[int]int{300: 12})}, ringRun+"--duration 10s").wants(exitDone)
+	file := *wantsTraced(t, true)[0].Trace
+	offline(t, "report "+file).wants(exitDone, sim.Package, "Pathfinder")
+
+	marked, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(file, bytes.TrimSuffix(marked, perfetto.PackageMark(sim.Package)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	offline(t, "report --format json "+file).wants(exitDone, "pass --package")
 }
 
 func TestTheRingFindsTheGameAndOutlastsAWarmUp(t *testing.T) {

@@ -124,7 +124,7 @@ func (f *flightRecorder) copyRing(old *ring, run *live.StateWithOrigin, longest 
 	}
 	ctx, cancel := context.WithTimeout(f.ctx, savePatience)
 	defer cancel()
-	if err := cmp.Or(old.Finish(ctx, file), file.Close()); err != nil {
+	if err := cmp.Or(old.Finish(ctx, file), markPackage(file, old, run), file.Close()); err != nil {
 		f.folder.discard(file.Name())
 		return "", err
 	}
