@@ -55,6 +55,13 @@ type cluster struct {
 	TotalMs float64 `json:"ms"`
 }
 
+func (e *excerpt) rename(nameOf func(string) string) {
+	if e.File != "" {
+		e.File = nameOf(e.File)
+	}
+	e.Removed = coll.Map(e.Removed, nameOf)
+}
+
 // callTable gives each name of a call a number, since the same few come in every stack.
 type callTable map[string]int
 

@@ -12,6 +12,9 @@ import (
 
 // Writer appends samples, each with a single Write, so that a crash can tear only the last.
 type Writer struct {
+	// RenameExcerpt, if set, gives the name under which the file of an excerpt is recorded.
+	RenameExcerpt func(string) string
+
 	out     *json.Encoder
 	names   map[string]int
 	uids    map[int]int
@@ -66,6 +69,9 @@ func (w *Writer) Write(s sample.Sample) error {
 		l.Picture = &picture{p.From.Microseconds(), p.To.Microseconds(), p.JPEG}
 	}
 	l.Excerpt = w.calls.encode(s.Traced)
+	if l.Excerpt != nil && w.RenameExcerpt != nil {
+		l.Excerpt.rename(w.RenameExcerpt)
+	}
 	for _, d := range s.Deaths {
 		l.Exits = append(l.Exits, exit{Us: d.At.Microseconds(), Reason: d.Reason, Backtrace: d.Backtrace})
 	}

@@ -24,7 +24,7 @@ type Hitch struct {
 	Screenshot bool `json:"during_screenshot" with:"during_screenshot"`
 	// DuringSave says the same of saving an excerpt of a trace.
 	DuringSave bool `json:"during_trace_save" with:"during_trace_save"`
-	// Trace is the excerpt that holds the hitch, relative to the summary.
+	// Trace is the excerpt that holds the hitch, relative to the file that names it.
 	Trace *string `json:"trace"`
 	// TooShort says that the hitch is too short for the readings to say anything of it.
 	TooShort bool `json:"-"`

@@ -126,6 +126,14 @@ func inputName(path string) string {
 	return path
 }
 
+// folderOf is what the paths in a file are relative to. For a pipe, that is the working directory.
+func folderOf(path string) string {
+	if !isFile(path) {
+		return "."
+	}
+	return filepath.Dir(path)
+}
+
 // inFile puts the file's name before an error, once.
 func inFile(path string, err error) error {
 	if err == nil {

@@ -55,7 +55,7 @@ func replayCommand(env *Env) *cobra.Command {
 				replay.GoTo(max(at, replay.State(false).Replay.At))
 				playing.Go(func() { replay.Play(ctx, env.Clock) })
 			}
-			return showDashboard(ctx, env, dashboard.Config{Feed: file, Save: snapshotKey(env, file.Report), Mouse: mouse, At: at})
+			return showDashboard(ctx, env, dashboard.Config{Feed: file, Save: snapshotKey(env, folderOf(args[0]), file.Report), Mouse: mouse, At: at})
 		}),
 	}
 	choice.add(cmd)

@@ -42,7 +42,7 @@ func reportCommand(env *Env) *cobra.Command {
 			if err != nil {
 				return output.withoutResult(env, inFile(path, err))
 			}
-			r := report.OfRun(&shown)
+			r := report.OfRun(&shown).TracesFrom(folderOf(path))
 			r.Stop = ctx.Done()
 			return output.deliverRun(env, r, whole.Run, choice.part)
 		}),

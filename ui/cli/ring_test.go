@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -88,6 +89,32 @@ func TestTheRingKeepsEachHitch(t *testing.T) {
 	}
 	offline(t, "report "+*hitches[2].Trace).wants(exitDone, "Pathfinder::BuildGrid")
 	offline(t, "report run.jsonl --format json").wants(exitDone, *hitches[2].Trace, `"over_ms": 100`)
+}
+
+func TestEachFileNamesTheExcerptsFromItsOwnFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, dir := range []string{"sub", "other/deep", "rec/a/b", "rep"} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	play{phone: busyIn(map[int]int{300: 12})}.
+		run(t, "--headless --trace-over 100ms --duration 10s -o sub/run.json -o other/deep/p.html -o p.md --record rec/a/b/r.jsonl").wants(exitDone)
+	offline(t, "report sub/run.json -o rep/p.html -o sub/again.json").wants(exitDone)
+	offline(t, "report rec/a/b/r.jsonl -o rep/q.json").wants(exitDone)
+	named := regexp.MustCompile(`[\w./-]+\.pftrace`)
+	for _, file := range []string{"sub/run.json", "other/deep/p.html", "p.md", "rec/a/b/r.jsonl", "rep/p.html", "sub/again.json", "rep/q.json"} {
+		text, err := os.ReadFile(file)
+		names := named.FindAllString(string(text), -1)
+		if len(names) == 0 {
+			t.Errorf("%s names no excerpt: %v", file, err)
+		}
+		for _, name := range names {
+			if !isFile(filepath.Join(filepath.Dir(file), name)) {
+				t.Errorf("%s has a dead link: %s", file, name)
+			}
+		}
+	}
 }
 
 func TestAnExcerptSaysWhoseItIs(t *testing.T) {

@@ -136,13 +136,13 @@ func progress(s *live.State, duration time.Duration) string {
 		plain.Percent(m.JankyPercent)+" janky", sample.Title(maybe.Value(s.Summary.Layer.Name)))
 }
 
-// snapshotKey is what the s key does.
-func snapshotKey(env *Env, result func() (result.Summarized, error)) func() (string, error) {
+// snapshotKey is what the s key does. The names of the run's excerpts are relative to tracesFrom.
+func snapshotKey(env *Env, tracesFrom string, result func() (result.Summarized, error)) func() (string, error) {
 	return func() (string, error) {
 		run, err := result()
 		if err != nil {
 			return "", err
 		}
-		return outfile.SaveNew(&run, env.Clock.Now())
+		return outfile.SaveNew(report.OfRun(&run).TracesFrom(tracesFrom), env.Clock.Now())
 	}
 }

@@ -175,7 +175,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 		}
 		return showDashboard(ctx, env, dashboard.Config{
 			Feed:        j.Monitor,
-			Save:        snapshotKey(env, j.Report),
+			Save:        snapshotKey(env, plan.SummaryDir(), j.Report),
 			ChoosePhone: phone.choose,
 			Notice:      phone.notice,
 			Mouse:       w.mouse,

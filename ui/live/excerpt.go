@@ -46,3 +46,6 @@ func (r *Monitor) SetRing(ring Ring) {
 	defer r.mu.Unlock()
 	r.ring = &ring
 }
+
+// RecordExcerptsAs gives the excerpts other names in the recording, which may lie in another folder. It must come before Measure.
+func (r *Monitor) RecordExcerptsAs(rename func(string) string) { r.recorder.RenameExcerpt = rename }

@@ -28,7 +28,7 @@ func excerptsSection(s *summary.Summary) section {
 	return section{
 		title: "Traces of the worst hitches",
 		table: t,
-		notes: []string{"The paths are relative to the summary. Perfetto's viewer and frametop report open each file."},
+		notes: []string{"The paths are relative to this file or, in printed output, to the run's. Perfetto's viewer and frametop report open each file."},
 	}
 }
 

@@ -98,6 +98,7 @@ type Report struct {
 	document       func() document
 	json, csv      func(io.Writer) error
 	run            *result.Summarized // nil for a report on many
+	tracesFrom     string
 }
 
 // ErrInterrupted is the error of work that a signal has stopped.
@@ -135,8 +136,11 @@ func reportOn[T any](data *T, compose func(*T) document, csv func(io.Writer, *T)
 }
 
 // OfRun is the report on one run.
-func OfRun(run *result.Summarized) Report {
-	r := reportOn(run, runDocument, runCSV)
+func OfRun(run *result.Summarized) Report { return Report{}.withRun(run) }
+
+func (r Report) withRun(run *result.Summarized) Report {
+	r.document = func() document { return runDocument(run) }
+	r.csv = func(w io.Writer) error { return runCSV(w, run) }
 	r.run = run
 	r.json = func(w io.Writer) error { return WriteJSON(w, &run.Summary) }
 	return r

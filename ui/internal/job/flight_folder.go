@@ -42,12 +42,15 @@ type keptExcerpt struct {
 
 func newExcerptFolder(p *Plan) excerptFolder {
 	summaryPath := p.summaryPath()
-	folder := excerptFolder{path: p.Ring.Dir, summaryDir: filepath.Dir(summaryPath), mostBytes: cmp.Or(p.Ring.MostBytes, mostExcerptBytes)}
+	folder := excerptFolder{path: p.Ring.Dir, summaryDir: p.SummaryDir(), mostBytes: cmp.Or(p.Ring.MostBytes, mostExcerptBytes)}
 	if folder.path == "" && summaryPath != "" {
 		folder.path = strings.TrimSuffix(summaryPath, filepath.Ext(summaryPath)) + excerptsSuffix
 	}
 	return folder
 }
+
+// SummaryDir is the folder that the run's names of excerpts are relative to.
+func (p *Plan) SummaryDir() string { return filepath.Dir(p.summaryPath()) }
 
 // summaryPath is the JSON file, or else what stands for it. It is empty for a default name.
 func (p *Plan) summaryPath() string {
@@ -135,16 +138,5 @@ func (d *excerptFolder) bytes() (total int64) {
 	return total
 }
 
-// nameOf is relative to the summary, unless no such path exists, as from one drive of Windows to another.
-func (d *excerptFolder) nameOf(path string) string {
-	from, errFrom := filepath.Abs(d.summaryDir)
-	to, errTo := filepath.Abs(path)
-	if errFrom != nil || errTo != nil {
-		return filepath.ToSlash(path)
-	}
-	relative, err := filepath.Rel(from, to)
-	if err != nil {
-		return filepath.ToSlash(to)
-	}
-	return filepath.ToSlash(relative)
-}
+// nameOf is relative to the summary.
+func (d *excerptFolder) nameOf(path string) string { return report.Rebase(path, ".", d.summaryDir) }

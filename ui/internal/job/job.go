@@ -21,6 +21,7 @@ import (
 	"frametop/ui/internal/guard"
 	"frametop/ui/internal/outfile"
 	"frametop/ui/live"
+	"frametop/ui/report"
 )
 
 // Plan is what to measure, and where to keep it.
@@ -78,6 +79,7 @@ func New(p Plan) (*Job, error) {
 		return nil, errors.Join(err, file.close(false))
 	}
 	j.recording = file
+	j.RecordExcerptsAs(func(name string) string { return report.Rebase(name, p.SummaryDir(), filepath.Dir(p.Record)) })
 	return j, nil
 }
 
@@ -109,7 +111,7 @@ func newJob(p Plan, record io.Writer) (*Job, error) {
 	if p.Stages {
 		run.EnableStages()
 	}
-	files := saver{files: p.Files, byDefault: p.DefaultFile, view: p.View, savedView: p.SavedView}
+	files := saver{files: p.Files, byDefault: p.DefaultFile, view: p.View, savedView: p.SavedView, tracesFrom: p.SummaryDir()}
 	j := &Job{Monitor: run, until: p.Until, saver: files}
 	if p.Ring.isOn() {
 		j.flight = newFlightRecorder(&p, run)

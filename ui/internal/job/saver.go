@@ -20,10 +20,11 @@ const autosaveEvery = 10 * time.Second
 
 // saver keeps a run's files fresh, so that even a killed run leaves them.
 type saver struct {
-	files     []outfile.File
-	byDefault bool
-	view      result.View
-	savedView result.View
+	files      []outfile.File
+	byDefault  bool
+	view       result.View
+	savedView  result.View
+	tracesFrom string // the folder that the names of the excerpts are relative to
 
 	refreshed []outfile.File
 	// The default file is named after the package that is followed at the time.
@@ -73,9 +74,9 @@ func (s *saver) saved(whole *result.Summarized) *result.Summarized {
 
 func (s *saver) reportFor(f outfile.File, whole *result.Summarized) report.Report {
 	if f.Format == report.JSON {
-		return report.OfRun(s.saved(whole))
+		return report.OfRun(s.saved(whole)).TracesFrom(s.tracesFrom)
 	}
-	return report.OfRun(new(s.shown(whole)))
+	return report.OfRun(new(s.shown(whole))).TracesFrom(s.tracesFrom)
 }
 
 func (s *saver) refresh(run *result.Summarized, files []outfile.File) (failed error) {
@@ -94,14 +95,14 @@ func (s *saver) refresh(run *result.Summarized, files []outfile.File) (failed er
 
 // saveDefault keeps one file for the run. The last save takes a new name if a reader holds that file.
 func (s *saver) saveDefault(run *result.Summarized, last bool) error {
-	run = s.saved(run)
+	saved := s.reportFor(outfile.File{Format: report.JSON}, run)
 	pkg := maybe.Value(run.Summary.Layer.Package)
 	if s.defaultFile.Path != "" && s.defaultPkg == pkg {
-		if err := s.defaultFile.Write(report.OfRun(run)); !last || !errors.Is(err, outfile.ErrHeld) {
+		if err := s.defaultFile.Write(saved); !last || !errors.Is(err, outfile.ErrHeld) {
 			return err
 		}
 	}
-	path, err := outfile.SaveNew(run, *run.Summary.StartedAt)
+	path, err := outfile.SaveNew(saved, *run.Summary.StartedAt)
 	if err != nil {
 		return err
 	}

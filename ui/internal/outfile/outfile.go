@@ -16,7 +16,6 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"frametop/stats/result"
 	"frametop/ui/internal/guard"
 	"frametop/ui/report"
 )
@@ -113,7 +112,9 @@ var ErrHeld = errors.New("another program may have it open")
 // replaceFile is a variable for tests: only Windows refuses to replace a file that a reader has open.
 var replaceFile = atomic.ReplaceFile
 
-func (f File) fill(to io.Writer, r report.Report) error { return r.Every(f.Every).Write(to, f.Format) }
+func (f File) fill(to io.Writer, r report.Report) error {
+	return r.In(filepath.Dir(f.Path)).Every(f.Every).Write(to, f.Format)
+}
 
 // Write replaces a file in one step, so that a reader or a crash never meets half of it.
 func (f File) Write(r report.Report) error {
@@ -171,12 +172,12 @@ func WriteAll(files []File, r report.Report) (written []string, failed error) {
 func (f File) Remove() error { return os.Remove(target(f.Path)) }
 
 // SaveNew writes a JSON summary under a default name, which it returns.
-func SaveNew(run *result.Summarized, now time.Time) (string, error) {
-	f, err := CreateDefault(run.Summary.Layer.Package, now, ".json")
+func SaveNew(run report.Report, now time.Time) (string, error) {
+	f, err := CreateDefault(run.Run().Summary.Layer.Package, now, ".json")
 	if err != nil {
 		return "", err
 	}
-	if err := errors.Join(f.Close(), File{Path: f.Name(), Format: report.JSON}.Write(report.OfRun(run))); err != nil {
+	if err := errors.Join(f.Close(), File{Path: f.Name(), Format: report.JSON}.Write(run)); err != nil {
 		return "", errors.Join(err, os.Remove(f.Name()))
 	}
 	return f.Name(), nil
