@@ -21,6 +21,7 @@ import (
 type capped struct {
 	mainMs, workerMs, gpuMs float64
 	machine                 sim.Machine
+	values                  string // that it logs
 }
 
 func (c capped) run(t *testing.T, seed uint64) summary.Summary {
@@ -29,6 +30,7 @@ func (c capped) run(t *testing.T, seed uint64) summary.Summary {
 	cfg := sim.Game(nil)
 	cfg.Seed = seed
 	cfg.Machine = c.machine
+	cfg.Values = func(time.Duration) string { return c.values }
 	cfg.Layers[0].Play(time.Hour, sim.Scene{Pace: sim.Every(1), Cost: func(at, _ time.Duration) sim.Work {
 		limit, gpuClock := 1.0, 1.0
 		if c.machine.Limit != nil {
@@ -40,7 +42,7 @@ func (c capped) run(t *testing.T, seed uint64) summary.Summary {
 		gpu := of(c.gpuMs / gpuClock)
 		return sim.Work{Main: of(c.mainMs / limit), Render: of(3 / limit), Worker: of(c.workerMs), GPU: gpu, Fence: gpu}
 	}})
-	return trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: 10 * sec}}.run(t).Summary
+	return trial{phone: cfg, poll: device.Config{Interval: 500 * ms, Duration: 10 * sec, LogMarkers: true}}.run(t).Summary
 }
 
 func always(share float64) func(time.Duration) float64 {

@@ -51,6 +51,7 @@ type Watcher struct {
 	unplaced      []entry       // lines that wait for the phone's clock
 	unplacedSince time.Duration // when the first of them came
 	news          sample.Sample // what the next Collect hands over
+	values        values
 	scene         string
 	firstSceneAt  *time.Duration // of the first line that was read of a game that was running already, until the second
 	starts        int
@@ -114,6 +115,11 @@ func (w *Watcher) announce() {
 func (w *Watcher) addEvent(e sample.Event) { w.news.Events = append(w.news.Events, e) }
 
 func (w *Watcher) handOver(into *sample.Sample) {
+	w.flushValues(w.now())
+	if len(w.news.Deaths) > 0 {
+		w.values.forget()
+	}
+	into.Series = append(into.Series, w.news.Series...)
 	into.Events = append(into.Events, w.news.Events...)
 	into.Works = append(into.Works, w.news.Works...)
 	into.Deaths = append(into.Deaths, w.news.Deaths...)
@@ -204,6 +210,8 @@ func (w *Watcher) takeLine(e entry) {
 		}
 	case w.opts.Scenes && sceneLine.MatchString(e.text):
 		w.startScene(sceneLine.FindStringSubmatch(e.text)[1], e.at)
+	case w.opts.Scenes && valuesLine.MatchString(e.text):
+		w.takeValues(valuesLine.FindStringSubmatch(e.text)[1], e.at)
 	case slices.Contains(w.processes.probed, e.pid):
 		if work, isWork := parseWork(e); isWork && work.End > 0 {
 			w.news.Works = append(w.news.Works, work)

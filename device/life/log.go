@@ -24,8 +24,8 @@ const (
 	eventStart = `\[\d+,\d+,(?:\d+,)?[A-Za-z]\w*\.[\w.:]+(?:,|/.*,app-request)`
 )
 
-// wanted is what the logcat that follows the log lets through: such an event, a scene, or an engine's work.
-var wanted = startsWith(eventStart, engine.MessageStarts(sceneStart))
+// wanted is what the logcat that follows the log lets through: such an event, a scene, the game's values, or an engine's work.
+var wanted = startsWith(eventStart, engine.MessageStarts(`frametop(?:-values)?: `))
 
 // startsWith returns a pattern for logcat's -e. The phone tries it at each byte of every app's every message,
 // so all alternatives stand behind one ^, and no group captures. BenchmarkLogFilter measures what that saves.
@@ -33,7 +33,7 @@ func startsWith(alternatives ...string) string {
 	return `^(?:` + strings.Join(alternatives, "|") + `)`
 }
 
-// isVital picks the lines that a loud log must not lose: all but an engine's work.
+// isVital picks the lines that a loud log must not lose: all but the game's values and an engine's work.
 func isVital(line string) bool {
 	return strings.Contains(line, sceneStart) || strings.Contains(line, " am_") || strings.Contains(line, " wm_")
 }

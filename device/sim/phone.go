@@ -41,6 +41,9 @@ type Config struct {
 	NoLog          bool // logcat is refused
 	Machine        Machine
 	Serial         string // default: DEMO1
+	// Values, if set, gives what the game logs of its own values, such as "enemies=3", or "" for nothing.
+	Values      func(at time.Duration) string
+	ValuesEvery time.Duration // default: a quarter of a second
 	// Launch, if set, gives the layers of the game's nth launch, from 0, with times from there. Default: the app's Layers.
 	Launch func(n int) []Layer
 	// Delay, if set, is how long a command takes through a shell.

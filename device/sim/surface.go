@@ -128,6 +128,7 @@ func (p *Phone) drawUntil(now time.Duration) {
 				p.logAsUnity(s.vsync, s.Log())
 				p.logAsUnity(s.vsync, "UnityEngine.Debug:Log(Object)")
 			}
+			p.logValues(s, time.Duration(vsyncs)*period)
 			s.vsync += time.Duration(vsyncs) * period
 			s.next = frame{
 				n:      f.n + 1,
@@ -138,6 +139,18 @@ func (p *Phone) drawUntil(now time.Duration) {
 				luck:   s.random.Float64(),
 			}
 		}
+	}
+}
+
+// logValues has a game log its values with the first frame of each interval. length is that of the frame which begins now.
+func (p *Phone) logValues(s *surface, length time.Duration) {
+	every := cmp.Or(p.cfg.ValuesEvery, time.Second/4)
+	isDue := (s.vsync+length)/every != s.vsync/every
+	if p.cfg.Values == nil || !isDue || !p.ofGame(s) {
+		return
+	}
+	if text := p.cfg.Values(s.vsync); text != "" {
+		p.logAsUnity(s.vsync, "frametop-values: "+text)
 	}
 }
 

@@ -26,6 +26,7 @@ const (
 	NoChange    Outcome = "no significant change"
 	CannotTell  Outcome = "cannot tell" // it moved, but a crash, a lower frame rate, a clock or a doubt may explain that
 	Shorter     Outcome = "shorter"     // of a scene that nobody waits for: less play is no gain
+	Changed     Outcome = "changed"     // of a value that the game logs
 	TooFewRuns  Outcome = "too few runs"
 	NotMeasured Outcome = "not measured"
 )
@@ -47,7 +48,8 @@ type Change struct {
 	P            *float64 `json:"p"`             // of Yuen's test; nil with too few runs
 	Outcome      Outcome  `json:"outcome"`
 
-	movement Movement
+	movement   Movement
+	valueMoved bool
 }
 
 // Pair holds one value for the base build and one for the new build.
@@ -195,6 +197,9 @@ func (c *Cohort) figures(base, next int) *Comparison {
 	}
 	for _, f := range c.listedFigures(slices.Concat(counted.Base, counted.New), out.New) {
 		change := changeWithDoubts(f, runsFor(f))
+		if f.IsOfValue() {
+			change = asNeutral(change)
+		}
 		if f.Name == figure.Length && change.movement == Improved && !c.isWait() {
 			change.Outcome = Shorter
 			change.movement = Unchanged
@@ -219,7 +224,7 @@ func (c *Cohort) isWait() bool {
 
 // listedFigures returns the figures that a comparison shows: the usual ones, a segment's length, and any that has a limit.
 func (c *Cohort) listedFigures(counted []figure.Subject, newRuns []Entry) []*figure.Figure {
-	listed := coll.Without(figure.Listed(figure.Comparison), func(f *figure.Figure) bool {
+	listed := coll.Without(append(figure.Listed(figure.Comparison), figure.OfValues(counted)...), func(f *figure.Figure) bool {
 		return f.Optional && Over(counted, f) == nil
 	})
 	cutToSegment := len(newRuns) > 0 && maybe.Value(newRuns[0].Summary.Part).Segment != nil

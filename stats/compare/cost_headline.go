@@ -34,7 +34,7 @@ func (c *Comparison) describeCost(movement Movement) string {
 	if place == nil {
 		return c.describeOnlyHeadroom(movement)
 	}
-	return place.describePart(part, movement) + place.describeHeadroom()
+	return place.describePart(part, movement) + place.describeHeadroom() + place.valueReason()
 }
 
 // describeOnlyHeadroom is for a change that no part shows on both sides, as when a worker is new.

@@ -171,7 +171,7 @@ func (s *Segment) describeSpeed(movement Movement) string {
 		word = "Slower"
 	}
 	fps := Find(s.Changes, "avg_fps")
-	return strings.TrimSpace(fmt.Sprintf("%s%s: %s. %s", word, s.where(), fromTo(fps), s.speedReason(movement)))
+	return strings.TrimSpace(fmt.Sprintf("%s%s: %s. %s", word, s.where(), fromTo(fps), s.speedReason(movement))) + s.valueReason()
 }
 
 // describeSmoothness returns a headline such as "Less smooth: longest frame 60 to 300 ms.", with the reason if one is known.

@@ -2,6 +2,9 @@ package explain
 
 import (
 	"cmp"
+	"iter"
+	"math"
+	"slices"
 	"sort"
 	"time"
 
@@ -66,22 +69,29 @@ func (in *Inputs) costWindowOf(cut *window) (_ costWindow, known bool) {
 	return c, true
 }
 
-// FrameCost is the mean cost of a frame in some times, or nil. It goes by the readings that lie within them.
-func (l Log) FrameCost(times span.Set, targetFPS float64) *cost.Frame {
+// costsIn visits the readings that lie within a time and have a cost.
+func (l Log) costsIn(within span.Span) iter.Seq2[*reading, costWindow] {
 	const slack = 100 * time.Millisecond // by which a reading may reach into another scene
-	var sum cost.Sum
-	for _, within := range times {
+	return func(yield func(*reading, costWindow) bool) {
 		for _, windows := range [][]costWindow{l.costs.settled, l.costs.recent} {
 			first := sort.Search(len(windows), func(i int) bool { return l.readings[windows[i].reading].from+slack >= within.From })
 			for _, c := range windows[first:] {
-				r := &l.readings[c.reading]
-				if r.to-slack > within.To {
-					break
+				if r := &l.readings[c.reading]; r.to-slack > within.To || !yield(r, c) {
+					return
 				}
-				sum.AddFrames(float64(c.frames))
-				c.addThreads(&sum, r, l.roles.at(r.middle()))
-				c.addGPU(&sum)
 			}
+		}
+	}
+}
+
+// FrameCost is the mean cost of a frame in some times, or nil.
+func (l Log) FrameCost(times span.Set, targetFPS float64) *cost.Frame {
+	var sum cost.Sum
+	for _, within := range times {
+		for r, c := range l.costsIn(within) {
+			sum.AddFrames(float64(c.frames))
+			c.addThreads(&sum, r, l.roles.at(r.middle()))
+			c.addGPU(&sum)
 		}
 	}
 	return sum.Frame(targetFPS)
@@ -90,6 +100,44 @@ func (l Log) FrameCost(times span.Set, targetFPS float64) *cost.Frame {
 // FrameCostBetween is FrameCost for one time.
 func (l Log) FrameCostBetween(from, to time.Duration, targetFPS float64) *cost.Frame {
 	return l.FrameCost(span.Set{span.Of(from, to)}, targetFPS)
+}
+
+// PartTime is what one part needed for a frame during one reading. Ms is NaN if that is not known.
+type PartTime struct {
+	span.Span
+	Ms float64
+}
+
+// PartTimes has those of the readings within a time, for a thread or, without a name, for the GPU.
+// They are at the top clock, so that neither a governor nor heat moves them.
+func (l Log) PartTimes(within span.Span, thread string) (times []PartTime) {
+	for r, c := range l.costsIn(within) {
+		ms := c.gpuMsAtTop()
+		if thread != "" {
+			ms = c.threadMsAtTop(r, thread)
+		}
+		times = append(times, PartTime{Span: span.Of(r.from, r.to), Ms: ms})
+	}
+	return times
+}
+
+func (c costWindow) gpuMsAtTop() float64 {
+	if c.gpu != gpuKnown && !c.gpuFull {
+		return math.NaN()
+	}
+	return float64(c.gpuMs) * float64(cmp.Or(c.gpuLimit, 100)) / 100
+}
+
+func (c costWindow) threadMsAtTop(r *reading, thread string) float64 {
+	i := slices.IndexFunc(r.threads, func(u threadUse) bool { return u.label() == thread })
+	if i < 0 {
+		return math.NaN()
+	}
+	u := r.threads[i]
+	if mayBeSlowed := u.clock == 0 && r.share(u) < threads.WholeCore; mayBeSlowed {
+		return math.NaN()
+	}
+	return c.neededMs(r, u) * float64(cmp.Or(u.limit, 100)) / 100
 }
 
 func (c costWindow) addThreads(sum *cost.Sum, r *reading, roles threads.Roles) {

@@ -35,6 +35,8 @@ type Figure struct {
 	FromFrameTimes bool
 	// OfCost says that the figure is of a cost.Frame, whose doubts a check must allow for.
 	OfCost bool
+	// ValueName is set for a figure of a value that the game logs. Nothing says whether more of it is worse, unless the user sets a limit.
+	ValueName string
 
 	// read is nil for a number inside a list, which has no single value.
 	read reader
@@ -51,6 +53,9 @@ type reader func(Subject) *float64
 
 // Of returns the figure's value in a run, or nil if it was not measured.
 func (f *Figure) Of(s Subject) *float64 { return f.read(s) }
+
+// IsOfValue reports whether the game logs it.
+func (f *Figure) IsOfValue() bool { return f.ValueName != "" }
 
 // GrowsWithFrameRate reports whether the figure measures work: load, power or heat. More frames a second cause more of each.
 func (f *Figure) GrowsWithFrameRate() bool {

@@ -79,6 +79,9 @@ func Lookup(name string) (*Figure, error) {
 	if bare := byName[strings.TrimPrefix(name, "frame_cost.")]; bare != nil && bare.OfCost {
 		f = bare
 	}
+	if f == nil {
+		f = ofValue(strings.TrimPrefix(name, "series."))
+	}
 	if f == nil || f.read == nil {
 		return nil, unknownFigure(name)
 	}
@@ -103,7 +106,7 @@ func unknownFigure(name string) error {
 	for _, def := range series.Builtin() {
 		seriesNames = append(seriesNames, string(def.Name))
 	}
-	return fmt.Errorf("unknown figure %q; the figures are %s; the mean, min, max, start or end of %s, as in battery_c.max; "+
+	return fmt.Errorf("unknown figure %q; the figures are %s; the mean, min, max, start or end of %s, as in battery_c.max, or of a value that the game logs, as in game.enemies.max; "+
 		"and any other number of the JSON summary by its path, such as causes.dropped_frames",
 		name, strings.Join(figureNames, ", "), strings.Join(seriesNames, ", "))
 }
@@ -129,6 +132,9 @@ func rangeAt(path string) Range {
 	for {
 		if f := byName[path]; f != nil {
 			return f.Range
+		}
+		if strings.HasPrefix(path, series.GamePrefix) || strings.HasPrefix(path, "place.") {
+			return Range{Min: -series.LargestValue, Max: series.LargestValue}
 		}
 		_, rest, found := strings.Cut(path, ".")
 		if !found {

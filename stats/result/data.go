@@ -34,8 +34,8 @@ type data interface {
 	// trouble is given the figures of the same scope.
 	trouble(*scope, frames.Figures) trouble
 	memoryGrowth(*scope) *series.Growth
-	// memoryReadings are of the whole run. They are nil if the data has none over time.
-	memoryReadings() *series.Store
+	// store are of the whole run. They are nil if the data has none over time.
+	store() *series.Store
 	overview() *summary.Overview
 	// soak is given the summary so far.
 	soak(*scope, *summary.Summary) *summary.Soak

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"frametop/stats/cause"
+	"frametop/stats/follow"
 	"frametop/stats/frames"
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
@@ -46,7 +47,7 @@ func perMinute(count int, metrics *frames.Metrics) *float64 {
 }
 
 // addJudgement is the only caller of verdict.Judge. A saved summary keeps the verdict that was made when its frames were at hand.
-func (r *Run) addJudgement(s *summary.Summary, sc *scope, j judged, found trouble) {
+func (r *Run) addJudgement(s *summary.Summary, sc *scope, j judged, found trouble, detail Detail) {
 	saved, isSaved := j.data.(*savedData)
 	asSaved := isSaved && saved.standsFor(sc)
 	if asSaved {
@@ -68,6 +69,10 @@ func (r *Run) addJudgement(s *summary.Summary, sc *scope, j judged, found troubl
 	evidence := r.evidence(*s, sc, j, found)
 	if j.scope != sc && !isSaved {
 		s.Hitches = withThoseOfPlay(s.Hitches, evidence.Hitches.Longest, evidence.Markers)
+	}
+	// A glance must cost the same however many values the game logs.
+	if exact, isExact := j.data.(*timelineData); isExact && detail != AtAGlance {
+		evidence.Follows = func(stretch cause.SlowStretch) (follow.Fit, bool) { return exact.follows(stretch, j.scope) }
 	}
 	judgement := verdict.Judge(evidence)
 	s.Verdict = judgement.Verdict
@@ -117,7 +122,7 @@ func (r *Run) evidence(s summary.Summary, sc *scope, j judged, found trouble) ve
 		InOrder:     found.inOrder,
 		Markers:     j.data.markers(),
 		Memory:      j.data.memoryGrowth(sc),
-		Readings:    j.data.memoryReadings(),
+		Readings:    j.data.store(),
 		MayRest:     r.MayRest && sc.whole,
 	}
 	for _, l := range j.leftOut {

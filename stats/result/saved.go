@@ -260,7 +260,7 @@ func (d *savedData) memoryGrowth(sc *scope) *series.Growth {
 	return growthIn(d.allReadings(), sc)
 }
 
-func (d *savedData) memoryReadings() *series.Store {
+func (d *savedData) store() *series.Store {
 	if d.Overview == nil {
 		return nil
 	}

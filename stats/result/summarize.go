@@ -53,7 +53,7 @@ func (r *Run) summarize(sc *scope, v View) Summarized {
 		out.measured = sc.measured
 	}
 
-	r.addJudgement(s, sc, j, addTrouble(s, sc, d))
+	r.addJudgement(s, sc, j, addTrouble(s, sc, d), v.Detail)
 	s.Hitches = out.Timeline.Traces.WithoutRemovedFiles(s.Hitches)
 	out.Timeline.NotPlay = s.NotPlay()
 

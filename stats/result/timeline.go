@@ -218,7 +218,7 @@ func (d *timelineData) memoryGrowth(sc *scope) *series.Growth {
 	return growthIn(&d.Timeline.Readings, sc)
 }
 
-func (d *timelineData) memoryReadings() *series.Store { return &d.Timeline.Readings }
+func (d *timelineData) store() *series.Store { return &d.Timeline.Readings }
 
 // growthIn is nil for a scene that was visited several times, since memory may have risen in between.
 func growthIn(readings *series.Store, sc *scope) *series.Growth {

@@ -117,11 +117,13 @@ var Builtin = sync.OnceValue(func() Defs {
 	return slices.Clip(slices.DeleteFunc(slices.Clone(defs), func(d Def) bool { return d.hidden }))
 })
 
-// Defs are the built-in series, and after them any others that the set has. Those are known by their names and units alone.
+// Defs are the built-in series, and after them any others that the set has: the game's own, and those of a later release.
 func (s Set) Defs() Defs {
 	all := Builtin()
 	for _, name := range slices.Sorted(maps.Keys(s)) {
-		if _, builtin := Lookup(name); !builtin && s[name] != nil {
+		if def, isValue := lookUpValue(name); isValue {
+			all = append(all, def)
+		} else if _, builtin := Lookup(name); !builtin && s[name] != nil {
 			all = append(all, Def{Name: name, Title: string(name), Unit: s[name].Unit, Decimals: 2})
 		}
 	}
@@ -135,17 +137,31 @@ func Lookup(name Name) (Def, bool) {
 			return defs[i], true
 		}
 	}
-	return Def{}, false
+	return lookUpValue(name)
 }
 
 // Allows reports whether a value can be a reading.
 func (d Def) Allows(v float64) bool { return v >= d.Min && v <= d.Max }
 
 // Round drops the digits that a reading does not have.
-func (d Def) Round(v float64) float64 { return units.Round(v, d.Decimals) }
+func (d Def) Round(v float64) float64 {
+	if d.Name.IsValue() {
+		return roundValue(v, significant)
+	}
+	return units.Round(v, d.Decimals)
+}
+
+// roundMean keeps one more digit than a reading has.
+func (d Def) roundMean(v float64) float64 {
+	d.Decimals++
+	return d.Round(v)
+}
 
 // Format writes a value with its unit.
 func (d Def) Format(v float64) string {
+	if d.Name.IsValue() {
+		return FormatValue(v)
+	}
 	number := strconv.FormatFloat(v, 'f', d.Decimals, 64)
 	if d.Unit == "%" || d.Unit == "/s" || d.Unit == "" {
 		return number + d.Unit

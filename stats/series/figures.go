@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"time"
-
-	"frametop/stats/units"
 )
 
 // Figures sum up a series over a run or a part of one.
@@ -79,7 +77,7 @@ func (t *Track) Figures(from, to time.Duration) (f *Figures) {
 		seconds += s.seconds()
 	}
 	if seconds > 0 {
-		f.Mean = units.Round(sum/seconds, t.Decimals+1)
+		f.Mean = t.roundMean(sum / seconds)
 	}
 	return f
 }
@@ -121,7 +119,7 @@ func (s Set) Joined(seconds float64, later Set, laterSeconds float64) Set {
 		mean := (first.Mean*seconds + second.Mean*laterSeconds) / (seconds + laterSeconds)
 		out[name] = &Figures{
 			Unit:  first.Unit,
-			Mean:  units.Round(mean, def.Decimals+1),
+			Mean:  def.roundMean(mean),
 			Min:   min(first.Min, second.Min),
 			Max:   max(first.Max, second.Max),
 			Start: first.Start,

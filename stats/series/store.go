@@ -174,7 +174,13 @@ func (t *Track) Reason() string { return t.reason }
 type Store struct{ tracks []Track }
 
 // Defs are those of the series that a summary of the run has.
-func (s *Store) Defs() Defs { return Builtin() }
+func (s *Store) Defs() Defs {
+	all := Builtin()
+	for _, t := range s.Values() {
+		all = append(all, t.Def)
+	}
+	return all
+}
 
 // Add takes a reading, whose time counts from origin. It returns the earliest time whose values it changed.
 func (s *Store) Add(r Reading, origin time.Duration) (changedFrom time.Duration) {
@@ -209,7 +215,8 @@ func (s *Store) open(key Key) *Track {
 		return &s.tracks[i]
 	}
 	def, known := Lookup(key.Name)
-	if !known || len(s.tracks) == maxTracks {
+	oneValueTooMany := key.Name.IsValue() && len(s.Values()) == MostValues
+	if !known || len(s.tracks) == maxTracks || oneValueTooMany {
 		return nil
 	}
 	s.tracks = append(s.tracks, Track{Def: def, Instance: key.Instance})

@@ -118,6 +118,9 @@ const (
 	LeakEpisode    EpisodeKind = "leak"
 )
 
+// Place is where the player was, as the game logs it: x with z, or with y.
+type Place map[string]float64
+
 // Episode is one thing that went wrong, however often.
 type Episode struct {
 	Kind      EpisodeKind  `json:"kind"`
@@ -129,6 +132,9 @@ type Episode struct {
 	Cause     *cause.Cause `json:"cause"`
 	Thread    *string      `json:"thread"`
 	Throttled bool         `json:"throttled"`
-	Text      string       `json:"text"`
-	Brief     string       `json:"brief"` // a few words, for the screen and for a trace viewer
+	// Follows is the game's own value that the time of a slow episode's limiting part rises and falls with.
+	Follows *string `json:"follows"`
+	Place   Place   `json:"place"` // of the worst moment
+	Text    string  `json:"text"`
+	Brief   string  `json:"brief"` // a few words, for the screen and for a trace viewer
 }

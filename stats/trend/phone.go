@@ -52,6 +52,7 @@ func (t *Trend) follow(kind rack.Kind, own, all []Night, o compare.Options) {
 	if t.Segment != nil {
 		listed = append(listed, figure.MustLookup(figure.Length))
 	}
+	listed = append(listed, figure.OfValues(r.cohort.Subjects(slices.Concat(r.cohort.SoundGroups...)))...)
 	for _, field := range listed {
 		h, line := r.historyOf(field)
 		if field.Name == figure.Headroom && h.lastNightIsInDoubt() {
@@ -59,6 +60,8 @@ func (t *Trend) follow(kind rack.Kind, own, all []Night, o compare.Options) {
 		}
 		if len(h.values) > 0 {
 			phone.Figures = append(phone.Figures, line)
+		}
+		if len(h.values) > 0 && !field.IsOfValue() { // more coins are no regression
 			h.search()
 		}
 	}

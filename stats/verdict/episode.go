@@ -17,7 +17,8 @@ import (
 type episode struct {
 	summary.Episode
 	diagnoses  []summary.Diagnosis
-	noticeable bool // to a player
+	noticeable bool           // to a player
+	worstAt    *time.Duration // nil for an episode that has no such moment
 	// unexplained says that the cause is unknown, and that the text does not say so. See sayUnknownOnce.
 	unexplained bool
 	// capClause is set for a rate that looks like a cap, and so loses no time. It words that for the headline.

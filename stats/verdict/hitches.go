@@ -109,6 +109,7 @@ func (j *judge) groupEpisode(group hitchGroup, kind summary.EpisodeKind, noun st
 	}
 	if !group.SomeUntimed {
 		j.place(&e, group.Span)
+		e.worstAt = new(group.Worst.Span().From)
 	}
 	return e
 }

@@ -18,6 +18,7 @@ func (j *judge) crashes() (out episodes) {
 		}
 		out = append(out, episode{
 			diagnoses: []summary.Diagnosis{Crashed},
+			worstAt:   new(units.FromSeconds(exit.AtS) - momentBefore),
 			Episode: summary.Episode{
 				Kind:    summary.ExitEpisode,
 				StartS:  &exit.AtS,

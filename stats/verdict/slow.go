@@ -76,6 +76,7 @@ func (j *judge) slowTimes() (out episodes) {
 		e := j.slowEpisode(group)
 		if j.timed {
 			e.StartS = new(units.Seconds(group.start))
+			e.worstAt = new(group.longest.Span().Middle())
 		}
 		out = append(out, e)
 	}
@@ -179,6 +180,7 @@ func (j *judge) slowEpisode(group *slowGroup) episode {
 	if group.count > 1 {
 		what += fmt.Sprintf(", in %d stretches", group.count)
 	}
+	follows, correlation := j.follows(stretch)
 	e := episode{
 		noticeable: true,
 		diagnoses:  []summary.Diagnosis{LoadBound},
@@ -190,7 +192,8 @@ func (j *judge) slowEpisode(group *slowGroup) episode {
 			Cause:     &stretch.Bound,
 			Thread:    stretch.Thread,
 			Throttled: stretch.Throttled,
-			Text:      sentences(what+".", stretch.Gist(), stretch.Advice()),
+			Follows:   follows,
+			Text:      sentences(what+".", stretch.Gist(), correlation, stretch.Advice()),
 			Brief:     rate + ": " + stretch.Brief(),
 		},
 	}

@@ -7,6 +7,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/explain"
+	"frametop/stats/follow"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/series"
@@ -56,6 +57,8 @@ type Evidence struct {
 	Memory  *series.Growth
 	// Readings are those of the whole run. Of a saved summary they hold only its memory.
 	Readings *series.Store
+	// Follows finds the game's value that a stretch's limiting part follows. It is nil where that is not looked for.
+	Follows func(cause.SlowStretch) (_ follow.Fit, found bool)
 	// MayRest is set for a layer that may draw only when touched, unless its rests were left out.
 	MayRest bool
 	// CrashOutside is a crash in another part of the run than the one that is judged.
@@ -143,6 +146,7 @@ func (j *judge) episodes() episodes {
 		found = slices.Concat(found, j.slowTimes(), j.dips(), j.freezes(), j.hitches(), j.leak())
 	}
 	found = found.sorted()
+	j.addPlaces(found)
 	found.sayUnknownOnce(j.Summary.Source.WhatWouldTell())
 	return found
 }

@@ -1,0 +1,42 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+
+	"frametop/stats/figure"
+	"frametop/stats/series"
+)
+
+// This file compares the values that the game logs. Nothing says whether more of one is worse, so they only explain other changes.
+
+// asNeutral takes the judgement out of a value's change.
+func asNeutral(ch Change) Change {
+	ch.valueMoved = ch.movement != Unchanged
+	ch.movement = Unchanged
+	if ch.Outcome == Worse || ch.Outcome == Better {
+		ch.Outcome = Changed
+	}
+	return ch
+}
+
+// valueReason names the value that moved most, after a space, or returns "".
+func (s *Segment) valueReason() string {
+	const leastShare = 0.1 // of the larger of its two means
+	var most Change
+	mostShare := leastShare
+	for _, ch := range s.Changes {
+		if !ch.valueMoved {
+			continue
+		}
+		if share := math.Abs(*ch.Delta) / max(math.Abs(ch.Base.Median), math.Abs(ch.New.Median)); share >= mostShare {
+			most = ch
+			mostShare = share
+		}
+	}
+	if most.Figure == "" {
+		return ""
+	}
+	return fmt.Sprintf(" %s went from %s to %s.",
+		figure.MustLookup(most.Figure).ValueName, series.FormatValue(most.Base.Median), series.FormatValue(most.New.Median))
+}
