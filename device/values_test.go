@@ -37,10 +37,11 @@ func stepped(length time.Duration, next func() (float64, time.Duration)) signal 
 func crowd(r *rand.Rand, length time.Duration) signal {
 	switch r.IntN(3) {
 	case 0:
-		period, phase := 10+15*r.Float64(), 7*r.Float64()
-		return func(at time.Duration) float64 {
-			return math.Round(100 + 95*math.Sin(2*math.Pi*at.Seconds()/period+phase))
+		wave := func(period, phase float64) signal {
+			return func(at time.Duration) float64 { return math.Sin(2*math.Pi*at.Seconds()/period + phase) }
 		}
+		long, short := wave(10+15*r.Float64(), 7*r.Float64()), wave(4+6*r.Float64(), 7*r.Float64())
+		return func(at time.Duration) float64 { return math.Round(100 + 70*long(at) + 30*short(at)) }
 	case 1:
 		return stepped(length, func() (float64, time.Duration) { return float64(r.IntN(200)), time.Duration(1000+r.IntN(4000)) * ms })
 	}

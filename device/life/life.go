@@ -115,7 +115,7 @@ func (w *Watcher) announce() {
 func (w *Watcher) addEvent(e sample.Event) { w.news.Events = append(w.news.Events, e) }
 
 func (w *Watcher) handOver(into *sample.Sample) {
-	w.flushValues(w.now())
+	w.flushValues(w.now() - lineDelay)
 	if len(w.news.Deaths) > 0 {
 		w.values.forget()
 	}

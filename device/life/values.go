@@ -53,6 +53,9 @@ type keptValue struct {
 	inASecond int // lines in that second
 }
 
+// lineDelay is how long after its time a line may still arrive.
+const lineDelay = 300 * time.Millisecond
+
 // tooOften leaves room for a game that aims at ten lines a second, and is not exact.
 const tooOften = 15
 

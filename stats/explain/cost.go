@@ -105,39 +105,41 @@ func (l Log) FrameCostBetween(from, to time.Duration, targetFPS float64) *cost.F
 // PartTime is what one part needed for a frame during one reading. Ms is NaN if that is not known.
 type PartTime struct {
 	span.Span
-	Ms float64
+	Ms    float64
+	Limit float64 // of its clock, as a share of the top
 }
 
 // PartTimes has those of the readings within a time, for a thread or, without a name, for the GPU.
-// They are at the top clock, so that neither a governor nor heat moves them.
 func (l Log) PartTimes(within span.Span, thread string) (times []PartTime) {
 	for r, c := range l.costsIn(within) {
-		ms := c.gpuMsAtTop()
+		ms, limitPercent := c.firmGPUMs(), c.gpuLimit
 		if thread != "" {
-			ms = c.threadMsAtTop(r, thread)
+			ms, limitPercent = c.firmThreadMs(r, thread)
 		}
-		times = append(times, PartTime{Span: span.Of(r.from, r.to), Ms: ms})
+		times = append(times, PartTime{Span: span.Of(r.from, r.to), Ms: ms, Limit: float64(cmp.Or(limitPercent, 100)) / 100})
 	}
 	return times
 }
 
-func (c costWindow) gpuMsAtTop() float64 {
+// firmGPUMs is NaN if the GPU may need less than it seems to.
+func (c costWindow) firmGPUMs() float64 {
 	if c.gpu != gpuKnown && !c.gpuFull {
 		return math.NaN()
 	}
-	return float64(c.gpuMs) * float64(cmp.Or(c.gpuLimit, 100)) / 100
+	return float64(c.gpuMs)
 }
 
-func (c costWindow) threadMsAtTop(r *reading, thread string) float64 {
+// firmThreadMs is the same for a thread.
+func (c costWindow) firmThreadMs(r *reading, thread string) (ms float64, limitPercent uint8) {
 	i := slices.IndexFunc(r.threads, func(u threadUse) bool { return u.label() == thread })
 	if i < 0 {
-		return math.NaN()
+		return math.NaN(), 0
 	}
 	u := r.threads[i]
 	if mayBeSlowed := u.clock == 0 && r.share(u) < threads.WholeCore; mayBeSlowed {
-		return math.NaN()
+		return math.NaN(), u.limit
 	}
-	return c.neededMs(r, u) * float64(cmp.Or(u.limit, 100)) / 100
+	return c.neededMs(r, u), u.limit
 }
 
 func (c costWindow) addThreads(sum *cost.Sum, r *reading, roles threads.Roles) {

@@ -60,7 +60,7 @@ type point struct{ x, ms float64 }
 func fitOf(ms []float64, v Value) (_ Fit, follows bool) {
 	const (
 		fewestSeconds    = 10
-		leastCorrelation = 0.85
+		leastCorrelation = 0.96
 	)
 	var levels, moves []point
 	for i := range ms {
@@ -81,7 +81,7 @@ func fitOf(ms []float64, v Value) (_ Fit, follows bool) {
 		Name: v.Name, MsEach: overall.slope, MsAtZero: overall.atZero, unexplained: 1 - overall.correlation*overall.correlation,
 		Lowest: slices.MinFunc(levels, byValue).x, Highest: slices.MaxFunc(levels, byValue).x,
 	}
-	fitsOverall := overall.correlation >= leastCorrelation && fit.hasMiddle(levels)
+	fitsOverall := overall.correlation >= leastCorrelation && fit.hasMiddle(levels) && fit.isNoChance(moves)
 	return fit, fitsOverall && goesBothWays(moves) && movesTogether(moves, overall.slope)
 }
 
@@ -96,6 +96,22 @@ func (f Fit) hasMiddle(levels []point) bool {
 		}
 	}
 	return inMiddle >= max(fewest, leastShare*float64(len(levels)))
+}
+
+// isNoChance allows for how few different levels a value has had. A line goes through any two, and near a few by luck.
+func (f Fit) isNoChance(moves []point) bool {
+	const (
+		leastMove  = 0.05 // of the value's range
+		mostChance = 0.0002
+	)
+	levels := 1
+	for i := 0; i < len(moves); i++ {
+		if math.Abs(moves[i].x) >= leastMove*(f.Highest-f.Lowest) {
+			levels++
+			i++ // a step within one second shows in two moves
+		}
+	}
+	return math.Pow(f.unexplained, float64(levels-2)/2) <= mostChance
 }
 
 // goesBothWays is false for a value that only grows with time, or only falls.

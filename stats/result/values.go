@@ -26,13 +26,20 @@ func (d *timelineData) follows(stretch cause.SlowStretch, play *scope) (_ follow
 	around := span.Of(during.From-eachSide, min(during.To, during.From+longest)+eachSide)
 	seconds := t.Threads.PartTimes(around, maybe.Value(stretch.Thread))
 
+	// Heat moves the clock's limit, so each time is taken as it would be at the limit in the middle of the stretch.
+	limit := 1.0
+	for _, s := range seconds {
+		if s.From <= during.Middle() {
+			limit = s.Limit
+		}
+	}
 	ms := make([]float64, len(seconds))
 	for i, s := range seconds {
 		isPlay := play.whole || play.measured.Holds(s.Span)
 		inScene := sameScene(t.Markers.SegmentAt(s.From), stretch.Segment) && sameScene(t.Markers.SegmentAt(s.To), stretch.Segment)
 		ms[i] = math.NaN()
 		if isPlay && inScene {
-			ms[i] = s.Ms
+			ms[i] = s.Ms * s.Limit / limit
 		}
 	}
 	var values []follow.Value

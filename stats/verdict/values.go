@@ -29,8 +29,7 @@ func (j *judge) follows(stretch cause.SlowStretch) (value *string, sentence stri
 		part = *stretch.Thread
 	}
 	sentence = fmt.Sprintf("%s's time follows %s: about %s", part, fit.Name, slope(fit))
-	// The line is of the top clock, so it says nothing of the budget under a lowered limit.
-	if from, seen := fit.Reaches(1000 / j.Target.FPS); seen && !stretch.Throttled {
+	if from, seen := fit.Reaches(1000 / j.Target.FPS); seen {
 		sentence += ", and over budget from " + roughly(from, 3)
 	}
 	if fit.Rival != "" {
