@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -19,6 +20,7 @@ import (
 	"frametop/device"
 	"frametop/device/sim"
 	"frametop/stats/sample"
+	"frametop/stats/series"
 	"frametop/ui/live"
 )
 
@@ -210,5 +212,40 @@ func BenchmarkHourOfPictures(b *testing.B) {
 		}
 		b.ReportMetric(float64(self.Maxrss)*1024/1e6, "live-peak-MB")
 		b.ReportMetric(float64(len(run.State(false).Timeline.Pictures[0].JPEG))/1e3, "kB/picture")
+	}
+}
+
+// Run it by itself: the peak is that of the whole process, with the simulated phone and all of its log.
+func BenchmarkHourOfValues(b *testing.B) {
+	if runtime.GOOS != "linux" {
+		b.Skip("the unit of Maxrss varies")
+	}
+	live.KeepMemorySmall()
+	for b.Loop() {
+		cfg, clock := sim.Game(sim.Every(1)), &sim.Clock{}
+		r := rand.New(rand.NewPCG(1, 33))
+		cfg.ValuesEvery = series.ValueEvery
+		cfg.Values = func(time.Duration) (line string) {
+			for n := range series.MostValues {
+				line += fmt.Sprintf("v%d=%.1f ", n, 1000*r.Float64())
+			}
+			return line
+		}
+		file, err := os.Create(filepath.Join(b.TempDir(), "run.jsonl"))
+		if err != nil {
+			b.Fatal(err)
+		}
+		polling := device.Config{Interval: time.Second / 2, Duration: time.Hour, LogMarkers: true, Clock: clock}
+		run, _ := live.NewMonitor(sim.New(cfg, clock), polling, sample.Options{Source: sample.FromSimulator}, file)
+		measureErr := run.Measure(b.Context())
+		report, reportErr := run.Report()
+		info, statErr := file.Stat()
+		var self syscall.Rusage
+		if err := errors.Join(measureErr, reportErr, statErr, file.Close(), syscall.Getrusage(syscall.RUSAGE_SELF, &self)); err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(float64(len(report.Timeline.Readings.Values())), "values")
+		b.ReportMetric(float64(self.Maxrss)*1024/1e6, "live-peak-MB")
+		b.ReportMetric(float64(info.Size())/1e6, "MB/hour")
 	}
 }
