@@ -1,4 +1,4 @@
-// Zooms and moves the timeline by pointer, keys, buttons and the rows of tables. It follows timeline.js in one script.
+// Zooms and moves the timeline by pointer, keys, buttons, the rows of tables and the map. It follows timeline.js in one script.
 
 
 function show(from, to) {
@@ -62,21 +62,28 @@ byId("lanes").addEventListener("click", () => {
 });
 byId("whole").addEventListener("click", () => show(data.start, data.length));
 
+// goTo shows the time that a row or a mark of the map stands for.
+function goTo({ dataset }) {
+  const from = Number(dataset.from), to = Number(dataset.to), margin = Math.max((to - from) / 5, 1.5);
+  view.pinned = (from + to) / 2;
+  show(from - margin, to + margin);
+  byId("timeline").scrollIntoView();
+  chart.focus({ preventScroll: true });
+}
+
+for (const mark of document.querySelectorAll(".maps [data-from]")) {
+  mark.classList.add("leads");
+  mark.addEventListener("click", () => goTo(mark));
+}
+
 for (const row of document.querySelectorAll("tr[data-from]")) {
-  const go = () => {
-    const from = Number(row.dataset.from), to = Number(row.dataset.to), margin = Math.max((to - from) / 5, 1.5);
-    view.pinned = (from + to) / 2;
-    show(from - margin, to + margin);
-    byId("timeline").scrollIntoView();
-    chart.focus({ preventScroll: true });
-  };
   if (data.pictures && row.closest(".verdict")) {
     const from = Number(row.dataset.from), into = Math.min((row.dataset.to - from) / 2, 3); // an episode's start may lie in the last scene
     row.lastElementChild.prepend(showPicture(document.createElement("figure"), from + into));
   }
   row.tabIndex = 0;
-  row.addEventListener("click", () => getSelection().isCollapsed && go());
-  row.addEventListener("keydown", (event) => event.key === "Enter" && go());
+  row.addEventListener("click", () => getSelection().isCollapsed && goTo(row));
+  row.addEventListener("keydown", (event) => event.key === "Enter" && goTo(row));
 }
 
 picture.replaceWith(chart);

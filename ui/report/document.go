@@ -38,6 +38,7 @@ type chart struct {
 	lines []string
 	svg   func() string
 	data  func() *timelineData // for the page's script, which draws in place of the SVG
+	maps  func() *pageMaps
 }
 
 type table struct {

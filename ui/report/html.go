@@ -40,6 +40,7 @@ type htmlSection struct {
 	Tiles              []tile
 	Sentences, Notes   []string
 	SVG                template.HTML
+	Maps               *pageMaps
 	Lines              []string // in place of a chart
 	Zooms, Folded      bool
 	Head               []htmlCell
@@ -101,6 +102,9 @@ func (d document) html(w io.Writer) error {
 		} else {
 			h.Lines = coll.Map(s.chart.lines, plain.Safe)
 		}
+		if s.chart.maps != nil {
+			h.Maps = s.chart.maps()
+		}
 		for i, row := range s.table.rows {
 			h.Rows = append(h.Rows, htmlRow{Cells: s.table.htmlCells(row)})
 			if s.table.links != nil {
@@ -110,7 +114,7 @@ func (d document) html(w io.Writer) error {
 				h.Rows[i].Times = &s.table.times[i]
 			}
 		}
-		if !s.emptyAsText() || h.SVG != "" || s.tiles != nil {
+		if !s.emptyAsText() || h.SVG != "" || h.Maps != nil || s.tiles != nil {
 			p.Sections = append(p.Sections, h)
 		}
 	}

@@ -33,7 +33,7 @@ func runDocument(run *result.Summarized) document {
 			svg: func() string { return timelineSVG(run) }, data: func() *timelineData { return newTimelineData(run) },
 		}})
 	}
-	d.sections = append(d.sections, hitchesSection(s), excerptsSection(s), callStacksSection(&s.Causes))
+	d.sections = append(d.sections, mapSection(run), hitchesSection(s), excerptsSection(s), callStacksSection(&s.Causes))
 	d.sections = append(d.sections, costSection(s), segmentsSection(s), soakSection(s), minutesSection(s))
 	if m != nil {
 		histogram := chart{lines: histogramLines(s, m), svg: func() string { return histogramSVG(s, m) }}

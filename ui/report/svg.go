@@ -67,8 +67,10 @@ func (s *svg) legend(y float64, n int, item func(i int) (class, name string)) {
 	}
 }
 
-func (s *svg) finish(name string, height float64) string {
-	return fmt.Sprintf(`<svg role="img" aria-label="%s" viewBox="0 0 %.0f %.0f">%s</svg>`, name, svgWidth, height, s.String())
+func (s *svg) finish(name string, height float64) string { return s.finishAt(name, svgWidth, height) }
+
+func (s *svg) finishAt(name string, width, height float64) string {
+	return fmt.Sprintf(`<svg role="img" aria-label="%s" viewBox="0 0 %.0f %.0f">%s</svg>`, name, width, height, s.String())
 }
 
 func histogramSVG(run *summary.Summary, m *frames.Metrics) string {

@@ -95,6 +95,9 @@ func timelineSVG(run *result.Summarized) string {
 	}
 	top += 44
 	for _, l := range d.Lanes[1:] {
+		if l.isValue && !l.Key { // the table of readings has them all
+			continue
+		}
 		s.path("curve "+l.Class, axis.curve(l.spans, func(v float64) float64 { return top + (laneHeight-6)*(l.High-v)/(l.High-l.Low) }))
 		s.line("rule", plotLeft, top+laneHeight-5, plotLeft+plotWidth, top+laneHeight-5)
 		s.text(plotLeft-8, top+8, end, series.Def{Unit: l.Unit}.Format(l.High))

@@ -91,6 +91,10 @@ function clock(t, decimals) {
 
 const withUnit = (lane, v) => v === null ? "–" : v.toFixed(lane.decimals) + (/^[%/]/.test(lane.unit) ? "" : " ") + lane.unit;
 
+// brief fits the end of a lane's scale beside it, though a game's own value may run into millions.
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+const brief = (v) => Math.abs(v) < 1e4 ? Math.round(v) : compact.format(v);
+
 // Drawing.
 
 function shape(parent, name, attributes, content) {
@@ -162,8 +166,8 @@ function drawLane(lane, top, height) {
     rule(y(lane.target), "limit quiet");
     for (const v of [lane.low, (lane.low + lane.high) / 2, lane.high]) text(view.left - 6, y(v) + 4, v, "end");
   } else {
-    text(view.left - 6, top + 9, Math.round(lane.high), "end").setAttribute("font-size", 11);
-    text(view.left - 6, bottom + 1, Math.round(lane.low), "end").setAttribute("font-size", 11);
+    text(view.left - 6, top + 9, brief(lane.high), "end").setAttribute("font-size", 11);
+    text(view.left - 6, bottom + 1, brief(lane.low), "end").setAttribute("font-size", 11);
   }
   path(`faint ${lane.class}`, area);
   path(`curve ${lane.class}`, line);

@@ -61,7 +61,8 @@ type pageLane struct {
 	// Steps has pairs of a time and the value from then on, which is null where there is none.
 	Steps []*float64 `json:"steps"`
 
-	spans []series.Span
+	spans   []series.Span
+	isValue bool // the game logs it itself
 }
 
 type pageNote struct {
@@ -199,17 +200,24 @@ func outline(run *result.Summarized, fine bool) *timelineData {
 	}
 	_, rate.High = plot.RateScale(rate.Target, values(coll.Without(rate.spans, isLeftOut)))
 	d.Lanes = []pageLane{rate}
+	keys := slices.Concat(keySeries, keyValues(s))
 	for _, def := range s.SeriesDefs {
+		if def.Name.IsOfPlace() { // the map shows those
+			continue
+		}
 		l := pageLane{
 			Title:    def.Title,
 			Unit:     def.Unit,
 			Decimals: def.Decimals,
 			Class:    cmp.Or(laneClasses[def.Unit], "quiet"),
-			Key:      slices.Contains(keySeries, def.Name),
+			Key:      slices.Contains(keys, def.Name),
 			spans:    o.Spans(o.Series[def.Name]),
 		}
 		if fine {
 			l.spans = run.Spans(def.Name)
+		}
+		if def.Name.IsValue() {
+			l.fitValue(run, def)
 		}
 		if def.Name == series.GPU {
 			l.Class = "gpu"

@@ -12,6 +12,7 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/figure"
 	"frametop/stats/frames"
+	"frametop/stats/series"
 	"frametop/stats/trend"
 	"frametop/stats/words"
 	"frametop/ui/plain"
@@ -58,6 +59,9 @@ func direction(s trend.Step) string {
 }
 
 func figureValue(name string, v float64) string {
+	if figure.MustLookup(name).IsOfValue() {
+		return series.FormatValue(v)
+	}
 	decimals := 0
 	if v < 100 {
 		decimals = 1
