@@ -48,6 +48,7 @@ func newPageMaps(run *result.Summarized) *pageMaps {
 		return nil
 	}
 	maps := &pageMaps{Notes: []string{"A square has the colour of the slowest tenth of the time spent in it. " +
+		"A dot has the colour of its worst visit, where that was slower. " +
 		"The line is the player's path from the ring, and triangles are the run's longest hitches. Only play is on the map."}}
 	if len(walks) > mostMaps {
 		maps.Notes = append(maps.Notes, fmt.Sprintf("These are the %d of %d scenes with the most time in slow frames. "+

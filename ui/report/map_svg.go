@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"frametop/stats/coll"
 	"frametop/stats/summary"
 	"frametop/stats/words"
 	"frametop/ui/plain"
@@ -39,7 +38,9 @@ func (m *mapDrawing) pixel(p point) (x, y float64) {
 
 func (m *mapDrawing) draw(run *summary.Summary) string {
 	m.rect("rule", mapMargin, mapTop, mapWidth-2*mapMargin, m.bottom()-mapTop)
-	m.drawSquares()
+	for _, p := range m.played(m.walk.stays) {
+		m.drawSquare(p)
+	}
 	m.drawPath()
 	for _, h := range slices.Backward(m.walk.hitches) { // the longest on top
 		if m.holds(h.point) {
@@ -60,25 +61,21 @@ func (m *mapDrawing) mark(class, d string, at timeRange, hint string) {
 		class, d, at.FromS, at.ToS, html.EscapeString(plain.Safe(hint)))
 }
 
-func (m *mapDrawing) drawSquares() {
-	var order []square
-	times := map[square]*shadeTimes{}
-	for i := range m.walk.stays {
-		if s := &m.walk.stays[i]; m.holds(s.point) {
-			in := m.squareOf(s.point)
-			if times[in] == nil {
-				order = append(order, in)
-			}
-			coll.Entry(&times, in).add(&s.times)
-		}
+// drawSquare adds a dot where a visit was slower than the square's colour says.
+func (m *mapDrawing) drawSquare(p *playedSquare) {
+	corner := m.cornerOf(p.square)
+	x, y := m.pixel(corner)
+	width := m.squareWidth()
+	shade, _ := p.times.slowest()
+	worst, at := p.worst()
+	hint := fmt.Sprintf("%s %s, %s %s: %s, %.1f s here",
+		m.acrossName, m.format(corner.across), m.alongName, m.format(corner.along), shade, p.times.total().Seconds())
+	if worst != shade {
+		hint += fmt.Sprintf("; %s on its worst visit", worst)
 	}
-	for _, in := range order {
-		corner := m.cornerOf(in)
-		x, y := m.pixel(corner)
-		shade, at := times[in].slowest()
-		hint := fmt.Sprintf("%s %s, %s %s: %s, %.1f s here",
-			m.acrossName, m.format(corner.across), m.alongName, m.format(corner.along), shade, times[in].total().Seconds())
-		m.mark("square "+shadeClass(shade), fmt.Sprintf("M%.1f %.1fh%.1fv-%.1[3]fh-%.1[3]fz", x, y, m.squareWidth()), at, hint)
+	m.mark("square "+shadeClass(shade), fmt.Sprintf("M%.1f %.1fh%.1fv-%.1[3]fh-%.1[3]fz", x, y, width), at, hint)
+	if worst != shade {
+		fmt.Fprintf(&m.Builder, `<circle class="visit %s" cx="%.1f" cy="%.1f" r="%.1f"/>`, shadeClass(worst), x+width/2, y-width/2, width/3)
 	}
 }
 
@@ -109,7 +106,7 @@ func (m *mapDrawing) legs() (legs [][]point) {
 			last = nil
 			continue
 		}
-		walked := last != nil && last.leadsTo(s.from) && distance(last.point, s.point) <= longest
+		walked := last != nil && isUnbroken(last.to, s.from) && distance(last.point, s.point) <= longest
 		if !walked {
 			legs = append(legs, nil)
 		}

@@ -48,18 +48,33 @@ func (t *shadeTimes) total() (sum time.Duration) {
 	return sum
 }
 
-// slowest is the worst shade that a tenth of the time reaches, with a frame of that shade.
-// A mean would hide a place that is slow on some visits, and the worst frame would make a slow place of each hitch.
-func (t *shadeTimes) slowest() (plot.Shade, timeRange) {
+// slowestRank is the index of the worst shade that a tenth of the time reaches.
+// A mean would hide a place that is often slow, and the worst frame would make a slow place of each hitch.
+func (t *shadeTimes) slowestRank() int {
 	tenth := t.total() / 10
 	var soFar time.Duration
 	for i := len(t) - 1; i > 0; i-- {
 		soFar += t[i].total
 		if soFar > tenth {
-			return plot.Shades[i], t[i].at
+			return i
 		}
 	}
-	return plot.Shades[0], t[0].at
+	return 0
+}
+
+// slowest is the shade of slowestRank, with a frame of that shade.
+func (t *shadeTimes) slowest() (plot.Shade, timeRange) {
+	rank := t.slowestRank()
+	return plot.Shades[rank], t[rank].at
+}
+
+// isWorseThan goes by the shade, and then by the time spent in it.
+func (t *shadeTimes) isWorseThan(other *shadeTimes) bool {
+	rank := t.slowestRank()
+	if otherRank := other.slowestRank(); rank != otherRank {
+		return rank > otherRank
+	}
+	return t[rank].total > other[rank].total
 }
 
 // stay is a time of play at one place.
@@ -69,8 +84,8 @@ type stay struct {
 	times    shadeTimes
 }
 
-// leadsTo is false if something that the map leaves out, such as a load, came between two stays.
-func (s *stay) leadsTo(next time.Duration) bool { return next-s.to < series.ValueEvery }
+// isUnbroken is false if something that the map leaves out, such as a load, came between two times of play.
+func isUnbroken(ended, began time.Duration) bool { return began-ended < series.ValueEvery }
 
 // walk is all the play of one scene that has a place.
 type walk struct {
@@ -152,7 +167,7 @@ func (w *walker) stayAt(from, to time.Duration) *stay {
 		if last.point == here && w.current.scene != scene {
 			return nil // a value holds until the next, so a menu would get the place at which the level ended
 		}
-		if last.point == here && last.leadsTo(from) {
+		if last.point == here && isUnbroken(last.to, from) && to-last.from <= longestVisit {
 			last.to = to
 			return last
 		}

@@ -44,11 +44,26 @@ func phoneTrendSections(t *trend.Trend, phone trend.Phone) []section {
 	if phone.Stopped {
 		name = plain.Join(name, "stopped reporting")
 	}
-	return []section{
-		{title: name, table: nightsTable(phone, recentNights, keyFigures)},
-		{class: "newest", chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, phone) }}},
-		{title: "Every night of " + phone.String(), folded: true, table: nightsTable(phone, len(phone.Points), len(phone.Figures))},
+	measured, logged := splitOffValues(phone)
+	out := []section{
+		{title: name, table: nightsTable(measured, recentNights, keyFigures)},
+		{class: "newest", chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, measured) }}},
 	}
+	if len(logged.Figures) > 0 {
+		lanes := chart{svg: func() string { return trendSVG(t, logged) }}
+		out = append(out, section{title: "The game's values on " + phone.String(), class: "newest", folded: true, chart: lanes})
+	}
+	everyNight := nightsTable(phone, len(phone.Points), len(phone.Figures))
+	return append(out, section{title: "Every night of " + phone.String(), folded: true, table: everyNight})
+}
+
+// splitOffValues keeps the game's values, which are many and never judged, apart from the figures that are.
+func splitOffValues(phone trend.Phone) (measured, logged trend.Phone) {
+	isValue := func(f trend.Figure) bool { return figure.MustLookup(f.Name).IsOfValue() }
+	measured, logged = phone, phone
+	measured.Figures = coll.Without(phone.Figures, isValue)
+	logged.Figures = coll.Without(phone.Figures, func(f trend.Figure) bool { return !isValue(f) })
+	return measured, logged
 }
 
 func direction(s trend.Step) string {
@@ -278,7 +293,11 @@ func trendSVG(t *trend.Trend, phone trend.Phone) string {
 			s.line("rule", plotLeft, y(v), plotLeft+plotWidth, y(v))
 			s.text(plotLeft-8, y(v)+4, end, figureValue(f.Name, v))
 		}
-		s.text(plotLeft+plotWidth+6, top+height/2+4, start, figure.MustLookup(f.Name).Title)
+		if def := figure.MustLookup(f.Name); def.IsOfValue() { // its name may be too long for the margin
+			s.text(plotLeft+plotWidth, top-5, end, def.Title)
+		} else {
+			s.text(plotLeft+plotWidth+6, top+height/2+4, start, def.Title)
+		}
 		curve := ""
 		pen := "M" // SVG's command to move; L draws a line
 		for i, v := range f.Values {
