@@ -20,16 +20,21 @@ func asNeutral(ch Change) Change {
 	return ch
 }
 
+// ValueShift is how far a value that the game logs has moved, as a share of the larger of its two means. It is 0 unless it moved.
+func (ch Change) ValueShift() float64 {
+	if !ch.valueMoved {
+		return 0
+	}
+	return math.Abs(*ch.Delta) / max(math.Abs(ch.Base.Median), math.Abs(ch.New.Median))
+}
+
 // valueReason names the value that moved most, after a space, or returns "".
 func (s *Segment) valueReason() string {
-	const leastShare = 0.1 // of the larger of its two means
+	const leastShare = 0.1
 	var most Change
 	mostShare := leastShare
 	for _, ch := range s.Changes {
-		if !ch.valueMoved {
-			continue
-		}
-		if share := math.Abs(*ch.Delta) / max(math.Abs(ch.Base.Median), math.Abs(ch.New.Median)); share >= mostShare {
+		if share := ch.ValueShift(); share >= mostShare {
 			most = ch
 			mostShare = share
 		}

@@ -72,14 +72,19 @@ func isHighlighted(ch compare.Change) bool {
 	return isAverage || verdictCell(ch) != ""
 }
 
+// measuredChanges leaves out the game's own values, which have their own sections.
+func measuredChanges(c *compare.Comparison) []compare.Change {
+	return coll.Without(c.Changes, isOfValue)
+}
+
 // steadyChanges are of the figures that were measured, and hardly moved.
 func steadyChanges(c *compare.Comparison) []compare.Change {
-	return coll.Without(c.Changes, func(ch compare.Change) bool { return isHighlighted(ch) || ch.Delta == nil })
+	return coll.Without(measuredChanges(c), func(ch compare.Change) bool { return isHighlighted(ch) || ch.Delta == nil })
 }
 
 // changesSection lists the highlighted figures, counts the steady ones, and names those that a side lacks.
 func changesSection(c *compare.Comparison) section {
-	shown := coll.Without(c.Changes, func(ch compare.Change) bool { return !isHighlighted(ch) })
+	shown := coll.Without(measuredChanges(c), func(ch compare.Change) bool { return !isHighlighted(ch) })
 	out := section{
 		title: fmt.Sprintf("Change (%s figures), against a target of %.4g FPS", c.Basis, c.TargetFPS),
 		table: changesTable(shown),
@@ -87,7 +92,7 @@ func changesSection(c *compare.Comparison) section {
 	if steady := len(steadyChanges(c)); steady > 0 {
 		out.notes = append(out.notes, words.Plural(steady, "other figure")+" hardly moved.")
 	}
-	if lacking := coll.Without(c.Changes, func(ch compare.Change) bool { return ch.Delta != nil }); len(lacking) > 0 {
+	if lacking := coll.Without(measuredChanges(c), func(ch compare.Change) bool { return ch.Delta != nil }); len(lacking) > 0 {
 		titles := coll.Map(lacking, func(ch compare.Change) string { return figure.MustLookup(ch.Figure).Title })
 		out.notes = append(out.notes, "Not measured in every run: "+strings.Join(titles, ", ")+".")
 	}

@@ -120,12 +120,15 @@ func comparisonDetail(c *compare.Comparison) []section {
 	for _, d := range c.Differences {
 		differences.add(d.What, cmp.Or(strings.Join(d.Base, ", "), plain.Unknown), cmp.Or(strings.Join(d.New, ", "), plain.Unknown))
 	}
+	movedValues, otherValues := valueSections(c)
 	return []section{
 		changesSection(c),
+		movedValues,
 		segmentChangesSection(c),
 		costsSection("Threads (CPU ms for each frame)", movedThreads(c)),
 		costsSection("Call stacks that grew (ms in janky frames, each minute)", c.CallStacks),
 		steadySection(c),
+		otherValues,
 		{title: "What differs", table: differences},
 		{title: "Frame rate", chart: chart{svg: func() string { return ratesSVG(sides, c.TargetFPS) }}},
 		{title: "Share of frames that take longer (log scales)", chart: chart{svg: func() string { return distributionsSVG(sides) }}},
