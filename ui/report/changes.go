@@ -92,7 +92,7 @@ func changesSection(c *compare.Comparison) section {
 	if steady := len(steadyChanges(c)); steady > 0 {
 		out.notes = append(out.notes, words.Plural(steady, "other figure")+" hardly moved.")
 	}
-	if lacking := coll.Without(measuredChanges(c), func(ch compare.Change) bool { return ch.Delta != nil }); len(lacking) > 0 {
+	if lacking := coll.Without(c.Changes, func(ch compare.Change) bool { return ch.Delta != nil }); len(lacking) > 0 {
 		titles := coll.Map(lacking, func(ch compare.Change) string { return figure.MustLookup(ch.Figure).Title })
 		out.notes = append(out.notes, "Not measured in every run: "+strings.Join(titles, ", ")+".")
 	}

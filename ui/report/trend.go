@@ -294,7 +294,7 @@ func trendSVG(t *trend.Trend, phone trend.Phone) string {
 			s.text(plotLeft-8, y(v)+4, end, figureValue(f.Name, v))
 		}
 		if def := figure.MustLookup(f.Name); def.IsOfValue() { // its name may be too long for the margin
-			s.text(plotLeft+plotWidth, top-5, end, def.Title)
+			s.text(svgWidth-4, top-5, end, def.Title)
 		} else {
 			s.text(plotLeft+plotWidth+6, top+height/2+4, start, def.Title)
 		}
