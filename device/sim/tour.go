@@ -95,6 +95,7 @@ func tour() Config {
 			return 1
 		},
 	}
+	cfg.Values = func(at time.Duration) string { return tourValues(max(at, 0) % lap) }
 	cfg.Thermal = func(at time.Duration) int { return min(int(at/(68*s)), 1) }
 	return cfg.WithAdvert(Advert{At: 90 * s, Length: 6 * s}) // only in the first lap
 }

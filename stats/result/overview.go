@@ -18,10 +18,12 @@ func known(v float64, decimals int) *float64 {
 	return new(units.Round(v, decimals))
 }
 
-func allKnown(values []float64, decimals int) []*float64 {
+func allKnown(values []float64, def series.Def) []*float64 {
 	out := make([]*float64, len(values))
 	for i, v := range values {
-		out[i] = known(v, decimals)
+		if !math.IsNaN(v) {
+			out[i] = new(def.Round(v))
+		}
 	}
 	return out
 }
@@ -41,7 +43,7 @@ func (d *timelineData) overview() *summary.Overview {
 	steps := int((length + step - 1) / step)
 	overview := &summary.Overview{
 		StepS:   step.Seconds(),
-		FPS:     allKnown(t.FPS(0, step, steps), 2),
+		FPS:     allKnown(t.FPS(0, step, steps), series.Def{Decimals: 2}),
 		WorstMs: make([]*float64, steps),
 		Series:  map[series.Name][]*float64{},
 	}
@@ -51,7 +53,7 @@ func (d *timelineData) overview() *summary.Overview {
 	for name, figures := range d.allReadings().figures {
 		if figures != nil {
 			track := t.Readings.Track(name)
-			overview.Series[name] = allKnown(track.Means(0, step, steps), track.Decimals)
+			overview.Series[name] = allKnown(track.Means(0, step, steps), track.Def)
 		}
 	}
 	return overview

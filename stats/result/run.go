@@ -111,12 +111,33 @@ func (s *Summarized) MiddleIn(from, to time.Duration) time.Duration {
 	return longest.Middle()
 }
 
-// Spans gives a series over time: each change from a timeline, else each step of the summary's overview.
+// Spans gives a series over the time of the part: each change from a timeline, else each step of the summary's overview.
 func (s *Summarized) Spans(name series.Name) []series.Span {
 	if overview := s.Summary.Overview; overview != nil && s.Timeline.Empty() {
 		return overview.Spans(overview.Series[name])
 	}
-	return slices.Collect(s.Timeline.Readings.Track(name).Spans(0, s.Timeline.Latest()))
+	track := s.Timeline.Readings.Track(name)
+	if s.measured == nil {
+		return slices.Collect(track.Spans(0, s.Timeline.Latest()))
+	}
+	var spans []series.Span
+	for _, own := range s.measured {
+		spans = slices.AppendSeq(spans, track.Within(own.From, min(own.To, s.Timeline.Latest())))
+	}
+	return spans
+}
+
+// LastIn is the last value of a series between two moments that belongs to the part. It is nil if no part ends there.
+func (s *Summarized) LastIn(name series.Name, from, to time.Duration) (last *float64) {
+	own := s.measured.Intersect(span.Set{span.Of(from, to)})
+	if len(own) == 0 || s.measured.Holds(span.Of(to, to+1)) {
+		return nil
+	}
+	final := own[len(own)-1]
+	for held := range s.Timeline.Readings.Track(name).Within(final.From, final.To) {
+		last = &held.Value
+	}
+	return last
 }
 
 // As gives another view. s must be of the whole run.

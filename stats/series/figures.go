@@ -66,7 +66,7 @@ func (f *Figures) Get(s Stat) *float64 {
 // Figures sums up the track between two times. It returns nil if the track has no value there.
 func (t *Track) Figures(from, to time.Duration) (f *Figures) {
 	var sum, seconds float64
-	for s := range t.Spans(from, to) {
+	for s := range t.Within(from, to) {
 		if f == nil {
 			f = &Figures{Unit: t.Unit, Mean: s.Value, Min: s.Value, Max: s.Value, Start: s.Value}
 		}

@@ -147,6 +147,23 @@ func (t *Track) Spans(from, to time.Duration) iter.Seq[Span] {
 	}
 }
 
+// Within is Spans for a part of a run. A game logs a scene and its values together, but times are stored only to a grain.
+// So a value that reaches over an edge by no more than that belongs to the other side.
+func (t *Track) Within(from, to time.Duration) iter.Seq[Span] {
+	mayBeMisplaced := t.Name.IsValue() && to-from > 2*grain
+	return func(yield func(Span) bool) {
+		for s := range t.Spans(from, to) {
+			isSliver := s.To <= from+grain || s.From >= to-grain
+			if mayBeMisplaced && isSliver {
+				continue
+			}
+			if !yield(s) {
+				return
+			}
+		}
+	}
+}
+
 // At returns the value that held at a time, or nil.
 func (t *Track) At(at time.Duration) (v *float64) {
 	for s := range t.Spans(at, at) {

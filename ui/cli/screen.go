@@ -65,7 +65,7 @@ func (s *statusLine) clear() {
 }
 
 // showProgress reports on a headless run until ctx ends.
-func showProgress(ctx context.Context, env *Env, r *live.Monitor, duration time.Duration) {
+func showProgress(ctx context.Context, env *Env, r *live.Monitor, duration time.Duration, notes <-chan string) {
 	line := statusLine{env: env}
 	defer line.clear()
 	every := 5 * time.Second
@@ -88,6 +88,8 @@ func showProgress(ctx context.Context, env *Env, r *live.Monitor, duration time.
 		select {
 		case <-ctx.Done():
 			return
+		case note := <-notes:
+			sayOnce("note", note)
 		case <-r.Changed():
 			if time.Since(looked) < time.Second-early {
 				continue
@@ -144,5 +146,17 @@ func snapshotKey(env *Env, tracesFrom string, result func() (result.Summarized, 
 			return "", err
 		}
 		return outfile.SaveNew(report.OfRun(&run).TracesFrom(tracesFrom), env.Clock.Now())
+	}
+}
+
+// showNotes is showProgress without the progress.
+func showNotes(ctx context.Context, env *Env, notes <-chan string) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case note := <-notes:
+			env.status(note)
+		}
 	}
 }

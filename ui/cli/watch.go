@@ -137,9 +137,18 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 		return w.output.withoutResult(env, err)
 	}
 	plan := phone.plan(env, w.poll, w.choice.Options)
+	notes := make(chan string, 1) // from the poller, which must neither wait nor write into a progress line
 	if w.output.every > 0 && w.output.format == report.CSV {
 		w.headless = true
-		w.output.steps = report.NewSteps(env.Stdout, w.output.every, series.Builtin())
+		w.output.steps = report.NewSteps(env.Stdout, w.output.every)
+		w.output.steps.TooLate = func(name series.Name) {
+			notes <- fmt.Sprintf("%s was first logged after the first row, so it has no column, nor has any later name. -o FILE.csv has them all.", name)
+		}
+		defer func() { // if it came as the run ended
+			if len(notes) > 0 {
+				env.status(<-notes)
+			}
+		}()
 		plan.Until = w.printSteps
 	}
 	plan.Poll.Wait = !w.headless && env.hasScreen()
@@ -168,9 +177,9 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	ended := j.Finish(ctx, func(ctx context.Context) error {
 		if !plan.Poll.Wait {
 			if w.output.steps != nil && env.hasScreen() { // a progress line would run into the rows
-				<-ctx.Done()
+				showNotes(ctx, env, notes)
 			}
-			showProgress(ctx, env, j.Monitor, w.poll.Duration)
+			showProgress(ctx, env, j.Monitor, w.poll.Duration, notes)
 			return nil
 		}
 		return showDashboard(ctx, env, dashboard.Config{

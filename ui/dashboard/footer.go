@@ -40,6 +40,9 @@ func (m *model) hints() []hint {
 		}
 	}
 	var out []hint
+	if m.tab == systemTab && m.logsValues() {
+		out = append(out, hint{key: "g", does: "values"})
+	}
 	for _, a := range m.available() {
 		if a.short != "" {
 			out = append(out, hint{key: a.Help().Key, does: a.short})

@@ -87,3 +87,9 @@ func wantsGolden(t *testing.T, m *model, name string) {
 		t.Errorf("%s: %v; run with -update if this is right:\n%s", name, err, m.View())
 	}
 }
+
+func TestGoldenScreenOfTheToursValues(t *testing.T) {
+	m := open(playScenes(t, scenario(t, "tour"), 26*time.Second), 80, 24, termenv.Ascii)
+	press(m, "g")
+	wantsGolden(t, m, "system-values")
+}

@@ -61,6 +61,7 @@ var actions = []action{
 	{Binding: bind("PgUp PgDn", "pan by half a screen", "pgup", "pgdown", "shift+left", "shift+right"), run: do((*model).panByHalfScreen)},
 	{Binding: bind("n N", "next, previous hitch", "n", "N"), run: (*model).jumpToHitch},
 	{Binding: bind("v", "worst frames, or FPS", "v"), run: do((*model).switchMeasure)},
+	{Binding: bind("g", "page the game's values", "g"), run: (*model).turnValuePage},
 	{Binding: bind("M", "mouse: click, or select", "M"), run: (*model).toggleMouse},
 	{
 		Binding: bind("Tab", "switch view; also 1 to 6", "tab", "shift+tab", "1", "2", "3", "4", "5", "6"),

@@ -104,6 +104,7 @@ type model struct {
 	shownSegment  segment // as last counted
 	segmentBefore segment // likewise
 	window        window
+	valuePage     int             // of the System tab
 	scroll        int             // of the Details tab, or the help
 	input         textinput.Model // the picker's filter, a marker's name or the target
 	refusal       string          // why the target that was typed cannot be taken

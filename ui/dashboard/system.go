@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"frametop/stats/series"
@@ -20,6 +21,8 @@ import (
 //	a lane each          cores
 //	lanes that are lacking
 //	explanation
+//
+// Its later pages have the game's own values as their lanes.
 
 // The widths of the columns to the left and the right of a lane.
 const (
@@ -75,7 +78,9 @@ func (m *model) lanes() (shown []lane, lacking []string) {
 }
 
 func (m *model) sideWidth() int {
-	if t := &m.state.Timeline; t.Threads.Empty() && !t.Readings.Track(series.SystemCPU).Measured() {
+	t := &m.state.Timeline
+	hasNoLoad := t.Threads.Empty() && !t.Readings.Track(series.SystemCPU).Measured()
+	if hasNoLoad || len(m.valueLanes()) > 0 { // the names of values need the room
 		return 0
 	}
 	return min(max(m.width/4, 26), 42)
@@ -83,6 +88,10 @@ func (m *model) sideWidth() int {
 
 func (m *model) drawSystem(a grid.Area, b *bars) {
 	shown, lacking := m.lanes()
+	if values := m.valueLanes(); len(values) > 0 {
+		shown, lacking = values, nil
+	}
+	labelWidth := m.labelWidth()
 	a = m.explainView(b).draw(a)
 	a, notes := a.SplitY(a.H - len(lacking))
 	for y, line := range lacking {
@@ -92,17 +101,18 @@ func (m *model) drawSystem(a grid.Area, b *bars) {
 	if side.W > 0 {
 		m.drawLoad(side, b)
 	}
-	box.Box("FPS · " + m.window.describe())
+	title := plain.Join("FPS", m.window.describe(), m.describeValuePage())
+	box.Box(title)
 	fps := m.line(b, frameRateLine)
-	if readout, style := m.readout(b, fps); grid.Width(readout)+grid.Width(m.window.describe())+14 < box.W {
+	if readout, style := m.readout(b, fps); grid.Width(readout)+grid.Width(title)+8 < box.W {
 		box.Caption(0, readout, style)
 	}
-	m.drawTimeAxis(box.Sub(2+laneLabel, 0, len(b.ends), box.H), b)
+	m.drawTimeAxis(box.Sub(2+labelWidth, 0, len(b.ends), box.H), b)
 	inside := box.Sub(2, 1, box.W-3, box.H-2)
 	pitch := max(1, (inside.H*3/5+2)/len(lanes)-1+inside.H/24)
 	curve, rest := inside.SplitY(inside.H - 1 - pitch*len(shown))
-	m.drawFPS(curve, laneLabel, b, fps)
-	m.drawWhy(rest, laneLabel, b)
+	m.drawFPS(curve, labelWidth, b, fps)
+	m.drawWhy(rest, labelWidth, b)
 	for i, l := range shown {
 		m.drawLane(rest.Sub(0, 1+i*pitch, rest.W, pitch), l, b)
 	}
@@ -115,7 +125,8 @@ func (m *model) drawLane(a grid.Area, l lane, b *bars) {
 	track := m.state.Timeline.Readings.Track(l.series[0])
 	values := m.line(b, l.series[0])
 	lo, hi := plot.SeriesScale(track.Def, values)
-	chart := a.Sub(laneLabel, 0, len(values), a.H)
+	labelWidth := m.labelWidth()
+	chart := a.Sub(labelWidth, 0, len(values), a.H)
 	a.Text(0, a.H-1, l.label, grid.Dim)
 	for x, v := range values {
 		style := l.style
@@ -134,9 +145,15 @@ func (m *model) drawLane(a grid.Area, l lane, b *bars) {
 	}
 	text := plain.Unknown
 	if now != nil {
-		whole := track.Def
-		whole.Decimals = 0
-		text = firstThatFits(laneValue-1, track.Format(*now), whole.Format(*now))
+		text = laneText(track.Def, *now)
 	}
-	a.Text(laneLabel+chart.W+1, a.H-1, text, grid.Normal)
+	a.Text(labelWidth+chart.W+1, a.H-1, text, grid.Normal)
+}
+
+// laneText is the most exact form of a value that fits beside its lane.
+func laneText(def series.Def, v float64) string {
+	whole := def
+	whole.Decimals = 0
+	toDigits := func(n int) string { return strconv.FormatFloat(v, 'g', n, 64) }
+	return firstThatFits(laneValue-1, def.Format(v), whole.Format(v), toDigits(3), toDigits(2))
 }

@@ -27,7 +27,7 @@ func rightGutter(width int) int {
 // columns is the number of bars in the open tab's chart.
 func (m *model) columns() int {
 	if m.tab == systemTab {
-		return max(m.width, tabWidth) - m.sideWidth() - 3 - laneLabel - laneValue
+		return max(m.width, tabWidth) - m.sideWidth() - 3 - m.labelWidth() - laneValue
 	}
 	return max(m.width, minWidth) - 3 - leftGutter - rightGutter(m.width)
 }

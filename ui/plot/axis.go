@@ -115,5 +115,8 @@ func SeriesScale(def series.Def, values []float64) (lo, hi float64) {
 		margin := max((hi-lo)/4, noise)
 		return max(lo-margin, def.Min), hi + margin/2
 	}
+	if isAllZero := lo == 0 && hi == 0; def.Min < 0 && !isAllZero { // it may be of any sign and size
+		return min(lo, 0), max(hi, 0)
+	}
 	return 0, max(hi, 1)
 }

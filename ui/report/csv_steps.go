@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -25,26 +26,53 @@ var releasedColumns = []series.Name{
 
 // Steps writes a run as CSV with a row for each step of time. It can be given the same run again as that grows.
 type Steps struct {
-	out     *csv.Writer
-	every   time.Duration
-	columns []series.Name
-	reached time.Duration
+	// TooLate, if set, is called once, with the first series that came after the head and so has no column.
+	TooLate func(series.Name)
+
+	out        *csv.Writer
+	every      time.Duration
+	columns    []series.Name // nil until the head is written
+	reached    time.Duration
+	toldOfLate bool
 }
 
-// NewSteps writes the head, with a column for each of the run's series.
-func NewSteps(to io.Writer, every time.Duration, defs series.Defs) *Steps {
-	s := &Steps{out: csv.NewWriter(to), every: every, columns: slices.Clone(releasedColumns)}
-	for _, def := range defs {
-		if !slices.Contains(s.columns, def.Name) {
-			s.columns = append(s.columns, def.Name)
-		}
+// NewSteps writes nothing yet. The head waits for the first row, by when a live game has logged its values.
+func NewSteps(to io.Writer, every time.Duration) *Steps {
+	return &Steps{out: csv.NewWriter(to), every: every}
+}
+
+// writeHead gives each of the run's series a column, unless the head is already written.
+func (s *Steps) writeHead(defs series.Defs) {
+	if s.columns != nil {
+		return
 	}
+	s.columns = slices.Clone(releasedColumns)
+	s.columns = append(s.columns, s.withoutColumn(defs)...)
 	head := []string{"time", "time_s", "segment", "fps", "worst_ms", "janky_frames", "cause"}
 	for _, name := range s.columns {
 		head = append(head, spreadsheetText(string(name)))
 	}
 	_ = s.out.Write(head) // Flush reports it
-	return s
+}
+
+func (s *Steps) withoutColumn(defs series.Defs) (names []series.Name) {
+	for _, def := range defs {
+		if !slices.Contains(s.columns, def.Name) {
+			names = append(names, def.Name)
+		}
+	}
+	return names
+}
+
+// tellOfLate calls TooLate if the run has gained a series since the head was written.
+func (s *Steps) tellOfLate(defs series.Defs) {
+	if s.columns == nil || s.TooLate == nil || s.toldOfLate {
+		return
+	}
+	if late := s.withoutColumn(defs); len(late) > 0 {
+		s.toldOfLate = true
+		s.TooLate(late[0])
+	}
 }
 
 // WriteUntil writes the rows that end by a time.
@@ -57,8 +85,10 @@ func (s *Steps) WriteUntil(run *result.Summarized, until time.Duration) error {
 		if step.WorstMs == nil && run.TimeIn(s.reached, s.reached+s.every) < longEnough {
 			continue
 		}
+		s.writeHead(run.Summary.SeriesDefs)
 		_ = s.out.Write(s.row(run, step))
 	}
+	s.tellOfLate(run.Summary.SeriesDefs)
 	s.out.Flush()
 	return s.out.Error()
 }
@@ -77,14 +107,15 @@ func (s *Steps) row(run *result.Summarized, step timeline.Step) []string {
 		optionalNumber(step.FPS), optionalNumber(step.WorstMs), janky, string(step.Cause),
 	}
 	for _, name := range s.columns {
-		row = append(row, optionalNumber(s.valueIn(run.Timeline.Readings.Track(name), step.From)))
+		row = append(row, optionalNumber(s.valueIn(run, name, step.From)))
 	}
 	return row
 }
 
-// valueIn is the mean of a rate over a step, and of any other series the value at the step's end.
-func (s *Steps) valueIn(track *series.Track, from time.Duration) *float64 {
-	atEnd := track.Current(from + s.every)
+// valueIn is the mean of a rate over a step, and of any other series the value at the step's end, or at the part's if that comes first.
+func (s *Steps) valueIn(run *result.Summarized, name series.Name, from time.Duration) *float64 {
+	track := run.Timeline.Readings.Track(name)
+	atEnd := cmp.Or(run.LastIn(name, from, from+s.every), track.Current(from+s.every))
 	if mean := track.Means(from, s.every, 1)[0]; !math.IsNaN(mean) && (track.Rate || atEnd == nil) {
 		return new(track.Round(mean))
 	}
@@ -94,6 +125,7 @@ func (s *Steps) valueIn(track *series.Track, from time.Duration) *float64 {
 // Finish writes the rest, in which the last step may be short. A sliver is too short for a rate, and gets a row only for a janky frame.
 func (s *Steps) Finish(run *result.Summarized) error {
 	const longestSliver = 250 * time.Millisecond
+	s.writeHead(run.Summary.SeriesDefs) // also for a run without a row
 	end := run.Timeline.Latest()
 	if err := s.WriteUntil(run, end); err != nil {
 		return err
@@ -112,7 +144,7 @@ func (r Report) Every(step time.Duration) Report {
 			if r.run.Timeline.Empty() {
 				return errors.New("--every needs a file that says when each frame came, such as the run's recording")
 			}
-			return NewSteps(w, step, r.run.Summary.SeriesDefs).Finish(r.run)
+			return NewSteps(w, step).Finish(r.run)
 		}
 	}
 	return r

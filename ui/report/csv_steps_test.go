@@ -18,7 +18,9 @@ func TestANewSeriesComesAfterTheReleasedColumns(t *testing.T) {
 	}
 	var out strings.Builder
 	defs := slices.Insert(slices.Clone(series.Builtin()), 3, series.Def{Name: "fan_rpm"})
-	if err := NewSteps(&out, time.Second, defs).WriteUntil(&result.Summarized{}, 0); err != nil {
+	var run result.Summarized
+	run.Summary.SeriesDefs = defs
+	if err := NewSteps(&out, time.Second).Finish(&run); err != nil {
 		t.Fatal(err)
 	}
 	head := strings.TrimSpace(out.String())
