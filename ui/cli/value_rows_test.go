@@ -3,12 +3,15 @@ package cli
 import (
 	"cmp"
 	"encoding/csv"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"frametop/device/sim"
+	"frametop/stats/series"
+	"frametop/stats/summary"
 )
 
 // diving logs a depth of -2.5, and from 4 s on one of -0.0004. Two more names come late.
@@ -102,5 +105,28 @@ func TestAScenesValuesAreItsOwn(t *testing.T) {
 		if strings.Count(rows, ",game.enemies,") != 1 || !strings.Contains(rows, ",game.enemies,"+want+",") {
 			t.Errorf("the CSV of %s has other values than %s", segment, want)
 		}
+	}
+}
+
+func TestTheTourLogsValuesAndAPlace(t *testing.T) {
+	t.Chdir(t.TempDir())
+	offline(t, "--demo --duration 20s -o run.json -o run.pftrace").wants(exitDone)
+	run := readAs[summary.Summary](t, "run.json", json.Unmarshal)
+	for _, name := range []string{"enemies", "coins", "x", "z"} {
+		if f := run.Series[series.OfValue(name)]; f == nil || f.Min == f.Max {
+			t.Fatalf("%s does not vary: %+v", name, f)
+		}
+	}
+	const crowded = 100
+	enemies := series.OfValue("enemies")
+	for _, segment := range run.Segments {
+		f := segment.Series[enemies]
+		if isCrowded := f != nil && f.Mean > crowded; isCrowded != (segment.Name == "crowd") {
+			t.Errorf("the enemies of %s: %+v", segment.Name, f)
+		}
+	}
+	counter := readExport(t, "run.pftrace")["enemies"]
+	if counter == nil || counter.value != run.Series[enemies].Max {
+		t.Errorf("the export's counter of enemies: %+v", counter)
 	}
 }
