@@ -77,6 +77,7 @@ func TestAScenesValuesAreItsOwn(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const change = 3 * time.Second
 	phone := scenario(t, "smooth")
+	phone.Layers[0].Start = 250 * time.Millisecond // so that the first scene is logged within the run
 	phone.Layers[0].Play(time.Minute,
 		sim.Scene{Name: "calm", Pace: sim.Every(1), Cost: sim.Light},
 		sim.Scene{Name: "fight", From: change, Pace: sim.Every(1), Cost: sim.Light})
