@@ -105,8 +105,6 @@ func SeriesScale(def series.Def, values []float64) (lo, hi float64) {
 	switch {
 	case def.Unit == "%" || def.Name == series.ThermalStatus || lo > hi:
 		return 0, def.Max
-	case def.Name.IsValue():
-		return min(lo, 0), max(hi, 1)
 	case def.Unit == "MB" || def.Unit == "°C":
 		noise := 3.0
 		if def.Unit == "MB" {
