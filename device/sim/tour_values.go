@@ -32,7 +32,7 @@ var walk = []waypoint{
 	{second: 100, x: -40, z: -30},
 }
 
-// tourValues is what the tour logs at a time within its lap. The coins only grow, and explain nothing.
+// tourValues is what the tour, the simulator's demo game, logs at a time within its lap. The coins only grow, and explain nothing.
 func tourValues(at time.Duration) string {
 	const coinsEachSecond = 0.7
 	second := at.Seconds()

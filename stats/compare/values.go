@@ -10,7 +10,7 @@ import (
 
 // This file compares the values that the game logs. Nothing says whether more of one is worse, so they only explain other changes.
 
-// asNeutral takes the judgement out of a value's change.
+// asNeutral makes a value's change neither better nor worse. That it moved is kept in valueMoved.
 func asNeutral(ch Change) Change {
 	ch.valueMoved = ch.movement != Unchanged
 	ch.movement = Unchanged
@@ -28,7 +28,7 @@ func (ch Change) ValueShift() float64 {
 	return math.Abs(*ch.Delta) / max(math.Abs(ch.Base.Median), math.Abs(ch.New.Median))
 }
 
-// valueReason names the value that moved most, after a space, or returns "".
+// valueReason is a sentence on the value that moved most, with a leading space. It is empty if none moved by leastShare.
 func (s *Segment) valueReason() string {
 	const leastShare = 0.1
 	var most Change

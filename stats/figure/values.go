@@ -12,7 +12,8 @@ import (
 // valueFigures has the figures of the game's own values that were asked for, so that one name always gives one Figure.
 var valueFigures sync.Map
 
-// ofValue is nil unless a name is such as game.enemies.max. A limit takes more for worse.
+// ofValue returns the figure for a name such as game.enemies.max, or nil for any other kind of name.
+// More counts as worse only so that --max-regression has a direction.
 func ofValue(name string) *Figure {
 	if known, found := valueFigures.Load(name); found {
 		return known.(*Figure) //nolint:forcetypeassert // nothing else is stored

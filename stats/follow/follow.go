@@ -10,7 +10,7 @@ import (
 	"slices"
 )
 
-// Value is what the game logged under one name, with a number for each second. NaN is none.
+// Value is what the game logged under one name, with a number for each second, or NaN for a second without one.
 type Value struct {
 	Name string
 	Each []float64
@@ -59,10 +59,10 @@ type point struct{ x, ms float64 }
 
 func fitOf(ms []float64, v Value) (_ Fit, follows bool) {
 	const (
-		fewestSeconds    = 10
-		leastCorrelation = 0.96
+		fewestMoves      = 10   // from one second to the next, so 11 seconds
+		leastCorrelation = 0.96 // its square, 92%, is the share of the variance that the line accounts for
 	)
-	var levels, moves []point
+	var levels, moves []point // each second's value and time, and their changes since the second before
 	for i := range ms {
 		if math.IsNaN(ms[i] + v.Each[i]) {
 			continue
@@ -72,7 +72,7 @@ func fitOf(ms []float64, v Value) (_ Fit, follows bool) {
 			moves = append(moves, point{x: v.Each[i] - v.Each[i-1], ms: ms[i] - ms[i-1]})
 		}
 	}
-	if len(moves) < fewestSeconds {
+	if len(moves) < fewestMoves {
 		return Fit{}, false
 	}
 	overall := lineThrough(levels)
@@ -104,19 +104,21 @@ func (f Fit) isNoChance(moves []point) bool {
 		leastMove  = 0.05 // of the value's range
 		mostChance = 0.0002
 	)
-	levels := 1
+	distinctLevels := 1
 	for i := 0; i < len(moves); i++ {
 		if math.Abs(moves[i].x) >= leastMove*(f.Highest-f.Lowest) {
-			levels++
+			distinctLevels++
 			i++ // a step within one second shows in two moves
 		}
 	}
-	return math.Pow(f.unexplained, float64(levels-2)/2) <= mostChance
+	// This is roughly the chance that so many unrelated points lie as near to a line.
+	chance := math.Pow(f.unexplained, float64(distinctLevels-2)/2)
+	return chance <= mostChance
 }
 
 // goesBothWays is false for a value that only grows with time, or only falls.
 func goesBothWays(moves []point) bool {
-	const leastShare = 0.15 // of the other way
+	const leastShare = 0.15 // the lesser of all rises and all falls, as a share of the greater
 	var up, down float64
 	for _, m := range moves {
 		up += max(m.x, 0)
@@ -137,6 +139,7 @@ func movesTogether(moves []point, slope float64) bool {
 	slices.SortFunc(moves, func(a, b point) int { return cmp.Compare(b.x*b.ms, a.x*a.ms) })
 	rest := moves[leftOut:]
 	line := lineThrough(rest)
+	// This is Student's t: how many standard errors the correlation lies above none.
 	standardErrors := line.correlation * math.Sqrt(float64(len(rest)-2)/(1-line.correlation*line.correlation))
 	return standardErrors >= leastErrors && line.slope >= slope/slopeWithin && line.slope <= slope*slopeWithin
 }

@@ -10,12 +10,12 @@ import (
 	"frametop/stats/maybe"
 )
 
-// follows finds the value that the time of a slow stretch's limiting part rises and falls with.
+// follows finds the game's value that rises and falls with the time of the thread, or the GPU, that limits a slow stretch.
 // It goes by the play around the stretch, in the same scene: the seconds in which the game was fast show as much as the slow ones.
 func (d *timelineData) follows(stretch cause.SlowStretch, play *scope) (_ follow.Fit, found bool) {
 	const (
 		eachSide = 45 * time.Second
-		longest  = 90 * time.Second // of the stretch
+		longest  = 90 * time.Second // of a longer stretch, only the start is used
 	)
 	t := &d.Timeline
 	tracks := t.Readings.Values()
@@ -26,7 +26,8 @@ func (d *timelineData) follows(stretch cause.SlowStretch, play *scope) (_ follow
 	around := span.Of(during.From-eachSide, min(during.To, during.From+longest)+eachSide)
 	seconds := t.Threads.PartTimes(around, maybe.Value(stretch.Thread))
 
-	// Heat moves the clock's limit, so each time is taken as it would be at the limit in the middle of the stretch.
+	// A hot phone lowers its top clock speed, and the same work then takes longer.
+	// So each time is scaled to the limit that held in the middle of the stretch.
 	limit := 1.0
 	for _, s := range seconds {
 		if s.From <= during.Middle() {

@@ -12,7 +12,7 @@ import (
 
 // This file defines the series that a game logs itself, such as its number of enemies. They are known by their prefix.
 
-// GamePrefix begins their names.
+// GamePrefix begins the name of each such series, as in game.enemies.
 const GamePrefix = "game."
 
 // The limits on a game's values.
@@ -40,11 +40,12 @@ func lookUpValue(name Name) (Def, bool) {
 	if !isValue || !valueName.MatchString(own) {
 		return Def{}, false
 	}
+	// A reading goes stale some time after Every. A game's value holds until the next one, so its Every is longer than any run.
 	const untilTheNext = 100 * 24 * time.Hour
 	return Def{Name: name, Title: own, Min: -LargestValue, Max: LargestValue, Decimals: 2, Every: untilTheNext, OfGame: true, Compared: Mean}, true
 }
 
-// roundValue keeps digits and not decimals, since nothing says how large a game's value is.
+// roundValue keeps significant digits, since nothing says how large a game's value is. It never rounds the digits before the point.
 func roundValue(v float64, digits int) float64 {
 	if v == math.Trunc(v) {
 		return v
@@ -79,7 +80,7 @@ func (s *Store) EndValues(at time.Duration) {
 // Axes are the two values that give the player's place: x with z, or else with y.
 type Axes struct{ Across, Along *Track }
 
-// Axes is false unless the game logs a place.
+// Axes returns the tracks of the player's place, and whether the game logs both.
 func (s *Store) Axes() (_ Axes, logged bool) {
 	axes := Axes{Across: s.Track(OfValue("x")), Along: s.Track(OfValue("z"))}
 	if !axes.Along.Measured() {

@@ -29,7 +29,7 @@ func (m *model) turnValuePage(string) tea.Cmd {
 		return m.say("The game has logged no values, such as frametop-values: enemies=42", grid.Dim)
 	}
 	if m.tab != systemTab || len(m.valueLanes()) == 0 {
-		m.valuePage = 0
+		m.valuePage = 0 // start over, so that the first page of values comes next
 	}
 	m.tab = systemTab
 	m.valuePage++

@@ -17,7 +17,7 @@ import (
 	"frametop/stats/timeline"
 )
 
-// releasedColumns are the series that a release has written as columns, in their places. Any other series comes after them.
+// releasedColumns keep the order in which earlier releases wrote them, since scripts may count columns. Any other series comes after them.
 var releasedColumns = []series.Name{
 	series.BusiestThread, series.GameCPU, series.SystemCPU, series.CPUClock, series.CPULimit, series.GPU, series.GPUClock, series.GPULimit,
 	series.RSS, series.Swap, series.Available, series.MajorFaults, series.Power, series.SkinC, series.BatteryC, series.CPUC, series.GPUC,
@@ -80,7 +80,7 @@ func (s *Steps) WriteUntil(run *result.Summarized, until time.Duration) error {
 	stretches := run.Summary.SlowInPlay()
 	for ; s.reached+s.every <= until && s.out.Error() == nil; s.reached += s.every {
 		step := run.Timeline.StepAt(s.reached, s.every, stretches)
-		// A step in which no frame ends is either outside the part, or in a freeze.
+		// A step in which no frame ends is either in a freeze, or outside the reported part of the run, where it gets no row.
 		longEnough := min(s.every/2, frames.FrozenLimit)
 		if step.WorstMs == nil && run.TimeIn(s.reached, s.reached+s.every) < longEnough {
 			continue
@@ -112,7 +112,8 @@ func (s *Steps) row(run *result.Summarized, step timeline.Step) []string {
 	return row
 }
 
-// valueIn is the mean of a rate over a step, and of any other series the value at the step's end, or at the part's if that comes first.
+// valueIn is a rate's mean over a step. For any other series it is the value at the step's end,
+// or at the end of the reported part of the run if that comes first.
 func (s *Steps) valueIn(run *result.Summarized, name series.Name, from time.Duration) *float64 {
 	track := run.Timeline.Readings.Track(name)
 	atEnd := cmp.Or(run.LastIn(name, from, from+s.every), track.Current(from+s.every))
@@ -122,7 +123,8 @@ func (s *Steps) valueIn(run *result.Summarized, name series.Name, from time.Dura
 	return atEnd
 }
 
-// Finish writes the rest, in which the last step may be short. A sliver is too short for a rate, and gets a row only for a janky frame.
+// Finish writes the rest, in which the last step may be short.
+// A sliver of a step is too short for a frame rate, and gets a row only for a janky frame.
 func (s *Steps) Finish(run *result.Summarized) error {
 	const longestSliver = 250 * time.Millisecond
 	s.writeHead(run.Summary.SeriesDefs) // also for a run without a row
@@ -137,7 +139,7 @@ func (s *Steps) Finish(run *result.Summarized) error {
 	return s.WriteUntil(run, s.reached+s.every)
 }
 
-// Every makes a run's CSV one of steps, unless that is 0.
+// Every gives the report's CSV a row for each step of time. A step of 0 changes nothing.
 func (r Report) Every(step time.Duration) Report {
 	if step > 0 {
 		r.csv = func(w io.Writer) error {

@@ -20,14 +20,14 @@ func (e extent) with(v float64) extent {
 	return extent{min(e.low, v), max(e.high, v)}
 }
 
-// core spans sorted values but for a twentieth at each end.
+// core is the range of some sorted values without the lowest and the highest twentieth.
 func core(sorted []float64) extent {
 	n := len(sorted)
 	trimmed := min(max(n/20, 1), (n-1)/2)
 	return extent{sorted[trimmed], sorted[n-1-trimmed]}
 }
 
-// grown takes in each further value that is near enough, for a walk of some size.
+// grown widens the extent value by value, until a gap is several times as long as the extent or as size, the walk's longer side.
 func (e extent) grown(sorted []float64, size float64) extent {
 	const mostSizesAway = 3
 	reach := func() float64 { return mostSizesAway * max(size, e.length()) }
@@ -44,7 +44,8 @@ func (e extent) grown(sorted []float64, size float64) extent {
 	return e
 }
 
-// bounds leaves out a place that is far from all others and held only for a moment, which would shrink the rest to a dot.
+// bounds is the area to draw. It leaves out a few places far from all others, which would shrink the rest to a dot,
+// unless the player stood still at one for more than a moment.
 func bounds(stays []stay) (across, along extent) {
 	const moment = 2 * time.Second
 	acrosses := coll.Map(stays, func(s stay) float64 { return s.across })
@@ -63,7 +64,7 @@ func bounds(stays []stay) (across, along extent) {
 	return across.grown(acrosses, size), along.grown(alongs, size)
 }
 
-// The most squares keep each large enough for a finger. The fewest give a straight line or one spot some room.
+// The upper limit keeps a square large enough to tap. The lower limits leave room around a straight path or a single spot.
 const (
 	mostColumns   = 26
 	fewestColumns = 15
@@ -74,7 +75,7 @@ const (
 type grid struct {
 	across, along extent // of what is on the map
 	side          float64
-	corner        point // the lowest
+	corner        point // at the bottom left, where both coordinates are lowest
 	columns, rows int
 }
 
@@ -95,7 +96,7 @@ func newGrid(stays []stay) grid {
 	return g
 }
 
-// roundSide is the next round length. It is 1 for a player who stands still.
+// roundSide rounds a length up to 1, 2, 3 or 5 times a power of ten. It is 1 for a player who stands still.
 func roundSide(least float64) float64 {
 	if least == 0 {
 		return 1
@@ -116,7 +117,7 @@ func (g grid) squareOf(p point) square {
 	return square{index(p.across-g.corner.across, g.columns), index(p.along-g.corner.along, g.rows)}
 }
 
-// cornerOf is a square's lowest.
+// cornerOf is a square's bottom left corner.
 func (g grid) cornerOf(s square) point {
 	return point{g.corner.across + float64(s.column)*g.side, g.corner.along + float64(s.row)*g.side}
 }

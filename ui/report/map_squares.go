@@ -73,7 +73,8 @@ func (g grid) played(stays []stay) (out []*playedSquare) {
 	return out
 }
 
-// worst is the shade of the worst visit, with a frame of it, unless the square as a whole is worse or on pace.
+// worst returns the shade of the worst visit, and the time of a frame in that shade.
+// It returns those of the whole square if no visit was slow, or if the whole is slower still.
 func (p *playedSquare) worst() (plot.Shade, timeRange) {
 	if rank := p.worstVisit.slowestRank(); rank > 0 && rank >= p.times.slowestRank() {
 		return p.worstVisit.slowest()

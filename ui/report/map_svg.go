@@ -84,8 +84,8 @@ func distance(a, b point) float64 { return math.Hypot(a.across-b.across, a.along
 // longestStep is the furthest that the player can have walked between two readings. More is a teleport.
 func (m *mapDrawing) longestStep() float64 {
 	const (
-		usualSteps = 8
-		squares    = 2
+		usualSteps   = 8 // times the median step
+		leastSquares = 2
 	)
 	steps := []float64{0}
 	for i := 1; i < len(m.walk.stays); i++ {
@@ -93,7 +93,7 @@ func (m *mapDrawing) longestStep() float64 {
 	}
 	slices.Sort(steps)
 	halfTheMap := m.side * float64(m.columns) / 2
-	return min(max(usualSteps*steps[len(steps)/2], squares*m.side), halfTheMap)
+	return min(max(usualSteps*steps[len(steps)/2], leastSquares*m.side), halfTheMap)
 }
 
 // legs are the parts of the path that were walked without a break.
@@ -116,7 +116,7 @@ func (m *mapDrawing) legs() (legs [][]point) {
 	return legs
 }
 
-// trace leaves out each point that is too near to the one before to be seen.
+// trace is the SVG path of the legs. It leaves out each point that is too near to the one before to be seen.
 func (m *mapDrawing) trace(legs [][]point) string {
 	gap := m.side / 5
 	var d strings.Builder
@@ -136,7 +136,7 @@ func (m *mapDrawing) trace(legs [][]point) string {
 	return d.String()
 }
 
-// links has each move from one square to another once, however often it was made.
+// links is an SVG path that has each move from one square to another once, however often it was made.
 func (m *mapDrawing) links(legs [][]point) string {
 	const most = 4 * mostColumns * mostColumns // enough to join each square with all its neighbours
 	centre := func(s square) string {

@@ -18,7 +18,7 @@ import (
 // point is a place in the game's own units.
 type point struct{ across, along float64 }
 
-// shadeTime is the time spent in frames of one shade, and the longest of those frames.
+// shadeTime is the time spent in frames of one shade, and the longest of those frames. A shade is the colour for how slow a frame is.
 type shadeTime struct {
 	total, longest time.Duration
 	at             timeRange // of the longest
@@ -48,7 +48,7 @@ func (t *shadeTimes) total() (sum time.Duration) {
 	return sum
 }
 
-// slowestRank is the index of the worst shade that a tenth of the time reaches.
+// slowestRank is the index of the worst shade such that over a tenth of the time was that slow or slower.
 // A mean would hide a place that is often slow, and the worst frame would make a slow place of each hitch.
 func (t *shadeTimes) slowestRank() int {
 	tenth := t.total() / 10
@@ -125,7 +125,8 @@ func walksOf(run *result.Summarized, axes series.Axes) []*walk {
 }
 
 // rankOf is an index into plot.Shades, or -1 for a frame that is not play.
-// A poll goes by its frame rate, since nothing says where in it its worst frame came.
+// On a phone without timestamps, one Frame stands for all the frames of a poll.
+// That goes by its frame rate, since nothing says when in the poll its worst frame came.
 func (w *walker) rankOf(f timeline.Frame) int {
 	shade := plot.FrameShade(w.run, f)
 	if shade != plot.LeftOut && f.PollFrames > 0 && f.PollTime > 0 {
