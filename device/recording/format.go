@@ -26,7 +26,7 @@ type header struct {
 	WarmupUs   int64         `json:"warmup_us,omitempty"`
 	DurationUs int64         `json:"duration_us,omitempty"`
 	IdleOverUs int64         `json:"idle_over_us,omitempty"`
-	Notes      *sample.Notes `json:"notes,omitempty"`
+	Setup      *sample.Setup `json:"notes,omitempty"`
 }
 
 type line struct {

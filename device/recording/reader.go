@@ -104,9 +104,9 @@ func (r *Reader) readHeader(text []byte) error {
 		Warmup:    d.time(h.WarmupUs, 0),
 		Duration:  d.time(h.DurationUs, 0),
 		IdleOver:  d.time(h.IdleOverUs, 0),
-		Notes:     maybe.Value(h.Notes),
+		Setup:     maybe.Value(h.Setup),
 	}
-	checkRange(&d, "launch time", r.Options.Notes.LaunchMs, 0, math.MaxInt32)
+	checkRange(&d, "launch time", r.Options.Setup.LaunchMs, 0, math.MaxInt32)
 	if d.err != nil {
 		return fmt.Errorf("line %d: %w", r.number, d.err)
 	}

@@ -40,8 +40,8 @@ func NewWriter(w io.Writer, opts sample.Options) (*Writer, error) {
 		DurationUs: opts.Duration.Microseconds(),
 		IdleOverUs: opts.IdleOver.Microseconds(),
 	}
-	if n := opts.Notes; n.Tags != nil || n.Bench != nil || n.LaunchMs != nil || n.Ring != nil {
-		h.Notes = &n
+	if s := opts.Setup; s.Tags != nil || s.Bench != nil || s.LaunchMs != nil || s.Ring != nil {
+		h.Setup = &s
 	}
 	writer := &Writer{out: out, names: map[string]int{}, uids: map[int]int{}, keys: map[series.Key]int{}, calls: callTable{}}
 	return writer, out.Encode(h)

@@ -37,7 +37,7 @@ func play(text io.Reader, opts sample.Options) (*Playback, error) {
 	o.TargetFPS = cmp.Or(opts.TargetFPS, o.TargetFPS)
 	o.Label = cmp.Or(opts.Label, o.Label)
 	o.IdleOver = cmp.Or(opts.IdleOver, o.IdleOver)
-	o.Notes = o.Notes.With(opts.Notes.Tags)
+	o.Setup = o.Setup.With(opts.Setup.Tags)
 	return &Playback{
 		Session:  session.New(o),
 		reader:   r,

@@ -82,8 +82,8 @@ func loadSummary(text []byte, from int, opts sample.Options) (result.Summarized,
 		}
 	}
 	run := result.Open(sum)
-	if opts.Notes.Tags != nil {
-		run.Notes = run.Notes.With(opts.Notes.Tags)
+	if opts.Setup.Tags != nil {
+		run.Setup = run.Setup.With(opts.Setup.Tags)
 	}
 	if opts.Label != "" {
 		run.Label = &opts.Label

@@ -19,6 +19,7 @@ type DipGroup struct {
 	Felt                   Hitches       // those of their frames that a player feels by themselves
 	SlowestFPS, FastestFPS float64
 	Span                   span.Span // from the start of the first to the end of the last
+	Longest                span.Longest
 	// Typical is a frame with the cause that most frames of the first dip got.
 	Typical Hitch
 }
@@ -109,6 +110,7 @@ func (b burst) asDip() (dip DipGroup, isDip bool) {
 		dip.Span = dip.Span.Cover(h.Span())
 	}
 	dip.Length = dip.Span.Length()
+	dip.Longest = span.Longest{dip.Span}
 	if b[0].polled {
 		if float64(together) < leastFilled*float64(dip.Length) {
 			return dip, false
@@ -155,4 +157,5 @@ func (t *HitchTally) addDip(dip DipGroup) {
 	group.SlowestFPS = min(group.SlowestFPS, dip.SlowestFPS)
 	group.FastestFPS = max(group.FastestFPS, dip.FastestFPS)
 	group.Span = group.Span.Cover(dip.Span)
+	group.Longest = group.Longest.With(dip.Span)
 }

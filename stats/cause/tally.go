@@ -104,7 +104,8 @@ type HitchGroup struct {
 	Spikes    int
 	SpikeTime time.Duration
 	// Span reaches from the start of the first to the end of the last, unless SomeUntimed is set.
-	Span span.Span
+	Span    span.Span
+	Longest span.Longest
 	// A hitch that is known only from a histogram has no time.
 	SomeUntimed, WorstUntimed bool
 }
@@ -127,6 +128,7 @@ func (t *HitchTally) addToGroup(h alikeHitches) {
 		group.Span = h.Span()
 	}
 	group.Span = group.Span.Cover(h.Span())
+	group.Longest = group.Longest.With(h.Span())
 	if h.Ms > group.Worst.Ms {
 		group.Worst = h.Hitch
 		group.WorstUntimed = false

@@ -45,7 +45,7 @@ func enter(t *testing.T, o compare.Options, runs ...run) (entries []compare.Entr
 		numbers[folder]++
 		s := summary.Summary{
 			Device:    summary.Device{Serial: maybe.Of(r.phone), Model: maybe.Of(r.model)},
-			Notes:     sample.Notes{Bench: &sample.Turn{Number: numbers[folder], Variant: maybe.Of(r.variant)}},
+			Setup:     sample.Setup{Bench: &sample.Turn{Number: numbers[folder], Variant: maybe.Of(r.variant)}},
 			TargetFPS: new(60.0),
 			DurationS: new(600 / r.fps),
 			Figures:   steadyFigures(r.fps),

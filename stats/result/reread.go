@@ -36,7 +36,7 @@ func (r *Run) reread(changed Choices) *Run {
 	// The label and the tags may have been given later.
 	exact := &Run{Facts: again.Facts, data: again.data}
 	exact.Label = r.Label
-	exact.Notes = r.Notes
+	exact.Setup = r.Setup
 	flagGivesTarget := exact.data.target().Given
 	own := saved.target()
 	// A summary of an earlier release does not say that its target was given.

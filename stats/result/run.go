@@ -33,7 +33,8 @@ type Facts struct {
 	Length    time.Duration // 0 if it is not known
 	Device    summary.Device
 	App       *sample.App
-	Notes     sample.Notes
+	Setup     sample.Setup
+	Notes     []summary.Note
 
 	Layer     summary.Layer
 	Layers    []summary.LayerInfo

@@ -27,6 +27,7 @@ func Saved(s summary.Summary) *Run {
 		Length:     units.FromSeconds(maybe.Value(s.DurationS)),
 		Device:     s.Device,
 		App:        s.App,
+		Setup:      s.Setup,
 		Notes:      s.Notes,
 		Layer:      s.Layer,
 		Layers:     s.Layers,

@@ -92,7 +92,7 @@ func (r *Run) describe(s *summary.Summary, sc *scope) {
 	s.StartedAt = r.StartedAt
 	s.Device = r.Device
 	s.App = r.App
-	s.Notes = r.Notes
+	s.Setup = r.Setup
 	s.Layer = r.Layer
 	s.Layers = r.listedLayers()
 	s.Handover = r.Handover
@@ -118,12 +118,13 @@ func (r *Run) describe(s *summary.Summary, sc *scope) {
 	}
 }
 
-// addEvents fills in the times without frames, and the game's ends. Ignoring a scene excuses no crash or hang in it.
+// addEvents fills in the times without frames, the notes and the game's ends. Ignoring a scene excuses no crash or hang in it.
 func (r *Run) addEvents(s *summary.Summary, sc *scope) {
 	r.addMissing(s, sc)
 	if sc.whole {
 		s.Gaps = r.Gaps
 		s.OpenFrame = r.OpenFrame
+		s.Notes = append([]summary.Note{}, r.Notes...)
 		s.SetExits(r.Exits)
 		return
 	}
@@ -133,9 +134,11 @@ func (r *Run) addEvents(s *summary.Summary, sc *scope) {
 	// An exit may be noticed after the last poll, and then belongs to the run's last moment.
 	const momentS = 0.01
 	lastMomentS := r.end().Seconds() - momentS
-	s.SetExits(coll.Without(r.Exits, func(exit summary.Exit) bool {
-		return !sc.withIgnored.Holds(summary.Interval{StartS: min(exit.AtS, lastMomentS)}.Span())
-	}))
+	isOutside := func(atS float64) bool {
+		return !sc.withIgnored.Holds(summary.Interval{StartS: min(atS, lastMomentS)}.Span())
+	}
+	s.SetExits(coll.Without(r.Exits, func(exit summary.Exit) bool { return isOutside(exit.AtS) }))
+	s.Notes = append([]summary.Note{}, coll.Without(r.Notes, func(note summary.Note) bool { return isOutside(note.AtS) })...)
 }
 
 func (r *Run) addMissing(s *summary.Summary, sc *scope) {

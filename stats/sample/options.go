@@ -38,7 +38,7 @@ type Options struct {
 	Warmup    time.Duration // the source sends an EventReset when it is over
 	Duration  time.Duration // the time asked for after the warm-up; 0 if the user ends the run
 	IdleOver  time.Duration // a longer interval is a rest, not a frame; 0 for none
-	Notes     Notes
+	Setup     Setup
 	// RestsMarked says that the source tells rests from frames itself, with Presents.Resting.
 	RestsMarked bool
 	// NoOverview spares the reader of many summaries the largest part of each.
@@ -48,8 +48,8 @@ type Options struct {
 	CrashMessages bool
 }
 
-// Notes are what the one who started a run knows of it.
-type Notes struct {
+// Setup is what the one who started a run knows of it.
+type Setup struct {
 	Tags     map[string]string `json:"tags"`
 	LaunchMs *float64          `json:"launch_ms"`
 	Bench    *Turn             `json:"bench"`
@@ -71,11 +71,11 @@ type Turn struct {
 	Address *string `json:"address"`
 }
 
-// With returns the notes with more tags, which replace those of the same key.
-func (n Notes) With(more map[string]string) Notes {
+// With returns the setup with more tags, which replace those of the same key.
+func (s Setup) With(more map[string]string) Setup {
 	tags := map[string]string{}
-	maps.Copy(tags, n.Tags)
+	maps.Copy(tags, s.Tags)
 	maps.Copy(tags, more)
-	n.Tags = tags
-	return n
+	s.Tags = tags
+	return s
 }

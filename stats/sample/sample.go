@@ -137,6 +137,7 @@ const (
 	EventWarning    EventKind = "warning"     // Text belongs in the summary
 	EventMarker     EventKind = "marker"      // a new segment starts
 	EventName       EventKind = "name"        // Text names the latest marker
+	EventNote       EventKind = "note"        // the user wrote Text about the moment Since
 	EventReset      EventKind = "reset"       // the figures start again
 	EventFollow     EventKind = "follow"      // the user chose surface Text; empty returns to the automatic choice
 	EventFront      EventKind = "front"       // activity Text had the focus at Since; empty if that could not be read

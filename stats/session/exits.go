@@ -70,7 +70,7 @@ func (s *Session) playedToEnd(exits []summary.Exit) bool {
 // when frametop's shell ends, so that no game is left running, and the game is not to blame.
 func (s *Session) stoppedByCleanUp(exits []summary.Exit) bool {
 	const doubt = 3 * time.Second // of either time
-	if s.opts.Notes.Bench == nil {
+	if s.opts.Setup.Bench == nil {
 		return false
 	}
 	for _, exit := range exits {

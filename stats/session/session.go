@@ -53,7 +53,8 @@ type runLog struct {
 	warnings    []summary.Warning
 	markers     markerLog
 	gaps        []timeline.Mark
-	marks       timeline.MarkList // the markers, the gaps and the switches of refresh rate
+	notes       []timeline.Mark
+	marks       timeline.MarkList // the markers, the notes, the gaps and the switches of refresh rate
 	gapEnd      time.Duration
 	rateTimes   layer.RateTimes
 	readings    series.Store
@@ -85,6 +86,7 @@ func (s *Session) Clone() *Session {
 	c.warnings = slices.Clone(s.warnings)
 	c.rateTimes = slices.Clone(s.rateTimes)
 	c.gaps = slices.Clip(s.gaps)
+	c.notes = slices.Clip(s.notes)
 	c.deaths = slices.Clip(s.deaths)
 	c.apps = slices.Clip(s.apps)
 	c.failures = slices.Clip(s.failures)
@@ -166,6 +168,8 @@ func (s *Session) addEvent(e sample.Event) {
 		s.markByKey(s.now)
 	case sample.EventName:
 		s.nameMarker(e.Text)
+	case sample.EventNote:
+		s.addNote(e.Since-s.origin, e.Text)
 	case sample.EventScene:
 		s.startScene(e)
 	case sample.EventSceneOlder:
@@ -213,6 +217,7 @@ func (s *Session) reset() {
 	shift := s.now
 	scene := s.markers.scene
 	deaths := s.deaths
+	notes := s.notes
 	s.resetDue = s.origin + shift
 	if s.warmingUp() {
 		s.resetDue = min(s.opts.Warmup, s.resetDue)
@@ -223,6 +228,10 @@ func (s *Session) reset() {
 	s.userReset = !s.warmingUp()
 	if s.userReset {
 		s.scenes.ended = nil
+		notes = nil
+	}
+	for _, note := range notes {
+		s.addNote(0, note.Text)
 	}
 	s.origin += shift
 	s.now = 0

@@ -25,6 +25,30 @@ func (e Exit) String() string {
 	return text
 }
 
+// Fault is the gist of the backtrace.
+func (e Exit) Fault() sample.Fault { return sample.FaultOf(e.Backtrace) }
+
+// AlikeCrashes groups the crashes that have the same reason, signal or exception, and function. The groups go by their first times.
+func (s *Summary) AlikeCrashes() (groups [][]Exit) {
+	type likeness struct {
+		reason sample.ExitReason
+		fault  sample.Fault
+	}
+	index := map[likeness]int{}
+	for _, e := range s.Exits {
+		if !e.Reason.IsCrash() {
+			continue
+		}
+		key := likeness{reason: e.Reason, fault: e.Fault()}
+		if _, known := index[key]; !known {
+			index[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], e)
+	}
+	return groups
+}
+
 // SetExits counts the crashes too. nil leaves both unknown. If s is Unwatched, it is not known that there were none.
 func (s *Summary) SetExits(exits []Exit) {
 	if exits == nil {

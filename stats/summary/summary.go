@@ -27,7 +27,7 @@ type Summary struct {
 	Device    Device        `json:"device"`
 	Layer     Layer         `json:"layer"`
 	App       *sample.App   `json:"app"`
-	sample.Notes
+	sample.Setup
 	Part *Excerpt `json:"part"`
 	// CutShort says that the part is a scene in which the run ended, so that its length is not known.
 	CutShort bool `json:"-"`
@@ -42,6 +42,7 @@ type Summary struct {
 	Verdict        *Verdict    `json:"verdict"`
 	Diagnosis      []Diagnosis `json:"diagnosis"`
 	Advice         []string    `json:"advice"`
+	Notes          []Note      `json:"notes"`
 	Gaps           []Gap       `json:"gaps"`
 	Pauses         []Interval  `json:"pauses"`
 	OpenFrame      *Interval   `json:"open_frame"` // the time since the last frame of a game that lives

@@ -135,6 +135,8 @@ type Episode struct {
 	// Follows is the game's own value that the time of a slow episode's limiting part rises and falls with.
 	Follows *string `json:"follows"`
 	Place   Place   `json:"place"` // of the worst moment
-	Text    string  `json:"text"`
-	Brief   string  `json:"brief"` // a few words, for the screen and for a trace viewer
+	// Times are the longest of the times at which it happened, longest first. They are nil where that is not known.
+	Times []Interval `json:"times"`
+	Text  string     `json:"text"`
+	Brief string     `json:"brief"` // a few words, for the screen and for a trace viewer
 }

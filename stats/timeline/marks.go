@@ -16,6 +16,7 @@ const (
 	MarkPause                 // the layer drew nothing
 	MarkGap                   // nothing could be read
 	MarkUser                  // a segment begins
+	MarkNote                  // the user wrote a note
 )
 
 // Mark is something on the timeline other than a frame.

@@ -20,7 +20,7 @@ func nightsAt(fps ...float64) (out []Night) {
 		m := frames.Metrics{Frames: 1000, AvgFPS: v, AvgMs: 16, Rates: []frames.AtRate{{Hz: 60, PaceMs: 16.7}}}
 		out = append(out, Night{fmt.Sprint("night", n), []compare.Entry{{Summary: summary.Summary{
 			StartedAt: new(time.Date(2026, 1, 1+n, 2, 0, 0, 0, time.UTC)), Figures: frames.Figures{Exact: &frames.ExactMetrics{Metrics: m}},
-			Notes: sample.Notes{Tags: map[string]string{"commit": fmt.Sprint("c", n)}},
+			Setup: sample.Setup{Tags: map[string]string{"commit": fmt.Sprint("c", n)}},
 		}}}})
 	}
 	return out

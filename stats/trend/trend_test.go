@@ -34,7 +34,7 @@ func thirtyNights(r *rand.Rand, slower func(night int) float64) (nights []Night)
 			night.Runs = append(night.Runs, compare.Entry{Summary: summary.Summary{
 				StartedAt: new(time.Date(2026, 1, 1+n, 2, 0, 0, 0, time.UTC)),
 				Figures:   frames.Figures{Exact: &frames.ExactMetrics{Metrics: m}},
-				Notes:     sample.Notes{LaunchMs: new(noisy(800, 0.08)), Tags: map[string]string{"commit": fmt.Sprint("c", n)}},
+				Setup:     sample.Setup{LaunchMs: new(noisy(800, 0.08)), Tags: map[string]string{"commit": fmt.Sprint("c", n)}},
 				Series:    series.Set{series.RSS: {Max: noisy(memory, 0.01)}}, MissingPercent: new(0.0),
 			}})
 		}

@@ -166,6 +166,7 @@ func join(groups []cause.HitchGroup) hitchGroup {
 		all.Spikes += g.Spikes
 		all.SpikeTime += g.SpikeTime
 		all.Span = all.Span.Cover(g.Span)
+		all.Longest = all.Longest.With(g.Longest...)
 		if g.Worst.Ms > all.Worst.Ms {
 			all.Worst = g.Worst
 		}

@@ -39,6 +39,7 @@ func (j *judge) dips() (out episodes) {
 		e.setLost(group.Lost)
 		e.unexplained = typical.Cause == cause.Unknown
 		j.place(&e, group.Span)
+		j.setTimes(&e, group.Longest)
 		out = append(out, e)
 	}
 	return out

@@ -47,6 +47,21 @@ func (j *judge) place(e *episode, during span.Span) {
 	}
 }
 
+// setTimes says when an episode happened, if the source tells.
+func (j *judge) setTimes(e *episode, longest span.Longest) {
+	if j.timed {
+		e.Times = coll.Map(longest, summary.IntervalOf)
+	}
+}
+
+// longestFrom continues a sentence on several times with the start of the longest. It is empty if that is the episode's own start.
+func (j *judge) longestFrom(longest span.Longest, start time.Duration) string {
+	if !j.timed || len(longest) < 2 || words.Clock(longest[0].From) == words.Clock(start) {
+		return ""
+	}
+	return ", the longest from " + words.Clock(longest[0].From)
+}
+
 // tenths is a time that is known only to about a tenth of a second.
 func tenths(d time.Duration) *float64 { return new(units.Round(d.Seconds(), 1)) }
 

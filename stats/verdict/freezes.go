@@ -65,7 +65,7 @@ func (j *judge) exitDuring(pause summary.Interval) *summary.Exit {
 func (j *judge) pausesEpisode(pauses []summary.Interval) episode {
 	what := fmt.Sprintf("No frame for %.1f s", totalLength(pauses).Seconds())
 	if len(pauses) > 1 {
-		what += fmt.Sprintf(", in %d pauses", len(pauses))
+		what += fmt.Sprintf(", in %d pauses", len(pauses)) + j.longestFrom(longestOf(pauses), pauses[0].Span().From)
 	}
 	e := j.noFramesEpisode(pauses, what)
 	if !j.isIncomplete() {
@@ -93,7 +93,12 @@ func (j *judge) noFramesEpisode(times []summary.Interval, what string) episode {
 	notPlay := span.Union(coll.Map(j.LeftOut, func(l summary.LeftOut) span.Span { return l.Span() }))
 	e.setLost(span.Union(coll.Map(times, summary.Interval.Span)).Minus(notPlay).Length())
 	j.place(&e, times[0].Span().Cover(times[len(times)-1].Span()))
+	j.setTimes(&e, longestOf(times))
 	return e
+}
+
+func longestOf(times []summary.Interval) span.Longest {
+	return span.Longest{}.With(coll.Map(times, summary.Interval.Span)...)
 }
 
 func totalLength(periods []summary.Interval) (sum time.Duration) {

@@ -111,6 +111,9 @@ func (j *judge) groupEpisode(group hitchGroup, kind summary.EpisodeKind, noun st
 		j.place(&e, group.Span)
 		e.worstAt = new(group.Worst.Span().From)
 	}
+	if !group.WorstUntimed {
+		j.setTimes(&e, group.Longest[:min(len(group.Longest), group.Count)])
+	}
 	return e
 }
 

@@ -3,6 +3,7 @@ package verdict
 import (
 	"fmt"
 
+	"frametop/stats/coll"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
@@ -11,23 +12,31 @@ import (
 
 // The episodes that do not come from the frame times.
 
+// crashes has one episode for all crashes that are alike.
 func (j *judge) crashes() (out episodes) {
-	for _, exit := range j.Summary.Exits {
-		if !exit.Reason.IsCrash() {
-			continue
+	for _, alike := range j.Summary.AlikeCrashes() {
+		first := alike[0]
+		what := first.Fault().String()
+		if what == "" {
+			what = "the game " + first.Reason.Phrase()
 		}
-		out = append(out, episode{
+		if len(alike) > 1 {
+			what += ", " + words.Plural(len(alike), "time")
+		}
+		e := episode{
 			diagnoses: []summary.Diagnosis{Crashed},
-			worstAt:   new(units.FromSeconds(exit.AtS) - momentBefore),
+			worstAt:   new(units.FromSeconds(first.AtS) - momentBefore),
 			Episode: summary.Episode{
 				Kind:    summary.ExitEpisode,
-				StartS:  &exit.AtS,
-				Segment: exit.Segment,
-				Count:   1,
-				Text:    sentences("The game "+exit.Reason.Phrase()+".", j.surgeBefore(exit)),
-				Brief:   "the game " + exit.Reason.Phrase(),
+				StartS:  &first.AtS,
+				Segment: first.Segment,
+				Count:   len(alike),
+				Text:    sentences(words.Sentence(what), j.surgeBefore(first)),
+				Brief:   what,
 			},
-		})
+		}
+		j.setTimes(&e, longestOf(coll.Map(alike, func(exit summary.Exit) summary.Interval { return summary.Interval{StartS: exit.AtS} })))
+		out = append(out, e)
 	}
 	return out
 }

@@ -7,6 +7,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/explain"
 	"frametop/stats/frames"
+	"frametop/stats/internal/span"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
@@ -36,6 +37,7 @@ func (d drawing) lost(targetFPS float64) time.Duration {
 type slowGroup struct {
 	longest cause.SlowStretch // its cause and its numbers stand for all
 	count   int
+	times   span.Longest
 	start   time.Duration // of the first
 	length  time.Duration
 	drawn   drawing
@@ -56,6 +58,7 @@ func (g *slowGroup) takes(s *cause.SlowStretch, isCap bool) bool {
 
 func (g *slowGroup) add(s *cause.SlowStretch, drawn drawing) {
 	g.count++
+	g.times = g.times.With(s.Span())
 	if g.isCap {
 		during := summary.Interval{StartS: s.StartS, DurationS: s.DurationS}
 		g.caps = append(g.caps, summary.LowerCap{Interval: during, FPS: s.AvgFPS, DisplayHz: s.DisplayHz})
@@ -78,6 +81,7 @@ func (j *judge) slowTimes() (out episodes) {
 			e.StartS = new(units.Seconds(group.start))
 			e.worstAt = new(group.longest.Span().Middle())
 		}
+		j.setTimes(&e, group.times)
 		out = append(out, e)
 	}
 	hasStretches := len(groups)+len(j.Hitches.Dips) > 0
@@ -178,7 +182,7 @@ func (j *judge) slowEpisode(group *slowGroup) episode {
 		what = "A steady " + what
 	}
 	if group.count > 1 {
-		what += fmt.Sprintf(", in %d stretches", group.count)
+		what += fmt.Sprintf(", in %d stretches", group.count) + j.longestFrom(group.times, group.start)
 	}
 	follows, correlation := j.follows(stretch)
 	e := episode{

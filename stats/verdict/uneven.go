@@ -7,6 +7,7 @@ import (
 
 	"frametop/stats/cause"
 	"frametop/stats/explain"
+	"frametop/stats/internal/span"
 	"frametop/stats/summary"
 	"frametop/stats/units"
 )
@@ -64,6 +65,7 @@ func (j *judge) unevenEpisode(uneven cause.UnevenFrames) episode {
 	}
 	if j.InOrder {
 		j.place(&e, uneven.Span)
+		j.setTimes(&e, span.Longest{uneven.Span})
 	}
 
 	const noOrder = "; this file does not say in what order."

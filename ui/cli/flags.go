@@ -60,7 +60,7 @@ func (c *choiceFlags) check() error {
 		if !paired || key == "" {
 			return usagef("--tag takes KEY=VALUE, not %q", tag)
 		}
-		c.Notes = c.Notes.With(map[string]string{key: value})
+		c.Setup = c.Setup.With(map[string]string{key: value})
 	}
 	if c.IdleOver != 0 && (c.IdleOver < shortestRest || c.IdleOver > time.Hour) {
 		return usagef("--idle-over must be between %v and 1h; anything shorter would hide ordinary slow frames", shortestRest)

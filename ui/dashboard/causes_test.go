@@ -111,7 +111,7 @@ func TestFileThatIsShownWhole(t *testing.T) {
 func TestNoticeThatAKeyFetchedIsStillTold(t *testing.T) {
 	f := play(t, scenario(t, "smooth"), 3*time.Second, nil)
 	m := open(f, 80, 24, termenv.Ascii)
-	f.Note(sample.Warning("it is gone"))
+	f.AddEvent(sample.Warning("it is gone"))
 	press(m, "5")
 	press(m, "1")
 	m.Update(changedMsg{})

@@ -57,6 +57,9 @@ func (m *model) drawFooter(a grid.Area) {
 	case m.mode == namingMarker:
 		m.drawInput(a.Right(0, "  Enter names it, Esc skips", grid.Dim), "Marker dropped. Name: ")
 		return
+	case m.mode == writingNote:
+		m.drawNotePrompt(a)
+		return
 	case m.mode == settingTarget:
 		m.drawTargetPrompt(a)
 		return

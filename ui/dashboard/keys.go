@@ -53,6 +53,7 @@ var actions = []action{
 	{Binding: bind("< >", "slower, faster", "<", ">", ",", "."), scope: replayOnly, short: "speed", run: do((*model).changeSpeed)},
 	{Binding: bind("l", "pick the layer to follow", "l"), short: "layer", run: do((*model).openPicker)},
 	{Binding: bind("m", "drop a marker and name it", "m"), scope: liveOnly, short: "mark", run: do((*model).dropMarker)},
+	{Binding: bind("!", "note this moment", "!"), scope: liveOnly, short: "note", run: do((*model).askForNote)},
 	{Binding: bind("t", "set the target FPS", "t"), run: do((*model).askForTarget)},
 	{Binding: bind("a", "this segment, or all", "a"), run: do((*model).toggleWholeRun)},
 	{Binding: bind("w", "list the worst hitches", "w"), short: "hitches", run: (*model).listHitches},
@@ -121,6 +122,8 @@ func (m *model) key(msg tea.KeyMsg) tea.Cmd {
 		m.pickerKey(msg)
 	case m.mode == namingMarker:
 		m.markerKey(msg)
+	case m.mode == writingNote:
+		m.noteKey(msg)
 	case m.mode == settingTarget:
 		return m.targetKey(msg)
 	case m.mode == listingHitches && pressed != "q":

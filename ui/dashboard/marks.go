@@ -10,7 +10,7 @@ import (
 	"frametop/ui/plot"
 )
 
-// This file draws what a chart has besides the play's frames: markers, pauses, gaps, and the time that is not play.
+// This file draws what a chart has besides the play's frames: markers, notes, pauses, gaps, and the time that is not play.
 
 // leftOutAt is nil unless a column's frame is not play. If the column has no frame, it goes by a time.
 func (m *model) leftOutAt(f timeline.Frame, at time.Duration) *summary.LeftOut {
@@ -120,6 +120,9 @@ func drawMark(chart grid.Area, b *bars, mark timeline.Mark) {
 	fill, style := '┊', grid.Accent
 	if mark.Kind == timeline.MarkGap || mark.Kind == timeline.MarkPause {
 		fill, style = '░', grid.Dim
+	}
+	if mark.Kind == timeline.MarkNote {
+		fill, style = '!', grid.Title
 	}
 	fillAbove(chart, first, last, fill, style)
 	label := plot.MarkLabel(mark)

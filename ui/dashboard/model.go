@@ -34,6 +34,9 @@ type Feed interface {
 type controls interface {
 	Send(sample.Event)
 	EnableStages()
+	BeginNote()
+	EditNote(text string)
+	EndNote()
 }
 
 // transport is what only a replay has.
@@ -65,6 +68,7 @@ const (
 	helping
 	pickingLayer
 	namingMarker
+	writingNote
 	settingTarget
 	listingHitches
 )

@@ -46,6 +46,7 @@ type Monitor struct {
 	notices   int
 	recordErr error
 	ring      *Ring
+	draft     sample.Event // the note that is being typed
 	pollsOver bool
 	ended     bool
 	slowest   time.Duration // of the phone's recent replies
@@ -70,6 +71,7 @@ func NewMonitor(phone link.Phone, cfg device.Config, opts sample.Options, record
 func (r *Monitor) Measure(ctx context.Context) error {
 	err := guard.Call(func() error { return r.poller.Run(ctx) })
 	r.endPolls()
+	r.EndNote()
 	for _, f := range r.atEnd {
 		f()
 	}
@@ -184,7 +186,7 @@ func (r *Monitor) SurfacesOf(name string) []string {
 // AfterEachRound has f called between the poller's rounds, which wait for it. It must come before Measure.
 func (r *Monitor) AfterEachRound(f func()) { r.settled = f }
 
-// AtEnd has f called after the last poll, while a Note still reaches the recording. It must come before Measure.
+// AtEnd has f called after the last poll, while AddEvent still reaches the recording. It must come before Measure.
 func (r *Monitor) AtEnd(f func()) { r.atEnd = append(r.atEnd, f) }
 
 // Changed is signalled when State has something new.
@@ -254,10 +256,10 @@ func (r *Monitor) SetSaveError(err error) {
 }
 
 // Follow pins a layer by one of its names. An empty name returns to the automatic choice.
-func (r *Monitor) Follow(name string) { r.Note(sample.Event{Kind: sample.EventFollow, Text: name}) }
+func (r *Monitor) Follow(name string) { r.AddEvent(sample.Event{Kind: sample.EventFollow, Text: name}) }
 
-// Note adds an event that need not wait for a poll.
-func (r *Monitor) Note(e sample.Event) {
+// AddEvent adds an event that need not wait for a poll.
+func (r *Monitor) AddEvent(e sample.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.add(sample.Sample{At: r.last, Events: []sample.Event{e}})

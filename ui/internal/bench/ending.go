@@ -30,7 +30,7 @@ func (e *ending) reached(ctx context.Context, r *live.Monitor) bool {
 	if s.Warmup == 0 && !e.warned { // the end of the warm-up drops all warnings
 		e.warned = true
 		for _, w := range e.warnings {
-			r.Note(w)
+			r.AddEvent(w)
 		}
 	}
 	if s.Trouble == nil || e.answered.IsZero() {
@@ -51,9 +51,9 @@ func (e *ending) reached(ctx context.Context, r *live.Monitor) bool {
 	case open || cannotTell && s.Silence < overAfter:
 		return s.Silence > hungAfter
 	case cannotTell:
-		r.Note(sample.Warning("The phone does not list its activities, " +
+		r.AddEvent(sample.Warning("The phone does not list its activities, " +
 			"so the game loop was taken to be over when it stopped drawing. A hang would look the same."))
 	}
-	r.Note(sample.Event{Kind: sample.EventFinished})
+	r.AddEvent(sample.Event{Kind: sample.EventFinished})
 	return true
 }

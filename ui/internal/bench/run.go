@@ -66,11 +66,11 @@ var errStopped = errors.New("the benchmark was stopped during this run")
 
 func (s *station) run(ctx context.Context, t turn) compare.Entry {
 	a := &attempt{station: s, turn: t, path: filepath.Join(s.Dir, s.stem(t)), opts: s.Options}
-	a.opts.Notes = sample.Notes{Bench: &sample.Turn{Number: t.number, Address: s.address}}.With(s.Options.Notes.Tags)
-	a.opts.Notes.Ring = s.Ring.Note() // for a run that is spoiled before it is measured
+	a.opts.Setup = sample.Setup{Bench: &sample.Turn{Number: t.number, Address: s.address}}.With(s.Options.Setup.Tags)
+	a.opts.Setup.Ring = s.Ring.Setup() // for a run that is spoiled before it is measured
 	a.opts.TargetFPS = cmp.Or(a.opts.TargetFPS, s.Judging.Budget.For(summary.DeviceOf(s.about, nil), "").TargetFPS)
 	if t.Name != "" {
-		a.opts.Notes.Bench.Variant = &t.Name
+		a.opts.Setup.Bench.Variant = &t.Name
 	}
 	a.helpers = helpers{shell: s.shell, timeout: s.Timeout, log: a.path + ".log", env: []string{
 		"ANDROID_SERIAL=" + s.phone.Address,
@@ -217,7 +217,7 @@ func (a *attempt) cool(ctx context.Context) error {
 func (a *attempt) launch(ctx context.Context) (err error) {
 	a.tell(Progress{Stage: "launching"})
 	a.launched = a.phone.Clock.Now()
-	a.opts.Notes.LaunchMs, err = a.game.Launch(ctx, a.Launch)
+	a.opts.Setup.LaunchMs, err = a.game.Launch(ctx, a.Launch)
 	if err != nil {
 		return fmt.Errorf("the game could not be launched: %w", err)
 	}
@@ -277,7 +277,7 @@ func (a *attempt) measure(ctx context.Context) (result.Summarized, error) {
 	}
 	j.AtEnd(func() {
 		if ctx.Err() != nil {
-			j.Note(sample.Event{Kind: sample.EventFailure, Text: a.stop().Error()})
+			j.AddEvent(sample.Event{Kind: sample.EventFailure, Text: a.stop().Error()})
 		}
 	})
 	var playErr error
@@ -289,7 +289,7 @@ func (a *attempt) measure(ctx context.Context) (result.Summarized, error) {
 		case ctx.Err() != nil:
 			playErr = nil // it was we who ended it
 		case playErr != nil:
-			j.Note(sample.Event{Kind: sample.EventFailure, Text: playErr.Error()})
+			j.AddEvent(sample.Event{Kind: sample.EventFailure, Text: playErr.Error()})
 		case a.Exec == "" || a.Poll.Duration > 0 || a.Launch.Loop > 0:
 			<-ctx.Done()
 		}

@@ -122,7 +122,7 @@ func TestRecordingBesideNamesNoOtherApp(t *testing.T) {
 			due := 2 * sec
 			plan.Until = func(r *live.Monitor) bool {
 				if len(c.keys) > 0 && r.State(false).Timeline.End > due {
-					r.Note(c.keys[0])
+					r.AddEvent(c.keys[0])
 					c.keys = c.keys[1:]
 					due += 2 * sec
 				}

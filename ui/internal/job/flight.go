@@ -35,8 +35,8 @@ func (r Ring) isOn() bool { return r.Over > 0 }
 // shortest is half a millisecond under Over, so that three refreshes at 60 Hz count as 50 ms when they take 49.98.
 func (r Ring) shortest() time.Duration { return r.Over - time.Millisecond/2 }
 
-// Note is what a summary says of the recorder. It is nil for none.
-func (r Ring) Note() *sample.Ring {
+// Setup is what a summary says of the recorder. It is nil for none.
+func (r Ring) Setup() *sample.Ring {
 	if !r.isOn() {
 		return nil
 	}
@@ -135,7 +135,7 @@ func (f *flightRecorder) guarded(work func()) {
 func (f *flightRecorder) warn(text string) {
 	if !f.warned[text] {
 		f.warned[text] = true
-		f.run.Note(sample.Warning(text))
+		f.run.AddEvent(sample.Warning(text))
 	}
 }
 

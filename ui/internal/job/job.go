@@ -105,7 +105,7 @@ func newJob(p Plan, record io.Writer) (*Job, error) {
 	if p.OpenEnded {
 		p.Options.Duration = 0
 	}
-	p.Options.Notes.Ring = p.Ring.Note()
+	p.Options.Setup.Ring = p.Ring.Setup()
 	run, err := live.NewMonitor(p.Phone, p.Poll, p.Options, record)
 	run.TargetByPhone(p.PhoneTarget)
 	if p.Stages {

@@ -168,7 +168,9 @@ func (r *redactor) redactEvents(s *sample.Sample) {
 			e.Text = r.activity(sample.Activity(e.Text))
 			continue
 		}
-		e.Text = r.withoutOthers(e.Text)
+		if e.Kind != sample.EventNote { // the summary has a note just as the user wrote it
+			e.Text = r.withoutOthers(e.Text)
+		}
 	}
 }
 

@@ -75,7 +75,7 @@ func (r *tracedRun) report(ctx context.Context, path string, opts sample.Options
 	case r.live.NoResult != nil:
 		return r.withoutTrace(ctx, nil) // The live run knows best why there are no frames.
 	case err == nil || errors.Is(err, trace.ErrAppNotShown):
-		r.job.Note(sample.Warning("The trace does not show this app's frames, so the report has only what was measured beside it."))
+		r.job.AddEvent(sample.Warning("The trace does not show this app's frames, so the report has only what was measured beside it."))
 		return r.withoutTrace(ctx, nil)
 	default:
 		return r.withoutTrace(ctx, fmt.Errorf("the trace cannot be used: %w", err))
@@ -118,7 +118,7 @@ func (r *tracedRun) withoutTrace(ctx context.Context, failure error) Result {
 		return ended
 	}
 	if failure != nil {
-		r.job.Note(sample.Event{Kind: sample.EventFailure, Text: failure.Error()})
+		r.job.AddEvent(sample.Event{Kind: sample.EventFailure, Text: failure.Error()})
 	}
 	ended.Summarized, ended.NoResult = r.job.Report()
 	return ended

@@ -1,0 +1,45 @@
+package summary
+
+import (
+	"time"
+
+	"frametop/stats/units"
+)
+
+// Note is what the user wrote about a moment of the run.
+type Note struct {
+	AtS  float64 `json:"at_s"`
+	Text string  `json:"text"`
+}
+
+// reaction is how long after seeing a fault a tester may reach the key.
+const reaction = 5 * time.Second
+
+// isAbout reports whether the note was taken during an episode, or just after one of its times.
+func (n Note) isAbout(e *Episode) bool {
+	at := units.FromSeconds(n.AtS)
+	for _, t := range e.Times {
+		during := t.Span()
+		if at >= during.From && at <= during.To+reaction {
+			return true
+		}
+	}
+	return false
+}
+
+// NotesBeside gives each note to the first of some episodes that it falls in. The others are loose.
+func (s *Summary) NotesBeside(episodes []Episode) (ofEach [][]Note, loose []Note) {
+	ofEach = make([][]Note, len(episodes))
+	for _, note := range s.Notes {
+		i := 0
+		for i < len(episodes) && !note.isAbout(&episodes[i]) {
+			i++
+		}
+		if i < len(episodes) {
+			ofEach[i] = append(ofEach[i], note)
+		} else {
+			loose = append(loose, note)
+		}
+	}
+	return ofEach, loose
+}
