@@ -14,6 +14,7 @@ import (
 	"frametop/device/link"
 	"frametop/stats/engine"
 	"frametop/stats/sample"
+	"frametop/stats/series"
 )
 
 // Phone runs commands. An error means that no reply came.
@@ -209,6 +210,7 @@ func (w *Watcher) takeLine(e entry) {
 			w.addLoggedExit(exited)
 		}
 	case w.opts.Scenes && sceneLine.MatchString(e.text):
+		w.flushValues(e.at + series.ValueEvery) // or the new scene's values would be dated within the old one
 		w.startScene(sceneLine.FindStringSubmatch(e.text)[1], e.at)
 	case w.opts.Scenes && valuesLine.MatchString(e.text):
 		w.takeValues(valuesLine.FindStringSubmatch(e.text)[1], e.at)

@@ -185,6 +185,10 @@ func Export(to io.Writer, run *result.Summarized) error {
 			own.event(e.clock.SinceStart(units.FromSeconds(*episode.StartS)), kindInstant, named(name, episode.Text))
 		}
 	}
+	notes := e.track("Notes", nil)
+	for _, note := range s.Notes {
+		notes.event(e.clock.SinceStart(units.FromSeconds(note.AtS)), kindInstant, named(note.Text, ""))
+	}
 	stretches := e.track("Slow stretches", nil)
 	hitches := e.track("Worst hitches", nil)
 	for _, st := range s.SlowAndCapped() {

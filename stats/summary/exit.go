@@ -2,6 +2,7 @@ package summary
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"frametop/stats/coll"
@@ -92,4 +93,15 @@ func (s *Summary) FirstCrash() *Exit { return FirstCrash(s.Exits) }
 // CrashesUnknown reports whether the game may have crashed in a live run without that being seen.
 func (s *Summary) CrashesUnknown() bool {
 	return s.Crashes == nil && s.Display == nil && s.Source.Traits().Live
+}
+
+// IsLeftByCrash reports whether some missing time began with a crash: the game was down, or the run ended there.
+func (s *Summary) IsLeftByCrash(m Missing) bool {
+	const sameMomentS = 1
+	if m.Kind != MissingPause && m.Kind != MissingCutOff {
+		return false
+	}
+	return slices.ContainsFunc(s.Exits, func(e Exit) bool {
+		return e.Reason.IsCrash() && math.Abs(e.AtS-m.StartS) <= sameMomentS
+	})
 }

@@ -183,7 +183,7 @@ leak at 30 s, 0.0 s: Memory keeps rising, by 50 MB a minute. Look for a leak.`,
 		"stretches of one cause are told by the longest": {
 			played(map[int]int{1: 3000, 2: 300}).with(stretch(5, 3, 30, cause.GPU, "the short one."), stretch(20, 7, 30, cause.GPU, "the long one.")),
 			`needs-work [load-bound] Needs work: 55 FPS against 60, but it is slow at times, with 5.0 of 60 s lost.
-slow at 5 s, 5.0 s: 30 FPS for 10 s, in 2 stretches. GPU-bound: the long one. Lower the resolution, or the cost of shaders and overdraw.`,
+slow at 5 s, 5.0 s: 30 FPS for 10 s, in 2 stretches, the longest from 00:20. GPU-bound: the long one. Lower the resolution, or the cost of shaders and overdraw.`,
 		},
 		"a stretch that loses next to nothing": {
 			steady().with(stretch(5, 3, 59, cause.GPU, "hardly")),

@@ -81,6 +81,9 @@ func (o *outputFlags) parse(env *Env, choice *choiceFlags, keep ...string) (err 
 	if err != nil {
 		return usage(err)
 	}
+	if o.format.IsOfOneRun() && !o.oneRun {
+		return usagef("--format %s takes one run: use frametop report", o.format)
+	}
 	if o.budgetPath != "" {
 		if o.budget, err = readBudget(o.budgetPath); err != nil {
 			return usage(inFile(o.budgetPath, err))
@@ -110,7 +113,7 @@ func (o *outputFlags) parse(env *Env, choice *choiceFlags, keep ...string) (err 
 		if format == report.Pprof && !o.profiles {
 			return usagef("-o %s takes call stacks, which come from --stacks or the report on such a run", path)
 		}
-		if format == report.Perfetto && !o.oneRun {
+		if format.IsOfOneRun() && !o.oneRun {
 			return usagef("-o %s takes one run: use frametop report", path)
 		}
 		if format == report.Perfetto && isCaptured(path) {

@@ -173,32 +173,37 @@ func (d document) markdown() string {
 	if d.subtitle != "" {
 		blocks = append(blocks, escapeMarkdown(d.subtitle))
 	}
+	for _, s := range d.sections {
+		if !s.emptyAsText() && !s.folded {
+			blocks = append(blocks, s.markdown()...)
+		}
+	}
+	return strings.Join(blocks, "\n\n") + "\n"
+}
+
+// markdown returns blocks, which blank lines must separate.
+func (s *section) markdown() (blocks []string) {
 	list := func(items []string) {
 		if len(items) > 0 {
 			blocks = append(blocks, "- "+strings.Join(coll.Map(items, escapeMarkdown), "\n- "))
 		}
 	}
-	for _, s := range d.sections {
-		if s.emptyAsText() || s.folded {
-			continue
-		}
-		if s.title != "" {
-			blocks = append(blocks, "### "+escapeMarkdown(s.title))
-		}
-		if s.lead != "" {
-			blocks = append(blocks, "**"+escapeMarkdown(s.lead)+"**")
-		}
-		list(s.sentences)
-		if len(s.chart.lines) > 0 {
-			// The indent keeps any line from closing the fence.
-			blocks = append(blocks, "```text\n    "+strings.Join(coll.Map(s.chart.lines, plain.Safe), "\n    ")+"\n```")
-		}
-		if len(s.table.rows) > 0 {
-			blocks = append(blocks, s.table.markdown())
-		}
-		list(s.notes)
+	if s.title != "" {
+		blocks = append(blocks, "### "+escapeMarkdown(s.title))
 	}
-	return strings.Join(blocks, "\n\n") + "\n"
+	if s.lead != "" {
+		blocks = append(blocks, "**"+escapeMarkdown(s.lead)+"**")
+	}
+	list(s.sentences)
+	if len(s.chart.lines) > 0 {
+		// The indent keeps any line from closing the fence.
+		blocks = append(blocks, "```text\n    "+strings.Join(coll.Map(s.chart.lines, plain.Safe), "\n    ")+"\n```")
+	}
+	if len(s.table.rows) > 0 {
+		blocks = append(blocks, s.table.markdown())
+	}
+	list(s.notes)
+	return blocks
 }
 
 func (t *table) markdown() string {

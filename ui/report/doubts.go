@@ -18,11 +18,11 @@ func doubts(sentences []string) section {
 	return section{title: "Missing or doubtful", class: "doubt", sentences: sentences}
 }
 
-// doubtsSection leads every report: what is missing, and what else a reader must know before trusting the figures.
+// doubtsSection comes before any figure: what is missing, and what else a reader must know before trusting the figures.
 func doubtsSection(s *summary.Summary) section {
 	const listed = 10
 	out := doubts(slices.Concat(coll.Map(s.Failures, words.Sentence), missingSentence(s), exitSentences(s), warnings(s)))
-	all := interruptions(s)
+	all := coll.Without(interruptions(s), s.IsLeftByCrash) // the verdict tells of the crash
 	slices.SortStableFunc(all, func(a, b summary.Missing) int { return cmp.Compare(b.DurationS, a.DurationS) })
 	if len(all) > listed {
 		out.notes = []string{fmt.Sprintf("The JSON summary lists %d shorter ones.", len(all)-listed)}
@@ -47,7 +47,8 @@ func causeOfMissing(s *summary.Summary, m summary.Missing) string {
 func warnings(s *summary.Summary) []string { return coll.Map(s.Warnings, summary.Warning.String) }
 
 func missingSentence(s *summary.Summary) []string {
-	if len(s.Missing) == 0 || slices.Contains(s.Diagnosis, verdict.Incomplete) { // the verdict says it
+	isTold := len(coll.Without(s.Missing, s.IsLeftByCrash)) == 0 || slices.Contains(s.Diagnosis, verdict.Incomplete)
+	if isTold { // by the verdict
 		return s.Remarks
 	}
 	sentence := plain.Percent(maybe.Value(s.MissingPercent)) + " of the run has no counted frames"

@@ -108,14 +108,3 @@ func exitSentences(s *summary.Summary) (out []string) {
 	}
 	return out
 }
-
-// backtraceSections keep what the phone's crash buffer will have lost by the morning.
-func backtraceSections(s *summary.Summary) (out []section) {
-	const listed = 3
-	for _, e := range s.Exits {
-		if len(e.Backtrace) > 0 && len(out) < listed {
-			out = append(out, section{title: "Backtrace at " + words.At(e.AtS), chart: chart{lines: e.Backtrace}})
-		}
-	}
-	return out
-}

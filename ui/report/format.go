@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,6 +30,7 @@ const (
 	CSV      Format = "csv"
 	HTML     Format = "html"
 	JUnit    Format = "junit"
+	Ticket   Format = "ticket"
 	// These are binary, and so only for a file.
 	Pprof    Format = "pprof"
 	Perfetto Format = "pftrace"
@@ -45,10 +45,14 @@ type format struct {
 // binary formats go only into files.
 func (f format) binary() bool { return f.Format == Pprof || f.Format == Perfetto }
 
-// formats is all that there is to know of each.
+// IsOfOneRun reports whether only the report on one run has the format.
+func (f Format) IsOfOneRun() bool { return f == Ticket || f == Perfetto }
+
+// formats is all that there is to know of each. A file has the first whose extension fits.
 var formats = []format{
 	{Text, []string{".txt", ".text"}, func(r Report, w io.Writer) error { return writeString(w, r.text()) }},
 	{JSON, []string{".json"}, func(r Report, w io.Writer) error { return r.json(w) }},
+	{Ticket, []string{".ticket.md"}, func(r Report, w io.Writer) error { return writeString(w, ticket(&r.run.Summary)) }},
 	{Markdown, []string{".md", ".markdown"}, func(r Report, w io.Writer) error { return writeString(w, r.document().markdown()) }},
 	{CSV, []string{".csv"}, func(r Report, w io.Writer) error { return r.csv(w) }},
 	{HTML, []string{".html", ".htm"}, func(r Report, w io.Writer) error { return r.document().html(w) }},
@@ -77,9 +81,9 @@ func FormatNamed(name string) (Format, error) {
 
 // FormatOf goes by a file's extension.
 func FormatOf(path string) (Format, error) {
-	extension := strings.ToLower(filepath.Ext(path))
+	fits := func(extension string) bool { return strings.HasSuffix(strings.ToLower(path), extension) }
 	for _, f := range formats {
-		if slices.Contains(f.extensions, extension) {
+		if slices.ContainsFunc(f.extensions, fits) {
 			return f.Format, nil
 		}
 	}

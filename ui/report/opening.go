@@ -120,7 +120,7 @@ func listedEpisodes(s *summary.Summary) []summary.Episode {
 func verdictSection(s *summary.Summary) section {
 	v := maybe.Value(s.Verdict)
 	listed := listedEpisodes(s)
-	out := section{title: "Verdict", class: "verdict" + gradeClasses[v.Grade], lead: v.Headline, table: episodesTable(listed)}
+	out := section{title: "Verdict", class: "verdict" + gradeClasses[v.Grade], lead: v.Headline, table: episodesTable(s, listed)}
 	if rest := v.Episodes[len(listed):]; len(rest) > 0 {
 		out.notes = []string{"The JSON summary has " + plain.More(rest) + "."}
 	}
@@ -157,14 +157,15 @@ func leftOutNote(s *summary.Summary) string {
 	return "Left out of the verdict: " + strings.Join(parts, "; ") + "."
 }
 
-func episodesTable(all []summary.Episode) table {
+func episodesTable(s *summary.Summary, all []summary.Episode) table {
+	notes, _ := s.NotesBeside(all)
 	t := table{head: []string{"Lost", "At", "Segment", "What"}, wraps: true}
-	for _, e := range all {
+	for i, e := range all {
 		at := ""
 		if e.StartS != nil {
 			at = words.At(*e.StartS)
 		}
-		t.add(plain.Lost(e.LostS), at, maybe.Value(e.Segment), e.Text)
+		t.add(plain.Lost(e.LostS), at, maybe.Value(e.Segment), withNotes(e.Text, notes[i]))
 		from := maybe.Value(e.StartS)
 		t.times = append(t.times, timeRange{FromS: from, ToS: from + maybe.Value(e.DurationS)})
 	}

@@ -22,8 +22,7 @@ import (
 
 func runDocument(run *result.Summarized) document {
 	s := &run.Summary
-	d := document{title: runTitle(s), subtitle: runSubtitle(s), sections: []section{doubtsSection(s), verdictSection(s)}}
-	d.sections = append(d.sections, backtraceSections(s)...)
+	d := document{title: runTitle(s), subtitle: runSubtitle(s), sections: []section{verdictSection(s), doubtsSection(s)}}
 	m, basis := s.Best()
 	if m != nil {
 		d.sections = append(d.sections, tilesSection(s, m, basis))
@@ -33,6 +32,8 @@ func runDocument(run *result.Summarized) document {
 			svg: func() string { return timelineSVG(run) }, data: func() *timelineData { return newTimelineData(run) },
 		}})
 	}
+	d.sections = append(d.sections, notesSection(s))
+	d.sections = append(d.sections, backtraceSections(s)...)
 	d.sections = append(d.sections, mapSection(run), hitchesSection(s), excerptsSection(s), callStacksSection(&s.Causes))
 	d.sections = append(d.sections, costSection(s), segmentsSection(s), soakSection(s), minutesSection(s))
 	if m != nil {
@@ -53,7 +54,7 @@ func runDocument(run *result.Summarized) document {
 // Details returns the parts of the text report that the dashboard has no panel for.
 func Details(s *summary.Summary, width int) []string {
 	lines := textLines([]section{
-		doubtsSection(s), {title: "Run", table: facts(s)}, verdictSection(s), costSection(s), segmentsSection(s),
+		doubtsSection(s), {title: "Run", table: facts(s)}, verdictSection(s), notesSection(s), costSection(s), segmentsSection(s),
 		threadsSection(s), readingsSection(s), conditionsSection(s),
 	}, width)
 	return lines[1:] // without the blank line above the first title
