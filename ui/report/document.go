@@ -2,6 +2,7 @@ package report
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -28,9 +29,17 @@ type section struct {
 	tilesNote string
 	lead      string // a first sentence that stands out
 	sentences []string
+	pointers  []pointer
 	chart     chart
 	table     table
 	notes     []string
+}
+
+// pointer is a sentence that shows the reader where to go on: to the page of a run, or to a command.
+type pointer struct{ Text, Link, Command string }
+
+func (p pointer) safe() pointer {
+	return pointer{Text: plain.Safe(p.Text), Link: p.Link, Command: plain.Safe(p.Command)}
 }
 
 // chart has a form for each kind of output. Either may be missing.
@@ -47,6 +56,7 @@ type table struct {
 	wraps   bool        // the last column holds sentences
 	times   []timeRange // for each row, if any: its place on the timeline
 	links   []string    // for each row, if any: the page that its first cell leads to
+	failed  []bool      // for each row, if any: a page shows it in red
 	numeric int         // columns from this one on are aligned right; 0 for none
 }
 
@@ -66,8 +76,14 @@ func (t *table) right(column int) bool {
 	return t.numeric > 0 && column >= t.numeric && (!t.wraps || column < len(t.head)-1)
 }
 
+// isWide reports whether a table is too wide for a phone's screen.
+func (t *table) isWide() bool {
+	const fittingCharacters = 44
+	return slices.ContainsFunc(t.lines(), func(line string) bool { return ansi.StringWidth(line) > fittingCharacters })
+}
+
 func (s *section) emptyAsText() bool {
-	return len(s.lead)+len(s.sentences)+len(s.chart.lines)+len(s.table.rows)+len(s.notes) == 0
+	return len(s.lead)+len(s.sentences)+len(s.pointers)+len(s.chart.lines)+len(s.table.rows)+len(s.notes) == 0
 }
 
 const textWidth = 80
@@ -101,6 +117,12 @@ func textLines(sections []section, width int) (out []string) {
 			prose([]string{s.lead})
 		}
 		prose(s.sentences)
+		for _, p := range s.pointers {
+			prose([]string{p.Text})
+			if p.Command != "" { // never wrapped, so that it can be copied
+				indent("  " + plain.Safe(p.Command))
+			}
+		}
 		for _, l := range s.chart.lines {
 			indent(plain.Safe(l))
 		}
@@ -183,9 +205,10 @@ func (d document) markdown() string {
 
 // markdown returns blocks, which blank lines must separate.
 func (s *section) markdown() (blocks []string) {
-	list := func(items []string) {
+	list := func(sentences []string, pointers ...pointer) {
+		items := slices.Concat(coll.Map(sentences, escapeMarkdown), coll.Map(pointers, pointer.markdown))
 		if len(items) > 0 {
-			blocks = append(blocks, "- "+strings.Join(coll.Map(items, escapeMarkdown), "\n- "))
+			blocks = append(blocks, "- "+strings.Join(items, "\n- "))
 		}
 	}
 	if s.title != "" {
@@ -194,7 +217,7 @@ func (s *section) markdown() (blocks []string) {
 	if s.lead != "" {
 		blocks = append(blocks, "**"+escapeMarkdown(s.lead)+"**")
 	}
-	list(s.sentences)
+	list(s.sentences, s.pointers...)
 	if len(s.chart.lines) > 0 {
 		// The indent keeps any line from closing the fence.
 		blocks = append(blocks, "```text\n    "+strings.Join(coll.Map(s.chart.lines, plain.Safe), "\n    ")+"\n```")
@@ -204,6 +227,14 @@ func (s *section) markdown() (blocks []string) {
 	}
 	list(s.notes)
 	return blocks
+}
+
+func (p pointer) markdown() string {
+	if p.Command == "" {
+		return escapeMarkdown(p.Text)
+	}
+	// The indent keeps the block inside its item of the list.
+	return escapeMarkdown(p.Text) + "\n\n      " + plain.Safe(p.Command)
 }
 
 func (t *table) markdown() string {

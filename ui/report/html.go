@@ -39,6 +39,8 @@ type htmlSection struct {
 	Title, Class, Lead string
 	Tiles              []tile
 	Sentences, Notes   []string
+	Pointers           []pointer
+	Wide               bool // its table is
 	SVG                template.HTML
 	Maps               *pageMaps
 	Lines              []string // in place of a chart
@@ -48,11 +50,12 @@ type htmlSection struct {
 }
 
 type htmlRow struct {
-	Cells []htmlCell
-	Times *timeRange // its place on the timeline
+	Cells  []htmlCell
+	Failed bool
+	Times  *timeRange // its place on the timeline
 }
 
-type htmlCell struct{ Text, Class, Link string }
+type htmlCell struct{ Text, Head, Class, Link string }
 
 func (t *table) htmlCells(row []string) (out []htmlCell) {
 	for i, text := range row {
@@ -63,6 +66,9 @@ func (t *table) htmlCells(row []string) (out []htmlCell) {
 			class = "prose"
 		}
 		out = append(out, htmlCell{Text: plain.Safe(text), Class: class})
+		if i < len(t.head) {
+			out[i].Head = plain.Safe(t.head[i])
+		}
 	}
 	return out
 }
@@ -91,6 +97,8 @@ func (d document) html(w io.Writer) error {
 			Lead:      plain.Safe(s.lead),
 			Tiles:     s.tiles,
 			Sentences: coll.Map(s.sentences, plain.Safe),
+			Pointers:  coll.Map(s.pointers, pointer.safe),
+			Wide:      s.table.isWide(),
 			Notes:     coll.Map(s.notes, plain.Safe),
 			Head:      s.table.htmlCells(s.table.head),
 		}
@@ -107,6 +115,7 @@ func (d document) html(w io.Writer) error {
 		}
 		for i, row := range s.table.rows {
 			h.Rows = append(h.Rows, htmlRow{Cells: s.table.htmlCells(row)})
+			h.Rows[i].Failed = s.table.failed != nil && s.table.failed[i]
 			if s.table.links != nil {
 				h.Rows[i].Cells[0].Link = s.table.links[i]
 			}

@@ -83,7 +83,7 @@ func TestComparisonShowsTheValuesThatMovedMost(t *testing.T) {
 	if got := strings.Join(moved.table.rows[0], "|"); !strings.HasSuffix(got, "_09, mean|+1000.0%|changed?|100|1100") {
 		t.Error(got)
 	}
-	if n := strings.Count(written(t, OfComparison(c), HTML), "<td>number_of"); n != series.MostValues {
+	if n := strings.Count(written(t, OfComparison(c), HTML), ">number_of"); n != series.MostValues {
 		t.Errorf("%d rows of values", n)
 	}
 }
