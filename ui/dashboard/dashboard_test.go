@@ -159,8 +159,8 @@ func TestOneSlowFrameInTenThousandShowsInBothCharts(t *testing.T) {
 	m := open(play(t, cfg, 167*time.Second, nil), 80, 24, termenv.Ascii)
 	press(m, "- - - -")
 	wants(t, m, "whole run", "66 ms ▋", "<0.1%")
-	if top := strings.Split(m.View(), "\n")[8]; strings.Count(top, "▆")+strings.Count(top, "▲") != 1 {
-		t.Errorf("the top row should hold the one spike: %s", top)
+	if rows := chartRows(m); strings.TrimSpace(rows[0]) != "67" || strings.Count(rows[1], "┃") != 1 {
+		t.Errorf("the top rows should hold the one spike:\n%s", m.View())
 	}
 }
 

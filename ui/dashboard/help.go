@@ -11,6 +11,7 @@ import (
 // glossary explains each figure on the screen in a line.
 var glossary = []hint{
 	{"Now", "the last second; bars are time for a frame, ┃ is its budget"},
+	{"Frame time", "█ average, ┃ worst frame: the more were late, the more is solid"},
 	{"P90 P99", "90 or 99 frames in 100 are at least this fast"},
 	{"▲ ▼", "frame time against the segment before: ▲ is slower"},
 	{"janky", "over half a refresh later than the game's pace"},
@@ -24,7 +25,7 @@ var glossary = []hint{
 
 // drawHelp scrolls where the terminal is too short for all of it.
 func (m *model) drawHelp(a grid.Area) {
-	// Whoever reads this has found the key for it, and without that row the help fits 24 lines.
+	// Whoever reads this has found the key for it.
 	actions := slices.DeleteFunc(m.available(), func(a action) bool { return a.Help().Key == "?" })
 	columns := min(max(a.W/38, 1), 2)
 	keyRows := (len(actions) + columns - 1) / columns

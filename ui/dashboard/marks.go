@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"slices"
 	"time"
 
 	"frametop/stats/summary"
@@ -53,19 +54,68 @@ func (m *model) leftOutIn(b *bars) (out []namedColumns) {
 	return out
 }
 
-// drawMarks draws around the bars, never over one.
-func (m *model) drawMarks(chart grid.Area, b *bars) {
-	leftOut := m.leftOutIn(b)
-	for _, own := range leftOut {
-		fillAbove(chart, own.first, own.last, '░', grid.Dim)
-	}
-	for _, mark := range m.state.Timeline.Marks {
-		inView := mark.To > b.from && mark.From <= b.ends[chart.W-1]
-		if inView && (len(leftOut) == 0 || !m.isToldAsLeftOut(mark)) {
-			drawMark(chart, b, mark)
+// noteFlag is at the top of a note's line.
+const noteFlag = '!'
+
+// placedMark is a mark with its first and last column.
+type placedMark struct {
+	*timeline.Mark
+	first, last int
+}
+
+// chartMarks are those in view. All fills are drawn before any label, so that none gets into a label's spaces.
+type chartMarks struct {
+	marks   []placedMark
+	leftOut []namedColumns
+}
+
+func (m *model) marksIn(b *bars) chartMarks {
+	t := &m.state.Timeline
+	c := chartMarks{leftOut: m.leftOutIn(b)}
+	latest := t.Latest()
+	lastColumn := len(b.ends) - 1
+	for i := range t.Marks {
+		mark := &t.Marks[i]
+		from := mark.From
+		if mark.Kind == timeline.MarkNote { // it may have been taken after the last poll
+			from = min(from, latest)
+		}
+		inView := mark.To > b.from && from <= b.ends[lastColumn]
+		if inView && (len(c.leftOut) == 0 || !m.isToldAsLeftOut(*mark)) {
+			first := max(b.column(from), 0)
+			last := min(b.column(mark.To), lastColumn)
+			c.marks = append(c.marks, placedMark{Mark: mark, first: first, last: last})
 		}
 	}
-	for _, own := range leftOut {
+	return c
+}
+
+// fill draws around the bars, never over one.
+func (c chartMarks) fill(chart grid.Area) {
+	for _, own := range c.leftOut {
+		fillAbove(chart, own.first, own.last, '░', grid.Dim)
+	}
+	for _, mark := range c.marks {
+		fill, style := mark.look()
+		fillAbove(chart, mark.first, mark.last, fill, style)
+	}
+}
+
+// flagNotes draws even over a bar's top, since notes are often taken at a hitch.
+func (c chartMarks) flagNotes(chart grid.Area) {
+	for _, mark := range c.marks {
+		if mark.Kind == timeline.MarkNote {
+			chart.Set(mark.first, 0, noteFlag, grid.Title)
+		}
+	}
+}
+
+// label goes from right to left, so that each label ends before the next begins.
+func (c chartMarks) label(chart grid.Area) {
+	for _, mark := range slices.Backward(c.marks) {
+		mark.label(chart)
+	}
+	for _, own := range c.leftOut {
 		nameLeftOut(chart, own)
 	}
 }
@@ -113,25 +163,27 @@ func fillAbove(chart grid.Area, first, last int, fill rune, style grid.Style) {
 	}
 }
 
-func drawMark(chart grid.Area, b *bars, mark timeline.Mark) {
+func (p placedMark) look() (fill rune, style grid.Style) {
+	switch p.Kind {
+	case timeline.MarkGap, timeline.MarkPause:
+		return '░', grid.Dim
+	case timeline.MarkNote:
+		return '┊', grid.Title
+	default:
+		return '┊', grid.Accent
+	}
+}
+
+func (p placedMark) label(chart grid.Area) {
 	const longestLabel = 24
-	first := max(b.column(mark.From), 0)
-	last := min(b.column(mark.To), chart.W-1)
-	fill, style := '┊', grid.Accent
-	if mark.Kind == timeline.MarkGap || mark.Kind == timeline.MarkPause {
-		fill, style = '░', grid.Dim
-	}
-	if mark.Kind == timeline.MarkNote {
-		fill, style = '!', grid.Title
-	}
-	fillAbove(chart, first, last, fill, style)
-	label := plot.MarkLabel(mark)
+	label := plot.MarkLabel(*p.Mark)
 	room := 0
-	for isVacant(chart, first+1+room, 0) && room < longestLabel {
+	for isVacant(chart, p.first+1+room, 0) && room < longestLabel {
 		room++
 	}
 	// Measuring a label is slow, and a view of hours has thousands without any room.
 	if room >= 3 || room > 0 && room >= grid.Width(label) {
-		chart.Sub(first+1, 0, room, 1).Text(0, 0, label, style)
+		_, style := p.look()
+		chart.Sub(p.first+1, 0, room, 1).Text(0, 0, label, style)
 	}
 }

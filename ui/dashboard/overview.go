@@ -4,13 +4,11 @@ import (
 	"fmt"
 
 	"frametop/stats/coll"
-	"frametop/stats/frames"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/words"
 	"frametop/ui/grid"
 	"frametop/ui/plain"
-	"frametop/ui/plot"
 )
 
 // drawOverview lays the panels out by the terminal's size alone, so that nothing moves as text comes and goes.
@@ -81,7 +79,7 @@ func (m *model) drawCompact(a grid.Area, b *bars) {
 			rest.Text(x+1, y+1, firstThatFits(rest.W-x-1, string(shown.extra), ""), grid.Dim)
 		}
 	}
-	m.drawFrames(chart.Sub(1, 0, chart.W-2, chart.H), chart.Sub(1+leftGutter, 0, len(b.ends), chart.H), b, m.hitchesIn(b))
+	m.drawFrames(chart.Sub(1, 0, chart.W-2, chart.H), chart.Sub(1+leftGutter, 0, len(b.ends), chart.H), b)
 }
 
 var grades = map[summary.Grade]struct {
@@ -130,40 +128,6 @@ func drawEpisode(row grid.Area, e summary.Episode) {
 	place, what := row.Sub(x, 0, row.W, 1).SplitX(max(7, row.W/8))
 	place.Sub(0, 0, place.W-1, 1).Text(0, 0, where, grid.Dim)
 	what.Text(0, 0, firstThatFits(what.W, e.Text, e.Brief), grid.Normal)
-}
-
-// drawSlowSession puts Google Play's limit in the middle of each gauge.
-func (m *model) drawSlowSession(a grid.Area) {
-	whole, _ := m.state.Summary.Best()
-	if whole == nil {
-		a.Text(0, 0, "Slow session "+plain.Unknown, grid.Dim)
-		return
-	}
-	a = a.Sub(a.Text(0, 0, firstThatFits(a.W-32, "Slow session", "Slow"), grid.Dim), 0, a.W, 1)
-	for i, g := range []struct {
-		name    string
-		percent float64
-		slow    bool
-		band    frames.Band
-	}{
-		{name: " 20 FPS ", percent: whole.Slow20Percent, slow: whole.SlowSession20FPS, band: frames.Slow20},
-		{name: " 30 FPS ", percent: whole.Slow30Percent, slow: whole.SlowSession30FPS, band: frames.Slow30},
-	} {
-		own := a.Sub(i*a.W/2, 0, a.W/2, 1)
-		text, style := " ok", shadeStyle(plot.FigureShade(&m.state.Summary, plot.OnlyPlay, plot.Shade(frames.OnPace)))
-		if g.slow {
-			text, style = " SLOW", grid.Band(g.band)
-		}
-		if own.W >= 30 {
-			text = fmt.Sprintf("%7s%-5s", plain.Percent(g.percent), text)
-		}
-		beforeText := own.Right(0, text, style)
-		afterName := own.Text(0, 0, g.name, grid.Normal)
-		gauge := beforeText.Sub(afterName, 0, own.W, 1)
-		gauge.Fill('·', grid.Border)
-		const limit = frames.SlowSessionPercent
-		m.drawAroundLimit(gauge, g.percent/limit, (g.percent-limit)/(100-limit), grid.Band(g.band)).Set(0, 0, '│', grid.Normal)
-	}
 }
 
 // drawAroundLimit fills a share of each half of a row, and returns the cell between them for the limit's mark.

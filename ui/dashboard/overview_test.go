@@ -134,5 +134,5 @@ func TestWalkThroughShowsWhatItsPageQuotes(t *testing.T) {
 func TestHeaderSaysThatTheGameCrashed(t *testing.T) {
 	cfg := sim.Game(sim.Every(1))
 	cfg.Layers[0].Stop, cfg.Layers[0].Exit = 4*time.Second, sim.NativeCrash
-	wants(t, open(play(t, cfg, 8*time.Second, nil), 80, 24, termenv.Ascii), "✕ native-crash at 00:04", "00:04  The game had a")
+	wants(t, open(play(t, cfg, 8*time.Second, nil), 80, 24, termenv.Ascii), "✕ native-crash at 00:04", "00:04  SIGSEGV in Spawner::SpawnWave.")
 }

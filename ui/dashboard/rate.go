@@ -35,7 +35,9 @@ func (m *model) drawFPS(a grid.Area, gutter int, b *bars, fps []float64) {
 	if b.cursor >= 0 {
 		chart.Sub(b.cursor, 0, 1, chart.H).Fill('│', grid.Accent)
 	}
-	m.drawMarks(chart, b)
+	marks := m.marksIn(b)
+	marks.fill(chart)
+	marks.label(chart)
 	const fewestRows = 5 // in fewer, bars show more than a line can
 	last := -1
 	for x, v := range fps {
@@ -59,6 +61,7 @@ func (m *model) drawFPS(a grid.Area, gutter int, b *bars, fps []float64) {
 			last = y
 		}
 	}
+	marks.flagNotes(chart)
 }
 
 func (m *model) isSpike(f timeline.Frame) bool {

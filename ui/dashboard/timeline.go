@@ -46,13 +46,12 @@ func (m *model) drawTimeline(a grid.Area, b *bars) {
 	readout, style := m.readout(b, fps)
 	a.Caption(0, readout, style)
 	m.drawTimeAxis(a.Sub(1+leftGutter, 0, n, a.H), b)
-	hitches := m.hitchesIn(b)
 	hasStrip := inside.H >= 4
 	if hasStrip {
 		var strip grid.Area
 		inside, strip = inside.SplitY(inside.H - 1)
 		m.drawWhy(strip, leftGutter, b)
-		labelCauses(strip.Sub(leftGutter, 0, n, 1), hitches)
+		labelCauses(strip.Sub(leftGutter, 0, n, 1), m.hitchesIn(b))
 	}
 	chart := inside.Sub(leftGutter, 0, n, inside.H)
 	if fps != nil {
@@ -61,16 +60,17 @@ func (m *model) drawTimeline(a grid.Area, b *bars) {
 			m.markSpikes(chart.Row(chart.H-1), b)
 		}
 	} else {
-		m.drawFrames(inside, chart, b, hitches)
+		m.drawFrames(inside, chart, b)
 	}
 	if !m.state.Following {
 		message(chart.Sub(2, 0, n-4, chart.H), " "+m.whyEmpty()+" ", grid.Normal)
 	}
 }
 
-func (m *model) drawFrames(a, chart grid.Area, b *bars, hitches []placedHitch) {
+func (m *model) drawFrames(a, chart grid.Area, b *bars) {
 	top := m.scaleTop(b.frames, chart.H)
 	drawScale(a, chart, top)
+	fps := m.line(b, frameRateLine)
 	for x, f := range b.frames {
 		style := shadeStyle(m.frameShade(f))
 		if x == b.cursor {
@@ -81,13 +81,27 @@ func (m *model) drawFrames(a, chart grid.Area, b *bars, hitches []placedHitch) {
 			m.drawLeftOutFrame(chart, x, f, top, style)
 			continue
 		}
-		m.bars.Column(chart, x, units.Millis(f.Time)/top, style)
-		if units.Millis(f.Time) > top {
-			chart.Set(x, 0, '▲', style)
-		}
+		m.drawBar(chart, x, 1000/fps[x]/top, units.Millis(f.Time)/top, style)
 	}
-	m.labelLengths(chart, b, hitches, top)
-	m.drawMarks(chart, b)
+	marks := m.marksIn(b)
+	marks.fill(chart)
+	marks.flagNotes(chart)
+	m.labelLengths(chart, b, top)
+	marks.label(chart)
+}
+
+// drawBar is solid up to a column's average frame and thin up to its worst, so the more frames were late, the more of it is solid.
+// Both are shares of the chart's height.
+func (m *model) drawBar(chart grid.Area, x int, average, worst float64, style grid.Style) {
+	const alike = 0.9 // of the worst frame; an average above this differs from it by little more than jitter
+	if average < alike*worst {
+		m.bars.Whisker(chart, x, average, worst, style)
+	} else {
+		m.bars.Column(chart, x, worst, style)
+	}
+	if worst > 1 {
+		chart.Set(x, 0, '▲', style)
+	}
 }
 
 func (m *model) whyEmpty() string {
@@ -128,6 +142,9 @@ func (m *model) readout(b *bars, fps []float64) (string, grid.Style) {
 		return "no frames yet", grid.Dim
 	}
 	janky := plain.Percent(whole.JankyPercent) + " janky"
+	if m.window.zoom != wholeRun { // the title beside it names a shorter time
+		janky = "whole run: " + janky
+	}
 	frozen := plain.Count(whole.FrozenFrames) + " frozen"
 	texts := []string{plain.Join(janky, frozen), janky, ""}
 	if extra := string(plot.ExtraIn(&s.Summary)); extra != "" && whole.JankBand() != frames.OnPace {
@@ -187,7 +204,7 @@ func (m *model) drawTimeAxis(columns grid.Area, b *bars) {
 	axis.Set(b.cursor, 0, '▲', grid.Accent)
 }
 
-// drawTimes gives the run's own clock, as sentences do.
+// drawTimes gives the run's own clock, as sentences do. It leaves out a time of which the cursor would hide a digit.
 func drawTimes(a grid.Area, b *bars, endsNow bool) {
 	end := b.ends[len(b.ends)-1]
 	room := a.W - 7
@@ -198,8 +215,11 @@ func drawTimes(a grid.Area, b *bars, endsNow bool) {
 	tick := plot.TimeTick((end - b.from) * 12 / time.Duration(a.W))
 	free := 0 // the first column after the last label
 	for at := max(0, b.from).Truncate(tick); at <= end; at += tick {
-		if x := b.column(at + 1); x >= free && x < room {
-			free = a.Text(x, 0, " "+words.Clock(at)+" ", grid.Dim)
+		x := b.column(at + 1)
+		clock := words.Clock(at)
+		underCursor := b.cursor > x && b.cursor <= x+len(clock)
+		if x >= free && x < room && !underCursor {
+			free = a.Text(x, 0, " "+clock+" ", grid.Dim)
 		}
 	}
 }

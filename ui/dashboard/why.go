@@ -11,6 +11,7 @@ import (
 	"frametop/stats/cause"
 	"frametop/stats/frames"
 	"frametop/stats/summary"
+	"frametop/stats/timeline"
 	"frametop/stats/units"
 	"frametop/stats/words"
 	"frametop/ui/grid"
@@ -75,6 +76,7 @@ func (m *model) markSpikes(strip grid.Area, b *bars) {
 type explanation struct {
 	heading, rest string
 	style         grid.Style
+	hasNote       bool // so it may take more rows
 }
 
 func explainStretch(s cause.SlowStretch) explanation {
@@ -110,8 +112,20 @@ func inSegment(name *string) string {
 	return ` in "` + *name + `"`
 }
 
-// explainCursor prefers a hitch to the stretch that it lies in.
+// explainCursor starts with the notes in the cursor's column.
 func (m *model) explainCursor(b *bars) explanation {
+	e := m.explainColumn(b)
+	for _, mark := range slices.Backward(m.marksIn(b).marks) {
+		if mark.Kind == timeline.MarkNote && mark.first == b.cursor {
+			rest := fmt.Sprintf(` at %s: "%s" %s%s`, plain.Tenths(mark.From.Seconds()), plain.Safe(mark.Text), e.heading, e.rest)
+			e = explanation{heading: "Note", rest: rest, style: grid.Title, hasNote: true}
+		}
+	}
+	return e
+}
+
+// explainColumn prefers a hitch to the stretch that it lies in.
+func (m *model) explainColumn(b *bars) explanation {
 	f := b.frames[b.cursor]
 	at := *m.window.cursor
 	if l := m.leftOutAt(f, at); l != nil {
@@ -160,9 +174,14 @@ func (m *model) explainView(b *bars) explanation {
 	return e
 }
 
-// draw takes three rows from the bottom of the area, and returns the rest.
+// draw takes three rows from the bottom of the area, or up to half of it for a note. It returns the rest.
 func (e explanation) draw(a grid.Area) grid.Area {
-	rest, own := a.SplitY(a.H - 3)
+	rows := 3
+	if e.hasNote {
+		needed := len(wrapped(e.heading+e.rest, a.W-2))
+		rows = max(rows, min(needed, a.H/2))
+	}
+	rest, own := a.SplitY(a.H - rows)
 	e.write(own.Sub(1, 0, own.W-2, own.H))
 	return rest
 }

@@ -1,6 +1,8 @@
 package grid
 
 import (
+	"math"
+
 	"github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
@@ -27,6 +29,24 @@ func (b *Bars) Column(a Area, x int, share float64, s Style) {
 		if !move(&b.column, canvas.Point{Y: y}, a, x, y, s) {
 			break
 		}
+	}
+}
+
+// Whisker draws a bar that is solid up to one share of the area's height, and a thin line from there up to another.
+// The line takes at least one cell, so that it shows in a chart of any height.
+func (b *Bars) Whisker(a Area, x int, solid, top float64, s Style) {
+	// Rounded here as Column rounds it, or the line might start a cell above the solid part.
+	solidHeight := max(math.Round(solid*float64(a.H)/sliver), 1) * sliver
+	b.Column(a, x, solidHeight/float64(a.H), s)
+	height := min(top, 1) * float64(a.H)
+	cells := int(math.Ceil(height))
+	solidCells := int(math.Ceil(solidHeight))
+	for i := max(min(solidCells, cells-1), 0); i < cells; i++ {
+		r := '┃'
+		if height-float64(i) <= 0.5 {
+			r = '╻'
+		}
+		a.Set(x, a.H-1-i, r, s)
 	}
 }
 
