@@ -3,6 +3,7 @@ package dashboard
 import (
 	"slices"
 	"time"
+	"unicode"
 
 	"frametop/stats/summary"
 	"frametop/stats/timeline"
@@ -177,13 +178,17 @@ func (p placedMark) look() (fill rune, style grid.Style) {
 func (p placedMark) label(chart grid.Area) {
 	const longestLabel = 24
 	label := plot.MarkLabel(*p.Mark)
+	start := p.first + 1
+	if unicode.IsDigit(chart.At(p.first, 0)) { // a bar's length, which the label must not run into
+		start++
+	}
 	room := 0
-	for isVacant(chart, p.first+1+room, 0) && room < longestLabel {
+	for isVacant(chart, start+room, 0) && room < longestLabel {
 		room++
 	}
 	// Measuring a label is slow, and a view of hours has thousands without any room.
 	if room >= 3 || room > 0 && room >= grid.Width(label) {
 		_, style := p.look()
-		chart.Sub(p.first+1, 0, room, 1).Text(0, 0, label, style)
+		chart.Sub(start, 0, room, 1).Text(0, 0, label, style)
 	}
 }
