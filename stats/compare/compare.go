@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"frametop/stats/coll"
 	"frametop/stats/figure"
@@ -90,14 +89,31 @@ type Options struct {
 
 // Warning is about the comparison, or about the run that it names.
 type Warning struct {
-	Run  string // empty if the warning is about the comparison
-	text string // follows the run's name directly
+	Run    string // empty if the warning is about the comparison
+	text   string
+	spoils bool // the text says why the run is spoiled
 }
 
-func (w Warning) String() string { return w.Run + w.text }
+func (w Warning) String() string {
+	switch {
+	case w.spoils:
+		return w.Run + " is spoiled, and left out of the figures: " + w.text + "."
+	case w.Run != "":
+		return w.Run + ": " + w.text
+	}
+	return w.text
+}
 
 // Remark is the warning without the run's name.
-func (w Warning) Remark() string { return strings.TrimLeft(w.text, ": ") }
+func (w Warning) Remark() string {
+	if w.spoils {
+		return SpoiledRemark(w.text)
+	}
+	return w.text
+}
+
+// SpoiledRemark is what a report says of the runs that are spoiled for one reason.
+func SpoiledRemark(why string) string { return "Spoiled, and left out of the figures: " + why + "." }
 
 // MarshalText writes the sentence.
 func (w Warning) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
@@ -167,7 +183,7 @@ func (c *Cohort) addWarnings(to *Comparison) {
 	}
 	for _, r := range all {
 		if why := c.Spoiled(&r.Summary); why != "" {
-			to.Warnings = append(to.Warnings, Warning{Run: r.Name, text: " is spoiled, and left out of the figures: " + why + "."})
+			to.Warnings = append(to.Warnings, Warning{Run: r.Name, text: why, spoils: true})
 		}
 	}
 	to.warn(differences(base, next)...)

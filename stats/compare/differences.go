@@ -167,11 +167,11 @@ func differentTargets(runs []Entry, judgedBy float64) []string {
 func ownWarnings(runs []Entry) (out []Warning) {
 	for _, r := range runs {
 		if worst, found := r.Summary.WorstMissing(); found {
-			text := fmt.Sprintf(": %.1f%% of the run has no frames; %s.", maybe.Value(r.Summary.MissingPercent), worst)
+			text := fmt.Sprintf("%.1f%% of the run has no frames; %s.", maybe.Value(r.Summary.MissingPercent), worst)
 			out = append(out, Warning{Run: r.Name, text: text})
 		}
 		for _, w := range r.Summary.Warnings {
-			out = append(out, Warning{Run: r.Name, text: ": " + w.String()})
+			out = append(out, Warning{Run: r.Name, text: w.String()})
 		}
 	}
 	return out

@@ -260,7 +260,7 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	if checks {
 		result.Limits = append(result.Limits, lacking...)
 	}
-	written, unwritten := b.writeReports(result)
+	written, unwritten := b.writeReports(result, base)
 	verdicts := slices.Concat(result.Limits, result.Skipped)
 	if err := b.output.print(env, report.OfRack(result), verdicts, written, errors.Join(failed, unwritten)); err != nil {
 		return err
@@ -274,26 +274,17 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	return nil
 }
 
-// writeReports gives each run a page, to which the reports in the folder link.
-func (b *benchFlags) writeReports(r *rack.Result) (written []string, failed error) {
-	pages := map[string]string{}
+// writeReports gives each run a page, to which the reports link.
+func (b *benchFlags) writeReports(r *rack.Result, base []compare.Entry) (written []string, failed error) {
+	pages := pagesBeside(base)
 	for _, row := range r.Rows {
 		for _, run := range row.Runs {
-			page := strings.TrimSuffix(run.Name, summaryExt) + ".html"
-			file := outfile.File{Path: filepath.Join(b.plan.Dir, page), Format: report.HTML}
+			file := outfile.File{Path: pageOf(filepath.Join(b.plan.Dir, run.Name)), Format: report.HTML}
 			err := file.Write(report.OfRun(&result.Summarized{Summary: *run.Summary}))
 			failed = errors.Join(failed, err)
-			pages[run.Name] = filepath.ToSlash(page)
+			pages[run.Name] = file.Path
 		}
 	}
-	for _, f := range b.output.reportFiles() {
-		shown := report.OfRack(r)
-		if outfile.Same(filepath.Dir(f.Path), b.plan.Dir) {
-			shown = report.OfRackWithPages(r, pages)
-		}
-		paths, err := outfile.WriteAll([]outfile.File{f}, shown)
-		written = append(written, paths...)
-		failed = errors.Join(failed, err)
-	}
-	return written, failed
+	written, err := outfile.WriteAll(b.output.reportFiles(), report.OfRack(r).WithPages(pages))
+	return written, errors.Join(failed, err)
 }

@@ -48,6 +48,17 @@ func wantsFiles(t *testing.T, pattern string, want int) {
 	}
 }
 
+func TestAComparisonLinksToThePagesBesideItsRuns(t *testing.T) {
+	t.Chdir(t.TempDir())
+	play{phone: gameThat(nil)}.run(t, "--duration 3s -o old.json")
+	play{phone: gameThat(nil)}.run(t, "--duration 3s -o new.json -o new.html")
+	offline(t, "compare old.json new.json --require avg_fps>=100 -o both.html").wants(exitMissed)
+	page := textOf(t, "both.html")
+	if strings.Count(page, `href="./new.html"`) != 2 || strings.Contains(page, "old.html") {
+		t.Errorf("the check and the row of the new run must link to its page, and no other:\n%s", page)
+	}
+}
+
 func TestBenchOfTwoVariantsOnTwoPhones(t *testing.T) {
 	t.Chdir(t.TempDir())
 	offline(t, "bench --demo --all-phones --dir out --runs 2 --duration 25s --variant a= --variant b= --max-regression avg_fps=5%").

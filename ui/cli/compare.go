@@ -107,19 +107,20 @@ func (c *compareFlags) run(ctx context.Context, env *Env, args []string) error {
 			return c.output.withoutResult(env, usage(err))
 		}
 	}
+	pages := pagesBeside(slices.Concat(base, next))
 	// Files were picked one by one. A folder may hold several phones, which are never pooled.
 	if slices.ContainsFunc(slices.Concat(c.base, c.next), isFolder) && max(len(rack.Split(base)), len(rack.Split(next))) > 1 {
 		result, err := rack.Against(base, next, opts)
 		if err != nil {
 			return c.output.withoutResult(env, err)
 		}
-		return c.output.deliver(env, report.OfRack(result), result.Limits)
+		return c.output.deliver(env, report.OfRack(result).WithPages(pages), result.Limits)
 	}
 	result, err := opts.Compare(base, next)
 	if err != nil {
 		return c.output.withoutResult(env, err)
 	}
-	err = c.output.deliver(env, report.OfComparison(result), result.Limits)
+	err = c.output.deliver(env, report.OfComparison(result).WithPages(pages), result.Limits)
 	if err == nil && result.Changes[0].Delta == nil {
 		return errors.New("one side has no run that is not spoiled")
 	}

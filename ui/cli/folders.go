@@ -22,6 +22,7 @@ import (
 	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/ui/internal/outfile"
+	"frametop/ui/report"
 )
 
 const summaryExt, recordingExt = ".json", ".jsonl"
@@ -45,6 +46,20 @@ func runFiles(folder string) (paths []string, _ error) {
 		return nil
 	})
 	return paths, inFile(folder, err)
+}
+
+// pageOf is where a benchmark puts the page of the run in a file.
+func pageOf(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) + ".html" }
+
+// pagesBeside finds the pages that lie beside the files of runs.
+func pagesBeside(runs []compare.Entry) report.RunPages {
+	pages := report.RunPages{}
+	for _, run := range runs {
+		if _, err := os.Stat(pageOf(run.Name)); err == nil {
+			pages[run.Name] = pageOf(run.Name)
+		}
+	}
+	return pages
 }
 
 // holdsRun reports whether a file is one of a folder's runs.

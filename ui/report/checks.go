@@ -9,6 +9,7 @@ import (
 	"frametop/stats/coll"
 	"frametop/stats/gate"
 	"frametop/stats/words"
+	"frametop/ui/plain"
 )
 
 // VerdictLine words a verdict, and how to accept what made it fail.
@@ -87,15 +88,32 @@ func failedCounts(verdicts []gate.Verdict) (out []string) {
 	return out
 }
 
-func checksSection(verdicts []gate.Verdict) section {
+// failedBy lists the conditions that a run has failed.
+func failedBy(run string, verdicts []gate.Verdict) []string {
+	own := coll.Without(withOutcome(verdicts, gate.Fail), func(v gate.Verdict) bool { return v.Run != run })
+	return distinct(own, func(v gate.Verdict) string { return v.Condition })
+}
+
+// withFailures puts what a run has failed before the rest that is said of it.
+func withFailures(conditions []string, rest string) string {
+	if len(conditions) == 0 {
+		return rest
+	}
+	return plain.Join("failed "+strings.Join(conditions, ", "), rest)
+}
+
+func checksSection(verdicts []gate.Verdict, links runLinks) section {
 	failed := failures(verdicts)
 	const listed = 12
-	out := section{title: "Checks", checks: true, sentences: coll.Map(failed[:min(len(failed), listed)], VerdictLine)}
+	out := section{title: "Checks", checks: true}
+	for _, v := range failed[:min(len(failed), listed)] {
+		out.pointers = append(out.pointers, pointer{Text: VerdictLine(v), Link: links[v.Run]})
+	}
 	if rest := len(failed) - listed; rest > 0 {
-		out.sentences = append(out.sentences, fmt.Sprintf("The JSON has %d more.", rest))
+		out.notes = append(out.notes, fmt.Sprintf("The JSON has %d more.", rest))
 	}
 	if passed := len(verdicts) - len(failed); passed > 0 {
-		out.notes = []string{fmt.Sprintf("%d of %d passed.", passed, len(verdicts))}
+		out.notes = append(out.notes, fmt.Sprintf("%d of %d passed.", passed, len(verdicts)))
 	}
 	return out
 }

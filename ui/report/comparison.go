@@ -67,11 +67,11 @@ func countedRuns(sides []comparedSide) (all []namedMetrics) {
 	return all
 }
 
-func comparisonDocument(c *compare.Comparison) document {
+func comparisonDocument(c *compare.Comparison, links runLinks) document {
 	d := document{
 		title:    comparisonTitle(&c.Base[0].Summary, &c.New[0].Summary),
 		subtitle: plain.Join("frametop comparison", words.Plural(len(c.Base), "base run"), words.Plural(len(c.New), "new run")),
-		sections: []section{resultSection(c), doubts(coll.Map(c.Warnings, compare.Warning.String)), checksSection(c.Limits)},
+		sections: []section{resultSection(c), comparisonDoubts(c), checksSection(c.Limits, links)},
 	}
 	d.sections = append(d.sections, comparisonDetail(c)...)
 	sides := sidesOf(c)
@@ -80,8 +80,16 @@ func comparisonDocument(c *compare.Comparison) document {
 		boxes := chart{lines: boxLines(runs), svg: func() string { return boxesSVG(runs) }}
 		d.sections = append(d.sections, section{title: "Frame times (ms, log scale)", chart: boxes})
 	}
-	d.sections = append(d.sections, section{title: "Runs", table: comparedRunsTable(sides, c.Basis)})
+	d.sections = append(d.sections, section{title: "Runs", table: comparedRunsTable(c, links)})
 	return d
+}
+
+func comparisonDoubts(c *compare.Comparison) section {
+	var said remarks
+	for _, w := range c.Warnings {
+		said.add(w.Run, w.Remark())
+	}
+	return doubts(said.sentences())
 }
 
 func comparisonTitle(base, next *summary.Summary) string {
@@ -94,17 +102,20 @@ func comparisonTitle(base, next *summary.Summary) string {
 }
 
 // comparedRunsTable lists every run, the spoiled ones too.
-func comparedRunsTable(sides []comparedSide, basis frames.Basis) table {
-	t := table{head: []string{"Run", "File", "Label", "Frames", "Missing", "Diagnosis"}}
-	for _, side := range sides {
+func comparedRunsTable(c *compare.Comparison, links runLinks) table {
+	t := table{head: []string{"File", "Run", "Label", "Frames", "Missing", "Diagnosis"}}
+	for _, side := range sidesOf(c) {
 		for i, r := range side.runs {
 			s := &r.Summary
 			count := 0
-			if m := figure.InBasis(s, basis).Metrics; m != nil {
+			if m := figure.InBasis(s, c.Basis).Metrics; m != nil {
 				count = m.Frames
 			}
-			diagnosis := plain.Join(diagnosisList(s), simulated(s))
-			t.add(side.runName(i), r.Name, plain.Or("%s", s.Label), plain.Count(count), percentOrUnknown(s.MissingPercent), diagnosis)
+			failed := failedBy(r.Name, c.Limits)
+			diagnosis := withFailures(failed, plain.Join(diagnosisList(s), simulated(s)))
+			t.links = append(t.links, links[r.Name])
+			t.failed = append(t.failed, len(failed) > 0)
+			t.add(r.Name, side.runName(i), plain.Or("%s", s.Label), plain.Count(count), percentOrUnknown(s.MissingPercent), diagnosis)
 		}
 	}
 	return t

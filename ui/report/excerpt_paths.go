@@ -7,14 +7,18 @@ import (
 	"frametop/stats/cause"
 )
 
-// TracesFrom says which folder the names of a run's excerpts are relative to. Without it, In changes nothing.
+// TracesFrom says which folder the names of a run's excerpts are relative to. Without it, In leaves them as they are.
 func (r Report) TracesFrom(dir string) Report {
 	r.tracesFrom = dir
 	return r
 }
 
-// In is the report for a file in a folder: the names of the excerpts lead from there.
+// In is the report for a file in a folder: the names of the excerpts and the links to runs lead from there.
 func (r Report) In(dir string) Report {
+	if linked := r.linked; linked != nil {
+		links := r.pages.from(dir)
+		r.document = func() document { return linked(links) }
+	}
 	if r.tracesFrom == "" {
 		return r
 	}

@@ -102,6 +102,8 @@ type Report struct {
 	document       func() document
 	json, csv      func(io.Writer) error
 	run            *result.Summarized // nil for a report on many
+	pages          RunPages
+	linked         func(runLinks) document // the document with links to those pages
 	tracesFrom     string
 }
 
@@ -151,19 +153,14 @@ func (r Report) withRun(run *result.Summarized) Report {
 }
 
 // OfRack is the report on a benchmark, or on a comparison of several phones.
-func OfRack(r *rack.Result) Report { return OfRackWithPages(r, nil) }
-
-// OfRackWithPages links each run, by its name, to a page.
-func OfRackWithPages(r *rack.Result, pages map[string]string) Report {
-	return reportOn(r, func(r *rack.Result) document { return rackDocument(r, pages) }, rackCSV)
-}
+func OfRack(r *rack.Result) Report { return linkingReportOn(r, rackDocument, rackCSV) }
 
 // OfTrend is the report on a trend.
 func OfTrend(t *trend.Trend) Report { return reportOn(t, trendDocument, trendCSV) }
 
 // OfComparison is the report on a comparison.
 func OfComparison(c *compare.Comparison) Report {
-	return reportOn(c, comparisonDocument, comparisonCSV)
+	return linkingReportOn(c, comparisonDocument, comparisonCSV)
 }
 
 // Briefly shortens the text of a report on one run.

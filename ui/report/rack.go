@@ -13,7 +13,7 @@ import (
 	"frametop/ui/plain"
 )
 
-func rackDocument(r *rack.Result, pages map[string]string) document {
+func rackDocument(r *rack.Result, links runLinks) document {
 	first := r.Rows[0].Runs[0].Summary
 	phones := map[string]bool{}
 	for _, row := range r.Rows {
@@ -21,14 +21,14 @@ func rackDocument(r *rack.Result, pages map[string]string) document {
 	}
 	_, runs := r.Spoiled()
 	return document{
-		title:    cmp.Or(plain.Join(gameName(first), tagList(first.Tags), part(first), simulated(first)), "Benchmark"),
+		title:    cmp.Or(plain.Join(gameName(first), shortTagList(first.Tags), part(first), simulated(first)), "Benchmark"),
 		subtitle: plain.Join("frametop benchmark", words.Plural(len(phones), "phone"), words.Plural(runs, "run")),
 		sections: slices.Concat(
-			[]section{rackResult(r), checksSection(r.Limits), rackDoubts(r)},
+			[]section{rackResult(r), checksSection(r.Limits, links), rackDoubts(r)},
 			variantSections(r),
 			[]section{phonesSection(r)},
 			rowSections(r),
-			[]section{rackRuns(r, pages)},
+			[]section{rackRuns(r, links)},
 		),
 	}
 }
@@ -64,28 +64,21 @@ func rowSections(r *rack.Result) (out []section) {
 
 // rackDoubts tells once what several runs or phones say alike.
 func rackDoubts(r *rack.Result) section {
-	var texts []string
-	places := map[string][]string{} // by text
-	listed := map[string]bool{}     // by the name of a run
+	var said remarks
+	listed := map[string]bool{} // by the name of a run
 	for _, row := range r.Rows {
 		for _, run := range row.Runs {
 			listed[run.Name] = true
 		}
 	}
-	note := func(place, text string) {
-		if places[text] == nil {
-			texts = append(texts, text)
-		}
-		places[text] = append(places[text], place)
-	}
 	for _, row := range r.Rows {
 		for _, run := range row.Runs {
 			if run.Spoiled != nil {
-				note(run.Name, "Spoiled, and left out of the figures: "+*run.Spoiled+".")
+				said.add(run.Name, compare.SpoiledRemark(*run.Spoiled))
 				continue
 			}
 			for _, w := range slices.Concat(missingSentence(run.Summary), warnings(run.Summary)) {
-				note(run.Name, w)
+				said.add(run.Name, w)
 			}
 		}
 		if row.Comparison == nil {
@@ -93,20 +86,11 @@ func rackDoubts(r *rack.Result) section {
 		}
 		for _, w := range row.Comparison.Warnings {
 			if !listed[w.Run] { // such a run has a line of its own
-				note(cmp.Or(w.Run, row.String()), w.Remark())
+				said.add(cmp.Or(w.Run, row.String()), w.Remark())
 			}
 		}
 	}
-	var sentences []string
-	for _, text := range texts {
-		const named = 3
-		where := strings.Join(places[text], ", ")
-		if n := len(places[text]); n > named {
-			where = fmt.Sprintf("%s and %d more", places[text][0], n-1)
-		}
-		sentences = append(sentences, where+": "+text)
-	}
-	return doubts(append(sentences, r.Warnings...))
+	return doubts(append(said.sentences(), r.Warnings...))
 }
 
 func spread(s *compare.Side, decimals int) string {
@@ -149,7 +133,7 @@ func rowSegments(row rack.Row) section {
 	return section{title: "Segments", table: t}
 }
 
-func rackRuns(r *rack.Result, pages map[string]string) section {
+func rackRuns(r *rack.Result, links runLinks) section {
 	t := table{head: []string{"File", "Frames", "FPS", "Diagnosis"}, numeric: 1, wraps: true}
 	for _, row := range r.Rows {
 		for _, run := range row.Runs {
@@ -162,8 +146,10 @@ func rackRuns(r *rack.Result, pages map[string]string) section {
 			if run.Spoiled != nil {
 				diagnosis = "spoiled: " + *run.Spoiled
 			}
-			t.add(run.Name, frames, fps, diagnosis)
-			t.links = append(t.links, pages[run.Name])
+			failed := failedBy(run.Name, r.Limits)
+			t.add(run.Name, frames, fps, withFailures(failed, diagnosis))
+			t.links = append(t.links, links[run.Name])
+			t.failed = append(t.failed, len(failed) > 0 || run.Spoiled != nil)
 		}
 	}
 	return section{title: "Runs", table: t}

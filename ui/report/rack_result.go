@@ -33,8 +33,16 @@ func rackResult(r *rack.Result) section {
 	case len(faults) == 0 && len(r.Limits) > 0:
 		out.lead = "Every check passed."
 		out.class = "verdict good"
+	case anyMoved(r, compare.Worsened):
+		out.class = "verdict bad"
+	case len(faults) == 0 && anyMoved(r, compare.Improved):
+		out.class = "verdict good"
 	}
 	return out
+}
+
+func anyMoved(r *rack.Result, how compare.Movement) bool {
+	return slices.ContainsFunc(r.Rows, func(row rack.Row) bool { return row.Comparison != nil && row.Comparison.Movement == how })
 }
 
 func spoiledCount(spoiled, all int) string {
@@ -105,6 +113,14 @@ func rowName(row rack.Row) string {
 	return plain.Join(row.Model, row.String())
 }
 
+// baseName is the variant that a row is compared with, where that tells the two apart.
+func baseName(row rack.Row) string {
+	if row.Base.Variant == "" || row.Base.Variant == row.Variant {
+		return "the base"
+	}
+	return row.Base.Variant
+}
+
 // rowSentence sums up one row. It returns "" for a base whose runs are all sound.
 func rowSentence(r *rack.Result, row rack.Row) string {
 	name := rowName(row)
@@ -113,7 +129,7 @@ func rowSentence(r *rack.Result, row rack.Row) string {
 		if row.Spoiled() > 0 {
 			sentences = append(sentences, spoiledSentence(row))
 		}
-		return fmt.Sprintf("%s against %s: %s", name, cmp.Or(row.Base.Variant, "the base"), strings.Join(sentences, " "))
+		return fmt.Sprintf("%s against %s: %s", name, baseName(row), strings.Join(sentences, " "))
 	}
 	run := middleRun(row)
 	isBase := r.IsBase(row.Kind)

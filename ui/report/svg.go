@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"strings"
+	"unicode/utf8"
 
 	"frametop/stats/frames"
 	"frametop/stats/render"
@@ -12,18 +13,53 @@ import (
 	"frametop/ui/plot"
 )
 
-// All charts are this wide, with the plot between the margins.
+// A chart is this wide, with the plot between the margins. Its narrow form is for a phone's screen.
 const (
 	svgWidth  = 1000.0
 	plotLeft  = 76.0
 	plotWidth = svgWidth - plotLeft - 150
+
+	narrowWidth     = 350.0
+	narrowPlotWidth = narrowWidth - plotLeft - 24
+	letterWidth     = 7.7 // of a digit in the widest of the usual fonts
 )
 
 func shadeClass(s plot.Shade) string { return fmt.Sprintf("band%d", int(s)) }
 func bandClass(b frames.Band) string { return shadeClass(plot.Shade(b)) }
 
 // svg builds a chart. Classes take their colours from page.css.
-type svg struct{ strings.Builder }
+type svg struct {
+	strings.Builder
+	narrow bool
+}
+
+// atBothWidths draws a chart wide and narrow, since text does not bear shrinking. page.css shows the one that fits.
+func atBothWidths(name string, draw func(*svg) (height float64)) string {
+	var out string
+	for _, s := range []*svg{{}, {narrow: true}} {
+		class := "for-wide"
+		if s.narrow {
+			class = "for-narrow"
+		}
+		height := draw(s)
+		out += fmt.Sprintf(`<div class="%s">%s</div>`, class, s.finishAt(name, s.width(), height))
+	}
+	return out
+}
+
+func (s *svg) width() float64 {
+	if s.narrow {
+		return narrowWidth
+	}
+	return svgWidth
+}
+
+func (s *svg) plotWidth() float64 {
+	if s.narrow {
+		return narrowPlotWidth
+	}
+	return plotWidth
+}
 
 type anchor string
 
@@ -36,6 +72,9 @@ const (
 func (s *svg) text(x, y float64, a anchor, text string) {
 	fmt.Fprintf(&s.Builder, `<text x="%.1f" y="%.1f" text-anchor="%s">%s</text>`, x, y, a, html.EscapeString(plain.Safe(text)))
 }
+
+// drawnWidth is about as much as a text takes in a chart.
+func drawnWidth(text string) float64 { return letterWidth * float64(utf8.RuneCountInString(text)) }
 
 func (s *svg) rect(class string, x, y, w, h float64) {
 	fmt.Fprintf(&s.Builder, `<rect class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f"/>`, class, x, y, max(w, 1), h)
@@ -56,15 +95,32 @@ func (s *svg) path(class, d string) {
 	}
 }
 
-// legend writes a row of named colours.
-func (s *svg) legend(y float64, n int, item func(i int) (class, name string)) {
+const lineHeight = 16.0
+
+// caption writes text from the left edge, on as many lines as it takes. It returns the y of the last.
+func (s *svg) caption(y float64, text string) float64 {
+	lines := strings.Split(plain.Wrap(text, int(s.width()/letterWidth)), "\n")
+	for i, line := range lines {
+		s.text(0, y+lineHeight*float64(i), start, line)
+	}
+	return y + lineHeight*float64(len(lines)-1)
+}
+
+// legend writes named colours, in as many rows as it takes. It returns the y of the last.
+func (s *svg) legend(y float64, n int, item func(i int) (class, name string)) float64 {
 	x := plotLeft
 	for i := range n {
 		class, name := item(i)
+		nameWidth := drawnWidth(name)
+		if x+15+nameWidth > s.width() {
+			x = plotLeft
+			y += lineHeight
+		}
 		s.rect(class, x, y-10, 10, 10)
 		s.text(x+15, y, start, name)
-		x += 34 + 6.6*float64(len(name))
+		x += 34 + nameWidth
 	}
+	return y
 }
 
 func (s *svg) finish(name string, height float64) string { return s.finishAt(name, svgWidth, height) }
@@ -74,26 +130,42 @@ func (s *svg) finishAt(name string, width, height float64) string {
 }
 
 func histogramSVG(run *summary.Summary, m *frames.Metrics) string {
+	return atBothWidths("Histogram of frame times", func(s *svg) float64 { return s.histogram(plot.Bars(run, m, 24)) })
+}
+
+func (s *svg) histogram(bars []plot.Bar) (height float64) {
 	const row = 22.0
-	var s svg
 	y := 0.0
-	for _, b := range plot.Bars(run, m, 24) {
-		width := b.Share * (plotWidth - 120)
+	for _, b := range bars {
+		width := b.Share * s.plotWidth() * 0.85
 		s.text(plotLeft+12, y+14, end, b.Label()+" ms")
 		s.rect(shadeClass(b.Shade), plotLeft+20, y+2, width, row-6)
-		s.text(plotLeft+width+28, y+14, start, plain.Join(plain.Count(b.Count), b.Verdict(), b.Marks))
-		y += row
+		y = s.afterBar(plotLeft+20, width, y+14, plain.Join(plain.Count(b.Count), b.Verdict(), b.Marks)) + row - 14
 	}
-	return s.finish("Histogram of frame times", y)
+	return y
+}
+
+// afterBar writes a bar's label beside it, or under it if there is no room. It returns the label's y.
+func (s *svg) afterBar(left, width, y float64, label string) float64 {
+	x := left + width + 8
+	if x+drawnWidth(label) > s.width() {
+		x = left
+		y += lineHeight + 2
+	}
+	s.text(x, y, start, label)
+	return y
 }
 
 // boxesSVG draws each run as a violin with its box plot below, all on one axis.
 func boxesSVG(runs []namedMetrics) string {
+	return atBothWidths("Box and violin plots of frame times", func(s *svg) float64 { return s.boxes(runs) })
+}
+
+func (s *svg) boxes(runs []namedMetrics) (height float64) {
 	const cells, row, violinHalf = 160, 84.0, 26.0
-	axis := axisOf(runs, plotWidth)
+	axis := axisOf(runs, s.plotWidth())
 	x := func(ms float64) float64 { return plotLeft + axis.Position(ms) }
 	bottom := row * float64(len(runs))
-	var s svg
 	for _, ms := range axis.Ticks(50) {
 		s.line("rule", x(ms), 0, x(ms), bottom)
 		s.text(x(ms), bottom+16, middle, plot.Tick(ms)+" ms")
@@ -103,7 +175,7 @@ func boxesSVG(runs []namedMetrics) string {
 		s.text(plotLeft-12, centre+16, end, r.name)
 		var above, below string
 		for cell, thickness := range plot.Violin(r.Metrics, axis, cells) {
-			at := plotLeft + (float64(cell)+0.5)*plotWidth/cells
+			at := plotLeft + (float64(cell)+0.5)*s.plotWidth()/cells
 			above += fmt.Sprintf("L%.1f %.1f", at, centre-thickness*violinHalf)
 			below = fmt.Sprintf("L%.1f %.1f", at, centre+thickness*violinHalf) + below
 		}
@@ -122,18 +194,20 @@ func boxesSVG(runs []namedMetrics) string {
 			fmt.Fprintf(&s.Builder, `<circle class="%s" cx="%.1f" cy="%.1f" r="2.5"/>`, class, plotLeft+at, y)
 		}
 	}
-	s.text(plotLeft, bottom+36, start,
+	return 6 + s.caption(bottom+36,
 		"Violin: number of frames, on a log scale. Box: P25 to P75 with the median; whiskers at P1 and P99; dots are outliers.")
-	return s.finish("Box and violin plots of frame times", bottom+42)
 }
 
 func worstSVG(frames []render.WorstFrame) string {
+	return atBothWidths("The worst frames, stage by stage", func(s *svg) float64 { return s.worstFrames(frames) })
+}
+
+func (s *svg) worstFrames(frames []render.WorstFrame) (height float64) {
 	const row = 24.0
 	stageClass := func(stage int) (class, name string) {
 		return fmt.Sprintf("stage%d", stage), render.Stage(stage).String()
 	}
-	scale := (plotWidth - 20) / max(frames[0].TotalMs, 1)
-	var s svg
+	scale := (s.plotWidth() - 20) / max(frames[0].TotalMs, 1)
 	y := 0.0
 	for _, f := range frames {
 		s.text(plotLeft-8, y+15, end, fmt.Sprintf("%.1f ms", f.TotalMs))
@@ -145,9 +219,7 @@ func worstSVG(frames []render.WorstFrame) string {
 				x += width
 			}
 		}
-		s.text(x+8, y+15, start, plain.Or("%s", f.Blame))
-		y += row
+		y = s.afterBar(plotLeft, x-plotLeft, y+15, plain.Or("%s", f.Blame)) + row - 15
 	}
-	s.legend(y+18, int(render.NumStages), stageClass)
-	return s.finish("The worst frames, stage by stage", y+24)
+	return 6 + s.legend(y+18, int(render.NumStages), stageClass)
 }

@@ -41,26 +41,32 @@ func ratesSVG(sides []comparedSide, target float64) string {
 			axis.length = max(axis.length, overview.StepS*float64(len(overview.FPS)))
 		}
 	}
-	var s svg
 	lo, hi := plot.RateScale(target, rates)
-	y := rateScale(&s, lo, hi, top, height)
-	for _, c := range curves {
-		s.path(c.class, axis.curve(c.spans, y))
-	}
-	axis.label(&s, top+height+18)
-	sideLegend(&s, top+height+42, sides)
-	return s.finish("Frame rate of the base and the new runs", top+height+48)
+	return atBothWidths("Frame rate of the base and the new runs", func(s *svg) float64 {
+		axis.width = s.plotWidth()
+		y := rateScale(s, lo, hi, top, height)
+		for _, c := range curves {
+			s.path(c.class, axis.curve(c.spans, y))
+		}
+		axis.label(s, top+height+18)
+		sideLegend(s, top+height+42, sides)
+		return top + height + 48
+	})
 }
 
 // distributionsSVG draws, for each frame time, the share of a side's frames that take longer. The tail is where builds differ.
 func distributionsSVG(sides []comparedSide) string {
+	const name = "Share of frames slower than each frame time, base and new"
+	return atBothWidths(name, func(s *svg) float64 { return s.distributions(sides) })
+}
+
+func (s *svg) distributions(sides []comparedSide) float64 {
 	const top, height, cells, decades = 10.0, 200.0, 320, 4
-	axis := axisOf(countedRuns(sides), plotWidth)
+	axis := axisOf(countedRuns(sides), s.plotWidth())
 	y := func(share float64) float64 { return top + height*min(-math.Log10(share)/decades, 1) }
-	var s svg
 	for decade := range decades + 1 {
 		share := math.Pow10(-decade)
-		s.line("rule", plotLeft, y(share), plotLeft+plotWidth, y(share))
+		s.line("rule", plotLeft, y(share), plotLeft+s.plotWidth(), y(share))
 		s.text(plotLeft-8, y(share)+4, end, fmt.Sprintf("%.4g%%", 100*share))
 	}
 	for _, ms := range axis.Ticks(60) {
@@ -73,7 +79,7 @@ func distributionsSVG(sides []comparedSide) string {
 			total += float64(r.Frames)
 			// A recording has finer times than a summary, which would look like a difference.
 			buckets := frames.Metrics{Histogram: r.Histogram}
-			for cell, n := range buckets.Density(cells, func(ms float64) float64 { return axis.Position(ms) * cells / plotWidth }) {
+			for cell, n := range buckets.Density(cells, func(ms float64) float64 { return axis.Position(ms) * cells / s.plotWidth() }) {
 				counts[cell] += n
 			}
 		}
@@ -81,11 +87,11 @@ func distributionsSVG(sides []comparedSide) string {
 		left := total
 		for cell, n := range counts {
 			left = max(left-n, 0)
-			d += fmt.Sprintf("L%.1f %.1f", plotLeft+plotWidth*float64(cell+1)/cells, y(left/total))
+			d += fmt.Sprintf("L%.1f %.1f", plotLeft+s.plotWidth()*float64(cell+1)/cells, y(left/total))
 		}
 		s.path("curve "+side.class, d)
 		s.path("faint "+side.class, d+fmt.Sprintf("H%.1fZ", plotLeft))
 	}
-	sideLegend(&s, top+height+42, sides)
-	return s.finish("Share of frames slower than each frame time, base and new", top+height+48)
+	sideLegend(s, top+height+42, sides)
+	return top + height + 48
 }

@@ -13,15 +13,16 @@ import (
 )
 
 // timeAxis maps seconds onto the plot.
-type timeAxis struct{ length float64 }
+type timeAxis struct{ length, width float64 }
 
 func (a timeAxis) x(seconds float64) float64 {
-	return plotLeft + plotWidth*min(max(seconds/a.length, 0), 1)
+	return plotLeft + a.width*min(max(seconds/a.length, 0), 1)
 }
 
 func (a timeAxis) label(s *svg, y float64) {
 	length := time.Duration(min(a.length, 1e9) * float64(time.Second))
-	every := plot.TimeTick(length / 8)
+	const labelWidth = 90
+	every := plot.TimeTick(length / time.Duration(a.width/labelWidth))
 	for at := time.Duration(0); at <= length; at += every {
 		s.text(a.x(at.Seconds()), y, middle, words.Clock(at))
 	}
@@ -43,7 +44,7 @@ func (a timeAxis) curve(spans []series.Span, y func(float64) float64) string {
 func rateScale(s *svg, lo, hi, top, height float64) func(float64) float64 {
 	y := func(v float64) float64 { return top + height*(hi-min(max(v, lo), hi))/(hi-lo) }
 	for _, fps := range []float64{lo, (lo + hi) / 2, hi} {
-		s.line("rule", plotLeft, y(fps), plotLeft+plotWidth, y(fps))
+		s.line("rule", plotLeft, y(fps), plotLeft+s.plotWidth(), y(fps))
 		s.text(plotLeft-8, y(fps)+4, end, fmt.Sprintf("%.0f FPS", fps))
 	}
 	return y
@@ -54,7 +55,7 @@ func timelineSVG(run *result.Summarized) string {
 	const framesTop, framesBottom, rateHeight, laneHeight = 20.0, 180.0, 100.0, 30.0
 	var s svg
 	d := outline(run, false)
-	axis := timeAxis{d.Length}
+	axis := timeAxis{length: d.Length, width: plotWidth}
 	drawWorstFrames(&s, run, axis, framesTop, framesBottom)
 	top := framesBottom + 20
 	rate := d.Lanes[0]

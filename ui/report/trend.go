@@ -11,7 +11,6 @@ import (
 
 	"frametop/stats/coll"
 	"frametop/stats/figure"
-	"frametop/stats/frames"
 	"frametop/stats/series"
 	"frametop/stats/trend"
 	"frametop/stats/words"
@@ -47,11 +46,11 @@ func phoneTrendSections(t *trend.Trend, phone trend.Phone) []section {
 	measured, logged := splitOffValues(phone)
 	out := []section{
 		{title: name, table: nightsTable(measured, recentNights, keyFigures)},
-		{class: "newest", chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, measured) }}},
+		{chart: chart{lines: sparkTable(t, phone), svg: func() string { return trendSVG(t, measured) }}},
 	}
 	if len(logged.Figures) > 0 {
 		lanes := chart{svg: func() string { return trendSVG(t, logged) }}
-		out = append(out, section{title: "The game's values on " + phone.String(), class: "newest", folded: true, chart: lanes})
+		out = append(out, section{title: "The game's values on " + phone.String(), folded: true, chart: lanes})
 	}
 	everyNight := nightsTable(phone, len(phone.Points), len(phone.Figures))
 	return append(out, section{title: "Every night of " + phone.String(), folded: true, table: everyNight})
@@ -117,15 +116,15 @@ func night(name string, started *time.Time, about ...string) string {
 	return strings.TrimSuffix(name+" ("+plain.Join(about...)+")", " ()")
 }
 
-// stepSentences returns a sentence for each night on which a phone's figures moved.
-func stepSentences(t *trend.Trend, all []trend.Step) (out []string) {
+// stepPointers returns a sentence for each night on which a phone's figures moved.
+func stepPointers(t *trend.Trend, all []trend.Step) (out []pointer) {
 	for _, phone := range t.Phones {
 		for _, p := range phone.Points {
 			steps := coll.Without(all, func(s trend.Step) bool { return s.Kind != phone.Kind || s.At != p.Name })
 			if len(steps) == 0 {
 				continue
 			}
-			when := night(p.Name, p.StartedAt, plain.Or("%s", p.AppVersion), tagList(p.Tags))
+			when := night(p.Name, p.StartedAt, nightBuild(p))
 			switch first := steps[0]; {
 			case first.Until != nil:
 				when = "from " + when + " until " + night(*first.Until, first.UntilStartedAt)
@@ -134,7 +133,12 @@ func stepSentences(t *trend.Trend, all []trend.Step) (out []string) {
 			default:
 				when = "since " + when
 			}
-			out = append(out, fmt.Sprintf("%s, %s: %s%s", phone.Kind, when, whatMoved(steps), rangeToBisect(steps[0], p)))
+			text := fmt.Sprintf("%s, %s: %s%s", phone.Kind, when, whatMoved(steps), nightBefore(steps[0]))
+			command := bisectCommand(steps[0], p)
+			if command != "" {
+				text += " To find it:"
+			}
+			out = append(out, pointer{Text: text, Command: command})
 		}
 	}
 	return out
@@ -148,29 +152,34 @@ func whatMoved(steps []trend.Step) string {
 	return describeSteps(steps, mostFiguresNamed) + "."
 }
 
-// rangeToBisect names the night before a step at p, and gives the git command if both nights are tagged with a commit.
-func rangeToBisect(step trend.Step, p trend.Point) (text string) {
-	if step.LastGood != nil {
-		label := "The night before"
-		if step.Worse {
-			label = "Last good"
-		}
-		text = fmt.Sprintf(" %s: %s.", label, night(*step.LastGood, step.LastGoodStartedAt, tagList(step.LastGoodTags)))
+// nightBefore is a sentence on the last night before a step, if there is one.
+func nightBefore(step trend.Step) string {
+	if step.LastGood == nil {
+		return ""
 	}
+	label := "The night before"
+	if step.Worse {
+		label = "Last good"
+	}
+	return fmt.Sprintf(" %s: %s.", label, night(*step.LastGood, step.LastGoodStartedAt, shortTagList(step.LastGoodTags)))
+}
+
+// bisectCommand is empty unless a step at p is for the worse, and both its nights are tagged with a commit.
+func bisectCommand(step trend.Step, p trend.Point) string {
 	good := step.LastGoodTags["commit"]
 	bad := p.Tags["commit"]
 	canBisect := good != bad && commitName.MatchString(good) && commitName.MatchString(bad)
-	if step.Worse && canBisect {
-		text += fmt.Sprintf(" To find it: git bisect start %s %s", bad, good)
+	if !step.Worse || !canBisect {
+		return ""
 	}
-	return text
+	return fmt.Sprintf("git bisect start %s %s", bad, good)
 }
 
 // commitName is safe to paste into a shell.
 var commitName = regexp.MustCompile(`^\w[\w./-]*$`)
 
 func latestSection(t *trend.Trend) section {
-	out := section{title: "Last night", class: "verdict bad", sentences: stepSentences(t, t.Latest)}
+	out := section{title: "Last night", class: "verdict bad", pointers: stepPointers(t, t.Latest)}
 	if t.EmptyLastNight != "" {
 		out.sentences = append(out.sentences, t.EmptyLastNight+" holds no run.")
 	}
@@ -185,9 +194,9 @@ func latestSection(t *trend.Trend) section {
 }
 
 func stepsSection(t *trend.Trend) section {
-	out := section{title: "Lasting changes", class: "verdict", sentences: stepSentences(t, t.Steps)}
+	out := section{title: "Lasting changes", class: "verdict", pointers: stepPointers(t, t.Steps)}
 	switch {
-	case out.sentences != nil:
+	case out.pointers != nil:
 	case t.CanTellSteps():
 		out.lead = "No figure shows a lasting step."
 	default:
@@ -197,7 +206,7 @@ func stepsSection(t *trend.Trend) section {
 		drifts := coll.Without(t.Drifts, func(s trend.Step) bool { return s.Kind != phone.Kind })
 		if len(drifts) > 0 {
 			moved := describeSteps(drifts, mostFiguresNamed)
-			out.sentences = append(out.sentences, fmt.Sprintf("%s, little by little: %s.", phone.Kind, moved))
+			out.pointers = append(out.pointers, pointer{Text: fmt.Sprintf("%s, little by little: %s.", phone.Kind, moved)})
 		}
 	}
 	if slices.ContainsFunc(slices.Concat(t.Steps, t.Drifts), func(s trend.Step) bool { return s.Worse && s.Until == nil }) {
@@ -218,6 +227,39 @@ func nightLabel(p trend.Point) string {
 	return p.Name
 }
 
+var commitHash = regexp.MustCompile(`^[0-9a-f]{40,}$`)
+
+// shortened cuts a commit's full hash down to what git needs to know it by. It leaves any other tag as it is.
+func shortened(tag string) string {
+	const letters = 10
+	if commitHash.MatchString(tag) {
+		return tag[:letters]
+	}
+	return tag
+}
+
+func shortTagList(tags map[string]string) string {
+	short := map[string]string{}
+	for key, tag := range tags {
+		short[key] = shortened(tag)
+	}
+	return tagList(short)
+}
+
+// shortCommit is empty for a night that has no such tag.
+func shortCommit(p trend.Point) string { return shortened(p.Tags["commit"]) }
+
+func nightBuild(p trend.Point) string {
+	return plain.Join(plain.Or("%s", p.AppVersion), shortTagList(p.Tags))
+}
+
+func valueOrUnknown(f trend.Figure, night int) string {
+	if v := f.Values[night]; v != nil {
+		return figureValue(f.Name, *v)
+	}
+	return plain.Unknown
+}
+
 // nightsTable has the newest night first. With few columns, they are the figures that say most.
 func nightsTable(phone trend.Phone, rows, columns int) table {
 	shown := phone.Figures
@@ -227,19 +269,17 @@ func nightsTable(phone trend.Phone, rows, columns int) table {
 		})
 	}
 	titles := coll.Map(shown, func(f trend.Figure) string { return figure.MustLookup(f.Name).Title })
-	t := table{head: slices.Concat([]string{"Night"}, titles, []string{"Crashes"}), numeric: 1}
+	t := table{head: slices.Concat([]string{"Night", "Commit"}, titles, []string{"Crashes"}), numeric: 2}
 	for i := len(phone.Points) - 1; i >= max(len(phone.Points)-rows, 0); i-- {
 		p := phone.Points[i]
-		row := []string{night(p.Name, p.StartedAt)}
+		row := []string{night(p.Name, p.StartedAt), shortCommit(p)}
 		for _, f := range shown {
-			row = append(row, plain.Unknown)
-			if v := f.Values[i]; v != nil {
-				row[len(row)-1] = figureValue(f.Name, *v)
-			}
+			row = append(row, valueOrUnknown(f, i))
 		}
 		t.add(append(row, strings.TrimPrefix(strconv.Itoa(p.Crashes), "0"))...)
 	}
-	return t.withoutEmptyColumn(len(t.head) - 1)
+	t = t.withoutEmptyColumn(len(t.head) - 1)
+	return t.withoutEmptyColumn(1)
 }
 
 // trendScale spans at least a tenth of a figure's size, so that noise looks flat.
@@ -266,66 +306,14 @@ func sparkTable(t *trend.Trend, phone trend.Phone) []string {
 			}
 			return '▁' + rune(math.Round(7*(*v-lo)/(hi-lo)))
 		}))
-		latest := plain.Unknown
-		if v := f.Values[len(f.Values)-1]; v != nil {
-			latest = figureValue(f.Name, *v)
-		}
 		step := ""
 		for _, s := range stepsOf(t.Steps, phone, f.Name) {
 			step = fmt.Sprintf("%s at %s, from %s", direction(s), s.At, figureValue(s.Figure, s.From))
+			if s.Until != nil {
+				step += ", mended"
+			}
 		}
-		out.add(figure.MustLookup(f.Name).Title, spark, latest, step)
+		out.add(figure.MustLookup(f.Name).Title, spark, valueOrUnknown(f, len(f.Values)-1), step)
 	}
 	return new(out.withoutEmptyColumn(3)).lines()
-}
-
-// trendSVG has a lane for each figure. Each point tells of its night when the pointer rests on it.
-func trendSVG(t *trend.Trend, phone trend.Phone) string {
-	const lane, height = 76.0, 50.0
-	var s svg
-	n := len(phone.Points)
-	x := func(i int) float64 { return plotLeft + plotWidth*(float64(i)+0.5)/float64(n) }
-	top := 18.0
-	for _, f := range phone.Figures {
-		lo, hi := trendScale(f.Values)
-		y := func(v float64) float64 { return top + height*(hi-v)/(hi-lo) }
-		for _, v := range []float64{lo, hi} {
-			s.line("rule", plotLeft, y(v), plotLeft+plotWidth, y(v))
-			s.text(plotLeft-8, y(v)+4, end, figureValue(f.Name, v))
-		}
-		if def := figure.MustLookup(f.Name); def.IsOfValue() { // its name may be too long for the margin
-			s.text(svgWidth-4, top-5, end, def.Title)
-		} else {
-			s.text(plotLeft+plotWidth+6, top+height/2+4, start, def.Title)
-		}
-		curve := ""
-		pen := "M" // SVG's command to move; L draws a line
-		for i, v := range f.Values {
-			if v == nil {
-				pen = "M"
-				continue
-			}
-			p := phone.Points[i]
-			curve += fmt.Sprintf("%s%.1f %.1f", pen, x(i), y(*v))
-			pen = "L"
-			s.dot("accent", x(i), y(*v), plain.Join(p.Name, figureValue(f.Name, *v), plain.Or("%s", p.AppVersion), tagList(p.Tags)))
-		}
-		s.path("curve accent", curve)
-		for _, step := range stepsOf(t.Steps, phone, f.Name) {
-			i := slices.IndexFunc(phone.Points, func(p trend.Point) bool { return p.Name == step.At })
-			at := x(i) - plotWidth/float64(n)/2
-			band := frames.OnPace
-			if step.Worse {
-				band = frames.Slow20
-			}
-			s.line("limit "+bandClass(band), at, top-12, at, top+height)
-			s.text(at+4, top-4, start, nightLabel(phone.Points[i]))
-		}
-		top += lane
-	}
-	every := n/6 + 1 // there is room for six labels
-	for i := 0; i < n; i += every {
-		s.text(x(i), top-4, middle, nightLabel(phone.Points[i]))
-	}
-	return s.finish("Each figure over the nights", top+4)
 }

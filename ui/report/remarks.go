@@ -1,0 +1,42 @@
+package report
+
+import (
+	"fmt"
+	"frametop/stats/coll"
+	"slices"
+	"strings"
+)
+
+// remarks collects warnings, so that one that holds for several runs or phones is told once.
+type remarks struct {
+	texts  []string
+	places map[string][]string // by text
+}
+
+// add notes a text about a run or a phone. With no place, it is about the whole report.
+func (r *remarks) add(place, text string) {
+	if r.places == nil {
+		r.places = map[string][]string{}
+	}
+	if r.places[text] == nil {
+		r.texts = append(r.texts, text)
+	}
+	if !slices.Contains(r.places[text], place) {
+		r.places[text] = append(r.places[text], place)
+	}
+}
+
+func (r *remarks) sentences() []string {
+	const named = 3
+	return coll.Map(r.texts, func(text string) string {
+		places := r.places[text]
+		where := strings.Join(places, ", ")
+		switch {
+		case where == "":
+			return text
+		case len(places) > named:
+			where = fmt.Sprintf("%s and %d more", places[0], len(places)-1)
+		}
+		return where + ": " + text
+	})
+}
