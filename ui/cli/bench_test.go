@@ -117,7 +117,7 @@ func TestAFaultSpoilsOnlyItsRun(t *testing.T) {
 					t.Errorf("%+v", row.Runs)
 				}
 				near(t, "the others' FPS", row.Figures["avg_fps"].Min, 60, 0.1)
-				offline(t, "compare out/DEMO1/run-1.json out --max-regression avg_fps=5%").wants(exitMissed, "run-2.json is spoiled")
+				offline(t, "compare out/DEMO1/run-1.json out --max-regression avg_fps=5%").wants(exitMissed, "run-2.json: Spoiled")
 				offline(t, "report out/DEMO1/run-2.json --require avg_fps>=1").wants(exitMissed)
 			})
 		}

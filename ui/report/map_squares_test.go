@@ -92,7 +92,8 @@ func TestTrendFoldsTheValues(t *testing.T) {
 	nights := []trend.Night{{Name: "1", Runs: withAllValues(t, 0)}, {Name: "2", Runs: withAllValues(t, 100)}}
 	page := written(t, OfTrend(trend.New(nights, 0)), HTML)
 	open, folded, _ := strings.Cut(page, "<details>")
-	if strings.Contains(open, "number_of") || strings.Count(folded, ", mean</text>") != series.MostValues {
+	wide, _, _ := strings.Cut(folded, "for-narrow")
+	if strings.Contains(open, "number_of") || strings.Count(wide, ", mean · latest ") != series.MostValues {
 		t.Error(page)
 	}
 }
