@@ -226,6 +226,15 @@ func (s *Set) Rests(basis frames.Basis) *summary.Rests {
 	return &summary.Rests{OverMs: units.Millis(s.opts.IdleOver), Count: sum.Frames, Seconds: units.Round(sum.Ms/1000, 3)}
 }
 
+// RestTimes says when the rests were, as far as timestamps tell.
+func (s *Set) RestTimes() span.Set {
+	var all []span.Span
+	for _, sf := range s.followed() {
+		all = append(all, sf.byTimestamps.rested...)
+	}
+	return span.Union(all)
+}
+
 // StoppedBy returns the time of the followed layer's last frame, if that came shortly before the game's end at the given time.
 // silent says that the layer is known to have drawn nothing after the last poll.
 func (s *Set) StoppedBy(at time.Duration, silent bool) (last time.Duration, found bool) {

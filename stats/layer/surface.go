@@ -52,6 +52,7 @@ type breaks struct {
 	pauses []span.Span
 	holes  []span.Span // frames may have come, but were not counted
 	rests  frames.Sum
+	rested []span.Span // the rests whose times are known
 	// silences are the intervals that are longer than a frozen frame, whether they count as frames, rests or pauses.
 	silences []span.Span
 }
@@ -62,6 +63,7 @@ func (b *breaks) add(interval span.Span, idleOver time.Duration) (isBreak bool) 
 	switch d := interval.Length(); {
 	case idleOver > 0 && d > idleOver:
 		b.rests.Add(1, d)
+		b.rested = append(b.rested, interval)
 	case d > frames.PauseLimit:
 		b.pauses = append(b.pauses, interval)
 	default:
@@ -123,5 +125,11 @@ func (m measured) clone(segment int) measured {
 }
 
 func (b breaks) clone() breaks {
-	return breaks{pauses: slices.Clip(b.pauses), holes: slices.Clip(b.holes), rests: b.rests, silences: slices.Clip(b.silences)}
+	return breaks{
+		pauses:   slices.Clip(b.pauses),
+		holes:    slices.Clip(b.holes),
+		rests:    b.rests,
+		rested:   slices.Clip(b.rested),
+		silences: slices.Clip(b.silences),
+	}
 }

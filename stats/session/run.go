@@ -52,6 +52,7 @@ func (s *Session) run(why purpose) (*result.Run, result.Counted) {
 		measured.PhoneFPS = &total.PhoneFPS[0]
 	}
 	if why != forAGlance {
+		measured.Timeline.Rests = s.layers.RestTimes()
 		measured.SegmentStarts = s.segmentStarts()
 		measured.SegmentTallies = s.segmentTallies(len(measured.SegmentStarts))
 	}

@@ -45,6 +45,7 @@ type Timeline struct {
 	Slow            span.Set // about where the slow stretches are
 	SlowWithCulprit span.Set // about where those are that have a culprit
 	NotPlay         span.Set // what the verdict leaves out; only the timeline of a summary has it
+	Rests           span.Set // when the app had nothing to draw
 	Traces          Traces
 	Pictures        []sample.Picture // in order of time
 
@@ -73,6 +74,12 @@ func (t *Timeline) HeadroomFPS() float64 {
 
 // IsLeftOut reports whether a frame is of a time that is not play.
 func (t *Timeline) IsLeftOut(f Frame) bool { return f.Time > 0 && t.NotPlay.Holds(f.span()) }
+
+// OutsideRests returns the parts of a time in which the app did not rest.
+func (t *Timeline) OutsideRests(from, to time.Duration) span.Set {
+	whole := span.Of(from, to)
+	return span.Set{whole}.Minus(t.Rests.Touching(whole))
+}
 
 // Latest is End, or the end of the newest frame: timestamps are read a moment after the poll that dates them.
 func (t *Timeline) Latest() time.Duration {

@@ -10,6 +10,9 @@ import (
 	"frametop/stats/words"
 )
 
+// backtraceClass makes a page wrap the lines, and give them a button that copies them.
+const backtraceClass = "backtrace"
+
 // backtraceSections keep what the phone's crash buffer will have lost by the morning. Crashes that are alike share one.
 func backtraceSections(s *summary.Summary) (out []section) {
 	for _, alike := range s.AlikeCrashes() {
@@ -17,7 +20,7 @@ func backtraceSections(s *summary.Summary) (out []section) {
 		if i < 0 {
 			continue
 		}
-		shown := section{title: "Backtrace at " + words.At(alike[i].AtS), chart: chart{lines: alike[i].Backtrace}}
+		shown := section{title: "Backtrace at " + words.At(alike[i].AtS), class: backtraceClass, chart: chart{lines: alike[i].Backtrace}}
 		if others := slices.Delete(slices.Clone(alike), i, i+1); len(others) > 0 {
 			shown.sentences = []string{"It crashed in the same way at " + timesOf(others) + "."}
 		}

@@ -206,11 +206,12 @@ func TestPageInABrowser(t *testing.T) {
 	b.click("#whole")
 	b.wants(shownTime, "00:00 to 01:20")
 
+	b.run(unfold)
 	b.click("section:not(.verdict) tr[data-from]")
 	b.wants(shownTime, "00:36.5", "to 00:39.8")
 	b.click(".verdict tr[data-from^='66']")
 	b.wants(shownTime, "01:04.5", "to 01:08.3")
-	b.wants("Math.abs(document.getElementById('timeline').getBoundingClientRect().top) < 2", "true")
+	b.wants("byId('timeline').getBoundingClientRect().top > -1 && chart.getBoundingClientRect().top + PLOTS_HEIGHT <= innerHeight", "true")
 	b.do(chromedp.MouseEvent(chromedp.MouseMoved, 1, 1))
 	b.wants(readout, "833.3", "frozen", "Loading.Preload ran")
 

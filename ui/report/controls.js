@@ -1,11 +1,38 @@
-// Zooms and moves the timeline by pointer, keys, buttons, the rows of tables and the map. It follows timeline.js in one script.
+// Zooms and moves the timeline by pointer, keys and buttons. It follows readout.js in one script.
 
-
-function show(from, to) {
+function setView(from, to) {
   const length = Math.min(Math.max(to - from, CLOSEST), data.length - data.start);
   view.from = clamp((from + to - length) / 2, data.start, data.length - length);
   view.to = view.from + length;
   draw();
+}
+
+const viewState = () => ({ from: view.from, to: view.to, pinned: view.pinned });
+
+// show adds the new view to the browser's history, so that Back undoes it.
+function show(from, to, pinned = view.pinned) {
+  const before = viewState();
+  view.pinned = pinned;
+  setView(from, to);
+  if (view.from === before.from && view.to === before.to) return;
+  history.replaceState(before, "");
+  history.pushState(viewState(), "");
+}
+
+addEventListener("popstate", ({ state }) => {
+  if (!state) return;
+  view.pinned = state.pinned;
+  setView(state.from, state.to);
+});
+
+// A hand moves a little after a click. Until it has clearly moved on, the readout stays with what was clicked.
+const SLIGHT_MOVE = 16;
+let lastClick = null;
+addEventListener("pointerup", (event) => lastClick = event);
+function isHeld(event) {
+  const hasMovedOn = lastClick && Math.hypot(event.clientX - lastClick.clientX, event.clientY - lastClick.clientY) > SLIGHT_MOVE;
+  if (hasMovedOn) lastClick = null;
+  return lastClick !== null && dragFrom === null && isInView(view.pinned);
 }
 
 function pointerTime(event) {
@@ -20,6 +47,7 @@ chart.addEventListener("pointerdown", (event) => {
   chart.setPointerCapture(event.pointerId);
 });
 chart.addEventListener("pointermove", (event) => {
+  if (isHeld(event)) return;
   const t = pointerTime(event);
   readOut(t);
   if (dragFrom !== null) band("soft accent", Math.min(dragFrom, t), Math.max(dragFrom, t), TOP, view.height - TOP, overlay);
@@ -36,9 +64,9 @@ chart.addEventListener("pointerleave", () => readOut(view.pinned));
 chart.addEventListener("dblclick", () => show(data.start, data.length));
 
 // focus is the chosen time while it is in view, and else the middle.
-const focus = () => view.pinned !== null && view.pinned >= view.from && view.pinned <= view.to ? view.pinned : (view.from + view.to) / 2;
+const focus = () => isInView(view.pinned) ? view.pinned : (view.from + view.to) / 2;
 const zoom = (by) => show(focus() - by * (view.to - view.from) / 2, focus() + by * (view.to - view.from) / 2);
-const pan = (by) => show(view.from + by * (view.to - view.from), view.to + by * (view.to - view.from));
+const pan = (by) => setView(view.from + by * (view.to - view.from), view.to + by * (view.to - view.from));
 
 function step(by) {
   view.pinned = clamp(focus() + by * (view.to - view.from) / 100, data.start, data.length);
@@ -62,31 +90,10 @@ byId("lanes").addEventListener("click", () => {
 });
 byId("whole").addEventListener("click", () => show(data.start, data.length));
 
-// goTo shows the time that a row or a mark of the map stands for.
-function goTo({ dataset }) {
-  const from = Number(dataset.from), to = Number(dataset.to), margin = Math.max((to - from) / 5, 1.5);
-  view.pinned = (from + to) / 2;
-  show(from - margin, to + margin);
-  byId("timeline").scrollIntoView();
-  chart.focus({ preventScroll: true });
-}
-
-for (const mark of document.querySelectorAll(".maps [data-from]")) {
-  mark.classList.add("leads");
-  mark.addEventListener("click", () => goTo(mark));
-}
-
-for (const row of document.querySelectorAll("tr[data-from]")) {
-  if (data.pictures && row.closest(".verdict")) {
-    const from = Number(row.dataset.from), into = Math.min((row.dataset.to - from) / 2, 3); // an episode's start may lie in the last scene
-    row.lastElementChild.prepend(showPicture(document.createElement("figure"), from + into));
-  }
-  row.tabIndex = 0;
-  row.addEventListener("click", () => getSelection().isCollapsed && goTo(row));
-  row.addEventListener("keydown", (event) => event.key === "Enter" && goTo(row));
-}
-
 picture.replaceWith(chart);
 byId("controls").hidden = false;
-addEventListener("resize", draw);
+addEventListener("resize", () => {
+  byId("here").style.minHeight = "";
+  draw();
+});
 draw();

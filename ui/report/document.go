@@ -33,6 +33,8 @@ type section struct {
 	chart     chart
 	table     table
 	notes     []string
+	// onPage is what a page shows in place of the section, since a page can fold the rows that text leaves out.
+	onPage func() section
 }
 
 // pointer is a sentence that shows the reader where to go on: to the page of a run, or to a command.
@@ -58,6 +60,15 @@ type table struct {
 	links   []string    // for each row, if any: the page that its first cell leads to
 	failed  []bool      // for each row, if any: a page shows it in red
 	numeric int         // columns from this one on are aligned right; 0 for none
+	// recurrences has for each row, if any, the other times that a reader can step through.
+	recurrences [][]timeRange
+	fold        fold
+}
+
+// fold hides some of a table's rows until the reader of a page asks for them.
+type fold struct {
+	rows  []bool // for each row, if any
+	label string
 }
 
 // timeRange is in seconds since the run began.

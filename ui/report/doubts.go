@@ -21,18 +21,34 @@ func doubts(sentences []string) section {
 // doubtsSection comes before any figure: what is missing, and what else a reader must know before trusting the figures.
 func doubtsSection(s *summary.Summary) section {
 	const listed = 10
-	out := doubts(slices.Concat(coll.Map(s.Failures, words.Sentence), missingSentence(s), exitSentences(s), warnings(s)))
+	sentences := slices.Concat(coll.Map(s.Failures, words.Sentence), missingSentence(s), exitSentences(s), warnings(s))
 	all := coll.Without(interruptions(s), s.IsLeftByCrash) // the verdict tells of the crash
 	slices.SortStableFunc(all, func(a, b summary.Missing) int { return cmp.Compare(b.DurationS, a.DurationS) })
-	if len(all) > listed {
-		out.notes = []string{fmt.Sprintf("The JSON summary lists %d shorter ones.", len(all)-listed)}
-		all = all[:listed]
+	longest := all[:min(len(all), listed)]
+	shorter := all[len(longest):]
+	out := doubts(sentences)
+	out.table.rows = missingRows(s, longest)
+	if len(shorter) == 0 {
+		return out
 	}
-	slices.SortStableFunc(all, func(a, b summary.Missing) int { return cmp.Compare(a.StartS, b.StartS) })
-	for _, m := range all {
-		out.table.add(string(m.Kind), "at "+words.At(m.StartS), fmt.Sprintf("%.1f s", m.DurationS), causeOfMissing(s, m))
+	label := words.Plural(len(shorter), "shorter one")
+	out.notes = []string{"The JSON summary lists " + label + "."}
+	out.onPage = func() section {
+		whole := doubts(sentences)
+		whole.table.rows = slices.Concat(out.table.rows, missingRows(s, shorter))
+		isShorter := slices.Concat(make([]bool, len(longest)), slices.Repeat([]bool{true}, len(shorter)))
+		whole.table.fold = fold{rows: isShorter, label: label}
+		return whole
 	}
 	return out
+}
+
+// missingRows are in order of time.
+func missingRows(s *summary.Summary, missing []summary.Missing) [][]string {
+	byStart := func(a, b summary.Missing) int { return cmp.Compare(a.StartS, b.StartS) }
+	return coll.Map(slices.SortedStableFunc(slices.Values(missing), byStart), func(m summary.Missing) []string {
+		return []string{string(m.Kind), "at " + words.At(m.StartS), fmt.Sprintf("%.1f s", m.DurationS), causeOfMissing(s, m)}
+	})
 }
 
 // causeOfMissing names the activity that was in front during a pause, which would otherwise read as a hang.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	_ "embed" // the page and its parts
 	"encoding/base64"
+	"fmt"
 	"html/template"
 	"io"
 	"slices"
@@ -18,17 +19,29 @@ var (
 	page string
 	//go:embed page.css
 	style string
+	//go:embed run.css
+	runStyle string
 	//go:embed timeline.js
-	script string
+	timelineScript string
+	//go:embed pictures.js
+	picturesScript string
+	//go:embed readout.js
+	readoutScript string
 	//go:embed controls.js
-	controls string
+	controlsScript string
+	//go:embed rows.js
+	rowsScript string
+	//go:embed copy.js
+	copyScript string
 )
 
 type htmlPage struct {
 	Title, Subtitle string
-	Sections        []htmlSection
-	Terms           []string
-	Style           template.CSS
+	// Findings and Charts open the page of a run, side by side where there is room.
+	Findings, Charts []htmlSection
+	Sections         []htmlSection
+	Terms            []string
+	Style            template.CSS
 	// The page's policy lets it run this one script, and load nothing.
 	Script     template.JS
 	ScriptHash string
@@ -47,12 +60,15 @@ type htmlSection struct {
 	Zooms, Folded      bool
 	Head               []htmlCell
 	Rows               []htmlRow
+	FoldLabel          string
 }
 
 type htmlRow struct {
-	Cells  []htmlCell
-	Failed bool
-	Times  *timeRange // its place on the timeline
+	Cells       []htmlCell
+	Failed      bool
+	Folded      bool
+	Times       *timeRange // its place on the timeline
+	Recurrences string     // as "from,to from,to"
 }
 
 type htmlCell struct{ Text, Head, Class, Link string }
@@ -79,16 +95,20 @@ func (d document) html(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	code := strings.ReplaceAll(script+controls, "\r", "") // as a browser hashes it, however git checked it out
-	hash := sha256.Sum256([]byte(code))
 	p := htmlPage{
-		Title: plain.Safe(d.title), Subtitle: plain.Safe(d.subtitle), Terms: terms, Style: template.CSS(style),
-		Script: template.JS(code), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Title: plain.Safe(d.title), Subtitle: plain.Safe(d.subtitle), Terms: terms, Style: template.CSS(style + runStyle),
 	}
 	if i := slices.IndexFunc(d.sections, func(s section) bool { return s.chart.data != nil }); i >= 0 {
 		p.Data = d.sections[i].chart.data()
 	}
+	code := d.script(p.Data != nil)
+	hash := sha256.Sum256([]byte(code))
+	p.Script = template.JS(code)
+	p.ScriptHash = base64.StdEncoding.EncodeToString(hash[:])
 	for _, s := range d.sections {
+		if s.onPage != nil {
+			s = s.onPage()
+		}
 		h := htmlSection{
 			Title:     plain.Safe(s.title),
 			Class:     s.class,
@@ -101,6 +121,7 @@ func (d document) html(w io.Writer) error {
 			Wide:      s.table.isWide(),
 			Notes:     coll.Map(s.notes, plain.Safe),
 			Head:      s.table.htmlCells(s.table.head),
+			FoldLabel: s.table.fold.label,
 		}
 		if s.tilesNote != "" {
 			h.Notes = append(h.Notes, s.tilesNote)
@@ -116,16 +137,50 @@ func (d document) html(w io.Writer) error {
 		for i, row := range s.table.rows {
 			h.Rows = append(h.Rows, htmlRow{Cells: s.table.htmlCells(row)})
 			h.Rows[i].Failed = s.table.failed != nil && s.table.failed[i]
+			h.Rows[i].Folded = s.table.fold.rows != nil && s.table.fold.rows[i]
 			if s.table.links != nil {
 				h.Rows[i].Cells[0].Link = s.table.links[i]
 			}
 			if s.table.times != nil && p.Data != nil {
 				h.Rows[i].Times = &s.table.times[i]
 			}
+			if s.table.recurrences != nil {
+				h.Rows[i].Recurrences = listOfRanges(s.table.recurrences[i])
+			}
 		}
 		if !s.emptyAsText() || h.SVG != "" || h.Maps != nil || s.tiles != nil {
 			p.Sections = append(p.Sections, h)
 		}
 	}
+	p.splitOpening()
 	return t.Execute(w, p)
+}
+
+// script is empty for a page that needs none.
+func (d document) script(hasTimeline bool) string {
+	code := ""
+	if hasTimeline {
+		code = timelineScript + picturesScript + readoutScript + controlsScript + rowsScript
+	}
+	if slices.ContainsFunc(d.sections, func(s section) bool { return s.class == backtraceClass }) {
+		code += copyScript
+	}
+	return strings.ReplaceAll(code, "\r", "") // as a browser hashes it, however git checked it out
+}
+
+// splitOpening takes the timeline, and all that comes before it, out of Sections.
+func (p *htmlPage) splitOpening() {
+	end := 1 + slices.IndexFunc(p.Sections, func(s htmlSection) bool { return s.Zooms })
+	for _, s := range p.Sections[:end] {
+		if s.Zooms || s.Tiles != nil {
+			p.Charts = append(p.Charts, s)
+		} else {
+			p.Findings = append(p.Findings, s)
+		}
+	}
+	p.Sections = p.Sections[end:]
+}
+
+func listOfRanges(times []timeRange) string {
+	return strings.Join(coll.Map(times, func(t timeRange) string { return fmt.Sprintf("%g,%g", t.FromS, t.ToS) }), " ")
 }

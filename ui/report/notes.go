@@ -19,6 +19,14 @@ func withNotes(text string, notes []summary.Note) string {
 	return text
 }
 
+// notesOfEpisodes has an entry for each episode. Only those that every format lists get notes.
+func notesOfEpisodes(s *summary.Summary) [][]summary.Note {
+	all := make([][]summary.Note, len(maybe.Value(s.Verdict).Episodes))
+	ofListed, _ := s.NotesBeside(listedEpisodes(s))
+	copy(all, ofListed)
+	return all
+}
+
 // notesSection lists the notes that fall in none of the episodes that the verdict lists.
 func notesSection(s *summary.Summary) section {
 	_, loose := s.NotesBeside(listedEpisodes(s))

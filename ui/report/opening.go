@@ -124,10 +124,35 @@ func verdictSection(s *summary.Summary) section {
 	if rest := v.Episodes[len(listed):]; len(rest) > 0 {
 		out.notes = []string{"The JSON summary has " + plain.More(rest) + "."}
 	}
+	var leftOut []string
 	if note := leftOutNote(s); note != "" {
-		out.notes = append(out.notes, note)
+		leftOut = []string{note}
+	}
+	out.notes = append(out.notes, leftOut...)
+	out.onPage = func() section {
+		return section{title: out.title, class: out.class, lead: out.lead, table: foldedEpisodes(s), notes: leftOut}
 	}
 	return out
+}
+
+// foldedEpisodes has every episode. The worst few are in view, and any that the user took a note on.
+func foldedEpisodes(s *summary.Summary) table {
+	const inView = 3
+	all := maybe.Value(s.Verdict).Episodes
+	notes := notesOfEpisodes(s)
+	t := episodesTable(s, all)
+	var hidden []summary.Episode
+	for i, e := range all {
+		isHidden := i >= inView && len(notes[i]) == 0
+		t.fold.rows = append(t.fold.rows, isHidden)
+		if isHidden {
+			hidden = append(hidden, e)
+		}
+	}
+	if len(hidden) > 0 {
+		t.fold.label = plain.More(hidden)
+	}
+	return t
 }
 
 // leftOutNote says what the verdict does not take for play. It is empty if that is nothing.
@@ -157,19 +182,33 @@ func leftOutNote(s *summary.Summary) string {
 	return "Left out of the verdict: " + strings.Join(parts, "; ") + "."
 }
 
-func episodesTable(s *summary.Summary, all []summary.Episode) table {
-	notes, _ := s.NotesBeside(all)
+// episodesTable lists the verdict's first episodes, each at its worst time.
+func episodesTable(s *summary.Summary, first []summary.Episode) table {
+	notes := notesOfEpisodes(s)
 	t := table{head: []string{"Lost", "At", "Segment", "What"}, wraps: true}
-	for i, e := range all {
-		at := ""
+	for i, e := range first {
+		times := worstFirst(e)
+		at, text := "", e.Text
 		if e.StartS != nil {
-			at = words.At(*e.StartS)
+			at = words.At(times[0].FromS)
+			if began := words.At(*e.StartS); began != at {
+				text += " First at " + began + "."
+			}
 		}
-		t.add(plain.Lost(e.LostS), at, maybe.Value(e.Segment), withNotes(e.Text, notes[i]))
-		from := maybe.Value(e.StartS)
-		t.times = append(t.times, timeRange{FromS: from, ToS: from + maybe.Value(e.DurationS)})
+		t.add(plain.Lost(e.LostS), at, maybe.Value(e.Segment), withNotes(text, notes[i]))
+		t.times = append(t.times, times[0])
+		t.recurrences = append(t.recurrences, times[1:])
 	}
 	return t.withoutEmptyColumn(2).withoutEmptyColumn(1).withoutEmptyColumn(0)
+}
+
+// worstFirst returns the times of an episode. An older summary has only the span of them all.
+func worstFirst(e summary.Episode) []timeRange {
+	times := e.Times
+	if len(times) == 0 {
+		times = []summary.Interval{{StartS: maybe.Value(e.StartS), DurationS: maybe.Value(e.DurationS)}}
+	}
+	return coll.Map(times, func(t summary.Interval) timeRange { return timeRange{FromS: t.StartS, ToS: t.StartS + t.DurationS} })
 }
 
 // verdictSentence is a verdict within a report on many runs.

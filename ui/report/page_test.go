@@ -73,14 +73,3 @@ func TestQuittingLeavesLittle(t *testing.T) {
 		}
 	}
 }
-
-func TestPageShowsPictures(t *testing.T) {
-	b := startBrowser(t)
-	b.open(OfRun(simulate(t, "tour", 60, pictured)))
-	b.wants("[...document.querySelectorAll('.verdict tr[data-from]')].every(row => row.querySelector('img').naturalWidth === 400)", "true")
-	b.click("#whole")
-	b.hover(30.2)
-	b.wants("screenHere.textContent", "00:30.")
-	b.hover(38.3)
-	b.wants("screenHere.textContent", "00:38.") // taken for the hitch
-}

@@ -78,9 +78,9 @@ func timelineSVG(run *result.Summarized) string {
 	for _, n := range d.Breaks {
 		s.rect("quiet soft", axis.x(n.From), framesTop, axis.x(n.To)-axis.x(n.From), top-framesTop)
 	}
-	for _, n := range d.LeftOut {
+	for _, n := range slices.Concat(d.LeftOut, d.Rests) {
 		width := axis.x(n.To) - axis.x(n.From)
-		s.rect("quiet faint", axis.x(n.From), framesTop, width, top-framesTop)
+		s.rect(n.Class+" faint", axis.x(n.From), framesTop, width, top-framesTop)
 		if label := labelThatFits(n, width); label != "" {
 			s.text(axis.x(n.From)+width/2, framesBottom+14, middle, label)
 		}
@@ -94,6 +94,7 @@ func timelineSVG(run *result.Summarized) string {
 			free = axis.x(m.From) + 10 + 6.5*float64(len(label))
 		}
 	}
+	drawNotes(&s, d.Notes, axis, framesTop, top)
 	top += 44
 	for _, l := range d.Lanes[1:] {
 		if l.isValue && !l.Key { // the table of readings has them all
@@ -108,6 +109,23 @@ func timelineSVG(run *result.Summarized) string {
 	shades := shadesOf(&run.Summary)
 	s.legend(top+16, len(shades), func(i int) (class, name string) { return shadeClass(shades[i]), shades[i].String() })
 	return s.finish("Frame times, frame rate and readings over the run", top+22)
+}
+
+// drawNotes marks each of the user's notes with a line, and with as much of its text as fits before the next.
+func drawNotes(s *svg, notes []pageNote, axis timeAxis, top, bottom float64) {
+	const letterWidth = 7
+	for i, n := range notes {
+		left, right := axis.x(n.From), axis.x(axis.length)
+		if i+1 < len(notes) {
+			right = axis.x(notes[i+1].From)
+		}
+		s.line("curve "+n.Class, left, top, left, bottom)
+		label := []rune(n.Text)
+		if fitting := int((right - left) / letterWidth); fitting < len(label) {
+			label = append(label[:max(fitting-1, 0)], '…')
+		}
+		s.text(left+4, top+12, start, string(label))
+	}
 }
 
 // labelThatFits is empty if none does.

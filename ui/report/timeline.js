@@ -5,8 +5,8 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const TOP = 20, FRAMES_HEIGHT = 170, RATE_HEIGHT = 110, LANE_HEIGHT = 34, VALUES_WIDTH = 68, CLOSEST = 0.05;
+const PLOTS_HEIGHT = TOP + FRAMES_HEIGHT + RATE_HEIGHT + 66; // down to the times
 const LEFT_OUT = 6; // the shade of a frame that is not play
-const HINT = "Drag to zoom; double-click to go back. Arrow keys move the readout. A row of a table goes to its place.";
 
 // decodeFrames undoes addFrame. An entry is one frame, or the worst of a group.
 function decodeFrames(codes) {
@@ -43,6 +43,7 @@ const view = { from: data.start, to: data.length, left: 0, width: 0, height: 0, 
 const x = (t) => view.left + (view.width - view.left) * (t - view.from) / (view.to - view.from);
 const timeAt = (px) => view.from + (view.to - view.from) * (px - view.left) / (view.width - view.left);
 const clamp = (v, low, high) => Math.min(Math.max(v, low), high);
+const isInView = (t) => t !== null && t >= view.from && t <= view.to;
 const inView = (notes) => (notes ?? []).filter((n) => n.to >= view.from && n.from <= view.to);
 
 // firstIndex is the first i under n for which a rising test holds.
@@ -201,6 +202,10 @@ function drawMarks(bottom) {
     const [left, width] = band("soft quiet", n.from, n.to, TOP, bottom - TOP);
     if (width > 70) text(left + width / 2, TOP + 40, n.labels[0], "middle", "strong");
   }
+  for (const n of inView(data.rests)) {
+    const [left, width] = band(`faint ${n.class}`, n.from, n.to, TOP, bottom - TOP);
+    if (width > 26) text(left + width / 2, bottom - 34, n.labels[0], "middle");
+  }
   for (const n of inView(data.leftOut)) {
     const [left, width] = band("faint quiet", n.from, n.to, TOP, bottom - TOP);
     // The shortest name may reach a little beyond its time.
@@ -224,6 +229,18 @@ function drawMarks(bottom) {
   }
 }
 
+// drawNotes marks each of the user's notes with a line, and with as much of its text as fits before the next.
+function drawNotes(bottom) {
+  const LETTER_WIDTH = 7, notes = inView(data.notes);
+  notes.forEach((n, i) => {
+    const left = x(n.from), right = i + 1 < notes.length ? x(notes[i + 1].from) : view.width + VALUES_WIDTH;
+    const letters = [...n.labels[0]], fitting = Math.max(Math.floor((right - left) / LETTER_WIDTH) - 2, 0);
+    path(`curve ${n.class}`, `M${left} ${TOP}V${bottom}`);
+    path(n.class, `M${left} ${TOP + 36}l10 6l-10 6z`);
+    if (fitting > 0) text(left + 13, TOP + 46, letters.length > fitting ? `${letters.slice(0, fitting).join("")}…` : n.labels[0], "start", "strong over");
+  });
+}
+
 function drawLegend(y) {
   let left = view.left;
   data.shades.forEach((name, shade) => {
@@ -240,13 +257,14 @@ const shownLanes = () => data.lanes.filter((lane, i) => i === 0 || lane.key || v
 
 function draw() {
   view.width = Math.max(Math.floor(chart.parentNode.clientWidth), 240) - VALUES_WIDTH;
-  view.left = view.width > 700 ? 200 : 40;
+  view.left = view.width > 900 ? 200 : 40;
   drawing.replaceChildren();
   let y = TOP;
   drawFrames(y, FRAMES_HEIGHT);
   drawLane(data.lanes[0], y += FRAMES_HEIGHT + 16, RATE_HEIGHT);
   drawCauses(y += RATE_HEIGHT + 8);
   drawMarks(y += 20);
+  drawNotes(y);
   drawTimes(y += 18);
   y += 12;
   for (const lane of shownLanes().slice(1)) {
@@ -260,38 +278,3 @@ function draw() {
   readOut(view.pinned);
 }
 
-// showPicture fills a figure with the picture nearest to a time, and says when that was taken.
-function showPicture(figure, t) {
-  const nearest = data.pictures.reduce((a, b) => Math.abs(b.at - t) < Math.abs(a.at - t) ? b : a);
-  if (!figure.firstChild) figure.append(new Image(), document.createElement("figcaption"));
-  const [image, caption] = figure.children, taken = clock(nearest.at, 1);
-  if (caption.textContent !== taken) Object.assign(image, { src: `data:image/jpeg;base64,${nearest.jpeg}`, alt: `The screen at ${taken}` });
-  caption.textContent = taken;
-  return figure;
-}
-
-const screenHere = data.pictures && byId("here").appendChild(document.createElement("figure"));
-
-// readOut describes the worst frame within a pixel of a time.
-function readOut(t) {
-  overlay.replaceChildren();
-  byId("readout").textContent = HINT;
-  if (screenHere) showPicture(screenHere, t ?? view.from);
-  if (t === null || t < view.from || t > view.to) return;
-  const reach = (view.to - view.from) / view.width, from = t - reach, to = t + reach;
-  let worst = -1;
-  eachFrame(from, to, (i) => {
-    if (isWorse(i, worst)) worst = i;
-  });
-  const here = (notes) => (notes ?? []).find((n) => n.to > n.from && n.from <= to && n.to >= from)?.text;
-  const parts = [clock(t, 3), here(data.marks)];
-  if (worst >= 0) {
-    const group = frames.groups.get(worst), count = group ? `worst of ${group} frames: ` : group === 0 ? "worst frame: " : "";
-    parts.push(`${count}${frames.ms[worst].toFixed(group ? 0 : 2)} ms`, data.shades[frames.shade[worst]], withUnit(data.lanes[0], meanOf(data.lanes[0], from, to)));
-  }
-  const crash = (data.crashes ?? []).find((n) => Math.abs(n.from - t) < 4 * reach)?.text;
-  const why = crash ?? here(data.hitches) ?? here(data.breaks) ?? here(data.leftOut) ?? here(data.stretches) ?? "";
-  byId("readout").textContent = `${parts.filter(Boolean).join(" · ")}\n${why}`;
-  path("ink soft", `M${x(t)} ${TOP}V${view.height}`, overlay);
-  for (const lane of shownLanes()) text(view.width + VALUES_WIDTH, lane.labelY, withUnit(lane, meanOf(lane, from, to)), "end", "strong", overlay);
-}

@@ -34,14 +34,11 @@ type timelineData struct {
 	Stretches []pageNote    `json:"stretches"`
 	Hitches   []pageNote    `json:"hitches"`
 	Crashes   []pageNote    `json:"crashes"`
+	Rests     []pageNote    `json:"rests"`
+	Notes     []pageNote    `json:"notes"` // the user's own
 	Pictures  []pagePicture `json:"pictures"`
 
 	end int64 // of the last frame, in ticks
-}
-
-type pagePicture struct {
-	At   float64 `json:"at"`
-	JPEG []byte  `json:"jpeg"`
 }
 
 type pageLimit struct {
@@ -110,11 +107,7 @@ func newTimelineData(run *result.Summarized) *timelineData {
 			d.addFrame(worstOfStep(run, s))
 		}
 	}
-	for _, p := range run.Timeline.Pictures {
-		if at := p.From.Seconds(); p.JPEG != nil && at >= d.Start && at <= d.Length {
-			d.Pictures = append(d.Pictures, pagePicture{At: at, JPEG: p.JPEG})
-		}
-	}
+	d.addPictures(run.Timeline.Pictures)
 	for i := range d.Lanes {
 		l := &d.Lanes[i]
 		l.Steps = []*float64{}
@@ -198,6 +191,7 @@ func outline(run *result.Summarized, fine bool) *timelineData {
 	if fine {
 		rate.spans = fineRate(&run.Timeline)
 	}
+	rate.spans = withoutRests(&run.Timeline, rate.spans)
 	_, rate.High = plot.RateScale(rate.Target, values(coll.Without(rate.spans, isLeftOut)))
 	d.Lanes = []pageLane{rate}
 	keys := slices.Concat(keySeries, keyValues(s))
@@ -242,6 +236,16 @@ func fineRate(t *timeline.Timeline) (out []series.Span) {
 	return out
 }
 
+// withoutRests cuts the rests out of a rate's steps. Else a step's one late frame would stand for a rest that fills the step.
+func withoutRests(t *timeline.Timeline, steps []series.Span) (out []series.Span) {
+	for _, step := range steps {
+		for _, drawing := range t.OutsideRests(step.From, step.To) {
+			out = append(out, series.Span{From: drawing.From, To: drawing.To, Value: step.Value})
+		}
+	}
+	return out
+}
+
 // stretchClasses colour a slow stretch by where its time went.
 var stretchClasses = map[cause.Part]string{
 	cause.Nowhere:  "quiet",
@@ -277,6 +281,12 @@ func (d *timelineData) addNotes(run *result.Summarized) {
 	}
 	for _, l := range s.LeftOut() {
 		note(&d.LeftOut, l.StartS, l.DurationS, "quiet", l.Why(), l.Labels()...)
+	}
+	for _, r := range run.Timeline.Rests {
+		note(&d.Rests, r.From.Seconds(), r.Length().Seconds(), "accent", "A rest: the app drew nothing, and that counts as no frame.", "rest")
+	}
+	for _, n := range s.Notes {
+		note(&d.Notes, n.AtS, 0, "band5", `Note: "`+n.Text+`"`, n.Text)
 	}
 	for _, st := range s.SlowAndCapped() {
 		note(&d.Stretches, st.StartS, st.DurationS, stretchClasses[st.Part()], st.Why(), st.Labels()...)
