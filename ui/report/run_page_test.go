@@ -102,7 +102,7 @@ func TestPageOfATroubledRun(t *testing.T) {
 }
 
 func checkFirstScreen(b browser) {
-	b.wants(`['.verdict', '.verdict img', '.doubt p', '.tiles', '#chart .curve'].map(s => {
+	b.wants(`['.verdict', '.verdict img', '.doubt h2', '.tiles', '#chart .curve'].map(s => {
 		const box = document.querySelector(s).getBoundingClientRect();
 		return box.height > 0 && box.bottom <= innerHeight;
 	})`, "true,true,true,true,true")
@@ -225,6 +225,7 @@ func checkRests(b browser) {
 	run, err := r.Report()
 	b.must(err)
 	b.open(OfRun(&run))
+	b.wants("Math.abs(data.lanes[0].steps.at(-2) - frames.to[frames.length - 1]) < 0.01", "true") // no rate after the last frame
 	b.drag(37, 39)
 	b.hover(38.15)
 	b.wants(readout, "A rest")

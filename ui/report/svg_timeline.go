@@ -80,7 +80,7 @@ func timelineSVG(run *result.Summarized) string {
 	}
 	for _, n := range slices.Concat(d.LeftOut, d.Rests) {
 		width := axis.x(n.To) - axis.x(n.From)
-		s.rect(n.Class+" faint", axis.x(n.From), framesTop, width, top-framesTop)
+		s.rect("quiet faint", axis.x(n.From), framesTop, width, top-framesTop)
 		if label := labelThatFits(n, width); label != "" {
 			s.text(axis.x(n.From)+width/2, framesBottom+14, middle, label)
 		}

@@ -203,7 +203,7 @@ function drawMarks(bottom) {
     if (width > 70) text(left + width / 2, TOP + 40, n.labels[0], "middle", "strong");
   }
   for (const n of inView(data.rests)) {
-    const [left, width] = band(`faint ${n.class}`, n.from, n.to, TOP, bottom - TOP);
+    const [left, width] = band("faint quiet", n.from, n.to, TOP, bottom - TOP);
     if (width > 26) text(left + width / 2, bottom - 34, n.labels[0], "middle");
   }
   for (const n of inView(data.leftOut)) {

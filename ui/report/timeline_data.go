@@ -225,27 +225,6 @@ func outline(run *result.Summarized, fine bool) *timelineData {
 	return d
 }
 
-func fineRate(t *timeline.Timeline) (out []series.Span) {
-	const most = 100_000
-	step := max(time.Second/2, t.Latest()/most)
-	for i, fps := range t.FPS(0, step, int(t.Latest()/step)+1) {
-		if from := time.Duration(i) * step; !math.IsNaN(fps) && (i == 0 || from+step/5 < t.Latest()) {
-			out = append(out, series.Span{From: from, To: from + step, Value: math.Round(10*fps) / 10})
-		}
-	}
-	return out
-}
-
-// withoutRests cuts the rests out of a rate's steps. Else a step's one late frame would stand for a rest that fills the step.
-func withoutRests(t *timeline.Timeline, steps []series.Span) (out []series.Span) {
-	for _, step := range steps {
-		for _, drawing := range t.OutsideRests(step.From, step.To) {
-			out = append(out, series.Span{From: drawing.From, To: drawing.To, Value: step.Value})
-		}
-	}
-	return out
-}
-
 // stretchClasses colour a slow stretch by where its time went.
 var stretchClasses = map[cause.Part]string{
 	cause.Nowhere:  "quiet",
@@ -283,7 +262,7 @@ func (d *timelineData) addNotes(run *result.Summarized) {
 		note(&d.LeftOut, l.StartS, l.DurationS, "quiet", l.Why(), l.Labels()...)
 	}
 	for _, r := range run.Timeline.Rests {
-		note(&d.Rests, r.From.Seconds(), r.Length().Seconds(), "accent", "A rest: the app drew nothing, and that counts as no frame.", "rest")
+		note(&d.Rests, r.From.Seconds(), r.Length().Seconds(), "quiet", "A rest: the app drew nothing, and that counts as no frame.", "rest")
 	}
 	for _, n := range s.Notes {
 		note(&d.Notes, n.AtS, 0, "band5", `Note: "`+n.Text+`"`, n.Text)
