@@ -207,6 +207,7 @@ func checkPrint(b browser) {
 
 func checkNarrowReadout(b browser) {
 	b.do(chromedp.EmulateViewport(390, 800), chromedp.Reload())
+	b.wants("/Episode 11/.test("+visibleText+")", "false")
 	b.run(unfold)
 	b.click(".verdict tr[data-from^='2.']")
 	b.wants(readout, "Kites/Cloth")
