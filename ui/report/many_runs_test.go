@@ -51,7 +51,7 @@ func trendOf(pattern string, fast, slow summary.Summary) Report {
 // fitsAPhone fails if a cell or a chart lies beside the screen, or a value lacks its head.
 func (b browser) fitsAPhone() {
 	b.Helper()
-	b.wants(`{ document.querySelectorAll('details').forEach(d => d.open = true) }`)
+	b.wants(`[...document.querySelectorAll('details')].every(d => d.open = true)`, "true")
 	b.textsFit()
 	b.wants(`'beside: ' + [...document.querySelectorAll('td, section:not(#timeline) svg')]
 		.filter(e => e.getBoundingClientRect().right > innerWidth).map(e => e.textContent) + '.'`, "beside: .")
@@ -141,4 +141,5 @@ func TestPagesOfSeveralRunsInABrowser(t *testing.T) {
 	run.Summary.Causes.JankStacks = []summary.JankStack{{Stack: []string{"PlayerLoop", "Physics.Simulate"}, TotalMs: 120}}
 	show(OfRun(run))
 	b.fitsAPhone()
+	b.wants("document.body.innerText", "Physics.Simulate")
 }

@@ -36,9 +36,9 @@ func (c trendChart) x(night int) float64 { return plotLeft + c.nightWidth()*(flo
 func (c trendChart) lane(top float64, f trend.Figure, steps []trend.Step) (bottom float64) {
 	const height = 50.0
 	title := figure.MustLookup(f.Name).Title + " · latest " + valueOrUnknown(f, len(f.Values)-1)
-	c.WriteString(`<g class="title">`)
+	fmt.Fprint(&c.Builder, `<g class="title">`)
 	top = c.caption(top+lineHeight, title) + 14
-	c.WriteString("</g>")
+	fmt.Fprint(&c.Builder, "</g>")
 	if len(steps) > 0 {
 		top += 8 // for their labels
 	}
