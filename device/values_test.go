@@ -1,6 +1,7 @@
 package device_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -228,5 +229,40 @@ func TestAComparisonNamesAValueThatMovedWithTheWork(t *testing.T) {
 	}
 	if got := compareMain(t, base, runsWith(8, 540)).Headline; !strings.HasPrefix(got, "No significant change") {
 		t.Error(got)
+	}
+}
+
+func TestASpikeOfOneFrameIsKept(t *testing.T) {
+	tr := trial{phone: sim.Game(sim.Every(1)), poll: device.Config{Interval: 500 * ms, Duration: 4 * sec, LogMarkers: true}}
+	tr.phone.ValuesEvery = 10 * ms
+	tr.phone.Values = func(at time.Duration) string {
+		return cmp.Or(map[time.Duration]string{2030 * ms: "draws=900", 2050 * ms: "draws=7"}[at], "draws=300")
+	}
+	if got := tr.run(t).Summary.Series["game.draws"]; got.Max != 900 || got.Min != 7 || got.End != 300 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestAValueThatIsOutOfDateEnds(t *testing.T) {
+	tr := trial{phone: sim.Game(sim.Every(1)), poll: device.Config{Interval: 500 * ms, Duration: 14 * sec, LogMarkers: true}}
+	tr.phone.Values = func(at time.Duration) string {
+		if at < 3*sec {
+			return fmt.Sprintf("x=1 y=%d z=92 lives=3 speed=5 mass=123456789", at/sec)
+		}
+		return "speed=NaN mass=Infinity"
+	}
+	run := tr.run(t)
+	readings := &run.Timeline.Readings
+	for name, holds := range map[string]bool{"x": false, "speed": false, "lives": true} {
+		if got := readings.Track(series.OfValue(name)).At(12 * sec); (got != nil) != holds {
+			t.Errorf("%s is %v", name, got)
+		}
+	}
+	if axes, _ := readings.Axes(); axes.Along.Title != "y" {
+		t.Errorf("the map goes by %s, which never moved", axes.Along.Title)
+	}
+	mass := run.Summary.Series["game.mass"]
+	if mass.Min != 123456800 || mass.Max != series.LargestValue || strings.Count(fmt.Sprint(run.Summary.Warnings), "could not be read") != 1 {
+		t.Errorf("%+v, %v", mass, run.Summary.Warnings)
 	}
 }

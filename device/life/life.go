@@ -14,7 +14,6 @@ import (
 	"frametop/device/link"
 	"frametop/stats/engine"
 	"frametop/stats/sample"
-	"frametop/stats/series"
 )
 
 // Phone runs commands. An error means that no reply came.
@@ -210,7 +209,6 @@ func (w *Watcher) takeLine(e entry) {
 			w.addLoggedExit(exited)
 		}
 	case w.opts.Scenes && sceneLine.MatchString(e.text):
-		w.flushValues(e.at + series.ValueEvery) // or the new scene's values would be dated within the old one
 		w.startScene(sceneLine.FindStringSubmatch(e.text)[1], e.at)
 	case w.opts.Scenes && valuesLine.MatchString(e.text):
 		w.takeValues(valuesLine.FindStringSubmatch(e.text)[1], e.at)
@@ -233,6 +231,7 @@ func (w *Watcher) startScene(text string, at time.Duration) {
 		w.firstSceneAt = new(at)
 	}
 	w.scene = name
+	w.startValuesOfScene(at)
 	e := sample.Event{Kind: sample.EventScene, Text: name, Since: at}
 	if at <= 0 {
 		e.Since = 0

@@ -3,123 +3,205 @@ package life
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"frametop/stats/engine"
 	"frametop/stats/sample"
 	"frametop/stats/series"
 )
 
-// valuesStart begins the message with which a game sets its own values, as in "frametop-values: enemies=42 x=1.5".
-const valuesStart = "frametop-values: "
+// values thins the game's values out to the limits. Of the lines within one tenth of a second, the last value of each name is kept.
+// So is a new highest or lowest value of the scene, or a limit could pass over a spike of one frame.
+type values struct {
+	names []*valueState // in the order in which they were first logged
+	// These are of the tenth that is under way, which began to get values at pendingAt.
+	latest, highs, lows []series.Point
+	pendingAt           time.Duration
 
-var (
-	valuesLine = regexp.MustCompile(`^` + engine.MessagePrefix + valuesStart + `(.*)`)
-	// valuePair allows for a decimal comma, and for a comma or a semicolon after the number.
-	valuePair = regexp.MustCompile(`^(` + series.ValueNameChars + `)=([-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)[,;]?$`)
-	// inAnyLocale turns a number as a phone formats it into one that Go reads.
-	inAnyLocale = strings.NewReplacer(",", ".", "−", "-")
+	sceneAt                     time.Duration // when the scene began
+	warnedOfLimit, warnedOfPair bool
+}
+
+// valueState is what is known of one name.
+type valueState struct {
+	name             series.Name
+	value            float64 // NaN if none holds, so that the next is kept whatever it is
+	lowest, highest  float64 // in this scene
+	loggedAt         time.Duration
+	isOfEarlierScene bool // it has not been logged since the scene began
+	second           time.Duration
+	readingsInIt     int // in that second
+}
+
+const (
+	// lineDelay is how long after its time a line may still arrive.
+	lineDelay = 300 * time.Millisecond
+	// mostInASecond leaves room for a game that aims at ten lines a second, and is not exact.
+	mostInASecond = 15
+	// A value that is logged this soon after a scene's line counts from that line. Otherwise each scene would begin with the last one's.
+	sceneGrace = time.Second
+	// placeLasts is how long a place holds. Unlike another value, one that is no longer logged is most likely out of date.
+	placeLasts = 5 * time.Second
 )
 
-// parseValues drops every word that is no name with a number, since the log may hold secrets.
-func parseValues(text string) (points []series.Point) {
-	for word := range strings.FieldsSeq(text) {
-		pair := valuePair.FindStringSubmatch(word)
-		if pair == nil {
-			continue
-		}
-		value, err := strconv.ParseFloat(inAnyLocale.Replace(pair[2]), 64)
-		if err == nil && math.Abs(value) <= series.LargestValue {
-			points = append(points, series.Point{Key: series.Key{Name: series.OfValue(pair[1])}, Value: value})
-		}
-	}
-	return points
-}
-
-// values thins the game's values out to the limits. Of the lines within one tenth of a second, the last value of each name is kept.
-type values struct {
-	kept    map[series.Name]*keptValue
-	pending series.Reading // of the tenth that is under way
-	warned  bool
-}
-
-type keptValue struct {
-	latest    float64 // NaN if the next must be kept whatever it is
-	second    time.Duration
-	inASecond int // lines in that second
-}
-
-// lineDelay is how long after its time a line may still arrive.
-const lineDelay = 300 * time.Millisecond
-
-// tooOften leaves room for a game that aims at ten lines a second, and is not exact.
-const tooOften = 15
-
 func (w *Watcher) takeValues(text string, at time.Duration) {
-	v := &w.values
 	at = max(at, 0)
 	w.flushValues(at)
-	for _, p := range parseValues(text) {
-		kept := v.find(p.Name)
-		if kept == nil || kept.count(at) > tooOften {
+	line := parseValues(text)
+	ofSceneStart := series.Reading{At: w.values.sceneAt}
+	for _, p := range line.points {
+		state := w.values.findOrAdd(p.Name)
+		if state == nil || state.count(at) > mostInASecond {
 			w.warnOfTooManyValues()
 		}
-		if kept == nil || kept.latest == p.Value {
+		if state == nil {
 			continue
 		}
-		kept.latest = p.Value
-		if len(v.pending.Points) == 0 {
-			v.pending.At = at
+		if state.isOfEarlierScene && at-w.values.sceneAt <= sceneGrace {
+			ofSceneStart.Points = append(ofSceneStart.Points, p)
+			state.hold(p.Value)
+		} else if state.value != p.Value {
+			w.values.addPending(state, p, at)
 		}
-		v.pending.Points = append(slices.DeleteFunc(v.pending.Points, func(old series.Point) bool { return old.Key == p.Key }), p)
+		state.isOfEarlierScene = false
+		state.loggedAt = at
+	}
+	w.addValues(ofSceneStart)
+	for _, state := range w.values.names {
+		if slices.Contains(line.unreadable, state.name) {
+			w.endValue(state, at)
+		}
+	}
+	if line.hasBadPair {
+		w.warnOfBadPair()
 	}
 }
 
-// find is nil for a name beyond the limit.
-func (v *values) find(name series.Name) *keptValue {
-	if v.kept == nil {
-		v.kept = map[series.Name]*keptValue{}
+// findOrAdd is nil for a name beyond the limit.
+func (v *values) findOrAdd(name series.Name) *valueState {
+	if i := slices.IndexFunc(v.names, func(s *valueState) bool { return s.name == name }); i >= 0 {
+		return v.names[i]
 	}
-	if v.kept[name] == nil && len(v.kept) < series.MostValues {
-		v.kept[name] = &keptValue{latest: math.NaN()}
+	if len(v.names) == series.MostValues {
+		return nil
 	}
-	return v.kept[name]
+	state := &valueState{name: name, value: math.NaN(), lowest: math.Inf(1), highest: math.Inf(-1)}
+	v.names = append(v.names, state)
+	return state
 }
 
-// count notes a line, and returns how many there have been in its second.
-func (k *keptValue) count(at time.Duration) int {
-	if second := at.Truncate(time.Second); second != k.second {
-		k.second = second
-		k.inASecond = 0
+// count notes a reading, and returns how many there have been in its second.
+func (s *valueState) count(at time.Duration) int {
+	if second := at.Truncate(time.Second); second != s.second {
+		s.second = second
+		s.readingsInIt = 0
 	}
-	k.inASecond++
-	return k.inASecond
+	s.readingsInIt++
+	return s.readingsInIt
 }
 
-func (w *Watcher) warnOfTooManyValues() {
-	if !w.values.warned {
-		w.values.warned = true
-		w.addEvent(sample.Warning(fmt.Sprintf("The game logs more values than are kept, which is %d names, and %d readings a second of each.",
-			series.MostValues, time.Second/series.ValueEvery)))
+func (s *valueState) hold(value float64) {
+	s.value = value
+	s.lowest = min(s.lowest, value)
+	s.highest = max(s.highest, value)
+}
+
+func (v *values) addPending(state *valueState, p series.Point, at time.Duration) {
+	if len(v.latest) == 0 {
+		v.pendingAt = at
+	}
+	v.latest = withPoint(v.latest, p)
+	if p.Value > state.highest {
+		v.highs = withPoint(v.highs, p)
+	} else if p.Value < state.lowest {
+		v.lows = withPoint(v.lows, p)
+	}
+	state.hold(p.Value)
+}
+
+// withPoint replaces any earlier point of the same series.
+func withPoint(points []series.Point, p series.Point) []series.Point {
+	return append(slices.DeleteFunc(points, func(old series.Point) bool { return old.Key == p.Key }), p)
+}
+
+func (w *Watcher) addValues(r series.Reading) {
+	if len(r.Points)+len(r.Absent) > 0 {
+		w.news.Series = append(w.news.Series, r)
 	}
 }
 
-// flushValues hands the pending values over, once their tenth of a second has passed.
+// flushValues hands the pending values over once their tenth of a second has passed, and ends a place that has grown old.
 func (w *Watcher) flushValues(now time.Duration) {
-	pending := &w.values.pending
-	if len(pending.Points) > 0 && now.Truncate(series.ValueEvery) > pending.At {
-		w.news.Series = append(w.news.Series, *pending)
-		*pending = series.Reading{}
+	if now.Truncate(series.ValueEvery) > w.values.pendingAt {
+		w.handOverPending()
+	}
+	for _, state := range w.values.names {
+		if expires := state.loggedAt + placeLasts; state.name.IsOfPlace() && now > expires {
+			w.endValue(state, expires)
+		}
+	}
+}
+
+// handOverPending gives each extreme the shortest time that a series can store.
+func (w *Watcher) handOverPending() {
+	v := &w.values
+	at := v.pendingAt
+	for _, extremes := range [][]series.Point{v.highs, v.lows} {
+		passed := slices.DeleteFunc(extremes, func(p series.Point) bool { return slices.Contains(v.latest, p) })
+		if len(passed) > 0 {
+			w.addValues(series.Reading{At: at, Points: passed})
+			at += series.Grain
+		}
+	}
+	w.addValues(series.Reading{At: at, Points: v.latest})
+	v.latest, v.highs, v.lows = nil, nil, nil
+}
+
+// endValue says that a name has no value from a time on.
+func (w *Watcher) endValue(state *valueState, at time.Duration) {
+	if math.IsNaN(state.value) {
+		return
+	}
+	w.handOverPending()
+	state.value = math.NaN()
+	ended := series.Reading{At: at}
+	ended.Lack("the game stopped logging it", state.name)
+	w.addValues(ended)
+}
+
+// startValuesOfScene ends the place, so that a menu does not get the one at which the level ended.
+func (w *Watcher) startValuesOfScene(at time.Duration) {
+	w.handOverPending()
+	w.values.sceneAt = max(at, 0)
+	for _, state := range w.values.names {
+		state.isOfEarlierScene = true
+		state.lowest = math.Inf(1)
+		state.highest = math.Inf(-1)
+		if state.name.IsOfPlace() {
+			w.endValue(state, w.values.sceneAt)
+		}
 	}
 }
 
 // forget has each value kept when it is next logged, even if it is as before. A new process may start where the old one ended.
 func (v *values) forget() {
-	for _, kept := range v.kept {
-		kept.latest = math.NaN()
+	for _, state := range v.names {
+		state.value = math.NaN()
+	}
+}
+
+func (w *Watcher) warnOfTooManyValues() {
+	if !w.values.warnedOfLimit {
+		w.values.warnedOfLimit = true
+		w.addEvent(sample.Warning(fmt.Sprintf("The game logs more values than are kept, which is %d names, and %d readings a second of each.",
+			series.MostValues, time.Second/series.ValueEvery)))
+	}
+}
+
+func (w *Watcher) warnOfBadPair() {
+	if !w.values.warnedOfPair {
+		w.values.warnedOfPair = true
+		w.addEvent(sample.Warning("Some of the game's values could not be read. " +
+			"Spaces must separate the pairs, a name has only ASCII letters, digits and _, and a number has no unit."))
 	}
 }

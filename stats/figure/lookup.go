@@ -2,7 +2,6 @@ package figure
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -71,7 +70,7 @@ func pathRowFor(number field) (row Figure, found bool) {
 	return Figure{}, false
 }
 
-// Lookup finds a figure by a name that the user gave. Its error lists the names that exist.
+// Lookup finds a figure by a name that the user gave. Its error suggests the nearest.
 func Lookup(name string) (*Figure, error) {
 	// battery_c.max and main_ms may also be named by their full paths in the JSON summary.
 	byName := theTable().byName
@@ -95,20 +94,6 @@ func MustLookup(name string) *Figure {
 		panic(err)
 	}
 	return f
-}
-
-func unknownFigure(name string) error {
-	var figureNames []string
-	for _, row := range slices.Concat(frameRows, costRows(), runRows) {
-		figureNames = append(figureNames, row.Name)
-	}
-	var seriesNames []string
-	for _, def := range series.Builtin() {
-		seriesNames = append(seriesNames, string(def.Name))
-	}
-	return fmt.Errorf("unknown figure %q; the figures are %s; the mean, min, max, start or end of %s, as in battery_c.max, or of a value that the game logs, as in game.enemies.max; "+
-		"and any other number of the JSON summary by its path, such as causes.dropped_frames",
-		name, strings.Join(figureNames, ", "), strings.Join(seriesNames, ", "))
 }
 
 // Listed returns the figures of a list, in order. The caller may change the slice.

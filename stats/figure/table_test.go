@@ -99,8 +99,19 @@ func TestWhatWasNotMeasuredIsNil(t *testing.T) {
 func TestLookupRefusesWhatIsNotOneNumber(t *testing.T) {
 	for _, name := range []string{"fps", "histogram", "causes", "battery_c", "threads.mean_percent"} {
 		_, err := figure.Lookup(name)
-		if err == nil || !strings.Contains(err.Error(), "avg_fps, avg_ms") || !strings.Contains(err.Error(), "skin_c") {
-			t.Errorf("%s: the error should list the names: %v", name, err)
+		if err == nil || !strings.Contains(err.Error(), "help figures") {
+			t.Errorf("%s: the error should say where the names are: %v", name, err)
+		}
+	}
+}
+
+func TestLookupSuggestsTheNearestName(t *testing.T) {
+	for typed, want := range map[string]string{
+		"avgfps": "mean avg_fps?", "P99_MS": "mean p99_ms?", "fps": "mean avg_fps or", "batery_c.max": "mean battery_c.max?",
+		"game.Enemies": "mean game.Enemies.max?", "histogram": `"histogram"; frametop help`,
+	} {
+		if _, err := figure.Lookup(typed); err == nil || !strings.Contains(err.Error(), want) || len(err.Error()) > 160 {
+			t.Errorf("%s: %v", typed, err)
 		}
 	}
 }

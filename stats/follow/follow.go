@@ -82,7 +82,19 @@ func fitOf(ms []float64, v Value) (_ Fit, follows bool) {
 		Lowest: slices.MinFunc(levels, byValue).x, Highest: slices.MaxFunc(levels, byValue).x,
 	}
 	fitsOverall := overall.correlation >= leastCorrelation && fit.hasMiddle(levels) && fit.isNoChance(moves)
-	return fit, fitsOverall && goesBothWays(moves) && movesTogether(moves, overall.slope)
+	return fit, fitsOverall && !fit.isTheTimeItself() && goesBothWays(moves) && movesTogether(moves, overall.slope)
+}
+
+// isTheTimeItself holds for a game's own timer, such as its delta time, in seconds or milliseconds. That fits best, and explains nothing.
+func (f Fit) isTheTimeItself() bool {
+	const doubt = 0.25 // a timer may leave out some of the work, or hold some waiting
+	for _, msInUnit := range []float64{1000, 1} {
+		sameSlope := math.Abs(f.MsEach/msInUnit-1) <= doubt
+		if sameSlope && math.Abs(f.MsAtZero) <= doubt*f.MsEach*f.Highest {
+			return true
+		}
+	}
+	return false
 }
 
 // hasMiddle is false for a value that only jumps between two levels. Whatever else changes with the scene would fit as well.

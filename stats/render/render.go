@@ -119,7 +119,8 @@ type Tally struct {
 	total                frames.FineBins
 	stage                [NumStages]frames.FineBins
 	blamed               [NumStages]int
-	worst                []Frame // longest first
+	blamedTime           [NumStages]time.Duration // that the stage took in those frames
+	worst                []Frame                  // longest first
 	Totals               *Totals
 
 	touch touchTally
@@ -182,6 +183,7 @@ func (t *Tally) addFrame(f Frame) {
 	if stage, late := f.Blame(); late {
 		t.late++
 		t.blamed[stage]++
+		t.blamedTime[stage] += f.Stages[stage]
 	}
 	if f.isFrozen() {
 		t.frozen++
@@ -219,7 +221,9 @@ func (t *Tally) Stages() *Stages {
 			s.Stages = append(s.Stages, StageFigures{Stage: stage, Name: stage.String(), Percentiles: *p, BlamedFrames: t.blamed[stage]})
 		}
 	}
-	slices.SortStableFunc(s.Stages, func(a, b StageFigures) int { return cmp.Compare(b.BlamedFrames, a.BlamedFrames) })
+	slices.SortStableFunc(s.Stages, func(a, b StageFigures) int {
+		return cmp.Or(cmp.Compare(b.BlamedFrames, a.BlamedFrames), cmp.Compare(t.blamedTime[b.Stage], t.blamedTime[a.Stage]))
+	})
 	for _, f := range t.worst {
 		s.Worst = append(s.Worst, f.describe())
 	}

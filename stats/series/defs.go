@@ -146,7 +146,7 @@ func (d Def) Allows(v float64) bool { return v >= d.Min && v <= d.Max }
 // Round drops the digits that a reading does not have.
 func (d Def) Round(v float64) float64 {
 	if d.Name.IsValue() {
-		return roundValue(v, significant)
+		return units.RoundToDigits(v, significant)
 	}
 	return units.Round(v, d.Decimals)
 }

@@ -45,18 +45,14 @@ func lookUpValue(name Name) (Def, bool) {
 	return Def{Name: name, Title: own, Min: -LargestValue, Max: LargestValue, Decimals: 2, Every: untilTheNext, OfGame: true, Compared: Mean}, true
 }
 
-// roundValue keeps significant digits, since nothing says how large a game's value is. It never rounds the digits before the point.
-func roundValue(v float64, digits int) float64 {
-	if v == math.Trunc(v) {
-		return v
-	}
-	const mostDecimals = 9
-	wholeDigits := int(math.Floor(math.Log10(math.Abs(v)))) + 1
-	return units.Round(v, min(max(digits-wholeDigits, 0), mostDecimals))
-}
-
 // FormatValue writes a value for a reader, to four digits or as a whole number.
-func FormatValue(v float64) string { return strconv.FormatFloat(roundValue(v, 4), 'f', -1, 64) }
+func FormatValue(v float64) string {
+	const digits, leastWhole = 4, 1000
+	if v == math.Trunc(v) || math.Abs(v) >= leastWhole {
+		return strconv.FormatFloat(units.RoundToDigits(v, significant), 'f', 0, 64)
+	}
+	return strconv.FormatFloat(units.RoundToDigits(v, digits), 'f', -1, 64)
+}
 
 // Values returns the tracks that the game logs, in the order of their first readings.
 func (s *Store) Values() (out []*Track) {
@@ -77,14 +73,15 @@ func (s *Store) EndValues(at time.Duration) {
 	}
 }
 
-// Axes are the two values that give the player's place: x with z, or else with y.
+// Axes are the two values that give the player's place: x with y or z, whichever spreads further.
+// The other is taken for the height, which engines name differently.
 type Axes struct{ Across, Along *Track }
 
 // Axes returns the tracks of the player's place, and whether the game logs both.
 func (s *Store) Axes() (_ Axes, logged bool) {
 	axes := Axes{Across: s.Track(OfValue("x")), Along: s.Track(OfValue("z"))}
-	if !axes.Along.Measured() {
-		axes.Along = s.Track(OfValue("y"))
+	if y := s.Track(OfValue("y")); !axes.Along.Measured() || y.spread() > axes.Along.spread() {
+		axes.Along = y
 	}
 	return axes, axes.Across.Measured() && axes.Along.Measured()
 }

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// grain is the resolution of stored times. 32 bits of it last over a year.
-	grain = 10 * time.Millisecond
+	// Grain is the resolution of stored times. 32 bits of it last over a year.
+	Grain = 10 * time.Millisecond
 	// staleAfter is how many readings may be late before the last value no longer holds.
 	staleAfter = 3
 	maxTracks  = 400 // every series, and a hundred cores with their clusters
@@ -23,21 +23,37 @@ type step struct {
 	value float32
 }
 
-func (s step) at() time.Duration { return time.Duration(s.from) * grain }
+func (s step) at() time.Duration { return time.Duration(s.from) * Grain }
 func (s step) blank() bool       { return s.value != s.value }
 
 // Track is one line of values. It holds only the changes, and only ever grows at its end, so a copy never changes.
 type Track struct {
 	Def
-	Instance string
-	Over     time.Duration // how far back a reading has reached, if further than usual
-	steps    []step
-	readAt   time.Duration
-	reason   string // of the latest absence
+	Instance        string
+	Over            time.Duration // how far back a reading has reached, if further than usual
+	steps           []step
+	readAt          time.Duration
+	reason          string  // of the latest absence
+	lowest, highest float64 // of all its values
+}
+
+func (t *Track) spread() float64 { return t.highest - t.lowest }
+
+// widen takes a value into lowest and highest. It must come before put.
+func (t *Track) widen(v float64) {
+	switch {
+	case math.IsNaN(v):
+	case t.Measured():
+		t.lowest = min(t.lowest, v)
+		t.highest = max(t.highest, v)
+	default:
+		t.lowest = v
+		t.highest = v
+	}
 }
 
 func (t *Track) put(from time.Duration, v float64) {
-	s := step{uint32(min(max(from/grain, 0), math.MaxUint32)), float32(v)} //nolint:gosec // it is bounded right here
+	s := step{uint32(min(max(from/Grain, 0), math.MaxUint32)), float32(v)} //nolint:gosec // it is bounded right here
 	if n := len(t.steps); n > 0 {
 		last := t.steps[n-1]
 		if s.value == last.value || s.blank() && last.blank() {
@@ -70,6 +86,7 @@ func (t *Track) add(at, over time.Duration, v float64) (changedFrom time.Duratio
 		changedFrom = min(from, t.readAt+t.Every)
 		t.put(t.readAt+t.Every, math.NaN())
 	}
+	t.widen(v)
 	t.put(from, v)
 	t.readAt = at
 	t.Over = max(t.Over, over)
@@ -147,13 +164,13 @@ func (t *Track) Spans(from, to time.Duration) iter.Seq[Span] {
 	}
 }
 
-// Within is Spans for a part of a run. A game logs a scene and its values together, but times are stored only to a grain.
+// Within is Spans for a part of a run. A game logs a scene and its values together, but times are stored only to a Grain.
 // So a value that reaches over an edge by no more than that belongs to the other side.
 func (t *Track) Within(from, to time.Duration) iter.Seq[Span] {
-	mayBeMisplaced := t.Name.IsValue() && to-from > 2*grain
+	mayBeMisplaced := t.Name.IsValue() && to-from > 2*Grain
 	return func(yield func(Span) bool) {
 		for s := range t.Spans(from, to) {
-			isSliver := s.To <= from+grain || s.From >= to-grain
+			isSliver := s.To <= from+Grain || s.From >= to-Grain
 			if mayBeMisplaced && isSliver {
 				continue
 			}

@@ -13,7 +13,9 @@ import (
 )
 
 func (s *Session) addDeath(d sample.Death) {
-	s.readings.EndValues(d.At - s.origin)
+	if d.Reason != sample.ANR { // after which the game may live on
+		s.readings.EndValues(d.At - s.origin)
+	}
 	if d.Reason != sample.ANR && d.At >= maybe.Value(s.endedAt) {
 		s.endedAt = new(d.At)
 	}

@@ -3,6 +3,7 @@ package units
 
 import (
 	"math"
+	"strconv"
 	"time"
 )
 
@@ -35,3 +36,9 @@ func FrameTimeAt(fps float64) time.Duration { return time.Duration(float64(time.
 
 // Percent keeps six decimals, so that one frame in a day's run is not 0.
 func Percent(part, whole int) float64 { return Round(100*float64(part)/float64(whole), 6) }
+
+// RoundToDigits keeps some significant digits, for a number whose size is not known beforehand.
+func RoundToDigits(x float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // it reads all that FormatFloat writes
+	return rounded
+}

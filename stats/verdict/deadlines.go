@@ -1,14 +1,11 @@
 package verdict
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"frametop/stats/cause"
 	"frametop/stats/frames"
 	"frametop/stats/maybe"
-	"frametop/stats/render"
 	"frametop/stats/summary"
 	"frametop/stats/words"
 )
@@ -61,13 +58,16 @@ func (j *judge) missedDeadlines() episodes {
 
 func (j *judge) missedDeadlinesText(d deadlines) string {
 	stages := j.Summary.Stages
-	var worst render.StageFigures
-	if len(stages.Stages) > 0 {
-		worst = slices.MaxFunc(stages.Stages, func(a, b render.StageFigures) int { return cmp.Compare(a.BlamedFrames, b.BlamedFrames) })
-	}
-	if worst.BlamedFrames == 0 {
+	if len(stages.Stages) == 0 || stages.Stages[0].BlamedFrames == 0 {
 		return words.Plural(d.missed, "late frame") + ". Cause not known."
 	}
+	worst := stages.Stages[0]
 	listed := words.Plural(maybe.Value(stages.OverDeadline), "late frame")
-	return fmt.Sprintf("The dump lists %s; in %d the longest stage is %q.", listed, worst.BlamedFrames, worst.Name)
+	text := fmt.Sprintf("The dump lists %s; in %d the longest stage is %q", listed, worst.BlamedFrames, worst.Name)
+	for _, other := range stages.Stages[1:] {
+		if other.BlamedFrames == worst.BlamedFrames {
+			text += fmt.Sprintf(", and in %d it is %q", other.BlamedFrames, other.Name)
+		}
+	}
+	return text + "."
 }

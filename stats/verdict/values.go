@@ -30,7 +30,7 @@ func (j *judge) follows(stretch cause.SlowStretch) (value *string, sentence stri
 	}
 	sentence = fmt.Sprintf("%s's time follows %s: about %s", part, fit.Name, slope(fit))
 	if from, seen := fit.Reaches(1000 / j.Target.FPS); seen {
-		sentence += ", and over budget from " + roughly(from, 3)
+		sentence += ", and over budget from about " + roughly(from, 3)
 	}
 	if fit.Rival != "" {
 		sentence += ". It follows " + fit.Rival + " about as closely"
@@ -50,15 +50,11 @@ func slope(fit follow.Fit) string {
 
 // roughly keeps some digits, and never writes an exponent.
 func roughly(v float64, digits int) string {
-	if v == 0 {
-		return "0"
-	}
-	wholeDigits := int(math.Floor(math.Log10(math.Abs(v)))) + 1
-	return strconv.FormatFloat(units.Round(v, max(digits-wholeDigits, 0)), 'f', -1, 64)
+	return strconv.FormatFloat(units.RoundToDigits(v, digits), 'f', -1, 64)
 }
 
 // momentBefore is how long before the game's end its place is taken, since its values end with it.
-const momentBefore = 100 * time.Millisecond
+const momentBefore = series.ValueEvery
 
 // addPlaces says where the player was at the worst moment of each episode that has one.
 func (j *judge) addPlaces(all episodes) {
@@ -84,5 +80,5 @@ func (e *episode) addPlace(axes series.Axes, at time.Duration) {
 		subject = "The longest"
 	}
 	e.Text = sentences(e.Text, fmt.Sprintf("%s was around %s %s, %s %s.",
-		subject, axes.Across.Title, roughly(*across, 3), axes.Along.Title, roughly(*along, 3)))
+		subject, axes.Across.Title, series.FormatValue(*across), axes.Along.Title, series.FormatValue(*along)))
 }

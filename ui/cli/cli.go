@@ -104,7 +104,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 	root.SilenceUsage = true
 	root.AddCommand(
 		reportCommand(&env), layersCommand(&env), devicesCommand(&env), replayCommand(&env), compareCommand(&env),
-		traceCommand(&env), benchCommand(&env), trendCommand(&env), doctorCommand(&env),
+		traceCommand(&env), benchCommand(&env), trendCommand(&env), doctorCommand(&env), figuresTopic(),
 	)
 	root.SetArgs(append([]string{}, args...))
 	root.SetHelpFunc(printHelp)

@@ -85,7 +85,7 @@ func (d *doctorFlags) run(ctx context.Context, env *Env) error {
 		return err
 	}
 	r := report.OfCheckup(checkup)
-	return errors.Join(r.Write(env.Stdout, report.Format(d.format)), d.keep(env, checkup, r), result.Err())
+	return errors.Join(unlessReaderLeft(r.Write(env.Stdout, report.Format(d.format))), d.keep(env, checkup, r), result.Err())
 }
 
 func (d *doctorFlags) keep(env *Env, c *doctor.Checkup, r report.Report) error {

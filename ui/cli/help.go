@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"frametop/stats/figure"
 	"frametop/ui/plain"
 )
 
@@ -32,6 +33,10 @@ func printHelp(cmd *cobra.Command, _ []string) {
 	if cmd.HasExample() {
 		blocks = append(blocks, "Examples:\n"+cmd.Example)
 	}
+	if cmd.IsAdditionalHelpTopicCommand() {
+		_, _ = fmt.Fprintln(cmd.OutOrStdout(), blocks[0])
+		return
+	}
 	use := "Usage:\n  " + cmd.UseLine()
 	for _, sub := range cmd.Commands() {
 		if sub.IsAvailableCommand() {
@@ -50,4 +55,16 @@ func printHelp(cmd *cobra.Command, _ []string) {
 		}
 	}
 	_, _ = fmt.Fprintln(cmd.OutOrStdout(), strings.Join(blocks, "\n\n"))
+}
+
+// figuresTopic is what frametop help figures prints.
+func figuresTopic() *cobra.Command {
+	figures, readings := figure.Names()
+	return &cobra.Command{
+		Use: "figures",
+		Long: "A check can name these figures: " + strings.Join(figures, ", ") + ".\n\n" +
+			"It can name the mean, min, max, start or end of a reading, as in battery_c.max. The readings are " +
+			strings.Join(readings, ", ") + ". A value that the game logs is a reading too, as in game.enemies.max.\n\n" +
+			"Any other number of the JSON summary goes by its path, such as causes.dropped_frames.",
+	}
 }

@@ -36,7 +36,7 @@ func (l *listFormat) add(cmd *cobra.Command) {
 
 func printList[T adb.Device | summary.LayerInfo](env *Env, format listFormat, items []T, head []string, row func(T) []string) error {
 	if report.Format(format) == report.JSON {
-		return report.WriteJSON(env.Stdout, append([]T{}, items...))
+		return unlessReaderLeft(report.WriteJSON(env.Stdout, append([]T{}, items...)))
 	}
 	if len(items) == 0 {
 		return nil
@@ -46,7 +46,7 @@ func printList[T adb.Device | summary.LayerInfo](env *Env, format listFormat, it
 		rows = append(rows, row(item))
 	}
 	_, err := io.WriteString(env.Stdout, report.Table(rows))
-	return err
+	return unlessReaderLeft(err)
 }
 
 func devicesCommand(env *Env) *cobra.Command {

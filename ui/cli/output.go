@@ -253,7 +253,7 @@ func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, 
 	failed = errors.Join(failed, err)
 	r.Checks = verdicts
 	r.Failed = failed
-	if err := o.write(env, r); err != nil {
+	if err := unlessReaderLeft(o.write(env, r)); err != nil {
 		failed = errors.Join(failed, fmt.Errorf("cannot print the result: %w", err))
 	}
 	for _, path := range written {

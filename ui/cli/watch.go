@@ -201,7 +201,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 	}
 	shown := report.OfRun(&ended.Summarized)
 	if plan.Poll.Wait {
-		shown = shown.Briefly()
+		shown = shown.Briefly(terminalWidth(env.Stdout))
 		isJSON := func(path string) bool { return strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") }
 		if i := slices.IndexFunc(ended.Written, isJSON); i >= 0 {
 			defer env.status("For the whole report: frametop report " + ended.Written[i])

@@ -17,12 +17,12 @@ import (
 )
 
 // brief is what stays in the terminal after the dashboard. It has at most 20 lines, whatever the run.
-func brief(s *summary.Summary) string {
+func brief(s *summary.Summary, width int) string {
 	var lines []string
 	say := func(text string, indent, most int) {
-		wrapped := strings.Split(plain.Wrap(plain.Safe(text), textWidth-indent-1), "\n")
+		wrapped := strings.Split(plain.Wrap(plain.Safe(text), width-indent-1), "\n")
 		if len(wrapped) > most {
-			wrapped = append(wrapped[:most-1], ansi.Truncate(strings.Join(wrapped[most-1:], " "), textWidth-indent-1, "…"))
+			wrapped = append(wrapped[:most-1], ansi.Truncate(strings.Join(wrapped[most-1:], " "), width-indent-1, "…"))
 		}
 		lines = append(lines, wrapped[0])
 		for _, line := range wrapped[1:] {
@@ -33,16 +33,23 @@ func brief(s *summary.Summary) string {
 	lines = append(lines, "")
 	v := maybe.Value(s.Verdict)
 	say(v.Headline, 0, 3)
-	const mostListed = 3
-	listed := min(len(v.Episodes), mostListed)
-	for _, e := range v.Episodes[:listed] {
+	// An episode is told in full or not at all, since its advice comes last.
+	const mostListed, episodeLines, indent = 3, 6, 9
+	listed := 0
+	end := len(lines) + episodeLines
+	for _, e := range v.Episodes[:min(len(v.Episodes), mostListed)] {
 		where := ""
 		if e.StartS != nil {
 			where = plain.Join(words.At(*e.StartS), maybe.Value(e.Segment)) + ": "
 		}
 		first := len(lines)
-		say(where+e.Text, 9, 2)
+		say(where+e.Text, indent, episodeLines)
+		if len(lines) > end {
+			lines = lines[:first]
+			break
+		}
 		lines[first] = fmt.Sprintf("%7s  %s", plain.Lost(e.LostS), lines[first])
+		listed++
 	}
 	if rest := v.Episodes[listed:]; len(rest) > 0 {
 		lines = append(lines, fmt.Sprintf("%7s  %d more", plain.Lost(new(summary.LostBy(rest).Seconds())), len(rest)))

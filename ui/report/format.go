@@ -98,7 +98,8 @@ type Report struct {
 	Failed error           // what kept the work from being done
 	Stop   <-chan struct{} // once it is closed writing fails, so that a signal leaves no half-written draft behind
 
-	brief, printed bool
+	briefWidth int // 0 for the whole text
+	printed bool
 	document       func() document
 	json, csv      func(io.Writer) error
 	run            *result.Summarized // nil for a report on many
@@ -163,15 +164,15 @@ func OfComparison(c *compare.Comparison) Report {
 	return linkingReportOn(c, comparisonDocument, comparisonCSV)
 }
 
-// Briefly shortens the text of a report on one run.
-func (r Report) Briefly() Report {
-	r.brief = true
+// Briefly shortens the text of a report on one run, for a terminal of some width.
+func (r Report) Briefly(width int) Report {
+	r.briefWidth = max(width, textWidth)
 	return r
 }
 
 func (r Report) text() string {
-	if r.brief {
-		return brief(&r.run.Summary)
+	if r.briefWidth > 0 {
+		return brief(&r.run.Summary, r.briefWidth)
 	}
 	d := r.document()
 	d.sections = slices.DeleteFunc(d.sections, func(s section) bool { return s.checks && r.printed })

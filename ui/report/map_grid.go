@@ -45,7 +45,7 @@ func (e extent) grown(sorted []float64, size float64) extent {
 }
 
 // bounds is the area to draw. It leaves out a few places far from all others, which would shrink the rest to a dot,
-// unless the player stood still at one for more than a moment.
+// unless the player was out there for more than a moment at a time.
 func bounds(stays []stay) (across, along extent) {
 	const moment = 2 * time.Second
 	acrosses := coll.Map(stays, func(s stay) float64 { return s.across })
@@ -54,10 +54,18 @@ func bounds(stays []stay) (across, along extent) {
 	slices.Sort(alongs)
 	across = core(acrosses)
 	along = core(alongs)
+	var outside time.Duration // since the player was last within the area
 	for i := range stays {
-		if s := &stays[i]; s.to-s.from > moment {
+		s := &stays[i]
+		if across.holds(s.across) && along.holds(s.along) {
+			outside = 0
+			continue
+		}
+		outside += s.to - s.from
+		if outside > moment {
 			across = across.with(s.across)
 			along = along.with(s.along)
+			outside = 0
 		}
 	}
 	size := max(across.length(), along.length())

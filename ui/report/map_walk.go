@@ -165,10 +165,8 @@ func (w *walker) stayAt(from, to time.Duration) *stay {
 	scene := maybe.Value(w.run.Timeline.Markers.SegmentAt(middle))
 	if w.current != nil {
 		last := &w.current.stays[len(w.current.stays)-1]
-		if last.point == here && w.current.scene != scene {
-			return nil // a value holds until the next, so a menu would get the place at which the level ended
-		}
-		if last.point == here && isUnbroken(last.to, from) && to-last.from <= longestVisit {
+		staysOn := last.point == here && w.current.scene == scene
+		if staysOn && isUnbroken(last.to, from) && to-last.from <= longestVisit {
 			last.to = to
 			return last
 		}

@@ -67,6 +67,10 @@ func tilesSection(s *summary.Summary, m *frames.Metrics, basis frames.Basis) sec
 	if extra := plot.ExtraIn(s); extra != plot.OnlyPlay {
 		out.tilesNote = fmt.Sprintf("These figures are of the whole run, %s, so they can look worse than the verdict.", extra)
 	}
+	if basis == frames.Timestats && m.P90Ms != nil {
+		const why = "P90 and P99 come from Android's histogram, which rounds frame times down. So a steady 60 FPS reads as 62.5."
+		out.tilesNote = strings.TrimSpace(out.tilesNote + " " + why)
+	}
 	return out
 }
 

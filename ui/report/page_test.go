@@ -67,9 +67,21 @@ func view(b browser, share float64) float64 {
 func TestQuittingLeavesLittle(t *testing.T) {
 	for _, name := range sim.Scenarios() {
 		run := simulate(t, name, 60, 100*time.Second, strings.Repeat("long ", 40), "b")
-		text := written(t, OfRun(run).Briefly(), Text)
+		text := written(t, OfRun(run).Briefly(80), Text)
 		if strings.Count(text, "\n") > 19 || !strings.Contains(text, run.Summary.Verdict.Headline[:10]) || !strings.Contains(text, "P99") {
 			t.Errorf("%s:\n%s", name, text)
+		}
+	}
+}
+
+func TestQuittingCutsNoAdvice(t *testing.T) {
+	run := simulate(t, "tour", 60, 80*time.Second)
+	for _, width := range []int{80, 200} {
+		text := written(t, OfRun(run).Briefly(width), Text)
+		hasWholeEpisode := strings.Contains(strings.Join(strings.Fields(text), " "), run.Summary.Verdict.Episodes[0].Text)
+		usesTheWidth := strings.Contains(text, run.Summary.Verdict.Episodes[0].Text)
+		if strings.Contains(text, "…") || !hasWholeEpisode || usesTheWidth != (width == 200) {
+			t.Errorf("at %d columns:\n%s", width, text)
 		}
 	}
 }

@@ -38,7 +38,10 @@ func runDocument(run *result.Summarized) document {
 	d.sections = append(d.sections, costSection(s), segmentsSection(s), soakSection(s), minutesSection(s))
 	if m != nil {
 		histogram := chart{lines: histogramLines(s, m), svg: func() string { return histogramSVG(s, m) }}
-		boxes := chart{svg: func() string { return boxesSVG([]namedMetrics{{name: string(basis), Metrics: m, run: s}}) }}
+		var boxes chart
+		if m.P99Ms != nil { // its whiskers reach to P99, and fewer frames have no shape
+			boxes.svg = func() string { return boxesSVG([]namedMetrics{{name: string(basis), Metrics: m, run: s}}) }
+		}
 		d.sections = append(d.sections,
 			figuresSection(s),
 			section{title: plain.Join("Histogram (log scale)", string(plot.ExtraIn(s))), chart: histogram},
@@ -160,15 +163,18 @@ func besideText(line figure.Line, s figure.Subject) string {
 	return text + ", ok"
 }
 
+// figuresSection has a column for each source only where the two disagree.
 func figuresSection(s *summary.Summary) section {
 	_, best := s.Best()
 	out := section{title: "Frame times", table: table{head: []string{""}}}
-	for _, basis := range []frames.Basis{frames.Exact, frames.Timestats} {
-		if s.In(basis) == nil {
-			continue
-		}
+	hasBoth := s.Exact != nil && s.Timestats != nil
+	shown := []frames.Basis{best}
+	if hasBoth && (best != frames.Exact || len(s.Disagreement()) > 0) {
+		shown = []frames.Basis{frames.Exact, frames.Timestats}
+	}
+	for _, basis := range shown {
 		name := string(basis)
-		if basis == best && s.Exact != nil && s.Timestats != nil {
+		if basis == best && len(shown) > 1 {
 			name += " (go by these)"
 		}
 		out.table.head = append(out.table.head, name)
@@ -180,11 +186,11 @@ func figuresSection(s *summary.Summary) section {
 		}
 	}
 	out.table.rows = slices.DeleteFunc(out.table.rows, func(row []string) bool { return plain.Join(row[1:]...) == "" })
-	if e := s.Exact; e != nil && e.Coverage != nil {
-		covered := plain.Percent(100 * *e.Coverage)
+	if len(shown) > 1 && s.Exact.Coverage != nil {
+		covered := plain.Percent(100 * *s.Exact.Coverage)
 		out.notes = append(out.notes, fmt.Sprintf("Timestamps cover %s of the frames that timestats counted.", covered))
 	}
-	if t := s.Timestats; t != nil && t.DeviceAvgFPS != nil {
+	if t := s.Timestats; slices.Contains(shown, frames.Timestats) && t.DeviceAvgFPS != nil {
 		out.notes = append(out.notes, fmt.Sprintf("The phone's own averageFPS, which rounds frame times down, is %.3f.", *t.DeviceAvgFPS))
 	}
 	return out

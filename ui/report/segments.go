@@ -21,6 +21,10 @@ func segmentsSection(s *summary.Summary) section {
 		times[seg.Name]++
 	}
 	for _, seg := range s.Scenes() {
+		isLoad := slices.ContainsFunc(s.LeftOut(), func(l summary.LeftOut) bool { return l.Name == seg.Name })
+		if m, _ := seg.Best(); m == nil && !isLoad { // a load's length says something even without frames
+			continue
+		}
 		row := []string{seg.Name, fmt.Sprintf("%.1f s", seg.DurationS)}
 		place := timeRange{FromS: seg.StartS, ToS: seg.StartS + seg.DurationS}
 		if n := times[seg.Name]; n > 1 {
