@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -137,7 +138,11 @@ func TestFilesOfTheThirdReleaseOpenWhole(t *testing.T) {
 			}
 			got.(map[string]any)["layers"] = all
 		}
-		if paths := lost(want, got, ""); paths != nil {
+		paths := lost(want, got, "")
+		if file == "recording.jsonl" { // it stores no sentence of the verdict, so those are worded anew
+			paths = slices.DeleteFunc(paths, func(path string) bool { return path == ".verdict.episodes[].text" || path == ".advice[]" })
+		}
+		if len(paths) > 0 {
 			t.Errorf("%s has lost %q", file, paths)
 		}
 	}

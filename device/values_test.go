@@ -251,8 +251,13 @@ func TestAValueThatIsOutOfDateEnds(t *testing.T) {
 		}
 		return "speed=NaN mass=Infinity"
 	}
+	var readings series.Store
+	tr.each = func(s sample.Sample) {
+		for _, r := range s.Series {
+			readings.Add(r, 0)
+		}
+	}
 	run := tr.run(t)
-	readings := &run.Timeline.Readings
 	for name, holds := range map[string]bool{"x": false, "speed": false, "lives": true} {
 		if got := readings.Track(series.OfValue(name)).At(12 * sec); (got != nil) != holds {
 			t.Errorf("%s is %v", name, got)

@@ -50,6 +50,9 @@ func nearest(typed string) []string {
 	slices.Sort(others)
 	all := append(figures, others...)
 
+	if slices.Contains(all, typed) {
+		return []string{typed}
+	}
 	near := coll.Without(all, func(name string) bool { return !strings.Contains(name, typed) })
 	if len(near) == 0 {
 		distance := func(name string) int { return levenshtein.ComputeDistance(typed, name) }

@@ -27,6 +27,7 @@ var (
 	nativeFrame = regexp.MustCompile(`^ *#\d+ pc 0*([0-9a-f]+) +(\S+)(.*)$`)
 	// nativeSymbol is the function in that rest, which may also have an offset into an APK and a build id.
 	nativeSymbol = regexp.MustCompile(`^(?: \(offset 0x[0-9a-f]+\))? \((.+?)(?:\+\d+)?\)(?: \(BuildId: \w+\))?$`)
+	notASymbol   = regexp.MustCompile(`^(?:BuildId: |offset 0x)`)
 	// managedFrame is a frame of Java or Kotlin. Unity writes native frames in this form too, with the library first.
 	managedFrame = regexp.MustCompile(`^\s+at ([^(]+)\(`)
 
@@ -55,8 +56,7 @@ func firstOwnNative(lines []string) string {
 		}
 		offset, file, rest := frame[1], frame[2], frame[3]
 		symbol := nativeSymbol.FindStringSubmatch(rest)
-		hasName := symbol != nil && !strings.HasPrefix(symbol[1], "BuildId: ") && !strings.HasPrefix(symbol[1], "offset 0x")
-		if hasName {
+		if symbol != nil && !notASymbol.MatchString(symbol[1]) {
 			return withoutParameters(symbol[1])
 		}
 		return file[strings.LastIndexAny(file, "/!")+1:] + "+0x" + offset

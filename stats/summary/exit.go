@@ -98,7 +98,7 @@ func (s *Summary) CrashesUnknown() bool {
 // IsLeftByCrash reports whether some missing time began with a crash: the game was down, or the run ended there.
 func (s *Summary) IsLeftByCrash(m Missing) bool {
 	const sameMomentS = 1
-	if m.Kind != MissingPause && m.Kind != MissingCutOff {
+	if !slices.Contains([]MissingKind{MissingPause, MissingEnded, MissingCutOff}, m.Kind) {
 		return false
 	}
 	return slices.ContainsFunc(s.Exits, func(e Exit) bool {

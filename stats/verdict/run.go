@@ -56,7 +56,7 @@ func (j *judge) missingTime() episodes {
 		brief = "most of the run was not play"
 	}
 	text := words.Capital(brief) + "; " + worst.String() + "."
-	if worst.Kind == summary.MissingPause { // a freeze or an exit tells of it
+	if worst.Kind == summary.MissingPause || s.IsLeftByCrash(worst) { // a freeze or an exit tells of it
 		text = words.Capital(brief) + "."
 	}
 	return episodes{{

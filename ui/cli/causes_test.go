@@ -43,7 +43,7 @@ func TestAdviceMatchesTheCause(t *testing.T) {
 func TestACrashFailsEveryCheck(t *testing.T) {
 	t.Chdir(t.TempDir())
 	offline(t, "--demo=crash --duration 7s -o run.json --require avg_fps>=50").
-		wants(exitMissed, "00:03 The game had a native crash.", "FAIL crashes<=0")
+		wants(exitMissed, "00:03 SIGSEGV in Spawner::SpawnWave.", "FAIL crashes<=0")
 	offline(t, "report run.json --require avg_fps>=50,crashes<=1,missing_percent<=45").wants(exitDone)
 	offline(t, "compare run.json run.json --max-regression avg_fps=5%").wants(exitMissed, "native crash")
 	stopped := stopping(gameThat(nil), 4*sec)

@@ -19,7 +19,7 @@ func addNotes(t *testing.T, path string, notes map[time.Duration]string) {
 	t.Helper()
 	lines := strings.Split(strings.TrimSpace(textOf(t, path)), "\n")
 	for at, text := range notes {
-		line := fmt.Sprintf(`{"us":%[1]d,"events":[{"kind":"note","text":%[2]q,"since_us":%[1]d}]}`, at.Microseconds(), text)
+		line := fmt.Sprintf(`{"us":%[1]d,"events":[{"kind":"note","text":%[2]q,"since":%[1]d}]}`, at.Microseconds(), text)
 		lines = slices.Insert(lines, len(lines)-1, line)
 	}
 	if err := os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600); err != nil {
@@ -54,7 +54,7 @@ func TestATicketOpensWithTheCrashAndTellsEachFactOnce(t *testing.T) {
 	if want := []summary.Note{{AtS: 4, Text: "the *door* sticks"}, {AtS: 14, Text: "gone as the wave came"}}; !slices.Equal(s.Notes, want) {
 		t.Errorf("notes: %v", s.Notes)
 	}
-	wantsSegments(t, s, "start boss", 0, 2)
+	wantsSegments(t, s, "start,boss", 0, 2)
 	offline(t, "report run.jsonl --to 8s -o run.json").wants(exitDone, "sticks")
 	if notes := saved(t).Notes; len(notes) != 1 {
 		t.Errorf("a part has the notes %v", notes)

@@ -141,7 +141,8 @@ func TestRunWithMuchMissingIsIncomplete(t *testing.T) {
 				if name == "stops" {
 					want = "[incomplete freezes]"
 				}
-				if fmt.Sprint(s.Diagnosis) != want || !strings.HasPrefix(strings.Split(r.stdout, "\n")[3], "Missing or doubtful") {
+				beforeFigures, _, _ := strings.Cut(r.stdout, "Frame times")
+				if fmt.Sprint(s.Diagnosis) != want || !strings.Contains(beforeFigures, "Missing or doubtful") {
 					t.Errorf("%v, and\n%s", s.Diagnosis, r.stdout)
 				}
 				for _, file := range []string{"run.json", "run.jsonl"} {

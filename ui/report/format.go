@@ -99,13 +99,13 @@ type Report struct {
 	Stop   <-chan struct{} // once it is closed writing fails, so that a signal leaves no half-written draft behind
 
 	briefWidth int // 0 for the whole text
-	printed bool
-	document       func() document
-	json, csv      func(io.Writer) error
-	run            *result.Summarized // nil for a report on many
-	pages          RunPages
-	linked         func(runLinks) document // the document with links to those pages
-	tracesFrom     string
+	printed    bool
+	document   func() document
+	json, csv  func(io.Writer) error
+	run        *result.Summarized // nil for a report on many
+	pages      RunPages
+	linked     func(runLinks) document // the document with links to those pages
+	tracesFrom string
 }
 
 // ErrInterrupted is the error of work that a signal has stopped.
