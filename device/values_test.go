@@ -236,9 +236,10 @@ func TestASpikeOfOneFrameIsKept(t *testing.T) {
 	tr := trial{phone: sim.Game(sim.Every(1)), poll: device.Config{Interval: 500 * ms, Duration: 4 * sec, LogMarkers: true}}
 	tr.phone.ValuesEvery = 10 * ms
 	tr.phone.Values = func(at time.Duration) string {
-		return cmp.Or(map[time.Duration]string{2030 * ms: "draws=900", 2050 * ms: "draws=7"}[at], "draws=300")
+		frame := int(at / (sec / 60))
+		return cmp.Or(map[int]string{121: "draws=900", 123: "draws=7"}[frame], "draws=300")
 	}
-	if got := tr.run(t).Summary.Series["game.draws"]; got.Max != 900 || got.Min != 7 || got.End != 300 {
+	if got := tr.run(t).Series["game.draws"]; got.Max != 900 || got.Min != 7 || got.End != 300 {
 		t.Errorf("%+v", got)
 	}
 }
@@ -266,8 +267,8 @@ func TestAValueThatIsOutOfDateEnds(t *testing.T) {
 	if axes, _ := readings.Axes(); axes.Along.Title != "y" {
 		t.Errorf("the map goes by %s, which never moved", axes.Along.Title)
 	}
-	mass := run.Summary.Series["game.mass"]
-	if mass.Min != 123456800 || mass.Max != series.LargestValue || strings.Count(fmt.Sprint(run.Summary.Warnings), "could not be read") != 1 {
-		t.Errorf("%+v, %v", mass, run.Summary.Warnings)
+	mass := run.Series["game.mass"]
+	if mass.Min != 123456800 || mass.Max != series.LargestValue || strings.Count(fmt.Sprint(run.Warnings), "could not be read") != 1 {
+		t.Errorf("%+v, %v", mass, run.Warnings)
 	}
 }

@@ -154,7 +154,9 @@ func (w *Watcher) handOverPending() {
 		}
 	}
 	w.addValues(series.Reading{At: at, Points: v.latest})
-	v.latest, v.highs, v.lows = nil, nil, nil
+	v.latest = nil
+	v.highs = nil
+	v.lows = nil
 }
 
 // endValue says that a name has no value from a time on.

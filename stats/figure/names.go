@@ -48,7 +48,7 @@ func nearest(typed string) []string {
 		}
 	}
 	slices.Sort(others)
-	all := append(figures, others...)
+	all := slices.Concat(figures, others)
 
 	if slices.Contains(all, typed) {
 		return []string{typed}

@@ -54,8 +54,8 @@ func firstOwnNative(lines []string) string {
 		if frame == nil || systemFile.MatchString(frame[2]) {
 			continue
 		}
-		offset, file, rest := frame[1], frame[2], frame[3]
-		symbol := nativeSymbol.FindStringSubmatch(rest)
+		offset, file := frame[1], frame[2]
+		symbol := nativeSymbol.FindStringSubmatch(frame[3])
 		if symbol != nil && !notASymbol.MatchString(symbol[1]) {
 			return withoutParameters(symbol[1])
 		}

@@ -89,8 +89,8 @@ func TestAScenesValuesAreItsOwn(t *testing.T) {
 	}
 	phone.ValuesEvery = time.Millisecond
 	logged := ""
-	phone.Values = func(time.Duration) string { // in the same frame as the scene
-		if logged == scene {
+	phone.Values = func(at time.Duration) string { // in the same frame as the first scene, and a moment after the second
+		if logged == scene || at > change-time.Second && at < change+400*time.Millisecond {
 			return ""
 		}
 		logged = scene

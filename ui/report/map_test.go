@@ -142,8 +142,7 @@ func TestMapsOfManyScenes(t *testing.T) {
 	run := logging(t, "tour", 30*time.Second, func(s float64) string { return placeAt(min(s, 20), 0) })
 	maps := newPageMaps(inScenes(run, time.Second/10, func(i int) string { return fmt.Sprint(i / 10) }))
 	hasSlowScene := slices.ContainsFunc(maps.Scenes, func(m sceneMap) bool { return m.Name == "15" })
-	// The scenes after the player's last move have no place of their own.
-	if len(maps.Scenes) != mostMaps || !hasSlowScene || !regexp.MustCompile(`12 of 2[01] scenes`).MatchString(maps.Notes[1]) {
+	if len(maps.Scenes) != mostMaps || !hasSlowScene || !regexp.MustCompile(`12 of 3[01] scenes`).MatchString(maps.Notes[1]) {
 		t.Errorf("%d maps, slow scene %v, %q", len(maps.Scenes), hasSlowScene, maps.Notes)
 	}
 }
@@ -217,4 +216,19 @@ func TestMapInABrowser(t *testing.T) {
 	b.do(chromedp.EmulateViewport(390, 800), chromedp.Reload())
 	b.wants("[document.documentElement.scrollWidth <= innerWidth, document.querySelectorAll('.square').length > 40]", "true,true")
 	b.wants("[...document.querySelectorAll('.maps text')].every(e => e.getScreenCTM().a > 0.95)", "true")
+}
+
+func TestAWalkFarAwayIsOnTheMap(t *testing.T) {
+	var stays []stay
+	for i := range 4000 {
+		at := time.Duration(i) * series.ValueEvery
+		s := stay{point: point{across: float64(i % 50)}, from: at, to: at + series.ValueEvery}
+		if i >= 2000 && i < 2100 {
+			s.across += 5000
+		}
+		stays = append(stays, s)
+	}
+	if across, _ := bounds(stays); !across.holds(5000) || !across.holds(5049) {
+		t.Errorf("the map is of %v", across)
+	}
 }

@@ -60,8 +60,8 @@ func TestCutListsOfEpisodesAddUp(t *testing.T) {
 	run := simulate(t, "tour", 60, 80*time.Second)
 	episodes := run.Summary.Verdict.Episodes
 	lostS := func(from int) float64 { return summary.LostBy(episodes[from:]).Seconds() }
-	if want := fmt.Sprintf("%.1f s  %d more", lostS(3), len(episodes)-3); !strings.Contains(brief(&run.Summary, textWidth), want) {
-		t.Errorf("no %q in:\n%s", want, brief(&run.Summary, textWidth))
+	if want := fmt.Sprintf("%.1f s  %d more", lostS(3), len(episodes)-3); !strings.Contains(brief(&run.Summary, 120), want) {
+		t.Errorf("no %q in:\n%s", want, brief(&run.Summary, 120))
 	}
 	want := fmt.Sprintf("has %d more, with %.1f s lost.", len(episodes)-8, lostS(8))
 	if text := written(t, OfRun(run), Text); !strings.Contains(text, want) {
