@@ -186,20 +186,17 @@ func leftOutNote(s *summary.Summary) string {
 	return "Left out of the verdict: " + strings.Join(parts, "; ") + "."
 }
 
-// episodesTable lists the verdict's first episodes, each at its worst time.
+// episodesTable lists the verdict's first episodes. A row gives the episode's start, and leads to its worst time.
 func episodesTable(s *summary.Summary, first []summary.Episode) table {
 	notes := notesOfEpisodes(s)
 	t := table{head: []string{"Lost", "At", "Segment", "What"}, wraps: true}
 	for i, e := range first {
 		times := worstFirst(e)
-		at, text := "", e.Text
+		at := ""
 		if e.StartS != nil {
-			at = words.At(times[0].FromS)
-			if began := words.At(*e.StartS); began != at {
-				text += " First at " + began + "."
-			}
+			at = words.At(*e.StartS)
 		}
-		t.add(plain.Lost(e.LostS), at, maybe.Value(e.Segment), withNotes(text, notes[i]))
+		t.add(plain.Lost(e.LostS), at, maybe.Value(e.Segment), withNotes(e.Text, notes[i]))
 		t.times = append(t.times, times[0])
 		t.recurrences = append(t.recurrences, times[1:])
 	}

@@ -120,7 +120,7 @@ func checkFolds(b browser) {
 
 func checkGroupedRow(b browser) {
 	b.run(unfold)
-	b.wants(fmt.Sprintf("document.querySelector(%q).innerText", groupedRow), "First at 00:03.")
+	b.wants(fmt.Sprintf("document.querySelector(%q).innerText", groupedRow), "00:03")
 	b.click(groupedRow)
 	b.wants(readout, "00:38.", "300.0", "UnityMain ran 283 ms")
 	b.wants("byId('steps').innerText", "1 of the 4")
