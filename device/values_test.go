@@ -210,7 +210,8 @@ func TestTooManyValuesAreThinnedOutWithOneWarning(t *testing.T) {
 	}
 	s := tr.run(t).Summary
 	names := len(s.SeriesDefs) - len(series.Builtin())
-	if warnings := strings.Count(fmt.Sprint(s.Warnings), "more values"); names != series.MostValues || readings < 30 || readings > 41 || warnings != 1 {
+	const most = 41 + 1 // the last of each tenth of a second, and the very first, which is the lowest
+	if warnings := strings.Count(fmt.Sprint(s.Warnings), "more values"); names != series.MostValues || readings < 30 || readings > most || warnings != 1 {
 		t.Errorf("%d names, %d readings, %d warnings", names, readings, warnings)
 	}
 }

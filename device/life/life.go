@@ -116,7 +116,8 @@ func (w *Watcher) addEvent(e sample.Event) { w.news.Events = append(w.news.Event
 
 func (w *Watcher) handOver(into *sample.Sample) {
 	w.flushValues(w.now() - lineDelay)
-	if len(w.news.Deaths) > 0 {
+	endsProcess := func(d sample.Death) bool { return d.Reason != sample.ANR } // a game that hung may live on
+	if slices.ContainsFunc(w.news.Deaths, endsProcess) {
 		w.values.forget()
 	}
 	into.Series = append(into.Series, w.news.Series...)

@@ -10,11 +10,11 @@ import (
 	"frametop/stats/series"
 )
 
-// values thins the game's values out to the limits. Of the lines within one tenth of a second, the last value of each name is kept.
+// values thins out the values that the game logs. Of the lines within one tenth of a second, the last value of each name is kept.
 // So is a new highest or lowest value of the scene, or a limit could pass over a spike of one frame.
 type values struct {
 	names []*valueState // in the order in which they were first logged
-	// These are of the tenth that is under way, which began to get values at pendingAt.
+	// These wait until the current tenth of a second is over. The first of them was logged at pendingAt.
 	latest, highs, lows []series.Point
 	pendingAt           time.Duration
 
@@ -40,7 +40,7 @@ const (
 	mostInASecond = 15
 	// A value that is logged this soon after a scene's line counts from that line. Otherwise each scene would begin with the last one's.
 	sceneGrace = time.Second
-	// placeLasts is how long a place holds. Unlike another value, one that is no longer logged is most likely out of date.
+	// placeLasts is how long the player's place (x, y and z) holds. Unlike another value, one that is no longer logged is most likely out of date.
 	placeLasts = 5 * time.Second
 )
 
@@ -111,9 +111,11 @@ func (v *values) addPending(state *valueState, p series.Point, at time.Duration)
 		v.pendingAt = at
 	}
 	v.latest = withPoint(v.latest, p)
+	// A scene's first value is both its highest and its lowest.
 	if p.Value > state.highest {
 		v.highs = withPoint(v.highs, p)
-	} else if p.Value < state.lowest {
+	}
+	if p.Value < state.lowest {
 		v.lows = withPoint(v.lows, p)
 	}
 	state.hold(p.Value)
@@ -142,14 +144,14 @@ func (w *Watcher) flushValues(now time.Duration) {
 	}
 }
 
-// handOverPending gives each extreme the shortest time that a series can store.
+// handOverPending reports the latest values. Before them goes each extreme that they replaced, for the shortest time that a series can store.
 func (w *Watcher) handOverPending() {
 	v := &w.values
 	at := v.pendingAt
 	for _, extremes := range [][]series.Point{v.highs, v.lows} {
-		passed := slices.DeleteFunc(extremes, func(p series.Point) bool { return slices.Contains(v.latest, p) })
-		if len(passed) > 0 {
-			w.addValues(series.Reading{At: at, Points: passed})
+		replaced := slices.DeleteFunc(extremes, func(p series.Point) bool { return slices.Contains(v.latest, p) })
+		if len(replaced) > 0 {
+			w.addValues(series.Reading{At: at, Points: replaced})
 			at += series.Grain
 		}
 	}

@@ -23,9 +23,10 @@ func (f Fault) String() string {
 
 var (
 	signalLine = regexp.MustCompile(`^signal \d+ \((SIG\w+)\)`)
-	// nativeFrame gives the offset, the file, and the rest of the line.
+	// nativeFrame is a call in C or C++, such as "#00 pc 0001a2b4 /data/libgame.so (Spawn()+12)".
+	// It gives the offset, the file, and the rest of the line.
 	nativeFrame = regexp.MustCompile(`^ *#\d+ pc 0*([0-9a-f]+) +(\S+)(.*)$`)
-	// nativeSymbol is the function in that rest, which may also have an offset into an APK and a build id.
+	// nativeSymbol is the function in that rest, which may also have an offset into the app's archive (APK) and a build id.
 	nativeSymbol = regexp.MustCompile(`^(?: \(offset 0x[0-9a-f]+\))? \((.+?)(?:\+\d+)?\)(?: \(BuildId: \w+\))?$`)
 	notASymbol   = regexp.MustCompile(`^(?:BuildId: |offset 0x)`)
 	// managedFrame is a frame of Java or Kotlin. Unity writes native frames in this form too, with the library first.

@@ -25,7 +25,7 @@ var glossary = []hint{
 
 // drawHelp scrolls where the terminal is too short for all of it.
 func (m *model) drawHelp(a grid.Area) {
-	// Whoever reads this has found the key for it.
+	// The help leaves out its own key, which its reader has already found.
 	actions := slices.DeleteFunc(m.available(), func(a action) bool { return a.Help().Key == "?" })
 	columns := min(max(a.W/38, 1), 2)
 	keyRows := (len(actions) + columns - 1) / columns

@@ -97,7 +97,7 @@ func (m *model) labelLengths(chart grid.Area, b *bars, topMs float64) {
 }
 
 // labelBar writes above a bar whose top is in row y, or else on that top. A ▲ or a note's ! stays, with the label beside it.
-// Where no place is free, the label may cover the tops of bars that are no longer.
+// Where no place is free, the label may cover the tops of bars, but not of one that is taller than its own.
 func (m *model) labelBar(chart grid.Area, b *bars, x, y int) {
 	const (
 		empty     = " ╌░"

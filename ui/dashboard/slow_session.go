@@ -9,7 +9,7 @@ import (
 	"frametop/ui/plot"
 )
 
-// This file is the line on Google Play's two rules for a slow session.
+// This file is the line on Google Play's two rules for a slow session: too many frames slower than 20 FPS, or than 30 FPS.
 
 // slowRule is how the run does by one of them.
 type slowRule struct {

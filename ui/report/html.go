@@ -53,7 +53,7 @@ type htmlSection struct {
 	Tiles              []tile
 	Sentences, Notes   []string
 	Pointers           []pointer
-	Wide               bool // its table is
+	Wide               bool // its table is too wide for a phone's screen
 	SVG                template.HTML
 	Maps               *pageMaps
 	Lines              []string // in place of a chart

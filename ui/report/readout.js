@@ -11,8 +11,8 @@ function describe(t, reach) {
   eachFrame(from, to, (i) => {
     if (isWorse(i, worst)) worst = i;
   });
-  const here = (notes) => (notes ?? []).find((n) => n.to > n.from && n.from <= to && n.to >= from)?.text;
-  const near = (notes) => (notes ?? []).filter((n) => Math.abs(n.from - t) < 4 * reach).map((n) => n.text);
+  const here = (events) => (events ?? []).find((n) => n.to > n.from && n.from <= to && n.to >= from)?.text;
+  const near = (events) => (events ?? []).filter((n) => Math.abs(n.from - t) < 4 * reach).map((n) => n.text);
   const parts = [clock(t, 3), here(data.marks)];
   if (worst >= 0) {
     const group = frames.groups.get(worst), count = group ? `worst of ${group} frames: ` : group === 0 ? "worst frame: " : "";

@@ -2,9 +2,10 @@ package report
 
 import (
 	"fmt"
-	"frametop/stats/coll"
 	"slices"
 	"strings"
+
+	"frametop/stats/coll"
 )
 
 // remarks collects warnings, so that one that holds for several runs or phones is told once.
@@ -27,14 +28,14 @@ func (r *remarks) add(place, text string) {
 }
 
 func (r *remarks) sentences() []string {
-	const named = 3
+	const mostNamed = 3
 	return coll.Map(r.texts, func(text string) string {
 		places := r.places[text]
 		where := strings.Join(places, ", ")
 		switch {
 		case where == "":
 			return text
-		case len(places) > named:
+		case len(places) > mostNamed:
 			where = fmt.Sprintf("%s and %d more", places[0], len(places)-1)
 		}
 		return where + ": " + text

@@ -112,7 +112,7 @@ func timelineSVG(run *result.Summarized) string {
 }
 
 // drawNotes marks each of the user's notes with a line, and with as much of its text as fits before the next.
-func drawNotes(s *svg, notes []pageNote, axis timeAxis, top, bottom float64) {
+func drawNotes(s *svg, notes []pageEvent, axis timeAxis, top, bottom float64) {
 	const letterWidth = 7
 	for i, n := range notes {
 		left, right := axis.x(n.From), axis.x(axis.length)
@@ -129,7 +129,7 @@ func drawNotes(s *svg, notes []pageNote, axis timeAxis, top, bottom float64) {
 }
 
 // labelThatFits is empty if none does.
-func labelThatFits(n pageNote, width float64) string {
+func labelThatFits(n pageEvent, width float64) string {
 	const letterWidth = 7
 	for _, label := range n.Labels {
 		if letterWidth*float64(len(label)) < width {

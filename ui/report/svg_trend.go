@@ -3,11 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
 	"frametop/stats/figure"
 	"frametop/stats/frames"
 	"frametop/stats/trend"
 	"frametop/ui/plain"
-	"slices"
 )
 
 // trendSVG has a lane for each figure. Each point tells of its night when the pointer rests on it.

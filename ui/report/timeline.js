@@ -44,7 +44,7 @@ const x = (t) => view.left + (view.width - view.left) * (t - view.from) / (view.
 const timeAt = (px) => view.from + (view.to - view.from) * (px - view.left) / (view.width - view.left);
 const clamp = (v, low, high) => Math.min(Math.max(v, low), high);
 const isInView = (t) => t !== null && t >= view.from && t <= view.to;
-const inView = (notes) => (notes ?? []).filter((n) => n.to >= view.from && n.from <= view.to);
+const inView = (events) => (events ?? []).filter((n) => n.to >= view.from && n.from <= view.to);
 
 // firstIndex is the first i under n for which a rising test holds.
 function firstIndex(n, test) {

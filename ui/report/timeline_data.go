@@ -28,14 +28,14 @@ type timelineData struct {
 	Shades    []string      `json:"shades"`
 	Limits    []pageLimit   `json:"limits"`
 	Lanes     []pageLane    `json:"lanes"`
-	Marks     []pageNote    `json:"marks"`
-	Breaks    []pageNote    `json:"breaks"`
-	LeftOut   []pageNote    `json:"leftOut"`
-	Stretches []pageNote    `json:"stretches"`
-	Hitches   []pageNote    `json:"hitches"`
-	Crashes   []pageNote    `json:"crashes"`
-	Rests     []pageNote    `json:"rests"`
-	Notes     []pageNote    `json:"notes"` // the user's own
+	Marks     []pageEvent   `json:"marks"`
+	Breaks    []pageEvent   `json:"breaks"`
+	LeftOut   []pageEvent   `json:"leftOut"`
+	Stretches []pageEvent   `json:"stretches"`
+	Hitches   []pageEvent   `json:"hitches"`
+	Crashes   []pageEvent   `json:"crashes"`
+	Rests     []pageEvent   `json:"rests"`
+	Notes     []pageEvent   `json:"notes"` // the user's own
 	Pictures  []pagePicture `json:"pictures"`
 
 	end int64 // of the last frame, in ticks
@@ -62,7 +62,8 @@ type pageLane struct {
 	isValue bool // the game logs it itself
 }
 
-type pageNote struct {
+// pageEvent is a moment or a stretch that the timeline marks, such as a segment, a hitch or a note.
+type pageEvent struct {
 	From   float64  `json:"from"`
 	To     float64  `json:"to"`
 	Labels []string `json:"labels"` // ever shorter
@@ -221,7 +222,7 @@ func outline(run *result.Summarized, fine bool) *timelineData {
 			d.Lanes = append(d.Lanes, l)
 		}
 	}
-	d.addNotes(run)
+	d.addEvents(run)
 	return d
 }
 
@@ -233,10 +234,10 @@ var stretchClasses = map[cause.Part]string{
 	cause.InWait:   "band5",
 }
 
-func (d *timelineData) addNotes(run *result.Summarized) {
+func (d *timelineData) addEvents(run *result.Summarized) {
 	s := &run.Summary
-	note := func(to *[]pageNote, from, seconds float64, class, text string, labels ...string) {
-		*to = append(*to, pageNote{
+	add := func(to *[]pageEvent, from, seconds float64, class, text string, labels ...string) {
+		*to = append(*to, pageEvent{
 			From:   from,
 			To:     from + seconds,
 			Labels: coll.Map(labels, plain.Safe),
@@ -245,39 +246,39 @@ func (d *timelineData) addNotes(run *result.Summarized) {
 		})
 	}
 	for _, seg := range s.Segments {
-		note(&d.Marks, seg.StartS, seg.DurationS, "accent", seg.Name)
+		add(&d.Marks, seg.StartS, seg.DurationS, "accent", seg.Name)
 	}
 	for _, m := range run.Timeline.Marks {
 		if m.Kind == timeline.MarkRate {
-			note(&d.Marks, m.From.Seconds(), 0, "quiet", m.Text)
+			add(&d.Marks, m.From.Seconds(), 0, "quiet", m.Text)
 		}
 	}
-	slices.SortStableFunc(d.Marks, func(a, b pageNote) int { return cmp.Compare(a.From, b.From) })
+	slices.SortStableFunc(d.Marks, func(a, b pageEvent) int { return cmp.Compare(a.From, b.From) })
 	for _, m := range interruptions(s) {
 		if m.Kind != summary.MissingPause || !run.Timeline.NotPlay.Holds(m.Span()) {
-			note(&d.Breaks, m.StartS, m.DurationS, "quiet", fmt.Sprintf("%s: %s.", m.Kind, m.Cause), string(m.Kind))
+			add(&d.Breaks, m.StartS, m.DurationS, "quiet", fmt.Sprintf("%s: %s.", m.Kind, m.Cause), string(m.Kind))
 		}
 	}
 	for _, l := range s.LeftOut() {
-		note(&d.LeftOut, l.StartS, l.DurationS, "quiet", l.Why(), l.Labels()...)
+		add(&d.LeftOut, l.StartS, l.DurationS, "quiet", l.Why(), l.Labels()...)
 	}
 	for _, r := range run.Timeline.Rests {
-		note(&d.Rests, r.From.Seconds(), r.Length().Seconds(), "quiet", "A rest: the app drew nothing, and that counts as no frame.", "rest")
+		add(&d.Rests, r.From.Seconds(), r.Length().Seconds(), "quiet", "A rest: the app drew nothing, and that counts as no frame.", "rest")
 	}
 	for _, n := range s.Notes {
-		note(&d.Notes, n.AtS, 0, "band5", `Note: "`+n.Text+`"`, n.Text)
+		add(&d.Notes, n.AtS, 0, "band5", `Note: "`+n.Text+`"`, n.Text)
 	}
 	for _, st := range s.SlowAndCapped() {
-		note(&d.Stretches, st.StartS, st.DurationS, stretchClasses[st.Part()], st.Why(), st.Labels()...)
+		add(&d.Stretches, st.StartS, st.DurationS, stretchClasses[st.Part()], st.Why(), st.Labels()...)
 	}
 	for _, e := range s.Exits {
 		if e.Reason.IsCrash() {
-			note(&d.Crashes, min(e.AtS, d.Length), 0, "band3", words.Sentence(e.String()), string(e.Reason))
+			add(&d.Crashes, min(e.AtS, d.Length), 0, "band3", words.Sentence(e.String()), string(e.Reason))
 		}
 	}
 	for _, h := range s.HitchesInPlay() {
 		if !h.TooShort {
-			note(&d.Hitches, h.AtS, h.Ms/1000, shadeClass(worstShade(s, h.Ms)), h.Why())
+			add(&d.Hitches, h.AtS, h.Ms/1000, shadeClass(worstShade(s, h.Ms)), h.Why())
 		}
 	}
 }

@@ -21,7 +21,7 @@ const (
 	pictureLagS = 2
 )
 
-// addPictures lets each picture stand only for moments that are close to it and of its scene. It needs addNotes to have run.
+// addPictures lets each picture stand only for moments that are close to it and of its scene. It needs addEvents to have run.
 func (d *timelineData) addPictures(pictures []sample.Picture) {
 	changes := d.sceneChanges()
 	for _, p := range pictures {

@@ -10,6 +10,7 @@ import (
 
 // This file makes the steps of the timeline's frame rate.
 
+// fineRate has a step for each half second, or longer ones in a very long run. It drops a last step that has hardly begun.
 func fineRate(t *timeline.Timeline) (out []series.Span) {
 	const most = 100_000
 	step := max(time.Second/2, t.Latest()/most)
