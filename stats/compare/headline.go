@@ -112,7 +112,7 @@ func (c *Comparison) describeNoChange() string {
 	lowest := min(fps.Base.Min, fps.New.Min)
 	highest := max(fps.Base.Max, fps.New.Max)
 	if ratesAgree := highest-lowest < minChange*highest; ratesAgree && undecided >= 0 {
-		return fmt.Sprintf("Cannot tell: still %.0f FPS, but %s is undecided.", fps.New.Median, c.Limits[undecided].Condition)
+		return fmt.Sprintf("Cannot tell: still %.0f FPS, but %s is undecided.", fps.New.Median, c.Limits[undecided].Label())
 	}
 	if math.Abs(*average.DeltaPercent) > notablePercent || undecided >= 0 {
 		return fmt.Sprintf("Cannot tell: %s, but the runs range from %.1f to %.1f FPS.", fromTo(fps), lowest, highest)

@@ -65,7 +65,7 @@ func checkLimit(l gate.Limit, before, after []figure.Subject, allowances figure.
 	base := values(before, reader.baseValue)
 	next := values(after, reader.newValue)
 	if base == nil || next == nil {
-		return gate.Verdict{Condition: l.String(), Detail: string(NotMeasured)}
+		return l.Verdict(string(NotMeasured))
 	}
 	hasHangs := reader.hangs != figure.Hangs{}
 	isAsMeasured := !hasHangs && !reader.assumedWorst
@@ -75,7 +75,7 @@ func checkLimit(l gate.Limit, before, after []figure.Subject, allowances figure.
 	worstAllowed := shift.From + allowed*float64(f.Worse)
 	chancePastLimit := shift.Beyond(allowed, f.Worse)
 
-	v := gate.Verdict{Condition: l.String(), Detail: describeShift(f, shift)}
+	v := l.Verdict(describeShift(f, shift))
 	frozenPastLimit := coll.Without(ofNewFreezes(next, before, after, allowances), func(value float64) bool {
 		return tidy((value-worstAllowed)*float64(f.Worse)) <= 0
 	})

@@ -76,7 +76,11 @@ type Verdict struct {
 	InDoubt bool `json:"-"`
 
 	vote vote
+	unit string // of the number that ends the Condition, if that does not say
 }
+
+// Label is the Condition for a reader, with its unit. Scripts get the Condition alone.
+func (v Verdict) Label() string { return strings.TrimSpace(v.Condition + " " + v.unit) }
 
 // Outcome is a Verdict in a word.
 type Outcome string
@@ -139,7 +143,7 @@ func InScene(name string, verdicts []Verdict) []Verdict {
 }
 
 func (v Verdict) String() string {
-	return fmt.Sprintf("%s  %s  (%s)", strings.ToUpper(string(v.Outcome())), v.Condition, v.Detail)
+	return fmt.Sprintf("%s  %s  (%s)", strings.ToUpper(string(v.Outcome())), v.Label(), v.Detail)
 }
 
 func (r Requirement) String() string { return r.field.Name + r.op + number(r.limit) }

@@ -18,15 +18,30 @@ type Limit struct {
 	relative bool // amount is a percentage of the base; otherwise it is in the figure's own unit
 }
 
-func (l Limit) String() string { return l.text }
+// Verdict starts a verdict on the limit. It has not passed yet.
+func (l Limit) Verdict(detail string) Verdict {
+	return Verdict{Condition: l.text, unit: l.unit(), Detail: detail}
+}
 
-// ParseLimits reads a list such as "p99_ms=10%,janky_percent=0.5".
+// unit is what the text leaves unsaid. It shows a reader whose % was lost on the way that p99_ms=10 allows 10 ms.
+func (l Limit) unit() string {
+	switch {
+	case l.relative:
+		return ""
+	case l.Figure.Unit == figure.Percent:
+		return "points"
+	}
+	return string(l.Figure.Unit)
+}
+
+// ParseLimits reads a list such as "p99_ms=10pct,janky_percent=0.5".
+// 10pct is another spelling of 10%, since a Windows batch file drops a %. Scripts see both as 10%.
 func ParseLimits(list string) ([]Limit, error) {
 	var out []Limit
 	for text := range strings.SplitSeq(list, ",") {
 		name, amount, ok := strings.Cut(text, "=")
 		if !ok {
-			return nil, fmt.Errorf("%q is not a limit like p99_ms=10%%", text)
+			return nil, fmt.Errorf("%q is not a limit like p99_ms=10pct", text)
 		}
 		name, amount = strings.TrimSpace(name), strings.TrimSpace(amount)
 		field, err := figure.Lookup(name)
@@ -36,11 +51,14 @@ func ParseLimits(list string) ([]Limit, error) {
 		if field.Worse == series.NeitherWorse {
 			return nil, fmt.Errorf("%s is neither better nor worse for being higher, so it takes no limit", name)
 		}
+		if number, isPercentage := strings.CutSuffix(amount, "pct"); isPercentage {
+			amount = number + "%"
+		}
 		l := Limit{text: name + "=" + amount, Figure: field}
 		amount, l.relative = strings.CutSuffix(amount, "%")
 		l.amount, err = strconv.ParseFloat(amount, 64)
 		if err != nil || !(l.amount >= 0) || math.IsInf(l.amount, 0) {
-			return nil, fmt.Errorf("the limit in %q must be a number or a percentage, 0 or more", text)
+			return nil, fmt.Errorf("the limit in %q must be 0 or more: a number, or a percentage such as 10pct", text)
 		}
 		out = append(out, l)
 	}

@@ -57,7 +57,8 @@ func phoneName(d summary.Device) string {
 func (b Budget) Skipped(d summary.Device) (out []Verdict) {
 	for _, rule := range b.rulesFor(d) {
 		for _, limit := range rule.Limits {
-			skipped := []Verdict{{Condition: limit.String(), Skipped: true, Detail: "max_regression needs a base"}}
+			skipped := []Verdict{limit.Verdict("max_regression needs a base")}
+			skipped[0].Skipped = true
 			if rule.Scene != "" {
 				skipped = InScene(rule.Scene, skipped)
 			}

@@ -128,14 +128,14 @@ func (b *builder) addSkipped(verdicts []gate.Verdict) {
 		}
 		b.seen[v] = true
 		b.result.Skipped = append(b.result.Skipped, v)
-		b.result.Warnings = append(b.result.Warnings, fmt.Sprintf("%s was not checked: %s.", v.Condition, v.Detail))
+		b.result.Warnings = append(b.result.Warnings, fmt.Sprintf("%s was not checked: %s.", v.Label(), v.Detail))
 	}
 }
 
 // notMeasured returns a failure for each limit.
 func notMeasured(limits []gate.Limit) (out []gate.Verdict) {
 	for _, l := range limits {
-		out = append(out, gate.Verdict{Condition: l.String(), Detail: "not measured: there is no base"})
+		out = append(out, l.Verdict("not measured: there is no base"))
 	}
 	return out
 }

@@ -53,10 +53,11 @@ func benchCommand(env *Env) *cobra.Command {
 		Short: "Launch and measure a game many times, on many phones",
 		Long: "For each run: let the phone cool, launch the game, wait for its first frame, warm up, measure, and stop it. " +
 			"Each run leaves a summary and a recording in FOLDER/PHONE/[VARIANT/], and the report goes into FOLDER. " +
-			"The commands of --exec and --variant get ANDROID_SERIAL, FRAMETOP_RUN, FRAMETOP_VARIANT and FRAMETOP_PACKAGE.",
+			"A variant's command puts its build in place, as adb install -r old.apk does. " +
+			"The commands of --exec and --variant run in sh, or in cmd on Windows, and get ANDROID_SERIAL, FRAMETOP_RUN, FRAMETOP_VARIANT and FRAMETOP_PACKAGE.",
 		Example: "  frametop bench --package com.example.game --dir tonight --all-phones\n" +
-			"  frametop bench --package com.example.game --dir ab \\\n" +
-			"    --variant 'old=adb install -r a.apk' --variant 'new=adb install -r b.apk'\n" +
+			`  frametop bench --package com.example.game --dir boss --exec "python play.py"` + "\n" +
+			`  frametop bench --package a.b --dir ab --variant "old=CMD" --variant "new=CMD"` + "\n" +
 			"  frametop bench --demo --dir demo --runs 2 --duration 10s",
 		Args: cobra.NoArgs,
 	}

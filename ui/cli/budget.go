@@ -121,7 +121,7 @@ func decodeBudget(name string) (file budgetFile[conditions, limits, phonePattern
 var keyExamples = map[string]string{
 	"ignore":         `ignore = ["loading"]`,
 	"require":        `require = "avg_fps>=55,p99_ms<=34"`,
-	"max_regression": `max_regression = "avg_fps=3%"`,
+	"max_regression": `max_regression = "avg_fps=3pct"`,
 	"target_fps":     `target_fps = 30`,
 	"cannot_tell":    `cannot_tell = "warn"`,
 	"judge":          `judge = "median"`,

@@ -126,7 +126,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 		env.status("Pass --layer to follow one of these.")
 	}
 	if code == exitUsage {
-		env.status(fmt.Sprintf("See '%s --help'.", cmd.CommandPath()))
+		env.status(fmt.Sprintf(`See "%s --help".`, cmd.CommandPath()))
 	}
 	return code
 }

@@ -29,7 +29,7 @@ type limitFlags struct {
 }
 
 func (l *limitFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&l.lists, "max-regression", nil, "exit 3 past these `limits`, such as 'p99_ms=10%,janky_percent=0.5'")
+	cmd.Flags().StringArrayVar(&l.lists, "max-regression", nil, "exit 3 past these `limits`, such as \"p99_ms=10pct,janky_percent=0.5\"")
 	cmd.Flags().BoolVar(&l.eachSegment, "each-segment", false, "apply the checks to each segment too")
 }
 
@@ -54,9 +54,9 @@ func compareCommand(env *Env) *cobra.Command {
 			"With three or more runs on each side, it also says which changes are significant. " +
 			"--require applies to each of the new runs.",
 		Example: "  frametop compare before.json after.json\n" +
-			"  frametop compare last-night tonight --each-segment --max-regression avg_ms=5%\n" +
+			"  frametop compare monday tuesday --each-segment --max-regression avg_ms=5pct\n" +
 			"  frametop compare --base a1.json,a2.json --new b1.json,b2.json\n" +
-			"  frametop compare a.json b.json --max-regression 'p99_ms=10%,avg_fps=3%'",
+			`  frametop compare a.json b.json --max-regression "p99_ms=10pct,avg_fps=3pct"`,
 		RunE: offlineAction(func(ctx context.Context, args []string) error { return c.run(ctx, env, args) }),
 	}
 	c.choice.add(cmd)

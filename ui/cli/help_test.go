@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
 )
+
+// onlyForSh finds what cmd or PowerShell would break: a single quote that opens, a continued line, or a percent sign.
+var onlyForSh = regexp.MustCompile(`[ =]'|\\\n|%`)
 
 func TestHelpFitsEightyColumnsWithExamplesFirst(t *testing.T) {
 	for command := range strings.SplitSeq(",report,layers,devices,replay,compare,trace,bench,trend,doctor", ",") {
@@ -15,7 +19,7 @@ func TestHelpFitsEightyColumnsWithExamplesFirst(t *testing.T) {
 			t.Errorf("%s:\n%s", command, help)
 		}
 		for line := range strings.Lines(out.String()) {
-			if ansi.StringWidth(line) > helpWidth {
+			if ansi.StringWidth(line) > helpWidth || onlyForSh.MatchString(line) {
 				t.Errorf("%s: %s", command, line)
 			}
 		}

@@ -44,7 +44,7 @@ type outputFlags struct {
 
 func (o *outputFlags) add(cmd *cobra.Command) {
 	o.addFormats(cmd)
-	cmd.Flags().StringArrayVar(&o.require, "require", nil, "exit 3 unless these `conditions` hold, such as 'avg_fps>=58,p99_ms<=34'")
+	cmd.Flags().StringArrayVar(&o.require, "require", nil, "exit 3 unless these `conditions` hold, such as \"avg_fps>=58,p99_ms<=34\"")
 	cmd.Flags().StringVar(&o.budgetPath, "budget", "", "exit 3 unless the rules of this TOML `file` hold, by phone and scene")
 	cmd.Flags().StringVar(&o.cannotTell, "cannot-tell", "", "the `action` on a check that cannot be told: warn, or fail (the default)")
 	cmd.Flags().StringVar(&o.judge, "judge", "", "`which` of a phone's runs must meet --require: median, or each (the default)")

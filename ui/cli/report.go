@@ -19,7 +19,7 @@ func reportCommand(env *Env) *cobra.Command {
 			"a recording or a JSON summary. A FILE of - is standard input; it may also be the folder that doctor saved.",
 		Example: "  adb shell dumpsys SurfaceFlinger --timestats -dump | frametop report -\n" +
 			"  frametop report run.jsonl -o run.html -o frames.csv\n" +
-			"  frametop report run.jsonl --require 'avg_fps>=58,slow_20fps_percent<25'",
+			`  frametop report run.jsonl --require "avg_fps>=58,slow_20fps_percent<25"`,
 		Args: cobra.ExactArgs(1),
 		RunE: offlineAction(func(ctx context.Context, args []string) error {
 			if err := choice.check(); err != nil {

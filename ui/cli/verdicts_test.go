@@ -132,7 +132,7 @@ func TestRunWithMuchMissingIsIncomplete(t *testing.T) {
 			t.Run(name+flags, func(t *testing.T) {
 				t.Chdir(t.TempDir())
 				r := c.run(t, "--duration 20s --record run.jsonl -o run.json --require avg_fps>=58"+flags).
-					wants(exitMissed, "incomplete", c.words, "FAIL missing_percent<=10", "to allow it, add --require 'missing_percent<=")
+					wants(exitMissed, "incomplete", c.words, "FAIL missing_percent<=10", `to allow it, add --require "missing_percent<=`)
 				s := saved(t)
 				m, _ := s.Best()
 				near(t, "missing", *s.MissingPercent, c.percent, 11) // after an outage, the ring of timestamps still holds 2 s
@@ -160,7 +160,7 @@ func TestShortPauseIsAHangUnlessNamed(t *testing.T) {
 	play{phone: gameThat(map[int]int{250: 360})}.run(t, "--duration 100s -o run.json --require avg_fps>=55").
 		wants(exitDone, "No frame for 6.0 s")
 	for _, condition := range []string{"frozen_frames==0", "max_ms<=1500", "avg_fps>=58", "max_ms<=1500,missing_percent<=50"} {
-		offline(t, "report run.json --require "+condition).wants(exitMissed, "with 1 pause taken for a hang", "add --require 'pauses<=1'")
+		offline(t, "report run.json --require "+condition).wants(exitMissed, "with 1 pause taken for a hang", `add --require "pauses<=1"`)
 		offline(t, "report run.json --require pauses<=1,"+condition).wants(exitDone)
 	}
 	play{phone: gameThat(nil)}.run(t, "--duration 100s -o base.json")

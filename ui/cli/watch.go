@@ -57,7 +57,7 @@ func watchCommand(env *Env) *cobra.Command {
 			"  frametop com.example.game       watch that app\n" +
 			"  frametop --demo                 look around without a phone\n" +
 			"  frametop --record run.jsonl     keep every frame, to replay or compare\n" +
-			"  frametop --headless --duration 1m --require 'avg_fps>=58,p99_ms<=34'",
+			`  frametop --headless --duration 1m --require "avg_fps>=58,p99_ms<=34"`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && slices.Contains(sim.Scenarios(), args[0]) {
 				return fmt.Errorf("a scenario takes an equals sign: --demo=%s", args[0])

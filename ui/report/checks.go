@@ -18,7 +18,7 @@ func VerdictLine(v gate.Verdict) string {
 	case v.Tolerated:
 		return v.String() + "; this is only a warning"
 	case v.AllowedBy != "":
-		return fmt.Sprintf("%s; to allow it, add --require '%s'", v, v.AllowedBy)
+		return fmt.Sprintf(`%s; to allow it, add --require "%s"`, v, v.AllowedBy)
 	}
 	return v.String()
 }
@@ -35,8 +35,8 @@ func CheckLines(verdicts []gate.Verdict) []string {
 // passesOf words each condition that never failed: with its value if it was checked once, and otherwise with a count.
 func passesOf(verdicts []gate.Verdict) (out []string) {
 	passed := coll.Without(verdicts, func(v gate.Verdict) bool { return !v.Passed })
-	for _, condition := range distinct(passed, func(v gate.Verdict) string { return v.Condition }) {
-		isOther := func(v gate.Verdict) bool { return v.Condition != condition }
+	for _, condition := range distinct(passed, gate.Verdict.Label) {
+		isOther := func(v gate.Verdict) bool { return v.Label() != condition }
 		all := coll.Without(verdicts, isOther)
 		if anyRed(all) {
 			continue
@@ -91,7 +91,7 @@ func failedCounts(verdicts []gate.Verdict) (out []string) {
 // failedBy lists the conditions that a run has failed.
 func failedBy(run string, verdicts []gate.Verdict) []string {
 	own := coll.Without(withOutcome(verdicts, gate.Fail), func(v gate.Verdict) bool { return v.Run != run })
-	return distinct(own, func(v gate.Verdict) string { return v.Condition })
+	return distinct(own, gate.Verdict.Label)
 }
 
 // withFailures puts what a run has failed before the rest that is said of it.

@@ -95,7 +95,7 @@ func missedSentences(r *rack.Result, row rack.Row) (out []string) {
 
 // conditionIn words one of a row's conditions, with its scene. It says so if the run that it is about belongs to the base.
 func conditionIn(row rack.Row, v gate.Verdict) string {
-	text := v.Condition
+	text := v.Label()
 	if v.Scene != "" {
 		text += fmt.Sprintf(" in %q", v.Scene)
 	}
