@@ -122,7 +122,7 @@ func TestARunThatWasNotWatchedToItsEndPassesNoCheck(t *testing.T) {
 		t.Chdir(t.TempDir())
 		play{phone: gameThat(nil), at: happenings{19200 * ms: plug(false)}}.
 			run(t, "--duration 20s -o run.json --record run.jsonl"+flags+rate).
-			wants(exitMissed, "FAIL unwatched<=0", why, "--require 'unwatched<=1'")
+			wants(exitMissed, "FAIL unwatched<=0", why, `--require "unwatched<=1"`)
 		if s := saved(t); s.Crashes != nil || s.Unwatched == nil || s.Verdict.Grade != summary.MostlyGood {
 			t.Errorf("crashes %v, unwatched %v, grade %s", s.Crashes, s.Unwatched, s.Verdict.Grade)
 		}
