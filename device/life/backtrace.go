@@ -46,7 +46,7 @@ func (w *Watcher) readBacktrace(ctx context.Context) error {
 	if !w.opts.CrashMessages {
 		report = sample.WithoutMessages(report)
 	}
-	t.backtrace = report[:min(len(report), sample.MaxBacktrace)]
+	t.backtrace = sample.Shortened(report)
 	return err
 }
 

@@ -116,7 +116,7 @@ func (w *Watcher) addEvent(e sample.Event) { w.news.Events = append(w.news.Event
 
 func (w *Watcher) handOver(into *sample.Sample) {
 	w.flushValues(w.now() - lineDelay)
-	endsProcess := func(d sample.Death) bool { return d.Reason != sample.ANR } // a game that hung may live on
+	endsProcess := func(d sample.Death) bool { return d.Reason.EndsProcess() }
 	if slices.ContainsFunc(w.news.Deaths, endsProcess) {
 		w.values.forget()
 	}

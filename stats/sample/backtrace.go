@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -99,4 +100,28 @@ func exceptionClass(line, previous string) string {
 		return label + class
 	}
 	return ""
+}
+
+// Shortened cuts a crash report down to MaxBacktrace lines. The root of a chain of exceptions comes last,
+// so each exception first loses its outer frames, in whose place it gets Java's own line for frames that are left out.
+func Shortened(report []string) []string {
+	const framesOfEach = 12
+	if len(report) <= MaxBacktrace {
+		return report
+	}
+	var kept []string
+	inARow := 0
+	for i, line := range report {
+		inARow++
+		if !isJavaFrame(line) {
+			inARow = 0
+		}
+		endsRow := i+1 == len(report) || !isJavaFrame(report[i+1])
+		if inARow <= framesOfEach {
+			kept = append(kept, line)
+		} else if endsRow {
+			kept = append(kept, fmt.Sprintf("\t... %d more", inARow-framesOfEach))
+		}
+	}
+	return kept[:min(len(kept), MaxBacktrace)]
 }

@@ -29,6 +29,9 @@ func (r ExitReason) IsFault() bool { return r == Crash || r == NativeCrash || r 
 // IsCrash is false only for an end that is known to be harmless: the user or the game asked for it, or the game was not in use.
 func (r ExitReason) IsCrash() bool { return r != Evicted && r != Stopped && r != OwnExit }
 
+// EndsProcess is false for an ANR, after which the game may live on.
+func (r ExitReason) EndsProcess() bool { return r != ANR }
+
 // Phrase completes "the game ...".
 func (r ExitReason) Phrase() string {
 	return cmp.Or(exitPhrases[r], "ended, and the phone does not say why")

@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,6 +36,10 @@ var (
 	// A crash often ends in the system, which was only asked to abort or was given a bad pointer.
 	systemFile = regexp.MustCompile(`^(?:/(?:system|system_ext|apex|vendor|product|odm)/|\[|<|/memfd:)` +
 		`|(?:^|[/!])(?:libc|libm|libart|libc\+\+(?:_shared)?)\.so$`)
+	// runtimeSymbol is of the C++ library, which is often compiled into the game's own. A template's name follows its return type.
+	runtimeSymbol = regexp.MustCompile(`^(?:(?:[\w:*&]+ )?std::|__cxa|__cxxabi|__gxx|_Unwind|abort|demangling_terminate_handler)`)
+	// processLine gives the start of the game's package, such as "com.studio.", which its own classes share.
+	processLine = regexp.MustCompile(`(?m)^Process: (\w+\.\w+\.?)`)
 	systemClass = regexp.MustCompile(`^(?:java|javax|jdk|sun|libcore|dalvik|android|androidx|com\.android|kotlin|kotlinx|libc|libart)\.`)
 )
 
@@ -43,11 +48,21 @@ func FaultOf(report []string) Fault {
 	report = WithoutMessages(report)
 	for i, line := range report {
 		if m := signalLine.FindStringSubmatch(line); m != nil {
-			return Fault{Kind: m[1], Function: firstOwnNative(report[i:])}
+			// Unity hands a signal on as an exception, whose frames are of the managed kind.
+			return Fault{Kind: m[1], Function: cmp.Or(firstOwnNative(report[i:]), exceptionOf(report, isNotOfSystem).Function)}
 		}
 	}
-	return exceptionOf(report)
+	// A library such as Gson is no part of the system, and no part of the game either.
+	if m := processLine.FindStringSubmatch(strings.Join(report, "\n")); m != nil {
+		isOfMaker := func(function string) bool { return strings.HasPrefix(function, m[1]) }
+		if fault := exceptionOf(report, isOfMaker); fault.Function != "" {
+			return fault
+		}
+	}
+	return exceptionOf(report, isNotOfSystem)
 }
+
+func isNotOfSystem(function string) bool { return !systemClass.MatchString(function) }
 
 func firstOwnNative(lines []string) string {
 	for _, line := range lines {
@@ -58,6 +73,9 @@ func firstOwnNative(lines []string) string {
 		offset, file := frame[1], frame[2]
 		symbol := nativeSymbol.FindStringSubmatch(frame[3])
 		if symbol != nil && !notASymbol.MatchString(symbol[1]) {
+			if runtimeSymbol.MatchString(symbol[1]) {
+				continue
+			}
 			return withoutParameters(symbol[1])
 		}
 		return file[strings.LastIndexAny(file, "/!")+1:] + "+0x" + offset
@@ -84,11 +102,11 @@ func withoutParameters(function string) string {
 
 // exceptionOf goes by the last "Caused by", which is the root of the trouble.
 // If that has no frame of the game's own, the function is that of the exception which it caused.
-func exceptionOf(report []string) (fault Fault) {
+func exceptionOf(report []string, isOwn func(function string) bool) (fault Fault) {
 	wantsFrame := false
 	for _, line := range report {
 		if frame := managedFrame.FindStringSubmatch(line); frame != nil {
-			if wantsFrame && !systemClass.MatchString(frame[1]) {
+			if wantsFrame && isOwn(frame[1]) {
 				fault.Function = lastParts(frame[1], 2)
 				wantsFrame = false
 			}

@@ -13,10 +13,10 @@ import (
 )
 
 func (s *Session) addDeath(d sample.Death) {
-	if d.Reason != sample.ANR { // after which the game may live on
+	if d.Reason.EndsProcess() {
 		s.readings.EndValues(d.At - s.origin)
 	}
-	if d.Reason != sample.ANR && d.At >= maybe.Value(s.endedAt) {
+	if d.Reason.EndsProcess() && d.At >= maybe.Value(s.endedAt) {
 		s.endedAt = new(d.At)
 	}
 	// What the user has reset is gone. A crash in the warm-up is still this run's.
@@ -45,11 +45,29 @@ func (s *Session) exits(t *timeline.Timeline) (out []summary.Exit) {
 		if stopped {
 			d.At = max(last, 0)
 		}
-		segment := t.Markers.SegmentAt(d.At)
-		out = append(out, summary.Exit{AtS: units.Seconds(d.At), Reason: d.Reason, Segment: segment, Backtrace: d.Backtrace})
+		out = append(out, summary.Exit{AtS: units.Seconds(d.At), Reason: d.Reason, Segment: s.sceneOfExit(d.At, out), Backtrace: d.Backtrace})
 	}
 	slices.SortStableFunc(out, func(a, b summary.Exit) int { return cmp.Compare(a.AtS, b.AtS) })
 	return summary.WithoutRepeats(out)
+}
+
+// sceneOfExit is nil where the scene is not known: in the warm-up, whose exits have the time 0,
+// and in a game that has started again since the last marker.
+func (s *Session) sceneOfExit(at time.Duration, earlier []summary.Exit) *string {
+	const sameEnd = 3 * time.Second // several processes of a game may end together
+	if at == 0 {
+		return nil
+	}
+	markers := s.markers.list
+	for _, exit := range slices.Backward(earlier) {
+		if ended := units.FromSeconds(exit.AtS); exit.Reason.EndsProcess() && at-ended > sameEnd {
+			if !markers.AnyBetween(ended, at) {
+				return nil
+			}
+			break
+		}
+	}
+	return markers.SegmentAt(at)
 }
 
 // drawsAfter reports whether the game drew just after a time. Near the end, the last frames stand in, unless none followed them.

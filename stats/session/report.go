@@ -55,7 +55,8 @@ func (s *Session) Run() (*result.Run, error) {
 	onlyRenderTimes := s.opts.Source == sample.FromGfxinfo && run.Counters.Stages != nil
 	switch {
 	case s.warmingUp():
-		return result.Saved(summary.Summary{Layers: run.Layers, Exits: run.Exits}), ErrWarmingUp
+		known := summary.Summary{Source: run.Source, Device: run.Device, App: run.App, Layers: run.Layers, Exits: run.Exits, Notes: run.Notes}
+		return result.Saved(known), ErrWarmingUp
 	case !counted.HasFrames() && !onlyRenderTimes:
 		return run, &NoFramesError{Filter: s.opts.Filter, Layers: run.Layers, Silent: s.layers.Choice() != nil}
 	}

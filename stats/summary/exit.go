@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -29,24 +30,36 @@ func (e Exit) String() string {
 // Fault is the gist of the backtrace.
 func (e Exit) Fault() sample.Fault { return sample.FaultOf(e.Backtrace) }
 
-// AlikeCrashes groups the crashes that have the same reason, signal or exception, and function. The groups go by their first times.
+// AlikeCrashes groups the crashes that have the same reason, signal or exception, and function.
+// The worst group comes first: one that ended the game goes before an ANR, and then the larger before the smaller.
 func (s *Summary) AlikeCrashes() (groups [][]Exit) {
 	type likeness struct {
 		reason sample.ExitReason
 		fault  sample.Fault
+		alone  int // sets apart a backtrace that has no function to go by
 	}
 	index := map[likeness]int{}
-	for _, e := range s.Exits {
+	for i, e := range s.Exits {
 		if !e.Reason.IsCrash() {
 			continue
 		}
 		key := likeness{reason: e.Reason, fault: e.Fault()}
+		if key.fault.Function == "" && len(e.Backtrace) > 0 {
+			key.alone = i + 1
+		}
 		if _, known := index[key]; !known {
 			index[key] = len(groups)
 			groups = append(groups, nil)
 		}
 		groups[index[key]] = append(groups[index[key]], e)
 	}
+	weight := func(group []Exit) int {
+		if group[0].Reason.EndsProcess() {
+			return len(group)
+		}
+		return 0
+	}
+	slices.SortStableFunc(groups, func(a, b []Exit) int { return cmp.Compare(weight(b), weight(a)) })
 	return groups
 }
 

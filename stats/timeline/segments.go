@@ -29,6 +29,9 @@ func (m Markers) SegmentAt(at time.Duration) *string {
 	return new(m[later-1].Text)
 }
 
+// AnyBetween reports whether a segment starts after one time, and no later than another.
+func (m Markers) AnyBetween(from, to time.Duration) bool { return m.after(from) < m.after(to) }
+
 // SegmentOf names the one segment that holds nearly all of a span. It is nil if the span lies in several.
 func (m Markers) SegmentOf(s span.Span) *string {
 	// A scene is logged a moment before or after its frames change.

@@ -217,6 +217,10 @@ func (o *outputFlags) checkWritable() error {
 	return nil
 }
 
+func (o *outputFlags) tickets() []outfile.File {
+	return coll.Without(o.files, func(f outfile.File) bool { return f.Format != report.Ticket })
+}
+
 // reportFiles are all but the JUnit ones, which wait for the checks.
 func (o *outputFlags) reportFiles() []outfile.File {
 	return coll.Without(o.files, func(f outfile.File) bool { return f.Format == report.JUnit })
@@ -253,6 +257,10 @@ func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, 
 	failed = errors.Join(failed, err)
 	r.Checks = verdicts
 	r.Failed = failed
+	if len(verdicts) > 0 { // a ticket was first written before the checks
+		_, err := outfile.WriteAll(o.tickets(), r)
+		failed = errors.Join(failed, err)
+	}
 	if err := unlessReaderLeft(o.write(env, r)); err != nil {
 		failed = errors.Join(failed, fmt.Errorf("cannot print the result: %w", err))
 	}
@@ -288,6 +296,23 @@ func (o *outputFlags) withoutResult(env *Env, why error, also ...error) error {
 	}
 	_, err := o.writeChecks(verdicts, failed)
 	return errors.Join(failed, err)
+}
+
+// withCrash adds a crash to the reason why a run has no figures. A ticket needs none, so it is written if it was asked for.
+func (o *outputFlags) withCrash(env *Env, run *result.Summarized, why error) error {
+	crash := run.Summary.FirstCrash()
+	if crash == nil {
+		return why
+	}
+	written, err := outfile.WriteAll(o.tickets(), report.OfRun(run))
+	for _, path := range written {
+		env.status("Wrote " + path)
+	}
+	if o.format == report.Ticket {
+		err = errors.Join(err, o.write(env, report.OfRun(run)))
+	}
+	told := strings.TrimSuffix(crash.Reason.Phrase()+": "+crash.Fault().String(), ": ")
+	return errors.Join(fmt.Errorf("%w; the game %s", why, told), err)
 }
 
 // readsFrom reports whether standard input is redirected from that file.

@@ -11,6 +11,7 @@ import (
 
 	"frametop/device/link"
 	"frametop/device/sim"
+	"frametop/stats/sample"
 	"frametop/stats/summary"
 )
 
@@ -135,4 +136,33 @@ func TestAReaderThatLeavesIsNoError(t *testing.T) {
 		}
 	}
 	offline(t, "help figures").wants(exitDone, "avg_fps, avg_ms", "skin_c")
+}
+
+func TestATicketsTitleIsOfTheWorstFault(t *testing.T) {
+	t.Chdir(t.TempDir())
+	titleIs := func(want string) {
+		t.Helper()
+		if title, _, _ := strings.Cut(textOf(t, "run.ticket.md"), "\n"); !strings.HasPrefix(title, "## "+want) {
+			t.Errorf("the title is %s, want %s", title, want)
+		}
+	}
+	const out = " -o run.ticket.md -o run.json"
+	play{phone: gameThat(nil)}.run(t, "--duration 5s --require avg_fps>=100"+out).wants(exitMissed)
+	titleIs("Failed check: avg")
+	play{phone: gameThat(map[int]int{90: 3})}.run(t, "--duration 20s"+out).wants(exitDone)
+	titleIs("Good, but for 50 ms hitch")
+	play{phone: ending(4*sec, sim.Layer{}), at: happenings{3 * sec: logs("frametop: loading")}}.run(t, "--duration 20s"+out).wants(exitDone)
+	titleIs("No frames for 16.0 s")
+
+	inWarmUp := play{phone: ending(3*sec, sim.Layer{Exit: sim.NativeCrash}), at: happenings{sec: logs("frametop: boss")}}
+	inWarmUp.run(t, "--warmup 8s --duration 5s"+out).wants(exitNoMeasure, "the game had a native crash: SIGSEGV in Spawner::SpawnWave")
+	titleIs("Crash: SIGSEGV in Spawner::SpawnWave")
+
+	play{phone: ending(6*sec, sim.Layer{Exit: sim.NativeCrash})}.run(t, "--duration 10s"+out).wants(exitDone)
+	edit(t, "run.json", func(s *summary.Summary) {
+		s.SetExits(append([]summary.Exit{{AtS: 2, Reason: sample.ANR}}, s.Exits...))
+		s.Verdict = nil
+	})
+	offline(t, "report run.json -o run.ticket.md").wants(exitDone)
+	titleIs("Crash: SIGSEGV")
 }

@@ -191,7 +191,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 		})
 	})
 	if ended.NoResult != nil {
-		return w.output.withoutResult(env, ended.NoResult, ended.Failed)
+		return w.output.withoutResult(env, w.output.withCrash(env, &ended.Summarized, ended.NoResult), ended.Failed)
 	}
 	if ended.NotBeside != nil {
 		env.status("The recording was not saved: " + ended.NotBeside.Error())

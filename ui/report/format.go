@@ -52,7 +52,7 @@ func (f Format) IsOfOneRun() bool { return f == Ticket || f == Perfetto }
 var formats = []format{
 	{Text, []string{".txt", ".text"}, func(r Report, w io.Writer) error { return writeString(w, r.text()) }},
 	{JSON, []string{".json"}, func(r Report, w io.Writer) error { return r.json(w) }},
-	{Ticket, []string{".ticket.md"}, func(r Report, w io.Writer) error { return writeString(w, ticket(&r.run.Summary)) }},
+	{Ticket, []string{".ticket.md"}, func(r Report, w io.Writer) error { return writeString(w, ticket(&r.run.Summary, r.Checks)) }},
 	{Markdown, []string{".md", ".markdown"}, func(r Report, w io.Writer) error { return writeString(w, r.document().markdown()) }},
 	{CSV, []string{".csv"}, func(r Report, w io.Writer) error { return r.csv(w) }},
 	{HTML, []string{".html", ".htm"}, func(r Report, w io.Writer) error { return r.document().html(w) }},

@@ -38,7 +38,10 @@ func notesSection(s *summary.Summary) section {
 	return section{title: "Notes", table: t.withoutEmptyColumn(1)}
 }
 
-// segmentAt is empty in a run without markers.
+// segmentAt is empty in a run without markers. It is also empty at the very start, which stands for all of the warm-up.
 func segmentAt(s *summary.Summary, atS float64) string {
+	if atS == 0 {
+		return ""
+	}
 	return maybe.Value(s.Markers().SegmentAt(units.FromSeconds(atS)))
 }

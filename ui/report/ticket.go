@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"frametop/stats/coll"
+	"frametop/stats/gate"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
 	"frametop/stats/units"
@@ -17,38 +18,41 @@ import (
 // This file writes a run as Markdown to paste into a bug tracker.
 
 const (
-	ticketLines    = 25 // at most, before the backtraces
-	ticketEpisodes = 3
-	ticketDoubts   = 2
+	mostTicketLines  = 25 // before the backtraces
+	mostEpisodes     = 3
+	mostDoubts       = 2
+	mostFailedChecks = 2
 )
 
-func ticket(s *summary.Summary) string {
-	episodes := ticketsEpisodes(s)
-	lines := []string{"## " + escapeMarkdown(ticketTitle(s, episodes)), "", escapeMarkdown(ticketFacts(s))}
+func ticket(s *summary.Summary, checks []gate.Verdict) string {
+	episodes := episodesForTicket(s)
+	failed := coll.Without(checks, func(v gate.Verdict) bool { return !v.IsRed() })
+	lines := []string{"## " + escapeMarkdown(ticketTitle(s, episodes, failed)), "", escapeMarkdown(ticketFacts(s))}
 	// The title has told of a crash, which is all that its headline does.
-	if s.FirstCrash() == nil && len(episodes) > 0 {
-		lines = append(lines, "", escapeMarkdown(s.Verdict.Headline))
+	if headline := maybe.Value(s.Verdict).Headline; s.FirstCrash() == nil && headline != "" {
+		lines = append(lines, "", escapeMarkdown(headline))
 	}
-	worst := episodes[:min(len(episodes), ticketEpisodes)]
+	worst := episodes[:min(len(episodes), mostEpisodes)]
 	rest := episodes[len(worst):]
-	if len(worst) > 0 && worst[0].Text == words.Sentence(worst[0].Brief) { // the title has all of it
+	if len(worst) > 0 && worst[0].Kind == summary.ExitEpisode && worst[0].Text == words.Sentence(worst[0].Brief) { // the title has all of it
 		worst = worst[1:]
 	}
 	beside, loose := s.NotesBeside(worst)
 	var items []string
 	for i, e := range worst {
-		items = append(items, fmt.Sprintf("%d. %s", i+1, escapeMarkdown(withNotes(ticketEpisode(e), beside[i]))))
+		items = append(items, fmt.Sprintf("%d. %s", i+1, escapeMarkdown(withNotes(episodeWithPlace(e), beside[i]))))
 	}
 	lines = withBlock(lines, "", items)
 	if len(rest) > 0 {
 		lines = append(lines, "", "The full report has "+plain.More(rest)+".")
 	}
-	lines = withBlock(lines, "Missing or doubtful", ticketsDoubts(s))
+	lines = withBlock(lines, "", firstFew(coll.Map(failed, gate.Verdict.String), mostFailedChecks))
+	lines = withBlock(lines, "Missing or doubtful", firstFew(doubtsSection(s).sentences, mostDoubts))
 
 	// Notes that have no room go to the end, so that none is lost.
-	const titleLines = 3
+	const linesAroundNotes = 4 // a title, and three blank lines
 	notes := coll.Map(loose, func(n summary.Note) string { return ticketNote(s, n) })
-	room := min(len(notes), ticketLines-len(lines)-titleLines-1)
+	room := min(len(notes), mostTicketLines-len(lines)-linesAroundNotes)
 	lines = withBlock(lines, "Notes", notes[:room])
 	for _, backtrace := range backtraceSections(s) {
 		lines = append(lines, "", strings.Join(backtrace.markdown(), "\n\n"))
@@ -68,30 +72,50 @@ func withBlock(lines []string, title string, block []string) []string {
 	return slices.Concat(lines, []string{""}, block)
 }
 
-// ticketsEpisodes leaves out the missing time where that only tells of a crash again.
-func ticketsEpisodes(s *summary.Summary) []summary.Episode {
-	onlyAfterCrashes := !slices.ContainsFunc(s.Missing, func(m summary.Missing) bool { return !s.IsLeftByCrash(m) })
-	return coll.Without(maybe.Value(s.Verdict).Episodes, func(e summary.Episode) bool {
-		return e.Kind == summary.MissingEpisode && onlyAfterCrashes
-	})
+// episodesForTicket leaves out the missing time where that only tells of a crash or of a freeze again.
+func episodesForTicket(s *summary.Summary) []summary.Episode {
+	all := maybe.Value(s.Verdict).Episodes
+	hasFreeze := slices.ContainsFunc(all, func(e summary.Episode) bool { return e.Kind == summary.FreezeEpisode })
+	isTold := func(m summary.Missing) bool { return s.IsLeftByCrash(m) || hasFreeze && m.Kind == summary.MissingPause }
+	if len(coll.Without(s.Missing, isTold)) > 0 {
+		return all
+	}
+	return coll.Without(all, func(e summary.Episode) bool { return e.Kind == summary.MissingEpisode })
 }
 
-// ticketTitle names the worst fault and its place. A run without one has its headline.
-func ticketTitle(s *summary.Summary, episodes []summary.Episode) string {
-	if len(episodes) == 0 {
-		return cmp.Or(maybe.Value(s.Verdict).Headline, runTitle(s))
+// ticketTitle names the worst fault and its place. A failed check comes before a flaw that the verdict thinks little of.
+func ticketTitle(s *summary.Summary, episodes []summary.Episode, failed []gate.Verdict) string {
+	grade := maybe.Value(s.Verdict).Grade
+	isMild := grade == summary.Good || grade == summary.MostlyGood
+	switch {
+	case len(failed) > 0 && (isMild || len(episodes) == 0):
+		return "Failed check: " + failed[0].Label()
+	case len(episodes) == 0:
+		return cmp.Or(gradeTitles[grade], "No verdict") + ": " + runTitle(s)
+	case isMild:
+		return gradeTitles[grade] + ", but for " + briefWithPlace(s, episodes[0])
+	case episodes[0].Kind == summary.ExitEpisode:
+		return "Crash: " + briefWithPlace(s, episodes[0])
+	case episodes[0].Kind == summary.MissingEpisode && len(s.Exits) > 0:
+		return words.Capital(s.Exits[0].String())
 	}
-	worst := episodes[0]
-	title := words.Capital(cmp.Or(worst.Brief, strings.TrimSuffix(worst.Text, ".")))
-	if worst.Kind == summary.ExitEpisode && s.FirstCrash() != nil && s.FirstCrash().Fault().Kind != "" {
-		title = "Crash: " + worst.Brief
+	return words.Capital(briefWithPlace(s, episodes[0]))
+}
+
+var gradeTitles = map[summary.Grade]string{summary.Good: "Good", summary.MostlyGood: "Mostly good", summary.NeedsWork: "Needs work"}
+
+// briefWithPlace gives an episode in a few words, with its worst time and the scene of that.
+func briefWithPlace(s *summary.Summary, e summary.Episode) string {
+	brief := cmp.Or(e.Brief, strings.TrimSuffix(e.Text, "."))
+	if len(e.Times) == 0 {
+		return brief + inScene(e.Segment)
 	}
-	if len(worst.Times) == 0 {
-		return title + inScene(worst.Segment)
+	longest := e.Times[0]
+	scene := e.Segment
+	if scene == nil && e.Kind != summary.ExitEpisode { // an exit without a scene is in none that is known
+		scene = s.Markers().SegmentAt(longest.Span().Middle())
 	}
-	longest := worst.Times[0]
-	segment := cmp.Or(worst.Segment, s.Markers().SegmentAt(longest.Span().Middle()))
-	return title + ", at " + words.At(longest.StartS) + inScene(segment)
+	return brief + ", at " + words.At(longest.StartS) + inScene(scene)
 }
 
 // ticketFacts names the build and the phone, and says when the run was.
@@ -108,7 +132,7 @@ func ticketFacts(s *summary.Summary) string {
 		plain.Or("%.0f Hz", d.RefreshHz), started, length, part(s), simulated(s))
 }
 
-func ticketEpisode(e summary.Episode) string {
+func episodeWithPlace(e summary.Episode) string {
 	where := ""
 	if e.StartS != nil {
 		where = "At " + words.At(*e.StartS) + inScene(e.Segment) + ": "
@@ -121,9 +145,9 @@ func ticketNote(s *summary.Summary, n summary.Note) string {
 	return "- " + escapeMarkdown("At "+words.At(n.AtS)+inScene(segment)+": "+n.Text)
 }
 
-func ticketsDoubts(s *summary.Summary) []string {
-	all := doubtsSection(s).sentences
-	listed := slices.Clone(all[:min(len(all), ticketDoubts)])
+// firstFew makes a list of some sentences, and counts those that it leaves out.
+func firstFew(all []string, most int) []string {
+	listed := slices.Clone(all[:min(len(all), most)])
 	if more := len(all) - len(listed); more > 0 {
 		listed[len(listed)-1] += fmt.Sprintf(" The full report has %d more.", more)
 	}
