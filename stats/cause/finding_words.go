@@ -48,7 +48,7 @@ func (f Finding) clause() string {
 	case NoQuietReading:
 		return "there is no quiet second beside it to compare the threads with"
 	case SpikesShareFence:
-		return "a frame waited long for the GPU, but there were several spikes at the time"
+		return "a frame waited long for the GPU, but there were several hitches at the time"
 	case BusyOnNoOneThread:
 		return "the game ran more than usual, but on several threads or on one that has ended"
 	case ReadyInTime:

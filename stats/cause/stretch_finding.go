@@ -121,7 +121,7 @@ func (f StretchFinding) sentence() string {
 	case SlowDisplay:
 		return fmt.Sprintf("the display runs at %.0f Hz, and the game draws at every refresh.", f.DisplayHz)
 	case HiddenBySpikes:
-		return "spikes hide what the other frames need."
+		return "hitches hide what the other frames need."
 	case NothingRead:
 		return "neither the threads nor the GPU were read."
 	case OnlyGPURead:

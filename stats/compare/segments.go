@@ -64,7 +64,7 @@ func (c *Cohort) addSegments(to *Comparison, base, next int) {
 		if c.isChecked(presence) {
 			anyChecked = true
 			if len(unmeasurable) > 0 {
-				to.warn(fmt.Sprintf("The segment %q has too few frames to be checked for %s.", name, strings.Join(unmeasurable, " or ")))
+				to.warn(fmt.Sprintf("The scene %q has too few frames to be checked for %s.", name, strings.Join(unmeasurable, " or ")))
 			}
 			to.Limits = append(to.Limits, gate.InScene(name, part.Limits)...)
 			failed = slices.ContainsFunc(part.Limits, func(v gate.Verdict) bool { return v.Outcome() == gate.Fail && v.Of == "" })
@@ -91,9 +91,9 @@ func (c *Cohort) addSegments(to *Comparison, base, next int) {
 // noSegmentChecked fails runs that share no segment, since their markers may have been lost. Short segments are no fault.
 func noSegmentChecked(anyTooShort bool) gate.Verdict {
 	if anyTooShort {
-		return gate.Verdict{Condition: "--each-segment", Skipped: true, Detail: "no segment has 100 frames in every base run"}
+		return gate.Verdict{Condition: "--each-segment", Skipped: true, Detail: "no scene has 100 frames in every base run"}
 	}
-	return gate.Verdict{Condition: "--each-segment", Detail: "the runs share no segment to check"}
+	return gate.Verdict{Condition: "--each-segment", Detail: "the runs share no scene to check"}
 }
 
 // withMeasurableChecks returns a segment's cohort without the checks for which it has too few frames, and names their figures.
@@ -190,7 +190,7 @@ func (c *Cohort) reportAbsence(to *Comparison, p segmentPresence) {
 		// The user has said that it does not matter.
 	case !p.inEveryBaseRun:
 		if c.EachSegment && p.drew.Base+p.drew.New > 0 {
-			to.warn(fmt.Sprintf("The segment %q is not checked by itself: it takes 100 frames in every base run.", p.name))
+			to.warn(fmt.Sprintf("The scene %q is not checked by itself: it takes 100 frames in every base run.", p.name))
 		}
 	case p.drew.New < p.runs.New:
 		why := fmt.Sprintf("%d of %d new runs have no frames in %s", p.runs.New-p.drew.New, p.runs.New, place)

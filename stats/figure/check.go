@@ -31,11 +31,11 @@ type Hangs struct {
 func (h Hangs) String() string {
 	switch {
 	case h.Pauses == 0:
-		return "the time since the last frame taken for a hang"
+		return "the pause at the end counted as frozen"
 	case h.OpenFrame:
-		return words.Plural(h.Pauses, "pause") + " and the time since the last frame taken for hangs"
+		return words.Plural(h.Pauses, "pause") + " and the pause at the end counted as frozen"
 	default:
-		return words.Plural(h.Pauses, "pause") + " taken for a hang"
+		return words.Plural(h.Pauses, "pause") + " counted as frozen"
 	}
 }
 

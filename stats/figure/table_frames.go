@@ -180,7 +180,7 @@ var frameRows = []Figure{
 		Name: "usual_ms", Title: "Usual frame", Unit: Ms, Worse: higher,
 	},
 	{
-		Name: "spike_frames", Title: "Spikes", Worse: higher,
+		Name: "spike_frames", Title: "Hitches over 100 ms", Worse: higher,
 		worst: worstCount,
 	},
 

@@ -212,7 +212,7 @@ func (b Budget) Check(run *result.Run, asked result.View) (out []Verdict) {
 }
 
 // Segment is a scene as a verdict names it.
-func Segment(name string) string { return fmt.Sprintf("the segment %q", name) }
+func Segment(name string) string { return fmt.Sprintf("the scene %q", name) }
 
 // Lacking is the verdict on a scene that a rule names and a run lacks.
 func Lacking(scene, why string) Verdict {

@@ -72,14 +72,14 @@ func (l *segmentList) namesAmong(names []string) (found []string) {
 }
 
 // ErrNoSegment is the error for a view of a scene that the run lacks.
-var ErrNoSegment = errors.New("the run has no segment")
+var ErrNoSegment = errors.New("the run has no scene")
 
 func (l *segmentList) noneNamed(name string) error {
 	var quoted []string
 	for _, other := range l.names {
 		quoted = append(quoted, fmt.Sprintf("%q", other))
 	}
-	return fmt.Errorf("%w %q; it has %s", ErrNoSegment, name, cmp.Or(strings.Join(quoted, ", "), "no markers"))
+	return fmt.Errorf("%w %q; it has %s", ErrNoSegment, name, cmp.Or(strings.Join(quoted, ", "), "no scenes"))
 }
 
 // times are those of some segments, given in ascending order. The run's last segment should have lasted until plannedEnd.

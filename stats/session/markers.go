@@ -39,7 +39,7 @@ func (r *runLog) addMarker(m timeline.Mark) (added bool) {
 	case left == 1:
 		from := max(m.From, list[len(list)-1].From)
 		r.insertMarker(timeline.Mark{Kind: timeline.MarkUser, From: from, To: from, Text: overflowSegment})
-		r.warn(fmt.Sprintf("The run used up its %d markers, so the rest of it is one segment, %q.", sample.MaxMarkers, overflowSegment))
+		r.warn(fmt.Sprintf("The run used up its %d markers, so the rest of it is one scene, %q.", sample.MaxMarkers, overflowSegment))
 	}
 	return false
 }

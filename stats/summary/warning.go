@@ -76,7 +76,7 @@ func (w Warning) String() string {
 	case LowCoverage:
 		return fmt.Sprintf("Timestamps cover %.1f%% of the frames that timestats counted, so the figures come from timestats.", w.X)
 	case LongFrameLost:
-		return "Timestamps missed a long frame that timestats counted, so the figures come from timestats."
+		return "Timestamps missed a hitch that timestats counted, so the figures come from timestats."
 	case CountsDiffer:
 		return fmt.Sprintf("The two sources disagree: %.0f frames from timestamps, %.0f from timestats.", w.X, w.Y)
 	case RatesDiffer:

@@ -47,7 +47,7 @@ func (j *judge) missedDeadlines() episodes {
 			Count: d.missed,
 			Cause: new(cause.Unknown),
 			Text:  j.missedDeadlinesText(d),
-			Brief: words.Plural(d.missed, "late frame"),
+			Brief: words.Plural(d.missed, "missed deadline"),
 		},
 	}
 	if d.missed >= fewestMissed && reachesPercent(d.missed, d.frames, missedStutterPercent) {
@@ -59,10 +59,10 @@ func (j *judge) missedDeadlines() episodes {
 func (j *judge) missedDeadlinesText(d deadlines) string {
 	stages := j.Summary.Stages
 	if len(stages.Stages) == 0 || stages.Stages[0].BlamedFrames == 0 {
-		return words.Plural(d.missed, "late frame") + ". Cause not known."
+		return words.Plural(d.missed, "missed deadline") + ". Cause not known."
 	}
 	worst := stages.Stages[0]
-	listed := words.Plural(maybe.Value(stages.OverDeadline), "late frame")
+	listed := words.Plural(maybe.Value(stages.OverDeadline), "missed deadline")
 	text := fmt.Sprintf("The dump lists %s; in %d the longest stage is %q", listed, worst.BlamedFrames, worst.Name)
 	for _, other := range stages.Stages[1:] {
 		if other.BlamedFrames == worst.BlamedFrames {

@@ -213,12 +213,12 @@ slow, 8.3 s: 30 FPS for 17 s. GPU-bound: frames wait for it. Lower the resolutio
 		"deadlines by the totals, which reach further back than the rows": {
 			rendered(render.Stages{Frames: 120, OverDeadline: new(0), DeviceTotals: &render.Totals{Rendered: 1000, Janky: new(50)}}),
 			`needs-work [stutter] Needs work: 50 of 1000 frames missed their deadline.
-hitches, 0.0 s: 50 late frames. Cause not known.`,
+hitches, 0.0 s: 50 missed deadlines. Cause not known.`,
 		},
 		"a few missed deadlines": {
 			rendered(render.Stages{Frames: 120, OverDeadline: new(9), Stages: []render.StageFigures{{Name: "draw", BlamedFrames: 4}, {Name: "sync", BlamedFrames: 4}, {Name: "input", BlamedFrames: 1}}}),
 			`mostly-good [] Mostly good: 9 of 120 frames missed their deadline.
-hitches, 0.0 s: The dump lists 9 late frames; in 4 the longest stage is "draw", and in 4 it is "sync".`,
+hitches, 0.0 s: The dump lists 9 missed deadlines; in 4 the longest stage is "draw", and in 4 it is "sync".`,
 		},
 		"no deadlines": {
 			rendered(render.Stages{Frames: 120}),

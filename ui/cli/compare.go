@@ -30,7 +30,7 @@ type limitFlags struct {
 
 func (l *limitFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&l.lists, "max-regression", nil, "exit 3 past these `limits`, such as \"p99_ms=10pct,janky_percent=0.5\"")
-	cmd.Flags().BoolVar(&l.eachSegment, "each-segment", false, "apply the checks to each segment too")
+	cmd.Flags().BoolVar(&l.eachSegment, "each-segment", false, "apply the checks to each scene too")
 }
 
 func (l *limitFlags) options(choice *choiceFlags, budget gate.Budget) (compare.Options, error) {

@@ -163,7 +163,7 @@ func TestPanicInTheScreen(t *testing.T) {
 }
 
 func TestWatchdogStopsJustAfterTheLongFrame(t *testing.T) {
-	for limit, want := range map[string]string{"500ms": "stopped at 01:06, just after a long frame: 833.3 ms", "2s": "No frame of the play took 2s"} {
+	for limit, want := range map[string]string{"500ms": "stopped at 01:06, just after a hitch: 833.3 ms", "2s": "No frame of the play took 2s"} {
 		bubble(t, func(t *testing.T, env *Env, stdout, stderr *strings.Builder) {
 			code := Run(t.Context(), []string{"trace", "--demo", "--until-over", limit, "--duration", "100s", "--format", "json"}, *env)
 			if out := stdout.String(); code != exitDone || !strings.Contains(out, want) || !strings.Contains(out, `"frozen_frames": 1,`) {

@@ -39,7 +39,7 @@ func (c *choiceFlags) addLabel(cmd *cobra.Command) {
 
 func (c *choiceFlags) addPart(cmd *cobra.Command) {
 	f := cmd.Flags()
-	f.StringVar(&c.part.Segment, "segment", "", "take only the segments of this `name`")
+	f.StringVar(&c.part.Segment, "segment", "", "take only the scene of this `name`")
 	f.DurationVar(&c.part.From, "from", 0, "take only what comes after this time in the run, such as 90s")
 	f.DurationVar(&c.part.To, "to", 0, "take only what comes before this time")
 }

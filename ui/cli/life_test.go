@@ -207,7 +207,7 @@ func TestAPartOfAHungRunHangsOnlyIfItHoldsTheEnd(t *testing.T) {
 	t.Chdir(t.TempDir())
 	play{phone: ending(6*sec, sim.Layer{})}.run(t, "--duration 8s --record r.jsonl").wants(exitDone)
 	offline(t, "report r.jsonl --to 5s"+noFreeze).wants(exitDone)
-	offline(t, "report r.jsonl --from 3s"+noFreeze).wants(exitMissed, "taken for a hang")
+	offline(t, "report r.jsonl --from 3s"+noFreeze).wants(exitMissed, "counted as frozen")
 }
 
 func TestABenchRunThatCrashedSaysWhyItIsShort(t *testing.T) {

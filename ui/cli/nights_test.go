@@ -47,7 +47,7 @@ func TestTrendOfASceneSeesACrashElsewhereAndSkipsOlderNights(t *testing.T) {
 	}
 	offline(t, "trend --check --segment menu n0 n1").wants(exitDone, "n0 is left out")
 	offline(t, "trend --check --segment menu n0 n1 n2").wants(exitMissed, "FAIL crashes")
-	offline(t, "trend --segment credits n0 n1").wants(exitNoMeasure, `no segment "credits"`)
+	offline(t, "trend --segment credits n0 n1").wants(exitNoMeasure, `no scene "credits"`)
 }
 
 func TestABenchmarkThatLosesItsPhoneDoesNotBlameTheGame(t *testing.T) {

@@ -15,7 +15,7 @@ func TestTheToursLoadAndAdvertInEachOutput(t *testing.T) {
 	const advert = "com.example.game/com.google.android.gms.ads.AdActivity"
 	r := offline(t, "--demo --duration 100s -o run.json -o run.pftrace").wants(exitDone, `"loading" for 4 s`, "6.0 s away in "+advert)
 	_, hitches, _ := strings.Cut(r.stdout, "Worst of the other hitches")
-	if hitches, _, _ = strings.Cut(hitches, "Segments"); strings.Contains(hitches, "loading") || !strings.Contains(hitches, "300 ms") {
+	if hitches, _, _ = strings.Cut(hitches, "Scenes"); strings.Contains(hitches, "loading") || !strings.Contains(hitches, "300 ms") {
 		t.Error(hitches)
 	}
 	s := readAs[summary.Summary](t, "run.json", json.Unmarshal)

@@ -39,10 +39,10 @@ func TestWhatIsAbsentDoesNotPass(t *testing.T) {
 	play{phone: scenes(sim.Machine{}, menu)}.run(t, "--duration 12s -o menu.json").wants(exitDone)
 	play{phone: gameThat(nil)}.run(t, "--duration 12s -o none.json").wants(exitDone)
 	const limit = " --max-regression avg_fps=3%"
-	offline(t, "compare both.json menu.json"+limit).wants(exitDone, `no frames in the segment "boss"`)
+	offline(t, "compare both.json menu.json"+limit).wants(exitDone, `no frames in the scene "boss"`)
 	offline(t, "compare both.json menu.json --each-segment"+limit).wants(exitMissed, "FAIL --each-segment", "boss")
 	offline(t, "compare menu.json both.json --each-segment"+limit).wants(exitDone, `"boss" is not checked`)
-	offline(t, "compare none.json none.json --each-segment"+limit).wants(exitMissed, "share no segment")
+	offline(t, "compare none.json none.json --each-segment"+limit).wants(exitMissed, "share no scene")
 
 	offline(t, "bench --demo=smooth --dir new --all-phones --runs 1 --duration 3s").wants(exitDone)
 	other := replacing(gameThat(nil), "getprop", "Demo phone", "Other")
@@ -80,7 +80,7 @@ func TestBudgetRulesOfAScene(t *testing.T) {
 		{boss + "require = 'below_target_percent<5'", "report both.json", exitMissed, "below_target_percent"},
 		{boss + "require = 'below_target_percent<5'\ntarget_fps = 30", "report both.json", exitDone, "below_target_percent"},
 		{boss + "require = 'duration_s<=8'", "report both.json", exitMissed, "the run ended"},
-		{boss + "require = 'avg_fps>=29'", "compare both.json menu.json", exitMissed, `1 of 1 new runs lack the segment "boss"`},
+		{boss + "require = 'avg_fps>=29'", "compare both.json menu.json", exitMissed, `1 of 1 new runs lack the scene "boss"`},
 		{boss + "require = 'avg_fps>=29'", "compare both.json blank.json", exitMissed, "avg_fps>=29"},
 		{"ignore = ['boss']\nmax_regression = 'avg_fps=3%'", "compare both.json menu.json --each-segment", exitDone, "avg_fps=3%"},
 	} {

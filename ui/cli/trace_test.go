@@ -92,18 +92,18 @@ func TestTheTriggerFrameIsReported(t *testing.T) {
 	}
 	// A frame from before Perfetto has begun must not stop it.
 	play{phone: gameThat(map[int]int{5: 12, 200: 6})}.run(t, "trace --until-over 60ms -o run.json --require failures==0").
-		wants(exitDone, "long frame: 100.0 ms")
+		wants(exitDone, "a hitch: 100.0 ms")
 }
 
 func TestOnlyAFrameOfThePlayStopsATrace(t *testing.T) {
 	t.Chdir(t.TempDir())
 	loading := map[time.Duration]func(*sim.Phone){3 * sec: logs("frametop: loading"), 6 * sec: logs("frametop: boss")}
 	play{phone: gameThat(map[int]int{186: 12, 600: 6}), at: loading}.run(t, "trace --until-over 60ms --require failures==0").
-		wants(exitDone, "long frame: 100.0 ms")
+		wants(exitDone, "a hitch: 100.0 ms")
 
 	t.Chdir(t.TempDir())
 	away := gameThat(map[int]int{900: 6}).WithAdvert(sim.Advert{At: 4 * sec, Length: 3 * sec})
-	play{phone: away}.run(t, "trace --until-over 60ms --require failures==0").wants(exitDone, "long frame: 100.0 ms")
+	play{phone: away}.run(t, "trace --until-over 60ms --require failures==0").wants(exitDone, "a hitch: 100.0 ms")
 }
 
 func TestPerfettoThatDiesAtTheStart(t *testing.T) {

@@ -160,7 +160,7 @@ func TestShortPauseIsAHangUnlessNamed(t *testing.T) {
 	play{phone: gameThat(map[int]int{250: 360})}.run(t, "--duration 100s -o run.json --require avg_fps>=55").
 		wants(exitDone, "No frame for 6.0 s")
 	for _, condition := range []string{"frozen_frames==0", "max_ms<=1500", "avg_fps>=58", "max_ms<=1500,missing_percent<=50"} {
-		offline(t, "report run.json --require "+condition).wants(exitMissed, "with 1 pause taken for a hang", `add --require "pauses<=1"`)
+		offline(t, "report run.json --require "+condition).wants(exitMissed, "with 1 pause counted as frozen", `add --require "pauses<=1"`)
 		offline(t, "report run.json --require pauses<=1,"+condition).wants(exitDone)
 	}
 	play{phone: gameThat(nil)}.run(t, "--duration 100s -o base.json")
@@ -241,7 +241,7 @@ func TestFreezeInAGapOfTheTimestampsCounts(t *testing.T) {
 		}
 		return out
 	}
-	play{phone: cfg}.run(t, "--duration 6m -o run.json --require frozen_frames==0").wants(exitMissed, "freezes", "missed a long frame")
+	play{phone: cfg}.run(t, "--duration 6m -o run.json --require frozen_frames==0").wants(exitMissed, "freezes", "missed a hitch")
 	if s := saved(t); *s.Exact.Coverage < 0.99 || s.Exact.FrozenFrames > 0 {
 		t.Errorf("the test needs a freeze that only timestats saw: %+v", s.Exact)
 	}

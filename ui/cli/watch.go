@@ -94,7 +94,7 @@ func watchCommand(env *Env) *cobra.Command {
 	f.BoolVar(&w.poll.HistogramsOnly, "histograms-only", false, "read no timestamps, and the log only at the end; implies --frames-only")
 	f.BoolVar(&w.poll.FramesOnly, "frames-only", false, "read no CPU, GPU, memory or power")
 	f.BoolVar(&w.poll.KeepStats, "keep-stats", false, "never clear or disable timestats, for the sake of another tool")
-	f.BoolVar(&w.poll.LogMarkers, "log-markers", true, "start a segment at each line \"frametop: NAME\" in the phone's log")
+	f.BoolVar(&w.poll.LogMarkers, "log-markers", true, "start a scene at each line \"frametop: NAME\" in the phone's log")
 	f.DurationVar(&w.poll.Screenshots, "screenshots", 0, "keep a small picture of the screen this often, and after a hitch")
 	f.BoolVar(&w.stages, "stages", false, "read render stages from gfxinfo, which runs inside the app")
 	f.BoolVar(&w.headless, "headless", false, "show a progress line in place of the dashboard")

@@ -66,7 +66,7 @@ func (m *model) costliest(rows []episodeRow, n int) (kept []episodeRow) {
 }
 
 func (m *model) drawEpisodes(a grid.Area) {
-	inside := a.Box("Slow stretches and spikes")
+	inside := a.Box("Slow stretches and long hitches")
 	rows := m.episodeRows()
 	if len(rows) == 0 {
 		pkg := cmp.Or(m.state.Summary.Layer.Package, new("PACKAGE"))

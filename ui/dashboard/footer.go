@@ -55,7 +55,7 @@ func (m *model) drawFooter(a grid.Area) {
 	a = a.Sub(1, 0, a.W-2, 1)
 	switch {
 	case m.mode == namingMarker:
-		m.drawInput(a.Right(0, "  Enter names it, Esc skips", grid.Dim), "Marker dropped. Name: ")
+		m.drawInput(a.Right(0, "  Enter names it, Esc skips", grid.Dim), "New scene. Name: ")
 		return
 	case m.mode == writingNote:
 		m.drawNotePrompt(a)

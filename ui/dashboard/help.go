@@ -11,14 +11,14 @@ import (
 // glossary explains each figure on the screen in a line.
 var glossary = []hint{
 	{"Now", "the last second; bars are time for a frame, ┃ is its budget"},
-	{"Frame time", "█ average, ┃ worst frame: the more were late, the more is solid"},
+	{"Frame time", "█ average, ┃ worst frame: a solid wall is a low rate"},
 	{"P90 P99", "90 or 99 frames in 100 are at least this fast"},
-	{"▲ ▼", "frame time against the segment before: ▲ is slower"},
-	{"janky", "over half a refresh later than the game's pace"},
-	{"hitch", "a janky frame later than those around it; frozen: over 700 ms"},
+	{"▲ ▼", "frame time against the scene before: ▲ is slower"},
+	{"janky", "longer than the game's pace by over half a refresh"},
+	{"hitch", "that much longer than the frames around it; frozen: over 700 ms"},
 	{"not play", "a load, or time away, as in an advert; grey, and not judged"},
 	{"Cost most", "the seconds that each trouble took from the player"},
-	{"Slow session", "frames over 50 ms (20 FPS), 34 ms (30); Play allows 25%"},
+	{"Slow session", "frames over 50 ms (20 FPS), 34 ms (30); Google allows 25%"},
 	{"exact", "from each frame's timestamp; timestats has only buckets"},
 	{"skin, heat", "the case's temperature; Android's thermal status"},
 }

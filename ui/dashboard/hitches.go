@@ -95,7 +95,7 @@ func (m *model) drawHitches(a grid.Area) {
 	segmentWidth := 0
 	for _, h := range m.hitches {
 		if h.Segment != nil {
-			segmentWidth = min(max(segmentWidth, grid.Width(*h.Segment)+2, len("Segment  ")), 22)
+			segmentWidth = min(max(segmentWidth, grid.Width(*h.Segment)+2, len("Scene  ")), 22)
 		}
 	}
 	row := func(a grid.Area, at, length, segment, why string, style grid.Style) {
@@ -103,7 +103,7 @@ func (m *model) drawHitches(a grid.Area) {
 		a.Sub(x, 0, segmentWidth-1, 1).Text(0, 0, segment, style)
 		a.Text(x+segmentWidth, 0, why, style)
 	}
-	row(inside, "At", "Length", "Segment", "Cause", grid.Dim)
+	row(inside, "At", "Length", "Scene", "Cause", grid.Dim)
 	first, end := visibleRows(len(m.hitches), m.hitch, list.H)
 	for y, h := range m.hitches[first:end] {
 		style := grid.Normal

@@ -157,7 +157,7 @@ func (m *model) explainView(b *bars) explanation {
 	if b.cursor >= 0 {
 		return m.explainCursor(b)
 	}
-	e := explanation{rest: "No slow stretch or spike in view. ← moves the cursor, and w lists the worst hitches.", style: grid.Dim}
+	e := explanation{rest: "No slow stretch or long hitch in view. ← moves the cursor, and w lists the worst hitches.", style: grid.Dim}
 	latest := b.from
 	if all := m.stretchesAfter(b.from); len(all) > 0 {
 		last := all[len(all)-1]

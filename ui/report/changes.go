@@ -141,13 +141,13 @@ func segmentChangesSection(c *compare.Comparison) section {
 			others = append(others, seg)
 		}
 	}
-	out := section{title: "Segments"}
+	out := section{title: "Scenes"}
 	segments := slices.Concat(worse, others)
 	if len(segments) > listed {
 		out.notes = []string{fmt.Sprintf("The JSON has %d more.", len(segments)-listed)}
 		segments = segments[:listed]
 	}
-	t := table{head: []string{"Segment", "Verdict", "FPS", "P99 (ms)", "Longest (ms)", "Length (s)"}, numeric: 2}
+	t := table{head: []string{"Scene", "Verdict", "FPS", "P99 (ms)", "Longest (ms)", "Length (s)"}, numeric: 2}
 	for _, seg := range segments {
 		cell := func(name string, decimals int) string {
 			ch := compare.Find(seg.Changes, name)

@@ -50,7 +50,7 @@ func hitchesSection(s *summary.Summary) section {
 	inPlay := s.HitchesInPlay()
 	hitches := coll.Without(inPlay, func(h cause.Hitch) bool { return toldInVerdict(s, h) })
 	out := section{title: "Worst hitches"}
-	t := table{head: []string{"At", "Length", "Segment", "Cause"}, wraps: true}
+	t := table{head: []string{"At", "Length", "Scene", "Cause"}, wraps: true}
 	if len(hitches) < len(inPlay) {
 		out.title = "Worst of the other hitches"
 	}

@@ -30,7 +30,7 @@ func notesOfEpisodes(s *summary.Summary) [][]summary.Note {
 // notesSection lists the notes that fall in none of the episodes that the verdict lists.
 func notesSection(s *summary.Summary) section {
 	_, loose := s.NotesBeside(listedEpisodes(s))
-	t := table{head: []string{"At", "Segment", "Note"}, wraps: true}
+	t := table{head: []string{"At", "Scene", "Note"}, wraps: true}
 	for _, note := range loose {
 		t.add(words.At(note.AtS), segmentAt(s, note.AtS), note.Text)
 		t.times = append(t.times, timeRange{FromS: note.AtS, ToS: note.AtS})

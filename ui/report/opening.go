@@ -189,7 +189,7 @@ func leftOutNote(s *summary.Summary) string {
 // episodesTable lists the verdict's first episodes. A row gives the episode's start, and leads to its worst time.
 func episodesTable(s *summary.Summary, first []summary.Episode) table {
 	notes := notesOfEpisodes(s)
-	t := table{head: []string{"Lost", "At", "Segment", "What"}, wraps: true}
+	t := table{head: []string{"Lost", "At", "Scene", "What"}, wraps: true}
 	for i, e := range first {
 		times := worstFirst(e)
 		at := ""

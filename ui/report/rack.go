@@ -130,7 +130,7 @@ func rowSegments(row rack.Row) section {
 	for _, seg := range row.Segments {
 		t.add(append([]string{seg.Name}, figureCells(seg.Figures)...)...)
 	}
-	return section{title: "Segments", table: t}
+	return section{title: "Scenes", table: t}
 }
 
 func rackRuns(r *rack.Result, links runLinks) section {

@@ -155,7 +155,7 @@ func TestReportLeadsWithTheVerdict(t *testing.T) {
 	text := written(t, OfRun(run), Text)
 	wants(t, text, "com.example.game · 1.4.0 (140) · build 7 · Demo phone",
 		"Needs work: 51 FPS against 60", "01:06 town A freeze of 833 ms",
-		"Segments", "menu ×2 10.0 s", "fog 5.0 s 41.", "Frame times", "P99 33.3")
+		"Scenes", "menu ×2 10.0 s", "fog 5.0 s 41.", "Frame times", "P99 33.3")
 	wants(t, text, "town ×2 60.0 s")
 	if strings.Contains(text, "P99 is the frame time") || !strings.Contains(written(t, OfRun(run), HTML), "P99 is the frame time") ||
 		strings.Contains(text, "bucket") || strings.Contains(text, "Soak") {

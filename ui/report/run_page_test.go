@@ -34,7 +34,7 @@ func troubledRun(t *testing.T) *result.Summarized {
 		s.Gaps = append(s.Gaps, summary.Gap{Interval: summary.Interval{StartS: 26 + float64(i)/10, DurationS: 0.05}, Cause: "a slow reply"})
 	}
 	s.Notes = []summary.Note{{AtS: 28, Text: "<b>odd</b> shadows"}, {AtS: 44, Text: "the door sticks"}}
-	backtrace := []string{"#00 pc 01 /data/app/" + strings.Repeat("long/", 60) + "libgame.so (Door::Open+4)", "#01 pc 02 libc.so"}
+	backtrace := []string{"signal 6 (SIGABRT), code -1 (SI_QUEUE), fault addr --------", "#00 pc 01 /data/app/" + strings.Repeat("long/", 60) + "libgame.so (Door::Open+4)", "#01 pc 02 libc.so"}
 	for _, at := range []float64{45.2, 45.4, 45.6} {
 		s.Exits = append(s.Exits, summary.Exit{AtS: at, Reason: sample.NativeCrash, Backtrace: backtrace})
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func segmentsSection(s *summary.Summary) section {
-	out := section{title: "Segments"}
+	out := section{title: "Scenes"}
 	t := table{head: []string{"Name", "Length", "FPS", "P99", "Longest", "Frozen", "Hitch/min", "Main", "GPU", "Power"}, numeric: 1}
 	const frozenColumn = 5
 	var anyFrozen bool
@@ -29,7 +29,7 @@ func segmentsSection(s *summary.Summary) section {
 		place := timeRange{FromS: seg.StartS, ToS: seg.StartS + seg.DurationS}
 		if n := times[seg.Name]; n > 1 {
 			row[0] = fmt.Sprintf("%s ×%d", seg.Name, n)
-			out.notes = []string{"Segments of one name are pooled; × says how many."}
+			out.notes = []string{"A scene with several visits has one row; × says how many."}
 			// The row leads to the first of them.
 			first := slices.IndexFunc(s.Segments, func(o summary.Segment) bool { return o.Name == seg.Name })
 			place.ToS = seg.StartS + s.Segments[first].DurationS

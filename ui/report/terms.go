@@ -2,9 +2,9 @@ package report
 
 // terms are folded away at the foot of a page.
 var terms = []string{
-	"A janky frame came over half a refresh later than the game's pace. A hitch is one that is also later than the frames around it.",
+	"A janky frame is longer than the game's pace by over half a refresh. A hitch is that much longer than the frames around it.",
 	"P99 is the frame time that 99 frames in 100 stay within; likewise P50, P90 and P99.9.",
-	"A frozen frame took over 700 ms.",
+	"A frozen frame took over 700 ms. In a pause the game drew nothing for over 5 s, and in a gap the phone could not be read.",
 	"A load, and the time in which another activity such as an advert is in front, are not play. The verdict leaves them out.",
 	"The 1% low is the rate of the slowest 1% of frames; likewise the 0.1% low.",
 	"The hitch rate is the time that janky frames add to each second.",

@@ -52,7 +52,7 @@ func (e *ending) reached(ctx context.Context, r *live.Monitor) bool {
 		return s.Silence > hungAfter
 	case cannotTell:
 		r.AddEvent(sample.Warning("The phone does not list its activities, " +
-			"so the game loop was taken to be over when it stopped drawing. A hang would look the same."))
+			"so the game loop was taken to be over when it stopped drawing. A freeze would look the same."))
 	}
 	r.AddEvent(sample.Event{Kind: sample.EventFinished})
 	return true

@@ -210,7 +210,7 @@ func (t *Trace) describeEnd(ctx context.Context, run *tracedRun) {
 		<-t.Poll.Clock.After(tailAfterTrigger)
 		_, basis := run.live.Summary.Best()
 		about.Capture = trace.Capture{Trigger: trigger.Time, TriggerAgo: tailAfterTrigger + line.Latest() - trigger.At}
-		about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped at %s, just after a long frame: %s.",
+		about.Warnings = append(about.Warnings, fmt.Sprintf("The trace was stopped at %s, just after a hitch: %s.",
 			words.Clock(line.End), plain.FrameTime(new(units.RoundMs(trigger.Time)), basis, 1)))
 	case run.endedEarly != nil:
 		about.Warnings = append(about.Warnings, fmt.Sprintf("No frame of the play took %v before the trace ended.", t.UntilOver))
