@@ -179,7 +179,7 @@ func (p placedMark) label(chart grid.Area) {
 	const longestLabel = 24
 	label := plot.MarkLabel(*p.Mark)
 	start := p.first + 1
-	if unicode.IsDigit(chart.At(p.first, 0)) { // a bar's length, which the label must not run into
+	for unicode.IsDigit(chart.At(start-1, 0)) { // a bar's length, which the label must not run into
 		start++
 	}
 	room := 0
