@@ -241,7 +241,7 @@ func scoreSpikes(o outcome, long []episode, spikes *score) {
 	}
 }
 
-// With -v it prints the figures of docs/causes.md.
+// With -v it prints the figures of docs/performance.md.
 func TestCausesOfRandomSpikes(t *testing.T) {
 	var spikes score
 	for seed := range uint64(20) {

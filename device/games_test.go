@@ -172,7 +172,7 @@ func scoreBounds(o outcome, scenes []hardScene, seconds *score) {
 
 const hardLength = 90 * sec
 
-// With -v it prints the figures of docs/causes.md.
+// With -v it prints the figures of docs/performance.md.
 func TestBoundsOfHardGames(t *testing.T) {
 	var seconds score
 	for seed := range uint64(60) {

@@ -58,7 +58,7 @@ func runRenamed(t *testing.T, tr trial, rename renaming) outcome {
 	return o
 }
 
-// With -v it prints the figures of docs/causes.md.
+// With -v it prints the figures of docs/performance.md.
 func TestCausesDoNotRestOnNames(t *testing.T) {
 	for name, c := range map[string]struct {
 		rename       renaming

@@ -27,7 +27,7 @@ func subjectOf(m frames.Metrics) figure.Subject {
 	return figure.Subject{Summary: &summary.Summary{}, Basis: frames.Exact, Metrics: &m}
 }
 
-// The targets are docs/ci.md's, with room for the scatter of 2,000 trials.
+// The expected rates are those of docs/performance.md, with room for the scatter of 2,000 trials.
 func TestGateErrorRates(t *testing.T) {
 	const trials = 2000
 	r, limit := rand.New(rand.NewPCG(5, 6)), limitOf(t, "avg_fps=3%")
