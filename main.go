@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/inconshreveable/mousetrap"
+
 	"frametop/device/link"
 	"frametop/ui/cli"
 )
@@ -39,5 +41,6 @@ func main() {
 
 	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Clock: link.WallClock{}, Version: version,
+		OwnWindow: mousetrap.StartedByExplorer(),
 	}))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,13 +24,15 @@ func TestMain(m *testing.M) {
 	if err := os.Setenv("GORACE", "atexit_sleep_ms=0"); err != nil {
 		panic(err)
 	}
-	testscript.Main(m, map[string]func(){
+	programs := map[string]func(){
 		realProgram: main,
 		"frametop": func() {
 			env := cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Clock: &sim.Clock{}}
 			os.Exit(cli.Run(context.Background(), os.Args[1:], env))
 		},
-	})
+	}
+	maps.Copy(programs, standIns)
+	testscript.Main(m, programs)
 }
 
 func scripts(t *testing.T, params testscript.Params) {

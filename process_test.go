@@ -6,10 +6,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -145,6 +147,40 @@ func TestDashboardThroughRealADB(t *testing.T) {
 	}
 	if _, err := os.Stat(filepath.Join(rig.Dir, "ran")); err == nil || strings.Contains(p.printed(), "\x1b]") || phone.Counting() {
 		t.Errorf("the name was run or printed raw, the terminal was queried, or timestats is still on (%v)", phone.Counting())
+	}
+}
+
+func TestLiveRunThroughAnADBThatWritesCRLF(t *testing.T) {
+	t.Parallel()
+	phone, rig := plugIn(t, sim.Game(sim.Every(1)))
+	p := start(t, false, rig.Env, realProgram, "--adb", "adb-crlf", "--record", "run.jsonl")
+	recorded := func(text string) func() bool {
+		return func() bool {
+			data, _ := os.ReadFile(filepath.Join(p.Dir, "run.jsonl"))
+			return strings.Contains(string(data), text)
+		}
+	}
+	p.await("frames · average")
+	phone.Log("main", "Unity", "frametop: boss")
+	eventually(t, "the scene", recorded(`"boss"`))
+	p.signal(syscall.SIGINT)
+	p.wantsExit(0)
+
+	s := p.summary()
+	if s.Exact == nil || math.Round(s.Exact.AvgFPS) != 60 || math.Round(s.Timestats.AvgFPS) != 60 || phone.Counting() {
+		t.Errorf("timestats on: %v\n%s", phone.Counting(), p.printed())
+	}
+	parts := []string{"Demo phone · DEMO1", "Android 15", "1.4.0 (140)", "plugged in"}
+	if runtime.GOOS == "linux" { // the phone's /proc is this computer's
+		parts = append(parts, "Available memory  ")
+	}
+	for _, part := range parts {
+		if !strings.Contains(p.printed(), part) {
+			t.Errorf("no word of %q in:\n%s", part, p.printed())
+		}
+	}
+	if recorded(`\r`)() {
+		t.Error("a carriage return was taken for part of a text")
 	}
 }
 

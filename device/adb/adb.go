@@ -6,9 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -16,30 +14,6 @@ import (
 
 // ADB is the path of an adb program.
 type ADB string
-
-// Find takes the given path, else looks on PATH, else in the Android SDK.
-func Find(given string) (ADB, error) {
-	if given != "" {
-		path, err := exec.LookPath(given)
-		if err != nil {
-			return "", fmt.Errorf("cannot run the adb given by --adb: %w", err)
-		}
-		return ADB(path), nil
-	}
-	candidates := []string{"adb"}
-	for _, variable := range []string{"ANDROID_HOME", "ANDROID_SDK_ROOT"} {
-		if sdk := os.Getenv(variable); sdk != "" {
-			candidates = append(candidates, filepath.Join(sdk, "platform-tools", "adb"))
-		}
-	}
-	for _, c := range candidates {
-		if path, err := exec.LookPath(c); err == nil {
-			return ADB(path), nil
-		}
-	}
-	return "", errors.New("adb was not found: install Android's platform-tools, then put adb on PATH, " +
-		"set ANDROID_HOME or pass --adb (frametop --demo needs no adb)")
-}
 
 func (a ADB) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, string(a), args...)

@@ -60,28 +60,6 @@ func TestPick(t *testing.T) {
 	}
 }
 
-func TestFindOrder(t *testing.T) {
-	sdk, onPath := t.TempDir(), t.TempDir()
-	inSDK := filepath.Join(sdk, "platform-tools", "adb")
-	t.Setenv("PATH", onPath)
-	t.Setenv("ANDROID_HOME", sdk)
-	t.Setenv("ANDROID_SDK_ROOT", "")
-	if _, err := Find(""); err == nil {
-		t.Fatal("found an adb that is not there")
-	}
-	for _, path := range []string{inSDK, filepath.Join(onPath, "adb")} {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o700)); err != nil {
-			t.Fatal(err)
-		}
-		if got, _ := Find(""); string(got) != path {
-			t.Errorf("found %q, want %q", got, path)
-		}
-	}
-	if got, _ := Find(inSDK); string(got) != inSDK {
-		t.Errorf("--adb gave %q", got)
-	}
-}
-
 func TestShellKeepsArgumentsAsTheyAre(t *testing.T) {
 	cfg := sim.Game(sim.Every(1))
 	stuck := make(chan struct{})

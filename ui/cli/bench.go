@@ -110,12 +110,13 @@ func (b *benchFlags) check(env *Env) (opts compare.Options, err error) {
 	}
 	for _, text := range b.variants {
 		name, command, paired := strings.Cut(text, "=")
-		taken := slices.ContainsFunc(p.Variants, func(v bench.Variant) bool { return strings.EqualFold(v.Name, name) })
+		variant := bench.Variant{Name: name, Command: command}
+		taken := slices.ContainsFunc(p.Variants, func(v bench.Variant) bool { return strings.EqualFold(v.Folder(), variant.Folder()) })
 		if !paired || !variantName.MatchString(name) || taken {
 			return opts, usagef("--variant takes NAME=COMMAND, each with a name of its own "+
 				"in letters, digits, dots and dashes; not %q", text)
 		}
-		p.Variants = append(p.Variants, bench.Variant{Name: name, Command: command})
+		p.Variants = append(p.Variants, variant)
 	}
 	switch {
 	case *pkg == "" || p.Dir == "":

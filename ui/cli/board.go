@@ -28,7 +28,7 @@ type board struct {
 func (b *board) show(phone int, p bench.Progress) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	width := terminalWidth(b.env.Stderr)
+	width := b.env.progressWidth()
 	row := plain.Join(p.Phone, p.Run, p.Stage)
 	switch {
 	case p.Result != nil:

@@ -36,8 +36,11 @@ type Env struct {
 	Stdout, Stderr io.Writer
 	Clock          link.Clock
 	Version        string
+	// OwnWindow says that the window closes when frametop ends, as it does after a double click on Windows.
+	OwnWindow bool
 
-	phone link.Phone // a test's, in place of the one that the flags name
+	refusesEscapes bool       // Stderr is a console that would print them as text
+	phone          link.Phone // a test's, in place of the one that the flags name
 }
 
 // exitError gives an error its exit code. One without comes from cobra, and so is a usage error.
@@ -98,6 +101,11 @@ func offlineAction(run func(ctx context.Context, args []string) error) func(*cob
 
 // Run runs a command line and returns its exit code. When ctx ends, a measurement finishes in good order.
 func Run(ctx context.Context, args []string, env Env) int {
+	restoreConsole := env.turnOnEscapes()
+	defer restoreConsole()
+	if env.OwnWindow {
+		defer env.keepWindowOpen(ctx)
+	}
 	root := watchCommand(&env)
 	root.Version = cmp.Or(env.Version, moduleVersion())
 	root.SilenceErrors = true

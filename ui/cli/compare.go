@@ -55,7 +55,7 @@ func compareCommand(env *Env) *cobra.Command {
 			"--require applies to each of the new runs.",
 		Example: "  frametop compare before.json after.json\n" +
 			"  frametop compare monday tuesday --each-segment --max-regression avg_ms=5pct\n" +
-			"  frametop compare --base a1.json,a2.json --new b1.json,b2.json\n" +
+			`  frametop compare --base "a1.json,a2.json" --new "b*.json"` + "\n" +
 			`  frametop compare a.json b.json --max-regression "p99_ms=10pct,avg_fps=3pct"`,
 		RunE: offlineAction(func(ctx context.Context, args []string) error { return c.run(ctx, env, args) }),
 	}
@@ -70,11 +70,16 @@ func compareCommand(env *Env) *cobra.Command {
 }
 
 func (c *compareFlags) check(env *Env, args []string) (opts compare.Options, err error) {
+	if len(args) == 1 { // one pattern may name both sides
+		args = expandPatterns(args)
+	}
 	if len(args) == 2 && len(c.base)+len(c.next) == 0 {
 		c.base, c.next = args[:1], args[1:]
 	} else if len(args) > 0 || len(c.base) == 0 || len(c.next) == 0 {
 		return opts, usagef("give two files or folders, BASE and NEW, or else both --base and --new with commas between the files")
 	}
+	c.base = expandPatterns(c.base)
+	c.next = expandPatterns(c.next)
 	for _, side := range [][]string{c.base, c.next} {
 		for i, path := range side {
 			if slices.ContainsFunc(side[:i], func(other string) bool { return outfile.Same(path, other) }) {

@@ -35,7 +35,7 @@ func doctorCommand(env *Env) *cobra.Command {
 		Short: "Try each read on a phone, and say what it offers",
 		Long: "Start the game, then run this. It measures for a few seconds, and says what the phone offers, what each read took, " +
 			"and whether the two frame sources agree.",
-		Example: "  frametop doctor\n  frametop doctor --save bug && frametop report bug",
+		Example: "  frametop doctor\n  frametop doctor --save bug\n  frametop report bug",
 		Args:    cobra.NoArgs,
 		RunE:    action(func(ctx context.Context, _ []string) error { return d.run(ctx, env) }),
 	}

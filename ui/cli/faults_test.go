@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -68,6 +69,9 @@ func TestSummaryIsRefreshedForAKilledRun(t *testing.T) {
 
 func TestFolderGone(t *testing.T) {
 	for _, flag := range []string{"-o=out/a.json", "--record=out/a.jsonl"} {
+		if isKeptOpen := strings.HasPrefix(flag, "--record"); isKeptOpen && runtime.GOOS == "windows" {
+			continue // Windows lets nobody remove a file that is open
+		}
 		bubble(t, func(t *testing.T, env *Env, stdout, stderr *strings.Builder) {
 			if err := os.Mkdir("out", 0o700); err != nil {
 				t.Fatal(err)

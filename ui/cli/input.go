@@ -141,6 +141,9 @@ func inFile(path string, err error) error {
 	}
 	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == path {
 		err = e.Err
+		if isPattern(path) && len(matchesOf(path)) == 0 { // Windows would call the name invalid
+			err = errors.New("nothing matches this pattern")
+		}
 	}
 	return fmt.Errorf("%s: %w", inputName(path), err)
 }

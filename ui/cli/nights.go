@@ -101,7 +101,7 @@ func (all nightFolders) warnings() (out []string) {
 		}
 	}
 	if len(all) == 1 {
-		within := filepath.Join(all[0].path, "*")
+		within := asArgument(filepath.Join(all[0].path, "*"))
 		out = append(out, fmt.Sprintf("Each folder is one point. If the nights lie within this one, give %s.", within))
 	}
 	return out

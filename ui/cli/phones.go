@@ -31,7 +31,7 @@ type phoneFlags struct {
 }
 
 func addADBFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "adb", "", "the `path` of adb (default: from PATH, then ANDROID_HOME)")
+	cmd.Flags().StringVar(path, "adb", "", "the `path` of adb (default: from PATH, the Android SDK, or beside frametop)")
 }
 
 func (p *phoneFlags) add(cmd *cobra.Command) {

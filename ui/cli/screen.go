@@ -45,10 +45,10 @@ type statusLine struct {
 	shown bool
 }
 
-func (s *statusLine) inPlace() bool { return terminalWidth(s.env.Stderr) > 0 }
+func (s *statusLine) inPlace() bool { return s.env.progressWidth() > 0 }
 
 func (s *statusLine) show(text string) {
-	width := terminalWidth(s.env.Stderr)
+	width := s.env.progressWidth()
 	if width == 0 {
 		s.env.status(text)
 		return

@@ -5,7 +5,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -122,7 +121,7 @@ func TestAReportLeavesOutWhatSaysNothing(t *testing.T) {
 type closedPipe struct{}
 
 func (closedPipe) Write([]byte) (int, error) {
-	return 0, &os.PathError{Op: "write", Err: syscall.EPIPE}
+	return 0, &os.PathError{Op: "write", Err: closedPipeErrors[0]}
 }
 
 func TestAReaderThatLeavesIsNoError(t *testing.T) {

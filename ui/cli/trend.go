@@ -24,7 +24,8 @@ func trendCommand(env *Env) *cobra.Command {
 			"Each folder is one point.",
 		Example: "  frametop trend nights/*\n  frametop trend nights/* --segment boss -o trend.html",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: offlineAction(func(ctx context.Context, folders []string) error {
+		RunE: offlineAction(func(ctx context.Context, args []string) error {
+			folders := expandPatterns(args)
 			if err := choice.check(); err != nil {
 				return err
 			}

@@ -204,7 +204,7 @@ func (w *watchFlags) run(ctx context.Context, env *Env) error {
 		shown = shown.Briefly(terminalWidth(env.Stdout))
 		isJSON := func(path string) bool { return strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") }
 		if i := slices.IndexFunc(ended.Written, isJSON); i >= 0 {
-			defer env.status("For the whole report: frametop report " + ended.Written[i])
+			defer env.status("For the whole report: frametop report " + asArgument(ended.Written[i]))
 		}
 	}
 	w.output.budget.Flags.TargetFPS = j.GivenTarget() // the key t has the place of the flag in the checks too

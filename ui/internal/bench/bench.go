@@ -7,10 +7,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -214,12 +211,4 @@ func (b *Bench) Close() {
 			_ = s.held.Unlock() // it goes with the process in any case
 		}
 	}
-}
-
-var notInFolderName = regexp.MustCompile(`[^\w.-]+`)
-
-// stem is a run's files without their extension, within the benchmark's folder.
-func (s *station) stem(t turn) string {
-	folder := cmp.Or(strings.Trim(notInFolderName.ReplaceAllString(s.name, "_"), "."), "phone")
-	return filepath.Join(fmt.Sprintf("%.100s", folder), t.Name, fmt.Sprintf("run-%0*d", len(fmt.Sprint(s.Runs)), t.number))
 }
