@@ -2,6 +2,8 @@ package cli
 
 import (
 	"os"
+	"os/exec"
+	"syscall"
 	"testing"
 
 	"golang.org/x/sys/windows"
@@ -21,10 +23,19 @@ func (s *modeSpy) Write(p []byte) (int, error) {
 }
 
 func TestAConsoleTakesEscapesForAsLongAsACommandRuns(t *testing.T) {
-	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("AllocConsole").Call() // it fails if there is one already
+	const inOwnConsole = "FRAMETOP_TEST_CONSOLE"
+	if os.Getenv(inOwnConsole) == "" { // the tests may have no console, or the user's
+		again := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		again.Env = append(os.Environ(), inOwnConsole+"=1")
+		again.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+		if out, err := again.CombinedOutput(); err != nil {
+			t.Errorf("%v\n%s", err, out)
+		}
+		return
+	}
 	console, err := os.OpenFile("CONOUT$", os.O_RDWR, 0)
 	if err != nil {
-		t.Skip("there is no console: ", err)
+		t.Fatal(err)
 	}
 	defer func() { _ = console.Close() }()
 	if err := windows.SetConsoleMode(windows.Handle(console.Fd()), windows.ENABLE_PROCESSED_OUTPUT|windows.ENABLE_WRAP_AT_EOL_OUTPUT); err != nil {

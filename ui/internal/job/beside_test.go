@@ -25,7 +25,7 @@ func besidePlan(t *testing.T, cfg sim.Config, length time.Duration) (plan Plan, 
 	t.Helper()
 	scratch = t.TempDir()
 	t.Chdir(t.TempDir())
-	t.Setenv("TMPDIR", scratch)
+	setTempFolder(t, scratch)
 	clock := &sim.Clock{}
 	return Plan{
 		Phone:        sim.New(cfg, clock),
@@ -173,7 +173,7 @@ func TestSummaryIsSavedWithoutItsRecording(t *testing.T) {
 	}
 
 	plan, _ = besidePlan(t, sim.Game(sim.Every(1)), 3*sec)
-	t.Setenv("TMPDIR", filepath.Join(scratch, "absent"))
+	setTempFolder(t, filepath.Join(scratch, "absent"))
 	wantsOnlySummary(finish(t, plan), "temporary file")
 }
 
@@ -194,4 +194,9 @@ func TestRecordingBesideKeepsTheTimeAway(t *testing.T) {
 	if len(r.Run.Away) != 1 {
 		t.Errorf("away %v", r.Run.Away)
 	}
+}
+
+func setTempFolder(t *testing.T, folder string) {
+	t.Setenv("TMPDIR", folder)
+	t.Setenv("TMP", folder) // Windows goes by this one
 }
