@@ -182,7 +182,7 @@ env GITHUB_RUN_ATTEMPT=2
 exists nights/2-1/report.md nights/2-2/report.md
 ! exists nights/2-1/results nights/2-2/results
 
-# The matrix has a phone on each of two computers. On the second night, one of those is down.
+# The matrix has a phone on each of two computers. In a re-run, and on the second night, one of those is down.
 rm results nights page.md
 env SCENARIO=smooth GITHUB_RUN_NUMBER=1
 exec sh -e clear.sh
@@ -196,6 +196,13 @@ mv results tonight/lab
 exec sh -e join.sh
 grep DEMO1 page.md
 grep DEMO2 page.md
+env GITHUB_RUN_ATTEMPT=3
+mkdir tonight
+exec sh -e measure.sh
+mv results tonight/lab
+exec sh -e join.sh
+stderr 'NOT CHECKED.*DEMO1.*not overdue'
+rm nights/1-3
 exec sh -c 'rm nights/*/*/*/*/*.jsonl && perl -pi -e s/2026-03-14/2026-03-13/ nights/*/*/*/*/*.json'
 env GITHUB_RUN_NUMBER=2
 mkdir tonight

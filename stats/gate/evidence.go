@@ -71,11 +71,17 @@ func (rs Requirements) breaks(s *summary.Summary, name string, atMost float64) (
 func (rs Requirements) Evidence(s *summary.Summary) (out []Verdict) {
 	for _, c := range implied {
 		if worst, broken := rs.breaks(s, c.figure, c.atMost); broken {
-			out = append(out, Verdict{
+			failure := Verdict{
 				Condition: c.figure + "<=" + number(c.atMost),
 				Detail:    fmt.Sprintf("is %s: %s", number(worst), c.why(s)),
 				AllowedBy: c.figure + "<=" + number(math.Ceil(worst)),
-			})
+			}
+			// A wider limit would also let the play go missing.
+			if names := s.NotPlayButCounted(); c.figure == "missing_percent" && isMissingOnlyOutsidePlay(s) && len(names) > 0 {
+				failure.Detail += `; that is not play, so ignore "` + strings.Join(names, `" and "`) + `"`
+				failure.AllowedBy = ""
+			}
+			out = append(out, failure)
 		}
 	}
 	return out

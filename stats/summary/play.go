@@ -144,3 +144,18 @@ func LostBy(episodes []Episode) time.Duration {
 	}
 	return units.FromSeconds(seconds)
 }
+
+// NotPlayButCounted names, as --ignore takes them, the loads and the time away that the verdict leaves out and the figures still count.
+func (s *Summary) NotPlayButCounted() (names []string) {
+	ignored := maybe.Value(s.Part).Ignored
+	for _, l := range s.LeftOut() {
+		name := l.Name
+		if l.Kind == Away {
+			name = string(Away)
+		}
+		if l.Kind != Ignored && !slices.Contains(ignored, name) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

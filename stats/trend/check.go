@@ -37,6 +37,10 @@ func (t *Trend) Check() (out []gate.Verdict) {
 	for _, p := range t.Phones {
 		switch nights := p.nightsWithFigures(); {
 		case p.Stopped:
+		case p.missesLastFolder:
+			detail := fmt.Sprintf("%s has no run since %s, but is not overdue yet", p.Kind, p.Points[len(p.Points)-1].Name)
+			out = append(out, gate.Verdict{Condition: "--check", Skipped: true, Of: p.String(), Detail: detail})
+			anyJudged = anyJudged || nights >= nightsForACheck
 		case nights >= nightsForACheck:
 			anyJudged = true
 		case !failed:

@@ -78,6 +78,7 @@ func (p *Phone) noteSilence(all []Night) {
 	if last.Name == newest.Name {
 		return
 	}
+	p.missesLastFolder = true
 	if newest.Start() == nil || slices.ContainsFunc(p.Points, func(night Point) bool { return night.StartedAt == nil }) {
 		p.Stopped = true
 		p.nightsMissed = len(all) - 1 - slices.IndexFunc(all, func(n Night) bool { return n.Name == last.Name })

@@ -47,8 +47,9 @@ type Phone struct {
 	Points  []Point  `json:"points"`
 	Figures []Figure `json:"figures"`
 
-	stillFalling *Step // a drift that reached a new low on the last night
-	nightsMissed int   // since it last reported
+	stillFalling     *Step // a drift that reached a new low on the last night
+	missesLastFolder bool
+	nightsMissed     int // since it last reported
 }
 
 // Point is a night on one phone.

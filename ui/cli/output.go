@@ -267,7 +267,13 @@ func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, 
 	for _, path := range written {
 		env.status("Wrote " + path)
 	}
-	return cmp.Or(failed, env.judge(verdicts))
+	missed := env.judge(verdicts)
+	if run := r.Run(); missed != nil && run != nil {
+		if names := run.Summary.NotPlayButCounted(); len(names) > 0 {
+			env.status(`The checks count time that is not play. To leave it out, add --ignore "` + strings.Join(names, `" --ignore "`) + `"`)
+		}
+	}
+	return cmp.Or(failed, missed)
 }
 
 // judge prints the verdicts, and returns an error if any is a failure.

@@ -43,6 +43,9 @@ func reportCommand(env *Env) *cobra.Command {
 				return output.withoutResult(env, inFile(path, err))
 			}
 			r := report.OfRun(&shown).TracesFrom(folderOf(path))
+			if exact, found := withFrames(&whole, &output, choice.part); found {
+				r = r.WithPageOf(report.OfRun(&exact).TracesFrom(folderOf(path)))
+			}
 			r.Stop = ctx.Done()
 			return output.deliverRun(env, r, whole.Run, choice.part)
 		}),
@@ -53,4 +56,17 @@ func reportCommand(env *Env) *cobra.Command {
 	choice.addSymbols(cmd)
 	output.addForRun(cmd)
 	return cmd
+}
+
+// withFrames reads a summary's recording, if a page is asked for. Only the recording has each frame, the pictures and the path on the map.
+func withFrames(whole *result.Summarized, output *outputFlags, part result.View) (_ result.Summarized, found bool) {
+	if !output.gives(report.HTML) {
+		return result.Summarized{}, false
+	}
+	exact := whole.Run.Redo(result.Choices{})
+	if exact == nil {
+		return result.Summarized{}, false
+	}
+	shown, err := exact.Summarize(output.viewOfFile(whole, part))
+	return shown, err == nil
 }

@@ -165,3 +165,35 @@ func TestATicketsTitleIsOfTheWorstFault(t *testing.T) {
 	offline(t, "report run.json -o run.ticket.md").wants(exitDone)
 	titleIs("Crash: SIGSEGV")
 }
+
+func TestAGoodRunsTicketIsAboutItsFirstNote(t *testing.T) {
+	t.Chdir(t.TempDir())
+	play{phone: gameThat(nil)}.run(t, "--duration 5s --record run.jsonl -o run.json").wants(exitDone)
+	addNotes(t, "run.jsonl", map[time.Duration]string{2 * sec: "boss flickers", 3 * sec: "again"})
+	ticket := offline(t, "report run.jsonl --format ticket").wants(exitDone, "- At 00:03: again").stdout
+	if !strings.HasPrefix(ticket, "## At 00:02: boss flickers\n") || strings.Count(ticket, "flickers") != 1 {
+		t.Error(ticket)
+	}
+}
+
+func TestASummarysPageHasThePicturesOfItsRecording(t *testing.T) {
+	t.Chdir(t.TempDir())
+	play{phone: gameThat(nil)}.run(t, "--duration 4s --screenshots 1s --record run.jsonl -o run.json").wants(exitDone)
+	offline(t, "report run.json -o run.html --format csv").wants(exitDone, "bucket,")
+	if !strings.Contains(textOf(t, "run.html"), `"jpeg":"/9j/`) {
+		t.Error("the page has no picture")
+	}
+}
+
+func TestAFailedCheckSaysWhatToIgnore(t *testing.T) {
+	t.Chdir(t.TempDir())
+	offline(t, "--demo --duration 100s --record run.jsonl -o run.json").wants(exitDone)
+	const check = "report run.json --require avg_fps>=99 "
+	offline(t, check+"--ignore loading").wants(exitMissed, `add --ignore "away" `)
+	if r := offline(t, check+"--from 78s").wants(exitMissed, `so ignore "loading" and "away"`); strings.Contains(r.stderr, "to allow it") {
+		t.Error(r.stderr)
+	}
+	if r := offline(t, check+"--ignore loading --ignore away"); strings.Contains(r.stderr, "not play") {
+		t.Error(r.stderr)
+	}
+}

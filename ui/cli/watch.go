@@ -122,7 +122,9 @@ func (w *watchFlags) check(env *Env) error {
 	if err := w.output.check(env, &w.choice, w.record); err != nil {
 		return err
 	}
-	if w.poll.Screenshots > 0 && w.record == "" && !w.output.gives(report.HTML) {
+	savesRecordingOnQuit := !w.headless && env.hasScreen() && len(w.output.files) == 0 && !w.noSnapshot
+	keepsPictures := w.record != "" || w.output.gives(report.HTML) || savesRecordingOnQuit
+	if w.poll.Screenshots > 0 && !keepsPictures {
 		return usagef("--screenshots needs --record or -o FILE.html, which keep the pictures")
 	}
 	return nil

@@ -107,7 +107,7 @@ func steadySection(c *compare.Comparison) section {
 }
 
 func changesTable(changes []compare.Change) table {
-	t := table{head: []string{"Figure", "Change", "Verdict", "Base", "New"}, numeric: 1}
+	t := table{head: []string{"Figure", "Change", "Outcome", "Base", "New"}, numeric: 1}
 	for _, ch := range changes {
 		f := figure.MustLookup(ch.Figure)
 		title := f.Title
@@ -147,7 +147,7 @@ func segmentChangesSection(c *compare.Comparison) section {
 		out.notes = []string{fmt.Sprintf("The JSON has %d more.", len(segments)-listed)}
 		segments = segments[:listed]
 	}
-	t := table{head: []string{"Scene", "Verdict", "FPS", "P99 (ms)", "Longest (ms)", "Length (s)"}, numeric: 2}
+	t := table{head: []string{"Scene", "Outcome", "FPS", "P99 (ms)", "Longest (ms)", "Length (s)"}, numeric: 2}
 	for _, seg := range segments {
 		cell := func(name string, decimals int) string {
 			ch := compare.Find(seg.Changes, name)

@@ -15,6 +15,9 @@ func (r Report) TracesFrom(dir string) Report {
 
 // In is the report for a file in a folder: the names of the excerpts and the links to runs lead from there.
 func (r Report) In(dir string) Report {
+	if r.page != nil {
+		r.page = new(r.page.In(dir))
+	}
 	if linked := r.linked; linked != nil {
 		links := r.pages.from(dir)
 		r.document = func() document { return linked(links) }

@@ -4,6 +4,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -55,7 +56,7 @@ var formats = []format{
 	{Ticket, []string{".ticket.md"}, func(r Report, w io.Writer) error { return writeString(w, ticket(&r.run.Summary, r.Checks)) }},
 	{Markdown, []string{".md", ".markdown"}, func(r Report, w io.Writer) error { return writeString(w, r.document().markdown()) }},
 	{CSV, []string{".csv"}, func(r Report, w io.Writer) error { return r.csv(w) }},
-	{HTML, []string{".html", ".htm"}, func(r Report, w io.Writer) error { return r.document().html(w) }},
+	{HTML, []string{".html", ".htm"}, func(r Report, w io.Writer) error { return cmp.Or(r.page, &r).document().html(w) }},
 	{JUnit, []string{".xml"}, func(r Report, w io.Writer) error { return writeJUnit(w, r.Checks, r.Failed) }},
 	{Pprof, []string{".pprof"}, func(r Report, w io.Writer) error { return writeProfile(w, r.run) }},
 	{Perfetto, []string{".pftrace", ".perfetto-trace"}, func(r Report, w io.Writer) error { return perfetto.Export(w, r.run) }},
@@ -106,6 +107,7 @@ type Report struct {
 	pages      RunPages
 	linked     func(runLinks) document // the document with links to those pages
 	tracesFrom string
+	page       *Report // if set, the page is made from this
 }
 
 // ErrInterrupted is the error of work that a signal has stopped.
@@ -177,6 +179,12 @@ func (r Report) text() string {
 	d := r.document()
 	d.sections = slices.DeleteFunc(d.sections, func(s section) bool { return s.checks && r.printed })
 	return d.text()
+}
+
+// WithPageOf takes the page from another report on the same run, which has its frames and its pictures.
+func (r Report) WithPageOf(other Report) Report {
+	r.page = &other
+	return r
 }
 
 // Printed leaves the checks out of the text, for a command that prints them itself.

@@ -27,7 +27,14 @@ const (
 func ticket(s *summary.Summary, checks []gate.Verdict) string {
 	episodes := episodesForTicket(s)
 	failed := coll.Without(checks, func(v gate.Verdict) bool { return !v.IsRed() })
-	lines := []string{"## " + escapeMarkdown(ticketTitle(s, episodes, failed)), "", escapeMarkdown(ticketFacts(s))}
+	title := ticketTitle(s, episodes, failed)
+	if isAboutANote(s, failed) {
+		title = noteWithPlace(s, s.Notes[0])
+		others := *s
+		others.Notes = s.Notes[1:]
+		s = &others
+	}
+	lines := []string{"## " + escapeMarkdown(title), "", escapeMarkdown(ticketFacts(s))}
 	// The title has told of a crash, which is all that its headline does.
 	if headline := maybe.Value(s.Verdict).Headline; s.FirstCrash() == nil && headline != "" {
 		lines = append(lines, "", escapeMarkdown(headline))
@@ -51,7 +58,7 @@ func ticket(s *summary.Summary, checks []gate.Verdict) string {
 
 	// Notes that have no room go to the end, so that none is lost.
 	const linesAroundNotes = 4 // a title, and three blank lines
-	notes := coll.Map(loose, func(n summary.Note) string { return ticketNote(s, n) })
+	notes := coll.Map(loose, func(n summary.Note) string { return "- " + escapeMarkdown(noteWithPlace(s, n)) })
 	room := min(len(notes), mostTicketLines-len(lines)-linesAroundNotes)
 	lines = withBlock(lines, "Notes", notes[:room])
 	for _, backtrace := range backtraceSections(s) {
@@ -86,13 +93,12 @@ func episodesForTicket(s *summary.Summary) []summary.Episode {
 // ticketTitle names the worst fault and its place. A failed check comes before a flaw that the verdict thinks little of.
 func ticketTitle(s *summary.Summary, episodes []summary.Episode, failed []gate.Verdict) string {
 	grade := maybe.Value(s.Verdict).Grade
-	isMild := grade == summary.Good || grade == summary.MostlyGood
 	switch {
-	case len(failed) > 0 && (isMild || len(episodes) == 0):
+	case len(failed) > 0 && (isMild(s) || len(episodes) == 0):
 		return "Failed check: " + failed[0].Label()
 	case len(episodes) == 0:
 		return cmp.Or(gradeTitles[grade], "No verdict") + ": " + runTitle(s)
-	case isMild:
+	case isMild(s):
 		return gradeTitles[grade] + ", but for " + briefWithPlace(s, episodes[0])
 	case episodes[0].Kind == summary.ExitEpisode:
 		return "Crash: " + briefWithPlace(s, episodes[0])
@@ -100,6 +106,16 @@ func ticketTitle(s *summary.Summary, episodes []summary.Episode, failed []gate.V
 		return words.Capital(s.Exits[0].String())
 	}
 	return words.Capital(briefWithPlace(s, episodes[0]))
+}
+
+func isMild(s *summary.Summary) bool {
+	grade := maybe.Value(s.Verdict).Grade
+	return grade == summary.Good || grade == summary.MostlyGood
+}
+
+// isAboutANote holds where the tester saw a fault and frametop found none worth a ticket.
+func isAboutANote(s *summary.Summary, failed []gate.Verdict) bool {
+	return len(s.Notes) > 0 && len(failed) == 0 && isMild(s)
 }
 
 var gradeTitles = map[summary.Grade]string{summary.Good: "Good", summary.MostlyGood: "Mostly good", summary.NeedsWork: "Needs work"}
@@ -140,9 +156,9 @@ func episodeWithPlace(e summary.Episode) string {
 	return where + e.Text
 }
 
-func ticketNote(s *summary.Summary, n summary.Note) string {
+func noteWithPlace(s *summary.Summary, n summary.Note) string {
 	segment := maybe.Of(segmentAt(s, n.AtS))
-	return "- " + escapeMarkdown("At "+words.At(n.AtS)+inScene(segment)+": "+n.Text)
+	return "At " + words.At(n.AtS) + inScene(segment) + ": " + n.Text
 }
 
 // firstFew makes a list of some sentences, and counts those that it leaves out.

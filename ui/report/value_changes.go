@@ -35,7 +35,7 @@ func valueSections(c *compare.Comparison) (moved, others section) {
 }
 
 func valuesTable(changes []compare.Change) table {
-	t := table{head: []string{"Value", "Change", "Verdict", "Base", "New"}, numeric: 1}
+	t := table{head: []string{"Value", "Change", "Outcome", "Base", "New"}, numeric: 1}
 	for _, ch := range changes {
 		f := figure.MustLookup(ch.Figure)
 		t.add(f.Title, deltaCell(ch, f.Unit), valueVerdictCell(ch), valueSpread(ch.Base), valueSpread(ch.New))
