@@ -10,7 +10,7 @@ import (
 )
 
 // Find takes the given program. Without one it looks on PATH, in the Android SDK, and last beside frametop.
-// It never takes a program for lying in the current folder, which may be a download that came from anyone.
+// It does not search the current folder, which may be a download that came from anyone.
 func Find(given string) (ADB, error) {
 	if given != "" {
 		return findGiven(given)

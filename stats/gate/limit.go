@@ -23,7 +23,7 @@ func (l Limit) Verdict(detail string) Verdict {
 	return Verdict{Condition: l.text, unit: l.unit(), Detail: detail}
 }
 
-// unit is what the text leaves unsaid. It shows a reader whose % was lost on the way that p99_ms=10 allows 10 ms.
+// unit is empty for a percentage. If a batch file drops the % of p99_ms=10%, the unit shows that the limit became 10 ms.
 func (l Limit) unit() string {
 	switch {
 	case l.relative:

@@ -38,8 +38,8 @@ var (
 		`|(?:^|[/!])(?:libc|libm|libart|libc\+\+(?:_shared)?)\.so$`)
 	// runtimeSymbol is of the C++ library, which is often compiled into the game's own. A template's name follows its return type.
 	runtimeSymbol = regexp.MustCompile(`^(?:(?:[\w:*&]+ )?std::|__cxa|__cxxabi|__gxx|_Unwind|abort|demangling_terminate_handler)`)
-	// processLine gives the start of the game's package, such as "com.studio.", which its own classes share.
-	processLine = regexp.MustCompile(`(?m)^Process: (\w+\.\w+\.?)`)
+	// processLine gives the start of the game's package, such as "com.studio", which its own classes share.
+	processLine = regexp.MustCompile(`(?m)^Process: (\w+\.\w+)`)
 	systemClass = regexp.MustCompile(`^(?:java|javax|jdk|sun|libcore|dalvik|android|androidx|com\.android|kotlin|kotlinx|libc|libart)\.`)
 )
 
@@ -52,10 +52,10 @@ func FaultOf(report []string) Fault {
 			return Fault{Kind: m[1], Function: cmp.Or(firstOwnNative(report[i:]), exceptionOf(report, isNotOfSystem).Function)}
 		}
 	}
-	// A library such as Gson is no part of the system, and no part of the game either.
+	// Prefer a frame in the studio's own package, since the innermost one outside the system may be in a library that the game only calls.
 	if m := processLine.FindStringSubmatch(strings.Join(report, "\n")); m != nil {
-		isOfMaker := func(function string) bool { return strings.HasPrefix(function, m[1]) }
-		if fault := exceptionOf(report, isOfMaker); fault.Function != "" {
+		isOfStudio := func(function string) bool { return strings.HasPrefix(function, m[1]+".") }
+		if fault := exceptionOf(report, isOfStudio); fault.Function != "" {
 			return fault
 		}
 	}
@@ -100,7 +100,7 @@ func withoutParameters(function string) string {
 	return function
 }
 
-// exceptionOf goes by the last "Caused by", which is the root of the trouble.
+// exceptionOf reads a Java stack trace. It goes by the last "Caused by", which is the root of the trouble.
 // If that has no frame of the game's own, the function is that of the exception which it caused.
 func exceptionOf(report []string, isOwn func(function string) bool) (fault Fault) {
 	wantsFrame := false

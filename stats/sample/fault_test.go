@@ -30,6 +30,7 @@ func TestFaultOf(t *testing.T) {
 		java + "java.lang.RuntimeException: wrapped\n\tat android.app.ActivityThread.main(ActivityThread.java:1)\n" +
 			"Caused by: java.lang.NullPointerException: x\n\tat org.game.Save.read(Save.java:9)\n\t... 3 more\n" +
 			"\tSuppressed: java.io.IOException: y\n\t\tat org.game.File.close(File.java:1)": "NullPointerException in Save.read",
+		java + "java.lang.Error\n\tat org.gamepad.Pad.poll(Pad.java:1)\n\tat org.game.Input.read(Input.java:7)": "Error in Input.read",
 		"": "",
 	} {
 		if got := FaultOf(Shortened(strings.Split(report, "\n"))).String(); got != want {

@@ -17,13 +17,18 @@ func asArgument(path string) string {
 	if looksLikeFlag := strings.HasPrefix(path, "-"); looksLikeFlag {
 		path = "./" + path
 	}
-	// No quotes keep these as text in both shells, so the computer's own shell decides.
-	actsWithinQuotes := runtime.GOOS != "windows" && strings.ContainsAny(path, "$`\\\"!")
-	switch {
-	case needsNoQuotes.MatchString(path):
+	if needsNoQuotes.MatchString(path) {
 		return path
-	case actsWithinQuotes:
-		return shellescape.Quote(path)
 	}
-	return `"` + path + `"`
+	return inQuotes(path)
+}
+
+// inQuotes writes a text as one argument of a hint. It prefers double quotes, since cmd knows no others.
+func inQuotes(text string) string {
+	// sh acts on these characters even within double quotes.
+	needsSingleQuotes := runtime.GOOS != "windows" && strings.ContainsAny(text, "$`\\\"!")
+	if needsSingleQuotes {
+		return shellescape.Quote(text)
+	}
+	return `"` + text + `"`
 }

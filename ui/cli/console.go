@@ -25,14 +25,14 @@ func (e *Env) keepWindowOpen(ctx context.Context) {
 	}
 }
 
-// turnOnEscapes is for a Windows console, which prints escapes as text until it is told not to. An old one refuses.
+// turnOnEscapes is for a Windows console, which prints ANSI escape codes as text until it is told not to. An old one refuses.
 func (e *Env) turnOnEscapes() (restore func()) {
 	undo, err := termenv.EnableVirtualTerminalProcessing(termenv.NewOutput(e.Stderr))
 	e.refusesEscapes = err != nil
 	return func() { _ = undo() } // if it fails, the console only understands more than before
 }
 
-// progressWidth is 0 where progress cannot be redrawn in place, and so is a log.
+// progressWidth is 0 where progress cannot be redrawn in place. It is then printed line by line.
 func (e *Env) progressWidth() int {
 	if e.refusesEscapes {
 		return 0

@@ -36,8 +36,8 @@ func matchesOf(pattern string) []string {
 	onlyFolders := os.IsPathSeparator(pattern[len(pattern)-1])
 	matches, _ := filepath.Glob(filepath.Clean(pattern)) // a malformed pattern matches nothing
 	return slices.DeleteFunc(matches, func(match string) bool {
-		isUnasked := hiddenParts(match) > hiddenParts(filepath.Clean(pattern))
-		return isUnasked || onlyFolders && !isFolder(match)
+		wildcardMatchedHidden := hiddenParts(match) > hiddenParts(filepath.Clean(pattern))
+		return wildcardMatchedHidden || onlyFolders && !isFolder(match)
 	})
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -195,5 +196,9 @@ func TestAFailedCheckSaysWhatToIgnore(t *testing.T) {
 	}
 	if r := offline(t, check+"--ignore loading --ignore away"); strings.Contains(r.stderr, "not play") {
 		t.Error(r.stderr)
+	}
+	if runtime.GOOS != "windows" { // only sh would expand the name
+		writeFile(t, "odd.jsonl", strings.ReplaceAll(textOf(t, "run.jsonl"), `"loading"`, `"loading $level"`))
+		offline(t, "report odd.jsonl --require avg_fps>=99").wants(exitMissed, `--ignore 'loading $level'`)
 	}
 }

@@ -30,7 +30,7 @@ func ticket(s *summary.Summary, checks []gate.Verdict) string {
 	title := ticketTitle(s, episodes, failed)
 	if isAboutANote(s, failed) {
 		title = noteWithPlace(s, s.Notes[0])
-		others := *s
+		others := *s // a copy without the note that is now the title
 		others.Notes = s.Notes[1:]
 		s = &others
 	}
@@ -41,7 +41,7 @@ func ticket(s *summary.Summary, checks []gate.Verdict) string {
 	}
 	worst := episodes[:min(len(episodes), mostEpisodes)]
 	rest := episodes[len(worst):]
-	if len(worst) > 0 && worst[0].Kind == summary.ExitEpisode && worst[0].Text == words.Sentence(worst[0].Brief) { // the title has all of it
+	if len(worst) > 0 && isWhollyInTitle(worst[0]) {
 		worst = worst[1:]
 	}
 	beside, loose := s.NotesBeside(worst)
@@ -66,6 +66,11 @@ func ticket(s *summary.Summary, checks []gate.Verdict) string {
 	}
 	lines = withBlock(lines, "More notes", notes[room:])
 	return strings.Join(lines, "\n") + "\n"
+}
+
+// isWhollyInTitle holds for an exit whose text says no more than its brief form, which is in the title.
+func isWhollyInTitle(e summary.Episode) bool {
+	return e.Kind == summary.ExitEpisode && e.Text == words.Sentence(e.Brief)
 }
 
 // withBlock appends some lines under a title, which may be empty. Without lines it appends nothing.
@@ -108,6 +113,7 @@ func ticketTitle(s *summary.Summary, episodes []summary.Episode, failed []gate.V
 	return words.Capital(briefWithPlace(s, episodes[0]))
 }
 
+// isMild holds where the verdict found the run good, or mostly good.
 func isMild(s *summary.Summary) bool {
 	grade := maybe.Value(s.Verdict).Grade
 	return grade == summary.Good || grade == summary.MostlyGood
