@@ -48,13 +48,7 @@ func runTitle(s *summary.Summary) string {
 }
 
 func runSubtitle(s *summary.Summary) string {
-	started, length := "", ""
-	if s.StartedAt != nil {
-		started = s.StartedAt.Format("2006-01-02 15:04")
-	}
-	if s.DurationS != nil {
-		length = plain.Span(units.FromSeconds(*s.DurationS))
-	}
+	started, length := startAndLength(s)
 	android := plain.Or("Android %s", s.Device.Android)
 	return plain.Join("frametop summary", started, length, android, plain.Or("%.0f Hz", s.Device.RefreshHz))
 }
@@ -169,4 +163,15 @@ func verdictSentence(s *summary.Summary) string {
 		return fmt.Sprintf(`%s In "%s": %s`, v.Headline, *e.Segment, e.Text)
 	}
 	return v.Headline + " " + v.Episodes[0].Text
+}
+
+// startAndLength words when a run began and how long it took. Each is empty if it is not known.
+func startAndLength(s *summary.Summary) (started, length string) {
+	if s.StartedAt != nil {
+		started = s.StartedAt.Format("2006-01-02 15:04")
+	}
+	if s.DurationS != nil {
+		length = plain.Span(units.FromSeconds(*s.DurationS))
+	}
+	return started, length
 }

@@ -10,7 +10,6 @@ import (
 	"frametop/stats/gate"
 	"frametop/stats/maybe"
 	"frametop/stats/summary"
-	"frametop/stats/units"
 	"frametop/stats/words"
 	"frametop/ui/plain"
 )
@@ -143,13 +142,7 @@ func briefWithPlace(s *summary.Summary, e summary.Episode) string {
 // ticketFacts names the build and the phone, and says when the run was.
 func ticketFacts(s *summary.Summary) string {
 	d := s.Device
-	started, length := "", ""
-	if s.StartedAt != nil {
-		started = s.StartedAt.Format("2006-01-02 15:04")
-	}
-	if s.DurationS != nil {
-		length = plain.Span(units.FromSeconds(*s.DurationS))
-	}
+	started, length := startAndLength(s)
 	return plain.Join(gameName(s), build(s), tagList(s.Tags), plain.Or("%s", d.Model), plain.Or("Android %s", d.Android),
 		plain.Or("%.0f Hz", d.RefreshHz), started, length, part(s), simulated(s))
 }
