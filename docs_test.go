@@ -12,7 +12,7 @@ import (
 	"frametop/ui/cli"
 )
 
-// These tests run the manual. In a page, a block of type text after a block of type sh quotes what that printed.
+// These tests run the manual. In a page, a block of type text after a block of type sh quotes what its last command printed.
 // Two kinds of comment may stand before a block: "first: COMMAND" makes the files that it needs, and "exits with 3" says so.
 
 var (

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // Find takes the given program. Without one it looks on PATH, in the Android SDK, and last beside frametop.
@@ -75,7 +76,8 @@ func pathFolders() (folders []string) {
 func sdkFolders() (folders []string) {
 	for _, sdk := range []string{os.Getenv("ANDROID_HOME"), os.Getenv("ANDROID_SDK_ROOT"), studioSDK(runtime.GOOS)} {
 		if sdk != "" {
-			folders = append(folders, filepath.Join(sdk, "platform-tools"))
+			withoutQuotes := strings.Trim(sdk, `"`) // cmd keeps those of set NAME="VALUE"
+			folders = append(folders, filepath.Join(withoutQuotes, "platform-tools"))
 		}
 	}
 	return folders

@@ -32,3 +32,8 @@ func inQuotes(text string) string {
 	}
 	return `"` + text + `"`
 }
+
+// cannotBeQuoted holds for a text that cmd or PowerShell would act on even within quotes. No hint may offer that for pasting.
+func cannotBeQuoted(text string) bool {
+	return runtime.GOOS == "windows" && strings.ContainsAny(text, "\"%$`!")
+}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"frametop/device/adb"
 	"frametop/device/sim"
 	"frametop/device/tracing"
 	"frametop/stats/compare"
@@ -208,6 +209,9 @@ func (b *benchFlags) run(ctx context.Context, env *Env) error {
 	b.plan.Poll.Interval = defaultInterval
 	b.plan.Poll.Relax = true
 	b.plan.Tell = board.show
+	if program, err := adb.Find(b.phone.adb); err == nil { // the demo needs none
+		b.plan.ADBFolder = filepath.Dir(string(program))
+	}
 	b.plan.Options.Source = b.phone.source(env)
 	if b.plan.Options.Source == sample.FromPhone { // each adb server has phones of its own
 		server := sha256.Sum256([]byte(os.Getenv("ADB_SERVER_SOCKET") + os.Getenv("ANDROID_ADB_SERVER_PORT")))

@@ -115,6 +115,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 		traceCommand(&env), benchCommand(&env), trendCommand(&env), doctorCommand(&env), figuresTopic(),
 	)
 	root.SetArgs(append([]string{}, args...))
+	root.PersistentPreRunE = func(*cobra.Command, []string) error { return checkQuotes(args) }
 	root.SetHelpFunc(printHelp)
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)

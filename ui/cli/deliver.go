@@ -71,7 +71,7 @@ func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, 
 	}
 	missed := env.judge(verdicts)
 	if run := r.Run(); missed != nil && run != nil {
-		if names := run.Summary.NotPlayButCounted(); len(names) > 0 {
+		if names := run.Summary.NotPlayButCounted(); len(names) > 0 && !slices.ContainsFunc(names, cannotBeQuoted) {
 			env.status("The checks count time that is not play. To leave it out, add --ignore " + strings.Join(coll.Map(names, inQuotes), " --ignore "))
 		}
 	}

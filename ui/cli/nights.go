@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"time"
 
 	"frametop/stats/coll"
 	"frametop/stats/compare"
@@ -105,6 +106,19 @@ func (all nightFolders) warnings() (out []string) {
 		out = append(out, fmt.Sprintf("Each folder is one point. If the nights lie within this one, give %s.", within))
 	}
 	return out
+}
+
+// isOneFolderOfSeveralNights holds for the folder above the nights. Taken for one night, it could never fail a check.
+func (all nightFolders) isOneFolderOfSeveralNights() bool {
+	const longestNight = 18 * time.Hour
+	if len(all) != 1 {
+		return false
+	}
+	first := all[0].Runs[0].Summary
+	return slices.ContainsFunc(all[0].Runs, func(run compare.Entry) bool {
+		apart := maybe.Value(run.Summary.StartedAt).Sub(maybe.Value(first.StartedAt)).Abs()
+		return apart > longestNight || run.Summary.Tags["commit"] != first.Tags["commit"]
+	})
 }
 
 // emptyLast names a folder without runs that comes after all the others: a night on which the benchmark gave nothing.

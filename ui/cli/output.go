@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -38,7 +39,7 @@ type outputFlags struct {
 func (o *outputFlags) add(cmd *cobra.Command) {
 	o.addFormats(cmd)
 	cmd.Flags().StringArrayVar(&o.require, "require", nil, "exit 3 unless these `conditions` hold, such as \"avg_fps>=58,p99_ms<=34\"")
-	cmd.Flags().StringVar(&o.budgetPath, "budget", "", "exit 3 unless the rules of this TOML `file` hold, by phone and scene")
+	cmd.Flags().Func("budget", "exit 3 unless the rules of this TOML `file` hold, by phone and scene", o.setBudgetPath)
 	cmd.Flags().StringVar(&o.cannotTell, "cannot-tell", "", "the `action` on a check that cannot be told: warn, or fail (the default)")
 	cmd.Flags().StringVar(&o.judge, "judge", "", "`which` of a phone's runs must meet --require: median, or each (the default)")
 	complete(cmd, "cannot-tell", []string{string(gate.WarnOfUnsure), string(gate.FailUnsure)})
@@ -185,5 +186,14 @@ func (o *outputFlags) checkWritable() error {
 			return err
 		}
 	}
+	return nil
+}
+
+// setBudgetPath refuses an empty path, as from a variable that is not set. The run would otherwise pass unchecked.
+func (o *outputFlags) setBudgetPath(path string) error {
+	if path == "" {
+		return errors.New("it names no file")
+	}
+	o.budgetPath = path
 	return nil
 }

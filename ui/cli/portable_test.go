@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"frametop/device/sim"
 	"io"
 	"os"
 	"path/filepath"
@@ -114,5 +116,22 @@ func TestAWindowOfItsOwnStaysOpenUntilEnterOrASignal(t *testing.T) {
 				t.Errorf("after %s, the exit code is %d", ending, got)
 			}
 		})
+	}
+}
+
+func TestACheckIsNeverLostOnTheCommandLine(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for n, scenario := range []string{"smooth", "cpu-bound"} {
+		offline(t, fmt.Sprintf("bench --demo=%s --dir nights/%d --runs 1 --duration 3s --tag commit=c%[2]d", scenario, n)).wants(exitDone)
+	}
+	offline(t, "trend nights --check").wants(exitUsage, `give "nights/*"`)
+	offline(t, "trend nights/0 --check").wants(exitDone, "NOT CHECKED")
+	offline(t, "compare nights/0 nights/1 --budget=").wants(exitUsage, "names no file")
+
+	for tag, want := range map[string]int{`build=C:\builds" --require avg_fps>=55`: exitUsage, `play="a b" --fast`: exitDone} {
+		args := []string{"--demo=cpu-bound", "--duration", "2s", "--no-snapshot", "--tag", tag}
+		if code := Run(t.Context(), args, Env{Stdout: io.Discard, Stderr: io.Discard, Clock: &sim.Clock{}}); code != want {
+			t.Errorf("%s: exit code %d, want %d", tag, code, want)
+		}
 	}
 }

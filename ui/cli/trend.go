@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,10 @@ func trendCommand(env *Env) *cobra.Command {
 			all, err := choice.loadNights(ctx, env, folders, compare.Options{Part: choice.part, Budget: output.budget})
 			if err != nil {
 				return output.withoutResult(env, err)
+			}
+			if check && all.isOneFolderOfSeveralNights() {
+				within := asArgument(filepath.Join(folders[0], "*"))
+				return output.withoutResult(env, usagef("each folder is one night, and this one holds several; give %s", within))
 			}
 			history := trend.New(all.withRuns(), choice.TargetFPS)
 			history.Warnings = slices.Concat(all.warnings(), history.Warnings)

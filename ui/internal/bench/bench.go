@@ -27,6 +27,9 @@ import (
 
 // Plan is a benchmark.
 type Plan struct {
+	// ADBFolder, if set, is added to the PATH of the user's commands, so that they find the adb that frametop has found.
+	ADBFolder string
+
 	Dir  string
 	Runs int // of each variant
 	// While Unsure holds for a phone's runs, each variant gets another, up to MostRuns.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -143,4 +144,16 @@ func TestSecondBenchmarkOnAPhoneIsRefused(t *testing.T) {
 	}
 	other.Close()
 	later.Close()
+}
+
+func TestACommandFindsFrametopsADB(t *testing.T) {
+	var log []string
+	keepEnv := func(_ context.Context, _ string, env []string) error {
+		log = env
+		return nil
+	}
+	perform(t, Plan{Runs: 1, Variants: []Variant{{"a", "install"}}, Poll: device.Config{Duration: time.Second}, ADBFolder: "sdk", shell: keepEnv}, time.Hour)
+	if want := "PATH=" + os.Getenv("PATH") + string(filepath.ListSeparator) + "sdk"; !slices.Contains(log, want) {
+		t.Errorf("it got %q", log)
+	}
 }

@@ -78,6 +78,9 @@ func (s *station) run(ctx context.Context, t turn) compare.Entry {
 		"FRAMETOP_VARIANT=" + t.Name,
 		"FRAMETOP_PACKAGE=" + s.Options.Filter.Package,
 	}}
+	if s.ADBFolder != "" {
+		a.helpers.env = append(a.helpers.env, "PATH="+os.Getenv("PATH")+string(filepath.ListSeparator)+s.ADBFolder)
+	}
 	began := s.phone.Clock.Now()
 	whole, failure := a.play(ctx)
 	if failure != nil && ctx.Err() != nil {
