@@ -215,7 +215,7 @@ func BenchmarkHourOfPictures(b *testing.B) {
 	}
 }
 
-// Run it by itself: the peak is that of the whole process, with the simulated phone and all of its log.
+// Run it by itself: the peak is that of the whole process, with the simulated phone.
 func BenchmarkHourOfValues(b *testing.B) {
 	if runtime.GOOS != "linux" {
 		b.Skip("the unit of Maxrss varies")

@@ -204,7 +204,25 @@ func (l *logcat) Lines() (lines []string, ended bool) {
 	for _, line := range l.linesUntil(p.now - delay - p.delay([]string{"logcat"})/2) {
 		backlog.Add(line)
 	}
+	p.forgetOldLines()
 	return backlog.Take(), false
+}
+
+// forgetOldLines keeps the main buffer from growing for ever, as a phone's does not. It drops only lines that every logcat has read.
+func (p *Phone) forgetOldLines() {
+	const kept = 2000
+	old := len(p.log) - kept
+	for _, l := range p.streams {
+		old = min(old, l.next)
+	}
+	if old < kept {
+		return
+	}
+	others := slices.DeleteFunc(slices.Clone(p.log[:old]), func(e logLine) bool { return e.buffer == "main" })
+	p.log = append(others, p.log[old:]...)
+	for _, l := range p.streams {
+		l.next -= old - len(others)
+	}
 }
 
 func (l *logcat) Close() {
