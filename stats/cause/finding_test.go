@@ -127,7 +127,7 @@ func TestTheWordsOfASlowStretch(t *testing.T) {
 		"CPU-bound: A and B fill the frame in turn, with 20 and 16 ms.":       {Bound: CPU, Witness: ThreadsTakeTurns, Thread: a, Second: b},
 		"Starved: A waits 8 ms a frame for a core, and runs for 20.":          {Bound: Starved, Witness: ThreadStarved, Thread: a, CoreWaitMs: 8},
 		"Waiting: no thread needs over 21 ms a frame, nor the GPU over 3.":    {Bound: Waiting, Witness: NothingBusy, Thread: a, GPUMs: 2.1},
-		"Cause not known: hitches hide what the other frames need.":            {Bound: Unknown, Witness: HiddenBySpikes},
+		"Cause not known: hitches hide what the other frames need.":           {Bound: Unknown, Witness: HiddenBySpikes},
 		"Cause not known: neither the threads nor the GPU were read.":         {Bound: Unknown, Witness: NothingRead},
 		"Cause not known: A is busy for 20 ms a frame; the GPU was not read.": {Bound: Unknown, Witness: NothingFull, Thread: a},
 		"Cause not known: threads were not read; the GPU is 90% busy at 40% of its clock.": {
