@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -43,13 +44,13 @@ func thenSurface(overlap time.Duration) mishap {
 func thenHang(tr *trial, at time.Duration) { tr.phone.Layers[0].Stop = at }
 
 func thenNoTimestamps(tr *trial, at time.Duration) {
-	lost := false
+	var lost atomic.Bool
 	tr.at = happenings{
-		at:         func(*sim.Phone, *device.Poller) { lost = true },
-		at + 5*sec: func(*sim.Phone, *device.Poller) { lost = false },
+		at:         func(*sim.Phone, *device.Poller) { lost.Store(true) },
+		at + 5*sec: func(*sim.Phone, *device.Poller) { lost.Store(false) },
 	}
 	tr.phone.Tamper = func(args []string, out []byte) []byte {
-		if slices.Contains(args, "--latency") && lost {
+		if slices.Contains(args, "--latency") && lost.Load() {
 			return []byte("16666667\n")
 		}
 		return out
