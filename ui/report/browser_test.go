@@ -178,6 +178,15 @@ func (b browser) drag(from, to float64) {
 	b.do(chromedp.DragAndDropXY(left, y, right, y, 2))
 }
 
+// preferDark shows the page on a medium, to a reader who has chosen dark colours.
+func (b browser) preferDark(medium string) {
+	b.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Media: medium, Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
+	})
+	b.must(err)
+}
+
 const (
 	readout   = "document.getElementById('readout').textContent"
 	shownTime = "document.getElementById('range').textContent"
@@ -217,13 +226,11 @@ func TestPageInABrowser(t *testing.T) {
 
 	b.do(chromedp.EmulateViewport(360, 700), chromedp.Reload())
 	b.wants("[document.documentElement.scrollWidth <= innerWidth, chart.getBoundingClientRect().right <= innerWidth]", "true,true")
-	for media, ink := range map[string]string{"screen": "rgb(230, 237, 243)", "print": "rgb(31, 35, 40)"} {
-		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Media: media, Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
-		})
-		b.must(err)
-		b.wants("getComputedStyle(document.body).color", ink)
-	}
+	const ink = "getComputedStyle(document.body).color"
+	b.preferDark("print")
+	b.wants(ink, "rgb(31, 35, 40)")
+	b.preferDark("screen")
+	b.wants(ink, "rgb(230, 237, 243)")
 
 	b.do(chromedp.EmulateViewport(1200, 1400))
 	b.open(OfRun(&result.Summarized{Summary: run.Summary}))
@@ -241,7 +248,11 @@ func TestPageInABrowser(t *testing.T) {
 	b.open(OfRun(run))
 	b.wants("[document.getElementById('chart'), document.querySelectorAll('#timeline .curve').length, "+
 		"document.getElementById('controls').hidden]", fmt.Sprintf(",%d,true", 1+len(run.Summary.Overview.Series))) // the frame rate, and each series
-	b.wants("document.body.innerText", "Needs work", "Loading.Preload ran")
+	const showsFoldedRow = "document.body.innerText.includes('Loading.Preload ran')"
+	b.wants("document.body.innerText", "Needs work")
+	b.wants(showsFoldedRow, "false")
+	b.click(".verdict .fold summary")
+	b.wants(showsFoldedRow, "true")
 }
 
 func BenchmarkPageOfAnHour(b *testing.B) {
