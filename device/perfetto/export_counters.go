@@ -45,7 +45,7 @@ func frameTimes(t *timeline.Timeline) []series.Span {
 	var spans []series.Span
 	var lastEnd time.Duration
 	for f := range t.All() {
-		start := max(f.At-max(f.Time, f.PollTime), lastEnd) // On the run's clock, frames may overlap.
+		start := max(f.Span().From, lastEnd) // On the run's clock, frames may overlap.
 		lastEnd = max(f.At, start)
 		spans = append(spans, series.Span{From: start, To: lastEnd, Value: units.RoundMs(f.Time)})
 	}

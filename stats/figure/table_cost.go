@@ -1,8 +1,9 @@
 package figure
 
 import (
-	"frametop/stats/cost"
 	"math"
+
+	"frametop/stats/cost"
 )
 
 // Headroom names the figure for what the largest part of a frame's cost leaves of the frame.

@@ -34,7 +34,7 @@ type data interface {
 	// trouble is given the figures of the same scope.
 	trouble(*scope, frames.Figures) trouble
 	memoryGrowth(*scope) *series.Growth
-	// store are of the whole run. They are nil if the data has none over time.
+	// store has the readings of the whole run. It is nil if the data has none over time.
 	store() *series.Store
 	overview() *summary.Overview
 	// soak is given the summary so far.

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"slices"
 	"time"
 
 	"frametop/stats/units"
@@ -16,7 +17,7 @@ type Note struct {
 const reaction = 5 * time.Second
 
 // isAbout reports whether the note was taken during an episode, or just after one of its times.
-func (n Note) isAbout(e *Episode) bool {
+func (n Note) isAbout(e Episode) bool {
 	at := units.FromSeconds(n.AtS)
 	for _, t := range e.Times {
 		during := t.Span()
@@ -31,11 +32,7 @@ func (n Note) isAbout(e *Episode) bool {
 func (s *Summary) NotesBeside(episodes []Episode) (ofEach [][]Note, loose []Note) {
 	ofEach = make([][]Note, len(episodes))
 	for _, note := range s.Notes {
-		i := 0
-		for i < len(episodes) && !note.isAbout(&episodes[i]) {
-			i++
-		}
-		if i < len(episodes) {
+		if i := slices.IndexFunc(episodes, note.isAbout); i >= 0 {
 			ofEach[i] = append(ofEach[i], note)
 		} else {
 			loose = append(loose, note)

@@ -56,7 +56,7 @@ func (c *columns) indexOf(at time.Duration) int {
 
 // offer keeps a frame that ends in a column, if it is the worst there.
 func (c *columns) offer(i int, b *Batch, end, length time.Duration) {
-	isPlay := len(c.notPlay) == 0 || !c.notPlay.Holds(c.timeline.barOf(b, end, length).span())
+	isPlay := len(c.notPlay) == 0 || !c.notPlay.Holds(c.timeline.barOf(b, end, length).Span())
 	isBetter := !c.hasEnd[i] || length > c.bars[i].Time
 	if isPlay != c.hasPlay[i] && c.hasEnd[i] {
 		isBetter = isPlay

@@ -29,7 +29,7 @@ func (t *Timeline) WorstHitch(within span.Span) *cause.Hitch {
 			return
 		}
 		for bar := range t.barsOf(b) {
-			if bar.Time > worst.Time && (span.Set{within}).Holds(bar.span()) {
+			if bar.Time > worst.Time && (span.Set{within}).Holds(bar.Span()) {
 				worst = bar
 			}
 		}

@@ -35,7 +35,7 @@ func (t *Timeline) longPolled(poll span.Span, length, statedPeriod time.Duration
 // longBar describes a bar of the timeline.
 func (t *Timeline) longBar(bar Frame) explain.LongFrame {
 	if bar.PollFrames > 0 {
-		return t.longPolled(bar.span(), bar.Time, bar.Period)
+		return t.longPolled(bar.Span(), bar.Time, bar.Period)
 	}
 	return t.longExact(bar.At, bar.Time, bar.Period)
 }

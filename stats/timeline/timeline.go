@@ -28,8 +28,8 @@ type Frame struct {
 	PollTime   time.Duration
 }
 
-// span is the time of the frame, or of its poll.
-func (f Frame) span() span.Span { return span.Of(f.At-max(f.Time, f.PollTime), f.At) }
+// Span is the time of the frame, or of its poll.
+func (f Frame) Span() span.Span { return span.Of(f.At-max(f.Time, f.PollTime), f.At) }
 
 // Timeline is a layer's frames over time. It is immutable, and empty for a source that has no times.
 type Timeline struct {
@@ -73,7 +73,7 @@ func (t *Timeline) HeadroomFPS() float64 {
 }
 
 // IsLeftOut reports whether a frame is of a time that is not play.
-func (t *Timeline) IsLeftOut(f Frame) bool { return f.Time > 0 && t.NotPlay.Holds(f.span()) }
+func (t *Timeline) IsLeftOut(f Frame) bool { return f.Time > 0 && t.NotPlay.Holds(f.Span()) }
 
 // OutsideRests returns the parts of a time in which the app did not rest.
 func (t *Timeline) OutsideRests(from, to time.Duration) span.Set {

@@ -66,9 +66,7 @@ func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, 
 	if err := unlessReaderLeft(o.write(env, r)); err != nil {
 		failed = errors.Join(failed, fmt.Errorf("cannot print the result: %w", err))
 	}
-	for _, path := range written {
-		env.status("Wrote " + path)
-	}
+	env.tellWritten(written...)
 	missed := env.judge(verdicts)
 	if run := r.Run(); missed != nil && run != nil {
 		if names := run.Summary.NotPlayButCounted(); len(names) > 0 && !slices.ContainsFunc(names, cannotBeQuoted) {
@@ -76,6 +74,12 @@ func (o *outputFlags) print(env *Env, r report.Report, verdicts []gate.Verdict, 
 		}
 	}
 	return cmp.Or(failed, missed)
+}
+
+func (e *Env) tellWritten(paths ...string) {
+	for _, path := range paths {
+		e.status("Wrote " + path)
+	}
 }
 
 // judge prints the verdicts, and returns an error if any is a failure.
@@ -113,9 +117,7 @@ func (o *outputFlags) withCrash(env *Env, run *result.Summarized, why error) err
 		return why
 	}
 	written, err := outfile.WriteAll(o.tickets(), report.OfRun(run))
-	for _, path := range written {
-		env.status("Wrote " + path)
-	}
+	env.tellWritten(written...)
 	if o.format == report.Ticket {
 		err = errors.Join(err, o.write(env, report.OfRun(run)))
 	}

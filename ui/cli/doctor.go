@@ -101,7 +101,7 @@ func (d *doctorFlags) keep(env *Env, c *doctor.Checkup, r report.Report) error {
 	if err != nil {
 		return outfile.CannotWrite(d.save, err)
 	}
-	env.status("Wrote " + d.save)
+	env.tellWritten(d.save)
 	return nil
 }
 

@@ -102,11 +102,13 @@ func (all nightFolders) warnings() (out []string) {
 		}
 	}
 	if len(all) == 1 {
-		within := asArgument(filepath.Join(all[0].path, "*"))
-		out = append(out, fmt.Sprintf("Each folder is one point. If the nights lie within this one, give %s.", within))
+		out = append(out, fmt.Sprintf("Each folder is one point. If the nights lie within this one, give %s.", allWithin(all[0].path)))
 	}
 	return out
 }
+
+// allWithin is the argument that names each night in a folder.
+func allWithin(folder string) string { return asArgument(filepath.Join(folder, "*")) }
 
 // isOneFolderOfSeveralNights holds for the folder above the nights. Taken for one night, it could never fail a check.
 func (all nightFolders) isOneFolderOfSeveralNights() bool {

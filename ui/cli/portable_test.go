@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"frametop/device/sim"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+
+	"frametop/device/sim"
 )
 
 func TestPatternsAreExpandedWithoutAShell(t *testing.T) {

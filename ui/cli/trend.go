@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -41,8 +40,7 @@ func trendCommand(env *Env) *cobra.Command {
 				return output.withoutResult(env, err)
 			}
 			if check && all.isOneFolderOfSeveralNights() {
-				within := asArgument(filepath.Join(folders[0], "*"))
-				return output.withoutResult(env, usagef("each folder is one night, and this one holds several; give %s", within))
+				return output.withoutResult(env, usagef("each folder is one night, and this one holds several; give %s", allWithin(folders[0])))
 			}
 			history := trend.New(all.withRuns(), choice.TargetFPS)
 			history.Warnings = slices.Concat(all.warnings(), history.Warnings)

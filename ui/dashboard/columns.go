@@ -92,7 +92,7 @@ func (m *model) line(b *bars, name series.Name) []float64 {
 			if v := track.At(f.At); v != nil && f.Time > 0 {
 				out[i] = *v
 			} else if name == frameRateLine && f.Time > 0 && !t.IsLeftOut(f) {
-				out[i] = float64(max(f.PollFrames, 1)) / max(f.Time, f.PollTime).Seconds()
+				out[i] = float64(max(f.PollFrames, 1)) / f.Span().Length().Seconds()
 			}
 		}
 		return out

@@ -18,7 +18,7 @@ import (
 func (m *model) moment(b *bars) time.Duration {
 	if b.cursor >= 0 && b.frames[b.cursor].Time > 0 {
 		f := b.frames[b.cursor]
-		return f.At - max(f.Time, f.PollTime)/2
+		return f.At - f.Span().Length()/2
 	}
 	return m.cursorOrNow()
 }

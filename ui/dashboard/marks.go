@@ -23,7 +23,7 @@ func (m *model) leftOutAt(f timeline.Frame, at time.Duration) *summary.LeftOut {
 	if !s.Timeline.IsLeftOut(f) {
 		return nil
 	}
-	middle := f.At - max(f.Time, f.PollTime)/2
+	middle := f.At - f.Span().Length()/2
 	return s.Summary.LeftOutBetween(middle-summary.LoadTail(s.Timeline.Basis)-1, middle+1)
 }
 

@@ -118,7 +118,7 @@ func (m *model) cutIntoFrames(n int) bars {
 
 	b := bars{frames: make([]timeline.Frame, n), ends: make([]time.Duration, n)}
 	if len(shown) > 0 {
-		b.from = shown[0].At - max(shown[0].Time, shown[0].PollTime)
+		b.from = shown[0].Span().From
 	}
 	copy(b.frames[n-len(shown):], shown)
 	for i, f := range b.frames {

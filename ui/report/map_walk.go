@@ -141,7 +141,7 @@ func (w *walker) addFrame(f timeline.Frame) {
 	if rank < 0 {
 		return
 	}
-	begin := f.At - max(f.Time, f.PollTime)
+	begin := f.Span().From
 	whole := timeRange{FromS: units.Round(begin.Seconds(), 2), ToS: units.Round(f.At.Seconds(), 2)}
 	for from := begin; from < f.At; from += series.ValueEvery {
 		to := min(from+series.ValueEvery, f.At)

@@ -1,11 +1,12 @@
 package report
 
 import (
-	"frametop/stats/coll"
-	"frametop/ui/plain"
 	"regexp"
 	"slices"
 	"strings"
+
+	"frametop/stats/coll"
+	"frametop/ui/plain"
 )
 
 // This file writes a document as Markdown.

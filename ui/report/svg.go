@@ -22,6 +22,7 @@ const (
 	narrowWidth     = 350.0
 	narrowPlotWidth = narrowWidth - plotLeft - 24
 	letterWidth     = 7.7 // of a digit in the widest of the usual fonts
+	meanLetterWidth = 7   // in a name or a sentence
 )
 
 func shadeClass(s plot.Shade) string { return fmt.Sprintf("band%d", int(s)) }

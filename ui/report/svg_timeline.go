@@ -113,7 +113,6 @@ func timelineSVG(run *result.Summarized) string {
 
 // drawNotes marks each of the user's notes with a line, and with as much of its text as fits before the next.
 func drawNotes(s *svg, notes []pageEvent, axis timeAxis, top, bottom float64) {
-	const letterWidth = 7
 	for i, n := range notes {
 		left, right := axis.x(n.From), axis.x(axis.length)
 		if i+1 < len(notes) {
@@ -121,7 +120,7 @@ func drawNotes(s *svg, notes []pageEvent, axis timeAxis, top, bottom float64) {
 		}
 		s.line("curve "+n.Class, left, top, left, bottom)
 		label := []rune(n.Text)
-		if fitting := int((right - left) / letterWidth); fitting < len(label) {
+		if fitting := int((right - left) / meanLetterWidth); fitting < len(label) {
 			label = append(label[:max(fitting-1, 0)], '…')
 		}
 		s.text(left+4, top+12, start, string(label))
@@ -130,9 +129,8 @@ func drawNotes(s *svg, notes []pageEvent, axis timeAxis, top, bottom float64) {
 
 // labelThatFits is empty if none does.
 func labelThatFits(n pageEvent, width float64) string {
-	const letterWidth = 7
 	for _, label := range n.Labels {
-		if letterWidth*float64(len(label)) < width {
+		if meanLetterWidth*float64(len(label)) < width {
 			return label
 		}
 	}

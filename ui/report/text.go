@@ -1,10 +1,11 @@
 package report
 
 import (
-	"frametop/ui/plain"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"frametop/ui/plain"
 )
 
 // This file writes a document as plain text.

@@ -2,11 +2,12 @@ package report
 
 import (
 	"fmt"
+	"strings"
+
 	"frametop/stats/frames"
 	"frametop/stats/summary"
 	"frametop/ui/plain"
 	"frametop/ui/plot"
-	"strings"
 )
 
 // This file has the few figures that a page shows in large type.

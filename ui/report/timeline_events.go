@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
 	"frametop/stats/cause"
 	"frametop/stats/coll"
 	"frametop/stats/result"
@@ -10,7 +12,6 @@ import (
 	"frametop/stats/timeline"
 	"frametop/stats/words"
 	"frametop/ui/plain"
-	"slices"
 )
 
 // This file lists what a page's timeline shows besides the frames and the readings.

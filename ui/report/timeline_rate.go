@@ -29,7 +29,7 @@ func trimmedToFrames(t *timeline.Timeline, steps []series.Span) []series.Span {
 	if len(first) == 0 || len(last) == 0 {
 		return steps
 	}
-	begin := first[0].At - max(first[0].Time, first[0].PollTime)
+	begin := first[0].Span().From
 	end := last[0].At
 	for i, step := range steps {
 		if step.From < begin && begin < step.To {

@@ -9,6 +9,7 @@ import (
 
 	"frametop/device/tracing"
 	"frametop/stats/maybe"
+	"frametop/stats/summary"
 	"frametop/stats/timeline"
 	"frametop/stats/units"
 	"frametop/ui/live"
@@ -30,6 +31,11 @@ type ring struct {
 	records  bool // Perfetto has confirmed its start
 	// surelyFrom is a time from which it holds everything.
 	surelyFrom time.Duration
+}
+
+// app is the package that an excerpt of the ring is about. For a ring of all apps, that is the one that the run follows.
+func (r *ring) app(run *summary.Summary) string {
+	return cmp.Or(r.pkg, maybe.Value(run.Layer.Package))
 }
 
 // rings are the flight recorder's sessions on the phone.

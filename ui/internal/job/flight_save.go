@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
 	"time"
 
+	"frametop/device/perfetto"
 	"frametop/device/source"
-	"frametop/stats/maybe"
 	"frametop/stats/sample"
 	"frametop/stats/timeline"
 	"frametop/stats/trace"
@@ -124,11 +125,20 @@ func (f *flightRecorder) copyRing(old *ring, run *live.StateWithOrigin, longest 
 	}
 	ctx, cancel := context.WithTimeout(f.ctx, savePatience)
 	defer cancel()
-	if err := cmp.Or(old.Finish(ctx, file), markPackage(file, old, run), file.Close()); err != nil {
+	if err := cmp.Or(old.Finish(ctx, file), markPackage(file, old.app(&run.Summary)), file.Close()); err != nil {
 		f.folder.discard(file.Name())
 		return "", err
 	}
 	return file.Name(), nil
+}
+
+// markPackage notes in an excerpt whose it is, since a game's frames in a trace do not say.
+func markPackage(excerpt io.Writer, pkg string) error {
+	if pkg == "" {
+		return nil
+	}
+	_, err := excerpt.Write(perfetto.PackageMark(pkg))
+	return err
 }
 
 // warnOfLoss leaves out the file's name, so that a full disk gets one warning.
@@ -150,7 +160,7 @@ func (f *flightRecorder) search(path string, old *ring) ([]sample.TracedHitch, e
 	wasSampled := f.Stacks && old.pkg != ""
 	found, err := source.SearchExcerpt(file, f.opts, wasSampled, trace.ExcerptOf{
 		Timeline: run.Timeline,
-		Package:  cmp.Or(old.pkg, maybe.Value(run.Summary.Layer.Package)),
+		Package:  old.app(&run.Summary),
 		After:    max(f.searched-run.Origin, 0),
 		Over:     f.shortest(),
 		EndedAt:  f.last.SavedFrom - run.Origin,
